@@ -1,0 +1,1 @@
+"""The `warlog` command: argument parsing and wiring only."""

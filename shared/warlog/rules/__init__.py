@@ -1,0 +1,1 @@
+"""The game itself, as pure functions: `decide` turns a command into events, `evolve` books them."""
