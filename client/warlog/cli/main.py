@@ -13,23 +13,23 @@ from warlog.rules.text import clean
 
 # Named, not imported, so that each command loads only the libraries it uses.
 COMMANDS = {
-    "play": "warlog.cli.playing:play",
-    "host": "warlog.cli.playing:host",
-    "join": "warlog.cli.playing:join",
-    "watch": "warlog.cli.playing:watch",
-    "resume": "warlog.cli.playing:resume",
-    "fork": "warlog.cli.playing:fork",
-    "serve": "warlog.cli.serving:serve",
-    "new": "warlog.cli.serving:new",
-    "bot": "warlog.cli.serving:bot",
-    "games": "warlog.cli.stored:games",
-    "export": "warlog.cli.stored:export",
-    "replay": "warlog.cli.stored:replay",
-    "audit": "warlog.cli.audit:audit",
-    "report": "warlog.cli.report:report",
-    "odds": "warlog.cli.odds:app",
-    "arena": "warlog.cli.arena:arena",
-    "map": "warlog.cli.maps:app",
+    "play": ("playing:play", "Play on this machine, against bots or round one keyboard."),
+    "host": ("playing:host", "Host a game on the LAN and play in it."),
+    "join": ("playing:join", "Take a seat at a game on the LAN, or get yours back."),
+    "watch": ("playing:watch", "Spectate a game on the LAN."),
+    "resume": ("playing:resume", "Go on with an unfinished game."),
+    "games": ("stored:games", "List the games stored here, or on a server."),
+    "replay": ("stored:replay", "Step through a finished game."),
+    "report": ("report:report", "Charts, key moments and luck for a finished game."),
+    "audit": ("audit:audit", "Verify a game's chain, dice and moves."),
+    "fork": ("playing:fork", "Start a new game from any point of a finished one."),
+    "export": ("stored:export", "Write a finished game to a file."),
+    "odds": ("odds:app", "Exact odds for an attack or a chain of attacks."),
+    "map": ("maps:app", "List, show, check and convert maps."),
+    "arena": ("arena:arena", "Play bots against each other."),
+    "serve": ("serving:serve", "Run a server without a screen."),
+    "new": ("serving:new", "Create a game on a server."),
+    "bot": ("serving:bot", "Let a bot play one seat over the network."),
 }
 
 
@@ -41,8 +41,8 @@ def build_app() -> App:
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )
-    for rank, (name, target) in enumerate(COMMANDS.items()):
-        app.command(target, name=name, sort_key=rank)
+    for rank, (name, (target, summary)) in enumerate(COMMANDS.items()):
+        app.command(f"warlog.cli.{target}", name=name, help=summary, sort_key=rank)
     return app
 
 

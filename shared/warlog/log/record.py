@@ -1,0 +1,97 @@
+"""One record for each accepted command, chained to the one before by its hash."""
+
+import hashlib
+import hmac
+from typing import Any
+
+from attrs import frozen
+
+from warlog.log.codec import STRICT, pack, plain, unpack
+from warlog.rules.commands import Command
+from warlog.rules.decide import RULES_REVISION, decide
+from warlog.rules.dice import CommittedDice, dice_for
+from warlog.rules.events import Event
+from warlog.rules.fold import apply
+from warlog.rules.redact import Viewer, redact
+from warlog.rules.state import State
+
+NO_HASH = bytes(32)
+
+
+@frozen
+class Record:
+    seq: int
+    time: int  # milliseconds since 1970, UTC
+    seat: int | None
+    command_id: str
+    command: Command
+    events: tuple[Event, ...]
+    rules: int
+    salt: bytes
+    prev: bytes
+
+
+@frozen
+class Shown:
+    """A record as one viewer gets it while the game is on: no command, no salt, no secrets."""
+
+    seq: int
+    time: int
+    seat: int | None
+    events: tuple[Event, ...]
+    hash: bytes
+
+
+@frozen
+class Sealed:
+    """A record with the bytes that were stored. Only those are ever hashed: msgpack is not canonical."""
+
+    record: Record
+    body: bytes
+    hash: bytes
+
+    def shown_to(self, viewer: Viewer) -> Shown:
+        record = self.record
+        events = tuple(redact(event, viewer) for event in record.events)
+        return Shown(record.seq, record.time, record.seat, events, self.hash)
+
+    def as_json(self) -> dict[str, Any]:
+        return {**plain(self.record, bytes.hex), "hash": self.hash.hex()}
+
+
+def digest(body: bytes) -> bytes:
+    return hashlib.sha256(body).digest()
+
+
+def salt_for(secret: bytes, seq: int) -> bytes:
+    """Without a salt, a few dozen guesses against a public hash would give away a drawn card."""
+    return hmac.digest(secret, b"salt\0" + seq.to_bytes(8), "sha256")[:16]
+
+
+def seal(record: Record) -> Sealed:
+    body = pack(record)
+    return Sealed(record, body, digest(body))
+
+
+def unseal(body: bytes) -> Sealed:
+    """Read stored bytes, or raise `DecodeError`. This is where an older record would be upgraded."""
+    return Sealed(STRICT.structure(unpack(body), Record), body, digest(body))
+
+
+@frozen
+class Head:
+    """The end of a log: all that it takes to write the next record."""
+
+    secret: bytes
+    state: State | None = None
+    hash: bytes = NO_HASH
+
+    def append(self, seat: int | None, command: Command, command_id: str, time: int) -> tuple[Sealed, "Head"]:
+        """Decide the command and return its record with the head that follows. It may raise `Refusal`."""
+        state = self.state
+        dice = dice_for(state, self.secret) if state else CommittedDice(self.secret, ())
+        events = decide(state, seat, command, dice)
+        seq = state.seq + 1 if state else 0
+        salt = salt_for(self.secret, seq)
+        sealed = seal(Record(seq, time, seat, command_id, command, events, RULES_REVISION, salt, self.hash))
+        return sealed, Head(self.secret, apply(state, events), sealed.hash)

@@ -1,0 +1,66 @@
+"""The `.warlog` file: a magic number, a format version, then each record's stored bytes and hash."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from warlog.log.chain import Fault, Log, read_chain
+from warlog.log.record import Sealed
+from warlog.rules.errors import InputError
+
+MAGIC = b"\x89WARLOG\n"
+FORMAT_VERSION = 1
+MAX_FILE_BYTES = 128 * 2**20
+
+_VERSION_BYTES, _LENGTH_BYTES, _HASH_BYTES = 2, 4, 32
+
+
+def write_replay(path: Path, records: Iterable[Sealed]) -> None:
+    """The file appears whole or not at all."""
+    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with partial.open("wb") as file:
+            file.write(MAGIC + FORMAT_VERSION.to_bytes(_VERSION_BYTES))
+            for sealed in records:
+                file.write(len(sealed.body).to_bytes(_LENGTH_BYTES) + sealed.body + sealed.hash)
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_replay(path: Path) -> Log:
+    """Damage inside a replay file is the log's `fault`; a file that is no replay is an `InputError`."""
+    data = _read_checked(path)
+    stored, start = [], 0
+    while start < len(data):
+        body_at = start + _LENGTH_BYTES
+        hash_at = body_at + int.from_bytes(data[start:body_at])
+        if (end := hash_at + _HASH_BYTES) > len(data):
+            break
+        stored.append((data[body_at:hash_at], data[hash_at:end]))
+        start = end
+    log = read_chain(stored)
+    if log.fault is None and start < len(data):
+        return Log(log.records, Fault(len(log.records), "the file ends in the middle of it"))
+    return log
+
+
+def _read_checked(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise InputError(f"{path} is not a file. Give a .warlog file or the id of a stored game.")
+        with path.open("rb") as file:
+            if file.read(len(MAGIC)) != MAGIC:
+                raise InputError(f"{path} is not a warlog replay. `warlog export` writes one.")
+            if (version := int.from_bytes(file.read(_VERSION_BYTES))) != FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has replay format {version}, and this warlog reads format {FORMAT_VERSION}. "
+                    "Upgrade warlog to open it."
+                )
+            if path.stat().st_size > MAX_FILE_BYTES:
+                raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MiB for a replay.")
+            return file.read()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error

@@ -1,0 +1,45 @@
+"""Turns a command into the events it causes, or refuses it. The same inputs give the same answer."""
+
+from warlog.rules import commands as c
+from warlog.rules.check import check_move, check_not_over
+from warlog.rules.decision import Decision
+from warlog.rules.dice import Dice
+from warlog.rules.errors import Refusal
+from warlog.rules.events import Event
+from warlog.rules.lobby import LobbyCommand, arrange, create
+from warlog.rules.moves import make_move
+from warlog.rules.state import State
+from warlog.rules.table import PlayerCommand, run_table, speak_up
+
+# Stored in every record. Raise it whenever the same inputs would give other events.
+RULES_REVISION = 1
+
+
+def decide(state: State | None, seat: int | None, command: c.Command, dice: Dice) -> tuple[Event, ...]:
+    """`seat` is who gives the command: None for the host and for the server itself."""
+    if isinstance(command, c.Create):
+        if state is not None:
+            raise Refusal("already_created", "The game exists already.")
+        return (create(command),)
+    if state is None:
+        raise Refusal("unknown_game", "The game has not been created.")
+    check_not_over(state)
+    seated = seat is not None and 0 <= seat < len(state.seats) and not state.seats[seat].is_open
+    if isinstance(command, c.SeatCommand) and not seated:
+        raise Refusal("no_seat", "Only a player with a seat can do that.")
+    if not isinstance(command, c.SeatCommand) and seat is not None:
+        raise Refusal("not_host", "Only the host can do that.")
+
+    decision = Decision(state, dice)
+    if isinstance(command, c.Move):
+        assert seat is not None
+        check_move(state, seat, command)
+        make_move(decision, command)
+    elif isinstance(command, LobbyCommand):
+        arrange(decision, seat, command)
+    elif isinstance(command, PlayerCommand):
+        assert seat is not None
+        speak_up(decision, seat, command)
+    else:
+        run_table(decision, command)
+    return tuple(decision.events)

@@ -1,0 +1,71 @@
+"""Where chance comes from: draws that anyone can recompute once the game's secret is revealed."""
+
+import hashlib
+import hmac
+from collections.abc import Iterable
+from enum import StrEnum
+from itertools import count
+from typing import Protocol, TypeVar
+
+from warlog.rules.state import State
+
+SECRET_BYTES = 32
+MAX_NONCE_BYTES = 64
+
+T = TypeVar("T")
+
+
+class Purpose(StrEnum):
+    """Each has a counter of its own, so one kind of draw never shifts another."""
+
+    ORDER = "order"
+    DEAL = "deal"
+    SCATTER = "scatter"
+    MISSION = "mission"
+    ROLL = "roll"
+    CARD = "card"
+
+
+class Dice(Protocol):
+    def draw(self, purpose: Purpose, counter: int, sides: int) -> int:
+        """A number from 0 to `sides` - 1, always the same for the same arguments."""
+
+    def reveal(self) -> bytes:
+        """What an auditor needs in order to repeat every draw."""
+
+
+def commit(secret: bytes) -> bytes:
+    return hashlib.sha256(b"warlog commitment" + secret).digest()
+
+
+def secret_from_seed(seed: int) -> bytes:
+    return hashlib.sha256(b"warlog seeded secret" + str(seed).encode()).digest()
+
+
+class CommittedDice:
+    def __init__(self, secret: bytes, nonces: Iterable[bytes]) -> None:
+        self._secret = secret
+        mixed = b"".join(bytes([len(nonce)]) + nonce for nonce in nonces if nonce)
+        self._key = hashlib.sha256(b"warlog dice" + secret + mixed).digest()
+
+    def draw(self, purpose: Purpose, counter: int, sides: int) -> int:
+        message = purpose.encode() + b"\0" + counter.to_bytes(8)
+        unbiased = 2**64 - 2**64 % sides
+        for attempt in count():
+            number = int.from_bytes(hmac.digest(self._key, message + attempt.to_bytes(4), "sha256")[:8])
+            if number < unbiased:
+                break
+        return number % sides
+
+    def reveal(self) -> bytes:
+        return self._secret
+
+
+def dice_for(state: State, secret: bytes) -> CommittedDice:
+    return CommittedDice(secret, (seat.nonce for seat in state.seats))
+
+
+def shuffled(items: Iterable[T], dice: Dice, purpose: Purpose) -> list[T]:
+    """Draw the items one by one from those that remain."""
+    remaining = list(items)
+    return [remaining.pop(dice.draw(purpose, counter, len(remaining))) for counter in range(len(remaining))]

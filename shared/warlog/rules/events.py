@@ -1,0 +1,379 @@
+"""What happened. Events state outcomes, so a later change of the rules cannot rewrite history.
+
+The tags are part of the log and wire formats. A field that may be None without a comment is a secret,
+blanked for those who may not see it.
+"""
+
+from enum import StrEnum
+from typing import ClassVar
+
+from attrs import frozen
+
+from warlog.rules.board import Board, Mission
+from warlog.rules.combat import Roll
+from warlog.rules.settings import BotLevel, Settings
+from warlog.rules.state import Conquest, Hand, Outcome, Parent, Phase, Position, Seat
+
+
+class Grant(StrEnum):
+    SETUP = "setup"
+    INCOME = "income"
+
+
+@frozen
+class GameCreated:
+    tag: ClassVar = "game_created"
+    game: str
+    board: Board
+    settings: Settings
+    seats: tuple[Seat, ...]
+    commitment: bytes
+    starts_when_full: bool
+    seed: int | None  # set when the dice come from a number that someone chose
+    parent: Parent | None  # set for a fork
+    position: Position | None  # set for a fork
+
+
+@frozen
+class Configured:
+    tag: ClassVar = "configured"
+    settings: Settings
+    board: Board | None  # None keeps the map
+
+
+@frozen
+class SeatAdded:
+    tag: ClassVar = "seat_added"
+    colour: int
+
+
+@frozen
+class SeatRemoved:
+    tag: ClassVar = "seat_removed"
+    seat: int
+
+
+@frozen
+class PlayerJoined:
+    tag: ClassVar = "player_joined"
+    seat: int
+    name: str
+    player: int
+    nonce: bytes
+
+
+@frozen
+class BotSeated:
+    tag: ClassVar = "bot_seated"
+    seat: int
+    name: str
+    level: BotLevel
+
+
+@frozen
+class SeatOpened:
+    tag: ClassVar = "seat_opened"
+    seat: int
+    name: str
+
+
+@frozen
+class ReadyChanged:
+    tag: ClassVar = "ready_changed"
+    seat: int
+    ready: bool
+
+
+@frozen
+class ColourChanged:
+    tag: ClassVar = "colour_changed"
+    seat: int
+    colour: int
+
+
+@frozen
+class GameStarted:
+    tag: ClassVar = "game_started"
+    order: tuple[int, ...]
+
+
+@frozen
+class Said:
+    tag: ClassVar = "said"
+    seat: int
+    text: str
+
+
+@frozen
+class SpectatorSaid:
+    tag: ClassVar = "spectator_said"
+    name: str
+    text: str
+
+
+@frozen
+class Withheld:
+    """Stands in for an event that this viewer may not see at all."""
+
+    tag: ClassVar = "withheld"
+
+
+@frozen
+class PauseChanged:
+    tag: ClassVar = "pause_changed"
+    paused: bool
+
+
+@frozen
+class StandInChanged:
+    tag: ClassVar = "stand_in_changed"
+    seat: int
+    level: BotLevel | None  # None when the player is back
+
+
+@frozen
+class DefenceChanged:
+    tag: ClassVar = "defence_changed"
+    seat: int
+    one_die: bool
+
+
+@frozen
+class Resigned:
+    tag: ClassVar = "resigned"
+    seat: int
+
+
+@frozen
+class TimedOut:
+    tag: ClassVar = "timed_out"
+    seat: int
+
+
+@frozen
+class RewindAsked:
+    tag: ClassVar = "rewind_asked"
+    seat: int
+
+
+@frozen
+class RewindAnswered:
+    tag: ClassVar = "rewind_answered"
+    seat: int
+    agree: bool
+
+
+@frozen
+class GameEnded:
+    tag: ClassVar = "game_ended"
+    outcome: Outcome
+
+
+@frozen
+class Undone:
+    tag: ClassVar = "undone"
+    seat: int
+    to: int  # the record whose position comes back
+
+
+@frozen
+class Rewound:
+    tag: ClassVar = "rewound"
+    seat: int
+    to: int
+
+
+@frozen
+class ArmiesGranted:
+    tag: ClassVar = "armies_granted"
+    seat: int
+    armies: int
+    reason: Grant
+
+
+@frozen
+class TerritoriesDealt:
+    """Each gets one army from the reserve."""
+
+    tag: ClassVar = "territories_dealt"
+    seat: int
+    territories: tuple[int, ...]
+
+
+@frozen
+class ArmiesScattered:
+    """One army from the reserve for each mention."""
+
+    tag: ClassVar = "armies_scattered"
+    seat: int
+    territories: tuple[int, ...]
+
+
+@frozen
+class MissionDealt:
+    tag: ClassVar = "mission_dealt"
+    seat: int
+    mission: Mission | None
+
+
+@frozen
+class TurnStarted:
+    tag: ClassVar = "turn_started"
+    seat: int
+    round: int
+    phase: Phase
+    to_place: int
+
+
+@frozen
+class PhaseChanged:
+    tag: ClassVar = "phase_changed"
+    phase: Phase
+
+
+@frozen
+class TerritoryClaimed:
+    tag: ClassVar = "territory_claimed"
+    seat: int
+    territory: int
+
+
+@frozen
+class ArmiesPlaced:
+    tag: ClassVar = "armies_placed"
+    seat: int
+    territory: int
+    armies: int
+
+
+@frozen
+class CapitalChosen:
+    tag: ClassVar = "capital_chosen"
+    seat: int
+    territory: int | None
+
+
+@frozen
+class CapitalsRevealed:
+    tag: ClassVar = "capitals_revealed"
+    capitals: tuple[int | None, ...]  # by seat
+    retired_cards: tuple[int, ...]
+
+
+@frozen
+class CardsTraded:
+    tag: ClassVar = "cards_traded"
+    seat: int
+    cards: tuple[int, ...]
+    armies: int
+
+
+@frozen
+class CardBonusPlaced:
+    tag: ClassVar = "card_bonus_placed"
+    seat: int
+    territory: int
+    armies: int
+
+
+@frozen
+class Attacked:
+    tag: ClassVar = "attacked"
+    seat: int
+    defender: int
+    source: int
+    target: int
+    rolls: tuple[Roll, ...]
+    floor: int | None  # None for a single roll
+
+
+@frozen
+class Conquered:
+    tag: ClassVar = "conquered"
+    seat: int
+    conquest: Conquest
+
+
+@frozen
+class Eliminated:
+    tag: ClassVar = "eliminated"
+    seat: int
+    by: int
+    cards: Hand
+
+
+@frozen
+class MovedIn:
+    tag: ClassVar = "moved_in"
+    seat: int
+    source: int
+    target: int
+    armies: int
+
+
+@frozen
+class Fortified:
+    tag: ClassVar = "fortified"
+    seat: int
+    source: int
+    target: int
+    armies: int
+
+
+@frozen
+class DeckRefilled:
+    tag: ClassVar = "deck_refilled"
+
+
+@frozen
+class CardDrawn:
+    tag: ClassVar = "card_drawn"
+    seat: int
+    card: int | None
+
+
+TableEvent = (
+    GameCreated
+    | Configured
+    | SeatAdded
+    | SeatRemoved
+    | PlayerJoined
+    | BotSeated
+    | SeatOpened
+    | ReadyChanged
+    | ColourChanged
+    | GameStarted
+    | Said
+    | SpectatorSaid
+    | Withheld
+    | PauseChanged
+    | StandInChanged
+    | DefenceChanged
+    | Resigned
+    | TimedOut
+    | RewindAsked
+    | RewindAnswered
+    | GameEnded
+)
+PositionEvent = (
+    ArmiesGranted
+    | TerritoriesDealt
+    | ArmiesScattered
+    | MissionDealt
+    | TurnStarted
+    | PhaseChanged
+    | TerritoryClaimed
+    | ArmiesPlaced
+    | CapitalChosen
+    | CapitalsRevealed
+    | CardsTraded
+    | CardBonusPlaced
+    | Attacked
+    | Conquered
+    | Eliminated
+    | MovedIn
+    | Fortified
+    | DeckRefilled
+    | CardDrawn
+)
+Event = TableEvent | PositionEvent | Undone | Rewound

@@ -1,0 +1,49 @@
+"""The one fold behind live play, reconnecting, replay and audit.
+
+`apply` wraps `evolve` for the events of one record, and remembers the positions that undo and rewind
+may return to.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve as changed
+
+from warlog.rules import events as e
+from warlog.rules.evolve import evolve
+from warlog.rules.state import Checkpoint, State
+
+# Nothing in these was left to chance or showed anyone a card.
+_UNDOABLE = (e.ArmiesPlaced, e.MovedIn, e.Fortified, e.PhaseChanged)
+
+
+def apply(before: State | None, events: Sequence[e.Event]) -> State:
+    """The state after one more record."""
+    state = before
+    for event in events:
+        state = evolve(state, event)
+    if state is None:
+        raise ValueError("a log must begin by creating a game")
+    if before is None:
+        return state
+    seq = before.seq + 1
+    went_back = any(isinstance(event, e.Undone | e.Rewound) for event in events)
+    if state.position is before.position and not went_back:
+        return changed(state, seq=seq)
+    points, turn_start = state.undo_points, state.turn_start
+    if state.turns != before.turns:
+        points, turn_start = (), Checkpoint(seq, state.position)
+    elif all(isinstance(event, _UNDOABLE) for event in events):
+        points = (*points, Checkpoint(before.moved_at, before.position))
+    elif not went_back:
+        points = ()
+    return changed(state, seq=seq, moved_at=seq, undo_points=points, turn_start=turn_start, rewind_votes=())
+
+
+def fold(records: Iterable[Sequence[e.Event]]) -> State:
+    """The state after a whole log, given as the events of each record."""
+    state = None
+    for events in records:
+        state = apply(state, events)
+    if state is None:
+        raise ValueError("a log has at least one record")
+    return state

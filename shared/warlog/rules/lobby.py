@@ -1,0 +1,186 @@
+"""Making a table and filling its seats."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from warlog.rules import commands as c
+from warlog.rules import events as e
+from warlog.rules.board import Board, board_fault
+from warlog.rules.decision import Decision
+from warlog.rules.dice import MAX_NONCE_BYTES
+from warlog.rules.errors import Refusal
+from warlog.rules.settings import BotLevel, Settings, fewest_players, settings_fault
+from warlog.rules.setup import start_game
+from warlog.rules.state import MAX_SEATS, Seat, Stage, State
+from warlog.rules.text import clean
+
+MAX_NAME = 20
+
+_BOT_NAMES = ("Bot-Ada", "Bot-Kit", "Bot-Max", "Bot-Oz", "Bot-Pip", "Bot-Rex")
+
+LobbyCommand = (
+    c.Join
+    | c.Leave
+    | c.SetReady
+    | c.ChooseColour
+    | c.Configure
+    | c.AddSeat
+    | c.AddBot
+    | c.ClearSeat
+    | c.Start
+)
+
+
+def plan_seats(people: int, bots: Sequence[BotLevel]) -> tuple[Seat, ...]:
+    """Open seats for the people, then the bots."""
+    check_seat_count(people + len(bots), 2)
+    seats = [Seat("", colour) for colour in range(people)]
+    seats += [Seat(_BOT_NAMES[n], people + n, bot=level) for n, level in enumerate(bots)]
+    return tuple(seats)
+
+
+def check_seat_count(seats: int, fewest: int) -> None:
+    if not fewest <= seats <= MAX_SEATS:
+        game = "A game with missions" if fewest > 2 else "A game"
+        raise Refusal("bad_seat_count", f"{game} takes {fewest} to {MAX_SEATS} players, not {seats}.")
+
+
+def check_name(name: str) -> None:
+    if not 0 < len(name) <= MAX_NAME or name != clean(name):
+        raise Refusal("bad_name", f"A name is 1 to {MAX_NAME} characters of plain text.")
+
+
+def create(command: c.Create) -> e.GameCreated:
+    _check_options(command.settings, command.board)
+    check_seat_count(len(command.seats), fewest_players(command.settings))
+    return e.GameCreated(
+        command.game,
+        command.board,
+        command.settings,
+        command.seats,
+        command.commitment,
+        command.starts_when_full,
+        command.seed,
+        command.parent,
+        command.position,
+    )
+
+
+def ready_to_start(state: State) -> bool:
+    """Whether the game is one that starts by itself, and should do so now."""
+    return (
+        state.stage is Stage.LOBBY
+        and state.starts_when_full
+        and len(state.seats) >= fewest_players(state.settings)
+        and not any(seat.is_open for seat in state.seats)
+    )
+
+
+def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
+    if d.state.stage is not Stage.LOBBY:
+        if isinstance(command, c.Join):
+            raise Refusal("game_full", "That game has started and every seat is taken. You can watch it.")
+        raise Refusal("already_started", "The game has started.")
+    seats = d.state.seats
+    match command:
+        case c.Join(name, nonce):
+            _join(d, name, nonce)
+        case c.Leave():
+            assert seat is not None
+            d.emit(e.SeatOpened(seat, seats[seat].name))
+        case c.SetReady(ready):
+            assert seat is not None
+            d.emit(e.ReadyChanged(seat, ready))
+        case c.ChooseColour(colour):
+            assert seat is not None
+            _choose_colour(d, seat, colour)
+        case c.Configure(settings, board):
+            _check_not_fork(d.state)
+            _check_options(settings, board)
+            d.emit(e.Configured(settings, board))
+        case c.AddSeat():
+            _add_seat(d)
+        case c.AddBot(level):
+            if not any(other.is_open for other in seats):
+                _add_seat(d)
+            last_open = max(index for index, other in enumerate(d.state.seats) if other.is_open)
+            name = next(name for name in _BOT_NAMES if name == _unique(name, d.state))
+            d.emit(e.BotSeated(last_open, name, level))
+        case c.ClearSeat(index):
+            _clear_seat(d, index)
+        case c.Start():
+            _start(d)
+        case _:
+            assert_never(command)
+
+
+def _check_options(settings: Settings, board: Board | None) -> None:
+    if fault := settings_fault(settings):
+        raise Refusal("bad_settings", fault)
+    if board and (fault := board_fault(board)):
+        raise Refusal("bad_map", f"That map cannot be played: {fault}.")
+
+
+def _check_not_fork(state: State) -> None:
+    if state.parent:
+        raise Refusal("fork_is_fixed", "A fork keeps its parent's options and seats: fill every open seat.")
+
+
+def _join(d: Decision, name: str, nonce: bytes) -> None:
+    check_name(name)
+    if len(nonce) > MAX_NONCE_BYTES:
+        raise Refusal("bad_nonce", f"A nonce is at most {MAX_NONCE_BYTES} bytes.")
+    free = [index for index, seat in enumerate(d.state.seats) if seat.is_open]
+    if not free:
+        raise Refusal("game_full", "That game is full. You can watch it, or ask the host for a seat.")
+    # The open seats of a fork keep their old names, so that people find their own again.
+    seat = next((index for index in free if d.state.seats[index].name.casefold() == name.casefold()), free[0])
+    d.emit(e.PlayerJoined(seat, _unique(name, d.state), d.state.seq + 1, nonce))
+
+
+def _unique(name: str, state: State) -> str:
+    taken = {seat.name.casefold() for seat in state.seats if not seat.is_open}
+    numbered = (f"{name[: MAX_NAME - 2].rstrip()} {number}" for number in range(2, MAX_SEATS + 2))
+    return next(option for option in (name, *numbered) if option.casefold() not in taken)
+
+
+def _choose_colour(d: Decision, seat: int, colour: int) -> None:
+    if not 0 <= colour < MAX_SEATS:
+        raise Refusal("bad_colour", f"Colours are numbered 0 to {MAX_SEATS - 1}.")
+    for index, other in enumerate(d.state.seats):
+        if other.colour == colour and index != seat:
+            if other.player is not None:
+                raise Refusal("colour_taken", f"{other.name} has that colour.")
+            d.emit(e.ColourChanged(index, d.state.seats[seat].colour))
+    d.emit(e.ColourChanged(seat, colour))
+
+
+def _add_seat(d: Decision) -> None:
+    _check_not_fork(d.state)
+    check_seat_count(len(d.state.seats) + 1, 2)
+    d.emit(e.SeatAdded(min(set(range(MAX_SEATS)) - {seat.colour for seat in d.state.seats})))
+
+
+def seat_at(state: State, index: int) -> Seat:
+    if not 0 <= index < len(state.seats):
+        raise Refusal("unknown_seat", "There is no such seat.")
+    return state.seats[index]
+
+
+def _clear_seat(d: Decision, index: int) -> None:
+    seat = seat_at(d.state, index)
+    if seat.is_open:
+        _check_not_fork(d.state)
+        check_seat_count(len(d.state.seats) - 1, 2)
+        d.emit(e.SeatRemoved(index))
+    else:
+        d.emit(e.SeatOpened(index, seat.name))
+
+
+def _start(d: Decision) -> None:
+    unused = [index for index, seat in enumerate(d.state.seats) if seat.is_open]
+    if unused:
+        _check_not_fork(d.state)
+    check_seat_count(len(d.state.seats) - len(unused), fewest_players(d.state.settings))
+    d.emit(*(e.SeatRemoved(index) for index in reversed(unused)))
+    start_game(d)

@@ -1,0 +1,102 @@
+"""What each viewer may know. A viewer is a seat, or None for a spectator.
+
+Folding redacted events gives the same state as viewing the fold of the whole ones.
+"""
+
+from typing import TypeVar, assert_never
+
+from attrs import evolve as changed
+
+from warlog.rules import events as e
+from warlog.rules.state import Checkpoint, Hand, Position, State
+
+Viewer = int | None
+
+T = TypeVar("T")
+
+
+def redact(event: e.Event, viewer: Viewer) -> e.Event:
+    """Every kind of event is listed, so a new one cannot slip through unconsidered."""
+    match event:
+        case e.CardDrawn(seat):
+            return event if viewer == seat else e.CardDrawn(seat, None)
+        case e.MissionDealt(seat):
+            return event if viewer == seat else e.MissionDealt(seat, None)
+        case e.CapitalChosen(seat):
+            return event if viewer == seat else e.CapitalChosen(seat, None)
+        case e.Eliminated(seat, by, cards):
+            return event if viewer == by else e.Eliminated(seat, by, _face_down(cards))
+        case e.SpectatorSaid():
+            return event if viewer is None else e.Withheld()
+        case e.GameCreated(position=position):
+            return changed(event, position=view_position(position, viewer)) if position else event
+        case (
+            e.ArmiesGranted()
+            | e.ArmiesPlaced()
+            | e.ArmiesScattered()
+            | e.Attacked()
+            | e.BotSeated()
+            | e.CapitalsRevealed()
+            | e.CardBonusPlaced()
+            | e.CardsTraded()
+            | e.ColourChanged()
+            | e.Configured()
+            | e.Conquered()
+            | e.DeckRefilled()
+            | e.DefenceChanged()
+            | e.Fortified()
+            | e.GameEnded()
+            | e.GameStarted()
+            | e.MovedIn()
+            | e.PauseChanged()
+            | e.PhaseChanged()
+            | e.PlayerJoined()
+            | e.ReadyChanged()
+            | e.Resigned()
+            | e.RewindAnswered()
+            | e.RewindAsked()
+            | e.Rewound()
+            | e.Said()
+            | e.SeatAdded()
+            | e.SeatOpened()
+            | e.SeatRemoved()
+            | e.StandInChanged()
+            | e.TerritoriesDealt()
+            | e.TerritoryClaimed()
+            | e.TimedOut()
+            | e.TurnStarted()
+            | e.Undone()
+            | e.Withheld()
+        ):
+            return event
+        case _:
+            assert_never(event)
+
+
+def view(state: State, viewer: Viewer) -> State:
+    def seen(point: Checkpoint) -> Checkpoint:
+        return Checkpoint(point.seq, view_position(point.position, viewer))
+
+    return changed(
+        state,
+        position=view_position(state.position, viewer),
+        undo_points=tuple(map(seen, state.undo_points)),
+        turn_start=state.turn_start and seen(state.turn_start),
+    )
+
+
+def view_position(position: Position, viewer: Viewer) -> Position:
+    return changed(
+        position,
+        hands=tuple(hand if seat == viewer else _face_down(hand) for seat, hand in enumerate(position.hands)),
+        missions=_only(position.missions, viewer),
+        capitals=position.capitals if position.capitals_revealed else _only(position.capitals, viewer),
+    )
+
+
+def _face_down(hand: Hand) -> Hand:
+    return (None,) * len(hand)
+
+
+def _only(secrets: tuple[T | None, ...], viewer: Viewer) -> tuple[T | None, ...]:
+    return tuple(secret if seat == viewer else None for seat, secret in enumerate(secrets))
