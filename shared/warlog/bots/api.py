@@ -1,0 +1,130 @@
+"""What a bot is, and all that it gets to see."""
+
+from abc import ABC, abstractmethod
+from random import Random
+
+from attrs import evolve
+
+from warlog.rules import goals, redact
+from warlog.rules.board import Board, Mission
+from warlog.rules.choices import Choices
+from warlog.rules.commands import Move
+from warlog.rules.settings import Settings
+from warlog.rules.state import Conquest, Phase, State
+
+
+class View:
+    """The game as one seat knows it, read-only. Territories, cards and seats are numbers from 0."""
+
+    __slots__ = ("_choices", "_rng", "_seat", "_state")
+
+    def __init__(self, state: State, seat: int, rng: Random) -> None:
+        # A seed that someone chose could be guessed from the commitment, and the dice from the seed.
+        bare = evolve(
+            state, game="", seed=None, commitment=b"", undo_points=state.undo_points[-1:], turn_start=None
+        )
+        self._state = redact.view(bare, seat)
+        self._seat = seat
+        self._rng = rng
+        self._choices = Choices(self._state, seat)
+
+    @property
+    def seat(self) -> int:
+        return self._seat
+
+    @property
+    def rng(self) -> Random:
+        """The bot's own generator. A bot that uses no other chance is repeatable from a seed."""
+        return self._rng
+
+    @property
+    def choices(self) -> Choices:
+        """What is legal now."""
+        return self._choices
+
+    @property
+    def board(self) -> Board:
+        return self._state.board
+
+    @property
+    def settings(self) -> Settings:
+        return self._state.settings
+
+    @property
+    def round(self) -> int:
+        """0 during setup."""
+        return self._state.position.round
+
+    @property
+    def phase(self) -> Phase:
+        return self._state.position.phase
+
+    @property
+    def players(self) -> list[int]:
+        """The seats still playing, in turn order."""
+        return self._state.active_seats()
+
+    @property
+    def owners(self) -> tuple[int, ...]:
+        """By territory. 6 is the neutral in a game of two, and 7 is land not claimed yet."""
+        return self._state.position.owners
+
+    @property
+    def armies(self) -> tuple[int, ...]:
+        """By territory."""
+        return self._state.position.armies
+
+    @property
+    def hand(self) -> list[int]:
+        """This seat's cards, as indexes into `board.cards`."""
+        return [card for card in self._state.position.hands[self._seat] if card is not None]
+
+    @property
+    def hand_sizes(self) -> list[int]:
+        """By owner."""
+        return [len(hand) for hand in self._state.position.hands]
+
+    @property
+    def sets_traded(self) -> int:
+        return self._state.position.sets_traded
+
+    @property
+    def conquered(self) -> bool:
+        """Whether this turn has earned its card."""
+        return self._state.position.conquered
+
+    @property
+    def conquest(self) -> Conquest | None:
+        """The `source` and `target` of the attack that waits for a `MoveIn`."""
+        return self._state.position.conquest
+
+    @property
+    def mission(self) -> Mission | None:
+        """What this seat must do now to win a game with missions."""
+        return goals.current_mission(self._state.position, self._seat)
+
+    @property
+    def capitals(self) -> tuple[int | None, ...]:
+        """By owner: the capital it chose, once that is known."""
+        return self._state.position.capitals
+
+    def territories(self, seat: int | None = None) -> list[int]:
+        """The land of a seat, by default this one."""
+        return self._state.position.territories_of(self._seat if seat is None else seat)
+
+    def enemies(self, territory: int) -> list[int]:
+        """Others' land that can be attacked from a territory."""
+        owners = self.owners
+        return [other for other in self.board.neighbours[territory] if owners[other] != self._seat]
+
+    def income(self, seat: int | None = None) -> int:
+        """The armies that a seat, by default this one, would get for its land."""
+        return goals.income(self.board, self.owners, self._seat if seat is None else seat)
+
+
+class Bot(ABC):
+    """Made with no arguments, for one seat of one game. A new one may take over between any two moves."""
+
+    @abstractmethod
+    def choose(self, view: View) -> Move:
+        """One legal move. Called only in the bot's turn, again and again until the turn is over."""

@@ -1,0 +1,141 @@
+"""One game between bots, by the real rules and without sockets."""
+
+import hashlib
+import operator
+import reprlib
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from attrs import astuple, frozen
+
+from warlog.bots.api import Bot, View
+from warlog.bots.roster import describe_error
+from warlog.log.record import Head, Sealed
+from warlog.rules import commands as c
+from warlog.rules.board import Board
+from warlog.rules.decide import decide
+from warlog.rules.dice import CommittedDice, commit, secret_from_seed
+from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.fold import apply
+from warlog.rules.lobby import MAX_NAME
+from warlog.rules.settings import Settings
+from warlog.rules.state import Seat, State
+from warlog.rules.text import clean
+
+ROUND_CAP = 500  # a game with no round limit of its own is abandoned after this many
+IDLE_MOVES = 2_000  # only undoing and fortifying can go on for ever, so a turn may have this many
+
+
+class Foul(WarlogError):
+    """A bot did what forfeits a game. The text goes on from its name: "raised KeyError: 3"."""
+
+
+@frozen
+class Forfeit:
+    seat: int
+    round: int
+    reason: str
+
+
+@frozen
+class MatchResult:
+    state: State
+    records: list[Sealed]  # empty unless they were asked for
+    forfeits: list[Forfeit]
+
+    @property
+    def winner(self) -> int | None:
+        return self.state.outcome.winner if self.state.outcome else None
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed that says nothing about its parts, and fits in a record."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:6])
+
+
+def ask(bot: Bot, view: View) -> c.Move:
+    """The bot's move, made of plain numbers, or a `Foul`. Whether it is legal is for the rules to say."""
+    try:
+        answer: Any = bot.choose(view)
+    except (Foul, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        raise Foul(f"raised {describe_error(error)}") from error
+    if type(answer) not in c.Move.__args__:
+        raise Foul(f"returned {clean(reprlib.repr(answer))}, which is not a move")
+    try:
+        if isinstance(answer, c.Trade):
+            return c.Trade(tuple(map(operator.index, answer.cards)))
+        move: c.Move = type(answer)(*map(operator.index, astuple(answer, recurse=False)))
+    except TypeError as error:
+        raise Foul(f"returned {clean(repr(answer))[:80]}, but a move takes whole numbers") from error
+    return move
+
+
+def play_match(
+    board: Board,
+    settings: Settings,
+    bots: Sequence[Bot],
+    seed: int,
+    *,
+    record: bool = False,
+    names: Sequence[str] = (),
+    round_cap: int = ROUND_CAP,
+) -> MatchResult:
+    """Play to the end, `bots[n]` in seat n. A bot that fouls resigns, and the others play on."""
+    table = _Table(seed, record)
+    seats = tuple(Seat("", colour) for colour in range(len(bots)))
+    game = f"{derive_seed('game', seed):012x}"
+    table.submit(None, c.Create(game, board, settings, seats, commit(table.secret), seed=seed))
+    for name in names or [type(bot).__name__ for bot in bots]:
+        table.submit(None, c.Join(clean(clean(name)[:MAX_NAME]) or "Bot", b""))
+    state = table.submit(None, c.Start())
+
+    rngs = [Random(derive_seed("bot", seed, seat)) for seat in range(len(bots))]
+    forfeits: list[Forfeit] = []
+    while (seat := state.to_move()) is not None:
+        if state.position.round > (settings.max_rounds or round_cap):
+            state = table.submit(None, c.Abandon())
+            break
+        try:
+            state = _play_turn(table, state, bots[seat], seat, rngs[seat])
+        except Foul as foul:
+            forfeits.append(Forfeit(seat, state.position.round, str(foul)))
+            state = table.submit(seat, c.Resign())
+    return MatchResult(state, table.records, forfeits)
+
+
+class _Table:
+    """Takes commands, and writes their records only if someone wants them."""
+
+    def __init__(self, seed: int, record: bool) -> None:
+        self.secret = secret_from_seed(seed)
+        self.records: list[Sealed] = []
+        self._head = Head(self.secret) if record else None
+        self._dice = CommittedDice(self.secret, ())
+        self._state: State | None = None
+
+    def submit(self, seat: int | None, command: c.Command) -> State:
+        if self._head is None:
+            self._state = apply(self._state, decide(self._state, seat, command, self._dice))
+            return self._state
+        # No clock, so that the same seed gives the same bytes.
+        sealed, self._head = self._head.append(seat, command, f"match-{len(self.records)}", time=0)
+        self.records.append(sealed)
+        assert self._head.state is not None
+        return self._head.state
+
+
+def _play_turn(table: _Table, state: State, bot: Bot, seat: int, rng: Random) -> State:
+    turn, idle = state.turns, 0
+    while state.turns == turn and state.outcome is None:
+        move = ask(bot, View(state, seat, rng))
+        idle += isinstance(move, c.Undo | c.Fortify)
+        if idle > IDLE_MOVES:
+            raise Foul(f"undid or fortified {IDLE_MOVES:,} times without ending its turn")
+        try:
+            state = table.submit(seat, move)
+        except Refusal as refusal:
+            raise Foul(f"made an illegal move, {move}: {refusal.message.rstrip('.')}") from refusal
+    return state
