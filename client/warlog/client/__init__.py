@@ -1,0 +1,1 @@
+"""What a player runs: the connection library and its two front ends."""

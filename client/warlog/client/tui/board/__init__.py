@@ -1,0 +1,1 @@
+"""Paints a picture of the board, and shows it in a widget."""

@@ -1,0 +1,278 @@
+"""The board as a widget: it centres or pans the picture and reports clicks."""
+
+import asyncio
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.geometry import Offset, Region, Size, clamp
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from warlog.client.tui.board.paint import Painter
+from warlog.client.tui.board.pens import Pen, glyphs, style_of
+from warlog.client.tui.board.scene import Scene
+from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look
+from warlog.maps.drawing import draw, fixed_picture
+from warlog.rules.board import Board
+
+_WHEEL_ROWS = 3
+_MARGIN = Offset(10, 3)  # how much is kept in view round the action
+
+
+class BoardView(Widget, can_focus=False):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "BoardView { width: 1fr; height: 1fr; }"
+
+    class Clicked(Message):
+        def __init__(self, territory: int, button: int) -> None:
+            super().__init__()
+            self.territory = territory
+            self.button = button
+
+    class LaidOut(Message):
+        """A new picture is ready, so short names and the size of the inset may have changed."""
+
+    def __init__(self, look: Look, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._look = look
+        self._sea = style_of(Pen(LANE, SEA), look.mono)
+        self._scene: Scene | None = None
+        self._painter: Painter | None = None
+        self._growing = False
+        self._corner = Offset()  # the cell of the picture at the widget's top left
+        self._grip: Offset | None = None  # the cell of the picture that the mouse is holding
+        self._dragged = False
+
+    def show(self, scene: Scene) -> None:
+        before, self._scene = self._scene, scene
+        if before is None or before.board != scene.board:
+            self._painter = None
+            self._lay_out()
+        elif self._painter:
+            stale = self._painter.show(scene)
+            if scene.inset != before.inset or scene.inset:
+                inset = self._painter.picture.inset
+                stale.update(range(inset.cell[1], inset.cell[1] + inset.height))
+            for row in stale:
+                if 0 <= row - self._corner.y < self.size.height:
+                    self.refresh(Region(0, row - self._corner.y, self.size.width, 1))
+            self._follow(_news(before, scene))
+
+    @property
+    def inset_size(self) -> tuple[int, int]:
+        if self._painter is None or self.can_pan:
+            return 0, 0
+        return self._painter.picture.inset.width, self._painter.picture.inset.height
+
+    @property
+    def can_pan(self) -> bool:
+        picture = self._painter.picture if self._painter else None
+        return picture is not None and (picture.width > self.size.width or picture.height > self.size.height)
+
+    def towards(self, territory: int, dx: int, dy: int) -> int:
+        return self._painter.picture.towards(territory, dx, dy) if self._painter else territory
+
+    def label_of(self, territory: int) -> str:
+        if self._painter:
+            return self._painter.picture.labels[territory].text
+        return self._scene.board.territories[territory].code if self._scene else ""
+
+    def offset_of(self, territory: int) -> Offset | None:
+        """A cell of the widget that shows this territory, if it is in view."""
+        if self._painter is None:
+            return None
+        offset = Offset(*self._painter.picture.centres[territory]) - self._corner
+        return offset if self.size.contains_point(offset) else None
+
+    def pan(self, dx: int, dy: int) -> None:
+        """Move the view by so many columns and rows. A picture that fits stays in the middle."""
+        if self._painter is None:
+            return
+        picture = self._painter.picture
+        corner = Offset(
+            _kept_in(self._corner.x + dx, picture.width, self.size.width),
+            _kept_in(self._corner.y + dy, picture.height, self.size.height),
+        )
+        if corner != self._corner:
+            self._corner = corner
+            self.refresh()
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        if self._scene is None or not self.size.area:
+            return
+        board = self._scene.board
+        if picture := fixed_picture(board, *self.size):
+            same = self._painter and self._painter.picture is picture
+            self._adopt(self._painter if self._painter and same else Painter(board, picture, self._look))
+            return
+        self.pan(0, 0)
+        self.refresh()
+        if not self._growing:
+            self._growing = True
+            self.run_worker(self._grow())
+
+    async def _grow(self) -> None:
+        """One picture at a time and off the screen's thread, however often the window is resized."""
+        try:
+            while self._scene and self.size.area:
+                board, size = self._scene.board, self.size
+                painter = await asyncio.to_thread(self._prepare, board, size)
+                if (board, size) == (self._scene.board, self.size):
+                    self._adopt(painter)
+                    return
+        finally:
+            self._growing = False
+
+    def _prepare(self, board: Board, size: Size) -> Painter:
+        return Painter(board, draw(board, *size), self._look)
+
+    def _adopt(self, painter: Painter) -> None:
+        assert self._scene
+        self._painter = painter
+        painter.show(self._scene)
+        picture = painter.picture
+        self._corner = Offset(
+            (picture.width - self.size.width) // 2, (picture.height - self.size.height) // 2
+        )
+        self.pan(0, 0)
+        self._follow(_news(None, self._scene))
+        self.refresh()
+        self.post_message(self.LaidOut())
+
+    def _follow(self, territories: list[int]) -> None:
+        """Bring these into view. If they lie too far apart, the last ones win."""
+        if self._painter is None or self._grip is not None:
+            return
+        width, height = self.size
+        for territory in territories:
+            label = self._painter.picture.labels[territory]
+            margin = Offset(min(_MARGIN.x, width // 8), min(_MARGIN.y, height // 6))
+            wanted = Region(label.column, label.row, label.width, 2).grow((margin.y, margin.x) * 2)
+            self.pan(*Region.get_scroll_to_visible(Region(*self._corner, width, height), wanted))
+
+    def render_line(self, y: int) -> Strip:
+        width, height = self.size
+        if self._painter is None:
+            waiting = self._scene is not None and y == height // 2
+            return Strip([Segment(("Drawing the map..." if waiting else "").center(width), self._sea)])
+        picture, left, row = self._painter.picture, self._corner.x, self._corner.y + y
+        if not 0 <= row < picture.height:
+            return Strip.blank(width, self._sea)
+        strip = self._with_inset(Strip(self._painter.row(row), picture.width), row)
+        if left < 0:
+            strip = Strip.join([Strip.blank(-left, self._sea), strip])
+        strip = strip.crop_extend(max(left, 0), max(left, 0) + width, self._sea)
+        for place, text, _ in self._hints():
+            if place.y == y:
+                hint = Segment(text, style_of(Pen(KEY, INK, bold=True), self._look.mono))
+                strip = _spliced(strip, place.x, Strip([hint]))
+        return strip
+
+    def _with_inset(self, strip: Strip, row: int) -> Strip:
+        assert self._painter and self._scene
+        (left, top), (width, height) = self._painter.picture.inset.cell, self.inset_size
+        lines = self._scene.inset[:height]
+        index = row - (top + height - len(lines))
+        if not 0 <= index < len(lines):
+            return strip
+        console = self.app.console
+        segments = Segment.apply_style(
+            lines[index].render(console), self._sea + console.get_style(lines[index].style, default=Style())
+        )
+        return _spliced(strip, left, Strip(segments).crop(0, width))
+
+    def _hints(self) -> list[tuple[Region, str, Offset]]:
+        """A sign on each edge that has more beyond it, and how far a click on it pans."""
+        if self._painter is None or not self.can_pan:
+            return []
+        (width, height), (left, top), picture = self.size, self._corner, self._painter.picture
+        edges = (
+            (left > 0, 0, height // 2, "◂ ", Offset(-(width // 2), 0)),
+            (left + width < picture.width, width - 2, height // 2, " ▸", Offset(width // 2, 0)),
+            (top > 0, width // 2 - 4, 0, " ▴ more ", Offset(0, -(height // 2))),
+            (top + height < picture.height, width // 2 - 4, height - 1, " ▾ more ", Offset(0, height // 2)),
+        )
+        return [
+            (Region(x, y, len(text), 1), "".join(glyphs(text, self._look)), step)
+            for more, x, y, text, step in edges
+            if more and x >= 0
+        ]
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._dragged = False
+        if self.can_pan:
+            self._grip = self._corner + event.offset
+            self.capture_mouse()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._grip is not None:
+            dx, dy = self._grip - event.offset - self._corner
+            # A hand that slips by one cell still meant to click.
+            self._dragged = self._dragged or abs(dx) > 1 or abs(dy) > 1
+            if self._dragged:
+                self.pan(dx, dy)
+
+    def on_mouse_up(self) -> None:
+        self._grip = None
+        self.release_mouse()
+
+    def on_mouse_release(self) -> None:
+        self._grip = None
+
+    def on_click(self, event: events.Click) -> None:
+        if self._painter is None or self._dragged:
+            return
+        for place, _, step in self._hints():
+            if place.contains_point(event.offset):
+                self.pan(*step)
+                return
+        territory = self._painter.picture.territory_at(*(self._corner + event.offset))
+        if territory is not None:
+            self.post_message(self.Clicked(territory, event.button))
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self._wheel(-_WHEEL_ROWS, sideways=event.shift or event.ctrl)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self._wheel(_WHEEL_ROWS, sideways=event.shift or event.ctrl)
+
+    def on_mouse_scroll_left(self) -> None:
+        self._wheel(-_WHEEL_ROWS, sideways=True)
+
+    def on_mouse_scroll_right(self) -> None:
+        self._wheel(_WHEEL_ROWS, sideways=True)
+
+    def _wheel(self, rows: int, sideways: bool) -> None:
+        if sideways or (self._painter and self._painter.picture.height <= self.size.height):
+            self.pan(2 * rows, 0)
+        else:
+            self.pan(0, rows)
+
+
+def _kept_in(start: int, length: int, window: int) -> int:
+    return -((window - length) // 2) if length <= window else clamp(start, 0, length - window)
+
+
+def _news(before: Scene | None, scene: Scene) -> list[int]:
+    """What has come into the limelight, least important first. The rest leaves the view where it is."""
+    found: list[int | None] = []
+    if before is None or scene.source != before.source:
+        found += [*(target for target, _ in scene.targets if scene.source is not None), scene.source]
+    if before is None or scene.path != before.path:
+        found += scene.path
+    if before is None or scene.chosen != before.chosen:
+        found.append(scene.chosen)
+    if before is None or scene.cursor != before.cursor:
+        found.append(scene.cursor)
+    if before is None or scene.flash != before.flash:
+        found += scene.flash
+    return [territory for territory in found if territory is not None]
+
+
+def _spliced(strip: Strip, column: int, piece: Strip) -> Strip:
+    return Strip.join([strip.crop(0, column), piece, strip.crop(column + piece.cell_length)])

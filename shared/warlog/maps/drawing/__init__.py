@@ -1,0 +1,20 @@
+"""The geometry of a board on a terminal: land, labels, lanes and portals, without colours."""
+
+from warlog.maps.drawing.classic import classic_pictures
+from warlog.maps.drawing.picture import Picture
+from warlog.rules.board import Board
+
+
+def fixed_picture(board: Board, width: int, height: int | None) -> Picture | None:
+    """The largest ready-made picture that fits, or else the smallest, if the board has any."""
+    pictures = classic_pictures(board)
+    for picture in pictures:
+        if picture.width <= width and (height is None or picture.height <= height):
+            return picture
+    return pictures[-1] if pictures else None
+
+
+def draw(board: Board, width: int, height: int | None = None) -> Picture:
+    picture = fixed_picture(board, width, height)
+    assert picture
+    return picture
