@@ -4,9 +4,9 @@ import hashlib
 import hmac
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
-from warlog.log.codec import STRICT, pack, plain, unpack
+from warlog.log.codec import STRICT, DecodeError, pack, plain, unpack
 from warlog.rules.commands import Command
 from warlog.rules.decide import RULES_REVISION, decide
 from warlog.rules.dice import CommittedDice, dice_for
@@ -16,12 +16,18 @@ from warlog.rules.redact import Viewer, redact
 from warlog.rules.state import State
 
 NO_HASH = bytes(32)
+MAX_TIME = 32_503_680_000_000  # the year 3000, which every platform can still show as a date
+
+
+def _is_date(_record: object, _field: object, time: int) -> None:
+    if time > MAX_TIME:
+        raise DecodeError("its time is no date")
 
 
 @frozen
 class Record:
     seq: int
-    time: int  # milliseconds since 1970, UTC
+    time: int = field(validator=_is_date)  # milliseconds since 1970, UTC
     seat: int | None
     command_id: str
     command: Command
@@ -36,7 +42,7 @@ class Shown:
     """A record as one viewer gets it while the game is on: no command, no salt, no secrets."""
 
     seq: int
-    time: int
+    time: int = field(validator=_is_date)
     seat: int | None
     events: tuple[Event, ...]
     hash: bytes

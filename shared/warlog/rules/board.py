@@ -124,6 +124,8 @@ def _faults(board: Board) -> Iterator[str]:
     for label in (board.name, *names, *codes, *(continent.name for continent in board.continents)):
         if not 0 < len(label) <= MAX_LABEL or not is_clean(label):
             yield f"a name is empty, has control codes or is over {MAX_LABEL} characters long"
+    if len(board.drawing) > MAX_LABEL:
+        yield f"the name of its drawing is over {MAX_LABEL} characters long"
     if len(set(names)) < size or len({code.casefold() for code in codes}) < size:
         yield "two territories share a name or a code"
     for index, territory in enumerate(board.territories):

@@ -5,11 +5,12 @@ from warlog.rules.check import check_move, check_not_over
 from warlog.rules.decision import Decision
 from warlog.rules.dice import Dice
 from warlog.rules.errors import Refusal
-from warlog.rules.events import Event
+from warlog.rules.events import Event, GameCreated
 from warlog.rules.lobby import LobbyCommand, arrange, create
 from warlog.rules.moves import make_move
 from warlog.rules.state import State
 from warlog.rules.table import PlayerCommand, run_table, speak_up
+from warlog.rules.vetting import vet
 
 # Stored in every record. Raise it whenever the same inputs would give other events.
 RULES_REVISION = 1
@@ -20,7 +21,7 @@ def decide(state: State | None, seat: int | None, command: c.Command, dice: Dice
     if isinstance(command, c.Create):
         if state is not None:
             raise Refusal("already_created", "The game exists already.")
-        return (create(command),)
+        return (_sound(create(command)),)
     if state is None:
         raise Refusal("unknown_game", "The game has not been created.")
     check_not_over(state)
@@ -43,3 +44,14 @@ def decide(state: State | None, seat: int | None, command: c.Command, dice: Dice
     else:
         run_table(decision, command)
     return tuple(decision.events)
+
+
+def _sound(created: GameCreated) -> GameCreated:
+    """Never write a first record that readers would turn down, or a fork that cannot be played."""
+    try:
+        vet(None, created)
+    except ValueError as error:
+        raise Refusal("bad_game", f"That game cannot be created: {error}.") from error
+    if created.position and any(None in hand for hand in created.position.hands):
+        raise Refusal("bad_game", "That game cannot be created: some of its cards are face down.")
+    return created

@@ -11,6 +11,7 @@ from warlog.rules.state import State
 
 SECRET_BYTES = 32
 MAX_NONCE_BYTES = 64
+MAX_SEED = 2**63 - 1
 
 T = TypeVar("T")
 

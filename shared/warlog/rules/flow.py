@@ -61,7 +61,8 @@ def end_if_won(d: Decision) -> None:
 
 
 def end_game(d: Decision, winner: int | None, ending: Ending) -> None:
-    fill_conquest(d)
+    if d.state.stage is Stage.PLAYING:
+        fill_conquest(d)
     d.emit(e.GameEnded(Outcome(winner, ending, d.dice.reveal(), d.position.missions)))
 
 

@@ -10,7 +10,9 @@ from attrs import evolve as changed
 
 from warlog.rules import events as e
 from warlog.rules.evolve import evolve
+from warlog.rules.invariants import broken_invariants
 from warlog.rules.state import Checkpoint, State
+from warlog.rules.vetting import vet
 
 # Nothing in these was left to chance or showed anyone a card.
 _UNDOABLE = (e.ArmiesPlaced, e.MovedIn, e.Fortified, e.PhaseChanged)
@@ -21,6 +23,27 @@ def apply(before: State | None, events: Sequence[e.Event]) -> State:
     state = before
     for event in events:
         state = evolve(state, event)
+    return _close_record(before, state, events)
+
+
+def apply_untrusted(before: State | None, events: Sequence[e.Event]) -> State:
+    """`apply` for a record from a file or a server, which raises ValueError with a plain reason.
+
+    Once it has passed, whatever the events and the state name exists, and every invariant holds.
+    """
+    if not events:
+        raise ValueError("nothing happens in it")
+    state = before
+    for event in events:
+        vet(state, event)
+        state = evolve(state, event)
+    state = _close_record(before, state, events)
+    if broken := broken_invariants(state):
+        raise ValueError(broken[0])
+    return state
+
+
+def _close_record(before: State | None, state: State | None, events: Sequence[e.Event]) -> State:
     if state is None:
         raise ValueError("a log must begin by creating a game")
     if before is None:

@@ -26,7 +26,10 @@ def current_mission(position: Position, seat: int) -> Mission | None:
     mission = position.missions[seat]
     if mission is None or mission.target is None:
         return mission
-    if mission.target == seat or position.eliminated_by[mission.target] not in (None, seat):
+    victor = position.eliminated_by[mission.target]
+    # A seat that resigned from a draft before its first claim has nothing left to be taken.
+    gone = mission.target not in position.owners and position.phase is not Phase.CLAIM
+    if mission.target == seat or (gone and victor != seat):
         return evolve(mission, target=None)
     return mission
 

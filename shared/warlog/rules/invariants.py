@@ -3,8 +3,15 @@
 from collections.abc import Iterator
 
 from warlog.rules.board import Mission
+from warlog.rules.cards import HAND_LIMIT
 from warlog.rules.settings import CardMode
 from warlog.rules.state import MAX_SEATS, NEUTRAL, NOBODY, SIDES, Phase, Stage, State
+
+# Far beyond any real game, and small enough that a forged one cannot keep a reader busy for ever.
+MAX_COUNT = 10**12
+MAX_HAND = 40
+
+_SETUP = (Phase.CLAIM, Phase.DEPLOY, Phase.CAPITAL)
 
 
 def broken_invariants(state: State) -> list[str]:
@@ -25,7 +32,7 @@ def _shape(state: State) -> Iterator[str]:
     colours = {seat.colour for seat in state.seats}
     if len(colours) < max(len(seats), 2) or not colours <= set(range(MAX_SEATS)):
         yield "there must be 2 to 6 seats, each with a colour of its own"
-    if p.order and (sorted(p.order) != list(seats) or p.turn not in seats):
+    if p.turn not in seats or (p.order and sorted(p.order) != list(seats)):
         yield "the turn order does not match the seats"
     if state.stage is Stage.PLAYING and not p.order:
         yield "the game is on without a turn order"
@@ -38,11 +45,13 @@ def _shape(state: State) -> Iterator[str]:
     if any(territory is not None and not 0 <= territory < size for territory in (*p.capitals, *ends)):
         yield "an unknown territory is named"
     missions = (*p.missions, *(state.outcome.missions if state.outcome else ()))
-    if not all(_is_possible(state, mission) for mission in missions if mission):
+    if not all(is_possible_mission(state, mission) for mission in missions if mission):
         yield "a mission does not belong to this game"
+    if not all(0 <= number <= MAX_COUNT for number in (p.raised, p.fallen, p.round, p.sets_traded)):
+        yield "a number is out of all proportion"
 
 
-def _is_possible(state: State, mission: Mission) -> bool:
+def is_possible_mission(state: State, mission: Mission) -> bool:
     return mission in state.board.missions and (mission.target or 0) < len(state.seats)
 
 
@@ -71,6 +80,8 @@ def _cards(state: State) -> Iterator[str]:
     deck_size = len(state.board.cards)
     if len(set(known)) < len(known) or len(out) > deck_size or any(card >= deck_size for card in known):
         yield "a card is unknown or in two places"
+    if max(map(len, p.hands)) > MAX_HAND:
+        yield "a hand holds more cards than a game can give"
     if state.settings.cards is CardMode.NONE and any(p.hands):
         yield "cards are held in a game without cards"
 
@@ -79,7 +90,7 @@ def _turn(state: State) -> Iterator[str]:
     p = state.position
     if (state.stage is Stage.OVER) != (state.outcome is not None):
         yield "the game is over without an outcome"
-    if state.stage is not Stage.PLAYING:
+    if state.stage is Stage.OVER or not p.order:  # a fork has a position in play from its first record
         return
     if not state.is_active(p.turn) or len(state.active_seats()) < 2:
         yield "play goes on with a player who is out"
@@ -87,6 +98,11 @@ def _turn(state: State) -> Iterator[str]:
         yield "a conquest and its move-in do not match"
     if p.conquest and not 1 <= p.conquest.least < p.armies[p.conquest.source]:
         yield "too few armies are left to move in"
+    if p.conquest and not p.owners[p.conquest.source] == p.owners[p.conquest.target] == p.turn:
+        yield "a conquest belongs to someone who is not to move"
+    if (p.phase in _SETUP) != (p.round == 0) or (p.phase is Phase.CLAIM and NOBODY not in p.owners):
+        yield "the phase does not fit the round or the board"
+    trading = p.phase is Phase.REINFORCE and len(p.hands[p.turn]) >= HAND_LIMIT
     placing = p.phase in (Phase.DEPLOY, Phase.REINFORCE)
-    if not 0 <= p.to_place <= (p.reserves[p.turn] if placing else 0):
+    if not int(placing and not trading) <= p.to_place <= (p.reserves[p.turn] if placing else 0):
         yield "the armies to place do not match the reserve"

@@ -173,6 +173,8 @@ def _clear_seat(d: Decision, index: int) -> None:
         _check_not_fork(d.state)
         check_seat_count(len(d.state.seats) - 1, 2)
         d.emit(e.SeatRemoved(index))
+    elif not d.state.is_active(index):
+        raise Refusal("fork_is_fixed", f"{seat.name} is out of this game, so nobody can take that seat.")
     else:
         d.emit(e.SeatOpened(index, seat.name))
 

@@ -3,11 +3,12 @@
 from itertools import count, cycle
 
 from warlog.rules import events as e
+from warlog.rules.board import Mission
 from warlog.rules.decision import Decision
-from warlog.rules.dice import Purpose, shuffled
-from warlog.rules.flow import continue_setup
+from warlog.rules.dice import Dice, Purpose, shuffled
+from warlog.rules.flow import continue_setup, end_if_won
 from warlog.rules.settings import Mode, Setup
-from warlog.rules.state import NEUTRAL
+from warlog.rules.state import NEUTRAL, State
 
 _CLASSIC_ARMIES = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
 _CLASSIC_TERRITORIES = 42
@@ -27,19 +28,22 @@ def start_game(d: Decision) -> None:
     armies = starting_armies(len(order), len(d.position.owners))
     d.emit(e.GameStarted(tuple(order)))
     d.emit(*(e.ArmiesGranted(seat, armies, e.Grant.SETUP) for seat in order + neutral))
-    _deal_territories(d, order[::-1] + neutral)
+    for seat, territories in dealt_territories(d.state, d.dice).items():
+        if seat == NEUTRAL or d.state.settings.setup is not Setup.DRAFT:
+            d.emit(e.TerritoriesDealt(seat, territories))
     _scatter(d, order + neutral if d.state.settings.setup is Setup.AUTO else neutral)
     if d.state.settings.mode is Mode.MISSION:
-        _deal_missions(d, order)
+        d.emit(*(e.MissionDealt(*dealt) for dealt in dealt_missions(d.state, d.dice).items()))
     continue_setup(d, order)
+    end_if_won(d)
 
 
-def _deal_territories(d: Decision, takers: list[int]) -> None:
-    """Deal round the table; whoever is served first gets the extras. In a draft only a neutral is dealt."""
-    pile = shuffled(range(len(d.position.owners)), d.dice, Purpose.DEAL)
-    for place, seat in enumerate(takers):
-        if seat == NEUTRAL or d.state.settings.setup is not Setup.DRAFT:
-            d.emit(e.TerritoriesDealt(seat, tuple(sorted(pile[place :: len(takers)]))))
+def dealt_territories(state: State, dice: Dice) -> dict[int, tuple[int, ...]]:
+    """Deal round the table from the seat that moves last, so that the last seats get the extras."""
+    order = state.position.order
+    takers = [*reversed(order), NEUTRAL] if len(order) == 2 else order[::-1]
+    pile = shuffled(range(len(state.board.territories)), dice, Purpose.DEAL)
+    return {seat: tuple(sorted(pile[place :: len(takers)])) for place, seat in enumerate(takers)}
 
 
 def _scatter(d: Decision, seats: list[int]) -> None:
@@ -52,8 +56,8 @@ def _scatter(d: Decision, seats: list[int]) -> None:
         d.emit(e.ArmiesScattered(seat, tuple(own[pick] for pick in picks)))
 
 
-def _deal_missions(d: Decision, order: list[int]) -> None:
-    possible = [m for m in d.state.board.missions if m.target is None or m.target < len(order)]
+def dealt_missions(state: State, dice: Dice) -> dict[int, Mission]:
+    order = state.position.order
+    possible = [m for m in state.board.missions if m.target is None or m.target < len(order)]
     # A cards file may hold fewer missions than there are players; then some are shared.
-    pile = cycle(shuffled(possible, d.dice, Purpose.MISSION))
-    d.emit(*(e.MissionDealt(seat, next(pile)) for seat in order))
+    return dict(zip(order, cycle(shuffled(possible, dice, Purpose.MISSION)), strict=False))

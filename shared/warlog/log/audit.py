@@ -1,0 +1,220 @@
+"""Verifies a game in levels. Each looks for its own kind of fault, and is reported on its own."""
+
+from collections import Counter
+from collections.abc import Sequence
+from enum import StrEnum
+
+from attrs import frozen
+
+from warlog.log.chain import Fault, Log
+from warlog.log.chance import chance_fault, secret_fault
+from warlog.log.fingerprint import fingerprint
+from warlog.log.receipts import Receipts, receipts_fault
+from warlog.log.record import NO_HASH, Record
+from warlog.rules import events as e
+from warlog.rules.decide import RULES_REVISION, decide
+from warlog.rules.dice import CommittedDice, Purpose
+from warlog.rules.errors import Refusal
+from warlog.rules.fold import apply_untrusted
+from warlog.rules.state import Ending, State
+from warlog.rules.text import count
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_CHECKED = "not checked"
+
+
+@frozen
+class Level:
+    name: str
+    status: Status
+    sentence: str
+    seq: int | None = None  # its first bad record
+
+
+@frozen
+class Audit:
+    records: int
+    head: bytes  # the hash of the last record that could be read
+    levels: tuple[Level, ...]
+    notes: tuple[str, ...]  # what is no fault but worth knowing: a seed, a parent, undos and rewinds
+
+    @property
+    def ok(self) -> bool:
+        return self.first_bad_seq is None
+
+    @property
+    def first_bad_seq(self) -> int | None:
+        return min((level.seq for level in self.levels if level.seq is not None), default=None)
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.head)
+
+    @property
+    def verdict(self) -> str:
+        if not self.ok:
+            first = next(level for level in self.levels if level.seq == self.first_bad_seq)
+            return f"The audit failed. {first.sentence}"
+        if any(level.status is Status.NOT_CHECKED for level in self.levels):
+            return (
+                "The audit passed as far as this version of warlog can check. Upgrade it to check the rest."
+            )
+        return "The audit passed."
+
+
+def audit(log: Log, receipts: Sequence[Receipts] = ()) -> Audit:
+    walk = _Walk(log)
+    levels = [_chain(log), walk.dice(), walk.invariants(), walk.decisions()]
+    if receipts:
+        levels.append(walk.receipts(receipts))
+    head = log.records[-1].hash if log.records else NO_HASH
+    return Audit(len(log.records), head, tuple(levels), _notes(log, walk.state))
+
+
+def _failed(name: str, fault: Fault) -> Level:
+    return Level(name, Status.FAILED, f"Record {fault.seq}: {fault.reason.rstrip('.')}.", fault.seq)
+
+
+def _chain(log: Log) -> Level:
+    if log.fault:
+        return _failed("chain", log.fault)
+    if not log.finished:
+        reason = "it is missing, so the game is unfinished or its log was cut short"
+        return _failed("chain", Fault(len(log.records), reason))
+    whole = f"All {count(len(log.records), 'record')} are intact and in order, up to the end of the game."
+    return Level("chain", Status.PASSED, whole)
+
+
+class _Walk:
+    """One fold of the log, in which each level keeps its first fault."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.state: State | None = None
+        self.bad_draw: Fault | None = None
+        self.bad_state: Fault | None = None
+        self.bad_decision: Fault | None = None
+        self.other_rules: set[int] = set()
+        self.secret = self._revealed_secret()
+        for sealed in log.records:
+            self._check(sealed.record)
+            if self.bad_state:
+                break
+
+    def _revealed_secret(self) -> bytes | None:
+        if not self.log.finished:
+            return None
+        first, last = self.log.records[0].record, self.log.records[-1].record
+        secret = next(event.outcome.secret for event in last.events if isinstance(event, e.GameEnded))
+        created = next((event for event in first.events if isinstance(event, e.GameCreated)), None)
+        if created and (reason := secret_fault(created, secret)):
+            self.bad_draw = Fault(last.seq, reason)
+            return None
+        return secret
+
+    def _check(self, record: Record) -> None:
+        before, secret = self.state, self.secret
+        if secret is not None:
+            if not self.bad_draw and (reason := chance_fault(before, record, secret)):
+                self.bad_draw = Fault(record.seq, reason)
+            if record.rules != RULES_REVISION:
+                self.other_rules.add(record.rules)
+            elif not self.bad_decision and (reason := _decision_fault(before, record, secret)):
+                self.bad_decision = Fault(record.seq, reason)
+        try:
+            self.state = apply_untrusted(before, record.events)
+        except ValueError as error:
+            self.bad_state = Fault(record.seq, str(error))
+
+    def dice(self) -> Level:
+        passed = "Every roll, deal and draw follows from the committed secret and the players' nonces."
+        return self._level("dice", self.bad_draw, self._obstacle(), passed)
+
+    def invariants(self) -> Level:
+        obstacle = None if self.log.finished else "They hold as far as the log can be read."
+        passed = "Land, armies and cards add up after every record."
+        return self._level("invariants", self.bad_state, obstacle, passed)
+
+    def decisions(self) -> Level:
+        obstacle = self._obstacle()
+        if self.other_rules and not obstacle:
+            obstacle = (
+                f"It was played by rules revision {max(self.other_rules)}; this warlog has {RULES_REVISION}."
+            )
+        passed = "Every command was legal and led to just what the log says."
+        return self._level("decisions", self.bad_decision, obstacle, passed)
+
+    def receipts(self, kept: Sequence[Receipts]) -> Level:
+        if self.state is None or self.log.fault or self.bad_state:
+            return Level("receipts", Status.NOT_CHECKED, "The log is too damaged to be compared with them.")
+        faults = filter(None, (receipts_fault(receipts, self.log, self.state) for receipts in kept))
+        shown = count(len({shown.seq for receipts in kept for shown in receipts.shown}), "record")
+        sent = any(receipts.nonce and self.state.seat_of(receipts.player) is not None for receipts in kept)
+        passed = f"The log matches the {shown} shown here{', and your nonce is in the dice' if sent else ''}."
+        return self._level("receipts", min(faults, key=lambda fault: fault.seq, default=None), None, passed)
+
+    def _obstacle(self) -> str | None:
+        if self.secret is None:
+            return "This takes the game's true secret, which its last record should reveal."
+        return f"Nothing after record {self.bad_state.seq} can be followed." if self.bad_state else None
+
+    def _level(self, name: str, fault: Fault | None, obstacle: str | None, passed: str) -> Level:
+        if fault:
+            return _failed(name, fault)
+        return Level(name, Status.NOT_CHECKED, obstacle) if obstacle else Level(name, Status.PASSED, passed)
+
+
+class _TooManyDice(Exception):
+    pass
+
+
+class _RationedDice(CommittedDice):
+    """Rolls no more than the record does, or a forged blitz of a billion armies would take days."""
+
+    def __init__(self, before: State | None, record: Record, secret: bytes) -> None:
+        super().__init__(secret, (seat.nonce for seat in before.seats) if before else ())
+        rolls = (roll for event in record.events if isinstance(event, e.Attacked) for roll in event.rolls)
+        self._left = sum(len(roll.attack) + len(roll.defence) for roll in rolls)
+
+    def draw(self, purpose: Purpose, counter: int, sides: int) -> int:
+        if purpose is Purpose.ROLL:
+            if not self._left:
+                raise _TooManyDice
+            self._left -= 1
+        return super().draw(purpose, counter, sides)
+
+
+def _decision_fault(before: State | None, record: Record, secret: bytes) -> str | None:
+    try:
+        if (
+            decide(before, record.seat, record.command, _RationedDice(before, record, secret))
+            == record.events
+        ):
+            return None
+    except Refusal as refusal:
+        return f"the rules refuse its command. {refusal.message}"
+    except _TooManyDice:
+        pass
+    return "its command leads to something other than the log says"
+
+
+def _notes(log: Log, state: State | None) -> tuple[str, ...]:
+    if state is None:
+        return ()
+    notes = []
+    if state.seed is not None:
+        notes.append(f"The dice come from seed {state.seed}, so whoever chose it could foresee them.")
+    if state.parent:
+        origin = f"game {state.parent.game} at record {state.parent.seq}"
+        notes.append(f"This is a fork of {origin}. Its first position is taken as given.")
+    kinds = Counter(type(event) for sealed in log.records for event in sealed.record.events)
+    if kinds[e.Undone]:
+        notes.append(f"Moves were undone {count(kinds[e.Undone], 'time')}.")
+    if kinds[e.Rewound]:
+        notes.append(f"A turn was rewound {count(kinds[e.Rewound], 'time')}, and played on with new dice.")
+    if state.outcome and state.outcome.ending is Ending.ABANDONED:
+        notes.append("The game was abandoned.")
+    return tuple(notes)

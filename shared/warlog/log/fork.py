@@ -1,0 +1,54 @@
+"""A new game from a position of a finished one."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from warlog.log.chain import Log
+from warlog.log.timeline import playable_prefix
+from warlog.rules.board import Board
+from warlog.rules.errors import InputError
+from warlog.rules.fold import fold
+from warlog.rules.settings import BotLevel, Settings
+from warlog.rules.state import Parent, Position, Seat, Stage, State
+
+
+@frozen
+class Fork:
+    """The parts of a `Create` command that come from the parent."""
+
+    board: Board
+    settings: Settings
+    seats: tuple[Seat, ...]
+    parent: Parent
+    position: Position
+
+
+def fork_of(log: Log, seq: int, bots: Sequence[BotLevel | None]) -> Fork:
+    """`bots` has an entry for each seat; None leaves it open for a person."""
+    state = _state_in_play(log, seq)
+    if len(bots) != len(state.seats):
+        raise InputError(f"That game has {len(state.seats)} seats, not {len(bots)}. Say who plays each.")
+    seats = tuple(
+        # Nobody should wait for a person to take a seat that will never move.
+        Seat(
+            old.name, old.colour, bot=bot if state.is_active(index) else BotLevel.EASY, resigned=old.resigned
+        )
+        for index, (old, bot) in enumerate(zip(state.seats, bots, strict=True))
+    )
+    parent = Parent(state.game, log.records[-1].hash, state.seq)
+    return Fork(state.board, state.settings, seats, parent, state.position)
+
+
+def _state_in_play(log: Log, seq: int) -> State:
+    if fault := playable_prefix(log).fault:
+        raise InputError(f"That game is damaged at record {fault.seq}, so it cannot be forked.")
+    if not log.finished:
+        raise InputError("Only a finished game can be forked: a fork would show this one's hidden cards.")
+    last = len(log.records) - 1
+    if not 0 <= seq <= last:
+        raise InputError(f"That game has no record {seq}. Choose one from 0 to {last}.")
+    state = fold(sealed.record.events for sealed in log.records[: max(1, min(seq + 1, last))])
+    if state.stage is not Stage.PLAYING:
+        raise InputError(f"The game had not started at record {seq}. Fork it from a moment of play.")
+    return state
