@@ -1,0 +1,108 @@
+"""The odds of many battles at once: for tables and curves, and for bots, which ask all the time."""
+
+from functools import cache, cached_property, lru_cache
+from math import sqrt
+
+import numpy as np
+
+from warlog.odds.chain import expected
+from warlog.odds.plan import battle_of, whole
+from warlog.odds.rolls import Floats, frozen_array
+from warlog.rules.combat import MAX_ATTACK_DICE, Battle
+
+MAX_GRID = 1_000
+TABLE_ARMIES = 200
+
+
+def grid(
+    attackers: int, defenders: int, *, combat: str = "classic", floor: int = 1, one_die: bool = False
+) -> tuple[Floats, Floats]:
+    """The chance of winning and the expected survivors, as `[a, d]`, of every battle up to this size."""
+    armies = np.arange(whole(attackers, "The most attackers", 1, MAX_GRID) + 1.0)
+    defenders = whole(defenders, "The most defenders", 1, MAX_GRID)
+    battle, floor = battle_of(combat, one_die), whole(floor, "The floor", 1, MAX_GRID)
+    win = expected(np.ones_like(armies), defenders, battle, floor)
+    return np.minimum(win, 1), expected(armies, defenders, battle, floor)
+
+
+class BattleTable:
+    """Look-ups for a blitz with no floor: exact up to `TABLE_ARMIES` a side, and close beyond.
+
+    Nothing is checked. No defenders is a sure win, and no attackers a sure loss.
+    """
+
+    def __init__(self, battle: Battle) -> None:
+        self._battle = battle
+        armies = np.arange(TABLE_ARMIES + 1.0)
+        self.wins = frozen_array(np.minimum(expected(np.ones_like(armies), TABLE_ARMIES, battle), 1))
+        self.means = frozen_array(expected(armies, TABLE_ARMIES, battle))
+        self._wins: list[list[float]] = self.wins.tolist()  # lists are quicker to index one at a time
+        self._means: list[list[float]] = self.means.tolist()
+        half = TABLE_ARMIES // 2
+        # What each further defender costs a large attack.
+        self._cost: float = self._means[-1][half - 1] - self._means[-1][half]
+
+    def win(self, attackers: int, defenders: int) -> float:
+        if attackers <= 0:
+            return 0.0
+        if attackers > TABLE_ARMIES or defenders > TABLE_ARMIES:
+            attackers, defenders, _ = self._shrunk(attackers, defenders)
+        return self._wins[attackers][defenders]
+
+    def survivors(self, attackers: int, defenders: int) -> float:
+        """The attackers expected to be left, a failure counting as 0."""
+        if attackers <= 0:
+            return 0.0
+        if attackers <= TABLE_ARMIES and defenders <= TABLE_ARMIES:
+            return self._means[attackers][defenders]
+        fewer, against, scale = self._shrunk(attackers, defenders)
+        if fewer < TABLE_ARMIES:
+            return self._means[fewer][against] * scale
+        return attackers - self._cost * (defenders - against) - (fewer - self._means[fewer][against])
+
+    def matrix(self, defenders: int) -> Floats:
+        """`[a, k]` is the chance that a attackers end with k; k = 0 is failure. For 1 to `TABLE_ARMIES`."""
+        return _matrix(self, defenders)
+
+    def advance(self, chances: Floats, defenders: int) -> Floats:
+        """One battle: from the chance of each number of attackers to that of each number of survivors.
+
+        At most `TABLE_ARMIES` of either. To go on along a path, leave one behind: `advance(result[1:], d)`.
+        The sum of `result[1:]` is the chance of having got this far.
+        """
+        size = len(chances)
+        result: Floats = np.einsum("a,ak->k", chances, self.matrix(defenders)[:size, :size])  # no BLAS
+        return result
+
+    @cached_property
+    def _ends_with(self) -> list[Floats]:
+        """`[k - 1][a, d]` is the chance of winning with exactly k."""
+        prizes = np.eye(MAX_ATTACK_DICE + 1, TABLE_ARMIES + 1)[1:]
+        return [expected(prize, TABLE_ARMIES, self._battle) for prize in prizes]
+
+    def _shrunk(self, attackers: int, defenders: int) -> tuple[int, int, float]:
+        """A battle in the table with the same lead in standard deviations, and the ratio of those."""
+        fewer = min(defenders, TABLE_ARMIES // 2)
+        scale = sqrt(defenders / fewer) if fewer else 1.0
+        lead = (attackers - self._cost * defenders) / scale
+        return max(0, min(TABLE_ARMIES, round(self._cost * fewer + lead))), fewer, scale
+
+
+@lru_cache(maxsize=64)
+def _matrix(table: BattleTable, defenders: int) -> Floats:
+    size = TABLE_ARMIES + 1
+    matrix = np.zeros((size, size))
+    matrix[:, 0] = 1 - table.wins[:, defenders]
+    for survivors in range(1, size):
+        # An attack that ends with a full hand of dice had one throughout, so only its losses matter.
+        extra = max(0, survivors - MAX_ATTACK_DICE)
+        matrix[extra:, survivors] = table._ends_with[survivors - extra - 1][: size - extra, defenders]
+    return frozen_array(matrix)
+
+
+def battle_table(combat: str = "classic", one_die: bool = False) -> BattleTable:
+    """The shared table, built on first use. Keep it, rather than asking again for every look-up."""
+    return _table(battle_of(combat, one_die))
+
+
+_table = cache(BattleTable)
