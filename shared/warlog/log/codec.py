@@ -4,7 +4,8 @@ A class with a `tag` is written with it under "type"; that is how the members of
 """
 
 from collections.abc import Callable
-from enum import Enum
+from enum import Enum, StrEnum
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -19,6 +20,7 @@ from warlog.rules.text import is_clean
 
 MAX_NESTING = 16
 MAX_NUMBER = 2**63 - 1
+_SHORT = 1_024  # bytes that cannot claim much memory, however they are nested
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], Any]
@@ -49,9 +51,18 @@ def pack(value: Any) -> bytes:
 
 def unpack(data: bytes) -> Any:
     try:
+        if len(data) > _SHORT:
+            _skim(data)
         return msgpack.unpackb(data, use_list=False, max_ext_len=0, ext_hook=_no_extension)
     except (ValueError, TypeError, msgpack.UnpackException) as error:
         raise DecodeError("it is not valid msgpack") from error
+
+
+def _skim(data: bytes) -> None:
+    """msgpack allocates an array at its claimed length, so nested lies could take gigabytes. Read ahead."""
+    unpacker = msgpack.Unpacker(max_buffer_size=len(data))
+    unpacker.feed(data)
+    unpacker.skip()
 
 
 def _no_extension(code: int, data: bytes) -> Any:
@@ -78,7 +89,7 @@ class Decoder:
         converter.register_structure_hook(bool, _exactly(bool, "true or false"))
         converter.register_structure_hook(bytes, _exactly(bytes, "binary data"))
         converter.register_structure_hook(str, _text)
-        converter.register_structure_hook_factory(_is_enum, _enum_hook)
+        converter.register_structure_hook(StrEnum, _member)  # by class, or the hook for str would take them
         converter.register_structure_hook_factory(attrs.has, self._class_hook)
         converter.register_structure_hook_factory(_is_tuple, self._tuple_hook)
         converter.register_structure_hook_factory(lambda kind: isinstance(kind, UnionType), self._union_hook)
@@ -125,8 +136,11 @@ class Decoder:
             inner = self._converter.get_structure_hook(members[0])
             return lambda value, _: None if value is None else inner(value, members[0])
         by_tag = {member.tag: member for member in members}
+        optional = NoneType in get_args(kind)
 
         def hook(value: Any, _: Any) -> Any:
+            if value is None and optional:
+                return None
             tag = value.get("type") if type(value) is dict else None
             if type(tag) is not str or tag not in by_tag:
                 raise DecodeError("its type is missing or unknown")
@@ -163,19 +177,15 @@ def _is_tuple(kind: Any) -> bool:
     return get_origin(kind) is tuple
 
 
-def _is_enum(kind: Any) -> bool:
-    return isinstance(kind, type) and issubclass(kind, Enum)
+def _member(value: Any, kind: type[StrEnum]) -> StrEnum:
+    if type(value) is not str or value not in _members(kind):
+        raise DecodeError(f"one of {', '.join(kind)} was expected")
+    return _members(kind)[value]
 
 
-def _enum_hook(kind: Any) -> Hook:
-    members = {member.value: member for member in kind}
-
-    def hook(value: Any, _: Any) -> Any:
-        if type(value) is not str or value not in members:
-            raise DecodeError(f"one of {', '.join(members)} was expected")
-        return members[value]
-
-    return hook
+@cache
+def _members(kind: type[StrEnum]) -> dict[str, StrEnum]:
+    return {member.value: member for member in kind}
 
 
 STRICT = Decoder(extra_keys=False)

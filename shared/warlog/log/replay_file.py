@@ -1,7 +1,7 @@
 """The `.warlog` file: a magic number, a format version, then each record's stored bytes and hash."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from warlog.log.chain import Fault, Log, read_chain
@@ -33,18 +33,22 @@ def write_replay(path: Path, records: Iterable[Sealed]) -> None:
 def read_replay(path: Path) -> Log:
     """Damage inside a replay file is the log's `fault`; a file that is no replay is an `InputError`."""
     data = _read_checked(path)
-    stored, start = [], 0
-    while start < len(data):
-        body_at = start + _LENGTH_BYTES
-        hash_at = body_at + int.from_bytes(data[start:body_at])
-        if (end := hash_at + _HASH_BYTES) > len(data):
-            break
-        stored.append((data[body_at:hash_at], data[hash_at:end]))
-        start = end
-    log = read_chain(stored)
-    if log.fault is None and start < len(data):
+    log = read_chain(_frames(data))
+    read = sum(_LENGTH_BYTES + len(sealed.body) + _HASH_BYTES for sealed in log.records)
+    if log.fault is None and read < len(data):
         return Log(log.records, Fault(len(log.records), "the file ends in the middle of it"))
     return log
+
+
+def _frames(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """One at a time, so that a large file of rubbish is given up at its first record."""
+    start = 0
+    while True:
+        body_at = start + _LENGTH_BYTES
+        hash_at = body_at + int.from_bytes(data[start:body_at])
+        if (start := hash_at + _HASH_BYTES) > len(data):
+            return
+        yield data[body_at:hash_at], data[hash_at:start]
 
 
 def _read_checked(path: Path) -> bytes:
@@ -52,9 +56,10 @@ def _read_checked(path: Path) -> bytes:
         if not path.is_file():
             raise InputError(f"{path} is not a file. Give a .warlog file or the id of a stored game.")
         with path.open("rb") as file:
-            if file.read(len(MAGIC)) != MAGIC:
+            magic, version = file.read(len(MAGIC)), int.from_bytes(file.read(_VERSION_BYTES))
+            if magic != MAGIC or not version:
                 raise InputError(f"{path} is not a warlog replay. `warlog export` writes one.")
-            if (version := int.from_bytes(file.read(_VERSION_BYTES))) != FORMAT_VERSION:
+            if version > FORMAT_VERSION:
                 raise InputError(
                     f"{path} has replay format {version}, and this warlog reads format {FORMAT_VERSION}. "
                     "Upgrade warlog to open it."

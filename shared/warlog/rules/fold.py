@@ -16,6 +16,9 @@ from warlog.rules.vetting import vet
 
 # Nothing in these was left to chance or showed anyone a card.
 _UNDOABLE = (e.ArmiesPlaced, e.MovedIn, e.Fortified, e.PhaseChanged)
+# Both are far beyond real play. They keep the cost of a record from growing with the length of a log.
+MAX_UNDO = 1_000
+MAX_EVENTS = 200
 
 
 def apply(before: State | None, events: Sequence[e.Event]) -> State:
@@ -31,8 +34,8 @@ def apply_untrusted(before: State | None, events: Sequence[e.Event]) -> State:
 
     Once it has passed, whatever the events and the state name exists, and every invariant holds.
     """
-    if not events:
-        raise ValueError("nothing happens in it")
+    if not 0 < len(events) <= MAX_EVENTS:
+        raise ValueError(f"it has {len(events):,} events, and a record has 1 to {MAX_EVENTS}")
     state = before
     for event in events:
         vet(state, event)
@@ -56,7 +59,7 @@ def _close_record(before: State | None, state: State | None, events: Sequence[e.
     if state.turns != before.turns:
         points, turn_start = (), Checkpoint(seq, state.position)
     elif all(isinstance(event, _UNDOABLE) for event in events):
-        points = (*points, Checkpoint(before.moved_at, before.position))
+        points = (*points[1 - MAX_UNDO :], Checkpoint(before.moved_at, before.position))
     elif not went_back:
         points = ()
     return changed(state, seq=seq, moved_at=seq, undo_points=points, turn_start=turn_start, rewind_votes=())

@@ -235,13 +235,15 @@ class _Names:
             case e.MissionDealt(seat, mission):
                 self.seats(seat)
                 _require(not mission or is_possible_mission(self.state, mission), "a mission is unknown")
+            case e.RewindAnswered(seat, agree):
+                self.seats(seat)
+                _require(not agree or seat not in self.state.rewind_votes, "a seat agrees to a rewind twice")
             case (
                 e.StandInChanged(seat)
                 | e.DefenceChanged(seat)
                 | e.Resigned(seat)
                 | e.TimedOut(seat)
                 | e.RewindAsked(seat)
-                | e.RewindAnswered(seat)
                 | e.Undone(seat)
                 | e.Rewound(seat)
             ):
