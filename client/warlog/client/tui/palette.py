@@ -18,7 +18,7 @@ BLACK = "#000000"
 
 # By colour: six players, the neutral, and land that nobody has claimed.
 _MARKS = "▲●■◆★▼○·"
-_ASCII_MARKS = "^@#%*&~."
+_ASCII_MARKS = "^@$%*&~."
 
 
 class Tone(IntEnum):

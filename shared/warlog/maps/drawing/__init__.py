@@ -15,6 +15,10 @@ def fixed_picture(board: Board, width: int, height: int | None) -> Picture | Non
 
 
 def draw(board: Board, width: int, height: int | None = None) -> Picture:
-    picture = fixed_picture(board, width, height)
-    assert picture
-    return picture
+    """A picture for a window of this size, or a larger one if the map needs it. May take seconds."""
+    if picture := fixed_picture(board, width, height):
+        return picture
+    # Growing needs numpy, which a game on the classic board need not wait for.
+    from warlog.maps.drawing.grow import grown_picture
+
+    return grown_picture(board, max(width, 1), height)

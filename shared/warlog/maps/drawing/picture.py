@@ -39,7 +39,7 @@ class Portal:
     territory: int
     other: int
     cell: Cell
-    text: str  # "7", or "7>" where a one-way border leaves and ">7" where it arrives
+    text: str  # "↔7", or "7→" where a one-way border leaves and "→7" where it arrives
 
 
 @frozen

@@ -46,7 +46,7 @@ class Terrain:
         for index, lane in enumerate(picture.lanes):
             self._draw_lane(index, lane)
         for index, portal in enumerate(picture.portals):
-            self._write(portal.cell, portal.text.replace(">", "▸"), (Part.PORTAL, index))
+            self._write(portal.cell, portal.text, (Part.PORTAL, index))
         for caption in picture.captions:
             self._write(caption.cell, caption.text, (Part.CAPTION, caption.continent))
         self._draw_borders()

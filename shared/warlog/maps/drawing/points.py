@@ -1,0 +1,135 @@
+"""Finds a point for every territory, and spreads the points so that each has room to grow."""
+
+from collections import Counter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warlog.rules.board import Board
+
+Points = NDArray[np.float64]  # one row of x and y for each territory
+Pairs = NDArray[np.intp]  # one row of two territories for each border
+
+_NEAREST = 12  # how many points each one looks at while they spread
+
+
+def border_pairs(board: Board) -> Pairs:
+    """Every border once, whichever ways it runs."""
+    pairs = {(min(a, b), max(a, b)) for a, others in enumerate(board.neighbours) for b in others}
+    return np.array(sorted(pairs), dtype=np.intp)
+
+
+def starting_points(board: Board) -> Points:
+    """The map's own positions where they are of use, and a layout of its graph where not."""
+    positions = [territory.position for territory in board.territories]
+    uses = Counter(positions)
+    known = np.array([position is not None and uses[position] <= 2 for position in positions])
+    points = np.array([position or (0, 0) for position in positions], dtype=np.float64)
+    pairs = border_pairs(board)
+    if known.mean() < 0.5 or _is_flat(points[known]):
+        return _laid_out(board, pairs)
+    points[~known] = points[known].mean(axis=0)
+    ends, others = np.concatenate([pairs, pairs[:, ::-1]]).T
+    for _ in range(0 if known.all() else 50):
+        points[~known] = (_summed(ends, points[others], len(points)) / np.bincount(ends)[:, None])[~known]
+    points += np.random.default_rng(0).normal(size=points.shape) * points.std() / 500
+    if _tangle(points, pairs) > 0.8:
+        tidy = _laid_out(board, pairs)
+        if _tangle(points, pairs) > 1.6 * _tangle(tidy, pairs):
+            return tidy
+    return points
+
+
+def spread(points: Points, pairs: Pairs, size: tuple[float, float], spacing: float) -> Points:
+    """Points within `size`, about `spacing` from their neighbours and further from the rest."""
+    count = len(points)
+    ranks = points.argsort(axis=0, kind="stable").argsort(axis=0) / (count - 1)
+    points = (0.6 * (points - points.min(axis=0)) / np.ptp(points, axis=0) + 0.4 * ranks) * size
+    bordering = np.zeros((count, count), dtype=bool)
+    bordering[pairs[:, 0], pairs[:, 1]] = bordering[pairs[:, 1], pairs[:, 0]] = True
+    steps = 160
+    for step in range(steps):
+        if step % 10 == 0:
+            near = _distances(points).argsort(axis=1, kind="stable")[:, 1 : _NEAREST + 1]
+            wanted = np.where(np.take_along_axis(bordering, near, axis=1), 1.0, 1.45) * spacing
+        apart = points[:, None] - points[near]
+        distance = _lengths(apart)
+        force = (apart * (np.maximum(wanted - distance, 0) / distance)[..., None]).sum(axis=1)
+        force += _border_forces(points, pairs, near, spacing)
+        longest = spacing * 0.2 * (1.05 - step / steps)
+        move = force * np.minimum(0.3, longest / _lengths(force))[:, None]
+        points = np.clip(points + move, 0, size)
+    return points
+
+
+def _border_forces(points: Points, pairs: Pairs, near: Pairs, spacing: float) -> Points:
+    """A border draws its ends together, and pushes away any point that would come between them."""
+    count, (a, b) = len(points), pairs.T
+    along = points[b] - points[a]
+    length = _lengths(along)
+    # The pull fades again, so that a border from edge to edge does not fold the map.
+    pull = np.clip(length - spacing, 0, spacing) * 0.35 * np.minimum(1, (2.2 * spacing / length) ** 2)
+    tug = along * (pull / length)[:, None]
+
+    others = np.concatenate([near[a, :6], near[b, :6]], axis=1)
+    offset = points[others] - points[a, None]
+    share = (offset * along[:, None]).sum(axis=2) / length[:, None] ** 2
+    aside = offset - share[..., None] * along[:, None]
+    distance = _lengths(aside)
+    between = (share > 0.1) & (share < 0.9) & (length < 3 * spacing)[:, None]
+    push = aside * (between * np.maximum(0.7 * spacing - distance, 0) / distance)[..., None] * 0.6
+    recoil = push.sum(axis=1) / 2
+    return (
+        _summed(others.ravel(), push.reshape(-1, 2), count)
+        + _summed(a, tug - recoil, count)
+        + _summed(b, -tug - recoil, count)
+    )
+
+
+def _laid_out(board: Board, pairs: Pairs) -> Points:
+    """Stress majorisation: distances on the page come to match distances in the graph."""
+    count, (a, b) = len(board.territories), pairs.T
+    continents = np.array([territory.continent for territory in board.territories])
+    steps = np.full((count, count), np.inf, dtype=np.float32)
+    steps[a, b] = steps[b, a] = np.where(continents[a] == continents[b], 1.0, 1.6)
+    np.fill_diagonal(steps, 0)
+    for via in range(count):
+        np.minimum(steps, steps[:, via, None] + steps[via], out=steps)
+
+    # Classical scaling gives a start that is rarely folded.
+    squares = steps.astype(np.float64) ** 2
+    values, vectors = np.linalg.eigh(squares.mean(0) + squares.mean(1)[:, None] - squares - squares.mean())
+    points: Points = vectors[:, [-1, -2]] * np.sqrt(np.abs(values[[-1, -2]]) / 2)
+    points *= np.where(points[0] > 0, -1, 1)
+    points += np.random.default_rng(0).normal(size=points.shape) / 5
+    weights = np.divide(1, squares, out=np.zeros_like(squares), where=squares > 0)
+    for _ in range(min(200, 30_000 // count)):
+        ratio = weights * steps / np.maximum(_distances(points), 1e-9)
+        moved = (weights - ratio) @ points + ratio.sum(axis=1)[:, None] * points
+        points = moved / weights.sum(axis=1)[:, None]
+    return points
+
+
+def _is_flat(points: Points) -> bool:
+    narrow, wide = np.linalg.eigvalsh(np.cov(points.T))
+    return bool(narrow <= wide / 1000)
+
+
+def _tangle(points: Points, pairs: Pairs) -> float:
+    """The length of a border against that between any two points: near 1 if positions mean nothing."""
+    return float(_lengths(points[pairs[:, 0]] - points[pairs[:, 1]]).mean() / _distances(points).mean())
+
+
+def _distances(points: Points) -> NDArray[np.float64]:
+    x, y = points.T
+    distances: NDArray[np.float64] = np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)
+    return distances
+
+
+def _lengths(vectors: Points) -> NDArray[np.float64]:
+    lengths: NDArray[np.float64] = np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2) + 1e-9
+    return lengths
+
+
+def _summed(owners: NDArray[np.intp], vectors: Points, count: int) -> Points:
+    return np.stack([np.bincount(owners, vectors[:, axis], count) for axis in (0, 1)], axis=1, dtype=float)
