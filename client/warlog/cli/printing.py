@@ -1,0 +1,40 @@
+"""The three ways that figures leave a command: JSON, CSV and the terminal."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from warlog.rules.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from warlog.client.tui.palette import Look
+
+AsCsv = Annotated[bool, Parameter(name="--csv", help="Print CSV.")]
+
+
+def one_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise InputError("Choose --json or --csv, not both.")
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, allow_nan=False))
+
+
+def print_csv(rows: Iterable[Iterable[object]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+
+
+def screen() -> tuple["Console", "Look"]:
+    from rich.console import Console
+
+    from warlog.client.tui.palette import detect_look
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    return console, detect_look(console)

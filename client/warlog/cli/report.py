@@ -1,0 +1,32 @@
+"""`warlog report`."""
+
+from warlog.cli.options import AsJson, DataFolder, Game
+from warlog.cli.printing import AsCsv, one_format, print_csv, print_json, screen
+from warlog.rules.errors import InputError
+
+
+def report(game: Game, /, *, json: AsJson = False, csv: AsCsv = False, data: DataFolder = None) -> None:
+    """Charts, key moments and luck for a finished game."""
+    from warlog.cli.locate import open_game
+    from warlog.log.timeline import playable_prefix
+    from warlog.report import build_report, export
+
+    one_format(json, csv)
+    log = playable_prefix(open_game(game, data))
+    if log.fault:
+        raise InputError(
+            f"This game is damaged at record {log.fault.seq:,}: {log.fault.reason.rstrip('.')}. "
+            "`warlog audit` says more, and `warlog replay` opens any part that is sound."
+        )
+    if not log.records:
+        raise InputError("This game has no records. Get another copy of it.")
+    summary = build_report(sealed.record for sealed in log.records)
+    if json:
+        print_json(export.as_json(summary))
+    elif csv:
+        print_csv(export.as_rows(summary))
+    else:
+        from warlog.client.figures.report import render_report
+
+        console, look = screen()
+        console.print(render_report(summary, console.width, look))

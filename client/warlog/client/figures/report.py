@@ -1,0 +1,96 @@
+"""A game's report as one page. Names go only into `Text`, so they are never read as markup."""
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from warlog.client.figures.charts import Line, chart_grid, chart_width, ink, line_chart
+from warlog.client.tui.palette import Look
+from warlog.report.moments import highlights
+from warlog.report.summary import Player, Report
+from warlog.rules.combat import COMBATS, FACES, Face
+from warlog.rules.text import clean
+
+_CHARTS = {
+    "territories": "Territories by round",
+    "armies": "Armies by round",
+    "income": "Income by round",
+    "luck": "Luck so far, in armies",
+}
+_FULL_COLOUR = Look()
+
+
+def render_report(report: Report, width: int, look: Look = _FULL_COLOUR) -> RenderableType:
+    parts: list[RenderableType] = [
+        Text(clean(report.result), "bold"),
+        Text(clean(f"Game {report.game} on {report.map}, with {report.combat} dice."), "dim"),
+    ]
+    if report.players and len(report.rounds) > 1:
+        legend = Text("   ").join(_badge(player, look) for player in report.players)
+        parts += ["", legend, "", _charts(report, width, look)]
+    if report.moments:
+        parts += ["", Text("Key moments", "bold"), _moments(report, look)]
+    if report.players:
+        parts += ["", Text("Luck", "bold"), _luck(report, look), Text(_luck_note(report), "dim")]
+    parts += ["", Text("Faces", "bold"), Text(report.fairness.told())]
+    if report.fairness.dice:
+        parts.append(_faces(report, look))
+    return Group(*parts)
+
+
+def _mark(player: Player, look: Look) -> Text:
+    return Text(look.mark(player.colour), ink(look, player.colour))
+
+
+def _badge(player: Player, look: Look) -> Text:
+    return Text(f"{look.mark(player.colour)} {clean(player.name)}", ink(look, player.colour))
+
+
+def _charts(report: Report, width: int, look: Look) -> RenderableType:
+    # The winner's line is drawn last, on top.
+    players = sorted(report.players, key=lambda player: player.seat == report.winner)
+    charts = []
+    for figure, title in _CHARTS.items():
+        lines = [Line([getattr(then, figure) for then in p.standings], p.colour) for p in players]
+        charts.append(line_chart(title, report.rounds, lines, chart_width(width), look))
+    return chart_grid(charts, width)
+
+
+def _moments(report: Report, look: Look) -> Table:
+    marks: dict[int | None, Text] = {player.seat: _mark(player, look) for player in report.players}
+    table = Table(box=None, pad_edge=False, header_style="dim", collapse_padding=True)
+    table.add_column("Round", justify="right", no_wrap=True)
+    table.add_column("Record", justify="right", no_wrap=True, style="dim")
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for moment in highlights(report.moments):
+        table.add_row(str(moment.round), str(moment.seq), marks.get(moment.seat), Text(clean(moment.text)))
+    return table
+
+
+def _luck(report: Report, look: Look) -> Table:
+    table = Table.grid(padding=(0, 1))
+    table.add_column(no_wrap=True)
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
+    for player in sorted(report.players, key=lambda player: -player.luck.armies):
+        armies = Text(f"{player.luck.armies:+z,.1f}", ink(look, player.colour))
+        table.add_row(_mark(player, look), armies, Text(player.luck.told(clean(player.name))))
+    return table
+
+
+def _luck_note(report: Report) -> str:
+    rewound = " Rolls that were rewound count too." if report.rewinds else ""
+    return f"Luck is kills less losses, against what the same rolls give on average.{rewound}"
+
+
+def _faces(report: Report, look: Look) -> Table:
+    pictured = COMBATS[report.combat].has_day_and_corruption
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    table.add_column(overflow="fold")
+    for face in FACES:
+        table.add_column(Face(face).name.title() if pictured else f"{face}s", justify="right", no_wrap=True)
+    for player in report.players:
+        table.add_row(_badge(player, look), *(f"{times:,}" for times in player.fairness.faces))
+    table.add_row("  All dice", *(f"{times:,}" for times in report.fairness.faces))
+    return table

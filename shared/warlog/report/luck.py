@@ -1,0 +1,120 @@
+"""Luck: the armies that each roll gained or cost, against what that roll gives on average.
+
+It is counted roll by roll, not battle by battle. Players choose when to stop, but no choice can change
+the average of a roll not yet thrown, so every style of play expects a luck of zero.
+"""
+
+from collections import Counter
+from functools import lru_cache
+from math import sqrt
+
+import numpy as np
+from attrs import frozen
+
+from warlog.odds.rolls import roll_table, span
+from warlog.rules.combat import COMBATS, losses
+from warlog.rules.events import Attacked
+from warlog.rules.state import SIDES, State
+from warlog.rules.text import count
+
+
+@frozen(eq=False)
+class Stakes:
+    """What one roll may gain a side: the other's losses less its own."""
+
+    gains: tuple[int, ...]
+    chances: tuple[float, ...]
+    mean: float
+    variance: float
+
+
+@frozen
+class Luck:
+    rolls: int
+    gained: int  # the armies it destroyed less those it lost
+    expected: float
+    deviation: float
+    percentile: float | None  # of 100 players given the same rolls, how many do worse; None with no rolls
+
+    @property
+    def armies(self) -> float:
+        return self.gained - self.expected
+
+    def told(self, name: str) -> str:
+        if self.percentile is None:
+            return f"{name} was in no battles."
+        armies = round(abs(self.armies))
+        verb = "gave" if self.armies > 0 else "cost"
+        effect = f"{verb} {name} {count(armies, 'army', 'armies')}" if armies else f"were even for {name}"
+        lucky = self.percentile >= 50
+        share = min(99, round(self.percentile if lucky else 100 - self.percentile))
+        if share < 60:
+            return f"The dice {effect}: ordinary luck."
+        return f"The dice {effect}: {'luckier' if lucky else 'unluckier'} than {share} players in 100."
+
+
+class LuckLedger:
+    """Rolls that were rewound count too: leaving out those that someone disliked would bias the rest."""
+
+    def __init__(self) -> None:
+        self._stakes: list[Counter[Stakes]] = [Counter() for _ in range(SIDES)]
+        self._gained = [0] * SIDES
+        self._expected = [0.0] * SIDES
+
+    def see(self, before: State, attack: Attacked) -> None:
+        combat, armies = before.settings.combat, before.position.armies
+        attackers, defenders = armies[attack.source] - 1, armies[attack.target]
+        most = span(COMBATS[combat])  # no roll can tell greater armies apart
+        for roll in attack.rolls:
+            dice = roll.attack_dice, roll.defence_dice
+            ours, theirs = _stakes(combat, *dice, min(attackers, most), min(defenders, most))
+            gain = roll.defender_losses - roll.attacker_losses
+            self._book(attack.seat, ours, gain)
+            self._book(attack.defender, theirs, -gain)
+            attackers, defenders = attackers - roll.attacker_losses, defenders - roll.defender_losses
+
+    def _book(self, seat: int, stakes: Stakes, gain: int) -> None:
+        self._stakes[seat][stakes] += 1
+        self._gained[seat] += gain
+        self._expected[seat] += stakes.mean
+
+    def armies(self, seat: int) -> float:
+        return self._gained[seat] - self._expected[seat]
+
+    def luck(self, seat: int) -> Luck:
+        rolls, gained, expected = self._stakes[seat], self._gained[seat], self._expected[seat]
+        deviation = sqrt(sum(stakes.variance * times for stakes, times in rolls.items()))
+        percentile = _percentile(rolls, gained, expected, deviation) if rolls else None
+        return Luck(rolls.total(), gained, expected, deviation, percentile)
+
+
+@lru_cache(maxsize=2048)
+def _stakes(
+    combat: str, attack_dice: int, defence_dice: int, attackers: int, defenders: int
+) -> tuple[Stakes, Stakes]:
+    """For the attacker and the defender. Nobody can lose more armies than they have."""
+    chances: dict[int, float] = {}
+    table = roll_table(COMBATS[combat], attack_dice, defence_dice).tolist()
+    for taken, row in enumerate(table):
+        for given, chance in enumerate(row):
+            ours, theirs = losses(attackers, defenders, (taken, given))
+            chances[theirs - ours] = chances.get(theirs - ours, 0) + chance
+    mean = sum(gain * chance for gain, chance in chances.items())
+    variance = sum((gain - mean) ** 2 * chance for gain, chance in chances.items())
+    return (
+        Stakes(tuple(chances), tuple(chances.values()), mean, variance),
+        Stakes(tuple(-gain for gain in chances), tuple(chances.values()), -mean, variance),
+    )
+
+
+def _percentile(rolls: Counter[Stakes], gained: int, expected: float, deviation: float) -> float:
+    """From the whole distribution of the sum, which a bell curve misses in a short game. Ties count half."""
+    # Sums wrap round a circle so much wider than their spread that its far side is empty.
+    size = 1 << int(16 * deviation + 64).bit_length()
+    spectrum = np.ones(size // 2 + 1, complex)
+    for stakes, times in rolls.items():
+        spectrum *= np.fft.rfft(np.bincount(np.mod(stakes.gains, size), stakes.chances, size)) ** times
+    lowest = round(expected) - size // 2
+    chances = np.roll(np.fft.irfft(spectrum, size), -lowest)
+    place = max(0, min(gained - lowest, size - 1))
+    return max(0.0, min(100.0, 100 * float(chances[:place].sum() + chances[place] / 2)))

@@ -1,0 +1,138 @@
+"""The places where a game turned."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+
+from attrs import evolve, frozen
+
+from warlog.log.timeline import Entry
+from warlog.report.upsets import Siege, least_likely, siege_after
+from warlog.report.walk import walk
+from warlog.rules import events as e
+from warlog.rules.state import Ending, State
+from warlog.rules.text import count
+
+BIG_TRADE = 10  # armies, and at least this share of what the player has on the board
+BIG_TRADE_SHARE = 0.25
+
+
+class Kind(StrEnum):
+    ELIMINATION = "elimination"
+    RESIGNATION = "resignation"
+    CONTINENT_TAKEN = "continent_taken"
+    CONTINENT_BROKEN = "continent_broken"
+    TRADE = "trade"
+    UPSET = "upset"
+    END = "end"
+
+
+@frozen
+class Moment:
+    seq: int
+    round: int
+    kind: Kind
+    seat: int | None  # whose moment it is
+    text: str
+    size: float = 0  # ranks moments of one kind
+
+
+def key_moments(records: Iterable[Entry]) -> list[Moment]:
+    """In the order of the log, which may be redacted and unfinished."""
+    finder = MomentFinder()
+    for before, events, after in walk(records):
+        finder.see(before, events, after)
+    return finder.moments()
+
+
+class MomentFinder:
+    """Takes one record at a time, so a live viewer need not start again for each."""
+
+    def __init__(self) -> None:
+        self._moves: list[Moment] = []  # these can be taken back
+        self._lasting: list[Moment] = []
+        self._sieges: list[Siege] = []
+
+    def see(self, before: State, events: Sequence[e.Event], after: State) -> None:
+        def moment(kind: Kind, seat: int | None, text: str, size: float = 0) -> Moment:
+            return Moment(after.seq, after.position.round, kind, seat, text, size)
+
+        name = after.name_of
+        for event in events:
+            match event:
+                case e.Attacked():
+                    self._fight(siege_after(before, event, after))
+                case e.Conquered(seat, conquest):
+                    index = after.board.territories[conquest.target].continent
+                    continent, members = after.board.continents[index], after.board.members[index]
+                    loser = before.position.owners[conquest.target]
+                    if all(before.position.owners[t] == loser for t in members):
+                        where = after.board.territories[conquest.target].name
+                        text = f"{name(seat)} broke {name(loser)}'s hold on {continent.name} at {where}."
+                        self._moves.append(moment(Kind.CONTINENT_BROKEN, seat, text, continent.bonus))
+                    if all(after.position.owners[t] == seat for t in members):
+                        text = f"{name(seat)} took all of {continent.name} ({continent.bonus:+} a turn)."
+                        self._moves.append(moment(Kind.CONTINENT_TAKEN, seat, text, continent.bonus))
+                case e.CardsTraded(seat, _, armies):
+                    standing = before.position.armies_of(seat)
+                    if armies >= max(BIG_TRADE, BIG_TRADE_SHARE * standing):
+                        text = f"{name(seat)} traded cards for {armies:,} armies, on top of {standing:,}."
+                        self._moves.append(moment(Kind.TRADE, seat, text, armies))
+                case e.Eliminated(seat, by, cards):
+                    spoils = f" and took {count(len(cards), 'card')}" if cards else ""
+                    text = f"{name(by)} eliminated {name(seat)}{spoils}."
+                    self._moves.append(moment(Kind.ELIMINATION, by, text))
+                case e.Resigned(seat):
+                    self._lasting.append(moment(Kind.RESIGNATION, seat, f"{name(seat)} resigned."))
+                case e.GameEnded(outcome):
+                    self._lasting.append(moment(Kind.END, outcome.winner, result(after)))
+                case e.Undone(_, to) | e.Rewound(_, to):
+                    while self._moves and self._moves[-1].seq > to:
+                        self._moves.pop()
+                    while self._sieges and self._sieges[-1].seq > to:
+                        self._sieges.pop()
+
+    def moments(self) -> list[Moment]:
+        upsets = [
+            Moment(siege.seq, siege.round, Kind.UPSET, siege.victor, siege.told(chance), 1 - chance)
+            for siege, chance in least_likely(self._sieges)
+        ]
+        return sorted([*upsets, *self._moves, *self._lasting], key=lambda moment: moment.seq)
+
+    def _fight(self, siege: Siege) -> None:
+        if self._sieges and siege.continues(self._sieges[-1]):
+            start = self._sieges.pop()
+            siege = evolve(siege, attackers=start.attackers, defenders=start.defenders)
+        self._sieges.append(siege)
+
+
+def result(state: State) -> str:
+    """How the game ended, or that it has not."""
+    outcome, round_ = state.outcome, state.position.round
+    when = f"in round {round_:,}" if round_ else "before the first round"
+    if outcome is None:
+        return f"The game is unfinished, {when}."
+    if outcome.ending is Ending.ABANDONED:
+        return f"The game was abandoned {when}."
+    if outcome.winner is None:
+        return f"The game was drawn {when}."
+    how = {
+        Ending.LAST_PLAYER: "as the last player standing",
+        Ending.MISSION: "by completing a secret mission",
+        Ending.CAPITALS: "by holding every capital",
+        Ending.ROUND_LIMIT: "by leading when the rounds ran out",
+    }[outcome.ending]
+    return f"{state.name_of(outcome.winner)} won {when} {how}."
+
+
+def highlights(moments: Sequence[Moment], each: int = 3) -> list[Moment]:
+    """Few enough to read: every exit from the game, and the greatest of each other kind."""
+    chosen: set[Moment] = set()
+    for kind in Kind:
+        ranked = sorted((m for m in moments if m.kind is kind), key=lambda m: -m.size)
+        if kind in (Kind.ELIMINATION, Kind.RESIGNATION):
+            chosen.update(ranked)
+        else:
+            # A continent that changes hands every round is told once.
+            firsts = {moment.text: moment for moment in reversed(ranked)}
+            chosen.update([moment for moment in ranked if firsts[moment.text] is moment][:each])
+    return [moment for moment in moments if moment in chosen]

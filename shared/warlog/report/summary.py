@@ -1,0 +1,116 @@
+"""One pass over a log that gathers the whole report."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from warlog.log.timeline import Entry
+from warlog.report.fairness import Fairness
+from warlog.report.luck import Luck, LuckLedger
+from warlog.report.moments import Moment, MomentFinder, result
+from warlog.report.walk import walk
+from warlog.rules import events as e
+from warlog.rules.combat import FACES
+from warlog.rules.goals import income
+from warlog.rules.state import SIDES, Stage, State
+
+
+@frozen
+class Standing:
+    """One player at the end of a round."""
+
+    territories: int
+    armies: int
+    income: int  # what their land is worth a turn, without cards
+    luck: float  # so far
+
+
+@frozen
+class Player:
+    seat: int
+    name: str
+    colour: int
+    standings: tuple[Standing, ...]  # one for each of the report's rounds
+    luck: Luck
+    fairness: Fairness  # of the dice that they threw
+
+
+@frozen
+class Report:
+    game: str
+    map: str
+    combat: str
+    finished: bool
+    winner: int | None
+    result: str
+    rounds: tuple[int, ...]  # 0 is the setup; the last may be cut short
+    players: tuple[Player, ...]
+    fairness: Fairness
+    moments: tuple[Moment, ...]
+    rewinds: int
+
+
+def build_report(records: Iterable[Entry]) -> Report:
+    """It needs no secrets, so the log may be redacted and unfinished."""
+    finder, ledger = MomentFinder(), LuckLedger()
+    faces: list[Counter[int]] = [Counter() for _ in range(SIDES)]
+    history: dict[int, list[Standing]] = {}
+    state, rewinds = None, 0
+    for before, events, state in walk(records):
+        finder.see(before, events, state)
+        for event in events:
+            if isinstance(event, e.Attacked):
+                ledger.see(before, event)
+                faces[event.seat].update(face for roll in event.rolls for face in roll.attack)
+                faces[event.defender].update(face for roll in event.rolls for face in roll.defence)
+            rewinds += isinstance(event, e.Rewound)
+        # The first position of a round is the last of the one before.
+        ended = state.position.round - 1
+        if ended >= 0 and ended not in history and state.stage is not Stage.LOBBY:
+            history[ended] = _standings(state, ledger)
+    if state is None:
+        raise ValueError("a log has at least one record")
+    history[state.position.round] = _standings(state, ledger)
+
+    rounds = sorted(history)
+    players = tuple(
+        Player(
+            seat,
+            player.name,
+            player.colour,
+            tuple(history[round_][seat] for round_ in rounds),
+            ledger.luck(seat),
+            _fairness(faces[seat]),
+        )
+        for seat, player in enumerate(state.seats)
+        if not player.is_open
+    )
+    return Report(
+        game=state.game,
+        map=state.board.name,
+        combat=state.settings.combat.value,
+        finished=state.outcome is not None,
+        winner=state.outcome.winner if state.outcome else None,
+        result=result(state),
+        rounds=tuple(rounds),
+        players=players,
+        fairness=_fairness(sum(faces, Counter())),
+        moments=tuple(finder.moments()),
+        rewinds=rewinds,
+    )
+
+
+def _standings(state: State, ledger: LuckLedger) -> list[Standing]:
+    position = state.position
+
+    def standing(seat: int) -> Standing:
+        land = position.owners.count(seat)
+        earns = income(state.board, position.owners, seat) if land and state.is_active(seat) else 0
+        return Standing(land, position.armies_of(seat), earns, ledger.armies(seat))
+
+    return [standing(seat) for seat in range(SIDES)]
+
+
+def _fairness(faces: Counter[int]) -> Fairness:
+    return Fairness(tuple(faces[face] for face in FACES))

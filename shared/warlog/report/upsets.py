@@ -1,0 +1,103 @@
+"""The battles whose results were the least likely."""
+
+import heapq
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from warlog.odds import campaign, percent
+from warlog.odds.tables import TABLE_ARMIES, battle_table
+from warlog.rules.events import Attacked
+from warlog.rules.moves import battle_between
+from warlog.rules.state import State
+
+UPSET_CHANCE = 0.15
+MOST_UPSETS = 5
+_WORTH_SOLVING = 5 * TABLE_ARMIES  # the odds of a greater battle are estimated from the table
+
+
+@frozen
+class Siege:
+    """Rolls in a row between two territories in one turn, whether thrown singly or as a blitz."""
+
+    seq: int  # of the last roll
+    round: int
+    turn: int
+    attacker: int
+    defender: int
+    source: int
+    target: int
+    names: tuple[str, str, str]  # of the attacker, the defender and the target
+    combat: str
+    one_die: bool
+    attackers: int
+    defenders: int
+    attackers_left: int
+    defenders_left: int
+
+    @property
+    def victor(self) -> int:
+        return self.defender if self.defenders_left else self.attacker
+
+    def continues(self, earlier: "Siege") -> bool:
+        here = (self.turn, self.source, self.target, self.attackers, self.defenders)
+        there = (earlier.turn, earlier.source, earlier.target, earlier.attackers_left, earlier.defenders_left)
+        return here == there
+
+    def rough_chance(self) -> float:
+        table = battle_table(self.combat, self.one_die)
+        if self.defenders_left:
+            return 1 - table.win(self.attackers - self.attackers_left, self.defenders)
+        return table.win(self.attackers, self.defenders)
+
+    def chance(self) -> float:
+        """Of taking the territory; or, if it held, of losing this many attackers without taking it."""
+        if max(self.attackers, self.defenders) > _WORTH_SOLVING:
+            return self.rough_chance()
+        floor = self.attackers_left + 1 if self.defenders_left else 1
+        odds = campaign(self.attackers, self.defenders, combat=self.combat, floor=floor, one_die=self.one_die)
+        return odds.survivors[0] if self.defenders_left else odds.win
+
+    def told(self, chance: float) -> str:
+        attacker, defender, target = self.names
+        if not self.defenders_left:
+            deed = f"{attacker} took {target} with {self.attackers:,} against {defender}'s {self.defenders:,}"
+        else:
+            deed = f"{defender} held {target} with {self.defenders:,} against {attacker}'s {self.attackers:,}"
+            if self.attackers_left:
+                deed += f", killing {self.attackers - self.attackers_left:,}"
+        return f"{deed} (chance {percent(chance)})."
+
+
+def siege_after(before: State, attack: Attacked, after: State) -> Siege:
+    source, target = attack.source, attack.target
+    return Siege(
+        seq=after.seq,
+        round=before.position.round,
+        turn=before.turns,
+        attacker=attack.seat,
+        defender=attack.defender,
+        source=source,
+        target=target,
+        names=(
+            before.name_of(attack.seat),
+            before.name_of(attack.defender),
+            before.board.territories[target].name,
+        ),
+        combat=before.settings.combat,
+        one_die=battle_between(before, attack.seat, attack.defender).one_die_defence,
+        attackers=before.position.armies[source] - 1,
+        defenders=before.position.armies[target],
+        # Not read from `after`: the record that wins a game also moves the armies in.
+        attackers_left=before.position.armies[source] - 1 - sum(r.attacker_losses for r in attack.rolls),
+        defenders_left=before.position.armies[target] - sum(r.defender_losses for r in attack.rolls),
+    )
+
+
+def least_likely(sieges: Sequence[Siege]) -> list[tuple[Siege, float]]:
+    """The table picks out a few, and only those are solved exactly."""
+    # Nothing has checked a forged log's battles against the rules.
+    possible = (s for s in sieges if s.attackers >= s.attackers_left >= 0 and s.defenders > 0)
+    shortlist = heapq.nsmallest(3 * MOST_UPSETS, possible, key=Siege.rough_chance)
+    solved = sorted(((siege, siege.chance()) for siege in shortlist), key=lambda pair: pair[1])
+    return [(siege, chance) for siege, chance in solved[:MOST_UPSETS] if chance < UPSET_CHANCE]
