@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, assert_never
 
-from attrs import evolve as changed
+import attrs
 
 from warlog.rules import events as e
 from warlog.rules.state import (
@@ -13,6 +13,7 @@ from warlog.rules.state import (
     Seat,
     Stage,
     State,
+    changed,
     empty_position,
     with_item,
 )
@@ -68,7 +69,9 @@ def _go_back(state: State, seq: int) -> State:
 
 def _book_at_table(state: State, event: e.TableEvent) -> State:
     def seat_with(index: int, **changes: Any) -> State:
-        return changed(state, seats=with_item(state.seats, index, changed(state.seats[index], **changes)))
+        return changed(
+            state, seats=with_item(state.seats, index, attrs.evolve(state.seats[index], **changes))
+        )
 
     match event:
         case e.GameCreated():

@@ -6,12 +6,10 @@ may return to.
 
 from collections.abc import Iterable, Sequence
 
-from attrs import evolve as changed
-
 from warlog.rules import events as e
 from warlog.rules.evolve import evolve
 from warlog.rules.invariants import broken_invariants
-from warlog.rules.state import Checkpoint, State
+from warlog.rules.state import Checkpoint, State, changed
 from warlog.rules.vetting import vet
 
 # Nothing in these was left to chance or showed anyone a card.

@@ -58,9 +58,10 @@ def is_possible_mission(state: State, mission: Mission) -> bool:
 def _land(state: State) -> Iterator[str]:
     p = state.position
     emptied = p.conquest.target if p.conquest else None
-    for territory, (owner, armies) in enumerate(zip(p.owners, p.armies, strict=True)):
-        if armies < 0 or (armies == 0) != (owner == NOBODY or territory == emptied):
-            yield f"{state.board.territories[territory].name} has {armies} armies"
+    if emptied is not None or min(p.armies) < 1 or NOBODY in p.owners:
+        for territory, (owner, armies) in enumerate(zip(p.owners, p.armies, strict=True)):
+            if armies < 0 or (armies == 0) != (owner == NOBODY or territory == emptied):
+                yield f"{state.board.territories[territory].name} has {armies} armies"
     if min(p.reserves) < 0 or sum(p.armies) + sum(p.reserves) != p.raised - p.fallen:
         yield "armies have appeared or vanished"
     if NOBODY in p.owners and p.phase is not Phase.CLAIM:

@@ -5,10 +5,10 @@ Folding redacted events gives the same state as viewing the fold of the whole on
 
 from typing import TypeVar, assert_never
 
-from attrs import evolve as changed
+import attrs
 
 from warlog.rules import events as e
-from warlog.rules.state import Checkpoint, Hand, Position, State
+from warlog.rules.state import Checkpoint, Hand, Position, State, changed
 
 Viewer = int | None
 
@@ -29,7 +29,7 @@ def redact(event: e.Event, viewer: Viewer) -> e.Event:
         case e.SpectatorSaid():
             return event if viewer is None else e.Withheld()
         case e.GameCreated(position=position):
-            return changed(event, position=view_position(position, viewer)) if position else event
+            return attrs.evolve(event, position=view_position(position, viewer)) if position else event
         case (
             e.ArmiesGranted()
             | e.ArmiesPlaced()

@@ -4,7 +4,7 @@ A `Position` is what undo and rewind take back. The rest of a `State` only ever 
 """
 
 from enum import StrEnum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import frozen
 
@@ -22,9 +22,9 @@ T = TypeVar("T")
 
 
 def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    changed = list(items)
-    changed[index] = item
-    return tuple(changed)
+    copy = list(items)
+    copy[index] = item
+    return tuple(copy)
 
 
 class Stage(StrEnum):
@@ -76,7 +76,7 @@ class Conquest:
     least: int
 
 
-@frozen
+@frozen(slots=False)
 class Position:
     owners: tuple[int, ...]
     armies: tuple[int, ...]
@@ -142,7 +142,7 @@ class Outcome:
     missions: tuple[Mission | None, ...]
 
 
-@frozen
+@frozen(slots=False)
 class State:
     game: str
     board: Board
@@ -183,3 +183,16 @@ class State:
 
     def name_of(self, owner: int) -> str:
         return self.seats[owner].name if owner < NEUTRAL else "Neutral" if owner == NEUTRAL else "Nobody"
+
+
+Wide = TypeVar("Wide", Position, State)
+
+
+def changed(old: Wide, **changes: Any) -> Wide:
+    """`attrs.evolve` for the two wide classes, where rebuilding every field took most of a fold's time."""
+    fields = old.__dict__ | changes
+    if len(fields) > len(old.__dict__):
+        raise TypeError(f"{type(old).__name__} has no field {', '.join(fields.keys() - old.__dict__.keys())}")
+    new = object.__new__(type(old))
+    object.__setattr__(new, "__dict__", fields)
+    return new
