@@ -1,16 +1,22 @@
 """What a bot is, and all that it gets to see."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from random import Random
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from warlog.rules import goals, redact
 from warlog.rules.board import Board, Mission
+from warlog.rules.cards import set_value
 from warlog.rules.choices import Choices
 from warlog.rules.commands import Move
 from warlog.rules.settings import Settings
-from warlog.rules.state import Conquest, Phase, State
+from warlog.rules.state import NEUTRAL, Conquest, Phase, State
+
+if TYPE_CHECKING:
+    from warlog.odds import Odds
 
 
 class View:
@@ -108,6 +114,9 @@ class View:
         """By owner: the capital it chose, once that is known."""
         return self._state.position.capitals
 
+    def name(self, seat: int) -> str:
+        return self._state.name_of(seat)
+
     def territories(self, seat: int | None = None) -> list[int]:
         """The land of a seat, by default this one."""
         return self._state.position.territories_of(self._seat if seat is None else seat)
@@ -120,6 +129,32 @@ class View:
     def income(self, seat: int | None = None) -> int:
         """The armies that a seat, by default this one, would get for its land."""
         return goals.income(self.board, self.owners, self._seat if seat is None else seat)
+
+    def set_value(self, cards: Sequence[int]) -> int:
+        """The armies that one of `choices.sets` would bring now."""
+        return set_value(self._state, cards)
+
+    def win_chance(self, source: int, target: int) -> float:
+        """That a blitz takes the target. A quick look-up: exact to 200 armies a side, and close beyond."""
+        from warlog.odds.tables import battle_table  # numpy loads only for bots that ask
+
+        table = battle_table(self.settings.combat, self._one_die(target))
+        return table.win(self.armies[source] - 1, self.armies[target])
+
+    def odds(self, source: int, *path: int) -> "Odds":
+        """The whole distribution for a blitz along a path, within the limits of `warlog.odds.campaign`."""
+        from warlog.odds import campaign
+
+        return campaign(
+            self.armies[source] - 1,
+            [self.armies[target] for target in path],
+            combat=self.settings.combat,
+            one_die=[self._one_die(target) for target in path],
+        )
+
+    def _one_die(self, territory: int) -> bool:
+        owner = self.owners[territory]
+        return owner < NEUTRAL and self._state.seats[owner].one_die_defence
 
 
 class Bot(ABC):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import assert_never
+from typing import Any, assert_never
 
 from warlog.bots.api import Bot
 from warlog.bots.simple import EasyBot, RandomBot
@@ -31,7 +31,7 @@ def builtin(level: BotLevel) -> Bot:
 
             return NormalBot()
         case BotLevel.HARD:
-            from warlog.bots.hard import HardBot
+            from warlog.bots.hard.bot import HardBot
 
             return HardBot()
         case _:
@@ -47,7 +47,7 @@ def load_bot(spec: str) -> Callable[[], Bot]:
     if not file or not name.isidentifier():
         raise InputError(f"{spec} is not a bot. Give {listing([*levels, 'file.py:Class'], 'or')}.")
     module = _run_file(Path(file))
-    classes = {
+    classes: dict[str, Any] = {
         key: value
         for key, value in vars(module).items()
         if inspect.isclass(value)

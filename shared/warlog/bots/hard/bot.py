@@ -1,0 +1,161 @@
+"""Turns plans into moves, and says why."""
+
+from heapq import nlargest
+from math import prod
+
+from attrs import evolve, frozen
+
+from warlog.bots import opening
+from warlog.bots.api import Bot, View
+from warlog.bots.hard import reasons
+from warlog.bots.hard.judge import Judge, Weights
+from warlog.bots.hard.planner import Plan, Planner, raid_odds
+from warlog.bots.hard.routes import Field, raids_of
+from warlog.bots.simple import fortify_toward_border
+from warlog.rules import commands as c
+from warlog.rules.state import Phase
+
+TUNED = Weights()
+SETBACK = 0.1  # a plan whose chance has dropped by this much is thought over
+WORTH_A_MOVE = 0.002  # the least gain, as a part of the position's value, for a second fortification
+
+
+@frozen
+class Hint:
+    move: c.Move
+    why: str
+
+
+class HardBot(Bot):
+    """It keeps its plan between moves only to save work, and checks it against every view."""
+
+    def __init__(self, weights: Weights = TUNED) -> None:
+        self._weights = weights
+        self._plan: Plan | None = None
+        self._round = 0
+
+    def choose(self, view: View) -> c.Move:
+        return self.advise(view).move
+
+    def advise(self, view: View) -> Hint:
+        judge, choices = Judge(view, self._weights), view.choices
+        if view.round != self._round:
+            self._plan, self._round = None, view.round
+        if view.round == 0:
+            return _set_up(view, judge)
+        if choices.must_trade:
+            self._plan = None
+            return Hint(c.Trade(choices.sets[0]), "five cards or more force a trade")
+        if choices.to_place:
+            return self._reinforce(view, judge)
+        if choices.move_in:
+            return self._move_in(view, judge)
+        if view.phase is Phase.ATTACK:
+            field = Field(judge.ground, view.seat, view.owners, view.armies, 0, ())
+            self._plan = plan = self._still_good(field) or _planner(view, judge, field).best()
+            if plan.steps:
+                return Hint(c.Blitz(*plan.steps[0]), reasons.for_plan(view, plan))
+        self._plan = None
+        return _fortify(view, judge)
+
+    def _reinforce(self, view: View, judge: Judge) -> Hint:
+        choices, plan = view.choices, self._plan
+        if garrison := judge.aim.fill_garrison(view):
+            if choices.sets:
+                return Hint(c.Trade(choices.sets[0]), "your mission needs the armies")
+            return Hint(garrison, "your mission needs a garrison there")
+        own = set(choices.placements)
+        if plan is None or sum(plan.extra.values()) != choices.to_place or not own.issuperset(plan.extra):
+            field = Field(judge.ground, view.seat, view.owners, view.armies, choices.to_place, own)
+            plan = _planner(view, judge, field).best()
+            if choices.sets:
+                richer = evolve(field, reserve=field.reserve + view.set_value(choices.sets[0]))
+                traded = Planner(richer, judge, len(view.hand) - 3, view.conquered).best()
+                if traded.value > plan.value:
+                    self._plan = traded
+                    return Hint(c.Trade(choices.sets[0]), reasons.for_trade(view, traded))
+        (territory, armies), *rest = plan.extra.items()
+        self._plan = evolve(plan, extra=dict(rest))
+        return Hint(c.Place(territory, armies), reasons.for_armies(view, plan, territory))
+
+    def _move_in(self, view: View, judge: Judge) -> Hint:
+        conquest, allowed = view.conquest, view.choices.move_in
+        assert conquest is not None
+        source, target = conquest.source, conquest.target
+        if len(allowed) == 1:
+            return Hint(c.MoveIn(allowed[0]), "that many must move in")
+        armies = list(view.armies)
+        armies[source], armies[target] = 1, allowed[0]
+        field = Field(judge.ground, view.seat, view.owners, armies, len(allowed) - 1, (target, source))
+        planner, plan = _planner(view, judge, field), self._remainder(field)
+        if plan and plan.steps:
+            followed = planner.following(plan.goals, plan.steps)
+            plan = followed if followed and followed.chance > plan.chance - SETBACK else None
+        if plan is None or not plan.steps:
+            plan = planner.best()
+        self._plan = evolve(plan, extra={})
+        move = judge.aim.keep_garrisons(view, allowed[0] + plan.extra.get(target, 0))
+        return Hint(move, reasons.for_armies(view, plan, target if 2 * move.armies > allowed[-1] else source))
+
+    def _remainder(self, field: Field) -> Plan | None:
+        """The kept plan without the steps already taken, unless the board no longer fits it."""
+        if self._plan is None:
+            return None
+        steps = [step for step in self._plan.steps if field.owners[step[1]] != field.seat]
+        if any(field.owners[raid.root] != field.seat for raid in raids_of(steps)):
+            return None
+        return evolve(self._plan, steps=steps) if steps or not self._plan.steps else None
+
+    def _still_good(self, field: Field) -> Plan | None:
+        if (plan := self._remainder(field)) is None:
+            return None
+        chance = prod(raid_odds(field, raid, field.armies[raid.root])[0] for raid in raids_of(plan.steps))
+        return evolve(plan, chance=max(chance, plan.chance)) if chance > plan.chance - SETBACK else None
+
+
+def _planner(view: View, judge: Judge, field: Field) -> Planner:
+    return Planner(field, judge, len(view.hand), view.conquered)
+
+
+def _set_up(view: View, judge: Judge) -> Hint:
+    ground = judge.ground
+    if view.choices.claims:
+        claim = opening.claim(view, ground)
+        return Hint(claim, reasons.for_claim(view, claim.territory))
+    if view.choices.capitals:
+        return Hint(opening.choose_capital(view, ground), "it is the easiest of your territories to guard")
+    continent = opening.next_continent(view, ground)
+    post = opening.staging_post(view, ground, opening.wanted_land(view, ground, continent))
+    return Hint(c.Place(post, view.choices.to_place), reasons.for_deployment(view, continent))
+
+
+def _fortify(view: View, judge: Judge) -> Hint:
+    """After the first, each move must gain value, so unlimited fortifying comes to an end."""
+    owners, armies, cards = view.owners, view.armies, len(view.hand) + view.conquered
+    guards = {*judge.ground.guards(owners, view.seat), judge.capital}
+    spare = {t: armies[t] - judge.aim.garrison for t in view.territories() if armies[t] > judge.aim.garrison}
+    best: c.Fortify | None = None
+    to_beat = judge.value(owners, armies, cards, may_fortify=False)
+    to_beat *= 1 + (WORTH_A_MOVE if view.phase is Phase.FORTIFY else 1e-9)
+    for source in nlargest(4, spare, key=lambda t: spare[t] * (1 if view.enemies(t) else 3)):
+        fronts = [t for t in view.choices.destinations(source) if view.enemies(t) or t in guards]
+        weak = nlargest(3, (t for t in fronts if t in guards), key=lambda t: -armies[t])
+        others = nlargest(3, fronts, key=lambda t: (armies[t], len(view.enemies(t))))
+        for target in dict.fromkeys(weak + others):
+            for moved in {
+                spare[source],
+                spare[source] // 2 if target in guards or source in guards else 0,
+            } - {0}:
+                after = list(armies)
+                after[source] -= moved
+                after[target] += moved
+                if (value := judge.value(owners, after, cards, may_fortify=False)) > to_beat:
+                    best, to_beat = c.Fortify(source, target, moved), value
+    if best:
+        return Hint(best, reasons.for_post(view, best.target))
+    if view.phase is Phase.ATTACK and judge.aim.garrison == 1:
+        step = fortify_toward_border(view)
+        if isinstance(step, c.Fortify) and step.source not in guards:
+            return Hint(step, "those armies are idle behind the front")
+    attacking = view.phase is Phase.ATTACK
+    return Hint(c.EndTurn(), "no attack is worth its cost" if attacking else "your armies are well placed")

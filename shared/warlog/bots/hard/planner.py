@@ -1,0 +1,212 @@
+"""Chooses the rest of a turn: which goals to go for, by which routes, and where the reserve goes."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from math import prod, sqrt
+
+from attrs import frozen
+
+from warlog.bots.hard.goals import Goal, Scout
+from warlog.bots.hard.judge import Judge
+from warlog.bots.hard.routes import FORK, Field, Raid, Route, Step, in_marching_order, raids_of
+
+LONG_SHOT = 0.15  # plans less likely than this are not looked at
+SURE = 0.995
+GOALS_COMBINED = 6
+CHAIN_DEPTH = 2  # eliminations to look beyond the first, when captured cards pay for them
+GARRISON = 6  # what a raid is assumed to leave on a border that it passes
+
+
+@frozen
+class Plan:
+    goals: tuple[Goal, ...]
+    steps: list[Step]
+    extra: Mapping[int, int]  # the reserve, by territory
+    chance: float
+    value: float
+
+
+def raid_odds(field: Field, raid: Raid, armies: int) -> tuple[float, float]:
+    """The chance that a raid with this many on its root takes everything, and its spare armies then."""
+    stranded = FORK * raid.forks
+    chance, left = field.ground.sweep(armies - 1 - stranded, tuple(field.armies[t] for t in raid.targets))
+    return chance, left - 1 + stranded
+
+
+class Planner:
+    """The work is bounded by the number of goals that the scout offers, never by the clock."""
+
+    def __init__(self, field: Field, judge: Judge, cards: int, conquered: bool, depth: int = 0) -> None:
+        self.field, self.judge, self.ground = field, judge, field.ground
+        self.cards, self.conquered, self.depth = cards, conquered, depth
+
+    def best(self) -> Plan:
+        """The best single goal, then whichever others add to it, then the best use of what is left."""
+        start, best = Route(self.field), self.resting()
+        tried = []
+        for goal in Scout(self.field, self.judge).all():
+            if (route := goal.added_to(start)) and (plan := self._funded((goal,), route.steps)):
+                tried.append((plan, route))
+        tried.sort(key=lambda pair: -pair[0].value)
+        if tried:
+            plan, route = tried[0]
+            for other, _ in tried[1 : 1 + GOALS_COMBINED]:
+                if other.value > best.value and (longer := other.goals[0].added_to(route)):
+                    joint = self._funded(plan.goals + other.goals, longer.steps, to_beat=plan.value)
+                    if joint and joint.value > plan.value:
+                        plan, route = joint, longer
+            best = max(best, self.with_defence(plan), key=lambda plan: plan.value)
+        return best if best.steps else self.with_defence(best)
+
+    def resting(self) -> Plan:
+        """No more attacks, and the reserve with the largest army."""
+        field = self.field
+        extra = {self._posts()[0]: field.reserve} if field.reserve else {}
+        plan = self.appraise((), [], extra)
+        assert plan is not None
+        return plan
+
+    def following(self, goals: tuple[Goal, ...], steps: Sequence[Step]) -> Plan | None:
+        plan = self._funded(goals, steps)
+        return plan and self.with_defence(plan)
+
+    def with_defence(self, plan: Plan) -> Plan:
+        """Take from the attack whatever part of the reserve does more good standing still."""
+        kept: Counter[int] = Counter()
+        posts = self._posts(plan.steps) if self.field.reserve else []
+        for post in posts:
+            free, best_share = self.field.reserve - kept.total(), 0
+            for share in sorted({(free + 3) // 4, (free + 1) // 2, free - free // 4, free} - {0}):
+                trial = kept + Counter({post: share})
+                rest = (
+                    self._shares(plan.steps, free - share)
+                    if plan.steps
+                    else Counter({posts[0]: free - share})
+                )
+                if (extra := trial + rest) == plan.extra:
+                    continue
+                other = self.appraise(plan.goals, plan.steps, extra, to_beat=plan.value)
+                if other and other.value > plan.value + 1e-9:
+                    plan, best_share = other, share
+                elif best_share or not other or other.chance < plan.chance - 0.1:
+                    break
+            kept[post] += best_share
+        return plan
+
+    def appraise(
+        self, goals: tuple[Goal, ...], steps: list[Step], extra: Mapping[int, int], to_beat: float = 0.0
+    ) -> Plan | None:
+        """Weigh the position after success against the one after the weakest raid fails at its end."""
+        field = self.field
+        owners, armies = list(field.owners), list[float](field.armies)
+        for territory, added in extra.items():
+            armies[territory] += added
+        raids = raids_of(steps)
+        odds = [raid_odds(field, raid, int(armies[raid.root])) for raid in raids]
+        chance = prod(each for each, _ in odds)
+        if chance < LONG_SHOT:
+            return None
+        for raid in raids:
+            for territory in (raid.root, *raid.targets):
+                owners[territory], armies[territory] = field.seat, 1
+        guards = self.ground.guards(owners, field.seat) if raids else []
+        for raid, (_, spare) in zip(raids, odds, strict=True):
+            self._settle(raid, spare, owners, armies, guards)
+        value = self._value(owners, armies, bool(steps), look_on=True)
+        if value <= to_beat:
+            return None
+        if chance > SURE:
+            return Plan(goals, steps, extra, chance, value * (0.7 + 0.3 * chance))
+        weakest = min(zip(raids, odds, strict=True), key=lambda pair: pair[1][0])[0]
+        for territory in (weakest.root, *weakest.targets):
+            armies[territory] = 1
+        last, defenders = weakest.targets[-1], sum(field.armies[t] for t in weakest.targets)
+        owners[last] = field.owners[last]
+        armies[last] = min(field.armies[last], 0.5 + sqrt(defenders) * (1.5 - chance))
+        failed = self._value(owners, armies, len(steps) > 1, look_on=False)
+        return Plan(goals, steps, extra, chance, chance * value + (1 - chance) * failed)
+
+    def _funded(self, goals: tuple[Goal, ...], steps: Sequence[Step], to_beat: float = 0.0) -> Plan | None:
+        ordered = in_marching_order(steps)
+        return self.appraise(goals, ordered, self._shares(ordered, self.field.reserve), to_beat)
+
+    def _shares(self, steps: list[Step], reserve: int) -> Counter[int]:
+        """Hand out armies so that the raids come to be about equally safe."""
+        field = self.field
+        if not reserve:
+            return Counter()
+        costs = {
+            raid.root: FORK * raid.forks + sum(self.ground.toll(field.armies[t]) for t in raid.targets)
+            for raid in raids_of(steps)
+            if raid.root in field.spots
+        }
+        if len(costs) < 2:
+            return Counter({next(iter(costs)) if costs else self._posts()[0]: reserve})
+        shares: Counter[int] = Counter()
+        while reserve:
+            root = min(costs, key=lambda t: (field.armies[t] + shares[t] - 2 - costs[t]) / sqrt(costs[t]))
+            share = max(1, reserve // (3 * len(costs)))
+            shares[root] += share
+            reserve -= share
+        return shares
+
+    def _posts(self, steps: Sequence[Step] = ()) -> list[int]:
+        """Where armies that do not attack might go: the largest army at the front, then weak borders."""
+        field, ground = self.field, self.ground
+        owners = list(field.owners)
+        for _, target in steps:
+            owners[target] = field.seat
+
+        def pressure(territory: int) -> int:
+            threats = (field.armies[t] for t in ground.approaches[territory] if owners[t] != field.seat)
+            return max(threats, default=0) - field.armies[territory]
+
+        def might(territory: int) -> tuple[bool, int]:
+            return any(owners[t] != field.seat for t in ground.neighbours[territory]), field.armies[territory]
+
+        if len(field.spots) <= 2:
+            return sorted(field.spots, key=might, reverse=True)
+        guards = [t for t in ground.guards(owners, field.seat) if t in field.spots]
+        capital = [t for t in (self.judge.capital,) if t is not None and t in field.spots]
+        return list(
+            dict.fromkeys([max(field.spots, key=might), *capital, *nlargest(3, guards, key=pressure)])
+        )
+
+    def _settle(
+        self, raid: Raid, spare: float, owners: list[int], armies: list[float], guards: list[int]
+    ) -> None:
+        """Put a raid's survivors where the moves in would leave them: on borders, and most at the end."""
+        trail = [raid.root, *raid.targets]
+        for territory in trail:
+            kept = min(spare, self.judge.aim.garrison - 1)
+            armies[territory], spare = 1 + kept, spare - kept
+        fronts = [t for t in trail if self.ground.is_exposed(owners, t)] or trail
+        posts = [t for t in trail if t in guards or t == self.judge.capital]
+        for index, post in enumerate(posts):
+            share = min(spare / (len(posts) - index), max(GARRISON, spare / 4))
+            armies[post] += share
+            spare -= share
+        armies[fronts[-1]] += spare
+
+    def _value(self, owners: list[int], armies: list[float], attacked: bool, look_on: bool) -> float:
+        judge, seat = self.judge, self.field.seat
+        captured = judge.cards_captured(self.field.owners, owners) if attacked else 0
+        cards = self.cards + captured
+        drawn = self.conquered or attacked
+        reserve, sets = judge.forced_trades(cards) if captured else (0, 0)
+        if not sets:
+            return judge.value(owners, armies, cards + drawn)
+        own = [t for t, owner in enumerate(owners) if owner == seat]
+        richer = armies.copy()
+        richer[max(own, key=armies.__getitem__)] += reserve * (1 + judge.weights.spoils)
+        value = judge.value(owners, richer, cards - 3 * sets + drawn)
+        if look_on and self.depth < CHAIN_DEPTH and value < 1:
+            field = Field(self.ground, seat, owners.copy(), [round(n) for n in armies], reserve, set(own))
+            onward = Planner(field, judge, cards - 3 * sets, True, self.depth + 1)
+            for goal in Scout(field, judge).decisive():
+                if (route := goal.added_to(Route(field))) and (
+                    plan := onward._funded((), route.steps, value)
+                ):
+                    value = max(value, plan.value)
+        return value

@@ -1,0 +1,85 @@
+"""Why the bot does what it does, in words that fit on one line after the move."""
+
+from warlog.bots.api import View
+from warlog.bots.ground import ground_of
+from warlog.bots.hard.goals import Goal, Purpose
+from warlog.bots.hard.planner import Plan
+from warlog.rules.settings import CardMode, Mode
+from warlog.rules.text import count
+
+MAX_NAME = 20
+
+
+def for_plan(view: View, plan: Plan) -> str:
+    """The first goal that is still open, with the chance of the whole plan."""
+    still_open = (g for g in plan.goals if any(view.owners[t] != view.seat for t in g.targets or g.path))
+    chance = min(99, round(100 * plan.chance))  # no battle is certain
+    return f"to {_purpose(view, next(still_open, plan.goals[0]))} ({chance}% chance)"
+
+
+def for_trade(view: View, plan: Plan) -> str:
+    return for_plan(view, plan) if plan.steps else "the armies are worth more now than later"
+
+
+def for_armies(view: View, plan: Plan, territory: int) -> str:
+    attacks_from_there = any(source == territory for source, _ in plan.steps)
+    return for_plan(view, plan) if attacks_from_there else for_post(view, territory)
+
+
+def for_post(view: View, territory: int) -> str:
+    if territory == view.capitals[view.seat]:
+        return "to guard your capital"
+    ground = ground_of(view.board, view.settings.combat)
+    held = ground.held(view.owners)
+    for near in (territory, *ground.neighbours[territory]):
+        if held.get(continent := ground.continent[near]) == view.seat and ground.bonus[continent] > 0:
+            return f"to guard {_continent(view, continent)}"
+    return f"to keep one strong army on {_territory(view, territory)}"
+
+
+def for_claim(view: View, territory: int) -> str:
+    continent = view.board.territories[territory].continent
+    others = [view.owners[t] for t in view.board.members[continent] if t != territory]
+    if len(set(others)) == 1 and others[0] != view.seat and others[0] in view.players:
+        return f"to keep {_short(view.name(others[0]))} from {_continent(view, continent)}"
+    return f"to gain ground in {_continent(view, continent)}"
+
+
+def for_deployment(view: View, continent: int | None) -> str:
+    return (
+        "to start with one strong army" if continent is None else f"to go for {_continent(view, continent)}"
+    )
+
+
+def _purpose(view: View, goal: Goal) -> str:
+    match goal.purpose:
+        case Purpose.WIN:
+            return "finish your mission" if view.settings.mode is Mode.MISSION else "take every capital"
+        case Purpose.ELIMINATE:
+            cards = view.hand_sizes[goal.subject]
+            prize = f" for {count(cards, 'card')}" if cards and len(view.players) > 2 else ""
+            return f"eliminate {_short(view.name(goal.subject))}{prize}"
+        case Purpose.TAKE:
+            return f"take all of {_continent(view, goal.subject)}"
+        case Purpose.BREAK:
+            return f"break the hold on {_continent(view, goal.subject)}"
+        case Purpose.CAPITAL:
+            return f"take the capital in {_territory(view, goal.subject)}"
+        case Purpose.SWEEP:
+            return f"sweep as far as {_territory(view, goal.subject)}"
+        case Purpose.STRIKE:
+            if not view.conquered and view.settings.cards is not CardMode.NONE:
+                return f"earn a card in {_territory(view, goal.subject)}"
+            return f"take {_territory(view, goal.subject)}"
+
+
+def _continent(view: View, continent: int) -> str:
+    return _short(view.board.continents[continent].name)
+
+
+def _territory(view: View, territory: int) -> str:
+    return _short(view.board.territories[territory].name)
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= MAX_NAME + 1 else name[:MAX_NAME] + "…"

@@ -1,0 +1,16 @@
+"""What the hard bot would do in a player's place, and why."""
+
+from random import Random
+
+from warlog.bots.api import View
+from warlog.bots.hard.bot import HardBot, Hint
+from warlog.rules.check import check_turn
+from warlog.rules.state import State
+
+__all__ = ["Hint", "hint"]
+
+
+def hint(state: State, seat: int) -> Hint:
+    """It uses only what the seat may know. Out of turn it raises the `Refusal` that a move would get."""
+    check_turn(state, seat)
+    return HardBot().advise(View(state, seat, Random(0)))

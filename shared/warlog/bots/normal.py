@@ -1,0 +1,164 @@
+"""The default bot: a club player's habits, one battle at a time."""
+
+from functools import cached_property
+
+from warlog.bots import opening
+from warlog.bots.aims import Aim
+from warlog.bots.api import Bot, View
+from warlog.bots.ground import ground_of
+from warlog.bots.simple import fortify_toward_border
+from warlog.rules import commands as c
+from warlog.rules.settings import CardMode
+from warlog.rules.state import Phase
+
+# The least chance of winning that it accepts for each kind of attack.
+FOR_A_CARD = 0.6
+FOR_A_PURPOSE = 0.7
+FOR_LAND = 0.85
+RESTLESS_ROUND = 40  # from here on it presses every edge, so that no game stands still
+
+
+class NormalBot(Bot):
+    def choose(self, view: View) -> c.Move:
+        choices, turn = view.choices, _Turn(view)
+        if choices.claims:
+            return opening.claim(view, turn.ground)
+        if choices.capitals:
+            return opening.choose_capital(view, turn.ground)
+        if choices.sets:
+            return c.Trade(choices.sets[0])
+        if choices.to_place:
+            return turn.place()
+        if choices.move_in:
+            return turn.move_in()
+        return (turn.attack() if view.phase is Phase.ATTACK else None) or turn.fortify()
+
+
+class _Turn:
+    def __init__(self, view: View) -> None:
+        self.view, self.seat, self.owners, self.armies = view, view.seat, view.owners, view.armies
+        self.ground = ground_of(view.board, view.settings.combat)
+        self.aim = Aim(view, self.ground)
+
+    def place(self) -> c.Place:
+        """Up to half on the weakest border, and the rest where the next attack starts."""
+        view, to_place = self.view, self.view.choices.to_place
+        if garrison := self.aim.fill_garrison(view):
+            return garrison
+        weakest = max(self.garrisons, key=self.shortfall, default=None)
+        if weakest is not None and self.shortfall(weakest) > 1 and to_place > view.income() // 2:
+            return c.Place(weakest, min(self.shortfall(weakest), (to_place + 1) // 2))
+        return c.Place(opening.staging_post(view, self.ground, sorted(self.wanted)), to_place)
+
+    def attack(self) -> c.Blitz | None:
+        view = self.view
+        needs_card = not view.conquered and view.settings.cards is not CardMode.NONE
+        ranked = []
+        for source, targets in view.choices.attacks.items():
+            for target in targets:
+                chance = view.win_chance(source, target)
+                if chance < FOR_A_CARD:
+                    continue
+                free = self.armies[source] - self.must_stay(source, target) - 2
+                affordable = free >= self.ground.toll(self.armies[target])
+                if chance >= FOR_A_PURPOSE and target in self.wanted:
+                    # Dead ends first, so that the army finishes where it can go on.
+                    rank = 3 - len(self.wanted.intersection(self.ground.neighbours[target])) / 10
+                elif chance >= FOR_A_PURPOSE and affordable and self.breaks_continent(target):
+                    rank = 2
+                elif (chance >= FOR_LAND and affordable and self.is_worth_taking(source, target)) or (
+                    chance >= FOR_A_CARD and (needs_card or view.round >= RESTLESS_ROUND)
+                ):
+                    rank = 0
+                else:
+                    continue
+                ranked.append((rank + chance - self.armies[target] / 100, source, target))
+        return c.Blitz(*max(ranked)[1:]) if ranked else None
+
+    def move_in(self) -> c.MoveIn:
+        view, conquest = self.view, self.view.conquest
+        assert conquest is not None
+        source, target, most = conquest.source, conquest.target, view.choices.move_in[-1]
+        behind, ahead = self.work_at(source), self.work_at(target)
+        if not view.enemies(target):
+            moving = 0 if view.enemies(source) else most + 1 - self.garrisons.get(source, 1)
+        elif behind and not ahead:
+            moving = min(self.garrisons.get(target, 0), most // 2)
+        else:
+            moving = most - min(self.garrisons.get(source, 1) - 1, most // 2)
+        return self.aim.keep_garrisons(view, moving)
+
+    def fortify(self) -> c.Move:
+        """Bring the largest idle army to the weakest border, or else to the next attack."""
+        view = self.view
+        idle = [t for t in view.territories() if not view.enemies(t) and self.shortfall(t) < 0]
+        if not idle:
+            return c.EndTurn()
+        source = min(idle, key=self.shortfall)
+        fronts = [t for t in view.choices.destinations(source) if view.enemies(t)]
+        if not fronts:
+            return (
+                c.EndTurn()
+                if source in self.garrisons or self.aim.garrison > 1
+                else fortify_toward_border(view)
+            )
+        target = max(fronts, key=lambda t: (max(0, self.shortfall(t)), self.work_at(t) > 0, self.armies[t]))
+        return c.Fortify(source, target, -self.shortfall(source))
+
+    @cached_property
+    def wanted(self) -> set[int]:
+        """A win or a rival that is within reach; else one continent; else whatever the mode asks for."""
+        view, ground = self.view, self.ground
+        aim = self.aim.targets(self.owners, self.armies)
+        strongest = max(self.armies[t] for t in view.territories()) + view.choices.to_place
+        for prize in (aim, *(view.territories(seat) for seat in view.players if seat != self.seat)):
+            if prize and 1.3 * sum(ground.toll(self.armies[t]) for t in prize) < strongest:
+                return set(prize)
+        if view.mission and aim and self.seat in self.held.values():
+            return set(aim)
+        return set(opening.wanted_land(view, ground, opening.next_continent(view, ground)) or aim)
+
+    @cached_property
+    def held(self) -> dict[int, int]:
+        return self.ground.held(self.owners)
+
+    @cached_property
+    def garrisons(self) -> dict[int, int]:
+        """How many armies it likes to have on each border of its continents, and on its capital."""
+        view, posts = self.view, self.ground.guards(self.owners, self.seat)
+        most = 2 * view.income()
+        garrisons = {t: min(most, self.danger(t) + 2) for t in posts}
+        if (capital := view.capitals[self.seat]) is not None and self.owners[capital] == self.seat:
+            garrisons[capital] = min(2 * most, self.danger(capital) + 5)
+        return garrisons
+
+    @cached_property
+    def is_ahead(self) -> bool:
+        totals = dict.fromkeys(self.view.players, 0)
+        for owner, armies in zip(self.owners, self.armies, strict=True):
+            if owner in totals:
+                totals[owner] += armies
+        return totals.pop(self.seat) > 0.7 * sum(totals.values())
+
+    def danger(self, territory: int, but: int | None = None) -> int:
+        threats = (t for t in self.ground.approaches[territory] if self.owners[t] != self.seat and t != but)
+        return max((self.armies[t] for t in threats), default=0)
+
+    def shortfall(self, territory: int) -> int:
+        return self.garrisons.get(territory, self.aim.garrison) - self.armies[territory]
+
+    def must_stay(self, source: int, target: int) -> int:
+        return self.garrisons.get(source, 1) if self.danger(source, but=target) else 1
+
+    def work_at(self, territory: int) -> int:
+        return sum(self.armies[t] for t in self.view.enemies(territory) if t in self.wanted)
+
+    def breaks_continent(self, target: int) -> bool:
+        continent = self.ground.continent[target]
+        return self.held.get(continent) in self.view.players and self.ground.bonus[continent] > 0
+
+    def is_worth_taking(self, source: int, target: int) -> bool:
+        """Land for its own sake, when it is winning or the army has nothing better to do."""
+        if self.owners[target] not in self.view.players:
+            return False
+        return self.is_ahead or (not self.work_at(source) and self.armies[source] > 8 * self.armies[target])
