@@ -1,0 +1,160 @@
+"""`warlog map`: list, show, check and convert maps."""
+
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from attrs import asdict
+from cyclopts import App, Parameter
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from warlog.cli.options import AsJson, DataFolder
+from warlog.maps import LoadedMap, bundled_names, load_map
+from warlog.maps.survey import chokepoints, frontier, passes
+from warlog.maps.toml_writer import to_toml
+from warlog.rules.board import Board
+from warlog.rules.errors import InputError
+from warlog.rules.text import count
+
+app = App(name="map", help="List, show, check and convert maps.")
+
+MapName = Annotated[str, Parameter(help="A bundled map, or a Domination, Conquest or TOML map file.")]
+
+_MOST_LISTED = 12
+
+
+@app.command(name="list", sort_key=0)
+def list_maps(*, as_json: AsJson = False, data: DataFolder = None) -> None:
+    """List the bundled maps."""
+    maps = {name: load_map(name) for name in bundled_names()}
+    if as_json:
+        print(json.dumps([{"name": name, **asdict(loaded.counts)} for name, loaded in maps.items()]))
+        return
+    table = _table("Map", ">Territories", ">Continents", "About")
+    for name, loaded in maps.items():
+        table.add_row(name, str(loaded.counts.territories), str(loaded.counts.continents), loaded.description)
+    _console().print(table, "\nPlay one with `warlog play --map NAME`. A .map or .toml file works too.")
+
+
+@app.command(sort_key=1)
+def show(map: MapName, *, data: DataFolder = None) -> None:
+    """Draw a map, with its chokepoints and what each continent is worth."""
+    from warlog.client.tui.board.paint import still
+
+    loaded, console = load_map(map), _console()
+    board = loaded.board
+    console.print(still(board, console.width), no_wrap=True, overflow="crop")
+    console.print(Text(_summary(loaded), "bold"))
+    if loaded.description:
+        console.print(loaded.description)
+    console.print("", _continents(board), "")
+    names = [territory.name for territory in board.territories]
+    gates = [f"{names[gate.territory]} (cuts off {gate.behind})" for gate in chokepoints(board)]
+    console.print(f"Chokepoints: {_first(gates) or 'none that splits the map alone'}.")
+    if only_ways := [f"{names[a]} – {names[b]}" for a, b in passes(board)]:
+        console.print(f"The only border between two continents: {_first(only_ways)}.")
+    if one_way := [
+        f"{names[a]} → {names[b]}"
+        for a, to in enumerate(board.neighbours)
+        for b in to
+        if a not in board.neighbours[b]
+    ]:
+        console.print(f"One-way borders: {_first(one_way)}.")
+    _warn(loaded)
+
+
+@app.command(sort_key=2)
+def check(map: MapName, *, as_json: AsJson = False, data: DataFolder = None) -> None:
+    """Check that a map can be played, and count what is in it."""
+    loaded = load_map(map)
+    if as_json:
+        print(json.dumps({**asdict(loaded.counts), "warnings": loaded.warnings}))
+        return
+    board = loaded.board
+    print(_summary(loaded))
+    print(
+        f"This {loaded.format} map can be played, with "
+        f"{count(len(board.cards), 'card')} and {count(len(board.missions), 'mission')}."
+    )
+    for kind, sentences in (("Warning", loaded.warnings), ("Note", loaded.notes)):
+        for sentence in sentences:
+            print(f"{kind}: {sentence}")
+
+
+@app.command(sort_key=3)
+def convert(
+    map: MapName,
+    output: Annotated[
+        Path | None, Parameter(alias="-o", help="The file to write, if not standard output.")
+    ] = None,
+    *,
+    force: Annotated[bool, Parameter(help="Replace the file if it exists.")] = False,
+    data: DataFolder = None,
+) -> None:
+    """Write a map in warlog's own TOML format, ready to edit."""
+    loaded = load_map(map)
+    text = to_toml(loaded.board, loaded.description)
+    _warn(loaded)
+    if output is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # TOML is UTF-8, whatever a redirection defaults to
+        sys.stdout.write(text)
+        return
+    try:
+        with output.open("w" if force else "x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise InputError(f"{output} exists. Choose another name, or add --force to replace it.") from None
+    except OSError as error:
+        raise InputError(f"{output} cannot be written: {error.strerror}. Choose another place.") from None
+    print(f"Wrote {output}.")
+
+
+def _console() -> Console:
+    """Names come from map files, so nothing printed is taken for markup."""
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def _table(*headings: str) -> Table:
+    """A heading that begins with ">" is set to the right."""
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(
+            heading.lstrip(">"), justify="right" if heading[0] == ">" else "left", overflow="fold"
+        )
+    return table
+
+
+def _summary(loaded: LoadedMap) -> str:
+    counts = loaded.counts
+    one_way = f" ({counts.one_way:,} one-way)" if counts.one_way else ""
+    return (
+        f"{loaded.board.name}: {counts.territories:,} territories, "
+        f"{count(counts.continents, 'continent')}, {counts.borders:,} borders{one_way}"
+    )
+
+
+def _continents(board: Board) -> Table:
+    table = _table("Continent", ">Size", ">Bonus", ">Borders", ">Per border", "Defend at")
+    for index, continent in enumerate(board.continents):
+        guarded = [board.territories[territory].code for territory in frontier(board, index)]
+        ratio = f"{continent.bonus / len(guarded):.2f}" if guarded else "-"
+        figures = (len(board.members[index]), continent.bonus, len(guarded))
+        table.add_row(continent.name, *(str(figure) for figure in figures), ratio, " ".join(guarded))
+    table.caption = "Borders: its territories that can be attacked from outside."
+    table.caption_justify = "left"
+    return table
+
+
+def _first(items: list[str]) -> str:
+    extra = len(items) - _MOST_LISTED
+    return ", ".join(items[:_MOST_LISTED]) + (f" and {extra:,} more" if extra > 0 else "")
+
+
+def _warn(loaded: LoadedMap) -> None:
+    for warning in loaded.warnings:
+        print(f"warlog: warning: {warning}", file=sys.stderr)

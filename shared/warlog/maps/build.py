@@ -1,0 +1,181 @@
+"""Turns a draft into a board that can be played, whichever format it came from."""
+
+import math
+
+from attrs import evolve, frozen
+
+from warlog.maps.deck import in_order, make_deck
+from warlog.maps.draft import Draft, quoted
+from warlog.maps.missions import make_missions, vet_missions
+from warlog.maps.naming import distinct_names, label, make_codes
+from warlog.maps.repair import borders_to_open
+from warlog.rules.board import (
+    MAX_BORDERS,
+    MAX_COORDINATE,
+    MIN_TERRITORIES,
+    Board,
+    Continent,
+    Territory,
+    reachable,
+)
+from warlog.rules.text import clean, count, listing
+
+_MOST_WARNINGS = 10
+_MOST_NAMED = 4
+_FEWEST_CARDS = 5  # any five hold a set
+
+
+@frozen
+class Counts:
+    """As the file has them, before anything is mended."""
+
+    territories: int
+    continents: int
+    borders: int
+    one_way: int
+
+
+@frozen
+class LoadedMap:
+    board: Board
+    format: str
+    description: str
+    counts: Counts
+    warnings: tuple[str, ...]  # where the game differs from what the file says
+    notes: tuple[str, ...]  # quirks that do no harm
+
+
+def build(draft: Draft, default_name: str) -> LoadedMap:
+    names = distinct_names([territory.name for territory in draft.territories])
+    _note_quirks(draft, names)
+    links = [territory.neighbours - {index} for index, territory in enumerate(draft.territories)]
+    counts = _count(draft, links)
+    _refuse_islands(draft, links)
+    _connect(draft, links, names)
+    used = sorted({territory.continent for territory in draft.territories})
+    renumbered = {old: new for new, old in enumerate(used)}
+    continent_names = distinct_names([draft.continents[old].name for old in used])
+    homes = [renumbered[territory.continent] for territory in draft.territories]
+    codes = make_codes(names, [continent_names[home] for home in homes], _given_codes(draft, names))
+    neighbours = [tuple(sorted(targets)) for targets in links]
+    board = Board(
+        label(draft.name) or label(default_name) or "Unnamed",
+        tuple(map(Continent, continent_names, (draft.continents[old].bonus for old in used))),
+        tuple(map(Territory, names, codes, homes, neighbours, _positions(draft))),
+        cards=(),
+        missions=(),
+        drawing=label(draft.drawing),
+    )
+    board = _with_cards_and_missions(draft, board, renumbered)
+    description = clean(draft.description)
+    return LoadedMap(board, draft.format, description, counts, _few(draft.warnings), _few(draft.notes))
+
+
+def _few(sentences: list[str]) -> tuple[str, ...]:
+    extra = len(sentences) - _MOST_WARNINGS
+    return (*sentences[:_MOST_WARNINGS], f"And {extra:,} more.") if extra > 1 else tuple(sentences)
+
+
+def _some(names: list[str]) -> str:
+    extra = len(names) - _MOST_NAMED
+    return listing([*names[:_MOST_NAMED], f"{extra:,} more"] if extra > 1 else names)
+
+
+def _note_quirks(draft: Draft, names: list[str]) -> None:
+    entries = list(zip(names, draft.territories, strict=True))
+    used = {territory.continent for territory in draft.territories}
+    quirks = {
+        "Renamed to tell them apart": [name for name, t in entries if name != label(t.name)],
+        "Listed as their own neighbours": [name for i, (name, t) in enumerate(entries) if i in t.neighbours],
+        "Without coordinates": [name for name, t in entries if t.position is None],
+        "Left out as empty": [label(c.name) for i, c in enumerate(draft.continents) if i not in used],
+    }
+    draft.notes += (f"{quirk}: {_some(found)}." for quirk, found in quirks.items() if found)
+
+
+def _count(draft: Draft, links: list[set[int]]) -> Counts:
+    if len(links) < MIN_TERRITORIES:
+        found = count(len(links), "territory", "territories")
+        raise draft.error(
+            draft.territories_line, f"too few territories: the map has {found}. It needs {MIN_TERRITORIES}."
+        )
+    one_way = sum(source not in links[target] for source, targets in enumerate(links) for target in targets)
+    borders = (sum(map(len, links)) + one_way) // 2
+    if borders > MAX_BORDERS:
+        raise draft.error(draft.territories_line, f"too many borders. The limit is {MAX_BORDERS:,}.")
+    return Counts(len(links), len(draft.continents), borders, one_way)
+
+
+def _refuse_islands(draft: Draft, links: list[set[int]]) -> None:
+    either_way = [list(targets) for targets in links]
+    for source, targets in enumerate(links):
+        for target in targets:
+            either_way[target].append(source)
+    parts: list[list[int]] = []
+    left = set(range(len(links)))
+    while left:
+        parts.append(sorted(reachable(either_way, min(left))))
+        left.difference_update(parts[-1])
+    if len(parts) == 1:
+        return
+    mainland, island = (
+        [draft.territories[t] for t in part] for part in sorted(parts, key=lambda p: -len(p))[:2]
+    )
+    crossings = [
+        (math.dist(here.position, there.position), here.name, there.name)
+        for here in island
+        for there in mainland
+        if here.position and there.position
+    ]
+    _, here_name, there_name = min(crossings, default=(0, island[0].name, mainland[0].name))
+    raise draft.error(
+        island[0].line,
+        f"{_some([quoted(t.name) for t in island])} {'form' if island[1:] else 'is'} an island, not "
+        f"connected to the rest. Add a border, say from {quoted(here_name)} to {quoted(there_name)}.",
+    )
+
+
+def _connect(draft: Draft, links: list[set[int]], names: list[str]) -> None:
+    opened = borders_to_open(links)
+    for source, target in opened:
+        links[target].add(source)
+    if opened:
+        pairs = _some([f"{names[source]} – {names[target]}" for source, target in opened])
+        made = f"{count(len(opened), 'border')} {'were' if opened[1:] else 'was'} made two-way"
+        draft.warnings.insert(0, f"One-way borders cut off part of the map, so {made}: {pairs}.")
+
+
+def _given_codes(draft: Draft, names: list[str]) -> list[str]:
+    meaning = {name.casefold(): index for index, name in enumerate(names)}
+    for index, territory in enumerate(draft.territories):
+        if territory.code and (other := meaning.setdefault(territory.code.casefold(), index)) != index:
+            cause = f"the code {quoted(territory.code)} already stands for {quoted(names[other])}."
+            raise draft.error(territory.line, f"{cause} Choose another.")
+    return [territory.code for territory in draft.territories]
+
+
+def _positions(draft: Draft) -> list[tuple[int, int] | None]:
+    """Moved and shrunk, where that is needed, into the range that a board allows."""
+    points = [territory.position for territory in draft.territories]
+    if points.count((0, 0)) > 1:  # what editors write for a territory that was never placed
+        points = [None if point == (0, 0) else point for point in points]
+    if len(set(points) - {None}) < 2:
+        return [None] * len(points)
+    left, top = (min(0, *(point[axis] for point in points if point)) for axis in (0, 1))
+    extent = max(max(point[0] - left, point[1] - top) for point in points if point)
+    shrink = max(1, -(-extent // MAX_COORDINATE))
+    return [((p[0] - left) // shrink, (p[1] - top) // shrink) if p else None for p in points]
+
+
+def _with_cards_and_missions(draft: Draft, board: Board, continents: dict[int, int]) -> Board:
+    cards = in_order(draft.cards)
+    if len(cards) < _FEWEST_CARDS:
+        if cards:
+            draft.warnings.append(
+                f"A deck needs {_FEWEST_CARDS} cards, so one was made from the map instead."
+            )
+        cards = make_deck(len(board.territories))
+    missions = vet_missions(board, draft.missions, continents, draft.warnings)
+    if draft.missions and not missions:
+        draft.warnings.append("No mission suits a game of three, so missions were made from the map instead.")
+    return evolve(board, cards=cards, missions=missions or make_missions(board))

@@ -1,0 +1,75 @@
+"""A map as its file has it. Each format's reader fills in a draft, and `build` makes a board of it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from attrs import Factory, define
+
+from warlog.rules.board import MAX_BONUS, MAX_LABEL, MAX_TERRITORIES, Card, Mission
+from warlog.rules.errors import InputError
+from warlog.rules.text import clean
+
+
+@define
+class DraftContinent:
+    name: str
+    bonus: int
+    line: int
+
+
+@define
+class DraftTerritory:
+    name: str
+    continent: int
+    position: tuple[int, int] | None
+    line: int
+    code: str = ""
+    neighbours: set[int] = Factory(set)
+
+
+@define
+class Draft:
+    source: str  # the file, as the user named it
+    format: str
+    name: str = ""
+    description: str = ""
+    drawing: str = ""
+    territories_line: int = 1
+    continents: list[DraftContinent] = Factory(list)
+    territories: list[DraftTerritory] = Factory(list)
+    cards: list[Card] = Factory(list)
+    missions: list[tuple[str, Mission]] = Factory(list)  # each after the place where it is written
+    warnings: list[str] = Factory(list)  # the game differs from what the file says
+    notes: list[str] = Factory(list)  # quirks that do no harm
+
+    def error(self, line: int, cause: str) -> InputError:
+        return error_at(self.source, line, cause)
+
+    def add_continent(self, name: str, bonus: int, line: int) -> None:
+        if abs(bonus) > MAX_BONUS:
+            raise self.error(line, f"the bonus of {quoted(name)} is beyond the limit of {MAX_BONUS:,}.")
+        if len(self.continents) == MAX_TERRITORIES:
+            raise self.error(line, f"too many continents. The limit is {MAX_TERRITORIES:,}.")
+        self.continents.append(DraftContinent(name, bonus, line))
+
+    def add_territory(self, territory: DraftTerritory) -> None:
+        if len(self.territories) == MAX_TERRITORIES:
+            raise self.error(territory.line, f"too many territories. The limit is {MAX_TERRITORIES:,}.")
+        self.territories.append(territory)
+
+
+def error_at(source: str, line: int, cause: str) -> InputError:
+    return InputError(f"{clean(source)}, line {line}: {cause}")
+
+
+def quoted(text: str) -> str:
+    """Something from a file, made fit to stand in a message."""
+    shown = clean(text[:MAX_LABEL])
+    return f'"{shown}..."' if len(text) > MAX_LABEL else f'"{shown}"'
+
+
+def suggest(wrong: str, known: Iterable[str], otherwise: str) -> str:
+    """A sentence that offers the nearest known name, or `otherwise` if none is near."""
+    by_key = {name[:MAX_LABEL].casefold(): name for name in known}
+    close = get_close_matches(wrong[:MAX_LABEL].casefold(), by_key, n=1)
+    return f"Did you mean {quoted(by_key[close[0]])}?" if close else otherwise

@@ -1,0 +1,84 @@
+"""From a name or a path to a board."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from attrs import evolve
+
+from warlog.maps.build import LoadedMap, build
+from warlog.maps.conquest import read_conquest
+from warlog.maps.domination import read_domination
+from warlog.maps.draft import Draft, error_at, suggest
+from warlog.maps.files import names_in, read_text
+from warlog.maps.sections import split_sections
+from warlog.maps.toml_reader import read_toml
+from warlog.rules.board import Board
+from warlog.rules.errors import InputError
+from warlog.rules.text import clean
+
+_BUNDLED = Path(__file__).with_name("bundled")
+_TOML_SIGNS = re.compile(r"^[ \t]*+\[territories\.|continent[ \t]*+=[ \t]*+[\"']", re.MULTILINE)
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in _BUNDLED.glob("*.toml"))
+
+
+def classic() -> Board:
+    return _bundled("classic").board
+
+
+def load_map(name_or_path: str) -> LoadedMap:
+    """A bundled map, or a file in any of the three formats. Raises InputError if it cannot be played."""
+    if name_or_path.casefold() in bundled_names():
+        return _bundled(name_or_path.casefold())
+    # Unlike their pathlib twins, these two never raise on an odd name.
+    path = Path(os.path.expanduser(name_or_path))  # noqa: PTH111
+    if not name_or_path or not os.path.lexists(path):
+        nearby = [name for name in names_in(path.parent) if name.casefold().endswith((".map", ".toml"))]
+        hint = suggest(path.name, bundled_names() + nearby, "`warlog map list` names the bundled maps.")
+        raise InputError(f'There is no map or file called "{clean(name_or_path)}". {hint}')
+    return _without_false_drawing(build(_read(path), path.stem.replace("_", " ")))
+
+
+@cache
+def _bundled(name: str) -> LoadedMap:
+    return build(_read(_BUNDLED / f"{name}.toml"), name)
+
+
+def _read(path: Path) -> Draft:
+    source, text = str(path), read_text(path)
+    if _TOML_SIGNS.search(text):
+        return read_toml(source, text)
+    sections = split_sections(source, text)
+    if "countries" in sections:
+        return read_domination(sections, path)
+    if "territories" in sections:
+        return read_conquest(sections)
+    if path.suffix.casefold() == ".toml":
+        return read_toml(source, text)
+    if "cards" in sections:
+        raise error_at(
+            source, sections.headings["cards"], "this is a cards file. Name its .map file instead."
+        )
+    raise sections.misspelling("countries", "territories") or error_at(
+        source,
+        1,
+        "this is not a map: it has no [countries] or [Territories] section. "
+        "Name a Domination, Conquest or warlog TOML map.",
+    )
+
+
+def _without_false_drawing(loaded: LoadedMap) -> LoadedMap:
+    """An edited copy of the classic map may no longer be what the classic drawing shows."""
+    board = loaded.board
+    if not board.drawing or (board.drawing == classic().drawing and _shape(board) == _shape(classic())):
+        return loaded
+    note = "The drawing that it names does not show this map, so the picture is grown from the coordinates."
+    return evolve(loaded, board=evolve(board, drawing=""), notes=(*loaded.notes, note))
+
+
+def _shape(board: Board) -> list[tuple[str, str, int, tuple[int, ...]]]:
+    return [(t.name, t.code, t.continent, t.neighbours) for t in board.territories]

@@ -1,0 +1,91 @@
+"""The missions of a map: its own where they can be played, else ones that weigh as much as the classic."""
+
+from collections import Counter
+from itertools import combinations
+
+from attrs import evolve
+
+from warlog.rules.board import MAX_BONUS, Board, Mission
+from warlog.rules.state import MAX_SEATS
+
+_FEWEST_PLAYERS = 3
+_CONTINENT_MISSIONS = 6
+_CANDIDATE_CONTINENTS = 12
+
+
+def _largest_deal(size: int) -> int:
+    return -(-size // _FEWEST_PLAYERS)
+
+
+def _scaled(classic: int, size: int) -> int:
+    """As large a share as `classic` is of 42 territories, and more than anyone is dealt."""
+    return max(-(-classic * size // 42), _largest_deal(size) + 1)
+
+
+def make_missions(board: Board) -> tuple[Mission, ...]:
+    size = len(board.territories)
+    expand = Mission(territories=_scaled(24, size))
+    return (
+        *_continent_missions(board),
+        expand,
+        Mission(territories=_scaled(18, size), armies=2),
+        *(evolve(expand, target=seat) for seat in range(MAX_SEATS)),
+    )
+
+
+def _continent_missions(board: Board) -> list[Mission]:
+    """Up to three continents that cover from a third to about half of the map, as the classic pairs do.
+
+    Where continents are too small for that, two of them and a count of territories make up the weight.
+    """
+    size, sizes = len(board.territories), [len(members) for members in board.members]
+    largest = sorted(range(len(sizes)), key=lambda index: -sizes[index])[:_CANDIDATE_CONTINENTS]
+    groups = [group for length in (1, 2, 3) for group in combinations(sorted(largest), length)]
+    land = {group: sum(sizes[index] for index in group) for group in groups}
+    full = [group for group in groups if _largest_deal(size) < land[group] <= _scaled(20, size)]
+    light: list[tuple[int, ...]] = [
+        group for group in groups if len(group) == 2 and land[group] <= _largest_deal(size)
+    ]
+    missions: list[Mission] = []
+    uses: Counter[int] = Counter()
+    while (pool := full or light) and len(missions) < _CONTINENT_MISSIONS:
+        # Spread the missions over the map, so that a player's moves do not give theirs away.
+        group = min(pool, key=lambda g: (sum(uses[index] for index in g), len(g), -land[g]))
+        missions.append(Mission(group, territories=0 if pool is full else _scaled(16, size)))
+        pool.remove(group)
+        uses.update(group)
+    return missions
+
+
+def vet_missions(
+    board: Board, written: list[tuple[str, Mission]], continents: dict[int, int], warnings: list[str]
+) -> tuple[Mission, ...]:
+    """The file's missions that can be played, or none if they would not do for a game of three.
+
+    `continents` leads from the file's numbering to the board's, which has no empty ones.
+    """
+    kept = []
+    for place, mission in written:
+        fault = _land_fault(board, mission, continents)
+        if mission.target is not None and mission.target >= MAX_SEATS:
+            continue  # like any mission against a seat that is not in the game
+        if not fault:
+            kept.append(evolve(mission, continents=tuple(continents[c] for c in mission.continents)))
+        elif mission.target is not None:
+            kept.append(Mission(territories=_scaled(24, len(board.territories)), target=mission.target))
+        else:
+            warnings.append(f"{place}: this mission {fault} and is left out.")
+    return tuple(kept) if any((mission.target or 0) < _FEWEST_PLAYERS for mission in kept) else ()
+
+
+def _land_fault(board: Board, mission: Mission, continents: dict[int, int]) -> str | None:
+    size = len(board.territories)
+    if not all(index in continents for index in mission.continents):
+        return "names an unknown or empty continent"
+    if mission.territories > size or mission.continent_count > len(continents) or mission.armies > MAX_BONUS:
+        return "asks for more than the map has"
+    if mission.continents or mission.continent_count:
+        return None
+    if mission.territories <= (_largest_deal(size) if mission.armies == 1 else 0):
+        return "could be won by the deal alone"
+    return None

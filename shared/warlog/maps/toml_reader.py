@@ -1,0 +1,184 @@
+"""Reads warlog's own format. Unlike the community formats it is strict, so that a slip is never silent."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from attrs import frozen
+
+from warlog.maps.draft import Draft, DraftTerritory, quoted, suggest
+from warlog.maps.naming import is_code
+from warlog.rules.board import MAX_CARDS, MAX_MISSIONS, Card, Mission, Symbol
+from warlog.rules.errors import InputError
+from warlog.rules.text import clean
+
+T = TypeVar("T")
+
+_KINDS = {str: "text in quotes", int: "a whole number", list: "a list in [brackets]", dict: "a table"}
+_KEY = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[\w-]++)"""
+_DOTTED = rf"\s*+({_KEY}(?:\s*+\.\s*+{_KEY}){{0,3}})\s*+"
+_HEADING, _ASSIGNMENT = re.compile(rf"\s*+(\[\[?){_DOTTED}\]"), re.compile(rf"{_DOTTED}=")
+
+Address = tuple[str | int, ...]
+
+
+@frozen
+class _Table:
+    """A TOML table that checks what is taken from it, and knows the lines to blame."""
+
+    draft: Draft
+    lines: dict[Address, int]
+    address: Address
+    values: dict[str, Any]
+
+    def line(self, *keys: str | int) -> int:
+        address = (*self.address, *keys)
+        while address and address not in self.lines:
+            address = address[:-1]
+        return self.lines.get(address, 1)
+
+    def error(self, key: str, cause: str) -> InputError:
+        return self.draft.error(self.line(key), cause)
+
+    def only(self, *keys: str) -> None:
+        for key in self.values:
+            if key not in keys:
+                hint = suggest(key, keys, f"The keys here are {', '.join(keys)}.")
+                raise self.error(key, f"the key {quoted(key)} is unknown. {hint}")
+
+    def get(self, key: str, kind: type[T], default: T) -> T:
+        value = self.values.get(key, default)
+        if type(value) is not kind:
+            raise self.error(key, f"{quoted(key)} must be {_KINDS[kind]}.")
+        return value
+
+    def amount(self, key: str, default: int, least: int = 0) -> int:
+        value = self.get(key, int, default)
+        if key in self.values and not least <= value <= MAX_CARDS:
+            raise self.error(key, f"{quoted(key)} must be from {least} to {MAX_CARDS:,}.")
+        return value
+
+    def table(self, key: str) -> "_Table":
+        return _Table(self.draft, self.lines, (*self.address, key), self.get(key, dict, {}))
+
+    def find(self, key: str, name: object, known: dict[str, int], kind: str) -> int:
+        if not isinstance(name, str):
+            raise self.error(key, f"{quoted(key)} must name each {kind} in quotes.")
+        if name not in known:
+            hint = suggest(name, known, "Add it or remove it here.")
+            raise self.error(key, f"{quoted(name)} in {quoted(key)} is an unknown {kind}. {hint}")
+        return known[name]
+
+    def find_all(self, key: str, known: dict[str, int], kind: str) -> list[int]:
+        return [self.find(key, name, known, kind) for name in self.get(key, list, [])]
+
+
+def read_toml(source: str, text: str) -> Draft:
+    draft = Draft(source, "TOML")
+    top = _Table(draft, _index_lines(text), (), _parse(draft, text))
+    top.only("name", "description", "drawing", "continents", "territories", "cards", "missions")
+    draft.name, draft.description, draft.drawing = (
+        top.get(key, str, "") for key in ("name", "description", "drawing")
+    )
+    draft.territories_line = top.line("territories")
+    bonuses, entries = top.table("continents"), top.table("territories")
+    for name in bonuses.values:
+        if type(bonus := bonuses.values[name]) is not int:
+            raise bonuses.error(name, f"the bonus of {quoted(name)} is no whole number. Write one such as 3.")
+        draft.add_continent(name, bonus, bonuses.line(name))
+    continents, territories = _numbered(bonuses.values), _numbered(entries.values)
+    for name in entries.values:
+        draft.add_territory(_territory(name, entries.table(name), continents))
+    for name, index in territories.items():
+        entry, leads_to = entries.table(name), draft.territories[index].neighbours
+        leads_to.update(entry.find_all("one_way", territories, "territory"))
+        for other in entry.find_all("borders", territories, "territory"):
+            leads_to.add(other)
+            draft.territories[other].neighbours.add(index)
+    _read_cards(top.table("cards"), territories)
+    _read_missions(top, continents)
+    return draft
+
+
+def _parse(draft: Draft, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
+        raise draft.error(line, f"this is not valid TOML: {clean(cause[:120])}.") from None
+
+
+def _index_lines(text: str) -> dict[Address, int]:
+    """Where each table and key first stands, which tomllib does not tell."""
+    lines: dict[Address, int] = {}
+    table: Address = ()
+    repeats: dict[Address, int] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if heading := _HEADING.match(line):
+            address = table = _keys(heading[2])
+            if heading[1] == "[[":
+                repeats[table] = repeats.get(table, -1) + 1
+                address = table = (*table, repeats[table])
+        elif assignment := _ASSIGNMENT.match(line):
+            address = (*table, *_keys(assignment[1]))
+        else:
+            continue
+        for length in range(len(address)):
+            lines.setdefault(address[: length + 1], number)
+    return lines
+
+
+def _keys(dotted: str) -> Address:
+    return tuple(
+        re.sub(r"\\(.)", r"\1", key[1:-1]) if key[0] in "\"'" else key for key in re.findall(_KEY, dotted)
+    )
+
+
+def _numbered(names: Iterable[str]) -> dict[str, int]:
+    return {name: index for index, name in enumerate(names)}
+
+
+def _territory(name: str, entry: _Table, continents: dict[str, int]) -> DraftTerritory:
+    entry.only("code", "continent", "at", "borders", "one_way")
+    if "continent" not in entry.values:
+        raise entry.error("continent", f'{quoted(name)} names no continent. Add: continent = "Name".')
+    continent = entry.find("continent", entry.values["continent"], continents, "continent")
+    at = entry.get("at", list, [])
+    if at and (len(at) != 2 or not all(type(axis) in (int, float) and abs(axis) < 1e12 for axis in at)):
+        raise entry.error("at", '"at" must be two numbers, such as [40, 12].')
+    code = entry.get("code", str, "")
+    if code and not is_code(code):
+        raise entry.error("code", f"{quoted(code)} is no code. Use a letter and up to 3 letters or digits.")
+    return DraftTerritory(name, continent, (round(at[0]), round(at[1])) if at else None, entry.line(), code)
+
+
+def _read_cards(table: _Table, territories: dict[str, int]) -> None:
+    table.only(*Symbol)
+    cards = table.draft.cards
+    for symbol in (Symbol.INFANTRY, Symbol.CAVALRY, Symbol.ARTILLERY):
+        cards += (Card(symbol, shown) for shown in table.find_all(symbol, territories, "territory"))
+    cards += [Card(Symbol.WILD)] * table.amount(Symbol.WILD, 0)
+    if len(cards) > MAX_CARDS:
+        raise table.draft.error(table.line(), f"too many cards. The limit is {MAX_CARDS:,}.")
+
+
+def _read_missions(top: _Table, continents: dict[str, int]) -> None:
+    missions = top.get("missions", list, [])
+    if len(missions) > MAX_MISSIONS:
+        raise top.error("missions", f"too many missions. The limit is {MAX_MISSIONS}.")
+    for index, values in enumerate(missions):
+        if not isinstance(values, dict):
+            raise top.error("missions", "each mission must be a table under its own [[missions]].")
+        entry = _Table(top.draft, top.lines, ("missions", index), values)
+        entry.only("continents", "continent_count", "territories", "armies", "eliminate")
+        seat = entry.amount("eliminate", 0, least=1)
+        mission = Mission(
+            tuple(dict.fromkeys(entry.find_all("continents", continents, "continent"))),
+            entry.amount("continent_count", 0),
+            entry.amount("territories", 0),
+            entry.amount("armies", 1, least=1),
+            seat - 1 if seat else None,
+        )
+        top.draft.missions.append((f"{clean(top.draft.source)}, line {entry.line()}", mission))
