@@ -60,12 +60,14 @@ class _Checker:
                 self.trade(cards)
             case c.Attack(source, target, dice):
                 self.attack(source, target)
-                if not 1 <= dice <= (most := choices.most_dice(source)):
+                most = choices.most_dice(source)
+                if not 1 <= dice <= most:
                     allowed = f"1 to {most} dice" if most > 1 else "only 1 die"
                     raise Refusal("bad_dice", f"{self.name(source)} can roll {allowed}.")
             case c.Blitz(source, target, floor):
                 self.attack(source, target)
-                if not 1 <= floor <= (most := choices.spare(source)):
+                most = choices.spare(source)
+                if not 1 <= floor <= most:
                     raise Refusal("bad_floor", f"A blitz from {self.name(source)} can stop at 1 to {most}.")
             case c.MoveIn(armies):
                 self.now(choices.move_in)
@@ -153,6 +155,7 @@ class _Checker:
     def trade(self, cards: tuple[int, ...]) -> None:
         if self.state.settings.cards is CardMode.NONE:
             raise Refusal("no_cards", "This game is played without cards.")
+        self.now(self.choices.phase is not Phase.MOVE_IN)
         if not self.choices.may_trade:
             raise Refusal("trading_closed", "Sets are traded at the start of your turn, before you attack.")
         # One answer for every card that is not held, so that nobody learns where it is.

@@ -40,7 +40,8 @@ def describe_mission(state: State, mission: Mission) -> str:
         return f"eliminate {state.name_of(mission.target)}"
     goals = [state.board.continents[index].name for index in mission.continents]
     if (others := mission.continent_count - len(goals)) > 0:
-        goals.append(f"any {count(others, 'other continent' if goals else 'continent')}")
+        noun = "other continent" if goals else "continent"
+        goals.append(f"any {count(others, noun) if others > 1 else noun}")
     if mission.territories:
         garrisons = f" with {mission.armies} or more armies each" if mission.armies > 1 else ""
         goals.append(count(mission.territories, "territory", "territories") + garrisons)
