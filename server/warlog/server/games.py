@@ -1,0 +1,148 @@
+"""All the games of one store: loading them, making new ones, and letting finished ones go."""
+
+import sqlite3
+from collections.abc import Callable
+
+import structlog
+from attrs import evolve
+
+from warlog.log.chain import read_chain
+from warlog.log.record import Head
+from warlog.protocol import limits
+from warlog.protocol.plan import Plan
+from warlog.protocol.summary import Summary, summarize
+from warlog.rules.dice import SECRET_BYTES, commit, secret_from_seed
+from warlog.rules.errors import Refusal
+from warlog.rules.invariants import broken_invariants
+from warlog.rules.state import Seat, Stage
+from warlog.server.guards import readable
+from warlog.server.journal import Journal
+from warlog.server.store import Keys, Store, Write
+from warlog.server.table import Table
+from warlog.server.world import World
+
+LISTED_GAMES = 500
+KEEP_FINISHED_SECONDS = 60.0
+EXPORT_PAGE = 500
+
+logger = structlog.get_logger()
+
+Made = Callable[[Table | Refusal], None]
+
+
+def cannot_save(failure: str) -> Refusal:
+    return Refusal(
+        "storage_failed", f"The server cannot save games ({failure}). Free some space and try again."
+    )
+
+
+class Games:
+    def __init__(self, world: World, store: Store) -> None:
+        self.tables: dict[str, Table] = {}
+        self._world, self._store = world, store
+        self._damaged: set[str] = set()
+        self._being_made: dict[bytes, list[Made]] = {}
+        for game in store.unfinished():
+            self._load(game)
+
+    def table(self, game: str) -> Table:
+        if game not in self.tables and game not in self._damaged:
+            self._is_finished(game)
+            self._load(game)
+        if game in self._damaged:
+            raise Refusal("damaged", "That game's log is damaged. `warlog audit` on the server says where.")
+        return self.tables[game]
+
+    def summaries(self) -> tuple[Summary, ...]:
+        return tuple(
+            self.tables[stored.game].summary()
+            if stored.game in self.tables
+            else evolve(stored, damaged=stored.game in self._damaged)
+            for stored in self._store.summaries(LISTED_GAMES)
+        )
+
+    def export(self, game: str, start: int) -> tuple[tuple[bytes, bytes], ...]:
+        if not self._is_finished(game):
+            raise Refusal("not_finished", "That game is not over, and its log holds secrets until it is.")
+        return tuple(self._store.records(game, start, EXPORT_PAGE))
+
+    def make(self, plan: Plan, host_hash: bytes, origin: bytes, made: Made) -> None:
+        if origin in self._being_made:
+            self._being_made[origin].append(made)
+            return
+        if existing := self._store.made_by(origin):
+            made(self.table(existing))
+            return
+        unfinished = sum(table.state.stage is not Stage.OVER for table in self.tables.values())
+        if unfinished + len(self._being_made) >= limits.MAX_OPEN_GAMES:
+            raise Refusal(
+                "too_many_games", f"The server has its limit of {limits.MAX_OPEN_GAMES} open games."
+            )
+        secret = self._world.entropy(SECRET_BYTES) if plan.seed is None else secret_from_seed(plan.seed)
+        game, keys = readable(self._world.entropy(8)), Keys(secret, host_hash, origin)
+        create = plan.command(game, commit(secret))
+        first, _ = Head(secret).append(None, create, "", self._world.unix_ms())
+        table = Table(self._world, Journal(secret, [first]), keys, {})
+
+        def done(failure: str | None) -> None:
+            if failure is None:
+                logger.info("game created", game=game)
+                self.tables.setdefault(game, table).advance()
+            for waiting in self._being_made.pop(origin):
+                waiting(self.tables[game] if failure is None else cannot_save(failure))
+
+        self._being_made[origin] = [made]
+        self._world.commit(Write(summarize(table.state, first.record.time), record=first, keys=keys), done)
+
+    def rematch(self, old: Table, made: Made) -> None:
+        """However many ask, there is one rematch: the same table, with the people's seats open."""
+        state = old.state
+        if state.stage is not Stage.OVER:
+            raise Refusal("not_finished", "Finish this game first.")
+        seats = tuple(Seat(s.name, s.colour, bot=s.bot if s.player is None else None) for s in state.seats)
+
+        def offer(new: Table | Refusal) -> None:
+            if isinstance(new, Table):
+                old.rematch = new.state.game
+                old.announce()
+            made(new)
+
+        self.make(Plan(state.board, state.settings, seats), old.keys.host_hash, old.journal.head.hash, offer)
+
+    def tick(self) -> None:
+        for game, table in list(self.tables.items()):
+            try:
+                table.tick()
+            except Exception:
+                logger.exception("game stopped", game=game)
+                self._damaged.add(game)
+                del self.tables[game]
+                for peer in list(table.peers):
+                    peer.close("damaged", "The server hit a fault in this game. Restart it to go on.")
+                continue
+            idle = self._world.now() - (table.visited_at or 0) > KEEP_FINISHED_SECONDS
+            if table.state.stage is Stage.OVER and not table.peers and idle:
+                del self.tables[game]
+
+    def _is_finished(self, game: str) -> bool:
+        finished = self._store.is_finished(game)
+        if finished is None:
+            raise Refusal("unknown_game", "The server has no such game. `warlog games ADDR` lists them.")
+        return finished
+
+    def _load(self, game: str) -> None:
+        try:
+            keys, clock_used_ms = self._store.keys(game)
+            log = read_chain(self._store.records(game))
+            if log.fault or not log.records:
+                raise ValueError(f"record {len(log.records)} is bad or missing")
+            journal = Journal(keys.secret, log.records)
+            if broken_invariants(journal.state) or commit(keys.secret) != journal.state.commitment:
+                raise ValueError("its position or its secret is impossible")
+            table = Table(self._world, journal, keys, self._store.tokens(game), clock_used_ms)
+        except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
+            logger.error("game is damaged", game=game, cause=str(error))
+            self._damaged.add(game)
+        else:
+            table.rematch = self._store.made_by(journal.head.hash)
+            self.tables[game] = table

@@ -1,0 +1,132 @@
+"""The door of the server: who may come in, and how much they may say. It does no I/O of its own."""
+
+import hmac
+import sqlite3
+from collections.abc import Callable
+
+import structlog
+
+from warlog.log.codec import DecodeError
+from warlog.protocol import limits
+from warlog.protocol import messages as m
+from warlog.protocol.wire import VERSION, BadRequest, decode_hello, decode_request
+from warlog.rules.errors import Refusal
+from warlog.server.games import Games
+from warlog.server.guards import Guesses
+from warlog.server.peer import Peer
+from warlog.server.requests import Requests
+from warlog.server.store import Store
+from warlog.server.world import World
+
+# These read the store or make a game, so each counts as many messages.
+_COSTLY = (m.ListGames, m.Export, m.Follow, m.NewGame)
+_COSTLY_WEIGHT = 25
+
+logger = structlog.get_logger()
+
+
+class Hub:
+    def __init__(self, world: World, store: Store, *, server_id: str, password: str = "") -> None:
+        self.games = Games(world, store)
+        self.peers: list[Peer] = []
+        self._world, self._server_id, self._password = world, server_id, password
+        self._requests = Requests(world, self.games)
+        self._guesses = Guesses()
+
+    def connect(self, address: str, wake: Callable[[], None]) -> Peer:
+        """`wake` is called whenever the peer may have a frame to send."""
+        peer = Peer(address, self._world.now(), wake)
+        if sum(other.address == address for other in self.peers) >= limits.MAX_CONNECTIONS_PER_ADDRESS:
+            limit = f"{limits.MAX_CONNECTIONS_PER_ADDRESS} connections from one address"
+            peer.close("too_many_connections", f"The server has its limit of {limit}.", retry=True)
+        elif len(self.peers) >= limits.MAX_CONNECTIONS:
+            limit = f"{limits.MAX_CONNECTIONS} connections"
+            peer.close("too_many_connections", f"The server has its limit of {limit}.", retry=True)
+        else:
+            self.peers.append(peer)
+        return peer
+
+    def disconnect(self, peer: Peer) -> None:
+        """Commands that the peer sent are still carried out."""
+        peer.closing = True
+        peer.unfollow()
+        if peer in self.peers:
+            self.peers.remove(peer)
+
+    def receive(self, peer: Peer, frame: bytes | str) -> None:
+        if peer.closing or not self._afford(peer, 1 + len(frame) // limits.BYTES_PER_MESSAGE):
+            return
+        try:
+            if peer.hello is None:
+                peer.hello = decode_hello(frame)
+                self._greet(peer, peer.hello)
+            elif not peer.welcomed:
+                peer.close("too_early", "Wait for the welcome before sending anything else.", retry=True)
+            else:
+                self._serve(peer, decode_request(frame))
+        except BadRequest as error:
+            peer.send(m.Refused(error.request_id, "bad_message", f"That request is malformed: {error}."))
+        except DecodeError as error:
+            logger.info("malformed message", address=peer.address, cause=str(error))
+            peer.close("bad_message", f"That is not a warlog message: {error}.")
+
+    def tick(self) -> None:
+        """Call this several times a second: it runs the clocks, the bots' pauses and the retries."""
+        self.games.tick()
+        for peer in self.peers:
+            if peer.welcomed or peer.closing:
+                continue
+            if self._world.now() - peer.opened_at < limits.HELLO_SECONDS:
+                if peer.hello:
+                    self._greet(peer, peer.hello)
+            elif peer.hello:
+                peer.close(
+                    "too_many_tries", "Too many wrong passwords. Wait a little and try again.", retry=True
+                )
+            else:
+                peer.close(
+                    "no_hello", f"No hello came within {limits.HELLO_SECONDS:.0f} seconds.", retry=True
+                )
+
+    def shut_down(self) -> None:
+        for peer in self.peers:
+            peer.close("shutdown", "The host has stopped the server. The game is saved.", retry=True)
+
+    def _afford(self, peer: Peer, messages: int) -> bool:
+        if not peer.allowance.spend(messages, self._world.now()):
+            logger.info("flooding client dropped", address=peer.address)
+            limit = f"{limits.MESSAGES_PER_SECOND:,} messages a second"
+            peer.close("too_fast", f"This connection went over the limit of {limit}.", retry=True)
+        return not peer.closing
+
+    def _greet(self, peer: Peer, hello: m.Hello) -> None:
+        now = self._world.now()
+        if hello.protocol != limits.PROTOCOL_VERSION:
+            peer.close(
+                "version_mismatch",
+                f"The server runs warlog {VERSION} (protocol {limits.PROTOCOL_VERSION}) and you run "
+                f"{hello.version[:40] or 'another version'} (protocol {hello.protocol}). "
+                "Upgrade the older one.",
+            )
+        elif self._password and not hello.password:
+            peer.close("password_needed", "This server needs a password. Ask the host for it.")
+        elif self._password and not self._guesses.may_try(peer.address, now):
+            return  # right or wrong, the answer waits; `tick` comes back to it
+        elif self._password and not hmac.compare_digest(hello.password.encode(), self._password.encode()):
+            logger.info("wrong password", address=peer.address)
+            self._guesses.failed(peer.address, now)
+            peer.close("wrong_password", "That password is wrong. Ask the host for it.")
+        else:
+            peer.welcomed = True
+            peer.send(m.Welcome(limits.PROTOCOL_VERSION, VERSION, self._server_id))
+
+    def _serve(self, peer: Peer, request: m.Request) -> None:
+        if isinstance(request, _COSTLY) and not self._afford(peer, _COSTLY_WEIGHT):
+            return
+        try:
+            self._requests.serve(peer, request)
+        except Refusal as refusal:
+            peer.send(m.Refused(request.id, refusal.code, refusal.message))
+        except sqlite3.Error as error:
+            logger.error("store cannot be read", cause=str(error))
+            peer.send(m.Refused(request.id, "storage_failed", f"The server cannot read its games ({error})."))

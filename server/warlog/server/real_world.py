@@ -1,0 +1,79 @@
+"""The `World` of a running server: real clocks, one thread that commits and one in which bots think."""
+
+import asyncio
+import secrets
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from warlog.rules.commands import Move
+from warlog.server.store import Store, Write
+
+T = TypeVar("T")
+
+
+class RealWorld:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._writer = ThreadPoolExecutor(1, "warlog-writer")
+        self._thinker = ThreadPoolExecutor(1, "warlog-bots")
+        self._waiting: list[tuple[Write, Callable[[str | None], None]]] = []
+        self._committing = False
+        self._closed = False
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def unix_ms(self) -> int:
+        return time.time_ns() // 1_000_000
+
+    def entropy(self, size: int) -> bytes:
+        return secrets.token_bytes(size)
+
+    def think(self, choose: Callable[[], Move], done: Callable[[Move], None]) -> None:
+        self._run(self._thinker, choose, done)
+
+    def commit(self, write: Write, done: Callable[[str | None], None]) -> None:
+        self._waiting.append((write, done))
+        self._commit_waiting()
+
+    def close(self) -> None:
+        """Lets a commit in flight finish. Nothing after it is stored or acknowledged."""
+        self._closed = True
+        self._thinker.shutdown(wait=False, cancel_futures=True)
+        self._writer.shutdown()
+
+    def _commit_waiting(self) -> None:
+        """No timer: whatever gathered during one commit shares the next."""
+        if self._committing or not self._waiting:
+            return
+        batch, self._waiting, self._committing = self._waiting, [], True
+
+        def committed(failures: list[str | None]) -> None:
+            loop = asyncio.get_running_loop()
+            for (_, done), failure in zip(batch, failures, strict=True):
+                loop.call_soon(done, failure)  # one by one, so a fault in one game spares the others
+            self._committing = False
+            loop.call_soon(self._commit_waiting)
+
+        self._run(self._writer, partial(self._store_all, [write for write, _ in batch]), committed)
+
+    def _store_all(self, writes: Sequence[Write]) -> list[str | None]:
+        try:
+            self._store.commit(writes)
+        except sqlite3.Error as error:
+            if len(writes) == 1 or isinstance(error, sqlite3.OperationalError):
+                return [str(error)] * len(writes)
+            return [self._store_all([write])[0] for write in writes]  # only one game may be at fault
+        return [None] * len(writes)
+
+    def _run(self, executor: ThreadPoolExecutor, work: Callable[[], T], done: Callable[[T], None]) -> None:
+        def finished(future: asyncio.Future[T]) -> None:
+            if not self._closed:
+                done(future.result())
+
+        if not self._closed:
+            asyncio.get_running_loop().run_in_executor(executor, work).add_done_callback(finished)

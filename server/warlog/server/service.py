@@ -1,0 +1,118 @@
+"""A running server: the store, its lock, the port, the announcement and the hub between them."""
+
+import asyncio
+import os
+import secrets
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+
+from attrs import frozen
+from filelock import FileLock, Timeout
+
+from warlog.protocol.plan import Plan
+from warlog.protocol.summary import Summary
+from warlog.rules.errors import Refusal, WarlogError
+from warlog.server.announce import announce, reachable_addresses
+from warlog.server.guards import readable, token_hash
+from warlog.server.hub import Hub
+from warlog.server.real_world import RealWorld
+from warlog.server.sockets import listen, open_port
+from warlog.server.store import Store
+from warlog.server.table import Table
+
+TICK_SECONDS = 0.05
+
+
+@frozen
+class Service:
+    hub: Hub
+    bound: str
+    port: int
+
+    @property
+    def own_host(self) -> str:
+        """How this machine reaches the server."""
+        return "127.0.0.1" if self.bound in ("0.0.0.0", "::") else self.bound
+
+    def hosts(self) -> list[str]:
+        """How other machines do."""
+        return reachable_addresses(self.bound) or [self.own_host]
+
+    def seats(self, table: Table, token: str) -> bool:
+        return table.state.seat_of(table.player_with(token_hash(token))) is not None
+
+    async def let_others_finish(self, seconds: float) -> None:
+        """Those who have just seen a game end need a moment to fetch their copy of it."""
+        for _ in range(round(seconds / TICK_SECONDS)):
+            if any(table.awaits_copies() for table in self.hub.games.tables.values()):
+                await asyncio.sleep(TICK_SECONDS)
+
+    async def make_game(self, plan: Plan, host_token: str) -> Summary:
+        made: asyncio.Future[Table | Refusal] = asyncio.get_running_loop().create_future()
+        host = token_hash(host_token)
+        self.hub.games.make(plan, host, host, made.set_result)
+        if isinstance(result := await asyncio.shield(made), Refusal):
+            raise result
+        return result.summary()
+
+
+@asynccontextmanager
+async def running(path: Path, bind: str | None, port: int, password: str = "") -> AsyncIterator[Service]:
+    """Serve the store at `path` until the block ends."""
+    # A thinking bot hands the interpreter back sooner, so that other games do not wait for it.
+    sys.setswitchinterval(0.001)
+    async with AsyncExitStack() as stack:
+        stack.enter_context(_sole_use(path))
+        listener = stack.enter_context(open_port(bind, port))
+        world = RealWorld(stack.enter_context(Store(path)))
+        stack.callback(world.close)
+        server_id = readable(secrets.token_bytes(12))
+        reader = stack.enter_context(Store(path, read_only=True))
+        hub = Hub(world, reader, server_id=server_id, password=password)
+        service = Service(hub, *listener.getsockname()[:2])
+        await stack.enter_async_context(await listen(hub, listener))
+        stack.push_async_callback(_say_goodbye, hub)
+        for chore in (_tick(hub), announce(server_id, service.bound, service.port)):
+            stack.push_async_callback(_cancel, asyncio.create_task(chore))
+        yield service
+
+
+@contextmanager
+def _sole_use(path: Path) -> Iterator[None]:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock, holder = FileLock(path.with_suffix(".lock"), thread_local=False), path.with_suffix(".pid")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        process = f" (process {holder.read_text(encoding='utf-8')})" if holder.exists() else ""
+        raise WarlogError(
+            f"Another warlog server{process} is using {path}. Stop it, or choose another folder with --data."
+        ) from None
+    try:
+        with suppress(OSError):
+            holder.write_text(str(os.getpid()), encoding="utf-8")
+        path.touch(mode=0o600)  # it holds the secrets of live games
+        yield
+    finally:
+        holder.unlink(missing_ok=True)
+        lock.release()
+
+
+async def _tick(hub: Hub) -> None:
+    while True:
+        hub.tick()
+        await asyncio.sleep(TICK_SECONDS)
+
+
+async def _cancel(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    await asyncio.gather(task, return_exceptions=True)
+
+
+async def _say_goodbye(hub: Hub) -> None:
+    hub.shut_down()
+    for _ in range(20):
+        if hub.peers:
+            await asyncio.sleep(TICK_SECONDS)

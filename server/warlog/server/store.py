@@ -1,0 +1,163 @@
+"""Games in SQLite. Records can be added and read, and the database itself refuses anything else."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from attrs import frozen
+
+from warlog.log.codec import TOLERANT, DecodeError, pack, unpack
+from warlog.log.record import Sealed
+from warlog.protocol.summary import Summary
+from warlog.rules.errors import WarlogError
+from warlog.rules.state import Stage
+
+STORE_VERSION = 1
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE games (
+    id TEXT PRIMARY KEY,
+    secret BLOB NOT NULL,
+    host_hash BLOB NOT NULL,
+    origin BLOB NOT NULL UNIQUE,
+    finished INTEGER NOT NULL DEFAULT 0,
+    clock_used_ms INTEGER NOT NULL DEFAULT 0,
+    summary BLOB
+);
+CREATE TABLE records (
+    game TEXT NOT NULL, seq INTEGER NOT NULL, body BLOB NOT NULL, hash BLOB NOT NULL,
+    PRIMARY KEY (game, seq)
+);
+CREATE TABLE tokens (
+    game TEXT NOT NULL, player INTEGER NOT NULL, hash BLOB NOT NULL,
+    PRIMARY KEY (game, player)
+);
+CREATE TRIGGER records_never_change BEFORE UPDATE ON records
+    BEGIN SELECT RAISE(ABORT, 'records are never changed'); END;
+CREATE TRIGGER records_never_go BEFORE DELETE ON records
+    BEGIN SELECT RAISE(ABORT, 'records are never deleted'); END;
+PRAGMA user_version = {STORE_VERSION};
+COMMIT;
+"""
+
+
+@frozen
+class Keys:
+    """What a game keeps outside its log."""
+
+    secret: bytes
+    host_hash: bytes
+    origin: bytes  # names the request that made the game, so that repeating it makes no second one
+
+
+@frozen
+class Write:
+    """Everything that one step of one game stores. It lands whole or not at all."""
+
+    summary: Summary
+    clock_used_ms: int = 0
+    record: Sealed | None = None
+    keys: Keys | None = None
+    token: tuple[int, bytes] | None = None  # a player, and the hash of their token from now on
+
+
+class Store:
+    def __init__(self, path: Path | str, *, read_only: bool = False) -> None:
+        try:
+            self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=2)
+            found = self._db.execute("PRAGMA user_version").fetchone()[0]
+            if found > STORE_VERSION:
+                self.close()
+                raise WarlogError(
+                    f"{path} has store format {found}, and this warlog reads format {STORE_VERSION}. "
+                    "Upgrade warlog to open it."
+                )
+            if read_only:
+                self._db.execute("PRAGMA query_only = ON")
+                return
+            # Without recursive triggers, INSERT OR REPLACE would delete a record unnoticed.
+            self._db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA recursive_triggers = ON;"
+            )
+            if not found:
+                self._db.executescript(_SCHEMA)
+        except sqlite3.Error as error:
+            raise WarlogError(f"{path} cannot be opened: {error}. Use another folder with --data.") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    def commit(self, writes: Sequence[Write]) -> None:
+        """One transaction. Repeating a write that did land, though it seemed to fail, is harmless."""
+        try:
+            self._db.execute("BEGIN IMMEDIATE")
+            for write in writes:
+                self._write(write)
+            self._db.execute("COMMIT")
+        finally:
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK")
+
+    def _write(self, write: Write) -> None:
+        game, run = write.summary.game, self._db.execute
+        if sealed := write.record:
+            key = (game, sealed.record.seq)
+            if run(
+                "SELECT 1 FROM records WHERE game = ? AND seq = ? AND hash = ?", (*key, sealed.hash)
+            ).fetchone():
+                return
+            run("INSERT INTO records VALUES (?, ?, ?, ?)", (*key, sealed.body, sealed.hash))
+        if keys := write.keys:
+            row = (game, keys.secret, keys.host_hash, keys.origin)
+            run("INSERT INTO games (id, secret, host_hash, origin) VALUES (?, ?, ?, ?)", row)
+        if write.token:
+            run("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", (game, *write.token))
+        progress = (write.summary.stage is Stage.OVER, write.clock_used_ms, pack(write.summary), game)
+        run("UPDATE games SET finished = ?, clock_used_ms = ?, summary = ? WHERE id = ?", progress)
+
+    def unfinished(self) -> list[str]:
+        return [
+            game for (game,) in self._db.execute("SELECT id FROM games WHERE NOT finished ORDER BY rowid")
+        ]
+
+    def summaries(self, limit: int = -1) -> list[Summary]:
+        """Unfinished games first, then the newest. One that cannot be read does not hide the others."""
+        found: list[Summary] = []
+        for (packed,) in self._db.execute(
+            "SELECT summary FROM games ORDER BY finished, rowid DESC LIMIT ?", (limit,)
+        ):
+            with suppress(DecodeError):
+                found.append(TOLERANT.structure(unpack(packed), Summary))
+        return found
+
+    def is_finished(self, game: str) -> bool | None:
+        """None for a game that is not here."""
+        row = self._db.execute("SELECT finished FROM games WHERE id = ?", (game,)).fetchone()
+        return bool(row[0]) if row else None
+
+    def made_by(self, origin: bytes) -> str | None:
+        row = self._db.execute("SELECT id FROM games WHERE origin = ?", (origin,)).fetchone()
+        return row[0] if row else None
+
+    def keys(self, game: str) -> tuple[Keys, int]:
+        """With the milliseconds of the current turn that had gone by at the last write."""
+        query = "SELECT secret, host_hash, origin, clock_used_ms FROM games WHERE id = ?"
+        secret, host_hash, origin, clock_used_ms = self._db.execute(query, (game,)).fetchone()
+        return Keys(secret, host_hash, origin), clock_used_ms
+
+    def tokens(self, game: str) -> dict[int, bytes]:
+        return dict(self._db.execute("SELECT player, hash FROM tokens WHERE game = ?", (game,)))
+
+    def records(self, game: str, start: int = 0, limit: int = -1) -> Iterator[tuple[bytes, bytes]]:
+        query = """SELECT CAST(body AS BLOB), CAST(hash AS BLOB) FROM records
+                   WHERE game = ? AND seq >= ? ORDER BY seq LIMIT ?"""
+        return iter(self._db.execute(query, (game, start, limit)).fetchall())

@@ -1,0 +1,292 @@
+"""One live game. A command is decided, then committed, and only then shown and acknowledged."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+from functools import partial
+
+import structlog
+from attrs import evolve, frozen
+
+from warlog.log.codec import pack
+from warlog.log.record import Head, Sealed
+from warlog.protocol import limits
+from warlog.protocol.messages import Status
+from warlog.protocol.summary import Summary, summarize
+from warlog.rules import commands as c
+from warlog.rules.errors import Refusal
+from warlog.rules.lobby import ready_to_start
+from warlog.rules.state import Stage, State
+from warlog.server.bot_seats import BotSeats, pause_before_move
+from warlog.server.clock import TurnClock
+from warlog.server.guards import Allowance
+from warlog.server.journal import Journal, command_key
+from warlog.server.peer import Peer
+from warlog.server.store import Keys, Write
+from warlog.server.world import World
+
+RETRY_SECONDS = 1.0
+
+logger = structlog.get_logger()
+
+Answer = Callable[[int | Refusal], None]
+
+
+@frozen
+class Job:
+    """Something to commit: a command, a player's new token, or (for a join) both."""
+
+    command: c.Command | None
+    answer: Answer = lambda _: None
+    player: int | None = None
+    command_id: str = ""
+    seen: int | None = None
+    token: bytes | None = None
+
+
+class Table:
+    def __init__(
+        self, world: World, journal: Journal, keys: Keys, tokens: dict[int, bytes], clock_used_ms: int = 0
+    ) -> None:
+        self.journal, self.keys, self.tokens = journal, keys, tokens
+        self.peers: list[Peer] = []
+        self.trouble: str | None = None
+        self.rematch: str | None = None
+        self.visited_at: float | None = None
+        self._world = world
+        self._jobs: deque[Job] = deque()
+        self._writing = False
+        self._retry: tuple[float, Callable[[], None]] | None = None
+        self._clock = TurnClock(self.state.turns, clock_used_ms / 1000)
+        self._bots = BotSeats(keys.secret)
+        self._bot_thinking = False
+        self._bot_move: tuple[int, c.Move] | None = None
+        self._moved_at = self._announced_at = world.now()
+        self._talk: dict[int | str, Allowance] = defaultdict(
+            lambda: Allowance(limits.TALK_PER_SECOND, limits.TALK_BURST)
+        )
+
+    @property
+    def state(self) -> State:
+        return self.journal.state
+
+    def summary(self) -> Summary:
+        summary = summarize(self.state, self.journal.records[-1].record.time)
+        return evolve(summary, host_present=any(peer.is_host for peer in self.peers))
+
+    def player_with(self, token: bytes) -> int | None:
+        return next((player for player, known in self.tokens.items() if known == token), None)
+
+    def connected_seats(self) -> list[int]:
+        return sorted(seat for peer in self.peers if (seat := self.state.seat_of(peer.player)) is not None)
+
+    def awaits_copies(self) -> bool:
+        return self.state.stage is Stage.OVER and not all(peer.has_copy for peer in self.peers)
+
+    def may_talk(self, who: int | str) -> bool:
+        return self._talk[who].spend(1, self._world.now())
+
+    # Followers
+
+    def admit(self, peer: Peer) -> None:
+        self._dismiss(peer.player, "replaced", "Your seat was opened in another window.")
+        peer.followed = self
+        self.peers.append(peer)
+        self.visited_at = self._world.now()
+        self.announce()
+        self.advance()
+
+    def leave(self, peer: Peer) -> None:
+        self.peers.remove(peer)
+        self.visited_at = self._world.now()
+        self.announce()
+
+    def announce(self) -> None:
+        self._announced_at = self._world.now()
+        for peer in self.peers:
+            peer.needs_status = True
+            peer.wake()
+
+    def frame_for(self, peer: Peer) -> bytes | None:
+        if peer.cursor < len(self.journal.records):
+            frame, peer.cursor = self.journal.frame(peer.cursor, self.state.seat_of(peer.player))
+            return frame
+        if not peer.needs_status:
+            return None
+        peer.needs_status = False
+        connected, left = self.connected_seats(), self._time_left()
+        return pack(
+            Status(
+                seq=self.state.seq,
+                connected=tuple(connected),
+                spectators=len(self.peers) - len(connected),
+                clock_ms=None if left is None else round(left * 1000),
+                clock_running=self._clock.running,
+                trouble=self.trouble,
+                rematch=self.rematch,
+            )
+        )
+
+    def _dismiss(self, player: int | None, code: str, message: str) -> None:
+        for peer in [peer for peer in self.peers if player is not None and peer.player == player]:
+            peer.close(code, message)
+
+    # Commands
+
+    def enqueue(self, job: Job) -> None:
+        self._jobs.append(job)
+        self.advance()
+
+    def tick(self) -> None:
+        now = self._world.now()
+        if now - self._announced_at >= limits.HEARTBEAT_SECONDS:
+            self.announce()
+        if self._retry and now >= self._retry[0]:
+            (_, again), self._retry = self._retry, None
+            again()
+        self.advance()
+
+    def advance(self) -> None:
+        """Begin the next write, unless one is in flight."""
+        self._set_clock()
+        while not self._writing:
+            if duty := self._duty():
+                self._write(Job(duty), *self._append(None, duty, ""))
+            elif self._jobs:
+                job = self._jobs.popleft()
+                try:
+                    self._begin(job)
+                except Refusal as refusal:
+                    job.answer(refusal)
+            else:
+                self._play_bot()
+                return
+
+    def _duty(self) -> c.Command | None:
+        """What the server itself owes the game. It goes first, so that no flood can hold it up."""
+        state = self.state
+        if state.stage is Stage.OVER:
+            return None
+        if len(self.journal.records) >= limits.MAX_RECORDS - 1:
+            return c.Abandon()
+        if ready_to_start(state):
+            return c.Start()
+        if back := [seat for seat in self.connected_seats() if state.seats[seat].bot]:
+            return c.TakeBack(back[0])
+        return c.TimeOut() if self._clock.running and self._time_left() == 0 else None
+
+    def _begin(self, job: Job) -> None:
+        state, command = self.state, job.command
+        if job.token and (player := self.player_with(job.token)) is not None:
+            if state.seat_of(player) is None:
+                raise Refusal("removed", "That seat is no longer yours. Join again to ask for another.")
+            job.answer(player)
+            return
+        if command is None:
+            self._write(job, None, self.journal.head)
+            return
+        # A repeat is recognised before staleness is judged: its own success is what made it stale.
+        if (seq := self.journal.done.get(command_key(job.player, command, job.command_id))) is not None:
+            job.answer(seq)
+            return
+        if (
+            isinstance(command, c.Move)
+            and job.seen is not None
+            and not state.moved_at <= job.seen <= state.seq
+        ):
+            raise Refusal("stale", "The board changed before that arrived. Look again and repeat it.")
+        if isinstance(command, c.HandToBot) and command.seat in self.connected_seats():
+            raise Refusal("seat_present", f"{state.name_of(command.seat)} is connected and keeps the seat.")
+        self._write(job, *self._append(state.seat_of(job.player), command, job.command_id))
+
+    def _append(self, seat: int | None, command: c.Command, command_id: str) -> tuple[Sealed, Head]:
+        return self.journal.head.append(seat, command, command_id, self._world.unix_ms())
+
+    def _write(self, job: Job, sealed: Sealed | None, head: Head) -> None:
+        assert head.state is not None
+        self._writing = True
+        write = Write(
+            summary=summarize(head.state, self._world.unix_ms()),
+            clock_used_ms=round(self._clock.used(head.state.turns, self._world.now()) * 1000),
+            record=sealed,
+            token=(job.player or head.state.seq, job.token) if job.token else None,
+        )
+
+        def done(failure: str | None) -> None:
+            self._set_trouble(failure)
+            if failure is None:
+                self._publish(job, write, head)
+            else:
+                # The very same record is tried again, so it may have landed or not, and no die is rerolled.
+                self._retry = (self._world.now() + RETRY_SECONDS, partial(self._world.commit, write, done))
+
+        self._world.commit(write, done)
+
+    def _publish(self, job: Job, write: Write, head: Head) -> None:
+        before = self.state
+        if write.record:
+            self.journal.add(write.record, head)
+        state = self.state
+        if write.token:
+            self.tokens[write.token[0]] = write.token[1]
+            self._dismiss(write.token[0], "seat_moved", "Your seat was moved to another computer.")
+        job.answer(state.seq)
+        for peer in list(self.peers):
+            if peer.player is not None and state.seat_of(peer.player) is None:
+                peer.close("removed", "You no longer have a seat in this game.")
+            peer.wake()
+        if state.moved_at != before.moved_at:
+            self._moved_at = self._world.now()
+        if state.seats != before.seats or (state.turns != before.turns and state.settings.turn_seconds):
+            self.announce()
+        if state.stage is not before.stage:
+            logger.info("game stage changed", game=state.game, stage=state.stage.value)
+        self._writing = False
+        self.advance()
+
+    def _set_trouble(self, failure: str | None) -> None:
+        trouble = failure and f"The server cannot save the game ({failure}). Play resumes when it can."
+        if trouble != self.trouble:
+            logger.warning(
+                "commit failed" if failure else "commits work again", game=self.state.game, cause=failure
+            )
+            self.trouble = trouble
+            self._set_clock()
+            self.announce()
+
+    # The clock and the bots
+
+    def _set_clock(self) -> None:
+        state, was_running = self.state, self._clock.running
+        # After a restart the clock waits for someone to come back, or a saved game would play itself.
+        running = self._is_timed() and not (state.paused or self.trouble) and self.visited_at is not None
+        self._clock.set(state.turns, running, self._world.now())
+        if running != was_running:
+            self.announce()
+
+    def _is_timed(self) -> bool:
+        state = self.state
+        playing = state.stage is Stage.PLAYING
+        return playing and bool(state.settings.turn_seconds) and not state.seats[state.position.turn].bot
+
+    def _time_left(self) -> float | None:
+        if not self._is_timed():
+            return None
+        used = self._clock.used(self.state.turns, self._world.now())
+        return max(0.0, (self.state.settings.turn_seconds or 0) - used)
+
+    def _play_bot(self) -> None:
+        state, seat = self.state, self.state.to_move()
+        if seat is None or (level := state.seats[seat].bot) is None or self._bot_thinking:
+            return
+        if self._bot_move is None or self._bot_move[0] != state.moved_at:
+            self._bot_thinking = True
+            self._world.think(
+                partial(self._bots.choose, state, level), partial(self._bot_chose, state.moved_at)
+            )
+        elif self._world.now() >= self._moved_at + pause_before_move(state):
+            move = self._bot_move[1]
+            self._write(Job(move), *self._append(seat, move, ""))
+
+    def _bot_chose(self, moved_at: int, move: c.Move) -> None:
+        self._bot_thinking, self._bot_move = False, (moved_at, move)
+        self.advance()

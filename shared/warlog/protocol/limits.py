@@ -1,0 +1,29 @@
+"""Numbers that both ends agree on. docs/hosting.md explains them to users."""
+
+PROTOCOL_VERSION = 1
+DEFAULT_PORT = 7475
+SERVICE_TYPE = "_warlog._tcp.local."
+
+MAX_HELLO_BYTES = 4 * 2**10
+MAX_REQUEST_BYTES = 2**20
+MAX_REPLY_BYTES = 16 * 2**20
+MAX_PASSWORD = 200
+MAX_ID_LENGTH = 64
+MIN_TOKEN_LENGTH = 16
+
+HELLO_SECONDS = 10.0
+HEARTBEAT_SECONDS = 3.0
+SILENCE_SECONDS = 12.0  # a peer that is quiet for this long is taken to be gone
+
+MAX_CONNECTIONS = 800
+MAX_CONNECTIONS_PER_ADDRESS = 200
+MAX_OPEN_GAMES = 250
+MAX_RECORDS = 200_000
+MAX_WAITING_COMMANDS = 64
+MAX_UNSENT_BYTES = 4 * 2**20
+
+MESSAGES_PER_SECOND = 5_000
+MESSAGE_BURST = 10_000
+BYTES_PER_MESSAGE = 256  # a longer message counts as several
+TALK_PER_SECOND = 5  # chat and every other command that is not a move
+TALK_BURST = 60

@@ -1,0 +1,195 @@
+"""Every message of the protocol. A request carries an `id`, and its one reply repeats it.
+
+Clients make their own tokens. That way a request can be repeated safely when its reply was lost.
+"""
+
+from typing import ClassVar
+
+from attrs import frozen
+
+from warlog.log.record import Shown
+from warlog.protocol.summary import Summary
+from warlog.rules.board import Board
+from warlog.rules.commands import HostCommand, SeatCommand, SpectatorSay
+from warlog.rules.settings import BotLevel, Settings
+
+WireCommand = SeatCommand | HostCommand | SpectatorSay
+
+
+@frozen
+class Hello:
+    tag: ClassVar = "hello"
+    protocol: int
+    version: str = ""
+    password: str = ""
+
+
+@frozen
+class ListGames:
+    tag: ClassVar = "list_games"
+    id: str
+
+
+@frozen
+class NewGame:
+    tag: ClassVar = "new_game"
+    id: str
+    host_token: str
+    board: Board
+    settings: Settings
+    people: int
+    bots: tuple[BotLevel, ...]
+    starts_when_full: bool = True
+
+
+@frozen
+class JoinGame:
+    tag: ClassVar = "join_game"
+    id: str
+    game: str
+    token: str
+    name: str
+    nonce: bytes
+
+
+@frozen
+class RedeemCode:
+    tag: ClassVar = "redeem_code"
+    id: str
+    code: str
+    token: str
+
+
+@frozen
+class Follow:
+    """Ask for the game's records after (`seq`, `hash`), or for all of them, and for every later one."""
+
+    tag: ClassVar = "follow"
+    id: str
+    game: str
+    token: str | None = None
+    host_token: str | None = None
+    seq: int | None = None
+    hash: bytes = b""
+
+
+@frozen
+class Submit:
+    tag: ClassVar = "submit"
+    id: str
+    seen: int  # the last record that the sender knew of
+    command: WireCommand
+
+
+@frozen
+class IssueCode:
+    tag: ClassVar = "issue_code"
+    id: str
+    seat: int
+
+
+@frozen
+class Rematch:
+    tag: ClassVar = "rematch"
+    id: str
+
+
+@frozen
+class Export:
+    tag: ClassVar = "export"
+    id: str
+    game: str
+    start: int = 0
+
+
+@frozen
+class Refused:
+    tag: ClassVar = "refused"
+    id: str
+    code: str
+    message: str
+
+
+@frozen
+class Games:
+    tag: ClassVar = "games"
+    id: str
+    games: tuple[Summary, ...]
+
+
+@frozen
+class GameFound:
+    """The game that was made, or in which the token now has a seat."""
+
+    tag: ClassVar = "game_found"
+    id: str
+    game: Summary
+
+
+@frozen
+class Following:
+    tag: ClassVar = "following"
+    id: str
+    player: int | None
+
+
+@frozen
+class Committed:
+    tag: ClassVar = "committed"
+    id: str
+    seq: int
+
+
+@frozen
+class Code:
+    tag: ClassVar = "code"
+    id: str
+    code: str
+
+
+@frozen
+class Exported:
+    tag: ClassVar = "exported"
+    id: str
+    records: tuple[tuple[bytes, bytes], ...]  # stored bytes and hash; empty past the end
+
+
+@frozen
+class Welcome:
+    tag: ClassVar = "welcome"
+    protocol: int
+    version: str
+    server: str
+
+
+@frozen
+class Records:
+    tag: ClassVar = "records"
+    records: tuple[Shown, ...]
+
+
+@frozen
+class Status:
+    """What is not in the log. It comes whenever it changes and as a heartbeat, after all records so far."""
+
+    tag: ClassVar = "status"
+    seq: int
+    connected: tuple[int, ...] = ()
+    spectators: int = 0
+    clock_ms: int | None = None
+    clock_running: bool = False
+    trouble: str | None = None
+    rematch: str | None = None
+
+
+@frozen
+class Goodbye:
+    tag: ClassVar = "goodbye"
+    code: str
+    message: str
+    retry: bool = False
+
+
+Request = ListGames | NewGame | JoinGame | RedeemCode | Follow | Submit | IssueCode | Rematch | Export
+Reply = Refused | Games | GameFound | Following | Committed | Code | Exported
+ServerMessage = Reply | Welcome | Records | Status | Goodbye

@@ -1,0 +1,49 @@
+"""A game as it appears in a list. It holds nothing secret."""
+
+import re
+
+from attrs import frozen
+
+from warlog.rules.settings import Mode
+from warlog.rules.state import Ending, Stage, State
+
+_GAME_ID = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
+
+
+def is_game_id(text: str) -> bool:
+    """Clients name files after game ids, so they take no other shape from a server."""
+    return _GAME_ID.fullmatch(text) is not None
+
+
+@frozen
+class Summary:
+    game: str
+    stage: Stage
+    map: str
+    mode: Mode
+    players: tuple[str, ...]
+    open_seats: int
+    round: int
+    winner: str | None
+    ending: Ending | None
+    updated: int  # milliseconds since 1970, UTC
+    commitment: bytes
+    host_present: bool = False
+    damaged: bool = False
+
+
+def summarize(state: State, updated: int) -> Summary:
+    outcome = state.outcome
+    return Summary(
+        game=state.game,
+        stage=state.stage,
+        map=state.board.name,
+        mode=state.settings.mode,
+        players=tuple(seat.name for seat in state.seats if not seat.is_open),
+        open_seats=sum(seat.is_open for seat in state.seats) if state.stage is Stage.LOBBY else 0,
+        round=state.position.round,
+        winner=state.name_of(outcome.winner) if outcome and outcome.winner is not None else None,
+        ending=outcome.ending if outcome else None,
+        updated=updated,
+        commitment=state.commitment,
+    )
