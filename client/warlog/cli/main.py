@@ -4,10 +4,12 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
 
+from warlog.cli.options import DataFolder, ServerOptions
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.text import clean
 
@@ -33,6 +35,12 @@ COMMANDS = {
 }
 
 
+def menu(*, data: DataFolder = None, server: ServerOptions | None = None) -> int:
+    from warlog.cli.playing import open_menu
+
+    return open_menu(data, server or ServerOptions())
+
+
 def build_app() -> App:
     app = App(
         name="warlog",
@@ -43,13 +51,25 @@ def build_app() -> App:
     )
     for rank, (name, (target, summary)) in enumerate(COMMANDS.items()):
         app.command(f"warlog.cli.{target}", name=name, help=summary, sort_key=rank)
+    app.default(menu)
     return app
+
+
+def _command_first(arguments: Sequence[str]) -> list[str]:
+    """`warlog --data DIR games` means the same as `warlog games --data DIR`."""
+    words = list(arguments)
+    lead = 2 if words[:1] == ["--data"] else 1 if words and words[0].startswith("--data=") else 0
+    return words[lead:] + words[:lead]
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command. It may return an exit status; None is success."""
     try:
-        status = build_app()(arguments, exit_on_error=False, print_error=False)
+        words = _command_first(arguments)
+        if words and not words[0].startswith("-") and words[0] not in COMMANDS:
+            hint = "".join(f'Did you mean "{name}"? ' for name in get_close_matches(words[0], COMMANDS, 1))
+            raise InputError(f'There is no command "{words[0]}". {hint}`warlog --help` lists them.')
+        status = build_app()(words, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
         return _fail(f"{error} Add --help to see what is accepted.", 2)

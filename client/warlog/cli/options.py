@@ -9,15 +9,40 @@ from typing import Annotated
 from attrs import evolve
 from cyclopts import Group, Parameter
 
+from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
+from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
-from warlog.rules.errors import InputError
-from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode, Settings, Setup, settings_fault
+from warlog.rules.errors import InputError, Refusal
+from warlog.rules.lobby import MAX_NAME, check_seat_count, plan_seats
+from warlog.rules.settings import (
+    BotLevel,
+    CardMode,
+    CombatMode,
+    FortifyMode,
+    Mode,
+    Settings,
+    Setup,
+    fewest_players,
+    settings_fault,
+)
+from warlog.rules.text import clean, is_clean
 
 DataFolder = Annotated[
     Path | None,
     Parameter(name="--data", env_var="WARLOG_DATA", help="The folder for all that this machine stores."),
 ]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
+Plain = Annotated[bool, Parameter(help="Lines of text and typed commands. The default outside a terminal.")]
+Password = Annotated[
+    str, Parameter(env_var="WARLOG_PASSWORD", show_default=False, help="The server's password.")
+]
+Name = Annotated[str | None, Parameter(help="Your name. It is remembered.")]
+Where = Annotated[str, Parameter(help="The server: host, host:port, [v6]:port or a ws:// URL.")]
+MaybeWhere = Annotated[str | None, Parameter(help="The server: host, host:port, [v6]:port or a ws:// URL.")]
+Which = Annotated[
+    str | None, Parameter(help="The game's id, or its start. Needed only if there are several.")
+]
+Level = Annotated[BotLevel, Parameter(help="How well the bots play.")]
 Game = Annotated[str, Parameter(help="A .warlog file, or the id of a stored game (its start is enough).")]
 
 
@@ -69,6 +94,57 @@ class TableOptions(GameOptions):
             super().settings(), turn_seconds=self.turn_seconds, bot_delay_ms=delay, hints=self.hints
         )
         return _checked(paced)
+
+    def plan(
+        self,
+        people: int,
+        bots: int,
+        level: BotLevel,
+        *,
+        starts_when_full: bool = True,
+        seed: int | None = None,
+    ) -> Plan:
+        settings = self.settings()
+        try:
+            check_seat_count(people + bots, fewest_players(settings))
+        except Refusal as refusal:
+            raise InputError(refusal.message) from refusal
+        if min(people, bots) < 0:
+            raise InputError("The numbers of people and of bots cannot be negative.")
+        return Plan(self.board(), settings, plan_seats(people, [level] * bots), starts_when_full, seed)
+
+
+@Parameter(name="*", group=Group("Server options"))
+@dataclass(frozen=True, kw_only=True)
+class ServerOptions:
+    bind: str | None = None
+    "The address to listen on. By default, all of this machine's."
+    port: Annotated[int | None, Parameter(help=f"The port to listen on; {DEFAULT_PORT} by default.")] = None
+    password: Password = ""
+
+
+def checked_password(password: str) -> str:
+    if len(password) > MAX_PASSWORD or not is_clean(password):
+        raise InputError(f"A password is at most {MAX_PASSWORD} characters, without control codes.")
+    return password
+
+
+def checked_name(name: str) -> str:
+    if not 0 < len(name := clean(name)) <= MAX_NAME:
+        raise InputError(f"A name is 1 to {MAX_NAME} characters long.")
+    return name
+
+
+def record_number(text: str, records: int) -> int:
+    if text == "end":
+        return records - 1
+    if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) < records):
+        raise InputError(f'--at takes a record from 0 to {records - 1}, or end, not "{text}".')
+    return int(text)
+
+
+def uses_screen(plain: bool) -> bool:
+    return not plain and sys.stdout.isatty() and sys.stdin.isatty()
 
 
 def _checked(settings: Settings) -> Settings:

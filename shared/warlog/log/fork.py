@@ -26,7 +26,7 @@ class Fork:
 
 def fork_of(log: Log, seq: int, bots: Sequence[BotLevel | None]) -> Fork:
     """`bots` has an entry for each seat; None leaves it open for a person."""
-    state = _state_in_play(log, seq)
+    state = state_in_play(log, seq)
     if len(bots) != len(state.seats):
         raise InputError(f"That game has {len(state.seats)} seats, not {len(bots)}. Say who plays each.")
     seats = tuple(
@@ -40,7 +40,7 @@ def fork_of(log: Log, seq: int, bots: Sequence[BotLevel | None]) -> Fork:
     return Fork(state.board, state.settings, seats, parent, state.position)
 
 
-def _state_in_play(log: Log, seq: int) -> State:
+def state_in_play(log: Log, seq: int) -> State:
     if fault := playable_prefix(log).fault:
         raise InputError(f"That game is damaged at record {fault.seq}, so it cannot be forked.")
     if not log.finished:

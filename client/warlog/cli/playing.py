@@ -1,0 +1,269 @@
+"""The commands that put a person at a table."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from warlog.cli.options import (
+    AsJson,
+    DataFolder,
+    Game,
+    Level,
+    MaybeWhere,
+    Name,
+    Password,
+    Plain,
+    ServerOptions,
+    TableOptions,
+    Which,
+    checked_name,
+    checked_password,
+    record_number,
+    uses_screen,
+)
+from warlog.cli.running import run_until_stopped
+from warlog.client.finding import Offer, offers_at, offers_on_lan, only_one
+from warlog.client.home import Home
+from warlog.client.launcher import Launcher, Seated
+from warlog.client.net.address import parse_address
+from warlog.client.plain import game as plain_game
+from warlog.client.seating import by_prefix
+from warlog.client.sitting import Sitting, Venue, attend, join_by_code
+from warlog.client.sitting import join as join_game
+from warlog.log.codec import plain as plain_data
+from warlog.rules.dice import MAX_SEED
+from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.settings import BotLevel
+from warlog.rules.state import MAX_SEATS
+
+if TYPE_CHECKING:
+    from warlog.client.tui.app import Flow
+
+
+def play(
+    *,
+    bots: Annotated[int | None, Parameter(help="How many bots; 3 if you play alone.")] = None,
+    humans: Annotated[int, Parameter(help="How many people share this keyboard.")] = 1,
+    bot_level: Level = BotLevel.NORMAL,
+    name: Annotated[list[str] | None, Parameter(help="A player's name; repeat it for each person.")] = None,
+    seed: Annotated[int | None, Parameter(help="Makes the game repeatable. Its log says so.")] = None,
+    options: TableOptions | None = None,
+    plain: Plain = False,
+    data: DataFolder = None,
+) -> int:
+    """Play on this machine, against bots or round one keyboard."""
+    if seed is not None and not 0 <= seed <= MAX_SEED:
+        raise InputError(f"A seed is from 0 to {MAX_SEED}.")
+    bots = (4 - humans if humans < 2 else 0) if bots is None else bots
+    plan = (options or TableOptions()).plan(humans, bots, bot_level, seed=seed)
+    home, given = Home(data), [checked_name(each) for each in name or []]
+    names = [_own_name(home, given[0] if given else None) or home.name, *given[1:]]
+    names += [f"Player {number}" for number in range(len(names) + 1, humans + 1)]
+    launcher = _launcher(home)
+    return _sit(launcher, launcher.start(plan, names[:humans], hosted=False), plain)
+
+
+def host(
+    *,
+    players: Annotated[
+        int | None, Parameter(help="Seats, the bots included. With it, the game starts when they are full.")
+    ] = None,
+    bots: Annotated[int, Parameter(help="How many of the seats are bots.")] = 0,
+    bot_level: Level = BotLevel.NORMAL,
+    name: Name = None,
+    options: TableOptions | None = None,
+    server: ServerOptions | None = None,
+    plain: Plain = False,
+    data: DataFolder = None,
+) -> int:
+    """Host a game on the LAN and play in it."""
+    seats = MAX_SEATS if players is None else players
+    if bots >= seats > 1:
+        raise InputError(f"{bots} bots leave no seat for you among {seats}. --players counts the bots too.")
+    options = options or TableOptions()
+    plan = options.plan(seats - bots, bots, bot_level, starts_when_full=players is not None)
+    launcher = _launcher(home := Home(data), server)
+    seated = launcher.start(plan, [_own_name(home, name) or home.name], hosted=True)
+    if interrupted := [game for game in launcher.unfinished() if game.hosted]:
+        if uses_screen(plain):
+            return _on_screen(launcher, lambda app: app.flows.host_or_resume(seated, interrupted[0]))
+        print(f"Game {interrupted[0].game} is unfinished; `warlog resume` would go on with it.")
+    return _sit(launcher, seated, plain)
+
+
+def join(
+    addr: MaybeWhere = None,
+    /,
+    *,
+    game: Which = None,
+    name: Name = None,
+    code: Annotated[str | None, Parameter(help="A one-time code from the host, to move a seat here.")] = None,
+    password: Password = "",
+    plain: Plain = False,
+    data: DataFolder = None,
+) -> int:
+    """Take a seat, or get your own seat back. Without an address, search the LAN."""
+    launcher = _launcher(home := Home(data))
+    name, venue = _own_name(home, name), _venue(home, addr, password)
+    if uses_screen(plain):
+        return _on_screen(launcher, lambda app: app.flows.join(venue, game, name, code, password))
+
+    async def sit() -> int:
+        if code and venue:
+            seated = join_by_code(venue, code)
+        else:
+            offer = await _find(home, venue, password, game, watching=bool(code))
+            seated = join_by_code(offer.venue, code) if code else join_game(offer.venue, offer.game, name)
+        async with seated as sitting:
+            return await plain_game.play(sitting)
+
+    return run_until_stopped(sit())
+
+
+def watch(
+    addr: MaybeWhere = None,
+    /,
+    *,
+    game: Which = None,
+    as_json: AsJson = False,
+    name: Name = None,
+    password: Password = "",
+    plain: Plain = False,
+    data: DataFolder = None,
+) -> int:
+    """Spectate. With --json, print each record as a spectator sees it, until the game ends."""
+    launcher = _launcher(home := Home(data))
+    _own_name(home, name)
+    venue = _venue(home, addr, password)
+    if uses_screen(plain or as_json):
+        return _on_screen(launcher, lambda app: app.flows.watch(venue, game, password))
+
+    async def sit() -> int:
+        offer = await _find(home, venue, password, game, watching=True)
+        async with attend(offer.venue, offer.game) as sitting:
+            return await (_print_records(sitting) if as_json else plain_game.play(sitting))
+
+    return run_until_stopped(sit())
+
+
+def resume(
+    game: Which = None,
+    /,
+    *,
+    server: ServerOptions | None = None,
+    plain: Plain = False,
+    data: DataFolder = None,
+) -> int:
+    """Go on with an unfinished game: your own, one you hosted, or a seat you had at someone else's."""
+    launcher = _launcher(Home(data), server)
+    ids = [unfinished.game for unfinished in launcher.unfinished()]
+    if not ids:
+        raise InputError("There is no unfinished game here. `warlog play` starts one.")
+    if game is None and len(ids) > 1 and uses_screen(plain):
+        return _on_screen(launcher, lambda app: app.flows.resume())
+    nowhere = f'"{game}" is none of the unfinished games here: {", ".join(ids[:8])}.'
+    return _sit(launcher, launcher.resume(ids[0] if game is None else by_prefix(ids, game, nowhere)), plain)
+
+
+def fork(
+    game: Game,
+    /,
+    *,
+    at: Annotated[str, Parameter(help="The record to start from, or end.")],
+    human: Annotated[
+        list[str] | None,
+        Parameter(help="A seat that a person takes, by name or number. By default, the one to move."),
+    ] = None,
+    bot_level: Level = BotLevel.NORMAL,
+    host: Annotated[
+        bool, Parameter(help="Host it on the LAN; you take the first of the seats named.")
+    ] = False,
+    server: ServerOptions | None = None,
+    plain: Plain = False,
+    data: DataFolder = None,
+) -> int:
+    """Start a new game, with fresh dice, from any point of a finished one."""
+    from warlog.client.forking import fork_plan, seat_named
+    from warlog.log.fork import state_in_play
+
+    launcher = _launcher(Home(data), server)
+    log = launcher.open_game(game)
+    state = state_in_play(log, record_number(at, len(log.records)))
+    people = list(dict.fromkeys(seat_named(state, each) for each in human or [])) or [state.position.turn]
+    plan = fork_plan(
+        log, state.seq, [None if seat in people else bot_level for seat in range(len(state.seats))]
+    )
+    names = [state.name_of(seat) for seat in (people[:1] if host else people)]
+    return _sit(launcher, launcher.start(plan, names, hosted=host), plain)
+
+
+def open_menu(data: Path | None, server: ServerOptions) -> int:
+    if not uses_screen(False):
+        raise InputError(
+            "The menu needs a terminal. Try `warlog play`, or `warlog --help` for every command."
+        )
+    return _on_screen(_launcher(Home(data), server), lambda app: app.flows.menu())
+
+
+def _launcher(home: Home, server: ServerOptions | None = None) -> Launcher:
+    from warlog.cli.launcher import LocalLauncher
+
+    return LocalLauncher(home, server)
+
+
+def _own_name(home: Home, name: str | None) -> str | None:
+    if name is not None:
+        home.remember_name(name := checked_name(name))
+    return name
+
+
+def _venue(home: Home, addr: str | None, password: str) -> Venue | None:
+    checked_password(password)
+    return None if addr is None else Venue(home, home.with_known_password(parse_address(addr, password)))
+
+
+async def _find(home: Home, venue: Venue | None, password: str, game: str | None, *, watching: bool) -> Offer:
+    if venue:
+        return only_one(await offers_at(venue, game, watching=watching))
+    offers = await offers_on_lan(home, password, game, watching=watching)
+    for offer in offers:
+        print(f"Found game {offer.game.game}. {offer}", file=sys.stderr)
+    return only_one(offers)
+
+
+def _sit(launcher: Launcher, seated: Seated, plain: bool) -> int:
+    """The server starts before the screen does, so that its errors are ordinary ones."""
+
+    async def sit() -> int:
+        async with seated as sitting:
+            if not uses_screen(plain):
+                return await plain_game.play(sitting)
+            from warlog.client.tui.app import show
+
+            return await show(launcher, lambda app: app.flows.sit(sitting))
+
+    return run_until_stopped(sit())
+
+
+def _on_screen(launcher: Launcher, flow: "Flow") -> int:
+    from warlog.client.tui.app import show
+
+    return run_until_stopped(show(launcher, flow))
+
+
+async def _print_records(sitting: Sitting) -> int:
+    link, printed = sitting.link, 0
+    while True:
+        for shown in link.session.records[printed:]:
+            print(json.dumps(plain_data(shown, bytes.hex)))
+        sys.stdout.flush()
+        printed = len(link.session.records)
+        if link.is_over:
+            break
+        await link.changed()
+    if plain_game.exit_status(verdict := await sitting.verdict):
+        raise WarlogError(plain_game.verdict_text(verdict))
+    return 0

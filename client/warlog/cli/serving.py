@@ -1,0 +1,113 @@
+"""The commands that need no screen: a server, a new game on one, and a bot at one."""
+
+import asyncio
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from warlog.cli.options import (
+    DataFolder,
+    Level,
+    Password,
+    ServerOptions,
+    TableOptions,
+    Where,
+    Which,
+    checked_name,
+    checked_password,
+)
+from warlog.cli.running import run_until_stopped
+from warlog.client.home import Home, HostKey, new_token
+from warlog.client.net.address import Address, parse_address
+from warlog.protocol.limits import DEFAULT_PORT
+from warlog.rules.errors import InputError
+from warlog.rules.lobby import MAX_NAME
+from warlog.rules.settings import BotLevel
+from warlog.rules.state import Stage
+
+BOT_PATIENCE = 10.0
+
+
+def serve(*, server: ServerOptions | None = None, data: DataFolder = None) -> int:
+    """Run a server for many games, without a screen. Unfinished games go on where they were."""
+    from warlog.server.logs import log_to
+    from warlog.server.service import running
+
+    home, options = Home(data), server or ServerOptions()
+    port = DEFAULT_PORT if options.port is None else options.port
+
+    async def run() -> None:
+        log_to(home.server_log)
+        async with running(
+            home.server_store, options.bind, port, checked_password(options.password)
+        ) as service:
+            places = " and ".join(Address(host, service.port).url for host in service.hosts())
+            print(f"Serving at {places} (Ctrl-C stops it).\nThe log is {home.server_log}", flush=True)
+            await asyncio.Future()
+
+    return run_until_stopped(run())
+
+
+def new(
+    addr: Where,
+    /,
+    *,
+    players: Annotated[int, Parameter(help="Seats, the bots included.")],
+    bots: Annotated[int, Parameter(help="How many of the seats are bots.")] = 0,
+    bot_level: Level = BotLevel.NORMAL,
+    options: TableOptions | None = None,
+    password: Password = "",
+    data: DataFolder = None,
+) -> int:
+    """Create a game that starts when its seats are full, and print its id. This machine becomes its host."""
+    from warlog.client.net.errands import make_game
+    from warlog.client.sitting import Venue
+
+    if bots > players:
+        raise InputError(f"{bots} bots do not fit in {players} seats. --players counts the bots too.")
+    plan = (options or TableOptions()).plan(players - bots, bots, bot_level)
+    home, token = Home(data), new_token()
+
+    async def run() -> None:
+        async with Venue(home, parse_address(addr, checked_password(password))).link() as link:
+            game = await make_game(link, plan, token)
+        home.keep(HostKey(game.game, token))
+        print(game.game)
+
+    return run_until_stopped(run(), 1)
+
+
+def bot(
+    bot: Annotated[str, Parameter(help="random, easy, normal, hard, or file.py:Class.")],
+    addr: Where,
+    /,
+    *,
+    game: Which = None,
+    name: Annotated[str | None, Parameter(help="The name at the table.")] = None,
+    password: Password = "",
+    data: DataFolder = None,
+) -> int:
+    """Let a bot play one seat over the network. It reconnects by itself, and exits when the game ends."""
+    from warlog.bots.roster import load_bot
+    from warlog.client.finding import offers_at, only_one
+    from warlog.client.narrate import outcome_text
+    from warlog.client.network_bot import make_bot, play_seat
+    from warlog.client.plain.game import exit_status, verdict_text
+    from warlog.client.sitting import Venue, join
+
+    player = make_bot(load_bot(bot))
+    seat_name = checked_name(bot.rpartition(":")[2][:MAX_NAME] if name is None else name)
+    venue = Venue(Home(data), parse_address(addr, checked_password(password)), patience=BOT_PATIENCE)
+
+    async def run() -> int:
+        summary = only_one(await offers_at(venue, game, watching=False)).game
+        if summary.stage is Stage.OVER and not venue.home.tickets(summary.game):
+            print("That game is over.")
+            return 0
+        async with join(venue, summary, seat_name, for_bot=True) as sitting:
+            await play_seat(sitting.link, player)
+            verdict = await sitting.verdict
+            print(outcome_text(sitting.link.state, None), verdict_text(verdict))
+            return exit_status(verdict)
+
+    return run_until_stopped(run())

@@ -1,0 +1,163 @@
+"""The commands that read games: list, export and replay."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from warlog.cli import locate
+from warlog.cli.options import (
+    AsJson,
+    DataFolder,
+    Game,
+    MaybeWhere,
+    Password,
+    Plain,
+    checked_password,
+    record_number,
+    uses_screen,
+)
+from warlog.cli.running import run_until_stopped
+from warlog.client.finding import offers_at
+from warlog.client.home import Home
+from warlog.client.narrate import summary_date, summary_status
+from warlog.client.net.address import parse_address
+from warlog.client.net.errands import download, list_games
+from warlog.client.sitting import Venue
+from warlog.log.chain import Log
+from warlog.log.codec import plain as plain_data
+from warlog.log.record import Record, Shown
+from warlog.log.replay_file import write_replay
+from warlog.log.timeline import Timeline, playable_prefix
+from warlog.protocol.summary import Summary
+from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.state import NOBODY, State
+
+
+def games(
+    addr: MaybeWhere = None, /, *, as_json: AsJson = False, password: Password = "", data: DataFolder = None
+) -> int:
+    """List the games stored here, or on a server."""
+    home = Home(data)
+
+    async def run() -> None:
+        if addr is None:
+            _print_games(locate.all_games(home), as_json)
+        else:
+            async with _venue(home, addr, password).link() as link:
+                _print_games(await list_games(link), as_json)
+
+    return run_until_stopped(run(), 1)
+
+
+def _print_games(found: list[Summary], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(plain_data(found, bytes.hex)))
+    elif not found:
+        print("There are no games yet.")
+    else:
+        for game in found:
+            players = ", ".join(game.players) or "nobody yet"
+            print(f"{game.game}  {summary_date(game)}  {summary_status(game):<14}  {game.map}: {players}")
+
+
+def export(
+    id: Annotated[str, Parameter(help="The game's id, or its start.")],
+    addr: MaybeWhere = None,
+    /,
+    *,
+    output: Annotated[
+        Path | None, Parameter(name=["--output", "-o"], help="The .warlog file to write.")
+    ] = None,
+    as_json: Annotated[bool, Parameter(name="--json", help="Print JSON Lines, one for each record.")] = False,
+    password: Password = "",
+    data: DataFolder = None,
+) -> int:
+    """Write a finished game as one self-contained file."""
+    if (output is not None) == as_json:
+        raise InputError("Give either -o FILE or --json.")
+    home = Home(data)
+
+    async def fetch() -> Log:
+        if addr is None:
+            log, live = locate.find_game(id, home)
+            if live:
+                raise WarlogError("That game is not over, and its log holds secrets until it is.")
+            return log
+        venue = _venue(home, addr, password)
+        game = (await offers_at(venue, id, watching=True))[0].game
+        async with venue.link() as link:
+            return await download(link, game.game)
+
+    async def run() -> None:
+        log = await fetch()
+        if log.fault or not log.finished:
+            raise WarlogError(f"That game is damaged at record {len(log.records)}. `warlog audit` says how.")
+        if output:
+            write_replay(output, log.records)
+        else:
+            for sealed in log.records:
+                print(json.dumps(sealed.as_json()))
+
+    return run_until_stopped(run(), 1)
+
+
+def replay(
+    game: Game,
+    /,
+    *,
+    at: Annotated[str | None, Parameter(help="The record to open at, or end.")] = None,
+    as_json: Annotated[
+        bool, Parameter(name="--json", help="Print the position; by default, the last.")
+    ] = False,
+    plain: Plain = False,
+    data: DataFolder = None,
+) -> int:
+    """Step through a game. Of one that is still being played, only what a spectator sees is shown."""
+    home = Home(data)
+    log, live = locate.find_game(game, home)
+    log = playable_prefix(log)
+    if not log.records:
+        raise InputError(f"{game} has no record that can be read. `warlog audit` says why.")
+    damage = ""
+    if log.fault or not (live or log.finished):
+        reason = log.fault.reason if log.fault else "the log stops before the game ends"
+        damage = f"Only the records before {len(log.records)} can be shown: {reason}."
+        print(f"warlog: warning: {damage}", file=sys.stderr)
+    timeline = Timeline[Record | Shown](
+        sealed.shown_to(None) if live else sealed.record for sealed in log.records
+    )
+    start = record_number(at or "end", len(timeline)) if at or as_json else timeline.first_move
+    if as_json:
+        print(json.dumps(_position(timeline.state_at(start))))
+        return 0
+    if not uses_screen(plain):
+        from warlog.client.plain.replay import replay as tell
+
+        return run_until_stopped(tell(timeline, start, sought=at is not None))
+    from warlog.cli.launcher import LocalLauncher
+    from warlog.client.tui.app import show
+
+    return run_until_stopped(
+        show(LocalLauncher(home), lambda app: app.flows.replay(log, timeline, start, damage))
+    )
+
+
+def _position(state: State) -> dict[str, Any]:
+    position, winner = state.position, state.outcome.winner if state.outcome else None
+    return {
+        "seq": state.seq,
+        "winner": None if winner is None else state.name_of(winner),
+        "territories": {
+            territory.name: {"owner": None if owner == NOBODY else state.name_of(owner), "armies": armies}
+            for territory, owner, armies in zip(
+                state.board.territories, position.owners, position.armies, strict=True
+            )
+        },
+    }
+
+
+def _venue(home: Home, addr: str, password: str) -> Venue:
+    return Venue(home, parse_address(addr, checked_password(password)))

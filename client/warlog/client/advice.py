@@ -1,0 +1,27 @@
+"""The hint: what the hard bot would do, and why."""
+
+import asyncio
+
+from warlog.client.narrate import move_text
+from warlog.rules.check import check_turn
+from warlog.rules.commands import Move
+from warlog.rules.errors import InputError
+from warlog.rules.state import State
+
+
+def hints_allowed(state: State) -> bool:
+    return state.settings.hints or sum(seat.player is not None for seat in state.seats) == 1
+
+
+async def advice(state: State, seat: int | None) -> tuple[Move, str]:
+    if seat is None or not hints_allowed(state):
+        raise InputError("Hints are off at this table.")
+    check_turn(state, seat)
+
+    def think() -> tuple[Move, str]:
+        from warlog.bots.hint import hint
+
+        found = hint(state, seat)
+        return found.move, f"Hint: {move_text(state, found.move)}. {found.why}"
+
+    return await asyncio.to_thread(think)

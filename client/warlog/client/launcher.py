@@ -1,0 +1,37 @@
+"""What a front end needs from the rest of the program, since a client never imports the server."""
+
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol
+
+from attrs import frozen
+
+from warlog.client.home import Home
+from warlog.client.sitting import Sitting
+from warlog.log.chain import Log
+from warlog.protocol.plan import Plan
+from warlog.protocol.summary import Summary
+
+Seated = AbstractAsyncContextManager[Sitting]
+
+
+@frozen
+class Unfinished:
+    game: str
+    about: str
+    hosted: bool = False
+
+
+class Launcher(Protocol):
+    home: Home
+
+    def start(self, plan: Plan, names: Sequence[str], *, hosted: bool, password: str = "") -> Seated:
+        """Start a server in this process, make the game and seat these people."""
+
+    def resume(self, game: str) -> Seated: ...
+
+    def unfinished(self) -> list[Unfinished]: ...
+
+    def finished(self) -> list[Summary]: ...
+
+    def open_game(self, game: str) -> Log: ...

@@ -1,0 +1,275 @@
+"""Events in words, for the feed and plain text. Verbs are in the past, so "You" fits as well as a name."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from enum import Enum, auto
+
+from attrs import frozen
+
+from warlog.protocol.summary import Summary
+from warlog.rules import commands as c
+from warlog.rules import events as e
+from warlog.rules.board import Board
+from warlog.rules.combat import COMBATS, Face, Roll, Side
+from warlog.rules.goals import continents_held, describe_mission
+from warlog.rules.moves import battle_between
+from warlog.rules.settings import Settings
+from warlog.rules.state import Ending, Phase, Stage, State
+from warlog.rules.text import count, listing
+
+SHORT_FACES = dict(zip(Face, ("Swd", "Shd", "Sun", "Moo", "Wyl", "Rot"), strict=True))
+
+
+class Kind(Enum):
+    MOVE = auto()
+    NEWS = auto()
+    TALK = auto()
+    TURN = auto()
+
+
+@frozen
+class Line:
+    seat: int | None  # whose name goes in front
+    text: str
+    kind: Kind = Kind.MOVE
+
+    def plain(self, state: State, me: int | None) -> str:
+        if self.seat is None:
+            return self.text
+        return who(state, self.seat, me) + (": " if self.kind is Kind.TALK else " ") + self.text
+
+
+def who(state: State, seat: int, me: int | None) -> str:
+    return "You" if seat == me else state.name_of(seat)
+
+
+def armies(number: int) -> str:
+    return count(number, "army", "armies")
+
+
+def card_name(board: Board, card: int) -> str:
+    face = board.cards[card]
+    shown = "" if face.territory is None else f" ({board.territories[face.territory].name})"
+    return face.symbol.value.capitalize() + shown
+
+
+def has_day_and_night(state: State) -> bool:
+    return COMBATS[state.settings.combat].has_day_and_corruption
+
+
+def time_of_day(state: State) -> str:
+    """Empty unless the dice care."""
+    if not has_day_and_night(state) or not state.position.round:
+        return ""
+    return "day" if state.position.is_day else "night"
+
+
+def faces_text(state: State, faces: Sequence[int], side: Side) -> str:
+    if not has_day_and_night(state):
+        return " ".join(map(str, sorted(faces, reverse=True)))
+    combat = COMBATS[state.settings.combat]
+    return " ".join(Face(face).name.title() + "!" * combat.explodes(face, side) for face in faces)
+
+
+def options_text(settings: Settings) -> str:
+    parts = [
+        f"{settings.mode} mode",
+        f"{settings.setup} setup",
+        f"{settings.cards} cards".replace("none", "no"),
+        f"{settings.fortify} fortifying",
+        f"{settings.combat} dice",
+    ]
+    parts += [count(settings.max_rounds, "round")] if settings.max_rounds else []
+    parts += [f"{settings.turn_seconds} s a turn"] if settings.turn_seconds else []
+    return ", ".join(parts + ["hints"] * settings.hints)
+
+
+def outcome_text(state: State, me: int | None) -> str:
+    assert state.outcome
+    winner, ending = state.outcome.winner, state.outcome.ending
+    if winner is None:
+        return "The game was abandoned." if ending is Ending.ABANDONED else "The game ended in a draw."
+    mission = state.outcome.missions[winner]
+    how = {
+        Ending.MISSION: f"with the mission to {describe_mission(state, mission)}"
+        if mission
+        else "by mission",
+        Ending.CAPITALS: "by holding every capital",
+        Ending.ROUND_LIMIT: f"on points after round {state.position.round}",
+    }.get(ending, "as the last player left")
+    return f"{who(state, winner, me)} won {how}."
+
+
+def summary_status(game: Summary) -> str:
+    if game.damaged:
+        return "damaged"
+    if game.stage is Stage.LOBBY:
+        return f"{count(game.open_seats, 'seat')} open"
+    if game.stage is Stage.PLAYING:
+        return f"round {game.round}" if game.round else "setting up"
+    return (
+        f"{game.winner} won" if game.winner else "abandoned" if game.ending is Ending.ABANDONED else "drawn"
+    )
+
+
+def summary_date(game: Summary) -> str:
+    try:
+        return f"{datetime.fromtimestamp(game.updated / 1000):%Y-%m-%d %H:%M}"
+    except (OverflowError, OSError, ValueError):
+        return "unknown date"
+
+
+def move_text(state: State, move: c.Move) -> str:
+    """A move as advice: "attack Brazil from North Africa"."""
+    names = [territory.name for territory in state.board.territories]
+    match move:
+        case c.Claim(territory):
+            return f"claim {names[territory]}"
+        case c.ChooseCapital(territory):
+            return f"make {names[territory]} your capital"
+        case c.Place(territory, number):
+            return f"place {number} on {names[territory]}"
+        case c.Attack(source, target) | c.Blitz(source, target):
+            return f"attack {names[target]} from {names[source]}"
+        case c.MoveIn(number):
+            return f"move {number} in"
+        case c.Fortify(source, target, number):
+            return f"move {number} from {names[source]} to {names[target]}"
+    return {c.Trade: "trade a set", c.EndAttacks: "stop attacking", c.Undo: "undo"}.get(
+        type(move), "end your turn"
+    )
+
+
+def narrate(before: State | None, events: Sequence[e.Event], after: State, me: int | None) -> list[Line]:
+    """One record. Secrets are told only to `me`, whatever the events hold."""
+    if before is None:
+        return [Line(None, f"This game forks from {after.parent.game}.", Kind.NEWS)] if after.parent else []
+    if after.stage is Stage.LOBBY or not after.turns:
+        return [Line(None, text, kind) for text, kind in _in_lobby(before, events, after)]
+    return [line for event in events for line in _Narrator(before, after, me).tell(event)]
+
+
+def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterator[tuple[str, Kind]]:
+    """Seats may yet shift, so these lines carry their own names."""
+    for event in events:
+        match event:
+            case e.Said(seat, text) if seat < len(before.seats):
+                yield f"{before.name_of(seat)}: {text}", Kind.TALK
+            case e.SpectatorSaid(name, text):
+                yield f"{name} (watching): {text}", Kind.TALK
+            case e.PlayerJoined(name=name) | e.BotSeated(name=name):
+                yield f"{name} joined", Kind.MOVE
+            case e.SeatOpened(name=name):
+                yield f"{name} left", Kind.MOVE
+            case e.GameEnded():
+                yield outcome_text(after, None), Kind.NEWS
+
+
+@frozen
+class _Narrator:
+    before: State
+    state: State
+    me: int | None
+
+    def name(self, territory: int) -> str:
+        return self.state.board.territories[territory].name
+
+    def whom(self, seat: int) -> str:
+        return "you" if seat == self.me else self.state.name_of(seat)
+
+    def tell(self, event: e.Event) -> Iterator[Line]:
+        yield from self.move(event)
+        yield from self.news(event)
+
+    def move(self, event: e.Event) -> Iterator[Line]:
+        state = self.state
+        match event:
+            case e.TerritoryClaimed(seat, territory):
+                yield Line(seat, f"claimed {self.name(territory)}")
+            case e.ArmiesPlaced(seat, territory, number):
+                yield Line(seat, f"placed {number} on {self.name(territory)}")
+            case e.CapitalChosen(seat):
+                yield Line(seat, "chose a capital")
+            case e.CardsTraded(seat, _, number):
+                yield Line(seat, f"traded a set for {armies(number)}", Kind.NEWS)
+            case e.CardBonusPlaced(seat, territory, number):
+                yield Line(seat, f"got {number} more on {self.name(territory)}")
+            case e.Attacked():
+                yield Line(event.seat, self.attack(event))
+            case e.MovedIn(seat, _, target, number):
+                yield Line(seat, f"moved {number} into {self.name(target)}")
+            case e.Fortified(seat, source, target, number):
+                yield Line(seat, f"moved {number} from {self.name(source)} to {self.name(target)}")
+            case e.CardDrawn(seat, card):
+                seen = card_name(state.board, card) if seat == self.me and card is not None else "a card"
+                yield Line(seat, f"drew {seen}")
+            case e.Undone(seat):
+                yield Line(seat, "undid a move")
+            case e.TurnStarted(seat, round_, Phase.REINFORCE, number):
+                if round_ != self.before.position.round:
+                    yield Line(None, f"Round {round_} {time_of_day(state)}".strip(), Kind.TURN)
+                yield Line(seat, f"got {armies(number)}", Kind.TURN)
+            case e.Said(seat, text):
+                yield Line(seat, text, Kind.TALK)
+            case e.SpectatorSaid(name, text):
+                yield Line(None, f"{name} (watching): {text}", Kind.TALK)
+
+    def attack(self, event: e.Attacked) -> str:
+        rolls, target = event.rolls, self.name(event.target)
+        lost, killed = sum(r.attacker_losses for r in rolls), sum(r.defender_losses for r in rolls)
+        took = self.state.position.owners[event.target] == event.seat
+        deed = f"took {target} from {self.whom(event.defender)}" if took else f"attacked {target}"
+        dice = f"{len(rolls)} rolls, the last " * (len(rolls) > 1) + self.roll(event, rolls[-1])
+        return f"{deed}: lost {lost}, killed {killed} ({dice})"
+
+    def roll(self, event: e.Attacked, roll: Roll) -> str:
+        battle = battle_between(self.before, event.seat, event.defender)
+        ours = faces_text(self.state, roll.attack, battle.attacker)
+        return f"{ours} v {faces_text(self.state, roll.defence, battle.defender)}"
+
+    def news(self, event: e.Event) -> Iterator[Line]:
+        for seat, text in self.headlines(event):
+            yield Line(seat, text, Kind.NEWS)
+
+    def headlines(self, event: e.Event) -> Iterator[tuple[int | None, str]]:
+        state = self.state
+        match event:
+            case e.GameStarted(order):
+                yield None, f"Turn order: {', '.join(who(state, seat, self.me) for seat in order)}"
+            case e.MissionDealt(seat, mission) if mission and seat == self.me:
+                yield None, f"Your secret mission: {describe_mission(state, mission)}"
+            case e.CapitalsRevealed(capitals):
+                pairs = enumerate(capitals[: len(state.seats)])
+                named = [
+                    f"{self.name(t)} ({who(state, seat, self.me)})" for seat, t in pairs if t is not None
+                ]
+                yield None, f"The capitals are {listing(named)}"
+            case e.Conquered(seat, conquest):
+                continent = state.board.territories[conquest.target].continent
+                if continent in continents_held(state.board, state.position.owners, seat):
+                    yield seat, f"completed {state.board.continents[continent].name}"
+            case e.Eliminated(seat, by, cards):
+                yield (
+                    by,
+                    f"eliminated {self.whom(seat)}" + f" and took {count(len(cards), 'card')}" * bool(cards),
+                )
+                if has_day_and_night(state) and not self.before.position.is_corrupted(by):
+                    yield by, "became corrupted: Rot explodes now, and Wyld misses"
+            case e.Resigned(seat):
+                yield seat, "resigned"
+            case e.TimedOut(seat):
+                yield seat, "ran out of time"
+            case e.DefenceChanged(seat, one_die):
+                yield seat, f"chose to defend with {'one die' if one_die else 'two dice'}"
+            case e.PauseChanged(paused):
+                yield None, "The host paused the game" if paused else "The host resumed the game"
+            case e.StandInChanged(seat, level):
+                yield seat, f"gave way to a bot ({level})" if level else "took the seat back"
+            case e.RewindAsked(seat):
+                yield seat, "asked to rewind to the start of the turn"
+            case e.RewindAnswered(seat, agree):
+                yield seat, "agreed to the rewind" if agree else "called the rewind off"
+            case e.Rewound(seat):
+                yield seat, "rewound to the start of the turn"
+            case e.GameEnded():
+                yield None, outcome_text(state, self.me)

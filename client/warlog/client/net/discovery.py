@@ -1,0 +1,106 @@
+"""Finds warlog servers on the LAN by mDNS, and asks each for its games."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+
+from attrs import frozen
+
+from warlog.client.net.address import Address
+from warlog.client.net.errands import list_games
+from warlog.client.net.link import CONNECT_SECONDS, Link, Unreachable
+from warlog.protocol.limits import SERVICE_TYPE
+from warlog.protocol.summary import Summary
+from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.text import clean
+
+SEARCH_SECONDS = 2.5
+MAX_SERVERS = 50
+MAX_ADDRESSES = 12
+
+NOTHING_FOUND = (
+    "No game was found on this network. Guest Wi-Fi often keeps computers from seeing each other, "
+    "and a firewall or VPN can hide a host."
+)
+
+
+@frozen
+class Found:
+    name: str
+    address: Address
+    games: tuple[Summary, ...] = ()
+    obstacle: WarlogError | None = None  # why its games cannot be listed
+
+
+async def search(password: str = "", seconds: float = SEARCH_SECONDS) -> AsyncGenerator[Found, None]:
+    """Each server once, as soon as it answers, at the first of its addresses that works."""
+    from zeroconf import ServiceStateChange
+    from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
+
+    try:
+        zeroconf = AsyncZeroconf()
+    except (OSError, RuntimeError):
+        return  # no network to search
+    visits: dict[str, asyncio.Task[None]] = {}
+    results: asyncio.Queue[Found | None] = asyncio.Queue()
+
+    async def visit(service: str) -> None:
+        info = await zeroconf.async_get_service_info(SERVICE_TYPE, service, timeout=2000)
+        if info and info.port and (hosts := info.parsed_scoped_addresses()[:MAX_ADDRESSES]):
+            name = clean((info.properties.get(b"name") or b"").decode(errors="replace"))[:40]
+            results.put_nowait(await _first_answer(name, [Address(h, info.port, password) for h in hosts]))
+
+    def noticed(name: str, state_change: ServiceStateChange, **_: object) -> None:
+        if (
+            state_change is not ServiceStateChange.Removed
+            and name not in visits
+            and len(visits) < MAX_SERVERS
+        ):
+            visits[name] = asyncio.create_task(visit(name))
+
+    async def browse() -> None:
+        async with AsyncServiceBrowser(zeroconf.zeroconf, SERVICE_TYPE, handlers=[noticed]):
+            await asyncio.sleep(seconds)
+        await asyncio.gather(*visits.values(), return_exceptions=True)
+
+    async with zeroconf:
+        browsing = asyncio.create_task(browse())
+        browsing.add_done_callback(lambda _: results.put_nowait(None))
+        try:
+            while found := await results.get():
+                yield found
+        finally:
+            for task in (browsing, *visits.values()):
+                task.cancel()
+            await asyncio.gather(browsing, *visits.values(), return_exceptions=True)
+
+
+async def find_game(game: str, password: str = "") -> Address | None:
+    async with aclosing(search(password)) as servers:
+        async for found in servers:
+            if any(summary.game == game for summary in found.games):
+                return found.address
+    return None
+
+
+async def _first_answer(name: str, addresses: list[Address]) -> Found:
+    async def call(address: Address) -> Found:
+        try:
+            async with Link(address) as link:
+                return Found(name or address.host, address, tuple(await list_games(link)))
+        except Refusal as refusal:
+            return Found(name or address.host, address, obstacle=refusal)
+
+    calls = [asyncio.create_task(call(address)) for address in addresses]
+    try:
+        for answer in asyncio.as_completed(calls, timeout=2 * CONNECT_SECONDS):
+            with suppress(Unreachable, TimeoutError):
+                return await answer
+    finally:
+        for task in calls:
+            task.cancel()
+        await asyncio.gather(*calls, return_exceptions=True)
+    blocked = Unreachable(
+        f"{addresses[0]} announces a game but does not answer. Its firewall may block warlog."
+    )
+    return Found(name or addresses[0].host, addresses[0], obstacle=blocked)

@@ -1,0 +1,44 @@
+"""Requests that need no seat."""
+
+from functools import partial
+
+from warlog.client.net.link import Link
+from warlog.log.chain import Log, read_chain
+from warlog.log.replay_file import MAX_FILE_BYTES
+from warlog.protocol import messages as m
+from warlog.protocol.plan import Plan
+from warlog.protocol.summary import Summary, is_game_id
+from warlog.rules.errors import Refusal
+
+
+async def list_games(link: Link) -> list[Summary]:
+    return [game for game in (await link.ask(m.ListGames, m.Games)).games if is_game_id(game.game)]
+
+
+async def make_game(link: Link, plan: Plan, host_token: str) -> Summary:
+    people = sum(seat.is_open for seat in plan.seats)
+    bots = tuple(seat.bot for seat in plan.seats if seat.bot)
+    found = await link.ask(
+        lambda id_: m.NewGame(
+            id_, host_token, plan.board, plan.settings, people, bots, plan.starts_when_full
+        ),
+        m.GameFound,
+    )
+    return game_in(found)
+
+
+def game_in(found: m.GameFound) -> Summary:
+    if not is_game_id(found.game.game):
+        raise Refusal("bad_server", "The server named a game in a way that warlog never does.")
+    return found.game
+
+
+async def download(link: Link, game: str) -> Log:
+    """A finished game's whole log, secrets and salts included."""
+    stored: list[tuple[bytes, bytes]] = []
+    size = 0
+    while page := (await link.ask(partial(m.Export, game=game, start=len(stored)), m.Exported)).records:
+        stored += page
+        if (size := size + sum(len(body) + 36 for body, _ in page)) > MAX_FILE_BYTES:
+            raise Refusal("too_large", f"That log is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
+    return read_chain(stored)

@@ -1,0 +1,175 @@
+"""A client's side of the protocol, without I/O. It outlives connections, so nothing is missed or repeated."""
+
+from collections.abc import Callable
+from itertools import count
+
+from attrs import define, field, frozen
+
+from warlog.log.codec import DecodeError, pack
+from warlog.log.record import Shown
+from warlog.protocol import messages as m
+from warlog.protocol.limits import PROTOCOL_VERSION, SILENCE_SECONDS
+from warlog.protocol.wire import VERSION, decode_server_message
+from warlog.rules.errors import Refusal
+from warlog.rules.fold import apply_untrusted
+from warlog.rules.state import State
+
+Answer = Callable[[m.Reply], None]
+
+_FOLLOW_ID = "follow"
+
+
+class Interrupted(Exception):
+    """This connection is no good, but a new one may be. A `Refusal`, by contrast, is final."""
+
+
+@frozen
+class Credentials:
+    game: str
+    token: str | None = field(default=None, repr=False)
+    host_token: str | None = field(default=None, repr=False)
+
+
+@define
+class _Pending:
+    request: m.Request
+    answer: Answer
+    committed: m.Committed | None = None
+
+
+class Session:
+    def __init__(self, id_prefix: str, password: str = "", credentials: Credentials | None = None) -> None:
+        """`id_prefix` must differ between runs of a client, or new commands would pass for repeats."""
+        self.credentials = credentials
+        self.records: list[Shown] = []
+        self.state: State | None = None
+        self.player: int | None = None
+        self.status: m.Status | None = None  # None until this connection has caught up
+        self.status_at = 0.0
+        self.server = ""
+        self._password = password
+        self._ids = (f"{id_prefix}-{number}" for number in count(1))
+        self._pending: dict[str, _Pending] = {}
+        self._outgoing: list[bytes] = []
+        self._welcomed = self._open_for_requests = False
+        self._heard_at = self._waiting_since = 0.0
+
+    @property
+    def is_current(self) -> bool:
+        return self._open_for_requests and (self.credentials is None or self.status is not None)
+
+    def take_outgoing(self) -> list[bytes]:
+        frames, self._outgoing = self._outgoing, []
+        return frames
+
+    def opened(self, now: float) -> None:
+        self.closed()
+        self._heard_at = self._waiting_since = now
+        self._outgoing = [pack(m.Hello(PROTOCOL_VERSION, VERSION, self._password))]
+
+    def closed(self) -> None:
+        self._welcomed = self._open_for_requests = False
+        self.status = None
+        self._outgoing = []
+
+    def ask(self, build: Callable[[str], m.Request], answer: Answer, now: float) -> None:
+        """The request is repeated on every new connection until it is answered.
+
+        A `Committed` is held back until its record is folded in, so `state` already shows its effect.
+        """
+        request = build(next(self._ids))
+        if not self._pending:
+            self._waiting_since = now
+        self._pending[request.id] = _Pending(request, answer)
+        if self._open_for_requests:
+            self._outgoing.append(pack(request))
+
+    def check(self, now: float) -> None:
+        """Call this now and then: a dead link makes no noise."""
+        if self.status and self.status.trouble:
+            self._waiting_since = now
+        expects_traffic = self.credentials is not None or not self._open_for_requests
+        silent = expects_traffic and now - self._heard_at > SILENCE_SECONDS
+        unanswered = self._pending or not self._open_for_requests
+        if silent or (unanswered and now - self._waiting_since > SILENCE_SECONDS):
+            raise Interrupted("The server has stopped answering.")
+
+    def receive(self, frame: bytes | str, now: float) -> None:
+        self._heard_at = now
+        try:
+            message = decode_server_message(frame)
+        except DecodeError as error:
+            raise Refusal("bad_server", f"The server sent something that is not warlog: {error}.") from error
+        match message:
+            case m.Goodbye(code, text, retry):
+                raise Interrupted(text) if retry else Refusal(code, text)
+            case m.Welcome():
+                self._greeted(message)
+            case m.Records(records):
+                self._fold(records)
+            case m.Status():
+                self._note(message, now)
+            case m.Following() if self._welcomed and not self._open_for_requests:
+                self.player = message.player
+                self._send_pending()
+            case m.Refused(id="follow"):
+                raise Refusal(message.code, message.message)
+            case _ if message.id in self._pending:
+                self._waiting_since = now
+                if isinstance(message, m.Committed):
+                    self._pending[message.id].committed = message
+                else:
+                    self._pending.pop(message.id).answer(message)
+        self._answer_folded()
+
+    def _greeted(self, welcome: m.Welcome) -> None:
+        if self._welcomed:
+            return
+        if welcome.protocol != PROTOCOL_VERSION:
+            raise Refusal(
+                "version_mismatch",
+                f"The server runs warlog {welcome.version[:40]} (protocol {welcome.protocol}) and you run "
+                f"{VERSION} (protocol {PROTOCOL_VERSION}). Upgrade the older one.",
+            )
+        self._welcomed, self.server = True, welcome.server
+        if (own := self.credentials) is None:
+            self._send_pending()
+        else:
+            seq, last_hash = (self.records[-1].seq, self.records[-1].hash) if self.records else (None, b"")
+            self._outgoing.append(
+                pack(m.Follow(_FOLLOW_ID, own.game, own.token, own.host_token, seq, last_hash))
+            )
+
+    def _send_pending(self) -> None:
+        self._open_for_requests = True
+        self._outgoing += [
+            pack(waiting.request) for waiting in self._pending.values() if not waiting.committed
+        ]
+
+    def _fold(self, records: tuple[Shown, ...]) -> None:
+        for shown in records:
+            if shown.seq > len(self.records):
+                raise Interrupted("Some records went missing.")
+            if shown.seq < len(self.records):
+                if shown.hash != self.records[shown.seq].hash:
+                    raise Refusal(
+                        "diverged", f"The server has changed record {shown.seq} since it was shown."
+                    )
+                continue
+            try:
+                self.state = apply_untrusted(self.state, shown.events)
+            except ValueError as error:
+                raise Refusal(
+                    "bad_server", f"The server's record {shown.seq} is impossible: {error}."
+                ) from error
+            self.records.append(shown)
+
+    def _note(self, status: m.Status, now: float) -> None:
+        if status.seq >= len(self.records):
+            raise Interrupted("Some records went missing.")
+        self.status, self.status_at = status, now
+
+    def _answer_folded(self) -> None:
+        for request_id, waiting in list(self._pending.items()):
+            if waiting.committed and waiting.committed.seq < len(self.records):
+                self._pending.pop(request_id).answer(waiting.committed)

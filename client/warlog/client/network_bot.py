@@ -1,0 +1,76 @@
+"""Plays one seat over the network with a bot that runs in this process."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from random import Random
+
+from warlog.bots import Bot, View
+from warlog.bots.roster import describe_error
+from warlog.client.net.link import Link
+from warlog.rules import commands as c
+from warlog.rules.check import check_move
+from warlog.rules.errors import InputError, Refusal, WarlogError
+from warlog.rules.state import Stage, State
+from warlog.rules.table import awaited_voters
+
+# The game moved on while the bot was thinking; it will be asked again.
+_OVERTAKEN = (
+    "stale",
+    "paused",
+    "not_your_turn",
+    "game_over",
+    "no_rewind_asked",
+    "no_vote",
+    "already_started",
+)
+
+
+def make_bot(factory: Callable[[], Bot]) -> Bot:
+    try:
+        return factory()
+    except Exception as error:
+        raise InputError(f"The bot cannot be made: {describe_error(error)}.") from error
+
+
+async def play_seat(link: Link, bot: Bot) -> None:
+    """Returns when the game ends."""
+    rng = Random()
+    while not link.is_over:
+        state, seat = link.state, link.seat
+        try:
+            if seat is None:
+                await link.changed()
+            elif state.stage is Stage.LOBBY and not (state.seats[seat].ready or state.starts_when_full):
+                await link.submit(c.SetReady(True))
+            elif seat in awaited_voters(state):
+                await link.submit(c.AnswerRewind(True))
+            elif state.to_move() == seat and not state.seats[seat].bot:
+                await link.submit(await _think(bot, state, seat, rng), seen=state.seq)
+            else:
+                await link.changed()
+        except Refusal as refusal:
+            if refusal.code not in _OVERTAKEN:
+                raise
+
+
+async def _think(bot: Bot, state: State, seat: int, rng: Random) -> c.Move:
+    """In a thread that never holds up the connection, or the exit if the bot hangs."""
+    result: Future[c.Move] = Future()
+
+    def choose() -> None:
+        result.set_running_or_notify_cancel()
+        try:
+            move = bot.choose(View(state, seat, rng))
+            if not isinstance(move, c.Move):
+                raise Refusal("not_a_move", f"It returned {type(move).__name__}, which is not a move.")
+            check_move(state, seat, move)
+            result.set_result(move)
+        except Refusal as refusal:
+            result.set_exception(WarlogError(f"The bot made an illegal move. {refusal}"))
+        except BaseException as error:
+            result.set_exception(WarlogError(f"The bot failed: {describe_error(error)}. Its seat is kept."))
+
+    threading.Thread(target=choose, daemon=True).start()
+    return await asyncio.wrap_future(result)

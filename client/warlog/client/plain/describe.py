@@ -1,0 +1,140 @@
+"""A position in sentences."""
+
+from collections.abc import Collection, Sequence
+
+from warlog.client.campaign import question
+from warlog.client.narrate import armies, card_name, has_day_and_night, options_text, who
+from warlog.client.typed import USAGE
+from warlog.rules.cards import set_value, sets_in_hand
+from warlog.rules.choices import Choices
+from warlog.rules.goals import current_mission, describe_mission, income
+from warlog.rules.state import Phase, Stage, State
+from warlog.rules.text import count, listing
+
+_LISTED_ATTACKS = 12
+
+
+def help_text() -> str:
+    width = max(map(len, USAGE))
+    lines = [f"{form:<{width}}  {meaning}" for form, meaning in USAGE.items()]
+    return "\n".join([*lines, "Give a territory by its name, its code or the start of its name."])
+
+
+def land(state: State, territory: int) -> str:
+    place, position = state.board.territories[territory], state.position
+    capital = " (capital)" if territory in position.capitals else ""
+    return f"{place.name} [{place.code}] {position.armies[territory]}{capital}"
+
+
+def board_text(state: State, me: int | None) -> str:
+    lines = []
+    for continent, members in zip(state.board.continents, state.board.members, strict=True):
+        lines.append(f"{continent.name}, bonus {continent.bonus}:")
+        for owner in sorted({state.position.owners[t] for t in members}, key=lambda seat: (seat != me, seat)):
+            held = [land(state, t) for t in members if state.position.owners[t] == owner]
+            lines.append(f"  {who(state, owner, me)}: {', '.join(held)}")
+    return "\n".join(lines)
+
+
+def look_text(state: State, territory: int, me: int | None) -> str:
+    def owned(index: int) -> str:
+        return f"{land(state, index)} ({who(state, state.position.owners[index], me)})"
+
+    continent = state.board.continents[state.board.territories[territory].continent].name
+    neighbours = listing([owned(index) for index in state.board.neighbours[territory]])
+    return f"{owned(territory)}, in {continent}, borders {neighbours}."
+
+
+def players_text(state: State, me: int | None, connected: Collection[int] | None = None) -> str:
+    position, lines = state.position, []
+    for index in position.order if state.turns else range(len(state.seats)):
+        seat = state.seats[index]
+        if seat.is_open:
+            lines.append("An open seat.")
+            continue
+        facts = [f"{seat.bot} bot"] if seat.bot else []
+        if connected is not None and seat.player is not None:
+            facts.append("connected" if index in connected else "away")
+        if not state.turns:
+            facts += ["ready"] * seat.ready
+        elif position.eliminated_by[index] is not None:
+            facts.append("eliminated")
+        else:
+            facts += [
+                count(position.owners.count(index), "territory", "territories"),
+                armies(position.armies_of(index)),
+                "resigned" if seat.resigned else f"income {income(state.board, position.owners, index)}",
+                count(len(position.hands[index]), "card"),
+            ]
+            facts += ["corrupted"] * (has_day_and_night(state) and position.is_corrupted(index))
+        lines.append(f"{seat.name}{' (you)' * (index == me)}: {', '.join(facts) or 'seated'}.")
+    if state.stage is Stage.LOBBY:
+        lines.append(f"Map: {state.board.name}. Options: {options_text(state.settings)}.")
+    return "\n".join(lines)
+
+
+def cards_text(state: State, seat: int) -> str:
+    hand = [card for card in state.position.hands[seat] if card is not None]
+    cards = ", ".join(f"{number} {card_name(state.board, card)}" for number, card in enumerate(hand, 1))
+    sentences = [f"Cards: {cards or 'none'}."]
+    if sets := sets_in_hand(state, seat):
+        numbers = " ".join(str(hand.index(card) + 1) for card in sets[0])
+        sentences.append(f"The best set is {numbers}, worth {set_value(state, sets[0])}.")
+    if mission := current_mission(state.position, seat):
+        sentences.append(f"Mission: {describe_mission(state, mission)}.")
+    return " ".join(sentences)
+
+
+def odds_text(state: State, path: Sequence[int]) -> str:
+    from warlog.odds import percent
+
+    odds = question(state, path).answer()
+    steps = [
+        f"{state.board.territories[t].name} {percent(p)}" for t, p in zip(path[1:], odds.reach, strict=True)
+    ]
+    kept = f" A win leaves {odds.mean / odds.win:.1f} armies there on average." if odds.win else ""
+    return f"Chance to take {', then '.join(steps)}.{kept}"
+
+
+def prompt_text(state: State, seat: int) -> str:
+    """What the player to move can do next."""
+    choices = Choices(state, seat)
+    if choices.must_trade:
+        return f"{cards_text(state, seat)} You must trade: type trade."
+    trade = f" Or type trade, for {set_value(state, choices.sets[0])} more." if choices.sets else ""
+    match choices.phase:
+        case Phase.CLAIM:
+            free = ", ".join(state.board.territories[t].name for t in choices.claims)
+            return f"Free: {free}.\nClaim a territory: claim LAND."
+        case Phase.CAPITAL:
+            return "Choose your secret capital: capital LAND."
+        case Phase.DEPLOY | Phase.REINFORCE:
+            return f"Place {armies(choices.to_place)}: place LAND [N].{trade}"
+        case Phase.ATTACK:
+            return f"{_attacks_text(state, choices)}\nAttack: attack FROM TO, roll FROM TO, or end.{trade}"
+        case Phase.MOVE_IN:
+            return f"Move {choices.move_in[0]} to {choices.move_in[-1]} armies in: move [N]."
+    return "Fortify: fortify FROM TO [N], or end."
+
+
+def _attacks_text(state: State, choices: Choices) -> str:
+    strength = state.position.armies
+    pairs = [(source, target) for source, targets in choices.attacks.items() for target in targets]
+    pairs.sort(key=lambda pair: strength[pair[1]] / strength[pair[0]])
+    listed: dict[int, list[str]] = {}
+    for source, target in pairs[:_LISTED_ATTACKS]:
+        listed.setdefault(source, []).append(
+            f"{land(state, target)} {_chance(state, source, target)}".strip()
+        )
+    lines = [f"From {land(state, source)}: {', '.join(targets)}." for source, targets in listed.items()]
+    if len(pairs) > _LISTED_ATTACKS:
+        lines.append(f"And {count(len(pairs) - _LISTED_ATTACKS, 'weaker attack')}.")
+    return "\n".join(lines) or "No attack is possible."
+
+
+def _chance(state: State, source: int, target: int) -> str:
+    from warlog.odds import MAX_ARMIES, percent
+
+    if max(state.position.armies[source], state.position.armies[target]) > MAX_ARMIES:
+        return ""
+    return f"(win {percent(question(state, (source, target)).answer().win)})"

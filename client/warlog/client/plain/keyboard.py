@@ -1,0 +1,35 @@
+"""Lines from standard input, without blocking the event loop."""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import suppress
+
+_LONGEST_LINE = 4096
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self.is_person = sys.stdin is not None and sys.stdin.isatty()
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
+        self._wanted = threading.Semaphore(64)  # an endless pipe is read no faster than it is used
+        threading.Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
+
+    async def line(self) -> str | None:
+        """None at the end of the input, and from then on."""
+        line = await self._lines.get()
+        if line is None:
+            self._lines.put_nowait(None)
+        self._wanted.release()
+        return line
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            # A reader of its own: one left waiting on sys.stdin would hold a lock that Python needs at exit.
+            with suppress(OSError, ValueError, AttributeError):
+                own = os.dup(sys.stdin.fileno())
+                with os.fdopen(own, encoding=sys.stdin.encoding, errors="replace") as stream:
+                    while self._wanted.acquire() and (line := stream.readline(_LONGEST_LINE)):
+                        loop.call_soon_threadsafe(self._lines.put_nowait, line.strip())
+            loop.call_soon_threadsafe(self._lines.put_nowait, None)

@@ -1,0 +1,80 @@
+"""Steps through a finished game in plain text."""
+
+from warlog.client.narrate import narrate
+from warlog.client.plain import describe
+from warlog.client.plain.game import say
+from warlog.client.plain.keyboard import Keyboard
+from warlog.log.record import Record, Shown
+from warlog.log.timeline import Timeline, Unit
+from warlog.report.moments import key_moments
+from warlog.rules.fold import apply
+
+HELP = (
+    "Enter or next: one move. back: one move back. turn, round, and back turn, back round. "
+    "A number: that record. start, end, all (the rest of the game), board, players, cards, moments, quit."
+)
+
+
+async def replay(timeline: Timeline[Record | Shown], at: int, *, sought: bool) -> None:
+    """With no input at all it tells the whole game, or only the position that was `sought`."""
+    keyboard, last = Keyboard(), len(timeline) - 1
+    _show(timeline, at)
+    if keyboard.is_person:
+        say(HELP)
+    line = await keyboard.line()
+    if line is None and not sought and not keyboard.is_person:
+        _tell(timeline, at, last)
+    while line is not None and line not in ("q", "quit"):
+        at = _obey(timeline, at, line.lower().split())
+        line = await keyboard.line()
+
+
+def _obey(timeline: Timeline[Record | Shown], at: int, words: list[str]) -> int:
+    state, last = timeline.state_at(at), len(timeline) - 1
+    units: dict[str, Unit] = {"next": "move", "n": "move", "move": "move", "turn": "turn", "round": "round"}
+    match words or ["next"]:
+        case [unit] if unit in units:
+            return _tell(timeline, at, timeline.step(at, units[unit], 1))
+        case ["all"]:
+            return _tell(timeline, at, last)
+        case ["back" | "b", *rest] if all(unit in units for unit in rest):
+            return _show(timeline, timeline.step(at, units[rest[0]] if rest else "move", -1))
+        case ["start"]:
+            return _show(timeline, timeline.first_move)
+        case ["end"]:
+            return _show(timeline, last)
+        case [number] if number.isascii() and number.isdigit() and len(number) < 10:
+            return _show(timeline, min(int(number), last))
+        case ["board"]:
+            _show(timeline, at)
+        case ["players"]:
+            say(describe.players_text(state, None))
+        case ["cards"]:
+            for seat in state.position.order:
+                say(f"{state.name_of(seat)}. {describe.cards_text(state, seat)}")
+        case ["moments"]:
+            for moment in key_moments(timeline.records):
+                say(f"Record {moment.seq}, round {moment.round}: {moment.text}")
+        case _:
+            say(HELP)
+    return at
+
+
+def _show(timeline: Timeline[Record | Shown], seq: int) -> int:
+    state = timeline.state_at(seq)
+    say(f"Record {seq} of {len(timeline) - 1}, round {state.position.round}.")
+    say(describe.board_text(state, None))
+    if state.outcome and seq:
+        _tell(timeline, seq - 1, seq)
+    return seq
+
+
+def _tell(timeline: Timeline[Record | Shown], start: int, end: int) -> int:
+    state = timeline.state_at(start)
+    for record in timeline.records[start + 1 : end + 1]:
+        before, state = state, apply(state, record.events)
+        for line in narrate(before, record.events, state, None):
+            say(f"{record.seq}. {line.plain(state, None)}")
+    if start == end:
+        say("That is the end of the game.")
+    return end

@@ -1,0 +1,178 @@
+"""This machine's part in one game, from the first record to the audited copy. Both front ends use it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from warlog.client.home import Home, HostKey, Ticket
+from warlog.client.net.address import Address
+from warlog.client.net.discovery import find_game
+from warlog.client.net.errands import download, game_in
+from warlog.client.net.link import Link
+from warlog.client.net.session import Credentials
+from warlog.client.receipt_book import ReceiptBook, stored_receipts
+from warlog.client.seating import new_seat, redeem_code, take_seat
+from warlog.log.audit import Audit, audit
+from warlog.log.chain import Log
+from warlog.log.replay_file import write_replay
+from warlog.protocol import messages as m
+from warlog.protocol.summary import Summary
+from warlog.rules.errors import WarlogError
+
+COPY_SECONDS = 20.0
+
+
+@frozen
+class OwnServer:
+    """The server runs in this process, so it stops when the player leaves."""
+
+    addresses: Callable[[], list[str]]  # what others type; none for a game on this machine alone
+
+
+@frozen
+class Venue:
+    """Where a game is played, and what this machine knows about the place."""
+
+    home: Home
+    address: Address
+    searched: bool = False  # found on the LAN, and so to be looked for again if it moves
+    own_server: OwnServer | None = None
+    patience: float = 1.0
+
+    def link(self, credentials: Credentials | None = None) -> Link:
+        relocate = partial(find_game, password=self.address.password) if self.searched else None
+        return Link(self.address, credentials, patience=self.patience, relocate=relocate)
+
+
+@frozen
+class Verdict:
+    log: Log
+    audit: Audit
+    saved: Path | None
+
+
+class Sitting:
+    def __init__(
+        self, venue: Venue, links: list[Link], tickets: Sequence[Ticket], key: HostKey | None, game: Summary
+    ) -> None:
+        self.venue = venue
+        self.links = links  # one for each person at this keyboard, or one spectator's
+        self.link = links[0]
+        self.game = game.game
+        self.name = venue.home.name  # what a spectator chats as
+        self._tickets, self._key = tickets, key
+        sent = [(ticket.commitment, ticket.nonce) for ticket in tickets] or [(game.commitment, b"")]
+        self._books = [
+            ReceiptBook(venue.home, game.game, link.session, *promise)
+            for link, promise in zip(links, sent, strict=True)
+        ]
+        for link, book in zip(links, self._books, strict=True):
+            book.update()
+            link.listeners.append(book.update)
+        self.verdict: asyncio.Task[Verdict | WarlogError] = asyncio.create_task(self._conclude())
+
+    @property
+    def addresses(self) -> list[str]:
+        return self.venue.own_server.addresses() if self.venue.own_server else []
+
+    @property
+    def others_depend_on_us(self) -> bool:
+        return bool(self.addresses) and not self.link.is_over
+
+    def link_of(self, seat: int | None) -> Link | None:
+        return next((link for link in self.links if seat is not None and link.seat == seat), None)
+
+    async def _conclude(self) -> Verdict | WarlogError:
+        """When the game ends: fetch the revealed log, check it against our receipts, and keep it."""
+        home = self.venue.home
+        try:
+            await self.link.until(lambda: self.link.is_over)
+            async with asyncio.timeout(COPY_SECONDS):
+                log = await download(self.link, self.game)
+        except TimeoutError:
+            return WarlogError("The server left before its log could be copied. Join again later to get it.")
+        except WarlogError as error:
+            return error
+        in_memory = [book.receipts() for book in self._books]
+        result = await asyncio.to_thread(lambda: audit(log, in_memory + stored_receipts(home, self.game)))
+        try:
+            home.replays.mkdir(parents=True, exist_ok=True)
+            # A game that fails its audit never replaces a copy that was kept earlier.
+            if result.ok or not home.replay_of(self.game).exists():
+                write_replay(home.replay_of(self.game), log.records)
+        except OSError:
+            return Verdict(log, result, None)
+        for item in filter(None, (*self._tickets, self._key)):
+            home.discard(item)
+        return Verdict(log, result, home.replay_of(self.game))
+
+    async def rematch(self) -> AbstractAsyncContextManager["Sitting"]:
+        """The same people at the same table. A spectator can follow once a player has asked."""
+        venue = evolve(self.venue, address=self.link.address)
+        game = game_in(await self.link.ask(m.Rematch, m.GameFound))
+        if self._key:
+            venue.home.keep(evolve(self._key, game=game.game))
+        names = [link.state.name_of(link.seat) for link in self.links if link.seat is not None]
+        return sit_down(venue, game, names)
+
+
+@asynccontextmanager
+async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) -> AsyncIterator[Sitting]:
+    """With no tickets, as a spectator. The host's powers come along if this machine has them."""
+    key = None if any(ticket.for_bot for ticket in tickets) else venue.home.host_key(game.game)
+    host_token = key.token if key else None
+    tokens: list[str | None] = [ticket.token for ticket in tickets]
+    async with AsyncExitStack() as stack:
+        links = [
+            await stack.enter_async_context(venue.link(Credentials(game.game, token, host_token)))
+            for token in tokens or [None]
+        ]
+        sitting = Sitting(venue, links, tickets, key, game)
+        try:
+            yield sitting
+            if sitting.link.is_over:
+                with suppress(TimeoutError):  # someone who leaves at once still gets their copy
+                    await asyncio.wait_for(asyncio.shield(sitting.verdict), 3)
+        finally:
+            sitting.verdict.cancel()
+
+
+@asynccontextmanager
+async def join(
+    venue: Venue, game: Summary, name: str | None, *, for_bot: bool = False
+) -> AsyncIterator[Sitting]:
+    with ExitStack() as held:
+        async with venue.link() as link:
+            ticket = await take_seat(link, game, venue.home, held, name, for_bot=for_bot)
+        async with attend(venue, game, [ticket]) as sitting:
+            yield sitting
+
+
+@asynccontextmanager
+async def join_by_code(venue: Venue, code: str) -> AsyncIterator[Sitting]:
+    with ExitStack() as held:
+        async with venue.link() as link:
+            game, ticket = await redeem_code(link, venue.home, held, code)
+        async with attend(venue, game, [ticket]) as sitting:
+            yield sitting
+
+
+@asynccontextmanager
+async def sit_down(
+    venue: Venue, game: Summary, names: Sequence[str], *, seeded: bool = False
+) -> AsyncIterator[Sitting]:
+    """A new seat for each name."""
+    with ExitStack() as held:
+        async with venue.link() as link:
+            tickets = [
+                await new_seat(
+                    link, game, venue.home, held, name, at_own_server=bool(venue.own_server), seeded=seeded
+                )
+                for name in names
+            ]
+        async with attend(venue, game, tickets) as sitting:
+            yield sitting

@@ -1,0 +1,301 @@
+"""Typed commands, the same after `:` on the board and in plain text."""
+
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
+from enum import StrEnum
+
+from attrs import frozen
+
+from warlog.client.campaign import check_path, next_steps
+from warlog.maps.lookup import exact_matches, find_territory, matches
+from warlog.protocol.messages import WireCommand
+from warlog.rules import commands as c
+from warlog.rules.check import check_turn
+from warlog.rules.choices import Choices
+from warlog.rules.errors import InputError
+from warlog.rules.settings import BotLevel
+from warlog.rules.state import Phase, Stage, State
+from warlog.rules.text import clean, listing
+
+# The forms of each command. The first word is its name; "a/attack" has a short one too.
+USAGE = {
+    "p/place LAND [N]": "place N armies, or all of them",
+    "trade [I J K]": "trade your best set, or these cards of your hand",
+    "a/attack FROM TO [KEEP]": "blitz until it falls, or only KEEP armies are left",
+    "r/roll FROM TO [DICE]": "roll once",
+    "m/move [N]": "move N armies in after a conquest, or all that can",
+    "plan FROM TO TO ...": "attack along a path, until one attack fails",
+    "odds FROM TO ...": "the exact odds of an attack or a path",
+    "f/fortify FROM TO [N]": "move N armies, or all but one",
+    "e/end": "end your attacks, then your turn",
+    "u/undo": "take back your last move",
+    "rewind": "ask the others to let you start this turn again",
+    "yes": "agree to a rewind",
+    "no": "turn a rewind down",
+    "claim LAND": "claim a territory in a draft",
+    "capital LAND": "choose your capital",
+    "defend 1|2": "how many dice you defend with",
+    "hint": "what the hard bot would do",
+    "l/look LAND": "a territory and its neighbours",
+    "b/board": "who holds what",
+    "players": "everyone's land, armies and cards",
+    "c/cards": "your cards and your mission",
+    "t/say TEXT": "chat",
+    "ready": "mark yourself ready in the lobby",
+    "resign": "leave the game for good",
+    "rematch": "play again once the game is over",
+    "?/help": "this list",
+    "q/quit": "leave; your seat is kept",
+    "start": "host: start now",
+    "bot [LEVEL]": "host: add a bot in the lobby",
+    "remove NAME": "host: open that seat in the lobby",
+    "pause": "host: stop play and the clock",
+    "resume": "host: go on",
+    "standin NAME [LEVEL]": "host: a bot plays for someone who is away",
+    "code NAME": "host: a one-time code that moves a seat",
+    "abandon": "host: end the game without a winner",
+}
+_NAMES = {alias: form.split()[0].split("/")[-1] for form in USAGE for alias in form.split()[0].split("/")}
+_NAMES |= {"blitz": "attack", "campaign": "plan", "chat": "say", "exit": "quit", "map": "board"}
+_NAMES |= {"hand": "cards", "mission": "cards", "done": "end", "y": "yes", "n": "no", "h": "help"}
+_TURN_COMMANDS = {
+    "place",
+    "trade",
+    "attack",
+    "roll",
+    "move",
+    "plan",
+    "fortify",
+    "end",
+    "undo",
+    "claim",
+    "capital",
+}
+_LONGEST_NAME = 8  # words
+
+
+class Request(StrEnum):
+    """What a front end does by itself."""
+
+    HINT = "hint"
+    BOARD = "board"
+    PLAYERS = "players"
+    CARDS = "cards"
+    REMATCH = "rematch"
+    HELP = "help"
+    QUIT = "quit"
+
+
+@frozen
+class Look:
+    territory: int
+
+
+@frozen
+class Route:
+    path: tuple[int, ...]
+    launch: bool
+
+
+@frozen
+class WantCode:
+    seat: int
+
+
+Typed = WireCommand | Request | Look | Route | WantCode
+
+
+def command_name(line: str) -> str | None:
+    return _NAMES.get(next(iter(line.lstrip(": ").lower().split()), ""))
+
+
+def needs_turn(line: str) -> bool:
+    return command_name(line) in _TURN_COMMANDS | {"hint", "rewind"}
+
+
+def chat(text: str, seat: int | None, own_name: str) -> c.Say | c.SpectatorSay:
+    return c.SpectatorSay(own_name, clean(text)) if seat is None else c.Say(clean(text))
+
+
+def parse(line: str, state: State, seat: int | None, own_name: str) -> Typed:
+    """Raises an error that says what to type instead. Whether a move is legal is for the rules to say."""
+    word, _, rest = clean(line).lstrip(": ").partition(" ")
+    if (name := command_name(word)) is None:
+        close = get_close_matches(word.lower(), [alias for alias in _NAMES if len(alias) > 1], 1)
+        hint = f'Did you mean "{close[0]}"?' if close else 'Type "help" for the list.'
+        raise InputError(f'There is no command "{word}". {hint}')
+    if name == "say":
+        return chat(rest, seat, own_name)
+    if name in list(Request):
+        return Request(name)
+    reader = _Reader(name, rest, state)
+    if name not in _TURN_COMMANDS:
+        return reader.other(seat)
+    if seat is None:
+        raise InputError("You are watching, so you cannot move.")
+    check_turn(state, seat)
+    return reader.move(seat)
+
+
+class _Reader:
+    def __init__(self, name: str, rest: str, state: State) -> None:
+        self.name, self.rest, self.state = name, rest, state
+        self.words = [word for word in rest.replace(",", " ").split() if word not in ("->", ">", "→")]
+
+    def usage(self) -> InputError:
+        form = next(form for form in USAGE if form.split()[0].split("/")[-1] == self.name)
+        return InputError(f"Type it as: {form.split('/')[-1]}")
+
+    def move(self, seat: int) -> c.Move | Route:
+        state, choices = self.state, Choices(self.state, seat)
+        own = state.position.territories_of(seat)
+
+        def attacking(path: list[int]) -> Collection[int]:
+            return next_steps(state, path) if path else choices.attacks
+
+        match self.name:
+            case "claim" | "place" if choices.phase is Phase.CLAIM:
+                return c.Claim(self.lands(1, lambda _: choices.claims)[0][0])
+            case "claim":
+                raise InputError("Every territory has been claimed.")
+            case "capital":
+                return c.ChooseCapital(self.lands(1, lambda _: own)[0][0])
+            case "place":
+                (land,), number = self.lands(1, lambda _: own)
+                return c.Place(land, choices.to_place if number is None else number)
+            case "attack":
+                (source, target), number = self.lands(2, attacking)
+                return c.Blitz(source, target, 1 if number is None else number)
+            case "roll":
+                (source, target), number = self.lands(2, attacking)
+                return c.Attack(source, target, choices.most_dice(source) if number is None else number)
+            case "plan":
+                return self.route(attacking, launch=True)
+            case "fortify":
+                (source, target), number = self.lands(2, lambda _: own)
+                return c.Fortify(source, target, choices.spare(source) if number is None else number)
+            case "move":
+                return c.MoveIn(self.move_in(choices.move_in or range(1)))
+            case "trade":
+                return self.trade(seat, choices)
+            case "end":
+                return c.EndAttacks() if choices.may_end_attacks and self.words != ["turn"] else c.EndTurn()
+        return c.Undo()
+
+    def other(self, seat: int | None) -> Typed:
+        state = self.state
+        match self.name:
+            case "look":
+                return Look(self.lands(1, lambda _: ())[0][0])
+            case "odds":
+                own = [] if seat is None else state.position.territories_of(seat)
+                return self.route(lambda path: next_steps(state, path) if path else own, launch=False)
+            case "defend":
+                if self.rest not in ("1", "2"):
+                    raise self.usage()
+                return c.SetDefence(self.rest == "1")
+            case "ready":
+                return c.SetReady(seat is None or not state.seats[seat].ready)
+            case "resign" if state.stage is Stage.LOBBY:
+                return c.Leave()
+            case "bot":
+                return c.AddBot(self.level(self.rest or BotLevel.NORMAL))
+            case "remove":
+                return c.ClearSeat(self.seat(self.rest))
+            case "code":
+                return WantCode(self.seat(self.rest))
+            case "standin":
+                name, _, level = self.rest.rpartition(" ")
+                if level.lower() not in list(BotLevel):
+                    name, level = self.rest, BotLevel.NORMAL
+                return c.HandToBot(self.seat(name), self.level(level))
+        simple: dict[str, WireCommand] = {
+            "rewind": c.AskRewind(),
+            "yes": c.AnswerRewind(True),
+            "no": c.AnswerRewind(False),
+            "resign": c.Resign(),
+            "start": c.Start(),
+            "pause": c.Pause(True),
+            "resume": c.Pause(False),
+            "abandon": c.Abandon(),
+        }
+        return simple[self.name]
+
+    def level(self, text: str) -> BotLevel:
+        if text.lower() not in list(BotLevel):
+            raise InputError(f"A bot is {listing(list(map(str, BotLevel)), 'or')}.")
+        return BotLevel(text.lower())
+
+    def seat(self, text: str) -> int:
+        names = {index: seat.name for index, seat in enumerate(self.state.seats) if not seat.is_open}
+        found = [index for index, name in names.items() if name.casefold() == text.casefold()]
+        found = found or [
+            index for index, name in names.items() if name.casefold().startswith(text.casefold())
+        ]
+        if not text or len(found) != 1:
+            raise InputError(f"Name one of {listing(list(names.values()), 'or')}.")
+        return found[0]
+
+    def move_in(self, allowed: range) -> int:
+        word = self.rest.lower()
+        if word in ("", "all", "max", "min"):
+            return allowed[0] if word == "min" else allowed[-1]
+        if not _is_number(word):
+            raise self.usage()
+        return int(word)
+
+    def trade(self, seat: int, choices: Choices) -> c.Trade:
+        hand = [card for card in self.state.position.hands[seat] if card is not None]
+        if not self.words:
+            if choices.may_trade and not choices.sets:
+                raise InputError("You have no set to trade.")
+            return c.Trade(choices.sets[0] if choices.sets else ())
+        if not all(_is_number(word) and 1 <= int(word) <= len(hand) for word in self.words):
+            raise InputError('Give three cards by their numbers, as "cards" lists them.')
+        return c.Trade(tuple(hand[int(word) - 1] for word in self.words))
+
+    def route(self, likely: Callable[[list[int]], Collection[int]], launch: bool) -> Route:
+        path = self.split(self.words, None, likely)
+        if len(path) < 2:
+            raise self.usage()
+        check_path(self.state, path)
+        return Route(tuple(path), launch)
+
+    def lands(
+        self, wanted: int, likely: Callable[[list[int]], Collection[int]]
+    ) -> tuple[list[int], int | None]:
+        """Territories and perhaps a number. Names may have several words, and may be numbers themselves."""
+        words = self.words[:-1] if self.words[wanted:][-1:] == ["all"] else self.words
+        if len(words) > wanted and _is_number(words[-1]) and not self.named_exactly(words, wanted):
+            return self.split(words[:-1], wanted, likely), int(words[-1])
+        return self.split(words, wanted, likely), None
+
+    def named_exactly(self, words: list[str], wanted: int) -> bool:
+        """Whether the number at the end is part of a name, as in "Zone 12"."""
+        tails = range(wanted - 1, len(words) - 1 if wanted > 1 else 1)
+        return any(exact_matches(self.state.board, " ".join(words[start:])) for start in tails)
+
+    def split(
+        self, words: list[str], wanted: int | None, likely: Callable[[list[int]], Collection[int]]
+    ) -> list[int]:
+        """Take the longest run of words that names something, and so on until none are left."""
+        board = self.state.board
+        if len(words) < (wanted or 1):
+            raise self.usage()
+        found: list[int] = []
+        while words:
+            if found and words[0].lower() == "to" and words[1:]:
+                words = words[1:]
+            if wanted and len(found) == wanted - 1:
+                length = len(words)
+            else:
+                runs = range(min(_LONGEST_NAME, len(words) - (not found)), 0, -1)
+                length = next((n for n in runs if exact_matches(board, " ".join(words[:n]))), 0)
+                length = length or next((n for n in runs if matches(board, " ".join(words[:n]))), 1)
+            found.append(find_territory(board, " ".join(words[:length]), likely(found)))
+            words = words[length:]
+        return found
+
+
+def _is_number(word: str) -> bool:
+    return word.isascii() and word.isdigit() and len(word) < 10

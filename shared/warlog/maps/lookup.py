@@ -1,0 +1,81 @@
+"""Finds the territory that a person means, however they type it."""
+
+import unicodedata
+from collections.abc import Collection
+from difflib import get_close_matches
+from functools import lru_cache
+
+from warlog.rules.board import Board
+from warlog.rules.errors import InputError
+from warlog.rules.text import listing
+
+_SHORTEST_ABBREVIATION = 4
+_MOST_SUGGESTIONS = 4
+
+
+def _words(text: str) -> tuple[str, ...]:
+    """Without case, accents or punctuation."""
+    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return tuple("".join(c if c.isalnum() else " " for c in letters).split())
+
+
+@lru_cache(maxsize=8)
+def _names(board: Board) -> tuple[tuple[str, ...], ...]:
+    return tuple(_words(territory.name) for territory in board.territories)
+
+
+def exact_matches(board: Board, text: str) -> list[int]:
+    everything, typed = list(enumerate(board.territories)), "".join(_words(text))
+    return (
+        [index for index, territory in everything if territory.name == text]
+        or [index for index, territory in everything if territory.code.casefold() == text.casefold()]
+        or [index for index, name in enumerate(_names(board)) if typed and "".join(name) == typed]
+    )
+
+
+def matches(board: Board, text: str) -> list[int]:
+    """Every territory that fits by the strictest test that any passes."""
+    words = _words(text)
+    if (exact := exact_matches(board, text)) or not words:
+        return exact
+    typed = "".join(words)
+
+    def starts_words(name: tuple[str, ...]) -> bool:
+        return len(name) >= len(words) and all(map(str.startswith, name, words))
+
+    def abbreviates(name: tuple[str, ...]) -> bool:
+        letters = iter("".join(name))
+        return (
+            len(typed) >= _SHORTEST_ABBREVIATION
+            and next(letters, "") == typed[0]
+            and all(letter in letters for letter in typed[1:])
+        )
+
+    tests = (
+        lambda name: starts_words(name) or "".join(name).startswith(typed),
+        lambda name: any(starts_words(name[skip:]) for skip in range(1, len(name))),
+        abbreviates,
+    )
+    for test in tests:
+        if found := [index for index, name in enumerate(_names(board)) if test(name)]:
+            return found
+    return []
+
+
+def find_territory(board: Board, text: str, likely: Collection[int] = ()) -> int:
+    """When several fit, one that is `likely` (a legal choice, say) settles it."""
+    found = matches(board, text)
+    found = [index for index in found if index in likely] or found
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(f'"{text}" could be {_options(board, found)}.')
+    joined = ["".join(name) for name in _names(board)]
+    close = [joined.index(name) for name in get_close_matches("".join(_words(text)), joined, 2)]
+    hint = f" Did you mean {_options(board, close)}?" if close else ""
+    raise InputError(f'There is no territory "{text}".{hint}')
+
+
+def _options(board: Board, found: list[int]) -> str:
+    shown = [f"{board.territories[t].name} ({board.territories[t].code})" for t in found[:_MOST_SUGGESTIONS]]
+    return listing(shown + ["others"] * (len(found) > _MOST_SUGGESTIONS), "or")
