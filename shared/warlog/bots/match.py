@@ -86,9 +86,10 @@ def play_match(
     """Play to the end, `bots[n]` in seat n. A bot that fouls resigns, and the others play on."""
     table = _Table(seed, record)
     seats = tuple(Seat("", colour) for colour in range(len(bots)))
-    game = f"{derive_seed('game', seed):012x}"
+    names = names or [type(bot).__name__ for bot in bots]
+    game = f"{derive_seed('game', seed, board.name, settings, *names):012x}"
     table.submit(None, c.Create(game, board, settings, seats, commit(table.secret), seed=seed))
-    for name in names or [type(bot).__name__ for bot in bots]:
+    for name in names:
         table.submit(None, c.Join(clean(clean(name)[:MAX_NAME]) or "Bot", b""))
     state = table.submit(None, c.Start())
 

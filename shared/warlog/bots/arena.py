@@ -1,0 +1,130 @@
+"""Many games on many cores. A game depends only on the seed and its number, never on who ran it."""
+
+import multiprocessing
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from math import sqrt
+from multiprocessing.connection import wait
+
+from warlog.bots.worker import NO_BOT, Contest, Disqualified, Pulse, Report, Task, work
+from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.settings import BotLevel
+
+LOAD_SECONDS = 30.0
+MAX_JOBS = 60  # Windows cannot wait on many more at once
+_POLL_SECONDS = 0.1
+_Z_95 = 1.959964
+
+# Sets of strings must iterate alike in every worker, and each has a core's worth of work already.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, MAX_JOBS)
+
+
+def interval(wins: int, games: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a share, which stays honest near 0 and 1."""
+    pull = _Z_95**2
+    centre = (wins + pull / 2) / (games + pull)
+    spread = _Z_95 * sqrt(wins * (games - wins) / games + pull / 4) / (games + pull)
+    return centre - spread if wins else 0.0, centre + spread if wins < games else 1.0
+
+
+def play_games(contest: Contest, games: int, jobs: int, move_seconds: float) -> Iterator[Report]:
+    """Report each game as it ends, in no fixed order."""
+    tasks = map(Task, range(games))
+    workers: list[_Worker] = []
+    try:
+        for _ in range(min(jobs, games)):
+            workers.append(_Worker(contest, next(tasks), move_seconds))
+        while workers:
+            wait([worker.line for worker in workers], _POLL_SECONDS)
+            for worker in list(workers):
+                if report := worker.poll():
+                    if task := next(tasks, None):
+                        worker.give(task)
+                    else:
+                        worker.stop()
+                        workers.remove(worker)
+                    yield report
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+class _Worker:
+    """A process that plays one game at a time. If a bot hangs or ends it, another takes its place."""
+
+    def __init__(self, contest: Contest, task: Task, move_seconds: float) -> None:
+        self._contest, self._move_seconds = contest, move_seconds
+        self._start(task)
+
+    def _start(self, task: Task) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pulse = context.RawValue(Pulse, 0, NO_BOT)
+        self._beat, self._since = 0, time.monotonic()
+        self.line, theirs = context.Pipe()
+        self._process = context.Process(target=work, args=(theirs, self._pulse, self._contest), daemon=True)
+        with _worker_environment():
+            self._process.start()
+        theirs.close()
+        self.give(task)
+
+    def give(self, task: Task) -> None:
+        self._task = task
+        with suppress(OSError):  # the process has died, which the next poll finds out
+            self.line.send(task)
+
+    def poll(self) -> Report | None:
+        if self.line.poll() or not self._process.is_alive():
+            return self._receive()
+        pulse, now = self._pulse, time.monotonic()
+        bot, limit = pulse.bot, LOAD_SECONDS if pulse.loading else self._move_seconds
+        # The built-in bots bound their own work, so a busy machine cannot change their results.
+        if pulse.beat != self._beat or bot == NO_BOT or self._contest.bots[bot] in list(BotLevel):
+            self._beat, self._since = pulse.beat, now
+        elif now - self._since > limit:
+            self._replay_without(bot, f"hung: no answer within {limit:g} s")
+        return None
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.line.close()
+
+    def _receive(self) -> Report | None:
+        try:
+            answer: Report | Exception | None = self.line.recv() if self.line.poll() else None
+        except (EOFError, OSError):
+            answer = None
+        if isinstance(answer, Exception):
+            raise answer
+        if answer is None:
+            self._process.join(1)
+            self._replay_without(self._pulse.bot, f"ended its process with status {self._process.exitcode}")
+        return answer
+
+    def _replay_without(self, bot: int, reason: str) -> None:
+        """The game went down with the process. In the next try that bot resigns at once."""
+        self.stop()
+        if bot == NO_BOT:
+            raise WarlogError(f"A worker {reason} in game {self._task.game + 1}. Try fewer --jobs.")
+        if self._pulse.loading:
+            raise InputError(f"While it was loading, {self._contest.bots[bot]} {reason}.")
+        barred = (*self._task.barred, Disqualified(bot, self._pulse.round, reason))
+        self._start(Task(self._task.game, barred))
+
+
+@contextmanager
+def _worker_environment() -> Iterator[None]:
+    added = {name: value for name, value in _ENVIRONMENT.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            del os.environ[name]
