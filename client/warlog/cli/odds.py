@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from cyclopts import App, Group, Parameter, Token
 
 from warlog.cli.options import AsJson, DataFolder
-from warlog.cli.printing import AsCsv, one_format, print_csv, print_json, screen
+from warlog.cli.printing import AsCsv, busy, one_format, print_csv, print_json, screen
 from warlog.rules.combat import COMBATS
 from warlog.rules.errors import InputError
 from warlog.rules.settings import CombatMode
@@ -109,10 +109,10 @@ def attack(
     attackers = whole(attackers, what, 1 + behind, engine.MAX_ARMIES + behind) - behind
     keep = None if at_least is None else whole(at_least, "--at-least", 1, engine.MAX_ARMIES)
     keywords = rules.keywords()
-    # The simulation goes first so that too many trials are refused at once.
-    estimate = (
-        None if simulate is None else engine.simulate(attackers, defenders, simulate, seed=seed, **keywords)
-    )
+    estimate = None
+    if simulate is not None:  # first, so that too many trials are refused at once
+        with busy("Rolling the dice"):
+            estimate = engine.simulate(attackers, defenders, simulate, seed=seed, **keywords)
     odds = engine.campaign(attackers, defenders, **keywords)
 
     if json:
@@ -178,8 +178,9 @@ def need(
     if not defenders:
         raise InputError("Say what to attack, as in: warlog odds need 10 8 --chance 90")
     share = _share(chance)
-    attackers = needed(defenders, share, **rules.keywords())
-    win = campaign(attackers, defenders, **rules.keywords()).win
+    with busy("Working it out"):
+        attackers = needed(defenders, share, **rules.keywords())
+        win = campaign(attackers, defenders, **rules.keywords()).win
     if json:
         print_json({"attackers": attackers, "on_board": attackers + 1, "chance": share, "win": win})
         return

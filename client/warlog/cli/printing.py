@@ -4,6 +4,7 @@ import csv
 import json
 import sys
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -29,6 +30,15 @@ def print_json(document: object) -> None:
 
 def print_csv(rows: Iterable[Iterable[object]]) -> None:
     csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+
+
+def busy(doing: str) -> AbstractContextManager[object]:
+    """A spinner for work that may take a while, if anyone is there to see it."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(doing, spinner="line")
 
 
 def screen() -> tuple["Console", "Look"]:

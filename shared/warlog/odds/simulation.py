@@ -10,7 +10,7 @@ from warlog.odds.plan import MAX_ARMIES, Step, plan, whole
 from warlog.rules.combat import FACES, Die
 
 MAX_TRIALS = 1_000_000
-MAX_SIMULATED_ARMIES = 20_000_000  # trials times the smaller side: a few minutes' work
+MAX_SIMULATED_ARMIES = 50_000_000  # trials times the smaller side: a few minutes' work
 
 
 @frozen

@@ -75,7 +75,7 @@ class MomentFinder:
                 case e.CardsTraded(seat, _, armies):
                     standing = before.position.armies_of(seat)
                     if armies >= max(BIG_TRADE, BIG_TRADE_SHARE * standing):
-                        text = f"{name(seat)} traded cards for {armies:,} armies, on top of {standing:,}."
+                        text = f"{name(seat)} traded for {armies:,} armies, with {standing:,} on the board."
                         self._moves.append(moment(Kind.TRADE, seat, text, armies))
                 case e.Eliminated(seat, by, cards):
                     spoils = f" and took {count(len(cards), 'card')}" if cards else ""

@@ -109,7 +109,7 @@ def _standings(state: State, ledger: LuckLedger) -> list[Standing]:
         earns = income(state.board, position.owners, seat) if land and state.is_active(seat) else 0
         return Standing(land, position.armies_of(seat), earns, ledger.armies(seat))
 
-    return [standing(seat) for seat in range(SIDES)]
+    return [standing(seat) for seat in range(len(state.seats))]
 
 
 def _fairness(faces: Counter[int]) -> Fairness:

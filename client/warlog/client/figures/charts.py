@@ -14,13 +14,12 @@ from rich.text import Text
 from warlog.client.tui.palette import Look
 
 _ASCII_FRAME = str.maketrans("─│┌┐└┘┤├┬┴┼", "-|+++++++++")
-_SIDE_BY_SIDE = 76  # the least width for two charts in a row
 _plotting = threading.Lock()  # plotext has one figure for the whole process
 
 
 @frozen
 class Line:
-    values: Sequence[float]
+    values: Sequence[float]  # it may stop short of the others
     colour: int  # in the palette
 
 
@@ -61,7 +60,6 @@ def line_chart(
     y_ticks = [(floor(low / step) + n) * step for n in range(5)]
     x_step = round_step((xs[-1] - xs[0]) / max(1, width // 9))
     x_ticks = list(range(ceil(xs[0] / x_step) * x_step, xs[-1] + 1, x_step))
-    shown = sorted({*range(0, len(xs), max(1, len(xs) // (4 * width))), len(xs) - 1})
     marked = look.ascii or (look.mono and len(lines) > 1)
 
     with _plotting:
@@ -73,6 +71,8 @@ def line_chart(
         for line in lines:
             pixel = plotext.pixel(tuple(Color.parse(look.colour(line.colour)).get_truecolor()))
             marker = plotext.marker(look.mark(line.colour) if marked else "hd", pixel)
+            last = len(line.values) - 1
+            shown = [*range(0, last, max(1, len(xs) // (4 * width))), last]
             points = [xs[i] for i in shown], [float(line.values[i]) for i in shown]
             figure.draw(figure.signal(*points, marker=marker).lines())
         figure.ruler("x").lim(xs[0], max(xs[-1], xs[0] + 1))
@@ -84,17 +84,18 @@ def line_chart(
     return Group(Text(f"     {title}", "bold", no_wrap=True, overflow="crop"), picture)
 
 
-def chart_width(width: int) -> int:
-    return (width - 1) // 2 if width >= _SIDE_BY_SIDE else max(width, 20)
+def chart_width(width: int, least: int) -> int:
+    """Half the page, if that gives a chart the `least` that it needs."""
+    return half if (half := (width - 1) // 2) >= least else max(width, 20)
 
 
-def chart_grid(charts: Sequence[RenderableType], width: int) -> RenderableType:
-    """Two to a row where they fit. Each must be `chart_width` wide."""
-    if width < _SIDE_BY_SIDE:
+def chart_grid(charts: Sequence[RenderableType], each: int, width: int) -> RenderableType:
+    """Two to a row where they fit."""
+    if 2 * each >= width:
         return Group(*charts)
     grid = Table.grid()
-    grid.add_column(width=chart_width(width) + 1)
-    grid.add_column(width=chart_width(width))
+    grid.add_column(width=each + 1)
+    grid.add_column(width=each)
     for start in range(0, len(charts), 2):
         grid.add_row(*charts[start : start + 2])
     return grid

@@ -62,7 +62,7 @@ def _outlook(odds: Odds, steps: int) -> list[str]:
             mean += f", a failure counting as 0, or {odds.mean / odds.win:,.1f} if you win"
         sentences += [
             f"{mean}.",
-            f"The median is {odds.median:,}, and at least 9 results in 10 are {likely}.",
+            f"The median is {odds.median:,}. At least 90% of the time you are left with {likely}.",
         ]
     if (kept := odds.mean_defenders_left) is not None and odds.win <= 1 - _RARE:
         where = " along the path" if steps > 1 else ""
@@ -177,7 +177,7 @@ def render_table(win: Floats, floor: int, width: int, look: Look) -> RenderableT
 
 def render_curves(win: Floats, mean: Floats, attackers: int, width: int, look: Look) -> RenderableType:
     """n against n, and `attackers` against n, for every n that the grids have defenders for."""
-    sizes, each = range(1, win.shape[1]), chart_width(width)
+    sizes, each = range(1, win.shape[1]), chart_width(width, least=37)
     charts = []
     for rows, who in ((sizes, "n"), ([attackers] * len(sizes), f"{attackers:,}")):
         chances, left = (
@@ -194,4 +194,4 @@ def render_curves(win: Floats, mean: Floats, attackers: int, width: int, look: L
     notes = ["Attackers exclude the army that stays behind. A failure leaves 0 armies."]
     if ahead and ahead[-1] < sizes[-1]:
         notes.append(f"With {attackers:,} you beat up to {count(ahead[-1], 'defender')} more often than not.")
-    return Group(chart_grid(charts, width), *map(Text, notes))
+    return Group(chart_grid(charts, each, width), *map(Text, notes))

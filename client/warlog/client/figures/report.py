@@ -1,5 +1,7 @@
 """A game's report as one page. Names go only into `Text`, so they are never read as markup."""
 
+from collections.abc import Sequence
+
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -7,7 +9,7 @@ from rich.text import Text
 from warlog.client.figures.charts import Line, chart_grid, chart_width, ink, line_chart
 from warlog.client.tui.palette import Look
 from warlog.report.moments import highlights
-from warlog.report.summary import Player, Report
+from warlog.report.summary import Player, Report, Standing
 from warlog.rules.combat import COMBATS, FACES, Face
 from warlog.rules.text import clean
 
@@ -49,11 +51,16 @@ def _badge(player: Player, look: Look) -> Text:
 def _charts(report: Report, width: int, look: Look) -> RenderableType:
     # The winner's line is drawn last, on top.
     players = sorted(report.players, key=lambda player: player.seat == report.winner)
-    charts = []
+    each, charts = chart_width(width, least=56), []
     for figure, title in _CHARTS.items():
-        lines = [Line([getattr(then, figure) for then in p.standings], p.colour) for p in players]
-        charts.append(line_chart(title, report.rounds, lines, chart_width(width), look))
-    return chart_grid(charts, width)
+        lines = [Line([getattr(then, figure) for then in _lifetime(p)], p.colour) for p in players]
+        charts.append(line_chart(title, report.rounds, lines, each, look))
+    return chart_grid(charts, each, width)
+
+
+def _lifetime(player: Player) -> Sequence[Standing]:
+    """Up to the round in which the last territory fell."""
+    return player.standings[: 1 + sum(then.territories > 0 for then in player.standings)]
 
 
 def _moments(report: Report, look: Look) -> Table:
