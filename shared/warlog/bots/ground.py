@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from warlog.odds.tables import TABLE_ARMIES, BattleTable, battle_table
 from warlog.rules.board import Board
 from warlog.rules.settings import CombatMode
+
+
+class Sweep(NamedTuple):
+    chance: float
+    survivors: float  # on average, if it succeeds
+    stop: int  # the step at which it typically ends, if it fails
 
 
 class Ground:
@@ -28,9 +35,9 @@ class Ground:
         """What a large army expects to give up for a territory: its losses, and one to stay there."""
         return 1 + self._lone + self.rate * (defenders - 1)
 
-    def sweep(self, attackers: int, path: tuple[int, ...]) -> tuple[float, float]:
-        """The chance of beating these garrisons in turn, and the armies expected at the end if so."""
-        return _sweep(self._table, attackers, path) if attackers >= len(path) else (0.0, 0.0)
+    def sweep(self, attackers: int, path: tuple[int, ...]) -> Sweep:
+        """The odds of beating these garrisons in turn."""
+        return _sweep(self._table, attackers, path) if attackers >= len(path) else Sweep(0.0, 0.0, 0)
 
     def held(self, owners: Sequence[int]) -> dict[int, int]:
         """The continents that have one owner, and who that is."""
@@ -62,15 +69,19 @@ def ground_of(board: Board, combat: CombatMode) -> Ground:
 
 
 @lru_cache(maxsize=20_000)
-def _sweep(table: BattleTable, attackers: int, path: tuple[int, ...]) -> tuple[float, float]:
+def _sweep(table: BattleTable, attackers: int, path: tuple[int, ...]) -> Sweep:
     if len(path) == 1 or max(attackers, *path) > TABLE_ARMIES:
         # Armies this large hardly notice whether they meet their enemies together or in turn.
         attackers, defenders = attackers - (len(path) - 1) * 2 // 3, sum(path)
         chance, survivors = table.win(attackers, defenders), table.survivors(attackers, defenders)
-    else:
-        chances = np.zeros(attackers + 2)
-        chances[-1] = 1
-        for defenders in path:
-            chances = table.advance(chances[1:], defenders)
-        chance, survivors = float(chances[1:].sum()), float((chances * np.arange(len(chances))).sum())
-    return (min(chance, 1.0), survivors / chance) if chance > 1e-9 else (0.0, 0.0)
+        return Sweep(chance, survivors / max(chance, 1e-9), path.index(max(path)))
+    chances = np.zeros(attackers + 2)
+    chances[-1] = 1
+    reach = []
+    for defenders in path:
+        chances = table.advance(chances[1:], defenders)
+        reach.append(min(1.0, float(chances[1:].sum())))
+    survivors = float((chances * np.arange(len(chances))).sum())
+    half_of_failures = (1 + reach[-1]) / 2
+    stop = next(step for step, chance in enumerate(reach) if chance <= half_of_failures)
+    return Sweep(reach[-1], survivors / max(reach[-1], 1e-9), stop)

@@ -109,7 +109,7 @@ class HardBot(Bot):
     def _still_good(self, field: Field) -> Plan | None:
         if (plan := self._remainder(field)) is None:
             return None
-        chance = prod(raid_odds(field, raid, field.armies[raid.root])[0] for raid in raids_of(plan.steps))
+        chance = prod(raid_odds(field, raid, field.armies[raid.root]).chance for raid in raids_of(plan.steps))
         return evolve(plan, chance=max(chance, plan.chance)) if chance > plan.chance - SETBACK else None
 
 

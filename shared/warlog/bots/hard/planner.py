@@ -7,6 +7,7 @@ from math import prod, sqrt
 
 from attrs import frozen
 
+from warlog.bots.ground import Sweep
 from warlog.bots.hard.goals import Goal, Scout
 from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.routes import FORK, Field, Raid, Route, Step, in_marching_order, raids_of
@@ -27,11 +28,9 @@ class Plan:
     value: float
 
 
-def raid_odds(field: Field, raid: Raid, armies: int) -> tuple[float, float]:
-    """The chance that a raid with this many on its root takes everything, and its spare armies then."""
-    stranded = FORK * raid.forks
-    chance, left = field.ground.sweep(armies - 1 - stranded, tuple(field.armies[t] for t in raid.targets))
-    return chance, left - 1 + stranded
+def raid_odds(field: Field, raid: Raid, armies: int) -> Sweep:
+    """With this many on its root. A tree of attacks counts as one path that drops armies at each fork."""
+    return field.ground.sweep(armies - 1 - FORK * raid.forks, tuple(field.armies[t] for t in raid.targets))
 
 
 class Planner:
@@ -97,35 +96,41 @@ class Planner:
     def appraise(
         self, goals: tuple[Goal, ...], steps: list[Step], extra: Mapping[int, int], to_beat: float = 0.0
     ) -> Plan | None:
-        """Weigh the position after success against the one after the weakest raid fails at its end."""
+        """Weigh the position after success against those in which a raid fails."""
         field = self.field
         owners, armies = list(field.owners), list[float](field.armies)
         for territory, added in extra.items():
             armies[territory] += added
         raids = raids_of(steps)
         odds = [raid_odds(field, raid, int(armies[raid.root])) for raid in raids]
-        chance = prod(each for each, _ in odds)
+        chance = prod(sweep.chance for sweep in odds)
         if chance < LONG_SHOT:
             return None
         for raid in raids:
             for territory in (raid.root, *raid.targets):
                 owners[territory], armies[territory] = field.seat, 1
         guards = self.ground.guards(owners, field.seat) if raids else []
-        for raid, (_, spare) in zip(raids, odds, strict=True):
-            self._settle(raid, spare, owners, armies, guards)
+        for raid, sweep in zip(raids, odds, strict=True):
+            self._settle(raid, sweep.survivors - 1 + FORK * raid.forks, owners, armies, guards)
         value = self._value(owners, armies, bool(steps), look_on=True)
         if value <= to_beat:
             return None
-        if chance > SURE:
-            return Plan(goals, steps, extra, chance, value * (0.7 + 0.3 * chance))
-        weakest = min(zip(raids, odds, strict=True), key=lambda pair: pair[1][0])[0]
-        for territory in (weakest.root, *weakest.targets):
+        kept = 1.0
+        for raid, sweep in zip(raids, odds, strict=True):
+            failed = 0.7 * value if sweep.chance > SURE else self._failure(raid, sweep, owners, armies, len(raids))
+            kept *= sweep.chance + (1 - sweep.chance) * failed / value
+        return Plan(goals, steps, extra, chance, value * kept)
+
+    def _failure(self, raid: Raid, sweep: Sweep, owners: list[int], armies: list[float], raids: int) -> float:
+        """The value of the position after success, but with this raid spent on its way."""
+        field, owners, armies = self.field, owners.copy(), armies.copy()
+        for territory in (raid.root, *raid.targets[: sweep.stop]):
             armies[territory] = 1
-        last, defenders = weakest.targets[-1], sum(field.armies[t] for t in weakest.targets)
-        owners[last] = field.owners[last]
-        armies[last] = min(field.armies[last], 0.5 + sqrt(defenders) * (1.5 - chance))
-        failed = self._value(owners, armies, len(steps) > 1, look_on=False)
-        return Plan(goals, steps, extra, chance, chance * value + (1 - chance) * failed)
+        for territory in raid.targets[sweep.stop :]:
+            owners[territory], armies[territory] = field.owners[territory], field.armies[territory]
+        stop = raid.targets[sweep.stop]
+        armies[stop] = min(armies[stop], 0.3 + sqrt(armies[stop]) * (1.7 - sweep.chance))
+        return self._value(owners, armies, attacked=raids > 1 or sweep.stop > 0, look_on=False)
 
     def _funded(self, goals: tuple[Goal, ...], steps: Sequence[Step], to_beat: float = 0.0) -> Plan | None:
         ordered = in_marching_order(steps)
