@@ -38,7 +38,7 @@ _HUES = (
     ("#d9a0e0", "#af87d7", "#d787ff", "#ffafff", "#ffd7ff"),
     ("#c4c9cf", "#b2b2b2", "#c6c6c6", "#e4e4e4", "#eeeeee"),
     ("#ab9a7e", "#87875f", "#af875f", "#afaf87", "#d7d7af"),
-    ("#859bab", "#5f8787", "#5fafaf", "#87afaf", "#afd7d7"),
+    ("#859bab", "#8787af", "#87afaf", "#87afd7", "#afd7d7"),
     # The rest only ever colour continents.
     ("#9ccc5a", "#87af00", "#87d75f", "#afff5f", "#d7ffaf"),
     ("#f088a4", "#d75f87", "#ff87af", "#ffafaf", "#ffd7d7"),

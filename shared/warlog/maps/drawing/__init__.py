@@ -19,6 +19,6 @@ def draw(board: Board, width: int, height: int | None = None) -> Picture:
     if picture := fixed_picture(board, width, height):
         return picture
     # Growing needs numpy, which a game on the classic board need not wait for.
-    from warlog.maps.drawing.grow import grown_picture
+    from warlog.maps.drawing.sizing import grown_picture
 
     return grown_picture(board, max(width, 1), height)

@@ -9,7 +9,7 @@ import numpy as np
 from warlog.maps.drawing.picture import WATER, Cell
 
 OUTSIDE = -2
-_RIM = 4  # cells beyond each edge, so that looking round a cell needs no bounds check
+_RIM = 5  # cells beyond each edge, so that looking round a cell needs no bounds check
 
 
 class Ground:
@@ -42,15 +42,15 @@ class Ground:
         above, below = owners[left - stride : right - stride], owners[left + stride : right + stride]
         return {*above, *owners[left:right], *below}
 
-    def may_claim(self, place: int, territory: int, strait: int = 1) -> bool:
+    def may_claim(self, place: int, territory: int) -> bool:
         return (
             self.owners[place] == WATER
             and (place not in self.reserved or territory in self.reserved[place])
-            and self.around(place, strait) <= self._tolerated[territory]
+            and self.may_hold(place, territory)
         )
 
-    def may_hold(self, place: int, territory: int) -> bool:
-        return self.around(place) <= self._tolerated[territory]
+    def may_hold(self, place: int, territory: int, strait: int = 1) -> bool:
+        return self.around(place, strait) <= self._tolerated[territory]
 
     def claim(self, place: int, territory: int) -> None:
         if self.owners[place] != WATER:
@@ -58,8 +58,10 @@ class Ground:
         self.owners[place] = territory
         self.lands[territory].add(place)
 
-    def touching(self, territory: int) -> set[int]:
-        return {self.owners[place + step] for place in self.lands[territory] for step in self.steps}
+    def touch(self, a: int, b: int) -> bool:
+        if len(self.lands[a]) > len(self.lands[b]):
+            a, b = b, a
+        return any(self.owners[place + step] == b for place in self.lands[a] for step in self.steps)
 
     def settle(self, territory: int, centre: Cell, size: Cell) -> bool:
         """Claim a rectangle of this size as near to `centre` as there is room."""
@@ -121,7 +123,7 @@ class Ground:
         values: list[float] = (across[whole] * (1 - part) + across[whole + 1] * part).ravel().tolist()
         return values
 
-    def grow(self, centres: list[Cell], reach: float, strait: int) -> None:
+    def grow(self, centres: list[Cell], reach: float) -> None:
         """Each cell goes to the nearest territory that may have it, as far as a ragged limit."""
         coarse, fine = self.noise(reach * 1.6, 1), self.noise(max(reach * 0.6, 2.5), 2)
         queue: list[tuple[float, int, int, int, float]] = []
@@ -137,9 +139,15 @@ class Ground:
         while queue:
             distance, place, territory, origin, head_start = heappop(queue)
             if place != origin:
-                limit = reach * (0.55 + 0.55 * coarse[place] + 0.35 * fine[place])
-                gap = strait + (strait > 1 and fine[place] < 0.4)
-                if distance > limit * self._slope(place) or not self.may_claim(place, territory, gap):
+                limit = reach * (0.5 + 0.75 * coarse[place] + 0.25 * fine[place])
+                if distance > limit * self._slope(place) or not self.may_claim(place, territory):
+                    continue
+                # A strait of one column would look like a thick border. With room to spare it is wider yet.
+                strait = min(_RIM, max(2, round(reach * 0.3 + 1.6 - 2 * fine[place])))
+                rows = (place - self.stride, place, place + self.stride) if strait > 3 else (place,)
+                if self._is_bank_of_a_lane(place) or not all(
+                    self.may_hold(p, territory, strait) for p in rows
+                ):
                     continue
                 self.claim(place, territory)
             origin_row, origin_column = divmod(origin, self.stride)
@@ -149,6 +157,14 @@ class Ground:
                     row, column = divmod(beside, self.stride)
                     onward = head_start + hypot(column - origin_column, 2 * (row - origin_row))
                     heappush(queue, (onward, beside, territory, origin, head_start))
+
+    def _is_bank_of_a_lane(self, place: int) -> bool:
+        """Whether a lane runs up and down just beside this cell, which is too narrow to keep it clear."""
+        lanes = self.reserved
+        return place not in lanes and any(
+            side in lanes and (side - self.stride in lanes or side + self.stride in lanes)
+            for side in (place - 1, place + 1)
+        )
 
     def _slope(self, place: int) -> float:
         """Land thins out towards the edges, so that they do not cut it off in a straight line."""

@@ -3,9 +3,7 @@
 import re
 import unicodedata
 
-_COMPASS = re.compile(
-    r"\b(?:(north|south)[ -]?(?:(east|west))?|(east|west|central))(?:ern)?(?= )", re.IGNORECASE
-)
+_COMPASS = re.compile(r"\b(?:(north|south)(?: ?(east|west))?|(east|west|central))(?:ern)?\b", re.IGNORECASE)
 
 
 def text_width(text: str) -> int:
@@ -25,10 +23,13 @@ def cropped(text: str, width: int) -> str:
 def shortened_name(name: str, width: int) -> str:
     """Compass points become initials, and then the longest words lose their ends."""
     name = " ".join(name.replace("_", " ").split()) or name
-    if text_width(name) > width:
-        name = _COMPASS.sub(lambda found: "".join(word[0] for word in found.groups() if word).upper(), name)
-    words = name.split()
-    if text_width(name) > width and len(words) > 2:
+    if text_width(name) <= width:
+        return name
+    spaced = name.replace("-", " ")
+    words = _COMPASS.sub(lambda found: "".join(w[0] for w in found.groups() if w).upper(), spaced).split()
+    if not words:
+        return cropped(name, width)
+    if text_width(" ".join(words)) > width and len(words) > 2:
         words = [words[0], words[-1]]  # the last is often all that tells two names apart
     if text_width(" ".join(words)) > width and len(words) == 2 and len(words[1]) > 4:
         words[0] = words[0][0]

@@ -1,6 +1,7 @@
 """Finds a point for every territory, and spreads the points so that each has room to grow."""
 
 from collections import Counter
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ def border_pairs(board: Board) -> Pairs:
     return np.array(sorted(pairs), dtype=np.intp)
 
 
+@lru_cache(maxsize=8)
 def starting_points(board: Board) -> Points:
     """The map's own positions where they are of use, and a layout of its graph where not."""
     positions = [territory.position for territory in board.territories]
@@ -44,13 +46,15 @@ def spread(points: Points, pairs: Pairs, size: tuple[float, float], spacing: flo
     """Points within `size`, about `spacing` from their neighbours and further from the rest."""
     count = len(points)
     ranks = points.argsort(axis=0, kind="stable").argsort(axis=0) / (count - 1)
-    points = (0.6 * (points - points.min(axis=0)) / np.ptp(points, axis=0) + 0.4 * ranks) * size
+    points = (0.6 * _filling_a_square(points) + 0.4 * ranks) * size
     bordering = np.zeros((count, count), dtype=bool)
     bordering[pairs[:, 0], pairs[:, 1]] = bordering[pairs[:, 1], pairs[:, 0]] = True
     steps = 160
     for step in range(steps):
+        if step in (30, 60, 90):
+            points = _filling_a_square(points) * size
         if step % 10 == 0:
-            near = _distances(points).argsort(axis=1, kind="stable")[:, 1 : _NEAREST + 1]
+            near = _nearest(points)
             wanted = np.where(np.take_along_axis(bordering, near, axis=1), 1.0, 1.45) * spacing
         apart = points[:, None] - points[near]
         distance = _lengths(apart)
@@ -59,7 +63,7 @@ def spread(points: Points, pairs: Pairs, size: tuple[float, float], spacing: flo
         longest = spacing * 0.2 * (1.05 - step / steps)
         move = force * np.minimum(0.3, longest / _lengths(force))[:, None]
         points = np.clip(points + move, 0, size)
-    return points
+    return np.asarray(points)
 
 
 def _border_forces(points: Points, pairs: Pairs, near: Pairs, spacing: float) -> Points:
@@ -108,6 +112,18 @@ def _laid_out(board: Board, pairs: Pairs) -> Points:
         moved = (weights - ratio) @ points + ratio.sum(axis=1)[:, None] * points
         points = moved / weights.sum(axis=1)[:, None]
     return points
+
+
+def _nearest(points: Points) -> Pairs:
+    """For each point the closest others, in order."""
+    distances = _distances(points)
+    some = distances.argpartition(min(_NEAREST, len(points) - 1), axis=1)[:, : _NEAREST + 1]
+    return np.take_along_axis(some, np.lexsort((some, np.take_along_axis(distances, some, 1))), 1)[:, 1:]
+
+
+def _filling_a_square(points: Points) -> Points:
+    scaled: Points = (points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9)
+    return scaled
 
 
 def _is_flat(points: Points) -> bool:

@@ -1,18 +1,22 @@
 """Finds places on a grown map for what is written: labels, portals and captions."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
+from attrs import evolve
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from warlog.maps.drawing.ground import Ground
 from warlog.maps.drawing.names import cropped, shortened_name, text_width
-from warlog.maps.drawing.picture import WATER, Caption, Cell, Label
+from warlog.maps.drawing.picture import WATER, Caption, Label, Portal
 from warlog.rules.board import Board
 
 SMALLEST_LABEL = 4
 _LONGEST_NAME = 18
 _LONGEST_CODE = 8
+_PORTALS_AIMED = 4  # up to so many face the way they lead; more are packed in rows
 
 
 def short_code(code: str) -> str:
@@ -68,48 +72,62 @@ def _centred(ground: Ground, territory: int, boxes: dict[int, int], text: str) -
     return Label(*ground.cell(min(fitting, key=awkwardness)), width, text)
 
 
-def place_portal(ground: Ground, territory: int, width: int, towards: Cell, taken: set[int]) -> int | None:
-    """A spot on this territory's land, or failing that off its coast alone. It is added to `taken`."""
-    land, stride = ground.lands[territory], ground.stride
+def place_portals(ground: Ground, wanted: list[Portal], taken: set[int]) -> list[Portal] | None:
+    """Moves one territory's portals from the cells they lead to onto its land or just off its coast.
+
+    Their places are added to `taken`. None means that there is no room.
+    """
+    territory, stride = wanted[0].territory, ground.stride
+    land = ground.lands[territory]
     shore = {place + step for place in land for step in ground.steps if ground.is_open(place + step)}
+    # Not where the cell has to draw a border, and not where another coast could claim it.
+    inland = {p for p in land if all(q in land or ground.owners[q] <= WATER for q in (p + 1, p + stride))}
+    offshore = {
+        place
+        for place in {place + x for place in shore for x in range(-4, 5)}
+        if ground.is_open(place) and all(o <= WATER or o == territory for o in ground.around(place))
+    }
+    many = len(wanted) > _PORTALS_AIMED
 
-    def distance(place: int) -> tuple[int, int]:
-        column, row = ground.cell(place)
-        return (column - towards[0]) ** 2 + 4 * (row - towards[1]) ** 2, place
+    def spots(portal: Portal) -> Iterator[range]:
+        def distance(place: int) -> tuple[int, int]:
+            column, row = ground.cell(place)
+            return (column - portal.cell[0]) ** 2 + 4 * (row - portal.cell[1]) ** 2, place
 
-    def is_offshore(place: int) -> bool:
-        return ground.is_open(place) and all(o <= WATER or o == territory for o in ground.around(place))
+        width = len(portal.text)
+        # If possible, with a gap between it and the label.
+        for anchors, area, gap in ((inland, inland, not many), (shore, offshore, 0), (inland, inland, 0)):
+            for anchor in sorted(anchors - taken, key=None if many else distance):
+                for start in (anchor, anchor - width + 1):
+                    spot = range(start, start + width)
+                    if area.issuperset(spot) and taken.isdisjoint(range(start - gap, spot.stop + gap)):
+                        yield spot
 
-    def is_inland(place: int) -> bool:
-        beside = [place + step for step in ground.steps]
-        return place in land and all(p in land or ground.owners[p] <= WATER for p in beside)
-
-    for anchors, suits in ((land, is_inland), (shore, is_offshore)):
-        for anchor in sorted(anchors - taken, key=distance):
-            for start in (anchor, anchor - width + 1):
-                places = range(start, start + width)
-                if taken.isdisjoint(places) and all(map(suits, places)):
-                    taken.update(range(start - 1, start + width + 1))
-                    if suits is is_offshore:
-                        ground.reserved.update(dict.fromkeys(places, ()))
-                        taken.update((start - stride, start + stride))
-                    return start
-    return None
+    placed = []
+    for portal in wanted:
+        spot = next(spots(portal), None)
+        if spot is None:
+            return None
+        taken.update(range(spot.start - 1, spot.stop + 1))
+        if spot.start in offshore:
+            ground.reserved.update(dict.fromkeys(spot, ()))
+        placed.append(evolve(portal, cell=ground.cell(spot.start)))
+    return placed
 
 
 def place_captions(board: Board, ground: Ground, with_names: bool) -> list[Caption]:
-    """Each in open sea that lies nearer to its continent than to any other, if there is any."""
+    """Each in open sea that lies mostly nearer to its continent than to any other, if there is any."""
     nearest, distances = _nearest_continents(board, ground)
     clear = np.array([ground.is_open(place) for place in range(len(ground.owners))])
     captions = []
     for index, continent in enumerate(board.continents):
-        for room in (20, 10, 6) if with_names else (10, 5):
+        for room, least_share in ((20 if with_names else 12, 0.7), (12, 0.55), (8, 0.7), (5, 0.7), (5, 0.5)):
             text = f"{shortened_name(continent.name.upper(), room)} {continent.bonus:+}"
             width = text_width(text)
             # With a clear cell at either end.
             fits = sliding_window_view(clear, width + 2).all(axis=1)
             ours = sliding_window_view(nearest == index, width + 2).mean(axis=1)
-            starts = np.flatnonzero(fits & (ours > 0.7))
+            starts = np.flatnonzero(fits & (ours > least_share))
             if len(starts):
                 gaps = sliding_window_view(distances, width + 2)[starts]
                 score = abs(gaps.min(axis=1) - 2) + gaps.mean(axis=1) / 3 - 6 * ours[starts]
@@ -122,7 +140,7 @@ def place_captions(board: Board, ground: Ground, with_names: bool) -> list[Capti
     return captions
 
 
-def _nearest_continents(board: Board, ground: Ground) -> tuple[np.ndarray, np.ndarray]:
+def _nearest_continents(board: Board, ground: Ground) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
     """For each cell near land: the nearest continent, and how many steps away it is."""
     continents = np.array([*(territory.continent for territory in board.territories), -1, -1])
     nearest = continents[ground.owners]

@@ -1,4 +1,4 @@
-"""Straightens the borders between grown territories without changing who touches whom."""
+"""Straightens the borders and coasts of grown land without parting any neighbours."""
 
 from collections import Counter
 
@@ -47,6 +47,20 @@ def smooth_borders(ground: Ground, centres: list[Cell], kept: set[int]) -> None:
                     contacts.update([(rival, other), (other, rival)])
                 ground.claim(place, rival)
                 waiting.update(place + step for step in (0, *ground.steps))
+
+
+def smooth_coasts(ground: Ground, kept: set[int]) -> None:
+    """Fills inlets and removes spits that are one cell wide."""
+    for _ in range(2):
+        for territory, land in enumerate(ground.lands):
+            for place in sorted({place + step for place in land for step in ground.steps} - land):
+                inlet = sum(place + step in land for step in ground.steps) >= 3
+                if inlet and ground.is_open(place) and ground.may_claim(place, territory):
+                    ground.claim(place, territory)
+            for place in sorted(land - kept):
+                if sum(ground.owners[place + step] > WATER for step in ground.steps) == 1:
+                    land.remove(place)
+                    ground.owners[place] = WATER
 
 
 def _is_spare(ground: Ground, place: int) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from operator import itemgetter
 
+from rich.console import Console
 from rich.segment import Segment
 from rich.text import Text
 
@@ -12,17 +13,19 @@ from warlog.client.tui.board.labels import Dress, Writing, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
-from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, INK, KEY, LANE, SEA, WHITE, Look, Tone
+from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, INK, LANE, SEA, WHITE, Look, Tone, detect_look
 from warlog.maps.drawing import draw
 from warlog.maps.drawing.picture import Picture
 from warlog.rules.board import Board
 from warlog.rules.state import NOBODY
 
 _CONTINENT_TEXTURES = " ·:~/,`;\\'+"
+_BARE = Look(mono=True, ascii=True, block_borders=True)
 
 
 class Painter:
-    def __init__(self, board: Board, picture: Picture, look: Look) -> None:
+    def __init__(self, board: Board, picture: Picture, look: Look, texture: str = "") -> None:
+        self._texture = texture  # for all land, instead of one for each continent
         self.board = board
         self.picture = picture
         self._look = look
@@ -41,7 +44,7 @@ class Painter:
     def show(self, scene: Scene) -> set[int]:
         """Returns the rows that now look different."""
         stale: set[int] = set()
-        pens = dict(self._sea_pens(scene))
+        pens: dict[Surface, Pen] = {}
         for territory, dress in enumerate(self._dress(scene)):
             before = self._dresses.get(territory)
             if dress == before:
@@ -55,6 +58,7 @@ class Painter:
             for row, writing in enumerate(writings, self.picture.labels[territory].row):
                 self._writings[row][territory] = writing
                 stale.add(row)
+        pens.update(self._sign_pens(scene))
         for surface, pen in pens.items():
             if self._pens.get(surface) != pen:
                 self._pens[surface] = pen
@@ -93,16 +97,14 @@ class Painter:
         if scene.source is not None:
             keys[scene.source] = "»"
         for territory, colour in enumerate(scene.colours):
-            hue, texture = colour, " "
-            if scene.by_continent:
-                shade = self._shades[self.board.territories[territory].continent]
-                hue, texture = CONTINENT_HUES[shade], _CONTINENT_TEXTURES[shade]
+            hue = self._hue(scene, territory)
+            texture = _CONTINENT_TEXTURES[CONTINENT_HUES.index(hue)] if scene.by_continent else " "
             chosen, cursor = territory == scene.chosen, territory == scene.cursor
             flash = territory in scene.flash
             tone = Tone.BRIGHT if territory in keys or cursor else rest
             yield Dress(
                 fill=self._look.land(hue, Tone.PALE if territory == scene.source or flash else tone),
-                texture="░" if chosen or flash else "·" if cursor else texture,
+                texture="░" if chosen or flash else "·" if cursor else self._texture or texture,
                 mark="" if colour == NOBODY else self._look.mark(colour),
                 armies=scene.armies[territory],
                 key=keys.get(territory),
@@ -112,13 +114,18 @@ class Painter:
                 capital=territory in scene.capitals,
             )
 
+    def _hue(self, scene: Scene, territory: int) -> int:
+        if scene.by_continent:
+            return CONTINENT_HUES[self._shades[self.board.territories[territory].continent]]
+        return scene.colours[territory]
+
     def _land_pens(self, territory: int, fill: str) -> Iterator[tuple[Surface, Pen]]:
         yield (Part.LAND, territory), Pen(INK, fill)
         yield (Part.UNDERLINED, territory), Pen(INK, fill, underline=True)
         yield (Part.LOWER_HALF, territory), Pen(fill, SEA)
         yield (Part.UPPER_HALF, territory), Pen(fill, SEA) if self._look.ascii else Pen(SEA, fill)
 
-    def _sea_pens(self, scene: Scene) -> Iterator[tuple[Surface, Pen]]:
+    def _sign_pens(self, scene: Scene) -> Iterator[tuple[Surface, Pen]]:
         moves: list[tuple[int | None, int | None]] = [(scene.source, target) for target, _ in scene.targets]
         moves += [*pairwise((scene.source, *scene.path)), *pairwise(scene.flash)]
         lit = {*moves, *((end, start) for start, end in moves)}
@@ -128,16 +135,23 @@ class Painter:
         for index, portal in enumerate(self.picture.portals):
             ends = (portal.territory, portal.other)
             noticed = ends in lit or scene.cursor in ends
-            yield (Part.PORTAL, index), Pen(INK, WHITE, bold=True) if noticed else Pen(KEY, SEA)
+            pale = self._look.land(self._hue(scene, portal.territory), Tone.PALE)
+            yield (Part.PORTAL, index), Pen(WHITE, INK, bold=True) if noticed else Pen(INK, pale)
         for continent, shade in enumerate(self._shades):
             colour = self._look.colour(CONTINENT_HUES[shade]) if scene.by_continent else CAPTION
             yield (Part.CAPTION, continent), Pen(colour, SEA)
 
 
 def still(board: Board, width: int, height: int | None = None, look: Look | None = None) -> Text:
-    """The whole map, coloured by continent. One that is too wide comes in panels, west to east."""
+    """The whole map, coloured by continent. One that is too wide comes in panels, west to east.
+
+    Without a look, it is painted for standard output.
+    """
+    console = Console()
+    # A file or pipe gets no styles at all, so there the land has to be made of characters.
+    bare = look is None and console.color_system is None
     picture = draw(board, width, height)
-    painter = Painter(board, picture, look or Look())
+    painter = Painter(board, picture, _BARE if bare else look or detect_look(console), ":" if bare else "")
     size = len(board.territories)
     painter.show(Scene(board, (NOBODY,) * size, (0,) * size, by_continent=True))
     panels = -(-picture.width // max(width, 1))

@@ -5,7 +5,7 @@ import asyncio
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Offset, Region, Size, clamp
+from textual.geometry import Offset, Region, clamp
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -15,6 +15,7 @@ from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look
 from warlog.maps.drawing import draw, fixed_picture
+from warlog.maps.drawing.picture import Picture
 from warlog.rules.board import Board
 
 _WHEEL_ROWS = 3
@@ -52,7 +53,7 @@ class BoardView(Widget, can_focus=False):
             self._lay_out()
         elif self._painter:
             stale = self._painter.show(scene)
-            if scene.inset != before.inset or scene.inset:
+            if scene.inset or before.inset:
                 inset = self._painter.picture.inset
                 stale.update(range(inset.cell[1], inset.cell[1] + inset.height))
             for row in stale:
@@ -107,8 +108,7 @@ class BoardView(Widget, can_focus=False):
             return
         board = self._scene.board
         if picture := fixed_picture(board, *self.size):
-            same = self._painter and self._painter.picture is picture
-            self._adopt(self._painter if self._painter and same else Painter(board, picture, self._look))
+            self._adopt(self._painter_for(board, picture))
             return
         self.pan(0, 0)
         self.refresh()
@@ -121,24 +121,25 @@ class BoardView(Widget, can_focus=False):
         try:
             while self._scene and self.size.area:
                 board, size = self._scene.board, self.size
-                painter = await asyncio.to_thread(self._prepare, board, size)
+                picture = await asyncio.to_thread(draw, board, *size)
+                painter = await asyncio.to_thread(self._painter_for, board, picture)
                 if (board, size) == (self._scene.board, self.size):
                     self._adopt(painter)
                     return
         finally:
             self._growing = False
 
-    def _prepare(self, board: Board, size: Size) -> Painter:
-        return Painter(board, draw(board, *size), self._look)
+    def _painter_for(self, board: Board, picture: Picture) -> Painter:
+        painter = self._painter
+        return painter if painter and painter.picture is picture else Painter(board, picture, self._look)
 
     def _adopt(self, painter: Painter) -> None:
         assert self._scene
-        self._painter = painter
+        if painter is not self._painter:
+            self._painter = painter
+            self._corner = Offset(painter.picture.width // 2, painter.picture.height // 2)
+            self._corner -= Offset(self.size.width // 2, self.size.height // 2)
         painter.show(self._scene)
-        picture = painter.picture
-        self._corner = Offset(
-            (picture.width - self.size.width) // 2, (picture.height - self.size.height) // 2
-        )
         self.pan(0, 0)
         self._follow(_news(None, self._scene))
         self.refresh()
