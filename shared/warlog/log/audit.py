@@ -110,8 +110,8 @@ class _Walk:
         first, last = self.log.records[0].record, self.log.records[-1].record
         secret = next(event.outcome.secret for event in last.events if isinstance(event, e.GameEnded))
         created = next((event for event in first.events if isinstance(event, e.GameCreated)), None)
-        if created and (reason := secret_fault(created, secret)):
-            self.bad_draw = Fault(last.seq, reason)
+        if created and (fault := secret_fault(created, secret, last.seq)):
+            self.bad_draw = fault
             return None
         return secret
 
@@ -212,9 +212,13 @@ def _notes(log: Log, state: State | None) -> tuple[str, ...]:
         notes.append(f"This is a fork of {origin}. Its first position is taken as given.")
     kinds = Counter(type(event) for sealed in log.records for event in sealed.record.events)
     if kinds[e.Undone]:
-        notes.append(f"Moves were undone {count(kinds[e.Undone], 'time')}.")
+        notes.append(f"A move was undone {_times(kinds[e.Undone])}.")
     if kinds[e.Rewound]:
-        notes.append(f"A turn was rewound {count(kinds[e.Rewound], 'time')}, and played on with new dice.")
+        notes.append(f"A turn was rewound {_times(kinds[e.Rewound])}, and played on with new dice.")
     if state.outcome and state.outcome.ending is Ending.ABANDONED:
         notes.append("The game was abandoned.")
     return tuple(notes)
+
+
+def _times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number:,} times")

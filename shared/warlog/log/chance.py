@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
+from warlog.log.chain import Fault
 from warlog.log.record import Record, salt_for
 from warlog.rules import events as e
 from warlog.rules.cards import deck
@@ -16,11 +17,11 @@ from warlog.rules.vetting import vet
 _Drawn = e.GameStarted | e.TerritoriesDealt | e.ArmiesScattered | e.MissionDealt | e.Attacked | e.CardDrawn
 
 
-def secret_fault(created: e.GameCreated, secret: bytes) -> str | None:
+def secret_fault(created: e.GameCreated, secret: bytes, revealed_at: int) -> Fault | None:
+    if created.seed is not None and commit(secret_from_seed(created.seed)) != created.commitment:
+        return Fault(0, "the secret that it commits to does not come from its seed")
     if commit(secret) != created.commitment:
-        return "the secret that it reveals is not the one that the game was committed to"
-    if created.seed is not None and secret != secret_from_seed(created.seed):
-        return "the secret that it reveals does not come from the game's seed"
+        return Fault(revealed_at, "the secret that it reveals is not the one that the game was committed to")
     return None
 
 

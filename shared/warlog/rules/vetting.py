@@ -193,7 +193,13 @@ class _Names:
                 self.seats(seat)
                 self.territories(conquest.source, conquest.target)
                 _counts(conquest.least)
-            case e.MovedIn(seat, source, target, moved) | e.Fortified(seat, source, target, moved):
+            case e.MovedIn(seat, source, target, moved):
+                self.seats(seat)
+                taken = self.state.position.conquest
+                ends = taken and (taken.source, taken.target)
+                _require(ends == (source, target), "armies move in where nothing was conquered")
+                _counts(moved)
+            case e.Fortified(seat, source, target, moved):
                 self.seats(seat)
                 self.territories(source, target)
                 _counts(moved)

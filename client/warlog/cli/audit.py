@@ -1,0 +1,66 @@
+"""`warlog audit`."""
+
+import json
+from typing import TYPE_CHECKING
+
+from warlog.cli.options import AsJson, DataFolder, Game
+
+if TYPE_CHECKING:
+    from warlog.log.audit import Audit
+
+_STYLES = {"passed": "green", "failed": "bold red", "not checked": "yellow"}
+
+
+def audit(game: Game, /, *, as_json: AsJson = False, data: DataFolder = None) -> int:
+    """Verify a game's chain, dice and moves, and compare it with what this machine was shown."""
+    from warlog.cli.locate import open_game, receipts_for
+    from warlog.log.audit import audit as audit_log
+
+    log = open_game(game, data)
+    result = audit_log(log, receipts_for(log, data))
+    if as_json:
+        _print_json(result)
+    else:
+        _print_text(result)
+    return 0 if result.ok else 1
+
+
+def _print_json(result: "Audit") -> None:
+    levels = [
+        {"name": level.name, "status": level.status, "detail": level.sentence, "first_bad_seq": level.seq}
+        for level in result.levels
+    ]
+    document = {
+        "ok": result.ok,
+        "records": result.records,
+        "head": result.head.hex(),
+        "first_bad_seq": result.first_bad_seq,
+        "fingerprint": result.fingerprint,
+        "levels": levels,
+        "notes": result.notes,
+    }
+    print(json.dumps(document))
+
+
+def _print_text(result: "Audit") -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    levels = Table.grid(padding=(0, 2))
+    levels.add_column(no_wrap=True, style="bold")
+    levels.add_column(no_wrap=True)
+    levels.add_column()
+    for level in result.levels:
+        levels.add_row(level.name.title(), Text(level.status, _STYLES[level.status]), Text(level.sentence))
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.print(levels, "")
+    for note in result.notes:
+        console.print(note)
+    console.print(result.verdict, style="bold green" if result.ok else "bold red")
+    if result.ok:
+        console.print("\nFingerprint ", Text(result.fingerprint, "bold"))
+        console.print(f"Head         {result.head.hex()}", soft_wrap=True)
+        console.print("Everyone who has this same game gets the same words.", style="dim")
+    elif result.first_bad_seq:
+        console.print("`warlog replay` still opens the part that can be played.")

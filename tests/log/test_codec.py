@@ -1,0 +1,137 @@
+import json
+from contextlib import suppress
+from typing import get_args
+
+import msgpack
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.log.forgery import honest
+from tests.rules.strategies import values
+from warlog.log.codec import STRICT, TOLERANT, DecodeError, check_nesting, pack, plain, unpack
+from warlog.log.receipts import Receipts
+from warlog.log.record import Record, Shown, unseal
+from warlog.rules import commands as c
+from warlog.rules import events as e
+from warlog.rules.board import Continent, Territory
+from warlog.rules.settings import BotLevel
+
+SCALARS = st.none() | st.booleans() | st.integers(-(2**63), 2**64 - 1) | st.floats() | st.binary() | st.text()
+ANYTHING = st.recursive(
+    SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=5
+)
+PLACE = {"type": "place", "territory": 1, "armies": 2}
+
+
+def decoded(value, kind=c.Command, decoder=STRICT):
+    return decoder.structure(unpack(msgpack.packb(value)), kind)
+
+
+@pytest.mark.parametrize("union", [c.Command, e.Event], ids=["commands", "events"])
+def test_tags_are_distinct(union):
+    assert len({kind.tag for kind in get_args(union)}) == len(get_args(union))
+
+
+@pytest.mark.parametrize("union", [c.Command, e.Event], ids=["commands", "events"])
+@settings(max_examples=200)
+@given(st.data())
+def test_whatever_is_packed_comes_back_with_the_same_types(union, drawn):
+    value = drawn.draw(values(union))
+    assert repr(STRICT.structure(unpack(pack(value)), union)) == repr(value)
+
+
+def test_an_enum_comes_back_as_the_member_itself():
+    assert decoded({"type": "add_bot", "level": "hard"}).level is BotLevel.HARD
+
+
+def test_receipts_can_be_stored():
+    receipts = Receipts(bytes(32), 1, b"nonce", tuple(sealed.shown_to(0) for sealed in honest().records))
+    assert STRICT.structure(unpack(pack(receipts)), Receipts) == receipts
+
+
+def test_a_record_as_json_has_its_bytes_in_hex():
+    first, second = (json.loads(json.dumps(sealed.as_json())) for sealed in honest().records[:2])
+    assert (second["seq"], second["prev"]) == (1, first["hash"])
+    assert bytes.fromhex(second["events"][0]["nonce"]) == b"nonce of Ann"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *(PLACE | {"armies": armies} for armies in ("2", True, 2.0, None, -1, 2**63, [2], b"2")),
+        *(PLACE | {"type": tag} for tag in ("Place", None, ["place"], b"place")),
+        PLACE | {"seat": 0},
+        PLACE | {b"seat": 0},
+        {"type": "place", "territory": 1},
+        {"territory": 1, "armies": 2},
+        {"type": "say", "text": "\x1b[2J"},
+        {"type": "say", "text": b"hello"},
+        {"type": "trade", "cards": "123"},
+        {"type": "trade", "cards": {"1": 1}},
+        {"type": "pause", "paused": 1},
+        {"type": "add_bot", "level": "HARD"},
+        {"type": "add_bot", "level": ["hard"]},
+        {"type": "join", "name": "Ann", "nonce": "text"},
+        {"type": "say", "text": msgpack.ExtType(5, b"")},
+        {"type": "say", "text": msgpack.Timestamp(1)},
+        ["place", 1, 2],
+        None,
+    ],
+)
+def test_nothing_but_the_declared_types_is_accepted(value):
+    with pytest.raises(DecodeError):
+        decoded(value)
+
+
+def test_the_tolerant_decoder_ignores_new_fields_and_nothing_else():
+    assert decoded(PLACE | {"flourish": 1}, decoder=TOLERANT) == c.Place(1, 2)
+    with pytest.raises(DecodeError):
+        decoded(PLACE | {"armies": "2"}, decoder=TOLERANT)
+
+
+def test_only_a_bonus_may_be_negative_and_a_pair_has_two_items():
+    assert decoded({"name": "Swamp", "bonus": -2}, Continent) == Continent("Swamp", -2)
+    with pytest.raises(DecodeError):
+        decoded(plain(Territory("Peru", "PER", 0, (), (1, 2, 3))), Territory)
+
+
+def test_an_optional_union_takes_nil():
+    assert decoded(None, c.Move | None) is None
+    assert decoded(PLACE, c.Move | None) == c.Place(1, 2)
+
+
+def test_a_time_must_be_a_date():
+    with pytest.raises(DecodeError, match="no date"):
+        decoded(plain(honest().records[1].shown_to(None)) | {"time": 2**62}, Shown)
+
+
+def test_deep_nesting_is_refused():
+    check_nesting(unpack(honest().records[0].body))
+    with pytest.raises(DecodeError, match="nested"):
+        check_nesting(unpack(b"\x91" * 500 + b"\0"))
+    with pytest.raises(DecodeError):
+        unpack(b"\x91" * 5_000 + b"\0")
+
+
+@settings(max_examples=200)
+@given(st.data())
+def test_a_record_with_any_part_replaced_is_read_or_refused(drawn):
+    record = msgpack.unpackb(drawn.draw(st.sampled_from(honest().records)).body)
+    container, key = record, drawn.draw(st.sampled_from(["events", "command", *record]))
+    while isinstance(inner := container[key], dict | list) and inner and drawn.draw(st.integers(0, 5)):
+        container, key = (
+            inner,
+            drawn.draw(st.sampled_from(list(inner if isinstance(inner, dict) else range(len(inner))))),
+        )
+    container[key] = drawn.draw(ANYTHING)
+    with suppress(DecodeError):
+        assert plain(unseal(msgpack.packb(record)).record) == record
+
+
+@settings(max_examples=200)
+@given(st.integers(0, 200), st.integers(0, 8), st.binary(max_size=8))
+def test_mangled_bytes_are_read_or_refused(at, cut, junk):
+    body = honest().records[9].body
+    with suppress(DecodeError):
+        assert isinstance(unseal(body[:at] + junk + body[at + cut :]).record, Record)

@@ -1,0 +1,110 @@
+"""The format is a promise: to the files in replays/, and to whoever reads docs/log-format.md."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import attrs
+import pytest
+
+from tests.log import verify_from_docs
+from tests.log.forgery import first, honest, with_changed_die, with_event
+from tests.rules.tables import Table
+from warlog.log.audit import audit
+from warlog.log.record import salt_for
+from warlog.log.replay_file import read_replay, write_replay
+from warlog.log.timeline import Timeline
+from warlog.rules import commands as c
+from warlog.rules import events as e
+from warlog.rules.dice import CommittedDice, Purpose, commit, secret_from_seed
+from warlog.rules.settings import Setup
+
+ROOT = Path(__file__).parents[2]
+DOC = (ROOT / "docs" / "log-format.md").read_text(encoding="utf-8")
+HEADS = {
+    "classic": "5215583cd22230836a81e24c66831f107893d8f6234d3c3faa827d270786defb",
+    "armello": "6f42a57f65f848a54333b4a589701492806f5369059aad41075e43c3329c31c7",
+    "mission": "7a7143a50e55241bc8e46feb878da98f2db4db005d6091514e8e2b7ba5519a35",
+    "capital": "859154930d4f5b503295fd60607e29d4d163583dd616aa66a7d072ce455bdf6c",
+    "fork": "e2c19a1cce2c49a1e45379ca8238df29d0d3373d3602bf8cc12d3f4a768f45d7",
+    "table-talk": "467c9aeaadf4c90766817a3b1ead561c70a8d28ae153294c77efe25957ff2a7d",
+}
+
+
+def sample(name):
+    return ROOT / "replays" / f"{name}.warlog"
+
+
+def test_every_sample_is_pinned():
+    assert {path.stem for path in (ROOT / "replays").glob("*.warlog")} == set(HEADS)
+
+
+@pytest.mark.parametrize("name", HEADS)
+def test_a_sample_still_passes_every_level(name):
+    result = audit(read_replay(sample(name)))
+    assert (result.verdict, result.head.hex()) == ("The audit passed.", HEADS[name])
+
+
+def test_the_sample_fork_starts_from_the_classic_sample():
+    created = read_replay(sample("fork")).records[0].record.events[0]
+    classic = Timeline(sealed.record for sealed in read_replay(sample("classic")).records)
+    assert created.parent.head.hex() == HEADS["classic"]
+    assert created.position == classic.state_at(created.parent.seq).position
+
+
+def test_a_script_that_cannot_import_warlog_verifies_the_samples():
+    without_warlog = (
+        "import runpy, sys; sys.modules['warlog'] = None; runpy.run_path(sys.argv.pop(1), None, '__main__')"
+    )
+    command = [sys.executable, "-c", without_warlog, verify_from_docs.__file__, *map(sample, HEADS)]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert printed.split() == list(HEADS.values())
+
+
+def verified(log, folder):
+    write_replay(folder / "game.warlog", log.records)
+    return verify_from_docs.verify((folder / "game.warlog").read_bytes())
+
+
+@pytest.mark.parametrize("setup", Setup)
+@pytest.mark.parametrize("players", [2, 5])
+def test_the_script_follows_small_decks_and_rewinds(players, setup, tmp_path):
+    table = Table(players, setup=setup, turn_seconds=9).start().play(records=300, mischief=0.2)
+    assert verified(table.log, tmp_path) == table.head.hash.hex()
+
+
+def test_the_script_catches_a_changed_die_and_a_swapped_card(tmp_path):
+    with pytest.raises(SystemExit, match="bad roll"):
+        verified(with_changed_die(honest())[0], tmp_path)
+    drawn, seq = first(honest(), e.CardDrawn)
+    with pytest.raises(SystemExit, match="bad card"):
+        verified(with_event(honest(), seq, drawn, attrs.evolve(drawn, card=drawn.card ^ 1)), tmp_path)
+
+
+def test_the_published_vectors_hold():
+    secret, nonces = bytes(range(32)), [b"Ann", b"", b"Bob"]
+    key, dice = verify_from_docs.dice_key(secret, nonces), CommittedDice(secret, nonces)
+    assert dict(re.findall(r"^\| ([\w ]+) \| `([0-9a-f]{32,})` \|$", DOC, re.M)) == {
+        "commitment": commit(secret).hex(),
+        "key": key.hex(),
+        "salt of record 7": salt_for(secret, 7).hex(),
+        "secret of seed 1": secret_from_seed(1).hex(),
+    }
+    rows = re.findall(r"^\| `(\w+)` \| (\d+) \| ([\d ]+) \|$", DOC, re.M)
+    assert {purpose for purpose, _, _ in rows} == set(Purpose)
+    for purpose, sides, draws in rows:
+        for counter, published in enumerate(map(int, draws.split())):
+            assert dice.draw(Purpose(purpose), counter, int(sides)) == published
+            assert verify_from_docs.draw(key, purpose, counter, int(sides)) == published
+
+
+def test_every_event_and_command_is_documented_with_its_fields():
+    def fields(kind):
+        return ", ".join(f"`{field.name}`" for field in attrs.fields(kind))
+
+    for kind in get_args(e.Event):
+        assert " ".join(f"| `{kind.tag}` | {fields(kind)} |".split()) in DOC
+    for kind in set(get_args(c.Command)) - {c.Create}:
+        assert (f"`{kind.tag}` ({fields(kind)})" if fields(kind) else f"`{kind.tag}`") in DOC
