@@ -24,7 +24,7 @@ app = App(name="map", help="List, show, check and convert maps.")
 
 MapName = Annotated[str, Parameter(help="A bundled map, or a Domination, Conquest or TOML map file.")]
 
-_MOST_LISTED = 12
+_MOST_LISTED = 20
 
 
 @app.command(name="list", sort_key=0)
@@ -51,19 +51,9 @@ def show(map: MapName, *, data: DataFolder = None) -> None:
     console.print(Text(_summary(loaded), "bold"))
     if loaded.description:
         console.print(loaded.description)
-    console.print("", _continents(board), "")
-    names = [territory.name for territory in board.territories]
-    gates = [f"{names[gate.territory]} (cuts off {gate.behind})" for gate in chokepoints(board)]
-    console.print(f"Chokepoints: {_first(gates) or 'none that splits the map alone'}.")
-    if only_ways := [f"{names[a]} – {names[b]}" for a, b in passes(board)]:
-        console.print(f"The only border between two continents: {_first(only_ways)}.")
-    if one_way := [
-        f"{names[a]} → {names[b]}"
-        for a, to in enumerate(board.neighbours)
-        for b in to
-        if a not in board.neighbours[b]
-    ]:
-        console.print(f"One-way borders: {_first(one_way)}.")
+    console.print("", _continents(board), "Borders are the territories that can be attacked from outside.")
+    _section(console, "Chokepoints", _chokepoints(board) or ["None."])
+    _section(console, "One-way borders", _one_way_borders(board))
     _warn(loaded)
 
 
@@ -145,14 +135,37 @@ def _continents(board: Board) -> Table:
         ratio = f"{continent.bonus / len(guarded):.2f}" if guarded else "-"
         figures = (len(board.members[index]), continent.bonus, len(guarded))
         table.add_row(continent.name, *(str(figure) for figure in figures), ratio, " ".join(guarded))
-    table.caption = "Borders: its territories that can be attacked from outside."
-    table.caption_justify = "left"
     return table
 
 
-def _first(items: list[str]) -> str:
-    extra = len(items) - _MOST_LISTED
-    return ", ".join(items[:_MOST_LISTED]) + (f" and {extra:,} more" if extra > 0 else "")
+def _chokepoints(board: Board) -> list[str]:
+    names = [territory.name for territory in board.territories]
+    homes = [board.continents[territory.continent].name for territory in board.territories]
+    return [
+        *(
+            f"{names[gate.territory]} cuts off {count(gate.behind, 'territory', 'territories')}"
+            for gate in chokepoints(board)
+        ),
+        *(f"{names[a]} – {names[b]} alone joins {homes[a]} and {homes[b]}" for a, b in passes(board)),
+    ]
+
+
+def _one_way_borders(board: Board) -> list[str]:
+    return [
+        f"{territory.name} → {board.territories[target].name}"
+        for source, territory in enumerate(board.territories)
+        for target in territory.neighbours
+        if source not in board.neighbours[target]
+    ]
+
+
+def _section(console: Console, heading: str, lines: list[str]) -> None:
+    if lines:
+        console.print(Text(f"\n{heading}", "bold"))
+    for line in lines[:_MOST_LISTED]:
+        console.print(f"  {line}")
+    if len(lines) > _MOST_LISTED:
+        console.print(f"  and {len(lines) - _MOST_LISTED:,} more")
 
 
 def _warn(loaded: LoadedMap) -> None:

@@ -8,6 +8,7 @@ from warlog.maps.draft import Draft, DraftTerritory, quoted, suggest
 from warlog.maps.sections import Line, Sections, as_number, as_position, as_whole, bonus_fault
 
 _FIELD = re.compile(r' ?"((?:[^"]|"")*+)" ?(?:,|$)|([^,]+)')
+_BLANK_COORDINATES = re.compile(r"[^,]+, ?, ?,")
 
 
 def read_conquest(sections: Sections) -> Draft:
@@ -45,7 +46,7 @@ def _without_repeats(draft: Draft, lines: Iterable[Line]) -> Iterable[Line]:
 def _read_continent(draft: Draft, line: Line, continents: dict[str, int]) -> None:
     text = ",".join(_fields(line.text))
     name, written = (part.strip(" ,") for part in (text.rsplit("=", 1) if "=" in text else (text, "")))
-    if not written and "=" not in text:
+    if "=" not in text:
         raise draft.error(line.number, f"{quoted(text)} gives no bonus. Write a continent as Name=3.")
     if (bonus := as_whole(written)) is None:
         raise draft.error(line.number, bonus_fault(name, written))
@@ -61,7 +62,8 @@ def _read_continent(draft: Draft, line: Line, continents: dict[str, int]) -> Non
 def _read_territory(draft: Draft, line: Line, continents: dict[str, int]) -> list[str]:
     """Add the territory and return the names of its neighbours."""
     name, *rest = _fields(line.text) or [""]
-    coordinates = _count_coordinates(rest, continents)
+    unplaced = _BLANK_COORDINATES.match(line.text)
+    coordinates = 0 if unplaced else _count_coordinates(rest, continents)
     if len(rest) <= coordinates:
         raise draft.error(
             line.number, f"{quoted(name)} names no continent. Write Name,x,y,Continent,Neighbour,Neighbour."

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from warlog.maps.draft import Draft, DraftTerritory, quoted
+from warlog.maps.draft import Draft, DraftTerritory, quoted, suggest
 from warlog.maps.files import find_within, read_text
 from warlog.maps.sections import (
     Line,
@@ -50,12 +50,19 @@ def _name(fields: list[str]) -> str:
     return clean(" ".join(fields).replace("_", " "))
 
 
+def _first_number(fields: list[str], start: int) -> int | None:
+    """Names ought to hold no spaces. Where one does, it ends at the first number."""
+    return next((n for n in range(start, len(fields)) if as_number(fields[n]) is not None), None)
+
+
 def _read_continent(draft: Draft, line: Line) -> None:
     fields = _fields(line)
-    at = next((n for n in range(1, len(fields)) if as_number(fields[n]) is not None), 1)
+    at = _first_number(fields, 1) or max(1, len(fields) - 2)
     if len(fields) == at + 3 and as_number(fields[at + 1]) is not None and as_number(fields[-1]) is None:
         at += 1  # "Zone 2 5 red": the first number belongs to the name
     name, written = _name(fields[:at]), "".join(fields[at : at + 1])
+    if fraction := re.fullmatch(r"(\S+) (-?\d+,\d+)(?: \S+)?", line.text):
+        name, written = _name([fraction[1]]), fraction[2]
     if (bonus := as_whole(written)) is None:
         raise draft.error(line.number, bonus_fault(name, written))
     draft.add_continent(name, bonus, line.number)
@@ -63,9 +70,11 @@ def _read_continent(draft: Draft, line: Line) -> None:
 
 def _read_country(draft: Draft, line: Line, ids: dict[int, int]) -> None:
     fields = _fields(line)
-    at = next((n for n in range(2, len(fields)) if as_number(fields[n]) is not None), len(fields))
-    number, name, numbers = as_whole(fields[0]), _name(fields[1:at]), fields[at:]
-    if number is None or not 1 <= len(numbers) <= 3:
+    at = _first_number(fields, 2) or len(fields)
+    if at > 2 and len(fields) - at in (0, 2):
+        at -= 1  # a word stands where the continent's number belongs
+    number, name = as_whole(fields[0]), _name(fields[1:at])
+    if number is None or not 1 <= len(fields) - at <= 3:
         raise draft.error(
             line.number,
             f"{quoted(line.text)} is not a country. Write: id Name continent x y, with _ for spaces.",
@@ -73,19 +82,26 @@ def _read_country(draft: Draft, line: Line, ids: dict[int, int]) -> None:
     if number in ids:
         first = draft.territories[ids[number]].line
         raise draft.error(line.number, f"the id {number} is already used on line {first}. Choose another.")
-    continent = as_whole(numbers[0])
-    if continent is None or not 1 <= continent <= len(draft.continents):
-        raise draft.error(
-            line.number,
-            f"{quoted(name)} lies in continent {numbers[0]}, which is unknown. "
-            f"[continents] lists {count(len(draft.continents), 'continent')}, numbered from 1.",
-        )
-    for written in numbers[1:]:
+    continent, coordinates = _continent(draft, line, name, fields[at]), fields[at + 1 :]
+    for written in coordinates:
         if as_number(written) is None:
             cause = f"the coordinate {quoted(written)} of {quoted(name)} is no number."
             raise draft.error(line.number, f"{cause} Correct it or leave both out.")
     ids[number] = len(draft.territories)
-    draft.add_territory(DraftTerritory(name, continent - 1, as_position(numbers[1:]), line.number))
+    draft.add_territory(DraftTerritory(name, continent, as_position(coordinates), line.number))
+
+
+def _continent(draft: Draft, line: Line, country: str, written: str) -> int:
+    names = [continent.name for continent in draft.continents]
+    number, key = as_whole(written), _name([written]).casefold()
+    if number is not None and 1 <= number <= len(names):
+        return number - 1
+    if number is None and key in (keys := [name.casefold() for name in names]):
+        return keys.index(key)
+    hint = suggest(key, names, f"[continents] lists {count(len(names), 'continent')}, numbered from 1.")
+    raise draft.error(
+        line.number, f"{quoted(country)} lies in {quoted(written)}, an unknown continent. {hint}"
+    )
 
 
 def _read_borders(draft: Draft, line: Line, ids: dict[int, int]) -> None:

@@ -100,6 +100,9 @@ def _improvement(size: int, arcs: list[Arc], opened: set[Arc]) -> set[Arc]:
     for target, sources in enumerate(safe):
         for source in _members(sources):
             steps[source].append((target, 0, None))
+    # A step with no way back is on no cycle, and long chains of those would make the search slow.
+    onward = _reaches(size, ((node, step[0]) for node in range(size) for step in steps[node]))
+    steps = [[step for step in steps[node] if onward[step[0]] >> node & 1] for node in range(size)]
     # Only a negative cycle with the fewest steps is sure to keep everything connected.
     best: tuple[Arc | None, ...] = ()
     for start in sorted({target for _, target in opened}):

@@ -85,7 +85,9 @@ def read_toml(source: str, text: str) -> Draft:
     bonuses, entries = top.table("continents"), top.table("territories")
     for name in bonuses.values:
         if type(bonus := bonuses.values[name]) is not int:
-            raise bonuses.error(name, f"the bonus of {quoted(name)} is no whole number. Write one such as 3.")
+            raise bonuses.error(
+                name, f"the bonus of {quoted(name)} is not a whole number. Write one such as 3, unquoted."
+            )
         draft.add_continent(name, bonus, bonuses.line(name))
     continents, territories = _numbered(bonuses.values), _numbered(entries.values)
     for name in entries.values:
