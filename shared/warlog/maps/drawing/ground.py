@@ -1,5 +1,6 @@
 """The cells on which a map is grown. Land is only ever claimed where it cannot tell a lie."""
 
+from collections import Counter
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
 from math import hypot
@@ -24,6 +25,7 @@ class Ground:
             self.owners[self.at(0, row) : self.at(width, row)] = [WATER] * width
         self.lands: list[set[int]] = [set() for _ in may_touch]
         self.reserved: dict[int, tuple[int, ...]] = {}  # water kept for a lane, and who may still claim it
+        self.contacts = Counter[tuple[int, int]]()  # the length of the border between two territories
         self._tolerated = [{own, WATER, OUTSIDE, *others} for own, others in enumerate(may_touch)]
 
     def at(self, column: int, row: int) -> int:
@@ -53,15 +55,19 @@ class Ground:
         return self.around(place, strait) <= self._tolerated[territory]
 
     def claim(self, place: int, territory: int) -> None:
-        if self.owners[place] != WATER:
-            self.lands[self.owners[place]].remove(place)
+        """Give a cell to a territory, or back to the WATER."""
+        for owner, change in ((self.owners[place], -1), (territory, 1)):
+            if owner == WATER:
+                continue
+            self.lands[owner] ^= {place}
+            for step in self.steps:
+                if WATER < (other := self.owners[place + step]) != owner:
+                    self.contacts[owner, other] += change
+                    self.contacts[other, owner] += change
         self.owners[place] = territory
-        self.lands[territory].add(place)
 
     def touch(self, a: int, b: int) -> bool:
-        if len(self.lands[a]) > len(self.lands[b]):
-            a, b = b, a
-        return any(self.owners[place + step] == b for place in self.lands[a] for step in self.steps)
+        return self.contacts[a, b] > 0
 
     def settle(self, territory: int, centre: Cell, size: Cell) -> bool:
         """Claim a rectangle of this size as near to `centre` as there is room."""
@@ -70,6 +76,11 @@ class Ground:
             if not (1 <= column < self.width - width and 0 <= row <= self.height - height):
                 continue
             corner = self.at(column, row)
+            if (
+                self.owners[corner] != WATER
+                or self.owners[corner + height // 2 * self.stride + width] > WATER
+            ):
+                continue
             # The columns on either side stay free for the lines of its borders.
             rows = range(corner, corner + height * self.stride, self.stride)
             if any(max(self.owners[start - 1 : start + width + 1]) > WATER for start in rows):

@@ -34,7 +34,7 @@ def find_route(ground: Ground, start: int, end: int, budget: float) -> Route | N
     queue = [(landing(p) + 1.3 * least(p), landing(p), p, 0, 0) for p in ground.lands[start]]
     heapify(queue)
     earlier: dict[tuple[int, int], int] = {}
-    patience = len(queue) + _PATIENCE * budget
+    patience = len(queue) + _PATIENCE * min(budget, 250)
     while queue and len(earlier) < patience:
         _, cost, place, step, before = heappop(queue)
         if (place, step) in earlier:

@@ -25,7 +25,7 @@ def grown_picture(board: Board, width: int, height: int | None) -> Picture:
     shape = 2 * min(max(across / down, 0.4), 3)  # columns for each row
     if height is None:
         rows = ceil(min(max(width / shape, count * _COMFORTABLE / width), count * _LOOSEST / width))
-        rows = min(rows, ceil(width / shape * _STRETCH**2))
+        rows = min(rows, ceil(width / shape * _STRETCH * 2))
     else:
         rows = height
     if width * rows >= count * TIGHTEST and min(width // 2, rows) >= 8:

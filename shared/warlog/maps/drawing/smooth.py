@@ -1,7 +1,5 @@
 """Straightens the borders and coasts of grown land without parting any neighbours."""
 
-from collections import Counter
-
 from warlog.maps.drawing.ground import Ground
 from warlog.maps.drawing.picture import WATER, Cell
 
@@ -10,13 +8,7 @@ _PASSES = 5
 
 def smooth_borders(ground: Ground, centres: list[Cell], kept: set[int]) -> None:
     """A cell goes over to a neighbour if that shortens the borders, or keeps them and evens out the land."""
-    owners = ground.owners
-    contacts = Counter(
-        (owner, owners[place + step])
-        for owner, land in enumerate(ground.lands)
-        for place in land
-        for step in ground.steps
-    )
+    owners, contacts = ground.owners, ground.contacts
 
     def remoteness(place: int, territory: int) -> float:
         (x, y), (column, row) = ground.cell(place), centres[territory]
@@ -42,9 +34,6 @@ def smooth_borders(ground: Ground, centres: list[Cell], kept: set[int]) -> None:
             ):
                 continue
             if ground.may_hold(place, rival) and _is_spare(ground, place):
-                for other in beside:
-                    contacts.subtract([(own, other), (other, own)])
-                    contacts.update([(rival, other), (other, rival)])
                 ground.claim(place, rival)
                 waiting.update(place + step for step in (0, *ground.steps))
 
@@ -58,9 +47,9 @@ def smooth_coasts(ground: Ground, kept: set[int]) -> None:
                 if inlet and ground.is_open(place) and ground.may_claim(place, territory):
                     ground.claim(place, territory)
             for place in sorted(land - kept):
-                if sum(ground.owners[place + step] > WATER for step in ground.steps) == 1:
-                    land.remove(place)
-                    ground.owners[place] = WATER
+                beside = [ground.owners[place + step] for step in ground.steps]
+                if [other for other in beside if other > WATER] == [territory]:
+                    ground.claim(place, WATER)
 
 
 def _is_spare(ground: Ground, place: int) -> bool:

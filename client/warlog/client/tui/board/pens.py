@@ -11,7 +11,7 @@ from warlog.client.tui.palette import BLACK, WHITE, Look
 
 _ASCII = str.maketrans(
     "▕▏▐▌▒▁▔▂▄▀─│╭╮╰╯═║╔╗╚╝◂▸▴▾»♛░·…↔→",
-    "||###_\"#.'-|++++=H++++<>^v>!:.~=>",
+    "||###_-#.'-|++++=H++++<>^v>!:.~=>",
 )
 
 
