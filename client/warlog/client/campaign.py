@@ -64,7 +64,7 @@ def check_path(state: State, path: Sequence[int]) -> None:
             raise InputError(f"{names[step]} is on the attacker's side by then.")
 
 
-async def launch(link: Link, path: Sequence[int], floor: int, go_on: Callable[[], Awaitable[bool]]) -> str:
+async def launch(link: Link, path: Sequence[int], go_on: Callable[[], Awaitable[bool]]) -> str:
     """Blitz along the path, moving everything in, and say how it ended. The last move-in is left open."""
     seat = link.seat
     assert seat is not None
@@ -73,9 +73,9 @@ async def launch(link: Link, path: Sequence[int], floor: int, go_on: Callable[[]
         choices = Choices(link.state, seat)
         if choices.must_trade:
             return f"The campaign stopped in {here}: you must trade cards."
-        if source != path[0] and (choices.phase is not Phase.ATTACK or choices.spare(source) < floor):
+        if source != path[0] and (choices.phase is not Phase.ATTACK or not choices.spare(source)):
             return f"The campaign ran out in {here}."
-        await link.submit(c.Blitz(source, target, floor))
+        await link.submit(c.Blitz(source, target))
         if link.state.position.owners[target] != seat:
             return f"The campaign failed at {there}."
         if target == path[-1] or link.is_over:

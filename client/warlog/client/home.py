@@ -81,6 +81,10 @@ class Home:
             return clean(getpass.getuser()).capitalize()[:MAX_NAME].strip() or "Player"
         return "Player"
 
+    @property
+    def knows_name(self) -> bool:
+        return (self.folder / "name.txt").exists()
+
     def remember_name(self, name: str) -> None:
         write_private(self.folder / "name.txt", name.encode())
 

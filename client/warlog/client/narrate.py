@@ -32,11 +32,16 @@ class Line:
     seat: int | None  # whose name goes in front
     text: str
     kind: Kind = Kind.MOVE
+    detail: str = ""  # left out where there is no room
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.text} ({self.detail})" if self.detail else self.text
 
     def plain(self, state: State, me: int | None) -> str:
         if self.seat is None:
-            return self.text
-        return who(state, self.seat, me) + (": " if self.kind is Kind.TALK else " ") + self.text
+            return self.full_text
+        return who(state, self.seat, me) + (": " if self.kind is Kind.TALK else " ") + self.full_text
 
 
 def who(state: State, seat: int, me: int | None) -> str:
@@ -140,13 +145,20 @@ def move_text(state: State, move: c.Move) -> str:
     )
 
 
-def narrate(before: State | None, events: Sequence[e.Event], after: State, me: int | None) -> list[Line]:
-    """One record. Secrets are told only to `me`, whatever the events hold."""
+def narrate(
+    before: State | None,
+    events: Sequence[e.Event],
+    after: State,
+    me: int | None,
+    *,
+    everything_open: bool = False,
+) -> list[Line]:
+    """One record. Whatever the events hold, only the secrets of `me` are told, unless everything is open."""
     if before is None:
         return [Line(None, f"This game forks from {after.parent.game}.", Kind.NEWS)] if after.parent else []
     if after.stage is Stage.LOBBY or not after.turns:
         return [Line(None, text, kind) for text, kind in _in_lobby(before, events, after)]
-    return [line for event in events for line in _Narrator(before, after, me).tell(event)]
+    return [line for event in events for line in _Narrator(before, after, me, everything_open).tell(event)]
 
 
 def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterator[tuple[str, Kind]]:
@@ -170,6 +182,10 @@ class _Narrator:
     before: State
     state: State
     me: int | None
+    everything_open: bool
+
+    def may_know(self, seat: int) -> bool:
+        return self.everything_open or seat == self.me
 
     def name(self, territory: int) -> str:
         return self.state.board.territories[territory].name
@@ -195,13 +211,13 @@ class _Narrator:
             case e.CardBonusPlaced(seat, territory, number):
                 yield Line(seat, f"got {number} more on {self.name(territory)}")
             case e.Attacked():
-                yield Line(event.seat, self.attack(event))
+                yield self.attack(event)
             case e.MovedIn(seat, _, target, number):
                 yield Line(seat, f"moved {number} into {self.name(target)}")
             case e.Fortified(seat, source, target, number):
                 yield Line(seat, f"moved {number} from {self.name(source)} to {self.name(target)}")
             case e.CardDrawn(seat, card):
-                seen = card_name(state.board, card) if seat == self.me and card is not None else "a card"
+                seen = card_name(state.board, card) if self.may_know(seat) and card is not None else "a card"
                 yield Line(seat, f"drew {seen}")
             case e.Undone(seat):
                 yield Line(seat, "undid a move")
@@ -214,13 +230,13 @@ class _Narrator:
             case e.SpectatorSaid(name, text):
                 yield Line(None, f"{name} (watching): {text}", Kind.TALK)
 
-    def attack(self, event: e.Attacked) -> str:
+    def attack(self, event: e.Attacked) -> Line:
         rolls, target = event.rolls, self.name(event.target)
         lost, killed = sum(r.attacker_losses for r in rolls), sum(r.defender_losses for r in rolls)
         took = self.state.position.owners[event.target] == event.seat
         deed = f"took {target} from {self.whom(event.defender)}" if took else f"attacked {target}"
         dice = f"{len(rolls)} rolls, the last " * (len(rolls) > 1) + self.roll(event, rolls[-1])
-        return f"{deed}: lost {lost}, killed {killed} ({dice})"
+        return Line(event.seat, f"{deed}: lost {lost}, killed {killed}", detail=dice)
 
     def roll(self, event: e.Attacked, roll: Roll) -> str:
         battle = battle_between(self.before, event.seat, event.defender)
@@ -236,8 +252,8 @@ class _Narrator:
         match event:
             case e.GameStarted(order):
                 yield None, f"Turn order: {', '.join(who(state, seat, self.me) for seat in order)}"
-            case e.MissionDealt(seat, mission) if mission and seat == self.me:
-                yield None, f"Your secret mission: {describe_mission(state, mission)}"
+            case e.MissionDealt(seat, mission) if mission and self.may_know(seat):
+                yield seat, f"got the secret mission to {describe_mission(state, mission)}"
             case e.CapitalsRevealed(capitals):
                 pairs = enumerate(capitals[: len(state.seats)])
                 named = [

@@ -210,7 +210,7 @@ class _Game:
                 ):  # too large to compute is no bar to attacking
                     say(describe.odds_text(link.state, path))
                 if launching:
-                    ending = await launch(link, path, 1, self.go_on)
+                    ending = await launch(link, path, self.go_on)
                     self.catch_up()
                     say(ending)
             case typed.WantCode(seat):

@@ -73,7 +73,7 @@ def _tell(timeline: Timeline[Record | Shown], start: int, end: int) -> int:
     state = timeline.state_at(start)
     for record in timeline.records[start + 1 : end + 1]:
         before, state = state, apply(state, record.events)
-        for line in narrate(before, record.events, state, None):
+        for line in narrate(before, record.events, state, None, everything_open=True):
             say(f"{record.seq}. {line.plain(state, None)}")
     if start == end:
         say("That is the end of the game.")

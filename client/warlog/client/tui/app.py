@@ -1,0 +1,100 @@
+"""The Textual app. It runs one flow, and ends when that does."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import ClassVar
+
+from rich.console import Console
+from rich.segment import Segment
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.theme import Theme
+
+from warlog.client.launcher import Launcher
+from warlog.client.tui import ink, palette
+from warlog.client.tui.board.pens import glyphs
+from warlog.client.tui.flows import Flows
+from warlog.client.tui.palette import Look, detect_look
+from warlog.client.tui.screens.base import Page
+from warlog.client.tui.screens.menu import Backdrop
+from warlog.rules.errors import WarlogError
+
+Flow = Callable[["WarlogApp"], Awaitable[object]]
+
+_THEME = Theme(
+    "warlog",
+    primary=palette.LANE,
+    accent=palette.KEY,
+    foreground=ink.TEXT,
+    background=palette.PANEL,
+    surface=palette.PANEL,
+    panel=ink.RAISED,
+)
+_ASCII = str.maketrans("←↑↓→✓×‹›•●━▶☀☾†▃▅▆▇█", "<^v>+x<>*O=>*C+.::##")
+
+
+class _AsciiOnly(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        look = Look(ascii=True)
+        return [Segment("".join(glyphs(text.translate(_ASCII), look)), style) for text, style, _ in segments]
+
+
+class WarlogApp(App[None], inherit_bindings=False):
+    CSS_PATH = "app.tcss"
+    TITLE = "warlog"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
+
+    def __init__(self, launcher: Launcher, flow: Flow, look: Look | None = None) -> None:
+        self.look = look or detect_look(Console())
+        self._ascii_only = _AsciiOnly(self.look.ascii)
+        super().__init__()
+        self.register_theme(_THEME)
+        self.theme, self.animation_level = _THEME.name, "none"
+        self.set_class(self.look.mono, "-mono")
+        self.flows = Flows(self, launcher)
+        self.parting, self.status = "", 0  # for the terminal, once the screen is gone
+        self.failure: WarlogError | OSError | None = None
+        self.flow_ended = asyncio.Event()
+        self._flow = flow
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[self._ascii_only] * self.look.ascii]
+
+    def get_default_screen(self) -> Backdrop:
+        return Backdrop()
+
+    def on_mount(self) -> None:
+        self.run_worker(self._run_flow())
+
+    async def _run_flow(self) -> None:
+        try:
+            await self._flow(self)
+        except (WarlogError, OSError) as error:
+            self.failure = error
+        finally:
+            self.flow_ended.set()
+        self.exit()
+
+    def action_interrupt(self) -> None:
+        if isinstance(self.screen, Page):
+            self.screen.interrupt()
+
+
+async def show(launcher: Launcher, flow: Flow) -> int:
+    """Returns the exit status. If cancelled, it restores the terminal and lets the flow clean up first."""
+    app = WarlogApp(launcher, flow)
+    running = asyncio.create_task(app.run_async())
+    try:
+        await asyncio.shield(running)
+    finally:
+        app.exit()
+        await running
+        await asyncio.wait([asyncio.create_task(app.flow_ended.wait())], timeout=5)
+    if app.failure:
+        raise app.failure
+    if app.parting:
+        print(app.parting)
+    return app.return_code or app.status

@@ -1,0 +1,99 @@
+"""Small pieces of styled text. Nothing here parses markup, so names and chat stay what they are."""
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from rich.style import Style
+from rich.text import Text
+
+from warlog.client.tui.palette import INK, KEY
+
+TEXT = "#e6edf3"
+DIM = "#8e9db0"
+RULE = "#3a4a60"
+RAISED = "#1c2a3d"
+BAD = "#ff8f85"
+GOOD = "#7fd8a8"
+CARD = "#e8dfc0"
+BLOCKS = " ▁▂▃▄▅▆▇█"
+
+Key = tuple[str, str]  # a key as shown, and what it does
+
+_PRESSED_AS = {"Enter": "enter", "Space": "space", "Esc": "escape", "Tab": "tab", "Bksp": "backspace"}
+_PRESSED_AS |= {"End": "end", "Home": "home"}
+
+
+def dim(text: str) -> Text:
+    return Text.assemble((text, DIM))
+
+
+def strong(text: str, colour: str = TEXT) -> Text:
+    return Text.assemble((text, Style(color=colour, bold=True)))
+
+
+def chip(text: str, colour: str) -> Text:
+    """Reversed, so that it stands out without colours too."""
+    return Text.assemble((text, Style(color=colour, bgcolor=INK, bold=True, reverse=True)))
+
+
+def button(text: Text, action: str) -> Text:
+    """A click on it is reported as `action`, which is a key's name or a word of the screen's own."""
+    clickable = text.copy()
+    clickable.stylize(Style(meta={"action": action}))
+    return clickable
+
+
+def key(shown: str, meaning: str = "") -> Text:
+    text = Text.assemble(strong(shown, KEY), dim(f" {meaning}" if meaning else ""))
+    return button(text, _PRESSED_AS.get(shown, shown))
+
+
+def fit(text: Text, width: int) -> Text:
+    """Exactly this wide."""
+    fitted = text.copy()
+    if width <= 0:
+        return Text()
+    fitted.truncate(width, overflow="ellipsis", pad=True)
+    return fitted
+
+
+def clip(text: str, width: int) -> str:
+    return fit(Text(text), width).plain.rstrip()
+
+
+def first_fitting(width: int, *options: Text) -> Text:
+    return next((option for option in options if option.cell_len <= width), options[-1])
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    return Text.assemble(fit(left, width - right.cell_len), right)
+
+
+def joined(parts: Iterable[Text], gap: str = "  ") -> Text:
+    return Text(gap).join(part for part in parts if part)
+
+
+def heading(title: str, width: int, note: Text | None = None) -> Text:
+    start = joined([strong(title, DIM), note or Text()], " ")
+    return fit(Text.assemble(start, " ", ("─" * max(0, width - start.cell_len - 1), RULE)), width)
+
+
+def key_bar(keys: Sequence[Key], width: int, always: Sequence[Key] = (("?", "help"),)) -> Text:
+    """As many as fit, the first being the most important."""
+    shown = [key(*each) for each in keys]
+    kept = [key(*each) for each in always]
+    while shown and joined(shown + kept).cell_len > width:
+        shown.pop()
+    return joined(shown + kept)
+
+
+def side_by_side(columns: Sequence[tuple[Sequence[Text], int]], gap: int = 2) -> list[Text]:
+    rows = zip_longest(*(lines for lines, _ in columns), fillvalue=Text())
+    widths = [width for _, width in columns]
+    return [Text(" " * gap).join(map(fit, row, widths)) for row in rows]
+
+
+def block(share: float, row: int, rows: int) -> str:
+    """One cell of a bar that is `share` of `rows` high; row 0 is the top."""
+    eighths = max(round(share * rows * 8), share > 0.004)
+    return BLOCKS[max(0, min(8, eighths - 8 * (rows - 1 - row)))]

@@ -1,0 +1,59 @@
+"""Shows a live log no faster than a person can follow."""
+
+import time
+
+from warlog.client.net.link import Link
+from warlog.client.tui.story import History, Story
+from warlog.rules.state import State
+
+LONGEST_HOLD = 0.4
+CATCH_UP_SECONDS = 3.0
+LONG_BACKLOG = 40
+
+
+class Reel:
+    """One link's records, and how far into them the screen has got."""
+
+    def __init__(self, link: Link, me: int | None) -> None:
+        self.link = link
+        self.story = Story(History(link.session.records), me)
+        self.at = self.last
+        self._held_until = 0.0
+
+    @property
+    def last(self) -> int:
+        return len(self.story.timeline) - 1
+
+    @property
+    def state(self) -> State:
+        return self.story.timeline.state_at(self.at)
+
+    def take_in(self) -> None:
+        for shown in self.link.session.records[self.last + 1 :]:
+            self.story.timeline.append(shown)
+
+    def skip(self) -> None:
+        self.take_in()
+        self.at = self.last
+
+    def advance(self) -> None:
+        """Go on to the next move of another player, once the last has been on show long enough."""
+        self.take_in()
+        timeline, now = self.story.timeline, time.monotonic()
+        while self.at < self.last and (now >= self._held_until or self._is_own(self.at + 1)):
+            self.at += 1
+            if not self._is_own(self.at) and timeline.state_at(self.at).moved_at == self.at:
+                self._held_until = now + self._hold()
+
+    def _is_own(self, seq: int) -> bool:
+        return self.link.seat is not None and self.story.timeline.records[seq].seat == self.link.seat
+
+    def _hold(self) -> float:
+        """A little shorter than the server's bots take, so that the screen never falls behind them."""
+        state, backlog = self.link.state, self.last - self.at
+        hold = min(LONGEST_HOLD, state.settings.bot_delay_ms / 1000 * 0.5)
+        if backlog > LONG_BACKLOG:
+            return 0.0 if backlog > 10 * LONG_BACKLOG else hold / 4
+        if backlog and state.settings.turn_seconds and state.to_move() == self.link.seat:
+            return min(hold, CATCH_UP_SECONDS / LONG_BACKLOG)  # the player's clock is already running
+        return hold

@@ -1,0 +1,109 @@
+"""Shares out the window: what goes above the board, into its open sea, and below it."""
+
+from collections.abc import Callable
+
+from attrs import frozen
+from rich.text import Text
+
+from warlog.client.narrate import has_day_and_night
+from warlog.client.tui.ink import fit, joined, side_by_side, spread
+from warlog.client.tui.panels import cards, dice, feed, goals, header, players
+from warlog.client.tui.sight import Sight
+
+# Rows of the board, and the least window that has room for them.
+_BOARDS = ((40, 180, 48), (28, 120, 36), (20, 0, 0))
+_FIXED_ROWS = 3  # the top line, the prompt and the keys
+_LOW_DOCK, _HIGH_DOCK = 5, 7
+_PLAYERS_WIDTH = 34
+
+
+@frozen
+class Feature:
+    """What the screen has to show besides the game's standing: the odds, or the timeline."""
+
+    panel: Callable[[int, int], list[Text]]
+    line: Callable[[int], Text]
+    shares_line: bool = True  # with the last dice
+
+
+@frozen
+class Arrangement:
+    top: list[Text]
+    inset: list[Text]
+    dock: list[Text]
+
+
+def dock_rows(width: int, height: int) -> int:
+    board = next(rows for rows, columns, lines in _BOARDS if width >= columns and height >= lines)
+    spare = height - _FIXED_ROWS - board
+    return 1 if spare < _LOW_DOCK else min(spare, _HIGH_DOCK)
+
+
+def arrange(
+    sight: Sight, feature: Feature | None, size: tuple[int, int], sea: tuple[int, int]
+) -> Arrangement:
+    rows, width = dock_rows(*size), size[0] - 2
+    players_docked = width >= 160 and rows > len(sight.state.seats)
+    players_at_sea = not players_docked and players.table_fits(sight, *sea)
+    top = header.header if players_docked or players_at_sea else header.header_with_players
+    if players_at_sea:
+        inset = players.table(sight, min(sea[0], 34), titled=False)
+    elif sea[0] >= 30 and sea[1] > len(sight.state.board.continents):
+        inset = players.continents(sight, sea[0])
+    else:
+        inset = _hand_and_news(sight, *sea) if rows == 1 else []
+    if rows == 1:
+        dock = [_one_line(sight, feature, width, with_hand=not inset)]
+    else:
+        dock = _dock(sight, feature, width, rows, players_docked)
+    return Arrangement([top(sight, width)], inset, [*dock, *[Text()] * rows][:rows])
+
+
+def _hand_and_news(sight: Sight, width: int, height: int) -> list[Text]:
+    if width < 12 or height < 4:
+        return []
+    hand = [line for line in (cards.letters(sight), cards.set_note(sight)) if line]
+    talk = feed.wrapped(feed.latest_talk(sight), width)
+    room = height - len(hand) - 1
+    if len(talk) > room:
+        talk[room - 1 :] = [fit(Text.assemble(talk[room - 1], " " * width), width)]
+    return [*hand, Text(), *talk]
+
+
+def _one_line(sight: Sight, feature: Feature | None, width: int, with_hand: bool) -> Text:
+    last = dice.line(sight, 36 if has_day_and_night(sight.state) else 28)
+    if feature and not feature.shares_line:
+        return feature.line(width)
+    if feature:
+        beside = feature.line(width - last.cell_len - 2)
+        return spread(beside, last, width) if beside.cell_len < width - last.cell_len else feature.line(width)
+    room = width - last.cell_len - 2
+    hand = joined([cards.letters(sight), cards.set_note(sight)], " ") if with_hand else Text()
+    talk = feed.latest_talk(sight) if with_hand else Text()
+    news = [feed.styled(sight, line, brief=True) for line in sight.story.feed(sight.state.seq, 1)]
+    if (mission := cards.mission(sight)) and sight.state.to_move() == sight.holder:
+        return (
+            joined([mission, hand])
+            if mission.cell_len > room
+            else spread(joined([mission, hand]), last, width)
+        )
+    return spread(fit(joined([hand, talk or joined(news)]), room), last, width)
+
+
+def _dock(sight: Sight, feature: Feature | None, width: int, rows: int, with_players: bool) -> list[Text]:
+    table_width = 31 if rows == _HIGH_DOCK and width >= 110 else 24
+    columns = [(players.table(sight, _PLAYERS_WIDTH, titled=True), _PLAYERS_WIDTH)] * with_players
+    left = width - with_players * (_PLAYERS_WIDTH + 2) - table_width - 2
+    # On a narrow screen the feature takes the place of the feed.
+    feature_width = left if left < 80 else min(64, left - 40)
+    if feature:
+        columns.append((feature.panel(feature_width, rows), feature_width))
+    elif left >= 80:
+        columns.append((goals.panel(sight, feature_width, rows), feature_width))
+    columns.append(
+        ([*dice.panel(sight, table_width), *cards.panel(sight, table_width, rows - 3)], table_width)
+    )
+    if left >= 80 or not feature:
+        feed_width = left - (feature_width + 2) * (left >= 80)
+        columns.append((feed.panel(sight, feed_width, rows), feed_width))
+    return side_by_side(columns)

@@ -1,0 +1,60 @@
+"""The last roll."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from warlog.client.narrate import SHORT_FACES, has_day_and_night, who
+from warlog.client.tui.ink import chip, clip, dim, first_fitting, heading, joined, spread, strong
+from warlog.client.tui.sight import Sight
+from warlog.client.tui.story import Fight
+from warlog.rules.combat import ARMELLO, Face, Side
+
+
+def _faces(sight: Sight, faces: Sequence[int], owner: int, side: Side, width: int) -> Text:
+    """Armello faces that count are lit, and those that explode carry a "!"."""
+    colour = sight.colour(owner)
+    if not has_day_and_night(sight.state):
+        return joined((chip(f" {face} ", colour) for face in sorted(faces, reverse=True)), " ")
+
+    def tile(face: int) -> Text:
+        name = SHORT_FACES[Face(face)] + "!" * ARMELLO.explodes(face, side)
+        return chip(name, colour) if ARMELLO.hits(face, side) or ARMELLO.shields(face) else dim(name)
+
+    tiles = [tile(face) for face in faces[:12]]
+    cuts = range(len(tiles), 0, -1)
+    more = (joined([*tiles[:n], dim(f"+{len(faces) - n}" if n < len(faces) else "")], " ") for n in cuts)
+    return first_fitting(width, *more)
+
+
+def _sides(sight: Sight, fight: Fight, width: int) -> tuple[Text, Text]:
+    attack, roll = fight.attack, fight.attack.rolls[-1]
+    return (
+        _faces(sight, roll.attack, attack.seat, fight.battle.attacker, width),
+        _faces(sight, roll.defence, attack.defender, fight.battle.defender, width),
+    )
+
+
+def line(sight: Sight, width: int) -> Text:
+    if (fight := sight.story.last_fight(sight.state.seq)) is None:
+        return Text()
+    ours, theirs = _sides(sight, fight, (width - 8) // 2)
+    return Text.assemble(dim("last "), ours, dim(" v "), theirs)
+
+
+def panel(sight: Sight, width: int) -> list[Text]:
+    if (fight := sight.story.last_fight(sight.state.seq)) is None:
+        return [heading("DICE", width), dim("No roll yet"), Text()]
+    attack = fight.attack
+    lost = (
+        sum(roll.attacker_losses for roll in attack.rolls),
+        sum(roll.defender_losses for roll in attack.rolls),
+    )
+    lines = [heading("DICE", width, dim(f"last of {len(attack.rolls)} rolls") if attack.rolls[1:] else None)]
+    for faces, owner, losses in zip(
+        _sides(sight, fight, width - 5), (attack.seat, attack.defender), lost, strict=True
+    ):
+        room = width - faces.cell_len - len(str(losses)) - 3
+        name = clip(who(sight.state, owner, sight.me), room) if room >= 3 else ""
+        lines.append(spread(faces, (strong if losses else dim)(f"{name} -{losses}"), width))
+    return lines

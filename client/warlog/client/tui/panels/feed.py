@@ -1,0 +1,48 @@
+"""What has happened and what was said."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from warlog.client.narrate import Kind, Line
+from warlog.client.tui.ink import DIM, TEXT, button, heading
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.sight import Sight
+
+_MEASURE = Console()
+_COLOURS = {Kind.MOVE: DIM, Kind.TURN: DIM, Kind.NEWS: KEY, Kind.TALK: TEXT}
+
+
+def styled(sight: Sight, line: Line, *, brief: bool = False, lit: bool = False) -> Text:
+    said = (line.text if brief else line.full_text, TEXT if lit else _COLOURS[line.kind])
+    if line.seat is None:
+        return Text.assemble(said)
+    return Text.assemble(sight.player(line.seat, 13), ": " if line.kind is Kind.TALK else " ", said)
+
+
+def wrapped(text: Text, width: int) -> list[Text]:
+    return list(text.wrap(_MEASURE, max(2, width)))
+
+
+def rows(sight: Sight, lines: Sequence[Line], width: int) -> list[Text]:
+    """Talk and news are wrapped; a move gives up its dice rather than take a second row."""
+    found: list[Text] = []
+    for line in lines:
+        text = styled(sight, line)
+        if line.kind is Kind.MOVE:
+            found.append(text if text.cell_len <= width else styled(sight, line, brief=True))
+        else:
+            found += wrapped(text, width)
+    return found
+
+
+def panel(sight: Sight, width: int, height: int) -> list[Text]:
+    shown = rows(sight, sight.story.feed(sight.state.seq, height - 1), width)[1 - height :]
+    return [button(line, "n") for line in (heading("FEED", width), *shown)]
+
+
+def latest_talk(sight: Sight) -> Text:
+    """Chat stays in view for a while, where there is no feed to scroll it away."""
+    recent = [line for line in sight.story.feed(sight.state.seq, 40) if line.kind is Kind.TALK]
+    return button(styled(sight, recent[-1]), "t") if recent else Text()

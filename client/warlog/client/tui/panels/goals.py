@@ -1,0 +1,49 @@
+"""What there is to play for: the mission, the capitals and the continents nearest to hand."""
+
+from rich.text import Text
+
+from warlog.client.tui.ink import DIM, dim, fit, heading, joined, side_by_side, spread
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.panels import cards, feed
+from warlog.client.tui.sight import Sight
+
+
+def _capitals(sight: Sight) -> Text:
+    position = sight.state.position
+    capitals = [capital for capital in position.capitals if capital is not None]
+    held = (Text.assemble(sight.mark(position.owners[t]), sight.name(t, 9)) for t in capitals)
+    return joined([dim("Capitals"), *held], " ") if position.capitals_revealed else Text()
+
+
+def _continent(sight: Sight, index: int, seat: int, width: int) -> Text:
+    board, owners = sight.state.board, sight.state.position.owners
+    continent, members = board.continents[index], board.members[index]
+    own, first = sum(owners[t] == seat for t in members), owners[members[0]]
+    if first < len(sight.state.seats) and all(owners[t] == first for t in members):
+        progress = Text.assemble(sight.mark(first), ("held", sight.colour(first)))
+    else:
+        progress = Text.assemble((f"{own}/{len(members)}", KEY if 2 * own > len(members) else DIM))
+    progress.align("right", 6)
+    return spread(Text(continent.name), Text.assemble(f" {continent.bonus:+}", progress), width)
+
+
+def panel(sight: Sight, width: int, height: int) -> list[Text]:
+    board, owners = sight.state.board, sight.state.position.owners
+    seat = sight.state.position.turn if sight.holder is None else sight.holder
+    aims = [
+        row for aim in (cards.mission(sight), _capitals(sight)) if aim for row in feed.wrapped(aim, width)
+    ]
+    rows, each = height - 1 - len(aims), (width - 3) // 2
+    nearest = sorted(
+        range(len(board.continents)),
+        key=lambda index: -sum(owners[t] == seat for t in board.members[index]) / len(board.members[index]),
+    )
+    entries = [_continent(sight, index, seat, each) for index in sorted(nearest[: 2 * max(0, rows)])]
+    half = -(-len(entries) // 2)
+    whose = Text() if seat == sight.me else sight.player(seat, 14)
+    lines = [
+        heading("GOALS", width, whose),
+        *aims,
+        *side_by_side([(entries[:half], each), (entries[half:], each)], 3),
+    ]
+    return [fit(line, width) for line in lines]

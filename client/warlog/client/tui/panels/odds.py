@@ -1,0 +1,229 @@
+"""The odds of what the player has picked. They are worked out off the screen's thread."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from attrs import frozen
+from rich.text import Text
+
+from warlog.client.campaign import Question, question
+from warlog.client.tui.ink import (
+    BAD,
+    RAISED,
+    block,
+    button,
+    dim,
+    heading,
+    joined,
+    side_by_side,
+    spread,
+    strong,
+)
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.selection import Selection
+from warlog.client.tui.sight import Sight
+from warlog.rules.errors import InputError
+from warlog.rules.state import Phase
+
+if TYPE_CHECKING:
+    from warlog.odds import Odds
+
+_KEPT_ANSWERS = 200
+
+
+@frozen
+class Answer:
+    odds: "Odds | None" = None
+    chances: tuple[str, ...] = ()  # of each step, as text
+    missing: str = "…"
+
+    def chance(self, step: int = -1) -> str:
+        return self.chances[step] if self.chances else self.missing
+
+
+def _solve(asked: Question) -> Answer:
+    from warlog.odds import percent
+
+    try:
+        odds = asked.answer()
+    except InputError:
+        return Answer(missing="n/a")
+    return Answer(
+        odds, tuple(percent(p) if n < odds.possible_steps else "none" for n, p in enumerate(odds.reach))
+    )
+
+
+class Oracle:
+    """Answers at once with what it has, and calls `ready` when it has more."""
+
+    def __init__(self, ready: Callable[[], None]) -> None:
+        self._ready = ready
+        self._answers: dict[Question, Answer] = {}
+        self._wanted: list[Question] = [Question(1, (1,), "classic", 1, (False,))]  # loads numpy early
+        self._asked = asyncio.Event()
+
+    def ask(self, asked: Question) -> Answer:
+        if asked not in self._answers:
+            self._wanted = [*(q for q in self._wanted[-20:] if q != asked), asked]
+            self._asked.set()
+        return self._answers.get(asked, Answer())
+
+    async def work(self) -> None:
+        while True:
+            while self._wanted:
+                batch, self._wanted = self._wanted, []
+                found = await asyncio.to_thread(lambda questions: {q: _solve(q) for q in questions}, batch)
+                self._answers = dict(list(self._answers.items())[-_KEPT_ANSWERS:]) | found
+                self._wanted = [q for q in self._wanted if q not in found]
+                self._ready()
+            await self._asked.wait()
+            self._asked.clear()
+
+
+@frozen
+class _Row:
+    label: str  # a hotkey, or the number of a step
+    territory: int
+    chance: str
+    chosen: bool
+
+
+@frozen
+class Outlook:
+    """The odds of every target or step, and the whole distribution of the chosen one."""
+
+    rows: tuple[_Row, ...]
+    chosen: Answer | None
+    taken: tuple[int, ...]
+
+
+def outlook(picked: Selection, oracle: Oracle) -> Outlook | None:
+    state, source = picked.state, picked.source
+    if source is None or picked.choices.phase is not Phase.ATTACK:
+        return None
+    if picked.path:
+        answer = oracle.ask(question(state, [source, *picked.path]))
+        last = len(picked.path) - 1
+        steps = (_Row(str(n + 1), t, answer.chance(n), n == last) for n, t in enumerate(picked.path))
+        return Outlook(tuple(steps), answer, tuple(picked.path))
+    floor = state.position.armies[source] - picked.amount if picked.limiting else picked.floor
+    answers = {t: oracle.ask(question(state, (source, t), floor)) for t in picked.targets()}
+    rows = tuple(_Row(key, t, answers[t].chance(), t == picked.target) for t, key in picked.hotkeys().items())
+    if picked.target is None:
+        return Outlook(rows, None, ())
+    return Outlook(rows, answers[picked.target], (picked.target,))
+
+
+def _bars(odds: "Odds", most: int) -> list[tuple[int, float]]:
+    """(survivors, chance) for at most so many bars, leaving out ends that could not be seen."""
+    chances = odds.survivors
+    faint = max(chances[1:]) / 200 if len(chances) > most + 1 else -1
+    seen = [k for k in range(1, len(chances)) if chances[k] > faint]
+    first, last = (seen[0], seen[-1]) if seen else (1, len(chances) - 1)
+    size = -(-(last - first + 1) // most)
+    return [(min(k + size - 1, last), sum(chances[k : k + size])) for k in range(first, last + 1, size)]
+
+
+def _histogram(odds: "Odds", colour: str, width: int, rows: int) -> list[Text]:
+    bars = _bars(odds, width - 5)
+    step = max(1, min(3, (width - 5) // len(bars)))
+    thickness, tallest = max(1, step - 1), max(chance for _, chance in bars)
+    tallest = max(tallest, odds.survivors[0] / 3)  # a likely failure is cut off rather than flatten the rest
+    lines = [
+        Text.assemble(
+            (f" {block(min(1, odds.survivors[0] / tallest), row, rows) * 2}  ", BAD),
+            *(((block(chance / tallest, row, rows) * thickness).ljust(step), colour) for _, chance in bars),
+        )
+        for row in range(rows)
+    ]
+    axis = ""
+    for index in range(len(bars) - 1, -1, -1):
+        label, end = str(bars[index][0]), index * step + thickness
+        room = len(axis) - len(axis.lstrip()) if axis else end + 1
+        if len(label) <= end < room:
+            axis = label.rjust(end) + axis[end:]
+    return [*lines, Text.assemble(("lose ", BAD), dim(axis))]
+
+
+def _survival(odds: "Odds", width: int) -> Text:
+    if odds.win < 1e-9:
+        return Text()
+    kept, of = odds.mean / odds.win, len(odds.survivors) - 1
+    wordings = (
+        f"{kept:.1f} of {of} survive an average win",
+        f"~{kept:.0f} of {of} survive",
+        f"~{kept:.0f} survive",
+    )
+    return dim(next((words for words in wordings if len(words) <= width), ""))
+
+
+def _entry(sight: Sight, row: _Row, width: int) -> Text:
+    position = sight.state.position
+    figures = Text.assemble(f" {position.armies[row.territory]} ", strong(f"{row.chance:>6}"))
+    start = Text.assemble(strong(f"{row.label:<1} ", KEY), sight.mark(position.owners[row.territory]))
+    name = sight.name(row.territory, width - start.cell_len - figures.cell_len)
+    line = spread(Text.assemble(start, name), figures, width)
+    if row.chosen:
+        line.stylize("reverse" if sight.look.mono else f"on {RAISED}")
+    return button(line, f"@{row.territory}")
+
+
+def _completes(sight: Sight, taken: Sequence[int]) -> Text:
+    board, position = sight.state.board, sight.state.position
+    for index in {board.territories[t].continent for t in taken}:
+        if all(t in taken or position.owners[t] == position.turn for t in board.members[index]):
+            return Text.assemble((f"Completes {board.continents[index].name}", KEY))
+    return Text()
+
+
+def panel(sight: Sight, seen: Outlook, width: int, height: int) -> list[Text]:
+    rows, room = seen.rows, height - 1
+    columns, each = (2, 17) if len(rows) > room and width >= 50 else (1, 23)
+    chosen = next((index for index, row in enumerate(rows) if row.chosen), 0)
+    rows = rows[max(0, chosen + 1 - columns * room) :][: columns * room]
+    entries = [_entry(sight, row, each) for row in rows]
+    parts = [(entries[n * room : (n + 1) * room], each) for n in range(columns)]
+    left = width - columns * (each + 2)
+    if seen.chosen and (odds := seen.chosen.odds) and left >= 12:
+        win = strong(f"Win {seen.chosen.chance()}")
+        chart = _histogram(odds, sight.colour(sight.state.position.turn), left, room - 2)
+        parts.append(([joined([win, _survival(odds, left - win.cell_len - 2)]), *chart], left))
+    elif seen.chosen is None and left >= 24:
+        parts.append(([dim("The chance to take each"), dim("target by blitzing.")], left))
+    return [heading("ODDS", width, _completes(sight, seen.taken)), *side_by_side(parts)]
+
+
+def line(sight: Sight, seen: Outlook, width: int) -> Text:
+    """All targets, or all steps, or else the chosen target with its histogram."""
+    if seen.chosen is None or len(seen.taken) > 1:
+        entries = [
+            button(
+                Text.assemble(
+                    strong(row.label, KEY), f" {sight.name(row.territory, 4)} ", strong(row.chance)
+                ),
+                f"@{row.territory}",
+            )
+            for row in seen.rows
+        ]
+        if seen.chosen and seen.chosen.odds:
+            entries.append(_survival(seen.chosen.odds, 16))
+        while seen.chosen and joined(entries).cell_len > width:
+            entries.pop(0)
+        return joined(entries, "  " if joined(entries).cell_len <= width else " ")
+    win = strong(f"Win {seen.chosen.chance()}")
+    if (odds := seen.chosen.odds) is None:
+        return win
+    bars = _bars(odds, max(4, min(16, width - 37)))
+    tallest = max(*(chance for _, chance in bars), odds.survivors[0] / 3)
+    chart = Text.assemble(
+        dim("lose "),
+        (block(min(1, odds.survivors[0] / tallest), 0, 1), BAD),
+        " ",
+        (
+            "".join(block(chance / tallest, 0, 1) for _, chance in bars),
+            sight.colour(sight.state.position.turn),
+        ),
+        dim(f" {bars[-1][0]}"),
+    )
+    return joined([win, chart, _survival(odds, 12)])

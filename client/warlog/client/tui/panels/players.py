@@ -1,0 +1,101 @@
+"""Who is playing and how they stand, in three sizes."""
+
+from rich.text import Text
+
+from warlog.client.narrate import has_day_and_night, who
+from warlog.client.tui.ink import (
+    BAD,
+    DIM,
+    button,
+    clip,
+    dim,
+    first_fitting,
+    fit,
+    heading,
+    joined,
+    spread,
+    strong,
+)
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.sight import Sight
+from warlog.rules.goals import income
+from warlog.rules.state import Stage
+
+LEGEND = "▸ to move   ? away   ~ a bot stands in   † corrupted"
+_FEWEST_COLUMNS = 20
+
+
+def _named(sight: Sight, seat: int, width: int) -> Text:
+    state = sight.state
+    moving = state.stage is Stage.PLAYING and state.position.turn == seat
+    stand_in = state.seats[seat].bot is not None and state.seats[seat].player is not None
+    signs = "~" if stand_in else "?" if sight.is_away(seat) and state.is_active(seat) else ""
+    signs += "†" * (has_day_and_night(state) and state.position.is_corrupted(seat))
+    name = sight.player(seat, width - 1 - len(signs))
+    if not state.is_active(seat):
+        name.stylize(f"not bold strike {DIM}", 1)
+    return Text.assemble(strong("▸" if moving else " ", sight.colour(seat)), name, strong(signs, BAD))
+
+
+def _figures(sight: Sight, seat: int) -> tuple[int, int, int, int]:
+    state, position = sight.state, sight.state.position
+    earns = income(state.board, position.owners, seat) if state.is_active(seat) else 0
+    return position.owners.count(seat), position.armies_of(seat), earns, len(position.hands[seat])
+
+
+def strip(sight: Sight, width: int) -> Text:
+    """Armies and income on one line, with less and less detail until everyone fits."""
+
+    def entry(seat: int, name_width: int, with_income: bool) -> Text:
+        _, armies, earns, _ = _figures(sight, seat)
+        figures = f" {armies}" + f" +{earns}" * (with_income and earns > 0) if armies else ""
+        return Text.assemble(_named(sight, seat, name_width), dim(figures))
+
+    sizes = ((14, True), (9, True), (9, False), (7, False), (5, False))
+    order = sight.state.position.order
+    return button(
+        first_fitting(width, *(joined((entry(s, *size) for s in order), " ") for size in sizes)), "v"
+    )
+
+
+def table(sight: Sight, width: int, *, titled: bool) -> list[Text]:
+    roomy = width >= 34
+    army_width = max(4, *(len(str(sight.state.position.armies_of(s))) for s in sight.state.position.order))
+
+    def columns(land: object, armies: object, earns: object, cards: object) -> str:
+        if roomy:
+            return f"{land:>4} {armies:>{army_width}} {earns:>4} {cards:>5}"
+        return f"{land:>2} {armies:>{army_width - 1}} {earns:>2} {cards:>1}"
+
+    captions = dim(columns("land", "army", "next", "cards") if roomy else "land army + c")
+    lines = [spread(heading("PLAYERS", width - captions.cell_len - 1) if titled else Text(), captions, width)]
+    for seat in sight.state.position.order:
+        land, armies, earns, cards = _figures(sight, seat)
+        figures = Text(
+            columns(land, armies, f"{'+' * roomy}{earns}" if earns else "", cards) if land else "out"
+        )
+        lines.append(spread(_named(sight, seat, width - figures.cell_len - 1), figures, width))
+    return [button(line, "v") for line in lines]
+
+
+def table_fits(sight: Sight, width: int, height: int) -> bool:
+    return width >= _FEWEST_COLUMNS and height > len(sight.state.seats)
+
+
+def continents(sight: Sight, width: int) -> list[Text]:
+    state, owners, me = sight.state, sight.state.position.owners, sight.holder
+    lines = [
+        dim(f"{'CONTINENT':<17}{'' if me is None else clip(who(state, me, sight.me), 5).lower():>5} held")
+    ]
+    for continent, members in zip(state.board.continents, state.board.members, strict=True):
+        own = sum(owners[t] == me for t in members)
+        progress = Text.assemble(
+            ("" if me is None else f"{own}/{len(members)}", KEY if 2 * own > len(members) else DIM)
+        )
+        progress.align("right", 5)
+        held = all(owners[t] == owners[members[0]] < len(state.seats) for t in members)
+        holder = sight.player(owners[members[0]], width - 23) if held else Text()
+        lines.append(
+            Text.assemble(fit(Text(continent.name), 13), f" {continent.bonus:+3}", progress, " ", holder)
+        )
+    return lines

@@ -1,0 +1,67 @@
+"""Lists the games on the LAN as they are found."""
+
+import asyncio
+from contextlib import aclosing
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from warlog.client.finding import Offer, offers_in
+from warlog.client.home import Home
+from warlog.client.net.discovery import NOTHING_FOUND, Found, search
+from warlog.client.tui.screens.dialogs import Choice, Choose
+
+TYPE_ADDRESS = "address"
+
+Picked = Offer | Found | str
+
+
+class FindDialog(Choose[Picked]):
+    """Gives a game, a server that would not list its games, or `TYPE_ADDRESS`."""
+
+    def __init__(self, home: Home, password: str, wanted: str | None, *, watching: bool) -> None:
+        self._by_hand: Choice[Picked] = Choice(TYPE_ADDRESS, "Type an address", "a")
+        super().__init__("Games on this network", [self._by_hand], wide=True)
+        self._home, self._password, self._wanted, self._watching = home, password, wanted, watching
+
+    def body(self) -> ComposeResult:
+        yield Static(Text("Searching..."), id="text")
+        yield from super().body()
+
+    def on_mount(self) -> None:
+        self.run_worker(self._keep_searching())
+
+    async def _keep_searching(self) -> None:
+        listed: dict[str, list[Choice[Picked]]] = {}
+        while True:
+            this_time = set()
+            async with aclosing(search(self._password)) as servers:
+                async for found in servers:
+                    this_time.add(found.address.url)
+                    listed[found.address.url] = self._choices(found)
+                    self._show(listed, "Searching...")
+            listed = {server: choices for server, choices in listed.items() if server in this_time}
+            self._show(listed, f"{NOTHING_FOUND} Type the address on the host's screen. Still searching...")
+            await asyncio.sleep(0.5)
+
+    def _choices(self, found: Found) -> list[Choice[Picked]]:
+        if found.obstacle:
+            locked = "password" in getattr(found.obstacle, "code", "")
+            return [
+                Choice(
+                    found,
+                    f"{found.name} ({found.address}): {'needs a password' if locked else found.obstacle}",
+                )
+            ]
+        offers = offers_in(found, self._home, self._wanted, watching=self._watching)
+        return [Choice(offer, str(offer)) for offer in offers]
+
+    def _show(self, listed: dict[str, list[Choice[Picked]]], otherwise: str) -> None:
+        choices = [choice for server in listed.values() for choice in server]
+        offers = [choice.value for choice in choices if isinstance(choice.value, Offer)]
+        if not self._watching and len(offers) == 1 and self._home.tickets(offers[0].game.game):
+            self.leave(offers[0])  # a player who dropped goes straight back
+            return
+        self.get_widget_by_id("text", Static).update(Text("Choose a game." if choices else otherwise))
+        self.offer([*choices, self._by_hand])

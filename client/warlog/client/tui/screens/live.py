@@ -1,0 +1,193 @@
+"""What anyone at a live game can do besides moving: chat, the game menu, the host's powers, leaving."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+
+from rich.text import Text
+
+from warlog.client import typed
+from warlog.client.narrate import outcome_text
+from warlog.client.net.link import Link
+from warlog.client.plain.describe import odds_text
+from warlog.client.sitting import Sitting, Verdict
+from warlog.client.tui.ink import BAD, Key, dim, key, strong
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.prompts import Prompt
+from warlog.client.tui.screens.dialogs import Choice, Choose, Confirm, Notice, choose_bot
+from warlog.client.tui.screens.table import TableScreen
+from warlog.client.tui.screens.victory import VictoryDialog
+from warlog.client.tui.sight import Sight
+from warlog.protocol import messages as m
+from warlog.rules import commands as c
+from warlog.rules.combat import COMBATS
+from warlog.rules.errors import WarlogError
+from warlog.rules.state import Stage
+
+TABLE_KEYS: tuple[Key, ...] = (
+    ("t", "chat"),
+    ("o", "menu"),
+    (":", "command"),
+    ("v", "players"),
+    ("m", "continents"),
+)
+
+Action = Callable[[], Awaitable[object]]
+
+_WARNINGS: dict[type, tuple[str, str]] = {
+    c.Resign: ("Resign?", "You take no more turns. Your armies stay and defend. This cannot be taken back."),
+    c.Abandon: ("Abandon the game?", "It ends for everyone, without a winner. This cannot be taken back."),
+}
+
+
+def join_hint(sitting: Sitting) -> list[str]:
+    return [f"Others join with: warlog join {address}" for address in sitting.addresses[:3]]
+
+
+class Live:
+    def __init__(self, screen: TableScreen, sitting: Sitting, link: Callable[[], Link]) -> None:
+        self._screen, self._sitting, self._link = screen, sitting, link
+        self._showing_end = False
+
+    async def submit(self, command: m.WireCommand, link: Link | None = None, seen: int | None = None) -> None:
+        link = link or self._link()
+        if link.notice:
+            raise WarlogError("That has to wait until the server is back.")
+        if (warning := _WARNINGS.get(type(command))) and not await self._ask(Confirm(*warning)):
+            return
+        await link.submit(command, seen)
+
+    def _ask(self, dialog: Confirm) -> Awaitable[bool | None]:
+        return self._screen.app.push_screen_wait(dialog)
+
+    def obstacle(self, sight: Sight) -> tuple[Prompt, str] | None:
+        """The prompt for a moment in which nobody can move."""
+        link, state = self._link(), sight.state
+        if state.stage is Stage.OVER:
+            text = Text.assemble(
+                strong(outcome_text(state, sight.me)), " ", key("Enter"), " for what comes next."
+            )
+            return Prompt("GAME OVER", text, (("Enter", "results"), ("q", "leave"), ("n", "feed"))), KEY
+        if link.notice:
+            return Prompt("WAIT", strong(link.notice, BAD), (("q", "leave; the seat is kept"),)), BAD
+        if state.paused:
+            how = (
+                Text.assemble(" ", key("o"), " has Resume.") if link.is_host else dim(" Chat is still open.")
+            )
+            return Prompt("PAUSED", Text.assemble("The host has paused the game.", how), TABLE_KEYS), KEY
+        return None
+
+    async def obey(self, wanted: typed.Typed) -> None:
+        screen, link = self._screen, self._link()
+        match wanted:
+            case typed.Look(territory):
+                screen.look_at(territory)
+            case typed.Route(path):
+                screen.toast(await asyncio.to_thread(odds_text, link.state, path))
+            case typed.WantCode(seat):
+                await self._issue_code(seat)
+            case typed.Request.QUIT:
+                await self.quit()
+            case typed.Request.HELP:
+                screen.show_help("Typed commands")
+            case typed.Request.PLAYERS | typed.Request.BOARD:
+                screen.show_players()
+            case typed.Request.REMATCH if link.is_over:
+                screen.leave("rematch")
+            case typed.Request.REMATCH:
+                raise WarlogError("Finish this game first.")
+            case typed.Request():
+                await screen.act({typed.Request.HINT: "i", typed.Request.CARDS: "c"}[wanted])
+            case _:
+                await self.submit(wanted)
+
+    async def quit(self) -> None:
+        sitting = self._sitting
+        if sitting.others_depend_on_us:
+            warning = (
+                "You are the host, so the game stops for everyone. It is saved, and the others are told. "
+                "Choose Resume in the menu to go on another day."
+            )
+        elif sitting.link.is_over or sitting.link.seat is None:
+            return self._screen.leave("quit")
+        elif sitting.venue.own_server:
+            warning = "The game is saved. Choose Resume in the menu to go on."
+        else:
+            warning = "Your seat is kept, and the others may be waiting. Join again to come back."
+        if await self._ask(Confirm("Leave the game?", warning)):
+            self._screen.leave("quit")
+        return None
+
+    async def menu(self) -> None:
+        choices = [Choice(action, label, shortcut) for shortcut, label, action in self._entries()]
+        text = "\n".join(join_hint(self._sitting))
+        if action := await self._screen.app.push_screen_wait(Choose("Game menu", choices, text)):
+            await action()
+
+    def _entries(self) -> Iterator[tuple[str, str, Action]]:
+        link = self._link()
+        state, seat, status = link.state, link.seat, link.session.status
+
+        def sending(command: m.WireCommand) -> Action:
+            return partial(self.submit, command)
+
+        if state.stage is Stage.PLAYING and link.is_host:
+            yield (
+                "p",
+                "Resume the game" if state.paused else "Pause the game",
+                sending(c.Pause(not state.paused)),
+            )
+            for index, other in enumerate(state.seats):
+                if other.player is None or self._sitting.link_of(index) or not state.is_active(index):
+                    continue
+                if status and index not in status.connected and not other.bot:
+                    yield "", f"Let a bot play for {other.name}, who is away", partial(self._stand_in, index)
+                yield "", f"Move {other.name}'s seat to another computer", partial(self._issue_code, index)
+        if state.stage is Stage.PLAYING and seat is not None and state.is_active(seat):
+            if state.to_move() == seat:
+                yield "w", "Rewind to the start of this turn", sending(c.AskRewind())
+            if COMBATS[state.settings.combat].allows_one_die_defence:
+                one = state.seats[seat].one_die_defence
+                yield (
+                    "d",
+                    f"Defend with {'two dice' if one else 'one die'} from now on",
+                    sending(c.SetDefence(not one)),
+                )
+            yield "r", "Resign", sending(c.Resign())
+        if state.stage is Stage.PLAYING and link.is_host:
+            yield "x", "Abandon the game", sending(c.Abandon())
+        yield "q", "Leave", self.quit
+
+    async def _stand_in(self, seat: int) -> None:
+        text = "The player takes the seat back by joining again."
+        if level := await self._screen.app.push_screen_wait(choose_bot("Which bot?", text)):
+            await self.submit(c.HandToBot(seat, level))
+
+    async def _issue_code(self, seat: int) -> None:
+        link = self._link()
+        code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
+        address = next(iter(self._sitting.addresses), link.address)
+        command = f"warlog join {address} --code {code}"
+        text = f"On the other computer, type:\n\n  {command}\n\nIt works once, within ten minutes."
+        await self._screen.app.push_screen_wait(Notice(f"A code for {link.state.name_of(seat)}'s seat", text))
+
+    async def show_end(self) -> None:
+        screen, flows = self._screen, self._screen.warlog.flows
+        if self._showing_end:
+            return
+        self._showing_end = True
+        try:
+            while (
+                choice := await screen.app.push_screen_wait(VictoryDialog(screen.sight(), self._sitting))
+            ) in ("r", "p"):
+                verdict = self._sitting.verdict.result()
+                assert isinstance(verdict, Verdict)
+                await (
+                    flows.report(screen.sight().story.timeline)
+                    if choice == "r"
+                    else flows.replay_log(verdict.log)
+                )
+        finally:
+            self._showing_end = False
+        if choice:
+            screen.leave("rematch" if choice == "a" else "quit")

@@ -1,0 +1,42 @@
+"""The first thing that bare `warlog` shows: the world, and what can be done in it."""
+
+from textual.app import ComposeResult
+
+from warlog.client.tui.board.scene import Scene
+from warlog.client.tui.board.view import BoardView
+from warlog.client.tui.screens.base import Page
+from warlog.client.tui.screens.dialogs import Choice, Choose
+from warlog.maps import classic
+from warlog.rules.state import NOBODY
+
+
+class Backdrop(Page[None]):
+    """Behind the menu and the questions that lead into a game."""
+
+    def parts(self) -> ComposeResult:
+        yield BoardView(self.look)
+
+    def on_mount(self) -> None:
+        size = len(classic().territories)
+        self.query_one(BoardView).show(Scene(classic(), (NOBODY,) * size, (0,) * size, by_continent=True))
+
+    def interrupt(self) -> None:
+        self.app.exit()
+
+
+class MainMenu(Choose[str]):
+    WIDTH = 44
+    KEYS = (("↑↓", "select"), ("Enter", "choose"))
+
+    def __init__(self, name: str, unfinished: int) -> None:
+        choices = [
+            Choice("play", "Play against bots", "p"),
+            Choice("host", "Host a game on this network", "h"),
+            Choice("join", "Join a game", "j"),
+            Choice("watch", "Watch a game", "w"),
+            Choice("resume", f"Resume ({unfinished} unfinished)" if unfinished else "Resume", "c"),
+            Choice("replays", "Replays", "r"),
+            Choice("name", f"Your name: {name}", "n"),
+            Choice("quit", "Quit", "q"),
+        ]
+        super().__init__("W A R L O G", choices, "Risk for the terminal.")

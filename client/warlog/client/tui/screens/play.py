@@ -1,0 +1,292 @@
+"""The screen of someone with a seat."""
+
+import asyncio
+from functools import partial
+
+from attrs import evolve
+from rich.text import Text
+
+from warlog.client import typed
+from warlog.client.advice import advice
+from warlog.client.campaign import launch
+from warlog.client.sitting import Sitting
+from warlog.client.tui.board.scene import Scene
+from warlog.client.tui.board.view import BoardView
+from warlog.client.tui.ink import BAD, GOOD, dim, key, strong
+from warlog.client.tui.pacing import Reel
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.panels import feed, odds
+from warlog.client.tui.panels.arrange import Feature
+from warlog.client.tui.prompts import Prompt, turn_prompt
+from warlog.client.tui.screens.hand import HandDialog
+from warlog.client.tui.screens.handover import HandOver
+from warlog.client.tui.screens.help import PLAY_KEYS
+from warlog.client.tui.screens.live import TABLE_KEYS, Live, join_hint
+from warlog.client.tui.screens.table import FRAME_SECONDS, TableScreen
+from warlog.client.tui.selection import Selection, Wish
+from warlog.client.tui.sight import Sight
+from warlog.rules import commands as c
+from warlog.rules.check import check_move
+from warlog.rules.settings import Mode
+from warlog.rules.state import Phase, Stage
+from warlog.rules.table import awaited_voters
+from warlog.rules.text import listing
+
+CAMPAIGN_PAUSE = 0.7
+
+
+class PlayScreen(TableScreen):
+    HELP_KEYS = PLAY_KEYS
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self._sitting = sitting
+        self._shared = len(sitting.links) > 1  # several people at this keyboard
+        self._reels = [Reel(link, None if self._shared else link.seat) for link in sitting.links]
+        self.reel = self._reels[0]
+        self.picked = Selection(self.reel.state, self.seat, lambda *step: self.board.towards(*step))
+        self._live = Live(self, sitting, lambda: self.reel.link)
+        self._oracle = odds.Oracle(self.redraw)
+        self._drawn: object = None
+        self._greeted_turn = -1
+        self._handed_to: int | None = None
+        self._ended = False
+        self._campaign_on: bool | None = None  # False once a key has asked it to stop
+
+    @property
+    def seat(self) -> int:
+        assert self.reel.link.seat is not None
+        return self.reel.link.seat
+
+    def on_mount(self) -> None:
+        self.run_worker(self._oracle.work())
+        self.set_interval(FRAME_SECONDS, self._tick)
+
+    # Following the game
+
+    def _tick(self) -> None:
+        link = self.reel.link
+        if link.failure and not link.is_over:
+            self.leave(link.failure)
+            return
+        self.reel.advance()
+        self._notice_turn()
+        left = link.seconds_left()
+        moment = (self.reel.at, link.session.status, link.notice, left and int(left), self.seat)
+        if moment != self._drawn:
+            self._drawn = moment
+            self.redraw()
+
+    def _notice_turn(self) -> None:
+        state = self.reel.state
+        if state.stage is Stage.OVER and not self._ended:
+            self._ended = True
+            self.run_worker(self.attempt(self._live.show_end()))
+        mover = state.to_move()
+        reel = next((reel for reel in self._reels if reel.link.seat == mover), None)
+        if reel is None or state.turns == self._greeted_turn or self.reel.at < self.reel.last:
+            return
+        if reel.link.state.seq < state.seq or (self._shared and not self.is_active):
+            return
+        self._greeted_turn = state.turns
+        self.app.bell()
+        if self._shared and self._handed_to != mover:
+            self._hand_over(reel)
+
+    def _hand_over(self, reel: Reel) -> None:
+        reel.skip()
+        self.reel, self._handed_to = reel, reel.link.seat
+        state = reel.state
+        if state.position.phase in (Phase.CLAIM, Phase.DEPLOY) and state.settings.mode is not Mode.MISSION:
+            self._handed_to = None  # nothing is secret yet
+            return
+        self.app.push_screen(
+            HandOver(self.sight().player(self.seat)), lambda go: None if go else self.press("q")
+        )
+
+    def _local_voter(self) -> int | None:
+        return next((seat for seat in awaited_voters(self.reel.state) if self._sitting.link_of(seat)), None)
+
+    # Drawing
+
+    def sight(self) -> Sight:
+        link, state = self.reel.link, self.reel.state
+        self.picked.follow(state, self.seat)
+        # At a shared keyboard, secrets show only to the player who has taken it over.
+        ours = not self._shared or (state.to_move() == self.seat and state.turns == self._greeted_turn)
+        holder = self.seat if ours else None
+        if not ours and not state.position.capitals_revealed:
+            state = evolve(
+                state, position=evolve(state.position, capitals=(None,) * len(state.position.capitals))
+            )
+        label_of, status = self.board.label_of, link.session.status
+        return Sight(self.look, state, self.reel.story, holder, label_of, status, link.seconds_left())
+
+    def highlighted(self, scene: Scene, sight: Sight) -> Scene:
+        picked = self.picked
+        if picked.choices.phase is None or self._campaign_on is not None:
+            return evolve(scene, flash=sight.story.touched(sight.state.moved_at), cursor=picked.cursor)
+        return evolve(
+            scene,
+            source=picked.source,
+            targets=tuple(picked.hotkeys().items())
+            or (((picked.target, ""),) if picked.target is not None else ()),
+            chosen=picked.target,
+            cursor=picked.cursor,
+            path=tuple(picked.path or ()),
+        )
+
+    def feature(self, sight: Sight) -> Feature | None:
+        seen = odds.outlook(self.picked, self._oracle)
+        return Feature(partial(odds.panel, sight, seen), partial(odds.line, sight, seen)) if seen else None
+
+    def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
+        state, mover = sight.state, sight.state.position.turn
+        if obstacle := self._live.obstacle(sight):
+            return obstacle
+        if state.rewind_votes:
+            return self._rewind_prompt(sight), KEY
+        if self._campaign_on is not None:
+            return Prompt(
+                "CAMPAIGN", Text.assemble(self._latest(sight), dim("  Any key stops it."))
+            ), sight.colour(mover)
+        if mover != self.seat:
+            return self._waiting_prompt(sight), sight.colour(mover)
+        prompt = turn_prompt(sight, self.picked, width - (9 if self._shared else 0))
+        text = Text.assemble(sight.player(mover, 8), " ", prompt.text) if self._shared else prompt.text
+        return Prompt(prompt.title, text, (*prompt.keys, ("c", "cards"), *TABLE_KEYS)), sight.colour(mover)
+
+    def _latest(self, sight: Sight) -> Text:
+        line = sight.story.latest_move(sight.state.seq)
+        return feed.styled(sight, line, brief=True, lit=True) if line else Text()
+
+    def _waiting_prompt(self, sight: Sight) -> Prompt:
+        state, mover = sight.state, sight.state.position.turn
+        keys = (
+            *[("Enter", "skip ahead")] * (self.reel.at < self.reel.last - 2),
+            ("c", "cards"),
+            *TABLE_KEYS,
+            ("q", "leave"),
+        )
+        if sight.is_away(mover) and not state.seats[mover].bot:
+            help_ = (
+                Text.assemble(" ", key("o"), " lets a bot play for them.")
+                if self.reel.link.is_host
+                else Text()
+            )
+            text = Text.assemble(sight.player(mover), strong(" is away.", BAD), help_)
+        elif state.turn_start and state.turn_start.seq == state.moved_at:
+            text = Text.assemble(sight.player(mover), " is to move.")
+        else:
+            text = self._latest(sight)
+        return Prompt("WAIT" if state.is_active(self.seat) or self._shared else "YOU ARE OUT", text, keys)
+
+    def _rewind_prompt(self, sight: Sight) -> Prompt:
+        state, voter = sight.state, self._local_voter()
+        if voter is not None:
+            asked = Text.assemble(sight.player(voter, 10), ": ") if self._shared else Text()
+            ask = Text.assemble(
+                asked, "May ", sight.player(state.position.turn, 14), " start this turn again? "
+            )
+            return Prompt(
+                "REWIND",
+                Text.assemble(ask, key("y", "yes"), "  ", key("Esc", "no")),
+                (("y", "agree"), ("Esc", "refuse")),
+            )
+        waiting = Text(
+            f"Waiting for {listing([state.name_of(seat) for seat in awaited_voters(state)])} to agree."
+        )
+        return Prompt(
+            "REWIND", waiting, (*[("Esc", "withdraw")] * (state.position.turn == self.seat), *TABLE_KEYS)
+        )
+
+    def extra_facts(self) -> list[str]:
+        return join_hint(self._sitting)
+
+    # Input
+
+    def press(self, key: str) -> None:
+        if self._campaign_on:
+            self._campaign_on = False
+        elif key == "n" and not self.editor.purpose and self._local_voter() is not None:
+            super().press("escape")  # the natural way to say no
+        else:
+            super().press(key)
+
+    def on_board_view_clicked(self, event: BoardView.Clicked) -> None:
+        self.toast()
+        if self._campaign_on:
+            self._campaign_on = False
+        else:
+            self.later(lambda: self._click(event.territory, event.button != 1))
+
+    async def _click(self, territory: int, everything: bool) -> None:
+        if self.picked.choices.phase is None:
+            self.look_at(territory)
+        else:
+            await self._grant(self.picked.click(territory, everything))
+
+    def point_at(self, territory: int) -> None:
+        self.picked.point_at(territory)
+
+    async def quit(self) -> None:
+        await self._live.quit()
+
+    async def act(self, key: str) -> None:
+        sight = self.sight()
+        if sight.state.rewind_votes and key in ("y", "escape"):
+            voter = self._local_voter()
+            await self._live.submit(c.AnswerRewind(key == "y"), self._sitting.link_of(voter))
+        elif key == "o":
+            await self._live.menu()
+        elif key == "c":
+            await self._grant(
+                await self.app.push_screen_wait(HandDialog(sight, self.picked.choices.may_trade))
+            )
+        elif key == "w":
+            await self._live.submit(c.AskRewind())
+        elif key == "i":
+            self.toast((await advice(self.reel.link.state, self.seat))[1], GOOD)
+        elif key in ("enter", "space") and self.reel.at < self.reel.last:
+            self.reel.skip()
+        elif key == "enter" and sight.state.stage is Stage.OVER:
+            await self._live.show_end()
+        elif key.startswith("@") and key[1:].isdecimal():
+            await self._click(int(key[1:]), False)
+        else:
+            await self._grant(self.picked.press(key))
+
+    async def obey(self, line: str) -> None:
+        self.reel.skip()
+        link = self._sitting.link_of(self._local_voter()) or self.reel.link
+        wanted = typed.parse(line, link.state, link.seat, self._sitting.name)
+        if isinstance(wanted, c.Move) or (isinstance(wanted, typed.Route) and wanted.launch):
+            await self._grant(wanted)
+        elif isinstance(wanted, c.AnswerRewind):
+            await self._live.submit(wanted, link)
+        else:
+            await self._live.obey(wanted)
+
+    async def _grant(self, wish: Wish) -> None:
+        if isinstance(wish, str):
+            self.toast(wish, BAD)
+        elif isinstance(wish, typed.Route):
+            await self._run_campaign(wish.path)
+        elif wish is not None:
+            check_move(self.reel.state, self.seat, wish)
+            self.picked.made(wish)
+            await self._live.submit(wish, seen=self.reel.at)
+            self.reel.advance()
+
+    async def _run_campaign(self, path: tuple[int, ...]) -> None:
+        async def go_on() -> bool:
+            await asyncio.sleep(CAMPAIGN_PAUSE)
+            return bool(self._campaign_on)
+
+        check_move(self.reel.state, self.seat, c.Blitz(path[0], path[1]))
+        self._campaign_on = True
+        try:
+            self.toast(await launch(self.reel.link, path, go_on), KEY)
+        finally:
+            self._campaign_on = None
+            self.reel.advance()

@@ -1,0 +1,127 @@
+"""How the game ended, what the audit found, and what can come next."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from warlog.client.narrate import outcome_text, who
+from warlog.client.sitting import Sitting, Verdict
+from warlog.client.tui.ink import BAD, GOOD, Key, chip, dim, fit, strong
+from warlog.client.tui.lines import Lines
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.panels import feed
+from warlog.client.tui.screens.dialogs import Dialog
+from warlog.client.tui.sight import Sight
+from warlog.rules import events as e
+from warlog.rules.goals import describe_mission
+from warlog.rules.state import Ending
+from warlog.rules.text import count
+
+
+class VictoryDialog(Dialog[str]):
+    """Gives the key of what was chosen."""
+
+    WIDTH = 72
+
+    def __init__(self, sight: Sight, sitting: Sitting) -> None:
+        super().__init__("Game over")
+        self._sight, self._sitting = sight, sitting
+        self._standings = self._rank()
+
+    def body(self) -> ComposeResult:
+        yield Lines(id="result")
+
+    def on_mount(self) -> None:
+        self.set_interval(0.2, self.redraw)
+
+    def _verdict(self) -> Verdict | Exception | None:
+        return self._sitting.verdict.result() if self._sitting.verdict.done() else None
+
+    def _rematch_offered(self) -> bool:
+        status = self._sitting.link.session.status
+        return bool(status and status.rematch)
+
+    def _keys(self) -> list[Key]:
+        link, verdict = self._sitting.link, self._verdict()
+        keys = (
+            [("r", "report"), ("p", "replay")] if isinstance(verdict, Verdict) and verdict.log.records else []
+        )
+        if link.session.status and (link.seat is not None or link.is_host or self._rematch_offered()):
+            keys.insert(0, ("a", "join the rematch" if self._rematch_offered() else "rematch"))
+        return [*keys, ("Esc", "see the board"), ("q", "leave")]
+
+    def redraw(self) -> None:
+        sight, width = self._sight, self.inner_width
+        assert sight.state.outcome
+        winner = sight.state.outcome.winner
+        if winner is None:
+            title = "ABANDONED" if sight.state.outcome.ending is Ending.ABANDONED else "A DRAW"
+        else:
+            mark = sight.mark(winner).plain
+            words = "V I C T O R Y" if winner == sight.me else f"{sight.state.name_of(winner)} wins"
+            title = f"{mark}  {words}  {mark}"
+        colour = KEY if winner is None else sight.colour(winner)
+        banner = Text(title)
+        banner.align("center", width)
+        rounds = count(sight.state.position.round, "round")
+        summary = Text.assemble(strong(outcome_text(sight.state, sight.me)), dim(f" {rounds} played."))
+        lines = [chip(" " * width, colour), chip(banner.plain, colour), chip(" " * width, colour)]
+        lines += [*feed.wrapped(summary, width), Text(), *self._standings, Text()]
+        self.lines("result").show(
+            [*lines, *(row for line in self._proof() for row in feed.wrapped(line, width))]
+        )
+        self.show_keys(*self._keys())
+
+    def _rank(self) -> list[Text]:
+        sight, state = self._sight, self._sight.state
+        position, outcome = state.position, state.outcome
+        assert outcome
+        left_at = {
+            event.seat: record.seq
+            for record in sight.story.timeline.records
+            for event in record.events
+            if isinstance(event, e.Eliminated | e.Resigned) and not state.is_active(event.seat)
+        }
+
+        def merit(seat: int) -> tuple[bool, bool, int, int]:
+            return (
+                seat == outcome.winner,
+                state.is_active(seat),
+                left_at.get(seat, 0),
+                position.owners.count(seat),
+            )
+
+        lines = []
+        for place, seat in enumerate(sorted(position.order, key=merit, reverse=True), 1):
+            if (by := position.eliminated_by[seat]) is not None:
+                fate = f"fell to {who(state, by, sight.me)}"
+            else:
+                fate = (
+                    "resigned" if state.seats[seat].resigned else f"{position.owners.count(seat)} territories"
+                )
+            mission = f"; to {describe_mission(state, goal)}" if (goal := outcome.missions[seat]) else ""
+            lines.append(
+                Text.assemble(dim(f"{place}. "), fit(sight.player(seat, 14), 15), fate, dim(mission))
+            )
+        return [fit(line, self.WIDTH - 4) for line in lines]
+
+    def _proof(self) -> list[Text]:
+        verdict = self._verdict()
+        if not isinstance(verdict, Verdict):
+            return [
+                dim("Checking the log against what you were shown...")
+                if verdict is None
+                else strong(str(verdict), BAD)
+            ]
+        kept = " A copy is in your replays." if verdict.saved else " No copy could be saved."
+        return [
+            Text.assemble(strong(verdict.audit.verdict, GOOD if verdict.audit.ok else BAD), dim(kept)),
+            Text.assemble(dim("Compare aloud: "), strong(verdict.audit.fingerprint, KEY)),
+        ]
+
+    def interrupt(self) -> None:
+        self.leave("q")
+
+    def press(self, key: str) -> None:
+        if key in dict(self._keys()):
+            self.leave(key)
+        super().press(key)

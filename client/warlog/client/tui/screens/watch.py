@@ -1,0 +1,282 @@
+"""The board with a timeline: for a replay, and for a spectator, who may scrub back and return to live."""
+
+import asyncio
+import time
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from attrs import evolve
+from rich.text import Text
+
+from warlog.client import typed
+from warlog.client.narrate import outcome_text
+from warlog.client.sitting import Sitting
+from warlog.client.tui.board.scene import Scene
+from warlog.client.tui.board.view import BoardView
+from warlog.client.tui.ink import BAD, GOOD, Key, dim, spread, strong
+from warlog.client.tui.pacing import Reel
+from warlog.client.tui.palette import KEY, LANE
+from warlog.client.tui.panels import feed, timeline
+from warlog.client.tui.panels.arrange import Feature
+from warlog.client.tui.prompts import Prompt
+from warlog.client.tui.screens.dialogs import Choice, Choose
+from warlog.client.tui.screens.hand import HandDialog
+from warlog.client.tui.screens.help import WATCH_KEYS
+from warlog.client.tui.screens.live import TABLE_KEYS, Live, join_hint
+from warlog.client.tui.screens.table import FRAME_SECONDS, TableScreen
+from warlog.client.tui.sight import Sight
+from warlog.client.tui.story import History, Story
+from warlog.log.chain import Log
+from warlog.log.timeline import Unit
+from warlog.rules.errors import InputError
+from warlog.rules.redact import view
+
+if TYPE_CHECKING:
+    from warlog.report.moments import Moment
+
+SPEEDS = (1, 2, 4, 10, 30, 100)  # moves a second
+
+_STEPS: dict[str, tuple[Unit, int]] = {
+    "left": ("move", -1),
+    "right": ("move", 1),
+    "up": ("turn", -1),
+    "down": ("turn", 1),
+    "pageup": ("round", -1),
+    "pagedown": ("round", 1),
+}
+_STEP_KEYS: tuple[Key, ...] = (("←→", "move"), ("↑↓", "turn"), ("[", ""), ("]", "moments"))
+
+
+class TimelineScreen(TableScreen):
+    HELP_KEYS = WATCH_KEYS
+
+    def __init__(self, story: Story, at: int) -> None:
+        super().__init__()
+        self.story, self.at = story, at
+        self.playing = False
+        self._speed = 1
+        self._stepped_at = 0.0
+        self._cursor: int | None = None
+        self._moments: dict[int, Moment] = {}
+        self._moments_up_to = -1
+
+    @property
+    def last(self) -> int:
+        return len(self.story.timeline) - 1
+
+    def on_mount(self) -> None:
+        self.set_interval(FRAME_SECONDS, self.tick)
+        self.run_worker(self._find_moments())
+
+    def tick(self) -> None:
+        due = int((time.monotonic() - self._stepped_at) * SPEEDS[self._speed])
+        if self.playing and due:
+            self._stepped_at = time.monotonic()
+            self.at = self.story.timeline.step(self.at, "move", min(due, 10) if self.is_active else 0)
+            self.playing = self.at < self.last
+            self.redraw()
+
+    def seek(self, seq: int) -> None:
+        self.at = max(self.story.timeline.first_move, min(self.last, seq))
+
+    async def _find_moments(self) -> None:
+        def find() -> "dict[int, Moment]":
+            from warlog.report.moments import key_moments
+
+            return {moment.seq: moment for moment in key_moments(list(self.story.timeline.records))}
+
+        if self._moments_up_to < self.last:
+            self._moments_up_to = self.last
+            self._moments = await asyncio.to_thread(find)
+            self.redraw()
+
+    def sight(self) -> Sight:
+        state, story = self.story.timeline.state_at(self.at), self.story
+        if story.everything_open:
+            return Sight(self.look, state, story, state.position.turn, self.board.label_of)
+        return Sight(self.look, view(state, story.me), story, story.me, self.board.label_of)
+
+    def highlighted(self, scene: Scene, sight: Sight) -> Scene:
+        return evolve(scene, flash=sight.story.touched(sight.state.moved_at), cursor=self._cursor)
+
+    def feature(self, sight: Sight) -> Feature | None:
+        panel = partial(timeline.panel, sight, list(self._moments))
+        return Feature(panel, partial(timeline.line, sight), shares_line=False)
+
+    def happening(self, sight: Sight) -> Text:
+        if sight.state.outcome:
+            return strong(outcome_text(sight.state, sight.me))
+        if self.at in self._moments:
+            return strong(self._moments[self.at].text, KEY)
+        line = sight.story.latest_move(self.at)
+        return feed.styled(sight, line, brief=self.app.size.width < 110, lit=True) if line else Text()
+
+    def scrub_prompt(self, sight: Sight, width: int, keys: tuple[Key, ...]) -> Prompt:
+        title = f"▶ {SPEEDS[self._speed]}×" if self.playing else "PAUSED"
+        text = spread(self.happening(sight), dim(f" {self.at}/{self.last}"), width - len(title) - 3)
+        pace = (("Space", "pause"), ("+", ""), ("-", "speed")) if self.playing else (("Space", "play"),)
+        return Prompt(title, text, (*pace, *keys))
+
+    def point_at(self, territory: int) -> None:
+        self._cursor = territory
+
+    def on_board_view_clicked(self, event: BoardView.Clicked) -> None:
+        self.look_at(event.territory)
+
+    async def act(self, key: str) -> None:
+        history, self._cursor = self.story.timeline, None
+        if key in _STEPS:
+            self.playing = False
+            self.seek(history.step(self.at, *_STEPS[key]))
+        elif key in ("home", "end"):
+            self.seek(0 if key == "home" else self.last)
+        elif key.startswith("=") and key[1:].isdecimal():
+            self.seek(history.first_move + round((self.last - history.first_move) * int(key[1:]) / 1000))
+        elif key == "space":
+            self.playing, self._stepped_at = not self.playing, time.monotonic()
+            if self.at == self.last:
+                self.seek(0)
+        elif key in ("+", "=", "-"):
+            self._speed = max(0, min(len(SPEEDS) - 1, self._speed + (-1 if key == "-" else 1)))
+            self.toast(f"{SPEEDS[self._speed]} moves a second")
+        elif key in ("[", "]", "k"):
+            await self._go_to_moment(key)
+        elif key == "c":
+            await self.app.push_screen_wait(HandDialog(self.sight(), may_trade=False))
+
+    async def _go_to_moment(self, key: str) -> None:
+        await self._find_moments()
+        found: int | None
+        if not self._moments:
+            raise InputError("There are no key moments yet.")
+        if key == "k":
+            choices = [Choice(m.seq, f"Round {m.round}: {m.text}") for m in self._moments.values()]
+            found = await self.app.push_screen_wait(Choose("Key moments", choices, wide=True))
+        elif key == "]":
+            found = min((seq for seq in self._moments if seq > self.at), default=None)
+        else:
+            found = max((seq for seq in self._moments if seq < self.at), default=None)
+        if found is not None:
+            self.playing = False
+            self.seek(found)
+
+
+class ReplayScreen(TimelineScreen):
+    LINE_KEYS: ClassVar = {":": "record", "/": "find"}
+
+    def __init__(self, log: Log, history: History, at: int, warning: str = "") -> None:
+        super().__init__(Story(history, None, everything_open=log.finished), at)
+        self._log, self._warning = log, warning
+
+    def on_mount(self) -> None:
+        self.toast(self._warning, BAD)
+
+    def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
+        more = (("a", "view as"), ("f", "fork"), ("r", "report")) if self._log.finished else ()
+        keys = (*_STEP_KEYS, *more, ("q", "leave"), ("k", "list moments"), ("PgUp PgDn", "round"))
+        return self.scrub_prompt(sight, width, keys), LANE
+
+    async def obey(self, line: str) -> None:
+        if not (line := line.strip()).isdecimal():
+            raise InputError(f"Type a record's number, from 0 to {self.last}.")
+        self.seek(int(line))
+
+    async def act(self, key: str) -> None:
+        if key == "escape":
+            await self.quit()
+        elif key == "r":
+            await self.warlog.flows.report(self.story.timeline)
+        elif key == "f":
+            self.playing = False
+            await self.warlog.flows.fork(self._log, self.at)
+        elif key == "a" and self._log.finished:
+            await self._choose_viewer()
+        else:
+            await super().act(key)
+
+    async def _choose_viewer(self) -> None:
+        history, sight = self.story.timeline, evolve(self.sight(), story=Story(self.story.timeline, None))
+        choices = [
+            Choice(Story(history, None, everything_open=True), "Everything open", "o"),
+            *(
+                Choice(Story(history, seat), sight.player(seat), str(seat + 1))
+                for seat in range(len(sight.state.seats))
+            ),
+            Choice(sight.story, "A spectator", "s"),
+        ]
+        if story := await self.app.push_screen_wait(Choose("View as", choices)):
+            self.story = story
+
+
+class SpectatorScreen(TimelineScreen):
+    def __init__(self, sitting: Sitting) -> None:
+        self._reel = Reel(sitting.link, None)
+        super().__init__(self._reel.story, self._reel.at)
+        self._sitting = sitting
+        self._live = Live(self, sitting, lambda: sitting.link)
+        self._following = True
+        self._ended = False
+        self._drawn: object = None
+
+    def tick(self) -> None:
+        link, was_playing = self._sitting.link, self.playing
+        if link.failure and not link.is_over:
+            self.leave(link.failure)
+            return
+        self._reel.advance()
+        super().tick()
+        self._following |= was_playing and self.at == self.last
+        if self._following:
+            self.at = self._reel.at
+        if self._following and self._reel.state.outcome and not self._ended:
+            self._ended = True
+            self.run_worker(self.attempt(self._live.show_end()))
+        left = link.seconds_left()
+        if (
+            moment := (self.at, self.last, link.session.status, link.notice, left and int(left))
+        ) != self._drawn:
+            self._drawn = moment
+            self.redraw()
+
+    def seek(self, seq: int) -> None:
+        super().seek(seq)
+        self._following = self.at == self.last
+        if self._following:
+            self.playing = False
+            self._reel.skip()
+
+    def sight(self) -> Sight:
+        link, sight = self._sitting.link, super().sight()
+        return (
+            evolve(sight, status=link.session.status, seconds_left=link.seconds_left())
+            if self._following
+            else sight
+        )
+
+    def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
+        if not self._following:
+            return self.scrub_prompt(sight, width, (("End", "back to live"), *_STEP_KEYS, *TABLE_KEYS)), LANE
+        keys = (("←↑", "look back"), ("Space", "pause"), *TABLE_KEYS, ("q", "leave"))
+        return self._live.obstacle(sight) or (Prompt("LIVE", self.happening(sight), keys), GOOD)
+
+    def extra_facts(self) -> list[str]:
+        return join_hint(self._sitting)
+
+    async def quit(self) -> None:
+        await self._live.quit()
+
+    async def obey(self, line: str) -> None:
+        await self._live.obey(typed.parse(line, self._sitting.link.state, None, self._sitting.name))
+
+    async def act(self, key: str) -> None:
+        if key == "o":
+            await self._live.menu()
+        elif key == "enter" and self._sitting.link.is_over:
+            self.seek(self.last)
+            await self._live.show_end()
+        elif key == "space" and self._following:
+            self._following = False
+        elif key == "escape" or (key == "space" and self.at == self.last):
+            self.seek(self.last)
+        else:
+            await super().act(key)

@@ -1,0 +1,312 @@
+"""What the player has picked so far, and how keys and clicks turn that into a move. It draws nothing."""
+
+from collections.abc import Callable, Sequence
+
+from warlog.client.campaign import next_steps
+from warlog.client.typed import Route
+from warlog.rules import commands as c
+from warlog.rules.choices import Choices
+from warlog.rules.state import Phase, State
+
+HOTKEYS = "asdfghjk"
+ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+Wish = c.Move | Route | str | None  # text says why nothing happens
+Towards = Callable[[int, int, int], int]
+
+
+class Selection:
+    def __init__(self, state: State, seat: int, towards: Towards) -> None:
+        self._towards = towards
+        self.cursor: int | None = None
+        self.source: int | None = None
+        self.target: int | None = None
+        self.path: list[int] | None = None  # a campaign being planned, after the source
+        self.limiting = False
+        self.floor = 1
+        self._typed = ""
+        self._amount: int | None = None
+        self.state, self.seat, self.choices = state, seat, Choices(state, seat)
+        self._settle(None)
+
+    def follow(self, state: State, seat: int) -> None:
+        """Keep what still makes sense in the new position."""
+        before, moved = self.choices.phase, (state.position, seat) != (self.state.position, self.seat)
+        self.state, self.seat, self.choices = state, seat, Choices(state, seat)
+        if moved or before is not self.choices.phase:
+            self._settle(before)
+
+    def made(self, move: c.Move) -> None:
+        """The selection follows a move however it was given, even by typing."""
+        if isinstance(move, c.Place):
+            self.cursor = move.territory
+        elif isinstance(move, c.Attack | c.Blitz):
+            self.source, self.target, self.cursor = move.source, move.target, move.target
+
+    def _settle(self, before: Phase | None) -> None:
+        phase, source, target = self.choices.phase, self.source, self.target
+        self.source = self.target = self.path = None
+        self.limiting = False
+        self._set_amount(None)
+        if phase is Phase.MOVE_IN and (conquest := self.state.position.conquest):
+            self.source, self.target, self.cursor = conquest.source, conquest.target, conquest.target
+        elif phase is Phase.ATTACK and source is not None and target in self.choices.targets(source):
+            self.source, self.target = source, target
+        elif phase is Phase.ATTACK and (
+            able := [t for t in (self.cursor, source) if t in self.choices.attacks]
+        ):
+            self.source = self.cursor = able[0]
+        elif phase is None:
+            self.cursor = self.cursor if before is None else None
+        elif (legal := self.legal()) and (before is not phase or self.cursor not in legal):
+            self.cursor = legal[0]
+        if (
+            self.target is None
+            or phase is not Phase.ATTACK
+            or self.floor > self.choices.spare(self.source or 0)
+        ):
+            self.floor = 1
+
+    # What is on offer
+
+    def legal(self) -> list[int]:
+        """The territories that a move can start from, the likeliest first."""
+        choices, position = self.choices, self.state.position
+        found = choices.claims or choices.capitals or choices.placements
+        if choices.phase in (Phase.ATTACK, Phase.FORTIFY):
+            found = list(choices.attacks) if choices.phase is Phase.ATTACK else choices.fortify_sources
+            return sorted(found, key=lambda t: -position.armies[t])
+        return self._front_first(found)
+
+    def _front_first(self, territories: Sequence[int]) -> list[int]:
+        position, neighbours = self.state.position, self.state.board.neighbours
+        return sorted(
+            territories,
+            key=lambda t: (all(position.owners[n] == self.seat for n in neighbours[t]), -position.armies[t]),
+        )
+
+    def targets(self) -> list[int]:
+        if self.source is None or self.choices.phase is Phase.MOVE_IN:
+            return []
+        if self.path is not None:
+            return next_steps(self.state, [self.source, *self.path])
+        if self.choices.phase is Phase.ATTACK:
+            return self.choices.targets(self.source)
+        return self._front_first(self.choices.destinations(self.source))
+
+    def hotkeys(self) -> dict[int, str]:
+        keys = HOTKEYS if self.choices.phase is Phase.ATTACK else ""
+        return {target: keys[index : index + 1] for index, target in enumerate(self.targets())}
+
+    def amounts(self) -> range:
+        """What the number being chosen may be; empty if no number is."""
+        choices = self.choices
+        if self.source is not None and (
+            self.limiting or (choices.phase is Phase.FORTIFY and self.target is not None)
+        ):
+            return range(1, choices.spare(self.source) + 1)
+        if self.source is not None and self.target is not None and choices.phase is Phase.ATTACK:
+            return range(1, choices.most_dice(self.source) + 1)
+        return choices.move_in or range(1, choices.to_place + 1)
+
+    @property
+    def amount(self) -> int:
+        """The most, unless the player has said otherwise."""
+        return self._amount if self._amount is not None else self.amounts().stop - 1
+
+    @property
+    def has_own_amount(self) -> bool:
+        return self._amount is not None
+
+    @property
+    def has_slider(self) -> bool:
+        return self.limiting or (self.target is not None and self.choices.phase is not Phase.ATTACK)
+
+    # Input
+
+    def press(self, key: str) -> Wish:
+        choices = self.choices
+        if self.amounts() and self._adjust(key):
+            return None
+        if key in ARROWS:
+            self.point_at(0 if self.cursor is None else self._towards(self.cursor, *ARROWS[key]))
+            return None
+        if choices.phase is None:
+            self.cursor = None if key == "escape" else self.cursor
+            return None
+        if targets := [target for target, hotkey in self.hotkeys().items() if hotkey == key]:
+            self._choose(targets[0])
+            return None
+        match key:
+            case "enter":
+                return self._confirm()
+            case "space":
+                return self._a_little()
+            case "tab" | "shift+tab":
+                self._cycle(1 if key == "tab" else -1)
+            case "escape" | "backspace":
+                self._back(whole_plan=key == "escape")
+            case "e":
+                return c.EndAttacks() if choices.may_end_attacks else c.EndTurn()
+            case "u":
+                return c.Undo()
+            case "l" | "p" if choices.phase is Phase.ATTACK:
+                return self._toggle(key)
+        return None
+
+    def click(self, territory: int, everything: bool) -> Wish:
+        phase, again = self.choices.phase, territory == self.cursor
+        if phase is Phase.MOVE_IN:
+            return self._confirm() if territory == self.target else None
+        if self.choices.to_place:
+            self.cursor = territory
+            return c.Place(territory, self.amount if everything or self.has_own_amount else 1)
+        if phase is Phase.CLAIM or (phase is Phase.CAPITAL and again):
+            self.cursor = territory
+            return self._confirm()
+        if phase not in (Phase.ATTACK, Phase.FORTIFY):
+            self.cursor = territory
+            return None
+        if territory == self.target or territory in (self.path or ())[-1:]:
+            self.cursor = territory
+            return self._a_little() if everything and self.path is None else self._confirm()
+        if territory == self.source:
+            self.cursor = territory
+            if phase is Phase.FORTIFY or self.path is not None:
+                self._back(whole_plan=True)
+            return None
+        self.cursor = territory
+        return self._pick(territory)
+
+    def point_at(self, territory: int) -> None:
+        self.cursor = territory
+        if self.path is None and self.choices.phase in (Phase.ATTACK, Phase.FORTIFY):
+            self.target = territory if territory in self.targets() else None
+
+    def _adjust(self, key: str) -> bool:
+        allowed = self.amounts()
+        steps = {"+": 1, "-": -1}
+        if self.limiting or self.choices.phase is Phase.MOVE_IN:
+            steps |= {"right": 1, "left": -1, "up": 5, "down": -5}
+        if key in steps:
+            self._set_amount(max(allowed[0], min(allowed[-1], self.amount + steps[key])))
+        elif key.startswith("=") and key[1:].isdecimal():
+            self._set_amount(int(key[1:]))
+        elif len(key) == 1 and key in "0123456789":
+            typed = self._typed + key if int(self._typed + key) <= allowed[-1] else key
+            self._amount, self._typed = min(int(typed), allowed[-1]) or None, typed
+        elif key in ("backspace", "escape") and self._typed:
+            self._set_amount(None)
+        else:
+            return False
+        return True
+
+    def _set_amount(self, amount: int | None) -> None:
+        self._amount, self._typed = amount, ""
+
+    def _confirm(self) -> Wish:
+        choices, cursor, source = self.choices, self.cursor, self.source
+        if choices.must_trade:
+            return c.Trade(choices.sets[0])
+        if choices.phase is Phase.MOVE_IN:
+            return c.MoveIn(self.amount)
+        if self.limiting and source is not None:
+            self.floor, self.limiting = self.state.position.armies[source] - self.amount, False
+            self._set_amount(None)
+            return None
+        if cursor is None:
+            return None
+        if choices.phase in (Phase.CLAIM, Phase.CAPITAL):
+            return c.Claim(cursor) if choices.claims else c.ChooseCapital(cursor)
+        if choices.to_place:
+            return c.Place(cursor, self.amount)
+        if source is not None and self.path and cursor not in self.targets():
+            return Route((source, *self.path), launch=True)
+        if source is not None and self.target is not None:
+            if choices.phase is Phase.FORTIFY:
+                return c.Fortify(source, self.target, self.amount)
+            return c.Blitz(source, self.target, self.floor)
+        if cursor == source and self.targets():
+            weakest = min(self.targets(), key=self.state.position.armies.__getitem__)
+            self._choose(weakest if choices.phase is Phase.ATTACK else self.targets()[0])
+            return None
+        return self._pick(cursor)
+
+    def _a_little(self) -> Wish:
+        choices = self.choices
+        if choices.to_place and self.cursor is not None:
+            return c.Place(self.cursor, 1)
+        if choices.move_in:
+            return c.MoveIn(choices.move_in[0])
+        if self.source is not None and self.target is not None and not self.has_slider:
+            return c.Attack(self.source, self.target, self.amount)
+        return None
+
+    def _pick(self, territory: int) -> Wish:
+        position, name = self.state.position, self.state.board.territories[territory].name
+        attacking, legal = self.choices.phase is Phase.ATTACK, self.legal()
+        attackers = [source for source in legal if attacking and territory in self.choices.targets(source)]
+        if territory in self.targets():
+            self._choose(territory)
+        elif self.path is not None:
+            return f"The path cannot go on to {name} from where it ends."
+        elif territory in legal:
+            self._start_from(territory)
+        elif attackers:
+            self._start_from(attackers[0])
+            self._choose(territory)
+        elif position.owners[territory] != self.seat:
+            return f"No army of yours can attack {name}." if attacking else f"{name} is not yours."
+        elif position.armies[territory] < 2:
+            return f"{name} has only one army, which must stay."
+        else:
+            return f"{name} has no enemy next to it." if attacking else f"{name} has nowhere to send armies."
+        return None
+
+    def _start_from(self, source: int | None) -> None:
+        self.source, self.target, self.path, self.limiting, self.floor = source, None, None, False, 1
+        self.cursor = self.cursor if source is None else source
+        self._set_amount(None)
+
+    def _choose(self, target: int) -> None:
+        self.cursor = target
+        if self.path is None:
+            self.target = target
+        else:
+            self.path.append(target)
+
+    def _cycle(self, step: int) -> None:
+        attacking = self.choices.phase is Phase.ATTACK
+        among_targets = self.target is not None or self.path is not None or not attacking
+        options = (self.targets() if among_targets else []) or (self.legal() if self.path is None else [])
+        if not options:
+            return
+        here = options.index(self.cursor) if self.cursor in options else -1 if step > 0 else 0
+        following = options[(here + step) % len(options)]
+        if attacking and not among_targets:
+            self._start_from(following)
+        else:
+            self.point_at(following)
+
+    def _back(self, whole_plan: bool) -> None:
+        if self.limiting:
+            self.limiting = False
+            self._set_amount(None)
+        elif self.path and not whole_plan:
+            self.path.pop()
+            self.cursor = self.path[-1] if self.path else self.source
+        elif self.choices.phase is not Phase.MOVE_IN:
+            self._start_from(self.source if self.target is not None or self.path is not None else None)
+
+    def _toggle(self, key: str) -> Wish:
+        if self.source is None:
+            return "First pick the territory to attack from."
+        self._set_amount(None)
+        if key == "l":
+            self.limiting = not self.limiting and self.path is None
+        elif self.path is None:
+            self.path, self.target = [] if self.target is None else [self.target], None
+            self.limiting, self.floor = False, 1
+        else:
+            self._start_from(self.source)
+        return None

@@ -1,0 +1,52 @@
+"""One moment as the panels need it."""
+
+from collections.abc import Callable
+
+from attrs import frozen
+from rich.text import Text
+
+from warlog.client.narrate import who
+from warlog.client.tui.ink import clip, strong
+from warlog.client.tui.palette import Look
+from warlog.client.tui.story import Story
+from warlog.protocol.messages import Status
+from warlog.rules.state import NEUTRAL, State
+
+
+@frozen
+class Sight:
+    look: Look
+    state: State
+    story: Story
+    holder: int | None  # whose cards and mission are on show
+    label_of: Callable[[int], str]
+    status: Status | None = None
+    seconds_left: float | None = None
+
+    @property
+    def me(self) -> int | None:
+        return self.story.me
+
+    def colour_number(self, owner: int) -> int:
+        return self.state.seats[owner].colour if owner < NEUTRAL else owner
+
+    def colour(self, owner: int) -> str:
+        return self.look.colour(self.colour_number(owner))
+
+    def mark(self, owner: int) -> Text:
+        return strong(self.look.mark(self.colour_number(owner)), self.colour(owner))
+
+    def player(self, owner: int, width: int = 40) -> Text:
+        """The mark and the name."""
+        name = clip(who(self.state, owner, self.me), width - 1)
+        return Text.assemble(self.mark(owner), strong(name, self.colour(owner)))
+
+    def name(self, territory: int, width: int = 80) -> str:
+        """The fullest name that fits."""
+        place = self.state.board.territories[territory]
+        names = (place.name, self.label_of(territory), place.code)
+        return next((name for name in names if Text(name).cell_len <= width), place.code)
+
+    def is_away(self, seat: int) -> bool:
+        taken = self.state.seats[seat].player is not None
+        return taken and self.status is not None and seat not in self.status.connected

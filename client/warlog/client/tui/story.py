@@ -1,0 +1,77 @@
+"""What had been said and rolled by any record of a game, as one viewer knows it."""
+
+from attrs import frozen
+
+from warlog.client.narrate import Kind, Line, narrate
+from warlog.log.record import Record, Shown
+from warlog.log.timeline import Timeline
+from warlog.rules import events as e
+from warlog.rules.combat import Battle
+from warlog.rules.moves import battle_between
+from warlog.rules.redact import redact
+
+LOOK_BACK = 300  # records
+
+History = Timeline[Record | Shown]
+
+
+@frozen
+class Fight:
+    attack: e.Attacked
+    battle: Battle
+
+
+class Story:
+    def __init__(self, timeline: History, me: int | None, *, everything_open: bool = False) -> None:
+        self.timeline, self.me, self.everything_open = timeline, me, everything_open
+        self._lines: dict[int, list[Line]] = {}
+
+    def lines(self, seq: int) -> list[Line]:
+        if seq not in self._lines:
+            timeline, events = self.timeline, self.timeline.records[seq].events
+            if not self.everything_open:
+                events = tuple(redact(event, self.me) for event in events)
+            before = timeline.state_at(seq - 1) if seq else None
+            self._lines[seq] = narrate(
+                before, events, timeline.state_at(seq), self.me, everything_open=self.everything_open
+            )
+        return self._lines[seq]
+
+    def feed(self, at: int, most: int) -> list[Line]:
+        """The last lines, oldest first."""
+        found: list[Line] = []
+        for seq in range(at, max(-1, at - LOOK_BACK), -1):
+            found[:0] = self.lines(seq)
+            if len(found) >= most:
+                break
+        return found[-most:]
+
+    def talk(self, at: int, most: int) -> list[Line]:
+        found: list[Line] = []
+        for record in reversed(self.timeline.records[: at + 1]):
+            if isinstance(record.events[0], e.Said | e.SpectatorSaid):
+                found[:0] = self.lines(record.seq)
+            if len(found) >= most:
+                break
+        return found
+
+    def latest_move(self, at: int) -> Line | None:
+        lines = self.lines(self.timeline.state_at(at).moved_at)
+        return next((line for line in lines if line.kind is not Kind.TALK), None)
+
+    def last_fight(self, at: int) -> Fight | None:
+        for record in reversed(self.timeline.records[max(1, at - LOOK_BACK) : at + 1]):
+            if isinstance(attack := record.events[0], e.Attacked):
+                before = self.timeline.state_at(record.seq - 1)
+                return Fight(attack, battle_between(before, attack.seat, attack.defender))
+        return None
+
+    def touched(self, seq: int) -> tuple[int, ...]:
+        """The territories of a record's move."""
+        for event in self.timeline.records[seq].events:
+            match event:
+                case e.Attacked() | e.MovedIn() | e.Fortified():
+                    return event.source, event.target
+                case e.ArmiesPlaced() | e.TerritoryClaimed() | e.CardBonusPlaced():
+                    return (event.territory,)
+        return ()
