@@ -9,6 +9,7 @@ from random import Random
 from warlog.bots import Bot, View
 from warlog.bots.roster import describe_error
 from warlog.client.net.link import Link
+from warlog.client.net.session import PASSING
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
 from warlog.rules.errors import InputError, Refusal, WarlogError
@@ -51,8 +52,9 @@ async def play_seat(link: Link, bot: Bot) -> None:
             else:
                 await link.changed()
         except Refusal as refusal:
-            if refusal.code not in _OVERTAKEN:
+            if refusal is link.failure or refusal.code not in (*_OVERTAKEN, *PASSING):
                 raise
+            await asyncio.sleep(1 if refusal.code in PASSING else 0)
 
 
 async def _think(bot: Bot, state: State, seat: int, rng: Random) -> c.Move:

@@ -80,7 +80,6 @@ async def new_seat(
 async def redeem_code(link: Link, home: Home, held: ExitStack, code: str) -> tuple[Summary, Ticket]:
     token = new_token()
     game = game_in(await link.ask(lambda id_: m.RedeemCode(id_, code, token), m.GameFound))
-    # The nonce was the other machine's, so this one has none to check.
     ticket = Ticket(game.game, token, home.name, b"", game.commitment, link.address)
     held.enter_context(home.using(ticket))
     home.keep(ticket)

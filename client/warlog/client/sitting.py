@@ -55,6 +55,12 @@ class Verdict:
     saved: Path | None
 
 
+def _promise(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
+    """A seat that came by a code has the nonce of the machine that first took it."""
+    inherited = b"" if link.seat is None else link.state.seats[link.seat].nonce
+    return ticket.commitment, ticket.nonce or inherited
+
+
 class Sitting:
     def __init__(
         self, venue: Venue, links: list[Link], tickets: Sequence[Ticket], key: HostKey | None, game: Summary
@@ -65,7 +71,7 @@ class Sitting:
         self.game = game.game
         self.name = venue.home.name  # what a spectator chats as
         self._tickets, self._key = tickets, key
-        sent = [(ticket.commitment, ticket.nonce) for ticket in tickets] or [(game.commitment, b"")]
+        sent = [*map(_promise, tickets, links)] or [(game.commitment, b"")]
         self._books = [
             ReceiptBook(venue.home, game.game, link.session, *promise)
             for link, promise in zip(links, sent, strict=True)

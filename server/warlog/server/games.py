@@ -1,6 +1,5 @@
 """All the games of one store: loading them, making new ones, and letting finished ones go."""
 
-import sqlite3
 from collections.abc import Callable
 
 import structlog
@@ -23,7 +22,6 @@ from warlog.server.world import World
 
 LISTED_GAMES = 500
 KEEP_FINISHED_SECONDS = 60.0
-EXPORT_PAGE = 500
 
 logger = structlog.get_logger()
 
@@ -41,6 +39,7 @@ class Games:
         self.tables: dict[str, Table] = {}
         self._world, self._store = world, store
         self._damaged: set[str] = set()
+        self._listed: list[Summary] | None = None  # out of date only for games that are in `tables`
         self._being_made: dict[bytes, list[Made]] = {}
         for game in store.unfinished():
             self._load(game)
@@ -54,19 +53,25 @@ class Games:
         return self.tables[game]
 
     def summaries(self) -> tuple[Summary, ...]:
-        return tuple(
-            self.tables[stored.game].summary()
-            if stored.game in self.tables
-            else evolve(stored, damaged=stored.game in self._damaged)
-            for stored in self._store.summaries(LISTED_GAMES)
-        )
+        """Unfinished games first, then the newest."""
+        if self._listed is None:
+            self._listed = self._store.summaries(LISTED_GAMES)
+        found = {summary.game: summary for summary in self._listed}
+        found |= {game: evolve(found[game], damaged=True) for game in self._damaged & found.keys()}
+        found |= {game: table.summary() for game, table in self.tables.items()}
+        return tuple(sorted(found.values(), key=lambda game: (game.stage is Stage.OVER, -game.updated)))
+
+    def seating(self, token: bytes) -> Table | None:
+        """The loaded game in which this token has a seat."""
+        return next((table for table in self.tables.values() if table.seat_with(token) is not None), None)
 
     def export(self, game: str, start: int) -> tuple[tuple[bytes, bytes], ...]:
         if not self._is_finished(game):
             raise Refusal("not_finished", "That game is not over, and its log holds secrets until it is.")
-        return tuple(self._store.records(game, start, EXPORT_PAGE))
+        return tuple(self._store.records(game, start, limits.PAGE_BYTES))
 
-    def make(self, plan: Plan, host_hash: bytes, origin: bytes, made: Made) -> None:
+    def make(self, plan: Plan, host_hash: bytes, origin: bytes, made: Made, *, own: bool = False) -> None:
+        """The server's `own` game is made even when others have used up the limit."""
         if origin in self._being_made:
             self._being_made[origin].append(made)
             return
@@ -74,7 +79,7 @@ class Games:
             made(self.table(existing))
             return
         unfinished = sum(table.state.stage is not Stage.OVER for table in self.tables.values())
-        if unfinished + len(self._being_made) >= limits.MAX_OPEN_GAMES:
+        if unfinished + len(self._being_made) >= limits.MAX_OPEN_GAMES and not own:
             raise Refusal(
                 "too_many_games", f"The server has its limit of {limits.MAX_OPEN_GAMES} open games."
             )
@@ -116,13 +121,17 @@ class Games:
             except Exception:
                 logger.exception("game stopped", game=game)
                 self._damaged.add(game)
-                del self.tables[game]
+                self._drop(game)
                 for peer in list(table.peers):
                     peer.close("damaged", "The server hit a fault in this game. Restart it to go on.")
                 continue
-            idle = self._world.now() - (table.visited_at or 0) > KEEP_FINISHED_SECONDS
+            idle = self._world.now() - table.visited_at > KEEP_FINISHED_SECONDS
             if table.state.stage is Stage.OVER and not table.peers and idle:
-                del self.tables[game]
+                self._drop(game)
+
+    def _drop(self, game: str) -> None:
+        del self.tables[game]
+        self._listed = None
 
     def _is_finished(self, game: str) -> bool:
         finished = self._store.is_finished(game)
@@ -140,9 +149,10 @@ class Games:
             if broken_invariants(journal.state) or commit(keys.secret) != journal.state.commitment:
                 raise ValueError("its position or its secret is impossible")
             table = Table(self._world, journal, keys, self._store.tokens(game), clock_used_ms)
-        except (sqlite3.Error, ValueError, LookupError, TypeError) as error:
-            logger.error("game is damaged", game=game, cause=str(error))
+            table.rematch = self._store.made_by(journal.head.hash)
+        except Exception as error:
+            # Only the kind of error is logged: its text might quote a record.
+            logger.error("game is damaged", game=game, error=type(error).__name__)
             self._damaged.add(game)
         else:
-            table.rematch = self._store.made_by(journal.head.hash)
             self.tables[game] = table

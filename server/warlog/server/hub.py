@@ -18,8 +18,8 @@ from warlog.server.requests import Requests
 from warlog.server.store import Store
 from warlog.server.world import World
 
-# These read the store or make a game, so each counts as many messages.
-_COSTLY = (m.ListGames, m.Export, m.Follow, m.NewGame)
+# These read the store, make a game or guess at a code, so each counts as many messages.
+_COSTLY = (m.ListGames, m.Export, m.Follow, m.NewGame, m.JoinGame, m.RedeemCode)
 _COSTLY_WEIGHT = 25
 
 logger = structlog.get_logger()
@@ -32,11 +32,14 @@ class Hub:
         self._world, self._server_id, self._password = world, server_id, password
         self._requests = Requests(world, self.games)
         self._guesses = Guesses()
+        self._stopping = False
 
     def connect(self, address: str, wake: Callable[[], None]) -> Peer:
         """`wake` is called whenever the peer may have a frame to send."""
         peer = Peer(address, self._world.now(), wake)
-        if sum(other.address == address for other in self.peers) >= limits.MAX_CONNECTIONS_PER_ADDRESS:
+        if self._stopping:
+            _say_stopping(peer)
+        elif sum(other.address == address for other in self.peers) >= limits.MAX_CONNECTIONS_PER_ADDRESS:
             limit = f"{limits.MAX_CONNECTIONS_PER_ADDRESS} connections from one address"
             peer.close("too_many_connections", f"The server has its limit of {limit}.", retry=True)
         elif len(self.peers) >= limits.MAX_CONNECTIONS:
@@ -89,8 +92,9 @@ class Hub:
                 )
 
     def shut_down(self) -> None:
+        self._stopping = True
         for peer in self.peers:
-            peer.close("shutdown", "The host has stopped the server. The game is saved.", retry=True)
+            _say_stopping(peer)
 
     def _afford(self, peer: Peer, messages: int) -> bool:
         if not peer.allowance.spend(messages, self._world.now()):
@@ -130,3 +134,10 @@ class Hub:
         except sqlite3.Error as error:
             logger.error("store cannot be read", cause=str(error))
             peer.send(m.Refused(request.id, "storage_failed", f"The server cannot read its games ({error})."))
+        except Exception:
+            logger.exception("request failed", request=request.tag)
+            peer.send(m.Refused(request.id, "server_fault", "The server hit a fault in that request."))
+
+
+def _say_stopping(peer: Peer) -> None:
+    peer.close("shutdown", "The host has stopped the server. The game is saved.", retry=True)

@@ -1,6 +1,7 @@
 """What each request does, and who is allowed to make it. A seat comes from a token, never a message."""
 
 import hmac
+import sqlite3
 from collections.abc import Callable
 from typing import TypeVar, assert_never
 
@@ -13,8 +14,9 @@ from warlog.rules import commands as c
 from warlog.rules.check import check_not_over
 from warlog.rules.errors import Refusal
 from warlog.rules.lobby import plan_seats, seat_at
-from warlog.server.games import Games, Made
+from warlog.server.games import Games, Made, cannot_save
 from warlog.server.guards import SeatCodes, token_hash
+from warlog.server.journal import command_key
 from warlog.server.peer import Peer
 from warlog.server.table import Answer, Job, Table
 from warlog.server.world import World
@@ -51,7 +53,7 @@ class Requests:
                 self._make(peer, request, lambda made: self._games.make(plan, host, host, made))
             case m.Rematch():
                 table = _followed(peer)
-                if peer.player is None and not peer.is_host:
+                if peer.player is None and not peer.is_host and not table.rematch:
                     raise Refusal("no_seat", "Only a player can ask for a rematch.")
                 self._make(peer, request, lambda made: self._games.rematch(table, made))
             case m.JoinGame(_, game, token, name, nonce):
@@ -59,8 +61,7 @@ class Requests:
                     peer, request, self._games.table(game), c.Join(name, nonce), None, token_hash(token)
                 )
             case m.RedeemCode(_, code, token):
-                game, player = self._codes.redeem(code, token_hash(token), self._world.now())
-                self._seat(peer, request, self._games.table(game), None, player, token_hash(token))
+                self._redeem(peer, request, code, token_hash(token))
             case m.IssueCode(_, seat):
                 peer.send(m.Code(request.id, self._issue_code(peer, seat)))
             case m.Follow():
@@ -77,9 +78,10 @@ class Requests:
                 raise Refusal("not_spectator", "Players cannot talk in the spectators' channel.")
         elif peer.player is None:
             raise Refusal("no_seat", "Only a player with a seat can do that.")
-        if not isinstance(command, c.Move):
-            _check_talk(table, peer)
         player = peer.player if isinstance(command, c.SeatCommand) else None
+        is_repeat = command_key(player, command, request.id) in table.journal.done
+        if not isinstance(command, c.Move) and not is_repeat:
+            _check_talk(table, peer)
         answer: Answer = _answering(peer, request, lambda seq: m.Committed(request.id, seq))
         table.enqueue(Job(command, answer, player, request.id, request.seen))
 
@@ -92,11 +94,22 @@ class Requests:
         player: int | None,
         token: bytes,
     ) -> None:
+        if table.seat_with(token) is not None:  # coming back needs no write, so nothing can hold it up
+            peer.send(m.GameFound(request.id, table.summary()))
+            return
         if table.trouble:
             raise Refusal("storage_failed", table.trouble)
         _check_talk(table, peer)
         answer = _answering(peer, request, lambda _: m.GameFound(request.id, table.summary()))
         table.enqueue(Job(join, answer, player, token=token))
+
+    def _redeem(self, peer: Peer, request: m.Request, code: str, token: bytes) -> None:
+        # A repeat must work after a restart too, when the code is forgotten and the seat has moved.
+        if table := self._games.seating(token):
+            peer.send(m.GameFound(request.id, table.summary()))
+        else:
+            game, player = self._codes.redeem(code, token, self._world.now())
+            self._seat(peer, request, self._games.table(game), None, player, token)
 
     def _make(self, peer: Peer, request: m.Request, make: Callable[[Made], None]) -> None:
         answer: Made = _answering(peer, request, lambda table: m.GameFound(request.id, table.summary()))
@@ -104,6 +117,8 @@ class Requests:
             make(answer)
         except Refusal as refusal:
             answer(refusal)
+        except sqlite3.Error as error:
+            answer(cannot_save(str(error)))
 
     def _issue_code(self, peer: Peer, index: int) -> str:
         state = _followed(peer).state
@@ -118,7 +133,7 @@ class Requests:
         if request.token is not None:
             player = table.player_with(token_hash(request.token))
             if table.state.seat_of(player) is None:
-                raise Refusal("unknown_token", "You no longer have a seat in this game.")
+                raise Refusal("unknown_token", "You have no seat in this game: it was moved or removed.")
         is_host = request.host_token is not None
         if is_host and not hmac.compare_digest(token_hash(request.host_token or ""), table.keys.host_hash):
             raise Refusal("not_host", "That is not this game's host token.")

@@ -41,7 +41,7 @@ class Service:
         return reachable_addresses(self.bound) or [self.own_host]
 
     def seats(self, table: Table, token: str) -> bool:
-        return table.state.seat_of(table.player_with(token_hash(token))) is not None
+        return table.seat_with(token_hash(token)) is not None
 
     async def let_others_finish(self, seconds: float) -> None:
         """Those who have just seen a game end need a moment to fetch their copy of it."""
@@ -52,7 +52,7 @@ class Service:
     async def make_game(self, plan: Plan, host_token: str) -> Summary:
         made: asyncio.Future[Table | Refusal] = asyncio.get_running_loop().create_future()
         host = token_hash(host_token)
-        self.hub.games.make(plan, host, host, made.set_result)
+        self.hub.games.make(plan, host, host, made.set_result, own=True)
         if isinstance(result := await asyncio.shield(made), Refusal):
             raise result
         return result.summary()
@@ -72,7 +72,7 @@ async def running(path: Path, bind: str | None, port: int, password: str = "") -
         reader = stack.enter_context(Store(path, read_only=True))
         hub = Hub(world, reader, server_id=server_id, password=password)
         service = Service(hub, *listener.getsockname()[:2])
-        await stack.enter_async_context(await listen(hub, listener))
+        await stack.enter_async_context(listen(hub, listener))
         stack.push_async_callback(_say_goodbye, hub)
         for chore in (_tick(hub), announce(server_id, service.bound, service.port)):
             stack.push_async_callback(_cancel, asyncio.create_task(chore))

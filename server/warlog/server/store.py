@@ -1,8 +1,9 @@
 """Games in SQLite. Records can be added and read, and the database itself refuses anything else."""
 
+import math
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +17,7 @@ from warlog.rules.state import Stage
 
 STORE_VERSION = 1
 
+# INSERT OR REPLACE slips past the first two triggers unless a connection asks otherwise; hence the third.
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE games (
@@ -39,6 +41,9 @@ CREATE TRIGGER records_never_change BEFORE UPDATE ON records
     BEGIN SELECT RAISE(ABORT, 'records are never changed'); END;
 CREATE TRIGGER records_never_go BEFORE DELETE ON records
     BEGIN SELECT RAISE(ABORT, 'records are never deleted'); END;
+CREATE TRIGGER records_are_never_replaced BEFORE INSERT ON records
+    WHEN EXISTS (SELECT 1 FROM records WHERE game = NEW.game AND seq = NEW.seq)
+    BEGIN SELECT RAISE(ABORT, 'records are never replaced'); END;
 PRAGMA user_version = {STORE_VERSION};
 COMMIT;
 """
@@ -78,10 +83,7 @@ class Store:
             if read_only:
                 self._db.execute("PRAGMA query_only = ON")
                 return
-            # Without recursive triggers, INSERT OR REPLACE would delete a record unnoticed.
-            self._db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA recursive_triggers = ON;"
-            )
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
             if not found:
                 self._db.executescript(_SCHEMA)
         except sqlite3.Error as error:
@@ -157,7 +159,14 @@ class Store:
     def tokens(self, game: str) -> dict[int, bytes]:
         return dict(self._db.execute("SELECT player, hash FROM tokens WHERE game = ?", (game,)))
 
-    def records(self, game: str, start: int = 0, limit: int = -1) -> Iterator[tuple[bytes, bytes]]:
+    def records(self, game: str, start: int = 0, max_bytes: float = math.inf) -> list[tuple[bytes, bytes]]:
+        """Stored bytes and hashes, up to the record that takes them past `max_bytes`."""
         query = """SELECT CAST(body AS BLOB), CAST(hash AS BLOB) FROM records
-                   WHERE game = ? AND seq >= ? ORDER BY seq LIMIT ?"""
-        return iter(self._db.execute(query, (game, start, limit)).fetchall())
+                   WHERE game = ? AND seq >= ? ORDER BY seq"""
+        found = []
+        with closing(self._db.execute(query, (game, start))) as rows:
+            for body, kept_hash in rows:
+                found.append((body, kept_hash))
+                if (max_bytes := max_bytes - len(body)) < 0:
+                    break
+        return found

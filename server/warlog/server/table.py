@@ -25,6 +25,7 @@ from warlog.server.store import Keys, Write
 from warlog.server.world import World
 
 RETRY_SECONDS = 1.0
+CLOCK_SAVE_SECONDS = 2.0  # the most that a crash can give back to the player to move
 
 logger = structlog.get_logger()
 
@@ -51,7 +52,8 @@ class Table:
         self.peers: list[Peer] = []
         self.trouble: str | None = None
         self.rematch: str | None = None
-        self.visited_at: float | None = None
+        self.visited_at = world.now()
+        self._was_followed = False
         self._world = world
         self._jobs: deque[Job] = deque()
         self._writing = False
@@ -60,7 +62,7 @@ class Table:
         self._bots = BotSeats(keys.secret)
         self._bot_thinking = False
         self._bot_move: tuple[int, c.Move] | None = None
-        self._moved_at = self._announced_at = world.now()
+        self._moved_at = self._announced_at = self._written_at = world.now()
         self._talk: dict[int | str, Allowance] = defaultdict(
             lambda: Allowance(limits.TALK_PER_SECOND, limits.TALK_BURST)
         )
@@ -76,6 +78,9 @@ class Table:
     def player_with(self, token: bytes) -> int | None:
         return next((player for player, known in self.tokens.items() if known == token), None)
 
+    def seat_with(self, token: bytes) -> int | None:
+        return self.state.seat_of(self.player_with(token))
+
     def connected_seats(self) -> list[int]:
         return sorted(seat for peer in self.peers if (seat := self.state.seat_of(peer.player)) is not None)
 
@@ -88,10 +93,12 @@ class Table:
     # Followers
 
     def admit(self, peer: Peer) -> None:
-        self._dismiss(peer.player, "replaced", "Your seat was opened in another window.")
         peer.followed = self
         self.peers.append(peer)
-        self.visited_at = self._world.now()
+        self._was_followed = True
+        # By when they were opened: a late word from a dead connection must not unseat the one after it.
+        for older in sorted(self._peers_of(peer.player), key=lambda other: other.opened_at)[:-1]:
+            older.close("replaced", "Your seat was opened in another window.")
         self.announce()
         self.advance()
 
@@ -126,15 +133,17 @@ class Table:
             )
         )
 
-    def _dismiss(self, player: int | None, code: str, message: str) -> None:
-        for peer in [peer for peer in self.peers if player is not None and peer.player == player]:
-            peer.close(code, message)
+    def _peers_of(self, player: int | None) -> list[Peer]:
+        return [peer for peer in self.peers if player is not None and peer.player == player]
 
     # Commands
 
     def enqueue(self, job: Job) -> None:
-        self._jobs.append(job)
-        self.advance()
+        if len(self._jobs) >= limits.MAX_WAITING_PER_GAME:
+            job.answer(Refusal("too_many_waiting", "Too many commands are waiting in this game. Try again."))
+        else:
+            self._jobs.append(job)
+            self.advance()
 
     def tick(self) -> None:
         now = self._world.now()
@@ -157,6 +166,11 @@ class Table:
                     self._begin(job)
                 except Refusal as refusal:
                     job.answer(refusal)
+                except Exception:
+                    logger.exception("command failed", game=self.state.game)
+                    job.answer(Refusal("server_fault", "The server hit a fault, and nothing was done."))
+            elif self._clock.running and self._world.now() - self._written_at >= CLOCK_SAVE_SECONDS:
+                self._write(Job(None), None, self.journal.head)
             else:
                 self._play_bot()
                 return
@@ -166,13 +180,17 @@ class Table:
         state = self.state
         if state.stage is Stage.OVER:
             return None
-        if len(self.journal.records) >= limits.MAX_RECORDS - 1:
+        if len(self.journal.records) >= limits.MAX_RECORDS - 1 or self._is_forgotten_lobby():
             return c.Abandon()
         if ready_to_start(state):
             return c.Start()
         if back := [seat for seat in self.connected_seats() if state.seats[seat].bot]:
             return c.TakeBack(back[0])
         return c.TimeOut() if self._clock.running and self._time_left() == 0 else None
+
+    def _is_forgotten_lobby(self) -> bool:
+        untouched_ms = self._world.unix_ms() - self.journal.records[-1].record.time
+        return self.state.stage is Stage.LOBBY and not self.peers and untouched_ms > limits.LOBBY_DAYS * 864e5
 
     def _begin(self, job: Job) -> None:
         state, command = self.state, job.command
@@ -196,6 +214,7 @@ class Table:
             raise Refusal("stale", "The board changed before that arrived. Look again and repeat it.")
         if isinstance(command, c.HandToBot) and command.seat in self.connected_seats():
             raise Refusal("seat_present", f"{state.name_of(command.seat)} is connected and keeps the seat.")
+        self.journal.check_room(command)
         self._write(job, *self._append(state.seat_of(job.player), command, job.command_id))
 
     def _append(self, seat: int | None, command: c.Command, command_id: str) -> tuple[Sealed, Head]:
@@ -203,7 +222,7 @@ class Table:
 
     def _write(self, job: Job, sealed: Sealed | None, head: Head) -> None:
         assert head.state is not None
-        self._writing = True
+        self._writing, self._written_at = True, self._world.now()
         write = Write(
             summary=summarize(head.state, self._world.unix_ms()),
             clock_used_ms=round(self._clock.used(head.state.turns, self._world.now()) * 1000),
@@ -228,11 +247,14 @@ class Table:
         state = self.state
         if write.token:
             self.tokens[write.token[0]] = write.token[1]
-            self._dismiss(write.token[0], "seat_moved", "Your seat was moved to another computer.")
+            for peer in self._peers_of(write.token[0]):
+                peer.close("seat_moved", "Your seat was moved to another computer.")
         job.answer(state.seq)
         for peer in list(self.peers):
             if peer.player is not None and state.seat_of(peer.player) is None:
-                peer.close("removed", "You no longer have a seat in this game.")
+                peer.player = None
+                if not isinstance(job.command, c.Leave):  # whoever leaves stays to see that it is done
+                    peer.close("removed", "The host has removed you from this game.")
             peer.wake()
         if state.moved_at != before.moved_at:
             self._moved_at = self._world.now()
@@ -258,7 +280,7 @@ class Table:
     def _set_clock(self) -> None:
         state, was_running = self.state, self._clock.running
         # After a restart the clock waits for someone to come back, or a saved game would play itself.
-        running = self._is_timed() and not (state.paused or self.trouble) and self.visited_at is not None
+        running = self._is_timed() and not (state.paused or self.trouble) and self._was_followed
         self._clock.set(state.turns, running, self._world.now())
         if running != was_running:
             self.announce()

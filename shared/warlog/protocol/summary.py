@@ -4,8 +4,11 @@ import re
 
 from attrs import frozen
 
+from warlog.log.record import MAX_TIME
+from warlog.rules.board import MAX_LABEL
+from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Mode
-from warlog.rules.state import Ending, Stage, State
+from warlog.rules.state import MAX_SEATS, Ending, Stage, State
 
 _GAME_ID = re.compile(r"[a-z0-9][a-z0-9-]{0,63}")
 
@@ -30,6 +33,18 @@ class Summary:
     commitment: bytes
     host_present: bool = False
     damaged: bool = False
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether a true server could have sent it."""
+        return (
+            is_game_id(self.game)
+            and self.updated <= MAX_TIME
+            and len(self.map) <= MAX_LABEL
+            and len(self.players) + self.open_seats <= MAX_SEATS
+            and all(len(name) <= MAX_NAME for name in (*self.players, self.winner or ""))
+            and (self.stage is Stage.OVER) == (self.ending is not None)
+        )
 
 
 def summarize(state: State, updated: int) -> Summary:

@@ -48,7 +48,8 @@ async def search(password: str = "", seconds: float = SEARCH_SECONDS) -> AsyncGe
         info = await zeroconf.async_get_service_info(SERVICE_TYPE, service, timeout=2000)
         if info and info.port and (hosts := info.parsed_scoped_addresses()[:MAX_ADDRESSES]):
             name = clean((info.properties.get(b"name") or b"").decode(errors="replace"))[:40]
-            results.put_nowait(await _first_answer(name, [Address(h, info.port, password) for h in hosts]))
+            addresses = [Address(host, info.port, password) for host in hosts]
+            results.put_nowait(await _first_answer(service.partition(".")[0], name, addresses))
 
     def noticed(name: str, state_change: ServiceStateChange, **_: object) -> None:
         if (
@@ -83,10 +84,12 @@ async def find_game(game: str, password: str = "") -> Address | None:
     return None
 
 
-async def _first_answer(name: str, addresses: list[Address]) -> Found:
+async def _first_answer(server_id: str, name: str, addresses: list[Address]) -> Found:
     async def call(address: Address) -> Found:
         try:
             async with Link(address) as link:
+                if link.session.server != server_id:  # a private address can mean another machine here
+                    raise Unreachable(f"Another server answers at {address}.")
                 return Found(name or address.host, address, tuple(await list_games(link)))
         except Refusal as refusal:
             return Found(name or address.host, address, obstacle=refusal)

@@ -7,12 +7,12 @@ from warlog.log.chain import Log, read_chain
 from warlog.log.replay_file import MAX_FILE_BYTES
 from warlog.protocol import messages as m
 from warlog.protocol.plan import Plan
-from warlog.protocol.summary import Summary, is_game_id
+from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal
 
 
 async def list_games(link: Link) -> list[Summary]:
-    return [game for game in (await link.ask(m.ListGames, m.Games)).games if is_game_id(game.game)]
+    return [game for game in (await link.ask(m.ListGames, m.Games)).games if game.is_sound]
 
 
 async def make_game(link: Link, plan: Plan, host_token: str) -> Summary:
@@ -28,8 +28,8 @@ async def make_game(link: Link, plan: Plan, host_token: str) -> Summary:
 
 
 def game_in(found: m.GameFound) -> Summary:
-    if not is_game_id(found.game.game):
-        raise Refusal("bad_server", "The server named a game in a way that warlog never does.")
+    if not found.game.is_sound:
+        raise Refusal("bad_server", "The server described a game in a way that warlog never does.")
     return found.game
 
 

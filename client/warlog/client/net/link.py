@@ -61,6 +61,7 @@ class Link:
 
     async def __aenter__(self) -> Self:
         self._task = asyncio.create_task(self._stay_connected())
+        self._task.add_done_callback(self._stopped)
         try:
             await self.until(lambda: self.session.is_current)
         except BaseException:
@@ -153,6 +154,13 @@ class Link:
             await asyncio.sleep(min(LONGEST_BACKOFF, 0.05 * 2 ** min(failures, 8)))
             if self._relocate and self.session.credentials and failures > 2:
                 self.address = await self._relocate(self.session.credentials.game) or self.address
+
+    def _stopped(self, task: asyncio.Task[None]) -> None:
+        """A fault, in a listener perhaps, must not leave anyone waiting for ever."""
+        if not task.cancelled() and (error := task.exception()):
+            self.failure = WarlogError(f"The connection hit a fault ({type(error).__name__}). Join again.")
+            self.failure.__cause__ = error
+            self._changed.set()
 
     def _retry_or_give_up(self, error: Exception) -> None:
         if isinstance(error, Refusal):

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from itertools import count
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from warlog.log.codec import DecodeError, pack
 from warlog.log.record import Shown
 from warlog.protocol import messages as m
-from warlog.protocol.limits import PROTOCOL_VERSION, SILENCE_SECONDS
+from warlog.protocol.limits import MAX_CONNECTIONS, MAX_RECORDS, PROTOCOL_VERSION, SILENCE_SECONDS
+from warlog.protocol.summary import is_game_id
 from warlog.protocol.wire import VERSION, decode_server_message
 from warlog.rules.errors import Refusal
 from warlog.rules.fold import apply_untrusted
@@ -16,7 +17,11 @@ from warlog.rules.state import State
 
 Answer = Callable[[m.Reply], None]
 
+# Refusals that say nothing about the request: the same one may work a moment later.
+PASSING = ("storage_failed", "too_fast", "too_many_waiting")
+
 _FOLLOW_ID = "follow"
+_LONGEST_TEXT = 300
 
 
 class Interrupted(Exception):
@@ -102,9 +107,11 @@ class Session:
             raise Refusal("bad_server", f"The server sent something that is not warlog: {error}.") from error
         match message:
             case m.Goodbye(code, text, retry):
-                raise Interrupted(text) if retry else Refusal(code, text)
+                raise Interrupted(text[:_LONGEST_TEXT]) if retry else Refusal(code, text[:_LONGEST_TEXT])
             case m.Welcome():
                 self._greeted(message)
+            case m.Records() | m.Status() if self.credentials is None:
+                raise Refusal("bad_server", "The server sent a game that nobody asked for.")
             case m.Records(records):
                 self._fold(records)
             case m.Status():
@@ -112,8 +119,15 @@ class Session:
             case m.Following() if self._welcomed and not self._open_for_requests:
                 self.player = message.player
                 self._send_pending()
-            case m.Refused(id="follow"):
-                raise Refusal(message.code, message.message)
+            case m.Refused("follow", code, text):
+                raise (
+                    Interrupted(text[:_LONGEST_TEXT])
+                    if code in PASSING
+                    else Refusal(code, text[:_LONGEST_TEXT])
+                )
+            case m.Refused(request_id, code, text) if request_id in self._pending:
+                self._waiting_since = now
+                self._pending.pop(request_id).answer(m.Refused(request_id, code, text[:_LONGEST_TEXT]))
             case _ if message.id in self._pending:
                 self._waiting_since = now
                 if isinstance(message, m.Committed):
@@ -157,17 +171,31 @@ class Session:
                     )
                 continue
             try:
-                self.state = apply_untrusted(self.state, shown.events)
+                state = apply_untrusted(self.state, shown.events)
+                if not self.credentials or state.game != self.credentials.game:
+                    raise ValueError("it belongs to another game")
+                if shown.seq >= MAX_RECORDS:
+                    raise ValueError(f"a game has at most {MAX_RECORDS:,} records")
             except ValueError as error:
                 raise Refusal(
                     "bad_server", f"The server's record {shown.seq} is impossible: {error}."
                 ) from error
+            self.state = state
             self.records.append(shown)
 
     def _note(self, status: m.Status, now: float) -> None:
-        if status.seq >= len(self.records):
+        if self.state is None or status.seq > self.state.seq:
             raise Interrupted("Some records went missing.")
-        self.status, self.status_at = status, now
+        longest_ms = (self.state.settings.turn_seconds or 0) * 1000
+        self.status_at = now
+        self.status = evolve(
+            status,
+            connected=tuple(seat for seat in range(len(self.state.seats)) if seat in status.connected),
+            spectators=min(status.spectators, MAX_CONNECTIONS),
+            clock_ms=None if status.clock_ms is None else min(status.clock_ms, longest_ms),
+            trouble=status.trouble and status.trouble[:_LONGEST_TEXT],
+            rematch=status.rematch if is_game_id(status.rematch or "") else None,
+        )
 
     def _answer_folded(self) -> None:
         for request_id, waiting in list(self._pending.items()):
