@@ -30,6 +30,7 @@ class LocalLauncher:
     def __init__(self, home: Home, options: ServerOptions | None = None) -> None:
         self.home = home
         self._options = options or ServerOptions()
+        self._hosting: tuple[Service, Venue] | None = None
 
     @asynccontextmanager
     async def start(
@@ -94,6 +95,9 @@ class LocalLauncher:
     async def _serving(self, store: Path, earlier: HostKey) -> AsyncIterator[tuple[Service, Venue]]:
         """Flags win over the way the game was served before."""
         options, hosted = self._options, store == self.home.server_store
+        if hosted and self._hosting:  # a fork made on the victory screen of a hosted game
+            yield self._hosting
+            return
         if hosted:
             port = next(port for port in (options.port, earlier.port, DEFAULT_PORT) if port is not None)
             bind, password = (
@@ -109,7 +113,15 @@ class LocalLauncher:
                 return [str(Address(host, service.port)) for host in service.hosts()] if hosted else []
 
             address = Address(service.own_host, service.port, password)
-            yield service, Venue(self.home, address, own_server=OwnServer(addresses))
+            place, outer = (
+                (service, Venue(self.home, address, own_server=OwnServer(addresses))),
+                self._hosting,
+            )
+            self._hosting = place if hosted else outer
+            try:
+                yield place
+            finally:
+                self._hosting = outer
             await service.let_others_finish(LINGER_SECONDS)
 
     def _keep_key(self, game: str, token: str, service: Service, venue: Venue) -> None:

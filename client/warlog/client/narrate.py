@@ -234,9 +234,12 @@ class _Narrator:
         rolls, target = event.rolls, self.name(event.target)
         lost, killed = sum(r.attacker_losses for r in rolls), sum(r.defender_losses for r in rolls)
         took = self.state.position.owners[event.target] == event.seat
-        deed = f"took {target} from {self.whom(event.defender)}" if took else f"attacked {target}"
         dice = f"{len(rolls)} rolls, the last " * (len(rolls) > 1) + self.roll(event, rolls[-1])
-        return Line(event.seat, f"{deed}: lost {lost}, killed {killed}", detail=dice)
+        if took:
+            return Line(
+                event.seat, f"took {target} from {self.whom(event.defender)}, lost {lost}", detail=dice
+            )
+        return Line(event.seat, f"hit {target}, lost {lost}, killed {killed}", detail=dice)
 
     def roll(self, event: e.Attacked, roll: Roll) -> str:
         battle = battle_between(self.before, event.seat, event.defender)

@@ -1,6 +1,7 @@
 """The Textual app. It runs one flow, and ends when that does."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
@@ -50,7 +51,7 @@ class WarlogApp(App[None], inherit_bindings=False):
     def __init__(self, launcher: Launcher, flow: Flow, look: Look | None = None) -> None:
         self.look = look or detect_look(Console())
         self._ascii_only = _AsciiOnly(self.look.ascii)
-        super().__init__()
+        super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))  # so that colours go, not turn grey
         self.register_theme(_THEME)
         self.theme, self.animation_level = _THEME.name, "none"
         self.set_class(self.look.mono, "-mono")

@@ -28,7 +28,7 @@ from warlog.client.tui.story import History
 from warlog.log.chain import Log
 from warlog.log.fork import state_in_play
 from warlog.log.timeline import playable_prefix
-from warlog.maps import bundled_names, classic, load_map
+from warlog.maps import classic, load_map
 from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError, Refusal, WarlogError
@@ -136,28 +136,27 @@ class Flows:
             numbers("bots", "Bots", 0, "A game has 2 to 6 players in all."),
             form.level_field("level", "Strength"),
             numbers("people", "People", 1, "They share this keyboard."),
-            form.map_field(bundled_names()),
+            form.map_field(),
             *form.RULE_FIELDS,
         )
         values = {
             "bots": 3,
             "level": BotLevel.NORMAL,
             "people": 1,
-            "map": "classic",
+            "map": classic().name,
             **form.values_of(Settings()),
         }
-        opened: dict[object, Board] = {}
+        boards = dict(form.bundled_boards())
 
         async def open_map() -> None:
             if board := await self.ask_map():
-                opened[board.name], values["map"] = board, board.name
+                boards[board.name], values["map"] = board, board.name
 
         async def start() -> None:
             chosen = sheet.values
-            board = opened.get(chosen["map"]) or load_map(chosen["map"]).board
             seats = plan_seats(chosen["people"], [chosen["level"]] * chosen["bots"])
             names = [self._home.name, *(f"Player {n}" for n in range(2, chosen["people"] + 1))]
-            plan = Plan(board, form.with_values(Settings(), chosen), seats)
+            plan = Plan(boards[chosen["map"]], form.with_values(Settings(), chosen), seats)
             await self._sit_at(self._launcher.start(plan, names, hosted=False))
 
         sheet = form.Form(fields, values)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import cache
 from typing import Any
 
 from attrs import evolve, frozen
@@ -9,6 +10,8 @@ from rich.text import Text
 
 from warlog.client.tui.ink import RAISED, button, dim, fit, strong
 from warlog.client.tui.palette import KEY
+from warlog.maps import bundled_names, load_map
+from warlog.rules.board import Board
 from warlog.rules.settings import BotLevel, CardMode, CombatMode, FortifyMode, Mode, Settings, Setup
 
 _LABEL_WIDTH = 12
@@ -118,10 +121,18 @@ HINTS_FIELD = Field(
 )
 
 
-def map_field(names: Sequence[str]) -> Field:
-    return Field(
-        "map", "Map", {name: (name, "A bundled map. Press f to open a map file instead.") for name in names}
-    )
+@cache
+def bundled_boards() -> dict[str, Board]:
+    """By title, which is all that a game's log knows them by."""
+    return {board.name: board for board in (load_map(name).board for name in bundled_names())}
+
+
+def map_field() -> Field:
+    meaning = "{} territories. Press f to open a map file instead."
+    choices = {
+        title: (title, meaning.format(len(board.territories))) for title, board in bundled_boards().items()
+    }
+    return Field("map", "Map", choices)
 
 
 def level_field(name: str, label: str, *, or_person: bool = False) -> Field:

@@ -1,5 +1,6 @@
 """Small pieces of styled text. Nothing here parses markup, so names and chat stay what they are."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
@@ -20,7 +21,8 @@ BLOCKS = " ▁▂▃▄▅▆▇█"
 Key = tuple[str, str]  # a key as shown, and what it does
 
 _PRESSED_AS = {"Enter": "enter", "Space": "space", "Esc": "escape", "Tab": "tab", "Bksp": "backspace"}
-_PRESSED_AS |= {"End": "end", "Home": "home"}
+_PRESSED_AS |= {"End": "end", "PgUp": "pageup", "PgDn": "pagedown"}
+_PRESSED_AS |= {"←": "left", "↑": "up", "↓": "down", "→": "right"}
 
 
 def dim(text: str) -> Text:
@@ -44,8 +46,15 @@ def button(text: Text, action: str) -> Text:
 
 
 def key(shown: str, meaning: str = "") -> Text:
-    text = Text.assemble(strong(shown, KEY), dim(f" {meaning}" if meaning else ""))
-    return button(text, _PRESSED_AS.get(shown, shown))
+    """A key to press or click. Of several, such as "←→" or "a s d", each can be clicked."""
+    names = re.findall(r"[←↑↓→]| |[^ ←↑↓→]+", shown)
+    parts = [
+        button(strong(name, KEY), _PRESSED_AS.get(name, name)) if name != " " else Text(name)
+        for name in names
+    ]
+    return Text.assemble(
+        *parts, button(dim(f" {meaning}" if meaning else ""), _PRESSED_AS.get(names[-1], names[-1]))
+    )
 
 
 def fit(text: Text, width: int) -> Text:

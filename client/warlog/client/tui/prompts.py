@@ -137,8 +137,8 @@ class _Prompter:
             return self.planning(source, picked.path, hotkeys)
         extras = (("l", "loss limit"), ("p", "plan a path"))
         if target is None:
-            start = (strong(self.land(source) + "."), " Pick a target with ", key(hotkeys))
-            text = self.say((*start, " or a click. ", TAB, " changes the source."), (*start, " or a click."))
+            start = (strong(self.land(source) + "."), " Click a target, or press ", key(" ".join(hotkeys)))
+            text = self.say((*start, ". ", TAB, " changes the source."), start)
             return Prompt(
                 "ATTACK", text, (end, ("Tab", "other source"), *extras[::-1], ("Esc", "back"), _MOVE)
             )
@@ -161,7 +161,9 @@ class _Prompter:
     def planning(self, source: int, path: list[int], hotkeys: str) -> Prompt:
         keys = ((hotkeys, "add a step"),) * bool(hotkeys) + (("Bksp", "remove"), ("Esc", "cancel"))
         if not path:
-            text = self.say(("Mark a path from ", self.place(source), " with ", key(hotkeys), " or clicks."))
+            text = self.say(
+                ("Mark a path from ", self.place(source), ": click, or press ", key(" ".join(hotkeys)))
+            )
             return Prompt("PLAN", text, keys)
         act = (
             ". ",

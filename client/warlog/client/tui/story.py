@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from warlog.client.narrate import Kind, Line, narrate
+from warlog.client.narrate import Line, narrate
 from warlog.log.record import Record, Shown
 from warlog.log.timeline import Timeline
 from warlog.rules import events as e
@@ -56,8 +56,8 @@ class Story:
         return found
 
     def latest_move(self, at: int) -> Line | None:
-        lines = self.lines(self.timeline.state_at(at).moved_at)
-        return next((line for line in lines if line.kind is not Kind.TALK), None)
+        moved_at = self.timeline.state_at(at).moved_at
+        return next(iter(self.lines(moved_at) or self.feed(moved_at, 1)), None)
 
     def last_fight(self, at: int) -> Fight | None:
         for record in reversed(self.timeline.records[max(1, at - LOOK_BACK) : at + 1]):

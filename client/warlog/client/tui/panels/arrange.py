@@ -15,6 +15,7 @@ _BOARDS = ((40, 180, 48), (28, 120, 36), (20, 0, 0))
 _FIXED_ROWS = 3  # the top line, the prompt and the keys
 _LOW_DOCK, _HIGH_DOCK = 5, 7
 _PLAYERS_WIDTH = 34
+_ROOM_FOR_BOTH = 84  # the feature and the feed
 
 
 @frozen
@@ -95,15 +96,15 @@ def _dock(sight: Sight, feature: Feature | None, width: int, rows: int, with_pla
     columns = [(players.table(sight, _PLAYERS_WIDTH, titled=True), _PLAYERS_WIDTH)] * with_players
     left = width - with_players * (_PLAYERS_WIDTH + 2) - table_width - 2
     # On a narrow screen the feature takes the place of the feed.
-    feature_width = left if left < 80 else min(64, left - 40)
+    feature_width = left if left < _ROOM_FOR_BOTH else min(max(52, left // 2), 80)
     if feature:
         columns.append((feature.panel(feature_width, rows), feature_width))
-    elif left >= 80:
+    elif left >= _ROOM_FOR_BOTH:
         columns.append((goals.panel(sight, feature_width, rows), feature_width))
     columns.append(
         ([*dice.panel(sight, table_width), *cards.panel(sight, table_width, rows - 3)], table_width)
     )
-    if left >= 80 or not feature:
-        feed_width = left - (feature_width + 2) * (left >= 80)
+    if left >= _ROOM_FOR_BOTH or not feature:
+        feed_width = left - (feature_width + 2) * (left >= _ROOM_FOR_BOTH)
         columns.append((feed.panel(sight, feed_width, rows), feed_width))
     return side_by_side(columns)

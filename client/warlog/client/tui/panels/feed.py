@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from warlog.client.narrate import Kind, Line
+from warlog.client.narrate import Kind, Line, has_day_and_night
 from warlog.client.tui.ink import DIM, TEXT, button, heading
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.sight import Sight
@@ -26,11 +26,11 @@ def wrapped(text: Text, width: int) -> list[Text]:
 
 
 def rows(sight: Sight, lines: Sequence[Line], width: int) -> list[Text]:
-    """Talk and news are wrapped; a move gives up its dice rather than take a second row."""
+    """A move gives up its dice rather than take a second row, unless they are Armello's."""
     found: list[Text] = []
     for line in lines:
         text = styled(sight, line)
-        if line.kind is Kind.MOVE:
+        if line.kind is Kind.MOVE and not (line.detail and has_day_and_night(sight.state)):
             found.append(text if text.cell_len <= width else styled(sight, line, brief=True))
         else:
             found += wrapped(text, width)

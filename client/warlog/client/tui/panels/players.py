@@ -44,14 +44,16 @@ def _figures(sight: Sight, seat: int) -> tuple[int, int, int, int]:
 
 
 def strip(sight: Sight, width: int) -> Text:
-    """Armies and income on one line, with less and less detail until everyone fits."""
+    """Armies, income and cards on one line, with less and less detail until everyone fits."""
 
-    def entry(seat: int, name_width: int, with_income: bool) -> Text:
-        _, armies, earns, _ = _figures(sight, seat)
-        figures = f" {armies}" + f" +{earns}" * (with_income and earns > 0) if armies else ""
-        return Text.assemble(_named(sight, seat, name_width), dim(figures))
+    def entry(seat: int, name_width: int, detail: int) -> Text:
+        _, armies, earns, cards = _figures(sight, seat)
+        figures = [f" {armies}", f" +{earns}" * bool(earns), f" {cards}c" * bool(cards)]
+        return Text.assemble(
+            _named(sight, seat, name_width), dim("".join(figures[:detail]) if armies else "")
+        )
 
-    sizes = ((14, True), (9, True), (9, False), (7, False), (5, False))
+    sizes = ((14, 3), (9, 3), (9, 2), (9, 1), (7, 1), (5, 1))
     order = sight.state.position.order
     return button(
         first_fitting(width, *(joined((entry(s, *size) for s in order), " ") for size in sizes)), "v"

@@ -37,7 +37,7 @@ class Dialog(Page[R | None], Generic[R]):
 
     def parts(self) -> ComposeResult:
         with Vertical(id="box") as box:
-            box.border_title = strong(f" {self._heading} ")
+            box.border_title = strong(self._heading)
             box.styles.width = self.WIDTH
             if self._text:
                 yield Static(Text(self._text), id="text")

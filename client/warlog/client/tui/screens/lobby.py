@@ -35,7 +35,6 @@ from warlog.client.tui.screens.dialogs import Choice, Choose, Confirm, choose_bo
 from warlog.client.tui.screens.help import PLAY_KEYS, help_pages
 from warlog.client.tui.screens.table import Exit
 from warlog.client.tui.sight import Sight
-from warlog.maps import bundled_names, load_map
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import fewest_players
@@ -55,7 +54,7 @@ class LobbyScreen(Page[Exit | None]):
         self._sitting, self._link = sitting, sitting.link
         self._reel = Reel(sitting.link, None)
         self._editor = Editor()
-        self._form = form.Form((form.map_field(bundled_names()), *form.RULE_FIELDS, form.HINTS_FIELD), {})
+        self._form = form.Form((form.map_field(), *form.RULE_FIELDS, form.HINTS_FIELD), {})
         self._addresses = sitting.addresses
         self._one_at_a_time = asyncio.Lock()
         self._complaint = ""
@@ -71,6 +70,11 @@ class LobbyScreen(Page[Exit | None]):
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._tick)
+        link = self._link
+        if link.is_host and link.seat is not None and not link.state.starts_when_full:
+            self.run_worker(
+                self._attempt(link.submit(c.SetReady(True)))
+            )  # nobody waits for the one who starts
 
     def _tick(self) -> None:
         if self._link.state.stage is not Stage.LOBBY:
@@ -82,8 +86,7 @@ class LobbyScreen(Page[Exit | None]):
 
     def _read_options(self) -> None:
         state = self._link.state
-        name = next((name for name in bundled_names() if name == state.board.name.lower()), state.board.name)
-        self._form.values = {"map": name, **form.values_of(state.settings)}
+        self._form.values = {"map": state.board.name, **form.values_of(state.settings)}
 
     def redraw(self) -> None:
         if self.is_too_small or self._link.state.stage is not Stage.LOBBY:
@@ -129,7 +132,7 @@ class LobbyScreen(Page[Exit | None]):
                 if seat.bot
                 else strong("✓ ready", GOOD)
                 if seat.ready
-                else dim("not ready")
+                else dim("" if sight.state.starts_when_full else "not ready")
             )
             note = strong("away", BAD) if sight.is_away(index) else note
         remove = (
@@ -245,7 +248,7 @@ class LobbyScreen(Page[Exit | None]):
             if board := await self.warlog.flows.ask_map():
                 await self._link.submit(c.Configure(settings, board))
         elif (changed := self._form.press(key)) == "map":
-            await self._link.submit(c.Configure(settings, load_map(self._form.values["map"]).board))
+            await self._link.submit(c.Configure(settings, form.bundled_boards()[self._form.values["map"]]))
         elif changed:
             await self._link.submit(c.Configure(form.with_values(settings, self._form.values)))
 

@@ -132,7 +132,9 @@ class PlayScreen(TableScreen):
             targets=tuple(picked.hotkeys().items())
             or (((picked.target, ""),) if picked.target is not None else ()),
             chosen=picked.target,
-            cursor=picked.cursor,
+            cursor=None
+            if picked.cursor in (picked.source, picked.target, *(picked.path or ())[-1:])
+            else picked.cursor,
             path=tuple(picked.path or ()),
         )
 
@@ -190,8 +192,8 @@ class PlayScreen(TableScreen):
             )
             return Prompt(
                 "REWIND",
-                Text.assemble(ask, key("y", "yes"), "  ", key("Esc", "no")),
-                (("y", "agree"), ("Esc", "refuse")),
+                Text.assemble(ask, key("y", "yes"), "  ", key("n", "no")),
+                (("y", "agree"), ("n", "refuse")),
             )
         waiting = Text(
             f"Waiting for {listing([state.name_of(seat) for seat in awaited_voters(state)])} to agree."
@@ -209,7 +211,7 @@ class PlayScreen(TableScreen):
         if self._campaign_on:
             self._campaign_on = False
         elif key == "n" and not self.editor.purpose and self._local_voter() is not None:
-            super().press("escape")  # the natural way to say no
+            super().press("escape")  # just now it means no, and not the feed
         else:
             super().press(key)
 

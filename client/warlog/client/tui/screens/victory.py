@@ -3,7 +3,7 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.narrate import outcome_text, who
+from warlog.client.narrate import outcome_text
 from warlog.client.sitting import Sitting, Verdict
 from warlog.client.tui.ink import BAD, GOOD, Key, chip, dim, fit, strong
 from warlog.client.tui.lines import Lines
@@ -93,7 +93,7 @@ class VictoryDialog(Dialog[str]):
         lines = []
         for place, seat in enumerate(sorted(position.order, key=merit, reverse=True), 1):
             if (by := position.eliminated_by[seat]) is not None:
-                fate = f"fell to {who(state, by, sight.me)}"
+                fate = f"fell to {'you' if by == sight.me else state.name_of(by)}"
             else:
                 fate = (
                     "resigned" if state.seats[seat].resigned else f"{position.owners.count(seat)} territories"

@@ -44,11 +44,12 @@ _STEPS: dict[str, tuple[Unit, int]] = {
     "pageup": ("round", -1),
     "pagedown": ("round", 1),
 }
-_STEP_KEYS: tuple[Key, ...] = (("←→", "move"), ("↑↓", "turn"), ("[", ""), ("]", "moments"))
+_STEP_KEYS: tuple[Key, ...] = (("←→", "move"), ("↑↓", "turn"), ("[ ]", "moments"))
 
 
 class TimelineScreen(TableScreen):
     HELP_KEYS = WATCH_KEYS
+    TITLE_AT_REST = "EARLIER"
 
     def __init__(self, story: Story, at: int) -> None:
         super().__init__()
@@ -112,9 +113,9 @@ class TimelineScreen(TableScreen):
         return feed.styled(sight, line, brief=self.app.size.width < 110, lit=True) if line else Text()
 
     def scrub_prompt(self, sight: Sight, width: int, keys: tuple[Key, ...]) -> Prompt:
-        title = f"▶ {SPEEDS[self._speed]}×" if self.playing else "PAUSED"
+        title = f"▶ {SPEEDS[self._speed]}×" if self.playing else self.TITLE_AT_REST
         text = spread(self.happening(sight), dim(f" {self.at}/{self.last}"), width - len(title) - 3)
-        pace = (("Space", "pause"), ("+", ""), ("-", "speed")) if self.playing else (("Space", "play"),)
+        pace = (("Space", "pause"), ("- +", "speed")) if self.playing else (("Space", "play"),)
         return Prompt(title, text, (*pace, *keys))
 
     def point_at(self, territory: int) -> None:
@@ -162,6 +163,7 @@ class TimelineScreen(TableScreen):
 
 
 class ReplayScreen(TimelineScreen):
+    TITLE_AT_REST = "REPLAY"
     LINE_KEYS: ClassVar = {":": "record", "/": "find"}
 
     def __init__(self, log: Log, history: History, at: int, warning: str = "") -> None:
@@ -172,8 +174,8 @@ class ReplayScreen(TimelineScreen):
         self.toast(self._warning, BAD)
 
     def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
-        more = (("a", "view as"), ("f", "fork"), ("r", "report")) if self._log.finished else ()
-        keys = (*_STEP_KEYS, *more, ("q", "leave"), ("k", "list moments"), ("PgUp PgDn", "round"))
+        more = (("f", "fork"), ("a", "view as"), ("r", "report")) if self._log.finished else ()
+        keys = (*_STEP_KEYS, ("q", "leave"), *more, ("k", "list moments"), ("PgUp PgDn", "round"))
         return self.scrub_prompt(sight, width, keys), LANE
 
     async def obey(self, line: str) -> None:
