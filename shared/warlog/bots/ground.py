@@ -27,6 +27,10 @@ class Ground:
             [t for t in members if any(self.continent[n] != index for n in board.approaches[t])]
             for index, members in enumerate(board.members)
         ]
+        # For each continent, its territories and all that can attack them.
+        self.within_reach = [
+            sorted({*ts, *(n for t in ts for n in board.approaches[t])}) for ts in board.members
+        ]
         self._table = table = battle_table(combat)
         self._lone = TABLE_ARMIES - table.survivors(TABLE_ARMIES, 1)
         self.rate = (TABLE_ARMIES - table.survivors(TABLE_ARMIES, 50) - self._lone) / 49

@@ -66,11 +66,20 @@ def ask(bot: Bot, view: View) -> c.Move:
         raise Foul(f"returned {clean(reprlib.repr(answer))}, which is not a move")
     try:
         if isinstance(answer, c.Trade):
-            return c.Trade(tuple(map(operator.index, answer.cards)))
-        move: c.Move = type(answer)(*map(operator.index, astuple(answer, recurse=False)))
-    except TypeError as error:
-        raise Foul(f"returned {clean(repr(answer))[:80]}, but a move takes whole numbers") from error
+            return c.Trade(tuple(map(_plain_number, answer.cards)))
+        move: c.Move = type(answer)(*map(_plain_number, astuple(answer, recurse=False)))
+    except (TypeError, OverflowError) as error:
+        raise Foul(
+            f"returned a bad {type(answer).__name__}: a move takes whole numbers, and {error}"
+        ) from error
     return move
+
+
+def _plain_number(number: Any) -> int:
+    plain = int(operator.index(number))
+    if plain.bit_length() > 62:
+        raise OverflowError("this one is too large")
+    return plain
 
 
 def play_match(

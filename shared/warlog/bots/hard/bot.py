@@ -8,9 +8,10 @@ from attrs import evolve, frozen
 from warlog.bots import opening
 from warlog.bots.api import Bot, View
 from warlog.bots.hard import reasons
-from warlog.bots.hard.judge import Judge, Weights
+from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.planner import Plan, Planner, raid_odds
 from warlog.bots.hard.routes import Field, raids_of
+from warlog.bots.hard.weights import Weights
 from warlog.bots.simple import fortify_toward_border
 from warlog.rules import commands as c
 from warlog.rules.state import Phase
@@ -54,7 +55,7 @@ class HardBot(Bot):
             field = Field(judge.ground, view.seat, view.owners, view.armies, 0, ())
             self._plan = plan = self._still_good(field) or _planner(view, judge, field).best()
             if plan.steps:
-                return Hint(c.Blitz(*plan.steps[0]), reasons.for_plan(view, plan))
+                return Hint(c.Blitz(*plan.steps[0]), reasons.for_armies(view, plan, plan.steps[0][0]))
         self._plan = None
         return _fortify(view, judge)
 
@@ -109,8 +110,8 @@ class HardBot(Bot):
     def _still_good(self, field: Field) -> Plan | None:
         if (plan := self._remainder(field)) is None:
             return None
-        chance = prod(raid_odds(field, raid, field.armies[raid.root]).chance for raid in raids_of(plan.steps))
-        return evolve(plan, chance=max(chance, plan.chance)) if chance > plan.chance - SETBACK else None
+        chances = [raid_odds(field, raid, field.armies[raid.root]).chance for raid in raids_of(plan.steps)]
+        return evolve(plan, chances=chances) if prod(chances) > plan.chance - SETBACK else None
 
 
 def _planner(view: View, judge: Judge, field: Field) -> Planner:

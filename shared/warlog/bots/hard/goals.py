@@ -1,7 +1,7 @@
 """What might be worth doing in a turn. The judge decides which of these really is."""
 
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from heapq import nlargest, nsmallest
 
 from attrs import frozen
@@ -13,7 +13,9 @@ MOST_TARGETS = 45  # a larger job is done in parts, as sweeps
 SWEEP_LENGTHS = (2, 3, 5, 8, 13, 21, 34)
 
 
-class Purpose(Enum):
+class Purpose(IntEnum):
+    """The weightiest first."""
+
     WIN = auto()
     ELIMINATE = auto()
     TAKE = auto()

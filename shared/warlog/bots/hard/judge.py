@@ -1,15 +1,13 @@
 """How good a position is for the seat that has just finished its turn: roughly, its chance to win."""
 
 from collections.abc import Sequence
-from heapq import heapify, heappop, heappush
-from math import exp, sqrt
-
-from attrs import frozen
 
 from warlog.bots.aims import Aim
 from warlog.bots.api import View
 from warlog.bots.ground import ground_of
-from warlog.rules.cards import CAPTURE_LIMIT, escalating_value
+from warlog.bots.hard.survey import Survey, likely
+from warlog.bots.hard.weights import Weights
+from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT, escalating_value
 from warlog.rules.goals import LEAST_INCOME
 from warlog.rules.settings import CardMode
 from warlog.rules.state import SIDES
@@ -17,63 +15,31 @@ from warlog.rules.state import SIDES
 FIXED_SET = 8  # what a fixed set pays on average
 CHANCE_OF_A_SET = (0.0, 0.0, 0.0, 0.42, 0.82, 1.0)  # by cards in hand
 RESTLESS_ROUND = 25  # from here on its own losses count for ever less, so that no game stands still
-UNREACHED = -1e9
-
-
-@frozen
-class Weights:
-    """Strength is counted in armies; these are the exchange rates. They were tuned by self-play."""
-
-    sharpness: float = 2.0  # a player's chance goes with this power of their strength
-    horizon: float = 3.0  # turns of income that count
-    slow_horizon: float = 4.5  # the same, where sets do not grow
-    land: float = 0.8  # how much of territories / 3 counts as income
-    rival_bonus: float = 0.8  # how much of their continents rivals are expected to collect
-    pinned: float = 0.35  # less for the army that must stay on each territory
-    idle: float = 0.25  # less for an army with no enemy next to it
-    fist: float = 0.12  # more for an army in the largest stack that can attack
-    card: float = 1.0  # a card, as a third of a later set
-    patience: float = 0.7  # sets that each rival will trade before that later set
-    spoils: float = 0.3  # more for captured cards that are traded at once
-    intent: float = 0.7  # the chance that a rival breaks a continent when they can
-    deterrence: float = 0.04  # how fast each defender lowers that chance
-    stamina: float = 0.85  # the part of an invading army that goes on after each conquest
-    lost_land: float = 0.4  # the cost of a territory that rivals can take
-    exposed: float = 0.15  # the cost of each spare army on it
-    foothold: float = 0.35  # a continent nearly won, as a part of one held
-    peril: float = 0.6  # the chance that a rival eliminates someone when they can
-    feeding: float = 1.0  # how much cards count for a rival who could capture them
-    stalking: float = 0.3  # the same for this seat, a turn later
-    mission: float = 0.6  # each army that the mission will no longer cost
-    capital: float = 0.15  # the part of its strength that a capital in danger costs
-
-
-def _likely(margin: float, size: float) -> float:
-    """A smooth guess at the chance that an attack with this much to spare succeeds."""
-    lead = margin / (1 + 0.6 * sqrt(size))
-    return 0.0 if lead < -6 else 1 / (1 + exp(-lead))
+LAST_ROUNDS = 3  # before a round limit, land counts for ever more
+PLAIN_SHARE = 0.1  # the part of the value that keeps moving when a game is as good as won or lost
 
 
 class Judge:
-    """Values positions that could follow from one view. Their armies are averages, so not whole."""
+    """Values the positions that could follow from one view."""
 
     def __init__(self, view: View, weights: Weights) -> None:
         self.weights, self.seat = weights, view.seat
         self.ground = ground_of(view.board, view.settings.combat)
         self.aim = Aim(view, self.ground)
-        self.rivals = [seat for seat in view.players if seat != view.seat]
+        order = view.players
+        place = order.index(view.seat)
+        self.rivals = order[place + 1 :] + order[:place]  # in the order that they will move
         self.hands = view.hand_sizes
         self.capital = view.capitals[view.seat]
         self._capitals = [capital for capital in view.capitals if capital is not None]
-        self._cards = view.settings.cards
-        self._sets_traded = view.sets_traded
-        self._horizon = weights.horizon if self._cards is CardMode.ESCALATING else weights.slow_horizon
-        self._rounds_left = (view.settings.max_rounds or 10**9) - view.round
+        self._cards, self._sets_traded = view.settings.cards, view.sets_traded
+        self._rounds_left = view.settings.max_rounds - view.round if view.settings.max_rounds else LAST_ROUNDS
         self._restless = min(0.8, max(0, view.round - RESTLESS_ROUND) / 50)
-        self._troops = view.choices.to_place + sum(view.armies[t] for t in view.territories())
-        self._aim_toll = self._toll_of_aim(view.owners, view.armies)
-        self.next_set = self._set_value(0)
-        self.card = weights.card * self._set_value(weights.patience * len(self.rivals)) / 3
+        self._spare = view.choices.to_place + sum(view.armies[t] - 1 for t in view.territories())
+        self._aim_toll = self._toll_of_aim(view.owners, view.armies) if view.round else 0.0
+        self._next_set = self._set_value(0)
+        later_set = self._set_value(weights.patience * len(self.rivals))
+        self._card = weights.card + weights.card_share * later_set / 3 if later_set else 0.0
 
     def cards_captured(self, before: Sequence[int], after: Sequence[int]) -> int:
         """The cards of everyone who has land in the one position and none in the other."""
@@ -88,153 +54,103 @@ class Judge:
         self, owners: Sequence[int], armies: Sequence[float], cards: int, may_fortify: bool = True
     ) -> float:
         """From 0 to 1. `cards` is the size of this seat's hand, the one drawn for the turn included."""
-        w, seat, ground = self.weights, self.seat, self.ground
-        land, troops, fist = [0] * SIDES, [0.0] * SIDES, [0.0] * SIDES
-        for owner, present in zip(owners, armies, strict=True):
-            land[owner] += 1
-            troops[owner] += present
-            if present > fist[owner]:
-                fist[owner] = present
-        rivals = [rival for rival in self.rivals if land[rival]]
+        w, seat, survey = self.weights, self.seat, Survey(self.ground, owners, armies)
+        rivals = [rival for rival in self.rivals if survey.land[rival]]
         aim_toll = self._toll_of_aim(owners, armies)
         if not rivals or (self.aim.exists and not aim_toll):
             return 1.0
+        hands = {rival: self.hands[rival] for rival in rivals} | {seat: cards}
+        muster = {p: survey.income[p] + _chance_of_a_set(n) * self._next_set for p, n in hands.items()}
+        falls = survey.falls(muster, w.stamina, seat)
 
-        held, bonus = ground.held(owners), [0] * SIDES
-        for continent, owner in held.items():
-            bonus[owner] += ground.bonus[continent]
-        income = [max(LEAST_INCOME, max(LEAST_INCOME, n // 3) + b) for n, b in zip(land, bonus, strict=True)]
-        falls = self._falls(
-            owners, armies, {r: income[r] + self._set_chance(r) * self.next_set for r in rivals}
-        )
-
-        strength = [0.0] * SIDES
-        for side in (seat, *rivals):
-            steady = max(LEAST_INCOME, land[side] / 3) * w.land + land[side] / 3 * 0.2
-            strength[side] = troops[side] - w.pinned * land[side] + self._horizon * steady
-            if side != seat:
-                strength[side] += self._horizon * w.rival_bonus * bonus[side] + self.card * self.hands[side]
-                strength[side] += income[side] / 2  # they are paid before this seat is
+        strength = self._holdings(survey, muster, falls)
+        for player, held in hands.items():
+            strength[player] += self._card * held
         strength[seat] += (
-            self.card * cards
-            + self._horizon * self._continents(owners, armies, held, falls)
-            + self._posture(owners, armies, falls, may_fortify)
-            + self._restless * (self._troops - troops[seat])
+            self._posture(survey, may_fortify)
+            + self._restless * (self._spare - survey.spare[seat])
             + w.mission * (self._aim_toll - aim_toll) * (0.3 if self._capitals else 1)
         )
-        if self.capital is not None:
-            strength[seat] *= 1 - w.capital * falls.get(self.capital, 1.0)
+        survival = self._hunt(survey, hands, strength)
+        if self._rounds_left < LAST_ROUNDS:
+            armies_count = 0.03 + 0.25 * self._rounds_left
+            strength = [armies_count * s + 4 * land for s, land in zip(strength, survey.land, strict=True)]
 
-        survival = 1.0
-        for prey in (seat, *rivals):
-            need = ground.rate * troops[prey] + 1.3 * land[prey]
-            if prey == seat and self._capitals:
-                survival *= self._capitals_hold(owners, armies, fist, income, rivals)
-            untaken = 1.0
-            for hunter in (*rivals, seat):
-                if hunter == prey:
-                    continue
-                margin = (fist[hunter] + troops[hunter] - land[hunter]) / 2 + income[hunter] - need
-                with_set = CHANCE_OF_A_SET[min(cards, 5)] if hunter == seat else self._set_chance(hunter)
-                chance = (1 - with_set) * _likely(margin, need) + with_set * _likely(
-                    margin + self.next_set, need
-                )
-                if prey == seat:
-                    survival *= 1 - w.peril * chance * (0.5 + 0.125 * min(cards, 4))
-                else:
-                    share = w.stalking if hunter == seat else w.feeding
-                    strength[hunter] += share * untaken * chance * w.peril * self.card * self.hands[prey]
-                    untaken *= 1 - w.peril * chance
+        ratios = {rival: max(strength[rival], 1) / max(strength[seat], 1) for rival in rivals}
+        against = sum(survival[rival] * ratio**w.sharpness for rival, ratio in ratios.items())
+        value: float = (1 - PLAIN_SHARE) / (1 + against) + PLAIN_SHARE / (1 + sum(ratios.values()))
+        return value * survival[seat] * self._capitals_hold(survey, muster, falls)
 
-        if self._rounds_left < 3:  # at the round limit, land alone wins
-            armies_count = 0.02 + 0.25 * self._rounds_left
-            strength = [armies_count * s + 4 * n for s, n in zip(strength, land, strict=True)]
-        own = max(strength[seat], 0.1)
-        return survival / (1 + sum((max(strength[rival], 0.1) / own) ** w.sharpness for rival in rivals))
+    def _holdings(self, survey: Survey, muster: dict[int, float], falls: list[float]) -> list[float]:
+        """Each player's armies, land and continents, less what is likely to be taken from them."""
+        w, seat, ground, armies = self.weights, self.seat, self.ground, survey.armies
+        footholds, prospects = survey.ambitions(muster)
+        strength = [0.0] * SIDES
+        for player in muster:
+            land = survey.land[player]
+            strength[player] = (
+                w.luck
+                + survey.spare[player]
+                + w.land * land
+                + w.income * max(LEAST_INCOME, land / 3)
+                - w.border * survey.borders[player]
+                + w.foothold * footholds[player]
+                + w.prospect * prospects[player]
+            )
+        own_land, their_land, exposed = w.lost_land, w.rival_lost_land, w.exposed
+        for owner, fall, present in zip(survey.owners, falls, armies, strict=True):
+            strength[owner] -= fall * ((own_land if owner == seat else their_land) + exposed * (present - 1))
+        for continent, owner in survey.held.items():
+            bonus, gates = ground.bonus[continent], ground.gates[continent]
+            worth, breach = (w.bonus, w.breach) if owner == seat else (w.rival_bonus, w.rival_breach)
+            if bonus > 0 and gates:
+                risks, weakest = [falls[gate] for gate in gates], min(armies[gate] for gate in gates) - 1
+                worth += w.walls * weakest / (weakest + 7)
+                worth -= breach * (0.75 * max(risks) + 0.25 * sum(risks) / len(risks))
+                worth = max(0.0, worth - w.gate * len(gates) / bonus)
+            strength[owner] += worth * bonus
+        return strength
 
-    def _falls(
-        self, owners: Sequence[int], armies: Sequence[float], muster: dict[int, float]
-    ) -> dict[int, float]:
-        """For each own territory, the chance that the strongest army able to get there would take it."""
-        seat, neighbours, stamina = self.seat, self.ground.neighbours, self.weights.stamina
-        rate, base = self.ground.rate, self.ground.toll(0)
-        force = [
-            present - 1 + muster[owner] if owner in muster else UNREACHED
-            for owner, present in zip(owners, armies, strict=True)
+    def _posture(self, survey: Survey, may_fortify: bool) -> float:
+        """Armies are worth more massed at the front than scattered or shut in."""
+        idle = [
+            survey.armies[t] - 1 for t in survey.rear if survey.owners[t] == self.seat and t != self.capital
         ]
-        marching = [(-force[t], t, owner) for t, owner in enumerate(owners) if owner in muster]
-        heapify(marching)
-        while marching:
-            negated, here, invader = heappop(marching)
-            if -negated < force[here]:
-                continue
-            for there in neighbours[here]:
-                if owners[there] != invader:
-                    left = -negated - base - rate * armies[there]
-                    if left > 0:
-                        left *= stamina
-                    if left > force[there]:
-                        force[there] = left
-                        if left > 0.5:
-                            heappush(marching, (-left, there, invader))
-        return {t: _likely(force[t], armies[t]) for t, owner in enumerate(owners) if owner == seat}
+        freed = max(idle, default=0) if may_fortify else 0
+        fist = max(survey.fist[self.seat], freed)
+        return self.weights.fist * fist - self.weights.idle * (sum(idle) - 0.8 * freed)
 
-    def _continents(
-        self, owners: Sequence[int], armies: Sequence[float], held: dict[int, int], falls: dict[int, float]
-    ) -> float:
-        """The bonus to expect each turn from continents held, and from those within reach."""
-        w, ground, seat = self.weights, self.ground, self.seat
-        total, best = 0.0, 0.0
-        for index, members in enumerate(ground.members):
-            bonus = ground.bonus[index]
-            if held.get(index) == seat:
-                risks = [falls[t] / (1 + w.deterrence * armies[t]) for t in ground.gates[index]] or [0.0]
-                risk = 0.75 * max(risks) + 0.25 * sum(risks) / len(risks)
-                total += bonus * (1 - w.intent * risk) if bonus > 0 else bonus
-            elif bonus > 0:
-                ours = theirs = 0.0
-                for t in members:
-                    if owners[t] == seat:
-                        ours += armies[t]
-                    else:
-                        theirs += armies[t] + 1
-                promise = (ours / (ours + theirs)) ** 2 * bonus * 2 / (1 + max(1, len(ground.gates[index])))
-                best = max(best, promise)
-                total += w.foothold * promise * 0.3
-        return total + w.foothold * best * 0.7
+    def _hunt(self, survey: Survey, hands: dict[int, int], strength: list[float]) -> dict[int, float]:
+        """Each player's chance to see out the round. Credits the hunters with the cards they may capture."""
+        w, survival = self.weights, {}
+        for prey, cards in hands.items():
+            need = self.ground.rate * survey.spare[prey] + 2.15 * survey.land[prey]
+            alive, shelter = 1.0, 0.0
+            for hunter, held in hands.items():
+                if hunter == prey:
+                    shelter = 0.6 * survey.income[prey]  # later hunters find it reinforced
+                    continue
+                force = (survey.fist[hunter] + survey.spare[hunter]) / 2 + survey.income[hunter] - shelter
+                chance = likely(force - need, need)
+                if with_set := _chance_of_a_set(held):
+                    chance += with_set * (likely(force + self._next_set - need, need) - chance)
+                share = w.stalking if hunter == self.seat else w.feeding
+                strength[hunter] += share * alive * chance * self._card * cards
+                alive *= 1 - w.peril * chance * (0.6 + 0.1 * min(cards, 4))
+            survival[prey] = alive
+        return survival
 
-    def _posture(
-        self, owners: Sequence[int], armies: Sequence[float], falls: dict[int, float], may_fortify: bool
-    ) -> float:
-        """Armies are worth more massed at the front than scattered, shut in or about to be overrun."""
-        w, seat, neighbours = self.weights, self.seat, self.ground.neighbours
-        fist = idle = most_idle = at_risk = 0.0
-        for territory, fall in falls.items():
-            spare = armies[territory] - 1
-            at_risk += fall * (w.lost_land + w.exposed * spare)
-            if spare >= self.aim.garrison:
-                if any(owners[n] != seat for n in neighbours[territory]):
-                    fist = max(fist, spare)
-                elif territory != self.capital:
-                    idle, most_idle = idle + spare, max(most_idle, spare)
-        if may_fortify:
-            idle, fist = idle - 0.8 * most_idle, max(fist, most_idle)
-        return w.fist * fist - w.idle * idle - at_risk
-
-    def _capitals_hold(
-        self,
-        owners: Sequence[int],
-        armies: Sequence[float],
-        fist: list[float],
-        income: list[int],
-        rivals: list[int],
-    ) -> float:
-        """The chance that no rival takes all the capitals that they lack in their next turn."""
-        holds = 1.0
-        for rival in rivals:
-            need = sum(self.ground.toll(armies[t]) + 6 for t in self._capitals if owners[t] != rival)
-            force = fist[rival] + income[rival] + self._set_chance(rival) * self.next_set
-            holds *= 1 - self.weights.peril * _likely(force - need, 4 * need)
+    def _capitals_hold(self, survey: Survey, muster: dict[int, float], falls: list[float]) -> float:
+        """The chance that no rival takes all the capitals that they lack, marked down for an open own one."""
+        if self.capital is None:
+            return 1.0
+        w, owners = self.weights, survey.owners
+        holds = 1 - w.capital * (falls[self.capital] if owners[self.capital] == self.seat else 1)
+        for rival in self.rivals:
+            if rival in muster:
+                lacking = [capital for capital in self._capitals if owners[capital] != rival]
+                need = sum(self.ground.toll(survey.armies[t]) + 8 * (1 - falls[t]) + 3 for t in lacking)
+                holds *= 1 - 0.8 * likely(survey.fist[rival] + muster[rival] - need, 4 * need)
         return holds
 
     def _toll_of_aim(self, owners: Sequence[int], armies: Sequence[float]) -> float:
@@ -244,12 +160,13 @@ class Judge:
         taking = sum(self.ground.toll(armies[t]) + aim.garrison for t in aim.targets(owners, armies))
         return taking + sum(aim.garrison - armies[t] for t in aim.bare(owners, armies))
 
-    def _set_chance(self, seat: int) -> float:
-        return CHANCE_OF_A_SET[min(self.hands[seat], 5)]
-
     def _set_value(self, later: float) -> float:
         """What a set will pay after this many others have been traded."""
         if self._cards is not CardMode.ESCALATING:
             return FIXED_SET if self._cards is CardMode.FIXED else 0
         sets, part = divmod(self._sets_traded + later, 1)
         return (1 - part) * escalating_value(int(sets)) + part * escalating_value(int(sets) + 1)
+
+
+def _chance_of_a_set(cards: int) -> float:
+    return CHANCE_OF_A_SET[min(cards, HAND_LIMIT)]

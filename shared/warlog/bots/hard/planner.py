@@ -24,8 +24,12 @@ class Plan:
     goals: tuple[Goal, ...]
     steps: list[Step]
     extra: Mapping[int, int]  # the reserve, by territory
-    chance: float
+    chances: list[float]  # by raid
     value: float
+
+    @property
+    def chance(self) -> float:
+        return prod(self.chances)
 
 
 def raid_odds(field: Field, raid: Raid, armies: int) -> Sweep:
@@ -86,7 +90,7 @@ class Planner:
                 if (extra := trial + rest) == plan.extra:
                     continue
                 other = self.appraise(plan.goals, plan.steps, extra, to_beat=plan.value)
-                if other and other.value > plan.value + 1e-9:
+                if other and other.value > plan.value * (1 + 1e-9):
                     plan, best_share = other, share
                 elif best_share or not other or other.chance < plan.chance - 0.1:
                     break
@@ -103,8 +107,8 @@ class Planner:
             armies[territory] += added
         raids = raids_of(steps)
         odds = [raid_odds(field, raid, int(armies[raid.root])) for raid in raids]
-        chance = prod(sweep.chance for sweep in odds)
-        if chance < LONG_SHOT:
+        chances = [sweep.chance for sweep in odds]
+        if prod(chances) < LONG_SHOT:
             return None
         for raid in raids:
             for territory in (raid.root, *raid.targets):
@@ -117,9 +121,13 @@ class Planner:
             return None
         kept = 1.0
         for raid, sweep in zip(raids, odds, strict=True):
-            failed = 0.7 * value if sweep.chance > SURE else self._failure(raid, sweep, owners, armies, len(raids))
+            failed = (
+                0.99 * value
+                if sweep.chance > SURE
+                else self._failure(raid, sweep, owners, armies, len(raids))
+            )
             kept *= sweep.chance + (1 - sweep.chance) * failed / value
-        return Plan(goals, steps, extra, chance, value * kept)
+        return Plan(goals, steps, extra, chances, value * kept)
 
     def _failure(self, raid: Raid, sweep: Sweep, owners: list[int], armies: list[float], raids: int) -> float:
         """The value of the position after success, but with this raid spent on its way."""

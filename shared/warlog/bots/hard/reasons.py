@@ -4,26 +4,29 @@ from warlog.bots.api import View
 from warlog.bots.ground import ground_of
 from warlog.bots.hard.goals import Goal, Purpose
 from warlog.bots.hard.planner import Plan
+from warlog.bots.hard.routes import raids_of
 from warlog.rules.settings import CardMode, Mode
 from warlog.rules.text import count
 
 MAX_NAME = 20
 
 
-def for_plan(view: View, plan: Plan) -> str:
-    """The first goal that is still open, with the chance of the whole plan."""
-    still_open = (g for g in plan.goals if any(view.owners[t] != view.seat for t in g.targets or g.path))
-    chance = min(99, round(100 * plan.chance))  # no battle is certain
-    return f"to {_purpose(view, next(still_open, plan.goals[0]))} ({chance}% chance)"
-
-
 def for_trade(view: View, plan: Plan) -> str:
-    return for_plan(view, plan) if plan.steps else "the armies are worth more now than later"
+    if not plan.steps:
+        return "the armies are worth more now than later"
+    return for_armies(view, plan, max(plan.extra, key=plan.extra.__getitem__))
 
 
 def for_armies(view: View, plan: Plan, territory: int) -> str:
-    attacks_from_there = any(source == territory for source, _ in plan.steps)
-    return for_plan(view, plan) if attacks_from_there else for_post(view, territory)
+    """The weightiest goal that the armies on a territory serve, and the chance that they do their part."""
+    for raid, chance in zip(raids_of(plan.steps), plan.chances, strict=True):
+        if raid.root == territory:
+            served = [
+                goal for goal in plan.goals if not set(raid.targets).isdisjoint(goal.targets or goal.path)
+            ]
+            goal = min(served or plan.goals, key=lambda goal: goal.purpose)
+            return f"to {_purpose(view, goal)} ({min(0.99, chance):.0%} chance)"  # no battle is certain
+    return for_post(view, territory)
 
 
 def for_post(view: View, territory: int) -> str:

@@ -1,0 +1,37 @@
+"""The exchange rates by which the judge counts everything in armies."""
+
+from attrs import frozen
+
+
+@frozen
+class Weights:
+    """Fitted to the results of self-play, then tuned against a mixed field."""
+
+    sharpness: float = 4.5  # a player's chance goes with this power of their strength
+    luck: float = 16.0  # strength that everyone has, for the dice and cards still to come
+    land: float = 1.2  # each territory, with the army that must stay on it
+    income: float = 1.7  # each army a turn that land pays
+    border: float = 0.7  # less for each territory that faces an enemy
+    lost_land: float = 0.9  # less for each own territory that rivals can take
+    rival_lost_land: float = 0.35  # the same for one of theirs
+    exposed: float = 0.08  # less for each spare army on such a territory
+    idle: float = 0.12  # less for each own army with no enemy next to it
+    fist: float = 0.05  # more for each army in the largest own stack
+    bonus: float = 1.9  # each army a turn that a continent pays
+    rival_bonus: float = 1.7
+    breach: float = 1.6  # less for each of those if the continent can be broken
+    rival_breach: float = 1.0
+    walls: float = 1.8  # more for each if every way in is well manned
+    gate: float = 0.4  # less for each way in
+    foothold: float = 0.7  # a continent partly held
+    prospect: float = 0.7  # the best continent that could be taken next turn
+    stamina: float = 0.85  # the part of an invading army that goes on after each conquest
+    card: float = 1.5  # each card
+    card_share: float = 0.7  # and more, as a third of a later set
+    patience: float = 1.0  # sets that each rival will trade before that later set
+    spoils: float = 0.3  # more for armies from captured cards, which arrive in mid-turn
+    peril: float = 0.45  # the chance that a rival eliminates someone when they can
+    feeding: float = 0.3  # how much cards count for a rival who could capture them
+    stalking: float = 0.25  # the same for this seat, a turn later
+    mission: float = 0.5  # each army that the mission will no longer cost
+    capital: float = 0.15  # the part of its chance that an own capital in danger costs
