@@ -17,7 +17,7 @@ from warlog.rules.settings import Settings
 from warlog.rules.state import Ending, Phase, Stage, State
 from warlog.rules.text import count, listing
 
-SHORT_FACES = dict(zip(Face, ("Swd", "Shd", "Sun", "Moo", "Wyl", "Rot"), strict=True))
+SHORT_FACES = dict(zip(Face, ("Swd", "Shd", "Sun", "Moon", "Wyl", "Rot"), strict=True))
 
 
 class Kind(Enum):

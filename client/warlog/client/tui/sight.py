@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from attrs import frozen
+from rich.cells import cell_len
 from rich.text import Text
 
 from warlog.client.narrate import who
@@ -38,14 +39,18 @@ class Sight:
 
     def player(self, owner: int, width: int = 40) -> Text:
         """The mark and the name."""
-        name = clip(who(self.state, owner, self.me), width - 1)
-        return Text.assemble(self.mark(owner), strong(name, self.colour(owner)))
+        return Text.assemble(self.mark(owner), strong(self.player_name(owner, width - 1), self.colour(owner)))
+
+    def player_name(self, owner: int, width: int) -> str:
+        """Cut short, every bot would be "Bot-…"."""
+        name = who(self.state, owner, self.me)
+        return name if cell_len(name) <= width else clip(name.removeprefix("Bot-"), width)
 
     def name(self, territory: int, width: int = 80) -> str:
         """The fullest name that fits."""
         place = self.state.board.territories[territory]
         names = (place.name, self.label_of(territory), place.code)
-        return next((name for name in names if Text(name).cell_len <= width), place.code)
+        return next((name for name in names if cell_len(name) <= width), place.code)
 
     def is_away(self, seat: int) -> bool:
         taken = self.state.seats[seat].player is not None

@@ -72,7 +72,7 @@ def _hand_and_news(sight: Sight, width: int, height: int) -> list[Text]:
 
 
 def _one_line(sight: Sight, feature: Feature | None, width: int, with_hand: bool) -> Text:
-    last = dice.line(sight, 36 if has_day_and_night(sight.state) else 28)
+    last = dice.line(sight, 40 if has_day_and_night(sight.state) else 28)
     if feature and not feature.shares_line:
         return feature.line(width)
     if feature:
@@ -92,7 +92,7 @@ def _one_line(sight: Sight, feature: Feature | None, width: int, with_hand: bool
 
 
 def _dock(sight: Sight, feature: Feature | None, width: int, rows: int, with_players: bool) -> list[Text]:
-    table_width = 31 if rows == _HIGH_DOCK and width >= 110 else 24
+    table_width = 31 if with_players else 24
     columns = [(players.table(sight, _PLAYERS_WIDTH, titled=True), _PLAYERS_WIDTH)] * with_players
     left = width - with_players * (_PLAYERS_WIDTH + 2) - table_width - 2
     # On a narrow screen the feature takes the place of the feed.

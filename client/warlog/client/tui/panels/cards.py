@@ -39,14 +39,16 @@ def best_set(sight: Sight) -> tuple[int, ...]:
 
 
 def has_cards(sight: Sight) -> bool:
-    return sight.holder is not None and sight.state.settings.cards is not CardMode.NONE
+    holding = sight.holder is not None and sight.state.position.eliminated_by[sight.holder] is None
+    return holding and sight.state.settings.cards is not CardMode.NONE
 
 
 def mission(sight: Sight) -> Text:
     goal = None if sight.holder is None else current_mission(sight.state.position, sight.holder)
     if goal is None:
         return Text()
-    return button(Text.assemble(strong("Mission: ", KEY), describe_mission(sight.state, goal)), "c")
+    target = Text() if goal.target is None else Text.assemble(" ", sight.mark(goal.target))
+    return button(Text.assemble(strong("Mission: ", KEY), describe_mission(sight.state, goal), target), "c")
 
 
 def set_note(sight: Sight) -> Text:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from warlog.client.narrate import SHORT_FACES, has_day_and_night, who
-from warlog.client.tui.ink import chip, clip, dim, first_fitting, heading, joined, spread, strong
+from warlog.client.narrate import SHORT_FACES, has_day_and_night
+from warlog.client.tui.ink import chip, dim, first_fitting, heading, joined, spread, strong
 from warlog.client.tui.sight import Sight
 from warlog.client.tui.story import Fight
 from warlog.rules.combat import ARMELLO, Face, Side
@@ -38,8 +38,10 @@ def _sides(sight: Sight, fight: Fight, width: int) -> tuple[Text, Text]:
 def line(sight: Sight, width: int) -> Text:
     if (fight := sight.story.last_fight(sight.state.seq)) is None:
         return Text()
-    ours, theirs = _sides(sight, fight, (width - 8) // 2)
-    return Text.assemble(dim("last "), ours, dim(" v "), theirs)
+    sides = (_sides(sight, fight, each) for each in (width, width // 2, (width - 8) // 2))
+    return first_fitting(
+        width, *(Text.assemble(dim("last "), ours, dim(" v "), theirs) for ours, theirs in sides)
+    )
 
 
 def panel(sight: Sight, width: int) -> list[Text]:
@@ -55,6 +57,6 @@ def panel(sight: Sight, width: int) -> list[Text]:
         _sides(sight, fight, width - 5), (attack.seat, attack.defender), lost, strict=True
     ):
         room = width - faces.cell_len - len(str(losses)) - 3
-        name = clip(who(sight.state, owner, sight.me), room) if room >= 3 else ""
+        name = sight.player_name(owner, room) if room >= 3 else ""
         lines.append(spread(faces, (strong if losses else dim)(f"{name} -{losses}"), width))
     return lines

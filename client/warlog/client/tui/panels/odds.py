@@ -14,6 +14,7 @@ from warlog.client.tui.ink import (
     block,
     button,
     dim,
+    first_fitting,
     heading,
     joined,
     side_by_side,
@@ -194,23 +195,30 @@ def panel(sight: Sight, seen: Outlook, width: int, height: int) -> list[Text]:
     return [heading("ODDS", width, _completes(sight, seen.taken)), *side_by_side(parts)]
 
 
-def line(sight: Sight, seen: Outlook, width: int) -> Text:
-    """All targets, or all steps, or else the chosen target with its histogram."""
-    if seen.chosen is None or len(seen.taken) > 1:
+def _in_a_row(sight: Sight, seen: Outlook, width: int) -> Text:
+    """With the longest names that fit. Of a path too long for the line, the last steps are kept."""
+
+    def row(name_width: int, skipped: int = 0, gap: str = "  ") -> Text:
         entries = [
             button(
                 Text.assemble(
-                    strong(row.label, KEY), f" {sight.name(row.territory, 4)} ", strong(row.chance)
+                    strong(r.label, KEY), f" {sight.name(r.territory, name_width)} ", strong(r.chance)
                 ),
-                f"@{row.territory}",
+                f"@{r.territory}",
             )
-            for row in seen.rows
+            for r in seen.rows[skipped:]
         ]
-        if seen.chosen and seen.chosen.odds:
-            entries.append(_survival(seen.chosen.odds, 16))
-        while seen.chosen and joined(entries).cell_len > width:
-            entries.pop(0)
-        return joined(entries, "  " if joined(entries).cell_len <= width else " ")
+        odds = seen.chosen.odds if seen.chosen else None
+        return joined([*entries, _survival(odds, 16) if odds else Text()], gap)
+
+    shorter = (row(4, skipped, " ") for skipped in range(len(seen.rows) if seen.chosen else 1))
+    return first_fitting(width, row(16), row(9), row(4), *shorter)
+
+
+def line(sight: Sight, seen: Outlook, width: int) -> Text:
+    """All targets, or all steps, or else the chosen target with its histogram."""
+    if seen.chosen is None or len(seen.taken) > 1:
+        return _in_a_row(sight, seen, width)
     win = strong(f"Win {seen.chosen.chance()}")
     if (odds := seen.chosen.odds) is None:
         return win
