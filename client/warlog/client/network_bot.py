@@ -32,7 +32,13 @@ def make_bot(factory: Callable[[], Bot]) -> Bot:
     try:
         return factory()
     except Exception as error:
-        raise InputError(f"The bot cannot be made: {describe_error(error)}.") from error
+        raise InputError(f"The bot cannot be made: {_blame(error)}.") from error
+
+
+def _blame(error: BaseException) -> str:
+    """Without our own frame, so that the place named is in the bot's file."""
+    inner = error.__traceback__ and error.__traceback__.tb_next
+    return describe_error(error.with_traceback(inner) if inner else error)
 
 
 async def play_seat(link: Link, bot: Bot) -> None:
@@ -72,7 +78,7 @@ async def _think(bot: Bot, state: State, seat: int, rng: Random) -> c.Move:
         except Refusal as refusal:
             result.set_exception(WarlogError(f"The bot made an illegal move. {refusal}"))
         except BaseException as error:
-            result.set_exception(WarlogError(f"The bot failed: {describe_error(error)}. Its seat is kept."))
+            result.set_exception(WarlogError(f"The bot failed: {_blame(error)}. Its seat is kept."))
 
     threading.Thread(target=choose, daemon=True).start()
     return await asyncio.wrap_future(result)

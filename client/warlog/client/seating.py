@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from attrs import evolve
 
@@ -73,6 +73,7 @@ async def new_seat(
         game.game, new_token(), name, nonce, game.commitment, link.address, for_bot, at_own_server
     )
     held.enter_context(home.using(ticket))
+    home.keep(ticket)
     await _present(link, ticket, home)
     return ticket
 
@@ -88,6 +89,8 @@ async def redeem_code(link: Link, home: Home, held: ExitStack, code: str) -> tup
 
 async def _return_to(link: Link, ticket: Ticket, home: Home) -> Ticket | None:
     ticket = evolve(ticket, address=link.address)
+    with suppress(OSError):  # a full disk must not keep anyone from their seat
+        home.keep(ticket)
     try:
         await _present(link, ticket, home)
     except Refusal as refusal:
@@ -101,7 +104,6 @@ _NO_SEAT = ("removed", "game_full", "game_over", "bad_name")
 
 
 async def _present(link: Link, ticket: Ticket, home: Home) -> None:
-    home.keep(ticket)
     try:
         await link.ask(
             lambda id_: m.JoinGame(id_, ticket.game, ticket.token, ticket.name, ticket.nonce), m.GameFound

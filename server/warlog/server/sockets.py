@@ -24,7 +24,6 @@ from warlog.server.peer import Peer
 # Sockets past the hub's limits live just long enough to be told why. Past this margin, not even that.
 _REFUSAL_MARGIN = 50
 _READ_BYTES = 4096
-_SCRAPS_PER_SECOND, _SCRAP_BURST = 20, 500
 _CHEAP_SECONDS, _REST_FACTOR = 0.002, 4
 
 logger = structlog.get_logger()
@@ -54,12 +53,15 @@ class _Guarded(ServerConnection):
     def __init__(self, everyone: set["_Guarded"], *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._everyone = everyone
-        self._scraps = Allowance(_SCRAPS_PER_SECOND, _SCRAP_BURST)
+        self._scraps = Allowance(limits.SCRAPS_PER_SECOND, limits.SCRAP_BURST)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         # All that one read brings is parsed at once, and the default size holds 40,000 tiny frames.
         transport.max_size = _READ_BYTES  # type: ignore[attr-defined]
+        # asyncio does this only for sockets that it made. Without it, each move waits 40 ms for an ACK.
+        with suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.address = _address_of(transport.get_extra_info("peername"))
         self._everyone.add(self)
         neighbours = sum(other.address == self.address for other in self._everyone)
@@ -76,7 +78,11 @@ class _Guarded(ServerConnection):
     def process_event(self, event: Event) -> None:
         """Pings are answered, and fragments kept, with no limit of the library's own."""
         super().process_event(event)
-        is_scrap = isinstance(event, Frame) and (event.opcode in (Opcode.PING, Opcode.PONG) or not event.fin)
+        if not isinstance(event, Frame):
+            return
+        is_scrap = event.opcode in (Opcode.PING, Opcode.PONG) or (
+            event.opcode is Opcode.CONT and not event.fin
+        )
         if is_scrap and not self._scraps.spend(1, time.monotonic()):
             self.transport.abort()
 

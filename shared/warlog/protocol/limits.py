@@ -6,6 +6,7 @@ SERVICE_TYPE = "_warlog._tcp.local."
 
 MAX_HELLO_BYTES = 4 * 2**10
 MAX_REQUEST_BYTES = 2**20
+MAX_REQUEST_VALUES = 100_000  # twice the largest map
 MAX_REPLY_BYTES = 16 * 2**20
 MAX_PASSWORD = 200
 MAX_ID_LENGTH = 64
@@ -31,5 +32,7 @@ MAX_UNSENT_BYTES = 4 * 2**20
 MESSAGES_PER_SECOND = 5_000
 MESSAGE_BURST = 10_000
 BYTES_PER_MESSAGE = 256  # a longer message counts as several
+SCRAPS_PER_SECOND = 20  # WebSocket pings, pongs and middle fragments
+SCRAP_BURST = 500
 TALK_PER_SECOND = 5  # chat and every other command that is not a move
 TALK_BURST = 60

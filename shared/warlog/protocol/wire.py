@@ -1,14 +1,15 @@
 """Messages to bytes and back. Servers are strict; clients let later versions add fields."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from importlib.metadata import version
 from typing import Any
 
 import msgpack
 
 from warlog.log.codec import STRICT, TOLERANT, DecodeError, check_nesting, unpack
-from warlog.protocol.limits import MAX_HELLO_BYTES, MAX_ID_LENGTH, MAX_REQUEST_BYTES
+from warlog.protocol.limits import MAX_HELLO_BYTES, MAX_ID_LENGTH, MAX_REQUEST_BYTES, MAX_REQUEST_VALUES
 from warlog.protocol.messages import Hello, Records, Request, ServerMessage
+from warlog.rules.board import MAX_CARDS
 
 VERSION = version("warlog")
 
@@ -55,6 +56,23 @@ def _unpack(frame: bytes | str, limit: int) -> Any:
         raise DecodeError("it is text, not binary")
     if len(frame) > limit:
         raise DecodeError(f"it is over the limit of {limit:,} bytes")
+    if len(frame) > MAX_REQUEST_VALUES:
+        _check_values(frame)
     value = unpack(frame)
     check_nesting(value)
     return value
+
+
+def _check_values(frame: bytes) -> None:
+    """A megabyte can hold a million tiny values, and building them would stall every game."""
+    left = MAX_REQUEST_VALUES
+
+    def count(container: Sized) -> None:
+        nonlocal left
+        if (left := left - max(1, len(container))) < 0:
+            raise ValueError
+
+    try:
+        msgpack.unpackb(frame, list_hook=count, object_hook=count, max_array_len=MAX_CARDS, max_map_len=64)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise DecodeError(f"it is not msgpack of at most {MAX_REQUEST_VALUES:,} values") from error
