@@ -1,0 +1,121 @@
+from collections import Counter
+
+import pytest
+from attrs import evolve
+
+from tests.simulation.checker import Violation
+from tests.simulation.run import simulate
+from warlog.client.net.session import Session
+from warlog.log import record
+from warlog.rules import events as e
+from warlog.rules.redact import redact
+from warlog.server import table
+from warlog.server.journal import Journal
+from warlog.server.store import Store
+from warlog.server.table import Table
+
+BATCH = 50
+MISHAPS = [
+    "dropped message",
+    "repeated message",
+    "delayed message",
+    "cut connection",
+    "client crash",
+    "failed commit",
+    "commit that landed and seemed to fail",
+    "crash before a commit",
+    "crash after a commit",
+]
+SECRETS = ["card_drawn", "mission_dealt", "capital_chosen", "eliminated", "spectator_said"]
+
+
+@pytest.mark.parametrize("first", range(0, 200, BATCH))
+def test_no_promise_is_broken_whatever_goes_wrong(first):
+    happened = sum(map(simulate, range(first, first + BATCH)), Counter())
+
+    assert [name for name in (*MISHAPS, *SECRETS, "timed_out", "undone") if not happened[name]] == []
+    assert happened["acknowledged"] > 10 * BATCH
+
+
+def test_a_seed_repeats_exactly():
+    assert simulate(7) == simulate(7) != simulate(8)
+
+
+def acknowledge_before_the_commit(patch):
+    write = Table._write
+
+    def hasty(self, job, sealed, head):
+        job.answer(head.state.seq)
+        write(self, evolve(job, answer=lambda _: None), sealed, head)
+
+    patch.setattr(Table, "_write", hasty)
+
+
+def forget_command_ids_at_a_restart(patch):
+    load = Journal.__init__
+    patch.setattr(Journal, "__init__", lambda self, *args: load(self, *args) or self.done.clear())
+
+
+def ignore_command_ids(patch):
+    patch.setattr(table, "command_key", lambda *_: None)
+
+
+def ignore_staleness(patch):
+    begin = Table._begin
+    patch.setattr(Table, "_begin", lambda self, job: begin(self, evolve(job, seen=None)))
+
+
+def lose_tokens_at_a_restart(patch):
+    patch.setattr(Store, "tokens", lambda *_: {})
+
+
+def make_a_game_for_every_repeat(patch):
+    patch.setattr(Store, "made_by", lambda *_: None)
+    write = Store._write
+
+    def unnamed(self, step):
+        write(self, evolve(step, keys=step.keys and evolve(step.keys, origin=step.keys.secret)))
+
+    patch.setattr(Store, "_write", unnamed)
+
+
+def never_repeat_a_request(patch):
+    def forgetful(self):
+        self._open_for_requests = True
+
+    send = Session._send_pending
+    patch.setattr(Session, "_send_pending", lambda self: (forgetful if self.credentials else send)(self))
+
+
+def reveal(kind):
+    def plant(patch):
+        patch.setattr(record, "redact", lambda event, to: event if type(event) is kind else redact(event, to))
+
+    plant.__name__ = f"reveal_{kind.tag}"
+    return plant
+
+
+@pytest.mark.parametrize(
+    ("plant", "verdicts"),
+    [
+        (acknowledge_before_the_commit, {"lost"}),
+        (forget_command_ids_at_a_restart, {"applied twice", "denied"}),
+        (ignore_command_ids, {"applied twice"}),
+        (ignore_staleness, {"stale"}),
+        (lose_tokens_at_a_restart, {"stuck"}),
+        (make_a_game_for_every_repeat, {"applied twice"}),
+        (never_repeat_a_request, {"stuck"}),
+        *((reveal(kind), {"leak"}) for kind in (e.CardDrawn, e.MissionDealt, e.CapitalChosen, e.Eliminated)),
+        (reveal(e.SpectatorSaid), {"leak"}),
+    ],
+)
+def test_the_checker_catches_a_planted_bug(monkeypatch, plant, verdicts):
+    plant(monkeypatch)
+
+    def verdict(seed):
+        try:
+            simulate(seed)
+        except Violation as violation:
+            return violation.kind
+
+    assert any(verdict(seed) in verdicts for seed in range(200))
