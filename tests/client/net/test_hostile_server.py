@@ -1,0 +1,162 @@
+"""The whole client, against servers that the test has taught to misbehave."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+
+import pytest
+from attrs import evolve
+from websockets.asyncio.server import serve
+
+from tests.rules.tables import Table
+from tests.server.live import PATIENCE
+from warlog.client.home import Home
+from warlog.client.net.address import Address
+from warlog.client.net.errands import list_games
+from warlog.client.net.link import Link, Unreachable
+from warlog.client.receipt_book import stored_receipts
+from warlog.client.sitting import Venue, attend, join
+from warlog.log.audit import audit
+from warlog.log.codec import pack
+from warlog.protocol import messages as m
+from warlog.protocol.limits import PROTOCOL_VERSION
+from warlog.protocol.summary import summarize
+from warlog.protocol.wire import decode_request
+from warlog.rules import commands as c
+from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.state import Stage
+
+
+def ended(*talk):
+    table = Table().start()
+    for text in talk:
+        table.do(0, c.Say(text))
+    table.do(None, c.Abandon())
+    return table
+
+
+HONEST = ended("I will never attack you")
+SUMMARY = summarize(HONEST.states[0], 0)
+
+
+@asynccontextmanager
+async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, **options):
+    async def converse(connection):
+        await connection.recv()
+        await connection.send(pack(m.Welcome(PROTOCOL_VERSION, "1", "mock")))
+        async for frame in connection:
+            for message in answers(decode_request(frame)):
+                await connection.send(pack(message))
+
+    def answers(request):
+        match request:
+            case m.ListGames():
+                return [m.Games(request.id, games)]
+            case m.JoinGame():
+                return [m.GameFound(request.id, games[0])]
+            case m.Follow(token=token):
+                records = tuple(sealed.shown_to(0 if token else None) for sealed in shown.records)
+                return [m.Following(request.id, 1 if token else None), m.Records(records), m.Status(0)]
+            case m.Export(start=start):
+                return [m.Exported(request.id, tuple((s.body, s.hash) for s in exported.records[start:]))]
+
+    async with asyncio.timeout(PATIENCE), serve(converse, "127.0.0.1", 0, **options) as server:
+        yield Address("127.0.0.1", server.sockets[0].getsockname()[1])
+
+
+async def test_games_that_no_true_server_would_list_are_left_out():
+    lies = [{"game": game} for game in ("../../escape", "", "*", "C:\\x", "a" * 99)]
+    lies += [{"updated": 2**62}, {"players": ("x" * 999,)}, {"open_seats": 99}, {"stage": Stage.OVER}]
+
+    async with mock((*(evolve(SUMMARY, **lie) for lie in lies), SUMMARY)) as address, Link(address) as link:
+        assert await list_games(link) == [SUMMARY]
+
+
+@pytest.mark.parametrize("command", ["games", "watch", "join"])
+async def test_escapes_from_a_server_never_reach_the_terminal(cli, command):
+    async with mock((evolve(SUMMARY, players=("\x1b[2J\x1b]0;owned\a",)),)) as address:
+        status, out, err = await asyncio.to_thread(cli, command, address)
+
+    assert (status, out) == (1, "")
+    assert "not warlog" in err
+    assert "\x1b" not in err
+
+
+async def test_a_redirect_is_not_followed():
+    visits = []
+
+    def redirect(connection, request):
+        visits.append(request.path)
+        response = connection.respond(HTTPStatus.FOUND, "")
+        response.headers["Location"] = "/elsewhere"
+        return response
+
+    async with mock(process_request=redirect) as address:
+        with pytest.raises(Unreachable, match="not as a warlog server"):
+            await Link(address).__aenter__()
+
+    assert visits == ["/"]
+
+
+async def verdict_of(data, **behaviour):
+    async with mock(**behaviour) as address, attend(Venue(Home(data), address), SUMMARY) as sitting:
+        return await sitting.verdict
+
+
+async def test_a_consistently_rewritten_chain_is_caught_by_the_receipts(data, cli):
+    rewritten = ended("I promise nothing")
+    assert audit(rewritten.log).ok
+
+    verdict = await verdict_of(data, exported=rewritten)
+
+    assert verdict.audit.first_bad_seq == 5
+    status, out, _ = cli("audit", verdict.saved, "--json")
+    assert (status, json.loads(out)["first_bad_seq"]) == (1, 5)
+
+
+async def test_receipts_outlive_the_run_and_a_forgery_never_replaces_a_true_copy(data):
+    first = await verdict_of(data)
+    true_copy, rewritten = first.saved.read_bytes(), ended("I promise nothing")
+
+    second = await verdict_of(data, shown=rewritten, exported=rewritten)
+
+    assert (first.audit.ok, second.audit.ok) == (True, False)
+    assert first.saved.read_bytes() == true_copy
+
+
+async def test_receipts_cut_short_by_a_crash_count_as_far_as_they_go(data):
+    await verdict_of(data)
+    (path,) = (data / "receipts").iterdir()
+    path.write_bytes(path.read_bytes()[:-5])
+
+    (receipts,) = stored_receipts(Home(data), "game")
+
+    assert list(receipts.shown) == [sealed.shown_to(None) for sealed in HONEST.records[:-1]]
+
+
+async def test_a_server_that_leaves_our_nonce_out_is_caught(data):
+    async with mock() as address, join(Venue(Home(data), address), SUMMARY, "Ann") as sitting:
+        assert "nonce" in (await sitting.verdict).audit.verdict
+
+
+async def test_a_server_that_swaps_its_commitment_is_caught(data):
+    promised = evolve(SUMMARY, commitment=bytes(32))
+
+    async with mock() as address, attend(Venue(Home(data), address), promised) as sitting:
+        assert "another secret" in (await sitting.verdict).audit.verdict
+
+
+async def test_an_answer_that_does_not_fit_is_refused():
+    async with mock() as address, Link(address) as link:
+        with pytest.raises(Refusal, match="does not fit"):
+            await link.ask(m.ListGames, m.Code)
+
+
+async def test_a_fault_in_a_listener_wakes_those_who_wait():
+    async with mock() as address, Link(address) as link:
+        link.listeners.append(lambda: 1 / 0)
+        await list_games(link)
+
+        with pytest.raises(WarlogError, match="ZeroDivisionError"):
+            await list_games(link)

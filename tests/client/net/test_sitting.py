@@ -1,0 +1,185 @@
+"""Taking, keeping and losing seats at a real server."""
+
+import asyncio
+import socket
+
+import pytest
+from attrs import evolve
+
+from tests.server.live import PATIENCE, live_server
+from warlog.bots.simple import EasyBot
+from warlog.client.finding import offers_at, rejoin
+from warlog.client.net.address import Address
+from warlog.client.net.discovery import _first_answer
+from warlog.client.net.link import Link, Unreachable
+from warlog.client.network_bot import play_seat
+from warlog.client.sitting import join, join_by_code
+from warlog.protocol import messages as m
+from warlog.rules import commands as c
+from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.state import Stage
+
+
+async def test_a_returning_player_gets_their_own_seat_whatever_name_they_give(tmp_path):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game()
+        await live.join(game, "Ann")
+        async with join(live.venue("Bob"), game, "Bob"):
+            pass
+        (offer,) = await offers_at(live.venue("Bob"), None, watching=False)
+
+        assert (await live.join(offer.game, "Ann", machine="Bob")).link.seat == 1
+        with pytest.raises(Refusal, match="every seat is taken"):
+            await live.join(offer.game, "Ann", machine="stranger")
+        assert live.venue("stranger").home.tickets() == []
+
+
+async def test_two_people_at_one_computer_get_two_seats_and_a_second_window_takes_over(tmp_path):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game(3)
+        ann, bob = [await live.join(game, name, machine="shared") for name in ("Ann", "Bob")]
+
+        again = await live.join(game, "ann", machine="shared")
+
+        assert [sitting.link.seat for sitting in (ann, bob, again)] == [0, 1, 0]
+        assert "another window" in str(await ann.verdict)
+
+
+async def test_a_seat_remembers_its_server_and_the_password(tmp_path):
+    async with live_server(tmp_path, "sesame") as live:
+        game, home = await live.new_game(), live.venue("Ann").home
+        async with join(live.venue("Ann"), game, "Ann"):
+            pass
+
+        assert (await live.enter(rejoin(home, game.game))).link.seat == 0
+        assert home.with_known_password(evolve(live.address, password="")) == live.address
+        assert home.with_known_password(Address("127.0.0.1", 1)).password == ""
+
+
+@pytest.mark.parametrize(
+    "command", [["games"], ["join"], ["watch"], ["export", "abc", "--json"], ["bot", "easy"]]
+)
+async def test_every_command_explains_a_missing_password(tmp_path, cli, command):
+    async with live_server(tmp_path, "sesame") as live:
+        status, _, error = await asyncio.to_thread(cli, *command[:2], live.address, *command[2:])
+
+    assert (status, error) == (1, "warlog: This server needs a password. Ask the host for it.\n")
+
+
+async def test_a_wrong_password_is_not_tried_again(tmp_path):
+    async with live_server(tmp_path, "sesame") as live:
+        with pytest.raises(Refusal, match="password is wrong"):
+            await live.enter(Link(evolve(live.address, password="guess"), patience=PATIENCE))
+
+
+async def test_a_server_that_is_not_there_is_explained():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+
+        with pytest.raises(Unreachable, match=r"No server answers at 127.0.0.1:\d+.*firewall"):
+            await Link(Address(*closed.getsockname())).__aenter__()
+
+
+async def test_a_proxy_in_the_environment_is_not_used(tmp_path, monkeypatch):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for name in ("ws_proxy", "http_proxy", "https_proxy"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{closed.getsockname()[1]}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+
+        async with live_server(tmp_path) as live:
+            assert (await live.new_game()).open_seats == 2
+
+
+async def test_a_seat_that_came_by_a_code_passes_its_audit(tmp_path):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game()
+        host, bob = await live.join(game, "Ann", machine="host"), await live.join(game, "Bob")
+        code = (await host.link.ask(lambda id_: m.IssueCode(id_, 1), m.Code)).code
+
+        moved = await live.enter(join_by_code(live.venue("laptop"), code))
+        await moved.link.submit(c.Resign())
+
+        assert "moved to another computer" in str(await bob.verdict)
+        assert (await moved.verdict).audit.ok
+
+
+async def test_a_rematch_seats_the_same_people_and_a_spectator_can_follow(tmp_path):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game(max_rounds=2)
+        players = [await live.join(game, "Ann", machine="host"), await live.join(game, "Bob")]
+        sam = await live.watch(game)
+        await asyncio.gather(*(play_seat(each.link, EasyBot()) for each in players))
+        assert all([(await each.verdict).audit.ok for each in (*players, sam)])
+        assert live.venue("Bob").home.tickets() == []
+
+        again = [await live.enter(await each.rematch()) for each in (*players, sam)]
+
+        await again[2].link.until(lambda: again[2].link.state.stage is Stage.PLAYING)
+        assert {each.game for each in again} == {again[0].game} != {game.game}
+        assert [(each.link.seat, each.link.is_host) for each in again] == [
+            (0, True),
+            (1, False),
+            (None, False),
+        ]
+
+
+@pytest.mark.parametrize(
+    ("choose", "cause"),
+    [
+        (lambda view: 1 / 0, "ZeroDivisionError.*test_sitting.py"),
+        (lambda view: "attack", "not a move"),
+        (lambda view: c.Undo(), "undo"),
+    ],
+)
+async def test_a_faulty_network_bot_stops_with_the_cause_and_keeps_its_seat(tmp_path, choose, cause):
+    bot = EasyBot()
+    bot.choose = choose
+    async with live_server(tmp_path) as live:
+        sitting = await live.join(await live.new_game(1, bots=1, setup="deal"), "Ann")
+
+        with pytest.raises(WarlogError, match=cause):
+            await play_seat(sitting.link, bot)
+
+        assert len(live.venue("Ann").home.tickets()) == 1
+
+
+async def test_a_full_disk_does_not_keep_a_player_from_their_seat(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    async with live_server(tmp_path) as live:
+        game = await live.new_game()
+        async with join(live.venue("Ann"), game, "Ann"):
+            pass
+        monkeypatch.setattr("warlog.client.home.write_private", full)
+        monkeypatch.setattr("warlog.client.receipt_book.open_private", full)
+
+        assert (await live.join(game, "Ann")).link.seat == 0
+
+
+async def test_resuming_searches_for_a_game_that_has_moved(tmp_path, monkeypatch):
+    async with live_server(tmp_path / "new") as live, live_server(tmp_path / "old") as stranger:
+        game, home = await live.new_game(), live.venue("Ann").home
+        async with join(live.venue("Ann"), game, "Ann"):
+            home.keep(evolve(home.tickets()[0], address=stranger.address))
+
+        async def find_game(wanted, password=""):
+            return live.address if wanted == game.game else None
+
+        for module in ("finding", "sitting"):
+            monkeypatch.setattr(f"warlog.client.{module}.find_game", find_game)
+        monkeypatch.setattr("warlog.client.finding._is_this_machine", lambda _: False)
+
+        assert (await live.enter(rejoin(home, game.game))).link.seat == 0
+        assert home.tickets()[0].address == live.address
+
+
+async def test_an_announced_address_that_leads_to_another_server_is_passed_over(tmp_path):
+    async with live_server(tmp_path / "one") as announced, live_server(tmp_path / "two") as other:
+        server_id = (await announced.enter(Link(announced.address))).session.server
+
+        assert (await _first_answer(server_id, "den", [other.address])).obstacle
+        found = await _first_answer(server_id, "den", [other.address, announced.address])
+        assert (found.address, found.obstacle) == (announced.address, None)

@@ -1,0 +1,76 @@
+"""A host's process: what runs beside it, and how it stops."""
+
+import json
+import signal
+import stat
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it uses signals and file modes")
+
+
+def test_a_whole_evening_of_hosting(town, cli):
+    home, guest, laptop = map(town.machine, ("home", "guest", "laptop"))
+    port = town.port()
+    address, served = f"127.0.0.1:{port}", ["--bind", "127.0.0.1", "--port", port]
+    host = home.start("host", "--players", 2, "--name", "Ann", "--password", "sesame", *served)
+    game = host.says(r"Game (\w+)\.")[1]
+    host.says(f"warlog join {address}")
+    bob = guest.start("join", address, "--name", "Bob", "--password", "sesame")
+    bob.says("Turn order")
+
+    # A second server is refused by name, while `play` and the reading commands work.
+    second = home.run("serve", "--bind", "127.0.0.1", "--port", 0, status=1)
+    assert f"process {host.popen.pid}" in second.err
+    assert str(home.data) in second.err
+    local = home.start("play", "--bots", 1)
+    local_game = local.says(r"Game (\w+)\.")[1]
+    listed = json.loads(cli("games", "--json", "--data", home.data)[1])
+    assert {entry["game"] for entry in listed} == {game, local_game}
+    assert json.loads(cli("replay", game, "--json", "--data", home.data)[1])["winner"] is None
+    assert cli("export", game, "--json", "--data", home.data)[:2] == (1, "")
+    local.type("resign")
+    local.ends()
+
+    private = [
+        *home.data.glob("tickets/*"),
+        *home.data.glob("server/*.sqlite3*"),
+        *guest.data.glob("[tr]*/*"),
+    ]
+    assert len(private) > 6
+    assert {stat.S_IMODE(path.stat().st_mode) for path in private} == {0o600}
+
+    # The host stops, the guest is told, and both are back in their seats after `resume`.
+    host.popen.send_signal(signal.SIGTERM)
+    host.ends()
+    bob.says("The host has stopped the server")
+    host = home.start("resume")
+    bob.says("The game is back")
+
+    # The guest's seat moves to another machine.
+    host.type("code Bob")
+    code = host.says(r"--code (\S+)")[1]
+    moved = laptop.start("join", address, "--code", code, "--password", "sesame")
+    assert "moved to another computer" in bob.ends(1).err
+    moved.type("resign")
+
+    for player in (moved, host):
+        assert "The audit passed" in player.ends().out
+    assert "sesame" not in (home.data / "logs" / "server.log").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_stops_a_busy_server_cleanly(town, cli, number):
+    home, port = town.machine("home"), town.port()
+    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    town.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
+    server = home.serve(port)
+    options = ["--players", 4, "--bots", 4, "--bot-level", "random", "--bot-delay", 0, "--cards", "none"]
+    game = cli("new", f"127.0.0.1:{port}", *options)[1].strip()
+    home.stores(game, 20)
+
+    server.popen.send_signal(number)
+
+    assert server.ends().err == ""
+    assert not {path.name for path in (home.data / "server").iterdir()} - {"games.sqlite3", "games.lock"}

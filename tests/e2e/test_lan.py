@@ -1,0 +1,93 @@
+"""Nobody types an address. Every machine here is a network namespace that the test makes."""
+
+import json
+
+from tests.e2e.machines import eventually
+from tests.e2e.namespaces import Lan
+from warlog.log.chain import read_chain
+from warlog.rules.choices import Choices
+from warlog.rules.commands import Place
+from warlog.rules.fold import fold
+from warlog.rules.state import Stage
+
+
+def state_at(home, game):
+    return fold(sealed.record.events for sealed in read_chain(home.stored(game)).records)
+
+
+def seat_of(home, game, name):
+    return [seat.name for seat in state_at(home, game).seats].index(name)
+
+
+def play_passively(people, home, game):
+    """Type for whoever is to move, until the game ends."""
+    while (state := state_at(home, game)).stage is not Stage.OVER:
+        if person := people.get(state.position.turn):
+            move = Choices(state, state.position.turn).passive()
+            land = state.board.territories[move.territory].name if isinstance(move, Place) else None
+            person.type(f"place {land}" if land else "end turn")
+        home.stores(game, state.seq + 2)
+
+
+def test_each_server_is_found_once_and_a_loopback_one_never(town):
+    lan = Lan(town, ["wifi", "wire"])
+    both = lan.machine("both", wifi="10.1.0.1", wire="10.2.0.1")
+    wired = lan.machine("wired", wire="10.2.0.2")
+    guest = lan.machine("guest", wifi="10.1.0.3", wire="10.2.0.3")
+    hosts = [machine.start("host", "--name", machine.name) for machine in (both, wired)]
+    hidden = town.machine("hidden", guest.prefix).start("host", "--bind", "127.0.0.1")
+    lonely = lan.machine("lonely").start("join")
+    games = [host.says(r"Game (\w+)\.")[1] for host in (*hosts, hidden)]
+    hosts[0].says("warlog join 10.1.0.1 or warlog join 10.2.0.1")
+
+    def listing():
+        # With one game it would sit down to watch, so a search on a slow machine is tried again.
+        search = guest.start("watch", "--json")
+        eventually(lambda: search.out or search.popen.poll() is not None)
+        search.kill()
+        return "2 games to choose from" in search.err and search.err
+
+    found = eventually(listing)
+    assert [found.count(f"Found game {game}") for game in games] == [1, 1, 0]
+    assert "Guest Wi-Fi" in lonely.ends(1).err
+
+
+def test_a_game_outlives_a_cut_link_and_a_host_who_moves(town, cli):
+    lan = Lan(town, ["wifi"])
+    home, guest = lan.machine("home", wifi="10.1.0.1"), lan.machine("guest", wifi="10.1.0.2")
+    bot = town.machine("bot", home.prefix)
+    host = home.start("host", "--players", 3, "--name", "Ann", "--setup", "auto", "--max-rounds", 2)
+    game = host.says(r"Game (\w+)\.")[1]
+    robot = bot.start("bot", "easy", "127.0.0.1")
+
+    def joined():
+        process = guest.start("join", "--name", "Bob")
+        eventually(lambda: process.out or process.popen.poll() is not None)
+        return process.out and process
+
+    bob = eventually(joined)
+    host.says("Turn order")
+
+    lan.cut(guest, "wifi")
+    host.type("say Can you hear me?")
+    bob.type("say I am still here")
+    bob.says("Reconnecting")
+    host.says("Bob is away")
+    assert "Can you hear me?" not in bob.out
+    lan.restore(guest, "wifi")
+    bob.says("Can you hear me")
+    host.says("I am still here")
+
+    host.type("quit")
+    host.ends()
+    bob.says("The host has stopped the server")
+    lan.give_address(home, "wifi", "10.1.0.99")
+    host = home.start("resume")
+    host.says("warlog join 10.1.0.99")
+
+    play_passively({0: host, seat_of(home, game, "Bob"): bob}, home, game)
+    for process in (host, bob, robot):
+        assert "The audit passed" in process.ends().out
+    heads = [json.loads(cli("audit", game, "--json", "--data", each.data)[1]) for each in (home, guest, bot)]
+    assert {(verdict["ok"], verdict["head"]) for verdict in heads} == {(True, heads[0]["head"])}
+    assert bob.out.count("I am still here") == 1

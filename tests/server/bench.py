@@ -1,0 +1,196 @@
+"""The real hub on a real store, with the clock and the disk in the test's hands."""
+
+from collections import deque
+from itertools import count
+from random import Random
+
+from tests.rules.tables import NAMES, RING
+from warlog.log.codec import pack
+from warlog.protocol import messages as m
+from warlog.protocol.limits import PROTOCOL_VERSION
+from warlog.protocol.wire import decode_server_message
+from warlog.rules import commands as c
+from warlog.rules.choices import Choices
+from warlog.rules.fold import fold
+from warlog.rules.settings import BotLevel, Settings, Setup
+from warlog.server.hub import Hub
+from warlog.server.store import Store
+
+HOST_TOKEN = "the token of the host"
+
+
+def token_of(name):
+    return f"the secret token of {name}"
+
+
+class Bench:
+    def __init__(self, path=":memory:", password=""):
+        self.store, self.password = Store(path), password
+        self.time = 1000.0
+        self.failure = None  # what every commit fails with
+        self.held = False  # whether commits and bots are kept waiting
+        self.ids = (f"id-{number}" for number in count())
+        self._rng = Random(0)
+        self.restart()
+
+    def now(self):
+        return self.time
+
+    def unix_ms(self):
+        return round(self.time * 1000)
+
+    def entropy(self, size):
+        return self._rng.randbytes(size)
+
+    def think(self, choose, done):
+        self._due.append(lambda: done(choose()))
+
+    def commit(self, write, done):
+        self._due.append(lambda: done(self.failure or self.store.commit([write])))
+
+    def restart(self, downtime=0):
+        """As after a crash: only the store is left."""
+        self.time += downtime
+        self._due = deque()
+        self.hub = Hub(self, self.store, server_id="bench", password=self.password)
+
+    def settle(self):
+        while self._due and not self.held:
+            self._due.popleft()()
+
+    def wait(self, seconds, step=0.25):
+        for _ in range(round(seconds / step)):
+            self.time += step
+            self.hub.tick()
+            self.settle()
+
+    def caller(self, address="here", password=None):
+        caller = Caller(self, address)
+        caller.send(m.Hello(PROTOCOL_VERSION, "test", self.password if password is None else password))
+        return caller
+
+    def new_game(self, people=2, bots=0, host_token=HOST_TOKEN, starts_when_full=True, **settings):
+        settings = Settings(**{"setup": Setup.AUTO, "bot_delay_ms": 0} | settings)
+        levels = (BotLevel.EASY,) * bots
+        return self.caller().ask(m.NewGame, host_token, RING, settings, people, levels, starts_when_full)
+
+    def game(self, people=2, seated=None, **options):
+        """A game with its host following, and the first `seated` people (or all) in their seats."""
+        game = Game(self, self.new_game(people, **options).game.game, options.get("host_token", HOST_TOKEN))
+        for name in NAMES[: people if seated is None else seated]:
+            game.players.append(game.join(name))
+        return game
+
+
+class Game:
+    def __init__(self, bench, game, host_token):
+        self.bench, self.id, self.players, self._host_token = bench, game, [], host_token
+        self.host = self.follow(host_token=host_token)
+
+    @property
+    def table(self):
+        return self.bench.hub.games.table(self.id)
+
+    @property
+    def state(self):
+        return self.table.state
+
+    @property
+    def mover(self):
+        return self.players[self.state.position.turn]
+
+    @property
+    def waiter(self):
+        return self.players[1 - self.state.position.turn]
+
+    @property
+    def stored(self):
+        return self.bench.store.records(self.id)
+
+    def follow(self, name=None, host_token=None, token=None):
+        caller = self.bench.caller(name or "here")
+        caller.reply = caller.ask(m.Follow, self.id, token or (name and token_of(name)), host_token)
+        return caller
+
+    def join(self, name):
+        assert isinstance(self.ask_to_join(name), m.GameFound)
+        return self.follow(name)
+
+    def ask_to_join(self, name, token=None):
+        return self.bench.caller(name).ask(m.JoinGame, self.id, token or token_of(name), name, b"nonce")
+
+    def reconnect(self):
+        self.host = self.follow(host_token=self._host_token)
+        self.players = [self.follow(name) for name in NAMES[: len(self.players)]]
+
+    def passive(self):
+        return Choices(self.state, self.state.position.turn).passive()
+
+    def place_one(self):
+        return c.Place(self.passive().territory, 1)
+
+    def events(self, kind):
+        records = self.table.journal.records
+        return [event for sealed in records for event in sealed.record.events if isinstance(event, kind)]
+
+
+class Caller:
+    """One connection, which says just what the test tells it to."""
+
+    def __init__(self, bench, address="here"):
+        self.bench = bench
+        self.peer = bench.hub.connect(address, lambda: None)
+        self.frames, self._heard = [], []
+
+    @property
+    def heard(self):
+        while (frame := self.peer.next_frame()) is not None:
+            self.frames.append(frame)
+            self._heard.append(decode_server_message(frame))
+        return self._heard
+
+    def all(self, kind):
+        return [message for message in self.heard if isinstance(message, kind)]
+
+    @property
+    def records(self):
+        return [shown for message in self.all(m.Records) for shown in message.records]
+
+    @property
+    def state(self):
+        return fold(shown.events for shown in self.records)
+
+    @property
+    def status(self):
+        self.peer.needs_status = True  # as at the next heartbeat
+        return self.all(m.Status)[-1]
+
+    @property
+    def goodbye(self):
+        return next(iter(self.all(m.Goodbye)), None)
+
+    def send(self, message):
+        self.bench.hub.receive(self.peer, message if isinstance(message, bytes | str) else pack(message))
+        self.bench.settle()
+
+    def replies(self, request_id):
+        return [message for message in self.heard if getattr(message, "id", None) == request_id]
+
+    def ask(self, kind, *fields, id=None):
+        """The reply, or None if there is none yet."""
+        request_id = id or next(self.bench.ids)
+        earlier = len(self.replies(request_id))
+        self.send(kind(request_id, *fields))
+        return next(iter(self.replies(request_id)[earlier:]), None)
+
+    def submit(self, command, seen=None, id=None):
+        last = self.records[-1].seq if seen is None else seen
+        return self.ask(m.Submit, last, command, id=id)
+
+    def do(self, command):
+        reply = self.submit(command)
+        assert isinstance(reply, m.Committed), reply
+        return reply.seq
+
+    def hang_up(self):
+        self.bench.hub.disconnect(self.peer)
