@@ -81,6 +81,11 @@ class View:
         return self._state.position.armies
 
     @property
+    def reserves(self) -> tuple[int, ...]:
+        """By owner: armies granted and not yet placed, as in setup."""
+        return self._state.position.reserves
+
+    @property
     def hand(self) -> list[int]:
         """This seat's cards, as indexes into `board.cards`."""
         return [card for card in self._state.position.hands[self._seat] if card is not None]

@@ -61,6 +61,8 @@ class _Turn:
                     continue
                 free = self.armies[source] - self.must_stay(source, target) - 2
                 affordable = free >= self.ground.toll(self.armies[target])
+                if source == view.capitals[self.seat] and not affordable and not self.is_ahead:
+                    continue
                 if chance >= FOR_A_PURPOSE and target in self.wanted:
                     # Dead ends first, so that the army finishes where it can go on.
                     rank = 3 - len(self.wanted.intersection(self.ground.neighbours[target])) / 10
@@ -86,6 +88,8 @@ class _Turn:
             moving = min(self.garrisons.get(target, 0), most // 2)
         else:
             moving = most - min(self.garrisons.get(source, 1) - 1, most // 2)
+        if source == view.capitals[self.seat] and not self.is_ahead:
+            moving = min(moving, -self.shortfall(source))
         return self.aim.keep_garrisons(view, moving)
 
     def fortify(self) -> c.Move:
@@ -148,7 +152,8 @@ class _Turn:
         return self.garrisons.get(territory, self.aim.garrison) - self.armies[territory]
 
     def must_stay(self, source: int, target: int) -> int:
-        return self.garrisons.get(source, 1) if self.danger(source, but=target) else 1
+        still_needed = self.danger(source, but=target) or source == self.view.capitals[self.seat]
+        return self.garrisons.get(source, 1) if still_needed else 1
 
     def work_at(self, territory: int) -> int:
         return sum(self.armies[t] for t in self.view.enemies(territory) if t in self.wanted)

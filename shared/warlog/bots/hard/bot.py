@@ -9,7 +9,7 @@ from warlog.bots import opening
 from warlog.bots.api import Bot, View
 from warlog.bots.hard import reasons
 from warlog.bots.hard.judge import Judge
-from warlog.bots.hard.planner import Plan, Planner, raid_odds
+from warlog.bots.hard.planner import LONG_SHOT, Plan, Planner, raid_odds
 from warlog.bots.hard.routes import Field, raids_of
 from warlog.bots.hard.weights import Weights
 from warlog.bots.simple import fortify_toward_border
@@ -111,7 +111,9 @@ class HardBot(Bot):
         if (plan := self._remainder(field)) is None:
             return None
         chances = [raid_odds(field, raid, field.armies[raid.root]).chance for raid in raids_of(plan.steps)]
-        return evolve(plan, chances=chances) if prod(chances) > plan.chance - SETBACK else None
+        return (
+            evolve(plan, chances=chances) if prod(chances) >= max(LONG_SHOT, plan.chance - SETBACK) else None
+        )
 
 
 def _planner(view: View, judge: Judge, field: Field) -> Planner:

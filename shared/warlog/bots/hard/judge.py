@@ -36,7 +36,7 @@ class Judge:
         self._rounds_left = view.settings.max_rounds - view.round if view.settings.max_rounds else LAST_ROUNDS
         self._restless = min(0.8, max(0, view.round - RESTLESS_ROUND) / 50)
         self._spare = view.choices.to_place + sum(view.armies[t] - 1 for t in view.territories())
-        self._aim_toll = self._toll_of_aim(view.owners, view.armies) if view.round else 0.0
+        self._aim_toll = self._toll_of_aim(view.owners, view.armies)
         self._next_set = self._set_value(0)
         later_set = self._set_value(weights.patience * len(self.rivals))
         self._card = weights.card + weights.card_share * later_set / 3 if later_set else 0.0
@@ -57,7 +57,7 @@ class Judge:
         w, seat, survey = self.weights, self.seat, Survey(self.ground, owners, armies)
         rivals = [rival for rival in self.rivals if survey.land[rival]]
         aim_toll = self._toll_of_aim(owners, armies)
-        if not rivals or (self.aim.exists and not aim_toll):
+        if not rivals or (self._aim_toll and not aim_toll):
             return 1.0
         hands = {rival: self.hands[rival] for rival in rivals} | {seat: cards}
         muster = {p: survey.income[p] + _chance_of_a_set(n) * self._next_set for p, n in hands.items()}
@@ -145,7 +145,10 @@ class Judge:
         if self.capital is None:
             return 1.0
         w, owners = self.weights, survey.owners
-        holds = 1 - w.capital * (falls[self.capital] if owners[self.capital] == self.seat else 1)
+        danger = 1.0
+        if owners[self.capital] == self.seat:  # even a garrison that can be beaten puts rivals off
+            danger = falls[self.capital] * (0.3 + 7 / (10 + survey.armies[self.capital]))
+        holds = 1 - w.capital * danger
         for rival in self.rivals:
             if rival in muster:
                 lacking = [capital for capital in self._capitals if owners[capital] != rival]

@@ -8,13 +8,13 @@ from math import prod, sqrt
 from attrs import frozen
 
 from warlog.bots.ground import Sweep
-from warlog.bots.hard.goals import Goal, Scout
+from warlog.bots.hard.goals import Goal, Purpose, Scout
 from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.routes import FORK, Field, Raid, Route, Step, in_marching_order, raids_of
 
 LONG_SHOT = 0.15  # plans less likely than this are not looked at
 SURE = 0.995
-GOALS_COMBINED = 6
+GOALS_COMBINED = 3  # tries at adding a goal to a plan; each success earns another
 CHAIN_DEPTH = 2  # eliminations to look beyond the first, when captured cards pay for them
 GARRISON = 6  # what a raid is assumed to leave on a border that it passes
 
@@ -46,21 +46,36 @@ class Planner:
 
     def best(self) -> Plan:
         """The best single goal, then whichever others add to it, then the best use of what is left."""
-        start, best = Route(self.field), self.resting()
-        tried = []
-        for goal in Scout(self.field, self.judge).all():
-            if (route := goal.added_to(start)) and (plan := self._funded((goal,), route.steps)):
-                tried.append((plan, route))
+        start, resting = Route(self.field), self.resting()
+        tried = [
+            (plan, route)
+            for goal in Scout(self.field, self.judge).all()
+            if (route := goal.added_to(start)) and (plan := self._funded((goal,), route.steps))
+        ]
+        if not tried:
+            return self.with_defence(resting)
         tried.sort(key=lambda pair: -pair[0].value)
-        if tried:
-            plan, route = tried[0]
-            for other, _ in tried[1 : 1 + GOALS_COMBINED]:
-                if other.value > best.value and (longer := other.goals[0].added_to(route)):
-                    joint = self._funded(plan.goals + other.goals, longer.steps, to_beat=plan.value)
-                    if joint and joint.value > plan.value:
-                        plan, route = joint, longer
-            best = max(best, self.with_defence(plan), key=lambda plan: plan.value)
-        return best if best.steps else self.with_defence(best)
+        gainful = [pair for pair in tried if pair[0].value > resting.value] or tried[:1]
+        plans = [self._combined(gainful)]
+        # One grand goal can use up armies that several small ones would put to better use.
+        thrifty = sorted(gainful, key=lambda pair: (resting.value - pair[0].value) / pair[1].toll())
+        if thrifty[0] is not gainful[0]:
+            plans.append(self._combined(thrifty))
+        best = self.with_defence(max(plans, key=lambda plan: plan.value))
+        return best if best.value > resting.value else self.with_defence(resting)
+
+    def _combined(self, ranked: list[tuple[Plan, Route]]) -> Plan:
+        plan, route = ranked[0]
+        looks = 0
+        for other, _ in ranked[1:]:
+            if plan.goals[-1].purpose is Purpose.WIN:
+                break
+            if looks < GOALS_COMBINED + len(plan.goals) and (longer := other.goals[0].added_to(route)):
+                looks += 1
+                joint = self._funded(plan.goals + other.goals, longer.steps, to_beat=plan.value)
+                if joint and joint.value > plan.value:
+                    plan, route = joint, longer
+        return plan
 
     def resting(self) -> Plan:
         """No more attacks, and the reserve with the largest army."""

@@ -4,7 +4,7 @@ from warlog.bots.api import View
 from warlog.bots.ground import ground_of
 from warlog.bots.hard.goals import Goal, Purpose
 from warlog.bots.hard.planner import Plan
-from warlog.bots.hard.routes import raids_of
+from warlog.bots.hard.routes import Raid, raids_of
 from warlog.rules.settings import CardMode, Mode
 from warlog.rules.text import count
 
@@ -24,6 +24,7 @@ def for_armies(view: View, plan: Plan, territory: int) -> str:
             served = [
                 goal for goal in plan.goals if not set(raid.targets).isdisjoint(goal.targets or goal.path)
             ]
+            served += _eliminations(view, raid)
             goal = min(served or plan.goals, key=lambda goal: goal.purpose)
             return f"to {_purpose(view, goal)} ({min(0.99, chance):.0%} chance)"  # no battle is certain
     return for_post(view, territory)
@@ -52,6 +53,12 @@ def for_deployment(view: View, continent: int | None) -> str:
     return (
         "to start with one strong army" if continent is None else f"to go for {_continent(view, continent)}"
     )
+
+
+def _eliminations(view: View, raid: Raid) -> list[Goal]:
+    """Those that a raid brings about on its way to something else."""
+    doomed = (seat for seat in view.players if set(view.territories(seat)) <= set(raid.targets))
+    return [Goal(Purpose.ELIMINATE, seat) for seat in doomed]
 
 
 def _purpose(view: View, goal: Goal) -> str:

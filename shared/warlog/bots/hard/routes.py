@@ -74,6 +74,9 @@ class Route:
         twin._slack, twin._left = self._slack.copy(), self._left.copy()
         return twin
 
+    def toll(self) -> float:
+        return sum(self.field.ground.toll(self.field.armies[target]) for _, target in self.steps)
+
     def along(self, path: Sequence[int]) -> "Route | None":
         """This route, and then a given path from a territory that it holds."""
         if path[0] not in self.root or any(territory in self.root for territory in path[1:]):

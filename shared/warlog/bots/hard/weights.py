@@ -34,4 +34,4 @@ class Weights:
     feeding: float = 0.3  # how much cards count for a rival who could capture them
     stalking: float = 0.25  # the same for this seat, a turn later
     mission: float = 0.5  # each army that the mission will no longer cost
-    capital: float = 0.15  # the part of its chance that an own capital in danger costs
+    capital: float = 0.35  # the part of its chance that an own capital in danger costs
