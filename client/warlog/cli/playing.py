@@ -1,10 +1,10 @@
 """The commands that put a person at a table."""
 
-import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from attrs import evolve
 from cyclopts import Parameter
 
 from warlog.cli.options import (
@@ -24,6 +24,7 @@ from warlog.cli.options import (
     record_number,
     uses_screen,
 )
+from warlog.cli.printing import print_json
 from warlog.cli.running import run_until_stopped
 from warlog.client.finding import Offer, offers_at, offers_on_lan, only_one
 from warlog.client.home import Home
@@ -178,6 +179,7 @@ def fork(
         Parameter(help="A seat that a person takes, by name or number. By default, the one to move."),
     ] = None,
     bot_level: Level = BotLevel.NORMAL,
+    bot_delay: Annotated[float | None, Parameter(help="Seconds between a bot's moves.")] = None,
     host: Annotated[
         bool, Parameter(help="Host it on the LAN; you take the first of the seats named.")
     ] = False,
@@ -196,6 +198,9 @@ def fork(
     plan = fork_plan(
         log, state.seq, [None if seat in people else bot_level for seat in range(len(state.seats))]
     )
+    if bot_delay is not None:
+        delay = TableOptions(bot_delay=bot_delay).settings().bot_delay_ms
+        plan = evolve(plan, settings=evolve(plan.settings, bot_delay_ms=delay))
     names = [state.name_of(seat) for seat in (people[:1] if host else people)]
     return _sit(launcher, launcher.start(plan, names, hosted=host), plain)
 
@@ -258,7 +263,7 @@ async def _print_records(sitting: Sitting) -> int:
     link, printed = sitting.link, 0
     while True:
         for shown in link.session.records[printed:]:
-            print(json.dumps(plain_data(shown, bytes.hex)))
+            print_json(plain_data(shown, bytes.hex))
         sys.stdout.flush()
         printed = len(link.session.records)
         if link.is_over:

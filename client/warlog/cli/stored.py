@@ -1,6 +1,5 @@
 """The commands that read games: list, export and replay."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,6 +18,7 @@ from warlog.cli.options import (
     record_number,
     uses_screen,
 )
+from warlog.cli.printing import busy, print_json
 from warlog.cli.running import run_until_stopped
 from warlog.client.finding import offers_at
 from warlog.client.home import Home
@@ -54,7 +54,7 @@ def games(
 
 def _print_games(found: list[Summary], as_json: bool) -> None:
     if as_json:
-        print(json.dumps(plain_data(found, bytes.hex)))
+        print_json(plain_data(found, bytes.hex))
     elif not found:
         print("There are no games yet.")
     else:
@@ -99,7 +99,7 @@ def export(
             write_replay(output, log.records)
         else:
             for sealed in log.records:
-                print(json.dumps(sealed.as_json()))
+                print_json(sealed.as_json())
 
     return run_until_stopped(run(), 1)
 
@@ -117,8 +117,10 @@ def replay(
 ) -> int:
     """Step through a game. Of one that is still being played, only what a spectator sees is shown."""
     home = Home(data)
-    log, live = locate.find_game(game, home)
-    log = playable_prefix(log)
+    with busy("Reading the game"):
+        log, live = locate.find_game(game, home)
+        log = playable_prefix(log)
+        timeline = Timeline[Record | Shown](s.shown_to(None) if live else s.record for s in log.records)
     if not log.records:
         raise InputError(f"{game} has no record that can be read. `warlog audit` says why.")
     damage = ""
@@ -126,12 +128,9 @@ def replay(
         reason = log.fault.reason if log.fault else "the log stops before the game ends"
         damage = f"Only the records before {len(log.records)} can be shown: {reason}."
         print(f"warlog: warning: {damage}", file=sys.stderr)
-    timeline = Timeline[Record | Shown](
-        sealed.shown_to(None) if live else sealed.record for sealed in log.records
-    )
     start = record_number(at or "end", len(timeline)) if at or as_json else timeline.first_move
     if as_json:
-        print(json.dumps(_position(timeline.state_at(start))))
+        print_json(_position(timeline.state_at(start)))
         return 0
     if not uses_screen(plain):
         from warlog.client.plain.replay import replay as tell

@@ -54,6 +54,7 @@ def matches(board: Board, text: str) -> list[int]:
     tests = (
         lambda name: starts_words(name) or "".join(name).startswith(typed),
         lambda name: any(starts_words(name[skip:]) for skip in range(1, len(name))),
+        lambda name: starts_words((*name[:1], "".join(word[0] for word in name[1:]))),  # "West US"
         abbreviates,
     )
     for test in tests:

@@ -108,8 +108,15 @@ class _Prompter:
         later = later if position.reserves[picked.seat] > left else ""
         if picked.cursor in picked.choices.placements:
             some = str(picked.amount) if picked.has_own_amount or left == 1 else "all"
+            sets = picked.choices.sets
+            trade = (
+                (" ", key("c"), f" trades a set for {set_value(self.sight.state, sets[0])} more.")
+                if sets
+                else ()
+            )
+            other = trade or (" Or click your land.",)
             puts = (" ", ENTER, f" puts {some} on ", self.place(picked.cursor), ", ", SPACE, " one.")
-            text = self.say((task, later, *puts, " Or click your land."), (task, later, *puts), (task, *puts))
+            text = self.say((task, later, *puts, *other), (task, later, *puts), (task, *puts))
         else:
             text = self.say((task, " Click your own land, or ", TAB, " goes to it."))
         keys = (("Tab", "next"), _MOVE, ("0-9", "how many"))
@@ -208,6 +215,6 @@ class _Prompter:
             return Prompt("FORTIFY", self.say(("No army can move. ", key("e"), " ends your turn.")), (end,))
         return Prompt(
             "FORTIFY",
-            self.starting("Move armies from where? ", "ends your turn"),
+            self.starting("Fortify from where? ", "ends your turn"),
             (end, ("Tab", "next"), _MOVE),
         )

@@ -42,9 +42,12 @@ class Sight:
         return Text.assemble(self.mark(owner), strong(self.player_name(owner, width - 1), self.colour(owner)))
 
     def player_name(self, owner: int, width: int) -> str:
-        """Cut short, every bot would be "Bot-…"."""
+        """A name that is cut short keeps the part that tells it from the others."""
         name = who(self.state, owner, self.me)
-        return name if cell_len(name) <= width else clip(name.removeprefix("Bot-"), width)
+        if cell_len(name) <= width:
+            return name
+        number = name[-1] if name[-1].isdigit() else ""
+        return clip(name.removeprefix("Bot-").removesuffix(number), width - len(number)) + number
 
     def name(self, territory: int, width: int = 80) -> str:
         """The fullest name that fits."""

@@ -25,6 +25,7 @@ class Feature:
     panel: Callable[[int, int], list[Text]]
     line: Callable[[int], Text]
     shares_line: bool = True  # with the last dice
+    rows_wanted: int = 0  # if the dock is lower, it borrows columns from the feed
 
 
 @frozen
@@ -97,6 +98,8 @@ def _dock(sight: Sight, feature: Feature | None, width: int, rows: int, with_pla
     left = width - with_players * (_PLAYERS_WIDTH + 2) - table_width - 2
     # On a narrow screen the feature takes the place of the feed.
     feature_width = left if left < _ROOM_FOR_BOTH else min(max(52, left // 2), 80)
+    if feature and feature.rows_wanted > rows:
+        feature_width = min(max(feature_width, 66), left)
     if feature:
         columns.append((feature.panel(feature_width, rows), feature_width))
     elif left >= _ROOM_FOR_BOTH:
@@ -106,5 +109,9 @@ def _dock(sight: Sight, feature: Feature | None, width: int, rows: int, with_pla
     )
     if left >= _ROOM_FOR_BOTH or not feature:
         feed_width = left - (feature_width + 2) * (left >= _ROOM_FOR_BOTH)
-        columns.append((feed.panel(sight, feed_width, rows), feed_width))
+        goals_shown = not feature and left >= _ROOM_FOR_BOTH
+        mission = (
+            feed.wrapped(aim, feed_width)[:2] if (aim := cards.mission(sight)) and not goals_shown else []
+        )
+        columns.append(([*feed.panel(sight, feed_width, rows - len(mission)), *mission], feed_width))
     return side_by_side(columns)

@@ -39,7 +39,8 @@ def rows(sight: Sight, lines: Sequence[Line], width: int) -> list[Text]:
 
 def panel(sight: Sight, width: int, height: int) -> list[Text]:
     shown = rows(sight, sight.story.feed(sight.state.seq, height - 1), width)[1 - height :]
-    return [button(line, "n") for line in (heading("FEED", width), *shown)]
+    padding = [Text()] * (height - 1 - len(shown))
+    return [button(line, "n") for line in (heading("FEED", width), *shown, *padding)]
 
 
 def latest_talk(sight: Sight) -> Text:

@@ -180,7 +180,7 @@ def _completes(sight: Sight, taken: Sequence[int]) -> Text:
 
 def panel(sight: Sight, seen: Outlook, width: int, height: int) -> list[Text]:
     rows, room = seen.rows, height - 1
-    columns, each = (2, 17) if len(rows) > room and width >= 50 else (1, 23)
+    columns, each = (2, 21 if width >= 66 else 17) if len(rows) > room and width >= 50 else (1, 23)
     chosen = next((index for index, row in enumerate(rows) if row.chosen), 0)
     rows = rows[max(0, chosen + 1 - columns * room) :][: columns * room]
     entries = [_entry(sight, row, each) for row in rows]

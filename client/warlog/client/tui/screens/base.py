@@ -72,6 +72,8 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
         printable = event.character if event.is_printable and event.key != "space" else None
         if not self.is_too_small or printable == "q":
             self.press(printable or event.key)
+        if self.focused is None or self.app.screen is not self:
+            event.stop()  # or the Enter that closed this screen would also act on the next
 
     def on_lines_pressed(self, event: Lines.Pressed) -> None:
         event.stop()

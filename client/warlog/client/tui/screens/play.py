@@ -1,6 +1,7 @@
 """The screen of someone with a seat."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 from attrs import evolve
@@ -51,7 +52,7 @@ class PlayScreen(TableScreen):
         self._greeted_turn = -1
         self._handed_to: int | None = None
         self._ended = False
-        self._campaign_on: bool | None = None  # False once a key has asked it to stop
+        self._stop_campaign: asyncio.Event | None = None  # while one is under way
 
     @property
     def seat(self) -> int:
@@ -124,7 +125,7 @@ class PlayScreen(TableScreen):
 
     def highlighted(self, scene: Scene, sight: Sight) -> Scene:
         picked = self.picked
-        if picked.choices.phase is None or self._campaign_on is not None:
+        if picked.choices.phase is None or self._stop_campaign:
             return evolve(scene, flash=sight.story.touched(sight.state.moved_at), cursor=picked.cursor)
         return evolve(
             scene,
@@ -140,7 +141,11 @@ class PlayScreen(TableScreen):
 
     def feature(self, sight: Sight) -> Feature | None:
         seen = odds.outlook(self.picked, self._oracle)
-        return Feature(partial(odds.panel, sight, seen), partial(odds.line, sight, seen)) if seen else None
+        if seen is None:
+            return None
+        return Feature(
+            partial(odds.panel, sight, seen), partial(odds.line, sight, seen), rows_wanted=len(seen.rows) + 1
+        )
 
     def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
         state, mover = sight.state, sight.state.position.turn
@@ -148,7 +153,7 @@ class PlayScreen(TableScreen):
             return obstacle
         if state.rewind_votes:
             return self._rewind_prompt(sight), KEY
-        if self._campaign_on is not None:
+        if self._stop_campaign:
             return Prompt(
                 "CAMPAIGN", Text.assemble(self._latest(sight), dim("  Any key stops it."))
             ), sight.colour(mover)
@@ -208,8 +213,8 @@ class PlayScreen(TableScreen):
     # Input
 
     def press(self, key: str) -> None:
-        if self._campaign_on:
-            self._campaign_on = False
+        if self._stop_campaign:
+            self._stop_campaign.set()
         elif key == "n" and not self.editor.purpose and self._local_voter() is not None:
             super().press("escape")  # just now it means no, and not the feed
         else:
@@ -217,8 +222,8 @@ class PlayScreen(TableScreen):
 
     def on_board_view_clicked(self, event: BoardView.Clicked) -> None:
         self.toast()
-        if self._campaign_on:
-            self._campaign_on = False
+        if self._stop_campaign:
+            self._stop_campaign.set()
         else:
             self.later(lambda: self._click(event.territory, event.button != 1))
 
@@ -281,14 +286,17 @@ class PlayScreen(TableScreen):
             self.reel.advance()
 
     async def _run_campaign(self, path: tuple[int, ...]) -> None:
+        stop = asyncio.Event()
+
         async def go_on() -> bool:
-            await asyncio.sleep(CAMPAIGN_PAUSE)
-            return bool(self._campaign_on)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), CAMPAIGN_PAUSE)
+            return not stop.is_set()
 
         check_move(self.reel.state, self.seat, c.Blitz(path[0], path[1]))
-        self._campaign_on = True
+        self._stop_campaign = stop
         try:
             self.toast(await launch(self.reel.link, path, go_on), KEY)
         finally:
-            self._campaign_on = None
+            self._stop_campaign = None
             self.reel.advance()

@@ -60,6 +60,7 @@ class TimelineScreen(TableScreen):
         self._cursor: int | None = None
         self._moments: dict[int, Moment] = {}
         self._moments_up_to = -1
+        self._finding = asyncio.Lock()
 
     @property
     def last(self) -> int:
@@ -86,10 +87,11 @@ class TimelineScreen(TableScreen):
 
             return {moment.seq: moment for moment in key_moments(list(self.story.timeline.records))}
 
-        if self._moments_up_to < self.last:
-            self._moments_up_to = self.last
-            self._moments = await asyncio.to_thread(find)
-            self.redraw()
+        async with self._finding:
+            if self._moments_up_to < self.last:
+                self._moments_up_to = self.last
+                self._moments = await asyncio.to_thread(find)
+                self.redraw()
 
     def sight(self) -> Sight:
         state, story = self.story.timeline.state_at(self.at), self.story

@@ -1,0 +1,97 @@
+import pytest
+from attrs import evolve
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.client.scenes import BOARD, LAND, scene, state_of
+from warlog.client.typed import USAGE, Look, Request, Route, WantCode, command_name, parse
+from warlog.rules import commands as c
+from warlog.rules.errors import WarlogError
+from warlog.rules.settings import BotLevel
+
+NAF, EAF, BRA, VEN, WEU, EGY = (LAND[code] for code in ("NAF", "EAF", "BRA", "VEN", "WEU", "EGY"))
+PLACING = state_of(scene(hands=[(0, 1, 2, 3)], names=("Ann", "Bob Lee", None)))
+ATTACKING = state_of(scene(), c.Place(NAF, 3))
+
+
+@pytest.mark.parametrize(
+    ("state", "line", "wanted"),
+    [
+        (PLACING, "p naf 2", c.Place(NAF, 2)),
+        (PLACING, ":PLACE north africa", c.Place(NAF, 3)),
+        (PLACING, "place north all", c.Place(NAF, 3)),
+        (PLACING, "trade 1 2 3", c.Trade((0, 1, 2))),
+        (PLACING, "standin bob lee hard", c.HandToBot(1, BotLevel.HARD)),
+        (PLACING, "code bob", WantCode(1)),
+        (PLACING, "say  well\x1b[2J played ", c.Say("well [2J played")),
+        (PLACING, "defend 1", c.SetDefence(True)),
+        (PLACING, "l brazil", Look(BRA)),
+        (PLACING, "?", Request.HELP),
+        (ATTACKING, "a naf bra", c.Blitz(NAF, BRA)),
+        (ATTACKING, "attack North Africa to Western Europe 10", c.Blitz(NAF, WEU, 10)),
+        (ATTACKING, "a n africa w", c.Blitz(NAF, WEU)),
+        (ATTACKING, "r eaf egypt", c.Attack(EAF, EGY, 3)),
+        (ATTACKING, "roll eaf, egy 1", c.Attack(EAF, EGY, 1)),
+        (ATTACKING, "f east africa north africa", c.Fortify(EAF, NAF, 5)),
+        (ATTACKING, "plan north africa brazil ven", Route((NAF, BRA, VEN), launch=True)),
+        (ATTACKING, "end", c.EndAttacks()),
+        (ATTACKING, "end turn", c.EndTurn()),
+    ],
+)
+def test_lines_mean_what_they_say(state, line, wanted):
+    assert parse(line, state, 0, "Ann") == wanted
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("atack naf bra", 'Did you mean "attack"'),
+        ("look brasil", "Did you mean Brazil"),
+        ("a naf", "Type it as: attack FROM TO"),
+        ("m lots", "Type it as: move"),
+        ("plan naf ven", "North Africa does not border Venezuela"),
+        ("odds naf con", "Congo is on the attacker's side"),
+        ("trade 1 2 9", "by their numbers"),
+        ("remove zed", "Name one of Ann"),
+    ],
+)
+def test_slips_are_explained(line, complaint):
+    with pytest.raises(WarlogError, match=complaint):
+        parse(line, ATTACKING, 0, "Ann")
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("p 12", c.Place(NAF, 3)),
+        ("p 12 2", c.Place(NAF, 2)),
+        ("p zone 7", c.Place(EAF, 3)),
+        ("p zone 7 1", c.Place(EAF, 1)),
+    ],
+)
+def test_names_that_are_numbers(line, wanted):
+    names = {NAF: "12", EAF: "Zone 7"}
+    territories = tuple(evolve(t, name=names.get(n, t.name)) for n, t in enumerate(BOARD.territories))
+    state = evolve(PLACING, board=evolve(BOARD, territories=territories))
+    assert parse(line, state, 0, "Ann") == wanted
+
+
+def test_a_spectator_talks_in_the_other_channel_and_cannot_move():
+    assert parse("say hi", ATTACKING, None, "Sam") == c.SpectatorSay("Sam", "hi")
+    with pytest.raises(WarlogError, match="You are watching"):
+        parse("end", ATTACKING, None, "Sam")
+
+
+@given(
+    st.sampled_from([command_name(form.split()[0].split("/")[0]) for form in USAGE]),
+    st.lists(
+        st.sampled_from(["naf", "bra", "to", "3", "0", "all", "north", "²", "-1", ","]) | st.text(max_size=4),
+        max_size=5,
+    ),
+    st.sampled_from([0, 1, None]),
+)
+def test_any_line_gives_a_result_or_a_sentence(name, words, seat):
+    try:
+        assert parse(" ".join([name, *words]), ATTACKING, seat, "Ann") is not None
+    except WarlogError as error:
+        assert str(error)[0] != str(error)[0].lower() or str(error)[0] == '"'

@@ -1,0 +1,92 @@
+"""Runs the real app against a real server on loopback, and works it as a person would."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from rich.cells import cell_len
+
+from tests.client.scenes import LAND, people
+from warlog.cli.launcher import LocalLauncher
+from warlog.cli.options import ServerOptions
+from warlog.client.home import Home
+from warlog.client.tui.app import WarlogApp
+from warlog.client.tui.palette import Look
+
+PATIENCE = 40
+
+
+def launcher_in(folder):
+    return LocalLauncher(Home(folder), ServerOptions(bind="127.0.0.1", port=0))
+
+
+class Person:
+    def __init__(self, app, pilot, sitting=None):
+        self.app, self.pilot, self.sitting = app, pilot, sitting
+
+    @property
+    def state(self):
+        return self.sitting.link.state
+
+    def armies(self, code):
+        return self.state.position.armies[LAND[code]]
+
+    def owner(self, code):
+        return self.state.position.owners[LAND[code]]
+
+    @property
+    def rows(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def screen(self):
+        return "\n".join(self.rows)
+
+    async def until(self, condition):
+        try:
+            async with asyncio.timeout(PATIENCE):
+                while not condition():
+                    assert self.app._exception is None, self.app._exception
+                    await asyncio.sleep(0.02)
+        except TimeoutError:
+            raise AssertionError(f"It never happened. The screen:\n{self.screen}") from None
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts))
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def types(self, opener, line):
+        await self.press(opener, *line, "enter")
+
+    async def click_land(self, code, button=1):
+        board = self.app.screen.board
+        await self.pilot.click(board, board.offset_of(LAND[code]), button=button)
+
+    async def click_text(self, text):
+        """Its lowest occurrence."""
+        await self.sees(text)
+        y, row = [(y, row) for y, row in enumerate(self.rows) if text in row][-1]
+        await self.pilot.click(offset=(cell_len(row[: row.index(text)]), y))
+
+
+@asynccontextmanager
+async def running(launcher, flow, size=(80, 24), look=None, sitting=None):
+    app = WarlogApp(launcher, flow, look or Look())
+    async with app.run_test(size=size) as pilot:
+        yield Person(app, pilot, sitting)
+    await asyncio.wait_for(app.flow_ended.wait(), PATIENCE)
+
+
+@asynccontextmanager
+async def at_table(launcher, seated, size=(80, 24), look=None):
+    async with (
+        seated as sitting,
+        running(launcher, lambda app: app.flows.sit(sitting), size, look, sitting) as person,
+    ):
+        yield person
+
+
+def playing(data, plan, size=(80, 24), look=None):
+    launcher = launcher_in(data)
+    return at_table(launcher, launcher.start(plan, people(plan), hosted=False), size, look)

@@ -1,0 +1,131 @@
+"""The menu, the lobby and a table of several computers."""
+
+from attrs import evolve
+
+from tests.client.scenes import BOARD, scene
+from tests.client.tui.driver import at_table, launcher_in, running
+from warlog.client.finding import offers_at
+from warlog.client.home import Home
+from warlog.client.sitting import Venue, attend, join
+from warlog.protocol.plan import Plan
+from warlog.rules import commands as c
+from warlog.rules.lobby import plan_seats
+from warlog.rules.settings import Mode, Settings
+from warlog.rules.state import Stage
+
+OPEN_TABLE = Plan(BOARD, Settings(bot_delay_ms=0), plan_seats(6, []), starts_when_full=False)
+
+
+async def offer_of(sitting, folder):
+    return (await offers_at(Venue(Home(folder), sitting.link.address), None, watching=True))[0]
+
+
+def hosting(data, plan, password=""):
+    launcher = launcher_in(data)
+    return launcher, launcher.start(plan, ["Ann"], hosted=True, password=password)
+
+
+async def test_the_menu_starts_a_game_and_offers_it_again_after_leaving(data):
+    async with running(launcher_in(data), lambda app: app.flows.menu()) as ann:
+        await ann.sees("Play against bots", "Host a game", "Join a game", "Resume", "Replays")
+        await ann.press("n")
+        await ann.sees("What should the others call you?")
+        await ann.press(*"Ann", "enter")
+        await ann.sees("Your name: Ann")
+        await ann.press("p")
+        await ann.sees("Strength")
+        await ann.press("left", "left", "enter")
+        await ann.sees("SET UP")
+        await ann.press("q")
+        await ann.sees("The game is saved")
+        await ann.press("y")
+        await ann.click_text("Resume (1 unfinished)")
+        await ann.click_text("setting up: Ann, Bot-Ada")
+        await ann.sees("SET UP")
+    assert Home(data).name == "Ann"
+
+
+async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):
+    async with at_table(*hosting(data, OPEN_TABLE)) as ann:
+        await ann.sees("LOBBY", str(ann.sitting.link.address), "Wait for 1 more player")
+        offer = await offer_of(ann.sitting, tmp_path / "bob")
+        async with join(offer.venue, offer.game, "Bob") as bob, join(offer.venue, offer.game, "Cy") as cy:
+            await bob.link.submit(c.Say("evening all"))
+            await ann.sees("Bob: evening all", "Cy", "not ready")
+            await ann.press("x")
+            await ann.click_text("Cy   ")
+            await ann.until(lambda: cy.link.failure)
+            assert cy.link.failure.code == "removed"
+            titles = set()
+            for _ in range(3):
+                before = ann.state.board.name
+                await ann.press("right")
+                await ann.until(lambda before=before: ann.state.board.name != before)
+                titles.add(ann.state.board.name)
+            assert len(titles) == 3
+            await ann.press("down", "right", "b")
+            await ann.click_text("hard ")
+            await ann.sees("hard bot", "mission")
+            await ann.press("c", "enter")
+            await ann.sees("Bob is not ready.")
+            await ann.press("y")
+            await bob.link.until(lambda: bob.link.state.stage is Stage.PLAYING)
+            state = bob.link.state
+            assert [seat.name for seat in state.seats] == ["Ann", "Bob", "Bot-Ada"]
+            assert (state.settings.mode, state.seats[0].colour) == (Mode.MISSION, 2)
+
+
+async def test_a_guest_is_asked_for_the_password_and_a_name_and_marks_ready(data, tmp_path):
+    async with hosting(data, OPEN_TABLE, "sesame")[1] as host:
+        guest = launcher_in(tmp_path / "bob")
+        venue = Venue(guest.home, evolve(host.link.address, password=""))
+        async with running(guest, lambda app: app.flows.join(venue, None, None, None, "")) as bob:
+            await bob.sees("needs a password")
+            await bob.press(*"oops", "enter")
+            await bob.sees("That password is wrong")
+            await bob.press(*"sesame", "enter")
+            await bob.sees("What should the others call you?")
+            await bob.press(*"Bob", "enter")
+            await bob.sees("when you are ready")
+            await bob.press("enter")
+            await host.link.until(lambda: host.link.state.seats[1].ready)
+            await bob.press("q")
+            await host.link.until(lambda: host.link.state.seats[1].is_open)
+
+
+async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):
+    async with at_table(*hosting(data, scene(names=("Ann", "Bob", None)))) as ann:
+        offer = await offer_of(ann.sitting, tmp_path / "bob")
+        async with join(offer.venue, offer.game, "Bob"):
+            await ann.sees("PLACE")
+        await ann.press("enter", "e", "e")
+        await ann.sees("Bob is away.")
+        await ann.press("o")
+        await ann.click_text("Move Bob's seat")
+        await ann.sees("--code ")
+        await ann.press("enter", "o")
+        await ann.click_text("Let a bot play for Bob")
+        await ann.click_text("easy ")
+        await ann.sees("PLACE", "R2", "Bob~")
+        await ann.press("o")
+        await ann.click_text("Pause the game")
+        await ann.sees("The host has paused the game.")
+        await ann.press("ctrl+c")
+        await ann.sees("You are the host")
+
+
+async def test_a_spectator_looks_back_and_returns_to_live(data, tmp_path):
+    async with hosting(data, scene(hands=[(42, 43)]))[1] as host:
+        offer = await offer_of(host, tmp_path / "sam")
+        async with at_table(launcher_in(tmp_path / "sam"), attend(offer.venue, offer.game), (120, 36)) as sam:
+            await sam.sees("LIVE")
+            await host.link.submit(c.Place(20, 1))
+            await sam.sees("▲31")
+            await sam.press("left")
+            await host.link.submit(c.Place(20, 1))
+            await sam.sees("EARLIER", "▲30")
+            await sam.press("end")
+            await sam.sees("LIVE", "▲32")
+            await sam.types("t", "go on")
+            await sam.sees("(watching): go on")
+            assert "Wild" not in sam.screen

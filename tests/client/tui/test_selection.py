@@ -1,0 +1,69 @@
+"""However keys and clicks are mashed, what comes out is a legal move or a sentence, and the panels hold."""
+
+from random import Random
+
+import pytest
+
+from tests.client.scenes import BOARD
+from tests.rules.tables import Table
+from warlog.client.tui.palette import Look
+from warlog.client.tui.panels.arrange import arrange
+from warlog.client.tui.prompts import turn_prompt
+from warlog.client.tui.selection import Selection
+from warlog.client.tui.sight import Sight
+from warlog.client.tui.story import History, Story
+from warlog.rules import commands as c
+from warlog.rules.errors import Refusal
+from warlog.rules.redact import view
+from warlog.rules.settings import CombatMode, FortifyMode, Mode, Setup
+
+KEYS = ["enter"] * 14 + [
+    "space",
+    "tab",
+    "shift+tab",
+    "escape",
+    "backspace",
+    "left",
+    "down",
+    "=2",
+    *"asdulpe+-0139",
+]
+
+# The selection leaves these for the rules to explain.
+EXPLAINED = {"not_yours", "already_claimed", "nothing_to_undo", "wrong_phase", "must_trade", "bad_amount"}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_mashing_plays_on_and_every_prompt_fits_80_columns(seed):
+    rng = Random(seed)
+    options = {"mode": Mode, "setup": Setup, "fortify": FortifyMode, "combat": CombatMode}
+    chosen = {name: list(kind)[(seed + n) % len(kind)] for n, (name, kind) in enumerate(options.items())}
+    table = Table(people=3 + seed % 4, board=BOARD, secret=seed, **chosen).start()
+    history = History(sealed.record for sealed in table.records)
+    picked = Selection(table.state, 0, lambda here, dx, dy: (here + dx + 7 * dy) % 42)
+    for step in range(2500):
+        seat = table.state.to_move()
+        if seat is None:
+            break
+        picked.follow(view(table.state, seat), seat)
+        sight = Sight(Look(), picked.state, Story(history, seat), seat, lambda t: BOARD.territories[t].code)
+        prompt = turn_prompt(sight, picked, 79)
+        assert len(prompt.title) + 3 + prompt.text.cell_len <= 80, prompt.text
+        if step % 50 == 0:
+            for size, sea in (((80, 24), (14, 5)), ((120, 36), (21, 10)), ((180, 50), (31, 14))):
+                placed = arrange(sight, None, size, sea)
+                assert max(line.cell_len for line in placed.top + placed.dock) <= size[0] - 2
+        clicking = rng.random() < 0.15
+        wish = (
+            picked.click(rng.randrange(42), rng.random() < 0.3)
+            if clicking
+            else picked.press(rng.choice(KEYS))
+        )
+        if isinstance(wish, c.Move):
+            try:
+                table.do(seat, wish)
+            except Refusal as refusal:
+                assert refusal.code in EXPLAINED, refusal
+            else:
+                history.append(table.records[-1].record)
+    assert table.state.outcome or table.state.position.round >= 3

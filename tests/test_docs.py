@@ -1,0 +1,45 @@
+"""The manual matches the product."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from warlog.cli.main import COMMANDS, build_app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", text_of(page))
+    assert [target for target in targets if "://" not in target and not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page_and_the_manual_every_command():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in text_of(PAGES[0])] == []
+    manual = "".join(map(text_of, PAGES))
+    assert [name for name in COMMANDS if f"warlog {name}" not in manual] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/playing.md"])
+def test_the_commands_shown_are_accepted(page):
+    shown = re.findall(r"(?:^|`|\$ )warlog ([a-z][^`#\n]*)", text_of(ROOT / page), re.MULTILINE)
+    commands = [words for words in map(shlex.split, shown) if words[0] in COMMANDS]
+    assert len(commands) > 4
+    for words in commands:
+        build_app().parse_args(words, exit_on_error=False)
+
+
+def test_the_fold_in_the_architecture_page_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (example,) = re.findall(r"```python\n(.*?)```", text_of(ROOT / "docs" / "architecture.md"), re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert names["state"].outcome.winner is not None
