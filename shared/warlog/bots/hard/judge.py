@@ -14,6 +14,7 @@ from warlog.rules.state import SIDES
 
 FIXED_SET = 8  # what a fixed set pays on average
 CHANCE_OF_A_SET = (0.0, 0.0, 0.0, 0.42, 0.82, 1.0)  # by cards in hand
+TUNED_SIZE = 42  # the weights are for a map of this many territories
 RESTLESS_ROUND = 25  # from here on its own losses count for ever less, so that no game stands still
 LAST_ROUNDS = 3  # before a round limit, land counts for ever more
 PLAIN_SHARE = 0.1  # the part of the value that keeps moving when a game is as good as won or lost
@@ -37,6 +38,7 @@ class Judge:
         self._restless = min(0.8, max(0, view.round - RESTLESS_ROUND) / 50)
         self._spare = view.choices.to_place + sum(view.armies[t] - 1 for t in view.territories())
         self._aim_toll = self._toll_of_aim(view.owners, view.armies)
+        self._horizon: float = min(3, len(view.owners) / TUNED_SIZE) ** weights.longer
         self._next_set = self._set_value(0)
         later_set = self._set_value(weights.patience * len(self.rivals))
         self._card = weights.card + weights.card_share * later_set / 3 if later_set else 0.0
@@ -92,7 +94,7 @@ class Judge:
                 w.luck
                 + survey.spare[player]
                 + w.land * land
-                + w.income * max(LEAST_INCOME, land / 3)
+                + self._horizon * w.income * max(LEAST_INCOME, land / 3)
                 - w.border * survey.borders[player]
                 + w.foothold * footholds[player]
                 + w.prospect * prospects[player]
@@ -107,8 +109,9 @@ class Judge:
                 risks, weakest = [falls[gate] for gate in gates], min(armies[gate] for gate in gates) - 1
                 worth += w.walls * weakest / (weakest + 7)
                 worth -= breach * (0.75 * max(risks) + 0.25 * sum(risks) / len(risks))
-                worth = max(0.0, worth - w.gate * len(gates) / bonus)
-            strength[owner] += worth * bonus
+                # It keeps what it was worth as a hope, or the bot would put off taking it for ever.
+                worth = max(0.0, worth) + w.foothold * 2 / (1 + len(gates)) + w.prospect / len(gates)
+            strength[owner] += self._horizon * worth * bonus
         return strength
 
     def _posture(self, survey: Survey, may_fortify: bool) -> float:

@@ -34,7 +34,7 @@ class Plan:
 
 def raid_odds(field: Field, raid: Raid, armies: int) -> Sweep:
     """With this many on its root. A tree of attacks counts as one path that drops armies at each fork."""
-    return field.ground.sweep(armies - 1 - FORK * raid.forks, tuple(field.armies[t] for t in raid.targets))
+    return field.ground.sweep(armies - 1 - raid.stranded, tuple(field.armies[t] for t in raid.targets))
 
 
 class Planner:
@@ -130,7 +130,7 @@ class Planner:
                 owners[territory], armies[territory] = field.seat, 1
         guards = self.ground.guards(owners, field.seat) if raids else []
         for raid, sweep in zip(raids, odds, strict=True):
-            self._settle(raid, sweep.survivors - 1 + FORK * raid.forks, owners, armies, guards)
+            self._settle(raid, sweep.survivors - 1 + raid.stranded, owners, armies, guards)
         value = self._value(owners, armies, bool(steps), look_on=True)
         if value <= to_beat:
             return None
@@ -165,7 +165,7 @@ class Planner:
         if not reserve:
             return Counter()
         costs = {
-            raid.root: FORK * raid.forks + sum(self.ground.toll(field.armies[t]) for t in raid.targets)
+            raid.root: raid.stranded + sum(self.ground.toll(field.armies[t]) for t in raid.targets)
             for raid in raids_of(steps)
             if raid.root in field.spots
         }
@@ -209,6 +209,9 @@ class Planner:
         for territory in trail:
             kept = min(spare, self.judge.aim.garrison - 1)
             armies[territory], spare = 1 + kept, spare - kept
+        for territory in raid.ends:
+            moved = min(spare, FORK)
+            armies[territory], spare = armies[territory] + moved, spare - moved
         fronts = [t for t in trail if self.ground.is_exposed(owners, t)] or trail
         posts = [t for t in trail if t in guards or t == self.judge.capital]
         for index, post in enumerate(posts):

@@ -11,7 +11,7 @@ from warlog.bots.ground import Ground
 
 Step = tuple[int, int]  # source and target
 
-FORK = 2  # armies stranded when a force has to attack twice from one territory
+FORK = 2  # spare armies that follow the dice into a conquest, and are stranded if it leads nowhere
 MARGIN = 1.5  # armies beyond the expected losses, so that the last battle has dice enough
 
 
@@ -33,18 +33,22 @@ class Raid:
 
     root: int
     targets: list[int]
-    forks: int
+    ends: list[int]  # the targets that it does not go on from
+
+    @property
+    def stranded(self) -> int:
+        return FORK * (len(self.ends) - 1)
 
 
 def raids_of(steps: Iterable[Step]) -> list[Raid]:
     roots: dict[int, int] = {}
     targets: dict[int, list[int]] = {}
-    sources: dict[int, set[int]] = {}
+    sources = set()
     for source, target in steps:
         root = roots[target] = roots.get(source, source)
         targets.setdefault(root, []).append(target)
-        sources.setdefault(root, set()).add(source)
-    return [Raid(root, taken, len(taken) - len(sources[root])) for root, taken in targets.items()]
+        sources.add(source)
+    return [Raid(root, taken, [t for t in taken if t not in sources]) for root, taken in targets.items()]
 
 
 def in_marching_order(steps: Sequence[Step]) -> list[Step]:

@@ -22,10 +22,10 @@ class Weights:
     breach: float = 1.6  # less for each of those if the continent can be broken
     rival_breach: float = 1.0
     walls: float = 1.8  # more for each if every way in is well manned
-    gate: float = 0.4  # less for each way in
     foothold: float = 0.7  # a continent partly held
     prospect: float = 0.7  # the best continent that could be taken next turn
     stamina: float = 0.85  # the part of an invading army that goes on after each conquest
+    longer: float = 0.6  # income counts for more on a larger map, by this power of its size
     card: float = 1.5  # each card
     card_share: float = 0.7  # and more, as a third of a later set
     patience: float = 1.0  # sets that each rival will trade before that later set
