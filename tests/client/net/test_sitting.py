@@ -14,6 +14,7 @@ from warlog.client.net.discovery import _first_answer
 from warlog.client.net.link import Link, Unreachable
 from warlog.client.network_bot import play_seat
 from warlog.client.sitting import join, join_by_code
+from warlog.protocol import limits
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal, WarlogError
@@ -183,3 +184,35 @@ async def test_an_announced_address_that_leads_to_another_server_is_passed_over(
         assert (await _first_answer(server_id, "den", [other.address])).obstacle
         found = await _first_answer(server_id, "den", [other.address, announced.address])
         assert (found.address, found.obstacle) == (announced.address, None)
+
+
+async def test_a_network_bot_outlasts_a_passing_refusal(tmp_path, monkeypatch):
+    async with live_server(tmp_path) as live:
+        link = (await live.join(await live.new_game(1, bots=1, setup="deal", max_rounds=1), "Ann")).link
+        bot, asked = EasyBot(), []
+
+        def choose(view):
+            asked.append(view.phase)
+            monkeypatch.setattr(limits, "MAX_WAITING_PER_GAME", len(asked) - 1)
+            return EasyBot.choose(bot, view)
+
+        bot.choose = choose
+        await play_seat(link, bot)
+
+        assert link.is_over
+        assert asked[0] == asked[1]
+
+
+async def test_without_a_game_s_id_the_sensible_one_is_chosen(tmp_path):
+    async with live_server(tmp_path) as live:
+        started, waiting = await live.new_game(1, bots=1, setup="deal"), await live.new_game()
+        await live.join(started, "Ann")
+
+        async def offered(machine, watching):
+            return {
+                offer.game.game for offer in await offers_at(live.venue(machine), None, watching=watching)
+            }
+
+        assert await offered("Ann", watching=False) == {started.game}
+        assert await offered("Bob", watching=False) == {waiting.game}
+        assert await offered("Bob", watching=True) == {started.game, waiting.game}
