@@ -22,6 +22,6 @@ async def advice(state: State, seat: int | None) -> tuple[Move, str]:
         from warlog.bots.hint import hint
 
         found = hint(state, seat)
-        return found.move, f"Hint: {move_text(state, found.move)}. {found.why}"
+        return found.move, f"Hint: {move_text(state, found.move)} ({found.why.rstrip('.')})."
 
     return await asyncio.to_thread(think)

@@ -21,9 +21,12 @@ from warlog.log.chain import Log
 from warlog.log.replay_file import write_replay
 from warlog.protocol import messages as m
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import WarlogError
+from warlog.rules.commands import Leave
+from warlog.rules.errors import Refusal, WarlogError
 
 COPY_SECONDS = 20.0
+
+_SEAT_GONE = ("removed", "seat_moved", "unknown_token")
 
 
 @frozen
@@ -92,6 +95,18 @@ class Sitting:
     def link_of(self, seat: int | None) -> Link | None:
         return next((link for link in self.links if seat is not None and link.seat == seat), None)
 
+    async def give_up_seat(self) -> None:
+        """In the lobby. If the server does not answer soon, the seat is kept."""
+        if self.link.seat is not None:
+            with suppress(WarlogError, TimeoutError):
+                await asyncio.wait_for(self.link.submit(Leave()), 2)
+
+    def forget_lost_seats(self) -> None:
+        """Or the menu would offer to resume them."""
+        for ticket, link in zip(self._tickets, self.links, strict=False):
+            if link.seat is None or (isinstance(link.failure, Refusal) and link.failure.code in _SEAT_GONE):
+                self.venue.home.discard(ticket)
+
     async def _conclude(self) -> Verdict | WarlogError:
         """When the game ends: fetch the revealed log, check it against our receipts, and keep it."""
         home = self.venue.home
@@ -145,6 +160,7 @@ async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) ->
                     await asyncio.wait_for(asyncio.shield(sitting.verdict), 3)
         finally:
             sitting.verdict.cancel()
+            sitting.forget_lost_seats()
 
 
 @asynccontextmanager

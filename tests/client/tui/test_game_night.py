@@ -90,7 +90,11 @@ async def test_a_guest_is_asked_for_the_password_and_a_name_and_marks_ready(data
             await bob.press("enter")
             await host.link.until(lambda: host.link.state.seats[1].ready)
             await bob.press("q")
+            await bob.sees("You give up your seat.")
+            await bob.press("y")
             await host.link.until(lambda: host.link.state.seats[1].is_open)
+            await bob.app.flow_ended.wait()
+        assert guest.unfinished() == []
 
 
 async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):
@@ -106,7 +110,7 @@ async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):
         await ann.press("enter", "o")
         await ann.click_text("Let a bot play for Bob")
         await ann.click_text("easy ")
-        await ann.sees("PLACE", "R2", "Bob~")
+        await ann.sees("PLACE", "R2", "Bob=")
         await ann.press("o")
         await ann.click_text("Pause the game")
         await ann.sees("The host has paused the game.")

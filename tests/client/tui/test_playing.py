@@ -15,6 +15,11 @@ from warlog.rules.state import Phase
 SIZES = [(80, 24), (120, 36), (180, 50)]
 
 
+@pytest.fixture(autouse=True)
+def covers_lift_at_once(monkeypatch):
+    monkeypatch.setattr("warlog.client.tui.screens.handover.DEAF_SECONDS", 0)
+
+
 def own_events(ann, kind):
     records = ann.sitting.link.session.records
     return [
@@ -196,18 +201,33 @@ async def test_a_shared_keyboard_hides_cards_and_missions_until_it_is_handed_ove
         await table.sees("Mission: hold Asia and South America", "Cav")
         await table.press("enter", "e", "e")
         await table.sees("Pass the keyboard to ●Bob")
+        await table.press("q")
+        await table.sees("Leave the game?")
         assert "Mission" not in table.screen
+        await table.press("n")
+        await table.sees("Pass the keyboard to ●Bob")
         await table.press("enter")
         await table.sees("Mission: hold North America", "Wild")
         assert "Cav" not in table.screen
         assert "Asia and South America" not in table.screen
 
 
-async def test_a_rewind_needs_the_other_person(data):
+async def test_a_stray_enter_or_click_does_not_lift_the_cover(data, monkeypatch):
+    monkeypatch.setattr("warlog.client.tui.screens.handover.DEAF_SECONDS", 60)
     async with playing(data, scene(names=("Ann", "Bob", None))) as table:
+        await table.click_text("Pass the keyboard")
+        await table.press("enter")
+        assert "Pass the keyboard" in table.screen
+
+
+async def test_a_rewind_needs_the_other_person(data):
+    async with playing(data, scene(names=("Ann", "Bob", None), hands=[(42,)])) as table:
         await table.sees("Pass the keyboard")
-        await table.press("enter", "enter", "a", "enter", "w")
+        await table.press("enter")
+        await table.sees("Cards W")
+        await table.press("enter", "a", "enter", "w")
         await table.sees("start this turn again?")
+        assert "Cards W" not in table.screen, "Bob is looking now"
         await table.press("n")
         await table.sees("MOVE IN")
         await table.press("w")
@@ -262,7 +282,20 @@ async def test_the_clock_shows_and_ends_the_turn(data):
     async with playing(data, scene(turn_seconds=3)) as ann:
         await ann.sees("0:0")
         await ann.until(lambda: own_events(ann, e.TimedOut))
+        await ann.sees("You ran out of time and placed 3 on")
         assert not own_events(ann, e.Attacked)
+
+
+async def test_a_silent_server_is_named_and_the_screen_still_answers(data, monkeypatch):
+    async with playing(data, scene()) as ann:
+        await ann.sees("PLACE")
+        monkeypatch.setattr("warlog.server.hub.Hub.receive", lambda *_: None)
+        await ann.press("enter")
+        await ann.sees("Waiting for the server")
+        await ann.press("c")
+        await ann.sees("No cards yet")
+        await ann.press("escape", "ctrl+c", "ctrl+c")
+        await ann.until(ann.app.flow_ended.is_set)
 
 
 async def test_victory_leads_to_the_report_the_replay_and_a_rematch(data):

@@ -15,10 +15,11 @@ from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.fold import apply
-from warlog.rules.state import Stage, State
+from warlog.rules.state import Phase, Stage, State
 from warlog.rules.table import awaited_voters
 
 RECENT_RECORDS = 12
+CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback too; only for people who share a terminal
 
 
 def say(text: str) -> None:
@@ -73,6 +74,8 @@ class _Game:
         self.notice: str | None = None
         self.connected: set[int] | None = None
         self.busy = False
+        self.covered = False
+        self.handed_to: int | None = None
         self.confirming: str | None = None
 
     @property
@@ -139,22 +142,34 @@ class _Game:
         elif seat in awaited_voters(state):
             say(f"{state.name_of(seat)}, do you agree to the rewind? Type yes or no.")
         elif state.to_move() == seat and not state.rewind_votes:
+            if state.turns != self.turn_shown and self.needs_hand_over(seat):
+                self.covered = True
+                say(f"{CLEAR_SCREEN}Pass the keyboard to {state.name_of(seat)}, and press Enter.")
+                return
             if state.turns != self.turn_shown:
                 self.turn_shown = state.turns
                 self.open_turn(link, seat)
             say(describe.prompt_text(state, seat))
+
+    def needs_hand_over(self, seat: int) -> bool:
+        setting_up = self.link.state.position.phase in (Phase.CLAIM, Phase.DEPLOY)
+        return self.me is None and self.keyboard.is_person and self.handed_to != seat and not setting_up
 
     def open_turn(self, link: Link, seat: int) -> None:
         state, left = link.state, link.state.settings.turn_seconds
         say(describe.board_text(state, self.me))
         bell = "\a" if self.keyboard.is_person else ""
         say(f"{bell}Your turn, {state.name_of(seat)}." + f" You have {left} seconds." * bool(left))
-        if self.me is not None and state.position.round:
+        if seat in (self.me, self.handed_to) and state.position.round:
             say(describe.cards_text(state, seat))
 
     async def obey(self) -> None:
         """Returns when the player leaves."""
         while (line := await self.keyboard.line()) is not None:
+            if self.covered and typed.command_name(line) != "quit":
+                self.covered, self.handed_to, self.prompted = False, self.link.state.to_move(), None
+                await self.prompt()
+                continue
             if not line:
                 continue
             if not self.keyboard.is_person:

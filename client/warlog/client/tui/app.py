@@ -91,7 +91,8 @@ async def show(launcher: Launcher, flow: Flow) -> int:
     try:
         await asyncio.shield(running)
     finally:
-        app.exit()
+        if not running.done():
+            app.exit()
         await running
         await asyncio.wait([asyncio.create_task(app.flow_ended.wait())], timeout=5)
     if app.failure:

@@ -79,7 +79,10 @@ class Flows:
 
     async def sit(self, sitting: Sitting) -> None:
         link = sitting.link
+        self._app.clear_notifications()
         result = await self._show(LobbyScreen(sitting)) if link.state.stage is Stage.LOBBY else None
+        if result == "quit" and not sitting.venue.own_server:
+            await sitting.give_up_seat()
         if result is None and not link.state.turns:
             raise WarlogError("The host called the game off.")
         if result is None:
@@ -190,6 +193,7 @@ class Flows:
         if not choices:
             await self._show(Notice("Resume", "There is no unfinished game on this computer."))
         elif game := await self._show(Choose("Resume", choices, wide=True)):
+            self._app.notify("Looking for the game...", timeout=3)
             await self._sit_at(self._launcher.resume(game))
 
     # Joining one
@@ -214,10 +218,19 @@ class Flows:
             choice = await self._show(Choose("The game is full", choices, refusal.message))
             if choice == "watch":
                 await self._sit_at(attend(offer.venue, offer.game))
-            elif choice and (
-                code := await self._show(Ask("Move a seat here", "The code on the host's screen:"))
-            ):
-                await self._sit_at(join_by_code(offer.venue, code))
+            elif choice:
+                await self._enter_code(offer.venue)
+
+    async def _enter_code(self, venue: Venue) -> None:
+        question = "The code on the host's screen:"
+        while code := await self._show(Ask("Move a seat here", question)):
+            try:
+                await self._sit_at(join_by_code(venue, code))
+                break
+            except Refusal as refusal:
+                if refusal.code != "bad_code":
+                    raise
+                question = refusal.message
 
     async def watch(self, venue: Venue | None, wanted: str | None, password: str) -> None:
         if offer := await self._find(venue, wanted, password, watching=True):
@@ -310,10 +323,11 @@ class Flows:
             True: ("on the LAN", "You take the first person's seat; others join for the rest."),
         }
         fields = [form.level_field(str(seat), state.name_of(seat), or_person=True) for seat in seats]
-        values: dict[str, object] = {str(seat): state.seats[seat].bot for seat in seats}
-        if None not in values.values():
-            values[str(state.position.turn)] = None
-        sheet = form.Form([*fields, form.Field("hosted", "Play", where)], {**values, "hosted": False})
+        values = {str(seat): state.seats[seat].bot or BotLevel.NORMAL for seat in seats}
+        sheet = form.Form(
+            [*fields, form.Field("hosted", "Play", where)],
+            {**values, str(state.position.turn): None, "hosted": False},
+        )
         text = f"A new game from round {state.position.round}, with fresh dice. Who plays each seat?"
         if chosen := await self._show(Fill("Fork", sheet, "start", text)):
             plan = fork_plan(

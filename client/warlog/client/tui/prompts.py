@@ -101,26 +101,28 @@ class _Prompter:
         return Prompt(title, self.say((task, " ", *how)), (("Tab", "next"), _MOVE, ("/", "find")))
 
     def placing(self) -> Prompt:
-        picked, position = self.picked, self.sight.state.position
-        left, setup = picked.choices.to_place, position.phase is Phase.DEPLOY
+        picked, position, sets = self.picked, self.sight.state.position, self.picked.choices.sets
+        left = picked.choices.to_place
+        title, keys = "PLACE" if position.round else "SET UP", (("Tab", "next"), _MOVE, ("0-9", "how many"))
         task = strong(f"{armies(left)} to place.")
-        later = f" {position.reserves[picked.seat] - left} more follow." if setup else ""
-        later = later if position.reserves[picked.seat] > left else ""
-        if picked.cursor in picked.choices.placements:
-            some = str(picked.amount) if picked.has_own_amount or left == 1 else "all"
-            sets = picked.choices.sets
-            trade = (
-                (" ", key("c"), f" trades a set for {set_value(self.sight.state, sets[0])} more.")
-                if sets
-                else ()
+        if picked.cursor not in picked.choices.placements:
+            return Prompt(title, self.say((task, " Click your own land, or ", TAB, " goes to it.")), keys)
+        some = str(picked.amount) if picked.has_own_amount or left == 1 else "all"
+        puts, one = (" ", ENTER, f" puts {some} on "), (", ", SPACE, " one.")
+        long, short = self.place(picked.cursor), self.place(picked.cursor, 9)
+        if sets:
+            trade = (" ", key("c"), f" trades a set: +{set_value(self.sight.state, sets[0])}.")
+            return Prompt(
+                title, self.say((task, *trade, *puts, long, *one), (task, *trade, *puts, short)), keys
             )
-            other = trade or (" Or click your land.",)
-            puts = (" ", ENTER, f" puts {some} on ", self.place(picked.cursor), ", ", SPACE, " one.")
-            text = self.say((task, later, *puts, *other), (task, later, *puts), (task, *puts))
-        else:
-            text = self.say((task, " Click your own land, or ", TAB, " goes to it."))
-        keys = (("Tab", "next"), _MOVE, ("0-9", "how many"))
-        return Prompt("SET UP" if setup else "PLACE", text, keys)
+        later = f" {more} more follow." if (more := position.reserves[picked.seat] - left) else ""
+        text = self.say(
+            (task, later, *puts, long, *one, " Or click your land."),
+            (task, later, *puts, long, *one),
+            (task, *puts, long, *one),
+            (task, *puts, short, *one),
+        )
+        return Prompt(title, text, keys)
 
     def attacking(self) -> Prompt:
         picked, end = self.picked, ("e", "end attacks")

@@ -32,18 +32,19 @@ class Selection:
     def follow(self, state: State, seat: int) -> None:
         """Keep what still makes sense in the new position."""
         before, moved = self.choices.phase, (state.position, seat) != (self.state.position, self.seat)
+        was_trading = self.choices.must_trade
         self.state, self.seat, self.choices = state, seat, Choices(state, seat)
         if moved or before is not self.choices.phase:
-            self._settle(before)
+            self._settle(before, was_trading)
 
     def made(self, move: c.Move) -> None:
         """The selection follows a move however it was given, even by typing."""
-        if isinstance(move, c.Place):
+        if isinstance(move, c.Place | c.Claim):
             self.cursor = move.territory
         elif isinstance(move, c.Attack | c.Blitz):
             self.source, self.target, self.cursor = move.source, move.target, move.target
 
-    def _settle(self, before: Phase | None) -> None:
+    def _settle(self, before: Phase | None, was_trading: bool = False) -> None:
         phase, source, target = self.choices.phase, self.source, self.target
         self.source = self.target = self.path = None
         self.limiting = False
@@ -58,7 +59,7 @@ class Selection:
             self.source = self.cursor = able[0]
         elif phase is None:
             self.cursor = self.cursor if before is None else None
-        elif (legal := self.legal()) and (before is not phase or self.cursor not in legal):
+        elif (legal := self.legal()) and (before is not phase or was_trading or self.cursor not in legal):
             self.cursor = legal[0]
         if (
             self.target is None
@@ -159,10 +160,10 @@ class Selection:
         if phase is Phase.MOVE_IN:
             return self._confirm() if territory == self.target else None
         if self.choices.to_place:
-            self.cursor = territory
             return c.Place(territory, self.amount if everything or self.has_own_amount else 1)
-        if phase is Phase.CLAIM or (phase is Phase.CAPITAL and again):
-            self.cursor = territory
+        if phase is Phase.CLAIM:
+            return c.Claim(territory)
+        if phase is Phase.CAPITAL and again:
             return self._confirm()
         if phase not in (Phase.ATTACK, Phase.FORTIFY):
             self.cursor = territory

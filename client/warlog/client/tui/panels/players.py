@@ -21,7 +21,7 @@ from warlog.client.tui.sight import Sight
 from warlog.rules.goals import income
 from warlog.rules.state import Stage
 
-LEGEND = "▸ to move   ? away   ~ a bot stands in   † corrupted"
+LEGEND = "▸ to move   ? away   = a bot stands in   † corrupted"
 _FEWEST_COLUMNS = 20
 
 
@@ -29,7 +29,7 @@ def _named(sight: Sight, seat: int, width: int) -> Text:
     state = sight.state
     moving = state.stage is Stage.PLAYING and state.position.turn == seat
     stand_in = state.seats[seat].bot is not None and state.seats[seat].player is not None
-    signs = "~" if stand_in else "?" if sight.is_away(seat) and state.is_active(seat) else ""
+    signs = "=" if stand_in else "?" if sight.is_away(seat) and state.is_active(seat) else ""
     signs += "†" * (has_day_and_night(state) and state.position.is_corrupted(seat))
     name = sight.player(seat, width - 1 - len(signs))
     if not state.is_active(seat):
@@ -87,16 +87,16 @@ def table_fits(sight: Sight, width: int, height: int) -> bool:
 def continents(sight: Sight, width: int) -> list[Text]:
     state, owners, me = sight.state, sight.state.position.owners, sight.holder
     lines = [
-        dim(f"{'CONTINENT':<17}{'' if me is None else clip(who(state, me, sight.me), 5).lower():>5} held")
+        dim(f"{'CONTINENT':<17}{'' if me is None else clip(who(state, me, sight.me), 5).lower():>6} held")
     ]
     for continent, members in zip(state.board.continents, state.board.members, strict=True):
         own = sum(owners[t] == me for t in members)
         progress = Text.assemble(
             ("" if me is None else f"{own}/{len(members)}", KEY if 2 * own > len(members) else DIM)
         )
-        progress.align("right", 5)
+        progress.align("right", 6)
         held = all(owners[t] == owners[members[0]] < len(state.seats) for t in members)
-        holder = sight.player(owners[members[0]], width - 23) if held else Text()
+        holder = sight.player(owners[members[0]], width - 24) if held else Text()
         lines.append(
             Text.assemble(fit(Text(continent.name), 13), f" {continent.bonus:+3}", progress, " ", holder)
         )

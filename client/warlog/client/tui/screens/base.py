@@ -28,6 +28,7 @@ class TooSmall(Widget):
 
 class Page(Screen[R], Generic[R], inherit_bindings=False):
     AUTO_FOCUS = "Input, OptionList, VerticalScroll"
+    LEAST_SIZE = (LEAST_WIDTH, LEAST_HEIGHT)
 
     @property
     def warlog(self) -> "WarlogApp":
@@ -39,7 +40,7 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
 
     @property
     def is_too_small(self) -> bool:
-        return self.app.size.width < LEAST_WIDTH or self.app.size.height < LEAST_HEIGHT
+        return self.app.size.width < self.LEAST_SIZE[0] or self.app.size.height < self.LEAST_SIZE[1]
 
     def compose(self) -> ComposeResult:
         yield from self.parts()
@@ -84,4 +85,8 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.query_one(TooSmall).display = self.is_too_small
+        if self.is_too_small:
+            self.set_focus(None)  # nothing is chosen blind
+        elif self.focused is None:
+            self.focus_next()
         self.redraw()

@@ -65,14 +65,19 @@ class Notice(Dialog[None]):
 
 class Confirm(Dialog[bool]):
     KEYS = (("y", "yes"), ("n", "no"))
+    LEAST_SIZE = (0, 0)  # so that a window of any size can be left
+
+    def __init__(self, title: str, text: str, *, insistent: bool = False) -> None:
+        """If `insistent`, Ctrl-C means yes."""
+        super().__init__(title, text)
+        self._insistent = insistent
 
     def press(self, key: str) -> None:
         if key in ("y", "n", "escape"):
             self.leave(key == "y")
 
     def interrupt(self) -> None:
-        """A second Ctrl-C insists."""
-        self.leave(self._heading.startswith("Leave"))
+        self.leave(self._insistent)
 
 
 @frozen

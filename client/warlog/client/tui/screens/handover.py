@@ -1,5 +1,8 @@
 """Covers the board while a shared keyboard changes hands."""
 
+import time
+from collections.abc import Callable
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
@@ -7,13 +10,15 @@ from textual.widgets import Static
 from warlog.client.tui.ink import dim, key
 from warlog.client.tui.screens.base import Page
 
+# The last player's double click or extra Enter must not lift the cover.
+DEAF_SECONDS = 0.8
 
-class HandOver(Page[bool]):
-    """False if the player wants to leave instead."""
 
-    def __init__(self, player: Text) -> None:
+class HandOver(Page[None]):
+    def __init__(self, player: Text, ask_to_leave: Callable[[], None]) -> None:
         super().__init__()
-        self._player = player
+        self._player, self._ask_to_leave = player, ask_to_leave
+        self._deaf_until = time.monotonic() + DEAF_SECONDS
 
     def parts(self) -> ComposeResult:
         lines = [
@@ -25,11 +30,13 @@ class HandOver(Page[bool]):
         yield Static(Text("\n", justify="center").join(lines), id="handover")
 
     def on_click(self) -> None:
-        self.leave(True)
+        self.press("enter")
 
     def interrupt(self) -> None:
-        self.leave(False)
+        self._ask_to_leave()
 
     def press(self, key: str) -> None:
-        if key in ("enter", "q"):
-            self.leave(key == "enter")
+        if key == "q":
+            self._ask_to_leave()
+        elif key == "enter" and time.monotonic() >= self._deaf_until:
+            self.leave(None)

@@ -1,6 +1,7 @@
 """What anyone at a live game can do besides moving: chat, the game menu, the host's powers, leaving."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
@@ -32,6 +33,8 @@ TABLE_KEYS: tuple[Key, ...] = (
     ("m", "continents"),
 )
 
+STALL_SECONDS = 1.5
+
 Action = Callable[[], Awaitable[object]]
 
 _WARNINGS: dict[type, tuple[str, str]] = {
@@ -48,14 +51,30 @@ class Live:
     def __init__(self, screen: TableScreen, sitting: Sitting, link: Callable[[], Link]) -> None:
         self._screen, self._sitting, self._link = screen, sitting, link
         self._showing_end = False
+        self._leaving = False
+        self._sent_at: float | None = None
+
+    @property
+    def is_stalled(self) -> bool:
+        return self._sent_at is not None and time.monotonic() - self._sent_at > STALL_SECONDS
+
+    def moment(self) -> object:
+        """What the screen shows besides the log; it is drawn again when this changes."""
+        link = self._link()
+        left = link.seconds_left()
+        return link.session.status, link.notice, self.is_stalled, left and int(left)
 
     async def submit(self, command: m.WireCommand, link: Link | None = None, seen: int | None = None) -> None:
         link = link or self._link()
-        if link.notice:
+        if link.notice and not isinstance(command, c.Say | c.SpectatorSay):
             raise WarlogError("That has to wait until the server is back.")
         if (warning := _WARNINGS.get(type(command))) and not await self._ask(Confirm(*warning)):
             return
-        await link.submit(command, seen)
+        self._sent_at = self._sent_at or time.monotonic()
+        try:
+            await link.submit(command, seen)
+        finally:
+            self._sent_at = None
 
     def _ask(self, dialog: Confirm) -> Awaitable[bool | None]:
         return self._screen.app.push_screen_wait(dialog)
@@ -68,8 +87,9 @@ class Live:
                 strong(outcome_text(state, sight.me)), " ", key("Enter"), " for what comes next."
             )
             return Prompt("GAME OVER", text, (("Enter", "results"), ("q", "leave"), ("n", "feed"))), KEY
-        if link.notice:
-            return Prompt("WAIT", strong(link.notice, BAD), (("q", "leave; the seat is kept"),)), BAD
+        if link.notice or self.is_stalled:
+            leaving = ("q", "leave" if link.seat is None else "leave; the seat is kept")
+            return Prompt("WAIT", strong(link.notice or "Waiting for the server...", BAD), (leaving,)), BAD
         if state.paused:
             how = (
                 Text.assemble(" ", key("o"), " has Resume.") if link.is_host else dim(" Chat is still open.")
@@ -102,21 +122,25 @@ class Live:
                 await self.submit(wanted)
 
     async def quit(self) -> None:
+        """Asked again while the question is open, it takes that for yes."""
+        insisting, self._leaving = self._leaving, True
+        warning = None if insisting else self._warning_on_leaving()
+        if warning is None or await self._ask(Confirm("Leave the game?", warning, insistent=True)):
+            self._screen.leave("quit")
+        self._leaving = False
+
+    def _warning_on_leaving(self) -> str | None:
         sitting = self._sitting
         if sitting.others_depend_on_us:
-            warning = (
+            return (
                 "You are the host, so the game stops for everyone. It is saved, and the others are told. "
                 "Choose Resume in the menu to go on another day."
             )
-        elif sitting.link.is_over or sitting.link.seat is None:
-            return self._screen.leave("quit")
-        elif sitting.venue.own_server:
-            warning = "The game is saved. Choose Resume in the menu to go on."
-        else:
-            warning = "Your seat is kept, and the others may be waiting. Join again to come back."
-        if await self._ask(Confirm("Leave the game?", warning)):
-            self._screen.leave("quit")
-        return None
+        if sitting.link.is_over or sitting.link.seat is None:
+            return None
+        if sitting.venue.own_server:
+            return "The game is saved. Choose Resume in the menu to go on."
+        return "Your seat is kept, and the others may be waiting. Join again to come back."
 
     async def menu(self) -> None:
         choices = [Choice(action, label, shortcut) for shortcut, label, action in self._entries()]
@@ -144,7 +168,7 @@ class Live:
                     yield "", f"Let a bot play for {other.name}, who is away", partial(self._stand_in, index)
                 yield "", f"Move {other.name}'s seat to another computer", partial(self._issue_code, index)
         if state.stage is Stage.PLAYING and seat is not None and state.is_active(seat):
-            if state.to_move() == seat:
+            if state.to_move() == seat and state.turn_start and state.turn_start.position != state.position:
                 yield "w", "Rewind to the start of this turn", sending(c.AskRewind())
             if COMBATS[state.settings.combat].allows_one_die_defence:
                 one = state.seats[seat].one_die_defence

@@ -58,6 +58,7 @@ class LobbyScreen(Page[Exit | None]):
         self._addresses = sitting.addresses
         self._one_at_a_time = asyncio.Lock()
         self._complaint = ""
+        self._leaving = False
 
     @property
     def _may_configure(self) -> bool:
@@ -116,7 +117,9 @@ class LobbyScreen(Page[Exit | None]):
             return []
         typed_out = listing(self._addresses[:3], "or")
         text = Text.assemble("Friends run ", strong("warlog join", KEY), ". If it finds nothing, they type ")
-        return feed.wrapped(Text.assemble(text, strong(typed_out, KEY)), width)[:2]
+        password = self._link.address.password
+        locked = Text.assemble(". The password is ", strong(password, KEY)) if password else Text()
+        return feed.wrapped(Text.assemble(text, strong(typed_out, KEY), locked), width)[:3]
 
     def _seat(self, sight: Sight, index: int) -> Text:
         seat, own = sight.state.seats[index], index == self._link.seat
@@ -264,12 +267,12 @@ class LobbyScreen(Page[Exit | None]):
         await link.submit(c.Start())
 
     async def _quit(self) -> None:
-        link = self._link
-        if self._sitting.others_depend_on_us:
-            if not await self.app.push_screen_wait(
-                Confirm("Leave the lobby?", "You are the host, so this game is called off.")
-            ):
-                return
-        elif link.seat is not None and not link.notice:
-            await self._attempt(asyncio.wait_for(link.submit(c.Leave()), 2))
-        self.leave("quit")
+        link, hosting = self._link, self._sitting.others_depend_on_us
+        warning = "You are the host, so this game is called off." if hosting else "You give up your seat."
+        insisting, self._leaving = self._leaving, True
+        if (hosting or link.seat is not None) and not insisting:
+            self._leaving = bool(
+                await self.app.push_screen_wait(Confirm("Leave the lobby?", warning, insistent=True))
+            )
+        if self._leaving:
+            self.leave("quit")

@@ -1,6 +1,7 @@
 """The screen of someone with a seat."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 
@@ -28,6 +29,7 @@ from warlog.client.tui.selection import Selection, Wish
 from warlog.client.tui.sight import Sight
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
+from warlog.rules.events import TimedOut
 from warlog.rules.settings import Mode
 from warlog.rules.state import Phase, Stage
 from warlog.rules.table import awaited_voters
@@ -50,7 +52,7 @@ class PlayScreen(TableScreen):
         self._oracle = odds.Oracle(self.redraw)
         self._drawn: object = None
         self._greeted_turn = -1
-        self._handed_to: int | None = None
+        self._handed_to: int | None = None  # who has said that the shared keyboard is theirs
         self._ended = False
         self._stop_campaign: asyncio.Event | None = None  # while one is under way
 
@@ -70,13 +72,20 @@ class PlayScreen(TableScreen):
         if link.failure and not link.is_over:
             self.leave(link.failure)
             return
+        shown = self.reel.at
         self.reel.advance()
+        self._notice_time_out(shown)
         self._notice_turn()
-        left = link.seconds_left()
-        moment = (self.reel.at, link.session.status, link.notice, left and int(left), self.seat)
+        moment = (self.reel.at, self.seat, self._live.moment())
         if moment != self._drawn:
             self._drawn = moment
             self.redraw()
+
+    def _notice_time_out(self, since: int) -> None:
+        for record in self.reel.story.timeline.records[since + 1 : self.reel.at + 1]:
+            if record.events[0] == TimedOut(self.seat):
+                done = [line.text for line in self.reel.story.lines(record.seq) if line.seat == self.seat]
+                self.toast(f"You {listing(done)}.", BAD)
 
     def _notice_turn(self) -> None:
         state = self.reel.state
@@ -95,15 +104,19 @@ class PlayScreen(TableScreen):
             self._hand_over(reel)
 
     def _hand_over(self, reel: Reel) -> None:
+        def taken(_: None) -> None:
+            self._handed_to = reel.link.seat
+            self.redraw()
+
         reel.skip()
-        self.reel, self._handed_to = reel, reel.link.seat
-        state = reel.state
-        if state.position.phase in (Phase.CLAIM, Phase.DEPLOY) and state.settings.mode is not Mode.MISSION:
-            self._handed_to = None  # nothing is secret yet
-            return
-        self.app.push_screen(
-            HandOver(self.sight().player(self.seat)), lambda go: None if go else self.press("q")
-        )
+        self.reel, self._handed_to = reel, None
+        # Setting up goes round too fast for a cover each time, so secrets stay hidden unless asked for.
+        if reel.state.position.phase not in (Phase.CLAIM, Phase.DEPLOY):
+            self.app.push_screen(HandOver(self.sight().player(self.seat), self.interrupt), taken)
+
+    def _may_see_secrets(self) -> bool:
+        state = self.reel.state
+        return not self._shared or (state.to_move() == self.seat and not state.rewind_votes)
 
     def _local_voter(self) -> int | None:
         return next((seat for seat in awaited_voters(self.reel.state) if self._sitting.link_of(seat)), None)
@@ -113,8 +126,7 @@ class PlayScreen(TableScreen):
     def sight(self) -> Sight:
         link, state = self.reel.link, self.reel.state
         self.picked.follow(state, self.seat)
-        # At a shared keyboard, secrets show only to the player who has taken it over.
-        ours = not self._shared or (state.to_move() == self.seat and state.turns == self._greeted_turn)
+        ours = self._may_see_secrets() and (not self._shared or self._handed_to == self.seat)
         holder = self.seat if ours else None
         if not ours and not state.position.capitals_revealed:
             state = evolve(
@@ -159,9 +171,11 @@ class PlayScreen(TableScreen):
             ), sight.colour(mover)
         if mover != self.seat:
             return self._waiting_prompt(sight), sight.colour(mover)
-        prompt = turn_prompt(sight, self.picked, width - (9 if self._shared else 0))
-        text = Text.assemble(sight.player(mover, 8), " ", prompt.text) if self._shared else prompt.text
-        return Prompt(prompt.title, text, (*prompt.keys, ("c", "cards"), *TABLE_KEYS)), sight.colour(mover)
+        prompt = turn_prompt(sight, self.picked, width - (10 if self._shared else 0))
+        text = Text.assemble(sight.player(mover, 9), " ", prompt.text) if self._shared else prompt.text
+        hand = "mission" if state.settings.mode is Mode.MISSION and not state.position.round else "cards"
+        keys = prompt.keys if "c" in dict(prompt.keys) else (*prompt.keys, ("c", hand))
+        return Prompt(prompt.title, text, (*keys, *TABLE_KEYS)), sight.colour(mover)
 
     def _latest(self, sight: Sight) -> Text:
         line = sight.story.latest_move(sight.state.seq)
@@ -244,12 +258,8 @@ class PlayScreen(TableScreen):
         if sight.state.rewind_votes and key in ("y", "escape"):
             voter = self._local_voter()
             await self._live.submit(c.AnswerRewind(key == "y"), self._sitting.link_of(voter))
-        elif key == "o":
-            await self._live.menu()
         elif key == "c":
-            await self._grant(
-                await self.app.push_screen_wait(HandDialog(sight, self.picked.choices.may_trade))
-            )
+            await self._show_hand()
         elif key == "w":
             await self._live.submit(c.AskRewind())
         elif key == "i":
@@ -263,6 +273,14 @@ class PlayScreen(TableScreen):
         else:
             await self._grant(self.picked.press(key))
 
+    def aside(self, key: str) -> Awaitable[object] | None:
+        return self._live.menu() if key == "o" else self._show_hand() if key == "c" else None
+
+    async def _show_hand(self) -> None:
+        sight = evolve(self.sight(), holder=self.seat if self._may_see_secrets() else None)
+        if trade := await self.app.push_screen_wait(HandDialog(sight, self.picked.choices.may_trade)):
+            self.later(lambda: self._grant(trade))
+
     async def obey(self, line: str) -> None:
         self.reel.skip()
         link = self._sitting.link_of(self._local_voter()) or self.reel.link
@@ -275,6 +293,8 @@ class PlayScreen(TableScreen):
             await self._live.obey(wanted)
 
     async def _grant(self, wish: Wish) -> None:
+        if self._live.is_stalled:
+            return  # the prompt says why, and a move made blind should not land later
         if isinstance(wish, str):
             self.toast(wish, BAD)
         elif isinstance(wish, typed.Route):

@@ -75,6 +75,10 @@ class TableScreen(Page[Exit]):
     async def act(self, key: str) -> None:
         raise NotImplementedError
 
+    def aside(self, key: str) -> Awaitable[object] | None:
+        """What a key opens at once, even while a move waits for the server."""
+        return None
+
     async def obey(self, line: str) -> None:
         raise NotImplementedError
 
@@ -187,11 +191,11 @@ class TableScreen(Page[Exit]):
         self.toast()
         if self.editor.purpose:
             if entered := self.editor.press(key):
-                self.later(lambda: self._entered(*entered))
+                self._enter(*entered)
         elif key in self.LINE_KEYS:
             self.editor.open(self.LINE_KEYS[key])
-        elif key == "q":
-            self.run_worker(self.attempt(self.quit()))  # never behind a move that waits for the server
+        elif opened := self.quit() if key == "q" else self.aside(key):
+            self.run_worker(self.attempt(opened))
         elif key == "m":
             self.by_continent = not self.by_continent
         elif key.startswith("shift+") and key[6:] in ARROWS:
@@ -202,11 +206,14 @@ class TableScreen(Page[Exit]):
         else:
             self.later(lambda: self.act(key))
 
-    async def _entered(self, purpose: str, text: str) -> None:
-        if purpose == "find":
+    def _enter(self, purpose: str, text: str) -> None:
+        async def find() -> None:
             self.look_at(find_territory(self.sight().state.board, text))
-        else:
-            await self.obey(f"say {text}" if purpose == "say" else text)
+
+        if purpose == "say":  # chat waits for a lost server by itself, and holds nothing else up
+            self.run_worker(self.attempt(self.obey(f"say {text}")))
+        elif text.strip(": "):
+            self.later(find if purpose == "find" else lambda: self.obey(text))
 
     def look_at(self, territory: int) -> None:
         sight = self.sight()

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -13,7 +14,7 @@ from warlog.client.narrate import outcome_text
 from warlog.client.sitting import Sitting
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.view import BoardView
-from warlog.client.tui.ink import BAD, GOOD, Key, dim, spread, strong
+from warlog.client.tui.ink import BAD, GOOD, Key, clip, dim, spread, strong
 from warlog.client.tui.pacing import Reel
 from warlog.client.tui.palette import KEY, LANE
 from warlog.client.tui.panels import feed, timeline
@@ -116,7 +117,8 @@ class TimelineScreen(TableScreen):
 
     def scrub_prompt(self, sight: Sight, width: int, keys: tuple[Key, ...]) -> Prompt:
         title = f"▶ {SPEEDS[self._speed]}×" if self.playing else self.TITLE_AT_REST
-        text = spread(self.happening(sight), dim(f" {self.at}/{self.last}"), width - len(title) - 3)
+        viewer = "" if sight.me is None else f" as {clip(sight.state.name_of(sight.me), 10)}"
+        text = spread(self.happening(sight), dim(f"{viewer} {self.at}/{self.last}"), width - len(title) - 3)
         pace = (("Space", "pause"), ("- +", "speed")) if self.playing else (("Space", "play"),)
         return Prompt(title, text, (*pace, *keys))
 
@@ -235,10 +237,7 @@ class SpectatorScreen(TimelineScreen):
         if self._following and self._reel.state.outcome and not self._ended:
             self._ended = True
             self.run_worker(self.attempt(self._live.show_end()))
-        left = link.seconds_left()
-        if (
-            moment := (self.at, self.last, link.session.status, link.notice, left and int(left))
-        ) != self._drawn:
+        if (moment := (self.at, self.last, self._live.moment())) != self._drawn:
             self._drawn = moment
             self.redraw()
 
@@ -272,10 +271,11 @@ class SpectatorScreen(TimelineScreen):
     async def obey(self, line: str) -> None:
         await self._live.obey(typed.parse(line, self._sitting.link.state, None, self._sitting.name))
 
+    def aside(self, key: str) -> Awaitable[object] | None:
+        return self._live.menu() if key == "o" else None
+
     async def act(self, key: str) -> None:
-        if key == "o":
-            await self._live.menu()
-        elif key == "enter" and self._sitting.link.is_over:
+        if key == "enter" and self._sitting.link.is_over:
             self.seek(self.last)
             await self._live.show_end()
         elif key == "space" and self._following:
