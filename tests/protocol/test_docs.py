@@ -1,0 +1,103 @@
+"""The protocol and hosting pages say all that the code does."""
+
+import ast
+import asyncio
+import re
+from pathlib import Path
+from typing import get_args
+
+import attrs
+import pytest
+
+from tests.server.live import live_server
+from warlog.log.codec import MAX_NESTING
+from warlog.log.record import Shown
+from warlog.maps import classic
+from warlog.protocol import limits
+from warlog.protocol import messages as m
+from warlog.protocol.summary import Summary
+from warlog.rules.events import Event
+from warlog.rules.lobby import MAX_NAME
+from warlog.rules.table import MAX_CHAT
+
+ROOT = Path(__file__).parents[2]
+PROTOCOL, HOSTING, LOG_FORMAT = (
+    (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+    for page in ("protocol", "hosting", "log-format")
+)
+
+
+def is_documented(kind, page):
+    name = getattr(kind, "tag", kind.__name__.lower())
+    fields = {field.name for field in attrs.fields(kind)} - {"id"}
+    rows = re.findall(rf"^\| `{name}` \|(.*)$", page, re.MULTILINE)
+    return any(fields <= set(re.findall(r"`(\w+)`", row)) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("kinds", "page"),
+    [
+        ([m.Hello, Summary, Shown, *get_args(m.Request | m.ServerMessage | m.WireCommand)], PROTOCOL),
+        (get_args(Event), LOG_FORMAT),
+    ],
+    ids=["messages and commands", "events"],
+)
+def test_every_tag_has_a_row_with_all_its_fields(kinds, page):
+    assert [kind.__name__ for kind in kinds if not is_documented(kind, page)] == []
+
+
+def codes_in(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call):
+            called = ast.unparse(node.func).rpartition(".")[2]
+            if (place := {"Refusal": 0, "close": 0, "Refused": 1}.get(called)) is not None:
+                yield from (
+                    arg.value for arg in node.args[place : place + 1] if isinstance(arg, ast.Constant)
+                )
+
+
+def test_the_refusal_codes_are_those_that_a_server_can_send():
+    sources = [*ROOT.glob("server/warlog/server/*.py"), *ROOT.glob("shared/warlog/rules/*.py")]
+    section = PROTOCOL.partition("## Refusals")[2]
+    first_cells = "".join(re.findall(r"^\|([^|]*)\|", section, re.MULTILINE))
+
+    assert set(re.findall(r"`(\w+)`", first_cells)) == {code for path in sources for code in codes_in(path)}
+
+
+def test_the_limits_are_stated_as_they_are():
+    stated = [
+        f"{limits.MAX_REQUEST_BYTES >> 20} MiB; {limits.MAX_HELLO_BYTES >> 10} KiB",
+        f"{limits.MAX_REQUEST_VALUES:,} values",
+        f"{MAX_NESTING} deep",
+        f"{limits.SCRAPS_PER_SECOND} a second, in bursts of {limits.SCRAP_BURST}",
+        f"{limits.MESSAGES_PER_SECOND:,} a second, in bursts of {limits.MESSAGE_BURST:,}",
+        f"Each {limits.BYTES_PER_MESSAGE} bytes",
+        f"| {limits.TALK_PER_SECOND} a second",
+        f"in bursts of {limits.TALK_BURST} |",
+        f"{limits.MAX_WAITING_COMMANDS} on a connection, {limits.MAX_WAITING_PER_GAME} in a game",
+        f"{limits.MAX_CONNECTIONS} in all, {limits.MAX_CONNECTIONS_PER_ADDRESS} from one address",
+        f"hello | {limits.HELLO_SECONDS:.0f} seconds",
+        f"{limits.SILENCE_SECONDS:.0f} seconds, or {limits.MAX_UNSENT_BYTES >> 20} MiB",
+        f"Open games | {limits.MAX_OPEN_GAMES};",
+        f"| {limits.LOBBY_DAYS} days",
+        f"name | {MAX_NAME} characters",
+        f"line | {MAX_CHAT} characters",
+        f"turn | {limits.MAX_SHUFFLES_PER_TURN:,} |",
+        f"{limits.CROWDED_RECORDS:,} records or {limits.CROWDED_BYTES >> 20} MiB",
+        f"game | {limits.MAX_RECORDS:,} |",
+    ]
+
+    assert [text for text in stated if text not in HOSTING] == []
+
+
+async def test_the_example_client_plays_a_game_to_its_end(tmp_path):
+    example = {}
+    exec(re.search(r"```python\n(.*?)```", PROTOCOL, re.DOTALL)[1], example)
+
+    async with live_server(tmp_path) as live:
+        game = await live.new_game(1, bots=2, board=classic(), max_rounds=2)
+        outcome = await asyncio.to_thread(example["play"], live.address.url, game.game)
+
+        table = live.service.hub.games.table(game.game)
+        assert outcome["secret"] == table.keys.secret
+        assert any(sealed.record.seat == 0 for sealed in table.journal.records)
