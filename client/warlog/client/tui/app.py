@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.console import Console
@@ -52,7 +53,8 @@ class WarlogApp(App[None], inherit_bindings=False):
         self.look = look or detect_look(Console())
         self._ascii_only = _AsciiOnly(self.look.ascii)
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))  # so that colours go, not turn grey
-        self.register_theme(_THEME)
+        # With 256 colours the prompt's blue would round to the sea's.
+        self.register_theme(_THEME if self.look.true_colour else replace(_THEME, panel="#303030"))
         self.theme, self.animation_level = _THEME.name, "none"
         self.set_class(self.look.mono, "-mono")
         self.flows = Flows(self, launcher)

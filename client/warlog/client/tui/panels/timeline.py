@@ -10,7 +10,7 @@ from warlog.client.tui.palette import KEY
 from warlog.client.tui.sight import Sight
 
 _MARGIN = 2
-_FIGURE = 6
+_FIGURE = 7
 
 
 def _columns(sight: Sight, width: int) -> tuple[list[int], int]:
