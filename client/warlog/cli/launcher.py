@@ -55,7 +55,8 @@ class LocalLauncher:
                 yield sitting
             return
         async with self._serving(stored[0], key) as (service, venue):
-            self._keep_key(game, key.token, service, venue)
+            with suppress(OSError):  # on a full disk the old key will do
+                self._keep_key(game, key.token, service, venue)
             table = service.hub.games.table(game)
             tickets = [
                 ticket

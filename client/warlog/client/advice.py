@@ -4,7 +4,6 @@ import asyncio
 
 from warlog.client.narrate import move_text
 from warlog.rules.check import check_turn
-from warlog.rules.commands import Move
 from warlog.rules.errors import InputError
 from warlog.rules.state import State
 
@@ -13,15 +12,16 @@ def hints_allowed(state: State) -> bool:
     return state.settings.hints or sum(seat.player is not None for seat in state.seats) == 1
 
 
-async def advice(state: State, seat: int | None) -> tuple[Move, str]:
+async def advice(state: State, seat: int | None) -> str:
     if seat is None or not hints_allowed(state):
         raise InputError("Hints are off at this table.")
     check_turn(state, seat)
 
-    def think() -> tuple[Move, str]:
+    def think() -> str:
         from warlog.bots.hint import hint
 
         found = hint(state, seat)
-        return found.move, f"Hint: {move_text(state, found.move)} ({found.why.rstrip('.')})."
+        joint = "," if found.why.startswith("to ") else ":"
+        return f"Hint: {move_text(state, found.move)}{joint} {found.why}."
 
     return await asyncio.to_thread(think)

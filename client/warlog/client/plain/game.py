@@ -150,6 +150,9 @@ class _Game:
                 self.turn_shown = state.turns
                 self.open_turn(link, seat)
             say(describe.prompt_text(state, seat))
+        elif (mover := state.to_move()) is not None and state.turns != self.turn_shown:
+            self.turn_shown = state.turns
+            say(f"It is {state.name_of(mover)}'s turn.")
 
     def needs_hand_over(self, seat: int) -> bool:
         setting_up = self.link.state.position.phase in (Phase.CLAIM, Phase.DEPLOY)
@@ -258,7 +261,7 @@ class _Game:
         state, status = link.state, link.session.status
         match request:
             case typed.Request.HINT:
-                return (await advice(state, link.seat))[1]
+                return await advice(state, link.seat)
             case typed.Request.BOARD:
                 return describe.board_text(state, self.me)
             case typed.Request.PLAYERS:

@@ -263,7 +263,7 @@ class PlayScreen(TableScreen):
         elif key == "w":
             await self._live.submit(c.AskRewind())
         elif key == "i":
-            self.toast((await advice(self.reel.link.state, self.seat))[1], GOOD)
+            self.toast(await advice(self.reel.link.state, self.seat), GOOD)
         elif key in ("enter", "space") and self.reel.at < self.reel.last:
             self.reel.skip()
         elif key == "enter" and sight.state.stage is Stage.OVER:
