@@ -69,7 +69,7 @@ class _Turn:
                 elif chance >= FOR_A_PURPOSE and affordable and self.breaks_continent(target):
                     rank = 2
                 elif (chance >= FOR_LAND and affordable and self.is_worth_taking(source, target)) or (
-                    chance >= FOR_A_CARD and (needs_card or view.round >= RESTLESS_ROUND)
+                    chance >= FOR_A_CARD and (needs_card or self.presses(target))
                 ):
                     rank = 0
                 else:
@@ -111,7 +111,7 @@ class _Turn:
 
     @cached_property
     def wanted(self) -> set[int]:
-        """A win or a rival that is within reach; else one continent; else whatever the mode asks for."""
+        """A win or a rival that is within reach; else one continent; else the mode's aim."""
         view, ground = self.view, self.ground
         aim = self.aim.targets(self.owners, self.armies)
         strongest = max(self.armies[t] for t in view.territories()) + view.choices.to_place
@@ -157,6 +157,11 @@ class _Turn:
 
     def work_at(self, territory: int) -> int:
         return sum(self.armies[t] for t in self.view.enemies(territory) if t in self.wanted)
+
+    def presses(self, target: int) -> bool:
+        """Whether any edge will do. In a duel nobody else profits from an even exchange."""
+        players = self.view.players
+        return self.view.round >= RESTLESS_ROUND or (len(players) == 2 and self.owners[target] in players)
 
     def breaks_continent(self, target: int) -> bool:
         continent = self.ground.continent[target]

@@ -11,6 +11,7 @@ from warlog.bots.hard.routes import Field, Route
 
 MOST_TARGETS = 45  # a larger job is done in parts, as sweeps
 SWEEP_LENGTHS = (2, 3, 5, 8, 13, 21, 34)
+HUGE_MAP = 300  # beyond this many territories each look costs so much that it takes fewer
 
 
 class Purpose(IntEnum):
@@ -39,6 +40,7 @@ class Goal:
 class Scout:
     def __init__(self, field: Field, judge: Judge) -> None:
         self.field, self.judge, self.ground = field, judge, field.ground
+        self.thinning = 3 if len(field.owners) > HUGE_MAP else 1
         self.held = self.ground.held(field.owners)
         owners, seat = field.owners, field.seat
         self.forces = {
@@ -83,7 +85,7 @@ class Scout:
         for index in nsmallest(4, prices, key=prices.__getitem__):
             yield Goal(Purpose.TAKE, index, tuple(self.missing[index]))
         theirs = [c for c, owner in self.held.items() if owner in self.judge.rivals and ground.bonus[c] > 0]
-        for index in nlargest(4, theirs, key=ground.bonus.__getitem__):
+        for index in nlargest(4 // self.thinning, theirs, key=ground.bonus.__getitem__):
             if path := Route(field).march(set(ground.gates[index])):
                 yield Goal(Purpose.BREAK, index, path=tuple(path))
         if self.judge.capital is not None:
@@ -110,7 +112,7 @@ class Scout:
                 if self.field.owners[target] != self.field.seat and force >= max(2, 0.9 * armies[target]):
                     ready = min(armies[source] - armies[target], 4) / 3 + armies[source] / (self.power + 1)
                     merits[source, target] = self._appeal(target) + ready
-        chosen = nlargest(6, merits, key=merits.__getitem__)
+        chosen = nlargest(6 // self.thinning, merits, key=merits.__getitem__)
         chosen += nlargest(1, merits, key=lambda step: (armies[step[1]], armies[step[0]]))
         for step in dict.fromkeys(chosen):
             yield Goal(Purpose.STRIKE, step[1], path=step)
@@ -133,5 +135,5 @@ class Scout:
                 path.append(max(options, key=lambda t: self._appeal(t) + 1.5 * bool(open_from(t))))
                 force -= ground.toll(field.armies[path[-1]])
             whole = len(path) - 1
-            for length in sorted({min(length, whole) for length in SWEEP_LENGTHS} - {0, 1}):
+            for length in sorted({min(length, whole) for length in SWEEP_LENGTHS[:: self.thinning]} - {0, 1}):
                 yield Goal(Purpose.SWEEP, path[length], path=tuple(path[: length + 1]))

@@ -15,7 +15,7 @@ from warlog.rules.state import SIDES
 FIXED_SET = 8  # what a fixed set pays on average
 CHANCE_OF_A_SET = (0.0, 0.0, 0.0, 0.42, 0.82, 1.0)  # by cards in hand
 TUNED_SIZE = 42  # the weights are for a map of this many territories
-RESTLESS_ROUND = 25  # from here on its own losses count for ever less, so that no game stands still
+RESTLESS_ROUND = 25  # from here on its own losses and risks count for ever less, so that no game stands still
 LAST_ROUNDS = 3  # before a round limit, land counts for ever more
 PLAIN_SHARE = 0.1  # the part of the value that keeps moving when a game is as good as won or lost
 
@@ -35,7 +35,7 @@ class Judge:
         self._capitals = [capital for capital in view.capitals if capital is not None]
         self._cards, self._sets_traded = view.settings.cards, view.sets_traded
         self._rounds_left = view.settings.max_rounds - view.round if view.settings.max_rounds else LAST_ROUNDS
-        self._restless = min(0.8, max(0, view.round - RESTLESS_ROUND) / 50)
+        self._restless = min(1.0, max(0, view.round - RESTLESS_ROUND) / 40)
         self._spare = view.choices.to_place + sum(view.armies[t] - 1 for t in view.territories())
         self._aim_toll = self._toll_of_aim(view.owners, view.armies)
         self._horizon: float = min(3, len(view.owners) / TUNED_SIZE) ** weights.longer
@@ -70,7 +70,7 @@ class Judge:
             strength[player] += self._card * held
         strength[seat] += (
             self._posture(survey, may_fortify)
-            + self._restless * (self._spare - survey.spare[seat])
+            + self._restless * max(0.0, self._spare - survey.spare[seat])
             + w.mission * (self._aim_toll - aim_toll) * (0.3 if self._capitals else 1)
         )
         survival = self._hunt(survey, hands, strength)
@@ -81,7 +81,8 @@ class Judge:
         ratios = {rival: max(strength[rival], 1) / max(strength[seat], 1) for rival in rivals}
         against = sum(survival[rival] * ratio**w.sharpness for rival, ratio in ratios.items())
         value: float = (1 - PLAIN_SHARE) / (1 + against) + PLAIN_SHARE / (1 + sum(ratios.values()))
-        return value * survival[seat] * self._capitals_hold(survey, muster, falls)
+        safety = survival[seat] * self._capitals_hold(survey, muster, falls)
+        return value * (safety + (1 - safety) * self._restless)
 
     def _holdings(self, survey: Survey, muster: dict[int, float], falls: list[float]) -> list[float]:
         """Each player's armies, land and continents, less what is likely to be taken from them."""

@@ -61,8 +61,8 @@ class Planner:
         thrifty = sorted(gainful, key=lambda pair: (resting.value - pair[0].value) / pair[1].toll())
         if thrifty[0] is not gainful[0]:
             plans.append(self._combined(thrifty))
-        best = self.with_defence(max(plans, key=lambda plan: plan.value))
-        return best if best.value > resting.value else self.with_defence(resting)
+        attacking = max(plans, key=lambda plan: plan.value)
+        return max(self.with_defence(resting), self.with_defence(attacking), key=lambda plan: plan.value)
 
     def _combined(self, ranked: list[tuple[Plan, Route]]) -> Plan:
         plan, route = ranked[0]

@@ -1,0 +1,94 @@
+"""Whole games, with every option and on awkward maps."""
+
+from random import Random
+
+import pytest
+from attrs import evolve
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.bots.boards import odd_board
+from tests.bots.sparring import Hunter, Raider
+from warlog.bots import Bot, View
+from warlog.bots.hard.bot import HardBot
+from warlog.bots.hint import hint
+from warlog.bots.match import play_match
+from warlog.bots.normal import NormalBot
+from warlog.bots.simple import EasyBot, RandomBot
+from warlog.maps import classic
+from warlog.rules.check import check_move
+from warlog.rules.fold import apply
+from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode, Settings, Setup
+
+any_settings = st.builds(Settings, *map(st.sampled_from, (Mode, Setup, CardMode, FortifyMode, CombatMode)))
+
+
+class Interrupted(Bot):
+    """Lets a random move or a new instance in now and then, as undos, time-outs and restarts do."""
+
+    def __init__(self, make):
+        self.make, self.bot = make, make()
+
+    def choose(self, view):
+        if view.rng.random() < 0.1:
+            self.bot = self.make()
+        move = self.bot.choose(view)
+        return RandomBot().choose(view) if view.rng.random() < 0.15 else move
+
+
+@settings(max_examples=25)
+@given(any_settings, st.integers(6, 30), st.integers(2, 6), st.integers(0, 999))
+def test_every_move_is_legal_whatever_happens_between_moves(options, size, players, seed):
+    makers = [HardBot, NormalBot, EasyBot, HardBot, NormalBot, RandomBot]
+    bots = [Interrupted(make) for make in makers[: max(players, 3 * (options.mode is Mode.MISSION))]]
+    assert play_match(odd_board(size, seed), evolve(options, max_rounds=8), bots, seed).forfeits == []
+
+
+@pytest.mark.parametrize("make", [NormalBot, HardBot])
+@pytest.mark.parametrize("options", [Settings(cards=CardMode.NONE), Settings(fortify=FortifyMode.UNLIMITED)])
+def test_a_table_of_equals_does_not_stand_still(make, options):
+    result = play_match(odd_board(20), options, [make() for _ in range(3)], 1, round_cap=150)
+    assert result.forfeits == []
+    assert result.winner is not None
+
+
+@pytest.mark.parametrize("make", [NormalBot, HardBot])
+def test_the_thinking_bots_beat_easy(make):
+    games = [
+        play_match(classic(), Settings(), [make(), EasyBot(), EasyBot(), EasyBot()], n) for n in range(8)
+    ]
+    assert sum(game.winner == 0 for game in games) >= 6
+
+
+def test_hard_beats_a_mixed_field():
+    games = [
+        play_match(classic(), Settings(), [HardBot(), NormalBot(), Raider(), Hunter()], n) for n in range(10)
+    ]
+    assert not any(game.forfeits for game in games)
+    assert sum(game.winner == 0 for game in games) >= 5
+
+
+@pytest.fixture(scope="module")
+def states():
+    options = Settings(mode=Mode.CAPITAL, setup=Setup.DRAFT, max_rounds=5)
+    result = play_match(classic(), options, [HardBot(), NormalBot(), EasyBot()], 3, record=True)
+    state, states = None, []
+    for sealed in result.records:
+        states.append(state := apply(state, sealed.record.events))
+    return [state for state in states if state.to_move() is not None]
+
+
+def test_every_hint_is_legal_and_fits_a_line(states):
+    for state in states:
+        advice = hint(state, state.position.turn)
+        check_move(state, state.position.turn, advice.move)
+        assert 10 < len(advice.why) <= 62
+
+
+@pytest.mark.parametrize("make", [NormalBot, HardBot])
+def test_armies_beyond_the_limits_of_the_odds_are_no_trouble(states, make):
+    for state in states[-60::6]:
+        position = state.position
+        huge = evolve(position, armies=tuple(n * 20_000 for n in position.armies), sets_traded=5_000)
+        huge = evolve(state, position=evolve(huge, to_place=position.to_place * 20_000))
+        check_move(huge, position.turn, make().choose(View(huge, position.turn, Random(0))))
