@@ -1,6 +1,7 @@
 """The commands that play and read games, in plain text, as real processes."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -90,7 +91,7 @@ def test_replay_in_plain_text_and_json(cli):
         (["play", "--map", "atlantis"], "atlantis"),
         (["play", "--name", "x" * 21], "1 to 20 characters"),
         (["play", "--cards", "some"], "--cards"),
-        (["host", "--bind", "127.0.0.1", "--seed", 1], "--seed"),
+        (["host", "--bind", "127.0.0.1", "--seed", 1], "never takes --seed"),
         (["host", "--bind", "127.0.0.1", "--players", 3, "--bots", 3], "no seat for you"),
         (["join", "http://127.0.0.1"], "not an address"),
         (["replay", "nothing"], "neither a file nor a stored game"),
@@ -106,3 +107,26 @@ def test_bad_usage_is_a_sentence_and_status_2(cli, arguments, cause):
     status, out, err = cli(*arguments)
     assert (status, out) == (2, "")
     assert cause in err and err.count("\n") == 1
+
+
+def test_flags_may_come_before_a_command_or_its_subcommand(cli, data):
+    assert cli("--data", data, "odds", "--json", "damage", 1, 1) == cli("odds", "damage", 1, 1, "--json")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it moves the user's data folder by XDG_DATA_HOME")
+def test_an_empty_data_variable_means_the_default_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("WARLOG_DATA", "")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
+    monkeypatch.chdir(tmp_path)
+    warlog("play", *QUICK)
+    assert [path.name for path in tmp_path.iterdir()] == ["share"]
+
+
+def test_a_failed_audit_keeps_its_status_when_nobody_reads_the_output(tmp_path):
+    (tmp_path / "cut.warlog").write_bytes(CLASSIC.read_bytes()[:-1])
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "warlog.cli", "audit", tmp_path / "cut.warlog", "--json"]
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    assert subprocess.run(command, stdout=writer, env=environment, timeout=120).returncode == 1
+    os.close(writer)

@@ -74,3 +74,17 @@ def test_a_signal_stops_a_busy_server_cleanly(town, cli, number):
 
     assert server.ends().err == ""
     assert not {path.name for path in (home.data / "server").iterdir()} - {"games.sqlite3", "games.lock"}
+
+
+def test_a_program_at_a_plain_seat_is_told_that_it_is_early(town):
+    port = town.port()
+    served = ["--bind", "127.0.0.1", "--port", port, "--players", 2]
+    players = {
+        "Ann": town.machine("home").start("host", "--name", "Ann", *served),
+    }
+    players["Ann"].says("Others join")
+    players["Bob"] = town.machine("guest").start("join", f"127.0.0.1:{port}", "--name", "Bob")
+    first = "Ann" if players["Ann"].says(r"Turn order: (\w+)")[1] == "You" else "Bob"
+    (second,) = set(players) - {first}
+    players[second].type("end", "say still here")
+    players[first].says(f"{second}: still here")

@@ -22,6 +22,7 @@ def test_one_die_each():
 
     for dealt in (1, 2, 40):
         assert damage(1, 1).chance(dealt) == hits(dealt) * 4 / 5 + hits(dealt + 1) / 5
+    assert damage(1, 0).mean == Fraction(3, 5), "undefended, every hit counts"
     assert damage(1, 1).chance(0) == Fraction(1, 2) + hits(1) / 5
 
 
@@ -49,7 +50,9 @@ def test_an_armello_roll_is_what_its_faces_give(dice):
     assert table.sum(axis=0)[:9] == approx([float(damage(*dice).chance(n)) for n in range(9)], rel=1e-12)
 
 
-@pytest.mark.parametrize(("dice", "combat"), [((31, 1), "armello"), ((1, 0), "armello"), ((3, 3), "classic")])
+@pytest.mark.parametrize(
+    ("dice", "combat"), [((31, 1), "armello"), ((0, 1), "armello"), ((1, 0), "classic"), ((3, 3), "classic")]
+)
 def test_impossible_pools_are_refused(dice, combat):
     with pytest.raises(InputError, match="dice must be"):
         damage(*dice, combat=combat)

@@ -130,3 +130,22 @@ def test_a_game_whose_summary_is_damaged_is_still_listed_and_played(bench, tmp_p
 
     assert [summary.players for summary in bench.caller().ask(m.ListGames).games] == [("Ann", "Bob")]
     game.follow("Ann").do(c.Say("Still here"))
+
+
+def test_a_game_too_old_to_be_listed_is_found_by_its_id(bench, monkeypatch):
+    monkeypatch.setattr("warlog.server.games.LISTED_GAMES", 1)
+    games = [bench.game(host_token=f"the token of host {number}") for number in range(2)]
+    for game in games:
+        game.host.do(c.Abandon())
+    bench.restart()
+    oldest = games[0].id
+    assert [summary.game for summary in bench.caller().ask(m.ListGames).games] == [games[1].id]
+    assert [summary.game for summary in bench.caller().ask(m.ListGames, oldest[:6]).games] == [oldest]
+
+
+def test_a_store_in_a_folder_that_cannot_be_written_is_read_without_touching_it(tmp_path, monkeypatch):
+    Store(tmp_path / "games.sqlite3").close()
+    monkeypatch.setattr("os.access", lambda *_: False)  # permissions do not bind root
+    with Store(tmp_path / "games.sqlite3", read_only=True) as store:
+        assert store.summaries() == []
+        assert [path.name for path in tmp_path.iterdir()] == ["games.sqlite3"]

@@ -6,11 +6,12 @@ import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
 from importlib.metadata import version
+from pathlib import Path
 
 from cyclopts import App, CycloptsError, Parameter
 
 from warlog.cli.options import DataFolder, ServerOptions
-from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.text import clean
 
 # Named, not imported, so that each command loads only the libraries it uses.
@@ -34,6 +35,12 @@ COMMANDS = {
     "bot": ("serving:bot", "Let a bot play one seat over the network."),
 }
 
+# A server's refusals whose way out is a matter of the command line.
+_WITH_WAY_OUT = {
+    "password_needed": "This server needs a password. Ask the host for it, and give it with --password.",
+    "game_over": "That game is over. `warlog watch` shows how it ended, and keeps a copy.",
+}
+
 
 def menu(*, data: DataFolder = None, server: ServerOptions | None = None) -> int:
     from warlog.cli.playing import open_menu
@@ -55,32 +62,43 @@ def build_app() -> App:
     return app
 
 
-def _command_first(arguments: Sequence[str]) -> list[str]:
-    """`warlog --data DIR games` means the same as `warlog games --data DIR`."""
+def _commands_first(app: App, arguments: Sequence[str]) -> list[str]:
+    """`warlog --data DIR odds --json table` means the same as `warlog odds table --json --data DIR`."""
     words = list(arguments)
     lead = 2 if words[:1] == ["--data"] else 1 if words and words[0].startswith("--data=") else 0
-    return words[lead:] + words[:lead]
+    words = words[lead:] + words[:lead]
+    if not words or words[0].startswith("-"):
+        return words
+    if words[0] not in COMMANDS:
+        hint = "".join(f'Did you mean "{name}"? ' for name in get_close_matches(words[0], COMMANDS, 1))
+        raise InputError(f'There is no command "{words[0]}". {hint}`warlog --help` lists them.')
+    if words[0] in ("host", "new") and any(word.partition("=")[0] == "--seed" for word in words):
+        raise InputError(
+            "A LAN game never takes --seed, since it would give away the dice. `warlog play` does."
+        )
+    inner = [word for word in words[1:] if not word.startswith("-") and word in app[words[0]]]
+    if inner:
+        words.insert(1, words.pop(words.index(inner[0], 1)))
+    return words
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command. It may return an exit status; None is success."""
+    app, status = build_app(), None
     try:
-        words = _command_first(arguments)
-        if words and not words[0].startswith("-") and words[0] not in COMMANDS:
-            hint = "".join(f'Did you mean "{name}"? ' for name in get_close_matches(words[0], COMMANDS, 1))
-            raise InputError(f'There is no command "{words[0]}". {hint}`warlog --help` lists them.')
-        status = build_app()(words, exit_on_error=False, print_error=False)
+        status = app(_commands_first(app, arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
         return _fail(f"{error} Add --help to see what is accepted.", 2)
     except WarlogError as error:
-        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+        message = _WITH_WAY_OUT.get(error.code, error) if isinstance(error, Refusal) else error
+        return _fail(str(message), 2 if isinstance(error, InputError) else 1)
     except BrokenPipeError:
         # The reader left, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except OSError as error:
-        return _fail(f"{error.filename or 'The system said'}: {error.strerror or error}.", 1)
+        advice = "Choose another place; --data moves the data folder." if error.filename else ""
+        return _fail(f"{error.filename or 'The system said'}: {error.strerror or error}. {advice}", 1)
     except KeyboardInterrupt:
         return 130
     return status if isinstance(status, int) else 0
@@ -92,7 +110,11 @@ def _fail(message: str, status: int) -> int:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    if os.environ.get("WARLOG_DATA") == "":  # it would mean the current folder
+        del os.environ["WARLOG_DATA"]
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if (stream := getattr(sys, name)) is None:  # closed by whoever started us
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     sys.exit(run(sys.argv[1:]))

@@ -7,20 +7,22 @@ from warlog.rules.errors import InputError
 
 def report(game: Game, /, *, json: AsJson = False, csv: AsCsv = False, data: DataFolder = None) -> None:
     """Charts, key moments and luck for a finished game."""
-    from warlog.cli.locate import open_game
+    from warlog.cli.locate import find_game
+    from warlog.client.home import Home
     from warlog.log.timeline import playable_prefix
     from warlog.report import build_report, export
 
     one_format(json, csv)
-    log = playable_prefix(open_game(game, data))
+    log, live = find_game(game, Home(data))
+    log = playable_prefix(log)
     if log.fault:
         raise InputError(
             f"This game is damaged at record {log.fault.seq:,}: {log.fault.reason.rstrip('.')}. "
             "`warlog audit` says more, and `warlog replay` opens any part that is sound."
         )
-    if not log.records:
-        raise InputError("This game has no records. Get another copy of it.")
-    summary = build_report(sealed.record for sealed in log.records)
+    if not log.records or not (live or log.finished):
+        raise InputError("This game's log stops before its end. Get another copy of it.")
+    summary = build_report(sealed.shown_to(None) if live else sealed.record for sealed in log.records)
     if json:
         print_json(export.as_json(summary))
     elif csv:

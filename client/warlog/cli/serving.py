@@ -71,8 +71,8 @@ def new(
     async def run() -> None:
         async with Venue(home, parse_address(addr, checked_password(password))).link() as link:
             game = await make_game(link, plan, token)
+        print(game.game)  # first, since the game exists even if the key cannot be saved
         home.keep(HostKey(game.game, token))
-        print(game.game)
 
     return run_until_stopped(run(), 1)
 

@@ -33,7 +33,7 @@ class Offer:
 async def offers_at(venue: Venue, wanted: str | None, *, watching: bool) -> list[Offer]:
     """At least one."""
     async with venue.link() as link:
-        games = await list_games(link)
+        games = await list_games(link, (wanted or "").lower())
     if wanted is not None:
         nowhere = f'{venue.address} has no game "{wanted}". `warlog games {venue.address}` lists them.'
         chosen = by_prefix([game.game for game in games], wanted, nowhere)

@@ -53,7 +53,9 @@ def new_token() -> str:
 
 class Home:
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = (folder or user_data_path("warlog", appauthor=False)).expanduser()
+        self.folder = folder or user_data_path("warlog", appauthor=False)
+        with suppress(RuntimeError):  # no such user: then it is only a name
+            self.folder = self.folder.expanduser()
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is not a folder. Choose another with --data.")
         self.server_store = self.folder / "server" / "games.sqlite3"

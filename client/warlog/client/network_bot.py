@@ -5,8 +5,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from random import Random
+from typing import Any
 
 from warlog.bots import Bot, View
+from warlog.bots.match import Foul, ask
 from warlog.bots.roster import describe_error
 from warlog.client.net.link import Link
 from warlog.client.net.session import PASSING
@@ -54,7 +56,8 @@ async def play_seat(link: Link, bot: Bot) -> None:
             elif seat in awaited_voters(state):
                 await link.submit(c.AnswerRewind(True))
             elif state.to_move() == seat and not state.seats[seat].bot:
-                await link.submit(await _think(bot, state, seat, rng), seen=state.seq)
+                if move := await _unless_over(link, _think(bot, state, seat, rng)):
+                    await link.submit(move, seen=state.seq)
             else:
                 await link.changed()
         except Refusal as refusal:
@@ -63,22 +66,31 @@ async def play_seat(link: Link, bot: Bot) -> None:
             await asyncio.sleep(1 if refusal.code in PASSING else 0)
 
 
-async def _think(bot: Bot, state: State, seat: int, rng: Random) -> c.Move:
+async def _unless_over(link: Link, thinking: asyncio.Future[c.Move]) -> c.Move | None:
+    over = asyncio.ensure_future(link.until(lambda: link.is_over))
+    try:
+        either: list[asyncio.Future[Any]] = [thinking, over]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        return thinking.result() if thinking.done() else over.result()
+    finally:
+        over.cancel()
+        thinking.cancel()
+
+
+def _think(bot: Bot, state: State, seat: int, rng: Random) -> asyncio.Future[c.Move]:
     """In a thread that never holds up the connection, or the exit if the bot hangs."""
     result: Future[c.Move] = Future()
+    result.set_running_or_notify_cancel()
 
     def choose() -> None:
-        result.set_running_or_notify_cancel()
         try:
-            move = bot.choose(View(state, seat, rng))
-            if not isinstance(move, c.Move):
-                raise Refusal("not_a_move", f"It returned {type(move).__name__}, which is not a move.")
+            move = ask(bot, View(state, seat, rng))
             check_move(state, seat, move)
             result.set_result(move)
         except Refusal as refusal:
             result.set_exception(WarlogError(f"The bot made an illegal move. {refusal}"))
-        except BaseException as error:
-            result.set_exception(WarlogError(f"The bot failed: {_blame(error)}. Its seat is kept."))
+        except (Foul, KeyboardInterrupt) as foul:
+            result.set_exception(WarlogError(f"The bot {foul}. Its seat is kept."))
 
     threading.Thread(target=choose, daemon=True).start()
-    return await asyncio.wrap_future(result)
+    return asyncio.wrap_future(result)

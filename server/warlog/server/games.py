@@ -21,6 +21,7 @@ from warlog.server.table import Table
 from warlog.server.world import World
 
 LISTED_GAMES = 500
+MATCHED_GAMES = 20
 KEEP_FINISHED_SECONDS = 60.0
 
 logger = structlog.get_logger()
@@ -52,13 +53,14 @@ class Games:
             raise Refusal("damaged", "That game's log is damaged. `warlog audit` on the server says where.")
         return self.tables[game]
 
-    def summaries(self) -> tuple[Summary, ...]:
+    def summaries(self, prefix: str = "") -> tuple[Summary, ...]:
         """Unfinished games first, then the newest."""
         if self._listed is None:
             self._listed = self._store.summaries(LISTED_GAMES)
-        found = {summary.game: summary for summary in self._listed}
+        stored = self._store.summaries(MATCHED_GAMES, prefix) if prefix else self._listed
+        found = {summary.game: summary for summary in stored}
         found |= {game: evolve(found[game], damaged=True) for game in self._damaged & found.keys()}
-        found |= {game: table.summary() for game, table in self.tables.items()}
+        found |= {game: table.summary() for game, table in self.tables.items() if game.startswith(prefix)}
         return tuple(sorted(found.values(), key=lambda game: (game.stage is Stage.OVER, -game.updated)))
 
     def seating(self, token: bytes) -> Table | None:

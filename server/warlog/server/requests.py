@@ -41,7 +41,7 @@ class Requests:
             case m.Submit():
                 self._submit(peer, request)
             case m.ListGames():
-                peer.send(m.Games(request.id, self._games.summaries()))
+                peer.send(m.Games(request.id, self._games.summaries(request.prefix)))
             case m.Export(_, game, start):
                 page = self._games.export(game, start)
                 peer.has_copy = not page

@@ -1,6 +1,7 @@
 """Games in SQLite. Records can be added and read, and the database itself refuses anything else."""
 
 import math
+import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -69,10 +70,21 @@ class Write:
     token: tuple[int, bytes] | None = None  # a player, and the hash of their token from now on
 
 
+def _connect(path: Path | str, read_only: bool) -> sqlite3.Connection:
+    # Even a reader makes files beside a WAL database. Where it cannot, and no writer has, nothing can change.
+    frozen_in_place = (
+        read_only and not os.access(Path(path).parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    )
+    place = f"{Path(path).resolve().as_uri()}?immutable=1" if frozen_in_place else path
+    return sqlite3.connect(
+        place, isolation_level=None, check_same_thread=False, timeout=2, uri=frozen_in_place
+    )
+
+
 class Store:
     def __init__(self, path: Path | str, *, read_only: bool = False) -> None:
         try:
-            self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False, timeout=2)
+            self._db = _connect(path, read_only)
             found = self._db.execute("PRAGMA user_version").fetchone()[0]
             if found > STORE_VERSION:
                 self.close()
@@ -131,11 +143,12 @@ class Store:
             game for (game,) in self._db.execute("SELECT id FROM games WHERE NOT finished ORDER BY rowid")
         ]
 
-    def summaries(self, limit: int = -1) -> list[Summary]:
+    def summaries(self, limit: int = -1, prefix: str = "") -> list[Summary]:
         """Unfinished games first, then the newest. One that cannot be read does not hide the others."""
         found: list[Summary] = []
         for (packed,) in self._db.execute(
-            "SELECT summary FROM games ORDER BY finished, rowid DESC LIMIT ?", (limit,)
+            "SELECT summary FROM games WHERE substr(id, 1, ?) = ? ORDER BY finished, rowid DESC LIMIT ?",
+            (len(prefix), prefix, limit),
         ):
             with suppress(DecodeError):
                 found.append(TOLERANT.structure(unpack(packed), Summary))

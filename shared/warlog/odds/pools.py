@@ -108,6 +108,6 @@ def damage(attack_dice: int, defence_dice: int, *, combat: str = "armello") -> D
         most_attack, most_defence = MAX_ATTACK_DICE, system.defence_dice(MAX_DICE, False)
     return Damage(
         whole(attack_dice, "The attacker's dice", 1, most_attack),
-        whole(defence_dice, "The defender's dice", 1, most_defence),
+        whole(defence_dice, "The defender's dice", 0 if explodes(system) else 1, most_defence),
         combat,
     )

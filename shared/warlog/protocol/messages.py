@@ -28,6 +28,7 @@ class Hello:
 class ListGames:
     tag: ClassVar = "list_games"
     id: str
+    prefix: str = ""  # only the games whose ids start so
 
 
 @frozen

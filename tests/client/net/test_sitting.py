@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import threading
 
 import pytest
 from attrs import evolve
@@ -64,7 +65,10 @@ async def test_every_command_explains_a_missing_password(tmp_path, cli, command)
     async with live_server(tmp_path, "sesame") as live:
         status, _, error = await asyncio.to_thread(cli, *command[:2], live.address, *command[2:])
 
-    assert (status, error) == (1, "warlog: This server needs a password. Ask the host for it.\n")
+    assert status == 1
+    assert (
+        error == "warlog: This server needs a password. Ask the host for it, and give it with --password.\n"
+    )
 
 
 async def test_a_wrong_password_is_not_tried_again(tmp_path):
@@ -132,6 +136,7 @@ async def test_a_rematch_seats_the_same_people_and_a_spectator_can_follow(tmp_pa
         (lambda view: 1 / 0, "ZeroDivisionError.*test_sitting.py"),
         (lambda view: "attack", "not a move"),
         (lambda view: c.Undo(), "undo"),
+        (lambda view: c.Place(0, 1.0), "whole numbers"),
     ],
 )
 async def test_a_faulty_network_bot_stops_with_the_cause_and_keeps_its_seat(tmp_path, choose, cause):
@@ -144,6 +149,21 @@ async def test_a_faulty_network_bot_stops_with_the_cause_and_keeps_its_seat(tmp_
             await play_seat(sitting.link, bot)
 
         assert len(live.venue("Ann").home.tickets()) == 1
+
+
+async def test_a_network_bot_that_hangs_still_leaves_when_the_game_ends(tmp_path):
+    bot, thinking, released = EasyBot(), threading.Event(), threading.Event()
+    bot.choose = lambda view: (thinking.set(), released.wait())
+    async with live_server(tmp_path) as live:
+        sitting = await live.join(await live.new_game(1, bots=1, setup="deal"), "Ann")
+        playing = asyncio.create_task(play_seat(sitting.link, bot))
+        await asyncio.to_thread(thinking.wait, PATIENCE)
+
+        await sitting.link.submit(c.Resign())
+
+        await asyncio.wait_for(playing, PATIENCE)
+        assert not released.is_set() and sitting.link.is_over
+    released.set()
 
 
 async def test_a_full_disk_does_not_keep_a_player_from_their_seat(tmp_path, monkeypatch):

@@ -9,10 +9,12 @@ from warlog.protocol import messages as m
 from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal
+from warlog.rules.text import clean
 
 
-async def list_games(link: Link) -> list[Summary]:
-    return [game for game in (await link.ask(m.ListGames, m.Games)).games if game.is_sound]
+async def list_games(link: Link, prefix: str = "") -> list[Summary]:
+    listed = await link.ask(partial(m.ListGames, prefix=clean(prefix)), m.Games)
+    return [game for game in listed.games if game.is_sound]
 
 
 async def make_game(link: Link, plan: Plan, host_token: str) -> Summary:

@@ -17,8 +17,10 @@ from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.fold import apply
 from warlog.rules.state import Phase, Stage, State
 from warlog.rules.table import awaited_voters
+from warlog.rules.text import count
 
 RECENT_RECORDS = 12
+GRACE_SECONDS = 1.0
 CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback too; only for people who share a terminal
 
 
@@ -162,7 +164,10 @@ class _Game:
         state, left = link.state, link.state.settings.turn_seconds
         say(describe.board_text(state, self.me))
         bell = "\a" if self.keyboard.is_person else ""
-        say(f"{bell}Your turn, {state.name_of(seat)}." + f" You have {left} seconds." * bool(left))
+        say(
+            f"{bell}Your turn, {state.name_of(seat)}."
+            + (f" You have {count(left, 'second')}." if left else "")
+        )
         if seat in (self.me, self.handed_to) and state.position.round:
             say(describe.cards_text(state, seat))
 
@@ -206,9 +211,26 @@ class _Game:
         ):
             await link.until(lambda: link.state.stage is not Stage.LOBBY)
         if typed.needs_turn(line):
-            await link.until(lambda: self.sitting.link_of(link.state.to_move()))
+            await link.until(self.need_not_wait)
+            with suppress(TimeoutError):  # the program may have heard of its turn before this client did
+                await asyncio.wait_for(link.until(self.is_awaited), GRACE_SECONDS)
         self.catch_up()
         await self.prompt()
+
+    def is_awaited(self) -> bool:
+        state = self.link.state
+        return self.acting().seat in (state.to_move(), *awaited_voters(state))
+
+    def need_not_wait(self) -> bool:
+        """A program that is still writing is told that it is another person's turn, and may go on talking."""
+        state = self.link.state
+        if self.link.problem:
+            return False
+        if state.stage is Stage.LOBBY:
+            return not state.starts_when_full and not self.keyboard.is_script
+        if self.is_awaited():
+            return True
+        return not self.keyboard.is_script and (state.paused or not state.seats[state.position.turn].bot)
 
     async def run(self, line: str) -> bool:
         link = self.acting()

@@ -7,14 +7,21 @@ import threading
 from contextlib import suppress
 
 _LONGEST_LINE = 4096
+_READ_AHEAD = 64
 
 
 class Keyboard:
     def __init__(self) -> None:
         self.is_person = sys.stdin is not None and sys.stdin.isatty()
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
-        self._wanted = threading.Semaphore(64)  # an endless pipe is read no faster than it is used
+        self._wanted = threading.Semaphore(_READ_AHEAD)  # an endless pipe is read no faster than it is used
+        self._ended = False
         threading.Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
+
+    @property
+    def is_script(self) -> bool:
+        """Whether the input was written ahead of the game, not in answer to it."""
+        return self._ended or self._lines.qsize() > _READ_AHEAD // 2
 
     async def line(self) -> str | None:
         """None at the end of the input, and from then on."""
@@ -32,4 +39,5 @@ class Keyboard:
                 with os.fdopen(own, encoding=sys.stdin.encoding, errors="replace") as stream:
                     while self._wanted.acquire() and (line := stream.readline(_LONGEST_LINE)):
                         loop.call_soon_threadsafe(self._lines.put_nowait, line.strip())
+            self._ended = True
             loop.call_soon_threadsafe(self._lines.put_nowait, None)
