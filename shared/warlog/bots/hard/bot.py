@@ -111,9 +111,8 @@ class HardBot(Bot):
         if (plan := self._remainder(field)) is None:
             return None
         chances = [raid_odds(field, raid, field.armies[raid.root]).chance for raid in raids_of(plan.steps)]
-        return (
-            evolve(plan, chances=chances) if prod(chances) >= max(LONG_SHOT, plan.chance - SETBACK) else None
-        )
+        holds_up = prod(chances) >= max(LONG_SHOT, plan.chance - SETBACK)
+        return evolve(plan, chances=chances) if holds_up else None
 
 
 def _planner(view: View, judge: Judge, field: Field) -> Planner:
@@ -145,10 +144,8 @@ def _fortify(view: View, judge: Judge) -> Hint:
         weak = nlargest(3, (t for t in fronts if t in guards), key=lambda t: -armies[t])
         others = nlargest(3, fronts, key=lambda t: (armies[t], len(view.enemies(t))))
         for target in dict.fromkeys(weak + others):
-            for moved in {
-                spare[source],
-                spare[source] // 2 if target in guards or source in guards else 0,
-            } - {0}:
+            half = spare[source] // 2 if target in guards or source in guards else 0
+            for moved in {spare[source], half} - {0}:
                 after = list(armies)
                 after[source] -= moved
                 after[target] += moved
