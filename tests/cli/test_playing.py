@@ -62,9 +62,7 @@ def test_two_people_share_a_plain_keyboard():
 
 
 def test_a_fork_from_the_command_line_audits_by_itself(cli):
-    out = warlog(
-        "fork", CLASSIC, "--at", 100, "--human", 1, "--bot-level", "easy", "--bot-delay", 0, typed="resign\n"
-    )
+    out = warlog("fork", CLASSIC, "--at", 100, "--human", 1, "--bot-delay", 0, typed="resign\n")
     status, audit, _ = cli("audit", game_in(out))
     assert status == 0 and "at record 100" in " ".join(audit.split())
 

@@ -1,24 +1,39 @@
 """Runs a command's coroutine so that Ctrl-C, SIGTERM and a closed window all let it clean up."""
 
 import asyncio
+import os
 import signal
 import threading
 from collections.abc import Coroutine
 from typing import Any
 
-_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+CLEAN_UP_SECONDS = 10.0
+
+_HANG_UP = getattr(signal, "SIGHUP", None)
+_STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM, *filter(None, [_HANG_UP])]
 
 
 def run_until_stopped(work: Coroutine[Any, Any, int | None], stopped_status: int = 0) -> int:
+    # Textual blocks for ever once a write to a closed terminal has failed, and would keep the port and
+    # the store's lock. Ending abruptly loses nothing: every move is committed already.
+    last_resort = threading.Timer(CLEAN_UP_SECONDS, os._exit, [1])
+    last_resort.daemon = True
+
     async def guarded() -> int:
         loop, task = asyncio.get_running_loop(), asyncio.ensure_future(work)
+
+        def stop(number: int, _: object) -> None:
+            if number == _HANG_UP:
+                for stream in (1, 2):
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+            if last_resort.ident is None:
+                last_resort.start()
+            loop.call_soon_threadsafe(task.cancel)
+
         # A signal that is ignored was meant to be, as under nohup.
         heeded = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
-        earlier = {
-            number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(task.cancel))
-            for number in heeded
-            if threading.current_thread() is threading.main_thread()
-        }
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        earlier = {number: signal.signal(number, stop) for number in heeded if on_main_thread}
         try:
             return await task or 0
         except asyncio.CancelledError:
@@ -27,4 +42,7 @@ def run_until_stopped(work: Coroutine[Any, Any, int | None], stopped_status: int
             for number, handler in earlier.items():
                 signal.signal(number, handler)
 
-    return asyncio.run(guarded())
+    try:
+        return asyncio.run(guarded())
+    finally:
+        last_resort.cancel()
