@@ -20,7 +20,7 @@ def on_the_board():
     process = subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal, env=environment)
     os.close(terminal)
     try:
-        with open(window, "rb", buffering=0) as screen:
+        with os.fdopen(window, "rb", buffering=0) as screen:
             shown = b""
             while b"to place" not in shown:
                 shown += screen.read(65536)
