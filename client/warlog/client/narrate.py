@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from enum import Enum, auto
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from warlog.protocol.summary import Summary
 from warlog.rules import commands as c
 from warlog.rules import events as e
 from warlog.rules.board import Board
 from warlog.rules.combat import COMBATS, Face, Roll, Side
-from warlog.rules.goals import continents_held, describe_mission
+from warlog.rules.goals import continents_held, current_mission, describe_mission
 from warlog.rules.moves import battle_between
 from warlog.rules.settings import Settings
 from warlog.rules.state import Ending, Phase, Stage, State
@@ -94,7 +94,7 @@ def outcome_text(state: State, me: int | None) -> str:
     winner, ending = state.outcome.winner, state.outcome.ending
     if winner is None:
         return "The game was abandoned." if ending is Ending.ABANDONED else "The game ended in a draw."
-    mission = state.outcome.missions[winner]
+    mission = current_mission(evolve(state.position, missions=state.outcome.missions), winner)
     how = {
         Ending.MISSION: f"with the mission to {describe_mission(state, mission)}"
         if mission

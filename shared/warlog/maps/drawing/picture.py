@@ -85,11 +85,6 @@ class Picture:
         found = max(self.pixels[2 * row][column], self.pixels[2 * row + 1][column])
         return None if found == WATER else found
 
-    def is_filled_by(self, territory: int, column: int, row: int) -> bool:
-        """Whether both halves of a cell are this territory's."""
-        inside = 0 <= column < self.width and 0 <= row < self.height
-        return inside and self.pixels[2 * row][column] == self.pixels[2 * row + 1][column] == territory
-
     def towards(self, territory: int, dx: int, dy: int) -> int:
         """The territory that an arrow key leads to; the same one if nothing lies that way.
 

@@ -210,6 +210,7 @@ class Reader(Dialog[None]):
 
     def redraw(self) -> None:
         names = list(self._tabs)
+        self.query_one(VerticalScroll).styles.max_height = self.app.size.height - 4  # the frame and the keys
         self.get_widget_by_id("page", Static).update(self._tabs[names[self._tab]](self.inner_width - 2))
         if len(names) > 1:
             self.show_keys(

@@ -20,7 +20,7 @@ from warlog.rules.text import count
 class VictoryDialog(Dialog[str]):
     """Gives the key of what was chosen."""
 
-    WIDTH = 72
+    WIDTH = 80
 
     def __init__(self, sight: Sight, sitting: Sitting) -> None:
         super().__init__("Game over")
@@ -96,7 +96,9 @@ class VictoryDialog(Dialog[str]):
                 fate = f"fell to {'you' if by == sight.me else state.name_of(by)}"
             else:
                 fate = (
-                    "resigned" if state.seats[seat].resigned else f"{position.owners.count(seat)} territories"
+                    "resigned"
+                    if state.seats[seat].resigned
+                    else count(position.owners.count(seat), "territory", "territories")
                 )
             mission = f"; to {describe_mission(state, goal)}" if (goal := outcome.missions[seat]) else ""
             lines.append(
