@@ -1,6 +1,5 @@
 """`warlog arena`."""
 
-import json
 import math
 import secrets
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from warlog.cli.options import AsJson, DataFolder, GameOptions
+from warlog.cli.printing import print_json, text_console
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.text import clean, count
 
@@ -78,11 +78,11 @@ def arena(
 
 def _play(contest: "Contest", games: int, jobs: int, move_seconds: float) -> "list[Report]":
     from rich import progress
-    from rich.console import Console
 
     from warlog.bots.arena import play_games
 
-    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    console = text_console(stderr=True)
+    console.soft_wrap = True
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
     reports, forfeits = [], Counter[int]()
     with progress.Progress(*columns, console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
@@ -119,11 +119,10 @@ def _print_json(contest: "Contest", reports: "list[Report]") -> None:
         "intervals": [[round(end, 4) for end in interval(won, len(reports))] for won in wins],
         "seed": contest.seed,
     }
-    print(json.dumps(document))
+    print_json(document)
 
 
 def _print_table(contest: "Contest", reports: "list[Report]") -> None:
-    from rich.console import Console
     from rich.table import Table
 
     from warlog.bots.arena import interval
@@ -137,7 +136,7 @@ def _print_table(contest: "Contest", reports: "list[Report]") -> None:
         low, high = interval(won, games)
         cells = clean(bot), f"{won:,}", f"{won / games:.1%}", f"{low:.1%} to {high:6.1%}"
         table.add_row(*cells, *[f"{forfeited:,}"] * any(forfeits), style="bold" if won == max(wins) else "")
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = text_console()
     console.print(table, "")
     rounds = sum(report.rounds for report in reports) / games
     console.print(

@@ -1,9 +1,9 @@
 """`warlog audit`."""
 
-import json
 from typing import TYPE_CHECKING
 
 from warlog.cli.options import AsJson, DataFolder, Game
+from warlog.cli.printing import print_json, text_console
 
 if TYPE_CHECKING:
     from warlog.log.audit import Audit
@@ -39,11 +39,10 @@ def _print_json(result: "Audit") -> None:
         "levels": levels,
         "notes": result.notes,
     }
-    print(json.dumps(document))
+    print_json(document)
 
 
 def _print_text(result: "Audit") -> None:
-    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
@@ -53,7 +52,7 @@ def _print_text(result: "Audit") -> None:
     levels.add_column()
     for level in result.levels:
         levels.add_row(level.name.title(), Text(level.status, _STYLES[level.status]), Text(level.sentence))
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = text_console()
     console.print(levels, "")
     for note in result.notes:
         console.print(note)

@@ -1,11 +1,11 @@
 """Finds a game on this machine: a file, a store, or a copy kept after playing."""
 
 import sqlite3
-import sys
 from pathlib import Path
 
 from attrs import evolve
 
+from warlog.cli.printing import warn
 from warlog.client.home import Home
 from warlog.client.receipt_book import stored_receipts
 from warlog.client.seating import by_prefix
@@ -28,7 +28,7 @@ def stored_games(home: Home) -> dict[str, tuple[Path, Summary]]:
             with Store(path, read_only=True) as store:
                 found |= {summary.game: (path, summary) for summary in store.summaries()}
         except (WarlogError, sqlite3.Error) as error:
-            print(f"warlog: warning: skipped {path.name}: {error}", file=sys.stderr)
+            warn(f"skipped {path.name}: {error}")
     return found
 
 

@@ -1,7 +1,6 @@
 """`warlog map`: list, show, check and convert maps."""
 
 import io
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from warlog.cli.options import AsJson, DataFolder
+from warlog.cli.printing import print_json, text_console, warn
 from warlog.maps import LoadedMap, bundled_names, load_map
 from warlog.maps.survey import chokepoints, frontier, passes
 from warlog.maps.toml_writer import to_toml
@@ -32,12 +32,12 @@ def list_maps(*, as_json: AsJson = False, data: DataFolder = None) -> None:
     """List the bundled maps."""
     maps = {name: load_map(name) for name in bundled_names()}
     if as_json:
-        print(json.dumps([{"name": name, **asdict(loaded.counts)} for name, loaded in maps.items()]))
+        print_json([{"name": name, **asdict(loaded.counts)} for name, loaded in maps.items()])
         return
     table = _table("Map", ">Territories", ">Continents", "About")
     for name, loaded in maps.items():
         table.add_row(name, str(loaded.counts.territories), str(loaded.counts.continents), loaded.description)
-    _console().print(table, "\nPlay one with `warlog play --map NAME`. A .map or .toml file works too.")
+    text_console().print(table, "\nPlay one with `warlog play --map NAME`. A .map or .toml file works too.")
 
 
 @app.command(sort_key=1)
@@ -45,7 +45,7 @@ def show(map: MapName, *, data: DataFolder = None) -> None:
     """Draw a map, with its chokepoints and what each continent is worth."""
     from warlog.client.tui.board.paint import still
 
-    loaded, console = load_map(map), _console()
+    loaded, console = load_map(map), text_console()
     board = loaded.board
     console.print(still(board, console.width), no_wrap=True, overflow="crop")
     console.print(Text(_summary(loaded), "bold"))
@@ -62,7 +62,7 @@ def check(map: MapName, *, as_json: AsJson = False, data: DataFolder = None) -> 
     """Check that a map can be played, and count what is in it."""
     loaded = load_map(map)
     if as_json:
-        print(json.dumps({**asdict(loaded.counts), "warnings": loaded.warnings}))
+        print_json({**asdict(loaded.counts), "warnings": loaded.warnings})
         return
     board = loaded.board
     print(_summary(loaded))
@@ -102,11 +102,6 @@ def convert(
     except OSError as error:
         raise InputError(f"{output} cannot be written: {error.strerror}. Choose another place.") from None
     print(f"Wrote {output}.")
-
-
-def _console() -> Console:
-    """Names come from map files, so nothing printed is taken for markup."""
-    return Console(markup=False, emoji=False, highlight=False)
 
 
 def _table(*headings: str) -> Table:
@@ -170,4 +165,4 @@ def _section(console: Console, heading: str, lines: list[str]) -> None:
 
 def _warn(loaded: LoadedMap) -> None:
     for warning in loaded.warnings:
-        print(f"warlog: warning: {warning}", file=sys.stderr)
+        warn(warning)

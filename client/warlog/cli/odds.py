@@ -12,7 +12,7 @@ from warlog.cli.printing import AsCsv, busy, one_format, print_csv, print_json, 
 from warlog.rules.combat import COMBATS
 from warlog.rules.errors import InputError
 from warlog.rules.settings import CombatMode
-from warlog.rules.text import count
+from warlog.rules.text import armies, count
 
 app = App(name="odds", help="Exact odds for an attack or a chain of attacks, as in: warlog odds 28 10 8 2 1")
 
@@ -132,7 +132,7 @@ def attack(
         print_json(answer)
         return
 
-    from warlog.client.figures.odds import armies, render_estimate, render_odds
+    from warlog.client.figures.odds import render_estimate, render_odds
 
     if rules.on_board:
         notes = [f"Of your {attackers + 1:,} on the board, one stays behind."]

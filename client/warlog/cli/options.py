@@ -9,6 +9,7 @@ from typing import Annotated
 from attrs import evolve
 from cyclopts import Group, Parameter
 
+from warlog.cli.printing import warn
 from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
 from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
@@ -69,7 +70,7 @@ class GameOptions:
 
         loaded = load_map(self.map)
         for warning in loaded.warnings:
-            print(f"warlog: warning: {warning}", file=sys.stderr)
+            warn(warning)
         return loaded.board
 
     def settings(self) -> Settings:

@@ -41,10 +41,19 @@ def busy(doing: str) -> AbstractContextManager[object]:
     return Console(stderr=True).status(doing, spinner="line")
 
 
-def screen() -> tuple["Console", "Look"]:
+def warn(message: str) -> None:
+    print(f"warlog: warning: {message}", file=sys.stderr)
+
+
+def text_console(*, stderr: bool = False) -> "Console":
+    """Names come from people and from files, so nothing printed is taken for markup."""
     from rich.console import Console
 
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def screen() -> tuple["Console", "Look"]:
     from warlog.client.tui.palette import detect_look
 
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = text_console()
     return console, detect_look(console)

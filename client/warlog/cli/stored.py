@@ -1,6 +1,5 @@
 """The commands that read games: list, export and replay."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,7 +17,7 @@ from warlog.cli.options import (
     record_number,
     uses_screen,
 )
-from warlog.cli.printing import busy, print_json
+from warlog.cli.printing import busy, print_json, warn
 from warlog.cli.running import run_until_stopped
 from warlog.client.finding import offers_at
 from warlog.client.home import Home
@@ -127,7 +126,7 @@ def replay(
     if log.fault or not (live or log.finished):
         reason = log.fault.reason if log.fault else "the log stops before the game ends"
         damage = f"Only the records before {len(log.records)} can be shown: {reason}."
-        print(f"warlog: warning: {damage}", file=sys.stderr)
+        warn(damage)
     start = record_number(at or "end", len(timeline)) if at or as_json else timeline.first_move
     if as_json:
         print_json(_position(timeline.state_at(start)))

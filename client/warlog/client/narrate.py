@@ -15,7 +15,7 @@ from warlog.rules.goals import continents_held, current_mission, describe_missio
 from warlog.rules.moves import battle_between
 from warlog.rules.settings import Settings
 from warlog.rules.state import Ending, Phase, Stage, State
-from warlog.rules.text import count, listing
+from warlog.rules.text import armies, count, listing
 
 SHORT_FACES = dict(zip(Face, ("Swd", "Shd", "Sun", "Moon", "Wyl", "Rot"), strict=True))
 
@@ -46,10 +46,6 @@ class Line:
 
 def who(state: State, seat: int, me: int | None) -> str:
     return "You" if seat == me else state.name_of(seat)
-
-
-def armies(number: int) -> str:
-    return count(number, "army", "armies")
 
 
 def card_name(board: Board, card: int) -> str:
@@ -103,6 +99,10 @@ def outcome_text(state: State, me: int | None) -> str:
         Ending.ROUND_LIMIT: f"on points after round {state.position.round}",
     }.get(ending, "as the last player left")
     return f"{who(state, winner, me)} won {how}."
+
+
+def seat_kept_text(game: str) -> str:
+    return f"Your seat in game {game} is kept. `warlog resume` goes on with it."
 
 
 def summary_status(game: Summary) -> str:

@@ -34,13 +34,7 @@ def make_bot(factory: Callable[[], Bot]) -> Bot:
     try:
         return factory()
     except Exception as error:
-        raise InputError(f"The bot cannot be made: {_blame(error)}.") from error
-
-
-def _blame(error: BaseException) -> str:
-    """Without our own frame, so that the place named is in the bot's file."""
-    inner = error.__traceback__ and error.__traceback__.tb_next
-    return describe_error(error.with_traceback(inner) if inner else error)
+        raise InputError(f"The bot cannot be made: {describe_error(error)}.") from error
 
 
 async def play_seat(link: Link, bot: Bot) -> None:

@@ -63,14 +63,18 @@ def load_bot(spec: str) -> Callable[[], Bot]:
 
 def describe_error(error: BaseException) -> str:
     """An error from a bot's code in one line, with the place that its author should look at."""
-    ours = Path(__file__).parents[1]
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(ours)]
+    theirs = [frame for frame in frames if not _is_ours(Path(frame.filename))]
     # The innermost frame may be in a library; the file that we called into is the bot's own.
     last = [frame for frame in theirs if frame.filename == theirs[0].filename][-1:] or frames[-1:]
     place = "".join(f" ({Path(frame.filename).name}, line {frame.lineno})" for frame in last)
     cause = clean(traceback.format_exception_only(error)[-1])[:MAX_CAUSE]
     return cause + place
+
+
+def _is_ours(file: Path) -> bool:
+    """In any portion of the package: the client calls bots too."""
+    return any(map(file.is_relative_to, sys.modules["warlog"].__path__))
 
 
 def _run_file(path: Path) -> ModuleType:

@@ -23,6 +23,10 @@ def count(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
+def armies(number: int) -> str:
+    return count(number, "army", "armies")
+
+
 def listing(items: list[str], last: str = "and") -> str:
     """Items as a sentence has them: "a, b and c"."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

@@ -22,10 +22,6 @@ _RARE = 0.001
 _SHADES = ("#d75f5f", "#ff875f", "#ffaf5f", "#ffd75f", "#d7d787", "#87d7af", "#5fafd7")
 
 
-def armies(number: int) -> str:
-    return count(number, "army", "armies")
-
-
 def opponents(path: Sequence[int]) -> str:
     if len(path) == 1:
         return count(path[0], "defender")

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from warlog.client.campaign import question
-from warlog.client.narrate import armies, card_name, has_day_and_night, options_text, who
+from warlog.client.narrate import card_name, has_day_and_night, options_text, who
 from warlog.client.typed import USAGE
 from warlog.rules.cards import set_value, sets_in_hand
 from warlog.rules.choices import Choices
 from warlog.rules.goals import current_mission, describe_mission, income
 from warlog.rules.state import Phase, Stage, State
-from warlog.rules.text import count, listing
+from warlog.rules.text import armies, count, listing
 
 _LISTED_ATTACKS = 12
 

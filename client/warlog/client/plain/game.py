@@ -6,7 +6,7 @@ from contextlib import suppress
 from warlog.client import typed
 from warlog.client.advice import advice
 from warlog.client.campaign import launch
-from warlog.client.narrate import Kind, narrate
+from warlog.client.narrate import Kind, narrate, seat_kept_text
 from warlog.client.net.link import Link
 from warlog.client.plain import describe
 from warlog.client.plain.keyboard import Keyboard
@@ -43,7 +43,7 @@ async def play(sitting: Sitting, keyboard: Keyboard | None = None) -> int:
     game.catch_up()
     if not sitting.link.is_over:
         if sitting.link.seat is not None:
-            say(f"Your seat in game {sitting.game} is kept. `warlog resume` goes on with it.")
+            say(seat_kept_text(sitting.game))
         return 0
     verdict = await sitting.verdict
     say(verdict_text(verdict))

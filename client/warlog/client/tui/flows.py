@@ -12,7 +12,7 @@ from textual.screen import Screen
 from warlog.client.finding import Offer, offers_at
 from warlog.client.forking import fork_plan
 from warlog.client.launcher import Launcher, Seated, Unfinished
-from warlog.client.narrate import summary_date, summary_status
+from warlog.client.narrate import seat_kept_text, summary_date, summary_status
 from warlog.client.net.address import parse_address
 from warlog.client.net.discovery import Found
 from warlog.client.net.link import Link
@@ -102,7 +102,7 @@ class Flows:
             )
             self._app.status = int(not verdict.audit.ok)
         elif sitting.link.seat is not None and not sitting.link.is_over:
-            self._app.parting = f"Your seat in game {sitting.game} is kept. `warlog resume` goes on with it."
+            self._app.parting = seat_kept_text(sitting.game)
 
     async def _sit_at(self, seated: Seated) -> None:
         async with seated as sitting:

@@ -4,13 +4,13 @@ from attrs import frozen
 from rich.text import Text
 
 from warlog.client.advice import hints_allowed
-from warlog.client.narrate import armies
 from warlog.client.tui.ink import RULE, Key, button, first_fitting, key, strong
 from warlog.client.tui.selection import Selection
 from warlog.client.tui.sight import Sight
 from warlog.rules.cards import set_value
 from warlog.rules.settings import FortifyMode
 from warlog.rules.state import Phase
+from warlog.rules.text import armies
 
 ENTER, SPACE, TAB = key("Enter"), key("Space"), key("Tab")
 _MOVE: Key = ("←↑↓→", "move")

@@ -55,6 +55,11 @@ class Sight:
         names = (place.name, self.label_of(territory), place.code)
         return next((name for name in names if cell_len(name) <= width), place.code)
 
+    def ruler(self, continent: int) -> int | None:
+        """The player who holds all of it."""
+        owner, *others = {self.state.position.owners[t] for t in self.state.board.members[continent]}
+        return None if others or owner >= NEUTRAL else owner
+
     def is_away(self, seat: int) -> bool:
         taken = self.state.seats[seat].player is not None
         return taken and self.status is not None and seat not in self.status.connected

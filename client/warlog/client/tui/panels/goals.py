@@ -18,9 +18,9 @@ def _capitals(sight: Sight) -> Text:
 def _continent(sight: Sight, index: int, seat: int, width: int) -> Text:
     board, owners = sight.state.board, sight.state.position.owners
     continent, members = board.continents[index], board.members[index]
-    own, first = sum(owners[t] == seat for t in members), owners[members[0]]
-    if first < len(sight.state.seats) and all(owners[t] == first for t in members):
-        progress = Text.assemble(sight.mark(first), ("held", sight.colour(first)))
+    own = sum(owners[t] == seat for t in members)
+    if (ruler := sight.ruler(index)) is not None:
+        progress = Text.assemble(sight.mark(ruler), ("held", sight.colour(ruler)))
     else:
         progress = Text.assemble((f"{own}/{len(members)}", KEY if 2 * own > len(members) else DIM))
     progress.align("right", 6)

@@ -89,14 +89,14 @@ def continents(sight: Sight, width: int) -> list[Text]:
     lines = [
         dim(f"{'CONTINENT':<17}{'' if me is None else clip(who(state, me, sight.me), 5).lower():>6} held")
     ]
-    for continent, members in zip(state.board.continents, state.board.members, strict=True):
+    for index, continent in enumerate(state.board.continents):
+        members = state.board.members[index]
         own = sum(owners[t] == me for t in members)
         progress = Text.assemble(
             ("" if me is None else f"{own}/{len(members)}", KEY if 2 * own > len(members) else DIM)
         )
         progress.align("right", 6)
-        held = all(owners[t] == owners[members[0]] < len(state.seats) for t in members)
-        holder = sight.player(owners[members[0]], width - 24) if held else Text()
+        holder = Text() if (ruler := sight.ruler(index)) is None else sight.player(ruler, width - 24)
         lines.append(
             Text.assemble(fit(Text(continent.name), 13), f" {continent.bonus:+3}", progress, " ", holder)
         )
