@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from warlog.cli.main import COMMANDS, build_app
+from warlog.cli.overview import COMMANDS
+from warlog.cli.parsing import build_app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -24,6 +24,7 @@ WINDOW = (50, 180)  # rows and columns: room for the largest drawing of the clas
 STARTS = 3
 PRESSES = 24
 QUIET_SECONDS = 0.06  # after so long without a byte, a key has had its whole answer
+NOTHING_SECONDS = 0.6
 PATIENCE_SECONDS = 60
 
 # An installed program has its bytecode, so the first run must be allowed to write it.
@@ -33,6 +34,7 @@ INHERITED = {
 
 WARLOG = (sys.executable, "-m", "warlog.cli")
 PLAY = (*WARLOG, "play", "--setup", "auto", "--bot-delay", "0", "--seed", "1")
+REPLAY = Path(__file__).parents[2] / "replays" / "classic.warlog"
 BOARD = (r"to place", r"▲\d")  # the prompt, and armies on the map
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 ENTER, TAB, BACKSPACE = "\r", "\t", "\x7f"
@@ -69,12 +71,21 @@ class Window:
         os.write(self._descriptor, key.encode())
 
     def press(self, key):
-        """Milliseconds until the last byte of all that the key draws, odds that come late included."""
+        """Milliseconds until the last byte of all that the key draws, or None if it draws nothing."""
         start = perf_counter()
         self.send(key)
-        if not self._read(PATIENCE_SECONDS):
-            raise TimeoutError(f"{key!r} drew nothing")
-        return (self.drain() - start) * 1000
+        return (self.drain() - start) * 1000 if self._read(NOTHING_SECONDS) else None
+
+    def time(self, keys, before=None):
+        """The first keys of a cycle that draw something: an arrow at the edge of the map does not."""
+        times = []
+        for key in islice(cycle(keys), 2 * PRESSES):
+            if before:
+                self.press(before)
+            times += filter(None, [self.press(key)])
+            if len(times) == PRESSES:
+                return times
+        raise TimeoutError(f"Most of {keys} drew nothing.")
 
 
 @contextmanager
@@ -126,33 +137,36 @@ def start_up():
     return {name: median(each[name] for each in rounds) for name in rounds[0]}
 
 
-def keys(name, *options):
+def percentiles(name, times):
+    return {f"{name}_p50_ms": median(times), f"{name}_p95_ms": quantiles(times, n=20, method="inclusive")[-1]}
+
+
+def playing(name, *options):
     """Steps of the cursor, and the choice of a source, which dims the rest of the map and shows the odds."""
     with on_terminal(*PLAY, *options) as window:
         window.wait_for(*BOARD)
-        window.drain(0.5)
-        walk = cycle([LEFT] * 3 + [DOWN] + [RIGHT] * 3 + [UP])
-        steps = [window.press(key) for key in islice(walk, PRESSES)]
+        window.drain(1.0)
+        steps = window.time([LEFT] * 3 + [DOWN] + [RIGHT] * 3 + [UP])
         window.press(TAB)
         window.send(ENTER)
         window.wait_for("ATTACK")
         window.drain(0.3)
-        selections = []
-        for _ in range(PRESSES):
-            window.press(BACKSPACE)
-            selections.append(window.press(TAB))
-    figures = {}
-    for kind, times in (("cursor", steps), ("select", selections)):
-        figures[f"{name}_{kind}_p50_ms"] = median(times)
-        figures[f"{name}_{kind}_p95_ms"] = quantiles(times, n=20, method="inclusive")[-1]
-    return figures
+        selections = window.time([TAB], before=BACKSPACE)
+    return percentiles(f"{name}_cursor", steps) | percentiles(f"{name}_select", selections)
+
+
+def replaying():
+    with on_terminal(*WARLOG, "replay", REPLAY, "--at", "200") as window:
+        window.wait_for("REPLAY", "•")  # the key moments have been found
+        window.drain(0.3)
+        return percentiles("replay_step", window.time([RIGHT]))
 
 
 def measure() -> dict[str, float]:
     with TemporaryDirectory() as folder:
         largest = Path(folder, "largest.toml")
         largest.write_text(to_toml(lattice(40, 25)), encoding="utf-8")
-        return start_up() | keys("classic") | keys("largest_map", "--map", str(largest))
+        return start_up() | playing("classic") | playing("largest_map", "--map", largest) | replaying()
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def list_maps(*, as_json: AsJson = False, data: DataFolder = None) -> None:
 @app.command(sort_key=1)
 def show(map: MapName, *, data: DataFolder = None) -> None:
     """Draw a map, with its chokepoints and what each continent is worth."""
-    from warlog.client.tui.board.paint import still
+    from warlog.client.tui.board.still import still
 
     loaded, console = load_map(map), text_console()
     board = loaded.board

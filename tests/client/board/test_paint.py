@@ -8,8 +8,10 @@ from rich.color import Color, ColorSystem
 from rich.console import Console
 
 from tests.maps.drawing.boards import board_of, lattice
-from warlog.client.tui.board.paint import Painter, still
+from warlog.client.tui.board.paint import Painter, Window
+from warlog.client.tui.board.pens import glyphs
 from warlog.client.tui.board.scene import Scene
+from warlog.client.tui.board.still import still
 from warlog.client.tui.palette import INK, Look, Tone, detect_look
 from warlog.maps import classic
 from warlog.maps.drawing import draw
@@ -88,6 +90,25 @@ def test_repainting_matches_painting_afresh_and_keeps_the_layout(look, wide):
         assert {row for row, segments in enumerate(rows(painter)) if segments != before[row]} <= stale
         assert {cell_len(line) for line in lines(painter)} == {painter.picture.width}
         assert not look.ascii or all(line.isascii() for line in lines(painter))
+
+
+@pytest.mark.parametrize("look", [COLOUR, MONO])
+def test_a_moving_window_shows_its_part_of_the_whole_picture(look):
+    def cells(row):
+        return [(glyph, segment.style) for segment in row for glyph in glyphs(segment.text, look)]
+
+    board, rng = lattice(8, 6, name="東京都{}".format, code="東{}".format), random.Random(2)
+    painter = painted(random_scene(board, rng), look=look)
+    for _ in range(12):
+        left, top = rng.randrange(painter.picture.width - 30), rng.randrange(painter.picture.height - 8)
+        window = Window(range(left, left + 30), range(top, top + 8))
+        for scene in (random_scene(board, rng), random_scene(board, rng)):
+            painter.show(scene, window)
+            whole = painted(scene, look=look)
+            for row in window.rows:
+                shown = cells(painter.row(row))
+                assert len(shown) == 30
+                assert shown[1:-1] == cells(whole.row(row))[left + 1 : left + 29]
 
 
 def test_a_change_of_armies_repaints_only_its_label():

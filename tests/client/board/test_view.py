@@ -60,10 +60,10 @@ async def test_a_larger_window_gets_a_larger_grid():
     app = Table(CLASSIC)
     async with app.run_test(size=(80, 20)) as pilot:
         view = await app.ready()
-        assert (view.label_of(0), view.inset_size) == ("ALA", (14, 5))
+        assert (view.labels[0].text, view.inset_size) == ("ALA", (14, 5))
         await pilot.resize_terminal(180, 40)
         await app.ready()
-        assert (view.label_of(0), view.inset_size) == ("Alaska", (31, 14))
+        assert (view.labels[0].text, view.inset_size) == ("Alaska", (31, 14))
 
 
 async def test_new_scenes_reach_the_screen_and_the_inset_stays_at_sea():
@@ -124,5 +124,5 @@ async def test_a_new_board_replaces_one_that_is_still_growing():
         app.view.show(CLASSIC)
         await app.workers.wait_for_complete()
         await pilot.pause()
-        assert app.view.label_of(0) == "ALA"
+        assert app.view.labels[0].text == "ALA"
         assert "ALA" in app.lines()[1]

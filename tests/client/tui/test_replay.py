@@ -30,8 +30,10 @@ async def test_stepping_seeking_and_playing(data, size):
         await viewer.press("]")
         await viewer.sees(f" {moment.seq}/{last}")
         screen, dock = viewer.app.screen, viewer.app.screen.lines("dock")
-        await viewer.pilot.click(dock, (70 if size[0] == 180 else 35, 0))
+        column = 70 if size[0] == 180 else 35
+        await viewer.pilot.click(dock, (column, 0))
         await viewer.until(lambda: screen.at != moment.seq)
+        await viewer.until(lambda: viewer.rows[dock.region.y][column] in "●│")
         await viewer.types(":", str(last - 5))
         await viewer.press("+", "+", "space")
         await viewer.sees(f" {last}/{last}", " won ")

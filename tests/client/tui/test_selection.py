@@ -46,7 +46,7 @@ def test_mashing_plays_on_and_every_prompt_fits_80_columns(seed):
         if seat is None:
             break
         picked.follow(view(table.state, seat), seat)
-        sight = Sight(Look(), picked.state, Story(history, seat), seat, lambda t: BOARD.territories[t].code)
+        sight = Sight(Look(), picked.state, Story(history, seat), seat)
         prompt = turn_prompt(sight, picked, 79)
         assert len(prompt.title) + 3 + prompt.text.cell_len <= 80, prompt.text
         if step % 50 == 0:

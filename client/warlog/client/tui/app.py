@@ -67,7 +67,8 @@ class WarlogApp(App[None], inherit_bindings=False):
         return [*super().get_line_filters(), *[self._ascii_only] * self.look.ascii]
 
     def get_default_screen(self) -> Backdrop:
-        return Backdrop()
+        self.backdrop = Backdrop(self.look)
+        return self.backdrop
 
     def on_mount(self) -> None:
         self.run_worker(self._run_flow())

@@ -18,7 +18,7 @@ from warlog.client.net.discovery import Found
 from warlog.client.net.link import Link
 from warlog.client.sitting import Sitting, Venue, Verdict, attend, join, join_by_code
 from warlog.client.tui import form
-from warlog.client.tui.screens.dialogs import Ask, Choice, Choose, Fill, Notice, Reader
+from warlog.client.tui.screens.dialogs import Ask, Choice, Choose, Dialog, Fill, Notice, Reader
 from warlog.client.tui.screens.find import FindDialog
 from warlog.client.tui.screens.lobby import LobbyScreen
 from warlog.client.tui.screens.menu import MainMenu
@@ -52,6 +52,8 @@ class Flows:
         self._app, self._launcher, self._home = app, launcher, launcher.home
 
     async def _show(self, screen: Screen[T]) -> T:
+        if isinstance(screen, Dialog):
+            self._app.backdrop.show_world()
         return await self._app.push_screen_wait(screen)
 
     async def menu(self) -> None:

@@ -1,11 +1,15 @@
-"""Small pieces of styled text. Nothing here parses markup, so names and chat stay what they are."""
+"""Small pieces of styled text. Nothing here parses markup, so names and chat stay what they are.
+
+Pieces are cached and shared, so copy one before changing it.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from itertools import zip_longest
 
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 
 from warlog.client.tui.palette import INK, KEY
 
@@ -18,6 +22,8 @@ GOOD = "#7fd8a8"
 CARD = "#e8dfc0"
 BLOCKS = " ▁▂▃▄▅▆▇█"
 
+AXIS = "axis"  # the action of a scale: a click on it is reported as "=" and its place in thousandths
+
 Key = tuple[str, str]  # a key as shown, and what it does
 
 _PRESSED_AS = {"Enter": "enter", "Space": "space", "Esc": "escape", "Tab": "tab", "Bksp": "backspace"}
@@ -25,12 +31,26 @@ _PRESSED_AS |= {"End": "end", "PgUp": "pageup", "PgDn": "pagedown"}
 _PRESSED_AS |= {"←": "left", "↑": "up", "↓": "down", "→": "right"}
 
 
+def _in_style(text: str, style: Style | str) -> Text:
+    return Text(text, spans=[Span(0, len(text), style)] if text else None)
+
+
+@cache
+def _bold(colour: str) -> Style:
+    return Style(color=colour, bold=True)
+
+
+@lru_cache(maxsize=1024)
+def _clickable(action: str) -> Style:
+    return Style(meta={"action": action})
+
+
 def dim(text: str) -> Text:
-    return Text.assemble((text, DIM))
+    return _in_style(text, DIM)
 
 
 def strong(text: str, colour: str = TEXT) -> Text:
-    return Text.assemble((text, Style(color=colour, bold=True)))
+    return _in_style(text, _bold(colour))
 
 
 def chip(text: str, colour: str) -> Text:
@@ -41,10 +61,11 @@ def chip(text: str, colour: str) -> Text:
 def button(text: Text, action: str) -> Text:
     """A click on it is reported as `action`, which is a key's name or a word of the screen's own."""
     clickable = text.copy()
-    clickable.stylize(Style(meta={"action": action}))
+    clickable.stylize(_clickable(action))
     return clickable
 
 
+@lru_cache(maxsize=256)
 def key(shown: str, meaning: str = "") -> Text:
     """A key to press or click. Of several, such as "←→" or "a s d", each can be clicked."""
     names = re.findall(r"[←↑↓→]| |[^ ←↑↓→]+", shown)
@@ -87,7 +108,8 @@ def heading(title: str, width: int, note: Text | None = None) -> Text:
     return fit(Text.assemble(start, " ", ("─" * max(0, width - start.cell_len - 1), RULE)), width)
 
 
-def key_bar(keys: Sequence[Key], width: int, always: Sequence[Key] = (("?", "help"),)) -> Text:
+@lru_cache(maxsize=32)
+def key_bar(keys: tuple[Key, ...], width: int, always: tuple[Key, ...] = (("?", "help"),)) -> Text:
     """As many as fit, the first being the most important."""
     shown = [key(*each) for each in keys]
     kept = [key(*each) for each in always]

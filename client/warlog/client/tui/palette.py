@@ -48,7 +48,7 @@ _HUES = (
 CONTINENT_HUES = (2, 0, 1, 4, 3, 9, 8, 11, 10, 6, 5)
 
 
-@frozen
+@frozen(cache_hash=True)
 class Look:
     """What the terminal can show."""
 

@@ -31,6 +31,8 @@ class Selection:
 
     def follow(self, state: State, seat: int) -> None:
         """Keep what still makes sense in the new position."""
+        if state is self.state and seat == self.seat:
+            return
         before, moved = self.choices.phase, (state.position, seat) != (self.state.position, self.seat)
         was_trading = self.choices.must_trade
         self.state, self.seat, self.choices = state, seat, Choices(state, seat)

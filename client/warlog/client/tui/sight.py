@@ -1,8 +1,6 @@
 """One moment as the panels need it."""
 
-from collections.abc import Callable
-
-from attrs import frozen
+from attrs import field, frozen
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -10,19 +8,22 @@ from warlog.client.narrate import who
 from warlog.client.tui.ink import clip, strong
 from warlog.client.tui.palette import Look
 from warlog.client.tui.story import Story
+from warlog.maps.drawing.picture import Label
 from warlog.protocol.messages import Status
 from warlog.rules.state import NEUTRAL, State
 
 
 @frozen
 class Sight:
+    """Most keys change none of it, so the costly panels are cached by it. Its hash skips what is large."""
+
     look: Look
-    state: State
+    state: State = field(hash=False)
     story: Story
     holder: int | None  # whose cards and mission are on show
-    label_of: Callable[[int], str]
-    status: Status | None = None
-    seconds_left: float | None = None
+    labels: tuple[Label, ...] = field(default=(), hash=False)  # on the board, by territory
+    status: Status | None = field(default=None, hash=False)
+    seconds_left: int | None = None
 
     @property
     def me(self) -> int | None:
@@ -52,7 +53,7 @@ class Sight:
     def name(self, territory: int, width: int = 80) -> str:
         """The fullest name that fits."""
         place = self.state.board.territories[territory]
-        names = (place.name, self.label_of(territory), place.code)
+        names = (place.name, self.labels[territory].text if self.labels else place.code, place.code)
         return next((name for name in names if cell_len(name) <= width), place.code)
 
     def ruler(self, continent: int) -> int | None:

@@ -25,14 +25,14 @@ class Dress(NamedTuple):
 
 class Writing(NamedTuple):
     column: int
-    glyphs: list[str]
+    glyphs: tuple[str, ...]
     pen: Pen
 
 
 def write_label(terrain: Terrain, territory: int, dress: Dress, look: Look) -> tuple[Writing, Writing]:
     """The upper and the lower row."""
     label = terrain.picture.labels[territory]
-    upper_room, lower_room = (terrain.room(territory, label.row + row) for row in (0, 1))
+    upper_room, lower_room = terrain.rooms[territory]
     key = dress.key or ""
     crown = CAPITAL if dress.capital else ""
     counts = [dress.mark + number for number in _spellings(dress.armies)]

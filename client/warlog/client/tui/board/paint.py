@@ -1,108 +1,135 @@
-"""Colours the terrain for a scene, repainting only the rows that change."""
+"""Colours the terrain for a scene. It paints only what is in view, and of that only the rows that change."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 from itertools import groupby, pairwise
-from operator import itemgetter
+from typing import NamedTuple
 
-from rich.console import Console
+from rich.cells import cell_len
 from rich.segment import Segment
-from rich.text import Text
 
 from warlog.client.tui.board.labels import Dress, Writing, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
-from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, INK, LANE, SEA, WHITE, Look, Tone, detect_look
-from warlog.maps.drawing import draw
+from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, INK, LANE, SEA, WHITE, Look, Tone
 from warlog.maps.drawing.picture import Picture
 from warlog.rules.board import Board
 from warlog.rules.state import NOBODY
 
 _CONTINENT_TEXTURES = " ·:~/,`;\\'+"
-_BARE = Look(mono=True, ascii=True, block_borders=True)
+_LAND_PARTS = (Part.LAND, Part.UNDERLINED, Part.LOWER_HALF, Part.UPPER_HALF)
+_LABEL_PARTS = ((Part.NAME, Part.UNDERLINED_NAME), (Part.ARMIES, Part.UNDERLINED_ARMIES))
+
+
+class Window(NamedTuple):
+    """A part of a picture."""
+
+    columns: range
+    rows: range
 
 
 class Painter:
     def __init__(self, board: Board, picture: Picture, look: Look, texture: str = "") -> None:
         self._texture = texture  # for all land, instead of one for each continent
-        self.board = board
         self.picture = picture
+        self._board = board
         self._look = look
         self._terrain = Terrain(board, picture, look)
         self._shades = _continent_shades(board)
-        self._pens: dict[Surface, Pen] = {OPEN_SEA: Pen(LANE, SEA)}
+        self._write_label = lru_cache(maxsize=1024)(partial(write_label, self._terrain, look=look))
+        self._styles = {OPEN_SEA: style_of(Pen(LANE, SEA), look.mono)}
         self._dresses: dict[int, Dress] = {}
         self._textures: dict[Surface, str] = {}
-        self._writings: dict[int, dict[int, Writing]] = defaultdict(dict)  # by row, then territory
-        self._painted: dict[int, list[Segment]] = {}
-        self._rows_of: dict[Surface, set[int]] = defaultdict(set)
-        for row, surfaces in enumerate(self._terrain.surfaces):
-            for surface in set(surfaces):
-                self._rows_of[surface].add(row)
+        # By row and territory: the first column and the glyphs of a label.
+        self._writings: dict[int, dict[int, tuple[int, tuple[str, ...]]]] = defaultdict(dict)
+        self._runs: dict[int, list[tuple[str, Surface]]] = {}  # by row; new colours leave them as they are
+        self.window = Window(range(0), range(0))
+        self._rows_in_view: dict[Surface, list[int]] = {}
 
-    def show(self, scene: Scene) -> set[int]:
-        """Returns the rows that now look different."""
+    def show(self, scene: Scene, window: Window | None = None) -> set[int]:
+        """Returns the rows that now look different. Without a window, the whole picture is in view."""
         stale: set[int] = set()
-        pens: dict[Surface, Pen] = {}
-        for territory, dress in enumerate(self._dress(scene)):
-            before = self._dresses.get(territory)
-            if dress == before:
-                continue
-            self._dresses[territory] = dress
-            pens.update(self._land_pens(territory, dress.fill))
-            if before is None or before.texture != dress.texture:
-                self._textures[Part.LAND, territory] = glyphs(dress.texture, self._look)[0]
-                stale |= self._rows_of[Part.LAND, territory]
-            writings = write_label(self._terrain, territory, dress, self._look)
-            for row, writing in enumerate(writings, self.picture.labels[territory].row):
-                self._writings[row][territory] = writing
-                stale.add(row)
-        pens.update(self._sign_pens(scene))
+        window = window or Window(range(self.picture.width), range(self.picture.height))
+        if window != self.window:
+            self._move_to(window)
+            stale.update(window.rows)
+        pens = dict(self._sign_pens(scene))
+        for territory, dress in self._dress(scene, self._in_view(*_LAND_PARTS)):
+            if dress != self._dresses.get(territory):
+                self._dresses[territory] = dress
+                writings = self._write_label(territory, dress)
+                stale.update(self._change_glyphs(territory, dress, writings))
+                pens.update(self._land_pens(territory, dress.fill, writings))
         for surface, pen in pens.items():
-            if self._pens.get(surface) != pen:
-                self._pens[surface] = pen
-                stale |= self._rows_of[surface]
-        for row in stale:
-            self._painted.pop(row, None)
+            if self._styles.get(surface) is not (style := style_of(pen, self._look.mono)):
+                self._styles[surface] = style
+                stale.update(self._rows_in_view.get(surface, ()))
         return stale
 
     def row(self, row: int) -> list[Segment]:
-        if row not in self._painted:
-            self._painted[row] = self._paint(row)
-        return self._painted[row]
+        """As much of a row as is in the window."""
+        if row not in self._runs:
+            self._runs[row] = list(self._cut_into_runs(row))
+        return [Segment(text, self._styles[surface]) for text, surface in self._runs[row]]
 
-    def _paint(self, row: int) -> list[Segment]:
-        cells, surfaces = list(self._terrain.glyphs[row]), self._terrain.surfaces[row]
+    def _move_to(self, window: Window) -> None:
+        self.window, self._rows_in_view, self._runs = window, {}, {}
+        for row in window.rows:
+            for surface in set(self._terrain.surfaces[row][window.columns.start : window.columns.stop]):
+                self._rows_in_view.setdefault(surface, []).append(row)
+
+    def _in_view(self, *parts: Part) -> set[int]:
+        return {index for part, index in self._rows_in_view if part in parts}
+
+    def _change_glyphs(self, territory: int, dress: Dress, writings: Iterable[Writing]) -> Iterator[int]:
+        """Yields the rows to paint again."""
+        land, texture = (Part.LAND, territory), glyphs(dress.texture, self._look)[0]
+        if self._look.mono and self._textures.get(land) != texture:
+            self._textures[land] = texture
+            for row in self._rows_in_view.get(land, ()):
+                self._runs.pop(row, None)
+                yield row
+        for row, (column, text, _) in enumerate(writings, self.picture.labels[territory].row):
+            if self._writings[row].get(territory) != (column, text):
+                self._writings[row][territory] = column, text
+                self._runs.pop(row, None)
+            yield row
+
+    def _cut_into_runs(self, row: int) -> Iterator[tuple[str, Surface]]:
+        terrain, left, right = self._terrain, self.window.columns.start, self.window.columns.stop
+        cells, surfaces = terrain.glyphs[row][left:right], terrain.surfaces[row][left:right]
         if self._look.mono:
-            for column, surface in enumerate(surfaces):
-                if cells[column] == " ":
-                    cells[column] = self._textures.get(surface, " ")
-        pens = [self._pens[surface] for surface in surfaces]
-        for writing in self._writings[row].values():
-            for column, glyph in enumerate(writing.glyphs, writing.column):
-                cells[column] = glyph
-                underline = (column, row) in self._terrain.above_border
-                pens[column] = writing.pen._replace(underline=True) if underline else writing.pen
-        return [
-            Segment("".join(map(itemgetter(1), run)), style_of(pen, self._look.mono))
-            for pen, run in groupby(zip(pens, cells, strict=True), itemgetter(0))
-        ]
+            for x, surface in enumerate(surfaces):
+                if cells[x] == " ":
+                    cells[x] = self._textures.get(surface, " ")
+        for territory, (start, text) in self._writings[row].items():
+            parts = _LABEL_PARTS[row - self.picture.labels[territory].row]
+            for column in range(max(start, left), min(start + len(text), right)):
+                cells[column - left] = text[column - start]
+                surfaces[column - left] = parts[(column, row) in terrain.above_border], territory
+        # Half of a wide character, cut by the window's edge, cannot be shown.
+        cells[0], cells[-1] = cells[0] or " ", " " if cell_len(cells[-1]) > 1 else cells[-1]
+        stop = 0
+        for surface, run in groupby(surfaces):
+            start, stop = stop, stop + len(list(run))
+            yield "".join(cells[start:stop]), surface
 
-    def _dress(self, scene: Scene) -> Iterator[Dress]:
+    def _dress(self, scene: Scene, territories: Iterable[int]) -> Iterator[tuple[int, Dress]]:
         keys = dict(scene.targets) | {territory: str(step) for step, territory in enumerate(scene.path, 1)}
         rest = Tone.DIM if keys else Tone.PLAIN
         if scene.chosen is not None:
             keys.setdefault(scene.chosen, "")
         if scene.source is not None:
             keys[scene.source] = "»"
-        for territory, colour in enumerate(scene.colours):
-            hue = self._hue(scene, territory)
+        for territory in territories:
+            colour, hue = scene.colours[territory], self._hue(scene, territory)
             texture = _CONTINENT_TEXTURES[CONTINENT_HUES.index(hue)] if scene.by_continent else " "
             chosen, cursor = territory == scene.chosen, territory == scene.cursor
             flash = territory in scene.flash
             tone = Tone.BRIGHT if territory in keys or cursor else rest
-            yield Dress(
+            dress = Dress(
                 fill=self._look.land(hue, Tone.PALE if territory == scene.source or flash else tone),
                 texture="░" if chosen or flash else "·" if cursor else self._texture or texture,
                 mark="" if colour == NOBODY else self._look.mark(colour),
@@ -113,13 +140,19 @@ class Painter:
                 flash=flash,
                 capital=territory in scene.capitals,
             )
+            yield territory, dress
 
     def _hue(self, scene: Scene, territory: int) -> int:
         if scene.by_continent:
-            return CONTINENT_HUES[self._shades[self.board.territories[territory].continent]]
+            return CONTINENT_HUES[self._shades[self._board.territories[territory].continent]]
         return scene.colours[territory]
 
-    def _land_pens(self, territory: int, fill: str) -> Iterator[tuple[Surface, Pen]]:
+    def _land_pens(
+        self, territory: int, fill: str, writings: Iterable[Writing]
+    ) -> Iterator[tuple[Surface, Pen]]:
+        for (plain, underlined), (_, _, pen) in zip(_LABEL_PARTS, writings, strict=True):
+            yield (plain, territory), pen
+            yield (underlined, territory), Pen(pen.colour, pen.ground, pen.bold, underline=True)
         yield (Part.LAND, territory), Pen(INK, fill)
         yield (Part.UNDERLINED, territory), Pen(INK, fill, underline=True)
         yield (Part.LOWER_HALF, territory), Pen(fill, SEA)
@@ -130,43 +163,19 @@ class Painter:
         moves += [*pairwise((scene.source, *scene.path)), *pairwise(scene.flash)]
         lit = {*moves, *((end, start) for start, end in moves)}
         plain, bright = Pen(LANE, SEA), Pen(WHITE, SEA, bold=True)
-        for index, lane in enumerate(self.picture.lanes):
+        for index in self._in_view(Part.LANE):
+            lane = self.picture.lanes[index]
             yield (Part.LANE, index), bright if (lane.start, lane.end) in lit else plain
-        for index, portal in enumerate(self.picture.portals):
+        for index in self._in_view(Part.PORTAL):
+            portal = self.picture.portals[index]
             ends = (portal.territory, portal.other)
             noticed = ends in lit or scene.cursor in ends
             pale = self._look.land(self._hue(scene, portal.territory), Tone.PALE)
             yield (Part.PORTAL, index), Pen(WHITE, INK, bold=True) if noticed else Pen(INK, pale)
-        for continent, shade in enumerate(self._shades):
-            colour = self._look.colour(CONTINENT_HUES[shade]) if scene.by_continent else CAPTION
+        for continent in self._in_view(Part.CAPTION):
+            hue = CONTINENT_HUES[self._shades[continent]]
+            colour = self._look.colour(hue) if scene.by_continent else CAPTION
             yield (Part.CAPTION, continent), Pen(colour, SEA)
-
-
-def still(board: Board, width: int, height: int | None = None, look: Look | None = None) -> Text:
-    """The whole map, coloured by continent. One that is too wide comes in panels, west to east.
-
-    Without a look, it is painted for standard output.
-    """
-    console = Console()
-    # A file or pipe gets no styles at all, so there the land has to be made of characters.
-    bare = look is None and console.color_system is None
-    picture = draw(board, width, height)
-    painter = Painter(board, picture, _BARE if bare else look or detect_look(console), ":" if bare else "")
-    size = len(board.territories)
-    painter.show(Scene(board, (NOBODY,) * size, (0,) * size, by_continent=True))
-    panels = -(-picture.width // max(width, 1))
-    lines = []
-    for panel in range(panels):
-        # Panels are all full width, so neighbouring ones overlap.
-        left = panel * (picture.width - width) // max(panels - 1, 1)
-        if panels > 1:
-            lines.append(Text(f"Part {panel + 1} of {panels}, from west to east"[:width]))
-        for row in range(picture.height):
-            segments = painter.row(row)
-            if panels > 1:
-                segments = list(Segment.divide(segments, [left, left + width]))[1]
-            lines.append(Text.assemble(*((text, style or "") for text, style, _ in segments)))
-    return Text("\n", no_wrap=True, overflow="crop").join(lines)
 
 
 def _continent_shades(board: Board) -> list[int]:

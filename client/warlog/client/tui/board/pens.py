@@ -22,10 +22,11 @@ class Pen(NamedTuple):
     underline: bool = False
 
 
-def glyphs(text: str, look: Look) -> list[str]:
+@lru_cache(maxsize=4096)
+def glyphs(text: str, look: Look) -> tuple[str, ...]:
     """One item for each cell, so a wide character is followed by an empty string."""
     if text.isascii():
-        return list(text)
+        return tuple(text)
     cells: list[str] = []
     for start, end, width in split_graphemes(text)[0]:
         if look.ascii:
@@ -33,7 +34,7 @@ def glyphs(text: str, look: Look) -> list[str]:
             cells += [plain if plain.isascii() else "?"] * width
         elif width:
             cells += [text[start:end]] + [""] * (width - 1)
-    return cells
+    return tuple(cells)
 
 
 @lru_cache(maxsize=1024)

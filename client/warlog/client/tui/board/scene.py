@@ -4,6 +4,7 @@ from attrs import frozen
 from rich.text import Text
 
 from warlog.rules.board import Board
+from warlog.rules.state import NOBODY
 
 
 @frozen
@@ -20,3 +21,8 @@ class Scene:
     capitals: tuple[int, ...] = ()
     by_continent: bool = False
     inset: tuple[Text, ...] = ()  # lines for the open sea at the bottom left
+
+
+def empty_world(board: Board) -> Scene:
+    size = len(board.territories)
+    return Scene(board, (NOBODY,) * size, (0,) * size, by_continent=True)

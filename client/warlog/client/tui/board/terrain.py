@@ -22,6 +22,10 @@ class Part(IntEnum):
     LANE = 5
     PORTAL = 6
     CAPTION = 7
+    NAME = 8
+    ARMIES = 9
+    UNDERLINED_NAME = 10
+    UNDERLINED_ARMIES = 11
 
 
 Surface = tuple[Part, int]  # and the territory, lane, portal or continent that it is part of
@@ -50,8 +54,12 @@ class Terrain:
         for caption in picture.captions:
             self._write(caption.cell, caption.text, (Part.CAPTION, caption.continent))
         self._draw_borders()
+        self.rooms = [
+            (self._room(territory, label.row), self._room(territory, label.row + 1))
+            for territory, label in enumerate(picture.labels)
+        ]
 
-    def room(self, territory: int, row: int) -> range:
+    def _room(self, territory: int, row: int) -> range:
         """The columns that a row of a label may spread over."""
         label = self.picture.labels[territory]
         own = ((Part.LAND, territory), (Part.UNDERLINED, territory))

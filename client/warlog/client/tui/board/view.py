@@ -1,21 +1,23 @@
 """The board as a widget: it centres or pans the picture and reports clicks."""
 
 import asyncio
+from collections.abc import Iterable, Sequence
 
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Offset, Region, clamp
+from textual.filter import ANSIToTruecolor, LineFilter
+from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from warlog.client.tui.board.paint import Painter
+from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look
 from warlog.maps.drawing import draw, fixed_picture
-from warlog.maps.drawing.picture import Picture
+from warlog.maps.drawing.picture import Label, Picture
 from warlog.rules.board import Board
 
 _WHEEL_ROWS = 3
@@ -42,6 +44,7 @@ class BoardView(Widget, can_focus=False):
         self._scene: Scene | None = None
         self._painter: Painter | None = None
         self._growing = False
+        self._room = Size()  # the widget's size, which Textual would work out afresh each time
         self._corner = Offset()  # the cell of the picture at the widget's top left
         self._grip: Offset | None = None  # the cell of the picture that the mouse is holding
         self._dragged = False
@@ -52,14 +55,25 @@ class BoardView(Widget, can_focus=False):
             self._painter = None
             self._lay_out()
         elif self._painter:
-            stale = self._painter.show(scene)
-            if scene.inset or before.inset:
-                inset = self._painter.picture.inset
-                stale.update(range(inset.cell[1], inset.cell[1] + inset.height))
-            for row in stale:
-                if 0 <= row - self._corner.y < self.size.height:
-                    self.refresh(Region(0, row - self._corner.y, self.size.width, 1))
             self._follow(_news(before, scene))
+            if scene.inset != before.inset:
+                inset = self._painter.picture.inset
+                self._refresh_rows(range(inset.cell[1], inset.cell[1] + inset.height))
+            self._refresh_rows(self._painter.show(scene, self._window))
+
+    def _refresh_rows(self, rows: Iterable[int]) -> None:
+        (width, height), top = self._room, self._corner.y
+        if regions := [Region(0, row - top, width, 1) for row in rows if 0 <= row - top < height]:
+            self.refresh(*regions)
+
+    @property
+    def _window(self) -> Window:
+        assert self._painter
+        (left, top), (width, height), picture = self._corner, self._room, self._painter.picture
+        return Window(
+            range(max(left, 0), min(left + width, picture.width)),
+            range(max(top, 0), min(top + height, picture.height)),
+        )
 
     @property
     def inset_size(self) -> tuple[int, int]:
@@ -70,44 +84,46 @@ class BoardView(Widget, can_focus=False):
     @property
     def can_pan(self) -> bool:
         picture = self._painter.picture if self._painter else None
-        return picture is not None and (picture.width > self.size.width or picture.height > self.size.height)
+        return picture is not None and (
+            picture.width > self._room.width or picture.height > self._room.height
+        )
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        """There are none until the picture is ready."""
+        return self._painter.picture.labels if self._painter else ()
 
     def towards(self, territory: int, dx: int, dy: int) -> int:
         return self._painter.picture.towards(territory, dx, dy) if self._painter else territory
-
-    def label_of(self, territory: int) -> str:
-        if self._painter:
-            return self._painter.picture.labels[territory].text
-        return self._scene.board.territories[territory].code if self._scene else ""
 
     def offset_of(self, territory: int) -> Offset | None:
         """A cell of the widget that shows this territory, if it is in view."""
         if self._painter is None:
             return None
         offset = Offset(*self._painter.picture.centres[territory]) - self._corner
-        return offset if self.size.contains_point(offset) else None
+        return offset if self._room.contains_point(offset) else None
 
     def pan(self, dx: int, dy: int) -> None:
         """Move the view by so many columns and rows. A picture that fits stays in the middle."""
         if self._painter is None:
             return
-        picture = self._painter.picture
-        corner = Offset(
-            _kept_in(self._corner.x + dx, picture.width, self.size.width),
-            _kept_in(self._corner.y + dy, picture.height, self.size.height),
+        before, picture = self._corner, self._painter.picture
+        self._corner = Offset(
+            _kept_in(before.x + dx, picture.width, self._room.width),
+            _kept_in(before.y + dy, picture.height, self._room.height),
         )
-        if corner != self._corner:
-            self._corner = corner
+        if self._corner != before:
             self.refresh()
 
     def on_resize(self) -> None:
+        self._room = self.size
         self._lay_out()
 
     def _lay_out(self) -> None:
-        if self._scene is None or not self.size.area:
+        if self._scene is None or not self._room.area:
             return
         board = self._scene.board
-        if picture := fixed_picture(board, *self.size):
+        if picture := fixed_picture(board, *self._room):
             self._adopt(self._painter_for(board, picture))
             return
         self.pan(0, 0)
@@ -119,11 +135,11 @@ class BoardView(Widget, can_focus=False):
     async def _grow(self) -> None:
         """One picture at a time and off the screen's thread, however often the window is resized."""
         try:
-            while self._scene and self.size.area:
-                board, size = self._scene.board, self.size
+            while self._scene and self._room.area:
+                board, size = self._scene.board, self._room
                 picture = await asyncio.to_thread(draw, board, *size)
                 painter = await asyncio.to_thread(self._painter_for, board, picture)
-                if (board, size) == (self._scene.board, self.size):
+                if (board, size) == (self._scene.board, self._room):
                     self._adopt(painter)
                     return
         finally:
@@ -138,8 +154,7 @@ class BoardView(Widget, can_focus=False):
         if painter is not self._painter:
             self._painter = painter
             self._corner = Offset(painter.picture.width // 2, painter.picture.height // 2)
-            self._corner -= Offset(self.size.width // 2, self.size.height // 2)
-        painter.show(self._scene)
+            self._corner -= Offset(self._room.width // 2, self._room.height // 2)
         self.pan(0, 0)
         self._follow(_news(None, self._scene))
         self.refresh()
@@ -149,25 +164,33 @@ class BoardView(Widget, can_focus=False):
         """Bring these into view. If they lie too far apart, the last ones win."""
         if self._painter is None or self._grip is not None:
             return
-        width, height = self.size
+        width, height = self._room
         for territory in territories:
             label = self._painter.picture.labels[territory]
             margin = Offset(min(_MARGIN.x, width // 8), min(_MARGIN.y, height // 6))
             wanted = Region(label.column, label.row, label.width, 2).grow((margin.y, margin.x) * 2)
             self.pan(*Region.get_scroll_to_visible(Region(*self._corner, width, height), wanted))
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """The board uses none of the terminal's own colours, and looking for them takes time."""
+        return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._painter and self._scene and self._window != self._painter.window:
+            self._painter.show(self._scene, self._window)
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        width, height = self.size
+        width, height = self._room
         if self._painter is None:
             waiting = self._scene is not None and y == height // 2
             return Strip([Segment(("Drawing the map..." if waiting else "").center(width), self._sea)])
-        picture, left, row = self._painter.picture, self._corner.x, self._corner.y + y
-        if not 0 <= row < picture.height:
+        (columns, rows), row = self._painter.window, self._corner.y + y
+        if row not in rows:
             return Strip.blank(width, self._sea)
-        strip = self._with_inset(Strip(self._painter.row(row), picture.width), row)
-        if left < 0:
-            strip = Strip.join([Strip.blank(-left, self._sea), strip])
-        strip = strip.crop_extend(max(left, 0), max(left, 0) + width, self._sea)
+        before = columns.start - self._corner.x
+        west, east = (Segment(" " * cells, self._sea) for cells in (before, width - before - len(columns)))
+        strip = self._with_inset(Strip(filter(None, (west, *self._painter.row(row), east)), width), row)
         for place, text, _ in self._hints():
             if place.y == y:
                 hint = Segment(text, style_of(Pen(KEY, INK, bold=True), self._look.mono))
@@ -185,13 +208,13 @@ class BoardView(Widget, can_focus=False):
         segments = Segment.apply_style(
             lines[index].render(console), self._sea + console.get_style(lines[index].style, default=Style())
         )
-        return _spliced(strip, left, Strip(segments).crop(0, width))
+        return _spliced(strip, left - self._corner.x, Strip(segments).crop(0, width))
 
     def _hints(self) -> list[tuple[Region, str, Offset]]:
         """A sign on each edge that has more beyond it, and how far a click on it pans."""
         if self._painter is None or not self.can_pan:
             return []
-        (width, height), (left, top), picture = self.size, self._corner, self._painter.picture
+        (width, height), (left, top), picture = self._room, self._corner, self._painter.picture
         edges = (
             (left > 0, 0, height // 2, "◂ ", Offset(-(width // 2), 0)),
             (left + width < picture.width, width - 2, height // 2, " ▸", Offset(width // 2, 0)),
@@ -249,7 +272,7 @@ class BoardView(Widget, can_focus=False):
         self._wheel(_WHEEL_ROWS, sideways=True)
 
     def _wheel(self, rows: int, sideways: bool) -> None:
-        if sideways or (self._painter and self._painter.picture.height <= self.size.height):
+        if sideways or (self._painter and self._painter.picture.height <= self._room.height):
             self.pan(2 * rows, 0)
         else:
             self.pan(0, rows)

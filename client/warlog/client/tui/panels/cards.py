@@ -1,6 +1,7 @@
 """The hand, with its best set lit."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from rich.style import Style
 from rich.text import Text
@@ -89,6 +90,7 @@ def row(sight: Sight, lit: Collection[int], width: int, rows: int) -> list[Text]
     return side_by_side([(face(sight, card, card in lit, each, rows), each) for card in cards], gap=1)
 
 
+@lru_cache(maxsize=2)
 def panel(sight: Sight, width: int, rows: int) -> list[Text]:
     if not has_cards(sight):
         return []

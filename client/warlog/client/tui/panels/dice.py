@@ -1,6 +1,7 @@
 """The last roll."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rich.text import Text
 
@@ -35,6 +36,7 @@ def _sides(sight: Sight, fight: Fight, width: int) -> tuple[Text, Text]:
     )
 
 
+@lru_cache(maxsize=2)
 def line(sight: Sight, width: int) -> Text:
     if (fight := sight.story.last_fight(sight.state.seq)) is None:
         return Text()
@@ -44,6 +46,7 @@ def line(sight: Sight, width: int) -> Text:
     )
 
 
+@lru_cache(maxsize=2)
 def panel(sight: Sight, width: int) -> list[Text]:
     if (fight := sight.story.last_fight(sight.state.seq)) is None:
         return [heading("DICE", width), dim("No roll yet"), Text()]

@@ -1,6 +1,7 @@
 """What has happened and what was said."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rich.console import Console
 from rich.text import Text
@@ -37,12 +38,14 @@ def rows(sight: Sight, lines: Sequence[Line], width: int) -> list[Text]:
     return found
 
 
+@lru_cache(maxsize=2)
 def panel(sight: Sight, width: int, height: int) -> list[Text]:
     shown = rows(sight, sight.story.feed(sight.state.seq, height - 1), width)[1 - height :]
     padding = [Text()] * (height - 1 - len(shown))
     return [button(line, "n") for line in (heading("FEED", width), *shown, *padding)]
 
 
+@lru_cache(maxsize=2)
 def latest_talk(sight: Sight) -> Text:
     """Chat stays in view for a while, where there is no feed to scroll it away."""
     recent = [line for line in sight.story.feed(sight.state.seq, 40) if line.kind is Kind.TALK]

@@ -1,5 +1,7 @@
 """What there is to play for: the mission, the capitals and the continents nearest to hand."""
 
+from functools import lru_cache
+
 from rich.text import Text
 
 from warlog.client.tui.ink import DIM, dim, fit, heading, joined, side_by_side, spread
@@ -27,6 +29,7 @@ def _continent(sight: Sight, index: int, seat: int, width: int) -> Text:
     return spread(Text(continent.name), Text.assemble(f" {continent.bonus:+}", progress), width)
 
 
+@lru_cache(maxsize=2)
 def panel(sight: Sight, width: int, height: int) -> list[Text]:
     board, owners = sight.state.board, sight.state.position.owners
     seat = sight.state.position.turn if sight.holder is None else sight.holder

@@ -1,5 +1,7 @@
 """The top line: where the game is, and the clock."""
 
+from functools import lru_cache
+
 from rich.text import Text
 
 from warlog.client.narrate import time_of_day
@@ -18,7 +20,7 @@ _HURRY_SECONDS = 10
 def _clock(sight: Sight) -> Text:
     if sight.seconds_left is None:
         return Text()
-    minutes, seconds = divmod(int(-(-sight.seconds_left // 1)), 60)
+    minutes, seconds = divmod(sight.seconds_left, 60)
     return strong(f"{minutes}:{seconds:02}", BAD if sight.seconds_left <= _HURRY_SECONDS else KEY)
 
 
@@ -27,6 +29,7 @@ def _sky(sight: Sight) -> Text:
     return strong({"day": "☀ Day", "night": "☾ Night"}.get(sky, ""), KEY if sky == "day" else TEXT)
 
 
+@lru_cache(maxsize=2)
 def header(sight: Sight, width: int) -> Text:
     state, position = sight.state, sight.state.position
     limit = f" of {state.settings.max_rounds}" if state.settings.max_rounds else ""
@@ -49,6 +52,7 @@ def header(sight: Sight, width: int) -> Text:
     return spread(joined(left, "   "), joined([*right, _clock(sight)], "   "), width)
 
 
+@lru_cache(maxsize=2)
 def header_with_players(sight: Sight, width: int) -> Text:
     position, limit = sight.state.position, sight.state.settings.max_rounds
     round_ = dim(f"R{position.round}" + f"/{limit}" * bool(limit) if position.round else "")

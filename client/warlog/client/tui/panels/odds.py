@@ -1,13 +1,10 @@
-"""The odds of what the player has picked. They are worked out off the screen's thread."""
+"""The chance of each target, and the histogram of survivors."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from attrs import frozen
 from rich.text import Text
 
-from warlog.client.campaign import Question, question
 from warlog.client.tui.ink import (
     BAD,
     RAISED,
@@ -21,99 +18,12 @@ from warlog.client.tui.ink import (
     spread,
     strong,
 )
+from warlog.client.tui.oracle import Outlook, Prospect
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.selection import Selection
 from warlog.client.tui.sight import Sight
-from warlog.rules.errors import InputError
-from warlog.rules.state import Phase
 
 if TYPE_CHECKING:
     from warlog.odds import Odds
-
-_KEPT_ANSWERS = 200
-
-
-@frozen
-class Answer:
-    odds: "Odds | None" = None
-    chances: tuple[str, ...] = ()  # of each step, as text
-    missing: str = "…"
-
-    def chance(self, step: int = -1) -> str:
-        return self.chances[step] if self.chances else self.missing
-
-
-def _solve(asked: Question) -> Answer:
-    from warlog.odds import percent
-
-    try:
-        odds = asked.answer()
-    except InputError:
-        return Answer(missing="n/a")
-    return Answer(
-        odds, tuple(percent(p) if n < odds.possible_steps else "none" for n, p in enumerate(odds.reach))
-    )
-
-
-class Oracle:
-    """Answers at once with what it has, and calls `ready` when it has more."""
-
-    def __init__(self, ready: Callable[[], None]) -> None:
-        self._ready = ready
-        self._answers: dict[Question, Answer] = {}
-        self._wanted: list[Question] = [Question(1, (1,), "classic", 1, (False,))]  # loads numpy early
-        self._asked = asyncio.Event()
-
-    def ask(self, asked: Question) -> Answer:
-        if asked not in self._answers:
-            self._wanted = [*(q for q in self._wanted[-20:] if q != asked), asked]
-            self._asked.set()
-        return self._answers.get(asked, Answer())
-
-    async def work(self) -> None:
-        while True:
-            while self._wanted:
-                batch, self._wanted = self._wanted, []
-                found = await asyncio.to_thread(lambda questions: {q: _solve(q) for q in questions}, batch)
-                self._answers = dict(list(self._answers.items())[-_KEPT_ANSWERS:]) | found
-                self._wanted = [q for q in self._wanted if q not in found]
-                self._ready()
-            await self._asked.wait()
-            self._asked.clear()
-
-
-@frozen
-class _Row:
-    label: str  # a hotkey, or the number of a step
-    territory: int
-    chance: str
-    chosen: bool
-
-
-@frozen
-class Outlook:
-    """The odds of every target or step, and the whole distribution of the chosen one."""
-
-    rows: tuple[_Row, ...]
-    chosen: Answer | None
-    taken: tuple[int, ...]
-
-
-def outlook(picked: Selection, oracle: Oracle) -> Outlook | None:
-    state, source = picked.state, picked.source
-    if source is None or picked.choices.phase is not Phase.ATTACK:
-        return None
-    if picked.path:
-        answer = oracle.ask(question(state, [source, *picked.path]))
-        last = len(picked.path) - 1
-        steps = (_Row(str(n + 1), t, answer.chance(n), n == last) for n, t in enumerate(picked.path))
-        return Outlook(tuple(steps), answer, tuple(picked.path))
-    floor = state.position.armies[source] - picked.amount if picked.limiting else picked.floor
-    answers = {t: oracle.ask(question(state, (source, t), floor)) for t in picked.targets()}
-    rows = tuple(_Row(key, t, answers[t].chance(), t == picked.target) for t, key in picked.hotkeys().items())
-    if picked.target is None:
-        return Outlook(rows, None, ())
-    return Outlook(rows, answers[picked.target], (picked.target,))
 
 
 def _bars(odds: "Odds", most: int) -> list[tuple[int, float]]:
@@ -159,7 +69,7 @@ def _survival(odds: "Odds", width: int) -> Text:
     return dim(next((words for words in wordings if len(words) <= width), ""))
 
 
-def _entry(sight: Sight, row: _Row, width: int) -> Text:
+def _entry(sight: Sight, row: Prospect, width: int) -> Text:
     position = sight.state.position
     figures = Text.assemble(f" {position.armies[row.territory]} ", strong(f"{row.chance:>6}"))
     start = Text.assemble(strong(f"{row.label:<1} ", KEY), sight.mark(position.owners[row.territory]))

@@ -1,5 +1,7 @@
 """Who is playing and how they stand, in three sizes."""
 
+from functools import lru_cache
+
 from rich.text import Text
 
 from warlog.client.narrate import has_day_and_night, who
@@ -60,6 +62,7 @@ def strip(sight: Sight, width: int) -> Text:
     )
 
 
+@lru_cache(maxsize=2)
 def table(sight: Sight, width: int, *, titled: bool) -> list[Text]:
     roomy = width >= 34
     army_width = max(4, *(len(str(sight.state.position.armies_of(s))) for s in sight.state.position.order))
@@ -84,6 +87,7 @@ def table_fits(sight: Sight, width: int, height: int) -> bool:
     return width >= _FEWEST_COLUMNS and height > len(sight.state.seats)
 
 
+@lru_cache(maxsize=2)
 def continents(sight: Sight, width: int) -> list[Text]:
     state, owners, me = sight.state, sight.state.position.owners, sight.holder
     lines = [

@@ -4,7 +4,9 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
+from math import ceil
 
+from attrs import evolve
 from rich.text import Text
 
 from warlog.client import typed
@@ -61,8 +63,13 @@ class Live:
     def moment(self) -> object:
         """What the screen shows besides the log; it is drawn again when this changes."""
         link = self._link()
-        left = link.seconds_left()
-        return link.session.status, link.notice, self.is_stalled, left and int(left)
+        return link.session.status, link.notice, self.is_stalled, self._seconds_left()
+
+    def with_status(self, sight: Sight) -> Sight:
+        return evolve(sight, status=self._link().session.status, seconds_left=self._seconds_left())
+
+    def _seconds_left(self) -> int | None:
+        return None if (left := self._link().seconds_left()) is None else ceil(left)
 
     async def submit(self, command: m.WireCommand, link: Link | None = None, seen: int | None = None) -> None:
         link = link or self._link()

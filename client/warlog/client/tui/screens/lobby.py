@@ -95,7 +95,7 @@ class LobbyScreen(Page[Exit | None]):
         self._reel.skip()
         self._read_options()
         state, (width, height) = self._link.state, self.app.size
-        sight = Sight(self.look, state, self._reel.story, None, str, self._link.session.status)
+        sight = Sight(self.look, state, self._reel.story, None, status=self._link.session.status)
         options = self._form.lines(_COLUMN, editable=self._may_configure)
         seats = [heading("SEATS", _COLUMN), *(self._seat(sight, index) for index in range(len(state.seats)))]
         if watching := sight.status and sight.status.spectators:
@@ -174,7 +174,7 @@ class LobbyScreen(Page[Exit | None]):
         keys += [("↑↓←→", "options")] * self._may_configure + [("t", "chat")]
         keys += [("c", "colour"), ("r", "ready")] * (self._link.seat is not None)
         keys += [("+", "seat"), ("f", "map file")] * self._may_configure
-        return key_bar(keys, width, (("q", "leave"), ("?", "help")))
+        return key_bar(tuple(keys), width, (("q", "leave"), ("?", "help")))
 
     def on_paste(self, event: events.Paste) -> None:
         if self._editor.purpose:

@@ -2,23 +2,26 @@
 
 from textual.app import ComposeResult
 
-from warlog.client.tui.board.scene import Scene
+from warlog.client.tui.board.scene import empty_world
 from warlog.client.tui.board.view import BoardView
+from warlog.client.tui.palette import Look
 from warlog.client.tui.screens.base import Page
 from warlog.client.tui.screens.dialogs import Choice, Choose
 from warlog.maps import classic
-from warlog.rules.state import NOBODY
 
 
 class Backdrop(Page[None]):
     """Behind the menu and the questions that lead into a game."""
 
-    def parts(self) -> ComposeResult:
-        yield BoardView(self.look)
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._board = BoardView(look)
 
-    def on_mount(self) -> None:
-        size = len(classic().territories)
-        self.query_one(BoardView).show(Scene(classic(), (NOBODY,) * size, (0,) * size, by_continent=True))
+    def parts(self) -> ComposeResult:
+        yield self._board
+
+    def show_world(self) -> None:
+        self._board.show(empty_world(classic()))
 
     def interrupt(self) -> None:
         self.app.exit()

@@ -15,6 +15,7 @@ from warlog.client.sitting import Sitting
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.ink import BAD, GOOD, dim, key, strong
+from warlog.client.tui.oracle import Oracle, outlook
 from warlog.client.tui.pacing import Reel
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed, odds
@@ -49,7 +50,7 @@ class PlayScreen(TableScreen):
         self.reel = self._reels[0]
         self.picked = Selection(self.reel.state, self.seat, lambda *step: self.board.towards(*step))
         self._live = Live(self, sitting, lambda: self.reel.link)
-        self._oracle = odds.Oracle(self.redraw)
+        self._oracle = Oracle(self.reel.state.settings.combat, self.redraw)
         self._drawn: object = None
         self._greeted_turn = -1
         self._handed_to: int | None = None  # who has said that the shared keyboard is theirs
@@ -124,7 +125,7 @@ class PlayScreen(TableScreen):
     # Drawing
 
     def sight(self) -> Sight:
-        link, state = self.reel.link, self.reel.state
+        state = self.reel.state
         self.picked.follow(state, self.seat)
         ours = self._may_see_secrets() and (not self._shared or self._handed_to == self.seat)
         holder = self.seat if ours else None
@@ -132,8 +133,7 @@ class PlayScreen(TableScreen):
             state = evolve(
                 state, position=evolve(state.position, capitals=(None,) * len(state.position.capitals))
             )
-        label_of, status = self.board.label_of, link.session.status
-        return Sight(self.look, state, self.reel.story, holder, label_of, status, link.seconds_left())
+        return self._live.with_status(Sight(self.look, state, self.reel.story, holder, self.board.labels))
 
     def highlighted(self, scene: Scene, sight: Sight) -> Scene:
         picked = self.picked
@@ -152,7 +152,7 @@ class PlayScreen(TableScreen):
         )
 
     def feature(self, sight: Sight) -> Feature | None:
-        seen = odds.outlook(self.picked, self._oracle)
+        seen = outlook(self.picked, self._oracle)
         if seen is None:
             return None
         return Feature(

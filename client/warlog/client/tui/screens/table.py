@@ -106,10 +106,14 @@ class TableScreen(Page[Exit]):
         self.redraw()
 
     def redraw_soon(self) -> None:
-        """However much happens, the screen is drawn once a frame."""
+        """Once, after the keys and news that are already waiting."""
         if not self._redraw_due:
             self._redraw_due = True
-            self.set_timer(FRAME_SECONDS, self.redraw)
+            self.call_later(self._redraw_if_due)
+
+    def _redraw_if_due(self) -> None:
+        if self._redraw_due:
+            self.redraw()
 
     def redraw(self) -> None:
         self._redraw_due = False
@@ -158,6 +162,8 @@ class TableScreen(Page[Exit]):
         """A message in place of the keys, until the next key or for a few seconds."""
         if self._toast:
             self._toast[1].stop()
+        elif not text:
+            return
         self._toast = (strong(text, colour), self.set_timer(TOAST_SECONDS, self.toast)) if text else None
         self.redraw_soon()
 
@@ -205,6 +211,8 @@ class TableScreen(Page[Exit]):
             {"?": self.show_help, "v": self.show_players, "n": self.show_feed}[key]()
         else:
             self.later(lambda: self.act(key))
+            return
+        self.redraw_soon()
 
     def _enter(self, purpose: str, text: str) -> None:
         async def find() -> None:

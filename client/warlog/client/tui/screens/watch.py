@@ -97,8 +97,8 @@ class TimelineScreen(TableScreen):
     def sight(self) -> Sight:
         state, story = self.story.timeline.state_at(self.at), self.story
         if story.everything_open:
-            return Sight(self.look, state, story, state.position.turn, self.board.label_of)
-        return Sight(self.look, view(state, story.me), story, story.me, self.board.label_of)
+            return Sight(self.look, state, story, state.position.turn, self.board.labels)
+        return Sight(self.look, view(state, story.me), story, story.me, self.board.labels)
 
     def highlighted(self, scene: Scene, sight: Sight) -> Scene:
         return evolve(scene, flash=sight.story.touched(sight.state.moved_at), cursor=self._cursor)
@@ -249,12 +249,7 @@ class SpectatorScreen(TimelineScreen):
             self._reel.skip()
 
     def sight(self) -> Sight:
-        link, sight = self._sitting.link, super().sight()
-        return (
-            evolve(sight, status=link.session.status, seconds_left=link.seconds_left())
-            if self._following
-            else sight
-        )
+        return self._live.with_status(super().sight()) if self._following else super().sight()
 
     def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
         if not self._following:

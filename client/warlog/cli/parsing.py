@@ -1,0 +1,64 @@
+"""Turns the words of a command line into a call of the command that they name."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from cyclopts import App, CycloptsError, Parameter
+
+from warlog.cli.options import DataFolder, ServerOptions
+from warlog.cli.overview import COMMANDS, SUMMARY
+from warlog.rules.errors import InputError
+
+
+def call(arguments: Sequence[str]) -> object:
+    app = build_app()
+    try:
+        return app(_commands_first(app, arguments), exit_on_error=False, print_error=False)
+    except CycloptsError as error:
+        raise InputError(f"{error} Add --help to see what is accepted.") from error
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("warlog")
+
+
+def menu(*, data: DataFolder = None, server: ServerOptions | None = None) -> int:
+    from warlog.cli.playing import open_menu
+
+    return open_menu(data, server or ServerOptions())
+
+
+def build_app() -> App:
+    app = App(
+        name="warlog",
+        help=SUMMARY,
+        version=_version,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for rank, (name, (target, summary)) in enumerate(COMMANDS.items()):
+        app.command(f"warlog.cli.{target}", name=name, help=summary, sort_key=rank)
+    app.default(menu)
+    return app
+
+
+def _commands_first(app: App, arguments: Sequence[str]) -> list[str]:
+    """`warlog --data DIR odds --json table` means the same as `warlog odds table --json --data DIR`."""
+    words = list(arguments)
+    lead = 2 if words[:1] == ["--data"] else 1 if words and words[0].startswith("--data=") else 0
+    words = words[lead:] + words[:lead]
+    if not words or words[0].startswith("-"):
+        return words
+    if words[0] not in COMMANDS:
+        hint = "".join(f'Did you mean "{name}"? ' for name in get_close_matches(words[0], COMMANDS, 1))
+        raise InputError(f'There is no command "{words[0]}". {hint}`warlog --help` lists them.')
+    if words[0] in ("host", "new") and any(word.partition("=")[0] == "--seed" for word in words):
+        raise InputError(
+            "A LAN game never takes --seed, since it would give away the dice. `warlog play` does."
+        )
+    inner = [word for word in words[1:] if not word.startswith("-") and word in app[words[0]]]
+    if inner:
+        words.insert(1, words.pop(words.index(inner[0], 1)))
+    return words

@@ -1,0 +1,21 @@
+import re
+import subprocess
+import sys
+
+from warlog.cli.parsing import build_app
+
+
+def test_the_overview_lists_every_command_and_flag_that_the_parser_takes(cli):
+    status, text, _ = cli("--help")
+    app = build_app()
+    flags = {name for argument in app.assemble_argument_collection() for name in argument.names}
+    assert status == 0 and max(map(len, text.splitlines())) <= 80
+    assert set(re.findall(r"^  ([a-z]+) |(--?[a-z]+)", text, re.MULTILINE)) == {
+        ("", name) if name.startswith("-") else (name, "") for name in {*app, *flags} - {"*"}
+    }
+
+
+def test_the_overview_loads_no_library():
+    script = "import sys; from warlog.cli.main import run; run(['--help']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert {"attrs", "cyclopts", "rich"}.isdisjoint(loaded.stdout.split())
