@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CoercionError, CycloptsError, MissingArgumentError, Parameter, UnusedCliTokensError
 
 from warlog.cli.options import DataFolder, ServerOptions
 from warlog.cli.overview import COMMANDS, SUMMARY
 from warlog.rules.errors import InputError
+
+_NUMBERS: dict[type | None, str] = {int: "a whole number", float: "a number"}
 
 
 def call(arguments: Sequence[str]) -> object:
@@ -15,7 +17,27 @@ def call(arguments: Sequence[str]) -> object:
     try:
         return app(_commands_first(app, arguments), exit_on_error=False, print_error=False)
     except CycloptsError as error:
-        raise InputError(f"{error} Add --help to see what is accepted.") from error
+        raise InputError(f"{_in_plain_words(error)} Add --help to see what is accepted.") from error
+
+
+def _in_plain_words(error: CycloptsError) -> str:
+    name = error.argument.name if error.argument else "A value"
+    match error:
+        case UnusedCliTokensError(unused_tokens=[word, *_]):
+            return f'"{word}" was not expected here.'
+        case MissingArgumentError():
+            return f"{name} needs a value." if name.startswith("-") else f"{name} is missing."
+        case CoercionError(token=token, target_type=kind) if token and kind in _NUMBERS:
+            return f'{token.keyword or name} takes {_NUMBERS[kind]}, not "{token.value}".'
+    return str(error)
+
+
+def _default_worth_showing(value: object) -> str | None:
+    return (
+        str(value)
+        if isinstance(value, str | int | float) and not isinstance(value, bool) and value != ""
+        else None
+    )
 
 
 def _version() -> str:
@@ -35,7 +57,7 @@ def build_app() -> App:
         name="warlog",
         help=SUMMARY,
         version=_version,
-        default_parameter=Parameter(negative=()),
+        default_parameter=Parameter(negative=(), show_default=_default_worth_showing),
         result_action="return_value",
     )
     for rank, (name, (target, summary)) in enumerate(COMMANDS.items()):

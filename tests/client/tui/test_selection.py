@@ -8,10 +8,10 @@ from tests.client.scenes import BOARD
 from tests.rules.tables import Table
 from warlog.client.tui.palette import Look
 from warlog.client.tui.panels.arrange import arrange
-from warlog.client.tui.prompts import turn_prompt
 from warlog.client.tui.selection import Selection
 from warlog.client.tui.sight import Sight
 from warlog.client.tui.story import History, Story
+from warlog.client.tui.turn_prompt import turn_prompt
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
 from warlog.rules.redact import view

@@ -17,13 +17,15 @@ from warlog.client.net.address import parse_address
 from warlog.client.net.discovery import Found
 from warlog.client.net.link import Link
 from warlog.client.sitting import Sitting, Venue, Verdict, attend, join, join_by_code
-from warlog.client.tui import form
+from warlog.client.tui import fields
+from warlog.client.tui.form import Field, Form
 from warlog.client.tui.screens.dialogs import Ask, Choice, Choose, Dialog, Fill, Notice, Reader
 from warlog.client.tui.screens.find import FindDialog
 from warlog.client.tui.screens.lobby import LobbyScreen
 from warlog.client.tui.screens.menu import MainMenu
 from warlog.client.tui.screens.play import PlayScreen
-from warlog.client.tui.screens.watch import ReplayScreen, SpectatorScreen
+from warlog.client.tui.screens.replay import ReplayScreen
+from warlog.client.tui.screens.spectator import SpectatorScreen
 from warlog.client.tui.story import History
 from warlog.log.chain import Log
 from warlog.log.fork import state_in_play
@@ -134,24 +136,24 @@ class Flows:
         return loaded.board
 
     async def _play(self) -> None:
-        def numbers(name: str, label: str, least: int, meaning: str) -> form.Field:
-            return form.Field(name, label, {n: (str(n), meaning) for n in range(least, least + MAX_SEATS)})
+        def numbers(name: str, label: str, least: int, meaning: str) -> Field:
+            return Field(name, label, {n: (str(n), meaning) for n in range(least, least + MAX_SEATS)})
 
-        fields = (
+        rows = (
             numbers("bots", "Bots", 0, "A game has 2 to 6 players in all."),
-            form.level_field("level", "Strength"),
+            fields.level_field("level", "Strength"),
             numbers("people", "People", 1, "They share this keyboard."),
-            form.map_field(),
-            *form.RULE_FIELDS,
+            fields.map_field(),
+            *fields.RULE_FIELDS,
         )
         values = {
             "bots": 3,
             "level": BotLevel.NORMAL,
             "people": 1,
             "map": classic().name,
-            **form.values_of(Settings()),
+            **fields.values_of(Settings()),
         }
-        boards = dict(form.bundled_boards())
+        boards = dict(fields.bundled_boards())
 
         async def open_map() -> None:
             if board := await self.ask_map():
@@ -161,10 +163,10 @@ class Flows:
             chosen = sheet.values
             seats = plan_seats(chosen["people"], [chosen["level"]] * chosen["bots"])
             names = [self._home.name, *(f"Player {n}" for n in range(2, chosen["people"] + 1))]
-            plan = Plan(boards[chosen["map"]], form.with_values(Settings(), chosen), seats)
+            plan = Plan(boards[chosen["map"]], fields.with_values(Settings(), chosen), seats)
             await self._sit_at(self._launcher.start(plan, names, hosted=False))
 
-        sheet = form.Form(fields, values)
+        sheet = Form(rows, values)
         while await self._show(
             Fill("Play against bots", sheet, "play", on_file=lambda: self._explaining(open_map()))
         ):
@@ -324,10 +326,10 @@ class Flows:
             False: ("here", "The people share this keyboard."),
             True: ("on the LAN", "You take the first person's seat; others join for the rest."),
         }
-        fields = [form.level_field(str(seat), state.name_of(seat), or_person=True) for seat in seats]
+        rows = [fields.level_field(str(seat), state.name_of(seat), or_person=True) for seat in seats]
         values = {str(seat): state.seats[seat].bot or BotLevel.NORMAL for seat in seats}
-        sheet = form.Form(
-            [*fields, form.Field("hosted", "Play", where)],
+        sheet = Form(
+            [*rows, Field("hosted", "Play", where)],
             {**values, str(state.position.turn): None, "hosted": False},
         )
         text = f"A new game from round {state.position.round}, with fresh dice. Who plays each seat?"

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import zip_longest
 
+from rich.console import Console
 from rich.style import Style
 from rich.text import Span, Text
 
@@ -26,6 +27,7 @@ AXIS = "axis"  # the action of a scale: a click on it is reported as "=" and its
 
 Key = tuple[str, str]  # a key as shown, and what it does
 
+_MEASURE = Console()
 _PRESSED_AS = {"Enter": "enter", "Space": "space", "Esc": "escape", "Tab": "tab", "Bksp": "backspace"}
 _PRESSED_AS |= {"End": "end", "PgUp": "pageup", "PgDn": "pagedown"}
 _PRESSED_AS |= {"←": "left", "↑": "up", "↓": "down", "→": "right"}
@@ -85,6 +87,17 @@ def fit(text: Text, width: int) -> Text:
         return Text()
     fitted.truncate(width, overflow="ellipsis", pad=True)
     return fitted
+
+
+def wrapped(text: Text, width: int, most: int | None = None) -> list[Text]:
+    """If it takes more than `most` lines, the last ends in an ellipsis."""
+    lines = list(text.wrap(_MEASURE, max(2, width)))
+    if most and len(lines) > most:
+        del lines[most:]
+        lines[-1].rstrip()
+        lines[-1].truncate(width - 1)
+        lines[-1].append("…")
+    return lines
 
 
 def clip(text: str, width: int) -> str:

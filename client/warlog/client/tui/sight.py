@@ -62,5 +62,5 @@ class Sight:
         return None if others or owner >= NEUTRAL else owner
 
     def is_away(self, seat: int) -> bool:
-        taken = self.state.seats[seat].player is not None
-        return taken and self.status is not None and seat not in self.status.connected
+        expected = self.state.seats[seat].player is not None and self.state.outcome is None
+        return expected and self.status is not None and seat not in self.status.connected

@@ -6,7 +6,7 @@ from attrs import frozen
 from rich.text import Text
 
 from warlog.client.narrate import has_day_and_night
-from warlog.client.tui.ink import fit, joined, side_by_side, spread
+from warlog.client.tui.ink import fit, joined, side_by_side, spread, wrapped
 from warlog.client.tui.panels import cards, dice, feed, goals, header, players
 from warlog.client.tui.sight import Sight
 
@@ -65,11 +65,7 @@ def _hand_and_news(sight: Sight, width: int, height: int) -> list[Text]:
     if width < 12 or height < 4:
         return []
     hand = [line for line in (cards.letters(sight), cards.set_note(sight)) if line]
-    talk = feed.wrapped(feed.latest_talk(sight), width)
-    room = height - len(hand) - 1
-    if len(talk) > room:
-        talk[room - 1 :] = [fit(Text.assemble(talk[room - 1], " " * width), width)]
-    return [*hand, Text(), *talk]
+    return [*hand, Text(), *wrapped(feed.latest_talk(sight), width, height - len(hand) - 1)]
 
 
 def _one_line(sight: Sight, feature: Feature | None, width: int, with_hand: bool) -> Text:
@@ -82,14 +78,13 @@ def _one_line(sight: Sight, feature: Feature | None, width: int, with_hand: bool
     room = width - last.cell_len - 2
     hand = joined([cards.letters(sight), cards.set_note(sight)], " ") if with_hand else Text()
     talk = feed.latest_talk(sight) if with_hand else Text()
-    news = [feed.styled(sight, line, brief=True) for line in sight.story.feed(sight.state.seq, 1)]
     if (mission := cards.mission(sight)) and sight.state.to_move() == sight.holder:
         return (
             joined([mission, hand])
             if mission.cell_len > room
             else spread(joined([mission, hand]), last, width)
         )
-    return spread(fit(joined([hand, talk or joined(news)]), room), last, width)
+    return spread(fit(joined([hand, talk or feed.news(sight)]), room), last, width)
 
 
 def _dock(sight: Sight, feature: Feature | None, width: int, rows: int, with_players: bool) -> list[Text]:
@@ -110,8 +105,6 @@ def _dock(sight: Sight, feature: Feature | None, width: int, rows: int, with_pla
     if left >= _ROOM_FOR_BOTH or not feature:
         feed_width = left - (feature_width + 2) * (left >= _ROOM_FOR_BOTH)
         goals_shown = not feature and left >= _ROOM_FOR_BOTH
-        mission = (
-            feed.wrapped(aim, feed_width)[:2] if (aim := cards.mission(sight)) and not goals_shown else []
-        )
+        mission = wrapped(aim, feed_width, 2) if (aim := cards.mission(sight)) and not goals_shown else []
         columns.append(([*feed.panel(sight, feed_width, rows - len(mission)), *mission], feed_width))
     return side_by_side(columns)

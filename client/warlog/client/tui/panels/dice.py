@@ -61,5 +61,5 @@ def panel(sight: Sight, width: int) -> list[Text]:
     ):
         room = width - faces.cell_len - len(str(losses)) - 3
         name = sight.player_name(owner, room) if room >= 3 else ""
-        lines.append(spread(faces, (strong if losses else dim)(f"{name} -{losses}"), width))
+        lines.append(spread(faces, (strong if losses else dim)(f"{name} {-losses:2}"), width))
     return lines

@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rich.console import Console
 from rich.text import Text
 
 from warlog.client.narrate import Kind, Line, has_day_and_night
-from warlog.client.tui.ink import DIM, TEXT, button, heading
+from warlog.client.tui.ink import DIM, TEXT, button, heading, wrapped
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.sight import Sight
 
-_MEASURE = Console()
 _COLOURS = {Kind.MOVE: DIM, Kind.TURN: DIM, Kind.NEWS: KEY, Kind.TALK: TEXT}
 
 
@@ -22,8 +20,17 @@ def styled(sight: Sight, line: Line, *, brief: bool = False, lit: bool = False) 
     return Text.assemble(sight.player(line.seat, 13), ": " if line.kind is Kind.TALK else " ", said)
 
 
-def wrapped(text: Text, width: int) -> list[Text]:
-    return list(text.wrap(_MEASURE, max(2, width)))
+def latest_move(sight: Sight, *, brief: bool = True) -> Text:
+    line = sight.story.latest_move(sight.state.seq)
+    return styled(sight, line, brief=brief, lit=True) if line else Text()
+
+
+def news(sight: Sight) -> Text:
+    """The last line, or the one before it if the prompt is telling that already."""
+    story, seq = sight.story, sight.state.seq
+    told = None if sight.state.position.turn == sight.me else story.latest_move(seq)
+    lines = [line for line in story.feed(seq, 2) if line is not told]
+    return styled(sight, lines[-1], brief=True) if lines and not sight.state.outcome else Text()
 
 
 def rows(sight: Sight, lines: Sequence[Line], width: int) -> list[Text]:
@@ -48,5 +55,7 @@ def panel(sight: Sight, width: int, height: int) -> list[Text]:
 @lru_cache(maxsize=2)
 def latest_talk(sight: Sight) -> Text:
     """Chat stays in view for a while, where there is no feed to scroll it away."""
-    recent = [line for line in sight.story.feed(sight.state.seq, 40) if line.kind is Kind.TALK]
+    story = sight.story
+    lines = story.feed(sight.state.seq, 40, after=story.timeline.first_move)
+    recent = [line for line in lines if line.kind is Kind.TALK]
     return button(styled(sight, recent[-1]), "t") if recent else Text()

@@ -4,9 +4,8 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from warlog.client.tui.ink import DIM, dim, fit, heading, joined, side_by_side, spread
-from warlog.client.tui.palette import KEY
-from warlog.client.tui.panels import cards, feed
+from warlog.client.tui.ink import dim, fit, heading, joined, side_by_side, spread, wrapped
+from warlog.client.tui.panels import cards, players
 from warlog.client.tui.sight import Sight
 
 
@@ -18,24 +17,20 @@ def _capitals(sight: Sight) -> Text:
 
 
 def _continent(sight: Sight, index: int, seat: int, width: int) -> Text:
-    board, owners = sight.state.board, sight.state.position.owners
-    continent, members = board.continents[index], board.members[index]
-    own = sum(owners[t] == seat for t in members)
+    continent = sight.state.board.continents[index]
     if (ruler := sight.ruler(index)) is not None:
-        progress = Text.assemble(sight.mark(ruler), ("held", sight.colour(ruler)))
+        standing = Text.assemble(sight.mark(ruler), ("held", sight.colour(ruler)))
     else:
-        progress = Text.assemble((f"{own}/{len(members)}", KEY if 2 * own > len(members) else DIM))
-    progress.align("right", 6)
-    return spread(Text(continent.name), Text.assemble(f" {continent.bonus:+}", progress), width)
+        standing = players.progress(sight, index, seat)
+    standing.align("right", 6)
+    return spread(Text(continent.name), Text.assemble(f" {continent.bonus:+}", standing), width)
 
 
 @lru_cache(maxsize=2)
 def panel(sight: Sight, width: int, height: int) -> list[Text]:
     board, owners = sight.state.board, sight.state.position.owners
     seat = sight.state.position.turn if sight.holder is None else sight.holder
-    aims = [
-        row for aim in (cards.mission(sight), _capitals(sight)) if aim for row in feed.wrapped(aim, width)
-    ]
+    aims = [row for aim in (cards.mission(sight), _capitals(sight)) if aim for row in wrapped(aim, width)]
     rows, each = height - 1 - len(aims), (width - 3) // 2
     nearest = sorted(
         range(len(board.continents)),

@@ -2,9 +2,10 @@
 
 from functools import lru_cache
 
+from rich.cells import cell_len
 from rich.text import Text
 
-from warlog.client.narrate import has_day_and_night, who
+from warlog.client.narrate import has_day_and_night
 from warlog.client.tui.ink import (
     BAD,
     DIM,
@@ -89,19 +90,23 @@ def table_fits(sight: Sight, width: int, height: int) -> bool:
 
 @lru_cache(maxsize=2)
 def continents(sight: Sight, width: int) -> list[Text]:
-    state, owners, me = sight.state, sight.state.position.owners, sight.holder
-    lines = [
-        dim(f"{'CONTINENT':<17}{'' if me is None else clip(who(state, me, sight.me), 5).lower():>6} held")
-    ]
+    state, me = sight.state, sight.holder
+    names = max(13, min(width - 30, max(cell_len(continent.name) for continent in state.board.continents)))
+    whose = "" if me is None else "yours" if me == sight.me else sight.player_name(me, 5)
+    lines = [dim(f"{'CONTINENT':<{names + 4}}{whose:>6} held by")]
     for index, continent in enumerate(state.board.continents):
-        members = state.board.members[index]
-        own = sum(owners[t] == me for t in members)
-        progress = Text.assemble(
-            ("" if me is None else f"{own}/{len(members)}", KEY if 2 * own > len(members) else DIM)
-        )
-        progress.align("right", 6)
-        holder = Text() if (ruler := sight.ruler(index)) is None else sight.player(ruler, width - 24)
+        own = Text() if me is None else progress(sight, index, me)
+        own.align("right", 6)
+        ruler = sight.ruler(index)
+        holder = Text() if ruler is None else sight.player(ruler, width - names - 11)
         lines.append(
-            Text.assemble(fit(Text(continent.name), 13), f" {continent.bonus:+3}", progress, " ", holder)
+            Text.assemble(fit(Text(continent.name), names), f" {continent.bonus:+3}", own, " ", holder)
         )
     return lines
+
+
+def progress(sight: Sight, continent: int, seat: int) -> Text:
+    """How much of a continent a seat has, lit when that is most of it."""
+    members = sight.state.board.members[continent]
+    own = sum(sight.state.position.owners[t] == seat for t in members)
+    return Text.assemble((f"{own}/{len(members)}", KEY if 2 * own > len(members) else DIM))

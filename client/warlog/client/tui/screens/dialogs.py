@@ -10,7 +10,8 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Input, OptionList, Static
 
-from warlog.client.tui.form import LEVELS, Form
+from warlog.client.tui.fields import LEVELS
+from warlog.client.tui.form import Form
 from warlog.client.tui.ink import Key, fit, key_bar, strong
 from warlog.client.tui.lines import Lines
 from warlog.client.tui.palette import KEY
@@ -19,6 +20,7 @@ from warlog.rules.settings import BotLevel
 
 R = TypeVar("R")
 BACK: Key = ("Esc", "back")
+_ROWS_ROUND_A_LIST = 8  # the frame, the keys and a few lines of text
 
 
 class Dialog(Page[R | None], Generic[R]):
@@ -91,14 +93,21 @@ class Choose(Dialog[R]):
     KEYS: tuple[Key, ...] = (("↑↓", "select"), ("Enter", "choose"), BACK)
 
     def __init__(
-        self, title: str, choices: Sequence[Choice[R]], text: str = "", *, wide: bool = False
+        self, title: str, choices: Sequence[Choice[R]], text: str = "", *, wide: bool = False, start: int = 0
     ) -> None:
         super().__init__(title, text)
-        self.choices = list(choices)
+        self.choices, self._start = list(choices), start
         self.WIDTH = 78 if wide else self.WIDTH
 
     def body(self) -> ComposeResult:
-        yield OptionList(*self._prompts(), compact=True)
+        options = OptionList(*self._prompts(), compact=True)
+        options.highlighted = self._start
+        yield options
+
+    def redraw(self) -> None:
+        options = self.query_one(OptionList)
+        options.styles.max_height = max(1, self.app.size.height - _ROWS_ROUND_A_LIST)
+        self.call_after_refresh(options.scroll_to_highlight)
 
     def offer(self, choices: Sequence[Choice[R]]) -> None:
         options = self.query_one(OptionList)

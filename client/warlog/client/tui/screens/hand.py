@@ -3,10 +3,10 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.tui.ink import BAD, GOOD, button, dim, side_by_side, strong
+from warlog.client.tui.ink import BAD, GOOD, button, dim, side_by_side, strong, wrapped
 from warlog.client.tui.lines import Lines
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.panels import cards, feed
+from warlog.client.tui.panels import cards
 from warlog.client.tui.screens.dialogs import BACK, Dialog
 from warlog.client.tui.sight import Sight
 from warlog.rules.cards import CARD_BONUS, bonus_territory, is_set, set_value
@@ -35,9 +35,9 @@ class HandDialog(Dialog[Trade]):
         lines: list[Text] = []
         for start in range(0, len(faces), _PER_ROW):
             lines += side_by_side([(face, _CARD_WIDTH) for face in faces[start : start + _PER_ROW]], 1)
-        lines += [Text()] * bool(lines) + feed.wrapped(self._verdict(), self.inner_width)
+        lines += [Text()] * bool(lines) + wrapped(self._verdict(), self.inner_width)
         if mission := cards.mission(self._sight):
-            lines += [Text(), *feed.wrapped(mission, self.inner_width)]
+            lines += [Text(), *wrapped(mission, self.inner_width)]
         self.lines("hand").show(lines)
         picking = [("1-9", "pick a card")] * (len(self._hand) > 3)
         self.show_keys(*[("Enter", "trade")] * (self._may_trade and self._is_set), *picking, BACK)

@@ -6,7 +6,7 @@ from functools import partial
 from rich.table import Table
 from rich.text import Text
 
-from warlog.client.tui.form import RULE_FIELDS
+from warlog.client.tui.fields import RULE_FIELDS
 from warlog.client.tui.ink import Key, strong
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels.players import LEGEND
@@ -18,9 +18,9 @@ _EVERYWHERE: tuple[Key, ...] = (
     ("c  v  n", "Cards and mission; players; the whole feed."),
     ("m  /", "Colour by continent; find a territory by name."),
     ("Shift+arrows", "Pan a large map. So do the wheel and dragging."),
-    ("t  :  o  q", "Chat; type a command; the game menu; quit."),
     ("Signs", LEGEND),
 )
+_WHEN_LIVE: Key = ("t  :  o  q", "Chat; type a command; the game menu; leave.")
 PLAY_KEYS: tuple[Key, ...] = (
     (
         "Move about",
@@ -36,17 +36,23 @@ PLAY_KEYS: tuple[Key, ...] = (
     ("Move in", "Enter moves the most, Space the fewest; or use ← →, a number, the slider."),
     ("Fortify", "Source, Enter, destination, Enter. Or e to end the turn."),
     ("u  w  i", "Undo; ask to rewind the turn; a hint."),
+    _WHEN_LIVE,
     *_EVERYWHERE,
 )
-WATCH_KEYS: tuple[Key, ...] = (
+_TIMELINE: tuple[Key, ...] = (
     ("Space  + -", "Play or pause; faster, slower."),
     ("← →", "One move back or on."),
     ("↑ ↓", "One turn."),
     ("PgUp PgDn", "One round."),
     ("Home End", "The start; the end, or back to live. Click the timeline to go anywhere."),
     ("[ ]  k", "The key moment before or after; a list of them all."),
+)
+SPECTATOR_KEYS = (*_TIMELINE, _WHEN_LIVE, *_EVERYWHERE)
+REPLAY_KEYS: tuple[Key, ...] = (
+    *_TIMELINE,
     ("a", "See a finished game as one player did, or with everything open."),
     ("f  r", "Fork a new game from here; the report."),
+    (":  q", "Go to a record by its number; leave."),
     *_EVERYWHERE,
 )
 

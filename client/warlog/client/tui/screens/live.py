@@ -14,9 +14,8 @@ from warlog.client.narrate import outcome_text
 from warlog.client.net.link import Link
 from warlog.client.plain.describe import odds_text
 from warlog.client.sitting import Sitting, Verdict
-from warlog.client.tui.ink import BAD, Key, dim, key, strong
-from warlog.client.tui.palette import KEY
-from warlog.client.tui.prompts import Prompt
+from warlog.client.tui.ink import BAD, dim, key, strong
+from warlog.client.tui.prompts import TABLE_KEYS, Prompt
 from warlog.client.tui.screens.dialogs import Choice, Choose, Confirm, Notice, choose_bot
 from warlog.client.tui.screens.table import TableScreen
 from warlog.client.tui.screens.victory import VictoryDialog
@@ -26,14 +25,6 @@ from warlog.rules import commands as c
 from warlog.rules.combat import COMBATS
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
-
-TABLE_KEYS: tuple[Key, ...] = (
-    ("t", "chat"),
-    ("o", "menu"),
-    (":", "command"),
-    ("v", "players"),
-    ("m", "continents"),
-)
 
 STALL_SECONDS = 1.5
 
@@ -52,6 +43,8 @@ def join_hint(sitting: Sitting) -> list[str]:
 class Live:
     def __init__(self, screen: TableScreen, sitting: Sitting, link: Callable[[], Link]) -> None:
         self._screen, self._sitting, self._link = screen, sitting, link
+        self._drawn: object = None
+        self._ended = False
         self._showing_end = False
         self._leaving = False
         self._sent_at: float | None = None
@@ -60,10 +53,19 @@ class Live:
     def is_stalled(self) -> bool:
         return self._sent_at is not None and time.monotonic() - self._sent_at > STALL_SECONDS
 
-    def moment(self) -> object:
-        """What the screen shows besides the log; it is drawn again when this changes."""
-        link = self._link()
-        return link.session.status, link.notice, self.is_stalled, self._seconds_left()
+    def keep_up(self, shown: object, *, at_end: bool) -> None:
+        """Called every frame, with whatever says which part of the log is on show."""
+        screen, link = self._screen, self._link()
+        if link.failure and not link.is_over:
+            screen.leave(link.failure)
+            return
+        if at_end and not self._ended:
+            self._ended = True
+            screen.run_worker(screen.attempt(self.show_end()))
+        moment = shown, link.session.status, link.notice, self.is_stalled, self._seconds_left()
+        if moment != self._drawn:
+            self._drawn = moment
+            screen.redraw()
 
     def with_status(self, sight: Sight) -> Sight:
         return evolve(sight, status=self._link().session.status, seconds_left=self._seconds_left())
@@ -86,22 +88,22 @@ class Live:
     def _ask(self, dialog: Confirm) -> Awaitable[bool | None]:
         return self._screen.app.push_screen_wait(dialog)
 
-    def obstacle(self, sight: Sight) -> tuple[Prompt, str] | None:
+    def obstacle(self, sight: Sight) -> Prompt | None:
         """The prompt for a moment in which nobody can move."""
         link, state = self._link(), sight.state
         if state.stage is Stage.OVER:
             text = Text.assemble(
                 strong(outcome_text(state, sight.me)), " ", key("Enter"), " for what comes next."
             )
-            return Prompt("GAME OVER", text, (("Enter", "results"), ("q", "leave"), ("n", "feed"))), KEY
+            return Prompt("GAME OVER", text, (("Enter", "results"), ("q", "leave"), ("n", "feed")))
         if link.notice or self.is_stalled:
             leaving = ("q", "leave" if link.seat is None else "leave; the seat is kept")
-            return Prompt("WAIT", strong(link.notice or "Waiting for the server...", BAD), (leaving,)), BAD
+            return Prompt("WAIT", strong(link.notice or "Waiting for the server...", BAD), (leaving,), BAD)
         if state.paused:
             how = (
                 Text.assemble(" ", key("o"), " has Resume.") if link.is_host else dim(" Chat is still open.")
             )
-            return Prompt("PAUSED", Text.assemble("The host has paused the game.", how), TABLE_KEYS), KEY
+            return Prompt("PAUSED", Text.assemble("The host has paused the game.", how), TABLE_KEYS)
         return None
 
     async def obey(self, wanted: typed.Typed) -> None:
@@ -141,12 +143,12 @@ class Live:
         if sitting.others_depend_on_us:
             return (
                 "You are the host, so the game stops for everyone. It is saved, and the others are told. "
-                "Choose Resume in the menu to go on another day."
+                "`warlog resume`, or Resume in the menu, goes on with it."
             )
         if sitting.link.is_over or sitting.link.seat is None:
             return None
         if sitting.venue.own_server:
-            return "The game is saved. Choose Resume in the menu to go on."
+            return "The game is saved. `warlog resume`, or Resume in the menu, goes on with it."
         return "Your seat is kept, and the others may be waiting. Join again to come back."
 
     async def menu(self) -> None:
@@ -208,16 +210,14 @@ class Live:
             return
         self._showing_end = True
         try:
-            while (
-                choice := await screen.app.push_screen_wait(VictoryDialog(screen.sight(), self._sitting))
-            ) in ("r", "p"):
-                verdict = self._sitting.verdict.result()
-                assert isinstance(verdict, Verdict)
-                await (
-                    flows.report(screen.sight().story.timeline)
-                    if choice == "r"
-                    else flows.replay_log(verdict.log)
-                )
+            while True:
+                choice = await screen.app.push_screen_wait(VictoryDialog(screen.sight(), self._sitting))
+                if choice == "r":
+                    await flows.report(screen.sight().story.timeline)
+                elif choice == "p" and isinstance(verdict := self._sitting.verdict.result(), Verdict):
+                    await flows.replay_log(verdict.log)
+                else:
+                    break
         finally:
             self._showing_end = False
         if choice:

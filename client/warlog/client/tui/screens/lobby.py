@@ -9,14 +9,14 @@ from textual.app import ComposeResult
 
 from warlog.client import typed
 from warlog.client.sitting import Sitting
-from warlog.client.tui import form
+from warlog.client.tui import fields
 from warlog.client.tui.editor import Editor
+from warlog.client.tui.form import Form
 from warlog.client.tui.ink import (
     BAD,
     GOOD,
     Key,
     button,
-    chip,
     dim,
     fit,
     heading,
@@ -25,11 +25,13 @@ from warlog.client.tui.ink import (
     side_by_side,
     spread,
     strong,
+    wrapped,
 )
 from warlog.client.tui.lines import Lines
 from warlog.client.tui.pacing import Reel
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed
+from warlog.client.tui.prompts import Prompt
 from warlog.client.tui.screens.base import Page
 from warlog.client.tui.screens.dialogs import Choice, Choose, Confirm, choose_bot
 from warlog.client.tui.screens.help import PLAY_KEYS, help_pages
@@ -54,7 +56,7 @@ class LobbyScreen(Page[Exit | None]):
         self._sitting, self._link = sitting, sitting.link
         self._reel = Reel(sitting.link, None)
         self._editor = Editor()
-        self._form = form.Form((form.map_field(), *form.RULE_FIELDS, form.HINTS_FIELD), {})
+        self._form = Form((fields.map_field(), *fields.RULE_FIELDS, fields.HINTS_FIELD), {})
         self._addresses = sitting.addresses
         self._one_at_a_time = asyncio.Lock()
         self._complaint = ""
@@ -87,7 +89,7 @@ class LobbyScreen(Page[Exit | None]):
 
     def _read_options(self) -> None:
         state = self._link.state
-        self._form.values = {"map": state.board.name, **form.values_of(state.settings)}
+        self._form.values = {"map": state.board.name, **fields.values_of(state.settings)}
 
     def redraw(self) -> None:
         if self.is_too_small or self._link.state.stage is not Stage.LOBBY:
@@ -109,7 +111,7 @@ class LobbyScreen(Page[Exit | None]):
         room = height - 2 - len(lines)
         said = feed.rows(sight, sight.story.feed(state.seq, room), width - 2)[-room:]
         self.lines("room").show([*lines, *said, *[Text()] * (room - len(said))])
-        self.lines("prompt").show([fit(Text.assemble(chip(" LOBBY ", KEY), " ", self._prompt()), width)])
+        self.lines("prompt").show([Prompt("LOBBY", self._prompt()).line(width)])
         self.lines("keys").show([self._bottom_line(width - 2)])
 
     def _invitation(self, width: int) -> list[Text]:
@@ -119,7 +121,7 @@ class LobbyScreen(Page[Exit | None]):
         text = Text.assemble("Friends run ", strong("warlog join", KEY), ". If it finds nothing, they type ")
         password = self._link.address.password
         locked = Text.assemble(". The password is ", strong(password, KEY)) if password else Text()
-        return feed.wrapped(Text.assemble(text, strong(typed_out, KEY), locked), width)[:3]
+        return wrapped(Text.assemble(text, strong(typed_out, KEY), locked), width, 3)
 
     def _seat(self, sight: Sight, index: int) -> Text:
         seat, own = sight.state.seats[index], index == self._link.seat
@@ -130,14 +132,14 @@ class LobbyScreen(Page[Exit | None]):
             )
         else:
             name = Text.assemble(sight.player(index, 18), dim(" (you)" * own))
-            note = (
-                dim(f"{seat.bot} bot")
-                if seat.bot
-                else strong("✓ ready", GOOD)
-                if seat.ready
-                else dim("" if sight.state.starts_when_full else "not ready")
-            )
-            note = strong("away", BAD) if sight.is_away(index) else note
+            if sight.is_away(index):
+                note = strong("away", BAD)
+            elif seat.bot:
+                note = dim(f"{seat.bot} bot")
+            elif seat.ready:
+                note = strong("✓ ready", GOOD)
+            else:
+                note = dim("" if sight.state.starts_when_full else "not ready")
         remove = (
             button(strong(" ×", KEY), f"remove:{index}") if self._link.is_host and not own else Text("  ")
         )
@@ -251,9 +253,9 @@ class LobbyScreen(Page[Exit | None]):
             if board := await self.warlog.flows.ask_map():
                 await self._link.submit(c.Configure(settings, board))
         elif (changed := self._form.press(key)) == "map":
-            await self._link.submit(c.Configure(settings, form.bundled_boards()[self._form.values["map"]]))
+            await self._link.submit(c.Configure(settings, fields.bundled_boards()[self._form.values["map"]]))
         elif changed:
-            await self._link.submit(c.Configure(form.with_values(settings, self._form.values)))
+            await self._link.submit(c.Configure(fields.with_values(settings, self._form.values)))
 
     async def _start(self) -> None:
         link = self._link

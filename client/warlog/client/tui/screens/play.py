@@ -1,4 +1,9 @@
-"""The screen of someone with a seat."""
+"""The screen of someone with a seat.
+
+From a key to the server: `press` queues it for `act`, the `Selection` turns it into a wish, and
+`_carry_out` checks that and submits it. From a record to the screen: `_tick` moves the `Reel` on, and
+`redraw` shows the `sight` of where it has got to.
+"""
 
 import asyncio
 from collections.abc import Awaitable
@@ -6,32 +11,32 @@ from contextlib import suppress
 from functools import partial
 
 from attrs import evolve
-from rich.text import Text
 
 from warlog.client import typed
 from warlog.client.advice import advice
 from warlog.client.campaign import launch
 from warlog.client.sitting import Sitting
+from warlog.client.tui import prompts
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.view import BoardView
-from warlog.client.tui.ink import BAD, GOOD, dim, key, strong
+from warlog.client.tui.ink import BAD, GOOD
 from warlog.client.tui.oracle import Oracle, outlook
 from warlog.client.tui.pacing import Reel
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.panels import feed, odds
+from warlog.client.tui.panels import odds
 from warlog.client.tui.panels.arrange import Feature
-from warlog.client.tui.prompts import Prompt, turn_prompt
+from warlog.client.tui.prompts import Prompt
 from warlog.client.tui.screens.hand import HandDialog
 from warlog.client.tui.screens.handover import HandOver
 from warlog.client.tui.screens.help import PLAY_KEYS
-from warlog.client.tui.screens.live import TABLE_KEYS, Live, join_hint
+from warlog.client.tui.screens.live import Live, join_hint
 from warlog.client.tui.screens.table import FRAME_SECONDS, TableScreen
 from warlog.client.tui.selection import Selection, Wish
 from warlog.client.tui.sight import Sight
+from warlog.client.tui.turn_prompt import turn_prompt
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
 from warlog.rules.events import TimedOut
-from warlog.rules.settings import Mode
 from warlog.rules.state import Phase, Stage
 from warlog.rules.table import awaited_voters
 from warlog.rules.text import listing
@@ -51,10 +56,8 @@ class PlayScreen(TableScreen):
         self.picked = Selection(self.reel.state, self.seat, lambda *step: self.board.towards(*step))
         self._live = Live(self, sitting, lambda: self.reel.link)
         self._oracle = Oracle(self.reel.state.settings.combat, self.redraw)
-        self._drawn: object = None
         self._greeted_turn = -1
         self._handed_to: int | None = None  # who has said that the shared keyboard is theirs
-        self._ended = False
         self._stop_campaign: asyncio.Event | None = None  # while one is under way
 
     @property
@@ -69,18 +72,11 @@ class PlayScreen(TableScreen):
     # Following the game
 
     def _tick(self) -> None:
-        link = self.reel.link
-        if link.failure and not link.is_over:
-            self.leave(link.failure)
-            return
         shown = self.reel.at
         self.reel.advance()
         self._notice_time_out(shown)
         self._notice_turn()
-        moment = (self.reel.at, self.seat, self._live.moment())
-        if moment != self._drawn:
-            self._drawn = moment
-            self.redraw()
+        self._live.keep_up((self.reel.at, self.seat), at_end=self.reel.state.stage is Stage.OVER)
 
     def _notice_time_out(self, since: int) -> None:
         for record in self.reel.story.timeline.records[since + 1 : self.reel.at + 1]:
@@ -90,9 +86,6 @@ class PlayScreen(TableScreen):
 
     def _notice_turn(self) -> None:
         state = self.reel.state
-        if state.stage is Stage.OVER and not self._ended:
-            self._ended = True
-            self.run_worker(self.attempt(self._live.show_end()))
         mover = state.to_move()
         reel = next((reel for reel in self._reels if reel.link.seat == mover), None)
         if reel is None or state.turns == self._greeted_turn or self.reel.at < self.reel.last:
@@ -139,16 +132,17 @@ class PlayScreen(TableScreen):
         picked = self.picked
         if picked.choices.phase is None or self._stop_campaign:
             return evolve(scene, flash=sight.story.touched(sight.state.moved_at), cursor=picked.cursor)
+        path, targets = tuple(picked.path or ()), picked.hotkeys()
+        if picked.target is not None:
+            targets.setdefault(picked.target, "")  # while moving in
+        marked = (picked.source, picked.target, *path[-1:])
         return evolve(
             scene,
             source=picked.source,
-            targets=tuple(picked.hotkeys().items())
-            or (((picked.target, ""),) if picked.target is not None else ()),
+            targets=tuple(targets.items()),
             chosen=picked.target,
-            cursor=None
-            if picked.cursor in (picked.source, picked.target, *(picked.path or ())[-1:])
-            else picked.cursor,
-            path=tuple(picked.path or ()),
+            cursor=None if picked.cursor in marked else picked.cursor,
+            path=path,
         )
 
     def feature(self, sight: Sight) -> Feature | None:
@@ -159,67 +153,17 @@ class PlayScreen(TableScreen):
             partial(odds.panel, sight, seen), partial(odds.line, sight, seen), rows_wanted=len(seen.rows) + 1
         )
 
-    def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
-        state, mover = sight.state, sight.state.position.turn
+    def prompt(self, sight: Sight, width: int) -> Prompt:
         if obstacle := self._live.obstacle(sight):
             return obstacle
-        if state.rewind_votes:
-            return self._rewind_prompt(sight), KEY
+        if sight.state.rewind_votes:
+            return prompts.rewinding(sight, self.seat, self._local_voter())
         if self._stop_campaign:
-            return Prompt(
-                "CAMPAIGN", Text.assemble(self._latest(sight), dim("  Any key stops it."))
-            ), sight.colour(mover)
-        if mover != self.seat:
-            return self._waiting_prompt(sight), sight.colour(mover)
-        prompt = turn_prompt(sight, self.picked, width - (10 if self._shared else 0))
-        text = Text.assemble(sight.player(mover, 9), " ", prompt.text) if self._shared else prompt.text
-        hand = "mission" if state.settings.mode is Mode.MISSION and not state.position.round else "cards"
-        keys = prompt.keys if "c" in dict(prompt.keys) else (*prompt.keys, ("c", hand))
-        return Prompt(prompt.title, text, (*keys, *TABLE_KEYS)), sight.colour(mover)
-
-    def _latest(self, sight: Sight) -> Text:
-        line = sight.story.latest_move(sight.state.seq)
-        return feed.styled(sight, line, brief=True, lit=True) if line else Text()
-
-    def _waiting_prompt(self, sight: Sight) -> Prompt:
-        state, mover = sight.state, sight.state.position.turn
-        keys = (
-            *[("Enter", "skip ahead")] * (self.reel.at < self.reel.last - 2),
-            ("c", "cards"),
-            *TABLE_KEYS,
-            ("q", "leave"),
-        )
-        if sight.is_away(mover) and not state.seats[mover].bot:
-            help_ = (
-                Text.assemble(" ", key("o"), " lets a bot play for them.")
-                if self.reel.link.is_host
-                else Text()
-            )
-            text = Text.assemble(sight.player(mover), strong(" is away.", BAD), help_)
-        elif state.turn_start and state.turn_start.seq == state.moved_at:
-            text = Text.assemble(sight.player(mover), " is to move.")
-        else:
-            text = self._latest(sight)
-        return Prompt("WAIT" if state.is_active(self.seat) or self._shared else "YOU ARE OUT", text, keys)
-
-    def _rewind_prompt(self, sight: Sight) -> Prompt:
-        state, voter = sight.state, self._local_voter()
-        if voter is not None:
-            asked = Text.assemble(sight.player(voter, 10), ": ") if self._shared else Text()
-            ask = Text.assemble(
-                asked, "May ", sight.player(state.position.turn, 14), " start this turn again? "
-            )
-            return Prompt(
-                "REWIND",
-                Text.assemble(ask, key("y", "yes"), "  ", key("n", "no")),
-                (("y", "agree"), ("n", "refuse")),
-            )
-        waiting = Text(
-            f"Waiting for {listing([state.name_of(seat) for seat in awaited_voters(state)])} to agree."
-        )
-        return Prompt(
-            "REWIND", waiting, (*[("Esc", "withdraw")] * (state.position.turn == self.seat), *TABLE_KEYS)
-        )
+            return prompts.campaigning(sight)
+        if sight.state.position.turn != self.seat:
+            behind = self.reel.at < self.reel.last - 2
+            return prompts.waiting(sight, behind=behind, hosting=self.reel.link.is_host)
+        return turn_prompt(sight, self.picked, width)
 
     def extra_facts(self) -> list[str]:
         return join_hint(self._sitting)
@@ -245,7 +189,7 @@ class PlayScreen(TableScreen):
         if self.picked.choices.phase is None:
             self.look_at(territory)
         else:
-            await self._grant(self.picked.click(territory, everything))
+            await self._carry_out(self.picked.click(territory, everything))
 
     def point_at(self, territory: int) -> None:
         self.picked.point_at(territory)
@@ -271,7 +215,7 @@ class PlayScreen(TableScreen):
         elif key.startswith("@") and key[1:].isdecimal():
             await self._click(int(key[1:]), False)
         else:
-            await self._grant(self.picked.press(key))
+            await self._carry_out(self.picked.press(key))
 
     def aside(self, key: str) -> Awaitable[object] | None:
         return self._live.menu() if key == "o" else self._show_hand() if key == "c" else None
@@ -279,20 +223,20 @@ class PlayScreen(TableScreen):
     async def _show_hand(self) -> None:
         sight = evolve(self.sight(), holder=self.seat if self._may_see_secrets() else None)
         if trade := await self.app.push_screen_wait(HandDialog(sight, self.picked.choices.may_trade)):
-            self.later(lambda: self._grant(trade))
+            self.later(lambda: self._carry_out(trade))
 
     async def obey(self, line: str) -> None:
         self.reel.skip()
         link = self._sitting.link_of(self._local_voter()) or self.reel.link
         wanted = typed.parse(line, link.state, link.seat, self._sitting.name)
         if isinstance(wanted, c.Move) or (isinstance(wanted, typed.Route) and wanted.launch):
-            await self._grant(wanted)
+            await self._carry_out(wanted)
         elif isinstance(wanted, c.AnswerRewind):
             await self._live.submit(wanted, link)
         else:
             await self._live.obey(wanted)
 
-    async def _grant(self, wish: Wish) -> None:
+    async def _carry_out(self, wish: Wish) -> None:
         if self._live.is_stalled:
             return  # the prompt says why, and a move made blind should not land later
         if isinstance(wish, str):

@@ -15,7 +15,7 @@ from warlog.client.plain.describe import cards_text, look_text, players_text
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.editor import Editor
-from warlog.client.tui.ink import BAD, DIM, TEXT, Key, chip, dim, fit, heading, key_bar, strong
+from warlog.client.tui.ink import BAD, DIM, TEXT, Key, dim, fit, heading, key_bar, strong, wrapped
 from warlog.client.tui.lines import Lines
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed, players
@@ -62,8 +62,7 @@ class TableScreen(Page[Exit]):
     def sight(self) -> Sight:
         raise NotImplementedError
 
-    def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
-        """With the colour of its title."""
+    def prompt(self, sight: Sight, width: int) -> Prompt:
         raise NotImplementedError
 
     def feature(self, sight: Sight) -> Feature | None:
@@ -131,11 +130,9 @@ class TableScreen(Page[Exit]):
             inset=tuple(placed.inset),
         )
         self.board.show(self.highlighted(scene, sight))
-        prompt, colour = self.prompt(sight, width - 1)
+        prompt = self.prompt(sight, width - 1)
         self.lines("top").show(placed.top)
-        self.lines("prompt").show(
-            [fit(Text.assemble(chip(f" {prompt.title} ", colour), " ", prompt.text), width)]
-        )
+        self.lines("prompt").show([prompt.line(width)])
         self.lines("dock").show(placed.dock)
         self.lines("keys").show([self._bottom_line(prompt, width - 2)])
         self._show_chat(sight, width - 2, len(placed.dock) + 2)
@@ -152,7 +149,7 @@ class TableScreen(Page[Exit]):
             said = feed.rows(sight, sight.story.talk(sight.state.seq, CHAT_ROWS), width)[-CHAT_ROWS:]
             lines = [heading("CHAT", width), *(said or [dim("Nothing has been said yet.")])]
         elif self._toast and self._toast[0].cell_len > width:
-            lines = feed.wrapped(self._toast[0], width)[:CHAT_ROWS]
+            lines = wrapped(self._toast[0], width, CHAT_ROWS)
         chat = self.lines("chat")
         chat.show(lines)
         if lines:
@@ -250,7 +247,7 @@ class TableScreen(Page[Exit]):
             facts = players_text(state, sight.me, sight.status.connected if sight.status else None)
             watching = f" {sight.status.spectators} watching." if sight.status else ""
             about = f"Game {state.game} on {state.board.name}: {options_text(state.settings)}.{watching}"
-            parts = [Text(facts), *hands, Text(), *players.continents(sight, 44), Text(), dim(about)]
+            parts = [Text(facts), *hands, Text(), *players.continents(sight, width), Text(), dim(about)]
             return Group(*parts, *(strong(line, KEY) for line in self.extra_facts()))
 
         self.app.push_screen(Reader("Players", {"": page}))

@@ -1,20 +1,22 @@
 """How the game ended, what the audit found, and what can come next."""
 
+from attrs import evolve
 from rich.text import Text
 from textual.app import ComposeResult
 
 from warlog.client.narrate import outcome_text
 from warlog.client.sitting import Sitting, Verdict
-from warlog.client.tui.ink import BAD, GOOD, Key, chip, dim, fit, strong
+from warlog.client.tui.ink import BAD, GOOD, Key, chip, dim, fit, side_by_side, strong, wrapped
 from warlog.client.tui.lines import Lines
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.panels import feed
 from warlog.client.tui.screens.dialogs import Dialog
 from warlog.client.tui.sight import Sight
 from warlog.rules import events as e
-from warlog.rules.goals import describe_mission
+from warlog.rules.goals import current_mission, describe_mission
 from warlog.rules.state import Ending
 from warlog.rules.text import count
+
+_OTHER_ROWS = 14
 
 
 class VictoryDialog(Dialog[str]):
@@ -25,7 +27,7 @@ class VictoryDialog(Dialog[str]):
     def __init__(self, sight: Sight, sitting: Sitting) -> None:
         super().__init__("Game over")
         self._sight, self._sitting = sight, sitting
-        self._standings = self._rank()
+        self._ranking = _ranking(sight)
 
     def body(self) -> ComposeResult:
         yield Lines(id="result")
@@ -62,49 +64,25 @@ class VictoryDialog(Dialog[str]):
         colour = KEY if winner is None else sight.colour(winner)
         banner = Text(title)
         banner.align("center", width)
-        rounds = count(sight.state.position.round, "round")
-        summary = Text.assemble(strong(outcome_text(sight.state, sight.me)), dim(f" {rounds} played."))
+        summary = strong(outcome_text(sight.state, sight.me))
+        if sight.state.outcome.ending is not Ending.ROUND_LIMIT:
+            summary += dim(f" {count(sight.state.position.round, 'round')} played.")
         lines = [chip(" " * width, colour), chip(banner.plain, colour), chip(" " * width, colour)]
-        lines += [*feed.wrapped(summary, width), Text(), *self._standings, Text()]
-        self.lines("result").show(
-            [*lines, *(row for line in self._proof() for row in feed.wrapped(line, width))]
-        )
+        lines += [*wrapped(summary, width), Text(), *self._standings(), Text()]
+        self.lines("result").show([*lines, *(row for line in self._proof() for row in wrapped(line, width))])
         self.show_keys(*self._keys())
 
-    def _rank(self) -> list[Text]:
-        sight, state = self._sight, self._sight.state
-        position, outcome = state.position, state.outcome
-        assert outcome
-        left_at = {
-            event.seat: record.seq
-            for record in sight.story.timeline.records
-            for event in record.events
-            if isinstance(event, e.Eliminated | e.Resigned) and not state.is_active(event.seat)
-        }
-
-        def merit(seat: int) -> tuple[bool, bool, int, int]:
-            return (
-                seat == outcome.winner,
-                state.is_active(seat),
-                left_at.get(seat, 0),
-                position.owners.count(seat),
-            )
-
-        lines = []
-        for place, seat in enumerate(sorted(position.order, key=merit, reverse=True), 1):
-            if (by := position.eliminated_by[seat]) is not None:
-                fate = f"fell to {'you' if by == sight.me else state.name_of(by)}"
-            else:
-                fate = (
-                    "resigned"
-                    if state.seats[seat].resigned
-                    else count(position.owners.count(seat), "territory", "territories")
-                )
-            mission = f"; to {describe_mission(state, goal)}" if (goal := outcome.missions[seat]) else ""
-            lines.append(
-                Text.assemble(dim(f"{place}. "), fit(sight.player(seat, 14), 15), fate, dim(mission))
-            )
-        return [fit(line, self.WIDTH - 4) for line in lines]
+    def _standings(self) -> list[Text]:
+        """A long mission takes a second line, while the window has any to spare."""
+        spare = self.app.size.height - _OTHER_ROWS - len(self._ranking)
+        lines: list[Text] = []
+        for place, seat in enumerate(self._ranking, 1):
+            name = Text.assemble(dim(f"{place}. "), fit(self._sight.player(seat, 14), 14))
+            room = self.inner_width - name.cell_len - 1
+            fate = wrapped(_fate(self._sight, seat), room, 2 if spare > 0 else 1)
+            spare -= len(fate) - 1
+            lines += side_by_side([([name], name.cell_len), (fate, room)], gap=1)
+        return lines
 
     def _proof(self) -> list[Text]:
         verdict = self._verdict()
@@ -127,3 +105,32 @@ class VictoryDialog(Dialog[str]):
         if key in dict(self._keys()):
             self.leave(key)
         super().press(key)
+
+
+def _ranking(sight: Sight) -> list[int]:
+    state = sight.state
+    winner = state.outcome and state.outcome.winner
+    left_at = {
+        event.seat: record.seq
+        for record in sight.story.timeline.records
+        for event in record.events
+        if isinstance(event, e.Eliminated | e.Resigned) and not state.is_active(event.seat)
+    }
+
+    def merit(seat: int) -> tuple[bool, bool, int, int]:
+        return seat == winner, state.is_active(seat), left_at.get(seat, 0), state.position.owners.count(seat)
+
+    return sorted(state.position.order, key=merit, reverse=True)
+
+
+def _fate(sight: Sight, seat: int) -> Text:
+    state, position = sight.state, sight.state.position
+    assert state.outcome
+    if (by := position.eliminated_by[seat]) is not None:
+        fate = f"fell to {'you' if by == sight.me else state.name_of(by)}"
+    elif state.seats[seat].resigned:
+        fate = "resigned"
+    else:
+        fate = count(position.owners.count(seat), "territory", "territories")
+    goal = current_mission(evolve(position, missions=state.outcome.missions), seat)
+    return Text.assemble(fate, dim(f"; to {describe_mission(state, goal)}" if goal else ""))

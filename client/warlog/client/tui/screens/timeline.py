@@ -1,33 +1,26 @@
-"""The board with a timeline: for a replay, and for a spectator, who may scrub back and return to live."""
+"""The board with a timeline to move along: what a replay and a spectator share."""
 
 import asyncio
 import time
-from collections.abc import Awaitable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 from rich.text import Text
 
-from warlog.client import typed
 from warlog.client.narrate import outcome_text
-from warlog.client.sitting import Sitting
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.view import BoardView
-from warlog.client.tui.ink import BAD, GOOD, Key, clip, dim, spread, strong
-from warlog.client.tui.pacing import Reel
+from warlog.client.tui.ink import Key, clip, dim, spread, strong
 from warlog.client.tui.palette import KEY, LANE
 from warlog.client.tui.panels import feed, timeline
 from warlog.client.tui.panels.arrange import Feature
 from warlog.client.tui.prompts import Prompt
 from warlog.client.tui.screens.dialogs import Choice, Choose
 from warlog.client.tui.screens.hand import HandDialog
-from warlog.client.tui.screens.help import WATCH_KEYS
-from warlog.client.tui.screens.live import TABLE_KEYS, Live, join_hint
 from warlog.client.tui.screens.table import FRAME_SECONDS, TableScreen
 from warlog.client.tui.sight import Sight
-from warlog.client.tui.story import History, Story
-from warlog.log.chain import Log
+from warlog.client.tui.story import Story
 from warlog.log.timeline import Unit
 from warlog.rules.errors import InputError
 from warlog.rules.redact import view
@@ -45,11 +38,10 @@ _STEPS: dict[str, tuple[Unit, int]] = {
     "pageup": ("round", -1),
     "pagedown": ("round", 1),
 }
-_STEP_KEYS: tuple[Key, ...] = (("←→", "move"), ("↑↓", "turn"), ("[ ]", "moments"))
+STEP_KEYS: tuple[Key, ...] = (("←→", "move"), ("↑↓", "turn"), ("[ ]", "moments"))
 
 
 class TimelineScreen(TableScreen):
-    HELP_KEYS = WATCH_KEYS
     TITLE_AT_REST = "EARLIER"
 
     def __init__(self, story: Story, at: int) -> None:
@@ -112,15 +104,14 @@ class TimelineScreen(TableScreen):
             return strong(outcome_text(sight.state, sight.me))
         if self.at in self._moments:
             return strong(self._moments[self.at].text, KEY)
-        line = sight.story.latest_move(self.at)
-        return feed.styled(sight, line, brief=self.app.size.width < 110, lit=True) if line else Text()
+        return feed.latest_move(sight, brief=self.app.size.width < 110)
 
     def scrub_prompt(self, sight: Sight, width: int, keys: tuple[Key, ...]) -> Prompt:
         title = f"▶ {SPEEDS[self._speed]}×" if self.playing else self.TITLE_AT_REST
         viewer = "" if sight.me is None else f" as {clip(sight.state.name_of(sight.me), 10)}"
         text = spread(self.happening(sight), dim(f"{viewer} {self.at}/{self.last}"), width - len(title) - 3)
         pace = (("Space", "pause"), ("- +", "speed")) if self.playing else (("Space", "play"),)
-        return Prompt(title, text, (*pace, *keys))
+        return Prompt(title, text, (*pace, *keys), LANE)
 
     def point_at(self, territory: int) -> None:
         self._cursor = territory
@@ -156,7 +147,9 @@ class TimelineScreen(TableScreen):
             raise InputError("There are no key moments yet.")
         if key == "k":
             choices = [Choice(m.seq, f"Round {m.round}: {m.text}") for m in self._moments.values()]
-            found = await self.app.push_screen_wait(Choose("Key moments", choices, wide=True))
+            passed = sum(seq <= self.at for seq in self._moments)
+            listing = Choose("Key moments", choices, wide=True, start=max(0, passed - 1))
+            found = await self.app.push_screen_wait(listing)
         elif key == "]":
             found = min((seq for seq in self._moments if seq > self.at), default=None)
         else:
@@ -164,118 +157,3 @@ class TimelineScreen(TableScreen):
         if found is not None:
             self.playing = False
             self.seek(found)
-
-
-class ReplayScreen(TimelineScreen):
-    TITLE_AT_REST = "REPLAY"
-    LINE_KEYS: ClassVar = {":": "record", "/": "find"}
-
-    def __init__(self, log: Log, history: History, at: int, warning: str = "") -> None:
-        super().__init__(Story(history, None, everything_open=log.finished), at)
-        self._log, self._warning = log, warning
-
-    def on_mount(self) -> None:
-        self.toast(self._warning, BAD)
-
-    def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
-        more = (("f", "fork"), ("a", "view as"), ("r", "report")) if self._log.finished else ()
-        keys = (*_STEP_KEYS, ("q", "leave"), *more, ("k", "list moments"), ("PgUp PgDn", "round"))
-        return self.scrub_prompt(sight, width, keys), LANE
-
-    async def obey(self, line: str) -> None:
-        if not (line := line.strip()).isdecimal():
-            raise InputError(f"Type a record's number, from 0 to {self.last}.")
-        self.seek(int(line))
-
-    async def act(self, key: str) -> None:
-        if key == "escape":
-            await self.quit()
-        elif key == "r":
-            await self.warlog.flows.report(self.story.timeline)
-        elif key == "f":
-            self.playing = False
-            await self.warlog.flows.fork(self._log, self.at)
-        elif key == "a" and self._log.finished:
-            await self._choose_viewer()
-        else:
-            await super().act(key)
-
-    async def _choose_viewer(self) -> None:
-        history, sight = self.story.timeline, evolve(self.sight(), story=Story(self.story.timeline, None))
-        choices = [
-            Choice(Story(history, None, everything_open=True), "Everything open", "o"),
-            *(
-                Choice(Story(history, seat), sight.player(seat), str(seat + 1))
-                for seat in range(len(sight.state.seats))
-            ),
-            Choice(sight.story, "A spectator", "s"),
-        ]
-        if story := await self.app.push_screen_wait(Choose("View as", choices)):
-            self.story = story
-
-
-class SpectatorScreen(TimelineScreen):
-    def __init__(self, sitting: Sitting) -> None:
-        self._reel = Reel(sitting.link, None)
-        super().__init__(self._reel.story, self._reel.at)
-        self._sitting = sitting
-        self._live = Live(self, sitting, lambda: sitting.link)
-        self._following = True
-        self._ended = False
-        self._drawn: object = None
-
-    def tick(self) -> None:
-        link, was_playing = self._sitting.link, self.playing
-        if link.failure and not link.is_over:
-            self.leave(link.failure)
-            return
-        self._reel.advance()
-        super().tick()
-        self._following |= was_playing and self.at == self.last
-        if self._following:
-            self.at = self._reel.at
-        if self._following and self._reel.state.outcome and not self._ended:
-            self._ended = True
-            self.run_worker(self.attempt(self._live.show_end()))
-        if (moment := (self.at, self.last, self._live.moment())) != self._drawn:
-            self._drawn = moment
-            self.redraw()
-
-    def seek(self, seq: int) -> None:
-        super().seek(seq)
-        self._following = self.at == self.last
-        if self._following:
-            self.playing = False
-            self._reel.skip()
-
-    def sight(self) -> Sight:
-        return self._live.with_status(super().sight()) if self._following else super().sight()
-
-    def prompt(self, sight: Sight, width: int) -> tuple[Prompt, str]:
-        if not self._following:
-            return self.scrub_prompt(sight, width, (("End", "back to live"), *_STEP_KEYS, *TABLE_KEYS)), LANE
-        keys = (("←↑", "look back"), ("Space", "pause"), *TABLE_KEYS, ("q", "leave"))
-        return self._live.obstacle(sight) or (Prompt("LIVE", self.happening(sight), keys), GOOD)
-
-    def extra_facts(self) -> list[str]:
-        return join_hint(self._sitting)
-
-    async def quit(self) -> None:
-        await self._live.quit()
-
-    async def obey(self, line: str) -> None:
-        await self._live.obey(typed.parse(line, self._sitting.link.state, None, self._sitting.name))
-
-    def aside(self, key: str) -> Awaitable[object] | None:
-        return self._live.menu() if key == "o" else None
-
-    async def act(self, key: str) -> None:
-        if key == "enter" and self._sitting.link.is_over:
-            self.seek(self.last)
-            await self._live.show_end()
-        elif key == "space" and self._following:
-            self._following = False
-        elif key == "escape" or (key == "space" and self.at == self.last):
-            self.seek(self.last)
-        else:
-            await super().act(key)

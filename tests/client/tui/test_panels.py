@@ -1,0 +1,49 @@
+"""What the panels say about particular moments."""
+
+from attrs import evolve
+from rich.text import Text
+
+from tests.client.scenes import BOARD
+from tests.rules.tables import Table
+from warlog.client.tui import prompts
+from warlog.client.tui.ink import wrapped
+from warlog.client.tui.palette import Look
+from warlog.client.tui.panels import feed, players
+from warlog.client.tui.sight import Sight
+from warlog.client.tui.story import History, Story
+from warlog.rules import commands as c
+from warlog.rules.choices import Choices
+from warlog.rules.settings import Setup
+
+
+def sight_of(table, me):
+    return Sight(Look(), table.state, Story(History(sealed.record for sealed in table.records), me), me)
+
+
+def test_talk_from_the_lobby_does_not_stay_over_the_board():
+    table = Table(people=3, board=BOARD, setup=Setup.AUTO)
+    table.do(None, c.SpectatorSay("Sam", "before"))
+    assert not feed.latest_talk(sight_of(table.start(), None))
+    table.do(0, c.Say("after"))
+    assert "after" in feed.latest_talk(sight_of(table, None)).plain
+
+
+def test_the_line_under_the_prompt_does_not_repeat_it():
+    table = Table(people=3, board=BOARD, setup=Setup.AUTO).start()
+    mover = table.state.to_move()
+    table.do(mover, c.Place(Choices(table.state, mover).placements[0], 1))
+    onlooker = sight_of(table, (mover + 1) % 3)
+    assert "placed 1" in prompts.waiting(onlooker, behind=False, hosting=False).text.plain
+    assert "placed 1" not in feed.news(onlooker).plain
+    assert "placed 1" in feed.news(sight_of(table, mover)).plain
+
+
+def test_a_cached_panel_follows_the_position():
+    sight = sight_of(Table(people=3, board=BOARD, setup=Setup.AUTO).start(), 0)
+    assert players.table(sight, 34, titled=True) is players.table(evolve(sight), 34, titled=True)
+    richer = evolve(sight.state, position=evolve(sight.state.position, armies=(50,) * 42))
+    assert " 700 " in players.table(evolve(sight, state=richer), 34, titled=True)[1].plain
+
+
+def test_text_that_is_cut_short_says_so():
+    assert [line.plain.strip() for line in wrapped(Text("one two three"), 6, 2)] == ["one", "two…"]
