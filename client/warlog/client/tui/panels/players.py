@@ -10,7 +10,6 @@ from warlog.client.tui.ink import (
     BAD,
     DIM,
     button,
-    clip,
     dim,
     first_fitting,
     fit,
