@@ -73,6 +73,12 @@ def test_an_attack_is_marked_as_designed():
     assert {s.style.color.name for s in medium.row(19) if "════" in s.text} == {"#ffffff"}
 
 
+def test_a_key_stands_apart_from_a_code_that_it_would_run_into():
+    board = lattice(3, 2, name="{}".format, code="t{}".format)
+    scene = Scene(board, (0,) * 6, (3,) * 6, source=0, targets=((1, "a"),))
+    assert "a 1" in "".join(lines(painted(scene)))
+
+
 def test_the_cursor_dims_nothing():
     assert style_of(painted(evolve(CALM, cursor=NAF)), "ALA").bgcolor.name == "#f0784a"
 

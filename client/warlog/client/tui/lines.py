@@ -7,27 +7,24 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
-from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from warlog.client.tui.ink import AXIS
+from warlog.client.tui.rows import Rows
 
 
-class Lines(Widget, can_focus=False):
-    """It is as high as its lines."""
-
-    ALLOW_SELECT = False
+class Lines(Rows):
+    """It is as high as its lines, and leaves `margin` columns blank on their left."""
 
     class Pressed(Message):
         def __init__(self, action: str) -> None:
             super().__init__()
             self.action = action
 
-    def __init__(self, lines: Sequence[Text] = (), *, id: str | None = None) -> None:
+    def __init__(self, lines: Sequence[Text] = (), *, id: str | None = None, margin: int = 0) -> None:
         super().__init__(id=id)
-        self.lines = list(lines)
+        self.lines, self._margin = list(lines), margin
         self.styles.height = len(self.lines)
 
     def show(self, lines: Sequence[Text]) -> None:
@@ -35,13 +32,13 @@ class Lines(Widget, can_focus=False):
         if len(lines) != len(before):
             self.styles.height = len(lines)
             self.refresh()
-        elif changed := [y for y, line in enumerate(lines) if line != before[y]]:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+        else:
+            self.refresh_rows(y for y, line in enumerate(lines) if line != before[y])
 
-    def render_line(self, y: int) -> Strip:
+    def paint(self, y: int, width: int) -> Strip:
         base, line = self.rich_style, self.lines[y] if y < len(self.lines) else Text()
-        segments = Segment.apply_style(line.render(self.app.console), base)
-        return Strip(segments).adjust_cell_length(self.size.width, base)
+        segments = Segment.apply_style([Segment(" " * self._margin), *line.render(self.app.console)], base)
+        return Strip(Segment.adjust_line_length(list(filter(None, segments)), width, base), width)
 
     def on_click(self, event: events.Click) -> None:
         if action := self._action_at(event):
@@ -56,7 +53,7 @@ class Lines(Widget, can_focus=False):
     def _action_at(self, event: events.MouseEvent) -> str:
         if (action := str(event.style.meta.get("action", ""))) != AXIS:
             return action
-        x, y = event.offset - self.gutter.top_left
+        x, y = event.x - self._margin, event.y
         for line in self.lines[y : y + 1]:
             for start, end, style in line.spans:
                 if isinstance(style, Style) and style.meta.get("action") == AXIS:

@@ -21,7 +21,7 @@ _LONGEST_TITLE = 10
 def turn_prompt(sight: Sight, picked: Selection, width: int) -> Prompt:
     state, choices = sight.state, picked.choices
     # At a shared keyboard nobody is "you".
-    whose = Text.assemble(sight.player(picked.seat, 9), " ") if sight.me is None else Text()
+    whose = Text.assemble(sight.player(picked.seat, 9), ": ") if sight.me is None else Text()
     prompt = _Prompter(sight, picked, width - _LONGEST_TITLE - whose.cell_len).prompt()
     keys = list(prompt.keys)
     if choices.may_undo:

@@ -48,8 +48,10 @@ def write_label(terrain: Terrain, territory: int, dress: Dress, look: Look) -> t
     name = label.text
     while name and len(glyphs(upper_key + name + crown, look)) > len(upper_room):
         name = name[:-1]
+    # A key would run into a code such as "t9" or "21".
+    apart = [f"{upper_key} {name}{crown}"] if upper_key and not name[:1].isupper() else []
     name = upper_key + name + crown
-    uppers = [f"[{name}]", f"▸{name}", name] if dress.cursor else [name]
+    uppers = [f"[{name}]", f"▸{name}", name] if dress.cursor else [*apart, name]
     spaced = f"{lower_key} {count}".strip()
     lowers = [spaced, lower_key + count]
     if (dress.key is not None and not badge_above) or dress.flash:

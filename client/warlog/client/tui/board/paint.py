@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
 from warlog.client.tui.board.labels import Dress, Writing, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
@@ -38,7 +39,7 @@ class Painter:
         self._look = look
         self._terrain = Terrain(board, picture, look)
         self._shades = _continent_shades(board)
-        self._write_label = lru_cache(maxsize=1024)(partial(write_label, self._terrain, look=look))
+        self._outfit = lru_cache(maxsize=1024)(self._make_outfit)
         self._styles = {OPEN_SEA: style_of(Pen(LANE, SEA), look.mono)}
         self._dresses: dict[int, Dress] = {}
         self._textures: dict[Surface, str] = {}
@@ -55,15 +56,15 @@ class Painter:
         if window != self.window:
             self._move_to(window)
             stale.update(window.rows)
-        pens = dict(self._sign_pens(scene))
+        styles = [(surface, style_of(pen, self._look.mono)) for surface, pen in self._sign_pens(scene)]
         for territory, dress in self._dress(scene, self._in_view(*_LAND_PARTS)):
             if dress != self._dresses.get(territory):
                 self._dresses[territory] = dress
-                writings = self._write_label(territory, dress)
+                writings, land_styles = self._outfit(territory, dress)
                 stale.update(self._change_glyphs(territory, dress, writings))
-                pens.update(self._land_pens(territory, dress.fill, writings))
-        for surface, pen in pens.items():
-            if self._styles.get(surface) is not (style := style_of(pen, self._look.mono)):
+                styles += land_styles
+        for surface, style in styles:
+            if self._styles.get(surface) is not style:
                 self._styles[surface] = style
                 stale.update(self._rows_in_view.get(surface, ()))
         return stale
@@ -82,6 +83,13 @@ class Painter:
 
     def _in_view(self, *parts: Part) -> set[int]:
         return {index for part, index in self._rows_in_view if part in parts}
+
+    def _make_outfit(
+        self, territory: int, dress: Dress
+    ) -> tuple[Iterable[Writing], list[tuple[Surface, Style]]]:
+        writings = write_label(self._terrain, territory, dress, self._look)
+        pens = self._land_pens(territory, dress.fill, writings)
+        return writings, [(surface, style_of(pen, self._look.mono)) for surface, pen in pens]
 
     def _change_glyphs(self, territory: int, dress: Dress, writings: Iterable[Writing]) -> Iterator[int]:
         """Yields the rows to paint again."""

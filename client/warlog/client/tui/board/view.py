@@ -1,21 +1,19 @@
 """The board as a widget: it centres or pans the picture and reports clicks."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
 
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look
+from warlog.client.tui.rows import Rows
 from warlog.maps.drawing import draw, fixed_picture
 from warlog.maps.drawing.picture import Label, Picture
 from warlog.rules.board import Board
@@ -24,8 +22,7 @@ _WHEEL_ROWS = 3
 _MARGIN = Offset(10, 3)  # how much is kept in view round the action
 
 
-class BoardView(Widget, can_focus=False):
-    ALLOW_SELECT = False
+class BoardView(Rows):
     DEFAULT_CSS = "BoardView { width: 1fr; height: 1fr; }"
 
     class Clicked(Message):
@@ -48,6 +45,7 @@ class BoardView(Widget, can_focus=False):
         self._corner = Offset()  # the cell of the picture at the widget's top left
         self._grip: Offset | None = None  # the cell of the picture that the mouse is holding
         self._dragged = False
+        self._signs: list[tuple[Region, str, Offset]] = []
 
     def show(self, scene: Scene) -> None:
         before, self._scene = self._scene, scene
@@ -56,15 +54,11 @@ class BoardView(Widget, can_focus=False):
             self._lay_out()
         elif self._painter:
             self._follow(_news(before, scene))
+            stale = self._painter.show(scene, self._window)
             if scene.inset != before.inset:
                 inset = self._painter.picture.inset
-                self._refresh_rows(range(inset.cell[1], inset.cell[1] + inset.height))
-            self._refresh_rows(self._painter.show(scene, self._window))
-
-    def _refresh_rows(self, rows: Iterable[int]) -> None:
-        (width, height), top = self._room, self._corner.y
-        if regions := [Region(0, row - top, width, 1) for row in rows if 0 <= row - top < height]:
-            self.refresh(*regions)
+                stale.update(range(inset.cell[1], inset.cell[1] + inset.height))
+            self.refresh_rows(row - self._corner.y for row in stale)
 
     @property
     def _window(self) -> Window:
@@ -171,19 +165,15 @@ class BoardView(Widget, can_focus=False):
             wanted = Region(label.column, label.row, label.width, 2).grow((margin.y, margin.x) * 2)
             self.pan(*Region.get_scroll_to_visible(Region(*self._corner, width, height), wanted))
 
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        """The board uses none of the terminal's own colours, and looking for them takes time."""
-        return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
-
     def render_lines(self, crop: Region) -> list[Strip]:
         if self._painter and self._scene and self._window != self._painter.window:
             self._painter.show(self._scene, self._window)
+        self._signs = self._edge_signs()
         return super().render_lines(crop)
 
-    def render_line(self, y: int) -> Strip:
-        width, height = self._room
+    def paint(self, y: int, width: int) -> Strip:
         if self._painter is None:
-            waiting = self._scene is not None and y == height // 2
+            waiting = self._scene is not None and y == self._room.height // 2
             return Strip([Segment(("Drawing the map..." if waiting else "").center(width), self._sea)])
         (columns, rows), row = self._painter.window, self._corner.y + y
         if row not in rows:
@@ -191,7 +181,7 @@ class BoardView(Widget, can_focus=False):
         before = columns.start - self._corner.x
         west, east = (Segment(" " * cells, self._sea) for cells in (before, width - before - len(columns)))
         strip = self._with_inset(Strip(filter(None, (west, *self._painter.row(row), east)), width), row)
-        for place, text, _ in self._hints():
+        for place, text, _ in self._signs:
             if place.y == y:
                 hint = Segment(text, style_of(Pen(KEY, INK, bold=True), self._look.mono))
                 strip = _spliced(strip, place.x, Strip([hint]))
@@ -210,7 +200,7 @@ class BoardView(Widget, can_focus=False):
         )
         return _spliced(strip, left - self._corner.x, Strip(segments).crop(0, width))
 
-    def _hints(self) -> list[tuple[Region, str, Offset]]:
+    def _edge_signs(self) -> list[tuple[Region, str, Offset]]:
         """A sign on each edge that has more beyond it, and how far a click on it pans."""
         if self._painter is None or not self.can_pan:
             return []
@@ -251,7 +241,7 @@ class BoardView(Widget, can_focus=False):
     def on_click(self, event: events.Click) -> None:
         if self._painter is None or self._dragged:
             return
-        for place, _, step in self._hints():
+        for place, _, step in self._signs:
             if place.contains_point(event.offset):
                 self.pan(*step)
                 return

@@ -67,9 +67,9 @@ class LobbyScreen(Page[Exit | None]):
         return self._link.is_host and not self._link.state.parent
 
     def parts(self) -> ComposeResult:
-        yield Lines(id="room")
+        yield Lines(id="room", margin=1)
         yield Lines(id="prompt")
-        yield Lines(id="keys")
+        yield Lines(id="keys", margin=1)
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._tick)

@@ -91,12 +91,12 @@ class TableScreen(Page[Exit]):
 
     def parts(self) -> ComposeResult:
         self.board = BoardView(self.look)
-        yield Lines(id="top")
+        yield Lines(id="top", margin=1)
         yield self.board
-        yield Lines(id="chat")
+        yield Lines(id="chat", margin=1)
         yield Lines(id="prompt")
-        yield Lines(id="dock")
-        yield Lines(id="keys")
+        yield Lines(id="dock", margin=1)
+        yield Lines(id="keys", margin=1)
 
     def on_mount(self) -> None:
         self.run_worker(self._do_chores())
