@@ -1,5 +1,6 @@
 """The entry point: runs a command and turns errors into sentences and exit statuses."""
 
+import errno
 import gc
 import io
 import os
@@ -40,7 +41,9 @@ def run(arguments: Sequence[str]) -> int:
         # The reader left, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        advice = "Choose another place; --data moves the data folder." if error.filename else ""
+        advice = "Free some space and try again." if error.errno == errno.ENOSPC else ""
+        if error.filename:
+            advice = "Choose another place; --data moves the data folder."
         return _fail(f"{error.filename or 'The system said'}: {error.strerror or error}. {advice}", 1)
     except KeyboardInterrupt:
         return 130

@@ -7,6 +7,7 @@ from cyclopts import App, CoercionError, CycloptsError, MissingArgumentError, Pa
 
 from warlog.cli.options import DataFolder, ServerOptions
 from warlog.cli.overview import COMMANDS, SUMMARY
+from warlog.cli.printing import text_console
 from warlog.rules.errors import InputError
 
 _NUMBERS: dict[type | None, str] = {int: "a whole number", float: "a number"}
@@ -14,6 +15,8 @@ _NUMBERS: dict[type | None, str] = {int: "a whole number", float: "a number"}
 
 def call(arguments: Sequence[str]) -> object:
     app = build_app()
+    if not set(app.help_flags).isdisjoint(arguments):
+        app.console = text_console()  # so that a reader who leaves early is no failure here either
     try:
         return app(_commands_first(app, arguments), exit_on_error=False, print_error=False)
     except CycloptsError as error:
