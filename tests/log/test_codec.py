@@ -9,13 +9,15 @@ from hypothesis import strategies as st
 
 from tests.log.forgery import honest
 from tests.rules.strategies import values
-from warlog.log.codec import STRICT, TOLERANT, DecodeError, check_nesting, pack, plain, unpack
+from warlog.log.codec import DecodeError, check_nesting, pack, pack_compact, plain, unpack
+from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.receipts import Receipts
-from warlog.log.record import Record, Shown, unseal
+from warlog.log.record import Record, Shown, decode_record
 from warlog.rules import commands as c
 from warlog.rules import events as e
 from warlog.rules.board import Continent, Territory
 from warlog.rules.settings import BotLevel
+from warlog.rules.state import Conquest
 
 SCALARS = st.none() | st.booleans() | st.integers(-(2**63), 2**64 - 1) | st.floats() | st.binary() | st.text()
 ANYTHING = st.recursive(
@@ -39,6 +41,7 @@ def test_tags_are_distinct(union):
 def test_whatever_is_packed_comes_back_with_the_same_types(union, drawn):
     value = drawn.draw(values(union))
     assert repr(STRICT.structure(unpack(pack(value)), union)) == repr(value)
+    assert repr(COMPACT.structure(unpack(pack_compact(value)), union)) == repr(value)
 
 
 def test_an_enum_comes_back_as_the_member_itself():
@@ -90,6 +93,30 @@ def test_the_tolerant_decoder_ignores_new_fields_and_nothing_else():
         decoded(PLACE | {"armies": "2"}, decoder=TOLERANT)
 
 
+def test_a_field_from_the_future_does_not_stand_in_for_one_left_out():
+    blitz = {"type": "blitz", "source": 1, "target": 2, "flourish": 7}
+    assert decoded(blitz, decoder=TOLERANT) == c.Blitz(1, 2, floor=1)
+    with pytest.raises(DecodeError, match="does not belong"):
+        decoded(blitz)
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"),
+    [
+        (["place", 1], c.Command),
+        (["place", 1, "2"], c.Command),
+        (["fortify", 1, 2], c.Place),
+        ([], c.Command),
+        (PLACE, c.Command),
+        (b"\1\2\3", Conquest),
+        ({"source": 1, "target": 2, "least": 3}, Conquest),
+    ],
+)
+def test_the_compact_form_is_as_strict(value, kind):
+    with pytest.raises(DecodeError):
+        decoded(value, kind, COMPACT)
+
+
 def test_only_a_bonus_may_be_negative_and_a_pair_has_two_items():
     assert decoded({"name": "Swamp", "bonus": -2}, Continent) == Continent("Swamp", -2)
     with pytest.raises(DecodeError):
@@ -126,7 +153,7 @@ def test_a_record_with_any_part_replaced_is_read_or_refused(drawn):
         )
     container[key] = drawn.draw(ANYTHING)
     with suppress(DecodeError):
-        assert plain(unseal(msgpack.packb(record)).record) == record
+        assert plain(decode_record(msgpack.packb(record))) == record
 
 
 @settings(max_examples=200)
@@ -134,4 +161,4 @@ def test_a_record_with_any_part_replaced_is_read_or_refused(drawn):
 def test_mangled_bytes_are_read_or_refused(at, cut, junk):
     body = honest().records[9].body
     with suppress(DecodeError):
-        assert isinstance(unseal(body[:at] + junk + body[at + cut :]).record, Record)
+        assert isinstance(decode_record(body[:at] + junk + body[at + cut :]), Record)

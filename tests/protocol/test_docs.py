@@ -16,14 +16,32 @@ from warlog.maps import classic
 from warlog.protocol import limits
 from warlog.protocol import messages as m
 from warlog.protocol.summary import Summary
+from warlog.rules.board import Board, Card, Continent, Mission, Territory
+from warlog.rules.combat import Roll
 from warlog.rules.events import Event
 from warlog.rules.lobby import MAX_NAME
+from warlog.rules.settings import Settings
+from warlog.rules.state import Conquest, Outcome, Parent, Position, Seat
 from warlog.rules.table import MAX_CHAT
 
 ROOT = Path(__file__).parents[2]
 PROTOCOL, HOSTING, LOG_FORMAT = (
     (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
     for page in ("protocol", "hosting", "log-format")
+)
+PARTS = (
+    Board,
+    Continent,
+    Territory,
+    Card,
+    Mission,
+    Settings,
+    Seat,
+    Roll,
+    Conquest,
+    Outcome,
+    Parent,
+    Position,
 )
 
 
@@ -44,6 +62,15 @@ def is_documented(kind, page):
 )
 def test_every_tag_has_a_row_with_all_its_fields(kinds, page):
     assert [kind.__name__ for kind in kinds if not is_documented(kind, page)] == []
+
+
+@pytest.mark.parametrize("kind", [*get_args(Event), Shown, *PARTS], ids=lambda kind: kind.__name__)
+def test_fields_are_listed_in_the_order_of_the_compact_form(kind):
+    name = "`shown`" if kind is Shown else f"`{kind.tag}`" if hasattr(kind, "tag") else kind.__name__.lower()
+    (cell,) = re.findall(rf"^\| {name} \|([^|]*)\|", PROTOCOL if kind is Shown else LOG_FORMAT, re.M)
+
+    listed = re.findall(r"`(\w+)`", re.sub(r"\(.*?\)", "", cell))
+    assert listed == [field.name for field in attrs.fields(kind)]
 
 
 def codes_in(path):
@@ -75,7 +102,7 @@ def test_the_limits_are_stated_as_they_are():
         f"| {limits.TALK_PER_SECOND} a second",
         f"in bursts of {limits.TALK_BURST} |",
         f"{limits.MAX_WAITING_COMMANDS} on a connection, {limits.MAX_WAITING_PER_GAME} in a game",
-        f"{limits.MAX_CONNECTIONS} in all, {limits.MAX_CONNECTIONS_PER_ADDRESS} from one address",
+        f"{limits.MAX_CONNECTIONS:,} in all, {limits.MAX_CONNECTIONS_PER_ADDRESS} from one address",
         f"hello | {limits.HELLO_SECONDS:.0f} seconds",
         f"{limits.SILENCE_SECONDS:.0f} seconds, or {limits.MAX_UNSENT_BYTES >> 20} MiB",
         f"Open games | {limits.MAX_OPEN_GAMES};",
@@ -99,5 +126,5 @@ async def test_the_example_client_plays_a_game_to_its_end(tmp_path):
         outcome = await asyncio.to_thread(example["play"], live.address.url, game.game)
 
         table = live.service.hub.games.table(game.game)
-        assert outcome["secret"] == table.keys.secret
-        assert any(sealed.record.seat == 0 for sealed in table.journal.records)
+        assert outcome == (table.state.outcome.winner, "round_limit")
+        assert any(player == 1 for player, _, _ in table.journal.done)

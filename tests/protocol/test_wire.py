@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.protocol.frames import frame_of
 from tests.rules.strategies import values
 from warlog.log.codec import DecodeError, pack, plain
 from warlog.protocol import messages as m
-from warlog.protocol.wire import decode_hello, decode_request, decode_server_message, records_frame
+from warlog.protocol.wire import decode_hello, decode_request, decode_server_message
 from warlog.rules import board as b
 from warlog.rules import commands as c
 from warlog.rules.settings import Settings
@@ -50,14 +51,22 @@ def test_a_request_survives_the_wire(request):
 
 @given(values(m.ServerMessage))
 def test_a_server_s_message_survives_the_wire_even_with_fields_from_the_future(message):
-    assert decode_server_message(pack(message)) == message
-    assert decode_server_message(msgpack.packb(plain(message) | {"later": [1]})) == message
+    assert decode_server_message(frame_of(message)) == message
+    later = msgpack.unpackb(frame_of(message)) | {"later": [1]}
+    for shown in later["records"] if isinstance(message, m.Records) else ():
+        for array in (shown, *shown[3]):
+            array.append("later")
+    assert decode_server_message(msgpack.packb(later)) == message
 
 
-@settings(max_examples=30)
-@given(values(m.Records))
-def test_records_packed_one_by_one_make_the_same_frame(message):
-    assert records_frame([pack(shown) for shown in message.records]) == pack(message)
+@settings(max_examples=100)
+@given(values(m.Records), st.integers(0), ANYTHING)
+def test_records_with_any_value_replaced_are_decoded_or_refused(message, where, value):
+    message = msgpack.unpackb(frame_of(message))
+    container, key = (found := list(places(message)))[where % len(found)]
+    container[key] = value
+
+    decodes_or_says_why(msgpack.packb(message))
 
 
 @settings(max_examples=300)
@@ -69,7 +78,7 @@ def test_any_bytes_are_decoded_or_refused(frame):
 @settings(max_examples=200)
 @given(REQUESTS | values(m.ServerMessage), st.integers(0), st.binary(max_size=2), st.integers(0, 3))
 def test_a_message_with_damaged_bytes_is_decoded_or_refused(message, where, inserted, removed):
-    frame = pack(message)
+    frame = frame_of(message)
     where %= len(frame)
 
     decodes_or_says_why(frame[:where] + inserted + frame[where + removed :])

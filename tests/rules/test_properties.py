@@ -16,9 +16,10 @@ from tests.rules.strategies import NUMBERS, values
 from tests.rules.tables import Table, ring
 from warlog.log.audit import audit
 from warlog.log.fork import fork_of
-from warlog.log.record import unseal
+from warlog.log.record import decode_record
 from warlog.rules import commands as c
 from warlog.rules import events as e
+from warlog.rules.booking import REDUCERS
 from warlog.rules.cards import deck
 from warlog.rules.check import check_move
 from warlog.rules.choices import Choices
@@ -68,6 +69,10 @@ def test_the_random_games_reach_every_event_of_play_and_every_ending():
     assert {table.state.outcome.ending for table in tables} == set(Ending)
 
 
+def test_every_position_event_has_its_reducer():
+    assert set(REDUCERS) == set(get_args(e.PositionEvent))
+
+
 @each_mode
 def test_armies_and_cards_are_conserved(mode):
     for _, before, record in moments(mode):
@@ -88,7 +93,7 @@ def test_armies_and_cards_are_conserved(mode):
 def test_every_game_passes_its_audit_and_a_restart_gives_the_same_state(mode):
     for table in games(mode):
         assert audit(table.log).verdict == "The audit passed."
-        restarted = fold(unseal(sealed.body).record.events for sealed in table.records)
+        restarted = fold(decode_record(sealed.body).events for sealed in table.records)
         # As text too, since a plain string equals the enum that it should have been.
         assert (restarted, repr(restarted)) == (table.state, repr(table.state))
 

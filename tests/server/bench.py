@@ -6,6 +6,7 @@ from random import Random
 
 from tests.rules.tables import NAMES, RING
 from warlog.log.codec import pack
+from warlog.log.record import decode_record
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.protocol.wire import decode_server_message
@@ -107,6 +108,10 @@ class Game:
     def stored(self):
         return self.bench.store.records(self.id)
 
+    @property
+    def records(self):
+        return [decode_record(body) for body, _ in self.stored]
+
     def follow(self, name=None, host_token=None, token=None):
         caller = self.bench.caller(name or "here")
         caller.reply = caller.ask(m.Follow, self.id, token or (name and token_of(name)), host_token)
@@ -130,8 +135,7 @@ class Game:
         return c.Place(self.passive().territory, 1)
 
     def events(self, kind):
-        records = self.table.journal.records
-        return [event for sealed in records for event in sealed.record.events if isinstance(event, kind)]
+        return [event for record in self.records for event in record.events if isinstance(event, kind)]
 
 
 class Caller:

@@ -205,7 +205,7 @@ def test_a_live_game_s_secrets_are_in_no_reply_no_log_line_and_no_record(bench, 
         stranger.ask(m.Follow, game.id, "a token that nobody has")
         stranger.ask(m.Follow, game.id)
     secret, tokens = game.table.keys.secret, [HOST_TOKEN.encode(), token_of("Ann").encode()]
-    salts = [sealed.record.salt for sealed in game.table.journal.records]
+    salts = [record.salt for record in game.records]
 
     told = b"".join(stranger.frames) + repr(logged).encode()
     assert [key for key in (secret, secret.hex().encode(), *salts, *tokens) if key in told] == []

@@ -298,3 +298,11 @@ def test_a_stopping_server_tells_everyone_and_lets_nobody_back_in(bench):
 
     goodbyes = [caller.goodbye for caller in (*game.players, bench.caller())]
     assert {(goodbye.code, goodbye.retry) for goodbye in goodbyes} == {("shutdown", True)}
+
+
+@pytest.mark.parametrize(("address", "let_in"), [("192.0.2.1", False), ("127.0.0.1", True), ("::1", True)])
+def test_only_the_server_s_own_machine_may_pass_the_limit_for_an_address(bench, monkeypatch, address, let_in):
+    monkeypatch.setattr(limits, "MAX_CONNECTIONS_PER_ADDRESS", 1)
+    bench.caller(address)
+
+    assert (bench.caller(address).goodbye is None) == let_in

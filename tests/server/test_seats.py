@@ -241,3 +241,15 @@ def test_a_finished_game_has_one_rematch_with_the_same_table_and_host(bench):
     assert rematch.state.settings == game.state.settings
     assert rematch.state.commitment != game.state.commitment
     rematch.host.do(c.Pause(True))
+
+
+def test_a_crowd_of_spectators_is_announced_once_and_not_one_by_one(bench):
+    game = bench.game()
+    before = len(game.mover.all(m.Status))
+
+    for _ in range(20):
+        assert game.follow().all(m.Status)
+        assert len(game.mover.all(m.Status)) == before
+    bench.wait(0.5)
+
+    assert [status.spectators for status in game.mover.all(m.Status)[before:]] == [21]

@@ -2,13 +2,15 @@
 
 import asyncio
 import socket
+import weakref
 
 import pytest
 from structlog.testing import capture_logs
 from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import ConnectionClosed, ConnectionClosedOK, InvalidStatus
 
 from tests.server.live import eventually, live_server
+from warlog.client.sitting import attend
 from warlog.log.codec import pack
 from warlog.protocol import limits
 from warlog.protocol import messages as m
@@ -17,6 +19,7 @@ from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.server import sockets
 from warlog.server.announce import announce
+from warlog.server.connection import Connection
 from warlog.server.service import running
 
 
@@ -67,7 +70,7 @@ async def test_a_flood_of_pings_is_cut_off(tmp_path, monkeypatch):
 
 
 async def test_sockets_that_never_shake_hands_are_limited_and_do_not_hold_up_the_exit(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_CONNECTIONS_PER_ADDRESS", 2)
+    monkeypatch.setattr(limits, "MAX_CONNECTIONS", 2)
     monkeypatch.setattr(limits, "HELLO_SECONDS", 1000)
     monkeypatch.setattr(sockets, "_REFUSAL_MARGIN", 0)
     async with live_server(tmp_path) as live:
@@ -105,27 +108,102 @@ async def test_a_stalled_spectator_costs_little_is_dropped_and_delays_nobody(tmp
         await stalled.recv()
         stalled.transport.pause_reading()
         table = live.service.hub.games.table(game.game)
-        peer = next(peer for peer in table.peers if peer.player is None)
+        peer = next(peer for peer in table.audience.peers if peer.player is None)
 
         # Until the system's buffers are full and the spectator's cursor stays behind.
-        while peer in table.peers and peer.cursor > table.state.seq - 40:
+        while peer in table.audience.peers and peer.cursor > table.state.seq - 40:
             await asyncio.gather(*(ann.link.submit(c.Say("𝕏" * 300)) for _ in range(20)))
 
         assert peer._unsent_bytes == 0
-        await eventually(lambda: peer not in table.peers)
+        await eventually(lambda: peer not in table.audience.peers)
         assert ann.link.state.seq == table.state.seq
 
 
 async def test_a_reply_and_its_record_do_not_wait_for_each_other(tmp_path, monkeypatch):
-    delays, converse = [], sockets._converse
+    delays, made = [], Connection.connection_made
 
-    def noting(hub, connection):
-        accepted = connection.transport.get_extra_info("socket")
-        delays.append(not accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
-        return converse(hub, connection)
+    def noting(connection, transport):
+        made(connection, transport)
+        delays.append(
+            not transport.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+        )
 
-    monkeypatch.setattr(sockets, "_converse", noting)
+    monkeypatch.setattr(Connection, "connection_made", noting)
     async with live_server(tmp_path) as live:
         await live.socket()
 
     assert delays == [False]
+
+
+async def test_a_message_may_come_in_fragments(tmp_path):
+    async with live_server(tmp_path) as live:
+        connection, frame = await live.socket(), pack(m.ListGames("in pieces"))
+
+        await connection.send([frame[:3], frame[3:9], frame[9:]])
+
+        assert decode_server_message(await connection.recv()) == m.Games("in pieces", ())
+
+
+async def test_text_gets_a_goodbye_and_a_clean_close(tmp_path):
+    async with live_server(tmp_path) as live:
+        connection = await live.socket()
+
+        await connection.send("hello")
+
+        assert "text, not binary" in decode_server_message(await connection.recv()).message
+        with pytest.raises(ConnectionClosedOK):
+            await connection.recv()
+        await eventually(lambda: not live.service.hub.peers)
+
+
+@pytest.mark.parametrize("opening", [b"", b"GET / HTTP/1.1\r\n", b"GET / HTTP/1.1\r\n\r\n", b"\x16\x03\n\0"])
+async def test_what_is_no_websocket_is_hung_up_on(tmp_path, monkeypatch, opening, caplog):
+    monkeypatch.setattr(limits, "HELLO_SECONDS", 0.2)
+    async with live_server(tmp_path) as live:
+        reader, writer = await asyncio.open_connection("127.0.0.1", live.address.port)
+        writer.write(opening)
+
+        assert not (await reader.read()).startswith(b"HTTP/1.1 101")
+        assert not live.service.hub.peers
+        writer.close()
+    assert [record for record in caplog.records if record.name == "asyncio"] == []
+
+
+async def test_all_that_was_sent_before_a_hang_up_is_carried_out(tmp_path):
+    async with live_server(tmp_path) as live:
+        game, connection = await live.new_game(), await live.socket()
+        await connection.send(pack(m.Follow("0", game.game)))
+        while not isinstance(decode_server_message(await connection.recv()), m.Status):
+            pass
+
+        for number in range(30):
+            await connection.send(pack(m.Submit(f"id-{number}", 0, c.SpectatorSay("Sam", "Hello"))))
+        await connection.close()
+
+        await eventually(lambda: live.service.hub.games.table(game.game).state.seq == 30)
+        await eventually(lambda: not live.service.hub.peers)
+
+
+async def test_a_client_that_answers_no_ping_is_dropped_and_a_quiet_one_is_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(limits, "SILENCE_SECONDS", 0.5)
+    async with live_server(tmp_path) as live:
+        quiet, frozen = await live.socket(), await live.socket()
+        frozen.transport.pause_reading()
+
+        await eventually(lambda: len(live.service.hub.peers) == 1)
+
+        await quiet.send(pack(m.ListGames("1")))
+        assert decode_server_message(await quiet.recv()) == m.Games("1", ())
+
+
+async def test_a_finished_game_leaves_memory_once_everyone_has_gone(tmp_path, monkeypatch):
+    monkeypatch.setattr("warlog.server.games.KEEP_FINISHED_SECONDS", 0)
+    async with live_server(tmp_path) as live:
+        game = await live.new_game(0, bots=2, max_rounds=1)
+        async with attend(live.venue("sam"), game) as sitting:
+            journal = weakref.ref(live.service.hub.games.table(game.game).journal)
+            await sitting.verdict
+
+        await eventually(lambda: not live.service.hub.games.tables)
+        assert journal() is None

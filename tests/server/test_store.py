@@ -20,7 +20,7 @@ def outsider(tmp_path):
 def writes(game="game"):
     table = Table().start()
     steps = [
-        Write(evolve(summarize(state, 0), game=game), record=sealed)
+        Write(game, sealed, evolve(summarize(state, 0), game=game))
         for sealed, state in zip(table.records, table.states, strict=True)
     ]
     return [evolve(steps[0], keys=Keys(table.head.secret, b"host", game.encode())), *steps[1:]]
@@ -70,9 +70,31 @@ def test_a_failed_transaction_stores_nothing_and_leaves_the_store_usable(bench):
 def test_repeating_a_write_that_landed_is_harmless(bench):
     steps = writes()
 
-    bench.store.commit(steps + steps)
+    bench.store.commit(steps[:2])
+    bench.store.commit(steps)
+    bench.store.commit(steps)
 
     assert bench.store.records("game") == [(step.record.body, step.record.hash) for step in steps]
+
+
+@pytest.mark.parametrize("games", [2, 250])
+def test_a_commit_of_records_alone_lands_whole_or_not_at_all(bench, games):
+    first, second, *_ = (step.record for step in writes())
+    steps = [Write(f"game-{number}", first) for number in range(games)]
+
+    with pytest.raises(sqlite3.IntegrityError):
+        bench.store.commit([*steps, Write("game-0", evolve(first, hash=second.hash))])
+    assert bench.store.records("game-0") == []
+
+    bench.store.commit(steps)
+    assert all(bench.store.records(step.game) == [(first.body, first.hash)] for step in steps)
+
+
+def test_the_stored_summary_keeps_up_with_the_game(bench):
+    game = bench.game(max_rounds=3)
+    while not game.state.outcome:
+        game.mover.do(game.passive())
+        assert bench.store.summaries() == [evolve(game.table.summary(), host_present=False)]
 
 
 def test_one_game_s_bad_write_does_not_fail_those_that_share_its_commit(bench):

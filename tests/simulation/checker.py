@@ -88,14 +88,19 @@ def allowed(event, seat):
     return {"type": "withheld"} if kind == "spectator_said" and seat is not None else event
 
 
+def compact(value):
+    items = value.values() if isinstance(value, dict) else value
+    return [compact(item) for item in items] if isinstance(value, dict | list) else value
+
+
 def check_shown(log, client, messages):
     seat = seat_of(log, client)
     for shown in (shown for message in messages for shown in message.get("records", ())):
-        seq = shown["seq"]
-        require(seq < len(log) and log[seq]["hash"] == shown["hash"], "lost", f"record {seq} was shown")
-        due = {key: log[seq][key] for key in ("seq", "time", "seat", "hash")}
+        seq = shown[0]
+        require(seq < len(log) and log[seq]["hash"] == shown[-1], "lost", f"record {seq} was shown")
+        due = {key: log[seq][key] for key in ("seq", "time", "seat", "events", "hash")}
         due["events"] = [allowed(event, seat) for event in log[seq]["events"]]
-        require(shown == due, "leak", f"{client.name} was sent {shown}")
+        require(shown == compact(due), "leak", f"{client.name} was sent {shown}")
 
 
 def secret_of(log):
@@ -108,7 +113,7 @@ def check_no_keys(log, clients, frames):
     """The secret comes with the last record. Salts and tokens never do."""
     secret = secret_of(log)
     for frame, message in frames:
-        reveals = any(shown["seq"] == len(log) - 1 for shown in message.get("records", ()))
+        reveals = any(shown[0] == len(log) - 1 for shown in message.get("records", ()))
         require(reveals or not (secret in frame or secret.hex().encode() in frame), "leak", "the secret")
     everything = b"".join(frame for frame, _ in frames)
     keys = [*(record["salt"] for record in log), *(client.token.encode() for client in clients)]

@@ -71,12 +71,12 @@ def lose_tokens_at_a_restart(patch):
 
 def make_a_game_for_every_repeat(patch):
     patch.setattr(Store, "made_by", lambda *_: None)
-    write = Store._write
+    commit = Store.commit
 
-    def unnamed(self, step):
-        write(self, evolve(step, keys=step.keys and evolve(step.keys, origin=step.keys.secret)))
+    def unnamed(self, steps):
+        commit(self, [evolve(s, keys=s.keys and evolve(s.keys, origin=s.keys.secret)) for s in steps])
 
-    patch.setattr(Store, "_write", unnamed)
+    patch.setattr(Store, "commit", unnamed)
 
 
 def never_repeat_a_request(patch):

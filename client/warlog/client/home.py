@@ -14,7 +14,8 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from warlog.client.net.address import Address
-from warlog.log.codec import TOLERANT, DecodeError, pack, unpack
+from warlog.log.codec import DecodeError, pack, unpack
+from warlog.log.decoder import TOLERANT
 from warlog.rules.errors import InputError
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.text import clean

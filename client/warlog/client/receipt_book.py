@@ -8,7 +8,8 @@ from attrs import evolve
 
 from warlog.client.home import Home, open_private
 from warlog.client.net.session import Session
-from warlog.log.codec import TOLERANT, pack
+from warlog.log.codec import pack
+from warlog.log.decoder import TOLERANT
 from warlog.log.receipts import Receipts
 from warlog.log.record import Shown
 

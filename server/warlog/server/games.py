@@ -9,7 +9,7 @@ from warlog.log.chain import read_chain
 from warlog.log.record import Head
 from warlog.protocol import limits
 from warlog.protocol.plan import Plan
-from warlog.protocol.summary import Summary, summarize
+from warlog.protocol.summary import Summary
 from warlog.rules.dice import SECRET_BYTES, commit, secret_from_seed
 from warlog.rules.errors import Refusal
 from warlog.rules.invariants import broken_invariants
@@ -22,7 +22,7 @@ from warlog.server.world import World
 
 LISTED_GAMES = 500
 MATCHED_GAMES = 20
-KEEP_FINISHED_SECONDS = 60.0
+KEEP_FINISHED_SECONDS = 5.0  # so that coming and going cannot make the server fold it again and again
 
 logger = structlog.get_logger()
 
@@ -99,7 +99,7 @@ class Games:
                 waiting(self.tables[game] if failure is None else cannot_save(failure))
 
         self._being_made[origin] = [made]
-        self._world.commit(Write(summarize(table.state, first.record.time), record=first, keys=keys), done)
+        self._world.commit(Write(game, first, table.summary(), keys=keys), done)
 
     def rematch(self, old: Table, made: Made) -> None:
         """However many ask, there is one rematch: the same table, with the people's seats open."""
@@ -124,11 +124,11 @@ class Games:
                 logger.exception("game stopped", game=game)
                 self._damaged.add(game)
                 self._drop(game)
-                for peer in list(table.peers):
+                for peer in list(table.audience.peers):
                     peer.close("damaged", "The server hit a fault in this game. Restart it to go on.")
                 continue
-            idle = self._world.now() - table.visited_at > KEEP_FINISHED_SECONDS
-            if table.state.stage is Stage.OVER and not table.peers and idle:
+            deserted = table.state.stage is Stage.OVER and not table.audience.peers
+            if deserted and self._world.now() - table.audience.left_at > KEEP_FINISHED_SECONDS:
                 self._drop(game)
 
     def _drop(self, game: str) -> None:

@@ -1,9 +1,11 @@
 """Tokens, one-time codes, and the brakes on those who ask too much or guess."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable
+from typing import Generic, TypeVar
 
-from warlog.protocol.limits import MIN_TOKEN_LENGTH
+from warlog.protocol import limits
 from warlog.rules.errors import Refusal
 
 CODE_SECONDS = 600
@@ -12,6 +14,9 @@ LONGEST_WAIT = 4.0
 FORGIVEN_AFTER = 300.0
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
+_OWN_MACHINE = ("127.0.0.1", "::1")
+
+T = TypeVar("T")
 
 
 def readable(entropy: bytes) -> str:
@@ -20,8 +25,8 @@ def readable(entropy: bytes) -> str:
 
 
 def token_hash(token: str) -> bytes:
-    if len(token) < MIN_TOKEN_LENGTH:
-        raise Refusal("bad_token", f"A token is at least {MIN_TOKEN_LENGTH} characters long.")
+    if len(token) < limits.MIN_TOKEN_LENGTH:
+        raise Refusal("bad_token", f"A token is at least {limits.MIN_TOKEN_LENGTH} characters long.")
     return hashlib.sha256(token.encode()).digest()
 
 
@@ -40,6 +45,32 @@ class Allowance:
             return False
         self._left -= amount
         return True
+
+
+class Crowd(Generic[T]):
+    """Those who are connected, within the limits and a `margin` above them."""
+
+    def __init__(self, margin: int = 0) -> None:
+        self.members: dict[T, str] = {}  # with their addresses
+        self._margin = margin
+        self._from: Counter[str] = Counter()
+
+    def admit(self, member: T, address: str) -> str | None:
+        """Returns the limit that keeps it out, if one does."""
+        is_full = self._from[address] >= limits.MAX_CONNECTIONS_PER_ADDRESS + self._margin
+        if is_full and address not in _OWN_MACHINE:
+            return f"{limits.MAX_CONNECTIONS_PER_ADDRESS:,} connections from one address"
+        if len(self.members) >= limits.MAX_CONNECTIONS + self._margin:
+            return f"{limits.MAX_CONNECTIONS:,} connections"
+        self.members[member] = address
+        self._from[address] += 1
+        return None
+
+    def discard(self, member: T) -> None:
+        if (address := self.members.pop(member, None)) is not None:
+            self._from[address] -= 1
+            if not self._from[address]:
+                del self._from[address]
 
 
 class Guesses:

@@ -12,14 +12,14 @@ from warlog.protocol import messages as m
 from warlog.protocol.wire import VERSION, BadRequest, decode_hello, decode_request
 from warlog.rules.errors import Refusal
 from warlog.server.games import Games
-from warlog.server.guards import Guesses
+from warlog.server.guards import Crowd, Guesses
 from warlog.server.peer import Peer
 from warlog.server.requests import Requests
 from warlog.server.store import Store
 from warlog.server.world import World
 
 # These read the store, make a game or guess at a code, so each counts as many messages.
-_COSTLY = (m.ListGames, m.Export, m.Follow, m.NewGame, m.JoinGame, m.RedeemCode)
+_COSTLY = {m.ListGames, m.Export, m.Follow, m.NewGame, m.JoinGame, m.RedeemCode}
 _COSTLY_WEIGHT = 25
 
 logger = structlog.get_logger()
@@ -28,7 +28,8 @@ logger = structlog.get_logger()
 class Hub:
     def __init__(self, world: World, store: Store, *, server_id: str, password: str = "") -> None:
         self.games = Games(world, store)
-        self.peers: list[Peer] = []
+        self._crowd = Crowd[Peer]()
+        self.peers = self._crowd.members.keys()
         self._world, self._server_id, self._password = world, server_id, password
         self._requests = Requests(world, self.games)
         self._guesses = Guesses()
@@ -39,22 +40,15 @@ class Hub:
         peer = Peer(address, self._world.now(), wake)
         if self._stopping:
             _say_stopping(peer)
-        elif sum(other.address == address for other in self.peers) >= limits.MAX_CONNECTIONS_PER_ADDRESS:
-            limit = f"{limits.MAX_CONNECTIONS_PER_ADDRESS} connections from one address"
+        elif limit := self._crowd.admit(peer, address):
             peer.close("too_many_connections", f"The server has its limit of {limit}.", retry=True)
-        elif len(self.peers) >= limits.MAX_CONNECTIONS:
-            limit = f"{limits.MAX_CONNECTIONS} connections"
-            peer.close("too_many_connections", f"The server has its limit of {limit}.", retry=True)
-        else:
-            self.peers.append(peer)
         return peer
 
     def disconnect(self, peer: Peer) -> None:
         """Commands that the peer sent are still carried out."""
         peer.closing = True
         peer.unfollow()
-        if peer in self.peers:
-            self.peers.remove(peer)
+        self._crowd.discard(peer)
 
     def receive(self, peer: Peer, frame: bytes | str) -> None:
         if peer.closing or not self._afford(peer, 1 + len(frame) // limits.BYTES_PER_MESSAGE):
@@ -125,7 +119,7 @@ class Hub:
             peer.send(m.Welcome(limits.PROTOCOL_VERSION, VERSION, self._server_id))
 
     def _serve(self, peer: Peer, request: m.Request) -> None:
-        if isinstance(request, _COSTLY) and not self._afford(peer, _COSTLY_WEIGHT):
+        if type(request) in _COSTLY and not self._afford(peer, _COSTLY_WEIGHT):
             return
         try:
             self._requests.serve(peer, request)

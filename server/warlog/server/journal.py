@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from warlog.log.codec import pack
+from warlog.log.codec import pack_compact
 from warlog.log.record import Head, Sealed
 from warlog.protocol import limits
 from warlog.protocol.wire import records_frame
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
-from warlog.rules.events import Event, TurnStarted
+from warlog.rules.events import Event
 from warlog.rules.fold import apply
-from warlog.rules.redact import Viewer
-from warlog.rules.state import State
+from warlog.rules.redact import Viewer, is_public
+from warlog.rules.state import MAX_SEATS, State
 
 RECORDS_PER_FRAME = 100
 
@@ -27,51 +27,66 @@ def command_key(player: int | None, command: c.Command, command_id: str) -> Comm
 
 
 class Journal:
+    """Of each record it keeps only bytes: they are small, and the garbage collector passes them by."""
+
+    state: State
+
     def __init__(self, secret: bytes, records: Iterable[Sealed]) -> None:
         self.head = Head(secret)
-        self.records: list[Sealed] = []
+        self.hashes: list[bytes] = []
         self.done: dict[CommandKey, int] = {}
+        self.updated = 0  # the time of the last record
         self._bytes = 0
         self._shuffles = 0  # in this turn
-        self._packed: list[dict[tuple[Event, ...], bytes]] = []
+        self._shown: list[bytes] = []  # as a spectator sees it
+        self._shown_to_seat: dict[int, list[bytes]] = {}  # only for records that hold a secret
         for sealed in records:
             self.add(sealed, Head(secret, apply(self.head.state, sealed.record.events), sealed.hash))
 
-    @property
-    def state(self) -> State:
-        assert self.head.state is not None
-        return self.head.state
-
     def add(self, sealed: Sealed, head: Head) -> None:
-        record = sealed.record
+        record, state = sealed.record, head.state
+        assert state is not None
         if record.command_id:
             player = None if record.seat is None else self.state.seats[record.seat].player
             self.done[command_key(player, record.command, record.command_id)] = record.seq
-        turn_began = any(isinstance(event, TurnStarted) for event in record.events)
-        self._shuffles = 0 if turn_began else self._shuffles + isinstance(record.command, _Shuffle)
+        same_turn = record.seq and state.turns == self.state.turns
+        self._shuffles = self._shuffles + isinstance(record.command, _Shuffle) if same_turn else 0
         self._bytes += len(sealed.body)
-        self.head = head
-        self.records.append(sealed)
-        self._packed.append({})
+        self.head, self.state, self.updated = head, state, record.time
+        self.hashes.append(sealed.hash)
+        if is_public(record.events):
+            self._shown.append(pack_compact(sealed.shown_to(None)))
+        else:
+            for_spectators, *self._shown_to_seat[record.seq] = _packed_views(sealed)
+            self._shown.append(for_spectators)
+        self._latest_frame = records_frame(self._shown[-1:])
 
     def check_room(self, command: c.Command) -> None:
         """A full log ends its game, so nobody may fill one with commands that lead nowhere."""
-        if isinstance(command, _Shuffle) and self._shuffles >= limits.MAX_SHUFFLES_PER_TURN:
+        if self._shuffles >= limits.MAX_SHUFFLES_PER_TURN and isinstance(command, _Shuffle):
             limit = f"{limits.MAX_SHUFFLES_PER_TURN:,} undos and fortifying moves"
             raise Refusal("too_many_moves", f"A turn takes at most {limit}. Play on, or end it.")
-        crowded = len(self.records) >= limits.CROWDED_RECORDS or self._bytes >= limits.CROWDED_BYTES
+        crowded = len(self.hashes) >= limits.CROWDED_RECORDS or self._bytes >= limits.CROWDED_BYTES
         if crowded and not isinstance(command, _Essential):
             raise Refusal("log_full", "This game's log is so long that it takes only moves now.")
 
     def frame(self, start: int, viewer: Viewer) -> tuple[bytes, int]:
         """The next records from `start` as this viewer may see them, and where to go on from."""
-        packed, room = [], limits.PAGE_BYTES
-        for seq in range(start, min(len(self.records), start + RECORDS_PER_FRAME)):
-            packed.append(self._packed_for(seq, viewer))
-            if (room := room - len(packed[-1])) < 0:
-                break
+        if start == self.state.seq and start not in self._shown_to_seat:  # nearly always, in live play
+            return self._latest_frame, start + 1
+        packed, room = self._shown[start : start + RECORDS_PER_FRAME], limits.PAGE_BYTES
+        for index, shown in enumerate(packed):
+            if viewer is not None and start + index in self._shown_to_seat:
+                packed[index] = self._shown_to_seat[start + index][viewer]
+            if (room := room - len(shown)) < 0:
+                del packed[index + 1 :]
         return records_frame(packed), start + len(packed)
 
-    def _packed_for(self, seq: int, viewer: Viewer) -> bytes:
-        shown, views = self.records[seq].shown_to(viewer), self._packed[seq]
-        return views.get(shown.events) or views.setdefault(shown.events, pack(shown))
+
+def _packed_views(sealed: Sealed) -> list[bytes]:
+    """For a spectator and then for each seat. Each distinct view is encoded once."""
+    views: dict[tuple[Event, ...], bytes] = {}
+    return [
+        views.get(shown.events) or views.setdefault(shown.events, pack_compact(shown))
+        for shown in map(sealed.shown_to, (None, *range(MAX_SEATS)))
+    ]

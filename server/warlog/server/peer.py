@@ -29,6 +29,7 @@ class Peer:
         self.closing = False
         self.followed: Followed | None = None
         self.player: int | None = None
+        self.seat: int | None = None
         self.is_host = False
         self.cursor = 0
         self.needs_status = False

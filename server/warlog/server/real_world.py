@@ -9,10 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
+import structlog
+
 from warlog.rules.commands import Move
 from warlog.server.store import Store, Write
 
 T = TypeVar("T")
+
+logger = structlog.get_logger()
 
 
 class RealWorld:
@@ -38,7 +42,9 @@ class RealWorld:
 
     def commit(self, write: Write, done: Callable[[str | None], None]) -> None:
         self._waiting.append((write, done))
-        self._commit_waiting()
+        if not self._committing:
+            self._committing = True
+            asyncio.get_running_loop().call_soon(self._commit_waiting)  # with all that this wake-up brings
 
     def close(self) -> None:
         """Lets a commit in flight finish. Nothing after it is stored or acknowledged."""
@@ -48,18 +54,19 @@ class RealWorld:
 
     def _commit_waiting(self) -> None:
         """No timer: whatever gathered during one commit shares the next."""
-        if self._committing or not self._waiting:
-            return
-        batch, self._waiting, self._committing = self._waiting, [], True
+        batch, self._waiting = self._waiting, []
+        self._committing = bool(batch)
 
         def committed(failures: list[str | None]) -> None:
-            loop = asyncio.get_running_loop()
             for (_, done), failure in zip(batch, failures, strict=True):
-                loop.call_soon(done, failure)  # one by one, so a fault in one game spares the others
-            self._committing = False
-            loop.call_soon(self._commit_waiting)
+                try:
+                    done(failure)
+                except Exception:  # a fault in one game spares the others
+                    logger.exception("publishing failed")
+            asyncio.get_running_loop().call_soon(self._commit_waiting)
 
-        self._run(self._writer, partial(self._store_all, [write for write, _ in batch]), committed)
+        if batch:
+            self._run(self._writer, partial(self._store_all, [write for write, _ in batch]), committed)
 
     def _store_all(self, writes: Sequence[Write]) -> list[str | None]:
         try:

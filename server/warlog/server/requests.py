@@ -71,16 +71,16 @@ class Requests:
 
     def _submit(self, peer: Peer, request: m.Submit) -> None:
         table, command = _followed(peer), request.command
-        if isinstance(command, c.HostCommand):
+        player = None
+        if isinstance(command, c.SeatCommand):
+            if (player := peer.player) is None:
+                raise Refusal("no_seat", "Only a player with a seat can do that.")
+        elif isinstance(command, c.HostCommand):
             _check_host(peer)
-        elif isinstance(command, c.SpectatorSay):
-            if peer.player is not None:
-                raise Refusal("not_spectator", "Players cannot talk in the spectators' channel.")
-        elif peer.player is None:
-            raise Refusal("no_seat", "Only a player with a seat can do that.")
-        player = peer.player if isinstance(command, c.SeatCommand) else None
-        is_repeat = command_key(player, command, request.id) in table.journal.done
-        if not isinstance(command, c.Move) and not is_repeat:
+        elif peer.player is not None:
+            raise Refusal("not_spectator", "Players cannot talk in the spectators' channel.")
+        is_talk = not isinstance(command, c.Move)
+        if is_talk and command_key(player, command, request.id) not in table.journal.done:
             _check_talk(table, peer)
         answer: Answer = _answering(peer, request, lambda seq: m.Committed(request.id, seq))
         table.enqueue(Job(command, answer, player, request.id, request.seen))
@@ -137,10 +137,8 @@ class Requests:
         is_host = request.host_token is not None
         if is_host and not hmac.compare_digest(token_hash(request.host_token or ""), table.keys.host_hash):
             raise Refusal("not_host", "That is not this game's host token.")
-        records = table.journal.records
-        if request.seq is not None and (
-            request.seq >= len(records) or records[request.seq].hash != request.hash
-        ):
+        hashes = table.journal.hashes
+        if request.seq is not None and (request.seq >= len(hashes) or hashes[request.seq] != request.hash):
             raise Refusal("diverged", "The server's log is not the one you were shown. Join again to see it.")
         peer.unfollow()
         peer.player, peer.is_host = player, is_host

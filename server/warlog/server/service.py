@@ -1,6 +1,7 @@
 """A running server: the store, its lock, the port, the announcement and the hub between them."""
 
 import asyncio
+import gc
 import os
 import secrets
 import sys
@@ -63,6 +64,8 @@ async def running(path: Path, bind: str | None, port: int, password: str = "") -
     """Serve the store at `path` until the block ends."""
     # A thinking bot hands the interpreter back sooner, so that other games do not wait for it.
     sys.setswitchinterval(0.001)
+    # States and messages form no cycles, and are freed without the collector's frequent sweeps.
+    gc.set_threshold(20_000)
     async with AsyncExitStack() as stack:
         stack.enter_context(_sole_use(path))
         listener = stack.enter_context(open_port(bind, port))

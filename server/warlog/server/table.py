@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import structlog
-from attrs import evolve, frozen
+from attrs import define, evolve
 
 from warlog.log.codec import pack
 from warlog.log.record import Head, Sealed
@@ -15,7 +15,8 @@ from warlog.protocol.summary import Summary, summarize
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
 from warlog.rules.lobby import ready_to_start
-from warlog.rules.state import Stage, State
+from warlog.rules.state import Stage
+from warlog.server.audience import Audience
 from warlog.server.bot_seats import BotSeats, pause_before_move
 from warlog.server.clock import TurnClock
 from warlog.server.guards import Allowance
@@ -32,7 +33,7 @@ logger = structlog.get_logger()
 Answer = Callable[[int | Refusal], None]
 
 
-@frozen
+@define
 class Job:
     """Something to commit: a command, a player's new token, or (for a join) both."""
 
@@ -49,11 +50,10 @@ class Table:
         self, world: World, journal: Journal, keys: Keys, tokens: dict[int, bytes], clock_used_ms: int = 0
     ) -> None:
         self.journal, self.keys, self.tokens = journal, keys, tokens
-        self.peers: list[Peer] = []
+        self.state = journal.state
+        self.audience = Audience(world.now())
         self.trouble: str | None = None
         self.rematch: str | None = None
-        self.visited_at = world.now()
-        self._was_followed = False
         self._world = world
         self._jobs: deque[Job] = deque()
         self._writing = False
@@ -62,18 +62,14 @@ class Table:
         self._bots = BotSeats(keys.secret)
         self._bot_thinking = False
         self._bot_move: tuple[int, c.Move] | None = None
-        self._moved_at = self._announced_at = self._written_at = world.now()
+        self._moved_at = self._written_at = world.now()
         self._talk: dict[int | str, Allowance] = defaultdict(
             lambda: Allowance(limits.TALK_PER_SECOND, limits.TALK_BURST)
         )
 
-    @property
-    def state(self) -> State:
-        return self.journal.state
-
     def summary(self) -> Summary:
-        summary = summarize(self.state, self.journal.records[-1].record.time)
-        return evolve(summary, host_present=any(peer.is_host for peer in self.peers))
+        summary = summarize(self.state, self.journal.updated)
+        return evolve(summary, host_present=any(peer.is_host for peer in self.audience.peers))
 
     def player_with(self, token: bytes) -> int | None:
         return next((player for player, known in self.tokens.items() if known == token), None)
@@ -81,11 +77,8 @@ class Table:
     def seat_with(self, token: bytes) -> int | None:
         return self.state.seat_of(self.player_with(token))
 
-    def connected_seats(self) -> list[int]:
-        return sorted(seat for peer in self.peers if (seat := self.state.seat_of(peer.player)) is not None)
-
     def awaits_copies(self) -> bool:
-        return self.state.stage is Stage.OVER and not all(peer.has_copy for peer in self.peers)
+        return self.state.stage is Stage.OVER and not all(peer.has_copy for peer in self.audience.peers)
 
     def may_talk(self, who: int | str) -> bool:
         return self._talk[who].spend(1, self._world.now())
@@ -94,47 +87,34 @@ class Table:
 
     def admit(self, peer: Peer) -> None:
         peer.followed = self
-        self.peers.append(peer)
-        self._was_followed = True
-        # By when they were opened: a late word from a dead connection must not unseat the one after it.
-        for older in sorted(self._peers_of(peer.player), key=lambda other: other.opened_at)[:-1]:
-            older.close("replaced", "Your seat was opened in another window.")
-        self.announce()
+        self.audience.admit(peer, self.state, self._world.now())
         self.advance()
 
     def leave(self, peer: Peer) -> None:
-        self.peers.remove(peer)
-        self.visited_at = self._world.now()
-        self.announce()
+        self.audience.leave(peer, self._world.now())
 
     def announce(self) -> None:
-        self._announced_at = self._world.now()
-        for peer in self.peers:
-            peer.needs_status = True
-            peer.wake()
+        self.audience.announce(self._world.now())
 
     def frame_for(self, peer: Peer) -> bytes | None:
-        if peer.cursor < len(self.journal.records):
-            frame, peer.cursor = self.journal.frame(peer.cursor, self.state.seat_of(peer.player))
+        if peer.cursor <= self.state.seq:
+            frame, peer.cursor = self.journal.frame(peer.cursor, peer.seat)
             return frame
         if not peer.needs_status:
             return None
         peer.needs_status = False
-        connected, left = self.connected_seats(), self._time_left()
+        seated, left = self.audience.seated, self._time_left()
         return pack(
             Status(
                 seq=self.state.seq,
-                connected=tuple(connected),
-                spectators=len(self.peers) - len(connected),
+                connected=tuple(sorted(seated)),
+                spectators=len(self.audience.peers) - len(seated),
                 clock_ms=None if left is None else round(left * 1000),
                 clock_running=self._clock.running,
                 trouble=self.trouble,
                 rematch=self.rematch,
             )
         )
-
-    def _peers_of(self, player: int | None) -> list[Peer]:
-        return [peer for peer in self.peers if player is not None and peer.player == player]
 
     # Commands
 
@@ -147,12 +127,14 @@ class Table:
 
     def tick(self) -> None:
         now = self._world.now()
-        if now - self._announced_at >= limits.HEARTBEAT_SECONDS:
-            self.announce()
+        self.audience.tick(now)
         if self._retry and now >= self._retry[0]:
             (_, again), self._retry = self._retry, None
             again()
-        self.advance()
+        state = self.state
+        awaits_a_person = state.stage is Stage.PLAYING and not state.seats[state.position.turn].bot
+        if self._clock.running or not awaits_a_person:
+            self.advance()
 
     def advance(self) -> None:
         """Begin the next write, unless one is in flight."""
@@ -180,17 +162,18 @@ class Table:
         state = self.state
         if state.stage is Stage.OVER:
             return None
-        if len(self.journal.records) >= limits.MAX_RECORDS - 1 or self._is_forgotten_lobby():
+        if state.seq + 2 >= limits.MAX_RECORDS:
             return c.Abandon()
-        if ready_to_start(state):
-            return c.Start()
-        if back := [seat for seat in self.connected_seats() if state.seats[seat].bot]:
-            return c.TakeBack(back[0])
+        if state.stage is Stage.LOBBY:
+            return c.Abandon() if self._is_forgotten() else c.Start() if ready_to_start(state) else None
+        for seat in self.audience.seated:
+            if state.seats[seat].bot:
+                return c.TakeBack(seat)
         return c.TimeOut() if self._clock.running and self._time_left() == 0 else None
 
-    def _is_forgotten_lobby(self) -> bool:
-        untouched_ms = self._world.unix_ms() - self.journal.records[-1].record.time
-        return self.state.stage is Stage.LOBBY and not self.peers and untouched_ms > limits.LOBBY_DAYS * 864e5
+    def _is_forgotten(self) -> bool:
+        untouched_ms = self._world.unix_ms() - self.journal.updated
+        return not self.audience.peers and untouched_ms > limits.LOBBY_DAYS * 864e5
 
     def _begin(self, job: Job) -> None:
         state, command = self.state, job.command
@@ -206,13 +189,10 @@ class Table:
         if (seq := self.journal.done.get(command_key(job.player, command, job.command_id))) is not None:
             job.answer(seq)
             return
-        if (
-            isinstance(command, c.Move)
-            and job.seen is not None
-            and not state.moved_at <= job.seen <= state.seq
-        ):
+        is_behind = job.seen is not None and not state.moved_at <= job.seen <= state.seq
+        if is_behind and isinstance(command, c.Move):
             raise Refusal("stale", "The board changed before that arrived. Look again and repeat it.")
-        if isinstance(command, c.HandToBot) and command.seat in self.connected_seats():
+        if isinstance(command, c.HandToBot) and command.seat in self.audience.seated:
             raise Refusal("seat_present", f"{state.name_of(command.seat)} is connected and keeps the seat.")
         self.journal.check_room(command)
         self._write(job, *self._append(state.seat_of(job.player), command, job.command_id))
@@ -221,22 +201,26 @@ class Table:
         return self.journal.head.append(seat, command, command_id, self._world.unix_ms())
 
     def _write(self, job: Job, sealed: Sealed | None, head: Head) -> None:
-        assert head.state is not None
+        before, state = self.state, head.state
+        assert state is not None
         self._writing, self._written_at = True, self._world.now()
-        write = Write(
-            summary=summarize(head.state, self._world.unix_ms()),
-            clock_used_ms=round(self._clock.used(head.state.turns, self._world.now()) * 1000),
-            record=sealed,
-            token=(job.player or head.state.seq, job.token) if job.token else None,
-        )
+        # Most moves change nothing that a list of games shows, and then the record is all there is to store.
+        is_news = state.position.round != before.position.round or state.stage is not before.stage
+        summary = summarize(state, self._world.unix_ms()) if is_news or not state.turns else None
+        used_ms = None
+        if state.settings.turn_seconds:
+            used_ms = round(self._clock.used(state.turns, self._written_at) * 1000)
+        token = (job.player or state.seq, job.token) if job.token else None
+        self._commit(job, Write(state.game, sealed, summary, used_ms, token), head)
 
+    def _commit(self, job: Job, write: Write, head: Head) -> None:
         def done(failure: str | None) -> None:
             self._set_trouble(failure)
             if failure is None:
                 self._publish(job, write, head)
             else:
                 # The very same record is tried again, so it may have landed or not, and no die is rerolled.
-                self._retry = (self._world.now() + RETRY_SECONDS, partial(self._world.commit, write, done))
+                self._retry = (self._world.now() + RETRY_SECONDS, partial(self._commit, job, write, head))
 
         self._world.commit(write, done)
 
@@ -244,26 +228,30 @@ class Table:
         before = self.state
         if write.record:
             self.journal.add(write.record, head)
-        state = self.state
+        state = self.state = self.journal.state
         if write.token:
-            self.tokens[write.token[0]] = write.token[1]
-            for peer in self._peers_of(write.token[0]):
-                peer.close("seat_moved", "Your seat was moved to another computer.")
+            self._move_seat(*write.token)
         job.answer(state.seq)
-        for peer in list(self.peers):
-            if peer.player is not None and state.seat_of(peer.player) is None:
-                peer.player = None
+        for peer in self.audience.peers:
+            peer.wake()
+        if state.seats is not before.seats:
+            for peer in self.audience.reseat(state):
                 if not isinstance(job.command, c.Leave):  # whoever leaves stays to see that it is done
                     peer.close("removed", "The host has removed you from this game.")
-            peer.wake()
+            self.announce()
+        elif state.settings.turn_seconds and state.turns != before.turns:
+            self.announce()
         if state.moved_at != before.moved_at:
             self._moved_at = self._world.now()
-        if state.seats != before.seats or (state.turns != before.turns and state.settings.turn_seconds):
-            self.announce()
         if state.stage is not before.stage:
             logger.info("game stage changed", game=state.game, stage=state.stage.value)
         self._writing = False
         self.advance()
+
+    def _move_seat(self, player: int, token: bytes) -> None:
+        self.tokens[player] = token
+        for peer in [peer for peer in self.audience.seated.values() if peer.player == player]:
+            peer.close("seat_moved", "Your seat was moved to another computer.")
 
     def _set_trouble(self, failure: str | None) -> None:
         trouble = failure and f"The server cannot save the game ({failure}). Play resumes when it can."
@@ -279,8 +267,10 @@ class Table:
 
     def _set_clock(self) -> None:
         state, was_running = self.state, self._clock.running
+        if not state.settings.turn_seconds:
+            return
         # After a restart the clock waits for someone to come back, or a saved game would play itself.
-        running = self._is_timed() and not (state.paused or self.trouble) and self._was_followed
+        running = self._is_timed() and not (state.paused or self.trouble) and self.audience.has_come
         self._clock.set(state.turns, running, self._world.now())
         if running != was_running:
             self.announce()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from warlog.log.codec import DecodeError
-from warlog.log.record import NO_HASH, Sealed, digest, unseal
+from warlog.log.record import NO_HASH, Record, Sealed, decode_record, digest
 from warlog.rules.events import GameEnded
 
 
@@ -31,23 +31,21 @@ class Log:
 def read_chain(stored: Iterable[tuple[bytes, bytes]]) -> Log:
     """`stored` gives each record's bytes and the hash that was kept with them."""
     records: list[Sealed] = []
+    prev = NO_HASH
     for seq, (body, kept_hash) in enumerate(stored):
-        link = _link(body, kept_hash, seq, records[-1].hash if records else NO_HASH)
-        if isinstance(link, str):
-            return Log(tuple(records), Fault(seq, link))
-        records.append(link)
+        try:
+            record = decode_record(body) if digest(body) == kept_hash else None
+        except DecodeError as error:
+            return Log(tuple(records), Fault(seq, f"it cannot be read: {error}"))
+        if record is None or record.seq != seq or record.prev != prev:
+            return Log(tuple(records), Fault(seq, _broken_link(record, seq)))
+        records.append(Sealed(record, body, prev := kept_hash))
     return Log(tuple(records))
 
 
-def _link(body: bytes, kept_hash: bytes, seq: int, prev: bytes) -> Sealed | str:
-    if digest(body) != kept_hash:
+def _broken_link(record: Record | None, seq: int) -> str:
+    if record is None:
         return "its bytes do not match its hash"
-    try:
-        sealed = unseal(body)
-    except DecodeError as error:
-        return f"it cannot be read: {error}"
-    if sealed.record.seq != seq:
-        return f"it is numbered {sealed.record.seq}, so records are missing or out of order"
-    if sealed.record.prev != prev:
-        return "it does not follow from the record before"
-    return sealed
+    if record.seq != seq:
+        return f"it is numbered {record.seq}, so records are missing or out of order"
+    return "it does not follow from the record before"

@@ -1,18 +1,17 @@
 """One record for each accepted command, chained to the one before by its hash."""
 
 import hashlib
-import hmac
 from typing import Any
 
 from attrs import field, frozen
 
-from warlog.log.codec import STRICT, DecodeError, pack, plain, unpack
+from warlog.log.codec import DecodeError, pack, plain, unpack
+from warlog.log.decoder import STRICT
 from warlog.rules.commands import Command
-from warlog.rules.decide import RULES_REVISION, decide
-from warlog.rules.dice import CommittedDice, dice_for
+from warlog.rules.decide import RULES_REVISION, carry_out
+from warlog.rules.dice import CommittedDice, dice_for, mac
 from warlog.rules.events import Event
-from warlog.rules.fold import apply
-from warlog.rules.redact import Viewer, redact
+from warlog.rules.redact import Viewer, is_public, redact
 from warlog.rules.state import State
 
 NO_HASH = bytes(32)
@@ -57,8 +56,9 @@ class Sealed:
     hash: bytes
 
     def shown_to(self, viewer: Viewer) -> Shown:
-        record = self.record
-        events = tuple(redact(event, viewer) for event in record.events)
+        record, events = self.record, self.record.events
+        if not is_public(events):
+            events = tuple([redact(event, viewer) for event in events])
         return Shown(record.seq, record.time, record.seat, events, self.hash)
 
     def as_json(self) -> dict[str, Any]:
@@ -71,7 +71,7 @@ def digest(body: bytes) -> bytes:
 
 def salt_for(secret: bytes, seq: int) -> bytes:
     """Without a salt, a few dozen guesses against a public hash would give away a drawn card."""
-    return hmac.digest(secret, b"salt\0" + seq.to_bytes(8), "sha256")[:16]
+    return mac(secret, b"salt\0" + seq.to_bytes(8))[:16]
 
 
 def seal(record: Record) -> Sealed:
@@ -79,9 +79,9 @@ def seal(record: Record) -> Sealed:
     return Sealed(record, body, digest(body))
 
 
-def unseal(body: bytes) -> Sealed:
+def decode_record(body: bytes) -> Record:
     """Read stored bytes, or raise `DecodeError`. This is where an older record would be upgraded."""
-    return Sealed(STRICT.structure(unpack(body), Record), body, digest(body))
+    return STRICT.structure(unpack(body), Record)
 
 
 @frozen
@@ -96,8 +96,8 @@ class Head:
         """Decide the command and return its record with the head that follows. It may raise `Refusal`."""
         state = self.state
         dice = dice_for(state, self.secret) if state else CommittedDice(self.secret, ())
-        events = decide(state, seat, command, dice)
-        seq = state.seq + 1 if state else 0
+        events, after = carry_out(state, seat, command, dice)
+        seq = after.seq
         salt = salt_for(self.secret, seq)
         sealed = seal(Record(seq, time, seat, command_id, command, events, RULES_REVISION, salt, self.hash))
-        return sealed, Head(self.secret, apply(state, events), sealed.hash)
+        return sealed, Head(self.secret, after, sealed.hash)

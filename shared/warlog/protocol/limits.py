@@ -16,9 +16,9 @@ HELLO_SECONDS = 10.0
 HEARTBEAT_SECONDS = 3.0
 SILENCE_SECONDS = 12.0  # a peer that is quiet for this long is taken to be gone
 
-MAX_CONNECTIONS = 800
-MAX_CONNECTIONS_PER_ADDRESS = 200
-MAX_OPEN_GAMES = 250
+MAX_CONNECTIONS = 4_000
+MAX_CONNECTIONS_PER_ADDRESS = 200  # but for the server's own machine, where tunnels arrive too
+MAX_OPEN_GAMES = 600
 LOBBY_DAYS = 7  # a lobby that nobody has touched for this long is abandoned
 MAX_RECORDS = 200_000
 CROWDED_RECORDS = 100_000  # from here on, a log takes only what brings its game nearer the end

@@ -1,12 +1,15 @@
 """Messages to bytes and back. Servers are strict; clients let later versions add fields."""
 
 from collections.abc import Sequence, Sized
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import msgpack
 
-from warlog.log.codec import STRICT, TOLERANT, DecodeError, check_nesting, unpack
+from warlog.log.codec import DecodeError, check_nesting, unpack
+from warlog.log.decoder import COMPACT, STRICT, TOLERANT
+from warlog.log.record import Shown
 from warlog.protocol.limits import MAX_HELLO_BYTES, MAX_ID_LENGTH, MAX_REQUEST_BYTES, MAX_REQUEST_VALUES
 from warlog.protocol.messages import Hello, Records, Request, ServerMessage
 from warlog.rules.board import MAX_CARDS
@@ -24,31 +27,46 @@ class BadRequest(DecodeError):
 
 def decode_hello(frame: bytes | str) -> Hello:
     """Tolerant, so that a later client is told about versions and not about its extra fields."""
-    return TOLERANT.structure(_unpack(frame, MAX_HELLO_BYTES), Hello)
+    value = _unpack(frame, MAX_HELLO_BYTES)
+    check_nesting(value)
+    return TOLERANT.structure(value, Hello)
 
 
 def decode_request(frame: bytes | str) -> Request:
     value = _unpack(frame, MAX_REQUEST_BYTES)
-    request_id: str = STRICT.structure(value.get("id") if type(value) is dict else None, str)
+    try:
+        request: Request = STRICT.structure(value, Request)
+    except DecodeError as error:
+        check_nesting(value)  # only here, since no request that can be read is deep
+        request_id: str = STRICT.structure(value.get("id") if type(value) is dict else None, str)
+        raise BadRequest(_checked_id(request_id), str(error)) from error
+    _checked_id(request.id)
+    return request
+
+
+def _checked_id(request_id: str) -> str:
     if not 0 < len(request_id) <= MAX_ID_LENGTH:
         raise DecodeError(f"an id is 1 to {MAX_ID_LENGTH} characters")
-    try:
-        return STRICT.structure(value, Request)
-    except DecodeError as error:
-        raise BadRequest(request_id, str(error)) from error
+    return request_id
 
 
 def decode_server_message(frame: bytes | str) -> ServerMessage:
     if isinstance(frame, str):
         raise DecodeError("it is text, not binary")
-    return TOLERANT.structure(unpack(frame), ServerMessage)
+    value = unpack(frame)
+    if type(value) is dict and value.get("type") == Records.tag:
+        return Records(COMPACT.structure(value.get("records"), tuple[Shown, ...]))
+    return TOLERANT.structure(value, ServerMessage)
 
 
 def records_frame(packed: Sequence[bytes]) -> bytes:
-    """A `Records` message from records that were packed once for everyone with the same view."""
-    packer = msgpack.Packer()
-    start = [packer.pack_map_header(2), *map(packer.pack, ("type", Records.tag, "records"))]
-    return b"".join([*start, packer.pack_array_header(len(packed)), *packed])
+    """A `Records` message, from records that were put in compact form once for all with the same view."""
+    return _records_start(len(packed)) + b"".join(packed)
+
+
+@cache
+def _records_start(count: int) -> bytes:
+    return msgpack.packb({"type": Records.tag, "records": [None] * count}).removesuffix(b"\xc0" * count)
 
 
 def _unpack(frame: bytes | str, limit: int) -> Any:
@@ -58,9 +76,7 @@ def _unpack(frame: bytes | str, limit: int) -> Any:
         raise DecodeError(f"it is over the limit of {limit:,} bytes")
     if len(frame) > MAX_REQUEST_VALUES:
         _check_values(frame)
-    value = unpack(frame)
-    check_nesting(value)
-    return value
+    return unpack(frame)
 
 
 def _check_values(frame: bytes) -> None:

@@ -1,36 +1,40 @@
 """Books events into state. There are no rules here: whatever an event says, happened."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, assert_never
+from typing import Any, assert_never, cast
 
 import attrs
 
 from warlog.rules import events as e
-from warlog.rules.state import (
-    Checkpoint,
-    Hand,
-    Position,
-    Seat,
-    Stage,
-    State,
-    changed,
-    empty_position,
-    with_item,
-)
+from warlog.rules.booking import REDUCERS
+from warlog.rules.state import Checkpoint, Seat, Stage, State, changed, empty_position, with_item
+
+_OtherEvent = e.TableEvent | e.Undone | e.Rewound
+_BEGIN_A_TURN = {e.GameStarted, e.TurnStarted}
 
 
-def evolve(state: State | None, event: e.Event) -> State:
+def evolve(state: State | None, *events: e.Event) -> State:
     if state is None:
-        return _create(event)
-    if isinstance(event, e.PositionEvent):
-        return changed(state, position=_book(state.position, event), **_counters(state, event))
-    if isinstance(event, e.Undone | e.Rewound):
-        return _go_back(state, event.to)
-    return _book_at_table(state, event)
+        state, events = _create(events), events[1:]
+    # The counters live outside the position, so that going back never reuses dice or resets a clock.
+    position, dice, cards, turns = state.position, state.dice_rolled, state.cards_drawn, state.turns
+    for event in events:
+        if book := REDUCERS.get(type(event)):
+            position = book(position, event)
+        else:
+            state = _book_at_table(changed(state, position=position), cast(_OtherEvent, event))
+            position = state.position
+        if type(event) is e.Attacked:
+            for roll in event.rolls:
+                dice += len(roll.attack) + len(roll.defence)
+        elif type(event) is e.CardDrawn:
+            cards += 1
+        elif type(event) in _BEGIN_A_TURN:
+            turns += 1
+    return changed(state, position=position, dice_rolled=dice, cards_drawn=cards, turns=turns)
 
 
-def _create(event: e.Event) -> State:
-    if not isinstance(event, e.GameCreated):
+def _create(events: tuple[e.Event, ...]) -> State:
+    if not events or not isinstance(event := events[0], e.GameCreated):
         raise ValueError("a log must begin by creating a game")
     return State(
         game=event.game,
@@ -45,19 +49,6 @@ def _create(event: e.Event) -> State:
     )
 
 
-def _counters(state: State, event: e.PositionEvent) -> dict[str, Any]:
-    """These live outside the position, so that going back never reuses dice or resets a clock."""
-    match event:
-        case e.Attacked():
-            thrown = sum(len(roll.attack) + len(roll.defence) for roll in event.rolls)
-            return {"dice_rolled": state.dice_rolled + thrown}
-        case e.CardDrawn():
-            return {"cards_drawn": state.cards_drawn + 1}
-        case e.TurnStarted():
-            return {"turns": state.turns + 1}
-    return {}
-
-
 def _go_back(state: State, seq: int) -> State:
     points: list[Checkpoint | None] = [*state.undo_points, state.turn_start]
     for point in points:
@@ -67,7 +58,7 @@ def _go_back(state: State, seq: int) -> State:
     raise ValueError(f"record {seq} is not a point that the game can return to")
 
 
-def _book_at_table(state: State, event: e.TableEvent) -> State:
+def _book_at_table(state: State, event: _OtherEvent) -> State:
     def seat_with(index: int, **changes: Any) -> State:
         return changed(
             state, seats=with_item(state.seats, index, attrs.evolve(state.seats[index], **changes))
@@ -96,8 +87,7 @@ def _book_at_table(state: State, event: e.TableEvent) -> State:
         case e.ColourChanged(seat, colour):
             return seat_with(seat, colour=colour)
         case e.GameStarted(order):
-            position = changed(state.position, order=order)
-            return changed(state, stage=Stage.PLAYING, position=position, turns=state.turns + 1)
+            return changed(state, stage=Stage.PLAYING, position=changed(state.position, order=order))
         case e.PauseChanged(paused):
             return changed(state, paused=paused)
         case e.StandInChanged(seat, level):
@@ -112,91 +102,9 @@ def _book_at_table(state: State, event: e.TableEvent) -> State:
             return changed(state, rewind_votes=(*state.rewind_votes, seat) if agree else ())
         case e.GameEnded(outcome):
             return changed(state, stage=Stage.OVER, outcome=outcome, paused=False, rewind_votes=())
+        case e.Undone(_, to) | e.Rewound(_, to):
+            return _go_back(state, to)
         case e.Said() | e.SpectatorSaid() | e.Withheld() | e.TimedOut():
             return state
         case _:
             assert_never(event)
-
-
-def _book(position: Position, event: e.PositionEvent) -> Position:
-    p = position
-    match event:
-        case e.PhaseChanged(phase):
-            return changed(p, phase=phase)
-        case e.Attacked(source=source, target=target, rolls=rolls):
-            ours = sum(roll.attacker_losses for roll in rolls)
-            theirs = sum(roll.defender_losses for roll in rolls)
-            armies = _added(p.armies, (source, -ours), (target, -theirs))
-            return changed(p, armies=armies, fallen=p.fallen + ours + theirs, attacked=True)
-        case e.Conquered(seat, conquest):
-            owners = with_item(p.owners, conquest.target, seat)
-            return changed(p, owners=owners, conquest=conquest, conquered=True)
-        case e.MovedIn(_, source, target, moved) | e.Fortified(_, source, target, moved):
-            return changed(p, armies=_added(p.armies, (source, -moved), (target, moved)), conquest=None)
-        case e.ArmiesPlaced(seat, territory, placed):
-            return changed(_from_reserve(p, seat, [(territory, placed)]), to_place=p.to_place - placed)
-        case e.ArmiesGranted(seat, granted):
-            return changed(p, reserves=_added(p.reserves, (seat, granted)), raised=p.raised + granted)
-        case e.TurnStarted(seat, round_, phase, to_place):
-            fresh: dict[str, Any] = {"attacked": False, "conquered": False, "card_bonus_taken": False}
-            return changed(p, turn=seat, round=round_, phase=phase, to_place=to_place, **fresh)
-        case e.CardDrawn(seat, card):
-            return changed(p, hands=with_item(p.hands, seat, (*p.hands[seat], card)))
-        case e.CardsTraded(seat, cards, worth):
-            return changed(
-                p,
-                hands=with_item(p.hands, seat, _without(p.hands[seat], cards)),
-                discards=p.discards + cards,
-                sets_traded=p.sets_traded + 1,
-                reserves=_added(p.reserves, (seat, worth)),
-                to_place=p.to_place + worth,
-                raised=p.raised + worth,
-            )
-        case e.CardBonusPlaced(_, territory, bonus):
-            armies = _added(p.armies, (territory, bonus))
-            return changed(p, armies=armies, raised=p.raised + bonus, card_bonus_taken=True)
-        case e.DeckRefilled():
-            return changed(p, discards=())
-        case e.Eliminated(seat, by, captured):
-            hands = with_item(with_item(p.hands, by, p.hands[by] + captured), seat, ())
-            return changed(p, hands=hands, eliminated_by=with_item(p.eliminated_by, seat, by))
-        case e.TerritoryClaimed(seat, territory):
-            return _settle(p, seat, [territory])
-        case e.TerritoriesDealt(seat, territories):
-            return _settle(p, seat, territories)
-        case e.ArmiesScattered(seat, territories):
-            return _from_reserve(p, seat, [(territory, 1) for territory in territories])
-        case e.MissionDealt(seat, mission):
-            return changed(p, missions=with_item(p.missions, seat, mission))
-        case e.CapitalChosen(seat, capital):
-            return changed(p, capitals=with_item(p.capitals, seat, capital))
-        case e.CapitalsRevealed(capitals, retired):
-            return changed(p, capitals=capitals, capitals_revealed=True, retired_cards=retired)
-        case _:
-            assert_never(event)
-
-
-def _added(numbers: tuple[int, ...], *changes: tuple[int, int]) -> tuple[int, ...]:
-    totals = list(numbers)
-    for index, change in changes:
-        totals[index] += change
-    return tuple(totals)
-
-
-def _from_reserve(position: Position, seat: int, placed: Sequence[tuple[int, int]]) -> Position:
-    reserves = _added(position.reserves, (seat, -sum(armies for _, armies in placed)))
-    return changed(position, armies=_added(position.armies, *placed), reserves=reserves)
-
-
-def _settle(position: Position, seat: int, territories: Sequence[int]) -> Position:
-    owners = list(position.owners)
-    for territory in territories:
-        owners[territory] = seat
-    return changed(_from_reserve(position, seat, [(t, 1) for t in territories]), owners=tuple(owners))
-
-
-def _without(hand: Hand, cards: Iterable[int]) -> Hand:
-    left = list(hand)
-    for card in cards:
-        left.remove(card if card in left else None)
-    return tuple(left)

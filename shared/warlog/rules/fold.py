@@ -13,7 +13,8 @@ from warlog.rules.state import Checkpoint, State, changed
 from warlog.rules.vetting import vet
 
 # Nothing in these was left to chance or showed anyone a card.
-_UNDOABLE = (e.ArmiesPlaced, e.MovedIn, e.Fortified, e.PhaseChanged)
+_UNDOABLE = {e.ArmiesPlaced, e.MovedIn, e.Fortified, e.PhaseChanged}
+_GOING_BACK = {e.Undone, e.Rewound}
 # Both are far beyond real play. They keep the cost of a record from growing with the length of a log.
 MAX_UNDO = 1_000
 MAX_EVENTS = 200
@@ -21,10 +22,7 @@ MAX_EVENTS = 200
 
 def apply(before: State | None, events: Sequence[e.Event]) -> State:
     """The state after one more record."""
-    state = before
-    for event in events:
-        state = evolve(state, event)
-    return _close_record(before, state, events)
+    return close_record(before, evolve(before, *events), events)
 
 
 def apply_untrusted(before: State | None, events: Sequence[e.Event]) -> State:
@@ -38,25 +36,25 @@ def apply_untrusted(before: State | None, events: Sequence[e.Event]) -> State:
     for event in events:
         vet(state, event)
         state = evolve(state, event)
-    state = _close_record(before, state, events)
+    assert state is not None
+    state = close_record(before, state, events)
     if broken := broken_invariants(state):
         raise ValueError(broken[0])
     return state
 
 
-def _close_record(before: State | None, state: State | None, events: Sequence[e.Event]) -> State:
-    if state is None:
-        raise ValueError("a log must begin by creating a game")
+def close_record(before: State | None, state: State, events: Sequence[e.Event]) -> State:
+    """Number the record whose events have evolved `before` into `state`, and keep the ways back."""
     if before is None:
         return state
-    seq = before.seq + 1
-    went_back = any(isinstance(event, e.Undone | e.Rewound) for event in events)
+    seq, kinds = before.seq + 1, set(map(type, events))
+    went_back = not kinds.isdisjoint(_GOING_BACK)
     if state.position is before.position and not went_back:
         return changed(state, seq=seq)
     points, turn_start = state.undo_points, state.turn_start
     if state.turns != before.turns:
         points, turn_start = (), Checkpoint(seq, state.position)
-    elif all(isinstance(event, _UNDOABLE) for event in events):
+    elif kinds <= _UNDOABLE:
         points = (*points[1 - MAX_UNDO :], Checkpoint(before.moved_at, before.position))
     elif not went_back:
         points = ()

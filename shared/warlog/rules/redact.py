@@ -3,7 +3,8 @@
 Folding redacted events gives the same state as viewing the fold of the whole ones.
 """
 
-from typing import TypeVar, assert_never
+from collections.abc import Iterable
+from typing import TypeVar, assert_never, get_args
 
 import attrs
 
@@ -14,9 +15,56 @@ Viewer = int | None
 
 T = TypeVar("T")
 
+_PublicEvent = (
+    e.ArmiesGranted
+    | e.ArmiesPlaced
+    | e.ArmiesScattered
+    | e.Attacked
+    | e.BotSeated
+    | e.CapitalsRevealed
+    | e.CardBonusPlaced
+    | e.CardsTraded
+    | e.ColourChanged
+    | e.Configured
+    | e.Conquered
+    | e.DeckRefilled
+    | e.DefenceChanged
+    | e.Fortified
+    | e.GameEnded
+    | e.GameStarted
+    | e.MovedIn
+    | e.PauseChanged
+    | e.PhaseChanged
+    | e.PlayerJoined
+    | e.ReadyChanged
+    | e.Resigned
+    | e.RewindAnswered
+    | e.RewindAsked
+    | e.Rewound
+    | e.Said
+    | e.SeatAdded
+    | e.SeatOpened
+    | e.SeatRemoved
+    | e.StandInChanged
+    | e.TerritoriesDealt
+    | e.TerritoryClaimed
+    | e.TimedOut
+    | e.TurnStarted
+    | e.Undone
+    | e.Withheld
+)
+_PUBLIC = frozenset(get_args(_PublicEvent))
+
+
+def is_public(events: Iterable[e.Event]) -> bool:
+    """Whether every viewer sees them whole."""
+    return _PUBLIC.issuperset(map(type, events))
+
 
 def redact(event: e.Event, viewer: Viewer) -> e.Event:
     """Every kind of event is listed, so a new one cannot slip through unconsidered."""
+    if isinstance(event, _PublicEvent):
+        return event
     match event:
         case e.CardDrawn(seat):
             return event if viewer == seat else e.CardDrawn(seat, None)
@@ -30,45 +78,6 @@ def redact(event: e.Event, viewer: Viewer) -> e.Event:
             return event if viewer is None else e.Withheld()
         case e.GameCreated(position=position):
             return attrs.evolve(event, position=view_position(position, viewer)) if position else event
-        case (
-            e.ArmiesGranted()
-            | e.ArmiesPlaced()
-            | e.ArmiesScattered()
-            | e.Attacked()
-            | e.BotSeated()
-            | e.CapitalsRevealed()
-            | e.CardBonusPlaced()
-            | e.CardsTraded()
-            | e.ColourChanged()
-            | e.Configured()
-            | e.Conquered()
-            | e.DeckRefilled()
-            | e.DefenceChanged()
-            | e.Fortified()
-            | e.GameEnded()
-            | e.GameStarted()
-            | e.MovedIn()
-            | e.PauseChanged()
-            | e.PhaseChanged()
-            | e.PlayerJoined()
-            | e.ReadyChanged()
-            | e.Resigned()
-            | e.RewindAnswered()
-            | e.RewindAsked()
-            | e.Rewound()
-            | e.Said()
-            | e.SeatAdded()
-            | e.SeatOpened()
-            | e.SeatRemoved()
-            | e.StandInChanged()
-            | e.TerritoriesDealt()
-            | e.TerritoryClaimed()
-            | e.TimedOut()
-            | e.TurnStarted()
-            | e.Undone()
-            | e.Withheld()
-        ):
-            return event
         case _:
             assert_never(event)
 

@@ -186,6 +186,7 @@ class State:
 
 
 Wide = TypeVar("Wide", Position, State)
+_blank, _set = object.__new__, object.__setattr__
 
 
 def changed(old: Wide, **changes: Any) -> Wide:
@@ -193,6 +194,6 @@ def changed(old: Wide, **changes: Any) -> Wide:
     fields = old.__dict__ | changes
     if len(fields) > len(old.__dict__):
         raise TypeError(f"{type(old).__name__} has no field {', '.join(fields.keys() - old.__dict__.keys())}")
-    new = object.__new__(type(old))
-    object.__setattr__(new, "__dict__", fields)
+    new = _blank(type(old))
+    _set(new, "__dict__", fields)
     return new

@@ -9,6 +9,7 @@ import pytest
 from attrs import evolve
 from websockets.asyncio.server import serve
 
+from tests.protocol.frames import frame_of
 from tests.rules.tables import Table
 from tests.server.live import PATIENCE
 from warlog.client.home import Home
@@ -18,7 +19,6 @@ from warlog.client.net.link import Link, Unreachable
 from warlog.client.receipt_book import stored_receipts
 from warlog.client.sitting import Venue, attend, join
 from warlog.log.audit import audit
-from warlog.log.codec import pack
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.protocol.summary import summarize
@@ -44,10 +44,10 @@ SUMMARY = summarize(HONEST.states[0], 0)
 async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, **options):
     async def converse(connection):
         await connection.recv()
-        await connection.send(pack(m.Welcome(PROTOCOL_VERSION, "1", "mock")))
+        await connection.send(frame_of(m.Welcome(PROTOCOL_VERSION, "1", "mock")))
         async for frame in connection:
             for message in answers(decode_request(frame)):
-                await connection.send(pack(message))
+                await connection.send(frame_of(message))
 
     def answers(request):
         match request:

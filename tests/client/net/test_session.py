@@ -7,10 +7,10 @@ from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.protocol.frames import frame_of
 from tests.rules.strategies import values
 from tests.rules.tables import Table
 from warlog.client.net.session import Credentials, Interrupted, Session
-from warlog.log.codec import pack
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION, SILENCE_SECONDS
 from warlog.protocol.wire import VERSION, decode_request
@@ -25,7 +25,7 @@ KNOWN = 6
 
 def hear(session, *messages):
     for message in messages:
-        session.receive(pack(message), 0)
+        session.receive(frame_of(message), 0)
 
 
 def connect(session):
@@ -85,7 +85,7 @@ def test_silence_ends_a_connection_but_a_server_that_cannot_save_may_take_its_ti
     session = following()
     say(session, [])
     for now in range(100):
-        session.receive(pack(m.Status(KNOWN - 1, trouble="The disk is full.")), now)
+        session.receive(frame_of(m.Status(KNOWN - 1, trouble="The disk is full.")), now)
         session.check(now)
 
     with pytest.raises(Interrupted):
@@ -126,7 +126,7 @@ def test_a_status_is_cut_down_to_what_is_possible():
 
     hear(session, m.Status(0, (1, 1, 99), 10**12, 2**62, True, "x" * 10**6, "../../elsewhere"))
 
-    assert session.status == m.Status(0, (1,), 800, 60_000, True, "x" * 300, None)
+    assert session.status == m.Status(0, (1,), 4_000, 60_000, True, "x" * 300, None)
 
 
 def test_a_newer_server_that_says_welcome_anyway_is_named_with_both_versions():

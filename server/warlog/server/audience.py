@@ -1,0 +1,66 @@
+"""Who follows one game, in which seats, and when they are due a fresh status."""
+
+from warlog.protocol import limits
+from warlog.rules.state import State
+from warlog.server.peer import Peer
+
+# Spectators come in crowds. Telling everyone of each one at once would cost the square of their number.
+SPECTATOR_NEWS_SECONDS = 0.5
+
+
+class Audience:
+    def __init__(self, now: float) -> None:
+        self.peers: list[Peer] = []
+        self.seated: dict[int, Peer] = {}  # by seat
+        self.has_come = False  # whether anyone has, since the server started
+        self.left_at = now
+        self._announce_at = now + limits.HEARTBEAT_SECONDS
+
+    def admit(self, peer: Peer, state: State, now: float) -> None:
+        self.peers.append(peer)
+        self.has_come = peer.needs_status = True
+        peer.wake()
+        peer.seat = state.seat_of(peer.player)
+        if peer.seat is not None:
+            # By when they were opened: a late word from a dead connection must not unseat the one after it.
+            rival = self.seated.get(peer.seat)
+            if rival is None or rival.opened_at <= peer.opened_at:
+                self.seated[peer.seat] = peer
+            if rival:
+                loser = rival if self.seated[peer.seat] is peer else peer
+                loser.close("replaced", "Your seat was opened in another window.")
+        self._tell_of(peer, now)
+
+    def leave(self, peer: Peer, now: float) -> None:
+        self.peers.remove(peer)
+        if peer.seat is not None and self.seated.get(peer.seat) is peer:
+            del self.seated[peer.seat]
+        self.left_at = now
+        self._tell_of(peer, now)
+
+    def reseat(self, state: State) -> list[Peer]:
+        """Seats shift in the lobby. Returns those who have lost theirs, and are spectators from now on."""
+        players, self.seated = self.seated.values(), {}
+        for peer in players:
+            peer.seat = state.seat_of(peer.player)
+            if peer.seat is None:
+                peer.player = None
+            else:
+                self.seated[peer.seat] = peer
+        return [peer for peer in players if peer.seat is None]
+
+    def announce(self, now: float) -> None:
+        self._announce_at = now + limits.HEARTBEAT_SECONDS
+        for peer in self.peers:
+            peer.needs_status = True
+            peer.wake()
+
+    def tick(self, now: float) -> None:
+        if now >= self._announce_at:
+            self.announce(now)
+
+    def _tell_of(self, peer: Peer, now: float) -> None:
+        if peer.seat is None:
+            self._announce_at = min(self._announce_at, now + SPECTATOR_NEWS_SECONDS)
+        else:
+            self.announce(now)
