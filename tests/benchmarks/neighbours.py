@@ -1,4 +1,4 @@
-"""How much a busy or rude neighbour slows a game: python -m tests.benchmarks.server [SECONDS]"""
+"""How much a busy or rude neighbour slows a game: python -m tests.benchmarks.neighbours [SECONDS]"""
 
 import asyncio
 import multiprocessing

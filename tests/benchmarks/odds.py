@@ -1,19 +1,17 @@
-"""The exact odds against a simulation, and at their limits: python tests/benchmarks/odds.py"""
+"""The exact odds against a simulation. At their limits: python -m tests.benchmarks.odds"""
 
 import random
-import sys
 import time
 import tracemalloc
+from statistics import median
 
 from warlog.odds import MAX_ARMIES, MAX_STEPS, campaign
 
-LEAST_RATIO = 100
-
 
 def seconds(work):
-    start = time.process_time()
+    start = time.perf_counter()
     work()
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def plain_battles(trials=10_000):
@@ -33,15 +31,19 @@ def plain_battles(trials=10_000):
     return wins / trials
 
 
-def main():
-    # The engine keeps no results. Only its first call differs: that derives the chances of a single roll.
-    first = seconds(lambda: campaign(40, 40))
-    exact = seconds(lambda: [campaign(40, 40) for _ in range(100)]) / 100
-    simulated = seconds(plain_battles)
-    print(f"40 v 40, 10,000 simulated   {simulated * 1000:8.1f} ms")
-    print(f"40 v 40, exact              {exact * 1000:8.1f} ms   {simulated / exact:.0f} times faster")
-    print(f"40 v 40, exact, first call  {first * 1000:8.1f} ms   {simulated / first:.0f} times faster")
+def against_simulation(rounds=5):
+    """The engine keeps no results. Only its first call differs: that derives the chances of a single roll."""
+    pairs = [(seconds(lambda: campaign(40, 40)), seconds(plain_battles)) for _ in range(rounds)]
+    exact, simulated = map(median, zip(*pairs, strict=True))
+    return {
+        "odds_vs_simulation": simulated / exact,
+        "odds_ms": exact * 1000,
+        "odds_first_call_ms": pairs[0][0] * 1000,
+        "simulation_ms": simulated * 1000,
+    }
 
+
+def main():
     cases = {
         "1,000 v 1,000": (1000, 1000),
         "10,000 v 10,000": (MAX_ARMIES, MAX_ARMIES),
@@ -59,8 +61,7 @@ def main():
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             print(f"{combat} {name:<23} {took:6.2f} s  {peak / 1e6:5.1f} MB allocated")
-    return 0 if simulated / exact >= LEAST_RATIO else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
