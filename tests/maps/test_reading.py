@@ -182,3 +182,13 @@ def test_a_code_is_never_the_name_of_another_territory(tmp_path):
 def test_control_codes_do_not_survive_in_names(tmp_path):
     board = load(tmp_path, CONQUEST.replace("Alder", "Al\x1b[31m\u202eder")).board
     assert board.territories[0].name == "Al [31m der"
+
+
+@pytest.mark.parametrize("mark", [";", "//", "# "])
+def test_a_conquest_name_may_begin_like_a_comment(tmp_path, mark):
+    text = re.sub("Dale|Elm|Fen|Côte", lambda name: mark + name[0], CONQUEST)
+    loaded = load(tmp_path, f"{text}{mark}Gone,5,5,Upper Land,Alder\n")
+    assert [territory.name for territory in loaded.board.territories[3:]] == [
+        mark + name for name in ("Dale", "Elm", "Fen")
+    ]
+    assert (loaded.board.continents[1].name, loaded.counts) == (f"{mark}Côte", Counts(6, 2, 7, 1))

@@ -14,13 +14,32 @@ _BLANK_COORDINATES = re.compile(r"[^,]+, ?, ?,")
 def read_conquest(sections: Sections) -> Draft:
     draft = Draft(sections.source, "Conquest", territories_line=sections.headings["territories"])
     continents: dict[str, int] = {}
-    for line in sections.required("continents"):
+    continent_lines, territory_lines = _entries(sections)
+    for line in continent_lines:
         _read_continent(draft, line, continents)
     listed = []
-    for line in _without_repeats(draft, sections.required("territories")):
+    for line in _without_repeats(draft, territory_lines):
         listed.append(_read_territory(draft, line, continents))
     _link(draft, listed)
     return draft
+
+
+def _entries(sections: Sections) -> tuple[list[Line], list[Line]]:
+    """The format has no comments, so what looks like one is an entry if a territory refers to it."""
+    continents, territories = list(sections.required("continents")), list(sections.required("territories"))
+    doubtful: dict[str, list[Line]] = {}
+    for line in sections.comments.get("territories", []):
+        name, *rest = _fields(line.text)
+        if rest:
+            doubtful.setdefault(_key(name), []).append(line)
+    named = set()
+    for line in territories:  # the list grows as it is read
+        for key in map(_key, _fields(line.text)[1:]):
+            named.add(key)
+            territories += doubtful.pop(key, [])
+    comments = sections.comments.get("continents", [])
+    continents += (line for line in comments if _key(line.text.rpartition("=")[0]) in named)
+    return sorted(continents), sorted(territories)
 
 
 def _key(name: str) -> str:

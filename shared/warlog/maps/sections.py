@@ -27,6 +27,7 @@ class Sections:
     source: str
     lines: dict[str, list[Line]]
     headings: dict[str, int]  # where each first stands
+    comments: dict[str, list[Line]]
 
     def __contains__(self, name: str) -> bool:
         return name in self.headings
@@ -50,18 +51,17 @@ class Sections:
 
 
 def split_sections(source: str, text: str) -> Sections:
-    current: list[Line] = []
-    sections = Sections(source, {"": current}, {})
+    sections, name = Sections(source, {"": []}, {}, {}), ""
     for number, raw in enumerate(text.split("\n"), 1):
         line = clean(raw).strip(" ,")
-        if not line or _COMMENT.match(line):
-            continue
-        if heading := _HEADING.fullmatch(line):
+        if _COMMENT.match(line):
+            sections.comments.setdefault(name, []).append(Line(number, line))
+        elif heading := _HEADING.fullmatch(line):
             name = heading[1].strip().casefold()
             sections.headings.setdefault(name, number)
-            current = sections.lines.setdefault(name, [])
-        else:
-            current.append(Line(number, line))
+            sections.lines.setdefault(name, [])
+        elif line:
+            sections.lines[name].append(Line(number, line))
     return sections
 
 
