@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.client.scenes import BOARD, LAND, scene, state_of
+from tests.maps.samples import load, ring
 from warlog.client.typed import USAGE, Look, Request, Route, WantCode, command_name, parse
+from warlog.client.typed_lands import lands_and_number
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import BotLevel
@@ -95,3 +97,20 @@ def test_any_line_gives_a_result_or_a_sentence(name, words, seat):
         assert parse(" ".join([name, *words]), ATTACKING, seat, "Ann") is not None
     except WarlogError as error:
         assert str(error)[0] != str(error)[0].lower() or str(error)[0] == '"'
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "wanted", "read"),
+    [
+        ("{}", "3 2", 1, ([3], 2)),
+        ("{}", "32", 1, ([32], None)),
+        ("{}", "3 2 1", 2, ([3, 2], 1)),
+        ("{}", "3 2 1", 3, ([3, 2, 1], None)),
+        ("Zone {}", "zone 1 2", 1, ([1], 2)),
+        ("Zone {}", "zone12", 1, ([12], None)),
+        ("Zone {}", "zone 1 zone 2 3", 2, ([1, 2], 3)),
+    ],
+)
+def test_two_numbers_are_never_read_as_one_name(tmp_path, name, line, wanted, read):
+    board = load(tmp_path, ring(40, name.format)).board
+    assert lands_and_number(board, line.split(), wanted, lambda _: ()) == read

@@ -1,13 +1,13 @@
 """Typed commands, the same after `:` on the board and in plain text."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from difflib import get_close_matches
 from enum import StrEnum
 
 from attrs import frozen
 
 from warlog.client.campaign import check_path, next_steps
-from warlog.maps.lookup import exact_matches, find_territory, matches
+from warlog.client.typed_lands import Likely, is_number, lands, lands_and_number
 from warlog.protocol.messages import WireCommand
 from warlog.rules import commands as c
 from warlog.rules.check import check_turn
@@ -71,7 +71,6 @@ _TURN_COMMANDS = {
     "claim",
     "capital",
 }
-_LONGEST_NAME = 8  # words
 
 
 class Request(StrEnum):
@@ -240,7 +239,7 @@ class _Reader:
         word = self.rest.lower()
         if word in ("", "all", "max", "min"):
             return allowed[0] if word == "min" else allowed[-1]
-        if not _is_number(word):
+        if not is_number(word):
             raise self.usage()
         return int(word)
 
@@ -250,52 +249,18 @@ class _Reader:
             if choices.may_trade and not choices.sets:
                 raise InputError("You have no set to trade.")
             return c.Trade(choices.sets[0] if choices.sets else ())
-        if not all(_is_number(word) and 1 <= int(word) <= len(hand) for word in self.words):
+        if not all(is_number(word) and 1 <= int(word) <= len(hand) for word in self.words):
             raise InputError('Give three cards by their numbers, as "cards" lists them.')
         return c.Trade(tuple(hand[int(word) - 1] for word in self.words))
 
-    def route(self, likely: Callable[[list[int]], Collection[int]], launch: bool) -> Route:
-        path = self.split(self.words, None, likely)
+    def route(self, likely: Likely, launch: bool) -> Route:
+        path = lands(self.state.board, self.words, None, likely)
         if len(path) < 2:
             raise self.usage()
         check_path(self.state, path)
         return Route(tuple(path), launch)
 
-    def lands(
-        self, wanted: int, likely: Callable[[list[int]], Collection[int]]
-    ) -> tuple[list[int], int | None]:
-        """Territories and perhaps a number. Names may have several words, and may be numbers themselves."""
-        words = self.words[:-1] if self.words[wanted:][-1:] == ["all"] else self.words
-        if len(words) > wanted and _is_number(words[-1]) and not self.named_exactly(words, wanted):
-            return self.split(words[:-1], wanted, likely), int(words[-1])
-        return self.split(words, wanted, likely), None
-
-    def named_exactly(self, words: list[str], wanted: int) -> bool:
-        """Whether the number at the end is part of a name, as in "Zone 12"."""
-        tails = range(wanted - 1, len(words) - 1 if wanted > 1 else 1)
-        return any(exact_matches(self.state.board, " ".join(words[start:])) for start in tails)
-
-    def split(
-        self, words: list[str], wanted: int | None, likely: Callable[[list[int]], Collection[int]]
-    ) -> list[int]:
-        """Take the longest run of words that names something, and so on until none are left."""
-        board = self.state.board
-        if len(words) < (wanted or 1):
+    def lands(self, wanted: int, likely: Likely) -> tuple[list[int], int | None]:
+        if len(self.words) < wanted:
             raise self.usage()
-        found: list[int] = []
-        while words:
-            if found and words[0].lower() == "to" and words[1:]:
-                words = words[1:]
-            if wanted and len(found) == wanted - 1:
-                length = len(words)
-            else:
-                runs = range(min(_LONGEST_NAME, len(words) - (not found)), 0, -1)
-                length = next((n for n in runs if exact_matches(board, " ".join(words[:n]))), 0)
-                length = length or next((n for n in runs if matches(board, " ".join(words[:n]))), 1)
-            found.append(find_territory(board, " ".join(words[:length]), likely(found)))
-            words = words[length:]
-        return found
-
-
-def _is_number(word: str) -> bool:
-    return word.isascii() and word.isdigit() and len(word) < 10
+        return lands_and_number(self.state.board, self.words, wanted, likely)

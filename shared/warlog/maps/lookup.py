@@ -1,5 +1,6 @@
 """Finds the territory that a person means, however they type it."""
 
+import re
 import unicodedata
 from collections.abc import Collection
 from difflib import get_close_matches
@@ -19,17 +20,22 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple("".join(c if c.isalnum() else " " for c in letters).split())
 
 
+def _joined(words: tuple[str, ...]) -> str:
+    """Spaces do not matter, except between numbers: "3 2" is not 32."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(words))
+
+
 @lru_cache(maxsize=8)
 def _names(board: Board) -> tuple[tuple[str, ...], ...]:
     return tuple(_words(territory.name) for territory in board.territories)
 
 
 def exact_matches(board: Board, text: str) -> list[int]:
-    everything, typed = list(enumerate(board.territories)), "".join(_words(text))
+    everything, typed = list(enumerate(board.territories)), _joined(_words(text))
     return (
         [index for index, territory in everything if territory.name == text]
         or [index for index, territory in everything if territory.code.casefold() == text.casefold()]
-        or [index for index, name in enumerate(_names(board)) if typed and "".join(name) == typed]
+        or [index for index, name in enumerate(_names(board)) if typed and _joined(name) == typed]
     )
 
 
@@ -38,13 +44,13 @@ def matches(board: Board, text: str) -> list[int]:
     words = _words(text)
     if (exact := exact_matches(board, text)) or not words:
         return exact
-    typed = "".join(words)
+    typed = _joined(words)
 
     def starts_words(name: tuple[str, ...]) -> bool:
         return len(name) >= len(words) and all(map(str.startswith, name, words))
 
     def abbreviates(name: tuple[str, ...]) -> bool:
-        letters = iter("".join(name))
+        letters = iter(_joined(name))
         return (
             len(typed) >= _SHORTEST_ABBREVIATION
             and next(letters, "") == typed[0]
@@ -52,7 +58,7 @@ def matches(board: Board, text: str) -> list[int]:
         )
 
     tests = (
-        lambda name: starts_words(name) or "".join(name).startswith(typed),
+        lambda name: starts_words(name) or _joined(name).startswith(typed),
         lambda name: any(starts_words(name[skip:]) for skip in range(1, len(name))),
         lambda name: starts_words((*name[:1], "".join(word[0] for word in name[1:]))),  # "West US"
         abbreviates,
@@ -71,8 +77,8 @@ def find_territory(board: Board, text: str, likely: Collection[int] = ()) -> int
         return found[0]
     if found:
         raise InputError(f'"{text}" could be {_options(board, found)}.')
-    joined = ["".join(name) for name in _names(board)]
-    close = [joined.index(name) for name in get_close_matches("".join(_words(text)), joined, 2)]
+    joined = [_joined(name) for name in _names(board)]
+    close = [joined.index(name) for name in get_close_matches(_joined(_words(text)), joined, 2)]
     hint = f" Did you mean {_options(board, close)}?" if close else ""
     raise InputError(f'There is no territory "{text}".{hint}')
 
