@@ -13,7 +13,8 @@ from rich.text import Text
 
 from warlog.cli.options import AsJson, DataFolder
 from warlog.cli.printing import print_json, text_console, warn
-from warlog.maps import LoadedMap, bundled_names, load_map
+from warlog.maps import bundled_names, load_map
+from warlog.maps.build import LoadedMap
 from warlog.maps.survey import chokepoints, frontier, passes
 from warlog.maps.toml_writer import to_toml
 from warlog.rules.board import Board

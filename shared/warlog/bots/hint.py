@@ -7,8 +7,6 @@ from warlog.bots.hard.bot import HardBot, Hint
 from warlog.rules.check import check_turn
 from warlog.rules.state import State
 
-__all__ = ["Hint", "hint"]
-
 
 def hint(state: State, seat: int) -> Hint:
     """It uses only what the seat may know. Out of turn it raises the `Refusal` that a move would get."""

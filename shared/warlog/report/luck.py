@@ -15,7 +15,7 @@ from warlog.odds.rolls import roll_table, span
 from warlog.rules.combat import COMBATS, losses
 from warlog.rules.events import Attacked
 from warlog.rules.state import SIDES, State
-from warlog.rules.text import count
+from warlog.rules.text import armies
 
 
 @frozen(eq=False)
@@ -43,9 +43,9 @@ class Luck:
     def told(self, name: str) -> str:
         if self.percentile is None:
             return f"{name} was in no battles."
-        armies = round(abs(self.armies))
+        whole = round(abs(self.armies))
         verb = "gave" if self.armies > 0 else "cost"
-        effect = f"{verb} {name} {count(armies, 'army', 'armies')}" if armies else f"were even for {name}"
+        effect = f"{verb} {name} {armies(whole)}" if whole else f"were even for {name}"
         lucky = self.percentile >= 50
         share = min(99, round(self.percentile if lucky else 100 - self.percentile))
         if share < 60:
