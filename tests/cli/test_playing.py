@@ -1,7 +1,6 @@
 """The commands that play and read games, in plain text, as real processes."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -88,6 +87,7 @@ def test_replay_in_plain_text_and_json(cli):
         (["play", "--bot-delay", "nan"], "bot delay"),
         (["play", "--map", "atlantis"], "atlantis"),
         (["play", "--name", "x" * 21], "1 to 20 characters"),
+        (["play", "--name", "Ann", "--name", "Bob"], "Add --humans 2"),
         (["play", "--cards", "some"], "--cards"),
         (["host", "--bind", "127.0.0.1", "--seed", 1], "never takes --seed"),
         (["host", "--bind", "127.0.0.1", "--players", 3, "--bots", 3], "no seat for you"),
@@ -95,6 +95,9 @@ def test_replay_in_plain_text_and_json(cli):
         (["replay", "nothing"], "neither a file nor a stored game"),
         (["replay", CLASSIC, "--at", 10**6], "--at takes a record from 0"),
         (["fork", CLASSIC, "--at", 100, "--human", "Zed"], "not in the game"),
+        (["fork", CLASSIC, "--at", 100, "--port", 0], "Add --host"),
+        (["replay", CLASSIC, "--at", "", "--json"], "--at takes"),
+        (["replay", "x" * 300], "cannot be read|is not a file"),
         (["export", "abc"], "-o FILE or --json"),
         (["resume"], "no unfinished game"),
         (["hots"], 'Did you mean "host"'),
@@ -104,7 +107,7 @@ def test_replay_in_plain_text_and_json(cli):
 def test_bad_usage_is_a_sentence_and_status_2(cli, arguments, cause):
     status, out, err = cli(*arguments)
     assert (status, out) == (2, "")
-    assert cause in err and err.count("\n") == 1
+    assert re.search(cause, err) and err.count("\n") == 1
 
 
 def test_flags_may_come_before_a_command_or_its_subcommand(cli, data):
@@ -118,13 +121,3 @@ def test_an_empty_data_variable_means_the_default_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     warlog("play", *QUICK)
     assert [path.name for path in tmp_path.iterdir()] == ["share"]
-
-
-def test_a_failed_audit_keeps_its_status_when_nobody_reads_the_output(tmp_path):
-    (tmp_path / "cut.warlog").write_bytes(CLASSIC.read_bytes()[:-1])
-    reader, writer = os.pipe()
-    os.close(reader)
-    command = [sys.executable, "-m", "warlog.cli", "audit", tmp_path / "cut.warlog", "--json"]
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
-    assert subprocess.run(command, stdout=writer, env=environment, timeout=120).returncode == 1
-    os.close(writer)

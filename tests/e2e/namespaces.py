@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -42,8 +43,11 @@ class Lan:
 
     def machine(self, name, **addresses):
         """One interface for each switch that is named, with its address."""
-        pid = hold(self._town, ["--net"], self._closet)
-        machine = self._town.machine(name, entering(pid, "--net"))
+        pid = hold(self._town, ["--net", "--uts"], self._closet)
+        machine = self._town.machine(name, [*entering(pid, "--net"), "--uts"])
+        set_up(
+            [*machine.prefix, sys.executable, "-c", f"import socket; socket.sethostname({name!r})"], "a name"
+        )
         ip(machine.prefix, "link set lo up")
         for switch, address in addresses.items():
             cable = f"link add {name}-{switch} type veth peer name to-{switch} netns {pid}"

@@ -88,3 +88,19 @@ def test_a_program_at_a_plain_seat_is_told_that_it_is_early(town):
     (second,) = set(players) - {first}
     players[second].type("end", "say still here")
     players[first].says(f"{second}: still here")
+
+
+def test_a_bot_or_a_spectator_that_is_stopped_in_mid_game_has_not_succeeded(town, cli):
+    port = town.port()
+    address = f"127.0.0.1:{port}"
+    town.machine("home").serve(port)
+    game = cli("new", address, "--players", 2, "--bots", 1)[1].strip()
+    guest, leashed = town.machine("guest"), town.leashed_bot(0)
+    bot, spectator = guest.start("bot", leashed, address), guest.start("watch", address, "--json")
+    bot.says(f"has a seat in game {game}")
+    spectator.says('"seq": 1')
+
+    for process in (bot, spectator):
+        process.popen.terminate()
+        assert "Stopped before the game ended" in process.ends(1).err
+    guest.start("bot", leashed, address, "--game", game).says("has a seat")

@@ -91,3 +91,40 @@ def test_a_game_outlives_a_cut_link_and_a_host_who_moves(town, cli):
     heads = [json.loads(cli("audit", game, "--json", "--data", each.data)[1]) for each in (home, guest, bot)]
     assert {(verdict["ok"], verdict["head"]) for verdict in heads} == {(True, heads[0]["head"])}
     assert bob.out.count("I am still here") == 1
+
+
+def test_a_password_reaches_only_the_server_that_it_is_for(town):
+    lan = Lan(town, ["wifi"])
+    home, guest = lan.machine("home", wifi="10.1.0.1"), lan.machine("guest", wifi="10.1.0.2")
+    stranger = lan.machine("stranger", wifi="10.1.0.3")
+    host = home.start("host", "--players", 2, "--password", "sesame")
+    host.says("Others join")
+
+    def outcome(*arguments):
+        process = guest.start(*arguments)
+        eventually(lambda: process.out or process.popen.poll() is not None)
+        return process
+
+    def seated(*arguments):
+        """A search on a slow machine is tried again."""
+        return eventually(lambda: (process := outcome(*arguments)).out and process)
+
+    bob = seated("join", "--name", "Bob", "--password", "sesame")
+    host.says("Turn order")
+    stranger.start("serve", "--password", "other").says("Serving at")
+    host.type("quit")
+    host.ends()
+    bob.says("The host has stopped the server")
+    bob.kill()
+    assert "is not at 10.1.0.1 now" in guest.run("resume", status=1).err
+
+    lan.give_address(home, "wifi", "10.1.0.99")
+    home.start("resume").says("warlog join 10.1.0.99")
+    seated("resume").says("Turn order")
+    unsure = eventually(lambda: "Several" in (err := outcome("watch", "--password", "sesame").err) and err)
+    assert "home (10.1.0.99)" in unsure and "stranger (10.1.0.3)" in unsure
+
+    log = stranger.data / "logs" / "server.log"
+    assert "wrong password" not in log.read_text(encoding="utf-8")
+    guest.run("games", "10.1.0.3", "--password", "sesame", status=1)
+    assert "wrong password" in log.read_text(encoding="utf-8")

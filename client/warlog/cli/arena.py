@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from warlog.cli.options import AsJson, DataFolder, GameOptions
+from warlog.cli.options import AsJson, DataFolder, GameOptions, MaybeWhole, Whole
 from warlog.cli.printing import print_json, text_console
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.text import clean, count
@@ -20,11 +20,11 @@ FORFEITS_SHOWN = 5  # for each bot; the rest are only counted
 
 def arena(
     *bots: str,
-    games: int = 100,
-    seed: int | None = None,
+    games: Whole = 100,
+    seed: MaybeWhole = None,
     save: Path | None = None,
     as_json: AsJson = False,
-    jobs: int | None = None,
+    jobs: MaybeWhole = None,
     move_seconds: float = 5,
     options: GameOptions = GameOptions(),  # noqa: B008 (frozen)
     data: DataFolder = None,

@@ -1,5 +1,6 @@
 """`warlog audit`."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from warlog.cli.options import AsJson, DataFolder, Game
@@ -13,15 +14,15 @@ _STYLES = {"passed": "green", "failed": "bold red", "not checked": "yellow"}
 
 def audit(game: Game, /, *, as_json: AsJson = False, data: DataFolder = None) -> int:
     """Verify a game's chain, dice and moves, and compare it with what this machine was shown."""
-    from warlog.cli.locate import open_game, receipts_for
+    from warlog.cli.locate import find_game, receipts_for
+    from warlog.client.home import Home
     from warlog.log.audit import audit as audit_log
 
-    log = open_game(game, data)
-    result = audit_log(log, receipts_for(log, data))
-    if as_json:
-        _print_json(result)
-    else:
-        _print_text(result)
+    home = Home(data)
+    log, _ = find_game(game, home)
+    result = audit_log(log, receipts_for(log, home))
+    with suppress(BrokenPipeError):  # the status is the verdict, even if nobody reads the rest
+        (_print_json if as_json else _print_text)(result)
     return 0 if result.ok else 1
 
 

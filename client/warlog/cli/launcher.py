@@ -79,11 +79,8 @@ class LocalLauncher:
                 status = "hosted, " * hosted + summary_status(game)
                 about = f"{summary_date(game)}  {status}: {', '.join(game.players)}"
                 found[game.game] = Unfinished(game.game, about, hosted)
-        for ticket in self.home.tickets():
-            if not ticket.for_bot and not ticket.at_own_server:
-                found.setdefault(
-                    ticket.game, Unfinished(ticket.game, f"as {ticket.name}, at {ticket.address}")
-                )
+        for ticket in self.home.seats_elsewhere():
+            found.setdefault(ticket.game, Unfinished(ticket.game, f"as {ticket.name}, at {ticket.address}"))
         return list(found.values())
 
     def finished(self) -> list[Summary]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from attrs import evolve
 
 from warlog.cli.printing import warn
+from warlog.cli.summary_cache import cached_summaries
 from warlog.client.home import Home
 from warlog.client.receipt_book import stored_receipts
 from warlog.client.seating import by_prefix
@@ -21,44 +22,46 @@ from warlog.server.store import Store
 
 
 def stored_games(home: Home) -> dict[str, tuple[Path, Summary]]:
-    """By id, with the store that each is in. A damaged store does not hide the others."""
-    found: dict[str, tuple[Path, Summary]] = {}
-    for path in home.stores():
-        try:
-            with Store(path, read_only=True) as store:
-                found |= {summary.game: (path, summary) for summary in store.summaries()}
-        except (WarlogError, sqlite3.Error) as error:
-            warn(f"skipped {path.name}: {error}")
-    return found
+    """By id, with the store that each is in."""
+    found = [(home.server_store, game) for game in _in_store(home.server_store)]
+    found += cached_summaries(home.cache / "local", home.local_stores(), _in_store)
+    return {game.game: (path, game) for path, game in found}
 
 
 def all_games(home: Home) -> list[Summary]:
     """Newest first."""
-    games = {game: summary for game, (_, summary) in stored_games(home).items()}
-    for path in home.replays.glob("*.warlog"):
-        if path.stem not in games and (summary := _summary_of(path)):
-            games[path.stem] = summary
-    return sorted(games.values(), key=lambda summary: -summary.updated)
+    stored = stored_games(home)
+    copies = [path for path in home.replays.glob("*.warlog") if path.stem not in stored]
+    found = [*stored.values(), *cached_summaries(home.cache / "replays", copies, _in_copy)]
+    return sorted((game for _, game in found), key=lambda game: -game.updated)
 
 
-def _summary_of(path: Path) -> Summary | None:
+def _in_store(path: Path) -> list[Summary]:
+    """A damaged store does not hide the others. An empty one is left by a server that could not start."""
+    if not path.exists() or not path.stat().st_size:
+        return []
+    try:
+        with Store(path, read_only=True) as store:
+            return store.summaries()
+    except (WarlogError, sqlite3.Error) as error:
+        warn(f"skipped {path.name}: {error}")
+        return []
+
+
+def _in_copy(path: Path) -> list[Summary]:
     try:
         log = playable_prefix(read_replay(path))
     except InputError:
-        return None
+        return []
     if not log.records:
-        return None
+        return []
     summary = summarize(fold(sealed.record.events for sealed in log.records), log.records[-1].record.time)
-    return evolve(summary, game=path.stem, damaged=not log.finished)
-
-
-def open_game(game: str, data: Path | None) -> Log:
-    return find_game(game, Home(data))[0]
+    return [evolve(summary, game=path.stem, damaged=not log.finished)]
 
 
 def find_game(game: str, home: Home) -> tuple[Log, bool]:
     """The log, and whether it is of a stored game that is still being played."""
-    if Path(game).is_file() or not is_game_id(game.lower()):
+    if not is_game_id(game.lower()) or Path(game).is_file():
         return read_replay(Path(game)), False
     stored = stored_games(home)
     copies = [path.stem for path in home.replays.glob("*.warlog")]
@@ -74,7 +77,7 @@ def find_game(game: str, home: Home) -> tuple[Log, bool]:
         raise InputError(f"{stored[game][0]} is damaged: {error}. Restore it from a backup.") from error
 
 
-def receipts_for(log: Log, data: Path | None) -> list[Receipts]:
+def receipts_for(log: Log, home: Home) -> list[Receipts]:
     first = log.records[0].record.events if log.records else ()
     games = [event.game for event in first if isinstance(event, GameCreated) and is_game_id(event.game)]
-    return stored_receipts(Home(data), games[0]) if games else []
+    return stored_receipts(home, games[0]) if games else []

@@ -1,13 +1,12 @@
 """`warlog odds`: one attack or a chain, tables, curves and damage."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from cyclopts import App, Group, Parameter, Token
+from cyclopts import App, Group, Parameter
 
-from warlog.cli.options import AsJson, DataFolder
+from warlog.cli.options import AsJson, DataFolder, MaybeWhole, Whole, whole_number
 from warlog.cli.printing import AsCsv, busy, one_format, print_csv, print_json, screen
 from warlog.rules.combat import COMBATS
 from warlog.rules.errors import InputError
@@ -19,21 +18,6 @@ app = App(name="odds", help="Exact odds for an attack or a chain of attacks, as 
 MAX_TABLE = 100
 _QUICK = 300  # against this many defenders, what it takes to be safe is worked out unasked
 _SAFE = 0.9
-
-
-def _number(text: str) -> int:
-    """Stricter than cyclopts, which would round 2.5. Too many digits are left for the limits to refuse."""
-    if not re.fullmatch(r"-?[0-9]+", text):
-        raise InputError(f"{text[:20]!r} is not a whole number.")
-    return int(text) if len(text) < 40 else 10**40
-
-
-def _one(_: object, tokens: Sequence[Token]) -> int:
-    return _number(tokens[0].value)
-
-
-Whole = Annotated[int, Parameter(converter=_one)]
-MaybeWhole = Annotated[int | None, Parameter(converter=_one)]
 
 
 @Parameter(name="*", group=Group("Battle"))
@@ -63,7 +47,7 @@ class PathRules(Rules):
     "Count the army that stays behind among the attackers, as the board shows them."
 
     def garrisons(self) -> list[int]:
-        return [_number(part) for part in self.garrison.split(",")]
+        return [whole_number(part) for part in self.garrison.split(",")]
 
     def keywords(self) -> dict[str, Any]:
         each = self.garrisons()

@@ -1,13 +1,15 @@
 """Flags that several commands share."""
 
 import math
+import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from attrs import evolve
-from cyclopts import Group, Parameter
+from cyclopts import Group, Parameter, Token
 
 from warlog.cli.printing import warn
 from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
@@ -28,6 +30,20 @@ from warlog.rules.settings import (
 )
 from warlog.rules.text import clean, is_clean
 
+
+def whole_number(text: str, what: str = "") -> int:
+    """Stricter than cyclopts, which would round 2.5. Too many digits are left for the limits to refuse."""
+    if not re.fullmatch(r"-?[0-9]+", text):
+        raise InputError(f"{text[:20]!r} is not a whole number{f', which {what} takes' if what else ''}.")
+    return int(text) if len(text) < 40 else 10**40
+
+
+def _whole(_: object, tokens: Sequence[Token]) -> int:
+    return whole_number(tokens[0].value, tokens[0].keyword or "")
+
+
+Whole = Annotated[int, Parameter(converter=_whole)]
+MaybeWhole = Annotated[int | None, Parameter(converter=_whole)]
 DataFolder = Annotated[
     Path | None,
     Parameter(name="--data", env_var="WARLOG_DATA", help="The folder for all that this machine stores."),
@@ -38,11 +54,13 @@ Password = Annotated[
     str, Parameter(env_var="WARLOG_PASSWORD", show_default=False, help="The server's password.")
 ]
 Name = Annotated[str | None, Parameter(help="Your name. It is remembered.")]
-Where = Annotated[str, Parameter(help="The server: host, host:port, [v6]:port or a ws:// URL.")]
-MaybeWhere = Annotated[str | None, Parameter(help="The server: host, host:port, [v6]:port or a ws:// URL.")]
+_ADDRESS = Parameter(help="The server: host, host:port, [v6]:port or a ws:// URL.")
+Where = Annotated[str, _ADDRESS]
+MaybeWhere = Annotated[str | None, _ADDRESS]
 Which = Annotated[
     str | None, Parameter(help="The game's id, or its start. Needed only if there are several.")
 ]
+BotSeats = Annotated[Whole, Parameter(help="How many of the seats are bots.")]
 Level = Annotated[BotLevel, Parameter(help="How well the bots play.")]
 Game = Annotated[str, Parameter(help="A .warlog file, or the id of a stored game (its start is enough).")]
 
@@ -62,7 +80,7 @@ class GameOptions:
     "How armies move at the end of a turn."
     combat: CombatMode = CombatMode.CLASSIC
     "Which dice are rolled."
-    max_rounds: int | None = None
+    max_rounds: MaybeWhole = None
     "After this round, the most territories win."
 
     def board(self) -> Board:
@@ -82,7 +100,7 @@ class GameOptions:
 @Parameter(name="*", group=Group("Game options"))
 @dataclass(frozen=True, kw_only=True)
 class TableOptions(GameOptions):
-    turn_seconds: int | None = None
+    turn_seconds: MaybeWhole = None
     "A clock for each turn. When it runs out, the turn is finished without attacks."
     bot_delay: float = Settings().bot_delay_ms / 1000
     "Seconds between a bot's moves; 0 is flat out."
@@ -120,7 +138,7 @@ class TableOptions(GameOptions):
 class ServerOptions:
     bind: str | None = None
     "The address to listen on. By default, all of this machine's."
-    port: Annotated[int | None, Parameter(help=f"The port to listen on; {DEFAULT_PORT} by default.")] = None
+    port: Annotated[MaybeWhole, Parameter(help=f"The port to listen on; {DEFAULT_PORT} by default.")] = None
     password: Password = ""
 
 
@@ -137,6 +155,8 @@ def checked_name(name: str) -> str:
 
 
 def record_number(text: str, records: int) -> int:
+    if not records:
+        raise InputError("That game has no record that can be read. `warlog audit` says why.")
     if text == "end":
         return records - 1
     if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) < records):

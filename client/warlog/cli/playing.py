@@ -9,30 +9,31 @@ from cyclopts import Parameter
 
 from warlog.cli.options import (
     AsJson,
+    BotSeats,
     DataFolder,
     Game,
     Level,
     MaybeWhere,
+    MaybeWhole,
     Name,
     Password,
     Plain,
     ServerOptions,
     TableOptions,
     Which,
+    Whole,
     checked_name,
-    checked_password,
     record_number,
     uses_screen,
 )
 from warlog.cli.printing import print_json
-from warlog.cli.running import run_until_stopped
-from warlog.client.finding import Offer, offers_at, offers_on_lan, only_one
+from warlog.cli.reaching import find_offer, venue_if_given
+from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.home import Home
 from warlog.client.launcher import Launcher, Seated
-from warlog.client.net.address import parse_address
 from warlog.client.plain import game as plain_game
 from warlog.client.seating import by_prefix
-from warlog.client.sitting import Sitting, Venue, attend, join_by_code
+from warlog.client.sitting import Sitting, attend, exit_status, join_by_code, verdict_text
 from warlog.client.sitting import join as join_game
 from warlog.log.codec import plain as plain_data
 from warlog.rules.dice import MAX_SEED
@@ -46,11 +47,11 @@ if TYPE_CHECKING:
 
 def play(
     *,
-    bots: Annotated[int | None, Parameter(help="How many bots; 3 if you play alone.")] = None,
-    humans: Annotated[int, Parameter(help="How many people share this keyboard.")] = 1,
+    bots: Annotated[MaybeWhole, Parameter(help="How many bots; 3 if you play alone.")] = None,
+    humans: Annotated[Whole, Parameter(help="How many people share this keyboard.")] = 1,
     bot_level: Level = BotLevel.NORMAL,
     name: Annotated[list[str] | None, Parameter(help="A player's name; repeat it for each person.")] = None,
-    seed: Annotated[int | None, Parameter(help="Makes the game repeatable. Its log says so.")] = None,
+    seed: Annotated[MaybeWhole, Parameter(help="Makes the game repeatable. Its log says so.")] = None,
     options: TableOptions | None = None,
     plain: Plain = False,
     data: DataFolder = None,
@@ -61,6 +62,8 @@ def play(
     bots = (4 - humans if humans < 2 else 0) if bots is None else bots
     plan = (options or TableOptions()).plan(humans, bots, bot_level, seed=seed)
     home, given = Home(data), [checked_name(each) for each in name or []]
+    if len(given) > max(1, humans):
+        raise InputError(f"{len(given)} names need as many people. Add --humans {len(given)}.")
     names = [_own_name(home, given[0] if given else None) or home.name, *given[1:]]
     names += [f"Player {number}" for number in range(len(names) + 1, humans + 1)]
     launcher = _launcher(home)
@@ -70,9 +73,9 @@ def play(
 def host(
     *,
     players: Annotated[
-        int | None, Parameter(help="Seats, the bots included. With it, the game starts when they are full.")
+        MaybeWhole, Parameter(help="Seats, the bots included. With it, the game starts when they are full.")
     ] = None,
-    bots: Annotated[int, Parameter(help="How many of the seats are bots.")] = 0,
+    bots: BotSeats = 0,
     bot_level: Level = BotLevel.NORMAL,
     name: Name = None,
     options: TableOptions | None = None,
@@ -108,7 +111,7 @@ def join(
 ) -> int:
     """Take a seat, or get your own seat back. Without an address, search the LAN."""
     launcher = _launcher(home := Home(data))
-    name, venue = _own_name(home, name), _venue(home, addr, password)
+    name, venue = _own_name(home, name), venue_if_given(home, addr, password)
     if uses_screen(plain):
         return _on_screen(launcher, lambda app: app.flows.join(venue, game, name, code, password))
 
@@ -116,7 +119,7 @@ def join(
         if code and venue:
             seated = join_by_code(venue, code)
         else:
-            offer = await _find(home, venue, password, game, watching=bool(code))
+            offer = await find_offer(home, venue, password, game, watching=bool(code))
             seated = join_by_code(offer.venue, code) if code else join_game(offer.venue, offer.game, name)
         async with seated as sitting:
             return await plain_game.play(sitting)
@@ -138,28 +141,34 @@ def watch(
     """Spectate. With --json, print each record as a spectator sees it, until the game ends."""
     launcher = _launcher(home := Home(data))
     _own_name(home, name)
-    venue = _venue(home, addr, password)
+    venue = venue_if_given(home, addr, password)
     if uses_screen(plain or as_json):
         return _on_screen(launcher, lambda app: app.flows.watch(venue, game, password))
 
     async def sit() -> int:
-        offer = await _find(home, venue, password, game, watching=True)
+        offer = await find_offer(home, venue, password, game, watching=True)
         async with attend(offer.venue, offer.game) as sitting:
             return await (_print_records(sitting) if as_json else plain_game.play(sitting))
 
-    return run_until_stopped(sit())
+    return run_to_end(sit(), "Stopped before the game ended. Run the same command to watch again.")
 
 
 def resume(
     game: Which = None,
     /,
     *,
+    forget: Annotated[
+        bool, Parameter(help="Drop your seat at someone else's server from this machine, for good.")
+    ] = False,
     server: ServerOptions | None = None,
     plain: Plain = False,
     data: DataFolder = None,
 ) -> int:
     """Go on with an unfinished game: your own, one you hosted, or a seat you had at someone else's."""
-    launcher = _launcher(Home(data), server)
+    home = Home(data)
+    if forget:
+        return _forget(home, game)
+    launcher = _launcher(home, server)
     ids = [unfinished.game for unfinished in launcher.unfinished()]
     if not ids:
         raise InputError("There is no unfinished game here. `warlog play` starts one.")
@@ -167,6 +176,15 @@ def resume(
         return _on_screen(launcher, lambda app: app.flows.resume())
     nowhere = f'"{game}" is none of the unfinished games here: {", ".join(ids[:8])}.'
     return _sit(launcher, launcher.resume(ids[0] if game is None else by_prefix(ids, game, nowhere)), plain)
+
+
+def _forget(home: Home, game: str | None) -> int:
+    ids = sorted({ticket.game for ticket in home.seats_elsewhere()})
+    choice = f"one of {', '.join(ids[:8])}" if ids else "but this machine has none"
+    game = by_prefix(ids, game or "", f"--forget takes the id of a game at someone else's server, {choice}.")
+    home.forget_seats(game)
+    print(f"Your seat in game {game} is forgotten. Its host can still give you a code for it.")
+    return 0
 
 
 def fork(
@@ -191,6 +209,8 @@ def fork(
     from warlog.client.forking import fork_plan, seat_named
     from warlog.log.fork import state_in_play
 
+    if server and not host and (server.bind or server.port is not None):
+        raise InputError("--bind and --port are for a fork that is hosted. Add --host.")
     launcher = _launcher(Home(data), server)
     log = launcher.open_game(game)
     state = state_in_play(log, record_number(at, len(log.records)))
@@ -225,20 +245,6 @@ def _own_name(home: Home, name: str | None) -> str | None:
     return name
 
 
-def _venue(home: Home, addr: str | None, password: str) -> Venue | None:
-    checked_password(password)
-    return None if addr is None else Venue(home, home.with_known_password(parse_address(addr, password)))
-
-
-async def _find(home: Home, venue: Venue | None, password: str, game: str | None, *, watching: bool) -> Offer:
-    if venue:
-        return only_one(await offers_at(venue, game, watching=watching))
-    offers = await offers_on_lan(home, password, game, watching=watching)
-    for offer in offers:
-        print(f"Found game {offer.game.game}. {offer}", file=sys.stderr)
-    return only_one(offers)
-
-
 def _sit(launcher: Launcher, seated: Seated, plain: bool) -> int:
     """The server starts before the screen does, so that its errors are ordinary ones."""
 
@@ -269,6 +275,6 @@ async def _print_records(sitting: Sitting) -> int:
         if link.is_over:
             break
         await link.changed()
-    if plain_game.exit_status(verdict := await sitting.verdict):
-        raise WarlogError(plain_game.verdict_text(verdict))
+    if exit_status(verdict := await sitting.verdict):
+        raise WarlogError(verdict_text(verdict))
     return 0

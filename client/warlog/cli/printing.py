@@ -49,7 +49,11 @@ def text_console(*, stderr: bool = False) -> "Console":
     """Names come from people and from files, so nothing printed is taken for markup."""
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    class PipeableConsole(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # as `print` does; Rich would exit with status 1
+
+    return PipeableConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def screen() -> tuple["Console", "Look"]:

@@ -3,9 +3,11 @@
 import asyncio
 from typing import Annotated
 
+from attrs import evolve
 from cyclopts import Parameter
 
 from warlog.cli.options import (
+    BotSeats,
     DataFolder,
     Level,
     Password,
@@ -13,12 +15,13 @@ from warlog.cli.options import (
     TableOptions,
     Where,
     Which,
+    Whole,
     checked_name,
     checked_password,
 )
-from warlog.cli.running import run_until_stopped
+from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.home import Home, HostKey, new_token
-from warlog.client.net.address import Address, parse_address
+from warlog.client.net.address import Address
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.rules.errors import InputError
 from warlog.rules.lobby import MAX_NAME
@@ -52,16 +55,16 @@ def new(
     addr: Where,
     /,
     *,
-    players: Annotated[int, Parameter(help="Seats, the bots included.")],
-    bots: Annotated[int, Parameter(help="How many of the seats are bots.")] = 0,
+    players: Annotated[Whole, Parameter(help="Seats, the bots included.")],
+    bots: BotSeats = 0,
     bot_level: Level = BotLevel.NORMAL,
     options: TableOptions | None = None,
     password: Password = "",
     data: DataFolder = None,
 ) -> int:
     """Create a game that starts when its seats are full, and print its id. This machine becomes its host."""
+    from warlog.cli.reaching import venue_at
     from warlog.client.net.errands import make_game
-    from warlog.client.sitting import Venue
 
     if bots > players:
         raise InputError(f"{bots} bots do not fit in {players} seats. --players counts the bots too.")
@@ -69,12 +72,12 @@ def new(
     home, token = Home(data), new_token()
 
     async def run() -> None:
-        async with Venue(home, parse_address(addr, checked_password(password))).link() as link:
+        async with venue_at(home, addr, password).link() as link:
             game = await make_game(link, plan, token)
         print(game.game)  # first, since the game exists even if the key cannot be saved
         home.keep(HostKey(game.game, token))
 
-    return run_until_stopped(run(), 1)
+    return run_to_end(run())
 
 
 def bot(
@@ -89,15 +92,15 @@ def bot(
 ) -> int:
     """Let a bot play one seat over the network. It reconnects by itself, and exits when the game ends."""
     from warlog.bots.roster import load_bot
+    from warlog.cli.reaching import venue_at
     from warlog.client.finding import offers_at, only_one
     from warlog.client.narrate import outcome_text
     from warlog.client.network_bot import make_bot, play_seat
-    from warlog.client.plain.game import exit_status, verdict_text
-    from warlog.client.sitting import Venue, join
+    from warlog.client.sitting import exit_status, join, verdict_text
 
     player = make_bot(load_bot(bot))
     seat_name = checked_name(bot.rpartition(":")[2][:MAX_NAME] if name is None else name)
-    venue = Venue(Home(data), parse_address(addr, checked_password(password)), patience=BOT_PATIENCE)
+    venue = evolve(venue_at(Home(data), addr, password), patience=BOT_PATIENCE)
 
     async def run() -> int:
         summary = only_one(await offers_at(venue, game, watching=False)).game
@@ -105,9 +108,10 @@ def bot(
             print("That game is over.")
             return 0
         async with join(venue, summary, seat_name, for_bot=True) as sitting:
+            print(f"The bot has a seat in game {summary.game}, and plays until it ends.", flush=True)
             await play_seat(sitting.link, player)
             verdict = await sitting.verdict
             print(outcome_text(sitting.link.state, None), verdict_text(verdict))
             return exit_status(verdict)
 
-    return run_until_stopped(run())
+    return run_to_end(run(), "Stopped before the game ended. The same command takes the bot's seat back.")

@@ -1,5 +1,6 @@
 """The commands that read games: list, export and replay."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,18 +14,16 @@ from warlog.cli.options import (
     MaybeWhere,
     Password,
     Plain,
-    checked_password,
     record_number,
     uses_screen,
 )
 from warlog.cli.printing import busy, print_json, warn
-from warlog.cli.running import run_until_stopped
+from warlog.cli.reaching import venue_at
+from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.finding import offers_at
 from warlog.client.home import Home
 from warlog.client.narrate import summary_date, summary_status
-from warlog.client.net.address import parse_address
 from warlog.client.net.errands import download, list_games
-from warlog.client.sitting import Venue
 from warlog.log.chain import Log
 from warlog.log.codec import plain as plain_data
 from warlog.log.record import Record, Shown
@@ -45,10 +44,10 @@ def games(
         if addr is None:
             _print_games(locate.all_games(home), as_json)
         else:
-            async with _venue(home, addr, password).link() as link:
+            async with venue_at(home, addr, password).link() as link:
                 _print_games(await list_games(link), as_json)
 
-    return run_until_stopped(run(), 1)
+    return run_to_end(run())
 
 
 def _print_games(found: list[Summary], as_json: bool) -> None:
@@ -85,7 +84,7 @@ def export(
             if live:
                 raise WarlogError("That game is not over, and its log holds secrets until it is.")
             return log
-        venue = _venue(home, addr, password)
+        venue = venue_at(home, addr, password)
         game = (await offers_at(venue, id, watching=True))[0].game
         async with venue.link() as link:
             return await download(link, game.game)
@@ -95,12 +94,22 @@ def export(
         if log.fault or not log.finished:
             raise WarlogError(f"That game is damaged at record {len(log.records)}. `warlog audit` says how.")
         if output:
-            write_replay(output, log.records)
+            _write(output, log)
         else:
             for sealed in log.records:
                 print_json(sealed.as_json())
 
-    return run_until_stopped(run(), 1)
+    return run_to_end(run())
+
+
+def _write(output: Path, log: Log) -> None:
+    try:
+        # The file is put in place by renaming, which must not replace a link or a device.
+        if output.exists() and not output.is_file():
+            raise InputError(f"{output} is a folder, pipe or device. Give -o a file, such as game.warlog.")
+        write_replay(Path(os.path.realpath(output)), log.records)
+    except OSError as error:
+        raise WarlogError(f"{output} cannot be written: {error.strerror}. Choose another place.") from None
 
 
 def replay(
@@ -127,7 +136,8 @@ def replay(
         reason = log.fault.reason if log.fault else "the log stops before the game ends"
         damage = f"Only the records before {len(log.records)} can be shown: {reason}."
         warn(damage)
-    start = record_number(at or "end", len(timeline)) if at or as_json else timeline.first_move
+    at = "end" if at is None and as_json else at
+    start = timeline.first_move if at is None else record_number(at, len(timeline))
     if as_json:
         print_json(_position(timeline.state_at(start)))
         return 0
@@ -155,7 +165,3 @@ def _position(state: State) -> dict[str, Any]:
             )
         },
     }
-
-
-def _venue(home: Home, addr: str, password: str) -> Venue:
-    return Venue(home, parse_address(addr, checked_password(password)))

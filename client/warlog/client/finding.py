@@ -7,26 +7,31 @@ from ipaddress import ip_address
 from attrs import evolve, frozen
 
 from warlog.client.home import Home
+from warlog.client.locked import is_locked, unlock
 from warlog.client.narrate import summary_status
 from warlog.client.net.address import Address
-from warlog.client.net.discovery import NOTHING_FOUND, Found, find_game, search
+from warlog.client.net.discovery import NOTHING_FOUND, Found, search
 from warlog.client.net.errands import list_games
 from warlog.client.net.link import Unreachable
 from warlog.client.seating import by_prefix, likely_games
 from warlog.client.sitting import Sitting, Venue, join
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.text import listing
+
+
+class GameMissing(Unreachable):
+    """The server at which this machine has a seat cannot be found, or no longer has the game."""
 
 
 @frozen
 class Offer:
     venue: Venue
     game: Summary
-    server_name: str = ""
 
     def __str__(self) -> str:
-        game = self.game
-        place = f"{self.server_name} ({self.venue.address})" if self.server_name else self.venue.address
+        game, venue = self.game, self.venue
+        place = f"{venue.server_name} ({venue.address})" if venue.server_name else venue.address
         return f"{', '.join(game.players) or 'Nobody yet'}: {summary_status(game)}, on {place}"
 
 
@@ -43,20 +48,35 @@ async def offers_at(venue: Venue, wanted: str | None, *, watching: bool) -> list
     raise WarlogError(f"{venue.address} has no game going on. Start one there with `warlog new`.")
 
 
+def venue_of(found: Found, home: Home, password: str = "") -> Venue:
+    """Giving a password here chooses the server that is told it."""
+    address = evolve(found.address, password=password or found.address.password)
+    return Venue(home, home.with_known_password(address), searched=True, server_name=found.name)
+
+
 def offers_in(found: Found, home: Home, wanted: str | None, *, watching: bool) -> list[Offer]:
     games = [game for game in found.games if game.game.startswith((wanted or "").lower())]
-    venue = Venue(home, found.address, searched=True)
     likely = games if wanted else likely_games(games, home, watching=watching)
-    return [Offer(venue, game, found.name) for game in likely]
+    return [Offer(venue_of(found, home), game) for game in likely]
 
 
 async def offers_on_lan(home: Home, password: str, wanted: str | None, *, watching: bool) -> list[Offer]:
-    servers = [found async for found in search(password)]
-    offers = [offer for found in servers for offer in offers_in(found, home, wanted, watching=watching)]
+    """At least one. The password is sent only if there is no doubt which server it is for."""
+
+    def offers_of(servers: list[Found]) -> list[Offer]:
+        return [offer for found in servers for offer in offers_in(found, home, wanted, watching=watching)]
+
+    servers = [found async for found in search()]
+    locked = [found for found in servers if is_locked(found)]
+    if password and locked and not (wanted and offers_of(servers)):
+        if len(locked) > 1:
+            places = listing([f"{found.name} ({found.address})" for found in locked[:5]])
+            raise InputError(f"Several servers want a password: {places}. Give the address of yours.")
+        servers = [await unlock(locked[0], password)]
+    if offers := offers_of(servers):
+        return offers
     obstacle = next((found.obstacle for found in servers if found.obstacle), None)
-    if not offers:
-        raise obstacle or Unreachable(f"{NOTHING_FOUND} Give the address that the host's screen shows.")
-    return offers
+    raise obstacle or Unreachable(f"{NOTHING_FOUND} Give the address that the host's screen shows.")
 
 
 def only_one(offers: Sequence[Offer]) -> Offer:
@@ -73,13 +93,18 @@ async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[Sit
     if ticket is None:
         raise InputError(f"This machine has no seat in game {game}. `warlog resume` lists those it has.")
     address = evolve(ticket.address, password=password or ticket.address.password)
-    venue = Venue(home, address, searched=not _is_this_machine(address), patience=0)
+    venue = Venue(
+        home, address, searched=not _is_this_machine(address), patience=0, server_name=ticket.server_name
+    )
     try:
         offers = await offers_at(venue, game, watching=False)
     except (Unreachable, InputError):
-        moved = await find_game(game, address.password) if venue.searched else None
+        moved = await venue.look_for(game) if venue.searched else None
         if moved is None:
-            raise Unreachable(f"The game is not at {address} now. Ask its host to resume it first.") from None
+            raise GameMissing(
+                f"The game is not at {address} now. Ask its host to resume it, "
+                f"or give it up with `warlog resume {game} --forget`."
+            ) from None
         offers = await offers_at(evolve(venue, address=moved), game, watching=False)
     async with join(offers[0].venue, offers[0].game, ticket.name) as sitting:
         yield sitting

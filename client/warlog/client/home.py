@@ -35,6 +35,7 @@ class Ticket:
     address: Address
     for_bot: bool = False
     at_own_server: bool = False  # taken in the process that serves the game
+    server_name: str = ""  # to know the server again if it moves
 
 
 @frozen
@@ -63,14 +64,15 @@ class Home:
         self.server_log = self.folder / "logs" / "server.log"
         self.replays = self.folder / "replays"
         self.receipts = self.folder / "receipts"
+        self.cache = self.folder / "cache"
         self._tickets = self.folder / "tickets"
 
     def new_local_store(self) -> Path:
         """Each `play` has a store of its own, so any number can run beside a server."""
         return self.folder / "local" / f"{secrets.token_hex(6)}.sqlite3"
 
-    def stores(self) -> list[Path]:
-        return [*self.folder.glob("server/games.sqlite3"), *sorted(self.folder.glob("local/*.sqlite3"))]
+    def local_stores(self) -> list[Path]:
+        return sorted(self.folder.glob("local/*.sqlite3"))
 
     def replay_of(self, game: str) -> Path:
         return self.replays / f"{game}.warlog"
@@ -92,7 +94,7 @@ class Home:
         write_private(self.folder / "name.txt", name.encode())
 
     def tickets(self, game: str = "*") -> list[Ticket]:
-        found = (_read(path, Ticket) for path in self._tickets.glob(f"{game}.*.seat"))
+        found = (read_private(path, Ticket) for path in self._tickets.glob(f"{game}.*.seat"))
         return sorted(filter(None, found), key=lambda ticket: ticket.name)
 
     def with_known_password(self, address: Address) -> Address:
@@ -101,7 +103,7 @@ class Home:
         return address if address.password else next((each for each in known if each.password), address)
 
     def host_key(self, game: str) -> HostKey | None:
-        return _read(self._tickets / f"{game}.host", HostKey)
+        return read_private(self._tickets / f"{game}.host", HostKey)
 
     def keep(self, item: Ticket | HostKey) -> None:
         write_private(self._path(item), pack(item))
@@ -109,6 +111,14 @@ class Home:
     def discard(self, item: Ticket | HostKey) -> None:
         with suppress(OSError):
             self._path(item).unlink()
+
+    def seats_elsewhere(self, game: str = "*") -> list[Ticket]:
+        """People's seats at servers that this machine cannot start."""
+        return [ticket for ticket in self.tickets(game) if not ticket.for_bot and not ticket.at_own_server]
+
+    def forget_seats(self, game: str) -> None:
+        for ticket in self.seats_elsewhere(game):
+            self.discard(ticket)
 
     @contextmanager
     def using(self, ticket: Ticket) -> Iterator[bool]:
@@ -152,7 +162,7 @@ def write_private(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from error
 
 
-def _read(path: Path, kind: type[T]) -> T | None:
+def read_private(path: Path, kind: type[T]) -> T | None:
     try:
         return TOLERANT.structure(unpack(path.read_bytes()), kind)
     except (OSError, DecodeError):

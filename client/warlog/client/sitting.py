@@ -2,15 +2,22 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, asynccontextmanager, suppress
-from functools import partial
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    ExitStack,
+    aclosing,
+    asynccontextmanager,
+    suppress,
+)
 from pathlib import Path
 
 from attrs import evolve, frozen
 
 from warlog.client.home import Home, HostKey, Ticket
+from warlog.client.locked import is_locked, unlock
 from warlog.client.net.address import Address
-from warlog.client.net.discovery import find_game
+from warlog.client.net.discovery import search
 from warlog.client.net.errands import download, game_in
 from warlog.client.net.link import Link
 from warlog.client.net.session import Credentials
@@ -45,10 +52,21 @@ class Venue:
     searched: bool = False  # found on the LAN, and so to be looked for again if it moves
     own_server: OwnServer | None = None
     patience: float = 1.0
+    server_name: str = ""  # as it announced itself, if it was found that way
 
     def link(self, credentials: Credentials | None = None) -> Link:
-        relocate = partial(find_game, password=self.address.password) if self.searched else None
+        relocate = self.look_for if self.searched else None
         return Link(self.address, credentials, patience=self.patience, relocate=relocate)
+
+    async def look_for(self, game: str) -> Address | None:
+        """Where on the LAN the game is now. Only a server with the same name is told the password."""
+        async with aclosing(search()) as servers:
+            async for found in servers:
+                if is_locked(found) and self.address.password and found.name == self.server_name:
+                    found = await unlock(found, self.address.password)
+                if any(summary.game == game for summary in found.games):
+                    return found.address
+        return None
 
 
 @frozen
@@ -56,6 +74,17 @@ class Verdict:
     log: Log
     audit: Audit
     saved: Path | None
+
+
+def verdict_text(verdict: Verdict | WarlogError) -> str:
+    if isinstance(verdict, WarlogError):
+        return str(verdict)
+    kept = f"A copy is in {verdict.saved}." if verdict.saved else "No copy could be saved."
+    return f"{verdict.audit.verdict} Fingerprint: {verdict.audit.fingerprint}. {kept}"
+
+
+def exit_status(verdict: Verdict | WarlogError) -> int:
+    return int(isinstance(verdict, Verdict) and not verdict.audit.ok)
 
 
 def _promise(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
@@ -146,6 +175,10 @@ async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) ->
     """With no tickets, as a spectator. The host's powers come along if this machine has them."""
     key = None if any(ticket.for_bot for ticket in tickets) else venue.home.host_key(game.game)
     host_token = key.token if key else None
+    for ticket in tickets:
+        if venue.server_name and venue.server_name != ticket.server_name:
+            with suppress(OSError):
+                venue.home.keep(evolve(ticket, server_name=venue.server_name))
     tokens: list[str | None] = [ticket.token for ticket in tickets]
     async with AsyncExitStack() as stack:
         links = [

@@ -11,7 +11,7 @@ from tests.server.live import PATIENCE, live_server
 from warlog.bots.simple import EasyBot
 from warlog.client.finding import offers_at, rejoin
 from warlog.client.net.address import Address
-from warlog.client.net.discovery import _first_answer
+from warlog.client.net.discovery import Found, _first_answer
 from warlog.client.net.link import Link, Unreachable
 from warlog.client.network_bot import play_seat
 from warlog.client.sitting import join, join_by_code
@@ -186,11 +186,11 @@ async def test_resuming_searches_for_a_game_that_has_moved(tmp_path, monkeypatch
         async with join(live.venue("Ann"), game, "Ann"):
             home.keep(evolve(home.tickets()[0], address=stranger.address))
 
-        async def find_game(wanted, password=""):
-            return live.address if wanted == game.game else None
+        async def search():
+            yield Found("old", stranger.address)
+            yield Found("new", live.address, (game,))
 
-        for module in ("finding", "sitting"):
-            monkeypatch.setattr(f"warlog.client.{module}.find_game", find_game)
+        monkeypatch.setattr("warlog.client.sitting.search", search)
         monkeypatch.setattr("warlog.client.finding._is_this_machine", lambda _: False)
 
         assert (await live.enter(rejoin(home, game.game))).link.seat == 0

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
+from warlog.client import typed
 from warlog.client.campaign import question
-from warlog.client.narrate import card_name, has_day_and_night, options_text, who
-from warlog.client.typed import USAGE
+from warlog.client.narrate import card_name, has_day_and_night, who
+from warlog.client.plain import lobby
 from warlog.rules.cards import set_value, sets_in_hand
 from warlog.rules.choices import Choices
 from warlog.rules.goals import current_mission, describe_mission, income
@@ -15,8 +16,9 @@ _LISTED_ATTACKS = 12
 
 
 def help_text() -> str:
-    width = max(map(len, USAGE))
-    lines = [f"{form:<{width}}  {meaning}" for form, meaning in USAGE.items()]
+    usage = typed.USAGE | lobby.USAGE
+    width = max(map(len, usage))
+    lines = [f"{form:<{width}}  {meaning}" for form, meaning in usage.items()]
     return "\n".join([*lines, "Give a territory by its name, its code or the start of its name."])
 
 
@@ -56,7 +58,7 @@ def players_text(state: State, me: int | None, connected: Collection[int] | None
         if connected is not None and seat.player is not None:
             facts.append("connected" if index in connected else "away")
         if not state.turns:
-            facts += ["ready"] * seat.ready
+            facts += [lobby.COLOURS[seat.colour], *["ready"] * seat.ready]
         elif position.eliminated_by[index] is not None:
             facts.append("eliminated")
         else:
@@ -67,9 +69,9 @@ def players_text(state: State, me: int | None, connected: Collection[int] | None
                 count(len(position.hands[index]), "card"),
             ]
             facts += ["corrupted"] * (has_day_and_night(state) and position.is_corrupted(index))
-        lines.append(f"{seat.name}{' (you)' * (index == me)}: {', '.join(facts) or 'seated'}.")
+        lines.append(f"{seat.name}{' (you)' * (index == me)}: {', '.join(facts)}.")
     if state.stage is Stage.LOBBY:
-        lines.append(f"Map: {state.board.name}. Options: {options_text(state.settings)}.")
+        lines.append(lobby.table_text(state))
     return "\n".join(lines)
 
 

@@ -1,38 +1,32 @@
 """Plays or watches one game in plain text."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from warlog.client import typed
 from warlog.client.advice import advice
 from warlog.client.campaign import launch
-from warlog.client.narrate import Kind, narrate, seat_kept_text
+from warlog.client.narrate import seat_kept_text
 from warlog.client.net.link import Link
-from warlog.client.plain import describe
+from warlog.client.plain import describe, lobby
 from warlog.client.plain.keyboard import Keyboard
-from warlog.client.sitting import Sitting, Verdict
+from warlog.client.plain.teller import Teller, say
+from warlog.client.sitting import Sitting, exit_status, verdict_text
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, WarlogError
-from warlog.rules.fold import apply
-from warlog.rules.state import Phase, Stage, State
+from warlog.rules.state import Stage
 from warlog.rules.table import awaited_voters
-from warlog.rules.text import count
+from warlog.rules.text import clean
 
-RECENT_RECORDS = 12
 GRACE_SECONDS = 1.0
-CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback too; only for people who share a terminal
-
-
-def say(text: str) -> None:
-    print(text, flush=True)
 
 
 async def play(sitting: Sitting, keyboard: Keyboard | None = None) -> int:
     """Returns the exit status: 1 if the finished game failed its audit."""
     keyboard = keyboard or Keyboard()
-    game = _Game(sitting, keyboard)
-    tasks = [asyncio.create_task(game.report()), asyncio.create_task(game.obey())]
+    teller = Teller(sitting, keyboard)
+    tasks = [asyncio.create_task(teller.report()), asyncio.create_task(_Player(teller).obey())]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -40,7 +34,7 @@ async def play(sitting: Sitting, keyboard: Keyboard | None = None) -> int:
             task.cancel()
     for task in done:
         task.result()
-    game.catch_up()
+    teller.catch_up()
     if not sitting.link.is_over:
         if sitting.link.seat is not None:
             say(seat_kept_text(sitting.game))
@@ -55,134 +49,25 @@ async def play(sitting: Sitting, keyboard: Keyboard | None = None) -> int:
     return exit_status(verdict)
 
 
-def verdict_text(verdict: Verdict | WarlogError) -> str:
-    if isinstance(verdict, WarlogError):
-        return str(verdict)
-    kept = f"A copy is in {verdict.saved}." if verdict.saved else "No copy could be saved."
-    return f"{verdict.audit.verdict} Fingerprint: {verdict.audit.fingerprint}. {kept}"
+class _Player:
+    """Carries out what is typed."""
 
-
-def exit_status(verdict: Verdict | WarlogError) -> int:
-    return int(isinstance(verdict, Verdict) and not verdict.audit.ok)
-
-
-class _Game:
-    def __init__(self, sitting: Sitting, keyboard: Keyboard) -> None:
-        self.sitting, self.keyboard, self.link = sitting, keyboard, sitting.link
-        self.told: State | None = None
-        self.skip_to = len(self.link.session.records) - RECENT_RECORDS if self.link.seat is not None else 0
-        self.prompted: object = None
-        self.turn_shown = -1
-        self.notice: str | None = None
-        self.connected: set[int] | None = None
-        self.busy = False
-        self.covered = False
-        self.handed_to: int | None = None
+    def __init__(self, teller: Teller) -> None:
+        self.teller, self.keyboard = teller, teller.keyboard
+        self.sitting, self.link = teller.sitting, teller.link
         self.confirming: str | None = None
-
-    @property
-    def me(self) -> int | None:
-        """Nobody is "You" at a shared keyboard."""
-        return self.link.seat if len(self.sitting.links) == 1 else None
-
-    def acting(self) -> Link:
-        state = self.link.state
-        waited_for = (self.sitting.link_of(seat) for seat in (*awaited_voters(state), state.to_move()))
-        return next(filter(None, waited_for), self.link)
-
-    async def report(self) -> None:
-        say(f'Game {self.sitting.game}. Type "help" for the commands.')
-        if addresses := self.sitting.addresses:
-            say(f"Others join with: {' or '.join(f'warlog join {address}' for address in addresses)}")
-        if self.link.state.stage is Stage.LOBBY:
-            say(describe.players_text(self.link.state, self.me))
-        while True:
-            self.catch_up()
-            if self.link.is_over:
-                return
-            if not self.busy:
-                await self.prompt()
-            if self.told and self.told.seq == self.link.state.seq:
-                await self.link.changed()
-
-    def catch_up(self) -> None:
-        for shown in self.link.session.records[self.told.seq + 1 if self.told else 0 :]:
-            before, self.told = self.told, apply(self.told, shown.events)
-            if shown.seq >= self.skip_to:
-                for line in narrate(before, shown.events, self.told, self.me):
-                    text = line.plain(self.told, self.me)
-                    say(text if line.kind is Kind.TALK or text.endswith(".") else f"{text}.")
-        self.tell_status()
-
-    def tell_status(self) -> None:
-        status, state = self.link.session.status, self.link.state
-        notice = self.link.notice
-        if notice != self.notice and not self.link.is_over:
-            say(notice or "The game is back.")
-        self.notice = notice
-        if status and state.stage is Stage.PLAYING:
-            connected = set(status.connected) & set(range(len(state.seats)))
-            for seat in sorted(connected ^ (connected if self.connected is None else self.connected)):
-                say(f"{state.name_of(seat)} is {'connected' if seat in connected else 'away'}.")
-            self.connected = connected
-
-    async def prompt(self) -> None:
-        link = self.acting()
-        await link.until(lambda: link.state.seq >= self.link.state.seq)
-        state, seat = link.state, link.seat
-        moment = (state.moved_at, state.rewind_votes, state.paused)
-        if moment == self.prompted or seat is None:
-            return
-        self.prompted = moment
-        if state.stage is Stage.LOBBY:
-            host = (
-                "Type start when everyone is in, or bot to add one."
-                if link.is_host
-                else "Type ready when you are."
-            )
-            say("The game starts when every seat is taken." if state.starts_when_full else host)
-        elif seat in awaited_voters(state):
-            say(f"{state.name_of(seat)}, do you agree to the rewind? Type yes or no.")
-        elif state.to_move() == seat and not state.rewind_votes:
-            if state.turns != self.turn_shown and self.needs_hand_over(seat):
-                self.covered = True
-                say(f"{CLEAR_SCREEN}Pass the keyboard to {state.name_of(seat)}, and press Enter.")
-                return
-            if state.turns != self.turn_shown:
-                self.turn_shown = state.turns
-                self.open_turn(link, seat)
-            say(describe.prompt_text(state, seat))
-        elif (mover := state.to_move()) is not None and state.turns != self.turn_shown:
-            self.turn_shown = state.turns
-            say(f"It is {state.name_of(mover)}'s turn.")
-
-    def needs_hand_over(self, seat: int) -> bool:
-        setting_up = self.link.state.position.phase in (Phase.CLAIM, Phase.DEPLOY)
-        return self.me is None and self.keyboard.is_person and self.handed_to != seat and not setting_up
-
-    def open_turn(self, link: Link, seat: int) -> None:
-        state, left = link.state, link.state.settings.turn_seconds
-        say(describe.board_text(state, self.me))
-        bell = "\a" if self.keyboard.is_person else ""
-        say(
-            f"{bell}Your turn, {state.name_of(seat)}."
-            + (f" You have {count(left, 'second')}." if left else "")
-        )
-        if seat in (self.me, self.handed_to) and state.position.round:
-            say(describe.cards_text(state, seat))
 
     async def obey(self) -> None:
         """Returns when the player leaves."""
         while (line := await self.keyboard.line()) is not None:
-            if self.covered and typed.command_name(line) != "quit":
-                self.covered, self.handed_to, self.prompted = False, self.link.state.to_move(), None
-                await self.prompt()
+            if self.teller.covered and typed.command_name(line) != "quit":
+                await self.teller.uncover()
                 continue
             if not line:
                 continue
             if not self.keyboard.is_person:
                 await self.wait_for_moment(line)
-            self.busy = True
+            self.teller.busy = True
             try:
                 if not await self.run(line):
                     return
@@ -191,9 +76,9 @@ class _Game:
                     raise
                 say(str(error))
             finally:
-                self.busy = False
-            self.catch_up()
-            await self.prompt()
+                self.teller.busy = False
+            self.teller.catch_up()
+            await self.teller.prompt()
         # With no more input, a player leaves; but a host keeps serving, and an onlooker keeps watching.
         state = self.link.state
         playing = any(link.seat is not None and state.is_active(link.seat) for link in self.sitting.links)
@@ -214,12 +99,12 @@ class _Game:
             await link.until(self.need_not_wait)
             with suppress(TimeoutError):  # the program may have heard of its turn before this client did
                 await asyncio.wait_for(link.until(self.is_awaited), GRACE_SECONDS)
-        self.catch_up()
-        await self.prompt()
+        self.teller.catch_up()
+        await self.teller.prompt()
 
     def is_awaited(self) -> bool:
         state = self.link.state
-        return self.acting().seat in (state.to_move(), *awaited_voters(state))
+        return self.teller.acting().seat in (state.to_move(), *awaited_voters(state))
 
     def need_not_wait(self) -> bool:
         """A program that is still writing is told that it is another person's turn, and may go on talking."""
@@ -233,7 +118,9 @@ class _Game:
         return not self.keyboard.is_script and (state.paused or not state.seats[state.position.turn].bot)
 
     async def run(self, line: str) -> bool:
-        link = self.acting()
+        link = self.teller.acting()
+        if await self.run_in_lobby(link, line):
+            return True
         wanted = typed.parse(line, link.state, link.seat, self.sitting.name)
         if not self.confirmed(line, wanted):
             return True
@@ -243,15 +130,14 @@ class _Game:
             case typed.Request():
                 say(await self.answer(link, wanted))
             case typed.Look(territory):
-                say(describe.look_text(link.state, territory, self.me))
+                say(describe.look_text(link.state, territory, self.teller.me))
             case typed.Route(path, launching):
-                with suppress(
-                    *([InputError] if launching else [])
-                ):  # too large to compute is no bar to attacking
+                # Odds that are too large to compute are no bar to attacking.
+                with suppress(InputError) if launching else nullcontext():
                     say(describe.odds_text(link.state, path))
                 if launching:
                     ending = await launch(link, path, self.go_on)
-                    self.catch_up()
+                    self.teller.catch_up()
                     say(ending)
             case typed.WantCode(seat):
                 code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
@@ -262,8 +148,25 @@ class _Game:
                 return not isinstance(wanted, c.Leave)
         return True
 
+    async def run_in_lobby(self, link: Link, line: str) -> bool:
+        """False if the line is none of the commands that only plain text has."""
+        word, _, rest = clean(line).lstrip(": ").partition(" ")
+        match word.lower():
+            case "options":
+                say(lobby.options_listed(link.state))
+            case "colour" | "color":
+                await link.submit(lobby.choose_colour(rest))
+            case "set":
+                command, warnings = lobby.configure(rest, link.state.settings)
+                await link.submit(command)
+                for warning in warnings:
+                    say(warning)
+            case _:
+                return False
+        return True
+
     async def go_on(self) -> bool:
-        self.catch_up()
+        self.teller.catch_up()
         return True
 
     def confirmed(self, line: str, wanted: typed.Typed) -> bool:
@@ -285,9 +188,9 @@ class _Game:
             case typed.Request.HINT:
                 return await advice(state, link.seat)
             case typed.Request.BOARD:
-                return describe.board_text(state, self.me)
+                return describe.board_text(state, self.teller.me)
             case typed.Request.PLAYERS:
-                return describe.players_text(state, self.me, status.connected if status else None)
+                return describe.players_text(state, self.teller.me, status.connected if status else None)
             case typed.Request.CARDS:
                 return (
                     "Spectators hold no cards."

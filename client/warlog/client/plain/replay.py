@@ -2,8 +2,8 @@
 
 from warlog.client.narrate import narrate
 from warlog.client.plain import describe
-from warlog.client.plain.game import say
 from warlog.client.plain.keyboard import Keyboard
+from warlog.client.plain.teller import say
 from warlog.log.record import Record, Shown
 from warlog.log.timeline import Timeline, Unit
 from warlog.report.moments import key_moments

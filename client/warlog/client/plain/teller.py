@@ -1,0 +1,130 @@
+"""The output side of a game in plain text: what happened, and what the player can do next."""
+
+from warlog.client.narrate import Kind, narrate
+from warlog.client.net.link import Link
+from warlog.client.plain import describe, lobby
+from warlog.client.plain.keyboard import Keyboard
+from warlog.client.sitting import Sitting
+from warlog.rules.fold import apply
+from warlog.rules.state import Phase, Stage, State
+from warlog.rules.table import awaited_voters
+from warlog.rules.text import count
+
+RECENT_RECORDS = 12
+CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback too; only for people who share a terminal
+
+
+def say(text: str) -> None:
+    print(text, flush=True)
+
+
+class Teller:
+    def __init__(self, sitting: Sitting, keyboard: Keyboard) -> None:
+        self.sitting, self.keyboard, self.link = sitting, keyboard, sitting.link
+        self.told: State | None = None
+        self.skip_to = len(self.link.session.records) - RECENT_RECORDS if self.link.seat is not None else 0
+        self.prompted: object = None
+        self.turn_shown = -1
+        self.notice: str | None = None
+        self.connected: set[int] | None = None
+        self.busy = False  # a typed command is being carried out
+        self.covered = False
+        self.handed_to: int | None = None
+
+    @property
+    def me(self) -> int | None:
+        """Nobody is "You" at a shared keyboard."""
+        return self.link.seat if len(self.sitting.links) == 1 else None
+
+    def acting(self) -> Link:
+        state = self.link.state
+        waited_for = (self.sitting.link_of(seat) for seat in (*awaited_voters(state), state.to_move()))
+        return next(filter(None, waited_for), self.link)
+
+    async def report(self) -> None:
+        say(f'Game {self.sitting.game}. Type "help" for the commands.')
+        if addresses := self.sitting.addresses:
+            say(f"Others join with: {' or '.join(f'warlog join {address}' for address in addresses)}")
+        if self.link.state.stage is Stage.LOBBY:
+            say(describe.players_text(self.link.state, self.me))
+        while True:
+            self.catch_up()
+            if self.link.is_over:
+                return
+            if not self.busy:
+                await self.prompt()
+            if self.told and self.told.seq == self.link.state.seq:
+                await self.link.changed()
+
+    def catch_up(self) -> None:
+        for shown in self.link.session.records[self.told.seq + 1 if self.told else 0 :]:
+            before, self.told = self.told, apply(self.told, shown.events)
+            if shown.seq >= self.skip_to:
+                for line in narrate(before, shown.events, self.told, self.me):
+                    text = line.plain(self.told, self.me)
+                    say(text if line.kind is Kind.TALK or text.endswith(".") else f"{text}.")
+                for text in lobby.news(shown.events, self.told):
+                    say(text)
+        self.tell_status()
+
+    def tell_status(self) -> None:
+        status, state = self.link.session.status, self.link.state
+        notice = self.link.notice
+        if notice != self.notice and not self.link.is_over:
+            say(notice or "The game is back.")
+        self.notice = notice
+        if status and state.stage is Stage.PLAYING:
+            connected = set(status.connected) & set(range(len(state.seats)))
+            for seat in sorted(connected ^ (connected if self.connected is None else self.connected)):
+                say(f"{state.name_of(seat)} is {'connected' if seat in connected else 'away'}.")
+            self.connected = connected
+
+    async def prompt(self) -> None:
+        link = self.acting()
+        await link.until(lambda: link.state.seq >= self.link.state.seq)
+        state, seat = link.state, link.seat
+        moment = (state.moved_at, state.rewind_votes, state.paused)
+        if moment == self.prompted or seat is None:
+            return
+        self.prompted = moment
+        if state.stage is Stage.LOBBY:
+            host = (
+                "Type start when everyone is in, bot to add one, or options."
+                if link.is_host
+                else "Type ready when you are."
+            )
+            say("The game starts when every seat is taken." if state.starts_when_full else host)
+        elif seat in awaited_voters(state):
+            say(f"{state.name_of(seat)}, do you agree to the rewind? Type yes or no.")
+        elif state.to_move() == seat and not state.rewind_votes:
+            if state.turns != self.turn_shown and self.needs_hand_over(seat):
+                self.covered = True
+                say(f"{CLEAR_SCREEN}Pass the keyboard to {state.name_of(seat)}, and press Enter.")
+                return
+            if state.turns != self.turn_shown:
+                self.turn_shown = state.turns
+                self.open_turn(link, seat)
+            say(describe.prompt_text(state, seat))
+        elif (mover := state.to_move()) is not None and state.turns != self.turn_shown:
+            self.turn_shown = state.turns
+            say(f"It is {state.name_of(mover)}'s turn.")
+
+    def needs_hand_over(self, seat: int) -> bool:
+        setting_up = self.link.state.position.phase in (Phase.CLAIM, Phase.DEPLOY)
+        return self.me is None and self.keyboard.is_person and self.handed_to != seat and not setting_up
+
+    def open_turn(self, link: Link, seat: int) -> None:
+        state, left = link.state, link.state.settings.turn_seconds
+        say(describe.board_text(state, self.me))
+        bell = "\a" if self.keyboard.is_person else ""
+        say(
+            f"{bell}Your turn, {state.name_of(seat)}."
+            + (f" You have {count(left, 'second')}." if left else "")
+        )
+        if seat in (self.me, self.handed_to) and state.position.round:
+            say(describe.cards_text(state, seat))
+
+    async def uncover(self) -> None:
+        """The next player has the keyboard."""
+        self.covered, self.handed_to, self.prompted = False, self.link.state.to_move(), None
+        await self.prompt()

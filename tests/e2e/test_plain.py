@@ -1,0 +1,83 @@
+"""Plain text, where there is more to it than one person's moves."""
+
+import json
+import os
+import re
+import select
+import subprocess
+import sys
+
+import pytest
+
+from tests.cli.test_playing import CLASSIC
+from tests.e2e.machines import PATIENCE
+from warlog.client.plain.teller import CLEAR_SCREEN
+
+
+def test_a_host_arranges_the_lobby_by_typing(town, cli):
+    home, port = town.machine("home"), town.port()
+    ann = home.start("host", "--name", "Ann", "--bind", "127.0.0.1", "--port", port)
+    game = ann.says(r"Game (\w+)\.")[1]
+    bob = town.machine("guest").start("join", f"127.0.0.1:{port}", "--name", "Bob")
+    bob.type("colour orange", "colour pink", "set mode capital", "color Green", "ready")
+    ann.says("Bob is green.\nBob is ready.")
+    bob.says(r"Ann has that colour\.\nA colour is orange, .*\n.*host")
+
+    ann.type("set mode chess", "set max-rounds 0", "set speed 3", "set map isles", "set --combat armello")
+    ann.type("set max-rounds 7", "set turn-seconds 90", "set turn-seconds off", "set bot-delay .25")
+    ann.type("set hints on", "options", "players", "start", "set mode capital")
+    ann.says(r"mode takes world, mission or capital\.\nThe round limit must .*\nType it as: set OPTION")
+    ann.says("bot-delay is 0.25;(?s:.*)Bob: connected, green, ready(?s:.*)The game has started")
+    bob.says("Map: The Tern Isles. Options: world mode, .* armello dice, 7 rounds, hints.")
+    assert len(json.loads(cli("replay", game, "--json", "--data", home.data)[1])["territories"]) == 21
+
+
+def test_a_friend_joins_a_hosted_fork_and_gets_the_other_persons_seat(town, cli):
+    home, guest, port = town.machine("home"), town.machine("guest"), town.port()
+    served = ["--host", "--bind", "127.0.0.1", "--port", port]
+    ann = home.start("fork", CLASSIC, "--at", 100, "--human", 1, "--human", 3, "--bot-delay", 60, *served)
+    game = ann.says(r"Game (\w+)\.")[1]
+    ann.says(f"warlog join 127.0.0.1:{port}")
+    bob = guest.start("join", f"127.0.0.1:{port}", "--name", "Bob")
+    bob.says("Turn order")
+    ann.type("abandon")
+    for player in (ann, bob):
+        assert "The audit passed" in player.ends().out
+
+    def owners(*arguments):
+        position = json.loads(cli("replay", *arguments, "--json", "--data", guest.data)[1])
+        return [land["owner"] for land in position["territories"].values()]
+
+    seats = [player["name"] for player in json.loads(cli("report", CLASSIC, "--json")[1])["players"]]
+    assert "Bob" in owners(game)
+    assert owners(game) == ["Bob" if owner == seats[2] else owner for owner in owners(CLASSIC, "--at", 100)]
+
+
+def test_a_shared_keyboard_hides_each_mission_until_its_holder_is_there(town):
+    window, terminal = pytest.importorskip("pty", reason="it needs a Unix terminal").openpty()
+    people = ["--humans", "3", "--name", "Ann", "--name", "Bob", "--name", "Cy"]
+    command = [sys.executable, "-m", "warlog.cli", "play", "--plain", "--mode", "mission", "--setup", "auto"]
+    process = subprocess.Popen([*command, *people], stdin=terminal, stdout=terminal)
+    town.callback(os.close, window)
+    town.callback(process.wait)
+    town.callback(process.kill)
+    os.close(terminal)
+
+    def after(typed, ending):
+        os.write(window, typed.encode())
+        shown = b""
+        while ending.encode() not in shown:
+            assert select.select([window], [], [], PATIENCE)[0], shown
+            shown += os.read(window, 65536)
+        return shown.decode(errors="replace")
+
+    typed, movers = "", []
+    for _ in range(2):
+        cover = after(typed, "and press Enter.")
+        movers += re.findall(rf"{re.escape(CLEAR_SCREEN)}Pass the keyboard to (\w+)", cover)
+        assert "Mission:" not in cover and "secret mission" not in cover
+        turn = after("\n", "place LAND")
+        assert f"Your turn, {movers[-1]}." in turn and turn.count("Mission:") == 1
+        own = re.search(rf"  {movers[-1]}: [^[]+\[(\w+)\]", turn)[1]
+        typed = f"place {own}\nend turn\n"
+    assert len(set(movers)) == 2
