@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -121,3 +123,28 @@ def test_bad_usage_is_explained(cli, arguments, cause):
 def test_the_interval_is_wilsons():
     assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
     assert interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there a new process inherits no signal handling")
+def test_ctrl_c_is_quiet_even_while_a_worker_is_starting(tmp_path, monkeypatch):
+    # Python runs this file first in every process, so a worker presses Ctrl-C for itself before it is ready.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import signal, sys\n"
+        "if '--multiprocessing-fork' in sys.orig_argv: signal.raise_signal(signal.SIGINT)",
+        encoding="utf-8",
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    command = [
+        sys.executable,
+        "-m",
+        "warlog.cli",
+        "arena",
+        "easy",
+        "easy",
+        "--games",
+        "1",
+        "--max-rounds",
+        "1",
+    ]
+    done = subprocess.run(command, capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")

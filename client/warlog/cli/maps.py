@@ -42,7 +42,7 @@ def list_maps(*, as_json: AsJson = False, data: DataFolder = None) -> None:
 
 
 @app.command(sort_key=1)
-def show(map: MapName, *, data: DataFolder = None) -> None:
+def show(map: MapName, /, *, data: DataFolder = None) -> None:
     """Draw a map, with its chokepoints and what each continent is worth."""
     from warlog.client.tui.board.still import still
 
@@ -59,7 +59,7 @@ def show(map: MapName, *, data: DataFolder = None) -> None:
 
 
 @app.command(sort_key=2)
-def check(map: MapName, *, as_json: AsJson = False, data: DataFolder = None) -> None:
+def check(map: MapName, /, *, as_json: AsJson = False, data: DataFolder = None) -> None:
     """Check that a map can be played, and count what is in it."""
     loaded = load_map(map)
     if as_json:
@@ -79,6 +79,7 @@ def check(map: MapName, *, as_json: AsJson = False, data: DataFolder = None) -> 
 @app.command(sort_key=3)
 def convert(
     map: MapName,
+    /,
     output: Annotated[
         Path | None, Parameter(alias="-o", help="The file to write, if not standard output.")
     ] = None,

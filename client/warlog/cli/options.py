@@ -49,6 +49,7 @@ DataFolder = Annotated[
     Parameter(name="--data", env_var="WARLOG_DATA", help="The folder for all that this machine stores."),
 ]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
+AsJsonLines = Annotated[bool, Parameter(name="--json", help="Print JSON Lines, one for each record.")]
 Plain = Annotated[bool, Parameter(help="Lines of text and typed commands. The default outside a terminal.")]
 Password = Annotated[
     str, Parameter(env_var="WARLOG_PASSWORD", show_default=False, help="The server's password.")

@@ -8,7 +8,7 @@ from attrs import evolve
 from cyclopts import Parameter
 
 from warlog.cli.options import (
-    AsJson,
+    AsJsonLines,
     BotSeats,
     DataFolder,
     Game,
@@ -132,7 +132,7 @@ def watch(
     /,
     *,
     game: Which = None,
-    as_json: AsJson = False,
+    as_json: AsJsonLines = False,
     name: Name = None,
     password: Password = "",
     plain: Plain = False,

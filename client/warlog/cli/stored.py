@@ -9,6 +9,7 @@ from cyclopts import Parameter
 from warlog.cli import locate
 from warlog.cli.options import (
     AsJson,
+    AsJsonLines,
     DataFolder,
     Game,
     MaybeWhere,
@@ -24,6 +25,7 @@ from warlog.client.finding import offers_at
 from warlog.client.home import Home
 from warlog.client.narrate import summary_date, summary_status
 from warlog.client.net.errands import download, list_games
+from warlog.client.sitting import Venue
 from warlog.log.chain import Log
 from warlog.log.codec import plain as plain_data
 from warlog.log.record import Record, Shown
@@ -39,15 +41,17 @@ def games(
 ) -> int:
     """List the games stored here, or on a server."""
     home = Home(data)
+    if addr is not None:
+        return run_to_end(_list_server(venue_at(home, addr, password), as_json))
+    with busy("Reading the games"):
+        found = locate.all_games(home)
+    _print_games(found, as_json)
+    return 0
 
-    async def run() -> None:
-        if addr is None:
-            _print_games(locate.all_games(home), as_json)
-        else:
-            async with venue_at(home, addr, password).link() as link:
-                _print_games(await list_games(link), as_json)
 
-    return run_to_end(run())
+async def _list_server(venue: Venue, as_json: bool) -> None:
+    async with venue.link() as link:
+        _print_games(await list_games(link), as_json)
 
 
 def _print_games(found: list[Summary], as_json: bool) -> None:
@@ -69,7 +73,7 @@ def export(
     output: Annotated[
         Path | None, Parameter(name=["--output", "-o"], help="The .warlog file to write.")
     ] = None,
-    as_json: Annotated[bool, Parameter(name="--json", help="Print JSON Lines, one for each record.")] = False,
+    as_json: AsJsonLines = False,
     password: Password = "",
     data: DataFolder = None,
 ) -> int:
@@ -77,29 +81,30 @@ def export(
     if (output is not None) == as_json:
         raise InputError("Give either -o FILE or --json.")
     home = Home(data)
+    if addr is not None:
+        return run_to_end(_export_from(venue_at(home, addr, password), id, output))
+    log, live = locate.find_game(id, home)
+    if live:
+        raise WarlogError("That game is not over, and its log holds secrets until it is.")
+    _export(log, output)
+    return 0
 
-    async def fetch() -> Log:
-        if addr is None:
-            log, live = locate.find_game(id, home)
-            if live:
-                raise WarlogError("That game is not over, and its log holds secrets until it is.")
-            return log
-        venue = venue_at(home, addr, password)
-        game = (await offers_at(venue, id, watching=True))[0].game
-        async with venue.link() as link:
-            return await download(link, game.game)
 
-    async def run() -> None:
-        log = await fetch()
-        if log.fault or not log.finished:
-            raise WarlogError(f"That game is damaged at record {len(log.records)}. `warlog audit` says how.")
-        if output:
-            _write(output, log)
-        else:
-            for sealed in log.records:
-                print_json(sealed.as_json())
+async def _export_from(venue: Venue, wanted: str, output: Path | None) -> None:
+    game = (await offers_at(venue, wanted, watching=True))[0].game
+    async with venue.link() as link:
+        log = await download(link, game.game)
+    _export(log, output)
 
-    return run_to_end(run())
+
+def _export(log: Log, output: Path | None) -> None:
+    if log.fault or not log.finished:
+        raise WarlogError(f"That game is damaged at record {len(log.records)}. `warlog audit` says how.")
+    if output:
+        _write(output, log)
+    else:
+        for sealed in log.records:
+            print_json(sealed.as_json())
 
 
 def _write(output: Path, log: Log) -> None:

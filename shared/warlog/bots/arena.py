@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import signal
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -69,7 +71,7 @@ class _Worker:
         self._beat, self._since = 0, time.monotonic()
         self.line, theirs = context.Pipe()
         self._process = context.Process(target=work, args=(theirs, self._pulse, self._contest), daemon=True)
-        with _worker_environment():
+        with _worker_environment(), _ctrl_c_ignored():
             self._process.start()
         theirs.close()
         self.give(task)
@@ -117,6 +119,19 @@ class _Worker:
             raise InputError(f"While it was loading, {self._contest.bots[bot]} {reason}.")
         barred = (*self._task.barred, Disqualified(bot, self._pulse.round, reason))
         self._start(Task(self._task.game, barred))
+
+
+@contextmanager
+def _ctrl_c_ignored() -> Iterator[None]:
+    """A new process inherits this, so Ctrl-C cannot catch one that is still starting."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 @contextmanager
