@@ -43,3 +43,9 @@ def test_a_table_has_every_member_of_its_class(kind, page, heading):
 @pytest.mark.parametrize("kind", [Damage, Estimate])
 def test_a_row_has_every_member_of_its_class(kind):
     assert names_in(passage("odds.md", rf"\| `{kind.__name__}`: ([^|]*)")) == members(kind)
+
+
+def test_no_other_module_lists_exports():
+    sources = DOCS.parent.glob("*/warlog/**/*.py")
+    exporting = [path for path in sources if re.search(r"^__all__", path.read_text(encoding="utf-8"), re.M)]
+    assert sorted(path.parts[-2:] for path in exporting) == [("bots", "__init__.py"), ("odds", "__init__.py")]
