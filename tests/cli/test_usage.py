@@ -27,7 +27,7 @@ WHOLE_NUMBERS = {
 def test_a_fraction_is_refused_and_not_rounded(cli, command, flag):
     status, out, err = cli(*command, flag, "2.5")
     assert (status, out) == (2, "")
-    assert f"'2.5' is not a whole number, which {flag} takes." in err
+    assert f'{flag} takes a whole number, not "2.5".' in err
 
 
 def unread(*arguments):

@@ -47,7 +47,11 @@ class PathRules(Rules):
     "Count the army that stays behind among the attackers, as the board shows them."
 
     def garrisons(self) -> list[int]:
-        return [whole_number(part) for part in self.garrison.split(",")]
+        parts = self.garrison.split(",")
+        numbers = [number for number in map(whole_number, parts) if number is not None]
+        if len(numbers) < len(parts):
+            raise InputError("--garrison takes whole numbers, as in 3,1,1.")
+        return numbers
 
     def keywords(self) -> dict[str, Any]:
         each = self.garrisons()

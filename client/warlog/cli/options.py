@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 from attrs import evolve
-from cyclopts import Group, Parameter, Token
+from cyclopts import CoercionError, Group, Parameter, Token
 
 from warlog.cli.printing import warn
 from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
@@ -31,15 +31,17 @@ from warlog.rules.settings import (
 from warlog.rules.text import clean, is_clean
 
 
-def whole_number(text: str, what: str = "") -> int:
+def whole_number(text: str) -> int | None:
     """Stricter than cyclopts, which would round 2.5. Too many digits are left for the limits to refuse."""
     if not re.fullmatch(r"-?[0-9]+", text):
-        raise InputError(f"{text[:20]!r} is not a whole number{f', which {what} takes' if what else ''}.")
+        return None
     return int(text) if len(text) < 40 else 10**40
 
 
 def _whole(_: object, tokens: Sequence[Token]) -> int:
-    return whole_number(tokens[0].value, tokens[0].keyword or "")
+    if (number := whole_number(tokens[0].value)) is None:
+        raise CoercionError(token=tokens[0], target_type=int)
+    return number
 
 
 Whole = Annotated[int, Parameter(converter=_whole)]
