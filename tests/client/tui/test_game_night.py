@@ -5,7 +5,7 @@ from attrs import evolve
 from tests.client.scenes import BOARD, scene
 from tests.client.tui.driver import at_table, launcher_in, running
 from warlog.client.finding import offers_at
-from warlog.client.home import Home
+from warlog.client.home import Home, Ticket
 from warlog.client.sitting import Venue, attend, join
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
@@ -95,6 +95,18 @@ async def test_a_guest_is_asked_for_the_password_and_a_name_and_marks_ready(data
             await host.link.until(lambda: host.link.state.seats[1].is_open)
             await bob.app.flow_ended.wait()
         assert guest.unfinished() == []
+
+
+async def test_a_seat_whose_host_is_gone_is_forgotten_only_on_request(data, tmp_path):
+    async with hosting(tmp_path / "ann", OPEN_TABLE)[1] as host:
+        Home(data).keep(Ticket("lost", "token", "Bob", b"", b"", host.link.address))
+        async with running(launcher_in(data), lambda app: app.flows.menu()) as bob:
+            for key in "kf":
+                await bob.click_text("Resume (1 unfinished)")
+                await bob.click_text("as Bob")
+                await bob.sees("The game was not found")
+                await bob.press(key)
+            await bob.until(lambda: not Home(data).tickets())
 
 
 async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):

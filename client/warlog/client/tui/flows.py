@@ -9,7 +9,7 @@ from attrs import evolve
 from rich.console import RenderableType
 from textual.screen import Screen
 
-from warlog.client.finding import Offer, offers_at
+from warlog.client.finding import GameMissing, Offer, offers_at, venue_of
 from warlog.client.forking import fork_plan
 from warlog.client.launcher import Launcher, Seated, Unfinished
 from warlog.client.narrate import seat_kept_text, summary_date, summary_status
@@ -77,7 +77,10 @@ class Flows:
         try:
             await work
         except (WarlogError, OSError) as error:
-            await self._show(Notice("That did not work", clean(str(error))))
+            await self._explain(error)
+
+    async def _explain(self, error: Exception) -> None:
+        await self._show(Notice("That did not work", clean(str(error))))
 
     # At a table
 
@@ -173,7 +176,7 @@ class Flows:
             try:
                 return await start()
             except Refusal as refusal:
-                await self._show(Notice("That did not work", refusal.message))
+                await self._explain(refusal)
         return None
 
     async def _host(self) -> None:
@@ -198,7 +201,13 @@ class Flows:
             await self._show(Notice("Resume", "There is no unfinished game on this computer."))
         elif game := await self._show(Choose("Resume", choices, wide=True)):
             self._app.notify("Looking for the game...", timeout=3)
-            await self._sit_at(self._launcher.resume(game))
+            try:
+                await self._sit_at(self._launcher.resume(game))
+            except GameMissing:
+                ways = [Choice(False, "Keep my seat", "k"), Choice(True, "Forget this game for good", "f")]
+                text = "The game was not found. Its host must resume it first."
+                if await self._show(Choose("Resume", ways, text)):
+                    self._home.forget_seats(game)
 
     # Joining one
 
@@ -246,26 +255,24 @@ class Flows:
         """An address from the command line fails as commands do; one from the search can be tried again."""
         if venue:
             return await self._pick_at(venue, wanted, watching)
-        while picked := await self._show(FindDialog(self._home, password, wanted, watching=watching)):
+        while picked := await self._show(FindDialog(self._home, wanted, watching=watching)):
             try:
                 if isinstance(picked, Found):
-                    venue = Venue(self._home, self._home.with_known_password(picked.address), searched=True)
-                    picked = await self._pick_at(venue, wanted, watching)
+                    picked = await self._pick_at(venue_of(picked, self._home, password), wanted, watching)
                 elif isinstance(picked, str):
-                    typed = await self._show(
-                        Ask("Address", "The address on the host's screen, such as 192.168.1.20:")
-                    )
-                    address = (
-                        self._home.with_known_password(parse_address(typed, password)) if typed else None
-                    )
-                    picked = (
-                        await self._pick_at(Venue(self._home, address), wanted, watching) if address else None
-                    )
+                    picked = await self._pick_at_typed_address(wanted, password, watching)
             except WarlogError as error:
-                await self._show(Notice("That did not work", str(error)))
+                await self._explain(error)
             if isinstance(picked, Offer):
                 return picked
         return None
+
+    async def _pick_at_typed_address(self, wanted: str | None, password: str, watching: bool) -> Offer | None:
+        typed = await self._show(Ask("Address", "The address on the host's screen, such as 192.168.1.20:"))
+        if not typed:
+            return None
+        address = self._home.with_known_password(parse_address(typed, password))
+        return await self._pick_at(Venue(self._home, address), wanted, watching)
 
     async def _pick_at(self, venue: Venue, wanted: str | None, watching: bool) -> Offer | None:
         while True:

@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from warlog.client.finding import Offer, offers_in
 from warlog.client.home import Home
+from warlog.client.locked import is_locked
 from warlog.client.net.discovery import NOTHING_FOUND, Found, search
 from warlog.client.tui.screens.dialogs import Choice, Choose
 
@@ -20,10 +21,10 @@ Picked = Offer | Found | str
 class FindDialog(Choose[Picked]):
     """Gives a game, a server that would not list its games, or `TYPE_ADDRESS`."""
 
-    def __init__(self, home: Home, password: str, wanted: str | None, *, watching: bool) -> None:
+    def __init__(self, home: Home, wanted: str | None, *, watching: bool) -> None:
         self._by_hand: Choice[Picked] = Choice(TYPE_ADDRESS, "Type an address", "a")
         super().__init__("Games on this network", [self._by_hand], wide=True)
-        self._home, self._password, self._wanted, self._watching = home, password, wanted, watching
+        self._home, self._wanted, self._watching = home, wanted, watching
 
     def body(self) -> ComposeResult:
         yield Static(Text("Searching..."), id="text")
@@ -36,7 +37,7 @@ class FindDialog(Choose[Picked]):
         listed: dict[str, list[Choice[Picked]]] = {}
         while True:
             this_time = set()
-            async with aclosing(search(self._password)) as servers:
+            async with aclosing(search()) as servers:
                 async for found in servers:
                     this_time.add(found.address.url)
                     listed[found.address.url] = self._choices(found)
@@ -47,13 +48,8 @@ class FindDialog(Choose[Picked]):
 
     def _choices(self, found: Found) -> list[Choice[Picked]]:
         if found.obstacle:
-            locked = "password" in getattr(found.obstacle, "code", "")
-            return [
-                Choice(
-                    found,
-                    f"{found.name} ({found.address}): {'needs a password' if locked else found.obstacle}",
-                )
-            ]
+            why = "needs a password" if is_locked(found) else found.obstacle
+            return [Choice(found, f"{found.name} ({found.address}): {why}")]
         offers = offers_in(found, self._home, self._wanted, watching=self._watching)
         return [Choice(offer, str(offer)) for offer in offers]
 
