@@ -22,9 +22,9 @@ from warlog.maps.toml_writer import to_toml
 
 WINDOW = (50, 180)  # rows and columns: room for the largest drawing of the classic map
 STARTS = 3
-PRESSES = 24
+PRESSES = 20
 QUIET_SECONDS = 0.06  # after so long without a byte, a key has had its whole answer
-NOTHING_SECONDS = 0.6
+NOTHING_SECONDS = 0.4
 PATIENCE_SECONDS = 60
 
 # An installed program has its bytecode, so the first run must be allowed to write it.
@@ -145,7 +145,7 @@ def playing(name, *options):
     """Steps of the cursor, and the choice of a source, which dims the rest of the map and shows the odds."""
     with on_terminal(*PLAY, *options) as window:
         window.wait_for(*BOARD)
-        window.drain(1.0)
+        window.drain(0.7)
         steps = window.time([LEFT] * 3 + [DOWN] + [RIGHT] * 3 + [UP])
         window.press(TAB)
         window.send(ENTER)

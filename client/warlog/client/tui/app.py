@@ -1,6 +1,7 @@
 """The Textual app. It runs one flow, and ends when that does."""
 
 import asyncio
+import gc
 import os
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
@@ -89,6 +90,7 @@ class WarlogApp(App[None], inherit_bindings=False):
 
 async def show(launcher: Launcher, flow: Flow) -> int:
     """Returns the exit status. If cancelled, it restores the terminal and lets the flow clean up first."""
+    gc.freeze()  # the libraries are loaded for good, and searching them for garbage would hold up a key
     app = WarlogApp(launcher, flow)
     running = asyncio.create_task(app.run_async())
     try:
