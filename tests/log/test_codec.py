@@ -4,6 +4,7 @@ from typing import get_args
 
 import msgpack
 import pytest
+from attrs.exceptions import FrozenInstanceError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -42,6 +43,14 @@ def test_whatever_is_packed_comes_back_with_the_same_types(union, drawn):
     value = drawn.draw(values(union))
     assert repr(STRICT.structure(unpack(pack(value)), union)) == repr(value)
     assert repr(COMPACT.structure(unpack(pack_compact(value)), union)) == repr(value)
+
+
+def test_what_is_decoded_is_of_the_class_itself_and_frozen():
+    place = decoded(PLACE)
+
+    assert (type(place), hash(place)) == (c.Place, hash(c.Place(1, 2)))
+    with pytest.raises(FrozenInstanceError):
+        place.armies = 3
 
 
 def test_an_enum_comes_back_as_the_member_itself():
@@ -129,7 +138,7 @@ def test_an_optional_union_takes_nil():
 
 
 def test_a_time_must_be_a_date():
-    with pytest.raises(DecodeError, match="no date"):
+    with pytest.raises(DecodeError, match="year 3000"):
         decoded(plain(honest().records[1].shown_to(None)) | {"time": 2**62}, Shown)
 
 

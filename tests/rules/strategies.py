@@ -9,6 +9,7 @@ import attrs
 from hypothesis import strategies as st
 
 from tests.rules.tables import RING, ring
+from warlog.log.decoder import Time
 from warlog.rules.board import Board, Signed
 from warlog.rules.text import clean
 
@@ -27,6 +28,8 @@ def values(kind):
         item, *rest = get_args(kind)
         least, most = (0, 4) if rest == [...] else (1 + len(rest),) * 2
         return st.lists(values(item), min_size=least, max_size=most).map(tuple)
+    if kind == Time:
+        return NUMBERS
     if kind == Signed:
         return st.integers(-9, 9)
     if issubclass(kind, Enum):

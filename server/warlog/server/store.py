@@ -1,6 +1,5 @@
 """Games in SQLite. Records can be added and read, and the database itself refuses anything else."""
 
-import math
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -202,12 +201,14 @@ class Store:
     def tokens(self, game: str) -> dict[int, bytes]:
         return dict(self._db.execute("SELECT player, hash FROM tokens WHERE game = ?", (game,)))
 
-    def records(self, game: str, start: int = 0, max_bytes: float = math.inf) -> list[tuple[bytes, bytes]]:
+    def records(self, game: str, start: int = 0, max_bytes: int | None = None) -> list[tuple[bytes, bytes]]:
         """Stored bytes and hashes, up to the record that takes them past `max_bytes`."""
         query = """SELECT CAST(body AS BLOB), CAST(hash AS BLOB) FROM records
                    WHERE game = ? AND seq >= ? ORDER BY seq"""
         found = []
         with closing(self._db.execute(query, (game, start))) as rows:
+            if max_bytes is None:
+                return rows.fetchall()
             for body, kept_hash in rows:
                 found.append((body, kept_hash))
                 if (max_bytes := max_bytes - len(body)) < 0:

@@ -12,14 +12,17 @@ written for it from its annotations; nothing that is being decoded ever enters t
             v0, v1 = values_of(value)
         if v0 != 'move_in':
             refuse('the type move_in')
-        return kind(v1 if type(v1) is int and 0 <= v1 <= MAX_NUMBER else refuse('a whole number in range'))
+        it = draft()
+        it.armies = v1 if type(v1) is int and not v1 >> 63 else refuse('a whole number in range')
+        it.__class__ = kind
+        return it
 """
 
 from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 from types import NoneType, UnionType
-from typing import Any, NoReturn, TypeVar, get_args, get_origin
+from typing import Annotated, Any, NoReturn, TypeVar, get_args, get_origin
 
 import attrs
 
@@ -27,15 +30,17 @@ from warlog.log.codec import DecodeError, layout, pack, pack_compact, unpack
 from warlog.rules.board import Signed
 from warlog.rules.text import is_clean
 
-MAX_NUMBER = 2**63 - 1
+MAX_TIME = 32_503_680_000_000  # the year 3000, which every platform can still show as a date
+Time = Annotated[int, "milliseconds since 1970, UTC"]
 
 T = TypeVar("T")
 Reader = Callable[[Any], Any]
 
 # The test that a value `{0}` must pass, and what the refusal says was expected.
 _SCALARS = {
-    int: ("type({0}) is int and 0 <= {0} <= MAX_NUMBER", "a whole number in range"),
-    Signed: ("type({0}) is int and abs({0}) <= MAX_NUMBER", "a whole number in range"),
+    int: ("type({0}) is int and not {0} >> 63", "a whole number in range"),  # from 0 to 2**63 - 1
+    Signed: ("type({0}) is int and not abs({0}) >> 63", "a whole number in range"),
+    Time: (f"type({{0}}) is int and 0 <= {{0}} <= {MAX_TIME}", "a time before the year 3000"),
     bool: ("type({0}) is bool", "true or false"),
     bytes: ("type({0}) is bytes", "binary data"),
     str: ("type({0}) is str and is_clean({0})", "text without control codes"),
@@ -50,12 +55,29 @@ def read(value):
     except (KeyError, TypeError):
         {variables}, = values_of(value)
     {tag_check}
-    return kind({arguments})
+    {building}
 """
 
 
 def _refuse(expected: str) -> NoReturn:
     raise DecodeError(f"{expected} was expected")
+
+
+def _draft_of(kind: Any) -> type | None:
+    """A subclass that is not frozen, for a class whose `__init__` would do nothing but set its fields.
+
+    Filling one in and then freezing it takes a third of the time of that `__init__`.
+    """
+    fields = attrs.fields(kind)
+    is_plain = set(getattr(kind, "__slots__", ())) == {"__weakref__", *(field.name for field in fields)}
+    if (
+        not is_plain
+        or hasattr(kind, "__attrs_post_init__")
+        or any(f.validator or f.converter for f in fields)
+    ):
+        return None
+    thawed = {name: getattr(object, name) for name in ("__init__", "__setattr__", "__delattr__")}
+    return type(kind.__name__, (kind,), {"__slots__": (), **thawed})
 
 
 class Decoder:
@@ -65,13 +87,13 @@ class Decoder:
         self._readers: dict[Any, Reader] = {}
 
     def structure(self, value: Any, kind: type[T] | Any) -> T:
-        result: T = self._reader(kind)(value)
+        result: T = (self._readers.get(kind) or self._reader(kind))(value)
         return result
 
     def _reader(self, kind: Any) -> Reader:
         if reader := self._readers.get(kind):
             return reader
-        scope: dict[str, Any] = {"refuse": _refuse, "is_clean": is_clean, "MAX_NUMBER": MAX_NUMBER}
+        scope: dict[str, Any] = {"refuse": _refuse, "is_clean": is_clean}
         if attrs.has(kind):
             exec(self._class_source(kind, scope), scope)
         elif isinstance(kind, UnionType) and NoneType not in get_args(kind):
@@ -83,7 +105,12 @@ class Decoder:
     def _class_source(self, kind: Any, scope: dict[str, Any]) -> str:
         scope |= {"kind": kind, "values_of": partial(self._values_of, kind)}
         variables = {key: f"v{index}" for index, key in enumerate(layout(kind))}
-        arguments = [self._expression(f.type, variables[f.name], scope) for f in attrs.fields(kind)]
+        fields = {f.name: self._expression(f.type, variables[f.name], scope) for f in attrs.fields(kind)}
+        building = f"return kind({', '.join(fields.values())})"
+        if draft := _draft_of(kind):
+            scope["draft"] = draft
+            assignments = [f"it.{name} = {value}" for name, value in fields.items()]
+            building = "; ".join(["it = draft()", *assignments, "it.__class__ = kind", "return it"])
         tag = getattr(kind, "tag", None)
         return _CLASS_READER.format(
             size=len(variables),
@@ -91,7 +118,7 @@ class Decoder:
             variables=", ".join(variables.values()),
             values="*value" if self._compact else ", ".join(f"value[{key!r}]" for key in variables),
             tag_check=f"if v0 != {tag!r}: refuse('the type {tag}')" if tag else "",
-            arguments=", ".join(arguments),
+            building=building,
         )
 
     def _expression(self, kind: Any, name: str, scope: dict[str, Any]) -> str:
@@ -126,14 +153,15 @@ class Decoder:
 
     def _union_reader(self, members: tuple[Any, ...]) -> Reader:
         by_tag, place = {member.tag: member for member in members}, 0 if self._compact else "type"
-        readers = self._readers
+        readers: dict[str, Reader] = {}  # filled as needed: a command that reads one game meets few tags
 
         def read(value: Any) -> Any:
             try:
-                kind = by_tag[value[place]]
+                tag = value[place]
+                reader = readers.get(tag) or readers.setdefault(tag, self._reader(by_tag[tag]))
             except (LookupError, TypeError):
                 raise DecodeError("its type is missing or unknown") from None
-            return (readers.get(kind) or self._reader(kind))(value)
+            return reader(value)
 
         return read
 

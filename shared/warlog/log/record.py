@@ -3,10 +3,10 @@
 import hashlib
 from typing import Any
 
-from attrs import field, frozen
+from attrs import frozen
 
-from warlog.log.codec import DecodeError, pack, plain, unpack
-from warlog.log.decoder import STRICT
+from warlog.log.codec import pack, plain, unpack
+from warlog.log.decoder import STRICT, Time
 from warlog.rules.commands import Command
 from warlog.rules.decide import RULES_REVISION, carry_out
 from warlog.rules.dice import CommittedDice, dice_for, mac
@@ -15,18 +15,12 @@ from warlog.rules.redact import Viewer, is_public, redact
 from warlog.rules.state import State
 
 NO_HASH = bytes(32)
-MAX_TIME = 32_503_680_000_000  # the year 3000, which every platform can still show as a date
-
-
-def _is_date(_record: object, _field: object, time: int) -> None:
-    if time > MAX_TIME:
-        raise DecodeError("its time is no date")
 
 
 @frozen
 class Record:
     seq: int
-    time: int = field(validator=_is_date)  # milliseconds since 1970, UTC
+    time: Time
     seat: int | None
     command_id: str
     command: Command
@@ -41,7 +35,7 @@ class Shown:
     """A record as one viewer gets it while the game is on: no command, no salt, no secrets."""
 
     seq: int
-    time: int = field(validator=_is_date)
+    time: Time
     seat: int | None
     events: tuple[Event, ...]
     hash: bytes

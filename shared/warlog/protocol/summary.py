@@ -4,7 +4,7 @@ import re
 
 from attrs import frozen
 
-from warlog.log.record import MAX_TIME
+from warlog.log.decoder import MAX_TIME
 from warlog.rules.board import MAX_LABEL
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Mode

@@ -18,7 +18,8 @@ def evolve(state: State | None, *events: e.Event) -> State:
     # The counters live outside the position, so that going back never reuses dice or resets a clock.
     position, dice, cards, turns = state.position, state.dice_rolled, state.cards_drawn, state.turns
     for event in events:
-        if book := REDUCERS.get(type(event)):
+        kind = type(event)
+        if book := REDUCERS.get(kind):
             position = book(position, event)
         else:
             state = _book_at_table(changed(state, position=position), cast(_OtherEvent, event))
@@ -26,9 +27,9 @@ def evolve(state: State | None, *events: e.Event) -> State:
         if type(event) is e.Attacked:
             for roll in event.rolls:
                 dice += len(roll.attack) + len(roll.defence)
-        elif type(event) is e.CardDrawn:
+        elif kind is e.CardDrawn:
             cards += 1
-        elif type(event) in _BEGIN_A_TURN:
+        elif kind in _BEGIN_A_TURN:
             turns += 1
     return changed(state, position=position, dice_rolled=dice, cards_drawn=cards, turns=turns)
 

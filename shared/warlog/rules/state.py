@@ -191,9 +191,10 @@ _blank, _set = object.__new__, object.__setattr__
 
 def changed(old: Wide, **changes: Any) -> Wide:
     """`attrs.evolve` for the two wide classes, where rebuilding every field took most of a fold's time."""
-    fields = old.__dict__ | changes
-    if len(fields) > len(old.__dict__):
-        raise TypeError(f"{type(old).__name__} has no field {', '.join(fields.keys() - old.__dict__.keys())}")
+    kept = old.__dict__
+    fields = {**kept, **changes}  # `|` would go on sharing keys with the class, which makes every read slower
+    if len(fields) > len(kept):
+        raise TypeError(f"{type(old).__name__} has no field {', '.join(fields.keys() - kept.keys())}")
     new = _blank(type(old))
     _set(new, "__dict__", fields)
     return new

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import suppress
 
 from attrs import frozen
 
@@ -32,7 +32,7 @@ class Found:
     obstacle: WarlogError | None = None  # why its games cannot be listed
 
 
-async def search(password: str = "", seconds: float = SEARCH_SECONDS) -> AsyncGenerator[Found, None]:
+async def search(seconds: float = SEARCH_SECONDS) -> AsyncGenerator[Found, None]:
     """Each server once, as soon as it answers, at the first of its addresses that works."""
     from zeroconf import ServiceStateChange
     from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
@@ -48,7 +48,7 @@ async def search(password: str = "", seconds: float = SEARCH_SECONDS) -> AsyncGe
         info = await zeroconf.async_get_service_info(SERVICE_TYPE, service, timeout=2000)
         if info and info.port and (hosts := info.parsed_scoped_addresses()[:MAX_ADDRESSES]):
             name = clean((info.properties.get(b"name") or b"").decode(errors="replace"))[:40]
-            addresses = [Address(host, info.port, password) for host in hosts]
+            addresses = [Address(host, info.port) for host in hosts]
             results.put_nowait(await _first_answer(service.partition(".")[0], name, addresses))
 
     def noticed(name: str, state_change: ServiceStateChange, **_: object) -> None:
@@ -74,14 +74,6 @@ async def search(password: str = "", seconds: float = SEARCH_SECONDS) -> AsyncGe
             for task in (browsing, *visits.values()):
                 task.cancel()
             await asyncio.gather(browsing, *visits.values(), return_exceptions=True)
-
-
-async def find_game(game: str, password: str = "") -> Address | None:
-    async with aclosing(search(password)) as servers:
-        async for found in servers:
-            if any(summary.game == game for summary in found.games):
-                return found.address
-    return None
 
 
 async def _first_answer(server_id: str, name: str, addresses: list[Address]) -> Found:
