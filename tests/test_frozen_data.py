@@ -4,11 +4,26 @@ import json
 import shutil
 import subprocess
 import sys
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
-FOLDERS = sorted((Path(__file__).parent / "frozen").iterdir())
+FROZEN = Path(__file__).parent / "frozen"
+FOLDERS = sorted(FROZEN.glob("data-*"))
+SEALS = {
+    "data-1": "c41a3e15094f1b8926669fcf60199055acdcf6e3a69a1f157a55a456d06ce0e3",
+    "protocol-1.jsonl": "273e58b65d14ddd8a9eeaa3f0ba96ea80dd9c6ae84f05183146be2e88e3b913c",
+}
+
+
+def seal_of(path):
+    files = sorted((file for file in [path, *path.rglob("*")] if file.is_file()), key=Path.as_posix)
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def test_nothing_frozen_has_changed():
+    assert {path.name: seal_of(path) for path in FROZEN.iterdir()} == SEALS
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)

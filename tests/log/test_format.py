@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 from typing import get_args
 
@@ -19,7 +20,7 @@ from warlog.log.timeline import Timeline
 from warlog.rules import commands as c
 from warlog.rules import events as e
 from warlog.rules.dice import CommittedDice, Purpose, commit, secret_from_seed
-from warlog.rules.settings import Setup
+from warlog.rules.settings import CombatMode, Mode, Setup
 
 ROOT = Path(__file__).parents[2]
 DOC = (ROOT / "docs" / "log-format.md").read_text(encoding="utf-8")
@@ -28,6 +29,8 @@ HEADS = {
     "armello": "6f42a57f65f848a54333b4a589701492806f5369059aad41075e43c3329c31c7",
     "mission": "7a7143a50e55241bc8e46feb878da98f2db4db005d6091514e8e2b7ba5519a35",
     "capital": "859154930d4f5b503295fd60607e29d4d163583dd616aa66a7d072ce455bdf6c",
+    "mission-armello": "410448e55d39c92611adfcca865ca8b24b0c8d2673b5a368bab7a139c700f0ee",
+    "capital-armello": "dc2271b87366c09172f40297beba0a8e59dd7a1a882d7db29be4716105dca153",
     "fork": "e2c19a1cce2c49a1e45379ca8238df29d0d3373d3602bf8cc12d3f4a768f45d7",
     "table-talk": "467c9aeaadf4c90766817a3b1ead561c70a8d28ae153294c77efe25957ff2a7d",
 }
@@ -39,6 +42,11 @@ def sample(name):
 
 def test_every_sample_is_pinned():
     assert {path.stem for path in (ROOT / "replays").glob("*.warlog")} == set(HEADS)
+
+
+def test_there_is_a_sample_for_each_mode_with_each_combat_system():
+    settings = [read_replay(sample(name)).records[0].record.events[0].settings for name in HEADS]
+    assert {(each.mode, each.combat) for each in settings} == set(product(Mode, CombatMode))
 
 
 @pytest.mark.parametrize("name", HEADS)
