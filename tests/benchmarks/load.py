@@ -8,7 +8,7 @@ from time import perf_counter
 
 from tests.benchmarks.games import FIRST_MOVE, real_game
 from tests.benchmarks.servers import Gauges
-from tests.benchmarks.wire import framed
+from tests.server.wire import framed
 from warlog.log.codec import pack
 from warlog.protocol.messages import Submit
 from warlog.rules.commands import Abandon

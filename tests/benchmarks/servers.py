@@ -12,7 +12,7 @@ import psutil
 
 from tests.benchmarks import bare
 from tests.benchmarks.games import FIRST_MOVE, PLAYERS
-from tests.benchmarks.wire import Wire
+from tests.server.wire import Wire
 from warlog.log.codec import pack
 from warlog.maps import classic
 from warlog.protocol import messages as m

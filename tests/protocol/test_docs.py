@@ -21,8 +21,8 @@ from warlog.rules.combat import Roll
 from warlog.rules.events import Event
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Settings
+from warlog.rules.sidelines import MAX_CHAT
 from warlog.rules.state import Conquest, Outcome, Parent, Position, Seat
-from warlog.rules.table import MAX_CHAT
 
 ROOT = Path(__file__).parents[2]
 PROTOCOL, HOSTING, LOG_FORMAT = (

@@ -11,8 +11,8 @@ from warlog.protocol.plan import Plan
 from warlog.protocol.wire import VERSION
 from warlog.rules import commands as c
 from warlog.rules.lobby import MAX_NAME
+from warlog.rules.sidelines import MAX_CHAT
 from warlog.rules.state import Ending, Stage
-from warlog.rules.table import MAX_CHAT
 from warlog.server import games
 from warlog.server.guards import FREE_GUESSES, LONGEST_WAIT
 

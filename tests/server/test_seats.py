@@ -8,7 +8,7 @@ from warlog.rules import commands as c
 from warlog.rules import events as e
 from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Ending, Stage
-from warlog.server.guards import CODE_SECONDS
+from warlog.server.tokens import CODE_SECONDS
 
 NEW_TOKEN = "the token of the other laptop"
 HOST_COMMANDS = [

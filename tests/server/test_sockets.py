@@ -1,7 +1,9 @@
 """The server's shell, over real sockets."""
 
 import asyncio
+import gc
 import socket
+import tracemalloc
 import weakref
 
 import pytest
@@ -10,6 +12,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, ConnectionClosedOK, InvalidStatus
 
 from tests.server.live import eventually, live_server
+from tests.server.wire import CLOSE, HANDSHAKE, PING, framed
 from warlog.client.sitting import attend
 from warlog.log.codec import pack
 from warlog.protocol import limits
@@ -207,3 +210,57 @@ async def test_a_finished_game_leaves_memory_once_everyone_has_gone(tmp_path, mo
 
         await eventually(lambda: not live.service.hub.games.tables)
         assert journal() is None
+
+
+@pytest.mark.parametrize("behind", [framed(b"junk") + framed(b"", CLOSE), HANDSHAKE.encode(), b"\xff" * 9])
+async def test_what_comes_in_one_packet_with_a_handshake_disturbs_nobody(tmp_path, behind, caplog):
+    async with live_server(tmp_path) as live:
+        bystander = await live.socket()
+        reader, writer = await asyncio.open_connection("127.0.0.1", live.address.port)
+
+        with capture_logs() as logged:
+            writer.write(HANDSHAKE.encode() + behind)
+            await bystander.send(pack(m.ListGames("1")))
+            assert decode_server_message(await bystander.recv()) == m.Games("1", ())
+            await reader.read()
+        writer.close()
+
+    assert [entry for entry in logged if entry["log_level"] == "error"] == []
+    assert [record for record in caplog.records if record.name == "asyncio"] == []
+
+
+async def test_pings_do_not_keep_a_dismissed_client_in(tmp_path, monkeypatch):
+    monkeypatch.setattr("warlog.server.connection._CLOSE_SECONDS", 0.5)
+    async with live_server(tmp_path) as live:
+        reader, writer = await asyncio.open_connection("127.0.0.1", live.address.port)
+        writer.write(HANDSHAKE.encode() + framed(b"junk"))
+        await reader.readuntil(b"bad_message")
+
+        while live.service.hub.peers:
+            writer.write(framed(b"", PING))
+            await asyncio.sleep(0.1)
+        writer.close()
+
+
+async def test_a_connection_that_ends_in_mid_message_leaves_nothing_to_the_garbage_collector(tmp_path):
+    half_a_message = b"\x82\xff" + (2**20).to_bytes(8) + bytes(2**19)
+    async with live_server(tmp_path) as live:
+        gc.disable()
+        tracemalloc.start()
+        try:
+            for _ in range(10):
+                reader, writer = await asyncio.open_connection("127.0.0.1", live.address.port)
+                writer.write(HANDSHAKE.encode() + half_a_message)
+                writer.write_eof()
+                await reader.read()
+                writer.close()
+            await eventually(lambda: not live.service.hub.peers)
+            assert tracemalloc.get_traced_memory()[0] < 3 * len(half_a_message)
+        finally:
+            tracemalloc.stop()
+            gc.enable()
+
+
+def test_an_address_of_another_machine_is_refused_in_plain_words():
+    with pytest.raises(WarlogError, match=r"^Cannot listen on 192.0.2.1, port 0: that is no address of this"):
+        sockets.open_port("192.0.2.1", 0)

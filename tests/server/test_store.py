@@ -97,6 +97,26 @@ def test_the_stored_summary_keeps_up_with_the_game(bench):
         assert bench.store.summaries() == [evolve(game.table.summary(), host_present=False)]
 
 
+def test_the_stored_summary_says_when_a_slow_round_was_last_played(bench):
+    game = bench.game()
+    bench.time += 86_400
+
+    game.mover.do(game.place_one())
+
+    assert bench.store.summaries()[0].updated == bench.unix_ms()
+
+
+def test_a_fault_after_a_commit_stops_that_game_and_says_so(bench, monkeypatch):
+    game = bench.game()
+    with monkeypatch.context() as patch:
+        patch.setattr("warlog.server.journal.Journal.add", None)
+        assert game.mover.submit(game.place_one()) is None
+
+    bench.wait(0.25)
+
+    assert [player.goodbye.code for player in game.players] == ["damaged"] * 2
+
+
 def test_one_game_s_bad_write_does_not_fail_those_that_share_its_commit(bench):
     bad, good = writes("bad")[0], writes("good")[0]
     bench.store.commit([bad])

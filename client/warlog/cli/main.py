@@ -20,7 +20,7 @@ _WITH_WAY_OUT = {
 
 # Python 3.11 looks for garbage after every 700 new objects, which slows a start. Far more than this
 # would make each look long enough to be felt between two keys.
-_OBJECTS_BETWEEN_COLLECTIONS = 3_000
+OBJECTS_BETWEEN_COLLECTIONS = 3_000
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -56,7 +56,7 @@ def _fail(message: str, status: int) -> int:
 
 
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if os.environ.get("WARLOG_DATA") == "":  # it would mean the current folder
         del os.environ["WARLOG_DATA"]
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):

@@ -1,6 +1,8 @@
-"""The bots at one table."""
+"""The bots at one table: what they play, and when."""
 
 import hmac
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import structlog
@@ -13,6 +15,7 @@ from warlog.rules.commands import Move
 from warlog.rules.redact import view
 from warlog.rules.settings import BotLevel
 from warlog.rules.state import Phase, State
+from warlog.server.world import World
 
 logger = structlog.get_logger()
 
@@ -21,14 +24,33 @@ _BRISK_PHASES = (Phase.CLAIM, Phase.DEPLOY, Phase.CAPITAL, Phase.MOVE_IN, Phase.
 _BRISK_SHARE = 0.5
 
 
-def pause_before_move(state: State) -> float:
+def _pause_before_move(state: State) -> float:
     return state.settings.bot_delay_ms / 1000 * (_BRISK_SHARE if state.position.phase in _BRISK_PHASES else 1)
 
 
 class BotSeats:
-    def __init__(self, secret: bytes) -> None:
-        self._secret = secret
+    def __init__(self, world: World, secret: bytes) -> None:
+        self._world, self._secret = world, secret
+        self._thinking = False
+        self._chosen: tuple[int, float, Move] | None = None  # for which position, and when it may be made
         self._seated: dict[tuple[int, BotLevel], tuple[Bot, Random]] = {}
+
+    def due_move(self, state: State, ask_again: Callable[[], None]) -> Move | None:
+        """The move of the bot whose turn it is, once it has thought and paused. Asking sets it thinking."""
+        seat = state.to_move()
+        if seat is None or (level := state.seats[seat].bot) is None or self._thinking:
+            return None
+        if self._chosen and self._chosen[0] == state.moved_at:
+            return self._chosen[2] if self._world.now() >= self._chosen[1] else None
+        due_at = self._world.now() + _pause_before_move(state)
+
+        def chosen(move: Move) -> None:
+            self._thinking, self._chosen = False, (state.moved_at, due_at, move)
+            ask_again()
+
+        self._thinking = True
+        self._world.think(partial(self.choose, state, level), chosen)
+        return None
 
     def choose(self, state: State, level: BotLevel) -> Move:
         """The move of the seat whose turn it is. A faulty bot must not stop the game."""

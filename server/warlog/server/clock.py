@@ -1,22 +1,29 @@
 """The turn clock. It counts only time in which the player could have moved."""
 
+from warlog.rules.state import Stage, State
+
+
+def awaits_a_person(state: State) -> bool:
+    return state.stage is Stage.PLAYING and not state.seats[state.position.turn].bot
+
 
 class TurnClock:
-    def __init__(self, turn: int, used: float) -> None:
-        self._turn = turn
-        self._used = used
-        self._since: float | None = None
+    """It goes by `State.turns`, which undo and rewind leave alone, so they give no time back."""
 
-    @property
-    def running(self) -> bool:
-        return self._since is not None
+    def __init__(self, state: State, used: float) -> None:
+        self.running = False
+        self._turn, self._used, self._since = state.turns, used, 0.0
 
-    def used(self, turn: int, now: float) -> float:
-        if turn != self._turn:
+    def used(self, state: State, now: float) -> float:
+        if state.turns != self._turn:
             return 0.0
-        return self._used + (0.0 if self._since is None else now - self._since)
+        return self._used + (now - self._since if self.running else 0.0)
 
-    def set(self, turn: int, running: bool, now: float) -> None:
-        """`turn` counts turns begun. Undo and rewind leave it alone, so they give no time back."""
-        self._turn, self._used = turn, self.used(turn, now)
-        self._since = now if running else None
+    def left(self, state: State, now: float) -> float | None:
+        """None when nobody is on the clock."""
+        seconds = state.settings.turn_seconds
+        return max(0.0, seconds - self.used(state, now)) if seconds and awaits_a_person(state) else None
+
+    def set(self, state: State, may_run: bool, now: float) -> None:
+        self._turn, self._used, self._since = state.turns, self.used(state, now), now
+        self.running = may_run and not state.paused and self.left(state, now) is not None

@@ -10,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import cast
 
 import structlog
@@ -27,7 +27,7 @@ from warlog.server.peer import Peer
 # All that one read brings is parsed at once, and asyncio's usual size holds 40,000 tiny frames.
 _READ_BYTES = 4096
 _WRITE_BYTES = 2**16  # for one connection, before the others get their turn
-_CHEAP_SECONDS, _REST_FACTOR, _LONGEST_REST = 0.002, 4, 2.0
+_CHEAP_SECONDS, _REST_FACTOR = 0.002, 4
 _CLOSE_SECONDS = 2.0
 _DATA = (Opcode.BINARY, Opcode.TEXT, Opcode.CONT)
 
@@ -44,8 +44,7 @@ class Connection(asyncio.BufferedProtocol):
     def __init__(
         self, hub: Hub, crowd: Crowd["Connection"], flush_soon: Callable[["Connection"], None]
     ) -> None:
-        self._hub, self._crowd = hub, crowd
-        self._wake = partial(flush_soon, self)
+        self._hub, self._crowd, self._flush_soon = hub, crowd, flush_soon
         self._loop = asyncio.get_running_loop()
         # A browser always sends an Origin, so no web page can reach the server.
         self._websocket = ServerProtocol(origins=[None], max_size=limits.MAX_REQUEST_BYTES)
@@ -54,7 +53,7 @@ class Connection(asyncio.BufferedProtocol):
         self._fragments: list[Frame] = []
         self._inbox: deque[bytes | str] = deque()
         self._scraps = Allowance(limits.SCRAPS_PER_SECOND, limits.SCRAP_BURST)
-        self._resting = self._blocked = self._lost = False
+        self._resting = self._blocked = self._closing = self._lost = False
         self._silent_beats = self._blocked_beats = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -71,6 +70,7 @@ class Connection(asyncio.BufferedProtocol):
         self._lost = True
         self._timer.cancel()
         self._crowd.discard(self)
+        self._websocket.receive_eof()  # it lets go of a message that was half read
         if not self._resting:
             self._take_turn()
 
@@ -92,6 +92,8 @@ class Connection(asyncio.BufferedProtocol):
             self._take_turn()
 
     def _shake_hands(self, request: Request) -> None:
+        if self._websocket.close_expected():  # what came behind the request has ended it already
+            return
         self._websocket.send_response(self._websocket.accept(request))
         if self._websocket.state is OPEN:
             self._peer = self._hub.connect(self.address, self._wake)
@@ -116,21 +118,24 @@ class Connection(asyncio.BufferedProtocol):
             return
         cost = 0.0
         if self._inbox:
-            began = time.perf_counter()
+            began = time.thread_time()
             self._hub.receive(self._peer, self._inbox.popleft())
-            cost = time.perf_counter() - began
+            cost = time.thread_time() - began
         if self._inbox or cost > _CHEAP_SECONDS:
             self._resting = True
             self.transport.pause_reading()
-            rest = min(cost * _REST_FACTOR, _LONGEST_REST) if cost > _CHEAP_SECONDS else 0
-            self._loop.call_later(rest, self._take_turn)
+            self._loop.call_later(cost * _REST_FACTOR if cost > _CHEAP_SECONDS else 0, self._take_turn)
         elif self._lost:
             self._hub.disconnect(self._peer)
+            self._peer = None  # they refer to each other, and would wait for the garbage collector
         elif self._resting:
             self._resting = False
             self.transport.resume_reading()
 
     # To the client
+
+    def _wake(self) -> None:
+        self._flush_soon(self)
 
     def flush(self) -> None:
         """Send what the peer has waiting in one write, so a reply and its record cost one system call."""
@@ -151,12 +156,13 @@ class Connection(asyncio.BufferedProtocol):
         if not (pieces := self._websocket.data_to_send()) or self.transport.is_closing():
             return
         self.transport.write(b"".join(pieces))
-        if self._websocket.state is not OPEN:
+        if self._websocket.state is not OPEN and not self._closing:
             # Hanging up at once, with input unread, could make the client's system drop the last words.
+            self._closing = True
             self._in(_CLOSE_SECONDS, self.transport.abort)
-            if pieces[-1] == SEND_EOF:
-                with suppress(OSError):
-                    self.transport.write_eof()
+        if pieces[-1] == SEND_EOF:
+            with suppress(OSError):
+                self.transport.write_eof()
 
     def pause_writing(self) -> None:
         self._blocked = True

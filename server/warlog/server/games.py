@@ -14,10 +14,10 @@ from warlog.rules.dice import SECRET_BYTES, commit, secret_from_seed
 from warlog.rules.errors import Refusal
 from warlog.rules.invariants import broken_invariants
 from warlog.rules.state import Seat, Stage
-from warlog.server.guards import readable
 from warlog.server.journal import Journal
 from warlog.server.store import Keys, Store, Write
 from warlog.server.table import Table
+from warlog.server.tokens import readable
 from warlog.server.world import World
 
 LISTED_GAMES = 500

@@ -1,33 +1,17 @@
-"""Tokens, one-time codes, and the brakes on those who ask too much or guess."""
+"""The brakes on those who come in numbers, ask too much, or guess."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from warlog.protocol import limits
-from warlog.rules.errors import Refusal
 
-CODE_SECONDS = 600
 FREE_GUESSES = 3
 LONGEST_WAIT = 4.0
 FORGIVEN_AFTER = 300.0
 
-_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
 _OWN_MACHINE = ("127.0.0.1", "::1")
 
 T = TypeVar("T")
-
-
-def readable(entropy: bytes) -> str:
-    """One character for each byte. The first is a letter, so the whole never passes for a number."""
-    return _LETTERS[entropy[0] % 23] + "".join(_LETTERS[byte % len(_LETTERS)] for byte in entropy[1:])
-
-
-def token_hash(token: str) -> bytes:
-    if len(token) < limits.MIN_TOKEN_LENGTH:
-        raise Refusal("bad_token", f"A token is at least {limits.MIN_TOKEN_LENGTH} characters long.")
-    return hashlib.sha256(token.encode()).digest()
 
 
 class Allowance:
@@ -86,26 +70,3 @@ class Guesses:
     def failed(self, address: str, now: float) -> None:
         self._failures = {key: seen for key, seen in self._failures.items() if now - seen[1] < FORGIVEN_AFTER}
         self._failures[address] = (self._failures.get(address, (0, 0.0))[0] + 1, now)
-
-
-class SeatCodes:
-    """Codes that move a seat to another machine. They live in memory, so a restart voids them."""
-
-    def __init__(self, entropy: Callable[[int], bytes]) -> None:
-        self._entropy = entropy
-        self._issued: dict[tuple[str, int], tuple[str, float]] = {}
-        self._redeemed_by: dict[str, bytes] = {}
-
-    def issue(self, game: str, player: int, now: float) -> str:
-        """A seat's new code replaces its old one."""
-        code = readable(self._entropy(8))
-        self._issued[game, player] = (code, now + CODE_SECONDS)
-        return f"{code[:4]}-{code[4:]}".upper()
-
-    def redeem(self, typed: str, token: bytes, now: float) -> tuple[str, int]:
-        """The game and player. Only the token that first used a code may present it again."""
-        wanted = typed.lower().replace("-", "").replace(" ", "")
-        for seat, (code, expires) in self._issued.items():
-            if code == wanted and now < expires and self._redeemed_by.setdefault(code, token) == token:
-                return seat
-        raise Refusal("bad_code", "That code is wrong, used or expired. Ask the host for a new one.")

@@ -15,10 +15,10 @@ from warlog.rules.check import check_not_over
 from warlog.rules.errors import Refusal
 from warlog.rules.lobby import plan_seats, seat_at
 from warlog.server.games import Games, Made, cannot_save
-from warlog.server.guards import SeatCodes, token_hash
 from warlog.server.journal import command_key
 from warlog.server.peer import Peer
 from warlog.server.table import Answer, Job, Table
+from warlog.server.tokens import SeatCodes, token_hash
 from warlog.server.world import World
 
 T = TypeVar("T")

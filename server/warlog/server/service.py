@@ -1,7 +1,6 @@
 """A running server: the store, its lock, the port, the announcement and the hub between them."""
 
 import asyncio
-import gc
 import os
 import secrets
 import sys
@@ -16,14 +15,15 @@ from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.server.announce import announce, reachable_addresses
-from warlog.server.guards import readable, token_hash
 from warlog.server.hub import Hub
 from warlog.server.real_world import RealWorld
 from warlog.server.sockets import listen, open_port
 from warlog.server.store import Store
 from warlog.server.table import Table
+from warlog.server.tokens import readable, token_hash
 
 TICK_SECONDS = 0.05
+SWITCH_SECONDS = 0.001  # a thinking bot hands the interpreter back sooner, so other games do not wait
 
 
 @frozen
@@ -62,10 +62,7 @@ class Service:
 @asynccontextmanager
 async def running(path: Path, bind: str | None, port: int, password: str = "") -> AsyncIterator[Service]:
     """Serve the store at `path` until the block ends."""
-    # A thinking bot hands the interpreter back sooner, so that other games do not wait for it.
-    sys.setswitchinterval(0.001)
-    # States and messages form no cycles, and are freed without the collector's frequent sweeps.
-    gc.set_threshold(20_000)
+    sys.setswitchinterval(SWITCH_SECONDS)
     async with AsyncExitStack() as stack:
         stack.enter_context(_sole_use(path))
         listener = stack.enter_context(open_port(bind, port))

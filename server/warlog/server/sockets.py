@@ -2,10 +2,13 @@
 
 import asyncio
 import errno
+import os
 import socket
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+
+import structlog
 
 from warlog.protocol import limits
 from warlog.rules.errors import InputError, WarlogError
@@ -16,6 +19,8 @@ from warlog.server.hub import Hub
 # Sockets past the hub's limits live just long enough to be told why. Past this margin, not even that.
 _REFUSAL_MARGIN = 50
 _OTHER_FILES = 200
+
+logger = structlog.get_logger()
 
 
 def open_port(bind: str | None, port: int) -> socket.socket:
@@ -28,12 +33,15 @@ def open_port(bind: str | None, port: int) -> socket.socket:
             return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError, UnicodeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
+        code = getattr(error, "errno", None) or 0
+        if code == errno.EADDRINUSE:
             raise WarlogError(
                 f"Port {port} is taken by another program. Choose another with --port."
             ) from error
+        is_foreign = code <= 0 or code == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror)
+        cause = "that is no address of this machine" if is_foreign else os.strerror(code).lower()
         place = f"{bind or 'this machine'}, port {port}"
-        raise WarlogError(f"Cannot listen on {place}: {error}. Check --bind and --port.") from error
+        raise WarlogError(f"Cannot listen on {place}: {cause}. Check --bind and --port.") from error
 
 
 @asynccontextmanager
@@ -51,7 +59,11 @@ async def listen(hub: Hub, listener: socket.socket) -> AsyncIterator[None]:
         connections = list(due)
         due.clear()
         for connection in connections:
-            connection.flush()
+            try:
+                connection.flush()
+            except Exception:  # a fault in one connection spares the others
+                logger.exception("sending failed", address=connection.address)
+                connection.transport.abort()
 
     server = await loop.create_server(lambda: Connection(hub, crowd, flush_soon), sock=listener)
     try:

@@ -122,6 +122,7 @@ class Store:
                 self._db.execute("PRAGMA query_only = ON")
                 return
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+            self._db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops short of the disk
             self._db.execute("PRAGMA temp_store = MEMORY")  # or each large insert would make a scratch file
             if not found:
                 self._db.executescript(_SCHEMA)

@@ -17,8 +17,8 @@ from warlog.rules.errors import Refusal
 from warlog.rules.lobby import ready_to_start
 from warlog.rules.state import Stage
 from warlog.server.audience import Audience
-from warlog.server.bot_seats import BotSeats, pause_before_move
-from warlog.server.clock import TurnClock
+from warlog.server.bot_seats import BotSeats
+from warlog.server.clock import TurnClock, awaits_a_person
 from warlog.server.guards import Allowance
 from warlog.server.journal import Journal, command_key
 from warlog.server.peer import Peer
@@ -27,6 +27,7 @@ from warlog.server.world import World
 
 RETRY_SECONDS = 1.0
 CLOCK_SAVE_SECONDS = 2.0  # the most that a crash can give back to the player to move
+SUMMARY_SAVE_SECONDS = 30.0  # the most by which a stored game's time of last play is behind
 
 logger = structlog.get_logger()
 
@@ -58,11 +59,10 @@ class Table:
         self._jobs: deque[Job] = deque()
         self._writing = False
         self._retry: tuple[float, Callable[[], None]] | None = None
-        self._clock = TurnClock(self.state.turns, clock_used_ms / 1000)
-        self._bots = BotSeats(keys.secret)
-        self._bot_thinking = False
-        self._bot_move: tuple[int, c.Move] | None = None
-        self._moved_at = self._written_at = world.now()
+        self._fault: Exception | None = None
+        self._clock = TurnClock(self.state, clock_used_ms / 1000)
+        self._bots = BotSeats(world, keys.secret)
+        self._written_at, self._summarized_at = world.now(), float("-inf")
         self._talk: dict[int | str, Allowance] = defaultdict(
             lambda: Allowance(limits.TALK_PER_SECOND, limits.TALK_BURST)
         )
@@ -103,7 +103,7 @@ class Table:
         if not peer.needs_status:
             return None
         peer.needs_status = False
-        seated, left = self.audience.seated, self._time_left()
+        seated, left = self.audience.seated, self._clock.left(self.state, self._world.now())
         return pack(
             Status(
                 seq=self.state.seq,
@@ -126,14 +126,15 @@ class Table:
             self.advance()
 
     def tick(self) -> None:
+        """If this raises, the game cannot go on."""
+        if self._fault:
+            raise self._fault
         now = self._world.now()
         self.audience.tick(now)
         if self._retry and now >= self._retry[0]:
             (_, again), self._retry = self._retry, None
             again()
-        state = self.state
-        awaits_a_person = state.stage is Stage.PLAYING and not state.seats[state.position.turn].bot
-        if self._clock.running or not awaits_a_person:
+        if self._clock.running or not awaits_a_person(self.state):
             self.advance()
 
     def advance(self) -> None:
@@ -153,8 +154,9 @@ class Table:
                     job.answer(Refusal("server_fault", "The server hit a fault, and nothing was done."))
             elif self._clock.running and self._world.now() - self._written_at >= CLOCK_SAVE_SECONDS:
                 self._write(Job(None), None, self.journal.head)
+            elif move := self._bots.due_move(self.state, self.advance):
+                self._write(Job(move), *self._append(self.state.position.turn, move, ""))
             else:
-                self._play_bot()
                 return
 
     def _duty(self) -> c.Command | None:
@@ -169,7 +171,7 @@ class Table:
         for seat in self.audience.seated:
             if state.seats[seat].bot:
                 return c.TakeBack(seat)
-        return c.TimeOut() if self._clock.running and self._time_left() == 0 else None
+        return c.TimeOut() if self._clock.running and not self._clock.left(state, self._world.now()) else None
 
     def _is_forgotten(self) -> bool:
         untouched_ms = self._world.unix_ms() - self.journal.updated
@@ -206,21 +208,26 @@ class Table:
         self._writing, self._written_at = True, self._world.now()
         # Most moves change nothing that a list of games shows, and then the record is all there is to store.
         is_news = state.position.round != before.position.round or state.stage is not before.stage
-        summary = summarize(state, self._world.unix_ms()) if is_news or not state.turns else None
-        used_ms = None
+        summary = used_ms = None
+        if is_news or not state.turns or self._written_at - self._summarized_at >= SUMMARY_SAVE_SECONDS:
+            summary = summarize(state, sealed.record.time if sealed else self.journal.updated)
+            self._summarized_at = self._written_at
         if state.settings.turn_seconds:
-            used_ms = round(self._clock.used(state.turns, self._written_at) * 1000)
+            used_ms = round(self._clock.used(state, self._written_at) * 1000)
         token = (job.player or state.seq, job.token) if job.token else None
         self._commit(job, Write(state.game, sealed, summary, used_ms, token), head)
 
     def _commit(self, job: Job, write: Write, head: Head) -> None:
         def done(failure: str | None) -> None:
             self._set_trouble(failure)
-            if failure is None:
-                self._publish(job, write, head)
-            else:
+            if failure is not None:
                 # The very same record is tried again, so it may have landed or not, and no die is rerolled.
                 self._retry = (self._world.now() + RETRY_SECONDS, partial(self._commit, job, write, head))
+                return
+            try:
+                self._publish(job, write, head)
+            except Exception as fault:
+                self._fault = fault
 
         self._world.commit(write, done)
 
@@ -233,7 +240,7 @@ class Table:
             self._move_seat(*write.token)
         job.answer(state.seq)
         for peer in self.audience.peers:
-            peer.wake()
+            peer.wake()  # its connection then pulls the record, through `frame_for`
         if state.seats is not before.seats:
             for peer in self.audience.reseat(state):
                 if not isinstance(job.command, c.Leave):  # whoever leaves stays to see that it is done
@@ -241,8 +248,6 @@ class Table:
             self.announce()
         elif state.settings.turn_seconds and state.turns != before.turns:
             self.announce()
-        if state.moved_at != before.moved_at:
-            self._moved_at = self._world.now()
         if state.stage is not before.stage:
             logger.info("game stage changed", game=state.game, stage=state.stage.value)
         self._writing = False
@@ -263,42 +268,10 @@ class Table:
             self._set_clock()
             self.announce()
 
-    # The clock and the bots
-
     def _set_clock(self) -> None:
-        state, was_running = self.state, self._clock.running
-        if not state.settings.turn_seconds:
-            return
-        # After a restart the clock waits for someone to come back, or a saved game would play itself.
-        running = self._is_timed() and not (state.paused or self.trouble) and self.audience.has_come
-        self._clock.set(state.turns, running, self._world.now())
-        if running != was_running:
-            self.announce()
-
-    def _is_timed(self) -> bool:
-        state = self.state
-        playing = state.stage is Stage.PLAYING
-        return playing and bool(state.settings.turn_seconds) and not state.seats[state.position.turn].bot
-
-    def _time_left(self) -> float | None:
-        if not self._is_timed():
-            return None
-        used = self._clock.used(self.state.turns, self._world.now())
-        return max(0.0, (self.state.settings.turn_seconds or 0) - used)
-
-    def _play_bot(self) -> None:
-        state, seat = self.state, self.state.to_move()
-        if seat is None or (level := state.seats[seat].bot) is None or self._bot_thinking:
-            return
-        if self._bot_move is None or self._bot_move[0] != state.moved_at:
-            self._bot_thinking = True
-            self._world.think(
-                partial(self._bots.choose, state, level), partial(self._bot_chose, state.moved_at)
-            )
-        elif self._world.now() >= self._moved_at + pause_before_move(state):
-            move = self._bot_move[1]
-            self._write(Job(move), *self._append(seat, move, ""))
-
-    def _bot_chose(self, moved_at: int, move: c.Move) -> None:
-        self._bot_thinking, self._bot_move = False, (moved_at, move)
-        self.advance()
+        if self.state.settings.turn_seconds:
+            was_running = self._clock.running
+            # After a restart the clock waits for someone to come back, or a saved game would play itself.
+            self._clock.set(self.state, self.audience.has_come and not self.trouble, self._world.now())
+            if self._clock.running != was_running:
+                self.announce()

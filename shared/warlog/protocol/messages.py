@@ -165,6 +165,8 @@ class Welcome:
 
 @frozen
 class Records:
+    """The one message that `pack` does not write: `wire.records_frame` gives it its compact form."""
+
     tag: ClassVar = "records"
     records: tuple[Shown, ...]
 

@@ -6,6 +6,7 @@ A die is a number from 1 to 6 in both systems; each system gives the faces their
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from operator import gt
 from typing import Protocol
 
 from attrs import frozen
@@ -71,9 +72,8 @@ class Classic:
     def damage(
         self, attack: Sequence[int], defence: Sequence[int], attacker: Side, defender: Side
     ) -> tuple[int, int]:
-        pairs = list(zip(sorted(attack, reverse=True), sorted(defence, reverse=True), strict=False))
-        won = sum(ours > theirs for ours, theirs in pairs)
-        return len(pairs) - won, won
+        won = sum(map(gt, sorted(attack, reverse=True), sorted(defence, reverse=True)))
+        return min(len(attack), len(defence)) - won, won
 
 
 class Face(IntEnum):

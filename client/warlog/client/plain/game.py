@@ -15,8 +15,8 @@ from warlog.client.sitting import Sitting, exit_status, verdict_text
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.sidelines import awaited_voters
 from warlog.rules.state import Stage
-from warlog.rules.table import awaited_voters
 from warlog.rules.text import clean
 
 GRACE_SECONDS = 1.0

@@ -6,8 +6,8 @@ from warlog.client.plain import describe, lobby
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.sitting import Sitting
 from warlog.rules.fold import apply
+from warlog.rules.sidelines import awaited_voters
 from warlog.rules.state import Phase, Stage, State
-from warlog.rules.table import awaited_voters
 from warlog.rules.text import count
 
 RECENT_RECORDS = 12

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from warlog.client.tui.ink import chip, dim, strong
 from warlog.client.tui.palette import KEY
-from warlog.rules.table import MAX_CHAT
+from warlog.rules.sidelines import MAX_CHAT
 from warlog.rules.text import is_clean
 
 

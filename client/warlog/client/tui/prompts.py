@@ -7,7 +7,7 @@ from warlog.client.tui.ink import BAD, Key, chip, dim, fit, key, strong
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed
 from warlog.client.tui.sight import Sight
-from warlog.rules.table import awaited_voters
+from warlog.rules.sidelines import awaited_voters
 from warlog.rules.text import listing
 
 TABLE_KEYS: tuple[Key, ...] = (

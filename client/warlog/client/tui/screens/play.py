@@ -1,7 +1,7 @@
 """The screen of someone with a seat.
 
 From a key to the server: `press` queues it for `act`, the `Selection` turns it into a wish, and
-`_carry_out` checks that and submits it. From a record to the screen: `_tick` moves the `Reel` on, and
+`_grant` checks that and submits it. From a record to the screen: `_tick` moves the `Reel` on, and
 `redraw` shows the `sight` of where it has got to.
 """
 
@@ -37,8 +37,8 @@ from warlog.client.tui.turn_prompt import turn_prompt
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
 from warlog.rules.events import TimedOut
+from warlog.rules.sidelines import awaited_voters
 from warlog.rules.state import Phase, Stage
-from warlog.rules.table import awaited_voters
 from warlog.rules.text import listing
 
 CAMPAIGN_PAUSE = 0.7
@@ -189,7 +189,7 @@ class PlayScreen(TableScreen):
         if self.picked.choices.phase is None:
             self.look_at(territory)
         else:
-            await self._carry_out(self.picked.click(territory, everything))
+            await self._grant(self.picked.click(territory, everything))
 
     def point_at(self, territory: int) -> None:
         self.picked.point_at(territory)
@@ -215,7 +215,7 @@ class PlayScreen(TableScreen):
         elif key.startswith("@") and key[1:].isdecimal():
             await self._click(int(key[1:]), False)
         else:
-            await self._carry_out(self.picked.press(key))
+            await self._grant(self.picked.press(key))
 
     def aside(self, key: str) -> Awaitable[object] | None:
         return self._live.menu() if key == "o" else self._show_hand() if key == "c" else None
@@ -223,20 +223,20 @@ class PlayScreen(TableScreen):
     async def _show_hand(self) -> None:
         sight = evolve(self.sight(), holder=self.seat if self._may_see_secrets() else None)
         if trade := await self.app.push_screen_wait(HandDialog(sight, self.picked.choices.may_trade)):
-            self.later(lambda: self._carry_out(trade))
+            self.later(lambda: self._grant(trade))
 
     async def obey(self, line: str) -> None:
         self.reel.skip()
         link = self._sitting.link_of(self._local_voter()) or self.reel.link
         wanted = typed.parse(line, link.state, link.seat, self._sitting.name)
         if isinstance(wanted, c.Move) or (isinstance(wanted, typed.Route) and wanted.launch):
-            await self._carry_out(wanted)
+            await self._grant(wanted)
         elif isinstance(wanted, c.AnswerRewind):
             await self._live.submit(wanted, link)
         else:
             await self._live.obey(wanted)
 
-    async def _carry_out(self, wish: Wish) -> None:
+    async def _grant(self, wish: Wish) -> None:
         if self._live.is_stalled:
             return  # the prompt says why, and a move made blind should not land later
         if isinstance(wish, str):

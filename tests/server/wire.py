@@ -1,14 +1,14 @@
-"""A WebSocket client that does next to nothing, so that the load's own cost hides no difference."""
+"""A WebSocket client that does next to nothing, for odd bytes and for a load whose own cost is small."""
 
 import asyncio
 
 import msgpack
 
 HANDSHAKE = (
-    "GET /{} HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    "GET / HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
 )
-BINARY, PING, PONG = 0x82, 0x89, 0x8A
+BINARY, CLOSE, PING, PONG = 0x82, 0x88, 0x89, 0x8A
 
 
 def framed(payload, opcode=BINARY):
@@ -30,7 +30,7 @@ class Wire(asyncio.Protocol):
     async def open(cls, port, path=""):
         transport, wire = await asyncio.get_running_loop().create_connection(cls, "127.0.0.1", port)
         wire.transport = transport
-        transport.write(HANDSHAKE.format(path).encode())
+        transport.write(HANDSHAKE.replace("/", f"/{path}", 1).encode())
         await wire._opened.wait()
         return wire
 

@@ -1,0 +1,45 @@
+"""What proves a right to a seat: tokens, and the one-time codes that move a seat."""
+
+import hashlib
+from collections.abc import Callable
+
+from warlog.protocol import limits
+from warlog.rules.errors import Refusal
+
+CODE_SECONDS = 600
+
+_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
+
+
+def readable(entropy: bytes) -> str:
+    """One character for each byte. The first is a letter, so the whole never passes for a number."""
+    return _LETTERS[entropy[0] % 23] + "".join(_LETTERS[byte % len(_LETTERS)] for byte in entropy[1:])
+
+
+def token_hash(token: str) -> bytes:
+    if len(token) < limits.MIN_TOKEN_LENGTH:
+        raise Refusal("bad_token", f"A token is at least {limits.MIN_TOKEN_LENGTH} characters long.")
+    return hashlib.sha256(token.encode()).digest()
+
+
+class SeatCodes:
+    """Codes that move a seat to another machine. They live in memory, so a restart voids them."""
+
+    def __init__(self, entropy: Callable[[int], bytes]) -> None:
+        self._entropy = entropy
+        self._issued: dict[tuple[str, int], tuple[str, float]] = {}
+        self._redeemed_by: dict[str, bytes] = {}
+
+    def issue(self, game: str, player: int, now: float) -> str:
+        """A seat's new code replaces its old one."""
+        code = readable(self._entropy(8))
+        self._issued[game, player] = (code, now + CODE_SECONDS)
+        return f"{code[:4]}-{code[4:]}".upper()
+
+    def redeem(self, typed: str, token: bytes, now: float) -> tuple[str, int]:
+        """The game and player. Only the token that first used a code may present it again."""
+        wanted = typed.lower().replace("-", "").replace(" ", "")
+        for seat, (code, expires) in self._issued.items():
+            if code == wanted and now < expires and self._redeemed_by.setdefault(code, token) == token:
+                return seat
+        raise Refusal("bad_code", "That code is wrong, used or expired. Ask the host for a new one.")
