@@ -1,4 +1,4 @@
-"""The ceiling for this stack: websockets, msgpack and a durable group commit, with no game."""
+"""The baseline: websockets as it is usually used, msgpack and a durable group commit, with no game."""
 
 import asyncio
 import sqlite3

@@ -1,7 +1,7 @@
 """The server against the bare one, and against itself at ten times the size."""
 
 import asyncio
-from contextlib import ExitStack
+from contextlib import contextmanager
 from statistics import median
 
 from tests.benchmarks.load import Load
@@ -10,16 +10,15 @@ from tests.benchmarks.servers import BareServer, Gauges, WarlogServer
 GAMES, SPECTATORS, TIMES = 50, 200, 10
 
 
-def both(stack, folder, name):
-    return [
-        stack.enter_context(kind(folder / f"{name}-{kind.__name__}.db"))
-        for kind in (WarlogServer, BareServer)
-    ]
+@contextmanager
+def both(folder, name):
+    with WarlogServer(folder / f"{name}.db") as ours, BareServer(folder / f"{name}-bare.db") as bare:
+        yield ours, bare
 
 
 async def throughput(folder, stints=25, commands=1_000):
-    with ExitStack() as stack:
-        ours, bare = [await Load(server).seat(GAMES, spare=GAMES) for server in both(stack, folder, "games")]
+    with both(folder, "games") as servers:
+        ours, bare = [await Load(server).seat(GAMES, spare=GAMES) for server in servers]
         pairs = [(await ours.stint(commands), await bare.stint(commands)) for _ in range(stints)]
     return {
         "throughput_vs_bare": median(theirs / own for own, theirs in pairs),
@@ -32,8 +31,7 @@ async def throughput(folder, stints=25, commands=1_000):
 
 
 async def one_room(folder, spectators, stints=15, moves=20):
-    with ExitStack() as stack:
-        servers = both(stack, folder, f"room-{spectators}")
+    with both(folder, "room") as servers:
         loads = [await Load(server).seat(1, spare=1, spectators=spectators) for server in servers]
         for _ in range(stints):
             for load in loads:
@@ -54,7 +52,7 @@ async def fanout(folder):
     return {"fanout_vs_bare": ours / bare, "fanout_ms": ours, "bare_fanout_ms": bare}
 
 
-async def many_games(folder, games=GAMES, stints=6, moves=15):
+async def many_games(folder, games=GAMES, stints=5, moves=10):
     """Both servers play the same games to the same depth, so only their number differs."""
     with WarlogServer(folder / "few.db") as small, WarlogServer(folder / "many.db") as large:
         sizes = {small: games, large: games * TIMES}

@@ -5,7 +5,7 @@ import time
 import tracemalloc
 from statistics import median
 
-from warlog.odds import MAX_ARMIES, MAX_STEPS, campaign
+from warlog.odds import MAX_ARMIES, MAX_STEPS, campaign, pools, rolls
 
 
 def seconds(work):
@@ -31,14 +31,23 @@ def plain_battles(trials=10_000):
     return wins / trials
 
 
+def from_nothing():
+    """The engine keeps no results, only the chances of a single roll. Here it loses even those."""
+    for cached in (*vars(rolls).values(), *vars(pools).values()):
+        if hasattr(cached, "cache_clear"):
+            cached.cache_clear()
+    return seconds(lambda: campaign(40, 40))
+
+
 def against_simulation(rounds=5):
-    """The engine keeps no results. Only its first call differs: that derives the chances of a single roll."""
-    pairs = [(seconds(lambda: campaign(40, 40)), seconds(plain_battles)) for _ in range(rounds)]
-    exact, simulated = map(median, zip(*pairs, strict=True))
+    times = [
+        (from_nothing(), seconds(lambda: campaign(40, 40)), seconds(plain_battles)) for _ in range(rounds)
+    ]
+    uncached, again, simulated = map(median, zip(*times, strict=True))
     return {
-        "odds_vs_simulation": simulated / exact,
-        "odds_ms": exact * 1000,
-        "odds_first_call_ms": pairs[0][0] * 1000,
+        "odds_vs_simulation": simulated / uncached,
+        "odds_ms": uncached * 1000,
+        "odds_again_ms": again * 1000,
         "simulation_ms": simulated * 1000,
     }
 

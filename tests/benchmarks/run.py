@@ -14,8 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
-if __name__ in ("__main__", "__mp_main__"):
-    sys.path[0] = str(Path(__file__).resolve().parents[2])
+CHECKOUT = Path(__file__).resolve().parents[2]
+if __name__ == "__main__":
+    sys.path[0] = str(CHECKOUT)
 
 # The limit, and on which side of it a figure should be.
 TARGETS = {
@@ -52,7 +53,8 @@ def measure(chosen):
     began, figures = time.monotonic(), {"python": platform.python_version(), "cores": os.cpu_count()}
     for name, step in chosen.items():
         print(f"{time.monotonic() - began:4.0f} s  {name}", file=sys.stderr, flush=True)
-        with tempfile.TemporaryDirectory() as folder:
+        # Not in the system's temporary folder, which is often in memory, where a sync costs nothing.
+        with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=CHECKOUT) as folder:
             found = step(Path(folder))
             figures |= asyncio.run(found) if inspect.iscoroutine(found) else found
     return rounded(figures | {"seconds": time.monotonic() - began})

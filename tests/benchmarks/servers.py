@@ -13,6 +13,7 @@ import psutil
 from tests.benchmarks import bare
 from tests.benchmarks.games import FIRST_MOVE, PLAYERS
 from tests.server.wire import Wire
+from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from warlog.log.codec import pack
 from warlog.maps import classic
 from warlog.protocol import messages as m
@@ -44,6 +45,11 @@ class Gauges:
     async def games_in_memory(self):
         return len(self.running.hub.games.tables)
 
+    async def listing_ms(self):
+        began = time.perf_counter()
+        self.running.hub.games.summaries()
+        return (time.perf_counter() - began) * 1000
+
     async def make_game(self, seed, host_token):
         """Only a server's own process may choose a seed, and a game can be repeated only with its seed."""
         plan = Plan(classic(), Settings(), plan_seats(PLAYERS, ()), seed=seed)
@@ -74,6 +80,9 @@ class Server:
 
     @classmethod
     def _main(cls, store, pipe):
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # both as under `warlog serve`
+        sys.setswitchinterval(service.SWITCH_SECONDS)
+
         async def answer():
             began = time.perf_counter()
             async with cls.running(store) as (port, gauges):

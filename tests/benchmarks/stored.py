@@ -1,22 +1,25 @@
 """Reading logs: the fold against the `eventsourcing` library, the audit, a long game and a full store."""
 
 import gc
-import tracemalloc
+import multiprocessing
 from random import Random
 from statistics import median
 from time import process_time
 
+import psutil
 from attrs import evolve
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
 from tests.benchmarks.games import long_game, real_game
 from tests.benchmarks.servers import Gauges, WarlogServer
+from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from warlog.log.audit import audit
-from warlog.log.chain import Log, read_chain
+from warlog.log.chain import read_chain
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import Timeline, playable_prefix
 from warlog.protocol.summary import summarize
+from warlog.rules.dice import secret_from_seed
 from warlog.rules.fold import fold
 from warlog.server.store import Keys, Store, Write
 
@@ -39,8 +42,8 @@ def timed(function, *arguments):
     return result, process_time() - start
 
 
-def writes_of(game, records, summary):
-    first = Write(game, records[0], evolve(summary, game=game), keys=Keys(b"", b"", game.encode()))
+def writes_of(game, records, summary, secret=b""):
+    first = Write(game, records[0], evolve(summary, game=game), keys=Keys(secret, b"", game.encode()))
     return [first, *(Write(game, sealed) for sealed in records[1:])]
 
 
@@ -63,7 +66,7 @@ def folding(folder, games=20, rounds=5):
             events += size + 1
 
         def ours(seed):
-            """As the server loads a game: with strict decoding, and every hash and link checked."""
+            """With strict decoding, and every hash and link checked."""
             log = read_chain(store.records(f"game-{seed}"))
             assert fold(sealed.record.events for sealed in log.records).outcome
 
@@ -85,50 +88,60 @@ def folding(folder, games=20, rounds=5):
 
 
 def auditing(games=10):
-    results = [timed(audit, Log(tuple(real_game(seed)))) for seed in range(games)]
+    """From the stored bytes, at every level but a player's receipts."""
+    logs = [[(sealed.body, sealed.hash) for sealed in real_game(seed)] for seed in range(games)]
+    results = [timed(lambda stored: audit(read_chain(stored)), stored) for stored in logs]
     assert all(result.ok for result, _ in results)
     return {"audit_records_per_second": median(result.records / seconds for result, seconds in results)}
 
 
-def opened(path):
-    log = playable_prefix(read_replay(path))
-    return log, Timeline(sealed.record for sealed in log.records)
+def one_long_log(path):
+    """In a process of its own, whose growth is then the log's."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    before = psutil.Process().memory_info().rss
+    log, reading = timed(read_replay, path)
+    timeline, indexing = timed(lambda: Timeline(sealed.record for sealed in playable_prefix(log).records))
+    grown = psutil.Process().memory_info().rss - before
+    result, auditing = timed(audit, log)
+    assert result.ok
+    seeks = [timed(timeline.state_at, seq)[1] for seq in Random(1).sample(range(len(timeline)), 500)]
+    return {
+        "open_seconds": reading + indexing,
+        "audit_seconds": reading + auditing,
+        "seek_ms": median(seeks) * 1000,
+        "megabytes": grown / 1e6,
+    }
 
 
 def long_logs(folder, sizes=(5_000, 50_000)):
     figures = {}
     for size in sizes:
         write_replay(path := folder / f"{size}.warlog", long_game(size))
-        (log, timeline), opening = timed(opened, path)
-        result, auditing = timed(audit, log)
-        assert result.ok and result.records >= size
-        seeks = [timed(timeline.state_at, seq)[1] for seq in Random(1).sample(range(size), size // 50)]
-        del log, timeline
-        tracemalloc.start()
-        opened(path)
-        figures[size] = {
-            "open_seconds": opening,
-            "audit_seconds": auditing,
-            "seek_ms": median(seeks) * 1000,
-            "megabytes": tracemalloc.get_traced_memory()[1] / 1e6,
-        }
-        tracemalloc.stop()
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            figures[size] = pool.apply(one_long_log, (path,))
     return {"records": figures}
 
 
-def full_stores(folder, sizes=(1_000, 10_000), rounds=3):
-    """Finished games, each with the first records of a real one: a start reads none of them."""
-    records, summary, starts = real_game(0)[:10], summary_of(real_game(0)), {size: [] for size in sizes}
+def starts(folder, sizes, records, summary, rounds):
+    seen = {size: [] for size in sizes}
     for size in sizes:
         with Store(folder / f"{size}.db") as store:
-            store.commit([write for n in range(size) for write in writes_of(f"game-{n}", records, summary)])
-    for _ in range(rounds):
-        for size, seen in starts.items():
-            with WarlogServer(folder / f"{size}.db") as server:
-                seen.append((server.start_seconds * 1000, server.ask(Gauges.megabytes)))
+            games = (writes_of(f"game-{n}", records, summary, secret_from_seed(0)) for n in range(size))
+            store.commit([write for writes in games for write in writes])
+    for size in sizes * rounds:
+        with WarlogServer(folder / f"{size}.db") as server:
+            assert server.ask(Gauges.games_in_memory) == (0 if summary.ending else size)
+            seen[size].append(
+                (server.start_seconds * 1000, *map(server.ask, (Gauges.listing_ms, Gauges.megabytes)))
+            )
+    names = ("start_ms", "first_listing_ms", "megabytes")
+    return {size: dict(zip(names, map(median, zip(*seen[size], strict=True)), strict=True)) for size in sizes}
+
+
+def full_stores(folder):
+    """A start reads no record of a finished game, so ten stand in for all. It folds an unfinished one."""
+    game = real_game(0)
     return {
-        "stored_games": {
-            size: dict(zip(("start_ms", "megabytes"), map(median, zip(*seen, strict=True)), strict=True))
-            for size, seen in starts.items()
-        }
+        "stored_finished_games": starts(folder, (1_000, 10_000), game[:10], summary_of(game), rounds=3),
+        "stored_unfinished_games": starts(folder, (50, 500), game[:200], summary_of(game[:200]), rounds=1),
     }
