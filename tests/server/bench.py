@@ -148,9 +148,9 @@ class Caller:
 
     @property
     def heard(self):
-        while (frame := self.peer.next_frame()) is not None:
-            self.frames.append(frame)
-            self._heard.append(decode_server_message(frame))
+        while frames := self.peer.take_frames():
+            self.frames += frames
+            self._heard += map(decode_server_message, frames)
         return self._heard
 
     def all(self, kind):

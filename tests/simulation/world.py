@@ -134,7 +134,7 @@ class Wire:
 
     def _pull(self):
         self._pull_due = False
-        while not self._gone and (frame := self._peer.next_frame()) is not None:
+        for frame in () if self._gone else self._peer.take_frames():
             self._client.sent_to_us.append(frame)
             self.to_client(frame)
         if self._peer.closing and not self._gone:

@@ -10,7 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import cast
 
 import structlog
@@ -26,7 +26,6 @@ from warlog.server.peer import Peer
 
 # All that one read brings is parsed at once, and asyncio's usual size holds 40,000 tiny frames.
 _READ_BYTES = 4096
-_WRITE_BYTES = 2**16  # for one connection, before the others get their turn
 _CHEAP_SECONDS, _REST_FACTOR = 0.002, 4
 _CLOSE_SECONDS = 2.0
 _DATA = (Opcode.BINARY, Opcode.TEXT, Opcode.CONT)
@@ -67,7 +66,7 @@ class Connection(asyncio.BufferedProtocol):
             self.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._lost = True
+        self._lost = self._closing = True
         self._timer.cancel()
         self._crowd.discard(self)
         self._websocket.receive_eof()  # it lets go of a message that was half read
@@ -96,7 +95,7 @@ class Connection(asyncio.BufferedProtocol):
             return
         self._websocket.send_response(self._websocket.accept(request))
         if self._websocket.state is OPEN:
-            self._peer = self._hub.connect(self.address, self._wake)
+            self._peer = self._hub.connect(self.address, partial(self._flush_soon, self))
             self._in(limits.HEARTBEAT_SECONDS, self._beat)
 
     def _collect(self, frame: Frame) -> None:
@@ -134,26 +133,21 @@ class Connection(asyncio.BufferedProtocol):
 
     # To the client
 
-    def _wake(self) -> None:
-        self._flush_soon(self)
-
     def flush(self) -> None:
         """Send what the peer has waiting in one write, so a reply and its record cost one system call."""
-        peer, data = self._peer, b""
-        if peer is None or self._blocked or self._lost or self._websocket.state is not OPEN:
+        if (peer := self._peer) is None or self._blocked or self._closing:
             return
-        while (message := peer.next_frame()) is not None:
-            if len(data := data + _framed(message)) > _WRITE_BYTES:
-                self._wake()
-                break
-        self.transport.write(data)
-        if peer.closing and message is None:
+        self.transport.write(b"".join(map(_framed, peer.take_frames())))
+        if peer.closing:
             self._websocket.send_close(CloseCode.NORMAL_CLOSURE)
             self._write()
 
     def _write(self) -> None:
         """Whatever the WebSocket itself has to say: its handshake, pings, pongs and closing."""
-        if not (pieces := self._websocket.data_to_send()) or self.transport.is_closing():
+        if not (pieces := self._websocket.data_to_send()):
+            return
+        if self.transport.is_closing():
+            self._closing = True
             return
         self.transport.write(b"".join(pieces))
         if self._websocket.state is not OPEN and not self._closing:
@@ -169,7 +163,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def resume_writing(self) -> None:
         self._blocked, self._blocked_beats = False, 0
-        self._wake()
+        self._flush_soon(self)
 
     # Signs of life
 

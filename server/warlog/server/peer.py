@@ -1,6 +1,5 @@
 """One connection as the core sees it: a few replies waiting, and a cursor over a committed log."""
 
-from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
@@ -11,7 +10,7 @@ from warlog.server.guards import Allowance
 
 
 class Followed(Protocol):
-    def frame_for(self, peer: "Peer") -> bytes | None: ...
+    def add_frames(self, peer: "Peer", frames: list[bytes]) -> None: ...
 
     def leave(self, peer: "Peer") -> None: ...
 
@@ -35,7 +34,7 @@ class Peer:
         self.needs_status = False
         self.has_copy = False
         self.waiting_commands = 0
-        self._unsent: deque[bytes] = deque()
+        self._unsent: list[bytes] = []
         self._unsent_bytes = 0
 
     def send(self, message: Reply | Welcome | Goodbye) -> None:
@@ -60,8 +59,9 @@ class Peer:
         if followed:
             followed.leave(self)
 
-    def next_frame(self) -> bytes | None:
-        if self._unsent:
-            self._unsent_bytes -= len(self._unsent[0])
-            return self._unsent.popleft()
-        return self.followed.frame_for(self) if self.followed else None
+    def take_frames(self) -> list[bytes]:
+        """The waiting replies, and then at most a page of the log. If more is left, `wake` is called."""
+        frames, self._unsent, self._unsent_bytes = self._unsent, [], 0
+        if self.followed:
+            self.followed.add_frames(self, frames)
+        return frames

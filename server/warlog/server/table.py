@@ -96,24 +96,27 @@ class Table:
     def announce(self) -> None:
         self.audience.announce(self._world.now())
 
-    def frame_for(self, peer: Peer) -> bytes | None:
-        if peer.cursor <= self.state.seq:
+    def add_frames(self, peer: Peer, frames: list[bytes]) -> None:
+        last = self.state.seq
+        if peer.cursor <= last:
             frame, peer.cursor = self.journal.frame(peer.cursor, peer.seat)
-            return frame
-        if not peer.needs_status:
-            return None
-        peer.needs_status = False
+            frames.append(frame)
+        if peer.cursor <= last:
+            peer.wake()
+        elif peer.needs_status:
+            peer.needs_status = False
+            frames.append(pack(self._status()))
+
+    def _status(self) -> Status:
         seated, left = self.audience.seated, self._clock.left(self.state, self._world.now())
-        return pack(
-            Status(
-                seq=self.state.seq,
-                connected=tuple(sorted(seated)),
-                spectators=len(self.audience.peers) - len(seated),
-                clock_ms=None if left is None else round(left * 1000),
-                clock_running=self._clock.running,
-                trouble=self.trouble,
-                rematch=self.rematch,
-            )
+        return Status(
+            seq=self.state.seq,
+            connected=tuple(sorted(seated)),
+            spectators=len(self.audience.peers) - len(seated),
+            clock_ms=None if left is None else round(left * 1000),
+            clock_running=self._clock.running,
+            trouble=self.trouble,
+            rematch=self.rematch,
         )
 
     # Commands
@@ -240,7 +243,7 @@ class Table:
             self._move_seat(*write.token)
         job.answer(state.seq)
         for peer in self.audience.peers:
-            peer.wake()  # its connection then pulls the record, through `frame_for`
+            peer.wake()  # its connection then pulls the record, through `add_frames`
         if state.seats is not before.seats:
             for peer in self.audience.reseat(state):
                 if not isinstance(job.command, c.Leave):  # whoever leaves stays to see that it is done
