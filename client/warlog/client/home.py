@@ -16,6 +16,7 @@ from platformdirs import user_data_path
 from warlog.client.net.address import Address
 from warlog.log.codec import DecodeError, pack, unpack
 from warlog.log.decoder import TOLERANT
+from warlog.log.files import write_whole
 from warlog.rules.errors import InputError
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.text import clean
@@ -149,17 +150,7 @@ def open_private(path: str, flags: int) -> int:
 
 
 def write_private(path: Path, data: bytes) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with open(partial, "wb", opener=open_private) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise OSError(error.errno, error.strerror, str(path)) from error
+    write_whole(path, [data], open_private)
 
 
 def read_private(path: Path, kind: type[T]) -> T | None:

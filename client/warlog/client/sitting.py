@@ -28,8 +28,9 @@ from warlog.log.chain import Log
 from warlog.log.replay_file import write_replay
 from warlog.protocol import messages as m
 from warlog.protocol.summary import Summary
-from warlog.rules.commands import Leave
+from warlog.rules.commands import Leave, SetReady
 from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.state import Stage
 
 COPY_SECONDS = 20.0
 
@@ -123,6 +124,14 @@ class Sitting:
 
     def link_of(self, seat: int | None) -> Link | None:
         return next((link for link in self.links if seat is not None and link.seat == seat), None)
+
+    async def mark_host_ready(self) -> None:
+        """Nobody should seem to be waiting for the one who starts the game."""
+        link, state = self.link, self.link.state
+        starts_it = link.is_host and state.stage is Stage.LOBBY and not state.starts_when_full
+        if starts_it and link.seat is not None and not state.seats[link.seat].ready:
+            with suppress(WarlogError):
+                await link.submit(SetReady(True))
 
     async def give_up_seat(self) -> None:
         """In the lobby. If the server does not answer soon, the seat is kept."""

@@ -1,10 +1,11 @@
 """The `.warlog` file: a magic number, a format version, then each record's stored bytes and hash."""
 
-import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from warlog.log.chain import Fault, Log, read_chain
+from warlog.log.files import write_whole
 from warlog.log.record import Sealed
 from warlog.rules.errors import InputError
 
@@ -16,18 +17,8 @@ _VERSION_BYTES, _LENGTH_BYTES, _HASH_BYTES = 2, 4, 32
 
 
 def write_replay(path: Path, records: Iterable[Sealed]) -> None:
-    """The file appears whole or not at all."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with partial.open("wb") as file:
-            file.write(MAGIC + FORMAT_VERSION.to_bytes(_VERSION_BYTES))
-            for sealed in records:
-                file.write(len(sealed.body).to_bytes(_LENGTH_BYTES) + sealed.body + sealed.hash)
-        partial.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        partial.unlink(missing_ok=True)
+    framed = (len(sealed.body).to_bytes(_LENGTH_BYTES) + sealed.body + sealed.hash for sealed in records)
+    write_whole(path, chain([MAGIC + FORMAT_VERSION.to_bytes(_VERSION_BYTES)], framed))
 
 
 def read_replay(path: Path) -> Log:

@@ -59,6 +59,7 @@ class _Player:
 
     async def obey(self) -> None:
         """Returns when the player leaves."""
+        await self.sitting.mark_host_ready()
         while (line := await self.keyboard.line()) is not None:
             if self.teller.covered and typed.command_name(line) != "quit":
                 await self.teller.uncover()

@@ -73,11 +73,7 @@ class LobbyScreen(Page[Exit | None]):
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._tick)
-        link = self._link
-        if link.is_host and link.seat is not None and not link.state.starts_when_full:
-            self.run_worker(
-                self._attempt(link.submit(c.SetReady(True)))
-            )  # nobody waits for the one who starts
+        self.run_worker(self._sitting.mark_host_ready())
 
     def _tick(self) -> None:
         if self._link.state.stage is not Stage.LOBBY:
