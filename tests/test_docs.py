@@ -10,7 +10,7 @@ from warlog.cli.overview import COMMANDS
 from warlog.cli.parsing import build_app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def text_of(page):
@@ -24,7 +24,9 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page_and_the_manual_every_command():
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in text_of(PAGES[0])] == []
+    assert [
+        page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in text_of(PAGES[0])
+    ] == []
     manual = "".join(map(text_of, PAGES))
     assert [name for name in COMMANDS if f"warlog {name}" not in manual] == []
 
