@@ -38,7 +38,9 @@ def test_each_server_is_found_once_and_a_loopback_one_never(town):
     hidden = town.machine("hidden", guest.prefix).start("host", "--bind", "127.0.0.1")
     lonely = lan.machine("lonely").start("join")
     games = [host.says(r"Game (\w+)\.")[1] for host in (*hosts, hidden)]
-    hosts[0].says("warlog join 10.1.0.1 or warlog join 10.2.0.1")
+    hosts[0].says("warlog join 10.1.0.1 or warlog join 10.2.0.1\n(?!The server is on no network)..")
+    for cut_off in (hidden, lan.machine("offline").start("host")):
+        cut_off.says("The server is on no network, so only this computer can join.")
 
     def listing():
         # With one game it would sit down to watch, so a search on a slow machine is tried again.

@@ -107,8 +107,8 @@ class LocalLauncher:
         log_to(self.home.server_log)
         async with running(store, bind, port, password) as service:
 
-            def addresses() -> list[str]:
-                return [str(Address(host, service.port)) for host in service.hosts()] if hosted else []
+            def addresses() -> list[Address]:
+                return [Address(host, service.port) for host in service.hosts()] if hosted else []
 
             address = Address(service.own_host, service.port, password)
             place, outer = (

@@ -41,7 +41,7 @@ _SEAT_GONE = ("removed", "seat_moved", "unknown_token")
 class OwnServer:
     """The server runs in this process, so it stops when the player leaves."""
 
-    addresses: Callable[[], list[str]]  # what others type; none for a game on this machine alone
+    addresses: Callable[[], list[Address]]  # what others type; none for a game on this machine alone
 
 
 @frozen
@@ -115,7 +115,7 @@ class Sitting:
         self.verdict: asyncio.Task[Verdict | WarlogError] = asyncio.create_task(self._conclude())
 
     @property
-    def addresses(self) -> list[str]:
+    def addresses(self) -> list[Address]:
         return self.venue.own_server.addresses() if self.venue.own_server else []
 
     @property

@@ -12,6 +12,7 @@ from warlog.rules import commands as c
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import Mode, Settings
 from warlog.rules.state import Stage
+from warlog.server.service import Service
 
 OPEN_TABLE = Plan(BOARD, Settings(bot_delay_ms=0), plan_seats(6, []), starts_when_full=False)
 
@@ -43,6 +44,13 @@ async def test_the_menu_starts_a_game_and_offers_it_again_after_leaving(data):
         await ann.click_text("setting up: Ann, Bot-Ada")
         await ann.sees("SET UP")
     assert Home(data).name == "Ann"
+
+
+async def test_the_lobby_invites_friends_only_once_the_host_is_on_a_network(data, monkeypatch):
+    async with at_table(*hosting(data, OPEN_TABLE)) as ann:
+        await ann.sees("The server is on no network", str(ann.sitting.link.address))
+        monkeypatch.setattr(Service, "hosts", lambda _: ["192.0.2.7"])  # only shown; it listens on loopback
+        await ann.sees("Friends run warlog join", "192.0.2.7")
 
 
 async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):

@@ -1,6 +1,8 @@
 """Server addresses as people type them."""
 
 import re
+from collections.abc import Sequence
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from attrs import field, frozen
@@ -25,6 +27,12 @@ class Address:
     @property
     def _bracketed(self) -> str:
         return f"[{self.host}]" if ":" in self.host else self.host
+
+
+def isolation(own: Sequence[Address]) -> str:
+    """A warning for the host of a server with these addresses, if no other computer can reach it."""
+    is_cut_off = own and all(ip_address(address.host).is_loopback for address in own)
+    return "The server is on no network, so only this computer can join." if is_cut_off else ""
 
 
 def parse_address(text: str, password: str = "") -> Address:

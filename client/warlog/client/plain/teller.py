@@ -1,6 +1,7 @@
 """The output side of a game in plain text: what happened, and what the player can do next."""
 
 from warlog.client.narrate import Kind, narrate
+from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
 from warlog.client.plain import describe, lobby
 from warlog.client.plain.keyboard import Keyboard
@@ -45,6 +46,8 @@ class Teller:
         say(f'Game {self.sitting.game}. Type "help" for the commands.')
         if addresses := self.sitting.addresses:
             say(f"Others join with: {' or '.join(f'warlog join {address}' for address in addresses)}")
+        if warning := isolation(addresses):
+            say(warning)
         if self.link.state.stage is Stage.LOBBY:
             say(describe.players_text(self.link.state, self.me))
         while True:

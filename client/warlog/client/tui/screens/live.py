@@ -11,6 +11,7 @@ from rich.text import Text
 
 from warlog.client import typed
 from warlog.client.narrate import outcome_text
+from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
 from warlog.client.plain.describe import odds_text
 from warlog.client.sitting import Sitting, Verdict
@@ -37,7 +38,9 @@ _WARNINGS: dict[type, tuple[str, str]] = {
 
 
 def join_hint(sitting: Sitting) -> list[str]:
-    return [f"Others join with: warlog join {address}" for address in sitting.addresses[:3]]
+    addresses = sitting.addresses[:3]
+    hints = [f"Others join with: warlog join {address}" for address in addresses]
+    return [*hints, warning] if (warning := isolation(addresses)) else hints
 
 
 class Live:

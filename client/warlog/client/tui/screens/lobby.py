@@ -8,6 +8,7 @@ from textual import events
 from textual.app import ComposeResult
 
 from warlog.client import typed
+from warlog.client.net.address import isolation
 from warlog.client.sitting import Sitting
 from warlog.client.tui import fields
 from warlog.client.tui.editor import Editor
@@ -43,6 +44,7 @@ from warlog.rules.settings import fewest_players
 from warlog.rules.state import MAX_SEATS, Stage
 from warlog.rules.text import count, listing
 
+_ADDRESS_SECONDS = 2.0  # the host may join the Wi-Fi only once the lobby is open
 _COLUMN = 38
 
 
@@ -73,7 +75,11 @@ class LobbyScreen(Page[Exit | None]):
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._tick)
+        self.set_interval(_ADDRESS_SECONDS, self._read_addresses)
         self.run_worker(self._sitting.mark_host_ready())
+
+    def _read_addresses(self) -> None:
+        self._addresses = self._sitting.addresses
 
     def _tick(self) -> None:
         if self._link.state.stage is not Stage.LOBBY:
@@ -113,8 +119,10 @@ class LobbyScreen(Page[Exit | None]):
     def _invitation(self, width: int) -> list[Text]:
         if not self._addresses:
             return []
-        typed_out = listing(self._addresses[:3], "or")
+        typed_out = listing([str(address) for address in self._addresses[:3]], "or")
         text = Text.assemble("Friends run ", strong("warlog join", KEY), ". If it finds nothing, they type ")
+        if warning := isolation(self._addresses):
+            text = Text.assemble(warning, " Here, run ", strong("warlog join ", KEY))
         password = self._link.address.password
         locked = Text.assemble(". The password is ", strong(password, KEY)) if password else Text()
         return wrapped(Text.assemble(text, strong(typed_out, KEY), locked), width, 3)
