@@ -122,7 +122,7 @@ class LobbyScreen(Page[Exit | None]):
         typed_out = listing([str(address) for address in self._addresses[:3]], "or")
         text = Text.assemble("Friends run ", strong("warlog join", KEY), ". If it finds nothing, they type ")
         if warning := isolation(self._addresses):
-            text = Text.assemble(warning, " Here, run ", strong("warlog join ", KEY))
+            text = Text.assemble(warning, "\nHere, run ", strong("warlog join ", KEY))
         password = self._link.address.password
         locked = Text.assemble(". The password is ", strong(password, KEY)) if password else Text()
         return wrapped(Text.assemble(text, strong(typed_out, KEY), locked), width, 3)
