@@ -6,6 +6,8 @@ import sys
 import traceback
 from collections.abc import Callable
 from functools import partial
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any, assert_never
@@ -83,9 +85,10 @@ def _run_file(path: Path) -> ModuleType:
     except OSError as error:
         raise InputError(f"The bot file {path} cannot be read: {error.strerror}.") from error
     path = path.resolve()
-    module = ModuleType(f"warlog_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    name = f"warlog_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look their module up
+    sys.modules[name] = module  # dataclasses look their module up
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # so that a bot may be several files
     try:
