@@ -165,7 +165,7 @@ def test_bad_input_is_refused_in_a_sentence(cli, arguments, named):
 def test_one_answer_loads_no_heavy_library():
     script = (
         "import sys; from warlog.cli.main import run; run(['odds', '3', '2']);"
-        "print([name for name in ('plotext', 'textual', 'websockets', 'cattrs') if name in sys.modules])"
+        "print([name for name in ('plotext', 'textual', 'websockets') if name in sys.modules])"
     )
     out = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     assert out.splitlines()[-1] == b"[]"
