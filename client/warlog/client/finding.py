@@ -2,14 +2,13 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from ipaddress import ip_address
 
 from attrs import evolve, frozen
 
 from warlog.client.home import Home
 from warlog.client.locked import is_locked, unlock
 from warlog.client.narrate import summary_status
-from warlog.client.net.address import Address
+from warlog.client.net.address import is_this_machine
 from warlog.client.net.discovery import NOTHING_FOUND, Found, search
 from warlog.client.net.errands import list_games
 from warlog.client.net.link import Unreachable
@@ -94,7 +93,7 @@ async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[Sit
         raise InputError(f"This machine has no seat in game {game}. `warlog resume` lists those it has.")
     address = evolve(ticket.address, password=password or ticket.address.password)
     venue = Venue(
-        home, address, searched=not _is_this_machine(address), patience=0, server_name=ticket.server_name
+        home, address, searched=not is_this_machine(address), patience=0, server_name=ticket.server_name
     )
     try:
         offers = await offers_at(venue, game, watching=False)
@@ -108,10 +107,3 @@ async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[Sit
         offers = await offers_at(evolve(venue, address=moved), game, watching=False)
     async with join(offers[0].venue, offers[0].game, ticket.name) as sitting:
         yield sitting
-
-
-def _is_this_machine(address: Address) -> bool:
-    try:
-        return ip_address(address.host).is_loopback
-    except ValueError:
-        return address.host == "localhost"

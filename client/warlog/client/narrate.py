@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from warlog.protocol.summary import Summary
 from warlog.rules import commands as c
 from warlog.rules import events as e
-from warlog.rules.board import Board
+from warlog.rules.board import Board, Mission
 from warlog.rules.combat import COMBATS, Face, Roll, Side
 from warlog.rules.goals import continents_held, current_mission, describe_mission
 from warlog.rules.moves import battle_between
@@ -85,12 +85,18 @@ def options_text(settings: Settings) -> str:
     return ", ".join(parts + ["hints"] * settings.hints)
 
 
+def final_mission(state: State, seat: int) -> Mission | None:
+    """As it stood at the end. It comes from the outcome, since a viewer's position hides the others'."""
+    assert state.outcome
+    return current_mission(evolve(state.position, missions=state.outcome.missions), seat)
+
+
 def outcome_text(state: State, me: int | None) -> str:
     assert state.outcome
     winner, ending = state.outcome.winner, state.outcome.ending
     if winner is None:
         return "The game was abandoned." if ending is Ending.ABANDONED else "The game ended in a draw."
-    mission = current_mission(evolve(state.position, missions=state.outcome.missions), winner)
+    mission = final_mission(state, winner)
     how = {
         Ending.MISSION: f"with the mission to {describe_mission(state, mission)}"
         if mission

@@ -1,6 +1,5 @@
 """The bots at one table: what they play, and when."""
 
-import hmac
 from collections.abc import Callable
 from functools import partial
 from random import Random
@@ -12,6 +11,7 @@ from warlog.bots.roster import builtin
 from warlog.rules.check import check_move
 from warlog.rules.choices import Choices
 from warlog.rules.commands import Move
+from warlog.rules.dice import mac
 from warlog.rules.redact import view
 from warlog.rules.settings import BotLevel
 from warlog.rules.state import Phase, State
@@ -57,7 +57,7 @@ class BotSeats:
         seat = state.position.turn
         try:
             if (seat, level) not in self._seated:
-                rng = Random(hmac.digest(self._secret, b"bot\0" + bytes([seat]), "sha256"))
+                rng = Random(mac(self._secret, b"bot\0" + bytes([seat])))
                 self._seated[seat, level] = builtin(level), rng
             bot, rng = self._seated[seat, level]
             move = bot.choose(View(view(state, seat), seat, rng))

@@ -106,12 +106,12 @@ def _conquered(p: Position, event: e.Conquered) -> Position:
 
 @_books
 def _moved_in(p: Position, event: e.MovedIn) -> Position:
-    return changed(p, armies=_marched(p.armies, event), conquest=None)
+    return _march(p, event)
 
 
 @_books
 def _fortified(p: Position, event: e.Fortified) -> Position:
-    return changed(p, armies=_marched(p.armies, event), conquest=None)
+    return _march(p, event)
 
 
 @_books
@@ -156,11 +156,11 @@ def _added(numbers: tuple[int, ...], index: int, more: int) -> tuple[int, ...]:
     return with_item(numbers, index, numbers[index] + more)
 
 
-def _marched(armies: tuple[int, ...], event: e.MovedIn | e.Fortified) -> tuple[int, ...]:
-    after = list(armies)
-    after[event.source] -= event.armies
-    after[event.target] += event.armies
-    return tuple(after)
+def _march(p: Position, event: e.MovedIn | e.Fortified) -> Position:
+    armies = list(p.armies)
+    armies[event.source] -= event.armies
+    armies[event.target] += event.armies
+    return changed(p, armies=tuple(armies), conquest=None)
 
 
 def _scatter(p: Position, seat: int, territories: Sequence[int]) -> Position:

@@ -191,7 +191,7 @@ async def test_resuming_searches_for_a_game_that_has_moved(tmp_path, monkeypatch
             yield Found("new", live.address, (game,))
 
         monkeypatch.setattr("warlog.client.sitting.search", search)
-        monkeypatch.setattr("warlog.client.finding._is_this_machine", lambda _: False)
+        monkeypatch.setattr("warlog.client.finding.is_this_machine", lambda _: False)
 
         assert (await live.enter(rejoin(home, game.game))).link.seat == 0
         assert home.tickets()[0].address == live.address

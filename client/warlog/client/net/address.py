@@ -29,9 +29,16 @@ class Address:
         return f"[{self.host}]" if ":" in self.host else self.host
 
 
+def is_this_machine(address: Address) -> bool:
+    try:
+        return ip_address(address.host).is_loopback
+    except ValueError:
+        return address.host == "localhost"
+
+
 def isolation(own: Sequence[Address]) -> str:
     """A warning for the host of a server with these addresses, if no other computer can reach it."""
-    is_cut_off = own and all(ip_address(address.host).is_loopback for address in own)
+    is_cut_off = own and all(map(is_this_machine, own))
     return "The server is on no network, so only this computer can join." if is_cut_off else ""
 
 

@@ -1,10 +1,9 @@
 """How the game ended, what the audit found, and what can come next."""
 
-from attrs import evolve
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.narrate import outcome_text
+from warlog.client.narrate import final_mission, outcome_text
 from warlog.client.sitting import Sitting, Verdict
 from warlog.client.tui.ink import BAD, GOOD, Key, chip, dim, fit, side_by_side, strong, wrapped
 from warlog.client.tui.lines import Lines
@@ -12,7 +11,7 @@ from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.dialogs import Dialog
 from warlog.client.tui.sight import Sight
 from warlog.rules import events as e
-from warlog.rules.goals import current_mission, describe_mission
+from warlog.rules.goals import describe_mission
 from warlog.rules.state import Ending
 from warlog.rules.text import count
 
@@ -125,12 +124,11 @@ def _ranking(sight: Sight) -> list[int]:
 
 def _fate(sight: Sight, seat: int) -> Text:
     state, position = sight.state, sight.state.position
-    assert state.outcome
     if (by := position.eliminated_by[seat]) is not None:
         fate = f"fell to {'you' if by == sight.me else state.name_of(by)}"
     elif state.seats[seat].resigned:
         fate = "resigned"
     else:
         fate = count(position.owners.count(seat), "territory", "territories")
-    goal = current_mission(evolve(position, missions=state.outcome.missions), seat)
+    goal = final_mission(state, seat)
     return Text.assemble(fate, dim(f"; to {describe_mission(state, goal)}" if goal else ""))
