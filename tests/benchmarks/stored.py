@@ -7,7 +7,7 @@ from statistics import median
 from time import process_time
 
 import psutil
-from attrs import evolve
+from attrs import evolve as replace
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
@@ -17,7 +17,7 @@ from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from warlog.log.audit import audit
 from warlog.log.chain import read_chain
 from warlog.log.replay_file import read_replay, write_replay
-from warlog.log.timeline import Timeline, playable_prefix
+from warlog.log.timeline import playable
 from warlog.protocol.summary import summarize
 from warlog.rules.dice import secret_from_seed
 from warlog.rules.fold import fold
@@ -43,7 +43,7 @@ def timed(function, *arguments):
 
 
 def writes_of(game, records, summary, secret=b""):
-    first = Write(game, records[0], evolve(summary, game=game), keys=Keys(secret, b"", game.encode()))
+    first = Write(game, records[0], replace(summary, game=game), keys=Keys(secret, b"", game.encode()))
     return [first, *(Write(game, sealed) for sealed in records[1:])]
 
 
@@ -100,7 +100,7 @@ def one_long_log(path):
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     before = psutil.Process().memory_info().rss
     log, reading = timed(read_replay, path)
-    timeline, indexing = timed(lambda: Timeline(sealed.record for sealed in playable_prefix(log).records))
+    timeline, indexing = timed(lambda: playable(log)[1])
     grown = psutil.Process().memory_info().rss - before
     result, auditing = timed(audit, log)
     assert result.ok

@@ -3,9 +3,8 @@
 from random import Random
 
 import pytest
-from attrs import evolve
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from attrs import evolve as replace
+from hypothesis import given, settings, strategies as st
 
 from tests.bots.boards import odd_board
 from tests.bots.sparring import Hunter, Raider
@@ -41,7 +40,7 @@ class Interrupted(Bot):
 def test_every_move_is_legal_whatever_happens_between_moves(options, size, players, seed):
     makers = [HardBot, NormalBot, EasyBot, HardBot, NormalBot, RandomBot]
     bots = [Interrupted(make) for make in makers[: max(players, 3 * (options.mode is Mode.MISSION))]]
-    assert play_match(odd_board(size, seed), evolve(options, max_rounds=8), bots, seed).forfeits == []
+    assert play_match(odd_board(size, seed), replace(options, max_rounds=8), bots, seed).forfeits == []
 
 
 @pytest.mark.parametrize("make", [NormalBot, HardBot])
@@ -88,6 +87,6 @@ def test_every_hint_is_legal_and_fits_a_line(states):
 def test_armies_beyond_the_limits_of_the_odds_are_no_trouble(states, make):
     for state in states[-60::6]:
         position = state.position
-        huge = evolve(position, armies=tuple(n * 20_000 for n in position.armies), sets_traded=5_000)
-        huge = evolve(state, position=evolve(huge, to_place=position.to_place * 20_000))
+        huge = replace(position, armies=tuple(n * 20_000 for n in position.armies), sets_traded=5_000)
+        huge = replace(state, position=replace(huge, to_place=position.to_place * 20_000))
         check_move(huge, position.turn, make().choose(View(huge, position.turn, Random(0))))

@@ -1,7 +1,7 @@
 """What `normal` and `hard` do in positions that have one right answer."""
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.bots.scenes import land, move_of, turn_of
 from tests.rules.scenes import (
@@ -84,7 +84,7 @@ def test_it_finishes_its_mission(level, mission):
     board = holding(ANN, "South America", armies=2) | land(ANN, Brazil=30) | land(BOB, Japan=40)
     scene = given(
         board | land(CY, Congo=2),
-        board=evolve(BOARD, missions=(mission,)),
+        board=replace(BOARD, missions=(mission,)),
         to_place=5,
         missions=dict.fromkeys((ANN, BOB, CY), mission),
         rules={"mode": Mode.MISSION},

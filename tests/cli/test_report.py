@@ -2,7 +2,7 @@ import csv
 import json
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 from pytest import approx
 
 from tests.report.games import match
@@ -69,6 +69,6 @@ def test_a_damaged_file_is_a_sentence(cli, game):
 
 
 def test_a_forgery_with_a_sound_chain_is_a_sentence(cli, game, records):
-    forged = evolve(records[9].record, events=(e.ArmiesPlaced(0, 999, 1),))
+    forged = replace(records[9].record, events=(e.ArmiesPlaced(0, 999, 1),))
     write_replay(game, [*records[:9], seal(forged)])
     assert "damaged at record 9" in refusal(cli, game)

@@ -1,12 +1,11 @@
 import pytest
-from attrs import evolve
-from hypothesis import given
-from hypothesis import strategies as st
+from attrs import evolve as replace
+from hypothesis import given, strategies as st
 
 from tests.client.scenes import BOARD, LAND, scene, state_of
 from tests.maps.samples import load, ring
-from warlog.client.typed import USAGE, Look, Request, Route, WantCode, command_name, parse
-from warlog.client.typed_lands import lands_and_number
+from warlog.client.presentation.typed import USAGE, Look, Request, Route, WantCode, command_name, parse
+from warlog.client.presentation.typed_lands import lands_and_number
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import BotLevel
@@ -73,8 +72,8 @@ def test_slips_are_explained(line, complaint):
 )
 def test_names_that_are_numbers(line, wanted):
     names = {NAF: "12", EAF: "Zone 7"}
-    territories = tuple(evolve(t, name=names.get(n, t.name)) for n, t in enumerate(BOARD.territories))
-    state = evolve(PLACING, board=evolve(BOARD, territories=territories))
+    territories = tuple(replace(t, name=names.get(n, t.name)) for n, t in enumerate(BOARD.territories))
+    state = replace(PLACING, board=replace(BOARD, territories=territories))
     assert parse(line, state, 0, "Ann") == wanted
 
 

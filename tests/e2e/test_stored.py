@@ -7,7 +7,7 @@ import pytest
 
 from tests.cli.test_playing import CLASSIC, QUICK, game_in, warlog
 from warlog.cli import locate
-from warlog.client.home import Home, Ticket
+from warlog.client.data.folder import Home, Ticket
 from warlog.client.net.address import Address
 
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.rules.tables import Table
 from warlog.log.chain import read_chain
@@ -24,7 +24,7 @@ def records_of(table):
 def rechained(records, secret):
     stored, prev = [], NO_HASH
     for seq, record in enumerate(records):
-        sealed = seal(evolve(record, seq=seq, prev=prev, salt=salt_for(secret, seq)))
+        sealed = seal(replace(record, seq=seq, prev=prev, salt=salt_for(secret, seq)))
         stored.append((sealed.body, sealed.hash))
         prev = sealed.hash
     return read_chain(stored)
@@ -38,7 +38,7 @@ def first(table, kind):
 
 def with_record(table, seq, **changes):
     records = records_of(table)
-    records[seq] = evolve(records[seq], **changes)
+    records[seq] = replace(records[seq], **changes)
     return rechained(records, table.head.secret)
 
 
@@ -51,5 +51,5 @@ def with_changed_die(table):
     """Another face for the attacker's first die, with the losses left as they were."""
     attack, seq = first(table, Attacked)
     roll, *later = attack.rolls
-    forged = evolve(roll, attack=(roll.attack[0] % 6 + 1, *roll.attack[1:]))
-    return with_event(table, seq, attack, evolve(attack, rolls=(forged, *later))), seq
+    forged = replace(roll, attack=(roll.attack[0] % 6 + 1, *roll.attack[1:]))
+    return with_event(table, seq, attack, replace(attack, rolls=(forged, *later))), seq

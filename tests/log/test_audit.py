@@ -2,7 +2,7 @@ from random import Random
 
 import msgpack
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.log.forgery import first, honest, rechained, records_of, with_changed_die, with_event, with_record
 from tests.rules.tables import Table, nonce_of
@@ -13,9 +13,8 @@ from warlog.log.fingerprint import WORDS, fingerprint
 from warlog.log.fork import fork_of
 from warlog.log.receipts import Receipts
 from warlog.log.record import digest
-from warlog.log.timeline import playable_prefix
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.log.timeline import playable
+from warlog.rules import commands as c, events as e
 from warlog.rules.cards import deck
 from warlog.rules.choices import Choices
 from warlog.rules.dice import CommittedDice
@@ -37,7 +36,7 @@ def level(log, name, *receipts):
 
 def receipts_of(table, player, name="", upto=None):
     seat = table.state.seat_of(player)
-    shown = tuple(sealed.shown_to(seat) for sealed in table.records[:upto])
+    shown = tuple(sealed.redacted_for(seat) for sealed in table.records[:upto])
     return Receipts(table.state.commitment, player, nonce_of(name) if name else b"", shown)
 
 
@@ -60,7 +59,7 @@ def test_a_swapped_card_is_caught_by_the_dice():
     table = honest()
     drawn, seq = first(table, e.CardDrawn)
     other = deck(table.state.board, table.states[seq].position)[0]
-    log = with_event(table, seq, drawn, evolve(drawn, card=other))
+    log = with_event(table, seq, drawn, replace(drawn, card=other))
     assert failures(log)["dice"] == audit(log).first_bad_seq == seq
     assert "another card" in level(log, "dice").sentence
 
@@ -76,7 +75,7 @@ def test_a_swapped_card_is_caught_by_the_dice():
 )
 def test_a_rigged_setup_is_caught_by_the_dice(kind, field, forge, complaint):
     event, seq = first(honest(), kind)
-    log = with_event(honest(), seq, event, evolve(event, **{field: forge(getattr(event, field))}))
+    log = with_event(honest(), seq, event, replace(event, **{field: forge(getattr(event, field))}))
     assert failures(log)["dice"] == seq
     assert complaint in level(log, "dice").sentence
 
@@ -114,10 +113,10 @@ def test_extra_income_is_caught_by_the_decisions(monkeypatch):
 
 def test_armies_from_nowhere_are_caught_by_the_invariants_and_the_good_part_still_opens():
     placed, seq = first(honest(), e.ArmiesPlaced)
-    log = with_event(honest(), seq, placed, evolve(placed, armies=50))
+    log = with_event(honest(), seq, placed, replace(placed, armies=50))
     assert failures(log) == {"invariants": seq, "decisions": seq}
     assert level(log, "dice").status == "not checked"
-    good = playable_prefix(log)
+    good = playable(log)[0]
     assert (len(good.records), good.fault.seq) == (seq, seq)
 
 
@@ -142,7 +141,7 @@ def test_a_record_from_another_history_breaks_the_chain():
 
 def test_a_wrong_secret_is_caught_by_the_dice():
     table = Table(3)
-    table.head = evolve(table.head, secret=b"one that rolls better")
+    table.head = replace(table.head, secret=b"one that rolls better")
     log = table.start().play().log
     assert failures(log) == {"dice": table.state.seq}
     assert level(log, "decisions").status == "not checked"
@@ -170,7 +169,7 @@ def test_a_nonce_replaced_by_the_host_is_caught_by_the_receipts_alone():
 
 
 def test_a_secret_changed_after_the_nonce_was_sent_is_caught_by_the_receipts_alone():
-    promised = evolve(receipts_of(honest(), 1, "Ann"), commitment=Table(secret=99).state.commitment)
+    promised = replace(receipts_of(honest(), 1, "Ann"), commitment=Table(secret=99).state.commitment)
     assert failures(honest().log, promised) == {"receipts": 0}
 
 
@@ -191,8 +190,8 @@ def test_receipts_catch_a_change_that_their_holder_could_not_see():
 
 def test_receipts_catch_true_hashes_sent_with_false_events():
     kept = receipts_of(honest(), 1, "Ann")
-    lie = evolve(kept.shown[20], events=(e.Said(1, "Go on"),))
-    assert failures(honest().log, evolve(kept, shown=(*kept.shown[:20], lie))) == {"receipts": 20}
+    lie = replace(kept.shown[20], events=(e.Said(1, "Go on"),))
+    assert failures(honest().log, replace(kept, shown=(*kept.shown[:20], lie))) == {"receipts": 20}
 
 
 def test_a_player_removed_in_the_lobby_has_no_nonce_to_check():
@@ -209,7 +208,7 @@ def test_receipts_of_a_fork_hold_whether_its_first_record_came_before_joining_or
     table = Table(fork=fork_of(honest().log, 40, [None] * 4)).start().play(records=30)
     player = table.state.seats[0].player
     kept = receipts_of(table, player, "Ann")
-    early = evolve(kept, shown=(table.records[0].shown_to(None), *kept.shown[1:]))
+    early = replace(kept, shown=(table.records[0].redacted_for(None), *kept.shown[1:]))
     assert early != kept
     assert failures(table.log, kept, early) == {}
 
@@ -238,7 +237,7 @@ def test_a_forged_blitz_of_a_billion_armies_is_not_fought_again():
     fork = fork_of(honest().log, first(honest(), e.Attacked)[1] - 1, [None] * 4)
     armies = (10**9,) * len(fork.position.armies)
     huge = changed(fork.position, armies=armies, raised=sum(armies), fallen=0, phase=Phase.ATTACK)
-    table = Table(fork=evolve(fork, position=huge)).start()
+    table = Table(fork=replace(fork, position=huge)).start()
     source, [target, *_] = Choices(table.state, huge.turn).attacks.popitem()
     table.do(huge.turn, c.Attack(source, target, 3))
     seq = table.state.seq

@@ -5,17 +5,15 @@ from typing import get_args
 import msgpack
 import pytest
 from attrs.exceptions import FrozenInstanceError
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from tests.log.forgery import honest
 from tests.rules.strategies import values
 from warlog.log.codec import DecodeError, check_nesting, pack, pack_compact, plain, unpack
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.receipts import Receipts
-from warlog.log.record import Record, Shown, decode_record
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.log.record import Record, RedactedRecord, decode_record
+from warlog.rules import commands as c, events as e
 from warlog.rules.board import Continent, Territory
 from warlog.rules.settings import BotLevel
 from warlog.rules.state import Conquest
@@ -58,7 +56,7 @@ def test_an_enum_comes_back_as_the_member_itself():
 
 
 def test_receipts_can_be_stored():
-    receipts = Receipts(bytes(32), 1, b"nonce", tuple(sealed.shown_to(0) for sealed in honest().records))
+    receipts = Receipts(bytes(32), 1, b"nonce", tuple(sealed.redacted_for(0) for sealed in honest().records))
     assert STRICT.structure(unpack(pack(receipts)), Receipts) == receipts
 
 
@@ -139,7 +137,7 @@ def test_an_optional_union_takes_nil():
 
 def test_a_time_must_be_a_date():
     with pytest.raises(DecodeError, match="year 3000"):
-        decoded(plain(honest().records[1].shown_to(None)) | {"time": 2**62}, Shown)
+        decoded(plain(honest().records[1].redacted_for(None)) | {"time": 2**62}, RedactedRecord)
 
 
 def test_deep_nesting_is_refused():

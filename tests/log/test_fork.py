@@ -1,15 +1,14 @@
 from functools import cache
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.log.forgery import first, with_event
 from tests.rules.tables import Table
 from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.log.fork import fork_of
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.choices import Choices
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.redact import view_position
@@ -45,7 +44,7 @@ def test_a_fork_from_any_phase_starts_there_hides_what_was_hidden_and_audits_by_
     assert table.state.position == position
     assert table.state.parent == Parent("game", parent().head.hash, seq)
     for viewer in (None, 0, 1):
-        assert table.records[0].shown_to(viewer).events[0].position == view_position(position, viewer)
+        assert table.records[0].redacted_for(viewer).events[0].position == view_position(position, viewer)
     assert audit(table.play(records=60, mischief=0.2).log).verdict == "The audit passed."
 
 
@@ -97,7 +96,7 @@ def test_a_fork_abandoned_in_its_lobby_in_the_middle_of_a_conquest_still_audits(
 def test_a_position_with_cards_face_down_cannot_start_a_game():
     fork = fork_of(parent().log, first(parent(), e.CardDrawn)[1], PEOPLE)
     with pytest.raises(Refusal, match="face down"):
-        Table(fork=evolve(fork, position=view_position(fork.position, None)))
+        Table(fork=replace(fork, position=view_position(fork.position, None)))
 
 
 def test_what_cannot_be_forked_is_told_why():
@@ -109,7 +108,12 @@ def test_what_cannot_be_forked_is_told_why():
         (log, len(log.records), PEOPLE, "no record"),
         (log, 20, [None], "4 seats, not 1"),
         (Log(log.records[:-1]), 20, PEOPLE, "Only a finished game"),
-        (with_event(parent(), seq, placed, evolve(placed, armies=99)), 9, PEOPLE, f"damaged at record {seq}"),
+        (
+            with_event(parent(), seq, placed, replace(placed, armies=99)),
+            9,
+            PEOPLE,
+            f"damaged at record {seq}",
+        ),
     ]:
         with pytest.raises(InputError, match=reason):
             fork_of(source, at, bots)

@@ -17,8 +17,7 @@ from warlog.log.audit import audit
 from warlog.log.record import salt_for
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import Timeline
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.dice import CommittedDice, Purpose, commit, secret_from_seed
 from warlog.rules.settings import CombatMode, Mode, Setup
 

@@ -6,9 +6,8 @@ from tests.log.forgery import honest, records_of
 from tests.rules.tables import Table
 from warlog.log import timeline as timeline_module
 from warlog.log.chain import Fault, Log
-from warlog.log.timeline import SNAPSHOT_EVERY, Timeline, playable_prefix
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.log.timeline import SNAPSHOT_EVERY, Timeline, playable
+from warlog.rules import commands as c, events as e
 from warlog.rules.fold import apply
 from warlog.rules.redact import view
 
@@ -30,14 +29,15 @@ def walk(timeline, unit, start, direction):
     return stops
 
 
-def test_any_moment_is_the_fold_up_to_it_and_costs_few_records(table, timeline, monkeypatch):
-    applied = []
+def test_any_moment_is_the_fold_up_to_it_and_costs_few_records(table, monkeypatch):
+    monkeypatch.setattr(timeline_module, "RECENT_STATES", 40)
+    timeline, applied = Timeline(records_of(table)), []
     monkeypatch.setattr(timeline_module, "apply", lambda *given: applied.append(1) or apply(*given))
     assert len(timeline) == len(table.states) > 3 * SNAPSHOT_EVERY
     for seq, state in enumerate(table.states):
         applied.clear()
         assert timeline.state_at(seq) == state
-        assert len(applied) < SNAPSHOT_EVERY
+        assert len(applied) < (SNAPSHOT_EVERY if seq < len(timeline) - 40 else 1)
 
 
 def test_there_is_no_moment_outside_the_game(timeline):
@@ -49,11 +49,11 @@ def test_there_is_no_moment_outside_the_game(timeline):
 def test_a_live_spectator_scrubs_back_while_records_arrive(table):
     live = Timeline()
     for seq, sealed in enumerate(table.records):
-        live.append(sealed.shown_to(None))
+        live.append(sealed.redacted_for(None))
         for moment in (seq // 2, seq):
             assert live.state_at(moment) == view(table.states[moment], None)
     with pytest.raises(ValueError, match="was due"):
-        live.append(table.records[3].shown_to(None))
+        live.append(table.records[3].redacted_for(None))
 
 
 def test_steps_by_turn_and_round_visit_each_start_in_both_directions(table, timeline):
@@ -98,4 +98,4 @@ def test_strength_is_sampled_at_each_turn_and_at_the_end(table, timeline):
 
 def test_a_sound_log_is_playable_as_it_is_and_keeps_its_own_fault():
     damaged = Log(honest().log.records[:9], Fault(9, "its bytes do not match its hash"))
-    assert (playable_prefix(honest().log), playable_prefix(damaged)) == (honest().log, damaged)
+    assert (playable(honest().log)[0], playable(damaged)[0]) == (honest().log, damaged)

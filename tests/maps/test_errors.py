@@ -2,8 +2,7 @@ import os
 import re
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from tests.maps.samples import CARDS, CONQUEST, DOMINATION, TOML, edit, load, ring
 from warlog.maps import load_map

@@ -11,18 +11,17 @@ import pytest
 
 from tests.server.live import live_server
 from warlog.log.codec import MAX_NESTING
-from warlog.log.record import Shown
+from warlog.log.record import RedactedRecord
 from warlog.maps import classic
-from warlog.protocol import limits
-from warlog.protocol import messages as m
+from warlog.protocol import limits, messages as m
 from warlog.protocol.summary import Summary
 from warlog.rules.board import Board, Card, Continent, Mission, Territory
 from warlog.rules.combat import Roll
 from warlog.rules.events import Event
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Settings
-from warlog.rules.sidelines import MAX_CHAT
 from warlog.rules.state import Conquest, Outcome, Parent, Position, Seat
+from warlog.rules.table_commands import MAX_CHAT
 
 ROOT = Path(__file__).parents[2]
 PROTOCOL, HOSTING, LOG_FORMAT = (
@@ -46,7 +45,7 @@ PARTS = (
 
 
 def is_documented(kind, page):
-    name = getattr(kind, "tag", kind.__name__.lower())
+    name = getattr(kind, "tag", kind.__name__.lower().replace("redactedrecord", "shown"))
     fields = {field.name for field in attrs.fields(kind)} - {"id"}
     rows = re.findall(rf"^\| `{name}` \|(.*)$", page, re.MULTILINE)
     return any(fields <= set(re.findall(r"`(\w+)`", row)) for row in rows)
@@ -55,7 +54,10 @@ def is_documented(kind, page):
 @pytest.mark.parametrize(
     ("kinds", "page"),
     [
-        ([m.Hello, Summary, Shown, *get_args(m.Request | m.ServerMessage | m.WireCommand)], PROTOCOL),
+        (
+            [m.Hello, Summary, RedactedRecord, *get_args(m.Request | m.ServerMessage | m.WireCommand)],
+            PROTOCOL,
+        ),
         (get_args(Event), LOG_FORMAT),
     ],
     ids=["messages and commands", "events"],
@@ -64,10 +66,16 @@ def test_every_tag_has_a_row_with_all_its_fields(kinds, page):
     assert [kind.__name__ for kind in kinds if not is_documented(kind, page)] == []
 
 
-@pytest.mark.parametrize("kind", [*get_args(Event), Shown, *PARTS], ids=lambda kind: kind.__name__)
+@pytest.mark.parametrize("kind", [*get_args(Event), RedactedRecord, *PARTS], ids=lambda kind: kind.__name__)
 def test_fields_are_listed_in_the_order_of_the_compact_form(kind):
-    name = "`shown`" if kind is Shown else f"`{kind.tag}`" if hasattr(kind, "tag") else kind.__name__.lower()
-    (cell,) = re.findall(rf"^\| {name} \|([^|]*)\|", PROTOCOL if kind is Shown else LOG_FORMAT, re.M)
+    name = (
+        "`shown`"
+        if kind is RedactedRecord
+        else f"`{kind.tag}`"
+        if hasattr(kind, "tag")
+        else kind.__name__.lower().replace("redactedrecord", "shown")
+    )
+    (cell,) = re.findall(rf"^\| {name} \|([^|]*)\|", PROTOCOL if kind is RedactedRecord else LOG_FORMAT, re.M)
 
     listed = re.findall(r"`(\w+)`", re.sub(r"\(.*?\)", "", cell))
     assert listed == [field.name for field in attrs.fields(kind)]

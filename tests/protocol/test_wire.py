@@ -2,16 +2,14 @@ from contextlib import suppress
 
 import msgpack
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from tests.protocol.frames import frame_of
 from tests.rules.strategies import values
 from warlog.log.codec import DecodeError, pack, plain
 from warlog.protocol import messages as m
 from warlog.protocol.wire import decode_hello, decode_request, decode_server_message
-from warlog.rules import board as b
-from warlog.rules import commands as c
+from warlog.rules import board as b, commands as c
 from warlog.rules.settings import Settings
 from warlog.rules.text import is_clean
 

@@ -1,4 +1,4 @@
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.report.games import Staged, match, unruly
 from warlog.odds import campaign, percent
@@ -98,4 +98,4 @@ def test_a_whole_game_ends_with_its_last_elimination_and_its_winner():
 def test_highlights_keep_every_exit_and_the_greatest_of_the_rest():
     trades = [Moment(n, 1, Kind.TRADE, 0, f"Trade {n}", n) for n in range(9)]
     exits = [Moment(n, 2, Kind.ELIMINATION, 0, f"Exit {n}") for n in range(10, 15)]
-    assert highlights([*trades, evolve(trades[-1], seq=9), *exits]) == trades[-3:] + exits
+    assert highlights([*trades, replace(trades[-1], seq=9), *exits]) == trades[-3:] + exits

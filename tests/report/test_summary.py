@@ -6,7 +6,7 @@ from rich.console import Console
 
 from tests.report.games import match, unruly
 from tests.rules.tables import Table
-from warlog.client.figures.report import render_report
+from warlog.client.tui.figures.report import render_report
 from warlog.client.tui.palette import Look
 from warlog.log.fork import fork_of
 from warlog.report import build_report
@@ -42,7 +42,7 @@ def test_each_round_is_the_board_as_that_round_left_it(seed, people):
 
 def test_a_spectator_gets_the_same_report_at_any_point():
     table = Table(mode=Mode.MISSION, setup=Setup.DRAFT).start().play(4, records=200, mischief=0.1)
-    shown = [sealed.shown_to(None) for sealed in table.records]
+    shown = [sealed.redacted_for(None) for sealed in table.records]
     for length in [1, 3, *range(8, len(shown), 25), len(shown)]:
         report = build_report(shown[:length])
         assert report == report_of(table.records[:length])

@@ -1,7 +1,7 @@
 """Given a position on the classic board, when a command comes, then these events or this refusal."""
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.rules.tables import NAMES
 from warlog.maps import classic
@@ -113,8 +113,8 @@ class given:
 
 
 def with_bonus(name, bonus):
-    continents = tuple(evolve(c, bonus=bonus) if c.name == name else c for c in BOARD.continents)
-    return evolve(BOARD, continents=continents)
+    continents = tuple(replace(c, bonus=bonus) if c.name == name else c for c in BOARD.continents)
+    return replace(BOARD, continents=continents)
 
 
 def only(kind, events):

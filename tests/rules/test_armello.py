@@ -1,8 +1,7 @@
 import pytest
 
 from tests.rules.scenes import ANN, BOB, BRAZIL, CY, JAPAN, PERU, by_seat, given, kinds, only
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.combat import Face, Roll
 from warlog.rules.settings import CombatMode
 

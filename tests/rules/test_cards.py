@@ -21,8 +21,7 @@ from tests.rules.scenes import (
     kinds,
     only,
 )
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.cards import is_set
 from warlog.rules.choices import Choices
 from warlog.rules.settings import CardMode

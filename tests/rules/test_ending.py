@@ -23,8 +23,7 @@ from tests.rules.scenes import (
     kinds,
     only,
 )
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.board import Mission
 from warlog.rules.goals import current_mission, describe_mission
 from warlog.rules.settings import FortifyMode, Mode

@@ -1,9 +1,8 @@
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.rules.tables import RING, Table, nonce_of, ring
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.decide import decide
 from warlog.rules.errors import Refusal
 from warlog.rules.lobby import ready_to_start
@@ -37,7 +36,7 @@ def names(table):
         ({"settings": Settings(max_rounds=0)}, "bad_settings"),
         ({"settings": Settings(turn_seconds=0)}, "bad_settings"),
         ({"settings": Settings(bot_delay_ms=-1)}, "bad_settings"),
-        ({"board": evolve(RING, missions=())}, "bad_map"),
+        ({"board": replace(RING, missions=())}, "bad_map"),
         ({"seats": (Seat("", 0), Seat("", 0))}, "bad_game"),
         ({"seats": (Seat("", 0), Seat("", 1, bot=BotLevel.EASY))}, "bad_game"),
         ({"seed": -1}, "bad_game"),
@@ -47,7 +46,7 @@ def names(table):
 def test_a_game_that_could_not_be_played_or_read_back_is_not_created(changes, code):
     create = c.Create("game", RING, Settings(), (Seat("", 0), Seat("", 1)), bytes(32))
     with pytest.raises(Refusal) as caught:
-        decide(None, None, evolve(create, **changes), None)
+        decide(None, None, replace(create, **changes), None)
     assert caught.value.code == code
 
 

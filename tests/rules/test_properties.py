@@ -8,8 +8,7 @@ from random import Random
 from typing import get_args
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from tests.rules.scenes import BOARD
 from tests.rules.strategies import NUMBERS, values
@@ -17,9 +16,7 @@ from tests.rules.tables import Table, ring
 from warlog.log.audit import audit
 from warlog.log.fork import fork_of
 from warlog.log.record import decode_record
-from warlog.rules import commands as c
-from warlog.rules import events as e
-from warlog.rules.booking import REDUCERS
+from warlog.rules import commands as c, events as e
 from warlog.rules.cards import deck
 from warlog.rules.check import check_move
 from warlog.rules.choices import Choices
@@ -28,6 +25,7 @@ from warlog.rules.dice import CommittedDice, dice_for
 from warlog.rules.errors import Refusal
 from warlog.rules.fold import apply, apply_untrusted, fold
 from warlog.rules.redact import redact, view
+from warlog.rules.reducers import REDUCERS
 from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode, Setup
 from warlog.rules.state import Ending, Phase, Stage, changed
 
@@ -180,7 +178,7 @@ def test_folding_what_a_viewer_is_sent_gives_that_viewers_view(mode):
             # Clients vet what they are sent; one viewer is enough to show that hidden cards pass.
             seen, step = None, apply_untrusted if viewer == 0 else apply
             for sealed, state in zip(table.records, table.states, strict=True):
-                seen = step(seen, sealed.shown_to(viewer).events)
+                seen = step(seen, sealed.redacted_for(viewer).events)
                 assert seen == view(state, viewer)
 
 

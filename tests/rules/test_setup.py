@@ -1,12 +1,11 @@
 from collections import Counter
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.rules.scenes import BOARD, only
 from tests.rules.tables import RING, Table, ring
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.board import Card, Continent, Mission, Symbol, board_fault
 from warlog.rules.choices import Choices
 from warlog.rules.errors import Refusal
@@ -46,7 +45,7 @@ def test_each_of_the_83_borders_works_both_ways():
 
 
 def first_with(**changes):
-    return {"territories": (evolve(RING.territories[0], **changes), *RING.territories[1:])}
+    return {"territories": (replace(RING.territories[0], **changes), *RING.territories[1:])}
 
 
 @pytest.mark.parametrize(
@@ -70,7 +69,7 @@ def first_with(**changes):
     ],
 )
 def test_a_broken_board_is_told_why(changes, reason):
-    assert reason in board_fault(evolve(RING, **changes))
+    assert reason in board_fault(replace(RING, **changes))
 
 
 @pytest.mark.parametrize("setup", Setup)
@@ -160,7 +159,7 @@ def test_missions_are_all_different_and_name_only_seats_in_play(players):
 
 def test_too_few_missions_are_shared():
     mission = Mission(territories=10)
-    table = Table(3, board=evolve(RING, missions=(mission,)), mode=Mode.MISSION).start()
+    table = Table(3, board=replace(RING, missions=(mission,)), mode=Mode.MISSION).start()
     assert table.state.position.missions[:3] == (mission,) * 3
 
 
@@ -173,7 +172,7 @@ def test_capitals_are_picked_in_turn_and_revealed_together():
         table.do(first, c.ChooseCapital(picks[second]))
     for seat in (first, second):
         table.do(seat, c.ChooseCapital(picks[seat]))
-        assert table.records[-1].shown_to(third).events[0] == e.CapitalChosen(seat, None)
+        assert table.records[-1].redacted_for(third).events[0] == e.CapitalChosen(seat, None)
     revealed = only(e.CapitalsRevealed, table.do(third, c.ChooseCapital(picks[third])))
     assert list(revealed.capitals[:3]) == picks
     assert {RING.cards[card].territory for card in revealed.retired_cards} == set(picks)
@@ -181,7 +180,7 @@ def test_capitals_are_picked_in_turn_and_revealed_together():
 
 
 def test_a_target_that_leaves_a_draft_with_no_land_becomes_a_mission_of_territories():
-    board = evolve(RING, missions=(Mission(territories=9, target=2),))
+    board = replace(RING, missions=(Mission(territories=9, target=2),))
     table = Table(3, board=board, setup=Setup.DRAFT, mode=Mode.MISSION).start()
     assert current_mission(table.state.position, 0).target == 2
     table.do(2, c.Resign())

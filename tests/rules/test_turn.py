@@ -18,8 +18,7 @@ from tests.rules.scenes import (
     with_bonus,
 )
 from tests.rules.tables import RING, Table
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.check import check_move
 from warlog.rules.choices import Choices
 from warlog.rules.combat import Roll

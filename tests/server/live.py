@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from websockets.asyncio.client import connect
 
 from tests.rules.tables import RING
-from warlog.client.home import Home, HostKey, new_token
+from warlog.client.data.folder import Home, HostKey, new_token
+from warlog.client.joining.game import Venue, attend, join
 from warlog.client.net.address import Address
-from warlog.client.net.errands import make_game
-from warlog.client.sitting import Venue, attend, join
+from warlog.client.net.requests import make_game
 from warlog.log.codec import pack
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION

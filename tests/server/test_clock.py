@@ -1,7 +1,6 @@
 import pytest
 
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.server.table import CLOCK_SAVE_SECONDS
 
 

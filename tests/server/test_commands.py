@@ -10,8 +10,7 @@ from tests.server.bench import HOST_TOKEN, token_of
 from warlog.log.audit import audit
 from warlog.log.chain import read_chain
 from warlog.protocol import messages as m
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.redact import view
 from warlog.rules.settings import Mode
 from warlog.rules.state import Stage

@@ -5,14 +5,13 @@ import pytest
 
 from tests.server.bench import Bench, Caller, token_of
 from warlog.log.codec import MAX_NESTING, plain
-from warlog.protocol import limits
-from warlog.protocol import messages as m
+from warlog.protocol import limits, messages as m
 from warlog.protocol.plan import Plan
 from warlog.protocol.wire import VERSION
 from warlog.rules import commands as c
 from warlog.rules.lobby import MAX_NAME
-from warlog.rules.sidelines import MAX_CHAT
 from warlog.rules.state import Ending, Stage
+from warlog.rules.table_commands import MAX_CHAT
 from warlog.server import games
 from warlog.server.guards import FREE_GUESSES, LONGEST_WAIT
 

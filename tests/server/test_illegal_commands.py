@@ -2,9 +2,8 @@
 
 from random import Random
 
-from attrs import evolve
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from attrs import evolve as replace
+from hypothesis import given, settings, strategies as st
 from structlog.testing import capture_logs
 
 from tests.rules.strategies import values
@@ -69,7 +68,7 @@ def test_every_request_of_a_stranger_gets_one_reply_and_disturbs_no_game(request
             }
             if isinstance(request, m.NewGame):  # bots alone would play on and on
                 fields["people"] = request.people or 1
-            stranger.send(evolve(request, id=f"request {number}", **fields))
+            stranger.send(replace(request, id=f"request {number}", **fields))
             assert len(stranger.replies(f"request {number}")) == 1
 
         assert (game.state.position, game.state.seats) == (before.position, before.seats)

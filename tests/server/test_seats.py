@@ -4,8 +4,7 @@ import pytest
 
 from tests.server.bench import HOST_TOKEN, Game, token_of
 from warlog.protocol import messages as m
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Ending, Stage
 from warlog.server.tokens import CODE_SECONDS

@@ -13,10 +13,9 @@ from websockets.exceptions import ConnectionClosed, ConnectionClosedOK, InvalidS
 
 from tests.server.live import eventually, live_server
 from tests.server.wire import CLOSE, HANDSHAKE, PING, framed
-from warlog.client.sitting import attend
+from warlog.client.joining.game import attend
 from warlog.log.codec import pack
-from warlog.protocol import limits
-from warlog.protocol import messages as m
+from warlog.protocol import limits, messages as m
 from warlog.protocol.wire import decode_server_message
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
@@ -204,9 +203,9 @@ async def test_a_finished_game_leaves_memory_once_everyone_has_gone(tmp_path, mo
     monkeypatch.setattr("warlog.server.games.KEEP_FINISHED_SECONDS", 0)
     async with live_server(tmp_path) as live:
         game = await live.new_game(0, bots=2, max_rounds=1)
-        async with attend(live.venue("sam"), game) as sitting:
+        async with attend(live.venue("sam"), game) as joined:
             journal = weakref.ref(live.service.hub.games.table(game.game).journal)
-            await sitting.verdict
+            await joined.verdict
 
         await eventually(lambda: not live.service.hub.games.tables)
         assert journal() is None

@@ -2,7 +2,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.rules.tables import Table
 from warlog.protocol import messages as m
@@ -20,10 +20,10 @@ def outsider(tmp_path):
 def writes(game="game"):
     table = Table().start()
     steps = [
-        Write(game, sealed, evolve(summarize(state, 0), game=game))
+        Write(game, sealed, replace(summarize(state, 0), game=game))
         for sealed, state in zip(table.records, table.states, strict=True)
     ]
-    return [evolve(steps[0], keys=Keys(table.head.secret, b"host", game.encode())), *steps[1:]]
+    return [replace(steps[0], keys=Keys(table.head.secret, b"host", game.encode())), *steps[1:]]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_commits_go_through_a_synced_write_ahead_log(bench):
 
 def test_a_failed_transaction_stores_nothing_and_leaves_the_store_usable(bench):
     first, second, third, *_ = writes()
-    rival = evolve(second, record=evolve(second.record, body=b"other", hash=b"other"))
+    rival = replace(second, record=replace(second.record, body=b"other", hash=b"other"))
     bench.store.commit([first, second])
 
     with pytest.raises(sqlite3.IntegrityError):
@@ -83,7 +83,7 @@ def test_a_commit_of_records_alone_lands_whole_or_not_at_all(bench, games):
     steps = [Write(f"game-{number}", first) for number in range(games)]
 
     with pytest.raises(sqlite3.IntegrityError):
-        bench.store.commit([*steps, Write("game-0", evolve(first, hash=second.hash))])
+        bench.store.commit([*steps, Write("game-0", replace(first, hash=second.hash))])
     assert bench.store.records("game-0") == []
 
     bench.store.commit(steps)
@@ -94,7 +94,7 @@ def test_the_stored_summary_keeps_up_with_the_game(bench):
     game = bench.game(max_rounds=3)
     while not game.state.outcome:
         game.mover.do(game.passive())
-        assert bench.store.summaries() == [evolve(game.table.summary(), host_present=False)]
+        assert bench.store.summaries() == [replace(game.table.summary(), host_present=False)]
 
 
 def test_the_stored_summary_says_when_a_slow_round_was_last_played(bench):
@@ -120,7 +120,7 @@ def test_a_fault_after_a_commit_stops_that_game_and_says_so(bench, monkeypatch):
 def test_one_game_s_bad_write_does_not_fail_those_that_share_its_commit(bench):
     bad, good = writes("bad")[0], writes("good")[0]
     bench.store.commit([bad])
-    rival = evolve(bad, record=evolve(bad.record, hash=b"other"))
+    rival = replace(bad, record=replace(bad.record, hash=b"other"))
 
     assert RealWorld(bench.store)._store_all([rival, good]) == ["records are never replaced", None]
     assert len(bench.store.records("good")) == 1

@@ -9,8 +9,8 @@ from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
 from warlog.rules.settings import BotLevel
-from warlog.rules.sidelines import awaited_voters
 from warlog.rules.state import Stage
+from warlog.rules.table_commands import awaited_voters
 
 
 class Client:

@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.simulation.checker import Violation
 from tests.simulation.run import simulate
@@ -46,7 +46,7 @@ def acknowledge_before_the_commit(patch):
 
     def hasty(self, job, sealed, head):
         job.answer(head.state.seq)
-        write(self, evolve(job, answer=lambda _: None), sealed, head)
+        write(self, replace(job, answer=lambda _: None), sealed, head)
 
     patch.setattr(Table, "_write", hasty)
 
@@ -62,7 +62,7 @@ def ignore_command_ids(patch):
 
 def ignore_staleness(patch):
     begin = Table._begin
-    patch.setattr(Table, "_begin", lambda self, job: begin(self, evolve(job, seen=None)))
+    patch.setattr(Table, "_begin", lambda self, job: begin(self, replace(job, seen=None)))
 
 
 def lose_tokens_at_a_restart(patch):
@@ -74,7 +74,7 @@ def make_a_game_for_every_repeat(patch):
     commit = Store.commit
 
     def unnamed(self, steps):
-        commit(self, [evolve(s, keys=s.keys and evolve(s.keys, origin=s.keys.secret)) for s in steps])
+        commit(self, [replace(s, keys=s.keys and replace(s.keys, origin=s.keys.secret)) for s in steps])
 
     patch.setattr(Store, "commit", unnamed)
 

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from warlog.cli.options import AsJson, DataFolder, GameOptions, MaybeWhole, Whole
+from warlog.cli.options import ArenaOptions, AsJson, DataFolder, MaybeWhole, Whole
 from warlog.cli.printing import print_json, text_console
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.text import clean, count
@@ -26,7 +26,7 @@ def arena(
     as_json: AsJson = False,
     jobs: MaybeWhole = None,
     move_seconds: float = 5,
-    options: GameOptions = GameOptions(),  # noqa: B008 (frozen)
+    options: ArenaOptions = ArenaOptions(),  # noqa: B008 (frozen)
     data: DataFolder = None,
 ) -> None:
     """Play bots against each other with the seats rotated, and show how often each one wins.

@@ -15,7 +15,7 @@ _STYLES = {"passed": "green", "failed": "bold red", "not checked": "yellow"}
 def audit(game: Game, /, *, as_json: AsJson = False, data: DataFolder = None) -> int:
     """Verify a game's chain, dice and moves, and compare it with what this machine was shown."""
     from warlog.cli.locate import find_game, receipts_for
-    from warlog.client.home import Home
+    from warlog.client.data.folder import Home
     from warlog.log.audit import audit as audit_log
 
     home = Home(data)

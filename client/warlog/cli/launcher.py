@@ -7,12 +7,12 @@ from pathlib import Path
 
 from warlog.cli import locate
 from warlog.cli.options import ServerOptions, checked_password
-from warlog.client.finding import rejoin
-from warlog.client.home import Home, HostKey, new_token
-from warlog.client.launcher import Unfinished
-from warlog.client.narrate import summary_date, summary_status
+from warlog.client.data.folder import Home, HostKey, new_token
+from warlog.client.joining.finding import rejoin
+from warlog.client.joining.game import JoinedGame, OwnServer, Venue, attend, sit_down
+from warlog.client.joining.launcher import Unfinished
 from warlog.client.net.address import Address
-from warlog.client.sitting import OwnServer, Sitting, Venue, attend, sit_down
+from warlog.client.presentation.narration import summary_date, summary_status
 from warlog.log.chain import Log
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan
@@ -35,24 +35,24 @@ class LocalLauncher:
     @asynccontextmanager
     async def start(
         self, plan: Plan, names: Sequence[str], *, hosted: bool, password: str = ""
-    ) -> AsyncIterator[Sitting]:
+    ) -> AsyncIterator[JoinedGame]:
         store = self.home.server_store if hosted else self.home.new_local_store()
         async with self._serving(store, HostKey("", "", password=password)) as (service, venue):
             token = new_token()
             game = await service.make_game(plan, token)
             self._keep_key(game.game, token, service, venue)
-            async with sit_down(venue, game, names, seeded=plan.seed is not None) as sitting:
-                yield sitting
-                if sitting.link.state.stage is Stage.LOBBY:  # nothing to come back to
+            async with sit_down(venue, game, names, seeded=plan.seed is not None) as joined:
+                yield joined
+                if joined.link.state.stage is Stage.LOBBY:  # nothing to come back to
                     with suppress(WarlogError, TimeoutError):
-                        await asyncio.wait_for(sitting.link.submit(Abandon()), 2)
+                        await asyncio.wait_for(joined.link.submit(Abandon()), 2)
 
     @asynccontextmanager
-    async def resume(self, game: str) -> AsyncIterator[Sitting]:
+    async def resume(self, game: str) -> AsyncIterator[JoinedGame]:
         stored, key = locate.stored_games(self.home).get(game), self.home.host_key(game)
         if stored is None or key is None or key.port is None:
-            async with rejoin(self.home, game, self._options.password) as sitting:
-                yield sitting
+            async with rejoin(self.home, game, self._options.password) as joined:
+                yield joined
             return
         async with self._serving(stored[0], key) as (service, venue):
             with suppress(OSError):  # on a full disk the old key will do
@@ -66,8 +66,8 @@ class LocalLauncher:
             with ExitStack() as held:
                 for ticket in tickets:
                     held.enter_context(self.home.using(ticket))
-                async with attend(venue, table.summary(), tickets) as sitting:
-                    yield sitting
+                async with attend(venue, table.summary(), tickets) as joined:
+                    yield joined
 
     def unfinished(self) -> list[Unfinished]:
         stored = locate.stored_games(self.home)

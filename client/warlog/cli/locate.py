@@ -3,21 +3,20 @@
 import sqlite3
 from pathlib import Path
 
-from attrs import evolve
+from attrs import evolve as replace
 
 from warlog.cli.printing import warn
 from warlog.cli.summary_cache import cached_summaries
-from warlog.client.home import Home
-from warlog.client.receipt_book import stored_receipts
-from warlog.client.seating import by_prefix
+from warlog.client.data.folder import Home
+from warlog.client.data.receipts import stored_receipts
+from warlog.client.joining.seating import by_prefix
 from warlog.log.chain import Log, read_chain
 from warlog.log.receipts import Receipts
 from warlog.log.replay_file import read_replay
-from warlog.log.timeline import playable_prefix
+from warlog.log.timeline import playable
 from warlog.protocol.summary import Summary, is_game_id, summarize
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.events import GameCreated
-from warlog.rules.fold import fold
 from warlog.server.store import Store
 
 
@@ -50,13 +49,13 @@ def _in_store(path: Path) -> list[Summary]:
 
 def _in_copy(path: Path) -> list[Summary]:
     try:
-        log = playable_prefix(read_replay(path))
+        log, timeline = playable(read_replay(path))
     except InputError:
         return []
-    if not log.records:
+    if timeline.state is None:
         return []
-    summary = summarize(fold(sealed.record.events for sealed in log.records), log.records[-1].record.time)
-    return [evolve(summary, game=path.stem, damaged=not log.finished)]
+    summary = summarize(timeline.state, log.records[-1].record.time)
+    return [replace(summary, game=path.stem, damaged=not log.finished)]
 
 
 def find_game(game: str, home: Home) -> tuple[Log, bool]:

@@ -120,7 +120,7 @@ def attack(
         print_json(answer)
         return
 
-    from warlog.client.figures.odds import render_estimate, render_odds
+    from warlog.client.tui.figures.odds import render_estimate, render_odds
 
     if rules.on_board:
         notes = [f"Of your {attackers + 1:,} on the board, one stays behind."]
@@ -160,7 +160,7 @@ def need(
     chance
         How sure to be: 90%, 90 or 0.9.
     """
-    from warlog.client.figures.odds import opponents
+    from warlog.client.tui.figures.odds import opponents
     from warlog.odds import campaign, needed, percent
 
     if not defenders:
@@ -206,7 +206,7 @@ def table(
     defenders
         The most defenders, if not the same.
     """
-    from warlog.client.figures.odds import render_table
+    from warlog.client.tui.figures.odds import render_table
     from warlog.odds.plan import whole
     from warlog.odds.tables import grid
 
@@ -244,7 +244,7 @@ def curve(
     up_to
         The greatest n; twice the attacker unless given.
     """
-    from warlog.client.figures.odds import render_curves
+    from warlog.client.tui.figures.odds import render_curves
     from warlog.odds.plan import whole
     from warlog.odds.tables import MAX_GRID, grid
 
@@ -294,7 +294,7 @@ def damage(
         Which dice are rolled.
     """
     from warlog import odds as engine
-    from warlog.client.figures.odds import damage_chances, render_damage
+    from warlog.client.tui.figures.odds import damage_chances, render_damage
 
     dealt = engine.damage(attack_dice, defence_dice, combat=combat.value)
     if json:

@@ -3,12 +3,12 @@
 import math
 import re
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, make_dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from attrs import evolve
+from attrs import evolve as replace
 from cyclopts import CoercionError, Group, Parameter, Token
 
 from warlog.cli.printing import warn
@@ -17,17 +17,8 @@ from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.lobby import MAX_NAME, check_seat_count, plan_seats
-from warlog.rules.settings import (
-    BotLevel,
-    CardMode,
-    CombatMode,
-    FortifyMode,
-    Mode,
-    Settings,
-    Setup,
-    fewest_players,
-    settings_fault,
-)
+from warlog.rules.options import Number
+from warlog.rules.settings import FLAGS, OPTIONS, BotLevel, Settings, fewest_players, settings_fault
 from warlog.rules.text import clean, is_clean
 
 
@@ -68,23 +59,11 @@ Level = Annotated[BotLevel, Parameter(help="How well the bots play.")]
 Game = Annotated[str, Parameter(help="A .warlog file, or the id of a stored game (its start is enough).")]
 
 
-@Parameter(name="*", group=Group("Game options"))
 @dataclass(frozen=True, kw_only=True)
 class GameOptions:
-    map: str = "classic"
-    "A bundled map (see `warlog map list`) or a map file."
-    mode: Mode = Mode.WORLD
-    "How the game is won."
-    setup: Setup = Setup.DEAL
-    "How the land is shared out."
-    cards: CardMode = CardMode.ESCALATING
-    "What a set is worth."
-    fortify: FortifyMode = FortifyMode.CONNECTED
-    "How armies move at the end of a turn."
-    combat: CombatMode = CombatMode.CLASSIC
-    "Which dice are rolled."
-    max_rounds: MaybeWhole = None
-    "After this round, the most territories win."
+    """Its subclasses add a flag for each option in `Settings`."""
+
+    map: Annotated[str, Parameter(help="A bundled map (see `warlog map list`) or a map file.")] = "classic"
 
     def board(self) -> Board:
         from warlog.maps import load_map
@@ -95,27 +74,8 @@ class GameOptions:
         return loaded.board
 
     def settings(self) -> Settings:
-        return _checked(
-            Settings(self.mode, self.setup, self.cards, self.fortify, self.combat, self.max_rounds)
-        )
-
-
-@Parameter(name="*", group=Group("Game options"))
-@dataclass(frozen=True, kw_only=True)
-class TableOptions(GameOptions):
-    turn_seconds: MaybeWhole = None
-    "A clock for each turn. When it runs out, the turn is finished without attacks."
-    bot_delay: float = Settings().bot_delay_ms / 1000
-    "Seconds between a bot's moves; 0 is flat out."
-    hints: bool = False
-    "Let players ask what the hard bot would do. Always on when you play alone."
-
-    def settings(self) -> Settings:
-        delay = round(self.bot_delay * 1000) if math.isfinite(self.bot_delay * 1000) else -1
-        paced = evolve(
-            super().settings(), turn_seconds=self.turn_seconds, bot_delay_ms=delay, hints=self.hints
-        )
-        return _checked(paced)
+        given = {name: getattr(self, _field(flag), None) for flag, name in FLAGS.items()}
+        return with_flags(Settings(), **given)
 
     def plan(
         self,
@@ -134,6 +94,33 @@ class TableOptions(GameOptions):
         if min(people, bots) < 0:
             raise InputError("The numbers of people and of bots cannot be negative.")
         return Plan(self.board(), settings, plan_seats(people, [level] * bots), starts_when_full, seed)
+
+
+def _field(flag: str) -> str:
+    return flag.replace("-", "_")
+
+
+def _with_a_flag_for(names: Container[str]) -> type:
+    flags = []
+    for flag, name in FLAGS.items():
+        option, default = OPTIONS[name], getattr(Settings(), name)
+        kind: Any = type(default)
+        if isinstance(option, Number):
+            kind, default = (MaybeWhole, default) if option.scale == 1 else (float, default / option.scale)
+        if name in names:
+            flags.append((_field(flag), Annotated[kind, Parameter(help=option.help)], default))
+    made = make_dataclass(
+        "Flags", flags, bases=(GameOptions,), namespace={"__module__": __name__}, frozen=True, kw_only=True
+    )
+    return Parameter(name="*", group=Group("Game options"))(made)
+
+
+if TYPE_CHECKING:
+    TableOptions = GameOptions
+    ArenaOptions = GameOptions
+else:
+    TableOptions = _with_a_flag_for(OPTIONS)
+    ArenaOptions = _with_a_flag_for([name for name, option in OPTIONS.items() if option.in_arena])
 
 
 @Parameter(name="*", group=Group("Server options"))
@@ -171,7 +158,13 @@ def uses_screen(plain: bool) -> bool:
     return not plain and sys.stdout.isatty() and sys.stdin.isatty()
 
 
-def _checked(settings: Settings) -> Settings:
+def with_flags(settings: Settings, **given: Any) -> Settings:
+    """`given` is by setting, in the units of its flag. None leaves one as it is."""
+    for name, value in given.items():
+        if isinstance(option := OPTIONS[name], Number) and isinstance(value, float):
+            value = round(value * option.scale) if math.isfinite(value * option.scale) else -1
+        if value is not None:
+            settings = replace(settings, **{name: value})
     if fault := settings_fault(settings):
         raise InputError(fault)
     return settings

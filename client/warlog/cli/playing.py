@@ -4,9 +4,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from attrs import evolve
+from attrs import evolve as replace
 from cyclopts import Parameter
 
+from warlog.cli.connecting import find_offer, venue_if_given
 from warlog.cli.options import (
     AsJsonLines,
     BotSeats,
@@ -25,16 +26,22 @@ from warlog.cli.options import (
     checked_name,
     record_number,
     uses_screen,
+    with_flags,
 )
 from warlog.cli.printing import print_json
-from warlog.cli.reaching import find_offer, venue_if_given
 from warlog.cli.running import run_to_end, run_until_stopped
-from warlog.client.home import Home
-from warlog.client.launcher import Launcher, Seated
+from warlog.client.data.folder import Home
+from warlog.client.joining.game import (
+    JoinedGame,
+    attend,
+    exit_status,
+    join as join_game,
+    join_by_code,
+    verdict_text,
+)
+from warlog.client.joining.launcher import Launcher, Seated
+from warlog.client.joining.seating import by_prefix
 from warlog.client.plain import game as plain_game
-from warlog.client.seating import by_prefix
-from warlog.client.sitting import Sitting, attend, exit_status, join_by_code, verdict_text
-from warlog.client.sitting import join as join_game
 from warlog.log.codec import plain as plain_data
 from warlog.rules.dice import MAX_SEED
 from warlog.rules.errors import InputError, WarlogError
@@ -121,8 +128,8 @@ def join(
         else:
             offer = await find_offer(home, venue, password, game, watching=bool(code))
             seated = join_by_code(offer.venue, code) if code else join_game(offer.venue, offer.game, name)
-        async with seated as sitting:
-            return await plain_game.play(sitting)
+        async with seated as joined:
+            return await plain_game.play(joined)
 
     return run_until_stopped(sit())
 
@@ -147,8 +154,8 @@ def watch(
 
     async def sit() -> int:
         offer = await find_offer(home, venue, password, game, watching=True)
-        async with attend(offer.venue, offer.game) as sitting:
-            return await (_print_records(sitting) if as_json else plain_game.play(sitting))
+        async with attend(offer.venue, offer.game) as joined:
+            return await (_print_records(joined) if as_json else plain_game.play(joined))
 
     return run_to_end(sit(), "Stopped before the game ended. Run the same command to watch again.")
 
@@ -206,7 +213,7 @@ def fork(
     data: DataFolder = None,
 ) -> int:
     """Start a new game, with fresh dice, from any point of a finished one."""
-    from warlog.client.forking import fork_plan, seat_named
+    from warlog.client.joining.forking import fork_plan, seat_named
     from warlog.log.fork import state_in_play
 
     if server and not host and (server.bind or server.port is not None):
@@ -218,9 +225,7 @@ def fork(
     plan = fork_plan(
         log, state.seq, [None if seat in people else bot_level for seat in range(len(state.seats))]
     )
-    if bot_delay is not None:
-        delay = TableOptions(bot_delay=bot_delay).settings().bot_delay_ms
-        plan = evolve(plan, settings=evolve(plan.settings, bot_delay_ms=delay))
+    plan = replace(plan, settings=with_flags(plan.settings, bot_delay_ms=bot_delay))
     names = [state.name_of(seat) for seat in (people[:1] if host else people)]
     return _sit(launcher, launcher.start(plan, names, hosted=host), plain)
 
@@ -249,12 +254,12 @@ def _sit(launcher: Launcher, seated: Seated, plain: bool) -> int:
     """The server starts before the screen does, so that its errors are ordinary ones."""
 
     async def sit() -> int:
-        async with seated as sitting:
+        async with seated as joined:
             if not uses_screen(plain):
-                return await plain_game.play(sitting)
+                return await plain_game.play(joined)
             from warlog.client.tui.app import show
 
-            return await show(launcher, lambda app: app.flows.sit(sitting))
+            return await show(launcher, lambda app: app.flows.sit(joined))
 
     return run_until_stopped(sit())
 
@@ -265,8 +270,8 @@ def _on_screen(launcher: Launcher, flow: "Flow") -> int:
     return run_until_stopped(show(launcher, flow))
 
 
-async def _print_records(sitting: Sitting) -> int:
-    link, printed = sitting.link, 0
+async def _print_records(joined: JoinedGame) -> int:
+    link, printed = joined.link, 0
     while True:
         for shown in link.session.records[printed:]:
             print_json(plain_data(shown, bytes.hex))
@@ -275,6 +280,6 @@ async def _print_records(sitting: Sitting) -> int:
         if link.is_over:
             break
         await link.changed()
-    if exit_status(verdict := await sitting.verdict):
+    if exit_status(verdict := await joined.verdict):
         raise WarlogError(verdict_text(verdict))
     return 0

@@ -8,13 +8,13 @@ from warlog.rules.errors import InputError
 def report(game: Game, /, *, json: AsJson = False, csv: AsCsv = False, data: DataFolder = None) -> None:
     """Charts, key moments and luck for a finished game."""
     from warlog.cli.locate import find_game
-    from warlog.client.home import Home
-    from warlog.log.timeline import playable_prefix
+    from warlog.client.data.folder import Home
+    from warlog.log.timeline import playable
     from warlog.report import build_report, export
 
     one_format(json, csv)
     log, live = find_game(game, Home(data))
-    log = playable_prefix(log)
+    log, timeline = playable(log, live=live)
     if log.fault:
         raise InputError(
             f"This game is damaged at record {log.fault.seq:,}: {log.fault.reason.rstrip('.')}. "
@@ -22,13 +22,13 @@ def report(game: Game, /, *, json: AsJson = False, csv: AsCsv = False, data: Dat
         )
     if not log.records or not (live or log.finished):
         raise InputError("This game's log stops before its end. Get another copy of it.")
-    summary = build_report(sealed.shown_to(None) if live else sealed.record for sealed in log.records)
+    summary = build_report(timeline.records)
     if json:
         print_json(export.as_json(summary))
     elif csv:
         print_csv(export.as_rows(summary))
     else:
-        from warlog.client.figures.report import render_report
+        from warlog.client.tui.figures.report import render_report
 
         console, look = screen()
         console.print(render_report(summary, console.width, look))

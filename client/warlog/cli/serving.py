@@ -3,7 +3,7 @@
 import asyncio
 from typing import Annotated
 
-from attrs import evolve
+from attrs import evolve as replace
 from cyclopts import Parameter
 
 from warlog.cli.options import (
@@ -20,7 +20,7 @@ from warlog.cli.options import (
     checked_password,
 )
 from warlog.cli.running import run_to_end, run_until_stopped
-from warlog.client.home import Home, HostKey, new_token
+from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.net.address import Address
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.rules.errors import InputError
@@ -63,8 +63,8 @@ def new(
     data: DataFolder = None,
 ) -> int:
     """Create a game that starts when its seats are full, and print its id. This machine becomes its host."""
-    from warlog.cli.reaching import venue_at
-    from warlog.client.net.errands import make_game
+    from warlog.cli.connecting import venue_at
+    from warlog.client.net.requests import make_game
 
     if bots > players:
         raise InputError(f"{bots} bots do not fit in {players} seats. --players counts the bots too.")
@@ -92,26 +92,26 @@ def bot(
 ) -> int:
     """Let a bot play one seat over the network. It reconnects by itself, and exits when the game ends."""
     from warlog.bots.roster import load_bot
-    from warlog.cli.reaching import venue_at
-    from warlog.client.finding import offers_at, only_one
-    from warlog.client.narrate import outcome_text
-    from warlog.client.network_bot import make_bot, play_seat
-    from warlog.client.sitting import exit_status, join, verdict_text
+    from warlog.cli.connecting import venue_at
+    from warlog.client.joining.finding import offers_at, only_one
+    from warlog.client.joining.game import exit_status, join, verdict_text
+    from warlog.client.joining.network_bot import make_bot, play_seat
+    from warlog.client.presentation.narration import outcome_text
 
     player = make_bot(load_bot(bot))
     seat_name = checked_name(bot.rpartition(":")[2][:MAX_NAME] if name is None else name)
-    venue = evolve(venue_at(Home(data), addr, password), patience=BOT_PATIENCE)
+    venue = replace(venue_at(Home(data), addr, password), patience=BOT_PATIENCE)
 
     async def run() -> int:
         summary = only_one(await offers_at(venue, game, watching=False)).game
         if summary.stage is Stage.OVER and not venue.home.tickets(summary.game):
             print("That game is over.")
             return 0
-        async with join(venue, summary, seat_name, for_bot=True) as sitting:
+        async with join(venue, summary, seat_name, for_bot=True) as joined:
             print(f"The bot has a seat in game {summary.game}, and plays until it ends.", flush=True)
-            await play_seat(sitting.link, player)
-            verdict = await sitting.verdict
-            print(outcome_text(sitting.link.state, None), verdict_text(verdict))
+            await play_seat(joined.link, player)
+            verdict = await joined.verdict
+            print(outcome_text(joined.link.state, None), verdict_text(verdict))
             return exit_status(verdict)
 
     return run_to_end(run(), "Stopped before the game ended. The same command takes the bot's seat back.")

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from warlog.cli import locate
+from warlog.cli.connecting import venue_at
 from warlog.cli.options import (
     AsJson,
     AsJsonLines,
@@ -19,18 +20,16 @@ from warlog.cli.options import (
     uses_screen,
 )
 from warlog.cli.printing import busy, print_json, warn
-from warlog.cli.reaching import venue_at
 from warlog.cli.running import run_to_end, run_until_stopped
-from warlog.client.finding import offers_at
-from warlog.client.home import Home
-from warlog.client.narrate import summary_date, summary_status
-from warlog.client.net.errands import download, list_games
-from warlog.client.sitting import Venue
+from warlog.client.data.folder import Home
+from warlog.client.joining.finding import offers_at
+from warlog.client.joining.game import Venue
+from warlog.client.net.requests import download, list_games
+from warlog.client.presentation.narration import summary_date, summary_status
 from warlog.log.chain import Log
 from warlog.log.codec import plain as plain_data
-from warlog.log.record import Record, Shown
 from warlog.log.replay_file import write_replay
-from warlog.log.timeline import Timeline, playable_prefix
+from warlog.log.timeline import playable
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.state import NOBODY, State
@@ -132,8 +131,7 @@ def replay(
     home = Home(data)
     with busy("Reading the game"):
         log, live = locate.find_game(game, home)
-        log = playable_prefix(log)
-        timeline = Timeline[Record | Shown](s.shown_to(None) if live else s.record for s in log.records)
+        log, timeline = playable(log, live=live)
     if not log.records:
         raise InputError(f"{game} has no record that can be read. `warlog audit` says why.")
     damage = ""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from warlog.client.home import read_private, write_private
+from warlog.client.data.folder import read_private, write_private
 from warlog.log.codec import pack
 from warlog.protocol.summary import Summary
 

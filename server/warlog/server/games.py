@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import structlog
-from attrs import evolve
+from attrs import evolve as replace
 
 from warlog.log.chain import read_chain
 from warlog.log.record import Head
@@ -59,7 +59,7 @@ class Games:
             self._listed = self._store.summaries(LISTED_GAMES)
         stored = self._store.summaries(MATCHED_GAMES, prefix) if prefix else self._listed
         found = {summary.game: summary for summary in stored}
-        found |= {game: evolve(found[game], damaged=True) for game in self._damaged & found.keys()}
+        found |= {game: replace(found[game], damaged=True) for game in self._damaged & found.keys()}
         found |= {game: table.summary() for game, table in self.tables.items() if game.startswith(prefix)}
         return tuple(sorted(found.values(), key=lambda game: (game.stage is Stage.OVER, -game.updated)))
 

@@ -7,8 +7,7 @@ from collections.abc import Callable
 import structlog
 
 from warlog.log.codec import DecodeError
-from warlog.protocol import limits
-from warlog.protocol import messages as m
+from warlog.protocol import limits, messages as m
 from warlog.protocol.wire import VERSION, BadRequest, decode_hello, decode_request
 from warlog.rules.errors import Refusal
 from warlog.server.games import Games

@@ -55,7 +55,7 @@ class Journal:
         self.head, self.state, self.updated = head, state, record.time
         self.hashes.append(sealed.hash)
         if is_public(record.events):
-            self._shown.append(pack_compact(sealed.shown_to(None)))
+            self._shown.append(pack_compact(sealed.redacted_for(None)))
         else:
             for_spectators, *self._shown_to_seat[record.seq] = _packed_views(sealed)
             self._shown.append(for_spectators)
@@ -88,5 +88,5 @@ def _packed_views(sealed: Sealed) -> list[bytes]:
     views: dict[tuple[Event, ...], bytes] = {}
     return [
         views.get(shown.events) or views.setdefault(shown.events, pack_compact(shown))
-        for shown in map(sealed.shown_to, (None, *range(MAX_SEATS)))
+        for shown in map(sealed.redacted_for, (None, *range(MAX_SEATS)))
     ]

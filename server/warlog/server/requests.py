@@ -7,8 +7,7 @@ from typing import TypeVar, assert_never
 
 import structlog
 
-from warlog.protocol import limits
-from warlog.protocol import messages as m
+from warlog.protocol import limits, messages as m
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.check import check_not_over
@@ -17,7 +16,7 @@ from warlog.rules.lobby import plan_seats, seat_at
 from warlog.server.games import Games, Made, cannot_save
 from warlog.server.journal import command_key
 from warlog.server.peer import Peer
-from warlog.server.table import Answer, Job, Table
+from warlog.server.table import Job, OnResult, Table
 from warlog.server.tokens import SeatCodes, token_hash
 from warlog.server.world import World
 
@@ -82,7 +81,7 @@ class Requests:
         is_talk = not isinstance(command, c.Move)
         if is_talk and command_key(player, command, request.id) not in table.journal.done:
             _check_talk(table, peer)
-        answer: Answer = _answering(peer, request, lambda seq: m.Committed(request.id, seq))
+        answer: OnResult = _answering(peer, request, lambda seq: m.Committed(request.id, seq))
         table.enqueue(Job(command, answer, player, request.id, request.seen))
 
     def _seat(

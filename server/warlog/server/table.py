@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import structlog
-from attrs import define, evolve
+from attrs import define, evolve as replace
 
 from warlog.log.codec import pack
 from warlog.log.record import Head, Sealed
@@ -31,7 +31,7 @@ SUMMARY_SAVE_SECONDS = 30.0  # the most by which a stored game's time of last pl
 
 logger = structlog.get_logger()
 
-Answer = Callable[[int | Refusal], None]
+OnResult = Callable[[int | Refusal], None]
 
 
 @define
@@ -39,7 +39,7 @@ class Job:
     """Something to commit: a command, a player's new token, or (for a join) both."""
 
     command: c.Command | None
-    answer: Answer = lambda _: None
+    answer: OnResult = lambda _: None
     player: int | None = None
     command_id: str = ""
     seen: int | None = None
@@ -69,7 +69,7 @@ class Table:
 
     def summary(self) -> Summary:
         summary = summarize(self.state, self.journal.updated)
-        return evolve(summary, host_present=any(peer.is_host for peer in self.audience.peers))
+        return replace(summary, host_present=any(peer.is_host for peer in self.audience.peers))
 
     def player_with(self, token: bytes) -> int | None:
         return next((player for player, known in self.tokens.items() if known == token), None)

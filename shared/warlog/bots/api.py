@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
-from attrs import evolve
+from attrs import evolve as replace
 
 from warlog.rules import goals, redact
 from warlog.rules.board import Board, Mission
@@ -26,7 +26,7 @@ class View:
 
     def __init__(self, state: State, seat: int, rng: Random) -> None:
         # A seed that someone chose could be guessed from the commitment, and the dice from the seed.
-        bare = evolve(
+        bare = replace(
             state, game="", seed=None, commitment=b"", undo_points=state.undo_points[-1:], turn_start=None
         )
         self._state = redact.view(bare, seat)

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from warlog.log.chain import Log
-from warlog.log.timeline import playable_prefix
+from warlog.log.timeline import playable
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError
-from warlog.rules.fold import fold
 from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Parent, Position, Seat, Stage, State
 
@@ -41,14 +40,15 @@ def fork_of(log: Log, seq: int, bots: Sequence[BotLevel | None]) -> Fork:
 
 
 def state_in_play(log: Log, seq: int) -> State:
-    if fault := playable_prefix(log).fault:
+    good, timeline = playable(log)
+    if fault := good.fault:
         raise InputError(f"That game is damaged at record {fault.seq}, so it cannot be forked.")
     if not log.finished:
         raise InputError("Only a finished game can be forked: a fork would show this one's hidden cards.")
     last = len(log.records) - 1
     if not 0 <= seq <= last:
         raise InputError(f"That game has no record {seq}. Choose one from 0 to {last}.")
-    state = fold(sealed.record.events for sealed in log.records[: max(1, min(seq + 1, last))])
+    state = timeline.state_at(max(0, min(seq, last - 1)))
     if state.stage is not Stage.PLAYING:
         raise InputError(f"The game had not started at record {seq}. Fork it from a moment of play.")
     return state

@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from warlog.log.chain import Fault, Log
-from warlog.log.record import Shown
+from warlog.log.record import RedactedRecord
 from warlog.rules import events as e
 from warlog.rules.state import State
 
@@ -13,7 +13,7 @@ class Receipts:
     commitment: bytes  # as seen before the nonce was sent
     player: int | None  # the record by which this client joined; None for a spectator
     nonce: bytes
-    shown: tuple[Shown, ...]
+    shown: tuple[RedactedRecord, ...]
 
 
 def receipts_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
@@ -49,6 +49,6 @@ def _shown_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
     for shown in receipts.shown:
         if shown.seq >= len(log.records):
             return Fault(shown.seq, "you were shown it, and the log stops before it")
-        if not any(log.records[shown.seq].shown_to(viewer) == shown for viewer in viewers):
+        if not any(log.records[shown.seq].redacted_for(viewer) == shown for viewer in viewers):
             return Fault(shown.seq, "it is not what you were shown during the game")
     return None

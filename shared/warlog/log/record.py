@@ -31,7 +31,7 @@ class Record:
 
 
 @frozen
-class Shown:
+class RedactedRecord:
     """A record as one viewer gets it while the game is on: no command, no salt, no secrets."""
 
     seq: int
@@ -49,11 +49,11 @@ class Sealed:
     body: bytes
     hash: bytes
 
-    def shown_to(self, viewer: Viewer) -> Shown:
+    def redacted_for(self, viewer: Viewer) -> RedactedRecord:
         record, events = self.record, self.record.events
         if not is_public(events):
             events = tuple([redact(event, viewer) for event in events])
-        return Shown(record.seq, record.time, record.seat, events, self.hash)
+        return RedactedRecord(record.seq, record.time, record.seat, events, self.hash)
 
     def as_json(self) -> dict[str, Any]:
         return {**plain(self.record, bytes.hex), "hash": self.hash.hex()}

@@ -1,50 +1,33 @@
 """Any moment of a game on demand, and the steps that lead from one moment to another."""
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Iterable, Sequence
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from warlog.log.chain import Fault, Log
-from warlog.rules.events import Event
+from warlog.log.record import Record, RedactedRecord
 from warlog.rules.fold import apply, apply_untrusted
 from warlog.rules.state import Stage, State
 
 # A seek folds fewer records than this, however long the game is.
 SNAPSHOT_EVERY = 32
+# Following a live game folds nothing again, unless the screen is further behind than this.
+RECENT_STATES = 512
 
 Unit = Literal["move", "turn", "round"]
 
 
-class Entry(Protocol):
-    """A `Record`, or a `Shown`."""
-
-    @property
-    def seq(self) -> int: ...
-
-    @property
-    def events(self) -> Sequence[Event]: ...
-
-
+Entry = Record | RedactedRecord
 E = TypeVar("E", bound=Entry)
 
 
-def playable_prefix(log: Log) -> Log:
-    """The log as far as it can be folded and shown, with the reason why it goes no further."""
-    state = None
-    for seq, sealed in enumerate(log.records):
-        try:
-            state = apply_untrusted(state, sealed.record.events)
-        except ValueError as error:
-            return Log(log.records[:seq], Fault(seq, str(error)))
-    return log
-
-
 class Timeline(Generic[E]):
-    """It trusts its records: pass those of a file through `playable_prefix` first."""
+    """It folds each record once, as it comes, and trusts none."""
 
     def __init__(self, records: Iterable[E] = ()) -> None:
         self.records: list[E] = []
-        self._last: State | None = None
+        self._recent: deque[State] = deque(maxlen=RECENT_STATES)
         self._snapshots: list[State] = []
         self._stops: dict[Unit, list[int]] = {"move": [], "turn": [], "round": []}
         self._strength: list[tuple[int, tuple[int, ...]]] = []
@@ -54,12 +37,21 @@ class Timeline(Generic[E]):
     def __len__(self) -> int:
         return len(self.records)
 
+    @property
+    def state(self) -> State | None:
+        return self._recent[-1] if self._recent else None
+
+    @property
+    def last(self) -> int:
+        return len(self) - 1
+
     def append(self, record: E) -> None:
+        """A record that cannot follow the others raises ValueError, and changes nothing."""
         if record.seq != len(self):
             raise ValueError(f"record {record.seq} came where record {len(self)} was due")
-        before, state = self._last, apply(self._last, record.events)
+        before, state = self.state, apply_untrusted(self.state, record.events)
         self.records.append(record)
-        self._last = state
+        self._recent.append(state)
         if state.seq % SNAPSHOT_EVERY == 0:
             self._snapshots.append(state)
         if before and state.turns:
@@ -79,13 +71,13 @@ class Timeline(Generic[E]):
     @property
     def first_move(self) -> int:
         """The record that starts the game; the last one, as long as none has."""
-        return next(iter(self._stops["turn"]), len(self) - 1)
+        return next(iter(self._stops["turn"]), self.last)
 
     def state_at(self, seq: int) -> State:
         if not 0 <= seq < len(self):
             raise IndexError(f"there is no record {seq}")
-        if self._last and seq == self._last.seq:
-            return self._last
+        if len(self) - seq <= len(self._recent):
+            return self._recent[seq - len(self)]
         state = self._snapshots[seq // SNAPSHOT_EVERY]
         for record in self.records[state.seq + 1 : seq + 1]:
             state = apply(state, record.events)
@@ -99,7 +91,7 @@ class Timeline(Generic[E]):
         stops = self._stops[unit]
         if direction > 0:
             index = bisect_right(stops, seq) + direction - 1
-            return stops[index] if index < len(stops) else len(self) - 1
+            return stops[index] if index < len(stops) else self.last
         if direction < 0:
             index = bisect_left(stops, seq) + direction
             return stops[index] if index >= 0 else min(seq, self.first_move)
@@ -108,3 +100,17 @@ class Timeline(Generic[E]):
     def strength(self) -> Sequence[tuple[int, tuple[int, ...]]]:
         """(seq, armies on the board by seat) at the start of each turn, and at the end of the game."""
         return self._strength
+
+
+History = Timeline[Any]  # of whole records or of redacted ones, for those who need not know
+
+
+def playable(log: Log, *, live: bool = False) -> tuple[Log, History]:
+    """The log as far as it folds, with the reason why it goes no further. A live one keeps its secrets."""
+    timeline = History()
+    for seq, sealed in enumerate(log.records):
+        try:
+            timeline.append(sealed.redacted_for(None) if live else sealed.record)
+        except ValueError as error:
+            return Log(log.records[:seq], Fault(seq, str(error))), timeline
+    return log, timeline

@@ -2,7 +2,7 @@
 
 import math
 
-from attrs import evolve, frozen
+from attrs import evolve as replace, frozen
 
 from warlog.maps.deck import in_order, make_deck
 from warlog.maps.draft import Draft, quoted
@@ -178,4 +178,4 @@ def _with_cards_and_missions(draft: Draft, board: Board, continents: dict[int, i
     missions = vet_missions(board, draft.missions, continents, draft.warnings)
     if draft.missions and not missions:
         draft.warnings.append("No mission suits a game of three, so missions were made from the map instead.")
-    return evolve(board, cards=cards, missions=missions or make_missions(board))
+    return replace(board, cards=cards, missions=missions or make_missions(board))

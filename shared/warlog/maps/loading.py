@@ -5,7 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from attrs import evolve
+from attrs import evolve as replace
 
 from warlog.maps.build import LoadedMap, build
 from warlog.maps.conquest import read_conquest
@@ -77,7 +77,7 @@ def _without_false_drawing(loaded: LoadedMap) -> LoadedMap:
     if not board.drawing or (board.drawing == classic().drawing and _shape(board) == _shape(classic())):
         return loaded
     note = "The drawing that it names does not show this map, so the picture is grown from the coordinates."
-    return evolve(loaded, board=evolve(board, drawing=""), notes=(*loaded.notes, note))
+    return replace(loaded, board=replace(board, drawing=""), notes=(*loaded.notes, note))
 
 
 def _shape(board: Board) -> list[tuple[str, str, int, tuple[int, ...]]]:

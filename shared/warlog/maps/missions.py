@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import combinations
 
-from attrs import evolve
+from attrs import evolve as replace
 
 from warlog.rules.board import MAX_BONUS, Board, Mission
 from warlog.rules.state import MAX_SEATS
@@ -29,7 +29,7 @@ def make_missions(board: Board) -> tuple[Mission, ...]:
         *_continent_missions(board),
         expand,
         Mission(territories=_scaled(18, size), armies=2),
-        *(evolve(expand, target=seat) for seat in range(MAX_SEATS)),
+        *(replace(expand, target=seat) for seat in range(MAX_SEATS)),
     )
 
 
@@ -70,7 +70,7 @@ def vet_missions(
         if mission.target is not None and mission.target >= MAX_SEATS:
             continue  # like any mission against a seat that is not in the game
         if not fault:
-            kept.append(evolve(mission, continents=tuple(continents[c] for c in mission.continents)))
+            kept.append(replace(mission, continents=tuple(continents[c] for c in mission.continents)))
         elif mission.target is not None:
             kept.append(Mission(territories=_scaled(24, len(board.territories)), target=mission.target))
         else:

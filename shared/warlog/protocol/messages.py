@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from attrs import frozen
 
-from warlog.log.record import Shown
+from warlog.log.record import RedactedRecord
 from warlog.protocol.summary import Summary
 from warlog.rules.board import Board
 from warlog.rules.commands import HostCommand, SeatCommand, SpectatorSay
@@ -168,7 +168,7 @@ class Records:
     """The one message that `pack` does not write: `wire.records_frame` gives it its compact form."""
 
     tag: ClassVar = "records"
-    records: tuple[Shown, ...]
+    records: tuple[RedactedRecord, ...]
 
 
 @frozen

@@ -9,7 +9,7 @@ import msgpack
 
 from warlog.log.codec import DecodeError, check_nesting, unpack
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
-from warlog.log.record import Shown
+from warlog.log.record import RedactedRecord
 from warlog.protocol.limits import MAX_HELLO_BYTES, MAX_ID_LENGTH, MAX_REQUEST_BYTES, MAX_REQUEST_VALUES
 from warlog.protocol.messages import Hello, Records, Request, ServerMessage
 from warlog.rules.board import MAX_CARDS
@@ -55,7 +55,7 @@ def decode_server_message(frame: bytes | str) -> ServerMessage:
         raise DecodeError("it is text, not binary")
     value = unpack(frame)
     if type(value) is dict and value.get("type") == Records.tag:
-        return Records(COMPACT.structure(value.get("records"), tuple[Shown, ...]))
+        return Records(COMPACT.structure(value.get("records"), tuple[RedactedRecord, ...]))
     return TOLERANT.structure(value, ServerMessage)
 
 

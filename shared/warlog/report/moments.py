@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
-from attrs import evolve, frozen
+from attrs import evolve as replace, frozen
 
 from warlog.log.timeline import Entry
 from warlog.report.upsets import Siege, least_likely, siege_after
@@ -101,7 +101,7 @@ class MomentFinder:
     def _fight(self, siege: Siege) -> None:
         if self._sieges and siege.continues(self._sieges[-1]):
             start = self._sieges.pop()
-            siege = evolve(siege, attackers=start.attackers, defenders=start.defenders)
+            siege = replace(siege, attackers=start.attackers, defenders=start.defenders)
         self._sieges.append(siege)
 
 

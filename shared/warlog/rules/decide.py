@@ -9,8 +9,8 @@ from warlog.rules.events import Event, GameCreated
 from warlog.rules.fold import apply, close_record
 from warlog.rules.lobby import LobbyCommand, arrange, create
 from warlog.rules.moves import make_move
-from warlog.rules.sidelines import PlayerCommand, run_table, speak_up
 from warlog.rules.state import State
+from warlog.rules.table_commands import PlayerCommand, run_table, speak_up
 from warlog.rules.vetting import vet
 
 # Stored in every record. Raise it whenever the same inputs would give other events.

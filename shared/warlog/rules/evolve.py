@@ -5,7 +5,7 @@ from typing import Any, assert_never, cast
 import attrs
 
 from warlog.rules import events as e
-from warlog.rules.booking import REDUCERS
+from warlog.rules.reducers import REDUCERS
 from warlog.rules.state import Checkpoint, Seat, Stage, State, changed, empty_position, with_item
 
 _OtherEvent = e.TableEvent | e.Undone | e.Rewound

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve
+from attrs import evolve as replace
 
 from warlog.rules.board import Board, Mission
 from warlog.rules.settings import Mode
@@ -30,7 +30,7 @@ def current_mission(position: Position, seat: int) -> Mission | None:
     # A seat that resigned from a draft before its first claim has nothing left to be taken.
     gone = mission.target not in position.owners and position.phase is not Phase.CLAIM
     if mission.target == seat or (gone and victor != seat):
-        return evolve(mission, target=None)
+        return replace(mission, target=None)
     return mission
 
 

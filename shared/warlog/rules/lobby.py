@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.board import Board, board_fault
 from warlog.rules.decision import Decision
 from warlog.rules.dice import MAX_NONCE_BYTES

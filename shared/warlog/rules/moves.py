@@ -3,8 +3,7 @@
 from itertools import count
 from typing import assert_never
 
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.cards import CAPTURE_LIMIT, CARD_BONUS, bonus_territory, deck, set_value
 from warlog.rules.combat import COMBATS, FACES, Battle, Side
 from warlog.rules.decision import Decision

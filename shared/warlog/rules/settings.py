@@ -1,12 +1,13 @@
-"""The options that a table agrees on before the game starts."""
+"""The options that a table agrees on before the game starts. Each is declared here, and only here."""
 
 from enum import StrEnum
+from typing import TypeVar
 
-from attrs import frozen
+from attrs import field, fields, frozen
 
-MAX_ROUNDS = 100_000
-MAX_TURN_SECONDS = 86_400
-MAX_BOT_DELAY_MS = 60_000
+from warlog.rules.options import Number, OneOf, Option
+
+T = TypeVar("T")
 
 
 class Mode(StrEnum):
@@ -45,17 +46,139 @@ class BotLevel(StrEnum):
     HARD = "hard"
 
 
+def option(default: T, declared: Option) -> T:
+    return field(default=default, metadata={Option: declared})
+
+
 @frozen
 class Settings:
-    mode: Mode = Mode.WORLD
-    setup: Setup = Setup.DEAL
-    cards: CardMode = CardMode.ESCALATING
-    fortify: FortifyMode = FortifyMode.CONNECTED
-    combat: CombatMode = CombatMode.CLASSIC
-    max_rounds: int | None = None
-    turn_seconds: int | None = None
-    bot_delay_ms: int = 500
-    hints: bool = False
+    """A new option goes last: logs that lack it are read as played with its default."""
+
+    mode: Mode = option(
+        Mode.WORLD,
+        OneOf(
+            "Goal",
+            "How the game is won.",
+            {
+                Mode.WORLD: "The last player left wins.",
+                Mode.MISSION: "Everyone has a secret mission. It takes 3 or more players.",
+                Mode.CAPITAL: "Hold every capital to win.",
+            },
+            summary="{} mode",
+        ),
+    )
+    setup: Setup = option(
+        Setup.DEAL,
+        OneOf(
+            "Setup",
+            "How the land is shared out.",
+            {
+                Setup.DEAL: "Land is dealt, and you place your armies.",
+                Setup.AUTO: "Land and armies are dealt: the quickest start.",
+                Setup.DRAFT: "You take turns to claim land.",
+            },
+            summary="{} setup",
+        ),
+    )
+    cards: CardMode = option(
+        CardMode.ESCALATING,
+        OneOf(
+            "Cards",
+            "What a set is worth.",
+            {
+                CardMode.ESCALATING: "Sets are worth 4, 6, 8, 10, 12, 15, then 5 more each.",
+                CardMode.FIXED: "Sets are worth 4, 6, 8 or 10, by their symbols.",
+                CardMode.NONE: "No cards.",
+            },
+            summary="{} cards",
+        ),
+    )
+    fortify: FortifyMode = option(
+        FortifyMode.CONNECTED,
+        OneOf(
+            "Fortify",
+            "How armies move at the end of a turn.",
+            {
+                FortifyMode.CONNECTED: "One move, along any chain of your land.",
+                FortifyMode.ADJACENT: "One move, to a neighbour.",
+                FortifyMode.UNLIMITED: "Any number of moves.",
+            },
+            summary="{} fortifying",
+        ),
+    )
+    combat: CombatMode = option(
+        CombatMode.CLASSIC,
+        OneOf(
+            "Dice",
+            "Which dice are rolled.",
+            {
+                CombatMode.CLASSIC: "Highest against highest; ties go to the defender.",
+                CombatMode.ARMELLO: "Swords, shields and exploding dice.",
+            },
+            summary="{} dice",
+        ),
+    )
+    max_rounds: int | None = option(
+        None,
+        Number(
+            "Rounds",
+            "After this round, the most territories win.",
+            {None: "Play until someone wins."},
+            {None: "no limit"},
+            summary="{} round{s}",
+            means="After round {}, the most territories win.",
+            least=1,
+            most=100_000,
+            offered=(None, 5, 10, 15, 20, 30, 50),
+            refusal="The round limit must be from {least} to {most:,}.",
+        ),
+    )
+    turn_seconds: int | None = option(
+        None,
+        Number(
+            "Turn clock",
+            "A clock for each turn. When it runs out, the turn is finished without attacks.",
+            {None: "Take all the time you like."},
+            summary="{} s a turn",
+            means="When time is up, the turn ends without attacks.",
+            in_arena=False,
+            unit=" s",
+            least=1,
+            most=86_400,
+            offered=(None, 30, 60, 90, 120, 180, 300),
+            refusal="A turn must last from {least} to {most:,} seconds.",
+        ),
+    )
+    bot_delay_ms: int = option(
+        500,
+        Number(
+            "Bot pace",
+            "Seconds between a bot's moves; 0 is flat out.",
+            names={1000: "slow", 500: "normal", 200: "quick", 0: "flat out"},
+            means="{} seconds between a bot's moves.",
+            flag="bot-delay",
+            in_arena=False,
+            unit=" ms",
+            scale=1000,
+            least=0,
+            most=60_000,
+            offered=(1000, 500, 200, 0),
+            refusal="The bot delay must be from {least} to {most} seconds.",
+        ),
+    )
+    hints: bool = option(
+        False,
+        Option(
+            "Hints",
+            "Let players ask what the hard bot would do. Always on when you play alone.",
+            {False: "No advice.", True: "Anyone may ask the hard bot."},
+            in_arena=False,
+        ),
+    )
+
+
+OPTIONS: dict[str, Option] = {setting.name: setting.metadata[Option] for setting in fields(Settings)}
+FLAGS = {declared.flag or name.replace("_", "-"): name for name, declared in OPTIONS.items()}
 
 
 def fewest_players(settings: Settings) -> int:
@@ -63,10 +186,10 @@ def fewest_players(settings: Settings) -> int:
 
 
 def settings_fault(settings: Settings) -> str | None:
-    if settings.max_rounds is not None and not 1 <= settings.max_rounds <= MAX_ROUNDS:
-        return f"The round limit must be from 1 to {MAX_ROUNDS:,}."
-    if settings.turn_seconds is not None and not 1 <= settings.turn_seconds <= MAX_TURN_SECONDS:
-        return f"A turn must last from 1 to {MAX_TURN_SECONDS:,} seconds."
-    if not 0 <= settings.bot_delay_ms <= MAX_BOT_DELAY_MS:
-        return f"The bot delay must be from 0 to {MAX_BOT_DELAY_MS // 1000} seconds."
-    return None
+    faults = (declared.fault(getattr(settings, name)) for name, declared in OPTIONS.items())
+    return next(filter(None, faults), None)
+
+
+def options_text(settings: Settings) -> str:
+    parts = (declared.summed_up(getattr(settings, name)) for name, declared in OPTIONS.items())
+    return ", ".join(filter(None, parts))

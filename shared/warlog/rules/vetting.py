@@ -14,8 +14,8 @@ from warlog.rules.evolve import evolve
 from warlog.rules.invariants import MAX_COUNT, broken_invariants, is_possible_mission
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Settings, settings_fault
-from warlog.rules.sidelines import MAX_CHAT
 from warlog.rules.state import MAX_SEATS, NEUTRAL, SIDES, Stage, State
+from warlog.rules.table_commands import MAX_CHAT
 from warlog.rules.text import is_clean
 
 _LobbyEvent = (

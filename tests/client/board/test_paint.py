@@ -2,7 +2,7 @@ import io
 import random
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 from rich.cells import cell_len
 from rich.color import Color, ColorSystem
 from rich.console import Console
@@ -19,7 +19,7 @@ from warlog.maps.drawing import draw
 CODES = {territory.code: index for index, territory in enumerate(classic().territories)}
 NAF, BRA, EGY = CODES["NAF"], CODES["BRA"], CODES["EGY"]
 CALM = Scene(classic(), tuple(t % 6 for t in range(42)), (3,) * 42)
-ATTACK = evolve(CALM, source=NAF, targets=((BRA, "a"), (EGY, "s")), chosen=BRA)
+ATTACK = replace(CALM, source=NAF, targets=((BRA, "a"), (EGY, "s")), chosen=BRA)
 COLOUR, MONO = Look(), Look(mono=True, block_borders=True)
 ASCII = Look(mono=True, ascii=True, block_borders=True)
 SIZES = [(80, 20), (120, 28), (180, 40)]
@@ -80,7 +80,7 @@ def test_a_key_stands_apart_from_a_code_that_it_would_run_into():
 
 
 def test_the_cursor_dims_nothing():
-    assert style_of(painted(evolve(CALM, cursor=NAF)), "ALA").bgcolor.name == "#f0784a"
+    assert style_of(painted(replace(CALM, cursor=NAF)), "ALA").bgcolor.name == "#f0784a"
 
 
 @pytest.mark.parametrize("look", [COLOUR, MONO, ASCII])
@@ -118,7 +118,7 @@ def test_a_moving_window_shows_its_part_of_the_whole_picture(look):
 
 
 def test_a_change_of_armies_repaints_only_its_label():
-    assert painted(CALM).show(evolve(CALM, armies=(4,) + (3,) * 41)) == {1, 2}
+    assert painted(CALM).show(replace(CALM, armies=(4,) + (3,) * 41)) == {1, 2}
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -126,7 +126,7 @@ def test_a_change_of_armies_repaints_only_its_label():
 def test_every_count_is_shown_whole_beside_its_key_and_crown(size, armies, spellings):
     everywhere = tuple(range(42))
     scene = Scene(classic(), (0,) * 42, (armies,) * 42, targets=tuple((t, "§") for t in everywhere))
-    text = "\n".join(lines(painted(evolve(scene, capitals=everywhere), size)))
+    text = "\n".join(lines(painted(replace(scene, capitals=everywhere), size)))
     assert sum(map(text.count, spellings)) == text.count("§") == text.count("♛") == 42
 
 
@@ -144,7 +144,7 @@ def test_without_colour_every_state_looks_different(size):
             {"targets": ((territory, "a"),), "chosen": territory},
             {"targets": ((territory, "a"),), "cursor": territory},
         ):
-            painter.show(evolve(CALM, **change))
+            painter.show(replace(CALM, **change))
             seen.append(tuple((s.text, s.style.reverse) for row in rows(painter) for s in row))
         assert len(set(seen)) == len(seen), classic().territories[territory].name
     assert not any(segment.style.bold for row in rows(painter) for segment in row)
@@ -216,7 +216,7 @@ def test_marks_tell_owners_apart(look):
     [
         ("truecolor", {}, "utf-8", COLOUR),
         ("256", {"WARLOG_BORDERS": "blocks"}, "utf-8", Look(true_colour=False, block_borders=True)),
-        ("standard", {}, "utf-8", evolve(MONO, true_colour=False)),
+        ("standard", {}, "utf-8", replace(MONO, true_colour=False)),
         ("truecolor", {"NO_COLOR": "1"}, "utf-8", MONO),
         ("truecolor", {"WARLOG_ASCII": "1"}, "utf-8", Look(ascii=True)),
         ("truecolor", {}, "cp1252", Look(ascii=True)),

@@ -1,7 +1,7 @@
 import asyncio
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 from rich.text import Text
 from textual import events
 from textual.app import App
@@ -71,7 +71,7 @@ async def test_new_scenes_reach_the_screen_and_the_inset_stays_at_sea():
     async with app.run_test(size=(80, 20)):
         view = await app.ready()
         plain = app.lines()
-        view.show(evolve(CLASSIC, armies=(77,) + (3,) * 41, inset=(Text("first"), Text("東京" * 20))))
+        view.show(replace(CLASSIC, armies=(77,) + (3,) * 41, inset=(Text("first"), Text("東京" * 20))))
         assert "▲77" in app.lines()[2]
         assert app.lines()[18] == " first" + plain[18][6:]
         assert app.lines()[19] == " " + "東京" * 3 + "東" + plain[19][15:]
@@ -85,10 +85,10 @@ async def test_a_large_map_follows_the_action_and_otherwise_stays_put(change):
     async with app.run_test(size=(60, 16)):
         view = await app.ready()
         assert view.offset_of(0) is None and view.inset_size == (0, 0)
-        view.show(evolve(LARGE, **change))
+        view.show(replace(LARGE, **change))
         assert view.offset_of(0) is not None
         view.pan(500, 500)
-        view.show(evolve(LARGE, armies=(5,) * 70, **change))
+        view.show(replace(LARGE, armies=(5,) * 70, **change))
         assert view.offset_of(0) is None and view.offset_of(69) is not None
 
 

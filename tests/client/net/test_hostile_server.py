@@ -6,18 +6,18 @@ from contextlib import asynccontextmanager
 from http import HTTPStatus
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 from websockets.asyncio.server import serve
 
 from tests.protocol.frames import frame_of
 from tests.rules.tables import Table
 from tests.server.live import PATIENCE
-from warlog.client.home import Home
+from warlog.client.data.folder import Home
+from warlog.client.data.receipts import stored_receipts
+from warlog.client.joining.game import Venue, attend, join
 from warlog.client.net.address import Address
-from warlog.client.net.errands import list_games
 from warlog.client.net.link import Link, Unreachable
-from warlog.client.receipt_book import stored_receipts
-from warlog.client.sitting import Venue, attend, join
+from warlog.client.net.requests import list_games
 from warlog.log.audit import audit
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION
@@ -56,7 +56,7 @@ async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, **options):
             case m.JoinGame():
                 return [m.GameFound(request.id, games[0])]
             case m.Follow(token=token):
-                records = tuple(sealed.shown_to(0 if token else None) for sealed in shown.records)
+                records = tuple(sealed.redacted_for(0 if token else None) for sealed in shown.records)
                 return [m.Following(request.id, 1 if token else None), m.Records(records), m.Status(0)]
             case m.Export(start=start):
                 return [m.Exported(request.id, tuple((s.body, s.hash) for s in exported.records[start:]))]
@@ -69,13 +69,13 @@ async def test_games_that_no_true_server_would_list_are_left_out():
     lies = [{"game": game} for game in ("../../escape", "", "*", "C:\\x", "a" * 99)]
     lies += [{"updated": 2**62}, {"players": ("x" * 999,)}, {"open_seats": 99}, {"stage": Stage.OVER}]
 
-    async with mock((*(evolve(SUMMARY, **lie) for lie in lies), SUMMARY)) as address, Link(address) as link:
+    async with mock((*(replace(SUMMARY, **lie) for lie in lies), SUMMARY)) as address, Link(address) as link:
         assert await list_games(link) == [SUMMARY]
 
 
 @pytest.mark.parametrize("command", ["games", "watch", "join"])
 async def test_escapes_from_a_server_never_reach_the_terminal(cli, command):
-    async with mock((evolve(SUMMARY, players=("\x1b[2J\x1b]0;owned\a",)),)) as address:
+    async with mock((replace(SUMMARY, players=("\x1b[2J\x1b]0;owned\a",)),)) as address:
         status, out, err = await asyncio.to_thread(cli, command, address)
 
     assert (status, out) == (1, "")
@@ -100,8 +100,8 @@ async def test_a_redirect_is_not_followed():
 
 
 async def verdict_of(data, **behaviour):
-    async with mock(**behaviour) as address, attend(Venue(Home(data), address), SUMMARY) as sitting:
-        return await sitting.verdict
+    async with mock(**behaviour) as address, attend(Venue(Home(data), address), SUMMARY) as joined:
+        return await joined.verdict
 
 
 async def test_a_consistently_rewritten_chain_is_caught_by_the_receipts(data, cli):
@@ -132,19 +132,19 @@ async def test_receipts_cut_short_by_a_crash_count_as_far_as_they_go(data):
 
     (receipts,) = stored_receipts(Home(data), "game")
 
-    assert list(receipts.shown) == [sealed.shown_to(None) for sealed in HONEST.records[:-1]]
+    assert list(receipts.shown) == [sealed.redacted_for(None) for sealed in HONEST.records[:-1]]
 
 
 async def test_a_server_that_leaves_our_nonce_out_is_caught(data):
-    async with mock() as address, join(Venue(Home(data), address), SUMMARY, "Ann") as sitting:
-        assert "nonce" in (await sitting.verdict).audit.verdict
+    async with mock() as address, join(Venue(Home(data), address), SUMMARY, "Ann") as joined:
+        assert "nonce" in (await joined.verdict).audit.verdict
 
 
 async def test_a_server_that_swaps_its_commitment_is_caught(data):
-    promised = evolve(SUMMARY, commitment=bytes(32))
+    promised = replace(SUMMARY, commitment=bytes(32))
 
-    async with mock() as address, attend(Venue(Home(data), address), promised) as sitting:
-        assert "another secret" in (await sitting.verdict).audit.verdict
+    async with mock() as address, attend(Venue(Home(data), address), promised) as joined:
+        assert "another secret" in (await joined.verdict).audit.verdict
 
 
 async def test_an_answer_that_does_not_fit_is_refused():

@@ -3,9 +3,8 @@
 from contextlib import suppress
 
 import pytest
-from attrs import evolve
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from attrs import evolve as replace
+from hypothesis import given, settings, strategies as st
 
 from tests.protocol.frames import frame_of
 from tests.rules.strategies import values
@@ -14,12 +13,11 @@ from warlog.client.net.session import Credentials, Interrupted, Session
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION, SILENCE_SECONDS
 from warlog.protocol.wire import VERSION, decode_request
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.errors import Refusal
 from warlog.rules.invariants import broken_invariants
 
-SHOWN = tuple(sealed.shown_to(0) for sealed in Table(turn_seconds=60).start().play(records=12).records)
+SHOWN = tuple(sealed.redacted_for(0) for sealed in Table(turn_seconds=60).start().play(records=12).records)
 KNOWN = 6
 
 
@@ -95,12 +93,12 @@ def test_silence_ends_a_connection_but_a_server_that_cannot_save_may_take_its_ti
 @pytest.mark.parametrize(
     ("message", "code"),
     [
-        (m.Records((evolve(SHOWN[2], hash=bytes(32)),)), "diverged"),
-        (m.Records((evolve(SHOWN[KNOWN], events=(e.ArmiesPlaced(0, 999, 1),)),)), "bad_server"),
-        (m.Records((evolve(SHOWN[KNOWN], events=(e.Said(5, "I have no seat"),)),)), "bad_server"),
-        (m.Records((evolve(SHOWN[KNOWN], events=(e.Said(0, "\x1b]0;title\a"),)),)), "bad_server"),
-        (m.Records((evolve(SHOWN[KNOWN], events=SHOWN[0].events),)), "bad_server"),
-        (m.Records((evolve(SHOWN[KNOWN], events=()),)), "bad_server"),
+        (m.Records((replace(SHOWN[2], hash=bytes(32)),)), "diverged"),
+        (m.Records((replace(SHOWN[KNOWN], events=(e.ArmiesPlaced(0, 999, 1),)),)), "bad_server"),
+        (m.Records((replace(SHOWN[KNOWN], events=(e.Said(5, "I have no seat"),)),)), "bad_server"),
+        (m.Records((replace(SHOWN[KNOWN], events=(e.Said(0, "\x1b]0;title\a"),)),)), "bad_server"),
+        (m.Records((replace(SHOWN[KNOWN], events=SHOWN[0].events),)), "bad_server"),
+        (m.Records((replace(SHOWN[KNOWN], events=()),)), "bad_server"),
         (m.Goodbye("bye", "\x1b[2J"), "bad_server"),
         (m.Hello(1), "bad_server"),
     ],
@@ -135,7 +133,7 @@ def test_a_newer_server_that_says_welcome_anyway_is_named_with_both_versions():
 
 
 NEXT_RECORD = st.lists(values(e.Event), min_size=1, max_size=2).map(
-    lambda events: m.Records((evolve(SHOWN[KNOWN], events=tuple(events)),))
+    lambda events: m.Records((replace(SHOWN[KNOWN], events=tuple(events)),))
 )
 
 

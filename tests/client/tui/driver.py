@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from tests.client.scenes import LAND, people
 from warlog.cli.launcher import LocalLauncher
 from warlog.cli.options import ServerOptions
-from warlog.client.home import Home
+from warlog.client.data.folder import Home
 from warlog.client.tui.app import WarlogApp
 from warlog.client.tui.palette import Look
 
@@ -20,12 +20,12 @@ def launcher_in(folder):
 
 
 class Person:
-    def __init__(self, app, pilot, sitting=None):
-        self.app, self.pilot, self.sitting = app, pilot, sitting
+    def __init__(self, app, pilot, joined=None):
+        self.app, self.pilot, self.joined = app, pilot, joined
 
     @property
     def state(self):
-        return self.sitting.link.state
+        return self.joined.link.state
 
     def armies(self, code):
         return self.state.position.armies[LAND[code]]
@@ -71,18 +71,18 @@ class Person:
 
 
 @asynccontextmanager
-async def running(launcher, flow, size=(80, 24), look=None, sitting=None):
+async def running(launcher, flow, size=(80, 24), look=None, joined=None):
     app = WarlogApp(launcher, flow, look or Look())
     async with app.run_test(size=size) as pilot:
-        yield Person(app, pilot, sitting)
+        yield Person(app, pilot, joined)
     await asyncio.wait_for(app.flow_ended.wait(), PATIENCE)
 
 
 @asynccontextmanager
 async def at_table(launcher, seated, size=(80, 24), look=None):
     async with (
-        seated as sitting,
-        running(launcher, lambda app: app.flows.sit(sitting), size, look, sitting) as person,
+        seated as joined,
+        running(launcher, lambda app: app.flows.sit(joined), size, look, joined) as person,
     ):
         yield person
 

@@ -1,12 +1,12 @@
 """The menu, the lobby and a table of several computers."""
 
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.client.scenes import BOARD, scene
 from tests.client.tui.driver import at_table, launcher_in, running
-from warlog.client.finding import offers_at
-from warlog.client.home import Home, Ticket
-from warlog.client.sitting import Venue, attend, join
+from warlog.client.data.folder import Home, Ticket
+from warlog.client.joining.finding import offers_at
+from warlog.client.joining.game import Venue, attend, join
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.lobby import plan_seats
@@ -17,8 +17,8 @@ from warlog.server.service import Service
 OPEN_TABLE = Plan(BOARD, Settings(bot_delay_ms=0), plan_seats(6, []), starts_when_full=False)
 
 
-async def offer_of(sitting, folder):
-    return (await offers_at(Venue(Home(folder), sitting.link.address), None, watching=True))[0]
+async def offer_of(joined, folder):
+    return (await offers_at(Venue(Home(folder), joined.link.address), None, watching=True))[0]
 
 
 def hosting(data, plan, password=""):
@@ -48,15 +48,15 @@ async def test_the_menu_starts_a_game_and_offers_it_again_after_leaving(data):
 
 async def test_the_lobby_invites_friends_only_once_the_host_is_on_a_network(data, monkeypatch):
     async with at_table(*hosting(data, OPEN_TABLE)) as ann:
-        await ann.sees("The server is on no network", str(ann.sitting.link.address))
+        await ann.sees("The server is on no network", str(ann.joined.link.address))
         monkeypatch.setattr(Service, "hosts", lambda _: ["192.0.2.7"])  # only shown; it listens on loopback
         await ann.sees("Friends run warlog join", "192.0.2.7")
 
 
 async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):
     async with at_table(*hosting(data, OPEN_TABLE)) as ann:
-        await ann.sees("LOBBY", str(ann.sitting.link.address), "Wait for 1 more player")
-        offer = await offer_of(ann.sitting, tmp_path / "bob")
+        await ann.sees("LOBBY", str(ann.joined.link.address), "Wait for 1 more player")
+        offer = await offer_of(ann.joined, tmp_path / "bob")
         async with join(offer.venue, offer.game, "Bob") as bob, join(offer.venue, offer.game, "Cy") as cy:
             await bob.link.submit(c.Say("evening all"))
             await ann.sees("Bob: evening all", "Cy", "not ready")
@@ -86,7 +86,7 @@ async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):
 async def test_a_guest_is_asked_for_the_password_and_a_name_and_marks_ready(data, tmp_path):
     async with hosting(data, OPEN_TABLE, "sesame")[1] as host:
         guest = launcher_in(tmp_path / "bob")
-        venue = Venue(guest.home, evolve(host.link.address, password=""))
+        venue = Venue(guest.home, replace(host.link.address, password=""))
         async with running(guest, lambda app: app.flows.join(venue, None, None, None, "")) as bob:
             await bob.sees("needs a password")
             await bob.press(*"oops", "enter")
@@ -119,7 +119,7 @@ async def test_a_seat_whose_host_is_gone_is_forgotten_only_on_request(data, tmp_
 
 async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):
     async with at_table(*hosting(data, scene(names=("Ann", "Bob", None)))) as ann:
-        offer = await offer_of(ann.sitting, tmp_path / "bob")
+        offer = await offer_of(ann.joined, tmp_path / "bob")
         async with join(offer.venue, offer.game, "Bob"):
             await ann.sees("PLACE")
         await ann.press("enter", "e", "e")

@@ -1,40 +1,41 @@
 from types import SimpleNamespace
 
 from tests.rules.tables import Table
-from warlog.client.tui import pacing
+from warlog.client.presentation import pacing
+from warlog.log.timeline import Timeline
 from warlog.rules.choices import Choices
 
 
 def reel_behind_by(moves, monkeypatch, **settings):
-    """A spectator's reel, and then so many moves all at once. Gives it with its clock."""
+    """A spectator's pacer, and then so many moves all at once. Gives it with its clock."""
     clock = SimpleNamespace(now=100.0)
     monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: clock.now))
     table = Table(**settings).start()
     link = SimpleNamespace(
-        seat=None, session=SimpleNamespace(records=[s.shown_to(None) for s in table.records])
+        seat=None, session=SimpleNamespace(timeline=Timeline(s.redacted_for(None) for s in table.records))
     )
-    reel = pacing.Reel(link, None)
+    pacer = pacing.Pacer(link, None)
     for _ in range(moves):
         seat = table.state.position.turn
         table.do(seat, Choices(table.state, seat).passive())
-        link.session.records.append(table.records[-1].shown_to(None))
+        link.session.timeline.append(table.records[-1].redacted_for(None))
     link.state = table.state
-    return reel, clock
+    return pacer, clock
 
 
 def test_a_burst_of_moves_is_shown_one_by_one(monkeypatch):
-    reel, clock = reel_behind_by(5, monkeypatch)
-    start, shown = reel.at, []
+    pacer, clock = reel_behind_by(5, monkeypatch)
+    start, shown = pacer.at, []
     for _ in range(4):
-        reel.advance()
-        shown.append(reel.at - start)
+        pacer.advance()
+        shown.append(pacer.at - start)
         clock.now += 0.15
     assert shown == [1, 1, 2, 2]
-    reel.skip()
-    assert reel.at - start == 5
+    pacer.skip()
+    assert pacer.at - start == 5
 
 
 def test_flat_out_means_no_waiting(monkeypatch):
-    reel, _ = reel_behind_by(5, monkeypatch, bot_delay_ms=0)
-    reel.advance()
-    assert reel.at == reel.last
+    pacer, _ = reel_behind_by(5, monkeypatch, bot_delay_ms=0)
+    pacer.advance()
+    assert pacer.at == pacer.last

@@ -1,23 +1,24 @@
 """What the panels say about particular moments."""
 
-from attrs import evolve
+from attrs import evolve as replace
 from rich.text import Text
 
 from tests.client.scenes import BOARD
 from tests.rules.tables import Table
+from warlog.client.presentation.feed import Feed
 from warlog.client.tui import prompts
-from warlog.client.tui.ink import wrapped
 from warlog.client.tui.palette import Look
 from warlog.client.tui.panels import feed, players
-from warlog.client.tui.sight import Sight
-from warlog.client.tui.story import History, Story
+from warlog.client.tui.styled import wrapped
+from warlog.client.tui.view import TerminalView
+from warlog.log.timeline import History
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.settings import Setup
 
 
 def sight_of(table, me):
-    return Sight(Look(), table.state, Story(History(sealed.record for sealed in table.records), me), me)
+    return TerminalView(Look(), table.state, Feed(History(sealed.record for sealed in table.records), me), me)
 
 
 def test_talk_from_the_lobby_does_not_stay_over_the_board():
@@ -40,9 +41,9 @@ def test_the_line_under_the_prompt_does_not_repeat_it():
 
 def test_a_cached_panel_follows_the_position():
     sight = sight_of(Table(people=3, board=BOARD, setup=Setup.AUTO).start(), 0)
-    assert players.table(sight, 34, titled=True) is players.table(evolve(sight), 34, titled=True)
-    richer = evolve(sight.state, position=evolve(sight.state.position, armies=(50,) * 42))
-    assert " 700 " in players.table(evolve(sight, state=richer), 34, titled=True)[1].plain
+    assert players.table(sight, 34, titled=True) is players.table(replace(sight), 34, titled=True)
+    richer = replace(sight.state, position=replace(sight.state.position, armies=(50,) * 42))
+    assert " 700 " in players.table(replace(sight, state=richer), 34, titled=True)[1].plain
 
 
 def test_text_that_is_cut_short_says_so():

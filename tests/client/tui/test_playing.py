@@ -21,7 +21,7 @@ def covers_lift_at_once(monkeypatch):
 
 
 def own_events(ann, kind):
-    records = ann.sitting.link.session.records
+    records = ann.joined.link.session.records
     return [
         event for record in records for event in record.events if isinstance(event, kind) and event.seat == 0
     ]
@@ -165,7 +165,7 @@ async def test_a_draft_and_a_capital_by_keys(data):
             await ann.sees(f" {title} ")
             turn = ann.state.turns
             await ann.press("enter")
-            await ann.until(lambda turn=turn: ann.app.screen.reel.state.turns > turn)
+            await ann.until(lambda turn=turn: ann.app.screen.pacer.state.turns > turn)
             ann.app.screen.redraw()
         await ann.until(lambda: ann.state.position.capitals_revealed)
         await ann.sees("♛")
@@ -313,4 +313,4 @@ async def test_victory_leads_to_the_report_the_replay_and_a_rematch(data):
         await ann.press("q")
         await ann.click_text("rematch")
         await ann.sees("SET UP")
-        assert ann.app.screen.reel.state.position.phase is Phase.DEPLOY
+        assert ann.app.screen.pacer.state.position.phase is Phase.DEPLOY

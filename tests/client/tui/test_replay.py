@@ -68,7 +68,7 @@ async def test_a_fork_starts_from_the_position_on_show(data):
         await viewer.sees("a person")
         await viewer.press("enter")
         await viewer.sees("armies to place")
-        fork = viewer.app.screen.reel.state
+        fork = viewer.app.screen.pacer.state
         assert (fork.parent.game, fork.parent.seq) == (shown.game, shown.seq)
         assert fork.position.armies == shown.position.armies
         assert fork.commitment != shown.commitment

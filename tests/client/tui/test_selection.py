@@ -6,12 +6,13 @@ import pytest
 
 from tests.client.scenes import BOARD
 from tests.rules.tables import Table
+from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.selection import Selection
 from warlog.client.tui.palette import Look
 from warlog.client.tui.panels.arrange import arrange
-from warlog.client.tui.selection import Selection
-from warlog.client.tui.sight import Sight
-from warlog.client.tui.story import History, Story
 from warlog.client.tui.turn_prompt import turn_prompt
+from warlog.client.tui.view import TerminalView
+from warlog.log.timeline import History
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
 from warlog.rules.redact import view
@@ -46,7 +47,7 @@ def test_mashing_plays_on_and_every_prompt_fits_80_columns(seed):
         if seat is None:
             break
         picked.follow(view(table.state, seat), seat)
-        sight = Sight(Look(), picked.state, Story(history, seat), seat)
+        sight = TerminalView(Look(), picked.state, Feed(history, seat), seat)
         prompt = turn_prompt(sight, picked, 79)
         assert len(prompt.title) + 3 + prompt.text.cell_len <= 80, prompt.text
         if step % 50 == 0:

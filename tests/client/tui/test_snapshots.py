@@ -10,7 +10,7 @@ import pytest
 
 from tests.client.scenes import BOARD, LAND, scene
 from tests.client.tui.driver import at_table, launcher_in, playing, running
-from warlog.client.home import Home
+from warlog.client.data.folder import Home
 from warlog.log.replay_file import read_replay
 from warlog.protocol.plan import Plan
 from warlog.rules.lobby import plan_seats

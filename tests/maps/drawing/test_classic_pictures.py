@@ -1,5 +1,5 @@
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.maps.drawing.truth import lies
 from warlog.maps import classic
@@ -18,7 +18,7 @@ def test_58_edges_and_25_lanes_make_the_83_borders(size):
     assert (picture.width, picture.height) == size
     assert lies(classic(), picture) == []
     assert len(picture.lanes) == 25
-    assert len(lies(classic(), evolve(picture, lanes=()))) == 2 * 25
+    assert len(lies(classic(), replace(picture, lanes=()))) == 2 * 25
 
 
 @pytest.mark.parametrize(
@@ -41,8 +41,8 @@ def test_arrow_keys_lead_everywhere(size):
 
 @pytest.mark.parametrize("change", [{"name": "Atlantis"}, {"neighbours": (1, 3, 41)}, {"continent": 1}])
 def test_an_edited_board_that_claims_the_classic_drawing_is_grown_instead(change):
-    territories = with_item(classic().territories, 0, evolve(classic().territories[0], **change))
-    assert fixed_picture(evolve(classic(), territories=territories), 80, 20) is None
+    territories = with_item(classic().territories, 0, replace(classic().territories[0], **change))
+    assert fixed_picture(replace(classic(), territories=territories), 80, 20) is None
 
 
 def test_the_checker_catches_each_kind_of_lie():
@@ -50,14 +50,14 @@ def test_the_checker_catches_each_kind_of_lie():
     alaska, peru = CODES["ALA"], CODES["PER"]
     smudged = with_item(picture.pixels, 1, with_item(picture.pixels[1], 7, peru))
     first = picture.lanes[1]
-    wrong_way = with_item(picture.lanes, 1, evolve(first, one_way=True))
+    wrong_way = with_item(picture.lanes, 1, replace(first, one_way=True))
     portals = (Portal(alaska, peru, (3, 3), "↔1"), Portal(peru, alaska, (17, 15), "↔1"))
 
     def verdict(**changes):
-        return " ".join(lies(classic(), evolve(picture, **changes)))
+        return " ".join(lies(classic(), replace(picture, **changes)))
 
     assert f"{peru} touches {alaska}" in verdict(pixels=smudged)
     assert f"border {first.end}-{first.start} is not shown" in verdict(lanes=wrong_way)
     assert "lands elsewhere" in verdict(lanes=(*picture.lanes, Lane(alaska, peru, first.cells)))
     assert f"border {alaska}-{peru} is invented" in verdict(portals=portals)
-    assert "does not fit" in verdict(labels=with_item(picture.labels, 0, evolve(picture.labels[0], row=0)))
+    assert "does not fit" in verdict(labels=with_item(picture.labels, 0, replace(picture.labels[0], row=0)))

@@ -7,8 +7,8 @@ from contextlib import suppress
 from attrs import frozen
 
 from warlog.client.net.address import Address
-from warlog.client.net.errands import list_games
 from warlog.client.net.link import CONNECT_SECONDS, Link, Unreachable
+from warlog.client.net.requests import list_games
 from warlog.protocol.limits import SERVICE_TYPE
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal, WarlogError

@@ -20,7 +20,7 @@ from warlog.rules.state import Stage, State
 
 CONNECT_SECONDS = 4.0
 LONGEST_BACKOFF = 1.0
-ERRAND_PATIENCE = 15.0
+REQUEST_PATIENCE = 15.0
 
 R = TypeVar("R", bound=m.Reply)
 
@@ -143,7 +143,7 @@ class Link:
             except (Refusal, Interrupted, OSError, WebSocketException) as error:
                 if self.session.is_current:
                     failures = 0
-                    patience = float("inf") if self.session.credentials else ERRAND_PATIENCE
+                    patience = float("inf") if self.session.credentials else REQUEST_PATIENCE
                     self._give_up_at = time.monotonic() + patience
                 self.session.closed()
                 self._retry_or_give_up(error)

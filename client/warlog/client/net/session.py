@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from itertools import count
 
-from attrs import define, evolve, field, frozen
+from attrs import define, evolve as replace, field, frozen
 
 from warlog.log.codec import DecodeError, pack
-from warlog.log.record import Shown
+from warlog.log.record import RedactedRecord
+from warlog.log.timeline import Timeline
 from warlog.protocol import messages as m
 from warlog.protocol.limits import MAX_CONNECTIONS, MAX_RECORDS, PROTOCOL_VERSION, SILENCE_SECONDS
 from warlog.protocol.summary import is_game_id
 from warlog.protocol.wire import VERSION, decode_server_message
 from warlog.rules.errors import Refusal
-from warlog.rules.fold import apply_untrusted
+from warlog.rules.events import GameCreated
 from warlog.rules.state import State
 
-Answer = Callable[[m.Reply], None]
+OnReply = Callable[[m.Reply], None]
 
 # Refusals that say nothing about the request: the same one may work a moment later.
 PASSING = ("storage_failed", "too_fast", "too_many_waiting")
@@ -38,7 +39,7 @@ class Credentials:
 @define
 class _Pending:
     request: m.Request
-    answer: Answer
+    answer: OnReply
     committed: m.Committed | None = None
 
 
@@ -46,8 +47,7 @@ class Session:
     def __init__(self, id_prefix: str, password: str = "", credentials: Credentials | None = None) -> None:
         """`id_prefix` must differ between runs of a client, or new commands would pass for repeats."""
         self.credentials = credentials
-        self.records: list[Shown] = []
-        self.state: State | None = None
+        self.timeline = Timeline[RedactedRecord]()
         self.player: int | None = None
         self.status: m.Status | None = None  # None until this connection has caught up
         self.status_at = 0.0
@@ -58,6 +58,14 @@ class Session:
         self._outgoing: list[bytes] = []
         self._welcomed = self._open_for_requests = False
         self._heard_at = self._waiting_since = 0.0
+
+    @property
+    def records(self) -> list[RedactedRecord]:
+        return self.timeline.records
+
+    @property
+    def state(self) -> State | None:
+        return self.timeline.state
 
     @property
     def is_current(self) -> bool:
@@ -77,7 +85,7 @@ class Session:
         self.status = None
         self._outgoing = []
 
-    def ask(self, build: Callable[[str], m.Request], answer: Answer, now: float) -> None:
+    def ask(self, build: Callable[[str], m.Request], answer: OnReply, now: float) -> None:
         """The request is repeated on every new connection until it is answered.
 
         A `Committed` is held back until its record is folded in, so `state` already shows its effect.
@@ -160,7 +168,7 @@ class Session:
             pack(waiting.request) for waiting in self._pending.values() if not waiting.committed
         ]
 
-    def _fold(self, records: tuple[Shown, ...]) -> None:
+    def _fold(self, records: tuple[RedactedRecord, ...]) -> None:
         for shown in records:
             if shown.seq > len(self.records):
                 raise Interrupted("Some records went missing.")
@@ -171,24 +179,23 @@ class Session:
                     )
                 continue
             try:
-                state = apply_untrusted(self.state, shown.events)
-                if not self.credentials or state.game != self.credentials.game:
+                created = [event.game for event in shown.events if isinstance(event, GameCreated)]
+                if not self.credentials or any(game != self.credentials.game for game in created):
                     raise ValueError("it belongs to another game")
                 if shown.seq >= MAX_RECORDS:
                     raise ValueError(f"a game has at most {MAX_RECORDS:,} records")
+                self.timeline.append(shown)
             except ValueError as error:
                 raise Refusal(
                     "bad_server", f"The server's record {shown.seq} is impossible: {error}."
                 ) from error
-            self.state = state
-            self.records.append(shown)
 
     def _note(self, status: m.Status, now: float) -> None:
         if self.state is None or status.seq > self.state.seq:
             raise Interrupted("Some records went missing.")
         longest_ms = (self.state.settings.turn_seconds or 0) * 1000
         self.status_at = now
-        self.status = evolve(
+        self.status = replace(
             status,
             connected=tuple(seat for seat in range(len(self.state.seats)) if seat in status.connected),
             spectators=min(status.spectators, MAX_CONNECTIONS),

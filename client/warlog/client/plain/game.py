@@ -3,29 +3,29 @@
 import asyncio
 from contextlib import nullcontext, suppress
 
-from warlog.client import typed
-from warlog.client.advice import advice
-from warlog.client.campaign import launch
-from warlog.client.narrate import seat_kept_text
+from warlog.client.joining.game import JoinedGame, exit_status, verdict_text
 from warlog.client.net.link import Link
-from warlog.client.plain import describe, lobby
+from warlog.client.plain import lobby
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import Teller, say
-from warlog.client.sitting import Sitting, exit_status, verdict_text
+from warlog.client.presentation import describe, typed
+from warlog.client.presentation.campaign import launch
+from warlog.client.presentation.hints import advice
+from warlog.client.presentation.narration import seat_kept_text
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, WarlogError
-from warlog.rules.sidelines import awaited_voters
 from warlog.rules.state import Stage
+from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import clean
 
 GRACE_SECONDS = 1.0
 
 
-async def play(sitting: Sitting, keyboard: Keyboard | None = None) -> int:
+async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
     """Returns the exit status: 1 if the finished game failed its audit."""
     keyboard = keyboard or Keyboard()
-    teller = Teller(sitting, keyboard)
+    teller = Teller(joined, keyboard)
     tasks = [asyncio.create_task(teller.report()), asyncio.create_task(_Player(teller).obey())]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -35,16 +35,16 @@ async def play(sitting: Sitting, keyboard: Keyboard | None = None) -> int:
     for task in done:
         task.result()
     teller.catch_up()
-    if not sitting.link.is_over:
-        if sitting.link.seat is not None:
-            say(seat_kept_text(sitting.game))
+    if not joined.link.is_over:
+        if joined.link.seat is not None:
+            say(seat_kept_text(joined.game))
         return 0
-    verdict = await sitting.verdict
+    verdict = await joined.verdict
     say(verdict_text(verdict))
-    if keyboard.is_person and sitting.link.seat is not None and tasks[0] in done:
+    if keyboard.is_person and joined.link.seat is not None and tasks[0] in done:
         say("Type rematch to play again, or press Enter to leave.")
         if typed.command_name(await keyboard.line() or "") == "rematch":
-            async with await sitting.rematch() as again:
+            async with await joined.rematch() as again:
                 return await play(again, keyboard)
     return exit_status(verdict)
 
@@ -54,12 +54,12 @@ class _Player:
 
     def __init__(self, teller: Teller) -> None:
         self.teller, self.keyboard = teller, teller.keyboard
-        self.sitting, self.link = teller.sitting, teller.link
+        self.joined, self.link = teller.joined, teller.link
         self.confirming: str | None = None
 
     async def obey(self) -> None:
         """Returns when the player leaves."""
-        await self.sitting.mark_host_ready()
+        await self.joined.mark_host_ready()
         while (line := await self.keyboard.line()) is not None:
             if self.teller.covered and typed.command_name(line) != "quit":
                 await self.teller.uncover()
@@ -82,8 +82,8 @@ class _Player:
             await self.teller.prompt()
         # With no more input, a player leaves; but a host keeps serving, and an onlooker keeps watching.
         state = self.link.state
-        playing = any(link.seat is not None and state.is_active(link.seat) for link in self.sitting.links)
-        if not self.keyboard.is_person and (self.sitting.others_depend_on_us or not playing):
+        playing = any(link.seat is not None and state.is_active(link.seat) for link in self.joined.links)
+        if not self.keyboard.is_person and (self.joined.others_depend_on_us or not playing):
             await asyncio.Future()
 
     async def wait_for_moment(self, line: str) -> None:
@@ -122,7 +122,7 @@ class _Player:
         link = self.teller.acting()
         if await self.run_in_lobby(link, line):
             return True
-        wanted = typed.parse(line, link.state, link.seat, self.sitting.name)
+        wanted = typed.parse(line, link.state, link.seat, self.joined.name)
         if not self.confirmed(line, wanted):
             return True
         match wanted:
@@ -173,7 +173,7 @@ class _Player:
     def confirmed(self, line: str, wanted: typed.Typed) -> bool:
         """A person types the drastic commands twice."""
         warning = None
-        if wanted is typed.Request.QUIT and self.sitting.others_depend_on_us:
+        if wanted is typed.Request.QUIT and self.joined.others_depend_on_us:
             warning = "You are the host: the game stops for everyone until you resume it."
         elif isinstance(wanted, c.Resign | c.Abandon):
             warning = "That cannot be taken back."

@@ -1,17 +1,12 @@
 """The typed commands and the news that stand in for the lobby screen."""
 
-import re
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
-from typing import Any
 
-from attrs import evolve
+from attrs import evolve as replace
 
-from warlog.client.narrate import options_text
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.errors import InputError
-from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode, Settings, Setup
+from warlog.rules.settings import FLAGS, OPTIONS, Settings, options_text
 from warlog.rules.state import State
 from warlog.rules.text import listing
 
@@ -21,23 +16,7 @@ USAGE = {
     "set OPTION VALUE": "host: change an option or the map in the lobby",
 }
 COLOURS = ["orange", "blue", "yellow", "green", "purple", "grey"]
-
-# Options go by the names of their flags.
-_NAMED: dict[str, type[StrEnum]] = {
-    "mode": Mode,
-    "setup": Setup,
-    "cards": CardMode,
-    "fortify": FortifyMode,
-    "combat": CombatMode,
-}
-_TAKES = {
-    "map": "a bundled map or a file",
-    **{option: listing(list(kind), "or") for option, kind in _NAMED.items()},
-    "max-rounds": "a number or off",
-    "turn-seconds": "a number or off",
-    "bot-delay": "seconds",
-    "hints": "on or off",
-}
+_MAP_TAKES = "a bundled map or a file"
 
 
 def choose_colour(name: str) -> c.ChooseColour:
@@ -48,40 +27,29 @@ def choose_colour(name: str) -> c.ChooseColour:
 
 def configure(text: str, settings: Settings) -> tuple[c.Configure, Sequence[str]]:
     """With the warnings of a map file. Whether a number is within its limits is for the rules to say."""
-    option, _, value = text.partition(" ")
-    if (option := option.lower().lstrip("-").replace("_", "-")) not in _TAKES:
-        raise InputError(f"Type it as: set OPTION VALUE. An option is {listing(list(_TAKES), 'or')}.")
-    if option == "map" and value:
+    flag, _, value = text.partition(" ")
+    if (flag := flag.lower().lstrip("-").replace("_", "-")) == "map":
         from warlog.maps import load_map
 
+        if not value:
+            raise InputError(f"map takes {_MAP_TAKES}.")
         loaded = load_map(value.strip("'\""))
         return c.Configure(settings, loaded.board), loaded.warnings
-    return c.Configure(evolve(settings, **_change(option, value.lower()))), ()
-
-
-def _change(option: str, value: str) -> dict[str, Any]:
-    if option in _NAMED and value in list(_NAMED[option]):
-        return {option: _NAMED[option](value)}
-    if option in ("max-rounds", "turn-seconds") and re.fullmatch(r"off|[0-9]{1,9}", value):
-        return {option.replace("-", "_"): None if value == "off" else int(value)}
-    if option == "bot-delay" and re.fullmatch(r"(?:[0-9]{0,9}\.)?[0-9]{1,9}", value):
-        return {"bot_delay_ms": round(float(value) * 1000)}
-    if option == "hints" and value in ("on", "off"):
-        return {"hints": value == "on"}
-    raise InputError(f"{option} takes {_TAKES[option]}.")
+    if flag not in FLAGS:
+        raise InputError(f"Type it as: set OPTION VALUE. An option is {listing(['map', *FLAGS], 'or')}.")
+    option = OPTIONS[FLAGS[flag]]
+    try:
+        return c.Configure(replace(settings, **{FLAGS[flag]: option.parse(value.lower())})), ()
+    except KeyError:
+        raise InputError(f"{flag} takes {option.takes()}.") from None
 
 
 def options_listed(state: State) -> str:
-    settings = state.settings
-    now = {
-        "map": state.board.name,
-        **{option: getattr(settings, option) for option in _NAMED},
-        "max-rounds": settings.max_rounds or "off",
-        "turn-seconds": settings.turn_seconds or "off",
-        "bot-delay": f"{settings.bot_delay_ms / 1000:g}",
-        "hints": "on" if settings.hints else "off",
-    }
-    return "\n".join(f"{option} is {now[option]}; it takes {takes}." for option, takes in _TAKES.items())
+    lines = [f"map is {state.board.name}; it takes {_MAP_TAKES}."]
+    for flag, name in FLAGS.items():
+        option = OPTIONS[name]
+        lines.append(f"{flag} is {option.typed(getattr(state.settings, name))}; it takes {option.takes()}.")
+    return "\n".join(lines)
 
 
 def table_text(state: State) -> str:

@@ -1,10 +1,10 @@
 """Steps through a finished game in plain text."""
 
-from warlog.client.narrate import narrate
-from warlog.client.plain import describe
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import say
-from warlog.log.record import Record, Shown
+from warlog.client.presentation import describe
+from warlog.client.presentation.narration import narrate
+from warlog.log.record import Record, RedactedRecord
 from warlog.log.timeline import Timeline, Unit
 from warlog.report.moments import key_moments
 from warlog.rules.fold import apply
@@ -15,7 +15,7 @@ HELP = (
 )
 
 
-async def replay(timeline: Timeline[Record | Shown], at: int, *, sought: bool) -> None:
+async def replay(timeline: Timeline[Record | RedactedRecord], at: int, *, sought: bool) -> None:
     """With no input at all it tells the whole game, or only the position that was `sought`."""
     keyboard, last = Keyboard(), len(timeline) - 1
     _show(timeline, at)
@@ -29,7 +29,7 @@ async def replay(timeline: Timeline[Record | Shown], at: int, *, sought: bool) -
         line = await keyboard.line()
 
 
-def _obey(timeline: Timeline[Record | Shown], at: int, words: list[str]) -> int:
+def _obey(timeline: Timeline[Record | RedactedRecord], at: int, words: list[str]) -> int:
     state, last = timeline.state_at(at), len(timeline) - 1
     units: dict[str, Unit] = {"next": "move", "n": "move", "move": "move", "turn": "turn", "round": "round"}
     match words or ["next"]:
@@ -60,7 +60,7 @@ def _obey(timeline: Timeline[Record | Shown], at: int, words: list[str]) -> int:
     return at
 
 
-def _show(timeline: Timeline[Record | Shown], seq: int) -> int:
+def _show(timeline: Timeline[Record | RedactedRecord], seq: int) -> int:
     state = timeline.state_at(seq)
     say(f"Record {seq} of {len(timeline) - 1}, round {state.position.round}.")
     say(describe.board_text(state, None))
@@ -69,7 +69,7 @@ def _show(timeline: Timeline[Record | Shown], seq: int) -> int:
     return seq
 
 
-def _tell(timeline: Timeline[Record | Shown], start: int, end: int) -> int:
+def _tell(timeline: Timeline[Record | RedactedRecord], start: int, end: int) -> int:
     state = timeline.state_at(start)
     for record in timeline.records[start + 1 : end + 1]:
         before, state = state, apply(state, record.events)

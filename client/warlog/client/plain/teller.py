@@ -1,14 +1,15 @@
 """The output side of a game in plain text: what happened, and what the player can do next."""
 
-from warlog.client.narrate import Kind, narrate
+from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
-from warlog.client.plain import describe, lobby
+from warlog.client.plain import lobby
 from warlog.client.plain.keyboard import Keyboard
-from warlog.client.sitting import Sitting
+from warlog.client.presentation import describe
+from warlog.client.presentation.narration import Kind, narrate
 from warlog.rules.fold import apply
-from warlog.rules.sidelines import awaited_voters
 from warlog.rules.state import Phase, Stage, State
+from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import count
 
 RECENT_RECORDS = 12
@@ -20,8 +21,8 @@ def say(text: str) -> None:
 
 
 class Teller:
-    def __init__(self, sitting: Sitting, keyboard: Keyboard) -> None:
-        self.sitting, self.keyboard, self.link = sitting, keyboard, sitting.link
+    def __init__(self, joined: JoinedGame, keyboard: Keyboard) -> None:
+        self.joined, self.keyboard, self.link = joined, keyboard, joined.link
         self.told: State | None = None
         self.skip_to = len(self.link.session.records) - RECENT_RECORDS if self.link.seat is not None else 0
         self.prompted: object = None
@@ -35,16 +36,16 @@ class Teller:
     @property
     def me(self) -> int | None:
         """Nobody is "You" at a shared keyboard."""
-        return self.link.seat if len(self.sitting.links) == 1 else None
+        return self.link.seat if len(self.joined.links) == 1 else None
 
     def acting(self) -> Link:
         state = self.link.state
-        waited_for = (self.sitting.link_of(seat) for seat in (*awaited_voters(state), state.to_move()))
+        waited_for = (self.joined.link_of(seat) for seat in (*awaited_voters(state), state.to_move()))
         return next(filter(None, waited_for), self.link)
 
     async def report(self) -> None:
-        say(f'Game {self.sitting.game}. Type "help" for the commands.')
-        if addresses := self.sitting.addresses:
+        say(f'Game {self.joined.game}. Type "help" for the commands.')
+        if addresses := self.joined.addresses:
             say(f"Others join with: {' or '.join(f'warlog join {address}' for address in addresses)}")
         if warning := isolation(addresses):
             say(warning)

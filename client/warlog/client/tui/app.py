@@ -15,8 +15,8 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-from warlog.client.launcher import Launcher
-from warlog.client.tui import ink, palette
+from warlog.client.joining.launcher import Launcher
+from warlog.client.tui import palette, styled
 from warlog.client.tui.board.pens import glyphs
 from warlog.client.tui.flows import Flows
 from warlog.client.tui.palette import Look, detect_look
@@ -30,10 +30,10 @@ _THEME = Theme(
     "warlog",
     primary=palette.LANE,
     accent=palette.KEY,
-    foreground=ink.TEXT,
+    foreground=styled.TEXT,
     background=palette.PANEL,
     surface=palette.PANEL,
-    panel=ink.RAISED,
+    panel=styled.RAISED,
 )
 _ASCII = str.maketrans("←↑↓→✓×‹›•●━▶☀☾†▃▅▆▇█", "<^v>+x<>*O=>*C+.::##")
 

@@ -6,9 +6,9 @@ It is no widget and takes no focus: keys reach it in the order typed, however fa
 from rich.cells import cell_len
 from rich.text import Text
 
-from warlog.client.tui.ink import chip, dim, strong
 from warlog.client.tui.palette import KEY
-from warlog.rules.sidelines import MAX_CHAT
+from warlog.client.tui.styled import chip, dim, strong
+from warlog.rules.table_commands import MAX_CHAT
 from warlog.rules.text import is_clean
 
 

@@ -4,9 +4,9 @@ from enum import StrEnum
 from functools import cache
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve as replace
 
-from warlog.client.tui.form import Field
+from warlog.client.tui.widgets.form import Field
 from warlog.maps import bundled_names, load_map
 from warlog.rules.board import Board
 from warlog.rules.settings import BotLevel, CardMode, CombatMode, FortifyMode, Mode, Settings, Setup
@@ -134,4 +134,4 @@ def values_of(settings: Settings) -> dict[str, Any]:
 
 
 def with_values(settings: Settings, values: dict[str, Any]) -> Settings:
-    return evolve(settings, **{name: values[name] for name in values_of(settings) if name in values})
+    return replace(settings, **{name: values[name] for name in values_of(settings) if name in values})

@@ -5,20 +5,19 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from attrs import evolve
+from attrs import evolve as replace
 from rich.console import RenderableType
 from textual.screen import Screen
 
-from warlog.client.finding import GameMissing, Offer, offers_at, venue_of
-from warlog.client.forking import fork_plan
-from warlog.client.launcher import Launcher, Seated, Unfinished
-from warlog.client.narrate import seat_kept_text, summary_date, summary_status
+from warlog.client.joining.finding import GameMissing, Offer, offers_at, venue_of
+from warlog.client.joining.forking import fork_plan
+from warlog.client.joining.game import JoinedGame, Venue, Verdict, attend, join, join_by_code
+from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.net.address import parse_address
 from warlog.client.net.discovery import Found
 from warlog.client.net.link import Link
-from warlog.client.sitting import Sitting, Venue, Verdict, attend, join, join_by_code
+from warlog.client.presentation.narration import seat_kept_text, summary_date, summary_status
 from warlog.client.tui import fields
-from warlog.client.tui.form import Field, Form
 from warlog.client.tui.screens.dialogs import Ask, Choice, Choose, Dialog, Fill, Notice, Reader
 from warlog.client.tui.screens.find import FindDialog
 from warlog.client.tui.screens.lobby import LobbyScreen
@@ -26,10 +25,10 @@ from warlog.client.tui.screens.menu import MainMenu
 from warlog.client.tui.screens.play import PlayScreen
 from warlog.client.tui.screens.replay import ReplayScreen
 from warlog.client.tui.screens.spectator import SpectatorScreen
-from warlog.client.tui.story import History
+from warlog.client.tui.widgets.form import Field, Form
 from warlog.log.chain import Log
 from warlog.log.fork import state_in_play
-from warlog.log.timeline import playable_prefix
+from warlog.log.timeline import History, playable
 from warlog.maps import classic, load_map
 from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
@@ -84,36 +83,34 @@ class Flows:
 
     # At a table
 
-    async def sit(self, sitting: Sitting) -> None:
-        link = sitting.link
+    async def sit(self, joined: JoinedGame) -> None:
+        link = joined.link
         self._app.clear_notifications()
-        result = await self._show(LobbyScreen(sitting)) if link.state.stage is Stage.LOBBY else None
-        if result == "quit" and not sitting.venue.own_server:
-            await sitting.give_up_seat()
+        result = await self._show(LobbyScreen(joined)) if link.state.stage is Stage.LOBBY else None
+        if result == "quit" and not joined.venue.own_server:
+            await joined.give_up_seat()
         if result is None and not link.state.turns:
             raise WarlogError("The host called the game off.")
         if result is None:
-            await asyncio.gather(*map(_started, sitting.links))
-            result = await self._show(SpectatorScreen(sitting) if link.seat is None else PlayScreen(sitting))
-            self._part(sitting)
+            await asyncio.gather(*map(_started, joined.links))
+            result = await self._show(SpectatorScreen(joined) if link.seat is None else PlayScreen(joined))
+            self._part(joined)
         if isinstance(result, WarlogError):
             raise result
         if result == "rematch":
-            await self._sit_at(await sitting.rematch())
+            await self._sit_at(await joined.rematch())
 
-    def _part(self, sitting: Sitting) -> None:
-        verdict = sitting.verdict.result() if sitting.verdict.done() else None
+    def _part(self, joined: JoinedGame) -> None:
+        verdict = joined.verdict.result() if joined.verdict.done() else None
         if isinstance(verdict, Verdict):
-            self._app.parting = (
-                f"{verdict.audit.verdict} `warlog replay {sitting.game}` shows the game again."
-            )
+            self._app.parting = f"{verdict.audit.verdict} `warlog replay {joined.game}` shows the game again."
             self._app.status = int(not verdict.audit.ok)
-        elif sitting.link.seat is not None and not sitting.link.is_over:
-            self._app.parting = seat_kept_text(sitting.game)
+        elif joined.link.seat is not None and not joined.link.is_over:
+            self._app.parting = seat_kept_text(joined.game)
 
     async def _sit_at(self, seated: Seated) -> None:
-        async with seated as sitting:
-            await self.sit(sitting)
+        async with seated as joined:
+            await self.sit(joined)
 
     # Starting a game
 
@@ -284,7 +281,7 @@ class Flows:
                     raise
                 if not (password := await self._show(Ask("Password", refusal.message, secret=True))):
                     return None
-                venue = evolve(venue, address=evolve(venue.address, password=clean(password)))
+                venue = replace(venue, address=replace(venue.address, password=clean(password)))
         choices = [Choice(offer, str(offer)) for offer in offers]
         return await self._show(Choose("Which game?", choices, wide=True)) if offers[1:] else offers[0]
 
@@ -303,8 +300,7 @@ class Flows:
             await self.replay_log(await asyncio.to_thread(self._launcher.open_game, game))
 
     async def replay_log(self, log: Log) -> None:
-        good = await asyncio.to_thread(playable_prefix, log)
-        history = await asyncio.to_thread(History, (sealed.record for sealed in good.records))
+        good, history = await asyncio.to_thread(playable, log)
         warning = (
             f"Record {good.fault.seq} is bad, so the replay stops there: {good.fault.reason}."
             if good.fault
@@ -319,7 +315,7 @@ class Flows:
 
     async def report(self, history: History) -> None:
         def build() -> Callable[[int], RenderableType]:
-            from warlog.client.figures.report import render_report
+            from warlog.client.tui.figures.report import render_report
             from warlog.report import build_report
 
             return partial(render_report, build_report(list(history.records)), look=self._app.look)

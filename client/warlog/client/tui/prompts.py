@@ -3,11 +3,11 @@
 from attrs import frozen
 from rich.text import Text
 
-from warlog.client.tui.ink import BAD, Key, chip, dim, fit, key, strong
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed
-from warlog.client.tui.sight import Sight
-from warlog.rules.sidelines import awaited_voters
+from warlog.client.tui.styled import BAD, Key, chip, dim, fit, key, strong
+from warlog.client.tui.view import TerminalView
+from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import listing
 
 TABLE_KEYS: tuple[Key, ...] = (
@@ -30,7 +30,7 @@ class Prompt:
         return fit(Text.assemble(chip(f" {self.title} ", self.colour), " ", self.text), width)
 
 
-def waiting(sight: Sight, *, behind: bool, hosting: bool) -> Prompt:
+def waiting(sight: TerminalView, *, behind: bool, hosting: bool) -> Prompt:
     state, mover = sight.state, sight.state.position.turn
     if sight.is_away(mover) and not state.seats[mover].bot:
         remedy = Text.assemble(" ", key("o"), " lets a bot play for them.") if hosting else Text()
@@ -44,12 +44,12 @@ def waiting(sight: Sight, *, behind: bool, hosting: bool) -> Prompt:
     return Prompt(title, text, keys, sight.colour(mover))
 
 
-def campaigning(sight: Sight) -> Prompt:
+def campaigning(sight: TerminalView) -> Prompt:
     text = Text.assemble(feed.latest_move(sight), dim("  Any key stops it."))
     return Prompt("CAMPAIGN", text, colour=sight.colour(sight.state.position.turn))
 
 
-def rewinding(sight: Sight, seat: int, voter: int | None) -> Prompt:
+def rewinding(sight: TerminalView, seat: int, voter: int | None) -> Prompt:
     """`voter` is someone at this keyboard who has yet to answer."""
     state, mover = sight.state, sight.state.position.turn
     if voter is None:

@@ -3,11 +3,11 @@
 from attrs import frozen
 from rich.text import Text
 
-from warlog.client.advice import hints_allowed
-from warlog.client.tui.ink import RULE, Key, button, first_fitting, key, strong
+from warlog.client.presentation.hints import hints_allowed
+from warlog.client.presentation.selection import Selection
 from warlog.client.tui.prompts import TABLE_KEYS, Prompt
-from warlog.client.tui.selection import Selection
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.styled import RULE, Key, button, first_fitting, key, strong
+from warlog.client.tui.view import TerminalView
 from warlog.rules.cards import set_value
 from warlog.rules.settings import FortifyMode, Mode
 from warlog.rules.state import Phase
@@ -18,7 +18,7 @@ _MOVE: Key = ("←↑↓→", "move")
 _LONGEST_TITLE = 10
 
 
-def turn_prompt(sight: Sight, picked: Selection, width: int) -> Prompt:
+def turn_prompt(sight: TerminalView, picked: Selection, width: int) -> Prompt:
     state, choices = sight.state, picked.choices
     # At a shared keyboard nobody is "you".
     whose = Text.assemble(sight.player(picked.seat, 9), ": ") if sight.me is None else Text()
@@ -51,7 +51,7 @@ def _slider(allowed: range, amount: int, colour: str, width: int) -> Text:
 
 @frozen
 class _Prompter:
-    sight: Sight
+    sight: TerminalView
     picked: Selection
     width: int
 

@@ -3,7 +3,7 @@
 from heapq import nlargest
 from math import prod
 
-from attrs import evolve, frozen
+from attrs import evolve as replace, frozen
 
 from warlog.bots import opening
 from warlog.bots.api import Bot, View
@@ -70,13 +70,13 @@ class HardBot(Bot):
             field = Field(judge.ground, view.seat, view.owners, view.armies, choices.to_place, own)
             plan = _planner(view, judge, field).best()
             if choices.sets:
-                richer = evolve(field, reserve=field.reserve + view.set_value(choices.sets[0]))
+                richer = replace(field, reserve=field.reserve + view.set_value(choices.sets[0]))
                 traded = Planner(richer, judge, len(view.hand) - 3, view.conquered).best()
                 if traded.value > plan.value:
                     self._plan = traded
                     return Hint(c.Trade(choices.sets[0]), reasons.for_trade(view, traded))
         (territory, armies), *rest = plan.extra.items()
-        self._plan = evolve(plan, extra=dict(rest))
+        self._plan = replace(plan, extra=dict(rest))
         return Hint(c.Place(territory, armies), reasons.for_armies(view, plan, territory))
 
     def _move_in(self, view: View, judge: Judge) -> Hint:
@@ -94,7 +94,7 @@ class HardBot(Bot):
             plan = followed if followed and followed.chance > plan.chance - SETBACK else None
         if plan is None or not plan.steps:
             plan = planner.best()
-        self._plan = evolve(plan, extra={})
+        self._plan = replace(plan, extra={})
         move = judge.aim.keep_garrisons(view, allowed[0] + plan.extra.get(target, 0))
         return Hint(move, reasons.for_armies(view, plan, target if 2 * move.armies > allowed[-1] else source))
 
@@ -105,14 +105,14 @@ class HardBot(Bot):
         steps = [step for step in self._plan.steps if field.owners[step[1]] != field.seat]
         if any(field.owners[raid.root] != field.seat for raid in raids_of(steps)):
             return None
-        return evolve(self._plan, steps=steps) if steps or not self._plan.steps else None
+        return replace(self._plan, steps=steps) if steps or not self._plan.steps else None
 
     def _still_good(self, field: Field) -> Plan | None:
         if (plan := self._remainder(field)) is None:
             return None
         chances = [raid_odds(field, raid, field.armies[raid.root]).chance for raid in raids_of(plan.steps)]
         holds_up = prod(chances) >= max(LONG_SHOT, plan.chance - SETBACK)
-        return evolve(plan, chances=chances) if holds_up else None
+        return replace(plan, chances=chances) if holds_up else None
 
 
 def _planner(view: View, judge: Judge, field: Field) -> Planner:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-from attrs import evolve
+from attrs import evolve as replace
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
@@ -111,7 +111,7 @@ def place_portals(ground: Ground, wanted: list[Portal], taken: set[int]) -> list
         taken.update(range(spot.start - 1, spot.stop + 1))
         if spot.start in offshore:
             ground.reserved.update(dict.fromkeys(spot, ()))
-        placed.append(evolve(portal, cell=ground.cell(spot.start)))
+        placed.append(replace(portal, cell=ground.cell(spot.start)))
     return placed
 
 

@@ -13,7 +13,7 @@ from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look
-from warlog.client.tui.rows import Rows
+from warlog.client.tui.widgets.rows import Rows
 from warlog.maps.drawing import draw, fixed_picture
 from warlog.maps.drawing.picture import Label, Picture
 from warlog.rules.board import Board

@@ -1,1 +1,1 @@
-"""The strips and panels round the board. Each is a function from a `Sight` to lines of text."""
+"""The strips and panels round the board. Each is a function from a `TerminalView` to lines of text."""

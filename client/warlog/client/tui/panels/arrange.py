@@ -5,10 +5,10 @@ from collections.abc import Callable
 from attrs import frozen
 from rich.text import Text
 
-from warlog.client.narrate import has_day_and_night
-from warlog.client.tui.ink import fit, joined, side_by_side, spread, wrapped
+from warlog.client.presentation.narration import has_day_and_night
 from warlog.client.tui.panels import cards, dice, feed, goals, header, players
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.styled import fit, joined, side_by_side, spread, wrapped
+from warlog.client.tui.view import TerminalView
 
 # Rows of the board, and the least window that has room for them.
 _BOARDS = ((40, 180, 48), (28, 120, 36), (20, 0, 0))
@@ -42,7 +42,7 @@ def dock_rows(width: int, height: int) -> int:
 
 
 def arrange(
-    sight: Sight, feature: Feature | None, size: tuple[int, int], sea: tuple[int, int]
+    sight: TerminalView, feature: Feature | None, size: tuple[int, int], sea: tuple[int, int]
 ) -> Arrangement:
     rows, width = dock_rows(*size), size[0] - 2
     players_docked = width >= 160 and rows > len(sight.state.seats)
@@ -61,14 +61,14 @@ def arrange(
     return Arrangement([top(sight, width)], inset, [*dock, *[Text()] * rows][:rows])
 
 
-def _hand_and_news(sight: Sight, width: int, height: int) -> list[Text]:
+def _hand_and_news(sight: TerminalView, width: int, height: int) -> list[Text]:
     if width < 12 or height < 4:
         return []
     hand = [line for line in (cards.letters(sight), cards.set_note(sight)) if line]
     return [*hand, Text(), *wrapped(feed.latest_talk(sight), width, height - len(hand) - 1)]
 
 
-def _one_line(sight: Sight, feature: Feature | None, width: int, with_hand: bool) -> Text:
+def _one_line(sight: TerminalView, feature: Feature | None, width: int, with_hand: bool) -> Text:
     last = dice.line(sight, 40 if has_day_and_night(sight.state) else 28)
     if feature and not feature.shares_line:
         return feature.line(width)
@@ -87,7 +87,9 @@ def _one_line(sight: Sight, feature: Feature | None, width: int, with_hand: bool
     return spread(fit(joined([hand, talk or feed.news(sight)]), room), last, width)
 
 
-def _dock(sight: Sight, feature: Feature | None, width: int, rows: int, with_players: bool) -> list[Text]:
+def _dock(
+    sight: TerminalView, feature: Feature | None, width: int, rows: int, with_players: bool
+) -> list[Text]:
     table_width = 31 if with_players else 24
     columns = [(players.table(sight, _PLAYERS_WIDTH, titled=True), _PLAYERS_WIDTH)] * with_players
     left = width - with_players * (_PLAYERS_WIDTH + 2) - table_width - 2

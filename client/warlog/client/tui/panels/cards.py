@@ -6,7 +6,8 @@ from functools import lru_cache
 from rich.style import Style
 from rich.text import Text
 
-from warlog.client.tui.ink import (
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.styled import (
     CARD,
     DIM,
     RAISED,
@@ -19,8 +20,7 @@ from warlog.client.tui.ink import (
     side_by_side,
     strong,
 )
-from warlog.client.tui.palette import KEY
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.view import TerminalView
 from warlog.rules.board import Symbol
 from warlog.rules.cards import CARD_BONUS, set_value, sets_in_hand
 from warlog.rules.goals import current_mission, describe_mission
@@ -29,22 +29,22 @@ from warlog.rules.settings import CardMode
 _SHORT = {Symbol.INFANTRY: "Inf", Symbol.CAVALRY: "Cav", Symbol.ARTILLERY: "Art", Symbol.WILD: "Wild"}
 
 
-def hand(sight: Sight) -> list[int]:
+def hand(sight: TerminalView) -> list[int]:
     held = () if sight.holder is None else sight.state.position.hands[sight.holder]
     return [card for card in held if card is not None]
 
 
-def best_set(sight: Sight) -> tuple[int, ...]:
+def best_set(sight: TerminalView) -> tuple[int, ...]:
     sets = [] if sight.holder is None else sets_in_hand(sight.state, sight.holder)
     return sets[0] if sets else ()
 
 
-def has_cards(sight: Sight) -> bool:
+def has_cards(sight: TerminalView) -> bool:
     holding = sight.holder is not None and sight.state.position.eliminated_by[sight.holder] is None
     return holding and sight.state.settings.cards is not CardMode.NONE
 
 
-def mission(sight: Sight) -> Text:
+def mission(sight: TerminalView) -> Text:
     goal = None if sight.holder is None else current_mission(sight.state.position, sight.holder)
     if goal is None:
         return Text()
@@ -52,12 +52,12 @@ def mission(sight: Sight) -> Text:
     return button(Text.assemble(strong("Mission: ", KEY), describe_mission(sight.state, goal), target), "c")
 
 
-def set_note(sight: Sight) -> Text:
+def set_note(sight: TerminalView) -> Text:
     best = best_set(sight)
     return button(Text.assemble((f"set ready +{set_value(sight.state, best)}" if best else "", KEY)), "c")
 
 
-def letters(sight: Sight) -> Text:
+def letters(sight: TerminalView) -> Text:
     if not has_cards(sight):
         return Text()
     best, cards = best_set(sight), sight.state.board.cards
@@ -66,7 +66,7 @@ def letters(sight: Sight) -> Text:
     return button(Text.assemble("Cards ", shown), "c")
 
 
-def face(sight: Sight, card: int, lit: bool, width: int, rows: int) -> list[Text]:
+def face(sight: TerminalView, card: int, lit: bool, width: int, rows: int) -> list[Text]:
     """A card drawn as a small block."""
     state = sight.state
     symbol, shown = state.board.cards[card].symbol, state.board.cards[card].territory
@@ -84,14 +84,14 @@ def face(sight: Sight, card: int, lit: bool, width: int, rows: int) -> list[Text
     ]
 
 
-def row(sight: Sight, lit: Collection[int], width: int, rows: int) -> list[Text]:
+def row(sight: TerminalView, lit: Collection[int], width: int, rows: int) -> list[Text]:
     cards = hand(sight)
     each = min(7 if rows > 1 else 5, (width + 1) // len(cards) - 1)
     return side_by_side([(face(sight, card, card in lit, each, rows), each) for card in cards], gap=1)
 
 
 @lru_cache(maxsize=2)
-def panel(sight: Sight, width: int, rows: int) -> list[Text]:
+def panel(sight: TerminalView, width: int, rows: int) -> list[Text]:
     if not has_cards(sight):
         return []
     assert sight.holder is not None

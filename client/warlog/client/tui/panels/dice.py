@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from warlog.client.narrate import SHORT_FACES, has_day_and_night
-from warlog.client.tui.ink import chip, dim, first_fitting, heading, joined, spread, strong
-from warlog.client.tui.sight import Sight
-from warlog.client.tui.story import Fight
+from warlog.client.presentation.feed import Fight
+from warlog.client.presentation.narration import SHORT_FACES, has_day_and_night
+from warlog.client.tui.styled import chip, dim, first_fitting, heading, joined, spread, strong
+from warlog.client.tui.view import TerminalView
 from warlog.rules.combat import ARMELLO, Face, Side
 
 
-def _faces(sight: Sight, faces: Sequence[int], owner: int, side: Side, width: int) -> Text:
+def _faces(sight: TerminalView, faces: Sequence[int], owner: int, side: Side, width: int) -> Text:
     """Armello faces that count are lit, and those that explode carry a "!"."""
     colour = sight.colour(owner)
     if not has_day_and_night(sight.state):
@@ -28,7 +28,7 @@ def _faces(sight: Sight, faces: Sequence[int], owner: int, side: Side, width: in
     return first_fitting(width, *more)
 
 
-def _sides(sight: Sight, fight: Fight, width: int) -> tuple[Text, Text]:
+def _sides(sight: TerminalView, fight: Fight, width: int) -> tuple[Text, Text]:
     attack, roll = fight.attack, fight.attack.rolls[-1]
     return (
         _faces(sight, roll.attack, attack.seat, fight.battle.attacker, width),
@@ -37,7 +37,7 @@ def _sides(sight: Sight, fight: Fight, width: int) -> tuple[Text, Text]:
 
 
 @lru_cache(maxsize=2)
-def line(sight: Sight, width: int) -> Text:
+def line(sight: TerminalView, width: int) -> Text:
     if (fight := sight.story.last_fight(sight.state.seq)) is None:
         return Text()
     sides = (_sides(sight, fight, each) for each in (width, width // 2, (width - 8) // 2))
@@ -47,7 +47,7 @@ def line(sight: Sight, width: int) -> Text:
 
 
 @lru_cache(maxsize=2)
-def panel(sight: Sight, width: int) -> list[Text]:
+def panel(sight: TerminalView, width: int) -> list[Text]:
     if (fight := sight.story.last_fight(sight.state.seq)) is None:
         return [heading("DICE", width), dim("No roll yet"), Text()]
     attack = fight.attack

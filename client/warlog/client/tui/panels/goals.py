@@ -4,19 +4,19 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from warlog.client.tui.ink import dim, fit, heading, joined, side_by_side, spread, wrapped
 from warlog.client.tui.panels import cards, players
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.styled import dim, fit, heading, joined, side_by_side, spread, wrapped
+from warlog.client.tui.view import TerminalView
 
 
-def _capitals(sight: Sight) -> Text:
+def _capitals(sight: TerminalView) -> Text:
     position = sight.state.position
     capitals = [capital for capital in position.capitals if capital is not None]
     held = (Text.assemble(sight.mark(position.owners[t]), sight.name(t, 9)) for t in capitals)
     return joined([dim("Capitals"), *held], " ") if position.capitals_revealed else Text()
 
 
-def _continent(sight: Sight, index: int, seat: int, width: int) -> Text:
+def _continent(sight: TerminalView, index: int, seat: int, width: int) -> Text:
     continent = sight.state.board.continents[index]
     if (ruler := sight.ruler(index)) is not None:
         standing = Text.assemble(sight.mark(ruler), ("held", sight.colour(ruler)))
@@ -27,7 +27,7 @@ def _continent(sight: Sight, index: int, seat: int, width: int) -> Text:
 
 
 @lru_cache(maxsize=2)
-def panel(sight: Sight, width: int, height: int) -> list[Text]:
+def panel(sight: TerminalView, width: int, height: int) -> list[Text]:
     board, owners = sight.state.board, sight.state.position.owners
     seat = sight.state.position.turn if sight.holder is None else sight.holder
     aims = [row for aim in (cards.mission(sight), _capitals(sight)) if aim for row in wrapped(aim, width)]

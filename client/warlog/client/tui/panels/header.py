@@ -4,11 +4,11 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from warlog.client.narrate import time_of_day
-from warlog.client.tui.ink import BAD, TEXT, dim, joined, spread, strong
+from warlog.client.presentation.narration import time_of_day
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import players
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.styled import BAD, TEXT, dim, joined, spread, strong
+from warlog.client.tui.view import TerminalView
 from warlog.rules.cards import escalating_value
 from warlog.rules.settings import CardMode
 from warlog.rules.state import Phase, Stage
@@ -17,20 +17,20 @@ _STEPS = {Phase.REINFORCE: 0, Phase.ATTACK: 1, Phase.MOVE_IN: 1, Phase.FORTIFY: 
 _HURRY_SECONDS = 10
 
 
-def _clock(sight: Sight) -> Text:
+def _clock(sight: TerminalView) -> Text:
     if sight.seconds_left is None:
         return Text()
     minutes, seconds = divmod(sight.seconds_left, 60)
     return strong(f"{minutes}:{seconds:02}", BAD if sight.seconds_left <= _HURRY_SECONDS else KEY)
 
 
-def _sky(sight: Sight) -> Text:
+def _sky(sight: TerminalView) -> Text:
     sky = time_of_day(sight.state)
     return strong({"day": "☀ Day", "night": "☾ Night"}.get(sky, ""), KEY if sky == "day" else TEXT)
 
 
 @lru_cache(maxsize=2)
-def header(sight: Sight, width: int) -> Text:
+def header(sight: TerminalView, width: int) -> Text:
     state, position = sight.state, sight.state.position
     limit = f" of {state.settings.max_rounds}" if state.settings.max_rounds else ""
     left = [
@@ -53,7 +53,7 @@ def header(sight: Sight, width: int) -> Text:
 
 
 @lru_cache(maxsize=2)
-def header_with_players(sight: Sight, width: int) -> Text:
+def header_with_players(sight: TerminalView, width: int) -> Text:
     position, limit = sight.state.position, sight.state.settings.max_rounds
     round_ = dim(f"R{position.round}" + f"/{limit}" * bool(limit) if position.round else "")
     right = joined([round_, _sky(sight), _clock(sight)], " ")

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from warlog.client.tui.ink import (
+from warlog.client.presentation.odds import Outlook, Prospect
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.styled import (
     BAD,
     RAISED,
     block,
@@ -18,9 +20,7 @@ from warlog.client.tui.ink import (
     spread,
     strong,
 )
-from warlog.client.tui.oracle import Outlook, Prospect
-from warlog.client.tui.palette import KEY
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.view import TerminalView
 
 if TYPE_CHECKING:
     from warlog.odds import Odds
@@ -69,7 +69,7 @@ def _survival(odds: "Odds", width: int) -> Text:
     return dim(next((words for words in wordings if len(words) <= width), ""))
 
 
-def _entry(sight: Sight, row: Prospect, width: int) -> Text:
+def _entry(sight: TerminalView, row: Prospect, width: int) -> Text:
     position = sight.state.position
     figures = Text.assemble(f" {position.armies[row.territory]} ", strong(f"{row.chance:>6}"))
     start = Text.assemble(strong(f"{row.label:<1} ", KEY), sight.mark(position.owners[row.territory]))
@@ -80,7 +80,7 @@ def _entry(sight: Sight, row: Prospect, width: int) -> Text:
     return button(line, f"@{row.territory}")
 
 
-def _completes(sight: Sight, taken: Sequence[int]) -> Text:
+def _completes(sight: TerminalView, taken: Sequence[int]) -> Text:
     board, position = sight.state.board, sight.state.position
     for index in {board.territories[t].continent for t in taken}:
         if all(t in taken or position.owners[t] == position.turn for t in board.members[index]):
@@ -88,7 +88,7 @@ def _completes(sight: Sight, taken: Sequence[int]) -> Text:
     return Text()
 
 
-def panel(sight: Sight, seen: Outlook, width: int, height: int) -> list[Text]:
+def panel(sight: TerminalView, seen: Outlook, width: int, height: int) -> list[Text]:
     rows, room = seen.rows, height - 1
     columns, each = (2, 21 if width >= 66 else 17) if len(rows) > room and width >= 50 else (1, 23)
     chosen = next((index for index, row in enumerate(rows) if row.chosen), 0)
@@ -105,7 +105,7 @@ def panel(sight: Sight, seen: Outlook, width: int, height: int) -> list[Text]:
     return [heading("ODDS", width, _completes(sight, seen.taken)), *side_by_side(parts)]
 
 
-def _in_a_row(sight: Sight, seen: Outlook, width: int) -> Text:
+def _in_a_row(sight: TerminalView, seen: Outlook, width: int) -> Text:
     """With the longest names that fit. Of a path too long for the line, the last steps are kept."""
 
     def row(name_width: int, skipped: int = 0, gap: str = "  ") -> Text:
@@ -125,7 +125,7 @@ def _in_a_row(sight: Sight, seen: Outlook, width: int) -> Text:
     return first_fitting(width, row(16), row(9), row(4), *shorter)
 
 
-def line(sight: Sight, seen: Outlook, width: int) -> Text:
+def line(sight: TerminalView, seen: Outlook, width: int) -> Text:
     """All targets, or all steps, or else the chosen target with its histogram."""
     if seen.chosen is None or len(seen.taken) > 1:
         return _in_a_row(sight, seen, width)

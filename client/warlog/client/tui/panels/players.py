@@ -5,8 +5,9 @@ from functools import lru_cache
 from rich.cells import cell_len
 from rich.text import Text
 
-from warlog.client.narrate import has_day_and_night
-from warlog.client.tui.ink import (
+from warlog.client.presentation.narration import has_day_and_night
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.styled import (
     BAD,
     DIM,
     button,
@@ -18,8 +19,7 @@ from warlog.client.tui.ink import (
     spread,
     strong,
 )
-from warlog.client.tui.palette import KEY
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.view import TerminalView
 from warlog.rules.goals import income
 from warlog.rules.state import Stage
 
@@ -27,7 +27,7 @@ LEGEND = "▸ to move   ? away   = a bot stands in   † corrupted"
 _FEWEST_COLUMNS = 20
 
 
-def _named(sight: Sight, seat: int, width: int) -> Text:
+def _named(sight: TerminalView, seat: int, width: int) -> Text:
     state = sight.state
     moving = state.stage is Stage.PLAYING and state.position.turn == seat
     stand_in = state.seats[seat].bot is not None and state.seats[seat].player is not None
@@ -39,13 +39,13 @@ def _named(sight: Sight, seat: int, width: int) -> Text:
     return Text.assemble(strong("▸" if moving else " ", sight.colour(seat)), name, strong(signs, BAD))
 
 
-def _figures(sight: Sight, seat: int) -> tuple[int, int, int, int]:
+def _figures(sight: TerminalView, seat: int) -> tuple[int, int, int, int]:
     state, position = sight.state, sight.state.position
     earns = income(state.board, position.owners, seat) if state.is_active(seat) else 0
     return position.owners.count(seat), position.armies_of(seat), earns, len(position.hands[seat])
 
 
-def strip(sight: Sight, width: int) -> Text:
+def strip(sight: TerminalView, width: int) -> Text:
     """Armies, income and cards on one line, with less and less detail until everyone fits."""
 
     def entry(seat: int, name_width: int, detail: int) -> Text:
@@ -63,7 +63,7 @@ def strip(sight: Sight, width: int) -> Text:
 
 
 @lru_cache(maxsize=2)
-def table(sight: Sight, width: int, *, titled: bool) -> list[Text]:
+def table(sight: TerminalView, width: int, *, titled: bool) -> list[Text]:
     roomy = width >= 34
     army_width = max(4, *(len(str(sight.state.position.armies_of(s))) for s in sight.state.position.order))
 
@@ -83,12 +83,12 @@ def table(sight: Sight, width: int, *, titled: bool) -> list[Text]:
     return [button(line, "v") for line in lines]
 
 
-def table_fits(sight: Sight, width: int, height: int) -> bool:
+def table_fits(sight: TerminalView, width: int, height: int) -> bool:
     return width >= _FEWEST_COLUMNS and height > len(sight.state.seats)
 
 
 @lru_cache(maxsize=2)
-def continents(sight: Sight, width: int) -> list[Text]:
+def continents(sight: TerminalView, width: int) -> list[Text]:
     state, me = sight.state, sight.holder
     names = max(13, min(width - 30, max(cell_len(continent.name) for continent in state.board.continents)))
     whose = "" if me is None else "yours" if me == sight.me else sight.player_name(me, 5)
@@ -104,7 +104,7 @@ def continents(sight: Sight, width: int) -> list[Text]:
     return lines
 
 
-def progress(sight: Sight, continent: int, seat: int) -> Text:
+def progress(sight: TerminalView, continent: int, seat: int) -> Text:
     """How much of a continent a seat has, lit when that is most of it."""
     members = sight.state.board.members[continent]
     own = sum(sight.state.position.owners[t] == seat for t in members)

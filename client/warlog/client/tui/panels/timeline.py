@@ -9,10 +9,10 @@ from operator import itemgetter
 from attrs import frozen
 from rich.text import Text
 
-from warlog.client.tui.ink import AXIS, DIM, RULE, TEXT, block, button, chip, dim, fit, strong
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.sight import Sight
-from warlog.client.tui.story import History
+from warlog.client.tui.styled import AXIS, DIM, RULE, TEXT, block, button, chip, dim, fit, strong
+from warlog.client.tui.view import TerminalView
+from warlog.log.timeline import History
 from warlog.rules.state import MAX_SEATS
 
 _MARGIN = 2
@@ -53,7 +53,7 @@ def _seekable(cells: Sequence[tuple[str, str]], cursor: int, sign: str) -> Text:
     return button(Text.assemble(*runs(cells[:cursor]), chip(sign, TEXT), *runs(cells[cursor + 1 :])), AXIS)
 
 
-def _leaders(sight: Sight, shares: list[list[float]], row: int, rows: int) -> list[tuple[str, str]]:
+def _leaders(sight: TerminalView, shares: list[list[float]], row: int, rows: int) -> list[tuple[str, str]]:
     leaders = [column.index(max(column)) for column in shares]
     colours = {seat: sight.colour(seat) for seat in set(leaders)}
     cells = [
@@ -65,13 +65,13 @@ def _leaders(sight: Sight, shares: list[list[float]], row: int, rows: int) -> li
     return cells
 
 
-def line(sight: Sight, width: int) -> Text:
+def line(sight: TerminalView, width: int) -> Text:
     """The leader's colour and share of all armies, which doubles as the bar to click."""
     chart = _chart(sight.story.timeline, len(sight.story.timeline), width)
     return _seekable(_leaders(sight, chart.shares, 0, 1), chart.column_of(sight.state.seq), "│")
 
 
-def panel(sight: Sight, moments: Sequence[int], width: int, height: int) -> list[Text]:
+def panel(sight: TerminalView, moments: Sequence[int], width: int, height: int) -> list[Text]:
     chart = _chart(sight.story.timeline, len(sight.story.timeline), width - _MARGIN - _FIGURE)
     seqs, cursor = chart.seqs, chart.column_of(sight.state.seq)
     marked = {max(0, bisect_right(seqs, seq) - 1) for seq in moments}

@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
 
-from warlog.client.tui.lines import Lines
 from warlog.client.tui.palette import Look
+from warlog.client.tui.widgets.lines import Lines
 
 if TYPE_CHECKING:
     from warlog.client.tui.app import WarlogApp

@@ -11,11 +11,11 @@ from textual.containers import Vertical, VerticalScroll
 from textual.widgets import Input, OptionList, Static
 
 from warlog.client.tui.fields import LEVELS
-from warlog.client.tui.form import Form
-from warlog.client.tui.ink import Key, fit, key_bar, strong
-from warlog.client.tui.lines import Lines
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.base import Page
+from warlog.client.tui.styled import Key, fit, key_bar, strong
+from warlog.client.tui.widgets.form import Form
+from warlog.client.tui.widgets.lines import Lines
 from warlog.rules.settings import BotLevel
 
 R = TypeVar("R")

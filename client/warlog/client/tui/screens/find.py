@@ -7,10 +7,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from warlog.client.finding import Offer, offers_in
-from warlog.client.home import Home
-from warlog.client.locked import is_locked
+from warlog.client.data.folder import Home
+from warlog.client.joining.finding import Offer, offers_in
 from warlog.client.net.discovery import NOTHING_FOUND, Found, search
+from warlog.client.net.passwords import is_locked
 from warlog.client.tui.screens.dialogs import Choice, Choose
 
 TYPE_ADDRESS = "address"

@@ -3,12 +3,12 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.tui.ink import BAD, GOOD, button, dim, side_by_side, strong, wrapped
-from warlog.client.tui.lines import Lines
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import cards
 from warlog.client.tui.screens.dialogs import BACK, Dialog
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.styled import BAD, GOOD, button, dim, side_by_side, strong, wrapped
+from warlog.client.tui.view import TerminalView
+from warlog.client.tui.widgets.lines import Lines
 from warlog.rules.cards import CARD_BONUS, bonus_territory, is_set, set_value
 from warlog.rules.commands import Trade
 
@@ -18,7 +18,7 @@ _PER_ROW, _CARD_WIDTH = 5, 13
 class HandDialog(Dialog[Trade]):
     WIDTH = 76
 
-    def __init__(self, sight: Sight, may_trade: bool) -> None:
+    def __init__(self, sight: TerminalView, may_trade: bool) -> None:
         super().__init__("Cards")
         self._sight, self._may_trade = sight, may_trade
         self._hand, self._picked = cards.hand(sight), list(cards.best_set(sight))

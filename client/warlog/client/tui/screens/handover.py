@@ -7,8 +7,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from warlog.client.tui.ink import dim, key
 from warlog.client.tui.screens.base import Page
+from warlog.client.tui.styled import dim, key
 
 # The last player's double click or extra Enter must not lift the cover.
 DEAF_SECONDS = 0.8

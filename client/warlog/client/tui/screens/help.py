@@ -6,12 +6,12 @@ from functools import partial
 from rich.table import Table
 from rich.text import Text
 
+from warlog.client.presentation.typed import USAGE
 from warlog.client.tui.fields import RULE_FIELDS
-from warlog.client.tui.ink import Key, strong
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels.players import LEGEND
 from warlog.client.tui.screens.dialogs import Reader
-from warlog.client.typed import USAGE
+from warlog.client.tui.styled import Key, strong
 from warlog.rules.settings import CardMode, CombatMode, Settings
 
 _EVERYWHERE: tuple[Key, ...] = (

@@ -6,21 +6,21 @@ from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from math import ceil
 
-from attrs import evolve
+from attrs import evolve as replace
 from rich.text import Text
 
-from warlog.client import typed
-from warlog.client.narrate import outcome_text
+from warlog.client.joining.game import JoinedGame, Verdict
 from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
-from warlog.client.plain.describe import odds_text
-from warlog.client.sitting import Sitting, Verdict
-from warlog.client.tui.ink import BAD, dim, key, strong
+from warlog.client.presentation import typed
+from warlog.client.presentation.describe import odds_text
+from warlog.client.presentation.narration import outcome_text
 from warlog.client.tui.prompts import TABLE_KEYS, Prompt
 from warlog.client.tui.screens.dialogs import Choice, Choose, Confirm, Notice, choose_bot
 from warlog.client.tui.screens.table import TableScreen
 from warlog.client.tui.screens.victory import VictoryDialog
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.styled import BAD, dim, key, strong
+from warlog.client.tui.view import TerminalView
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.combat import COMBATS
@@ -37,15 +37,15 @@ _WARNINGS: dict[type, tuple[str, str]] = {
 }
 
 
-def join_hint(sitting: Sitting) -> list[str]:
-    addresses = sitting.addresses[:3]
+def join_hint(joined: JoinedGame) -> list[str]:
+    addresses = joined.addresses[:3]
     hints = [f"Others join with: warlog join {address}" for address in addresses]
     return [*hints, warning] if (warning := isolation(addresses)) else hints
 
 
 class Live:
-    def __init__(self, screen: TableScreen, sitting: Sitting, link: Callable[[], Link]) -> None:
-        self._screen, self._sitting, self._link = screen, sitting, link
+    def __init__(self, screen: TableScreen, joined: JoinedGame, link: Callable[[], Link]) -> None:
+        self._screen, self._joined, self._link = screen, joined, link
         self._drawn: object = None
         self._ended = False
         self._showing_end = False
@@ -70,8 +70,8 @@ class Live:
             self._drawn = moment
             screen.redraw()
 
-    def with_status(self, sight: Sight) -> Sight:
-        return evolve(sight, status=self._link().session.status, seconds_left=self._seconds_left())
+    def with_status(self, sight: TerminalView) -> TerminalView:
+        return replace(sight, status=self._link().session.status, seconds_left=self._seconds_left())
 
     def _seconds_left(self) -> int | None:
         return None if (left := self._link().seconds_left()) is None else ceil(left)
@@ -91,7 +91,7 @@ class Live:
     def _ask(self, dialog: Confirm) -> Awaitable[bool | None]:
         return self._screen.app.push_screen_wait(dialog)
 
-    def obstacle(self, sight: Sight) -> Prompt | None:
+    def obstacle(self, sight: TerminalView) -> Prompt | None:
         """The prompt for a moment in which nobody can move."""
         link, state = self._link(), sight.state
         if state.stage is Stage.OVER:
@@ -142,21 +142,21 @@ class Live:
         self._leaving = False
 
     def _warning_on_leaving(self) -> str | None:
-        sitting = self._sitting
-        if sitting.others_depend_on_us:
+        joined = self._joined
+        if joined.others_depend_on_us:
             return (
                 "You are the host, so the game stops for everyone. It is saved, and the others are told. "
                 "`warlog resume`, or Resume in the menu, goes on with it."
             )
-        if sitting.link.is_over or sitting.link.seat is None:
+        if joined.link.is_over or joined.link.seat is None:
             return None
-        if sitting.venue.own_server:
+        if joined.venue.own_server:
             return "The game is saved. `warlog resume`, or Resume in the menu, goes on with it."
         return "Your seat is kept, and the others may be waiting. Join again to come back."
 
     async def menu(self) -> None:
         choices = [Choice(action, label, shortcut) for shortcut, label, action in self._entries()]
-        text = "\n".join(join_hint(self._sitting))
+        text = "\n".join(join_hint(self._joined))
         if action := await self._screen.app.push_screen_wait(Choose("Game menu", choices, text)):
             await action()
 
@@ -174,7 +174,7 @@ class Live:
                 sending(c.Pause(not state.paused)),
             )
             for index, other in enumerate(state.seats):
-                if other.player is None or self._sitting.link_of(index) or not state.is_active(index):
+                if other.player is None or self._joined.link_of(index) or not state.is_active(index):
                     continue
                 if status and index not in status.connected and not other.bot:
                     yield "", f"Let a bot play for {other.name}, who is away", partial(self._stand_in, index)
@@ -202,7 +202,7 @@ class Live:
     async def _issue_code(self, seat: int) -> None:
         link = self._link()
         code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
-        address = next(iter(self._sitting.addresses), link.address)
+        address = next(iter(self._joined.addresses), link.address)
         command = f"warlog join {address} --code {code}"
         text = f"On the other computer, type:\n\n  {command}\n\nIt works once, within ten minutes."
         await self._screen.app.push_screen_wait(Notice(f"A code for {link.state.name_of(seat)}'s seat", text))
@@ -214,10 +214,10 @@ class Live:
         self._showing_end = True
         try:
             while True:
-                choice = await screen.app.push_screen_wait(VictoryDialog(screen.sight(), self._sitting))
+                choice = await screen.app.push_screen_wait(VictoryDialog(screen.sight(), self._joined))
                 if choice == "r":
                     await flows.report(screen.sight().story.timeline)
-                elif choice == "p" and isinstance(verdict := self._sitting.verdict.result(), Verdict):
+                elif choice == "p" and isinstance(verdict := self._joined.verdict.result(), Verdict):
                     await flows.replay_log(verdict.log)
                 else:
                     break

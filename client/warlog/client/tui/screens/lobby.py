@@ -7,13 +7,20 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 
-from warlog.client import typed
+from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
-from warlog.client.sitting import Sitting
+from warlog.client.presentation import typed
+from warlog.client.presentation.pacing import Pacer
 from warlog.client.tui import fields
 from warlog.client.tui.editor import Editor
-from warlog.client.tui.form import Form
-from warlog.client.tui.ink import (
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.panels import feed
+from warlog.client.tui.prompts import Prompt
+from warlog.client.tui.screens.base import Page
+from warlog.client.tui.screens.dialogs import Choice, Choose, Confirm, choose_bot
+from warlog.client.tui.screens.help import PLAY_KEYS, help_pages
+from warlog.client.tui.screens.table import Exit
+from warlog.client.tui.styled import (
     BAD,
     GOOD,
     Key,
@@ -28,16 +35,9 @@ from warlog.client.tui.ink import (
     strong,
     wrapped,
 )
-from warlog.client.tui.lines import Lines
-from warlog.client.tui.pacing import Reel
-from warlog.client.tui.palette import KEY
-from warlog.client.tui.panels import feed
-from warlog.client.tui.prompts import Prompt
-from warlog.client.tui.screens.base import Page
-from warlog.client.tui.screens.dialogs import Choice, Choose, Confirm, choose_bot
-from warlog.client.tui.screens.help import PLAY_KEYS, help_pages
-from warlog.client.tui.screens.table import Exit
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.view import TerminalView
+from warlog.client.tui.widgets.form import Form
+from warlog.client.tui.widgets.lines import Lines
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import fewest_players
@@ -53,13 +53,13 @@ class LobbyScreen(Page[Exit | None]):
 
     AUTO_FOCUS = ""
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, joined: JoinedGame) -> None:
         super().__init__()
-        self._sitting, self._link = sitting, sitting.link
-        self._reel = Reel(sitting.link, None)
+        self._joined, self._link = joined, joined.link
+        self._pacer = Pacer(joined.link, None)
         self._editor = Editor()
         self._form = Form((fields.map_field(), *fields.RULE_FIELDS, fields.HINTS_FIELD), {})
-        self._addresses = sitting.addresses
+        self._addresses = joined.addresses
         self._one_at_a_time = asyncio.Lock()
         self._complaint = ""
         self._leaving = False
@@ -76,10 +76,10 @@ class LobbyScreen(Page[Exit | None]):
     def on_mount(self) -> None:
         self.set_interval(0.1, self._tick)
         self.set_interval(_ADDRESS_SECONDS, self._read_addresses)
-        self.run_worker(self._sitting.mark_host_ready())
+        self.run_worker(self._joined.mark_host_ready())
 
     def _read_addresses(self) -> None:
-        self._addresses = self._sitting.addresses
+        self._addresses = self._joined.addresses
 
     def _tick(self) -> None:
         if self._link.state.stage is not Stage.LOBBY:
@@ -96,10 +96,10 @@ class LobbyScreen(Page[Exit | None]):
     def redraw(self) -> None:
         if self.is_too_small or self._link.state.stage is not Stage.LOBBY:
             return
-        self._reel.skip()
+        self._pacer.skip()
         self._read_options()
         state, (width, height) = self._link.state, self.app.size
-        sight = Sight(self.look, state, self._reel.story, None, status=self._link.session.status)
+        sight = TerminalView(self.look, state, self._pacer.story, None, status=self._link.session.status)
         options = self._form.lines(_COLUMN, editable=self._may_configure)
         seats = [heading("SEATS", _COLUMN), *(self._seat(sight, index) for index in range(len(state.seats)))]
         if watching := sight.status and sight.status.spectators:
@@ -127,7 +127,7 @@ class LobbyScreen(Page[Exit | None]):
         locked = Text.assemble(". The password is ", strong(password, KEY)) if password else Text()
         return wrapped(Text.assemble(text, strong(typed_out, KEY), locked), width, 3)
 
-    def _seat(self, sight: Sight, index: int) -> Text:
+    def _seat(self, sight: TerminalView, index: int) -> Text:
         seat, own = sight.state.seats[index], index == self._link.seat
         if seat.is_open:
             name, note = (
@@ -195,7 +195,7 @@ class LobbyScreen(Page[Exit | None]):
             if entered := self._editor.press(key):
                 self.run_worker(
                     self._attempt(
-                        self._link.submit(typed.chat(entered[1], self._link.seat, self._sitting.name))
+                        self._link.submit(typed.chat(entered[1], self._link.seat, self._joined.name))
                     )
                 )
         elif key == "t":
@@ -273,7 +273,7 @@ class LobbyScreen(Page[Exit | None]):
         await link.submit(c.Start())
 
     async def _quit(self) -> None:
-        link, hosting = self._link, self._sitting.others_depend_on_us
+        link, hosting = self._link, self._joined.others_depend_on_us
         warning = "You are the host, so this game is called off." if hosting else "You give up your seat."
         insisting, self._leaving = self._leaving, True
         if (hosting or link.seat is not None) and not insisting:

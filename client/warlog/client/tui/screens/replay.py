@@ -2,16 +2,17 @@
 
 from typing import ClassVar
 
-from attrs import evolve
+from attrs import evolve as replace
 
-from warlog.client.tui.ink import BAD
+from warlog.client.presentation.feed import Feed
 from warlog.client.tui.prompts import Prompt
 from warlog.client.tui.screens.dialogs import Choice, Choose
 from warlog.client.tui.screens.help import REPLAY_KEYS
 from warlog.client.tui.screens.timeline import STEP_KEYS, TimelineScreen
-from warlog.client.tui.sight import Sight
-from warlog.client.tui.story import History, Story
+from warlog.client.tui.styled import BAD
+from warlog.client.tui.view import TerminalView
 from warlog.log.chain import Log
+from warlog.log.timeline import History
 from warlog.rules.errors import InputError
 
 
@@ -21,13 +22,13 @@ class ReplayScreen(TimelineScreen):
     LINE_KEYS: ClassVar = {":": "record", "/": "find"}
 
     def __init__(self, log: Log, history: History, at: int, warning: str = "") -> None:
-        super().__init__(Story(history, None, everything_open=log.finished), at)
+        super().__init__(Feed(history, None, everything_open=log.finished), at)
         self._log, self._warning = log, warning
 
     def on_mount(self) -> None:
         self.toast(self._warning, BAD)
 
-    def prompt(self, sight: Sight, width: int) -> Prompt:
+    def prompt(self, sight: TerminalView, width: int) -> Prompt:
         more = (("f", "fork"), ("a", "view as"), ("r", "report")) if self._log.finished else ()
         keys = (*STEP_KEYS, ("q", "leave"), *more, ("k", "list moments"), ("PgUp PgDn", "round"))
         return self.scrub_prompt(sight, width, keys)
@@ -51,11 +52,11 @@ class ReplayScreen(TimelineScreen):
             await super().act(key)
 
     async def _choose_viewer(self) -> None:
-        history, sight = self.story.timeline, evolve(self.sight(), story=Story(self.story.timeline, None))
+        history, sight = self.story.timeline, replace(self.sight(), story=Feed(self.story.timeline, None))
         choices = [
-            Choice(Story(history, None, everything_open=True), "Everything open", "o"),
+            Choice(Feed(history, None, everything_open=True), "Everything open", "o"),
             *(
-                Choice(Story(history, seat), sight.player(seat), str(seat + 1))
+                Choice(Feed(history, seat), sight.player(seat), str(seat + 1))
                 for seat in range(len(sight.state.seats))
             ),
             Choice(sight.story, "A spectator", "s"),

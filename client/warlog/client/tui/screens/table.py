@@ -10,13 +10,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.timer import Timer
 
-from warlog.client.narrate import options_text
-from warlog.client.plain.describe import cards_text, look_text, players_text
+from warlog.client.presentation.describe import cards_text, look_text, players_text
+from warlog.client.presentation.selection import ARROWS
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.editor import Editor
-from warlog.client.tui.ink import BAD, DIM, TEXT, Key, dim, fit, heading, key_bar, strong, wrapped
-from warlog.client.tui.lines import Lines
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed, players
 from warlog.client.tui.panels.arrange import Feature, arrange
@@ -24,10 +22,12 @@ from warlog.client.tui.prompts import Prompt
 from warlog.client.tui.screens.base import Page
 from warlog.client.tui.screens.dialogs import Reader
 from warlog.client.tui.screens.help import help_pages
-from warlog.client.tui.selection import ARROWS
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.styled import BAD, DIM, TEXT, Key, dim, fit, heading, key_bar, strong, wrapped
+from warlog.client.tui.view import TerminalView
+from warlog.client.tui.widgets.lines import Lines
 from warlog.maps.lookup import find_territory
 from warlog.rules.errors import WarlogError
+from warlog.rules.settings import options_text
 
 Exit = Literal["quit", "rematch"] | WarlogError
 
@@ -59,16 +59,16 @@ class TableScreen(Page[Exit]):
 
     # What each kind of table screen provides
 
-    def sight(self) -> Sight:
+    def sight(self) -> TerminalView:
         raise NotImplementedError
 
-    def prompt(self, sight: Sight, width: int) -> Prompt:
+    def prompt(self, sight: TerminalView, width: int) -> Prompt:
         raise NotImplementedError
 
-    def feature(self, sight: Sight) -> Feature | None:
+    def feature(self, sight: TerminalView) -> Feature | None:
         raise NotImplementedError
 
-    def highlighted(self, scene: Scene, sight: Sight) -> Scene:
+    def highlighted(self, scene: Scene, sight: TerminalView) -> Scene:
         raise NotImplementedError
 
     async def act(self, key: str) -> None:
@@ -142,7 +142,7 @@ class TableScreen(Page[Exit]):
             return self.editor.line(width, _EXAMPLES[self.editor.purpose])
         return fit(self._toast[0], width) if self._toast else key_bar(prompt.keys, width)
 
-    def _show_chat(self, sight: Sight, width: int, rows_below: int) -> None:
+    def _show_chat(self, sight: TerminalView, width: int, rows_below: int) -> None:
         """Over the foot of the board: the chat while one is typed, or a message too long for its line."""
         lines: list[Text] = []
         if self.editor.purpose == "say":

@@ -5,13 +5,13 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING
 
-from attrs import evolve
+from attrs import evolve as replace
 from rich.text import Text
 
-from warlog.client.narrate import outcome_text
+from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.narration import outcome_text
 from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.view import BoardView
-from warlog.client.tui.ink import Key, clip, dim, spread, strong
 from warlog.client.tui.palette import KEY, LANE
 from warlog.client.tui.panels import feed, timeline
 from warlog.client.tui.panels.arrange import Feature
@@ -19,8 +19,8 @@ from warlog.client.tui.prompts import Prompt
 from warlog.client.tui.screens.dialogs import Choice, Choose
 from warlog.client.tui.screens.hand import HandDialog
 from warlog.client.tui.screens.table import FRAME_SECONDS, TableScreen
-from warlog.client.tui.sight import Sight
-from warlog.client.tui.story import Story
+from warlog.client.tui.styled import Key, clip, dim, spread, strong
+from warlog.client.tui.view import TerminalView
 from warlog.log.timeline import Unit
 from warlog.rules.errors import InputError
 from warlog.rules.redact import view
@@ -44,7 +44,7 @@ STEP_KEYS: tuple[Key, ...] = (("←→", "move"), ("↑↓", "turn"), ("[ ]", "m
 class TimelineScreen(TableScreen):
     TITLE_AT_REST = "EARLIER"
 
-    def __init__(self, story: Story, at: int) -> None:
+    def __init__(self, story: Feed, at: int) -> None:
         super().__init__()
         self.story, self.at = story, at
         self.playing = False
@@ -86,27 +86,27 @@ class TimelineScreen(TableScreen):
                 self._moments = await asyncio.to_thread(find)
                 self.redraw()
 
-    def sight(self) -> Sight:
+    def sight(self) -> TerminalView:
         state, story = self.story.timeline.state_at(self.at), self.story
         if story.everything_open:
-            return Sight(self.look, state, story, state.position.turn, self.board.labels)
-        return Sight(self.look, view(state, story.me), story, story.me, self.board.labels)
+            return TerminalView(self.look, state, story, state.position.turn, self.board.labels)
+        return TerminalView(self.look, view(state, story.me), story, story.me, self.board.labels)
 
-    def highlighted(self, scene: Scene, sight: Sight) -> Scene:
-        return evolve(scene, flash=sight.story.touched(sight.state.moved_at), cursor=self._cursor)
+    def highlighted(self, scene: Scene, sight: TerminalView) -> Scene:
+        return replace(scene, flash=sight.story.touched(sight.state.moved_at), cursor=self._cursor)
 
-    def feature(self, sight: Sight) -> Feature | None:
+    def feature(self, sight: TerminalView) -> Feature | None:
         panel = partial(timeline.panel, sight, list(self._moments))
         return Feature(panel, partial(timeline.line, sight), shares_line=False)
 
-    def happening(self, sight: Sight) -> Text:
+    def happening(self, sight: TerminalView) -> Text:
         if sight.state.outcome:
             return strong(outcome_text(sight.state, sight.me))
         if self.at in self._moments:
             return strong(self._moments[self.at].text, KEY)
         return feed.latest_move(sight, brief=self.app.size.width < 110)
 
-    def scrub_prompt(self, sight: Sight, width: int, keys: tuple[Key, ...]) -> Prompt:
+    def scrub_prompt(self, sight: TerminalView, width: int, keys: tuple[Key, ...]) -> Prompt:
         title = f"▶ {SPEEDS[self._speed]}×" if self.playing else self.TITLE_AT_REST
         viewer = "" if sight.me is None else f" as {clip(sight.state.name_of(sight.me), 10)}"
         text = spread(self.happening(sight), dim(f"{viewer} {self.at}/{self.last}"), width - len(title) - 3)

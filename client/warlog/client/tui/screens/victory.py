@@ -3,13 +3,13 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.narrate import final_mission, outcome_text
-from warlog.client.sitting import Sitting, Verdict
-from warlog.client.tui.ink import BAD, GOOD, Key, chip, dim, fit, side_by_side, strong, wrapped
-from warlog.client.tui.lines import Lines
+from warlog.client.joining.game import JoinedGame, Verdict
+from warlog.client.presentation.narration import final_mission, outcome_text
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.dialogs import Dialog
-from warlog.client.tui.sight import Sight
+from warlog.client.tui.styled import BAD, GOOD, Key, chip, dim, fit, side_by_side, strong, wrapped
+from warlog.client.tui.view import TerminalView
+from warlog.client.tui.widgets.lines import Lines
 from warlog.rules import events as e
 from warlog.rules.goals import describe_mission
 from warlog.rules.state import Ending
@@ -23,9 +23,9 @@ class VictoryDialog(Dialog[str]):
 
     WIDTH = 80
 
-    def __init__(self, sight: Sight, sitting: Sitting) -> None:
+    def __init__(self, sight: TerminalView, joined: JoinedGame) -> None:
         super().__init__("Game over")
-        self._sight, self._sitting = sight, sitting
+        self._sight, self._joined = sight, joined
         self._ranking = _ranking(sight)
 
     def body(self) -> ComposeResult:
@@ -35,14 +35,14 @@ class VictoryDialog(Dialog[str]):
         self.set_interval(0.2, self.redraw)
 
     def _verdict(self) -> Verdict | Exception | None:
-        return self._sitting.verdict.result() if self._sitting.verdict.done() else None
+        return self._joined.verdict.result() if self._joined.verdict.done() else None
 
     def _rematch_offered(self) -> bool:
-        status = self._sitting.link.session.status
+        status = self._joined.link.session.status
         return bool(status and status.rematch)
 
     def _keys(self) -> list[Key]:
-        link, verdict = self._sitting.link, self._verdict()
+        link, verdict = self._joined.link, self._verdict()
         keys = (
             [("r", "report"), ("p", "replay")] if isinstance(verdict, Verdict) and verdict.log.records else []
         )
@@ -106,7 +106,7 @@ class VictoryDialog(Dialog[str]):
         super().press(key)
 
 
-def _ranking(sight: Sight) -> list[int]:
+def _ranking(sight: TerminalView) -> list[int]:
     state = sight.state
     winner = state.outcome and state.outcome.winner
     left_at = {
@@ -122,7 +122,7 @@ def _ranking(sight: Sight) -> list[int]:
     return sorted(state.position.order, key=merit, reverse=True)
 
 
-def _fate(sight: Sight, seat: int) -> Text:
+def _fate(sight: TerminalView, seat: int) -> Text:
     state, position = sight.state, sight.state.position
     if (by := position.eliminated_by[seat]) is not None:
         fate = f"fell to {'you' if by == sight.me else state.name_of(by)}"

@@ -4,18 +4,18 @@ import secrets
 from contextlib import suppress
 
 import msgpack
-from attrs import evolve
+from attrs import evolve as replace
 
-from warlog.client.home import Home, open_private
+from warlog.client.data.folder import Home, open_private
 from warlog.client.net.session import Session
 from warlog.log.codec import pack
 from warlog.log.decoder import TOLERANT
 from warlog.log.receipts import Receipts
-from warlog.log.record import Shown
+from warlog.log.record import RedactedRecord
 
 
 class ReceiptBook:
-    """The file is a `Receipts` without records, and then each `Shown`, all in msgpack."""
+    """The file is a `Receipts` without records, and then each `RedactedRecord`, all in msgpack."""
 
     def __init__(self, home: Home, game: str, session: Session, commitment: bytes, nonce: bytes) -> None:
         self._session = session
@@ -25,7 +25,7 @@ class ReceiptBook:
         self._broken = False
 
     def receipts(self) -> Receipts:
-        return evolve(self._heading, shown=tuple(self._session.records))
+        return replace(self._heading, shown=tuple(self._session.records))
 
     def update(self) -> None:
         fresh = self._session.records[self._written :]
@@ -43,14 +43,14 @@ def stored_receipts(home: Home, game: str) -> list[Receipts]:
     found = []
     for path in sorted(home.receipts.glob(f"{game}.*.receipts")):
         heading: Receipts | None = None
-        shown: list[Shown] = []
+        shown: list[RedactedRecord] = []
         # A crash may have cut the last entry short; those before it still count.
         with suppress(OSError, ValueError, msgpack.UnpackException), path.open("rb") as file:
             for entry in msgpack.Unpacker(file, use_list=False):
                 if heading is None:
                     heading = TOLERANT.structure(entry, Receipts)
                 else:
-                    shown.append(TOLERANT.structure(entry, Shown))
+                    shown.append(TOLERANT.structure(entry, RedactedRecord))
         if heading:
-            found.append(evolve(heading, shown=tuple(shown)))
+            found.append(replace(heading, shown=tuple(shown)))
     return found

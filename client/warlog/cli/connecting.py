@@ -3,10 +3,10 @@
 import sys
 
 from warlog.cli.options import checked_password
-from warlog.client.finding import Offer, offers_at, offers_on_lan, only_one
-from warlog.client.home import Home
+from warlog.client.data.folder import Home
+from warlog.client.joining.finding import Offer, offers_at, offers_on_lan, only_one
+from warlog.client.joining.game import Venue
 from warlog.client.net.address import parse_address
-from warlog.client.sitting import Venue
 
 
 def venue_at(home: Home, addr: str, password: str) -> Venue:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from warlog.client.campaign import Question, question
-from warlog.client.tui.selection import Selection
+from warlog.client.presentation.campaign import Question, question
+from warlog.client.presentation.selection import Selection
 from warlog.rules.errors import InputError
 from warlog.rules.settings import CombatMode
 from warlog.rules.state import Phase
@@ -21,7 +21,7 @@ _FIRST_FRAMES_SECONDS = 0.2  # loading numpy any sooner would slow the first pic
 
 
 @frozen
-class Answer:
+class Chances:
     odds: "Odds | None" = None
     chances: tuple[str, ...] = ()  # of each step, as text
     missing: str = "…"
@@ -30,35 +30,35 @@ class Answer:
         return self.chances[step] if self.chances else self.missing
 
 
-def _solve(asked: Question) -> Answer:
+def _solve(asked: Question) -> Chances:
     from warlog.odds import percent
 
     try:
         odds = asked.answer()
     except InputError:
-        return Answer(missing="n/a")
-    return Answer(
+        return Chances(missing="n/a")
+    return Chances(
         odds, tuple(percent(p) if n < odds.possible_steps else "none" for n, p in enumerate(odds.reach))
     )
 
 
-class Oracle:
+class OddsCache:
     """Answers at once with what it has, and calls `ready` when it has more."""
 
     def __init__(self, combat: CombatMode, ready: Callable[[], None]) -> None:
         self._ready = ready
-        self._answers: dict[Question, Answer] = {}
+        self._answers: dict[Question, Chances] = {}
         self._wanted = [Question(5, (3,), combat, 1, (False,))]  # loads numpy and the tables of rolls
         self._asked = asyncio.Event()
 
-    def ask(self, asked: Question) -> Answer:
+    def ask(self, asked: Question) -> Chances:
         if asked not in self._answers:
             if self._answers and asked.attackers * sum(asked.defenders) <= _QUICK_BATTLE:
                 self._keep({asked: _solve(asked)})
             else:
                 self._wanted = [*(q for q in self._wanted[-20:] if q != asked), asked]
                 self._asked.set()
-        return self._answers.get(asked, Answer())
+        return self._answers.get(asked, Chances())
 
     async def work(self) -> None:
         await asyncio.sleep(_FIRST_FRAMES_SECONDS)
@@ -71,7 +71,7 @@ class Oracle:
             await self._asked.wait()
             self._asked.clear()
 
-    def _keep(self, found: dict[Question, Answer]) -> None:
+    def _keep(self, found: dict[Question, Chances]) -> None:
         self._answers = dict(list(self._answers.items())[-_KEPT_ANSWERS:]) | found
 
 
@@ -90,21 +90,21 @@ class Outlook:
     """The odds of every target or step, and the whole distribution of the chosen one."""
 
     rows: tuple[Prospect, ...]
-    chosen: Answer | None
+    chosen: Chances | None
     taken: tuple[int, ...]
 
 
-def outlook(picked: Selection, oracle: Oracle) -> Outlook | None:
+def outlook(picked: Selection, cache: OddsCache) -> Outlook | None:
     state, source = picked.state, picked.source
     if source is None or picked.choices.phase is not Phase.ATTACK:
         return None
     if picked.path:
-        answer = oracle.ask(question(state, [source, *picked.path]))
+        answer = cache.ask(question(state, [source, *picked.path]))
         last = len(picked.path) - 1
         steps = (Prospect(str(n + 1), t, answer.chance(n), n == last) for n, t in enumerate(picked.path))
         return Outlook(tuple(steps), answer, tuple(picked.path))
     floor = state.position.armies[source] - picked.amount if picked.limiting else picked.floor
-    answers = {t: oracle.ask(question(state, (source, t), floor)) for t in picked.targets()}
+    answers = {t: cache.ask(question(state, (source, t), floor)) for t in picked.targets()}
     rows = tuple(
         Prospect(key, t, answers[t].chance(), t == picked.target) for t, key in picked.hotkeys().items()
     )

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from warlog.client.figures.charts import Line, chart_grid, chart_width, ink, line_chart
+from warlog.client.tui.figures.charts import Line, chart_grid, chart_width, colour_of, line_chart
 from warlog.client.tui.palette import Look
 from warlog.report.moments import highlights
 from warlog.report.summary import Player, Report, Standing
@@ -41,11 +41,11 @@ def render_report(report: Report, width: int, look: Look = _FULL_COLOUR) -> Rend
 
 
 def _mark(player: Player, look: Look) -> Text:
-    return Text(look.mark(player.colour), ink(look, player.colour))
+    return Text(look.mark(player.colour), colour_of(look, player.colour))
 
 
 def _badge(player: Player, look: Look) -> Text:
-    return Text(f"{look.mark(player.colour)} {clean(player.name)}", ink(look, player.colour))
+    return Text(f"{look.mark(player.colour)} {clean(player.name)}", colour_of(look, player.colour))
 
 
 def _charts(report: Report, width: int, look: Look) -> RenderableType:
@@ -81,7 +81,7 @@ def _luck(report: Report, look: Look) -> Table:
     table.add_column(justify="right", no_wrap=True)
     table.add_column(overflow="fold")
     for player in sorted(report.players, key=lambda player: -player.luck.armies):
-        armies = Text(f"{player.luck.armies:+z,.1f}", ink(look, player.colour))
+        armies = Text(f"{player.luck.armies:+z,.1f}", colour_of(look, player.colour))
         table.add_row(_mark(player, look), armies, Text(player.luck.told(clean(player.name))))
     return table
 

@@ -10,8 +10,8 @@ from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from warlog.client.tui.ink import AXIS
-from warlog.client.tui.rows import Rows
+from warlog.client.tui.styled import AXIS
+from warlog.client.tui.widgets.rows import Rows
 
 
 class Lines(Rows):

@@ -4,22 +4,22 @@ from attrs import field, frozen
 from rich.cells import cell_len
 from rich.text import Text
 
-from warlog.client.narrate import who
-from warlog.client.tui.ink import clip, strong
+from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.narration import who
 from warlog.client.tui.palette import Look
-from warlog.client.tui.story import Story
+from warlog.client.tui.styled import clip, strong
 from warlog.maps.drawing.picture import Label
 from warlog.protocol.messages import Status
 from warlog.rules.state import NEUTRAL, State
 
 
 @frozen
-class Sight:
+class TerminalView:
     """Most keys change none of it, so the costly panels are cached by it. Its hash skips what is large."""
 
     look: Look
     state: State = field(hash=False)
-    story: Story
+    story: Feed
     holder: int | None  # whose cards and mission are on show
     labels: tuple[Label, ...] = field(default=(), hash=False)  # on the board, by territory
     status: Status | None = field(default=None, hash=False)

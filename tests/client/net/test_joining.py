@@ -5,18 +5,17 @@ import socket
 import threading
 
 import pytest
-from attrs import evolve
+from attrs import evolve as replace
 
 from tests.server.live import PATIENCE, live_server
 from warlog.bots.simple import EasyBot
-from warlog.client.finding import offers_at, rejoin
+from warlog.client.joining.finding import offers_at, rejoin
+from warlog.client.joining.game import join, join_by_code
+from warlog.client.joining.network_bot import play_seat
 from warlog.client.net.address import Address
 from warlog.client.net.discovery import Found, _first_answer
 from warlog.client.net.link import Link, Unreachable
-from warlog.client.network_bot import play_seat
-from warlog.client.sitting import join, join_by_code
-from warlog.protocol import limits
-from warlog.protocol import messages as m
+from warlog.protocol import limits, messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.state import Stage
@@ -43,7 +42,7 @@ async def test_two_people_at_one_computer_get_two_seats_and_a_second_window_take
 
         again = await live.join(game, "ann", machine="shared")
 
-        assert [sitting.link.seat for sitting in (ann, bob, again)] == [0, 1, 0]
+        assert [joined.link.seat for joined in (ann, bob, again)] == [0, 1, 0]
         assert "another window" in str(await ann.verdict)
 
 
@@ -54,7 +53,7 @@ async def test_a_seat_remembers_its_server_and_the_password(tmp_path):
             pass
 
         assert (await live.enter(rejoin(home, game.game))).link.seat == 0
-        assert home.with_known_password(evolve(live.address, password="")) == live.address
+        assert home.with_known_password(replace(live.address, password="")) == live.address
         assert home.with_known_password(Address("127.0.0.1", 1)).password == ""
 
 
@@ -74,7 +73,7 @@ async def test_every_command_explains_a_missing_password(tmp_path, cli, command)
 async def test_a_wrong_password_is_not_tried_again(tmp_path):
     async with live_server(tmp_path, "sesame") as live:
         with pytest.raises(Refusal, match="password is wrong"):
-            await live.enter(Link(evolve(live.address, password="guess"), patience=PATIENCE))
+            await live.enter(Link(replace(live.address, password="guess"), patience=PATIENCE))
 
 
 async def test_a_server_that_is_not_there_is_explained():
@@ -143,10 +142,10 @@ async def test_a_faulty_network_bot_stops_with_the_cause_and_keeps_its_seat(tmp_
     bot = EasyBot()
     bot.choose = choose
     async with live_server(tmp_path) as live:
-        sitting = await live.join(await live.new_game(1, bots=1, setup="deal"), "Ann")
+        joined = await live.join(await live.new_game(1, bots=1, setup="deal"), "Ann")
 
         with pytest.raises(WarlogError, match=cause):
-            await play_seat(sitting.link, bot)
+            await play_seat(joined.link, bot)
 
         assert len(live.venue("Ann").home.tickets()) == 1
 
@@ -155,14 +154,14 @@ async def test_a_network_bot_that_hangs_still_leaves_when_the_game_ends(tmp_path
     bot, thinking, released = EasyBot(), threading.Event(), threading.Event()
     bot.choose = lambda view: (thinking.set(), released.wait())
     async with live_server(tmp_path) as live:
-        sitting = await live.join(await live.new_game(1, bots=1, setup="deal"), "Ann")
-        playing = asyncio.create_task(play_seat(sitting.link, bot))
+        joined = await live.join(await live.new_game(1, bots=1, setup="deal"), "Ann")
+        playing = asyncio.create_task(play_seat(joined.link, bot))
         await asyncio.to_thread(thinking.wait, PATIENCE)
 
-        await sitting.link.submit(c.Resign())
+        await joined.link.submit(c.Resign())
 
         await asyncio.wait_for(playing, PATIENCE)
-        assert not released.is_set() and sitting.link.is_over
+        assert not released.is_set() and joined.link.is_over
     released.set()
 
 
@@ -174,8 +173,8 @@ async def test_a_full_disk_does_not_keep_a_player_from_their_seat(tmp_path, monk
         game = await live.new_game()
         async with join(live.venue("Ann"), game, "Ann"):
             pass
-        monkeypatch.setattr("warlog.client.home.write_private", full)
-        monkeypatch.setattr("warlog.client.receipt_book.open_private", full)
+        monkeypatch.setattr("warlog.client.data.folder.write_private", full)
+        monkeypatch.setattr("warlog.client.data.receipts.open_private", full)
 
         assert (await live.join(game, "Ann")).link.seat == 0
 
@@ -184,14 +183,14 @@ async def test_resuming_searches_for_a_game_that_has_moved(tmp_path, monkeypatch
     async with live_server(tmp_path / "new") as live, live_server(tmp_path / "old") as stranger:
         game, home = await live.new_game(), live.venue("Ann").home
         async with join(live.venue("Ann"), game, "Ann"):
-            home.keep(evolve(home.tickets()[0], address=stranger.address))
+            home.keep(replace(home.tickets()[0], address=stranger.address))
 
         async def search():
             yield Found("old", stranger.address)
             yield Found("new", live.address, (game,))
 
-        monkeypatch.setattr("warlog.client.sitting.search", search)
-        monkeypatch.setattr("warlog.client.finding.is_this_machine", lambda _: False)
+        monkeypatch.setattr("warlog.client.joining.game.search", search)
+        monkeypatch.setattr("warlog.client.joining.finding.is_this_machine", lambda _: False)
 
         assert (await live.enter(rejoin(home, game.game))).link.seat == 0
         assert home.tickets()[0].address == live.address

@@ -23,7 +23,7 @@ class Line:
     colour: int  # in the palette
 
 
-def ink(look: Look, colour: int) -> str:
+def colour_of(look: Look, colour: int) -> str:
     """Without colours, the terminal's own: white may be its background."""
     return "" if look.mono else look.colour(colour)
 

@@ -3,17 +3,17 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from attrs import evolve, frozen
+from attrs import evolve as replace, frozen
 
-from warlog.client.home import Home
-from warlog.client.locked import is_locked, unlock
-from warlog.client.narrate import summary_status
+from warlog.client.data.folder import Home
+from warlog.client.joining.game import JoinedGame, Venue, join
+from warlog.client.joining.seating import by_prefix, likely_games
 from warlog.client.net.address import is_this_machine
 from warlog.client.net.discovery import NOTHING_FOUND, Found, search
-from warlog.client.net.errands import list_games
 from warlog.client.net.link import Unreachable
-from warlog.client.seating import by_prefix, likely_games
-from warlog.client.sitting import Sitting, Venue, join
+from warlog.client.net.passwords import is_locked, unlock
+from warlog.client.net.requests import list_games
+from warlog.client.presentation.narration import summary_status
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.text import listing
@@ -49,7 +49,7 @@ async def offers_at(venue: Venue, wanted: str | None, *, watching: bool) -> list
 
 def venue_of(found: Found, home: Home, password: str = "") -> Venue:
     """Giving a password here chooses the server that is told it."""
-    address = evolve(found.address, password=password or found.address.password)
+    address = replace(found.address, password=password or found.address.password)
     return Venue(home, home.with_known_password(address), searched=True, server_name=found.name)
 
 
@@ -86,12 +86,12 @@ def only_one(offers: Sequence[Offer]) -> Offer:
 
 
 @asynccontextmanager
-async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[Sitting]:
+async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[JoinedGame]:
     """Back to a seat on someone else's server, wherever that server is now."""
     ticket = next((ticket for ticket in home.tickets(game) if not ticket.for_bot), None)
     if ticket is None:
         raise InputError(f"This machine has no seat in game {game}. `warlog resume` lists those it has.")
-    address = evolve(ticket.address, password=password or ticket.address.password)
+    address = replace(ticket.address, password=password or ticket.address.password)
     venue = Venue(
         home, address, searched=not is_this_machine(address), patience=0, server_name=ticket.server_name
     )
@@ -104,6 +104,6 @@ async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[Sit
                 f"The game is not at {address} now. Ask its host to resume it, "
                 f"or give it up with `warlog resume {game} --forget`."
             ) from None
-        offers = await offers_at(evolve(venue, address=moved), game, watching=False)
-    async with join(offers[0].venue, offers[0].game, ticket.name) as sitting:
-        yield sitting
+        offers = await offers_at(replace(venue, address=moved), game, watching=False)
+    async with join(offers[0].venue, offers[0].game, ticket.name) as joined:
+        yield joined

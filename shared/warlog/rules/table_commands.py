@@ -2,8 +2,7 @@
 
 from typing import assert_never
 
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.check import check_playing, check_turn
 from warlog.rules.choices import Choices
 from warlog.rules.combat import COMBATS

@@ -15,8 +15,8 @@ from warlog.client.net.session import PASSING
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
 from warlog.rules.errors import InputError, Refusal, WarlogError
-from warlog.rules.sidelines import awaited_voters
 from warlog.rules.state import Stage, State
+from warlog.rules.table_commands import awaited_voters
 
 # The game moved on while the bot was thinking; it will be asked again.
 _OVERTAKEN = (

@@ -6,13 +6,13 @@ from typing import Protocol
 
 from attrs import frozen
 
-from warlog.client.home import Home
-from warlog.client.sitting import Sitting
+from warlog.client.data.folder import Home
+from warlog.client.joining.game import JoinedGame
 from warlog.log.chain import Log
 from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
 
-Seated = AbstractAsyncContextManager[Sitting]
+Seated = AbstractAsyncContextManager[JoinedGame]
 
 
 @frozen

@@ -17,13 +17,12 @@ from tests.rules.scenes import (
     kinds,
     only,
 )
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.fold import MAX_UNDO
 from warlog.rules.redact import redact
 from warlog.rules.settings import BotLevel, FortifyMode
-from warlog.rules.sidelines import awaited_voters
 from warlog.rules.state import Ending
+from warlog.rules.table_commands import awaited_voters
 
 HOME = {PERU: (ANN, 9), ARGENTINA: (ANN, 1)}
 LAST_STAND = HOME | {BRAZIL: (CY, 1), JAPAN: (BOB, 1)}

@@ -2,17 +2,14 @@
 
 from attrs import frozen
 
-from warlog.client.narrate import Line, narrate
-from warlog.log.record import Record, Shown
-from warlog.log.timeline import Timeline
+from warlog.client.presentation.narration import Line, narrate
+from warlog.log.timeline import History
 from warlog.rules import events as e
 from warlog.rules.combat import Battle
 from warlog.rules.moves import battle_between
 from warlog.rules.redact import redact
 
 LOOK_BACK = 300  # records
-
-History = Timeline[Record | Shown]
 
 
 @frozen
@@ -21,7 +18,7 @@ class Fight:
     battle: Battle
 
 
-class Story:
+class Feed:
     def __init__(self, timeline: History, me: int | None, *, everything_open: bool = False) -> None:
         self.timeline, self.me, self.everything_open = timeline, me, everything_open
         self._lines: dict[int, list[Line]] = {}

@@ -12,17 +12,17 @@ from contextlib import (
 )
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve as replace, frozen
 
-from warlog.client.home import Home, HostKey, Ticket
-from warlog.client.locked import is_locked, unlock
+from warlog.client.data.folder import Home, HostKey, Ticket
+from warlog.client.data.receipts import ReceiptBook, stored_receipts
+from warlog.client.joining.seating import new_seat, redeem_code, take_seat
 from warlog.client.net.address import Address
 from warlog.client.net.discovery import search
-from warlog.client.net.errands import download, game_in
 from warlog.client.net.link import Link
+from warlog.client.net.passwords import is_locked, unlock
+from warlog.client.net.requests import download, game_in
 from warlog.client.net.session import Credentials
-from warlog.client.receipt_book import ReceiptBook, stored_receipts
-from warlog.client.seating import new_seat, redeem_code, take_seat
 from warlog.log.audit import Audit, audit
 from warlog.log.chain import Log
 from warlog.log.replay_file import write_replay
@@ -94,7 +94,7 @@ def _promise(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
     return ticket.commitment, ticket.nonce or inherited
 
 
-class Sitting:
+class JoinedGame:
     def __init__(
         self, venue: Venue, links: list[Link], tickets: Sequence[Ticket], key: HostKey | None, game: Summary
     ) -> None:
@@ -169,66 +169,66 @@ class Sitting:
             home.discard(item)
         return Verdict(log, result, home.replay_of(self.game))
 
-    async def rematch(self) -> AbstractAsyncContextManager["Sitting"]:
+    async def rematch(self) -> AbstractAsyncContextManager["JoinedGame"]:
         """The same people at the same table. A spectator can follow once a player has asked."""
-        venue = evolve(self.venue, address=self.link.address)
+        venue = replace(self.venue, address=self.link.address)
         game = game_in(await self.link.ask(m.Rematch, m.GameFound))
         if self._key:
-            venue.home.keep(evolve(self._key, game=game.game))
+            venue.home.keep(replace(self._key, game=game.game))
         names = [link.state.name_of(link.seat) for link in self.links if link.seat is not None]
         return sit_down(venue, game, names)
 
 
 @asynccontextmanager
-async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) -> AsyncIterator[Sitting]:
+async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) -> AsyncIterator[JoinedGame]:
     """With no tickets, as a spectator. The host's powers come along if this machine has them."""
     key = None if any(ticket.for_bot for ticket in tickets) else venue.home.host_key(game.game)
     host_token = key.token if key else None
     for ticket in tickets:
         if venue.server_name and venue.server_name != ticket.server_name:
             with suppress(OSError):
-                venue.home.keep(evolve(ticket, server_name=venue.server_name))
+                venue.home.keep(replace(ticket, server_name=venue.server_name))
     tokens: list[str | None] = [ticket.token for ticket in tickets]
     async with AsyncExitStack() as stack:
         links = [
             await stack.enter_async_context(venue.link(Credentials(game.game, token, host_token)))
             for token in tokens or [None]
         ]
-        sitting = Sitting(venue, links, tickets, key, game)
+        joined = JoinedGame(venue, links, tickets, key, game)
         try:
-            yield sitting
-            if sitting.link.is_over:
+            yield joined
+            if joined.link.is_over:
                 with suppress(TimeoutError):  # someone who leaves at once still gets their copy
-                    await asyncio.wait_for(asyncio.shield(sitting.verdict), 3)
+                    await asyncio.wait_for(asyncio.shield(joined.verdict), 3)
         finally:
-            sitting.verdict.cancel()
-            sitting.forget_lost_seats()
+            joined.verdict.cancel()
+            joined.forget_lost_seats()
 
 
 @asynccontextmanager
 async def join(
     venue: Venue, game: Summary, name: str | None, *, for_bot: bool = False
-) -> AsyncIterator[Sitting]:
+) -> AsyncIterator[JoinedGame]:
     with ExitStack() as held:
         async with venue.link() as link:
             ticket = await take_seat(link, game, venue.home, held, name, for_bot=for_bot)
-        async with attend(venue, game, [ticket]) as sitting:
-            yield sitting
+        async with attend(venue, game, [ticket]) as joined:
+            yield joined
 
 
 @asynccontextmanager
-async def join_by_code(venue: Venue, code: str) -> AsyncIterator[Sitting]:
+async def join_by_code(venue: Venue, code: str) -> AsyncIterator[JoinedGame]:
     with ExitStack() as held:
         async with venue.link() as link:
             game, ticket = await redeem_code(link, venue.home, held, code)
-        async with attend(venue, game, [ticket]) as sitting:
-            yield sitting
+        async with attend(venue, game, [ticket]) as joined:
+            yield joined
 
 
 @asynccontextmanager
 async def sit_down(
     venue: Venue, game: Summary, names: Sequence[str], *, seeded: bool = False
-) -> AsyncIterator[Sitting]:
+) -> AsyncIterator[JoinedGame]:
     """A new seat for each name."""
     with ExitStack() as held:
         async with venue.link() as link:
@@ -238,5 +238,5 @@ async def sit_down(
                 )
                 for name in names
             ]
-        async with attend(venue, game, tickets) as sitting:
-            yield sitting
+        async with attend(venue, game, tickets) as joined:
+            yield joined

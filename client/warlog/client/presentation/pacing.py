@@ -3,7 +3,7 @@
 import time
 
 from warlog.client.net.link import Link
-from warlog.client.tui.story import History, Story
+from warlog.client.presentation.feed import Feed
 from warlog.rules.state import State
 
 LONGEST_HOLD = 0.4
@@ -11,12 +11,12 @@ CATCH_UP_SECONDS = 3.0
 LONG_BACKLOG = 40
 
 
-class Reel:
+class Pacer:
     """One link's records, and how far into them the screen has got."""
 
     def __init__(self, link: Link, me: int | None) -> None:
         self.link = link
-        self.story = Story(History(link.session.records), me)
+        self.story = Feed(link.session.timeline, me)
         self.at = self.last
         self._held_until = 0.0
 
@@ -28,17 +28,11 @@ class Reel:
     def state(self) -> State:
         return self.story.timeline.state_at(self.at)
 
-    def take_in(self) -> None:
-        for shown in self.link.session.records[self.last + 1 :]:
-            self.story.timeline.append(shown)
-
     def skip(self) -> None:
-        self.take_in()
         self.at = self.last
 
     def advance(self) -> None:
         """Go on to the next move of another player, once the last has been on show long enough."""
-        self.take_in()
         timeline, now = self.story.timeline, time.monotonic()
         while self.at < self.last and (now >= self._held_until or self._is_own(self.at + 1)):
             self.at += 1

@@ -6,8 +6,8 @@ from typing import Any
 from attrs import frozen
 from rich.text import Text
 
-from warlog.client.tui.ink import RAISED, button, dim, fit, strong
 from warlog.client.tui.palette import KEY
+from warlog.client.tui.styled import RAISED, button, dim, fit, strong
 
 _LABEL_WIDTH = 12
 

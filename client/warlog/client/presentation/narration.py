@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from enum import Enum, auto
 
-from attrs import evolve, frozen
+from attrs import evolve as replace, frozen
 
 from warlog.protocol.summary import Summary
-from warlog.rules import commands as c
-from warlog.rules import events as e
+from warlog.rules import commands as c, events as e
 from warlog.rules.board import Board, Mission
 from warlog.rules.combat import COMBATS, Face, Roll, Side
 from warlog.rules.goals import continents_held, current_mission, describe_mission
 from warlog.rules.moves import battle_between
-from warlog.rules.settings import Settings
 from warlog.rules.state import Ending, Phase, Stage, State
 from warlog.rules.text import armies, count, listing
 
@@ -72,23 +70,10 @@ def faces_text(state: State, faces: Sequence[int], side: Side) -> str:
     return " ".join(Face(face).name.title() + "!" * combat.explodes(face, side) for face in faces)
 
 
-def options_text(settings: Settings) -> str:
-    parts = [
-        f"{settings.mode} mode",
-        f"{settings.setup} setup",
-        f"{settings.cards} cards".replace("none", "no"),
-        f"{settings.fortify} fortifying",
-        f"{settings.combat} dice",
-    ]
-    parts += [count(settings.max_rounds, "round")] if settings.max_rounds else []
-    parts += [f"{settings.turn_seconds} s a turn"] if settings.turn_seconds else []
-    return ", ".join(parts + ["hints"] * settings.hints)
-
-
 def final_mission(state: State, seat: int) -> Mission | None:
     """As it stood at the end. It comes from the outcome, since a viewer's position hides the others'."""
     assert state.outcome
-    return current_mission(evolve(state.position, missions=state.outcome.missions), seat)
+    return current_mission(replace(state.position, missions=state.outcome.missions), seat)
 
 
 def outcome_text(state: State, me: int | None) -> str:

@@ -8,7 +8,15 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from warlog.client.figures.charts import Line, bar, chart_grid, chart_width, ink, line_chart, round_step
+from warlog.client.tui.figures.charts import (
+    Line,
+    bar,
+    chart_grid,
+    chart_width,
+    colour_of,
+    line_chart,
+    round_step,
+)
 from warlog.client.tui.palette import INK, Look
 from warlog.odds import Damage, Estimate, Odds, percent
 from warlog.odds.rolls import Floats
@@ -106,7 +114,7 @@ def _histogram(bars: Sequence[tuple[str, float]], width: int, look: Look, red_ro
     peak = max(chance for _, chance in bars)
     lines = []
     for row, (label, chance) in enumerate(bars):
-        drawn = bar(chance / peak, room, look), ink(look, _RED if row < red_rows else _BLUE)
+        drawn = bar(chance / peak, room, look), colour_of(look, _RED if row < red_rows else _BLUE)
         lines.append(Text.assemble(f"{label:>{margin}} {percent(chance):>7} ", drawn))
     return Group(*lines)
 

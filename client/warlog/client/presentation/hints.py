@@ -2,7 +2,7 @@
 
 import asyncio
 
-from warlog.client.narrate import move_text
+from warlog.client.presentation.narration import move_text
 from warlog.rules.check import check_turn
 from warlog.rules.errors import InputError
 from warlog.rules.state import State

@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from warlog.client.campaign import check_path, next_steps
-from warlog.client.typed_lands import Likely, is_number, lands, lands_and_number
+from warlog.client.presentation.campaign import check_path, next_steps
+from warlog.client.presentation.typed_lands import Likely, is_number, lands, lands_and_number
 from warlog.protocol.messages import WireCommand
 from warlog.rules import commands as c
 from warlog.rules.check import check_turn

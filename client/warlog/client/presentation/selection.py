@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from warlog.client.campaign import next_steps
-from warlog.client.typed import Route
+from warlog.client.presentation.campaign import next_steps
+from warlog.client.presentation.typed import Route
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.state import Phase, State

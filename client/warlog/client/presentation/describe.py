@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from warlog.client import typed
-from warlog.client.campaign import question
-from warlog.client.narrate import card_name, has_day_and_night, who
 from warlog.client.plain import lobby
+from warlog.client.presentation import typed
+from warlog.client.presentation.campaign import question
+from warlog.client.presentation.narration import card_name, has_day_and_night, who
 from warlog.rules.cards import set_value, sets_in_hand
 from warlog.rules.choices import Choices
 from warlog.rules.goals import current_mission, describe_mission, income

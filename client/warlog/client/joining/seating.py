@@ -4,11 +4,11 @@ import secrets
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 
-from attrs import evolve
+from attrs import evolve as replace
 
-from warlog.client.home import Home, Ticket, new_token
-from warlog.client.net.errands import game_in
+from warlog.client.data.folder import Home, Ticket, new_token
 from warlog.client.net.link import Link
+from warlog.client.net.requests import game_in
 from warlog.protocol import messages as m
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, Refusal
@@ -88,7 +88,7 @@ async def redeem_code(link: Link, home: Home, held: ExitStack, code: str) -> tup
 
 
 async def _return_to(link: Link, ticket: Ticket, home: Home) -> Ticket | None:
-    ticket = evolve(ticket, address=link.address)
+    ticket = replace(ticket, address=link.address)
     with suppress(OSError):  # a full disk must not keep anyone from their seat
         home.keep(ticket)
     try:

@@ -1,0 +1,1 @@
+"""What this machine keeps: the data folder, tickets to seats, and receipts."""

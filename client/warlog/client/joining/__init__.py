@@ -1,0 +1,1 @@
+"""From an address to a seat: finding a game, joining it, and keeping its audited copy."""
