@@ -77,6 +77,11 @@ def test_a_huge_file_is_refused(tmp_path, padding):
         load(tmp_path, CONQUEST.encode() + padding)
 
 
+def test_bytes_that_are_not_text_are_refused(tmp_path):
+    with pytest.raises(InputError, match=r"is not text in .* Save it as UTF-8"):
+        load(tmp_path, b"\x81\xd8\xd8\xd8\xd8")
+
+
 def test_a_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="Name an ordinary file"):
         load_map(str(tmp_path))
@@ -129,7 +134,7 @@ def test_a_mangled_map_is_playable_or_clearly_refused(tmp_path, text, draws):
     try:
         loaded = load(tmp_path, draws.draw(mangled(text)))
     except InputError as error:
-        assert re.fullmatch(r".*Valleys\.map, line \d+: .{15,400}", str(error))
+        assert re.fullmatch(r".*Valleys\.map(, line \d+:| is not text) .{15,400}", str(error))
         assert is_clean(str(error))
     else:
         assert board_fault(loaded.board) is None

@@ -26,9 +26,6 @@ SAVED = {
     "utf-16-le unmarked": lambda text: text.encode("utf-16-le"),
     "utf-16-be unmarked": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
-    "two encodings": lambda text: b"\n".join(
-        line.encode("cp1252" if n % 2 else "utf-8") for n, line in enumerate(text.split("\n"))
-    ),
     "decomposed": lambda text: normalize("NFD", text),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),

@@ -1,11 +1,12 @@
 """Getting text out of files that were saved anywhere, by anything, and may not be what they seem."""
 
-import codecs
 import os
 import re
 import stat
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
+
+from charset_normalizer import from_bytes
 
 from warlog.rules.board import MAX_TERRITORIES
 from warlog.rules.errors import InputError
@@ -14,21 +15,8 @@ from warlog.rules.text import clean
 MAX_BYTES = 4_000_000
 MAX_LINES = 50_000
 
-# UTF-32 first: its little-endian mark begins with that of UTF-16.
-_WIDE_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# Without a mark, wide text gives itself away by the zeros beside its ASCII characters.
-_UNMARKED = {
-    "utf-32-le": rb"(?:[^\0]\0\0\0){4}",
-    "utf-32-be": rb"(?:\0\0\0[^\0]){4}",
-    "utf-16-le": rb"(?:[^\0]\0){4}",
-    "utf-16-be": rb"(?:\0[^\0]){4}",
-}
-_LINE_END = re.compile(rb"\r{0,2}\n|\r")  # a doubled CR comes of converting a file twice
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_LINE_END = re.compile(r"\r{0,2}\n|\r")  # a doubled CR comes of converting a file twice
 
 
 def read_text(path: Path) -> str:
@@ -42,7 +30,7 @@ def read_text(path: Path) -> str:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{shown} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES or (text := decode(data)).count("\n") > MAX_LINES:
+    if len(data) > MAX_BYTES or (text := _decode(data, shown)).count("\n") > MAX_LINES:
         raise InputError(
             f"{shown} is too large. The limits are {MAX_TERRITORIES:,} territories, "
             f"{MAX_LINES:,} lines and {MAX_BYTES // 1_000_000} MB."
@@ -50,30 +38,11 @@ def read_text(path: Path) -> str:
     return text
 
 
-def decode(data: bytes) -> str:
-    if encoding := _wide_encoding(data):
-        data = data.decode(encoding, "replace").encode()
-    # Line by line, since a file that two editors have touched may hold two encodings.
-    lines = _LINE_END.split(data.replace(codecs.BOM_UTF8, b""), MAX_LINES + 1)
-    return normalize("NFC", "\n".join(map(_decode_line, lines)))
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _WIDE_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    for start in range(0, min(len(data), 400), 4):
-        for encoding, pattern in _UNMARKED.items():
-            if re.match(pattern, data[start : start + 16]):
-                return encoding
-    return None
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", "replace")
+def _decode(data: bytes, shown: str) -> str:
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if text is None:
+        raise InputError(f"{shown} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252. Save it as UTF-8.")
+    return normalize("NFC", _LINE_END.sub("\n", str(text).replace("\ufeff", "")))
 
 
 def find_within(folder: Path, name: str) -> Path | None:
