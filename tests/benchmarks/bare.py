@@ -32,7 +32,7 @@ class Bare:
         self.rooms[room].discard(connection)
 
     async def commit_for_ever(self, writer):
-        """As in warlog: one writer thread, no timer, and one statement for whatever has gathered."""
+        """One writer thread and no timer, as in warlog, and one statement for whatever has gathered."""
         while await self.has_waiting.wait():
             self.has_waiting.clear()
             batch, self.waiting = self.waiting, []

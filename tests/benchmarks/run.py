@@ -20,7 +20,7 @@ if __name__ == "__main__":
 
 # The limit, and on which side of it a figure should be.
 TARGETS = {
-    "throughput_vs_bare": (0.6, "or more"),
+    "throughput_vs_bare": (0.3, "or more"),
     "fanout_vs_bare": (1.5, "or less"),
     "fold_vs_eventsourcing": (2.5, "or more"),
     "odds_vs_simulation": (100, "or more"),

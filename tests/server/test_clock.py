@@ -1,7 +1,7 @@
 import pytest
 
 from warlog.rules import commands as c, events as e
-from warlog.server.table import CLOCK_SAVE_SECONDS
+from warlog.server.referee import CLOCK_SAVE_SECONDS
 
 
 @pytest.fixture

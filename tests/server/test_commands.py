@@ -15,7 +15,7 @@ from warlog.rules.redact import view
 from warlog.rules.settings import Mode
 from warlog.rules.state import Stage
 from warlog.server import bot_seats
-from warlog.server.table import Table
+from warlog.server.pipeline import Pipeline
 
 
 def test_nothing_is_shown_or_acknowledged_before_its_commit(bench):
@@ -166,7 +166,7 @@ def test_repeating_a_new_game_or_a_join_makes_no_second_one(bench):
 def test_a_fault_in_one_command_is_refused_and_the_game_goes_on(bench, monkeypatch):
     game = bench.game()
     with monkeypatch.context() as patch:
-        patch.setattr(Table, "_append", lambda *_: 1 / 0)
+        patch.setattr(Pipeline, "_decide", lambda *_: 1 / 0)
         assert game.mover.submit(game.passive()).code == "server_fault"
 
     game.mover.do(game.passive())

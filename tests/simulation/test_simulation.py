@@ -9,10 +9,11 @@ from warlog.client.net.session import Session
 from warlog.log import record
 from warlog.rules import events as e
 from warlog.rules.redact import redact
-from warlog.server import table
+from warlog.server import pipeline
 from warlog.server.journal import Journal
+from warlog.server.pipeline import Pipeline
+from warlog.server.saver import Saver
 from warlog.server.store import Store
-from warlog.server.table import Table
 
 BATCH = 50
 MISHAPS = [
@@ -42,13 +43,14 @@ def test_a_seed_repeats_exactly():
 
 
 def acknowledge_before_the_commit(patch):
-    write = Table._write
+    commit = Saver.commit
 
-    def hasty(self, job, sealed, head):
-        job.answer(head.state.seq)
-        write(self, replace(job, answer=lambda _: None), sealed, head)
+    def hasty(self, job, sealed, after, then):
+        job.answer(after.seq)
+        job.answer = lambda _: None
+        commit(self, job, sealed, after, then)
 
-    patch.setattr(Table, "_write", hasty)
+    patch.setattr(Saver, "commit", hasty)
 
 
 def forget_command_ids_at_a_restart(patch):
@@ -57,12 +59,12 @@ def forget_command_ids_at_a_restart(patch):
 
 
 def ignore_command_ids(patch):
-    patch.setattr(table, "command_key", lambda *_: None)
+    patch.setattr(pipeline, "command_key", lambda *_: None)
 
 
 def ignore_staleness(patch):
-    begin = Table._begin
-    patch.setattr(Table, "_begin", lambda self, job: begin(self, replace(job, seen=None)))
+    decide = Pipeline._decide
+    patch.setattr(Pipeline, "_decide", lambda self, job: decide(self, replace(job, seen=None)))
 
 
 def lose_tokens_at_a_restart(patch):

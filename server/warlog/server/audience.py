@@ -1,6 +1,9 @@
 """Who follows one game, in which seats, and when they are due a fresh status."""
 
+from collections.abc import Callable
+
 from warlog.protocol import limits
+from warlog.rules.commands import Command, Leave
 from warlog.rules.state import State
 from warlog.server.peer import Peer
 
@@ -9,14 +12,15 @@ SPECTATOR_NEWS_SECONDS = 0.5
 
 
 class Audience:
-    def __init__(self, now: float) -> None:
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
         self.peers: list[Peer] = []
         self.seated: dict[int, Peer] = {}  # by seat
         self.has_come = False  # whether anyone has, since the server started
-        self.left_at = now
-        self._announce_at = now + limits.HEARTBEAT_SECONDS
+        self.left_at = self._now()
+        self._announce_at = self._now() + limits.HEARTBEAT_SECONDS
 
-    def admit(self, peer: Peer, state: State, now: float) -> None:
+    def admit(self, peer: Peer, state: State) -> None:
         self.peers.append(peer)
         self.has_come = peer.needs_status = True
         peer.wake()
@@ -29,16 +33,31 @@ class Audience:
             if rival:
                 loser = rival if self.seated[peer.seat] is peer else peer
                 loser.close("replaced", "Your seat was opened in another window.")
-        self._tell_of(peer, now)
+        self._tell_of(peer)
 
-    def leave(self, peer: Peer, now: float) -> None:
+    def leave(self, peer: Peer) -> None:
         self.peers.remove(peer)
         if peer.seat is not None and self.seated.get(peer.seat) is peer:
             del self.seated[peer.seat]
-        self.left_at = now
-        self._tell_of(peer, now)
+        self.left_at = self._now()
+        self._tell_of(peer)
 
-    def reseat(self, state: State) -> list[Peer]:
+    def show(self, before: State, state: State, command: Command | None) -> None:
+        for peer in self.peers:
+            peer.wake()  # its connection then pulls the new record
+        if state.seats != before.seats:
+            for peer in self._reseat(state):
+                if not isinstance(command, Leave):  # whoever leaves stays to see that it is done
+                    peer.close("removed", "The host has removed you from this game.")
+            self.announce()
+        elif state.settings.turn_seconds and state.turns != before.turns:
+            self.announce()
+
+    def unseat(self, player: int) -> None:
+        for peer in [peer for peer in self.seated.values() if peer.player == player]:
+            peer.close("seat_moved", "Your seat was moved to another computer.")
+
+    def _reseat(self, state: State) -> list[Peer]:
         """Seats shift in the lobby. Returns those who have lost theirs, and are spectators from now on."""
         players, self.seated = self.seated.values(), {}
         for peer in players:
@@ -49,18 +68,18 @@ class Audience:
                 self.seated[peer.seat] = peer
         return [peer for peer in players if peer.seat is None]
 
-    def announce(self, now: float) -> None:
-        self._announce_at = now + limits.HEARTBEAT_SECONDS
+    def announce(self) -> None:
+        self._announce_at = self._now() + limits.HEARTBEAT_SECONDS
         for peer in self.peers:
             peer.needs_status = True
             peer.wake()
 
-    def tick(self, now: float) -> None:
-        if now >= self._announce_at:
-            self.announce(now)
+    def tick(self) -> None:
+        if self._now() >= self._announce_at:
+            self.announce()
 
-    def _tell_of(self, peer: Peer, now: float) -> None:
+    def _tell_of(self, peer: Peer) -> None:
         if peer.seat is None:
-            self._announce_at = min(self._announce_at, now + SPECTATOR_NEWS_SECONDS)
+            self._announce_at = min(self._announce_at, self._now() + SPECTATOR_NEWS_SECONDS)
         else:
-            self.announce(now)
+            self.announce()

@@ -94,7 +94,7 @@ class Games:
         def done(failure: str | None) -> None:
             if failure is None:
                 logger.info("game created", game=game)
-                self.tables.setdefault(game, table).advance()
+                self.tables.setdefault(game, table).pipeline.advance()
             for waiting in self._being_made.pop(origin):
                 waiting(self.tables[game] if failure is None else cannot_save(failure))
 
@@ -111,7 +111,7 @@ class Games:
         def offer(new: Table | Refusal) -> None:
             if isinstance(new, Table):
                 old.rematch = new.state.game
-                old.announce()
+                old.audience.announce()
             made(new)
 
         self.make(Plan(state.board, state.settings, seats), old.keys.host_hash, old.journal.head.hash, offer)

@@ -29,8 +29,6 @@ def command_key(player: int | None, command: c.Command, command_id: str) -> Comm
 class Journal:
     """Of each record it keeps only bytes: they are small, and the garbage collector passes them by."""
 
-    state: State
-
     def __init__(self, secret: bytes, records: Iterable[Sealed]) -> None:
         self.head = Head(secret)
         self.hashes: list[bytes] = []
@@ -43,6 +41,11 @@ class Journal:
         for sealed in records:
             self.add(sealed, Head(secret, apply(self.head.state, sealed.record.events), sealed.hash))
 
+    @property
+    def state(self) -> State:
+        assert self.head.state is not None
+        return self.head.state
+
     def add(self, sealed: Sealed, head: Head) -> None:
         record, state = sealed.record, head.state
         assert state is not None
@@ -52,14 +55,13 @@ class Journal:
         same_turn = record.seq and state.turns == self.state.turns
         self._shuffles = self._shuffles + isinstance(record.command, _Shuffle) if same_turn else 0
         self._bytes += len(sealed.body)
-        self.head, self.state, self.updated = head, state, record.time
+        self.head, self.updated = head, record.time
         self.hashes.append(sealed.hash)
         if is_public(record.events):
             self._shown.append(pack_compact(sealed.redacted_for(None)))
         else:
             for_spectators, *self._shown_to_seat[record.seq] = _packed_views(sealed)
             self._shown.append(for_spectators)
-        self._latest_frame = records_frame(self._shown[-1:])
 
     def check_room(self, command: c.Command) -> None:
         """A full log ends its game, so nobody may fill one with commands that lead nowhere."""
@@ -72,8 +74,6 @@ class Journal:
 
     def frame(self, start: int, viewer: Viewer) -> tuple[bytes, int]:
         """The next records from `start` as this viewer may see them, and where to go on from."""
-        if start == self.state.seq and start not in self._shown_to_seat:  # nearly always, in live play
-            return self._latest_frame, start + 1
         packed, room = self._shown[start : start + RECORDS_PER_FRAME], limits.PAGE_BYTES
         for index, shown in enumerate(packed):
             if viewer is not None and start + index in self._shown_to_seat:

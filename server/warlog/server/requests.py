@@ -14,9 +14,10 @@ from warlog.rules.check import check_not_over
 from warlog.rules.errors import Refusal
 from warlog.rules.lobby import plan_seats, seat_at
 from warlog.server.games import Games, Made, cannot_save
+from warlog.server.job import Job, OnResult
 from warlog.server.journal import command_key
 from warlog.server.peer import Peer
-from warlog.server.table import Job, OnResult, Table
+from warlog.server.table import Table
 from warlog.server.tokens import SeatCodes, token_hash
 from warlog.server.world import World
 
@@ -82,7 +83,7 @@ class Requests:
         if is_talk and command_key(player, command, request.id) not in table.journal.done:
             _check_talk(table, peer)
         answer: OnResult = _answering(peer, request, lambda seq: m.Committed(request.id, seq))
-        table.enqueue(Job(command, answer, player, request.id, request.seen))
+        table.pipeline.enqueue(Job(command, answer, player, request.id, request.seen))
 
     def _seat(
         self,
@@ -96,11 +97,11 @@ class Requests:
         if table.seat_with(token) is not None:  # coming back needs no write, so nothing can hold it up
             peer.send(m.GameFound(request.id, table.summary()))
             return
-        if table.trouble:
-            raise Refusal("storage_failed", table.trouble)
+        if table.saver.trouble:
+            raise Refusal("storage_failed", table.saver.trouble)
         _check_talk(table, peer)
         answer = _answering(peer, request, lambda _: m.GameFound(request.id, table.summary()))
-        table.enqueue(Job(join, answer, player, token=token))
+        table.pipeline.enqueue(Job(join, answer, player, token=token))
 
     def _redeem(self, peer: Peer, request: m.Request, code: str, token: bytes) -> None:
         # A repeat must work after a restart too, when the code is forgotten and the seat has moved.
@@ -130,7 +131,7 @@ class Requests:
     def _follow(self, peer: Peer, request: m.Follow) -> None:
         table, player = self._games.table(request.game), None
         if request.token is not None:
-            player = table.player_with(token_hash(request.token))
+            player = table.tokens.player_with(token_hash(request.token))
             if table.state.seat_of(player) is None:
                 raise Refusal("unknown_token", "You have no seat in this game: it was moved or removed.")
         is_host = request.host_token is not None

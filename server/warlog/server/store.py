@@ -2,9 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
-from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -18,9 +17,6 @@ from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
 
 STORE_VERSION = 1
-
-_ROWS_PER_INSERT = 100  # within the variables that any SQLite allows, and the statements that Python caches
-_Statement = tuple[str, tuple[object, ...]]
 
 # INSERT OR REPLACE slips past the first two triggers unless a connection asks otherwise; hence the third.
 _SCHEMA = f"""
@@ -75,27 +71,6 @@ class Write:
     keys: Keys | None = None
 
 
-def _record_inserts(writes: Sequence[Write]) -> Iterator[_Statement]:
-    rows = [(w.game, w.record.record.seq, w.record.body, w.record.hash) for w in writes if w.record]
-    for start in range(0, len(rows), _ROWS_PER_INSERT):
-        some = rows[start : start + _ROWS_PER_INSERT]
-        yield "INSERT INTO records VALUES " + ",".join(["(?, ?, ?, ?)"] * len(some)), (*chain(*some),)
-
-
-def _other_statements(write: Write) -> Iterator[_Statement]:
-    game = write.game
-    if keys := write.keys:
-        row = (game, keys.secret, keys.host_hash, keys.origin)
-        yield "INSERT INTO games (id, secret, host_hash, origin) VALUES (?, ?, ?, ?)", row
-    if write.token:
-        yield "INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", (game, *write.token)
-    if write.summary:
-        progress = (write.summary.stage is Stage.OVER, pack(write.summary), game)
-        yield "UPDATE games SET finished = ?, summary = ? WHERE id = ?", progress
-    if write.clock_used_ms is not None:
-        yield "UPDATE games SET clock_used_ms = ? WHERE id = ?", (write.clock_used_ms, game)
-
-
 def _connect(path: Path | str, read_only: bool) -> sqlite3.Connection:
     # Even a reader makes files beside a WAL database. Where it cannot, and no writer has, nothing can change.
     frozen_in_place = (
@@ -123,7 +98,6 @@ class Store:
                 return
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
             self._db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops short of the disk
-            self._db.execute("PRAGMA temp_store = MEMORY")  # or each large insert would make a scratch file
             if not found:
                 self._db.executescript(_SCHEMA)
         except sqlite3.Error as error:
@@ -141,26 +115,32 @@ class Store:
     def commit(self, writes: Sequence[Write]) -> None:
         """One transaction. Repeating a write that did land, though it seemed to fail, is harmless."""
         try:
-            self._transact([*_record_inserts(writes), *chain(*map(_other_statements, writes))])
+            with self._db:
+                self._db.execute("BEGIN IMMEDIATE")
+                for write in writes:
+                    self._write(write)
         except sqlite3.IntegrityError:
             fresh = [write for write in writes if not self._has_landed(write)]
             if len(fresh) == len(writes):
                 raise
             self.commit(fresh)
 
-    def _transact(self, statements: Sequence[_Statement]) -> None:
-        """Each statement hands the interpreter to and fro between threads, so there are as few as can be."""
-        if len(statements) == 1:
-            self._db.execute(*statements[0])
-            return
-        try:
-            self._db.execute("BEGIN IMMEDIATE")
-            for statement in statements:
-                self._db.execute(*statement)
-            self._db.execute("COMMIT")
-        finally:
-            if self._db.in_transaction:
-                self._db.execute("ROLLBACK")
+    def _write(self, write: Write) -> None:
+        game, execute = write.game, self._db.execute
+        if sealed := write.record:
+            execute(
+                "INSERT INTO records VALUES (?, ?, ?, ?)", (game, sealed.record.seq, sealed.body, sealed.hash)
+            )
+        if keys := write.keys:
+            row = (game, keys.secret, keys.host_hash, keys.origin)
+            execute("INSERT INTO games (id, secret, host_hash, origin) VALUES (?, ?, ?, ?)", row)
+        if write.token:
+            execute("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", (game, *write.token))
+        if write.summary:
+            progress = (write.summary.stage is Stage.OVER, pack(write.summary), game)
+            execute("UPDATE games SET finished = ?, summary = ? WHERE id = ?", progress)
+        if write.clock_used_ms is not None:
+            execute("UPDATE games SET clock_used_ms = ? WHERE id = ?", (write.clock_used_ms, game))
 
     def _has_landed(self, write: Write) -> bool:
         if (sealed := write.record) is None:

@@ -22,6 +22,19 @@ def token_hash(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
+class Tokens:
+    """The hash of each player's token in one game."""
+
+    def __init__(self, by_player: dict[int, bytes]) -> None:
+        self._by_player = by_player
+
+    def player_with(self, token: bytes) -> int | None:
+        return next((player for player, known in self._by_player.items() if known == token), None)
+
+    def give(self, player: int, token: bytes) -> None:
+        self._by_player[player] = token
+
+
 class SeatCodes:
     """Codes that move a seat to another machine. They live in memory, so a restart voids them."""
 

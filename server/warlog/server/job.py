@@ -1,0 +1,37 @@
+"""One thing for a game to commit, and who waits for the answer."""
+
+from collections.abc import Callable
+
+from attrs import define
+
+from warlog.rules.commands import Command
+from warlog.rules.errors import Refusal
+from warlog.rules.state import State
+
+OnResult = Callable[[int | Refusal], None]
+
+
+def _must_succeed(result: int | Refusal) -> None:
+    """The server would ask again for ever, so a refusal of its own command stops the game."""
+    if isinstance(result, Refusal):
+        raise result
+
+
+@define
+class Job:
+    """A command, a player's new token, or (for a join) both. With neither, it only saves the clock."""
+
+    command: Command | None
+    answer: OnResult = _must_succeed
+    player: int | None = None
+    command_id: str = ""
+    seen: int | None = None  # the last record that the sender knew of
+    token: bytes | None = None
+    bot_seat: int | None = None
+
+    def seat_in(self, state: State) -> int | None:
+        return state.seat_of(self.player) if self.bot_seat is None else self.bot_seat
+
+    def new_token(self, after: State) -> tuple[int, bytes] | None:
+        """With its player. One who has just joined is known by the number of that record."""
+        return (self.player or after.seq, self.token) if self.token else None

@@ -1,0 +1,65 @@
+"""The commands that the server gives by itself: starting, timing out, giving up, and the bots' moves."""
+
+from collections.abc import Callable
+
+from warlog.protocol import limits
+from warlog.rules import commands as c
+from warlog.rules.lobby import ready_to_start
+from warlog.rules.state import Stage
+from warlog.server.audience import Audience
+from warlog.server.bot_seats import BotSeats
+from warlog.server.clock import TurnClock
+from warlog.server.job import Job
+from warlog.server.journal import Journal
+from warlog.server.saver import Saver
+from warlog.server.world import World
+
+CLOCK_SAVE_SECONDS = 2.0  # the most that a crash can give back to the player to move
+
+
+class Referee:
+    def __init__(
+        self, world: World, journal: Journal, clock: TurnClock, saver: Saver, audience: Audience
+    ) -> None:
+        self._world, self._journal, self._clock = world, journal, clock
+        self._saver, self._audience = saver, audience
+        self._bots = BotSeats(world, journal.head.secret)
+
+    def duty(self) -> Job | None:
+        """What the server owes the game before anyone else is heard."""
+        self.set_clock()
+        command = self._owed()
+        return Job(command) if command else None
+
+    def chore(self, ask_again: Callable[[], None]) -> Job | None:
+        """What it does when nobody is waiting."""
+        if self._clock.running and self._world.now() - self._saver.saved_at >= CLOCK_SAVE_SECONDS:
+            return Job(None)
+        state = self._journal.state
+        move = self._bots.due_move(state, ask_again)
+        return Job(move, bot_seat=state.position.turn) if move else None
+
+    def set_clock(self) -> None:
+        state, was_running = self._journal.state, self._clock.running
+        if state.settings.turn_seconds:
+            # After a restart the clock waits for someone to come back, or a saved game would play itself.
+            self._clock.set(state, self._audience.has_come and not self._saver.trouble, self._world.now())
+            if self._clock.running != was_running:
+                self._audience.announce()
+
+    def _owed(self) -> c.Command | None:
+        state, clock = self._journal.state, self._clock
+        if state.stage is Stage.OVER:
+            return None
+        if state.seq + 2 >= limits.MAX_RECORDS:
+            return c.Abandon()
+        if state.stage is Stage.LOBBY:
+            return c.Abandon() if self._is_forgotten() else c.Start() if ready_to_start(state) else None
+        for seat in self._audience.seated:
+            if state.seats[seat].bot:
+                return c.TakeBack(seat)
+        return c.TimeOut() if clock.running and not clock.left(state, self._world.now()) else None
+
+    def _is_forgotten(self) -> bool:
+        untouched_ms = self._world.unix_ms() - self._journal.updated
+        return not self._audience.peers and untouched_ms > limits.LOBBY_DAYS * 864e5

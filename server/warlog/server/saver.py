@@ -1,0 +1,76 @@
+"""Puts each step of one game on disk, and tries again until it is there."""
+
+from collections.abc import Callable
+from functools import partial
+
+import structlog
+
+from warlog.log.record import Sealed
+from warlog.protocol.summary import summarize
+from warlog.rules.state import State
+from warlog.server.clock import TurnClock
+from warlog.server.job import Job
+from warlog.server.journal import Journal
+from warlog.server.store import Write
+from warlog.server.world import World
+
+RETRY_SECONDS = 1.0
+SUMMARY_SAVE_SECONDS = 30.0  # the most by which a stored game's time of last play is behind
+
+logger = structlog.get_logger()
+
+
+class Saver:
+    def __init__(
+        self, world: World, journal: Journal, clock: TurnClock, on_trouble: Callable[[], None]
+    ) -> None:
+        self.is_busy = False
+        self.trouble: str | None = None
+        self.saved_at = world.now()
+        self._world, self._journal, self._clock, self._on_trouble = world, journal, clock, on_trouble
+        self._summarized_at = float("-inf")
+        self._retry: tuple[float, Callable[[], None]] | None = None
+        self._fault: Exception | None = None
+
+    def commit(self, job: Job, sealed: Sealed | None, after: State | None, then: Callable[[], None]) -> None:
+        assert after is not None
+        before, now = self._journal.state, self._world.now()
+        # Most moves change nothing that a list of games shows, and then the record is all there is to store.
+        is_news = after.position.round != before.position.round or after.stage is not before.stage
+        summary = None
+        if is_news or not after.turns or now - self._summarized_at >= SUMMARY_SAVE_SECONDS:
+            summary = summarize(after, sealed.record.time if sealed else self._journal.updated)
+            self._summarized_at = now
+        used_ms = round(self._clock.used(after, now) * 1000) if after.settings.turn_seconds else None
+        self.is_busy, self.saved_at = True, now
+        self._attempt(Write(after.game, sealed, summary, used_ms, job.new_token(after)), then)
+
+    def tick(self) -> None:
+        """Raises the fault, if one came after a commit: the game in memory is then behind its log."""
+        if self._fault:
+            raise self._fault
+        if self._retry and self._world.now() >= self._retry[0]:
+            (_, again), self._retry = self._retry, None
+            again()
+
+    def _attempt(self, write: Write, then: Callable[[], None]) -> None:
+        def done(failure: str | None) -> None:
+            self._set_trouble(write.game, failure)
+            if failure is not None:
+                # The very same record is tried again, so it may have landed or not, and no die is rerolled.
+                self._retry = (self._world.now() + RETRY_SECONDS, partial(self._attempt, write, then))
+                return
+            self.is_busy = False
+            try:
+                then()
+            except Exception as fault:
+                self.is_busy, self._fault = True, fault
+
+        self._world.commit(write, done)
+
+    def _set_trouble(self, game: str, failure: str | None) -> None:
+        trouble = failure and f"The server cannot save the game ({failure}). Play resumes when it can."
+        if trouble != self.trouble:
+            logger.warning("commit failed" if failure else "commits work again", game=game, cause=failure)
+            self.trouble = trouble
+            self._on_trouble()
