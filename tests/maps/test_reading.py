@@ -64,6 +64,12 @@ def test_the_format_is_told_by_content(tmp_path, kind, file):
     assert_valleys(loaded)
 
 
+@pytest.mark.parametrize("name", ["€", "★", "Łódź", "北京"])
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_rare_character_does_not_disguise_utf_8(tmp_path, kind, name):
+    assert load(tmp_path, FORMATS[kind].replace("Côte", name)).board.continents[1].name == name
+
+
 @pytest.mark.parametrize("way", SAVED)
 @pytest.mark.parametrize("kind", FORMATS)
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, kind, way):

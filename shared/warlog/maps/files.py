@@ -39,7 +39,8 @@ def read_text(path: Path) -> str:
 
 
 def _decode(data: bytes, shown: str) -> str:
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    # Only the opening is judged by its looks, or one "€" would make sound UTF-8 seem to be something else.
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, steps=1, chunk_size=16).best()
     if text is None:
         raise InputError(f"{shown} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252. Save it as UTF-8.")
     return normalize("NFC", _LINE_END.sub("\n", str(text).replace("\ufeff", "")))
