@@ -27,7 +27,7 @@ class Referee:
 
     def duty(self) -> Job | None:
         """What the server owes the game before anyone else is heard."""
-        self.set_clock()
+        self._set_clock()
         command = self._owed()
         return Job(command) if command else None
 
@@ -39,7 +39,7 @@ class Referee:
         move = self._bots.due_move(state, ask_again)
         return Job(move, bot_seat=state.position.turn) if move else None
 
-    def set_clock(self) -> None:
+    def _set_clock(self) -> None:
         state, was_running = self._journal.state, self._clock.running
         if state.settings.turn_seconds:
             # After a restart the clock waits for someone to come back, or a saved game would play itself.

@@ -8,6 +8,7 @@ import structlog
 from warlog.log.record import Sealed
 from warlog.protocol.summary import summarize
 from warlog.rules.state import State
+from warlog.server.audience import Audience
 from warlog.server.clock import TurnClock
 from warlog.server.job import Job
 from warlog.server.journal import Journal
@@ -21,13 +22,11 @@ logger = structlog.get_logger()
 
 
 class Saver:
-    def __init__(
-        self, world: World, journal: Journal, clock: TurnClock, on_trouble: Callable[[], None]
-    ) -> None:
+    def __init__(self, world: World, journal: Journal, clock: TurnClock, audience: Audience) -> None:
         self.is_busy = False
         self.trouble: str | None = None
         self.saved_at = world.now()
-        self._world, self._journal, self._clock, self._on_trouble = world, journal, clock, on_trouble
+        self._world, self._journal, self._clock, self._audience = world, journal, clock, audience
         self._summarized_at = float("-inf")
         self._retry: tuple[float, Callable[[], None]] | None = None
         self._fault: Exception | None = None
@@ -73,4 +72,5 @@ class Saver:
         if trouble != self.trouble:
             logger.warning("commit failed" if failure else "commits work again", game=game, cause=failure)
             self.trouble = trouble
-            self._on_trouble()
+            self._clock.set(self._journal.state, False, self._world.now())  # the referee starts it again
+            self._audience.announce()

@@ -30,9 +30,9 @@ class Table:
         self.rematch: str | None = None
         self.audience = Audience(world.now)
         self._world, self._clock = world, TurnClock(self.state, clock_used_ms / 1000)
-        self.saver = Saver(world, journal, self._clock, self._on_trouble)
-        self._referee = Referee(world, journal, self._clock, self.saver, self.audience)
-        self.pipeline = Pipeline(world, journal, self.tokens, self.saver, self.audience, self._referee)
+        self.saver = Saver(world, journal, self._clock, self.audience)
+        referee = Referee(world, journal, self._clock, self.saver, self.audience)
+        self.pipeline = Pipeline(world, journal, self.tokens, self.saver, self.audience, referee)
         self._talk: dict[int | str, Allowance] = defaultdict(
             lambda: Allowance(limits.TALK_PER_SECOND, limits.TALK_BURST)
         )
@@ -91,7 +91,3 @@ class Table:
             trouble=self.saver.trouble,
             rematch=self.rematch,
         )
-
-    def _on_trouble(self) -> None:
-        self._referee.set_clock()
-        self.audience.announce()
