@@ -122,19 +122,17 @@ async def test_a_stalled_spectator_costs_little_is_dropped_and_delays_nobody(tmp
 
 
 async def test_a_reply_and_its_record_do_not_wait_for_each_other(tmp_path, monkeypatch):
-    delays, made = [], Connection.connection_made
+    connections, made = [], Connection.connection_made
 
     def noting(connection, transport):
         made(connection, transport)
-        delays.append(
-            not transport.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
-        )
+        connections.append(transport.get_extra_info("socket"))
 
     monkeypatch.setattr(Connection, "connection_made", noting)
     async with live_server(tmp_path) as live:
         await live.socket()
 
-    assert delays == [False]
+        assert connections[0].getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 async def test_a_message_may_come_in_fragments(tmp_path):
@@ -229,7 +227,7 @@ async def test_what_comes_in_one_packet_with_a_handshake_disturbs_nobody(tmp_pat
 
 
 async def test_pings_do_not_keep_a_dismissed_client_in(tmp_path, monkeypatch):
-    monkeypatch.setattr("warlog.server.connection._CLOSE_SECONDS", 0.5)
+    monkeypatch.setattr(sockets, "_CLOSE_SECONDS", 0.5)
     async with live_server(tmp_path) as live:
         reader, writer = await asyncio.open_connection("127.0.0.1", live.address.port)
         writer.write(HANDSHAKE.encode() + framed(b"junk"))

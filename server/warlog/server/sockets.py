@@ -7,8 +7,9 @@ import socket
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import cast
 
-import structlog
+from websockets.asyncio.server import serve
 
 from warlog.protocol import limits
 from warlog.rules.errors import InputError, WarlogError
@@ -19,8 +20,7 @@ from warlog.server.hub import Hub
 # Sockets past the hub's limits live just long enough to be told why. Past this margin, not even that.
 _REFUSAL_MARGIN = 50
 _OTHER_FILES = 200
-
-logger = structlog.get_logger()
+_CLOSE_SECONDS = 2.0
 
 
 def open_port(bind: str | None, port: int) -> socket.socket:
@@ -47,32 +47,37 @@ def open_port(bind: str | None, port: int) -> socket.socket:
 @asynccontextmanager
 async def listen(hub: Hub, listener: socket.socket) -> AsyncIterator[None]:
     allow_open_files(limits.MAX_CONNECTIONS + _REFUSAL_MARGIN + _OTHER_FILES)
-    loop, crowd = asyncio.get_running_loop(), Crowd[Connection](_REFUSAL_MARGIN)
-    due: dict[Connection, None] = {}  # a set, in order of arrival
+    crowd = Crowd[Connection](_REFUSAL_MARGIN)
 
-    def flush_soon(connection: Connection) -> None:
-        if not due:
-            loop.call_soon(flush)
-        due[connection] = None
+    class Counted(Connection):
+        def connection_made(self, transport: asyncio.BaseTransport) -> None:
+            super().connection_made(transport)
+            # asyncio does this only for sockets that it made. Without it, each move waits 40 ms for an ACK.
+            with suppress(OSError):
+                transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if crowd.admit(self, self.address) is not None:
+                self.transport.abort()
 
-    def flush() -> None:
-        connections = list(due)
-        due.clear()
-        for connection in connections:
-            try:
-                connection.flush()
-            except Exception:  # a fault in one connection spares the others
-                logger.exception("sending failed", address=connection.address)
+        def connection_lost(self, exc: Exception | None) -> None:
+            super().connection_lost(exc)
+            crowd.discard(self)
+
+    async with serve(
+        lambda connection: cast(Connection, connection).converse(hub),
+        sock=listener,
+        create_connection=Counted,
+        origins=[None],  # a browser always sends an Origin, so no web page can reach the server
+        compression=None,
+        max_size=limits.MAX_REQUEST_BYTES,
+        max_queue=1,
+        open_timeout=limits.HELLO_SECONDS,
+        close_timeout=_CLOSE_SECONDS,
+    ):
+        try:
+            yield
+        finally:
+            for connection in list(crowd.members):
                 connection.transport.abort()
-
-    server = await loop.create_server(lambda: Connection(hub, crowd, flush_soon), sock=listener)
-    try:
-        yield
-    finally:
-        server.close()
-        for connection in list(crowd.members):
-            connection.transport.abort()
-        await asyncio.sleep(0)  # in which the sockets are closed
 
 
 def allow_open_files(wanted: int) -> None:
