@@ -132,7 +132,7 @@ async def test_a_rematch_seats_the_same_people_and_a_spectator_can_follow(tmp_pa
 @pytest.mark.parametrize(
     ("choose", "cause"),
     [
-        (lambda view: 1 / 0, "ZeroDivisionError.*test_sitting.py"),
+        (lambda view: 1 / 0, "ZeroDivisionError.*test_joining.py"),
         (lambda view: "attack", "not a move"),
         (lambda view: c.Undo(), "undo"),
         (lambda view: c.Place(0, 1.0), "whole numbers"),
