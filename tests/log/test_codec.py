@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from contextlib import suppress
 from typing import get_args
 
@@ -9,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 
 from tests.log.forgery import honest
 from tests.rules.strategies import values
-from warlog.log.codec import DecodeError, check_nesting, pack, pack_compact, plain, unpack
+from warlog.log.codec import DecodeError, check_size, pack, pack_compact, plain
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.receipts import Receipts
 from warlog.log.record import Record, RedactedRecord, decode_record
@@ -26,7 +27,7 @@ PLACE = {"type": "place", "territory": 1, "armies": 2}
 
 
 def decoded(value, kind=c.Command, decoder=STRICT):
-    return decoder.structure(unpack(msgpack.packb(value)), kind)
+    return decoder.decode(msgpack.packb(value), kind)
 
 
 @pytest.mark.parametrize("union", [c.Command, e.Event], ids=["commands", "events"])
@@ -39,8 +40,8 @@ def test_tags_are_distinct(union):
 @given(st.data())
 def test_whatever_is_packed_comes_back_with_the_same_types(union, drawn):
     value = drawn.draw(values(union))
-    assert repr(STRICT.structure(unpack(pack(value)), union)) == repr(value)
-    assert repr(COMPACT.structure(unpack(pack_compact(value)), union)) == repr(value)
+    assert repr(STRICT.decode(pack(value), union)) == repr(value)
+    assert repr(COMPACT.decode(pack_compact(value), union)) == repr(value)
 
 
 def test_what_is_decoded_is_of_the_class_itself_and_frozen():
@@ -57,7 +58,7 @@ def test_an_enum_comes_back_as_the_member_itself():
 
 def test_receipts_can_be_stored():
     receipts = Receipts(bytes(32), 1, b"nonce", tuple(sealed.redacted_for(0) for sealed in honest().records))
-    assert STRICT.structure(unpack(pack(receipts)), Receipts) == receipts
+    assert STRICT.decode(pack(receipts), Receipts) == receipts
 
 
 def test_a_record_as_json_has_its_bytes_in_hex():
@@ -141,11 +142,37 @@ def test_a_time_must_be_a_date():
 
 
 def test_deep_nesting_is_refused():
-    check_nesting(unpack(honest().records[0].body))
+    check_size(honest().records[0].body, 10_000)
     with pytest.raises(DecodeError, match="nested"):
-        check_nesting(unpack(b"\x91" * 500 + b"\0"))
+        check_size(b"\x91" * 16 + b"\0", 10_000)
     with pytest.raises(DecodeError):
-        unpack(b"\x91" * 5_000 + b"\0")
+        TOLERANT.decode(b"\x81\xa1x" + b"\x91" * 500_000 + b"\0", c.Command)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        PLACE | {"MARK": 1},
+        PLACE | {"type": "MARK"},
+        PLACE | {"armies": "MARK"},
+        {"type": "add_bot", "level": "MARK"},
+        {"type": "say", "text": "MARK\n"},
+        PLACE | {"Object missing required field `MARK`": 1},
+    ],
+)
+def test_an_error_never_quotes_the_input(value):
+    with pytest.raises(DecodeError) as caught:
+        decoded(value)
+    assert "MARK" not in str(caught.value) and "msgpack" not in str(caught.value)
+
+
+def test_an_array_takes_no_memory_for_items_that_it_only_claims():
+    tracemalloc.start()
+    with pytest.raises(DecodeError):
+        STRICT.decode(b"\x82\xa4type\xa5trade\xa5cards\xdd\x01\0\0\0", c.Command)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5_000_000
 
 
 @settings(max_examples=200)

@@ -111,7 +111,7 @@ def test_rubbish_after_a_good_header_is_given_up_at_the_first_record(path, peak_
 def test_nested_arrays_that_lie_about_their_length_take_no_memory(path, peak_memory):
     body = (b"\xdc\xff\xff" * 500).ljust(70_000, b"\0")
     path.write_bytes(HEADER + len(body).to_bytes(4) + body + digest(body))
-    assert read_replay(path).fault.reason == "it cannot be read: it is not valid msgpack"
+    assert read_replay(path).fault.reason == "it cannot be read: a map was expected"
     assert peak_memory() < 2**20
 
 

@@ -9,7 +9,7 @@ from typing import Self
 
 from attrs import frozen
 
-from warlog.log.codec import DecodeError, pack, unpack
+from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import TOLERANT
 from warlog.log.record import Sealed
 from warlog.protocol.summary import Summary
@@ -161,7 +161,7 @@ class Store:
             (len(prefix), prefix, limit),
         ):
             with suppress(DecodeError):
-                found.append(TOLERANT.structure(unpack(packed), Summary))
+                found.append(TOLERANT.decode(packed, Summary))
         return found
 
     def is_finished(self, game: str) -> bool | None:

@@ -1,4 +1,4 @@
-"""Turns attrs classes into msgpack, and msgpack into plain values for a `Decoder`.
+"""Turns attrs classes into msgpack, and measures msgpack before a `Decoder` builds anything from it.
 
 An object is a map of its fields. A class with a `tag` is written with it under "type"; that is how the
 members of a union are told apart. The compact form is an array of the same values, without their names.
@@ -6,37 +6,23 @@ members of a union are told apart. The compact form is an array of the same valu
 
 from collections.abc import Callable
 from enum import Enum
+from functools import cache
 from typing import Any
 
+import attrs
 import msgpack
 
 MAX_NESTING = 16
-_SHORT = 1_024  # bytes that cannot claim much memory, however they are nested
-_SMALL_BUFFER: dict[str, Any] = {"buf_size": _SHORT}  # it grows as needed
+
+# By the first byte of a value.
+_MAPS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
+_ARRAYS = frozenset([*range(0x90, 0xA0), 0xDC, 0xDD])
+_EXTENSIONS = frozenset([0xC7, 0xC8, 0xC9, *range(0xD4, 0xD9)])
+_SMALL_BUFFER: dict[str, Any] = {"buf_size": 1_024}  # it grows as needed
 
 
 class DecodeError(ValueError):
     """Bytes that are not what they should be. The text never quotes them, so it is safe to show."""
-
-
-def layout(kind: Any) -> dict[str, str]:
-    """The keys that a class is written with, in order, and the attribute behind each."""
-    fields = {field.name: field.name for field in kind.__attrs_attrs__}
-    return {"type": "tag", **fields} if hasattr(kind, "tag") else fields
-
-
-def plain(value: Any, binary: Callable[[bytes], Any] = bytes) -> Any:
-    """Lists, dicts and scalars. For JSON, pass `bytes.hex`."""
-    kind = type(value)
-    if kind is int or kind is str or kind is bool or value is None:
-        return value
-    if kind is tuple or kind is list:
-        return [plain(item, binary) for item in value]
-    if kind is bytes:
-        return binary(value)
-    if isinstance(value, Enum):
-        return value.value
-    return {key: plain(getattr(value, name), binary) for key, name in layout(kind).items()}
 
 
 def pack(value: Any) -> bytes:
@@ -44,57 +30,54 @@ def pack(value: Any) -> bytes:
 
 
 def pack_compact(value: Any) -> bytes:
-    return msgpack.Packer(default=_as_array, **_SMALL_BUFFER).pack(value)
+    return msgpack.Packer(default=lambda it: [*_as_map(it).values()], **_SMALL_BUFFER).pack(value)
 
 
-def _as_map(value: Any) -> Any:
-    return _MAP_WRITERS[type(value)](value)
+def plain(value: Any, binary: Callable[[bytes], Any] = bytes) -> Any:
+    """Lists, dicts and scalars. For JSON, pass `bytes.hex`."""
+    if attrs.has(type(value)):
+        return {key: plain(item, binary) for key, item in _as_map(value).items()}
+    if isinstance(value, tuple | list):
+        return [plain(item, binary) for item in value]
+    if isinstance(value, Enum):
+        return value.value
+    return binary(value) if isinstance(value, bytes) else value
 
 
-def _as_array(value: Any) -> Any:
-    return _ARRAY_WRITERS[type(value)](value)
+def _as_map(value: Any) -> dict[str, Any]:
+    return {key: getattr(value, name) for key, name in _layout(value.__class__)}
 
 
-class _Writers(dict[type, Callable[[Any], Any]]):
-    """For each class, a function such as `lambda it: {"type": it.tag, "armies": it.armies}`."""
-
-    def __init__(self, brackets: str, item: str) -> None:
-        self._brackets, self._item = brackets, item
-
-    def __missing__(self, kind: type) -> Callable[[Any], Any]:
-        items = ", ".join(self._item.format(key=key, name=name) for key, name in layout(kind).items())
-        return self.setdefault(kind, eval(f"lambda it: {self._brackets[0]}{items}{self._brackets[1]}"))
+@cache
+def _layout(kind: Any) -> list[tuple[str, str]]:
+    """The keys that a class is written with, in order, and the attribute behind each."""
+    fields = [(field.name, field.name) for field in attrs.fields(kind)]
+    return [("type", "tag"), *fields] if hasattr(kind, "tag") else fields
 
 
-_MAP_WRITERS, _ARRAY_WRITERS = _Writers("{}", "{key!r}: it.{name}"), _Writers("[]", "it.{name}")
+def check_size(data: bytes, most_values: int) -> None:
+    """A megabyte can hold a million tiny values, which would take long to build. This builds none."""
+    reader = msgpack.Unpacker(max_buffer_size=len(data))
+    reader.feed(data)
+    left = most_values
 
+    def measure(depth: int) -> None:
+        nonlocal left
+        first = data[reader.tell()]
+        if first in _EXTENSIONS:
+            raise DecodeError("it has an extension type")
+        if first not in _MAPS and first not in _ARRAYS:
+            return reader.skip()
+        size = reader.read_map_header() if first in _MAPS else reader.read_array_header()
+        if (left := left - size) < 0:
+            raise DecodeError(f"it has more than {most_values:,} values")
+        if size and depth == MAX_NESTING:
+            raise DecodeError(f"it is nested more than {MAX_NESTING} deep")
+        for _ in range(size * 2 if first in _MAPS else size):
+            measure(depth + 1)
+        return None
 
-def unpack(data: bytes) -> Any:
     try:
-        if len(data) > _SHORT:
-            _skim(data)
-        return msgpack.unpackb(data, use_list=False, max_ext_len=0, ext_hook=_no_extension)
-    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        measure(1)
+    except (IndexError, msgpack.UnpackException) as error:
         raise DecodeError("it is not valid msgpack") from error
-
-
-def _skim(data: bytes) -> None:
-    """msgpack allocates an array at its claimed length, so nested lies could take gigabytes. Read ahead."""
-    unpacker = msgpack.Unpacker(max_buffer_size=len(data))
-    unpacker.feed(data)
-    unpacker.skip()
-
-
-def _no_extension(code: int, data: bytes) -> Any:
-    raise ValueError("extension types are not used")
-
-
-def check_nesting(value: Any) -> None:
-    level = [value]
-    for _ in range(MAX_NESTING):
-        containers = [
-            item.values() if type(item) is dict else item for item in level if type(item) in (dict, tuple)
-        ]
-        if not (level := [item for container in containers for item in container]):
-            return
-    raise DecodeError(f"it is nested more than {MAX_NESTING} deep")

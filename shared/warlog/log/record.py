@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from warlog.log.codec import pack, plain, unpack
+from warlog.log.codec import pack, plain
 from warlog.log.decoder import STRICT, Time
 from warlog.rules.commands import Command
 from warlog.rules.decide import RULES_REVISION, carry_out
@@ -75,7 +75,7 @@ def seal(record: Record) -> Sealed:
 
 def decode_record(body: bytes) -> Record:
     """Read stored bytes, or raise `DecodeError`. This is where an older record would be upgraded."""
-    return STRICT.structure(unpack(body), Record)
+    return STRICT.decode(body, Record)
 
 
 @frozen

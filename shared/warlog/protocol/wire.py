@@ -1,20 +1,28 @@
 """Messages to bytes and back. Servers are strict; clients let later versions add fields."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
-from typing import Any
 
 import msgpack
+from attrs import frozen
+from msgspec import Raw
 
-from warlog.log.codec import DecodeError, check_nesting, unpack
+from warlog.log.codec import DecodeError, check_size
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.record import RedactedRecord
-from warlog.protocol.limits import MAX_HELLO_BYTES, MAX_ID_LENGTH, MAX_REQUEST_BYTES, MAX_REQUEST_VALUES
+from warlog.protocol.limits import (
+    MAX_HELLO_BYTES,
+    MAX_ID_LENGTH,
+    MAX_REPLY_BYTES,
+    MAX_REQUEST_BYTES,
+    MAX_REQUEST_VALUES,
+)
 from warlog.protocol.messages import Hello, Records, Request, ServerMessage
-from warlog.rules.board import MAX_CARDS
 
 VERSION = version("warlog")
+
+_NOTHING = Raw()
 
 
 class BadRequest(DecodeError):
@@ -25,21 +33,34 @@ class BadRequest(DecodeError):
         self.request_id = request_id
 
 
+@frozen
+class _AnyRequest:
+    id: str
+
+
+@frozen
+class _AnyMessage:
+    type: str
+    records: Raw = _NOTHING
+
+
 def decode_hello(frame: bytes | str) -> Hello:
     """Tolerant, so that a later client is told about versions and not about its extra fields."""
-    value = _unpack(frame, MAX_HELLO_BYTES)
-    check_nesting(value)
-    return TOLERANT.structure(value, Hello)
+    check_size(data := _binary(frame, MAX_HELLO_BYTES), MAX_REQUEST_VALUES)
+    if TOLERANT.decode(data, _AnyMessage).type != Hello.tag:
+        raise DecodeError("the type hello was expected")
+    return TOLERANT.decode(data, Hello)
 
 
 def decode_request(frame: bytes | str) -> Request:
-    value = _unpack(frame, MAX_REQUEST_BYTES)
+    data = _binary(frame, MAX_REQUEST_BYTES)
+    if len(data) > MAX_REQUEST_VALUES:
+        check_size(data, MAX_REQUEST_VALUES)
     try:
-        request: Request = STRICT.structure(value, Request)
+        request: Request = STRICT.decode(data, Request)
     except DecodeError as error:
-        check_nesting(value)  # only here, since no request that can be read is deep
-        request_id: str = STRICT.structure(value.get("id") if type(value) is dict else None, str)
-        raise BadRequest(_checked_id(request_id), str(error)) from error
+        check_size(data, MAX_REQUEST_VALUES)  # no request that can be read is deep
+        raise BadRequest(_checked_id(TOLERANT.decode(data, _AnyRequest).id), str(error)) from error
     _checked_id(request.id)
     return request
 
@@ -51,12 +72,10 @@ def _checked_id(request_id: str) -> str:
 
 
 def decode_server_message(frame: bytes | str) -> ServerMessage:
-    if isinstance(frame, str):
-        raise DecodeError("it is text, not binary")
-    value = unpack(frame)
-    if type(value) is dict and value.get("type") == Records.tag:
-        return Records(COMPACT.structure(value.get("records"), tuple[RedactedRecord, ...]))
-    return TOLERANT.structure(value, ServerMessage)
+    message: _AnyMessage = TOLERANT.decode(data := _binary(frame, MAX_REPLY_BYTES), _AnyMessage)
+    if message.type == Records.tag:
+        return Records(COMPACT.decode(message.records, tuple[RedactedRecord, ...]))
+    return TOLERANT.decode(data, ServerMessage)
 
 
 def records_frame(packed: Sequence[bytes]) -> bytes:
@@ -69,26 +88,9 @@ def _records_start(count: int) -> bytes:
     return msgpack.packb({"type": Records.tag, "records": [None] * count}).removesuffix(b"\xc0" * count)
 
 
-def _unpack(frame: bytes | str, limit: int) -> Any:
+def _binary(frame: bytes | str, limit: int) -> bytes:
     if isinstance(frame, str):
         raise DecodeError("it is text, not binary")
     if len(frame) > limit:
         raise DecodeError(f"it is over the limit of {limit:,} bytes")
-    if len(frame) > MAX_REQUEST_VALUES:
-        _check_values(frame)
-    return unpack(frame)
-
-
-def _check_values(frame: bytes) -> None:
-    """A megabyte can hold a million tiny values, and building them would stall every game."""
-    left = MAX_REQUEST_VALUES
-
-    def count(container: Sized) -> None:
-        nonlocal left
-        if (left := left - max(1, len(container))) < 0:
-            raise ValueError
-
-    try:
-        msgpack.unpackb(frame, list_hook=count, object_hook=count, max_array_len=MAX_CARDS, max_map_len=64)
-    except (ValueError, TypeError, msgpack.UnpackException) as error:
-        raise DecodeError(f"it is not msgpack of at most {MAX_REQUEST_VALUES:,} values") from error
+    return frame

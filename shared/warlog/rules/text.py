@@ -4,9 +4,9 @@ import re
 
 # Control codes, line separators, direction overrides, invisible spaces and lone surrogates.
 # A fixed list, so that the verdict on a stored game never changes with Python's Unicode tables.
-_UNSAFE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
-)
+_CODES = r"\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff"
+_UNSAFE = re.compile(f"[{_CODES}]")
+CLEAN_TEXT = rf"\A[^{_CODES}]*+\Z"
 
 
 def is_clean(text: str) -> bool:

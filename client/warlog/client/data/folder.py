@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from warlog.client.net.address import Address
-from warlog.log.codec import DecodeError, pack, unpack
+from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import TOLERANT
 from warlog.log.files import write_whole
 from warlog.rules.errors import InputError
@@ -155,6 +155,6 @@ def write_private(path: Path, data: bytes) -> None:
 
 def read_private(path: Path, kind: type[T]) -> T | None:
     try:
-        return TOLERANT.structure(unpack(path.read_bytes()), kind)
+        return TOLERANT.decode(path.read_bytes(), kind)
     except (OSError, DecodeError):
         return None

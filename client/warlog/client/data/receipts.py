@@ -45,12 +45,12 @@ def stored_receipts(home: Home, game: str) -> list[Receipts]:
         heading: Receipts | None = None
         shown: list[RedactedRecord] = []
         # A crash may have cut the last entry short; those before it still count.
-        with suppress(OSError, ValueError, msgpack.UnpackException), path.open("rb") as file:
-            for entry in msgpack.Unpacker(file, use_list=False):
+        with suppress(OSError, TypeError, ValueError, msgpack.UnpackException), path.open("rb") as file:
+            for entry in map(pack, msgpack.Unpacker(file)):
                 if heading is None:
-                    heading = TOLERANT.structure(entry, Receipts)
+                    heading = TOLERANT.decode(entry, Receipts)
                 else:
-                    shown.append(TOLERANT.structure(entry, RedactedRecord))
+                    shown.append(TOLERANT.decode(entry, RedactedRecord))
         if heading:
             found.append(replace(heading, shown=tuple(shown)))
     return found
