@@ -8,6 +8,7 @@ from random import Random
 from typing import get_args
 
 import pytest
+from attrs import evolve as replace
 from hypothesis import given, settings, strategies as st
 
 from tests.rules.scenes import BOARD
@@ -25,9 +26,9 @@ from warlog.rules.dice import CommittedDice, dice_for
 from warlog.rules.errors import Refusal
 from warlog.rules.fold import apply, apply_untrusted, fold
 from warlog.rules.redact import redact, view
-from warlog.rules.reducers import REDUCERS
 from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode, Setup
-from warlog.rules.state import Ending, Phase, Stage, changed
+from warlog.rules.state import Ending, Phase, Stage
+from warlog.rules.vetting import vet_field
 
 OPTIONS = list(product(Setup, CardMode, FortifyMode, CombatMode))
 each_mode = pytest.mark.parametrize("mode", Mode)
@@ -67,8 +68,14 @@ def test_the_random_games_reach_every_event_of_play_and_every_ending():
     assert {table.state.outcome.ending for table in tables} == set(Ending)
 
 
-def test_every_position_event_has_its_reducer():
-    assert set(REDUCERS) == set(get_args(e.PositionEvent))
+def test_every_field_of_every_event_is_vetted():
+    state = games(Mode.WORLD)[0].states[-2]
+    names = {name for kind in get_args(e.Event) if kind is not e.GameCreated for name in kind.__match_args__}
+    for name in names:
+        with suppress(ValueError, TypeError, AttributeError):  # an unknown name raises none of these
+            vet_field(state, name, 0)
+    with pytest.raises(NotImplementedError):
+        vet_field(state, "morale", 0)
 
 
 @each_mode
@@ -189,7 +196,7 @@ def with_other_secrets(state, viewer, shown_cards, rng):
     pile = [card for card in hidden + deck(state.board, p) if card not in shown_cards]
     swap = dict(zip(pile, rng.sample(pile, len(pile)), strict=True))
     missions = [m for m in state.board.missions if (m.target or 0) < len(state.seats)]
-    position = changed(
+    position = replace(
         p,
         hands=tuple(tuple(swap.get(card, card) for card in hand) for hand in p.hands),
         missions=tuple(
@@ -200,7 +207,7 @@ def with_other_secrets(state, viewer, shown_cards, rng):
             for seat, t in enumerate(p.capitals)
         ),
     )
-    return changed(state, position=position)
+    return replace(state, position=position)
 
 
 def reveals_by_the_rules(event, viewer, command):

@@ -1,4 +1,5 @@
 import pytest
+from attrs import evolve as replace
 
 from tests.rules.scenes import (
     ANN,
@@ -25,7 +26,7 @@ from warlog.rules.combat import Roll
 from warlog.rules.errors import Refusal
 from warlog.rules.goals import income
 from warlog.rules.settings import FortifyMode, Setup
-from warlog.rules.state import NEUTRAL, Conquest, Phase, changed
+from warlog.rules.state import NEUTRAL, Conquest, Phase
 
 
 def income_with(land, **options):
@@ -118,10 +119,10 @@ def test_nobody_rolls_four_dice():
 
 def test_a_one_way_border_is_crossed_one_way():
     state = Table(3, setup=Setup.AUTO).start().state
-    position = changed(state.position, owners=(0,) * 6 + (1,) * 6, armies=(3,) * 12, phase=Phase.ATTACK)
-    assert Choices(changed(state, position=changed(position, turn=0)), 0).targets(0) == [11, 6]
+    position = replace(state.position, owners=(0,) * 6 + (1,) * 6, armies=(3,) * 12, phase=Phase.ATTACK)
+    assert Choices(replace(state, position=replace(position, turn=0)), 0).targets(0) == [11, 6]
     with pytest.raises(Refusal, match="one way only, from Land 0 to Land 6"):
-        check_move(changed(state, position=changed(position, turn=1)), 1, c.Attack(6, 0, 1))
+        check_move(replace(state, position=replace(position, turn=1)), 1, c.Attack(6, 0, 1))
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,10 @@ from warlog.bots.roster import describe_error
 from warlog.log.record import Head, Sealed
 from warlog.rules import commands as c
 from warlog.rules.board import Board
-from warlog.rules.decide import carry_out
+from warlog.rules.decide import decide
 from warlog.rules.dice import CommittedDice, commit, secret_from_seed
 from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.fold import apply
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Settings
 from warlog.rules.state import Seat, State
@@ -127,7 +128,7 @@ class _Table:
 
     def submit(self, seat: int | None, command: c.Command) -> State:
         if self._head is None:
-            _, self._state = carry_out(self._state, seat, command, self._dice)
+            self._state = apply(self._state, decide(self._state, seat, command, self._dice))
             return self._state
         # No clock, so that the same seed gives the same bytes.
         sealed, self._head = self._head.append(seat, command, f"match-{len(self.records)}", time=0)

@@ -8,9 +8,10 @@ from attrs import frozen
 from warlog.log.codec import pack, plain
 from warlog.log.decoder import STRICT, Time
 from warlog.rules.commands import Command
-from warlog.rules.decide import RULES_REVISION, carry_out
+from warlog.rules.decide import RULES_REVISION, decide
 from warlog.rules.dice import CommittedDice, dice_for, mac
 from warlog.rules.events import Event
+from warlog.rules.fold import apply
 from warlog.rules.redact import Viewer, is_public, redact
 from warlog.rules.state import State
 
@@ -90,7 +91,8 @@ class Head:
         """Decide the command and return its record with the head that follows. It may raise `Refusal`."""
         state = self.state
         dice = dice_for(state, self.secret) if state else CommittedDice(self.secret, ())
-        events, after = carry_out(state, seat, command, dice)
+        events = decide(state, seat, command, dice)
+        after = apply(state, events)
         seq = after.seq
         salt = salt_for(self.secret, seq)
         sealed = seal(Record(seq, time, seat, command_id, command, events, RULES_REVISION, salt, self.hash))

@@ -6,7 +6,6 @@ from warlog.rules.decision import Decision
 from warlog.rules.dice import Dice
 from warlog.rules.errors import Refusal
 from warlog.rules.events import Event, GameCreated
-from warlog.rules.fold import apply, close_record
 from warlog.rules.lobby import LobbyCommand, arrange, create
 from warlog.rules.moves import make_move
 from warlog.rules.state import State
@@ -19,18 +18,10 @@ RULES_REVISION = 1
 
 def decide(state: State | None, seat: int | None, command: c.Command, dice: Dice) -> tuple[Event, ...]:
     """`seat` is who gives the command: None for the host and for the server itself."""
-    return carry_out(state, seat, command, dice)[0]
-
-
-def carry_out(
-    state: State | None, seat: int | None, command: c.Command, dice: Dice
-) -> tuple[tuple[Event, ...], State]:
-    """The events of `decide` and the state that `apply` gives for them, without booking them twice."""
     if isinstance(command, c.Create):
         if state is not None:
             raise Refusal("already_created", "The game exists already.")
-        created = (_sound(create(command)),)
-        return created, apply(None, created)
+        return (_sound(create(command)),)
     if state is None:
         raise Refusal("unknown_game", "The game has not been created.")
     check_not_over(state)
@@ -53,7 +44,7 @@ def carry_out(
         speak_up(decision, seat, command)
     else:
         run_table(decision, command)
-    return tuple(decision.events), close_record(state, decision.state, decision.events)
+    return tuple(decision.events)
 
 
 def _sound(created: GameCreated) -> GameCreated:

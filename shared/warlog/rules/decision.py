@@ -3,7 +3,7 @@
 from warlog.rules.dice import Dice
 from warlog.rules.events import Event
 from warlog.rules.evolve import evolve
-from warlog.rules.state import State
+from warlog.rules.state import Position, State
 
 
 class Decision:
@@ -11,11 +11,14 @@ class Decision:
 
     def __init__(self, state: State, dice: Dice) -> None:
         self.state = state
-        self.position = state.position
         self.dice = dice
         self.events: list[Event] = []
 
+    @property
+    def position(self) -> Position:
+        return self.state.position
+
     def emit(self, *events: Event) -> None:
-        self.events += events
-        self.state = evolve(self.state, *events)
-        self.position = self.state.position
+        for event in events:
+            self.events.append(event)
+            self.state = evolve(self.state, event)

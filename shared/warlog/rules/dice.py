@@ -4,7 +4,6 @@ import hashlib
 import hmac
 from collections.abc import Iterable
 from enum import StrEnum
-from functools import lru_cache
 from typing import Protocol, TypeVar
 
 from warlog.rules.state import State
@@ -12,7 +11,6 @@ from warlog.rules.state import State
 SECRET_BYTES = 32
 MAX_NONCE_BYTES = 64
 MAX_SEED = 2**63 - 1
-_CACHED_KEYS = 2_048  # a game in play has two
 
 T = TypeVar("T")
 
@@ -44,27 +42,16 @@ def secret_from_seed(seed: int) -> bytes:
     return hashlib.sha256(b"warlog seeded secret" + str(seed).encode()).digest()
 
 
-@lru_cache(_CACHED_KEYS)
-def _keyed(key: bytes) -> hmac.HMAC:
-    return hmac.new(key, digestmod="sha256")
-
-
 def mac(key: bytes, message: bytes) -> bytes:
-    """HMAC-SHA256. Setting a key up costs more than using it, so that is done once."""
-    keyed = _keyed(key).copy()
-    keyed.update(message)
-    return keyed.digest()
+    return hmac.digest(key, message, "sha256")
 
 
 class CommittedDice:
     def __init__(self, secret: bytes, nonces: Iterable[bytes]) -> None:
-        self._secret, self._nonces = secret, nonces
-        self._key = b""  # made at the first draw, since most commands have none
+        mixed = b"".join(bytes([len(nonce)]) + nonce for nonce in nonces if nonce)
+        self._secret, self._key = secret, hashlib.sha256(b"warlog dice" + secret + mixed).digest()
 
     def draw(self, purpose: Purpose, counter: int, sides: int) -> int:
-        if not self._key:
-            mixed = b"".join([bytes([len(nonce)]) + nonce for nonce in self._nonces if nonce])
-            self._key = hashlib.sha256(b"warlog dice" + self._secret + mixed).digest()
         message = purpose.encode() + b"\0" + counter.to_bytes(8)
         unbiased, attempt = 2**64 - 2**64 % sides, 0
         while (number := int.from_bytes(mac(self._key, message + attempt.to_bytes(4))[:8])) >= unbiased:

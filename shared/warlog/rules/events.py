@@ -15,6 +15,12 @@ from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Conquest, Hand, Outcome, Parent, Phase, Position, Seat
 
 
+class Public:
+    """Marks an event that everyone may see whole. Any other needs its own case in `redact`."""
+
+    __slots__ = ()
+
+
 class Grant(StrEnum):
     SETUP = "setup"
     INCOME = "income"
@@ -35,26 +41,26 @@ class GameCreated:
 
 
 @frozen
-class Configured:
+class Configured(Public):
     tag: ClassVar = "configured"
     settings: Settings
     board: Board | None  # None keeps the map
 
 
 @frozen
-class SeatAdded:
+class SeatAdded(Public):
     tag: ClassVar = "seat_added"
     colour: int
 
 
 @frozen
-class SeatRemoved:
+class SeatRemoved(Public):
     tag: ClassVar = "seat_removed"
     seat: int
 
 
 @frozen
-class PlayerJoined:
+class PlayerJoined(Public):
     tag: ClassVar = "player_joined"
     seat: int
     name: str
@@ -63,7 +69,7 @@ class PlayerJoined:
 
 
 @frozen
-class BotSeated:
+class BotSeated(Public):
     tag: ClassVar = "bot_seated"
     seat: int
     name: str
@@ -71,34 +77,34 @@ class BotSeated:
 
 
 @frozen
-class SeatOpened:
+class SeatOpened(Public):
     tag: ClassVar = "seat_opened"
     seat: int
     name: str
 
 
 @frozen
-class ReadyChanged:
+class ReadyChanged(Public):
     tag: ClassVar = "ready_changed"
     seat: int
     ready: bool
 
 
 @frozen
-class ColourChanged:
+class ColourChanged(Public):
     tag: ClassVar = "colour_changed"
     seat: int
     colour: int
 
 
 @frozen
-class GameStarted:
+class GameStarted(Public):
     tag: ClassVar = "game_started"
     order: tuple[int, ...]
 
 
 @frozen
-class Said:
+class Said(Public):
     tag: ClassVar = "said"
     seat: int
     text: str
@@ -112,79 +118,79 @@ class SpectatorSaid:
 
 
 @frozen
-class Withheld:
+class Withheld(Public):
     """Stands in for an event that this viewer may not see at all."""
 
     tag: ClassVar = "withheld"
 
 
 @frozen
-class PauseChanged:
+class PauseChanged(Public):
     tag: ClassVar = "pause_changed"
     paused: bool
 
 
 @frozen
-class StandInChanged:
+class StandInChanged(Public):
     tag: ClassVar = "stand_in_changed"
     seat: int
     level: BotLevel | None  # None when the player is back
 
 
 @frozen
-class DefenceChanged:
+class DefenceChanged(Public):
     tag: ClassVar = "defence_changed"
     seat: int
     one_die: bool
 
 
 @frozen
-class Resigned:
+class Resigned(Public):
     tag: ClassVar = "resigned"
     seat: int
 
 
 @frozen
-class TimedOut:
+class TimedOut(Public):
     tag: ClassVar = "timed_out"
     seat: int
 
 
 @frozen
-class RewindAsked:
+class RewindAsked(Public):
     tag: ClassVar = "rewind_asked"
     seat: int
 
 
 @frozen
-class RewindAnswered:
+class RewindAnswered(Public):
     tag: ClassVar = "rewind_answered"
     seat: int
     agree: bool
 
 
 @frozen
-class GameEnded:
+class GameEnded(Public):
     tag: ClassVar = "game_ended"
     outcome: Outcome
 
 
 @frozen
-class Undone:
+class Undone(Public):
     tag: ClassVar = "undone"
     seat: int
     to: int  # the record whose position comes back
 
 
 @frozen
-class Rewound:
+class Rewound(Public):
     tag: ClassVar = "rewound"
     seat: int
     to: int
 
 
 @frozen
-class ArmiesGranted:
+class ArmiesGranted(Public):
     tag: ClassVar = "armies_granted"
     seat: int
     armies: int
@@ -192,7 +198,7 @@ class ArmiesGranted:
 
 
 @frozen
-class TerritoriesDealt:
+class TerritoriesDealt(Public):
     """Each gets one army from the reserve."""
 
     tag: ClassVar = "territories_dealt"
@@ -201,7 +207,7 @@ class TerritoriesDealt:
 
 
 @frozen
-class ArmiesScattered:
+class ArmiesScattered(Public):
     """One army from the reserve for each mention."""
 
     tag: ClassVar = "armies_scattered"
@@ -217,7 +223,7 @@ class MissionDealt:
 
 
 @frozen
-class TurnStarted:
+class TurnStarted(Public):
     tag: ClassVar = "turn_started"
     seat: int
     round: int
@@ -226,20 +232,20 @@ class TurnStarted:
 
 
 @frozen
-class PhaseChanged:
+class PhaseChanged(Public):
     tag: ClassVar = "phase_changed"
     phase: Phase
 
 
 @frozen
-class TerritoryClaimed:
+class TerritoryClaimed(Public):
     tag: ClassVar = "territory_claimed"
     seat: int
     territory: int
 
 
 @frozen
-class ArmiesPlaced:
+class ArmiesPlaced(Public):
     tag: ClassVar = "armies_placed"
     seat: int
     territory: int
@@ -254,14 +260,14 @@ class CapitalChosen:
 
 
 @frozen
-class CapitalsRevealed:
+class CapitalsRevealed(Public):
     tag: ClassVar = "capitals_revealed"
     capitals: tuple[int | None, ...]  # by seat
     retired_cards: tuple[int, ...]
 
 
 @frozen
-class CardsTraded:
+class CardsTraded(Public):
     tag: ClassVar = "cards_traded"
     seat: int
     cards: tuple[int, ...]
@@ -269,7 +275,7 @@ class CardsTraded:
 
 
 @frozen
-class CardBonusPlaced:
+class CardBonusPlaced(Public):
     tag: ClassVar = "card_bonus_placed"
     seat: int
     territory: int
@@ -277,7 +283,7 @@ class CardBonusPlaced:
 
 
 @frozen
-class Attacked:
+class Attacked(Public):
     tag: ClassVar = "attacked"
     seat: int
     defender: int
@@ -288,7 +294,7 @@ class Attacked:
 
 
 @frozen
-class Conquered:
+class Conquered(Public):
     tag: ClassVar = "conquered"
     seat: int
     conquest: Conquest
@@ -303,7 +309,7 @@ class Eliminated:
 
 
 @frozen
-class MovedIn:
+class MovedIn(Public):
     tag: ClassVar = "moved_in"
     seat: int
     source: int
@@ -312,7 +318,7 @@ class MovedIn:
 
 
 @frozen
-class Fortified:
+class Fortified(Public):
     tag: ClassVar = "fortified"
     seat: int
     source: int
@@ -321,7 +327,7 @@ class Fortified:
 
 
 @frozen
-class DeckRefilled:
+class DeckRefilled(Public):
     tag: ClassVar = "deck_refilled"
 
 
@@ -332,9 +338,10 @@ class CardDrawn:
     card: int | None
 
 
-TableEvent = (
-    GameCreated
-    | Configured
+# Each event is in one of these, by when it can happen.
+AnyTimeEvent = Said | SpectatorSaid | Withheld | GameEnded
+LobbyEvent = (
+    Configured
     | SeatAdded
     | SeatRemoved
     | PlayerJoined
@@ -343,17 +350,9 @@ TableEvent = (
     | ReadyChanged
     | ColourChanged
     | GameStarted
-    | Said
-    | SpectatorSaid
-    | Withheld
-    | PauseChanged
-    | StandInChanged
-    | DefenceChanged
-    | Resigned
-    | TimedOut
-    | RewindAsked
-    | RewindAnswered
-    | GameEnded
+)
+TableEvent = (
+    PauseChanged | StandInChanged | DefenceChanged | Resigned | TimedOut | RewindAsked | RewindAnswered
 )
 PositionEvent = (
     ArmiesGranted
@@ -376,4 +375,5 @@ PositionEvent = (
     | DeckRefilled
     | CardDrawn
 )
-Event = TableEvent | PositionEvent | Undone | Rewound
+GoingBack = Undone | Rewound
+Event = GameCreated | AnyTimeEvent | LobbyEvent | TableEvent | PositionEvent | GoingBack

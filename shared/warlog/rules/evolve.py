@@ -1,41 +1,124 @@
-"""Books events into state. There are no rules here: whatever an event says, happened."""
+"""What each event does to the state. There are no rules here: whatever an event says, happened."""
 
-from typing import Any, assert_never, cast
+from collections.abc import Iterable, Sequence
+from typing import assert_never
 
-import attrs
+from attrs import evolve as replace
 
 from warlog.rules import events as e
-from warlog.rules.reducers import REDUCERS
-from warlog.rules.state import Checkpoint, Seat, Stage, State, changed, empty_position, with_item
-
-_OtherEvent = e.TableEvent | e.Undone | e.Rewound
-_BEGIN_A_TURN = {e.GameStarted, e.TurnStarted}
+from warlog.rules.state import Hand, Position, Seat, Stage, State, empty_position, with_item
 
 
-def evolve(state: State | None, *events: e.Event) -> State:
+def evolve(state: State | None, event: e.Event) -> State:
     if state is None:
-        state, events = _create(events), events[1:]
-    # The counters live outside the position, so that going back never reuses dice or resets a clock.
-    position, dice, cards, turns = state.position, state.dice_rolled, state.cards_drawn, state.turns
-    for event in events:
-        kind = type(event)
-        if book := REDUCERS.get(kind):
-            position = book(position, event)
-        else:
-            state = _book_at_table(changed(state, position=position), cast(_OtherEvent, event))
-            position = state.position
-        if type(event) is e.Attacked:
-            for roll in event.rolls:
-                dice += len(roll.attack) + len(roll.defence)
-        elif kind is e.CardDrawn:
-            cards += 1
-        elif kind in _BEGIN_A_TURN:
-            turns += 1
-    return changed(state, position=position, dice_rolled=dice, cards_drawn=cards, turns=turns)
+        return _create(event)
+    p, seats = state.position, state.seats
+    match event:
+        # A turn. Dice, cards and turns are counted outside the position: going back reuses none of them.
+        case e.PhaseChanged(phase):
+            p = replace(p, phase=phase)
+        case e.Attacked(rolls=rolls):
+            p = _fight(p, event)
+            dice = sum(len(roll.attack) + len(roll.defence) for roll in rolls)
+            state = replace(state, dice_rolled=state.dice_rolled + dice)
+        case e.Conquered(seat, conquest):
+            p = replace(
+                p, owners=with_item(p.owners, conquest.target, seat), conquest=conquest, conquered=True
+            )
+        case e.MovedIn(_, source, target, armies) | e.Fortified(_, source, target, armies):
+            p = replace(p, armies=_added(_added(p.armies, source, -armies), target, armies), conquest=None)
+        case e.ArmiesPlaced(seat, territory, armies):
+            placed, reserves = _added(p.armies, territory, armies), _added(p.reserves, seat, -armies)
+            p = replace(p, armies=placed, reserves=reserves, to_place=p.to_place - armies)
+        case e.TurnStarted(seat, round_, phase, to_place):
+            p = replace(p, turn=seat, round=round_, phase=phase, to_place=to_place)
+            p = replace(p, attacked=False, conquered=False, card_bonus_taken=False)
+            state = replace(state, turns=state.turns + 1)
+        case e.ArmiesGranted(seat, armies):
+            p = _grant(p, seat, armies)
+        case e.Eliminated(seat, by, cards):
+            hands = with_item(with_item(p.hands, by, p.hands[by] + cards), seat, ())
+            p = replace(p, hands=hands, eliminated_by=with_item(p.eliminated_by, seat, by))
+
+        # Cards
+        case e.CardDrawn(seat, card):
+            p = replace(p, hands=with_item(p.hands, seat, (*p.hands[seat], card)))
+            state = replace(state, cards_drawn=state.cards_drawn + 1)
+        case e.CardsTraded(seat, cards, armies):
+            hands = with_item(p.hands, seat, _without(p.hands[seat], cards))
+            p = replace(p, hands=hands, discards=p.discards + cards, sets_traded=p.sets_traded + 1)
+            p = replace(_grant(p, seat, armies), to_place=p.to_place + armies)
+        case e.CardBonusPlaced(_, territory, armies):
+            placed = _added(p.armies, territory, armies)
+            p = replace(p, armies=placed, raised=p.raised + armies, card_bonus_taken=True)
+        case e.DeckRefilled():
+            p = replace(p, discards=())
+
+        # Setting up
+        case e.GameStarted(order):
+            p = replace(p, order=order)
+            state = replace(state, stage=Stage.PLAYING, turns=state.turns + 1)
+        case e.TerritoryClaimed(seat, territory):
+            p = _settle(p, seat, [territory])
+        case e.TerritoriesDealt(seat, territories):
+            p = _settle(p, seat, territories)
+        case e.ArmiesScattered(seat, territories):
+            p = _scatter(p, seat, territories)
+        case e.MissionDealt(seat, mission):
+            p = replace(p, missions=with_item(p.missions, seat, mission))
+        case e.CapitalChosen(seat, capital):
+            p = replace(p, capitals=with_item(p.capitals, seat, capital))
+        case e.CapitalsRevealed(capitals, retired):
+            p = replace(p, capitals=capitals, capitals_revealed=True, retired_cards=retired)
+
+        # Around the board
+        case e.Said() | e.SpectatorSaid() | e.Withheld() | e.TimedOut():
+            pass
+        case e.Undone(_, to) | e.Rewound(_, to):
+            return _go_back(state, to)
+        case e.RewindAsked(seat):
+            state = replace(state, rewind_votes=(seat,))
+        case e.RewindAnswered(seat, agree):
+            state = replace(state, rewind_votes=(*state.rewind_votes, seat) if agree else ())
+        case e.PauseChanged(paused):
+            state = replace(state, paused=paused)
+        case e.StandInChanged(seat, level):
+            seats = with_item(seats, seat, replace(seats[seat], bot=level))
+        case e.DefenceChanged(seat, one_die):
+            seats = with_item(seats, seat, replace(seats[seat], one_die_defence=one_die))
+        case e.Resigned(seat):
+            seats = with_item(seats, seat, replace(seats[seat], resigned=True))
+        case e.GameEnded(outcome):
+            state = replace(state, stage=Stage.OVER, outcome=outcome, paused=False, rewind_votes=())
+
+        # The lobby
+        case e.Configured(settings, board):
+            p = empty_position(board) if board else p
+            state = replace(state, settings=settings, board=board or state.board)
+        case e.SeatAdded(colour):
+            seats = (*seats, Seat("", colour))
+        case e.SeatRemoved(seat):
+            seats = seats[:seat] + seats[seat + 1 :]
+        case e.PlayerJoined(seat, name, player, nonce):
+            seats = with_item(seats, seat, replace(seats[seat], name=name, player=player, nonce=nonce))
+        case e.BotSeated(seat, name, level):
+            seats = with_item(seats, seat, replace(seats[seat], name=name, bot=level))
+        case e.SeatOpened(seat):
+            opened = replace(seats[seat], name="", player=None, bot=None, nonce=b"", ready=False)
+            seats = with_item(seats, seat, opened)
+        case e.ReadyChanged(seat, ready):
+            seats = with_item(seats, seat, replace(seats[seat], ready=ready))
+        case e.ColourChanged(seat, colour):
+            seats = with_item(seats, seat, replace(seats[seat], colour=colour))
+        case e.GameCreated():
+            raise ValueError("a game is created only once")
+        case _:
+            assert_never(event)
+    return replace(state, position=p, seats=seats)
 
 
-def _create(events: tuple[e.Event, ...]) -> State:
-    if not events or not isinstance(event := events[0], e.GameCreated):
+def _create(event: e.Event) -> State:
+    if not isinstance(event, e.GameCreated):
         raise ValueError("a log must begin by creating a game")
     return State(
         game=event.game,
@@ -51,61 +134,46 @@ def _create(events: tuple[e.Event, ...]) -> State:
 
 
 def _go_back(state: State, seq: int) -> State:
-    points: list[Checkpoint | None] = [*state.undo_points, state.turn_start]
-    for point in points:
+    for point in (*state.undo_points, state.turn_start):
         if point is not None and point.seq == seq:
             earlier = tuple(other for other in state.undo_points if other.seq < seq)
-            return changed(state, position=point.position, undo_points=earlier, rewind_votes=())
+            return replace(state, position=point.position, undo_points=earlier, rewind_votes=())
     raise ValueError(f"record {seq} is not a point that the game can return to")
 
 
-def _book_at_table(state: State, event: _OtherEvent) -> State:
-    def seat_with(index: int, **changes: Any) -> State:
-        return changed(
-            state, seats=with_item(state.seats, index, attrs.evolve(state.seats[index], **changes))
-        )
+def _fight(p: Position, event: e.Attacked) -> Position:
+    armies, fallen = list(p.armies), p.fallen
+    for roll in event.rolls:
+        armies[event.source] -= roll.attacker_losses
+        armies[event.target] -= roll.defender_losses
+        fallen += roll.attacker_losses + roll.defender_losses
+    return replace(p, armies=tuple(armies), fallen=fallen, attacked=True)
 
-    match event:
-        case e.GameCreated():
-            raise ValueError("a game is created only once")
-        case e.Configured(settings, None):
-            return changed(state, settings=settings)
-        case e.Configured(settings, board):
-            assert board is not None
-            return changed(state, settings=settings, board=board, position=empty_position(board))
-        case e.SeatAdded(colour):
-            return changed(state, seats=(*state.seats, Seat("", colour)))
-        case e.SeatRemoved(seat):
-            return changed(state, seats=state.seats[:seat] + state.seats[seat + 1 :])
-        case e.PlayerJoined(seat, name, player, nonce):
-            return seat_with(seat, name=name, player=player, nonce=nonce)
-        case e.BotSeated(seat, name, level):
-            return seat_with(seat, name=name, bot=level)
-        case e.SeatOpened(seat):
-            return seat_with(seat, name="", player=None, bot=None, nonce=b"", ready=False)
-        case e.ReadyChanged(seat, ready):
-            return seat_with(seat, ready=ready)
-        case e.ColourChanged(seat, colour):
-            return seat_with(seat, colour=colour)
-        case e.GameStarted(order):
-            return changed(state, stage=Stage.PLAYING, position=changed(state.position, order=order))
-        case e.PauseChanged(paused):
-            return changed(state, paused=paused)
-        case e.StandInChanged(seat, level):
-            return seat_with(seat, bot=level)
-        case e.DefenceChanged(seat, one_die):
-            return seat_with(seat, one_die_defence=one_die)
-        case e.Resigned(seat):
-            return seat_with(seat, resigned=True)
-        case e.RewindAsked(seat):
-            return changed(state, rewind_votes=(seat,))
-        case e.RewindAnswered(seat, agree):
-            return changed(state, rewind_votes=(*state.rewind_votes, seat) if agree else ())
-        case e.GameEnded(outcome):
-            return changed(state, stage=Stage.OVER, outcome=outcome, paused=False, rewind_votes=())
-        case e.Undone(_, to) | e.Rewound(_, to):
-            return _go_back(state, to)
-        case e.Said() | e.SpectatorSaid() | e.Withheld() | e.TimedOut():
-            return state
-        case _:
-            assert_never(event)
+
+def _grant(p: Position, seat: int, armies: int) -> Position:
+    return replace(p, reserves=_added(p.reserves, seat, armies), raised=p.raised + armies)
+
+
+def _scatter(p: Position, seat: int, territories: Sequence[int]) -> Position:
+    armies = list(p.armies)
+    for territory in territories:
+        armies[territory] += 1
+    return replace(p, armies=tuple(armies), reserves=_added(p.reserves, seat, -len(territories)))
+
+
+def _settle(p: Position, seat: int, territories: Sequence[int]) -> Position:
+    owners = list(p.owners)
+    for territory in territories:
+        owners[territory] = seat
+    return replace(_scatter(p, seat, territories), owners=tuple(owners))
+
+
+def _added(numbers: tuple[int, ...], index: int, more: int) -> tuple[int, ...]:
+    return with_item(numbers, index, numbers[index] + more)
+
+
+def _without(hand: Hand, cards: Iterable[int]) -> Hand:
+    left = list(hand)
+    for card in cards:
+        left.remove(card if card in left else None)
+    return tuple(left)

@@ -5,16 +5,20 @@ may return to.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from attrs import evolve as replace
 
 from warlog.rules import events as e
 from warlog.rules.evolve import evolve
 from warlog.rules.invariants import broken_invariants
-from warlog.rules.state import Checkpoint, State, changed
+from warlog.rules.state import Checkpoint, State
 from warlog.rules.vetting import vet
 
 # Nothing in these was left to chance or showed anyone a card.
 _UNDOABLE = {e.ArmiesPlaced, e.MovedIn, e.Fortified, e.PhaseChanged}
-_GOING_BACK = {e.Undone, e.Rewound}
+_GOING_BACK = {*get_args(e.GoingBack)}
+_MOVING = {e.GameStarted, *get_args(e.PositionEvent), *_GOING_BACK}
 # Both are far beyond real play. They keep the cost of a record from growing with the length of a log.
 MAX_UNDO = 1_000
 MAX_EVENTS = 200
@@ -22,7 +26,10 @@ MAX_EVENTS = 200
 
 def apply(before: State | None, events: Sequence[e.Event]) -> State:
     """The state after one more record."""
-    return close_record(before, evolve(before, *events), events)
+    state = before
+    for event in events:
+        state = evolve(state, event)
+    return _close_record(before, state, events)
 
 
 def apply_untrusted(before: State | None, events: Sequence[e.Event]) -> State:
@@ -36,29 +43,28 @@ def apply_untrusted(before: State | None, events: Sequence[e.Event]) -> State:
     for event in events:
         vet(state, event)
         state = evolve(state, event)
-    assert state is not None
-    state = close_record(before, state, events)
+    state = _close_record(before, state, events)
     if broken := broken_invariants(state):
         raise ValueError(broken[0])
     return state
 
 
-def close_record(before: State | None, state: State, events: Sequence[e.Event]) -> State:
+def _close_record(before: State | None, state: State | None, events: Sequence[e.Event]) -> State:
     """Number the record whose events have evolved `before` into `state`, and keep the ways back."""
+    assert state is not None
     if before is None:
         return state
     seq, kinds = before.seq + 1, set(map(type, events))
-    went_back = not kinds.isdisjoint(_GOING_BACK)
-    if state.position is before.position and not went_back:
-        return changed(state, seq=seq)
+    if kinds.isdisjoint(_MOVING):
+        return replace(state, seq=seq)
     points, turn_start = state.undo_points, state.turn_start
     if state.turns != before.turns:
         points, turn_start = (), Checkpoint(seq, state.position)
     elif kinds <= _UNDOABLE:
         points = (*points[1 - MAX_UNDO :], Checkpoint(before.moved_at, before.position))
-    elif not went_back:
+    elif kinds.isdisjoint(_GOING_BACK):
         points = ()
-    return changed(state, seq=seq, moved_at=seq, undo_points=points, turn_start=turn_start, rewind_votes=())
+    return replace(state, seq=seq, moved_at=seq, undo_points=points, turn_start=turn_start, rewind_votes=())
 
 
 def fold(records: Iterable[Sequence[e.Event]]) -> State:

@@ -4,68 +4,28 @@ Folding redacted events gives the same state as viewing the fold of the whole on
 """
 
 from collections.abc import Iterable
-from typing import TypeVar, assert_never, get_args
+from typing import TypeVar, assert_never
 
-import attrs
+from attrs import evolve as replace
 
 from warlog.rules import events as e
-from warlog.rules.state import Checkpoint, Hand, Position, State, changed
+from warlog.rules.state import Checkpoint, Hand, Position, State
 
 Viewer = int | None
 
 T = TypeVar("T")
 
-_PublicEvent = (
-    e.ArmiesGranted
-    | e.ArmiesPlaced
-    | e.ArmiesScattered
-    | e.Attacked
-    | e.BotSeated
-    | e.CapitalsRevealed
-    | e.CardBonusPlaced
-    | e.CardsTraded
-    | e.ColourChanged
-    | e.Configured
-    | e.Conquered
-    | e.DeckRefilled
-    | e.DefenceChanged
-    | e.Fortified
-    | e.GameEnded
-    | e.GameStarted
-    | e.MovedIn
-    | e.PauseChanged
-    | e.PhaseChanged
-    | e.PlayerJoined
-    | e.ReadyChanged
-    | e.Resigned
-    | e.RewindAnswered
-    | e.RewindAsked
-    | e.Rewound
-    | e.Said
-    | e.SeatAdded
-    | e.SeatOpened
-    | e.SeatRemoved
-    | e.StandInChanged
-    | e.TerritoriesDealt
-    | e.TerritoryClaimed
-    | e.TimedOut
-    | e.TurnStarted
-    | e.Undone
-    | e.Withheld
-)
-_PUBLIC = frozenset(get_args(_PublicEvent))
-
 
 def is_public(events: Iterable[e.Event]) -> bool:
     """Whether every viewer sees them whole."""
-    return _PUBLIC.issuperset(map(type, events))
+    return all(isinstance(event, e.Public) for event in events)
 
 
 def redact(event: e.Event, viewer: Viewer) -> e.Event:
-    """Every kind of event is listed, so a new one cannot slip through unconsidered."""
-    if isinstance(event, _PublicEvent):
-        return event
+    """There is no default: an event is marked as public, or mypy asks for its case here."""
     match event:
+        case e.Public():
+            return event
         case e.CardDrawn(seat):
             return event if viewer == seat else e.CardDrawn(seat, None)
         case e.MissionDealt(seat):
@@ -77,7 +37,7 @@ def redact(event: e.Event, viewer: Viewer) -> e.Event:
         case e.SpectatorSaid():
             return event if viewer is None else e.Withheld()
         case e.GameCreated(position=position):
-            return attrs.evolve(event, position=view_position(position, viewer)) if position else event
+            return replace(event, position=view_position(position, viewer)) if position else event
         case _:
             assert_never(event)
 
@@ -86,7 +46,7 @@ def view(state: State, viewer: Viewer) -> State:
     def seen(point: Checkpoint) -> Checkpoint:
         return Checkpoint(point.seq, view_position(point.position, viewer))
 
-    return changed(
+    return replace(
         state,
         position=view_position(state.position, viewer),
         undo_points=tuple(map(seen, state.undo_points)),
@@ -95,7 +55,7 @@ def view(state: State, viewer: Viewer) -> State:
 
 
 def view_position(position: Position, viewer: Viewer) -> Position:
-    return changed(
+    return replace(
         position,
         hands=tuple(hand if seat == viewer else _face_down(hand) for seat, hand in enumerate(position.hands)),
         missions=_only(position.missions, viewer),

@@ -4,7 +4,7 @@ A `Position` is what undo and rewind take back. The rest of a `State` only ever 
 """
 
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from attrs import frozen
 
@@ -183,18 +183,3 @@ class State:
 
     def name_of(self, owner: int) -> str:
         return self.seats[owner].name if owner < NEUTRAL else "Neutral" if owner == NEUTRAL else "Nobody"
-
-
-Wide = TypeVar("Wide", Position, State)
-_blank, _set = object.__new__, object.__setattr__
-
-
-def changed(old: Wide, **changes: Any) -> Wide:
-    """`attrs.evolve` for the two wide classes, where rebuilding every field took most of a fold's time."""
-    kept = old.__dict__
-    fields = {**kept, **changes}  # `|` would go on sharing keys with the class, which makes every read slower
-    if len(fields) > len(kept):
-        raise TypeError(f"{type(old).__name__} has no field {', '.join(fields.keys() - kept.keys())}")
-    new = _blank(type(old))
-    _set(new, "__dict__", fields)
-    return new
