@@ -4,7 +4,7 @@ from hypothesis import given, strategies as st
 
 from tests.client.scenes import BOARD, LAND, scene, state_of
 from tests.maps.samples import load, ring
-from warlog.client.presentation.typed import USAGE, Look, Request, Route, WantCode, command_name, parse
+from warlog.client.presentation.typed import USAGE, Inspect, Request, Route, WantCode, command_name, parse
 from warlog.client.presentation.typed_lands import lands_and_number
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
@@ -26,7 +26,7 @@ ATTACKING = state_of(scene(), c.Place(NAF, 3))
         (PLACING, "code bob", WantCode(1)),
         (PLACING, "say  well\x1b[2J played ", c.Say("well [2J played")),
         (PLACING, "defend 1", c.SetDefence(True)),
-        (PLACING, "l brazil", Look(BRA)),
+        (PLACING, "l brazil", Inspect(BRA)),
         (PLACING, "?", Request.HELP),
         (ATTACKING, "a naf bra", c.Blitz(NAF, BRA)),
         (ATTACKING, "attack North Africa to Western Europe 10", c.Blitz(NAF, WEU, 10)),

@@ -11,8 +11,8 @@ from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.joining.finding import rejoin
 from warlog.client.joining.game import JoinedGame, OwnServer, Venue, attend, sit_down
 from warlog.client.joining.launcher import Unfinished
+from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.address import Address
-from warlog.client.presentation.narration import summary_date, summary_status
 from warlog.log.chain import Log
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan

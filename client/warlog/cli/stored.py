@@ -24,8 +24,8 @@ from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.data.folder import Home
 from warlog.client.joining.finding import offers_at
 from warlog.client.joining.game import Venue
+from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.requests import download, list_games
-from warlog.client.presentation.narration import summary_date, summary_status
 from warlog.log.chain import Log
 from warlog.log.codec import plain as plain_data
 from warlog.log.replay_file import write_replay

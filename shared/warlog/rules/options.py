@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from enum import StrEnum
 from typing import Any
 
 from attrs import field, frozen
@@ -25,6 +24,10 @@ class Option:
     def steps(self) -> Sequence[Any]:
         """The values that a lobby offers."""
         return False, True
+
+    def after(self, value: Any, step: int) -> Any:
+        steps = list(self.steps())
+        return steps[((steps.index(value) if value in steps else -1) + step) % len(steps)]
 
     def typed(self, value: Any) -> str:
         return "on" if value else "off"
@@ -53,16 +56,16 @@ class Option:
 class OneOf(Option):
     """It takes the values that have a meaning."""
 
-    def steps(self) -> Sequence[StrEnum]:
+    def steps(self) -> Sequence[Any]:
         return list(self.meanings)
 
-    def typed(self, value: StrEnum) -> str:
-        return value.value
+    def typed(self, value: Any) -> str:
+        return str(value)
 
     def takes(self) -> str:
-        return listing([value.value for value in self.steps()], "or")
+        return listing(list(map(str, self.steps())), "or")
 
-    def summed_up(self, value: StrEnum) -> str:
+    def summed_up(self, value: Any) -> str:
         return super().summed_up(value).replace("none", "no")
 
 

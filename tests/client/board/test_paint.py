@@ -8,9 +8,9 @@ from rich.color import Color, ColorSystem
 from rich.console import Console
 
 from tests.maps.drawing.boards import board_of, lattice
+from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import glyphs
-from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.still import still
 from warlog.client.tui.palette import INK, Look, Tone, detect_look
 from warlog.maps import classic

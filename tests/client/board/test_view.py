@@ -7,7 +7,7 @@ from textual import events
 from textual.app import App
 
 from tests.maps.drawing.boards import lattice
-from warlog.client.tui.board.scene import Scene
+from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.palette import Look
 from warlog.maps import classic
@@ -71,7 +71,7 @@ async def test_new_scenes_reach_the_screen_and_the_inset_stays_at_sea():
     async with app.run_test(size=(80, 20)):
         view = await app.ready()
         plain = app.lines()
-        view.show(replace(CLASSIC, armies=(77,) + (3,) * 41, inset=(Text("first"), Text("東京" * 20))))
+        view.show(replace(CLASSIC, armies=(77,) + (3,) * 41), (Text("first"), Text("東京" * 20)))
         assert "▲77" in app.lines()[2]
         assert app.lines()[18] == " first" + plain[18][6:]
         assert app.lines()[19] == " " + "東京" * 3 + "東" + plain[19][15:]

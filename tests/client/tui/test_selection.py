@@ -6,29 +6,22 @@ import pytest
 
 from tests.client.scenes import BOARD
 from tests.rules.tables import Table
+from warlog.client.presentation.actions import Amount, Pick
 from warlog.client.presentation.feed import Feed
 from warlog.client.presentation.selection import Selection
+from warlog.client.presentation.turn_prompt import turn_prompt
+from warlog.client.tui.keys import PLAY_KEYS
 from warlog.client.tui.palette import Look
 from warlog.client.tui.panels.arrange import arrange
-from warlog.client.tui.turn_prompt import turn_prompt
+from warlog.client.tui.panels.prompt import prompt_line
 from warlog.client.tui.view import TerminalView
 from warlog.log.timeline import History
-from warlog.rules import commands as c
+from warlog.rules import commands as c, redact
 from warlog.rules.errors import Refusal
-from warlog.rules.redact import view
 from warlog.rules.settings import CombatMode, FortifyMode, Mode, Setup
 
-KEYS = ["enter"] * 14 + [
-    "space",
-    "tab",
-    "shift+tab",
-    "escape",
-    "backspace",
-    "left",
-    "down",
-    "=2",
-    *"asdulpe+-0139",
-]
+KEYS = ["enter"] * 14 + ["space", "tab", "shift+tab", "escape", "backspace", "left", "down", *"asdulpe+-0139"]
+ACTIONS = [Amount(2), *(PLAY_KEYS.actions(key)[0] for key in KEYS)]
 
 # The selection leaves these for the rules to explain.
 EXPLAINED = {"not_yours", "already_claimed", "nothing_to_undo", "wrong_phase", "must_trade", "bad_amount"}
@@ -46,20 +39,16 @@ def test_mashing_plays_on_and_every_prompt_fits_80_columns(seed):
         seat = table.state.to_move()
         if seat is None:
             break
-        picked.follow(view(table.state, seat), seat)
-        sight = TerminalView(Look(), picked.state, Feed(history, seat), seat)
-        prompt = turn_prompt(sight, picked, 79)
-        assert len(prompt.title) + 3 + prompt.text.cell_len <= 80, prompt.text
+        picked.follow(redact.view(table.state, seat), seat)
+        view = TerminalView(picked.state, Feed(history, seat), seat, look=Look())
+        line = prompt_line(view, turn_prompt(view, picked), PLAY_KEYS, 80).plain
+        assert not line.endswith("…"), line
         if step % 50 == 0:
             for size, sea in (((80, 24), (14, 5)), ((120, 36), (21, 10)), ((180, 50), (31, 14))):
-                placed = arrange(sight, None, size, sea)
+                placed = arrange(view, None, size, sea)
                 assert max(line.cell_len for line in placed.top + placed.dock) <= size[0] - 2
         clicking = rng.random() < 0.15
-        wish = (
-            picked.click(rng.randrange(42), rng.random() < 0.3)
-            if clicking
-            else picked.press(rng.choice(KEYS))
-        )
+        wish = picked.take(Pick(rng.randrange(42), rng.random() < 0.3) if clicking else rng.choice(ACTIONS))
         if isinstance(wish, c.Move):
             try:
                 table.do(seat, wish)

@@ -7,13 +7,13 @@ from attrs import evolve as replace, frozen
 
 from warlog.client.data.folder import Home
 from warlog.client.joining.game import JoinedGame, Venue, join
+from warlog.client.joining.listing import summary_status
 from warlog.client.joining.seating import by_prefix, likely_games
 from warlog.client.net.address import is_this_machine
 from warlog.client.net.discovery import NOTHING_FOUND, Found, search
 from warlog.client.net.link import Unreachable
 from warlog.client.net.passwords import is_locked, unlock
 from warlog.client.net.requests import list_games
-from warlog.client.presentation.narration import summary_status
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.text import listing

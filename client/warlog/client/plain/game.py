@@ -5,12 +5,12 @@ from contextlib import nullcontext, suppress
 
 from warlog.client.joining.game import JoinedGame, exit_status, verdict_text
 from warlog.client.net.link import Link
-from warlog.client.plain import lobby
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import Teller, say
-from warlog.client.presentation import describe, typed
+from warlog.client.presentation import describe, typed, typed_lobby
 from warlog.client.presentation.campaign import launch
 from warlog.client.presentation.hints import advice
+from warlog.client.presentation.live import WARNINGS
 from warlog.client.presentation.narration import seat_kept_text
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
@@ -130,7 +130,7 @@ class _Player:
                 return False
             case typed.Request():
                 say(await self.answer(link, wanted))
-            case typed.Look(territory):
+            case typed.Inspect(territory):
                 say(describe.look_text(link.state, territory, self.teller.me))
             case typed.Route(path, launching):
                 # Odds that are too large to compute are no bar to attacking.
@@ -154,11 +154,11 @@ class _Player:
         word, _, rest = clean(line).lstrip(": ").partition(" ")
         match word.lower():
             case "options":
-                say(lobby.options_listed(link.state))
+                say(typed_lobby.options_listed(link.state))
             case "colour" | "color":
-                await link.submit(lobby.choose_colour(rest))
+                await link.submit(typed_lobby.choose_colour(rest))
             case "set":
-                command, warnings = lobby.configure(rest, link.state.settings)
+                command, warnings = typed_lobby.configure(rest, link.state.settings)
                 await link.submit(command)
                 for warning in warnings:
                     say(warning)
@@ -175,7 +175,7 @@ class _Player:
         warning = None
         if wanted is typed.Request.QUIT and self.joined.others_depend_on_us:
             warning = "You are the host: the game stops for everyone until you resume it."
-        elif isinstance(wanted, c.Resign | c.Abandon):
+        elif type(wanted) in WARNINGS:
             warning = "That cannot be taken back."
         asked, self.confirming = self.confirming, typed.command_name(line)
         if warning and self.keyboard.is_person and asked != self.confirming:

@@ -3,11 +3,9 @@
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import say
 from warlog.client.presentation import describe
-from warlog.client.presentation.narration import narrate
-from warlog.log.record import Record, RedactedRecord
-from warlog.log.timeline import Timeline, Unit
+from warlog.client.presentation.feed import Feed
+from warlog.log.timeline import History, Unit
 from warlog.report.moments import key_moments
-from warlog.rules.fold import apply
 
 HELP = (
     "Enter or next: one move. back: one move back. turn, round, and back turn, back round. "
@@ -15,7 +13,7 @@ HELP = (
 )
 
 
-async def replay(timeline: Timeline[Record | RedactedRecord], at: int, *, sought: bool) -> None:
+async def replay(timeline: History, at: int, *, sought: bool) -> None:
     """With no input at all it tells the whole game, or only the position that was `sought`."""
     keyboard, last = Keyboard(), len(timeline) - 1
     _show(timeline, at)
@@ -29,7 +27,7 @@ async def replay(timeline: Timeline[Record | RedactedRecord], at: int, *, sought
         line = await keyboard.line()
 
 
-def _obey(timeline: Timeline[Record | RedactedRecord], at: int, words: list[str]) -> int:
+def _obey(timeline: History, at: int, words: list[str]) -> int:
     state, last = timeline.state_at(at), len(timeline) - 1
     units: dict[str, Unit] = {"next": "move", "n": "move", "move": "move", "turn": "turn", "round": "round"}
     match words or ["next"]:
@@ -60,7 +58,7 @@ def _obey(timeline: Timeline[Record | RedactedRecord], at: int, words: list[str]
     return at
 
 
-def _show(timeline: Timeline[Record | RedactedRecord], seq: int) -> int:
+def _show(timeline: History, seq: int) -> int:
     state = timeline.state_at(seq)
     say(f"Record {seq} of {len(timeline) - 1}, round {state.position.round}.")
     say(describe.board_text(state, None))
@@ -69,12 +67,11 @@ def _show(timeline: Timeline[Record | RedactedRecord], seq: int) -> int:
     return seq
 
 
-def _tell(timeline: Timeline[Record | RedactedRecord], start: int, end: int) -> int:
-    state = timeline.state_at(start)
-    for record in timeline.records[start + 1 : end + 1]:
-        before, state = state, apply(state, record.events)
-        for line in narrate(before, record.events, state, None, everything_open=True):
-            say(f"{record.seq}. {line.plain(state, None)}")
+def _tell(timeline: History, start: int, end: int) -> int:
+    feed, state = Feed(timeline, None, everything_open=True), timeline.state_at(end)
+    for seq in range(start + 1, end + 1):
+        for line in feed.lines(seq):
+            say(f"{seq}. {line.plain(state, None)}")
     if start == end:
         say("That is the end of the game.")
     return end

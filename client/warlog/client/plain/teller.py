@@ -3,12 +3,11 @@
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
-from warlog.client.plain import lobby
 from warlog.client.plain.keyboard import Keyboard
-from warlog.client.presentation import describe
-from warlog.client.presentation.narration import Kind, narrate
-from warlog.rules.fold import apply
-from warlog.rules.state import Phase, Stage, State
+from warlog.client.presentation import describe, typed_lobby
+from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.narration import Kind
+from warlog.rules.state import Phase, Stage
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import count
 
@@ -23,8 +22,8 @@ def say(text: str) -> None:
 class Teller:
     def __init__(self, joined: JoinedGame, keyboard: Keyboard) -> None:
         self.joined, self.keyboard, self.link = joined, keyboard, joined.link
-        self.told: State | None = None
-        self.skip_to = len(self.link.session.records) - RECENT_RECORDS if self.link.seat is not None else 0
+        self.feed = Feed(self.link.session.timeline, self.me)
+        self.told = -1 if self.link.seat is None else max(-1, self.link.state.seq - RECENT_RECORDS)
         self.prompted: object = None
         self.turn_shown = -1
         self.notice: str | None = None
@@ -57,18 +56,18 @@ class Teller:
                 return
             if not self.busy:
                 await self.prompt()
-            if self.told and self.told.seq == self.link.state.seq:
+            if self.told == self.link.state.seq:
                 await self.link.changed()
 
     def catch_up(self) -> None:
-        for shown in self.link.session.records[self.told.seq + 1 if self.told else 0 :]:
-            before, self.told = self.told, apply(self.told, shown.events)
-            if shown.seq >= self.skip_to:
-                for line in narrate(before, shown.events, self.told, self.me):
-                    text = line.plain(self.told, self.me)
-                    say(text if line.kind is Kind.TALK or text.endswith(".") else f"{text}.")
-                for text in lobby.news(shown.events, self.told):
-                    say(text)
+        timeline = self.link.session.timeline
+        for record in timeline.records[self.told + 1 :]:
+            state, self.told = timeline.state_at(record.seq), record.seq
+            for line in self.feed.lines(record.seq):
+                text = line.plain(state, self.me)
+                say(text if line.kind is Kind.TALK or text.endswith(".") else f"{text}.")
+            for text in typed_lobby.news(record.events, state):
+                say(text)
         self.tell_status()
 
     def tell_status(self) -> None:
@@ -92,12 +91,7 @@ class Teller:
             return
         self.prompted = moment
         if state.stage is Stage.LOBBY:
-            host = (
-                "Type start when everyone is in, bot to add one, or options."
-                if link.is_host
-                else "Type ready when you are."
-            )
-            say("The game starts when every seat is taken." if state.starts_when_full else host)
+            say(typed_lobby.prompt_text(state, link.is_host))
         elif seat in awaited_voters(state):
             say(f"{state.name_of(seat)}, do you agree to the rewind? Type yes or no.")
         elif state.to_move() == seat and not state.rewind_votes:

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from warlog.client.plain import lobby
-from warlog.client.presentation import typed
+from warlog.client.presentation import typed, typed_lobby
 from warlog.client.presentation.campaign import question
 from warlog.client.presentation.narration import card_name, has_day_and_night, who
 from warlog.rules.cards import set_value, sets_in_hand
@@ -16,7 +15,7 @@ _LISTED_ATTACKS = 12
 
 
 def help_text() -> str:
-    usage = typed.USAGE | lobby.USAGE
+    usage = typed.USAGE | typed_lobby.USAGE
     width = max(map(len, usage))
     lines = [f"{form:<{width}}  {meaning}" for form, meaning in usage.items()]
     return "\n".join([*lines, "Give a territory by its name, its code or the start of its name."])
@@ -58,7 +57,7 @@ def players_text(state: State, me: int | None, connected: Collection[int] | None
         if connected is not None and seat.player is not None:
             facts.append("connected" if index in connected else "away")
         if not state.turns:
-            facts += [lobby.COLOURS[seat.colour], *["ready"] * seat.ready]
+            facts += [typed_lobby.COLOURS[seat.colour], *["ready"] * seat.ready]
         elif position.eliminated_by[index] is not None:
             facts.append("eliminated")
         else:
@@ -71,7 +70,7 @@ def players_text(state: State, me: int | None, connected: Collection[int] | None
             facts += ["corrupted"] * (has_day_and_night(state) and position.is_corrupted(index))
         lines.append(f"{seat.name}{' (you)' * (index == me)}: {', '.join(facts)}.")
     if state.stage is Stage.LOBBY:
-        lines.append(lobby.table_text(state))
+        lines.append(typed_lobby.table_text(state))
     return "\n".join(lines)
 
 

@@ -17,6 +17,11 @@ class Fight:
     attack: e.Attacked
     battle: Battle
 
+    @property
+    def losses(self) -> tuple[int, int]:
+        rolls = self.attack.rolls
+        return sum(roll.attacker_losses for roll in rolls), sum(roll.defender_losses for roll in rolls)
+
 
 class Feed:
     def __init__(self, timeline: History, me: int | None, *, everything_open: bool = False) -> None:
@@ -34,7 +39,7 @@ class Feed:
             )
         return self._lines[seq]
 
-    def feed(self, at: int, most: int, after: int = -1) -> list[Line]:
+    def recent(self, at: int, most: int, after: int = -1) -> list[Line]:
         """The last lines, oldest first."""
         found: list[Line] = []
         for seq in range(at, max(after, at - LOOK_BACK), -1):
@@ -51,10 +56,6 @@ class Feed:
             if len(found) >= most:
                 break
         return found
-
-    def latest_move(self, at: int) -> Line | None:
-        moved_at = self.timeline.state_at(at).moved_at
-        return next(iter(self.lines(moved_at) or self.feed(moved_at, 1)), None)
 
     def last_fight(self, at: int) -> Fight | None:
         for record in reversed(self.timeline.records[max(1, at - LOOK_BACK) : at + 1]):

@@ -1,12 +1,10 @@
 """Events in words, for the feed and plain text. Verbs are in the past, so "You" fits as well as a name."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from enum import Enum, auto
 
 from attrs import evolve as replace, frozen
 
-from warlog.protocol.summary import Summary
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Board, Mission
 from warlog.rules.combat import COMBATS, Face, Roll, Side
@@ -94,25 +92,6 @@ def outcome_text(state: State, me: int | None) -> str:
 
 def seat_kept_text(game: str) -> str:
     return f"Your seat in game {game} is kept. `warlog resume` goes on with it."
-
-
-def summary_status(game: Summary) -> str:
-    if game.damaged:
-        return "damaged"
-    if game.stage is Stage.LOBBY:
-        return f"{count(game.open_seats, 'seat')} open"
-    if game.stage is Stage.PLAYING:
-        return f"round {game.round}" if game.round else "setting up"
-    return (
-        f"{game.winner} won" if game.winner else "abandoned" if game.ending is Ending.ABANDONED else "drawn"
-    )
-
-
-def summary_date(game: Summary) -> str:
-    try:
-        return f"{datetime.fromtimestamp(game.updated / 1000):%Y-%m-%d %H:%M}"
-    except (OverflowError, OSError, ValueError):
-        return "unknown date"
 
 
 def move_text(state: State, move: c.Move) -> str:

@@ -1,7 +1,7 @@
 """The odds of what the player has picked. Long battles are worked out off the screen's thread."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from attrs import frozen
@@ -10,7 +10,7 @@ from warlog.client.presentation.campaign import Question, question
 from warlog.client.presentation.selection import Selection
 from warlog.rules.errors import InputError
 from warlog.rules.settings import CombatMode
-from warlog.rules.state import Phase
+from warlog.rules.state import Phase, State
 
 if TYPE_CHECKING:
     from warlog.odds import Odds
@@ -79,7 +79,7 @@ class OddsCache:
 class Prospect:
     """A target, or a step of a campaign."""
 
-    label: str  # a hotkey, or the number of a step
+    label: str  # its letter, or the number of a step
     territory: int
     chance: str
     chosen: bool
@@ -106,8 +106,28 @@ def outlook(picked: Selection, cache: OddsCache) -> Outlook | None:
     floor = state.position.armies[source] - picked.amount if picked.limiting else picked.floor
     answers = {t: cache.ask(question(state, (source, t), floor)) for t in picked.targets()}
     rows = tuple(
-        Prospect(key, t, answers[t].chance(), t == picked.target) for t, key in picked.hotkeys().items()
+        Prospect(key, t, answers[t].chance(), t == picked.target)
+        for t, key in picked.lettered_targets().items()
     )
     if picked.target is None:
         return Outlook(rows, None, ())
     return Outlook(rows, answers[picked.target], (picked.target,))
+
+
+def survivor_bars(odds: "Odds", most: int) -> list[tuple[int, float]]:
+    """(survivors, chance) for at most so many bars, leaving out ends that could not be seen."""
+    chances = odds.survivors
+    faint = max(chances[1:]) / 200 if len(chances) > most + 1 else -1
+    seen = [k for k in range(1, len(chances)) if chances[k] > faint]
+    first, last = (seen[0], seen[-1]) if seen else (1, len(chances) - 1)
+    size = -(-(last - first + 1) // most)
+    return [(min(k + size - 1, last), sum(chances[k : k + size])) for k in range(first, last + 1, size)]
+
+
+def completed_by(state: State, taken: Sequence[int]) -> str:
+    """The news that taking these would give the player to move a continent."""
+    board, position = state.board, state.position
+    for index in {board.territories[t].continent for t in taken}:
+        if all(t in taken or position.owners[t] == position.turn for t in board.members[index]):
+            return f"Completes {board.continents[index].name}"
+    return ""

@@ -16,31 +16,31 @@ class Pacer:
 
     def __init__(self, link: Link, me: int | None) -> None:
         self.link = link
-        self.story = Feed(link.session.timeline, me)
+        self.feed = Feed(link.session.timeline, me)
         self.at = self.last
         self._held_until = 0.0
 
     @property
     def last(self) -> int:
-        return len(self.story.timeline) - 1
+        return self.feed.timeline.last
 
     @property
     def state(self) -> State:
-        return self.story.timeline.state_at(self.at)
+        return self.feed.timeline.state_at(self.at)
 
     def skip(self) -> None:
         self.at = self.last
 
     def advance(self) -> None:
         """Go on to the next move of another player, once the last has been on show long enough."""
-        timeline, now = self.story.timeline, time.monotonic()
+        timeline, now = self.feed.timeline, time.monotonic()
         while self.at < self.last and (now >= self._held_until or self._is_own(self.at + 1)):
             self.at += 1
             if not self._is_own(self.at) and timeline.state_at(self.at).moved_at == self.at:
                 self._held_until = now + self._hold()
 
     def _is_own(self, seq: int) -> bool:
-        return self.link.seat is not None and self.story.timeline.records[seq].seat == self.link.seat
+        return self.link.seat is not None and self.feed.timeline.records[seq].seat == self.link.seat
 
     def _hold(self) -> float:
         """A little shorter than the server's bots take, so that the screen never falls behind them."""

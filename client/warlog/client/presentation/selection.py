@@ -1,15 +1,27 @@
-"""What the player has picked so far, and how keys and clicks turn that into a move. It draws nothing."""
+"""What the player has picked so far, and how each action brings that nearer to a move."""
 
 from collections.abc import Callable, Sequence
 
+from warlog.client.presentation.actions import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    UP,
+    Action,
+    Amount,
+    Arrow,
+    Digit,
+    Do,
+    Nth,
+    Pick,
+)
 from warlog.client.presentation.campaign import next_steps
 from warlog.client.presentation.typed import Route
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.state import Phase, State
 
-HOTKEYS = "asdfghjk"
-ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+TARGET_LETTERS = "asdfghjk"
 
 Wish = c.Move | Route | str | None  # text says why nothing happens
 Towards = Callable[[int, int, int], int]
@@ -97,9 +109,9 @@ class Selection:
             return self.choices.targets(self.source)
         return self._front_first(self.choices.destinations(self.source))
 
-    def hotkeys(self) -> dict[int, str]:
-        keys = HOTKEYS if self.choices.phase is Phase.ATTACK else ""
-        return {target: keys[index : index + 1] for index, target in enumerate(self.targets())}
+    def lettered_targets(self) -> dict[int, str]:
+        letters = TARGET_LETTERS if self.choices.phase is Phase.ATTACK else ""
+        return {target: letters[index : index + 1] for index, target in enumerate(self.targets())}
 
     def amounts(self) -> range:
         """What the number being chosen may be; empty if no number is."""
@@ -127,37 +139,36 @@ class Selection:
 
     # Input
 
-    def press(self, key: str) -> Wish:
+    def take(self, action: Action) -> Wish:
         choices = self.choices
-        if self.amounts() and self._adjust(key):
+        if self.amounts() and self._adjust(action):
             return None
-        if key in ARROWS:
-            self.point_at(0 if self.cursor is None else self._towards(self.cursor, *ARROWS[key]))
-            return None
-        if choices.phase is None:
-            self.cursor = None if key == "escape" else self.cursor
-            return None
-        if targets := [target for target, hotkey in self.hotkeys().items() if hotkey == key]:
-            self._choose(targets[0])
-            return None
-        match key:
-            case "enter":
+        match action:
+            case Arrow(dx, dy):
+                self.point_at(0 if self.cursor is None else self._towards(self.cursor, dx, dy))
+            case _ if choices.phase is None:
+                self.cursor = None if action is Do.BACK else self.cursor
+            case Pick(territory, everything):
+                return self._click(territory, everything)
+            case Nth(index) if choices.phase is Phase.ATTACK and index < len(self.targets()):
+                self._choose(self.targets()[index])
+            case Do.CONFIRM:
                 return self._confirm()
-            case "space":
+            case Do.LEAST:
                 return self._a_little()
-            case "tab" | "shift+tab":
-                self._cycle(1 if key == "tab" else -1)
-            case "escape" | "backspace":
-                self._back(whole_plan=key == "escape")
-            case "e":
+            case Do.NEXT | Do.PREVIOUS:
+                self._cycle(1 if action is Do.NEXT else -1)
+            case Do.BACK | Do.ERASE:
+                self._back(whole_plan=action is Do.BACK)
+            case Do.END:
                 return c.EndAttacks() if choices.may_end_attacks else c.EndTurn()
-            case "u":
+            case Do.UNDO:
                 return c.Undo()
-            case "l" | "p" if choices.phase is Phase.ATTACK:
-                return self._toggle(key)
+            case Do.LIMIT | Do.PLAN if choices.phase is Phase.ATTACK:
+                return self._toggle(action)
         return None
 
-    def click(self, territory: int, everything: bool) -> Wish:
+    def _click(self, territory: int, everything: bool) -> Wish:
         phase, again = self.choices.phase, territory == self.cursor
         if phase is Phase.MOVE_IN:
             return self._confirm() if territory == self.target else None
@@ -186,22 +197,21 @@ class Selection:
         if self.path is None and self.choices.phase in (Phase.ATTACK, Phase.FORTIFY):
             self.target = territory if territory in self.targets() else None
 
-    def _adjust(self, key: str) -> bool:
+    def _adjust(self, action: Action) -> bool:
         allowed = self.amounts()
-        steps = {"+": 1, "-": -1}
+        steps: dict[Action, int] = {Do.MORE: 1, Do.FEWER: -1}
         if self.limiting or self.choices.phase is Phase.MOVE_IN:
-            steps |= {"right": 1, "left": -1, "up": 5, "down": -5}
-        if key in steps:
-            self._set_amount(max(allowed[0], min(allowed[-1], self.amount + steps[key])))
-        elif key.startswith("=") and key[1:].isdecimal():
-            self._set_amount(int(key[1:]))
-        elif len(key) == 1 and key in "0123456789":
-            typed = self._typed + key if int(self._typed + key) <= allowed[-1] else key
-            self._amount, self._typed = min(int(typed), allowed[-1]) or None, typed
-        elif key in ("backspace", "escape") and self._typed:
-            self._set_amount(None)
-        else:
-            return False
+            steps |= {RIGHT: 1, LEFT: -1, UP: 5, DOWN: -5}
+        match Amount(self.amount + steps[action]) if action in steps else action:
+            case Amount(value):
+                self._set_amount(max(allowed[0], min(allowed[-1], value)))
+            case Digit(digit):
+                typed = f"{self._typed}{digit}" if int(f"{self._typed}{digit}") <= allowed[-1] else str(digit)
+                self._amount, self._typed = min(int(typed), allowed[-1]) or None, typed
+            case Do.BACK | Do.ERASE if self._typed:
+                self._set_amount(None)
+            case _:
+                return False
         return True
 
     def _set_amount(self, amount: int | None) -> None:
@@ -301,11 +311,11 @@ class Selection:
         elif self.choices.phase is not Phase.MOVE_IN:
             self._start_from(self.source if self.target is not None or self.path is not None else None)
 
-    def _toggle(self, key: str) -> Wish:
+    def _toggle(self, action: Action) -> Wish:
         if self.source is None:
             return "First pick the territory to attack from."
         self._set_amount(None)
-        if key == "l":
+        if action is Do.LIMIT:
             self.limiting = not self.limiting and self.path is None
         elif self.path is None:
             self.path, self.target = [] if self.target is None else [self.target], None

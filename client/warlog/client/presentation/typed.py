@@ -86,7 +86,7 @@ class Request(StrEnum):
 
 
 @frozen
-class Look:
+class Inspect:
     territory: int
 
 
@@ -101,7 +101,7 @@ class WantCode:
     seat: int
 
 
-Typed = WireCommand | Request | Look | Route | WantCode
+Typed = WireCommand | Request | Inspect | Route | WantCode
 
 
 def command_name(line: str) -> str | None:
@@ -185,7 +185,7 @@ class _Reader:
         state = self.state
         match self.name:
             case "look":
-                return Look(self.lands(1, lambda _: ())[0][0])
+                return Inspect(self.lands(1, lambda _: ())[0][0])
             case "odds":
                 own = [] if seat is None else state.position.territories_of(seat)
                 return self.route(lambda path: next_steps(state, path) if path else own, launch=False)

@@ -5,12 +5,9 @@ import gc
 import os
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from typing import ClassVar
 
 from rich.console import Console
 from rich.segment import Segment
-from textual.app import App
-from textual.binding import Binding, BindingType
 from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
@@ -20,7 +17,7 @@ from warlog.client.tui import palette, styled
 from warlog.client.tui.board.pens import glyphs
 from warlog.client.tui.flows import Flows
 from warlog.client.tui.palette import Look, detect_look
-from warlog.client.tui.screens.base import Page
+from warlog.client.tui.screens.base import PagedApp
 from warlog.client.tui.screens.menu import Backdrop
 from warlog.rules.errors import WarlogError
 
@@ -44,11 +41,10 @@ class _AsciiOnly(LineFilter):
         return [Segment("".join(glyphs(text.translate(_ASCII), look)), style) for text, style, _ in segments]
 
 
-class WarlogApp(App[None], inherit_bindings=False):
+class WarlogApp(PagedApp, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "warlog"
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "interrupt", priority=True)]
 
     def __init__(self, launcher: Launcher, flow: Flow, look: Look | None = None) -> None:
         self.look = look or detect_look(Console())
@@ -59,7 +55,6 @@ class WarlogApp(App[None], inherit_bindings=False):
         self.theme, self.animation_level = _THEME.name, "none"
         self.set_class(self.look.mono, "-mono")
         self.flows = Flows(self, launcher)
-        self.parting, self.status = "", 0  # for the terminal, once the screen is gone
         self.failure: WarlogError | OSError | None = None
         self.flow_ended = asyncio.Event()
         self._flow = flow
@@ -68,11 +63,10 @@ class WarlogApp(App[None], inherit_bindings=False):
         return [*super().get_line_filters(), *[self._ascii_only] * self.look.ascii]
 
     def get_default_screen(self) -> Backdrop:
-        self.backdrop = Backdrop(self.look)
-        return self.backdrop
+        return Backdrop(self.look)
 
     def on_mount(self) -> None:
-        self.run_worker(self._run_flow())
+        self.call_after_refresh(self.run_worker, self._run_flow)  # a backdrop covered sooner stays blank
 
     async def _run_flow(self) -> None:
         try:
@@ -82,10 +76,6 @@ class WarlogApp(App[None], inherit_bindings=False):
         finally:
             self.flow_ended.set()
         self.exit()
-
-    def action_interrupt(self) -> None:
-        if isinstance(self.screen, Page):
-            self.screen.interrupt()
 
 
 async def show(launcher: Launcher, flow: Flow) -> int:
@@ -102,6 +92,6 @@ async def show(launcher: Launcher, flow: Flow) -> int:
         await asyncio.wait([asyncio.create_task(app.flow_ended.wait())], timeout=5)
     if app.failure:
         raise app.failure
-    if app.parting:
-        print(app.parting)
-    return app.return_code or app.status
+    if app.flows.parting:
+        print(app.flows.parting)
+    return app.return_code or app.flows.status

@@ -3,43 +3,40 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar, cast
 
-from attrs import evolve as replace
-from rich.console import RenderableType
+from attrs import asdict, evolve as replace
 from textual.screen import Screen
 
 from warlog.client.joining.finding import GameMissing, Offer, offers_at, venue_of
 from warlog.client.joining.forking import fork_plan
 from warlog.client.joining.game import JoinedGame, Venue, Verdict, attend, join, join_by_code
 from warlog.client.joining.launcher import Launcher, Seated, Unfinished
+from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.address import parse_address
 from warlog.client.net.discovery import Found
 from warlog.client.net.link import Link
-from warlog.client.presentation.narration import seat_kept_text, summary_date, summary_status
-from warlog.client.tui import fields
-from warlog.client.tui.screens.dialogs import Ask, Choice, Choose, Dialog, Fill, Notice, Reader
+from warlog.client.presentation.actions import Do
+from warlog.client.presentation.fields import bundled_boards, level_field, map_field
+from warlog.client.presentation.narration import seat_kept_text
+from warlog.client.presentation.presenter import Choice
+from warlog.client.tui.screens.base import PagedApp
+from warlog.client.tui.screens.boards import PlayScreen, ReplayScreen, SpectatorScreen
+from warlog.client.tui.screens.dialogs import Ask, Choose, Dialog, Fill, Notice, ask_map
 from warlog.client.tui.screens.find import FindDialog
-from warlog.client.tui.screens.lobby import LobbyScreen
-from warlog.client.tui.screens.menu import MainMenu
-from warlog.client.tui.screens.play import PlayScreen
-from warlog.client.tui.screens.replay import ReplayScreen
-from warlog.client.tui.screens.spectator import SpectatorScreen
-from warlog.client.tui.widgets.form import Field, Form
+from warlog.client.tui.screens.lobby import MAP_HINT, LobbyScreen
+from warlog.client.tui.screens.menu import Backdrop, MainMenu
 from warlog.log.chain import Log
 from warlog.log.fork import state_in_play
 from warlog.log.timeline import History, playable
-from warlog.maps import classic, load_map
+from warlog.maps import classic
 from warlog.protocol.plan import Plan
-from warlog.rules.board import Board
 from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.lobby import MAX_NAME, plan_seats
-from warlog.rules.settings import BotLevel, Settings
+from warlog.rules.options import OneOf, Option
+from warlog.rules.settings import OPTIONS, BotLevel, Settings
 from warlog.rules.state import MAX_SEATS, Stage
 from warlog.rules.text import clean
-
-if TYPE_CHECKING:
-    from warlog.client.tui.app import WarlogApp
 
 T = TypeVar("T")
 
@@ -49,12 +46,13 @@ async def _started(link: Link) -> None:
 
 
 class Flows:
-    def __init__(self, app: "WarlogApp", launcher: Launcher) -> None:
+    def __init__(self, app: PagedApp, launcher: Launcher) -> None:
         self._app, self._launcher, self._home = app, launcher, launcher.home
+        self.parting, self.status = "", 0  # for the terminal, once the screen is gone
 
     async def _show(self, screen: Screen[T]) -> T:
         if isinstance(screen, Dialog):
-            self._app.backdrop.show_world()
+            cast(Backdrop, self._app.screen_stack[0]).show_world()
         return await self._app.push_screen_wait(screen)
 
     async def menu(self) -> None:
@@ -87,26 +85,28 @@ class Flows:
         link = joined.link
         self._app.clear_notifications()
         result = await self._show(LobbyScreen(joined)) if link.state.stage is Stage.LOBBY else None
-        if result == "quit" and not joined.venue.own_server:
+        if result is Do.LEAVE and not joined.venue.own_server:
             await joined.give_up_seat()
         if result is None and not link.state.turns:
             raise WarlogError("The host called the game off.")
         if result is None:
             await asyncio.gather(*map(_started, joined.links))
-            result = await self._show(SpectatorScreen(joined) if link.seat is None else PlayScreen(joined))
+            result = await self._show(
+                (SpectatorScreen if link.seat is None else PlayScreen)(joined, self.replay_log)
+            )
             self._part(joined)
         if isinstance(result, WarlogError):
             raise result
-        if result == "rematch":
+        if result is Do.REMATCH:
             await self._sit_at(await joined.rematch())
 
     def _part(self, joined: JoinedGame) -> None:
         verdict = joined.verdict.result() if joined.verdict.done() else None
         if isinstance(verdict, Verdict):
-            self._app.parting = f"{verdict.audit.verdict} `warlog replay {joined.game}` shows the game again."
-            self._app.status = int(not verdict.audit.ok)
+            self.parting = f"{verdict.audit.verdict} `warlog replay {joined.game}` shows the game again."
+            self.status = int(not verdict.audit.ok)
         elif joined.link.seat is not None and not joined.link.is_over:
-            self._app.parting = seat_kept_text(joined.game)
+            self.parting = seat_kept_text(joined.game)
 
     async def _sit_at(self, seated: Seated) -> None:
         async with seated as joined:
@@ -125,53 +125,38 @@ class Flows:
     async def _named(self) -> bool:
         return self._home.knows_name or await self._ask_name()
 
-    async def ask_map(self) -> Board | None:
-        question = "The path of a Domination or Conquest .map file, or of a warlog .toml map:"
-        path = await self._show(Ask("Open a map", question, longest=1000))
-        if not path:
-            return None
-        loaded = await asyncio.to_thread(load_map, path.strip("'\""))
-        if loaded.warnings:
-            await self._show(Notice(loaded.board.name, "\n".join(loaded.warnings[:5])))
-        return loaded.board
-
     async def _play(self) -> None:
-        def numbers(name: str, label: str, least: int, meaning: str) -> Field:
-            return Field(name, label, {n: (str(n), meaning) for n in range(least, least + MAX_SEATS)})
-
-        rows = (
-            numbers("bots", "Bots", 0, "A game has 2 to 6 players in all."),
-            fields.level_field("level", "Strength"),
-            numbers("people", "People", 1, "They share this keyboard."),
-            fields.map_field(),
-            *fields.RULE_FIELDS,
-        )
+        fields: dict[str, Option] = {
+            "bots": OneOf("Bots", "", dict.fromkeys(range(MAX_SEATS), "A game has 2 to 6 players in all.")),
+            "level": level_field("Strength"),
+            "people": OneOf(
+                "People", "", dict.fromkeys(range(1, MAX_SEATS + 1), "They share this keyboard.")
+            ),
+            "map": map_field(MAP_HINT),
+            **{name: option for name, option in OPTIONS.items() if name != "hints"},  # alone, they are on
+        }
         values = {
             "bots": 3,
             "level": BotLevel.NORMAL,
             "people": 1,
             "map": classic().name,
-            **fields.values_of(Settings()),
+            **asdict(Settings()),
         }
-        boards = dict(fields.bundled_boards())
+        boards = dict(bundled_boards())
 
         async def open_map() -> None:
-            if board := await self.ask_map():
+            if board := await ask_map(self._app):
                 boards[board.name], values["map"] = board, board.name
 
-        async def start() -> None:
-            chosen = sheet.values
-            seats = plan_seats(chosen["people"], [chosen["level"]] * chosen["bots"])
-            names = [self._home.name, *(f"Player {n}" for n in range(2, chosen["people"] + 1))]
-            plan = Plan(boards[chosen["map"]], fields.with_values(Settings(), chosen), seats)
-            await self._sit_at(self._launcher.start(plan, names, hosted=False))
-
-        sheet = Form(rows, values)
-        while await self._show(
-            Fill("Play against bots", sheet, "play", on_file=lambda: self._explaining(open_map()))
-        ):
+        form = partial(Fill, "Play against bots", fields, values, "play")
+        while await self._show(form(on_file=lambda: self._explaining(open_map()))):
             try:
-                return await start()
+                seats = plan_seats(values["people"], [values["level"]] * values["bots"])
+                names = [self._home.name, *(f"Player {n}" for n in range(2, values["people"] + 1))]
+                plan = Plan(
+                    boards[values["map"]], Settings(**{name: values[name] for name in OPTIONS}), seats
+                )
+                return await self._sit_at(self._launcher.start(plan, names, hosted=False))
             except Refusal as refusal:
                 await self._explain(refusal)
         return None
@@ -311,35 +296,31 @@ class Flows:
     async def replay(self, log: Log, history: History, at: int, warning: str) -> None:
         if not history.records or not history.state_at(len(history) - 1).turns:
             raise InputError("That game has no moves to show: it never started, or its log is damaged.")
-        await self._show(ReplayScreen(log, history, max(at, history.first_move), warning))
-
-    async def report(self, history: History) -> None:
-        def build() -> Callable[[int], RenderableType]:
-            from warlog.client.tui.figures.report import render_report
-            from warlog.report import build_report
-
-            return partial(render_report, build_report(list(history.records)), look=self._app.look)
-
-        await self._show(Reader("Report", {"": await asyncio.to_thread(build)}, width=140))
+        start, fork = max(at, history.first_move), partial(self.fork, log)
+        await self._show(ReplayScreen(history, start, warning, fork, finished=log.finished))
 
     async def fork(self, log: Log, seq: int) -> None:
         state = await asyncio.to_thread(state_in_play, log, seq)
         seats = state.active_seats()
-        where = {
-            False: ("here", "The people share this keyboard."),
-            True: ("on the LAN", "You take the first person's seat; others join for the rest."),
-        }
-        rows = [fields.level_field(str(seat), state.name_of(seat), or_person=True) for seat in seats]
-        values = {str(seat): state.seats[seat].bot or BotLevel.NORMAL for seat in seats}
-        sheet = Form(
-            [*rows, Field("hosted", "Play", where)],
-            {**values, str(state.position.turn): None, "hosted": False},
+        where = OneOf(
+            "Play",
+            "",
+            {
+                False: "The people share this keyboard.",
+                True: "You take the first person's seat; others join for the rest.",
+            },
+            {False: "here", True: "on the LAN"},
         )
+        fields = {str(seat): level_field(state.name_of(seat), or_person=True) for seat in seats} | {
+            "hosted": where
+        }
+        values: dict[str, Any] = {str(seat): state.seats[seat].bot or BotLevel.NORMAL for seat in seats}
+        values |= {str(state.position.turn): None, "hosted": False}
         text = f"A new game from round {state.position.round}, with fresh dice. Who plays each seat?"
-        if chosen := await self._show(Fill("Fork", sheet, "start", text)):
+        if await self._show(Fill("Fork", fields, values, "start", text)):
             plan = fork_plan(
-                log, seq, [chosen.get(str(seat), BotLevel.EASY) for seat in range(len(state.seats))]
+                log, seq, [values.get(str(seat), BotLevel.EASY) for seat in range(len(state.seats))]
             )
-            people = [state.name_of(seat) for seat in seats if chosen[str(seat)] is None]
-            names = people[:1] if chosen["hosted"] else people
-            await self._explaining(self._sit_at(self._launcher.start(plan, names, hosted=chosen["hosted"])))
+            people = [state.name_of(seat) for seat in seats if values[str(seat)] is None]
+            names = people[:1] if values["hosted"] else people
+            await self._explaining(self._sit_at(self._launcher.start(plan, names, hosted=values["hosted"])))

@@ -3,7 +3,6 @@
 Pieces are cached and shared, so copy one before changing it.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import zip_longest
@@ -12,7 +11,9 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Span, Text
 
-from warlog.client.tui.palette import INK, KEY
+from warlog.client.presentation.actions import Action
+from warlog.client.presentation.wording import Emphasis
+from warlog.client.tui.palette import INK, KEY, LANE
 
 TEXT = "#e6edf3"
 DIM = "#8e9db0"
@@ -23,14 +24,17 @@ GOOD = "#7fd8a8"
 CARD = "#e8dfc0"
 BLOCKS = " ▁▂▃▄▅▆▇█"
 
-AXIS = "axis"  # the action of a scale: a click on it is reported as "=" and its place in thousandths
-
-Key = tuple[str, str]  # a key as shown, and what it does
+COLOURS = {
+    Emphasis.STRONG: TEXT,
+    Emphasis.QUIET: DIM,
+    Emphasis.NOTE: KEY,
+    Emphasis.GOOD: GOOD,
+    Emphasis.BAD: BAD,
+    Emphasis.CALM: LANE,
+}
+SCALE = Style(meta={"scale": True})  # a click on text in this style seeks to its place along that text
 
 _MEASURE = Console()
-_PRESSED_AS = {"Enter": "enter", "Space": "space", "Esc": "escape", "Tab": "tab", "Bksp": "backspace"}
-_PRESSED_AS |= {"End": "end", "PgUp": "pageup", "PgDn": "pagedown"}
-_PRESSED_AS |= {"←": "left", "↑": "up", "↓": "down", "→": "right"}
 
 
 def _in_style(text: str, style: Style | str) -> Text:
@@ -43,7 +47,7 @@ def _bold(colour: str) -> Style:
 
 
 @lru_cache(maxsize=1024)
-def _clickable(action: str) -> Style:
+def _clickable(action: Action) -> Style:
     return Style(meta={"action": action})
 
 
@@ -60,24 +64,10 @@ def chip(text: str, colour: str) -> Text:
     return Text.assemble((text, Style(color=colour, bgcolor=INK, bold=True, reverse=True)))
 
 
-def button(text: Text, action: str) -> Text:
-    """A click on it is reported as `action`, which is a key's name or a word of the screen's own."""
+def button(text: Text, action: Action) -> Text:
     clickable = text.copy()
     clickable.stylize(_clickable(action))
     return clickable
-
-
-@lru_cache(maxsize=256)
-def key(shown: str, meaning: str = "") -> Text:
-    """A key to press or click. Of several, such as "←→" or "a s d", each can be clicked."""
-    names = re.findall(r"[←↑↓→]| |[^ ←↑↓→]+", shown)
-    parts = [
-        button(strong(name, KEY), _PRESSED_AS.get(name, name)) if name != " " else Text(name)
-        for name in names
-    ]
-    return Text.assemble(
-        *parts, button(dim(f" {meaning}" if meaning else ""), _PRESSED_AS.get(names[-1], names[-1]))
-    )
 
 
 def fit(text: Text, width: int) -> Text:
@@ -119,16 +109,6 @@ def joined(parts: Iterable[Text], gap: str = "  ") -> Text:
 def heading(title: str, width: int, note: Text | None = None) -> Text:
     start = joined([strong(title, DIM), note or Text()], " ")
     return fit(Text.assemble(start, " ", ("─" * max(0, width - start.cell_len - 1), RULE)), width)
-
-
-@lru_cache(maxsize=32)
-def key_bar(keys: tuple[Key, ...], width: int, always: tuple[Key, ...] = (("?", "help"),)) -> Text:
-    """As many as fit, the first being the most important."""
-    shown = [key(*each) for each in keys]
-    kept = [key(*each) for each in always]
-    while shown and joined(shown + kept).cell_len > width:
-        shown.pop()
-    return joined(shown + kept)
 
 
 def side_by_side(columns: Sequence[tuple[Sequence[Text], int]], gap: int = 2) -> list[Text]:

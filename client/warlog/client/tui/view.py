@@ -1,36 +1,20 @@
-"""One moment as the panels need it."""
+"""A viewer's moment of a game, with the colours, marks and short names that this terminal has for it."""
 
 from attrs import field, frozen
 from rich.cells import cell_len
 from rich.text import Text
 
-from warlog.client.presentation.feed import Feed
 from warlog.client.presentation.narration import who
+from warlog.client.presentation.view import GameView
 from warlog.client.tui.palette import Look
 from warlog.client.tui.styled import clip, strong
 from warlog.maps.drawing.picture import Label
-from warlog.protocol.messages import Status
-from warlog.rules.state import NEUTRAL, State
 
 
-@frozen
-class TerminalView:
-    """Most keys change none of it, so the costly panels are cached by it. Its hash skips what is large."""
-
+@frozen(kw_only=True)
+class TerminalView(GameView):
     look: Look
-    state: State = field(hash=False)
-    story: Feed
-    holder: int | None  # whose cards and mission are on show
     labels: tuple[Label, ...] = field(default=(), hash=False)  # on the board, by territory
-    status: Status | None = field(default=None, hash=False)
-    seconds_left: int | None = None
-
-    @property
-    def me(self) -> int | None:
-        return self.story.me
-
-    def colour_number(self, owner: int) -> int:
-        return self.state.seats[owner].colour if owner < NEUTRAL else owner
 
     def colour(self, owner: int) -> str:
         return self.look.colour(self.colour_number(owner))
@@ -55,12 +39,3 @@ class TerminalView:
         place = self.state.board.territories[territory]
         names = (place.name, self.labels[territory].text if self.labels else place.code, place.code)
         return next((name for name in names if cell_len(name) <= width), place.code)
-
-    def ruler(self, continent: int) -> int | None:
-        """The player who holds all of it."""
-        owner, *others = {self.state.position.owners[t] for t in self.state.board.members[continent]}
-        return None if others or owner >= NEUTRAL else owner
-
-    def is_away(self, seat: int) -> bool:
-        expected = self.state.seats[seat].player is not None and self.state.outcome is None
-        return expected and self.status is not None and seat not in self.status.connected

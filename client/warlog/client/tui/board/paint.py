@@ -10,9 +10,9 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
+from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.labels import Dress, Writing, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
-from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
 from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, INK, LANE, SEA, WHITE, Look, Tone
 from warlog.maps.drawing.picture import Picture

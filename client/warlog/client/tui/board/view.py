@@ -1,17 +1,19 @@
 """The board as a widget: it centres or pans the picture and reports clicks."""
 
 import asyncio
+from collections.abc import Sequence
 
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual import events
 from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.strip import Strip
 
+from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
-from warlog.client.tui.board.scene import Scene
 from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look
 from warlog.client.tui.widgets.rows import Rows
 from warlog.maps.drawing import draw, fixed_picture
@@ -40,6 +42,7 @@ class BoardView(Rows):
         self._sea = style_of(Pen(LANE, SEA), look.mono)
         self._scene: Scene | None = None
         self._painter: Painter | None = None
+        self._inset: Sequence[Text] = ()
         self._growing = False
         self._room = Size()  # the widget's size, which Textual would work out afresh each time
         self._corner = Offset()  # the cell of the picture at the widget's top left
@@ -47,17 +50,19 @@ class BoardView(Rows):
         self._dragged = False
         self._signs: list[tuple[Region, str, Offset]] = []
 
-    def show(self, scene: Scene) -> None:
+    def show(self, scene: Scene, inset: Sequence[Text] = ()) -> None:
+        """`inset` is for the open sea at the bottom left."""
         before, self._scene = self._scene, scene
+        old_inset, self._inset = self._inset, inset
         if before is None or before.board != scene.board:
             self._painter = None
             self._lay_out()
         elif self._painter:
             self._follow(_news(before, scene))
             stale = self._painter.show(scene, self._window)
-            if scene.inset != before.inset:
-                inset = self._painter.picture.inset
-                stale.update(range(inset.cell[1], inset.cell[1] + inset.height))
+            if inset != old_inset:
+                sea = self._painter.picture.inset
+                stale.update(range(sea.cell[1], sea.cell[1] + sea.height))
             self.refresh_rows(row - self._corner.y for row in stale)
 
     @property
@@ -190,7 +195,7 @@ class BoardView(Rows):
     def _with_inset(self, strip: Strip, row: int) -> Strip:
         assert self._painter and self._scene
         (left, top), (width, height) = self._painter.picture.inset.cell, self.inset_size
-        lines = self._scene.inset[:height]
+        lines = self._inset[:height]
         index = row - (top + height - len(lines))
         if not 0 <= index < len(lines):
             return strip

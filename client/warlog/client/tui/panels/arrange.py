@@ -42,56 +42,56 @@ def dock_rows(width: int, height: int) -> int:
 
 
 def arrange(
-    sight: TerminalView, feature: Feature | None, size: tuple[int, int], sea: tuple[int, int]
+    view: TerminalView, feature: Feature | None, size: tuple[int, int], sea: tuple[int, int]
 ) -> Arrangement:
     rows, width = dock_rows(*size), size[0] - 2
-    players_docked = width >= 160 and rows > len(sight.state.seats)
-    players_at_sea = not players_docked and players.table_fits(sight, *sea)
+    players_docked = width >= 160 and rows > len(view.state.seats)
+    players_at_sea = not players_docked and players.table_fits(view, *sea)
     top = header.header if players_docked or players_at_sea else header.header_with_players
     if players_at_sea:
-        inset = players.table(sight, min(sea[0], 34), titled=False)
-    elif sea[0] >= 30 and sea[1] > len(sight.state.board.continents):
-        inset = players.continents(sight, sea[0])
+        inset = players.table(view, min(sea[0], 34), titled=False)
+    elif sea[0] >= 30 and sea[1] > len(view.state.board.continents):
+        inset = players.continents(view, sea[0])
     else:
-        inset = _hand_and_news(sight, *sea) if rows == 1 else []
+        inset = _hand_and_news(view, *sea) if rows == 1 else []
     if rows == 1:
-        dock = [_one_line(sight, feature, width, with_hand=not inset)]
+        dock = [_one_line(view, feature, width, with_hand=not inset)]
     else:
-        dock = _dock(sight, feature, width, rows, players_docked)
-    return Arrangement([top(sight, width)], inset, [*dock, *[Text()] * rows][:rows])
+        dock = _dock(view, feature, width, rows, players_docked)
+    return Arrangement([top(view, width)], inset, [*dock, *[Text()] * rows][:rows])
 
 
-def _hand_and_news(sight: TerminalView, width: int, height: int) -> list[Text]:
+def _hand_and_news(view: TerminalView, width: int, height: int) -> list[Text]:
     if width < 12 or height < 4:
         return []
-    hand = [line for line in (cards.letters(sight), cards.set_note(sight)) if line]
-    return [*hand, Text(), *wrapped(feed.latest_talk(sight), width, height - len(hand) - 1)]
+    hand = [line for line in (cards.letters(view), cards.set_note(view)) if line]
+    return [*hand, Text(), *wrapped(feed.latest_talk(view), width, height - len(hand) - 1)]
 
 
-def _one_line(sight: TerminalView, feature: Feature | None, width: int, with_hand: bool) -> Text:
-    last = dice.line(sight, 40 if has_day_and_night(sight.state) else 28)
+def _one_line(view: TerminalView, feature: Feature | None, width: int, with_hand: bool) -> Text:
+    last = dice.line(view, 40 if has_day_and_night(view.state) else 28)
     if feature and not feature.shares_line:
         return feature.line(width)
     if feature:
         beside = feature.line(width - last.cell_len - 2)
         return spread(beside, last, width) if beside.cell_len < width - last.cell_len else feature.line(width)
     room = width - last.cell_len - 2
-    hand = joined([cards.letters(sight), cards.set_note(sight)], " ") if with_hand else Text()
-    talk = feed.latest_talk(sight) if with_hand else Text()
-    if (mission := cards.mission(sight)) and sight.state.to_move() == sight.holder:
+    hand = joined([cards.letters(view), cards.set_note(view)], " ") if with_hand else Text()
+    talk = feed.latest_talk(view) if with_hand else Text()
+    if (mission := cards.mission(view)) and view.state.to_move() == view.holder:
         return (
             joined([mission, hand])
             if mission.cell_len > room
             else spread(joined([mission, hand]), last, width)
         )
-    return spread(fit(joined([hand, talk or feed.news(sight)]), room), last, width)
+    return spread(fit(joined([hand, talk or feed.news(view)]), room), last, width)
 
 
 def _dock(
-    sight: TerminalView, feature: Feature | None, width: int, rows: int, with_players: bool
+    view: TerminalView, feature: Feature | None, width: int, rows: int, with_players: bool
 ) -> list[Text]:
     table_width = 31 if with_players else 24
-    columns = [(players.table(sight, _PLAYERS_WIDTH, titled=True), _PLAYERS_WIDTH)] * with_players
+    columns = [(players.table(view, _PLAYERS_WIDTH, titled=True), _PLAYERS_WIDTH)] * with_players
     left = width - with_players * (_PLAYERS_WIDTH + 2) - table_width - 2
     # On a narrow screen the feature takes the place of the feed.
     feature_width = left if left < _ROOM_FOR_BOTH else min(max(52, left // 2), 80)
@@ -100,13 +100,11 @@ def _dock(
     if feature:
         columns.append((feature.panel(feature_width, rows), feature_width))
     elif left >= _ROOM_FOR_BOTH:
-        columns.append((goals.panel(sight, feature_width, rows), feature_width))
-    columns.append(
-        ([*dice.panel(sight, table_width), *cards.panel(sight, table_width, rows - 3)], table_width)
-    )
+        columns.append((goals.panel(view, feature_width, rows), feature_width))
+    columns.append(([*dice.panel(view, table_width), *cards.panel(view, table_width, rows - 3)], table_width))
     if left >= _ROOM_FOR_BOTH or not feature:
         feed_width = left - (feature_width + 2) * (left >= _ROOM_FOR_BOTH)
         goals_shown = not feature and left >= _ROOM_FOR_BOTH
-        mission = wrapped(aim, feed_width, 2) if (aim := cards.mission(sight)) and not goals_shown else []
-        columns.append(([*feed.panel(sight, feed_width, rows - len(mission)), *mission], feed_width))
+        mission = wrapped(aim, feed_width, 2) if (aim := cards.mission(view)) and not goals_shown else []
+        columns.append(([*feed.panel(view, feed_width, rows - len(mission)), *mission], feed_width))
     return side_by_side(columns)

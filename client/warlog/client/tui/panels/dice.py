@@ -12,10 +12,10 @@ from warlog.client.tui.view import TerminalView
 from warlog.rules.combat import ARMELLO, Face, Side
 
 
-def _faces(sight: TerminalView, faces: Sequence[int], owner: int, side: Side, width: int) -> Text:
+def _faces(view: TerminalView, faces: Sequence[int], owner: int, side: Side, width: int) -> Text:
     """Armello faces that count are lit, and those that explode carry a "!"."""
-    colour = sight.colour(owner)
-    if not has_day_and_night(sight.state):
+    colour = view.colour(owner)
+    if not has_day_and_night(view.state):
         return joined((chip(f" {face} ", colour) for face in sorted(faces, reverse=True)), " ")
 
     def tile(face: int) -> Text:
@@ -28,38 +28,34 @@ def _faces(sight: TerminalView, faces: Sequence[int], owner: int, side: Side, wi
     return first_fitting(width, *more)
 
 
-def _sides(sight: TerminalView, fight: Fight, width: int) -> tuple[Text, Text]:
+def _sides(view: TerminalView, fight: Fight, width: int) -> tuple[Text, Text]:
     attack, roll = fight.attack, fight.attack.rolls[-1]
     return (
-        _faces(sight, roll.attack, attack.seat, fight.battle.attacker, width),
-        _faces(sight, roll.defence, attack.defender, fight.battle.defender, width),
+        _faces(view, roll.attack, attack.seat, fight.battle.attacker, width),
+        _faces(view, roll.defence, attack.defender, fight.battle.defender, width),
     )
 
 
 @lru_cache(maxsize=2)
-def line(sight: TerminalView, width: int) -> Text:
-    if (fight := sight.story.last_fight(sight.state.seq)) is None:
+def line(view: TerminalView, width: int) -> Text:
+    if (fight := view.feed.last_fight(view.state.seq)) is None:
         return Text()
-    sides = (_sides(sight, fight, each) for each in (width, width // 2, (width - 8) // 2))
+    sides = (_sides(view, fight, each) for each in (width, width // 2, (width - 8) // 2))
     return first_fitting(
         width, *(Text.assemble(dim("last "), ours, dim(" v "), theirs) for ours, theirs in sides)
     )
 
 
 @lru_cache(maxsize=2)
-def panel(sight: TerminalView, width: int) -> list[Text]:
-    if (fight := sight.story.last_fight(sight.state.seq)) is None:
+def panel(view: TerminalView, width: int) -> list[Text]:
+    if (fight := view.feed.last_fight(view.state.seq)) is None:
         return [heading("DICE", width), dim("No roll yet"), Text()]
     attack = fight.attack
-    lost = (
-        sum(roll.attacker_losses for roll in attack.rolls),
-        sum(roll.defender_losses for roll in attack.rolls),
-    )
     lines = [heading("DICE", width, dim(f"last of {len(attack.rolls)} rolls") if attack.rolls[1:] else None)]
     for faces, owner, losses in zip(
-        _sides(sight, fight, width - 5), (attack.seat, attack.defender), lost, strict=True
+        _sides(view, fight, width - 5), (attack.seat, attack.defender), fight.losses, strict=True
     ):
         room = width - faces.cell_len - len(str(losses)) - 3
-        name = sight.player_name(owner, room) if room >= 3 else ""
+        name = view.player_name(owner, room) if room >= 3 else ""
         lines.append(spread(faces, (strong if losses else dim)(f"{name} {-losses:2}"), width))
     return lines

@@ -1,6 +1,7 @@
 """What there is to play for: the mission, the capitals and the continents nearest to hand."""
 
 from functools import lru_cache
+from operator import truediv
 
 from rich.text import Text
 
@@ -9,36 +10,31 @@ from warlog.client.tui.styled import dim, fit, heading, joined, side_by_side, sp
 from warlog.client.tui.view import TerminalView
 
 
-def _capitals(sight: TerminalView) -> Text:
-    position = sight.state.position
-    capitals = [capital for capital in position.capitals if capital is not None]
-    held = (Text.assemble(sight.mark(position.owners[t]), sight.name(t, 9)) for t in capitals)
+def _capitals(view: TerminalView) -> Text:
+    position = view.state.position
+    held = (Text.assemble(view.mark(position.owners[t]), view.name(t, 9)) for t in view.capitals)
     return joined([dim("Capitals"), *held], " ") if position.capitals_revealed else Text()
 
 
-def _continent(sight: TerminalView, index: int, seat: int, width: int) -> Text:
-    continent = sight.state.board.continents[index]
-    if (ruler := sight.ruler(index)) is not None:
-        standing = Text.assemble(sight.mark(ruler), ("held", sight.colour(ruler)))
+def _continent(view: TerminalView, index: int, seat: int, width: int) -> Text:
+    continent = view.state.board.continents[index]
+    if (ruler := view.ruler(index)) is not None:
+        standing = Text.assemble(view.mark(ruler), ("held", view.colour(ruler)))
     else:
-        standing = players.progress(sight, index, seat)
+        standing = players.progress(view, index, seat)
     standing.align("right", 6)
     return spread(Text(continent.name), Text.assemble(f" {continent.bonus:+}", standing), width)
 
 
 @lru_cache(maxsize=2)
-def panel(sight: TerminalView, width: int, height: int) -> list[Text]:
-    board, owners = sight.state.board, sight.state.position.owners
-    seat = sight.state.position.turn if sight.holder is None else sight.holder
-    aims = [row for aim in (cards.mission(sight), _capitals(sight)) if aim for row in wrapped(aim, width)]
+def panel(view: TerminalView, width: int, height: int) -> list[Text]:
+    seat = view.state.position.turn if view.holder is None else view.holder
+    aims = [row for aim in (cards.mission(view), _capitals(view)) if aim for row in wrapped(aim, width)]
     rows, each = height - 1 - len(aims), (width - 3) // 2
-    nearest = sorted(
-        range(len(board.continents)),
-        key=lambda index: -sum(owners[t] == seat for t in board.members[index]) / len(board.members[index]),
-    )
-    entries = [_continent(sight, index, seat, each) for index in sorted(nearest[: 2 * max(0, rows)])]
+    nearest = sorted(range(len(view.state.board.continents)), key=lambda n: -truediv(*view.progress(n, seat)))
+    entries = [_continent(view, index, seat, each) for index in sorted(nearest[: 2 * max(0, rows)])]
     half = -(-len(entries) // 2)
-    whose = Text() if seat == sight.me else sight.player(seat, 14)
+    whose = Text() if seat == view.me else view.player(seat, 14)
     lines = [
         heading("GOALS", width, whose),
         *aims,

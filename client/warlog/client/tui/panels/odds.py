@@ -1,11 +1,11 @@
 """The chance of each target, and the histogram of survivors."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from warlog.client.presentation.odds import Outlook, Prospect
+from warlog.client.presentation.actions import Pick
+from warlog.client.presentation.odds import Outlook, Prospect, completed_by, survivor_bars
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import (
     BAD,
@@ -26,18 +26,8 @@ if TYPE_CHECKING:
     from warlog.odds import Odds
 
 
-def _bars(odds: "Odds", most: int) -> list[tuple[int, float]]:
-    """(survivors, chance) for at most so many bars, leaving out ends that could not be seen."""
-    chances = odds.survivors
-    faint = max(chances[1:]) / 200 if len(chances) > most + 1 else -1
-    seen = [k for k in range(1, len(chances)) if chances[k] > faint]
-    first, last = (seen[0], seen[-1]) if seen else (1, len(chances) - 1)
-    size = -(-(last - first + 1) // most)
-    return [(min(k + size - 1, last), sum(chances[k : k + size])) for k in range(first, last + 1, size)]
-
-
 def _histogram(odds: "Odds", colour: str, width: int, rows: int) -> list[Text]:
-    bars = _bars(odds, width - 5)
+    bars = survivor_bars(odds, width - 5)
     step = max(1, min(3, (width - 5) // len(bars)))
     thickness, tallest = max(1, step - 1), max(chance for _, chance in bars)
     tallest = max(tallest, odds.survivors[0] / 3)  # a likely failure is cut off rather than flatten the rest
@@ -69,52 +59,47 @@ def _survival(odds: "Odds", width: int) -> Text:
     return dim(next((words for words in wordings if len(words) <= width), ""))
 
 
-def _entry(sight: TerminalView, row: Prospect, width: int) -> Text:
-    position = sight.state.position
+def _entry(view: TerminalView, row: Prospect, width: int) -> Text:
+    position = view.state.position
     figures = Text.assemble(f" {position.armies[row.territory]} ", strong(f"{row.chance:>6}"))
-    start = Text.assemble(strong(f"{row.label:<1} ", KEY), sight.mark(position.owners[row.territory]))
-    name = sight.name(row.territory, width - start.cell_len - figures.cell_len)
+    start = Text.assemble(strong(f"{row.label:<1} ", KEY), view.mark(position.owners[row.territory]))
+    name = view.name(row.territory, width - start.cell_len - figures.cell_len)
     line = spread(Text.assemble(start, name), figures, width)
     if row.chosen:
-        line.stylize("reverse" if sight.look.mono else f"on {RAISED}")
-    return button(line, f"@{row.territory}")
+        line.stylize("reverse" if view.look.mono else f"on {RAISED}")
+    return button(line, Pick(row.territory))
 
 
-def _completes(sight: TerminalView, taken: Sequence[int]) -> Text:
-    board, position = sight.state.board, sight.state.position
-    for index in {board.territories[t].continent for t in taken}:
-        if all(t in taken or position.owners[t] == position.turn for t in board.members[index]):
-            return Text.assemble((f"Completes {board.continents[index].name}", KEY))
-    return Text()
-
-
-def panel(sight: TerminalView, seen: Outlook, width: int, height: int) -> list[Text]:
+def panel(view: TerminalView, seen: Outlook, width: int, height: int) -> list[Text]:
     rows, room = seen.rows, height - 1
     columns, each = (2, 21 if width >= 66 else 17) if len(rows) > room and width >= 50 else (1, 23)
     chosen = next((index for index, row in enumerate(rows) if row.chosen), 0)
     rows = rows[max(0, chosen + 1 - columns * room) :][: columns * room]
-    entries = [_entry(sight, row, each) for row in rows]
+    entries = [_entry(view, row, each) for row in rows]
     parts = [(entries[n * room : (n + 1) * room], each) for n in range(columns)]
     left = width - columns * (each + 2)
     if seen.chosen and (odds := seen.chosen.odds) and left >= 12:
         win = strong(f"Win {seen.chosen.chance()}")
-        chart = _histogram(odds, sight.colour(sight.state.position.turn), left, room - 2)
+        chart = _histogram(odds, view.colour(view.state.position.turn), left, room - 2)
         parts.append(([joined([win, _survival(odds, left - win.cell_len - 2)]), *chart], left))
     elif seen.chosen is None and left >= 24:
         parts.append(([dim("The chance to take each"), dim("target by blitzing.")], left))
-    return [heading("ODDS", width, _completes(sight, seen.taken)), *side_by_side(parts)]
+    return [
+        heading("ODDS", width, Text.assemble((completed_by(view.state, seen.taken), KEY))),
+        *side_by_side(parts),
+    ]
 
 
-def _in_a_row(sight: TerminalView, seen: Outlook, width: int) -> Text:
+def _in_a_row(view: TerminalView, seen: Outlook, width: int) -> Text:
     """With the longest names that fit. Of a path too long for the line, the last steps are kept."""
 
     def row(name_width: int, skipped: int = 0, gap: str = "  ") -> Text:
         entries = [
             button(
                 Text.assemble(
-                    strong(r.label, KEY), f" {sight.name(r.territory, name_width)} ", strong(r.chance)
+                    strong(r.label, KEY), f" {view.name(r.territory, name_width)} ", strong(r.chance)
                 ),
-                f"@{r.territory}",
+                Pick(r.territory),
             )
             for r in seen.rows[skipped:]
         ]
@@ -125,14 +110,14 @@ def _in_a_row(sight: TerminalView, seen: Outlook, width: int) -> Text:
     return first_fitting(width, row(16), row(9), row(4), *shorter)
 
 
-def line(sight: TerminalView, seen: Outlook, width: int) -> Text:
+def line(view: TerminalView, seen: Outlook, width: int) -> Text:
     """All targets, or all steps, or else the chosen target with its histogram."""
     if seen.chosen is None or len(seen.taken) > 1:
-        return _in_a_row(sight, seen, width)
+        return _in_a_row(view, seen, width)
     win = strong(f"Win {seen.chosen.chance()}")
     if (odds := seen.chosen.odds) is None:
         return win
-    bars = _bars(odds, max(4, min(16, width - 37)))
+    bars = survivor_bars(odds, max(4, min(16, width - 37)))
     tallest = max(*(chance for _, chance in bars), odds.survivors[0] / 3)
     chart = Text.assemble(
         dim("lose "),
@@ -140,7 +125,7 @@ def line(sight: TerminalView, seen: Outlook, width: int) -> Text:
         " ",
         (
             "".join(block(chance / tallest, 0, 1) for _, chance in bars),
-            sight.colour(sight.state.position.turn),
+            view.colour(view.state.position.turn),
         ),
         dim(f" {bars[-1][0]}"),
     )

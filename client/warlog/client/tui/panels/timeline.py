@@ -10,7 +10,7 @@ from attrs import frozen
 from rich.text import Text
 
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.styled import AXIS, DIM, RULE, TEXT, block, button, chip, dim, fit, strong
+from warlog.client.tui.styled import DIM, RULE, SCALE, TEXT, block, chip, dim, fit, strong
 from warlog.client.tui.view import TerminalView
 from warlog.log.timeline import History
 from warlog.rules.state import MAX_SEATS
@@ -50,40 +50,42 @@ def _seekable(cells: Sequence[tuple[str, str]], cursor: int, sign: str) -> Text:
     def runs(some: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
         return [("".join(glyph for glyph, _ in run), colour) for colour, run in groupby(some, itemgetter(1))]
 
-    return button(Text.assemble(*runs(cells[:cursor]), chip(sign, TEXT), *runs(cells[cursor + 1 :])), AXIS)
+    scale = Text.assemble(*runs(cells[:cursor]), chip(sign, TEXT), *runs(cells[cursor + 1 :]))
+    scale.stylize(SCALE)
+    return scale
 
 
-def _leaders(sight: TerminalView, shares: list[list[float]], row: int, rows: int) -> list[tuple[str, str]]:
+def _leaders(view: TerminalView, shares: list[list[float]], row: int, rows: int) -> list[tuple[str, str]]:
     leaders = [column.index(max(column)) for column in shares]
-    colours = {seat: sight.colour(seat) for seat in set(leaders)}
+    colours = {seat: view.colour(seat) for seat in set(leaders)}
     cells = [
         (block(max(column), row, rows), colours[seat]) for column, seat in zip(shares, leaders, strict=True)
     ]
     for index, seat in enumerate(leaders):
-        if sight.look.mono and row == rows - 1 and (index == 0 or leaders[index - 1] != seat):
-            cells[index] = (sight.mark(seat).plain, TEXT)
+        if view.look.mono and row == rows - 1 and (index == 0 or leaders[index - 1] != seat):
+            cells[index] = (view.mark(seat).plain, TEXT)
     return cells
 
 
-def line(sight: TerminalView, width: int) -> Text:
+def line(view: TerminalView, width: int) -> Text:
     """The leader's colour and share of all armies, which doubles as the bar to click."""
-    chart = _chart(sight.story.timeline, len(sight.story.timeline), width)
-    return _seekable(_leaders(sight, chart.shares, 0, 1), chart.column_of(sight.state.seq), "│")
+    chart = _chart(view.feed.timeline, len(view.feed.timeline), width)
+    return _seekable(_leaders(view, chart.shares, 0, 1), chart.column_of(view.state.seq), "│")
 
 
-def panel(sight: TerminalView, moments: Sequence[int], width: int, height: int) -> list[Text]:
-    chart = _chart(sight.story.timeline, len(sight.story.timeline), width - _MARGIN - _FIGURE)
-    seqs, cursor = chart.seqs, chart.column_of(sight.state.seq)
+def panel(view: TerminalView, moments: Sequence[int], width: int, height: int) -> list[Text]:
+    chart = _chart(view.feed.timeline, len(view.feed.timeline), width - _MARGIN - _FIGURE)
+    seqs, cursor = chart.seqs, chart.column_of(view.state.seq)
     marked = {max(0, bisect_right(seqs, seq) - 1) for seq in moments}
     bar = [("•", KEY) if n in marked else ("━", DIM) if n < cursor else ("─", RULE) for n in range(len(seqs))]
     lines = [Text.assemble(" " * _MARGIN, _seekable(bar, cursor, "●"), dim("armies".rjust(_FIGURE)))]
-    order, rows = sight.state.position.order, height - 1
+    order, rows = view.state.position.order, height - 1
     if len(order) > rows:
-        charts = (_seekable(_leaders(sight, chart.shares, row, rows), cursor, "│") for row in range(rows))
+        charts = (_seekable(_leaders(view, chart.shares, row, rows), cursor, "│") for row in range(rows))
         return [*lines, *(Text.assemble(" " * _MARGIN, each) for each in charts)]
     for seat in order:
-        colour = sight.colour(seat)
+        colour = view.colour(seat)
         cells = _seekable([(glyph, colour) for glyph in _strength_of(chart, seat)], cursor, "│")
-        armies = strong(f"{sight.state.position.armies_of(seat):>{_FIGURE}}", colour)
-        lines.append(Text.assemble(fit(sight.mark(seat), _MARGIN), cells, armies))
+        armies = strong(f"{view.state.position.armies_of(seat):>{_FIGURE}}", colour)
+        lines.append(Text.assemble(fit(view.mark(seat), _MARGIN), cells, armies))
     return lines

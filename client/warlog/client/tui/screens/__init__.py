@@ -1,1 +1,1 @@
-"""The screens of the app. They show and ask; the joined does the talking to the server."""
+"""The screens of the app. They show and ask; the presenters decide."""

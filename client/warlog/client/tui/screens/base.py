@@ -1,22 +1,36 @@
-"""What every screen shares: keys and clicks arrive by one door, and a small window gets a notice."""
+"""What every screen shares: keys arrive by one door and in order, and a small window gets a notice."""
 
-from typing import TYPE_CHECKING, Generic, TypeVar, cast
+import asyncio
+from typing import Generic, TypeVar, cast
 
 from rich.text import Text
 from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import Input
 
+from warlog.client.presentation.actions import Action, Do
+from warlog.client.tui.keys import DIALOG_KEYS
 from warlog.client.tui.palette import Look
 from warlog.client.tui.widgets.lines import Lines
-
-if TYPE_CHECKING:
-    from warlog.client.tui.app import WarlogApp
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 
 R = TypeVar("R")
+
+
+class PagedApp(App[None], inherit_bindings=False):
+    look: Look
+
+    async def on_event(self, event: events.Event) -> None:
+        """Textual would queue a key for whichever widget has the focus, and let later ones overtake it."""
+        if not isinstance(event, events.Key):
+            await super().on_event(event)
+            return
+        while not (page := cast(Page[object], self.screen)).is_ready:
+            await asyncio.sleep(0.005)
+        await page.take_key(event)
 
 
 class TooSmall(Widget):
@@ -27,16 +41,18 @@ class TooSmall(Widget):
 
 
 class Page(Screen[R], Generic[R], inherit_bindings=False):
-    AUTO_FOCUS = "Input, OptionList, VerticalScroll"
+    AUTO_FOCUS = ""
+    KEYS = DIALOG_KEYS
     LEAST_SIZE = (LEAST_WIDTH, LEAST_HEIGHT)
-
-    @property
-    def warlog(self) -> "WarlogApp":
-        return cast("WarlogApp", self.app)
+    field: Widget | None = None  # the input or list that has the first say on a key
 
     @property
     def look(self) -> Look:
-        return self.warlog.look
+        return cast(PagedApp, self.app).look
+
+    @property
+    def is_ready(self) -> bool:
+        return self.is_mounted or self.app.return_code is not None
 
     @property
     def is_too_small(self) -> bool:
@@ -49,15 +65,15 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
     def parts(self) -> ComposeResult:
         yield from ()
 
-    def press(self, key: str) -> None:
-        """A printable character, a key's name, or the action of something clicked."""
+    def perform(self, action: Action) -> None:
+        """Of a key, or of something clicked."""
 
     def redraw(self) -> None:
         pass
 
     def interrupt(self) -> None:
         """Ctrl-C."""
-        self.press("escape")
+        self.perform(Do.BACK)
 
     def lines(self, name: str) -> Lines:
         return self.get_widget_by_id(name, Lines)
@@ -69,24 +85,34 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
                 self.app.pop_screen()
             self.dismiss(result)
 
-    def on_key(self, event: events.Key) -> None:
-        printable = event.character if event.is_printable and event.key != "space" else None
-        if not self.is_too_small or printable == "q":
-            self.press(printable or event.key)
-        if self.focused is None or self.app.screen is not self:
-            event.stop()  # or the Enter that closed this screen would also act on the next
+    def press(self, key: str) -> None:
+        for action in self.KEYS.actions(key)[:1]:
+            self.perform(action)
+
+    async def take_key(self, event: events.Key) -> None:
+        typed = event.character if event.is_printable else None
+        self.set_focus(self.field)
+        if event.key in ("ctrl+c", "ctrl+q"):
+            self.interrupt()
+        elif self.is_too_small and typed != "q":
+            pass  # nothing is chosen blind
+        elif typed and isinstance(self.field, Input):
+            self.field.replace(typed, *self.field.selection)
+        elif not await self._is_taken_by_field(event.key):
+            self.press(typed if typed and typed != " " else event.key)
+
+    async def _is_taken_by_field(self, key: str) -> bool:
+        bound = self.active_bindings.get(key) if self.field and key != "enter" else None
+        return bound is not None and await self.app.run_action(bound.binding.action, bound.node)
 
     def on_lines_pressed(self, event: Lines.Pressed) -> None:
         event.stop()
-        self.press(event.action)
+        self.perform(event.action)
 
     def on_mount(self) -> None:
+        self.set_focus(self.field)
         self.redraw()
 
     def on_resize(self) -> None:
         self.query_one(TooSmall).display = self.is_too_small
-        if self.is_too_small:
-            self.set_focus(None)  # nothing is chosen blind
-        elif self.focused is None:
-            self.focus_next()
         self.redraw()

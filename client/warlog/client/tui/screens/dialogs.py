@@ -1,32 +1,50 @@
 """Small windows that ask one thing or show one thing."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
-from attrs import frozen
 from rich.console import RenderableType
 from rich.text import Text
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.containers import Vertical, VerticalScroll
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import OptionList, Static
 
-from warlog.client.tui.fields import LEVELS
+from warlog.client.presentation.actions import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    UP,
+    Action,
+    Adjust,
+    Arrow,
+    Control,
+    Digit,
+    Do,
+    Pan,
+    offer,
+)
+from warlog.client.presentation.presenter import Choice
+from warlog.client.presentation.wording import Who
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.base import Page
-from warlog.client.tui.styled import Key, fit, key_bar, strong
+from warlog.client.tui.styled import fit, strong
 from warlog.client.tui.widgets.form import Form
 from warlog.client.tui.widgets.lines import Lines
-from warlog.rules.settings import BotLevel
+from warlog.client.tui.widgets.typing_line import TextField
+from warlog.maps import load_map
+from warlog.rules.board import Board
+from warlog.rules.options import Option
 
 R = TypeVar("R")
-BACK: Key = ("Esc", "back")
+BACK, OK, SELECT = offer("back", Do.BACK), offer("OK", Do.CONFIRM), offer("select", UP, DOWN)
 _ROWS_ROUND_A_LIST = 8  # the frame, the keys and a few lines of text
 
 
 class Dialog(Page[R | None], Generic[R]):
     """Esc closes it with None."""
 
-    KEYS: tuple[Key, ...] = (BACK,)
+    CONTROLS: tuple[Control, ...] = (BACK,)
     WIDTH = 64
 
     def __init__(self, title: str, text: str = "") -> None:
@@ -44,29 +62,32 @@ class Dialog(Page[R | None], Generic[R]):
             if self._text:
                 yield Static(Text(self._text), id="text")
             yield from self.body()
-            yield Lines([key_bar(self.KEYS, self.inner_width, ())], id="dialog-keys")
+            yield Lines([self.KEYS.bar(self.CONTROLS, self.inner_width)], id="dialog-keys")
 
     def body(self) -> ComposeResult:
-        yield from ()
+        yield from filter(None, [self.field])
 
-    def show_keys(self, *keys: Key) -> None:
-        self.lines("dialog-keys").show([key_bar(keys, self.inner_width, ())])
+    def show_controls(self, *controls: Control) -> None:
+        self.lines("dialog-keys").show([self.KEYS.bar(controls, self.inner_width)])
 
-    def press(self, key: str) -> None:
-        if key == "escape":
+    def perform(self, action: Action) -> None:
+        if action is Do.BACK:
             self.leave(None)
 
 
 class Notice(Dialog[None]):
-    KEYS = (("Enter", "OK"),)
+    CONTROLS = (OK,)
 
     def press(self, key: str) -> None:
-        if key in ("enter", "escape", "space", "q"):
+        super().press("enter" if key == "space" else key)
+
+    def perform(self, action: Action) -> None:
+        if action in (Do.CONFIRM, Do.BACK, Do.LEAVE):
             self.leave(None)
 
 
 class Confirm(Dialog[bool]):
-    KEYS = (("y", "yes"), ("n", "no"))
+    CONTROLS = (offer("yes", Do.AGREE), offer("no", Do.REFUSE))
     LEAST_SIZE = (0, 0)  # so that a window of any size can be left
 
     def __init__(self, title: str, text: str, *, insistent: bool = False) -> None:
@@ -74,132 +95,140 @@ class Confirm(Dialog[bool]):
         super().__init__(title, text)
         self._insistent = insistent
 
-    def press(self, key: str) -> None:
-        if key in ("y", "n", "escape"):
-            self.leave(key == "y")
+    def perform(self, action: Action) -> None:
+        if action in (Do.AGREE, Do.REFUSE, Do.BACK):
+            self.leave(action is Do.AGREE)
 
     def interrupt(self) -> None:
         self.leave(self._insistent)
 
 
-@frozen
-class Choice(Generic[R]):
-    value: R
-    label: str | Text
-    key: str = ""
-
-
 class Choose(Dialog[R]):
-    KEYS: tuple[Key, ...] = (("↑↓", "select"), ("Enter", "choose"), BACK)
+    CONTROLS: tuple[Control, ...] = (SELECT, offer("choose", Do.CONFIRM), BACK)
+    field: OptionList
 
     def __init__(
-        self, title: str, choices: Sequence[Choice[R]], text: str = "", *, wide: bool = False, start: int = 0
+        self,
+        title: str,
+        choices: Sequence[Choice[R]],
+        text: str = "",
+        *,
+        wide: bool = False,
+        at: int = 0,
+        name_of: Callable[[int], Text] = lambda _: Text(),
     ) -> None:
         super().__init__(title, text)
-        self.choices, self._start = list(choices), start
+        self.choices, self._at, self._name_of = list(choices), at, name_of
         self.WIDTH = 78 if wide else self.WIDTH
+        self.field = OptionList(compact=True)
 
-    def body(self) -> ComposeResult:
-        options = OptionList(*self._prompts(), compact=True)
-        options.highlighted = self._start
-        yield options
+    def on_mount(self) -> None:
+        self.offer(self.choices)
 
     def redraw(self) -> None:
-        options = self.query_one(OptionList)
-        options.styles.max_height = max(1, self.app.size.height - _ROWS_ROUND_A_LIST)
-        self.call_after_refresh(options.scroll_to_highlight)
+        self.field.styles.max_height = max(1, self.app.size.height - _ROWS_ROUND_A_LIST)
+        self.call_after_refresh(self.field.scroll_to_highlight)
 
     def offer(self, choices: Sequence[Choice[R]]) -> None:
-        options = self.query_one(OptionList)
-        self.choices, was = list(choices), options.highlighted or 0
-        options.set_options(self._prompts())
-        options.highlighted = min(was, len(choices) - 1)
+        self.choices, was = list(choices), self.field.highlighted or self._at
+        self.field.set_options(map(self._row, choices))
+        self.field.highlighted = min(was, len(choices) - 1)
 
-    def _prompts(self) -> list[Text]:
-        keyed = any(choice.key for choice in self.choices)
-        return [
-            fit(Text.assemble(strong(f" {c.key:<2} " if keyed else " ", KEY), c.label), self.inner_width - 2)
-            for c in self.choices
-        ]
+    def _row(self, choice: Choice[R]) -> Text:
+        key = f" {choice.key:<2} " if any(each.key for each in self.choices) else " "
+        label = self._name_of(choice.label.seat) if isinstance(choice.label, Who) else choice.label
+        return fit(Text.assemble(strong(key, KEY), label), self.inner_width - 2)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.leave(self.choices[event.option_index].value)
 
-    def on_lines_pressed(self, event: Lines.Pressed) -> None:
-        if event.action == "enter":
-            self.query_one(OptionList).action_select()
-
     def press(self, key: str) -> None:
-        for choice in self.choices:
-            if choice.key == key:
-                self.leave(choice.value)
-        super().press(key)
+        if chosen := [choice for choice in self.choices if choice.key == key]:
+            self.leave(chosen[0].value)
+        else:
+            super().press(key)
 
-
-def choose_bot(title: str, text: str = "") -> Choose[BotLevel]:
-    levels = sorted(LEVELS, key=lambda level: level is not BotLevel.NORMAL)
-    return Choose(
-        title, [Choice(level, f"{level:<7} {LEVELS[level][1]}", level[0]) for level in levels], text
-    )
+    def perform(self, action: Action) -> None:
+        if action is Do.CONFIRM and self.field.highlighted is not None:
+            self.leave(self.choices[self.field.highlighted].value)
+        super().perform(action)
 
 
 class Ask(Dialog[str]):
-    KEYS = (("Enter", "OK"), BACK)
+    CONTROLS = (OK, BACK)
+    field: TextField
 
     def __init__(
         self, title: str, text: str, value: str = "", *, longest: int = 200, secret: bool = False
     ) -> None:
         super().__init__(title, text)
-        self._input = Input(value, password=secret, max_length=longest, compact=True)
-
-    def body(self) -> ComposeResult:
-        yield self._input
-
-    def press(self, key: str) -> None:
-        if key == "enter":
-            self.leave(self._input.value.strip())
-        super().press(key)
-
-
-class Fill(Dialog[dict[str, Any]]):
-    """A form. With `on_file`, the key f is reported to it."""
-
-    def __init__(
-        self, title: str, form: Form, verb: str, text: str = "", on_file: Callable[[], Any] | None = None
-    ) -> None:
-        super().__init__(title, text)
-        self._form, self._on_file = form, on_file
-        self.KEYS = (
-            ("Enter", verb),
-            ("↑↓", "select"),
-            ("←→", "change"),
-            *[("f", "map file")] * bool(on_file),
-            BACK,
+        self.field = TextField(
+            value, password=secret, max_length=longest, compact=True, select_on_focus=False
         )
 
+    def on_mount(self) -> None:
+        self.field.select_all()
+
+    def perform(self, action: Action) -> None:
+        if action is Do.CONFIRM:
+            self.leave(self.field.value.strip())
+        super().perform(action)
+
+
+async def ask_map(app: App[Any]) -> Board | None:
+    question = "The path of a Domination or Conquest .map file, or of a warlog .toml map:"
+    if not (path := await app.push_screen_wait(Ask("Open a map", question, longest=1000))):
+        return None
+    loaded = await asyncio.to_thread(load_map, path.strip("'\""))
+    if loaded.warnings:
+        await app.push_screen_wait(Notice(loaded.board.name, "\n".join(loaded.warnings[:5])))
+    return loaded.board
+
+
+class Fill(Dialog[bool]):
+    """A form, which changes `values` in place. With `on_file`, it offers a map file too."""
+
+    field: Form
+
+    def __init__(
+        self,
+        title: str,
+        fields: Mapping[str, Option],
+        values: dict[str, Any],
+        verb: str,
+        text: str = "",
+        on_file: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        super().__init__(title, text)
+        self.field, self._fields, self._values, self._on_file = Form(fields), fields, values, on_file
+        file = [offer("map file", Do.MAP_FILE)] * bool(on_file)
+        self.CONTROLS = offer(verb, Do.CONFIRM), SELECT, offer("change", LEFT, RIGHT), *file, BACK
+
     def body(self) -> ComposeResult:
-        yield Lines(id="form")
+        yield from (self.field, Lines(id="meaning"))
 
     def redraw(self) -> None:
-        self.lines("form").show([*self._form.lines(self.inner_width), Text(), self._form.meaning()])
+        self.lines("meaning").show([Text(), self.field.show(self._values)])
 
-    def on_screen_resume(self) -> None:
-        self.call_after_refresh(self.redraw)
+    on_screen_resume = on_option_list_option_highlighted = redraw
 
-    def press(self, key: str) -> None:
-        self._form.press(key)
-        self.redraw()
-        if key == "enter":
-            self.leave(self._form.values)
-        elif key == "f" and self._on_file:
-            self.run_worker(self._on_file())
-        super().press(key)
+    def perform(self, action: Action) -> None:
+        match self.field.take(action):
+            case Adjust(name, step):
+                self._values[name] = self._fields[name].after(self._values[name], step)
+                self.redraw()
+            case Do.CONFIRM:
+                self.leave(True)
+            case Do.MAP_FILE if self._on_file:
+                self.run_worker(self._on_file())
+        super().perform(action)
 
 
 class Reader(Dialog[None]):
     """Text that scrolls. Each tab is drawn for the width at hand."""
 
-    KEYS = (("↑↓ PgUp PgDn", "scroll"), BACK)
+    CONTROLS = (offer("scroll", UP, DOWN, Pan(0, -1), Pan(0, 1)), BACK)
+    field: VerticalScroll
 
     def __init__(
         self,
@@ -211,31 +240,30 @@ class Reader(Dialog[None]):
     ) -> None:
         super().__init__(title)
         self._tabs, self._at_end, self._tab = tabs, at_end, 0
-        self.WIDTH = width
-
-    def body(self) -> ComposeResult:
-        with VerticalScroll():
-            yield Static(id="page")
+        self.WIDTH, self.field = width, VerticalScroll(Static(id="page"))
 
     def redraw(self) -> None:
         names = list(self._tabs)
-        self.query_one(VerticalScroll).styles.max_height = self.app.size.height - 4  # the frame and the keys
+        self.field.styles.max_height = self.app.size.height - 4  # the frame and the keys
         self.get_widget_by_id("page", Static).update(self._tabs[names[self._tab]](self.inner_width - 2))
         if len(names) > 1:
-            self.show_keys(
-                *((str(n + 1), f"[{name}]" if n == self._tab else name) for n, name in enumerate(names)),
-                ("↑↓", "scroll"),
-                BACK,
+            tabs = (
+                offer(f"[{name}]" if n == self._tab else name, Digit(n + 1)) for n, name in enumerate(names)
             )
+            self.show_controls(*tabs, offer("scroll", UP, DOWN), BACK)
         if self._at_end:
-            self.query_one(VerticalScroll).scroll_end(animate=False)
+            self.field.scroll_end(animate=False)
 
     def press(self, key: str) -> None:
-        tabs = {str(n + 1): n for n in range(len(self._tabs))}
-        tabs |= {"right": self._tab + 1, "tab": self._tab + 1, "left": self._tab - 1}
-        if key in tabs and len(self._tabs) > 1:
-            self._tab = tabs[key] % len(self._tabs)
-            self.query_one(VerticalScroll).scroll_home(animate=False)
-            self.redraw()
-        elif key in ("escape", "enter", "q", "?"):
-            self.leave(None)
+        super().press("right" if key == "tab" else key)
+
+    def perform(self, action: Action) -> None:
+        match action:
+            case Digit(number) if 0 < number <= len(self._tabs) > 1:
+                self._tab = number - 1
+                self.field.scroll_home(animate=False)
+                self.redraw()
+            case Arrow(step, 0):
+                self.perform(Digit((self._tab + step) % len(self._tabs) + 1))
+            case Do.BACK | Do.CONFIRM | Do.LEAVE | Do.HELP:
+                self.leave(None)

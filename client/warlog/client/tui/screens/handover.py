@@ -7,8 +7,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from warlog.client.presentation.actions import Action, Do, offer
 from warlog.client.tui.screens.base import Page
-from warlog.client.tui.styled import dim, key
+from warlog.client.tui.styled import dim
 
 # The last player's double click or extra Enter must not lift the cover.
 DEAF_SECONDS = 0.8
@@ -25,18 +26,18 @@ class HandOver(Page[None]):
             Text.assemble("Pass the keyboard to ", self._player),
             dim("Everyone else: look away, the cards come next."),
             Text(),
-            Text.assemble(key("Enter"), " or a click when you are ready"),
+            Text.assemble(self.KEYS.keys_of(offer("", Do.CONFIRM)), " or a click when you are ready"),
         ]
         yield Static(Text("\n", justify="center").join(lines), id="handover")
 
     def on_click(self) -> None:
-        self.press("enter")
+        self.perform(Do.CONFIRM)
 
     def interrupt(self) -> None:
         self._ask_to_leave()
 
-    def press(self, key: str) -> None:
-        if key == "q":
+    def perform(self, action: Action) -> None:
+        if action is Do.LEAVE:
             self._ask_to_leave()
-        elif key == "enter" and time.monotonic() >= self._deaf_until:
+        elif action is Do.CONFIRM and time.monotonic() >= self._deaf_until:
             self.leave(None)

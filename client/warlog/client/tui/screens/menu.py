@@ -2,11 +2,12 @@
 
 from textual.app import ComposeResult
 
-from warlog.client.tui.board.scene import empty_world
+from warlog.client.presentation.presenter import Choice
+from warlog.client.presentation.scene import empty_world
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.palette import Look
 from warlog.client.tui.screens.base import Page
-from warlog.client.tui.screens.dialogs import Choice, Choose
+from warlog.client.tui.screens.dialogs import Choose
 from warlog.maps import classic
 
 
@@ -29,7 +30,7 @@ class Backdrop(Page[None]):
 
 class MainMenu(Choose[str]):
     WIDTH = 44
-    KEYS = (("↑↓", "select"), ("Enter", "choose"))
+    CONTROLS = Choose.CONTROLS[:2]
 
     def __init__(self, name: str, unfinished: int) -> None:
         choices = [

@@ -1,66 +1,49 @@
-"""A few settings in rows, each changed by stepping through its values."""
+"""A list of options, each changed by stepping through its values."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
 from rich.text import Text
+from textual import events
+from textual.widgets import OptionList
 
+from warlog.client.presentation.actions import Action, Adjust, Arrow
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.styled import RAISED, button, dim, fit, strong
+from warlog.client.tui.styled import button, dim, fit, strong
+from warlog.client.tui.widgets.lines import Lines
+from warlog.rules.options import Option
 
-_LABEL_WIDTH = 12
-
-
-@frozen
-class Field:
-    name: str
-    label: str
-    choices: dict[Any, tuple[str, str]]  # each value as shown, and what it means
-    unit: str = "{}"  # how a value from outside the choices is shown
+LABEL_WIDTH, _VALUE_WIDTH = 12, 16
 
 
-class Form:
-    def __init__(self, fields: Sequence[Field], values: dict[str, Any]) -> None:
-        self.fields, self.values = fields, values
-        self.row = 0
+class Form(OptionList):
+    def __init__(self, fields: Mapping[str, Option]) -> None:
+        super().__init__(*fields, compact=True)
+        self._fields, self._names = fields, list(fields)
 
-    def press(self, key: str) -> str | None:
-        """Returns the name of the field that changed, if one did. A click comes as "field:ROW:KEY"."""
-        if key.startswith("field:"):
-            _, row, key = key.split(":")
-            self.row = int(row)
-        if key in ("up", "down", "tab", "shift+tab"):
-            self.row = (self.row + (1 if key in ("down", "tab") else -1)) % len(self.fields)
-        elif key in ("left", "right", "space"):
-            field = self.fields[self.row]
-            options, value = list(field.choices), self.values[field.name]
-            here = options.index(value) if value in options else -1
-            self.values[field.name] = options[(here + (-1 if key == "left" else 1)) % len(options)]
-            return field.name
-        return None
-
-    def lines(self, width: int, *, editable: bool = True) -> list[Text]:
-        lines = []
-        for row, field in enumerate(self.fields):
-            value = self.values[field.name]
-            shown = field.choices[value][0] if value in field.choices else field.unit.format(value)
-            label, current = fit(dim(field.label), _LABEL_WIDTH), editable and row == self.row
-            if not editable:
-                lines.append(Text.assemble(label, shown))
-                continue
+    def show(self, values: Mapping[str, Any]) -> Text:
+        """Gives the meaning of the value that the cursor is on."""
+        for row, (name, field) in enumerate(self._fields.items()):
+            is_current = row == self.highlighted
+            less, more = (strong(sign, KEY) if is_current else dim(sign) for sign in ("‹ ", " ›"))
+            value = fit(strong(field.shown(values[name])), _VALUE_WIDTH)
             line = Text.assemble(
-                strong("▸ " if current else "  ", KEY),
-                button(label, f"field:{row}:"),
-                button(strong("‹ ", KEY) if current else dim("‹ "), f"field:{row}:left"),
-                button(fit(strong(shown), min(16, width - _LABEL_WIDTH - 6)), f"field:{row}:right"),
-                button(strong(" ›", KEY) if current else dim(" ›"), f"field:{row}:right"),
+                strong("▸ " if is_current else "  ", KEY),
+                fit(dim(field.label), LABEL_WIDTH),
+                button(less, Adjust(name, -1)),
+                button(value + more, Adjust(name, 1)),
             )
-            if current:
-                line.stylize(f"on {RAISED}")
-            lines.append(line)
-        return lines
+            self.replace_option_prompt_at_index(row, line)
+        name = self._names[self.highlighted or 0]
+        return dim(self._fields[name].meaning(values[name]))
 
-    def meaning(self) -> Text:
-        field = self.fields[self.row]
-        return dim(field.choices.get(self.values[field.name], ("", ""))[1])
+    def take(self, action: Action) -> Action | None:
+        """Up and down move the cursor. Left and right become a change of the option under it."""
+        if not isinstance(action, Arrow):
+            return action
+        self.highlighted = ((self.highlighted or 0) + action.dy) % len(self._names)
+        return Adjust(self._names[self.highlighted], action.dx) if action.dx else None
+
+    def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            self.post_message(Lines.Pressed(action))

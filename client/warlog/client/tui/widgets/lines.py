@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.segment import Segment
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from warlog.client.tui.styled import AXIS
+from warlog.client.presentation.actions import Action, Amount, Seek
+from warlog.client.tui.styled import SCALE
 from warlog.client.tui.widgets.rows import Rows
 
 
@@ -18,7 +18,7 @@ class Lines(Rows):
     """It is as high as its lines, and leaves `margin` columns blank on their left."""
 
     class Pressed(Message):
-        def __init__(self, action: str) -> None:
+        def __init__(self, action: Action) -> None:
             super().__init__()
             self.action = action
 
@@ -46,16 +46,17 @@ class Lines(Rows):
             self.post_message(self.Pressed(action))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        """Sliders and scales, whose actions start with "=", also follow a drag."""
-        if event.button == 1 and (action := self._action_at(event)).startswith("="):
+        """Sliders and scales also follow a drag."""
+        if event.button == 1 and isinstance(action := self._action_at(event), Amount | Seek):
             self.post_message(self.Pressed(action))
 
-    def _action_at(self, event: events.MouseEvent) -> str:
-        if (action := str(event.style.meta.get("action", ""))) != AXIS:
-            return action
-        x, y = event.x - self._margin, event.y
-        for line in self.lines[y : y + 1]:
+    def _action_at(self, event: events.MouseEvent) -> Action | None:
+        if "scale" not in event.style.meta:
+            return event.style.meta.get("action")
+        for line in self.lines[event.y : event.y + 1]:
             for start, end, style in line.spans:
-                if isinstance(style, Style) and style.meta.get("action") == AXIS:
-                    return f"={round(1000 * max(0, x - cell_len(line.plain[:start])) / (end - start - 1))}"
-        return ""
+                if style == SCALE:
+                    return Seek(
+                        max(0, event.x - self._margin - cell_len(line.plain[:start])) / (end - start - 1)
+                    )
+        return None

@@ -66,3 +66,13 @@ def news(events: Sequence[e.Event], after: State) -> Iterator[str]:
                 yield f"{after.name_of(seat)} is {COLOURS[colour]}."
             case e.ReadyChanged(seat, ready):
                 yield f"{after.name_of(seat)} is {'ready' if ready else 'not ready'}."
+
+
+def prompt_text(state: State, is_host: bool) -> str:
+    if state.starts_when_full:
+        return "The game starts when every seat is taken."
+    return (
+        "Type start when everyone is in, bot to add one, or options."
+        if is_host
+        else "Type ready when you are."
+    )

@@ -1,0 +1,26 @@
+"""A game in a list, in a few words."""
+
+from datetime import datetime
+
+from warlog.protocol.summary import Summary
+from warlog.rules.state import Ending, Stage
+from warlog.rules.text import count
+
+
+def summary_status(game: Summary) -> str:
+    if game.damaged:
+        return "damaged"
+    if game.stage is Stage.LOBBY:
+        return f"{count(game.open_seats, 'seat')} open"
+    if game.stage is Stage.PLAYING:
+        return f"round {game.round}" if game.round else "setting up"
+    return (
+        f"{game.winner} won" if game.winner else "abandoned" if game.ending is Ending.ABANDONED else "drawn"
+    )
+
+
+def summary_date(game: Summary) -> str:
+    try:
+        return f"{datetime.fromtimestamp(game.updated / 1000):%Y-%m-%d %H:%M}"
+    except (OverflowError, OSError, ValueError):
+        return "unknown date"

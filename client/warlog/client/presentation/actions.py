@@ -1,0 +1,135 @@
+"""What a viewer can ask for. A front end turns its keys, clicks and taps into these."""
+
+from enum import Enum, auto
+
+from attrs import frozen
+
+from warlog.log.timeline import Unit
+
+
+class Do(Enum):
+    CONFIRM = auto()  # whatever the prompt proposes
+    BACK = auto()
+    LEAVE = auto()
+    # In a turn
+    LEAST = auto()  # one army, one roll, or the fewest that may move in
+    MORE = auto()
+    FEWER = auto()
+    NEXT = auto()
+    PREVIOUS = auto()
+    ERASE = auto()
+    LIMIT = auto()
+    PLAN = auto()
+    END = auto()
+    UNDO = auto()
+    REWIND = auto()
+    HINT = auto()
+    # At any board
+    AGREE = auto()
+    REFUSE = auto()
+    CARDS = auto()
+    MENU = auto()
+    CHAT = auto()
+    COMMAND = auto()
+    FIND = auto()
+    HELP = auto()
+    COMMANDS = auto()  # the page of help that lists them
+    PLAYERS = auto()
+    FEED = auto()
+    CONTINENTS = auto()
+    # Along the timeline
+    PLAY = auto()
+    FASTER = auto()
+    SLOWER = auto()
+    EARLIER_MOMENT = auto()
+    LATER_MOMENT = auto()
+    MOMENTS = auto()
+    GO_TO = auto()
+    VIEW_AS = auto()
+    FORK = auto()
+    # In the lobby
+    READY = auto()
+    COLOUR = auto()
+    ADD_BOT = auto()
+    ADD_SEAT = auto()
+    REMOVE = auto()
+    MAP_FILE = auto()
+    # After the end
+    REMATCH = auto()
+    REPORT = auto()
+    REPLAY = auto()
+
+
+@frozen
+class Pick:
+    territory: int
+    everything: bool = False
+
+
+@frozen
+class Nth:
+    """One of the targets, or of the choices in a list."""
+
+    index: int
+
+
+@frozen
+class Arrow:
+    dx: int
+    dy: int
+
+
+@frozen
+class Pan:
+    dx: int
+    dy: int
+
+
+@frozen
+class Digit:
+    value: int
+
+
+@frozen
+class Amount:
+    value: int
+
+
+@frozen
+class Step:
+    unit: Unit
+    direction: int
+
+
+@frozen
+class Seek:
+    share: float  # of the way through the game
+
+
+@frozen
+class Adjust:
+    option: str
+    step: int
+
+
+@frozen
+class Unseat:
+    seat: int
+
+
+Action = Do | Pick | Nth | Arrow | Pan | Digit | Amount | Step | Seek | Adjust | Unseat
+
+ARROWS = LEFT, UP, DOWN, RIGHT = Arrow(-1, 0), Arrow(0, -1), Arrow(0, 1), Arrow(1, 0)
+DIGITS = tuple(map(Digit, range(10)))
+
+
+@frozen
+class Control:
+    """Actions that are on offer, with a word for what they do."""
+
+    actions: tuple[Action, ...]
+    label: str = ""
+
+
+def offer(label: str, *actions: Action) -> Control:
+    return Control(actions, label)

@@ -1,0 +1,133 @@
+"""Before the game: seats, options and chat."""
+
+from attrs import asdict, evolve as replace
+
+from warlog.client.joining.game import JoinedGame
+from warlog.client.presentation import typed
+from warlog.client.presentation.actions import DOWN, LEFT, RIGHT, UP, Action, Adjust, Do, Unseat, offer
+from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.fields import BOT_CHOICES, bundled_boards, map_field
+from warlog.client.presentation.presenter import Choice, FrontEnd, Presenter
+from warlog.client.presentation.view import GameView
+from warlog.client.presentation.wording import Emphasis, Prompt, Wording, Words, bad, quiet
+from warlog.rules import commands as c
+from warlog.rules.board import Board
+from warlog.rules.settings import OPTIONS, fewest_players
+from warlog.rules.state import MAX_SEATS, Stage
+from warlog.rules.text import count, listing
+
+
+class Lobby(Presenter):
+    def __init__(self, front: FrontEnd, joined: JoinedGame, map_hint: str = "") -> None:
+        super().__init__(front)
+        self.joined, self.link = joined, joined.link
+        self.fields = {"map": map_field(map_hint), **OPTIONS}
+        self.may_configure = self.link.is_host and not self.link.state.parent
+        self._feed = Feed(self.link.session.timeline, None)
+
+    async def follow(self) -> None:
+        self.at_once(self.joined.mark_host_ready)
+        while self.link.state.stage is Stage.LOBBY and not self.link.failure:
+            self.front.redraw_soon()
+            await self.link.changed()
+        self.front.leave(self.link.failure if self.link.state.stage is Stage.LOBBY else None)
+
+    def view(self) -> GameView:
+        return GameView(self.link.state, self._feed, None, self.link.session.status)
+
+    def values(self) -> dict[str, object]:
+        return {"map": self.link.state.board.name, **asdict(self.link.state.settings)}
+
+    def seat_note(self, index: int) -> Words:
+        seat = self.link.state.seats[index]
+        if self.view().is_away(index):
+            return bad("away")
+        if seat.bot:
+            return quiet(f"{seat.bot} bot")
+        if seat.ready:
+            return Words("✓ ready", Emphasis.GOOD)
+        return quiet("" if seat.is_open or self.link.state.starts_when_full else "not ready")
+
+    def may_unseat(self, index: int) -> bool:
+        return self.link.is_host and index != self.link.seat
+
+    def prompt(self, view: GameView) -> Prompt:
+        hosting = offer("start", Do.CONFIRM), offer("add bot", Do.ADD_BOT), offer("remove", Do.REMOVE)
+        controls = (
+            *hosting * self.link.is_host,
+            *[offer("options", UP, DOWN, LEFT, RIGHT)] * self.may_configure,
+            offer("chat", Do.CHAT),
+            *[offer("colour", Do.COLOUR), offer("ready", Do.READY)] * (self.link.seat is not None),
+            *[offer("seat", Do.ADD_SEAT), offer("map file", Do.MAP_FILE)] * self.may_configure,
+        )
+        return Prompt("LOBBY", (self._next_step(),), controls)
+
+    def _next_step(self) -> Wording:
+        link, state = self.link, self.link.state
+        open_seats = sum(seat.is_open for seat in state.seats)
+        missing = fewest_players(state.settings) - len(state.seats) + open_seats
+        if link.notice:
+            return (bad(link.notice),)
+        if link.is_host and missing > 0:
+            return f"Wait for {count(missing, 'more player')}, or press ", Do.ADD_BOT, " to add a bot."
+        if state.starts_when_full:
+            return (f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken.",)
+        if link.is_host:
+            return Do.CONFIRM, f" starts the game with these {len(state.seats) - open_seats} players."
+        if link.seat is not None and not state.seats[link.seat].ready:
+            return "Press ", Do.CONFIRM, " when you are ready."
+        return ("Waiting for the host to start the game.",)
+
+    def warning_on_leaving(self) -> tuple[str, str] | None:
+        if self.joined.others_depend_on_us:
+            return "Leave the lobby?", "You are the host, so this game is called off."
+        return None if self.link.seat is None else ("Leave the lobby?", "You give up your seat.")
+
+    async def obey(self, line: str) -> None:
+        await self.link.submit(typed.chat(line.removeprefix("say "), self.link.seat, self.joined.name))
+
+    async def use_map(self, board: Board) -> None:
+        await self.link.submit(c.Configure(self.link.state.settings, board))
+
+    async def act(self, action: Action) -> None:
+        link, state, seat = self.link, self.link.state, self.link.seat
+        match action:
+            case _ if link.notice:
+                pass
+            case Do.CONFIRM if link.is_host:
+                await self._start()
+            case Do.CONFIRM | Do.READY if seat is not None:
+                await link.submit(c.SetReady(not state.seats[seat].ready))
+            case Do.COLOUR if seat is not None:
+                taken = {other.colour for other in state.seats if other.player is not None}
+                after = [(state.seats[seat].colour + step) % MAX_SEATS for step in range(1, MAX_SEATS)]
+                await link.submit(
+                    c.ChooseColour(next((each for each in after if each not in taken), after[0]))
+                )
+            case Do.ADD_SEAT if link.is_host:
+                await link.submit(c.AddSeat())
+            case Do.ADD_BOT if link.is_host:
+                if level := await self.front.choose("Add a bot", BOT_CHOICES):
+                    await link.submit(c.AddBot(level))
+            case Do.REMOVE if link.is_host:
+                seats = [
+                    Choice(n, each.name or "An open seat", str(n + 1)) for n, each in enumerate(state.seats)
+                ]
+                index = await self.front.choose("Remove", [each for each in seats if each.value != seat])
+                if index is not None and link.state.seats[index : index + 1] == (state.seats[index],):
+                    await link.submit(c.ClearSeat(index))
+            case Unseat(index) if self.may_unseat(index):
+                await link.submit(c.ClearSeat(index))
+            case Adjust(name, step) if self.may_configure and name in self.fields:
+                value = self.fields[name].after(self.values()[name], step)
+                if name == "map":
+                    await self.use_map(bundled_boards()[value])
+                else:
+                    await link.submit(c.Configure(replace(state.settings, **{name: value})))
+
+    async def _start(self) -> None:
+        others = (seat for index, seat in enumerate(self.link.state.seats) if index != self.link.seat)
+        unready = [seat.name for seat in others if seat.player is not None and not seat.ready]
+        warning = f"{listing(unready)} {'are' if unready[1:] else 'is'} not ready."
+        if not unready or await self.front.confirm("Start anyway?", warning):
+            await self.link.submit(c.Start())

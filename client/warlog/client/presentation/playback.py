@@ -1,0 +1,166 @@
+"""Moving along a game's timeline: all that a replay does, and what a spectator does when looking back."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from attrs import evolve as replace
+
+from warlog.client.presentation.actions import Action, Control, Do, Pick, Seek, Step, offer
+from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.hand import CardChoice
+from warlog.client.presentation.narration import outcome_text
+from warlog.client.presentation.presenter import BoardFrontEnd, BoardPresenter, Choice
+from warlog.client.presentation.prompts import LEAVE
+from warlog.client.presentation.scene import Scene, scene_of
+from warlog.client.presentation.view import GameView
+from warlog.client.presentation.wording import Emphasis, Happened, Prompt, Who, Wording, Words, note
+from warlog.log.timeline import History
+from warlog.rules import redact
+from warlog.rules.errors import InputError
+
+if TYPE_CHECKING:
+    from warlog.report.moments import Moment
+
+SPEEDS = (1, 2, 4, 10, 30, 100)  # moves a second
+STEP_CONTROLS = (
+    offer("move", Step("move", -1), Step("move", 1)),
+    offer("turn", Step("turn", -1), Step("turn", 1)),
+    offer("moments", Do.EARLIER_MOMENT, Do.LATER_MOMENT),
+)
+
+
+class Playback(BoardPresenter):
+    """On its own it presents a replay."""
+
+    def __init__(
+        self,
+        front: BoardFrontEnd,
+        timeline: History,
+        at: int,
+        *,
+        finished: bool = False,
+        sought: Callable[[], None] = lambda: None,
+    ) -> None:
+        super().__init__(front)
+        self.feed, self.timeline, self.at = Feed(timeline, None, everything_open=finished), timeline, at
+        self.playing = False
+        self.moments: dict[int, Moment] = {}
+        self._finished, self._sought, self._speed, self._stepped_at = finished, sought, 1, 0.0
+        self._cursor: int | None = None
+        self._moments_up_to, self._finding = -1, asyncio.Lock()
+        self.at_once(self.find_moments)
+
+    def tick(self) -> None:
+        due = int((time.monotonic() - self._stepped_at) * SPEEDS[self._speed])
+        if self.playing and due:
+            self._stepped_at = time.monotonic()
+            self.at = self.timeline.step(self.at, "move", min(due, 10) if self.front.is_active else 0)
+            self.playing = self.at < self.timeline.last
+            self.front.redraw_soon()
+
+    def seek(self, seq: int) -> None:
+        self.at = max(self.timeline.first_move, min(self.timeline.last, seq))
+        self._sought()
+
+    async def find_moments(self) -> None:
+        def find() -> "dict[int, Moment]":
+            from warlog.report.moments import key_moments
+
+            return {moment.seq: moment for moment in key_moments(list(self.timeline.records))}
+
+        async with self._finding:
+            if self._moments_up_to < self.timeline.last:
+                self._moments_up_to = self.timeline.last
+                self.moments = await asyncio.to_thread(find)
+
+    def view(self) -> GameView:
+        state, feed = self.timeline.state_at(self.at), self.feed
+        if feed.everything_open:
+            return GameView(state, feed, state.position.turn)
+        return GameView(redact.view(state, feed.me), feed, feed.me)
+
+    def scene(self, view: GameView) -> Scene:
+        return replace(scene_of(view), cursor=self._cursor)
+
+    def point_at(self, territory: int) -> None:
+        self._cursor = territory
+
+    def happening(self, view: GameView) -> Wording:
+        if view.state.outcome:
+            return (Words(outcome_text(view.state, view.me)),)
+        return (
+            note(self.moments[self.at].text) if self.at in self.moments else Happened(view.latest_move, True),
+        )
+
+    def prompt(self, view: GameView) -> Prompt:
+        more = (
+            offer("fork", Do.FORK),
+            offer("view as", Do.VIEW_AS),
+            offer("report", Do.REPORT),
+        ) * self._finished
+        rounds = offer("round", Step("round", -1), Step("round", 1))
+        return self.scrubbing(
+            view, "REPLAY", *STEP_CONTROLS, LEAVE, *more, offer("list moments", Do.MOMENTS), rounds
+        )
+
+    def scrubbing(self, view: GameView, title: str, *controls: Control) -> Prompt:
+        viewer = "" if view.me is None else f" as {view.state.name_of(view.me)[:10]}"
+        pace = [offer("play", Do.PLAY)]
+        if self.playing:
+            title = f"▶ {SPEEDS[self._speed]}×"
+            pace = [offer("pause", Do.PLAY), offer("speed", Do.SLOWER, Do.FASTER)]
+        aside = f"{viewer} {self.at}/{self.timeline.last}"
+        return Prompt(title, (self.happening(view),), (*pace, *controls), Emphasis.CALM, aside)
+
+    async def obey(self, line: str) -> None:
+        if not (line := line.strip()).isdecimal():
+            raise InputError(f"Type a record's number, from 0 to {self.timeline.last}.")
+        self.seek(int(line))
+
+    async def act(self, action: Action) -> None:
+        timeline, self._cursor = self.timeline, None
+        match action:
+            case Pick(territory):
+                self.look_at(territory)
+            case Step(unit, direction):
+                self.playing = False
+                self.seek(timeline.step(self.at, unit, direction))
+            case Seek(share):
+                self.seek(timeline.first_move + round((timeline.last - timeline.first_move) * share))
+            case Do.PLAY:
+                self.playing, self._stepped_at = not self.playing, time.monotonic()
+                if self.at == timeline.last:
+                    self.seek(0)
+            case Do.FASTER | Do.SLOWER:
+                self._speed = max(0, min(len(SPEEDS) - 1, self._speed + (1 if action is Do.FASTER else -1)))
+                self.front.toast(f"{SPEEDS[self._speed]} moves a second")
+            case Do.EARLIER_MOMENT | Do.LATER_MOMENT | Do.MOMENTS:
+                if (found := await self._moment(action)) is not None:
+                    self.playing = False
+                    self.seek(found)
+            case Do.CARDS:
+                await self.front.show_cards(CardChoice(self.view(), may_trade=False))
+            case Do.VIEW_AS if self._finished:
+                self.feed = await self.front.choose("View as", self.viewers()) or self.feed
+
+    def viewers(self) -> list[Choice[Feed]]:
+        seats = range(len(self.view().state.seats))
+        return [
+            Choice(Feed(self.timeline, None, everything_open=True), "Everything open", "o"),
+            *(Choice(Feed(self.timeline, seat), Who(seat), str(seat + 1)) for seat in seats),
+            Choice(Feed(self.timeline, None), "A spectator", "s"),
+        ]
+
+    async def _moment(self, action: Action) -> int | None:
+        await self.find_moments()
+        if not self.moments:
+            raise InputError("There are no key moments yet.")
+        if action is Do.LATER_MOMENT:
+            return min((seq for seq in self.moments if seq > self.at), default=None)
+        if action is Do.EARLIER_MOMENT:
+            return max((seq for seq in self.moments if seq < self.at), default=None)
+        choices = [Choice(each.seq, f"Round {each.round}: {each.text}") for each in self.moments.values()]
+        passed = sum(seq <= self.at for seq in self.moments)
+        return await self.front.choose("Key moments", choices, at=max(0, passed - 1))

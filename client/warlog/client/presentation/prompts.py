@@ -1,0 +1,46 @@
+"""The prompts for when it is not simply the viewer's move."""
+
+from warlog.client.presentation.actions import Do, offer
+from warlog.client.presentation.view import GameView
+from warlog.client.presentation.wording import Happened, Prompt, Who, Wording, bad, quiet
+from warlog.rules.table_commands import awaited_voters
+from warlog.rules.text import listing
+
+LEAVE = offer("leave", Do.LEAVE)
+TABLE_CONTROLS = (
+    offer("chat", Do.CHAT),
+    offer("menu", Do.MENU),
+    offer("command", Do.COMMAND),
+    offer("players", Do.PLAYERS),
+    offer("continents", Do.CONTINENTS),
+)
+
+
+def waiting(view: GameView, *, behind: bool, hosting: bool) -> Prompt:
+    state, mover = view.state, view.state.position.turn
+    text: Wording = (Happened(view.latest_move),)
+    if view.is_away(mover) and not state.seats[mover].bot:
+        text = (Who(mover), bad(" is away."), *(" ", Do.MENU, " lets a bot play for them.") * hosting)
+    elif state.turn_start and state.turn_start.seq == state.moved_at:
+        text = (Who(mover), " is to move.")
+    title = "WAIT" if view.me is None or state.is_active(view.me) else "YOU ARE OUT"
+    controls = (*[offer("skip ahead", Do.CONFIRM)] * behind, offer("cards", Do.CARDS), *TABLE_CONTROLS, LEAVE)
+    return Prompt(title, (text,), controls, mover)
+
+
+def campaigning(view: GameView) -> Prompt:
+    text = Happened(view.latest_move), quiet("  Any key stops it.")
+    return Prompt("CAMPAIGN", (text,), colour=view.state.position.turn)
+
+
+def rewinding(view: GameView, seat: int, voter: int | None) -> Prompt:
+    """`voter` is someone at this screen who has yet to answer."""
+    state, mover = view.state, view.state.position.turn
+    if voter is None:
+        names = listing([state.name_of(each) for each in awaited_voters(state)])
+        controls = (*[offer("withdraw", Do.BACK)] * (mover == seat), *TABLE_CONTROLS)
+        return Prompt("REWIND", ((f"Waiting for {names} to agree.",),), controls)
+    asked = (Who(voter, 10), ": ") * (view.me is None)
+    answers = offer("yes", Do.AGREE), "  ", offer("no", Do.REFUSE)
+    text = (*asked, "May ", Who(mover, 14), " start this turn again? ", *answers)
+    return Prompt("REWIND", (text,), (offer("agree", Do.AGREE), offer("refuse", Do.REFUSE)))

@@ -1,0 +1,81 @@
+"""How a game ended, what the audit found, and what can come next."""
+
+from warlog.client.joining.game import JoinedGame, Verdict
+from warlog.client.presentation.actions import Control, Do, offer
+from warlog.client.presentation.narration import final_mission, outcome_text
+from warlog.client.presentation.view import GameView
+from warlog.client.presentation.wording import Emphasis, Wording, Words, bad, note, quiet
+from warlog.rules import events as e
+from warlog.rules.errors import WarlogError
+from warlog.rules.goals import describe_mission
+from warlog.rules.state import Ending
+from warlog.rules.text import count
+
+
+class Results:
+    def __init__(self, view: GameView, joined: JoinedGame) -> None:
+        assert view.state.outcome
+        self.view, self.outcome, self._joined = view, view.state.outcome, joined
+        self.ranking = ranking(view)
+
+    @property
+    def verdict(self) -> Verdict | WarlogError | None:
+        return self._joined.verdict.result() if self._joined.verdict.done() else None
+
+    @property
+    def title(self) -> str:
+        if (winner := self.outcome.winner) is None:
+            return "ABANDONED" if self.outcome.ending is Ending.ABANDONED else "A DRAW"
+        return "V I C T O R Y" if winner == self.view.me else f"{self.view.state.name_of(winner)} wins"
+
+    def summary(self) -> Wording:
+        played = f" {count(self.view.state.position.round, 'round')} played."
+        is_told = self.outcome.ending is Ending.ROUND_LIMIT
+        return Words(outcome_text(self.view.state, self.view.me)), quiet("" if is_told else played)
+
+    def proof(self) -> list[Wording]:
+        if (verdict := self.verdict) is None:
+            return [(quiet("Checking the log against what you were shown..."),)]
+        if isinstance(verdict, WarlogError):
+            return [(bad(str(verdict)),)]
+        kept = " A copy is in your replays." if verdict.saved else " No copy could be saved."
+        return [
+            (Words(verdict.audit.verdict, Emphasis.GOOD if verdict.audit.ok else Emphasis.BAD), quiet(kept)),
+            (quiet("Compare aloud: "), note(verdict.audit.fingerprint)),
+        ]
+
+    def controls(self) -> list[Control]:
+        link, controls = self._joined.link, []
+        if (status := link.session.status) and (link.seat is not None or link.is_host or status.rematch):
+            controls.append(offer("join the rematch" if status.rematch else "rematch", Do.REMATCH))
+        if isinstance(self.verdict, Verdict) and self.verdict.log.records:
+            controls += [offer("report", Do.REPORT), offer("replay", Do.REPLAY)]
+        return [*controls, offer("see the board", Do.BACK), offer("leave", Do.LEAVE)]
+
+
+def ranking(view: GameView) -> list[int]:
+    state = view.state
+    winner = state.outcome and state.outcome.winner
+    left_at = {
+        event.seat: record.seq
+        for record in view.feed.timeline.records
+        for event in record.events
+        if isinstance(event, e.Eliminated | e.Resigned) and not state.is_active(event.seat)
+    }
+
+    def merit(seat: int) -> tuple[bool, bool, int, int]:
+        return seat == winner, state.is_active(seat), left_at.get(seat, 0), state.position.owners.count(seat)
+
+    return sorted(state.position.order, key=merit, reverse=True)
+
+
+def fate(view: GameView, seat: int) -> Wording:
+    state, position = view.state, view.state.position
+    if (by := position.eliminated_by[seat]) is not None:
+        told = f"fell to {'you' if by == view.me else state.name_of(by)}"
+    elif state.seats[seat].resigned:
+        told = "resigned"
+    else:
+        told = count(position.owners.count(seat), "territory", "territories")
+    goal = final_mission(state, seat)
+    return told, quiet(f"; to {describe_mission(state, goal)}" if goal else "")

@@ -1,0 +1,37 @@
+"""The rules of one game in a few paragraphs."""
+
+from warlog.rules.settings import OPTIONS, CardMode, CombatMode, Settings
+
+_BATTLES = {
+    CombatMode.CLASSIC: "You roll up to 3 dice and the defender up to 2. Highest meets highest, second meets "
+    "second, and ties go to the defender. Each comparison costs one army.",
+    CombatMode.ARMELLO: "Both sides roll up to 3 dice and lose the other's hits less their own shields. "
+    "Swords hit; Suns hit by day (odd rounds) and Moons by night. Wyld hits and explodes into one more die. "
+    "Whoever has eliminated a player is corrupted, and explodes on Rot instead.",
+}
+
+
+def rules_of(settings: Settings) -> list[tuple[str, str]]:
+    meaning = {name: option.meaning(getattr(settings, name)) for name, option in OPTIONS.items()}
+    limit = f" {meaning['max_rounds']}" if settings.max_rounds else ""
+    cards = (
+        "A turn with a conquest earns a card. Trade three alike, one of each, or two and a wild before you "
+        f"attack; with five you must. {meaning['cards']} A card of your own land puts 2 more there. "
+        "Eliminate a player and you take their cards."
+    )
+    return [
+        ("Goal", meaning["mode"] + limit),
+        (
+            "1 Place",
+            "You get a third of your territories as armies, at least 3, and the bonus of each continent "
+            "that you hold.",
+        ),
+        (
+            "2 Attack",
+            "As often as you like, from land with 2 or more armies to a neighbour. "
+            f"{_BATTLES[settings.combat]} A blitz rolls until the territory falls or you run out.",
+        ),
+        ("3 Fortify", f"{meaning['fortify']} One army always stays."),
+        ("Cards", meaning["cards"] if settings.cards is CardMode.NONE else cards),
+        ("Undo", "Moves can be undone back to the last roll, draw or trade."),
+    ]

@@ -1,0 +1,112 @@
+"""One moment of a game as one viewer sees it."""
+
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.narration import Kind, Line, has_day_and_night
+from warlog.protocol.messages import Status
+from warlog.rules.board import Mission
+from warlog.rules.cards import sets_in_hand
+from warlog.rules.goals import current_mission, income
+from warlog.rules.settings import CardMode
+from warlog.rules.state import NEUTRAL, Phase, Stage, State
+
+STEPS = ("Place", "Attack", "Fortify")
+_STEP_OF = {Phase.REINFORCE: 0, Phase.ATTACK: 1, Phase.MOVE_IN: 1, Phase.FORTIFY: 2}
+
+
+class Standing(NamedTuple):
+    land: int
+    armies: int
+    income: int
+    cards: int
+
+
+@frozen
+class GameView:
+    """Most keys change none of it, so costly drawing is cached by it. Its hash skips what is large."""
+
+    state: State = field(hash=False)
+    feed: Feed
+    holder: int | None  # whose cards and mission are on show
+    status: Status | None = field(default=None, hash=False)
+    seconds_left: int | None = None
+
+    @property
+    def me(self) -> int | None:
+        return self.feed.me
+
+    @property
+    def step(self) -> int | None:
+        """Which of the `STEPS` of a turn is under way."""
+        return _STEP_OF.get(self.state.position.phase) if self.state.stage is Stage.PLAYING else None
+
+    def colour_number(self, owner: int) -> int:
+        return self.state.seats[owner].colour if owner < NEUTRAL else owner
+
+    def standing(self, seat: int) -> Standing:
+        state, position = self.state, self.state.position
+        earns = income(state.board, position.owners, seat) if state.is_active(seat) else 0
+        land, cards = position.owners.count(seat), len(position.hands[seat])
+        return Standing(land, position.armies_of(seat), earns, cards)
+
+    def is_away(self, seat: int) -> bool:
+        expected = self.state.seats[seat].player is not None and self.state.outcome is None
+        return expected and self.status is not None and seat not in self.status.connected
+
+    def has_stand_in(self, seat: int) -> bool:
+        return self.state.seats[seat].bot is not None and self.state.seats[seat].player is not None
+
+    def is_corrupted(self, seat: int) -> bool:
+        return has_day_and_night(self.state) and self.state.position.is_corrupted(seat)
+
+    def ruler(self, continent: int) -> int | None:
+        """The player who holds all of it."""
+        owner, *others = {self.state.position.owners[t] for t in self.state.board.members[continent]}
+        return None if others or owner >= NEUTRAL else owner
+
+    def progress(self, continent: int, seat: int) -> tuple[int, int]:
+        members = self.state.board.members[continent]
+        return sum(self.state.position.owners[t] == seat for t in members), len(members)
+
+    @property
+    def capitals(self) -> tuple[int, ...]:
+        is_hidden = self.holder is None and not self.state.position.capitals_revealed
+        return () if is_hidden else tuple(each for each in self.state.position.capitals if each is not None)
+
+    @property
+    def has_cards(self) -> bool:
+        holding = self.holder is not None and self.state.position.eliminated_by[self.holder] is None
+        return holding and self.state.settings.cards is not CardMode.NONE
+
+    @property
+    def hand(self) -> list[int]:
+        held = () if self.holder is None else self.state.position.hands[self.holder]
+        return [card for card in held if card is not None]
+
+    @property
+    def best_set(self) -> tuple[int, ...]:
+        return () if self.holder is None else next(iter(sets_in_hand(self.state, self.holder)), ())
+
+    @property
+    def mission(self) -> Mission | None:
+        return None if self.holder is None else current_mission(self.state.position, self.holder)
+
+    @property
+    def latest_move(self) -> Line | None:
+        moved_at = self.state.moved_at
+        return next(iter(self.feed.lines(moved_at) or self.feed.recent(moved_at, 1)), None)
+
+    @property
+    def news(self) -> Line | None:
+        """The last line, or the one before it if the prompt is telling that already."""
+        told = None if self.state.position.turn == self.me else self.latest_move
+        lines = [line for line in self.feed.recent(self.state.seq, 2) if line is not told]
+        return lines[-1] if lines and not self.state.outcome else None
+
+    @property
+    def latest_talk(self) -> Line | None:
+        lines = self.feed.recent(self.state.seq, 40, after=self.feed.timeline.first_move)
+        return next((line for line in reversed(lines) if line.kind is Kind.TALK), None)

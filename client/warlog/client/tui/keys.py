@@ -1,0 +1,140 @@
+"""The tables of keys. Each drives a screen's keys, the line that offers them, and its page of help."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import groupby
+
+from rich.text import Text
+
+from warlog.client.presentation.actions import (
+    ARROWS,
+    DIGITS,
+    Action,
+    Control,
+    Digit,
+    Do,
+    Nth,
+    Pan,
+    Seek,
+    Step,
+)
+from warlog.client.presentation.selection import TARGET_LETTERS
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.styled import button, dim, joined, strong
+
+Binding = tuple[Mapping[str, Action], str]  # keys with their actions, and their line of help
+
+_ARROWS = dict(zip(("left", "up", "down", "right"), "←↑↓→", strict=True))
+_SHOWN = _ARROWS | {"escape": "Esc", "backspace": "Bksp", "pageup": "PgUp", "pagedown": "PgDn"}
+
+
+class Keymap:
+    def __init__(self, *bindings: Binding) -> None:
+        self._bindings = bindings
+        self._pairs = [pair for keys, _ in bindings for pair in keys.items()]
+        self.bar = lru_cache(maxsize=32)(self._bar)
+        self.keys_of = lru_cache(maxsize=256)(self._keys_of)
+
+    def actions(self, key: str) -> list[Action]:
+        return [action for bound, action in self._pairs if bound == key]
+
+    def help(self) -> Iterator[tuple[str, str]]:
+        for keys, meaning in self._bindings:
+            if meaning:
+                yield self.keys_of(Control(tuple(dict.fromkeys(keys.values())))).plain, meaning
+
+    def _keys_of(self, control: Control) -> Text:
+        """The first key of each action, and then the label. All of it can be clicked."""
+        text, last = Text(), ""
+        for is_digit, run in groupby(control.actions, lambda action: isinstance(action, Digit)):
+            pairs = [next(pair for pair in self._pairs if pair[1] == action) for action in run]
+            if is_digit and pairs[1:]:
+                text += strong(f"{' ' * bool(text)}{pairs[0][0]}-{pairs[-1][0]}", KEY)
+                continue
+            for key, action in pairs:
+                *held, name = key.split("+") if key != "+" else [key]
+                shown = _SHOWN.get(name, name.title() if name[1:] else name)
+                if not (text and name in _ARROWS and last in _ARROWS):
+                    text += " " * bool(text)
+                    shown = "+".join([*map(str.title, held), shown])
+                text, last = text + button(strong(shown, KEY), action), name
+        label = dim(f" {control.label}" if control.label else "")
+        return text + (button(label, control.actions[-1]) if last else label)
+
+    def _bar(self, controls: tuple[Control, ...], width: int, always: tuple[Control, ...] = ()) -> Text:
+        """As many as fit, the first being the most important."""
+        shown, kept = list(map(self.keys_of, controls)), list(map(self.keys_of, always))
+        while shown and joined(shown + kept).cell_len > width:
+            shown.pop()
+        return joined(shown + kept)
+
+
+_MOVES = dict(zip(_ARROWS, ARROWS, strict=True))
+_NUMBERS = {str(digit.value): digit for digit in DIGITS}
+_LEAVE: Binding = {"q": Do.LEAVE, "?": Do.HELP}, "Leave; these pages."
+_LIVE: Binding = {"t": Do.CHAT, ":": Do.COMMAND, "o": Do.MENU}, "Chat; type a command; the game menu."
+_BOARD: tuple[Binding, ...] = (
+    ({"c": Do.CARDS, "v": Do.PLAYERS, "n": Do.FEED}, "Cards and mission; players; the whole feed."),
+    ({"m": Do.CONTINENTS, "/": Do.FIND}, "Colour by continent; find a territory by name."),
+    (
+        {f"shift+{key}": Pan(arrow.dx, arrow.dy) for key, arrow in _MOVES.items()},
+        "Pan a large map. So do the wheel and dragging.",
+    ),
+    _LEAVE,
+)
+_TIMELINE: tuple[Binding, ...] = (
+    ({"space": Do.PLAY, "+": Do.FASTER, "=": Do.FASTER, "-": Do.SLOWER}, "Play or pause; faster, slower."),
+    ({"left": Step("move", -1), "right": Step("move", 1)}, "One move back or on."),
+    ({"up": Step("turn", -1), "down": Step("turn", 1)}, "One turn."),
+    ({"pageup": Step("round", -1), "pagedown": Step("round", 1)}, "One round."),
+    (
+        {"home": Seek(0), "end": Seek(1)},
+        "The start; the end, or back to live. Click the timeline to go anywhere.",
+    ),
+    (
+        {"[": Do.EARLIER_MOMENT, "]": Do.LATER_MOMENT, "k": Do.MOMENTS},
+        "The key moment before or after; a list of them all.",
+    ),
+)
+
+PLAY_KEYS = Keymap(
+    (_MOVES, "Move about. Anything yellow can be clicked, and so can the land."),
+    ({"tab": Do.NEXT, "shift+tab": Do.PREVIOUS}, "The next legal territory, or the one before."),
+    ({"enter": Do.CONFIRM}, "Place all (or right-click), pick, blitz (or click again), move the most."),
+    ({"space": Do.LEAST}, "Place one (or click), roll once, move in the fewest."),
+    ({**_NUMBERS, "+": Do.MORE, "-": Do.FEWER}, "How many: 3 Enter places three, 2 Space rolls two dice."),
+    ({letter: Nth(index) for index, letter in enumerate(TARGET_LETTERS)}, "Pick a target."),
+    (
+        {"l": Do.LIMIT, "p": Do.PLAN},
+        "Limit your losses; plan a path of attacks. Any key stops one under way.",
+    ),
+    ({"escape": Do.BACK, "backspace": Do.ERASE}, "Back out; take a step off the path."),
+    ({"e": Do.END}, "End your attacks, and then your turn."),
+    ({"u": Do.UNDO, "w": Do.REWIND, "i": Do.HINT}, "Undo; ask to rewind the turn; a hint."),
+    _LIVE,
+    *_BOARD,
+    ({"y": Do.AGREE, "n": Do.REFUSE}, "Answer a question."),
+)
+SPECTATOR_KEYS = Keymap(*_TIMELINE, _LIVE, *_BOARD, ({"enter": Do.CONFIRM, "escape": Do.BACK}, ""))
+REPLAY_KEYS = Keymap(
+    *_TIMELINE,
+    ({"a": Do.VIEW_AS}, "See a finished game as one player did, or with everything open."),
+    ({"f": Do.FORK, "r": Do.REPORT, ":": Do.GO_TO}, "Fork a new game from here; the report; go to a record."),
+    *_BOARD,
+    ({"escape": Do.LEAVE}, ""),
+)
+_FORM: Binding = {**_MOVES, "space": _MOVES["right"], "tab": _MOVES["down"], "shift+tab": _MOVES["up"]}, ""
+LOBBY_KEYS = Keymap(
+    ({"enter": Do.CONFIRM, "r": Do.READY, "c": Do.COLOUR, "t": Do.CHAT, "f": Do.MAP_FILE}, ""),
+    ({"b": Do.ADD_BOT, "+": Do.ADD_SEAT, "x": Do.REMOVE}, ""),
+    _FORM,
+    _LEAVE,
+    ({"escape": Do.LEAVE}, ""),
+)
+DIALOG_KEYS = Keymap(
+    ({"enter": Do.CONFIRM, "escape": Do.BACK, "y": Do.AGREE, "n": Do.REFUSE, "c": Do.CARDS, **_NUMBERS}, ""),
+    ({"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "f": Do.MAP_FILE}, ""),
+    ({"pageup": Pan(0, -1), "pagedown": Pan(0, 1)}, ""),
+    _FORM,
+    _LEAVE,
+)

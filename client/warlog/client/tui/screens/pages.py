@@ -1,0 +1,71 @@
+"""Pages to read over the board: help, the players, the whole feed and the report."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from warlog.client.presentation.describe import cards_text, players_text
+from warlog.client.presentation.rules_help import rules_of
+from warlog.client.presentation.typed import USAGE
+from warlog.client.tui.keys import Keymap
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.panels import feed
+from warlog.client.tui.panels.players import LEGEND, continents
+from warlog.client.tui.screens.dialogs import Reader
+from warlog.client.tui.styled import dim, strong
+from warlog.client.tui.view import TerminalView
+from warlog.rules.settings import Settings, options_text
+
+FEED_LINES = 250
+
+
+def _two_columns(rows: Sequence[tuple[str, str]], width: int) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.width = width
+    table.add_column(no_wrap=True)
+    table.add_column(ratio=1)
+    for left, right in rows:
+        table.add_row(strong(left, KEY), Text(right))
+    return table
+
+
+def help_pages(keys: Keymap, settings: Settings, tab: str) -> Reader:
+    pages = {
+        "Keys": [*keys.help(), ("Signs", LEGEND)],
+        "Rules": rules_of(settings),
+        "Typed commands": [*USAGE.items()],
+    }
+    first = dict(sorted(pages.items(), key=lambda page: page[0] != tab))
+    return Reader("Help", {name: partial(_two_columns, rows) for name, rows in first.items()}, width=100)
+
+
+def whole_feed(view: TerminalView) -> Reader:
+    page = Text("\n").join(feed.styled(view, line) for line in view.feed.recent(view.state.seq, FEED_LINES))
+    return Reader("Feed", {"": lambda _: page}, width=100, at_end=True)
+
+
+def players(view: TerminalView, invitation: Sequence[str]) -> Reader:
+    state, status = view.state, view.status
+    open_seats = state.position.order if view.feed.everything_open else ()
+    hands = [Text.assemble(view.player(seat), " ", cards_text(state, seat)) for seat in open_seats]
+    facts = Text(players_text(state, view.me, status.connected if status else None))
+    watching = f" {status.spectators} watching." if status else ""
+    about = dim(f"Game {state.game} on {state.board.name}: {options_text(state.settings)}.{watching}")
+    below = Text(), about, *(strong(line, KEY) for line in invitation)
+    return Reader(
+        "Players", {"": lambda width: Group(facts, *hands, Text(), *continents(view, width), *below)}
+    )
+
+
+async def report(view: TerminalView) -> Reader:
+    def build() -> Callable[[int], RenderableType]:
+        from warlog.client.tui.figures.report import render_report
+        from warlog.report import build_report
+
+        return partial(render_report, build_report(list(view.feed.timeline.records)), look=view.look)
+
+    return Reader("Report", {"": await asyncio.to_thread(build)}, width=140)

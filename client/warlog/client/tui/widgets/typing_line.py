@@ -1,0 +1,65 @@
+"""The line at the bottom of a screen in which commands, searches and chat are typed."""
+
+from collections import defaultdict
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widgets import Input, Static
+
+from warlog.client.presentation.actions import Action, Do
+from warlog.client.tui.palette import KEY
+from warlog.client.tui.styled import strong
+from warlog.rules.table_commands import MAX_CHAT
+from warlog.rules.text import is_clean
+
+PURPOSES: dict[Action, tuple[str, str]] = {
+    Do.COMMAND: (":", "p naf 3 · a naf bra · m 5 · f eaf naf 5 · end · help"),
+    Do.GO_TO: ("record", "the number of the record to go to"),
+    Do.FIND: ("find", "a territory's name or code"),
+    Do.CHAT: ("say", "Enter sends, Esc closes"),
+}
+
+
+class TextField(Input):
+    """It holds no control codes, and remembers what was entered."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("up", "recall(1)", ""), ("down", "recall(-1)", "")]
+    earlier: tuple[str, ...] = ()  # the latest first
+    recalled = 0
+
+    def validate_value(self, value: str) -> str:
+        return "".join(each if is_clean(each) else " " for each in value)
+
+    def action_recall(self, step: int) -> None:
+        self.recalled = max(0, min(len(self.earlier), self.recalled + step))
+        self.value = ("", *self.earlier)[self.recalled]
+        self.action_end()
+
+
+class TypingLine(Horizontal):
+    def __init__(self) -> None:
+        self._label, self.field = (
+            Static(),
+            TextField(max_length=MAX_CHAT, compact=True, select_on_focus=False),
+        )
+        super().__init__(self._label, self.field)
+        self.purpose: Action | None = None  # None while closed
+        self._entered: dict[Action, tuple[str, ...]] = defaultdict(tuple)
+        self.display = self.field.cursor_blink = False
+
+    def open(self, purpose: Action) -> None:
+        (label, example), field = PURPOSES[purpose], self.field
+        self._label.update(strong(label, KEY))
+        field.value, field.placeholder, field.earlier, field.recalled = (
+            "",
+            f" {example}",
+            self._entered[purpose],
+            0,
+        )
+        self.purpose, self.display = purpose, True
+
+    def close(self, *, entered: bool = False) -> None:
+        if entered and self.purpose:
+            self._entered[self.purpose] = (self.field.value, *self._entered[self.purpose])
+        self.purpose, self.display = None, False
