@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
+from textual._context import visible_screen_stack
 
 from tests.client.scenes import LAND, people
 from warlog.cli.launcher import LocalLauncher
@@ -34,8 +35,13 @@ class Person:
         return self.state.position.owners[LAND[code]]
 
     @property
+    def strips(self):
+        visible_screen_stack.set(self.app._background_screens)  # or a dialog is drawn over nothing
+        return self.app.screen._compositor.render_strips()
+
+    @property
     def rows(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return [strip.text for strip in self.strips]
 
     @property
     def screen(self):

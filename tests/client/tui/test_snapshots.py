@@ -33,7 +33,7 @@ def look_of(style, blank):
 def picture(person, masked):
     """The text, then a letter for the style of each character, then what the letters stand for."""
     letters, styles = {}, []
-    for strip in person.app.screen._compositor.render_strips():
+    for strip in person.strips:
         looks = (look_of(segment.style, each == " ") for segment in strip for each in segment.text)
         styles.append("".join(letters.setdefault(look, LETTERS[len(letters)]) for look in looks))
     text = "\n".join(row.rstrip() for row in person.rows)

@@ -66,7 +66,7 @@ class WarlogApp(PagedApp, inherit_bindings=False):
         return Backdrop(self.look)
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.run_worker, self._run_flow)  # a backdrop covered sooner stays blank
+        self.run_worker(self._run_flow())
 
     async def _run_flow(self) -> None:
         try:
