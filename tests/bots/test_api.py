@@ -6,7 +6,6 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from attrs import evolve as replace
 
 import warlog.bots
 from tests.bots.scenes import land, view_of
@@ -18,6 +17,7 @@ from warlog.rules.commands import SetDefence
 from warlog.rules.errors import InputError
 from warlog.rules.settings import Mode
 from warlog.rules.state import Position, State
+from warlog.rules.update import updated
 
 
 def reachable_from(thing):
@@ -40,7 +40,7 @@ def test_nothing_behind_a_view_holds_a_secret():
         rules={"mode": Mode.MISSION},
     )
     scene.when(Place(BRAZIL, 1))
-    view = View(replace(scene.state, seed=77), ANN, Random(0))
+    view = View(updated(scene.state, seed=77), ANN, Random(0))
     everything = reachable_from(view)
     positions = [thing for thing in everything if isinstance(thing, Position)]
     assert len(positions) == 2  # the present one, and the one that an undo returns to

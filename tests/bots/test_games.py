@@ -18,6 +18,7 @@ from warlog.maps import classic
 from warlog.rules.check import check_move
 from warlog.rules.fold import apply
 from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode, Settings, Setup
+from warlog.rules.update import updated
 
 any_settings = st.builds(Settings, *map(st.sampled_from, (Mode, Setup, CardMode, FortifyMode, CombatMode)))
 
@@ -87,6 +88,6 @@ def test_every_hint_is_legal_and_fits_a_line(states):
 def test_armies_beyond_the_limits_of_the_odds_are_no_trouble(states, make):
     for state in states[-60::6]:
         position = state.position
-        huge = replace(position, armies=tuple(n * 20_000 for n in position.armies), sets_traded=5_000)
-        huge = replace(state, position=replace(huge, to_place=position.to_place * 20_000))
+        huge = updated(position, armies=tuple(n * 20_000 for n in position.armies), sets_traded=5_000)
+        huge = updated(state, position=updated(huge, to_place=position.to_place * 20_000))
         check_move(huge, position.turn, make().choose(View(huge, position.turn, Random(0))))

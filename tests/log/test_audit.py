@@ -20,6 +20,7 @@ from warlog.rules.choices import Choices
 from warlog.rules.dice import CommittedDice
 from warlog.rules.settings import Setup
 from warlog.rules.state import Phase
+from warlog.rules.update import updated
 
 
 def failures(log, *receipts):
@@ -236,7 +237,7 @@ def test_another_rules_revision_is_not_checked_but_its_dice_are():
 def test_a_forged_blitz_of_a_billion_armies_is_not_fought_again():
     fork = fork_of(honest().log, first(honest(), e.Attacked)[1] - 1, [None] * 4)
     armies = (10**9,) * len(fork.position.armies)
-    huge = replace(fork.position, armies=armies, raised=sum(armies), fallen=0, phase=Phase.ATTACK)
+    huge = updated(fork.position, armies=armies, raised=sum(armies), fallen=0, phase=Phase.ATTACK)
     table = Table(fork=replace(fork, position=huge)).start()
     source, [target, *_] = Choices(table.state, huge.turn).attacks.popitem()
     table.do(huge.turn, c.Attack(source, target, 3))

@@ -14,6 +14,7 @@ from tests.log import verify_from_docs
 from tests.log.forgery import first, honest, with_changed_die, with_event
 from tests.rules.tables import Table
 from warlog.log.audit import audit
+from warlog.log.fields import fields_of
 from warlog.log.record import salt_for
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import Timeline
@@ -109,7 +110,7 @@ def test_the_published_vectors_hold():
 
 def test_every_event_and_command_is_documented_with_its_fields():
     def fields(kind):
-        return ", ".join(f"`{field.name}`" for field in attrs.fields(kind))
+        return ", ".join(f"`{field.name}`" for field in fields_of(kind))
 
     for kind in get_args(e.Event):
         assert " ".join(f"| `{kind.tag}` | {fields(kind)} |".split()) in DOC

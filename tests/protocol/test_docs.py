@@ -6,11 +6,11 @@ import re
 from pathlib import Path
 from typing import get_args
 
-import attrs
 import pytest
 
 from tests.server.live import live_server
 from warlog.log.codec import MAX_NESTING
+from warlog.log.fields import fields_of
 from warlog.log.record import RedactedRecord
 from warlog.maps import classic
 from warlog.protocol import limits, messages as m
@@ -46,7 +46,7 @@ PARTS = (
 
 def is_documented(kind, page):
     name = getattr(kind, "tag", kind.__name__.lower().replace("redactedrecord", "shown"))
-    fields = {field.name for field in attrs.fields(kind)} - {"id"}
+    fields = {field.name for field in fields_of(kind)} - {"id"}
     rows = re.findall(rf"^\| `{name}` \|(.*)$", page, re.MULTILINE)
     return any(fields <= set(re.findall(r"`(\w+)`", row)) for row in rows)
 
@@ -78,7 +78,7 @@ def test_fields_are_listed_in_the_order_of_the_compact_form(kind):
     (cell,) = re.findall(rf"^\| {name} \|([^|]*)\|", PROTOCOL if kind is RedactedRecord else LOG_FORMAT, re.M)
 
     listed = re.findall(r"`(\w+)`", re.sub(r"\(.*?\)", "", cell))
-    assert listed == [field.name for field in attrs.fields(kind)]
+    assert listed == [field.name for field in fields_of(kind)]
 
 
 def codes_in(path):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.rules.tables import RING, ring
 from warlog.log.decoder import Time
+from warlog.log.fields import fields_of, has_fields
 from warlog.rules.board import Board, Signed
 from warlog.rules.text import clean
 
@@ -20,8 +21,8 @@ NUMBERS = st.one_of(st.integers(0, 3), st.integers(0, 14), st.sampled_from([6, 7
 def values(kind):
     if kind is Board:
         return st.sampled_from([RING, ring(6), attrs.evolve(RING, territories=RING.territories[:9])])
-    if attrs.has(kind):
-        return st.builds(kind, **{field.name: values(field.type) for field in attrs.fields(kind)})
+    if has_fields(kind):
+        return st.builds(kind, **{field.name: values(field.annotation) for field in fields_of(kind)})
     if isinstance(kind, UnionType):
         return st.one_of(*map(values, get_args(kind)))
     if get_origin(kind) is tuple:

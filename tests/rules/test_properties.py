@@ -8,7 +8,6 @@ from random import Random
 from typing import get_args
 
 import pytest
-from attrs import evolve as replace
 from hypothesis import given, settings, strategies as st
 
 from tests.rules.scenes import BOARD
@@ -28,6 +27,7 @@ from warlog.rules.fold import apply, apply_untrusted, fold
 from warlog.rules.redact import redact, view
 from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode, Setup
 from warlog.rules.state import Ending, Phase, Stage
+from warlog.rules.update import updated
 from warlog.rules.vetting import vet_field
 
 OPTIONS = list(product(Setup, CardMode, FortifyMode, CombatMode))
@@ -196,7 +196,7 @@ def with_other_secrets(state, viewer, shown_cards, rng):
     pile = [card for card in hidden + deck(state.board, p) if card not in shown_cards]
     swap = dict(zip(pile, rng.sample(pile, len(pile)), strict=True))
     missions = [m for m in state.board.missions if (m.target or 0) < len(state.seats)]
-    position = replace(
+    position = updated(
         p,
         hands=tuple(tuple(swap.get(card, card) for card in hand) for hand in p.hands),
         missions=tuple(
@@ -207,7 +207,7 @@ def with_other_secrets(state, viewer, shown_cards, rng):
             for seat, t in enumerate(p.capitals)
         ),
     )
-    return replace(state, position=position)
+    return updated(state, position=position)
 
 
 def reveals_by_the_rules(event, viewer, command):

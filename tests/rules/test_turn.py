@@ -1,5 +1,4 @@
 import pytest
-from attrs import evolve as replace
 
 from tests.rules.scenes import (
     ANN,
@@ -27,6 +26,7 @@ from warlog.rules.errors import Refusal
 from warlog.rules.goals import income
 from warlog.rules.settings import FortifyMode, Setup
 from warlog.rules.state import NEUTRAL, Conquest, Phase
+from warlog.rules.update import updated
 
 
 def income_with(land, **options):
@@ -119,10 +119,10 @@ def test_nobody_rolls_four_dice():
 
 def test_a_one_way_border_is_crossed_one_way():
     state = Table(3, setup=Setup.AUTO).start().state
-    position = replace(state.position, owners=(0,) * 6 + (1,) * 6, armies=(3,) * 12, phase=Phase.ATTACK)
-    assert Choices(replace(state, position=replace(position, turn=0)), 0).targets(0) == [11, 6]
+    position = updated(state.position, owners=(0,) * 6 + (1,) * 6, armies=(3,) * 12, phase=Phase.ATTACK)
+    assert Choices(updated(state, position=updated(position, turn=0)), 0).targets(0) == [11, 6]
     with pytest.raises(Refusal, match="one way only, from Land 0 to Land 6"):
-        check_move(replace(state, position=replace(position, turn=1)), 1, c.Attack(6, 0, 1))
+        check_move(updated(state, position=updated(position, turn=1)), 1, c.Attack(6, 0, 1))
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING
 
-from attrs import evolve as replace
-
 from warlog.rules import goals, redact
 from warlog.rules.board import Board, Mission
 from warlog.rules.cards import set_value
@@ -14,6 +12,7 @@ from warlog.rules.choices import Choices
 from warlog.rules.commands import Move
 from warlog.rules.settings import Settings
 from warlog.rules.state import NEUTRAL, Conquest, Phase, State
+from warlog.rules.update import updated
 
 if TYPE_CHECKING:
     from warlog.odds import Odds
@@ -26,7 +25,7 @@ class View:
 
     def __init__(self, state: State, seat: int, rng: Random) -> None:
         # A seed that someone chose could be guessed from the commitment, and the dice from the seed.
-        bare = replace(
+        bare = updated(
             state, game="", seed=None, commitment=b"", undo_points=state.undo_points[-1:], turn_start=None
         )
         self._state = redact.view(bare, seat)

@@ -9,8 +9,9 @@ from enum import Enum
 from functools import cache
 from typing import Any
 
-import attrs
 import msgpack
+
+from warlog.log.fields import fields_of, has_fields
 
 MAX_NESTING = 16
 
@@ -35,7 +36,7 @@ def pack_compact(value: Any) -> bytes:
 
 def plain(value: Any, binary: Callable[[bytes], Any] = bytes) -> Any:
     """Lists, dicts and scalars. For JSON, pass `bytes.hex`."""
-    if attrs.has(type(value)):
+    if has_fields(type(value)):
         return {key: plain(item, binary) for key, item in _as_map(value).items()}
     if isinstance(value, tuple | list):
         return [plain(item, binary) for item in value]
@@ -51,7 +52,7 @@ def _as_map(value: Any) -> dict[str, Any]:
 @cache
 def _layout(kind: Any) -> list[tuple[str, str]]:
     """The keys that a class is written with, in order, and the attribute behind each."""
-    fields = [(field.name, field.name) for field in attrs.fields(kind)]
+    fields = [(field.name, field.name) for field in fields_of(kind)]
     return [("type", "tag"), *fields] if hasattr(kind, "tag") else fields
 
 

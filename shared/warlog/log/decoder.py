@@ -10,12 +10,12 @@ from operator import or_
 from types import UnionType
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
-import attrs
 import msgspec
 from msgspec import Meta
 from msgspec.structs import astuple
 
 from warlog.log.codec import DecodeError
+from warlog.log.fields import fields_of, has_fields
 from warlog.rules.board import Signed
 from warlog.rules.text import CLEAN_TEXT
 
@@ -61,10 +61,10 @@ class Decoder:
         return built
 
     def _make_schema(self, kind: Any) -> Any:
-        if attrs.has(kind):
+        if has_fields(kind):
             fields: list[Any] = [
-                (f.name, self._schema(f.type), msgspec.NODEFAULT if f.default is attrs.NOTHING else f.default)
-                for f in attrs.fields(kind)
+                (f.name, self._schema(f.annotation), msgspec.NODEFAULT if f.default is f.empty else f.default)
+                for f in fields_of(kind)
             ]
             schema = msgspec.defstruct(kind.__name__, fields, tag=getattr(kind, "tag", None), **self._options)
             _ORIGINALS[schema] = kind

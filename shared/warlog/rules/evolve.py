@@ -7,6 +7,7 @@ from attrs import evolve as replace
 
 from warlog.rules import events as e
 from warlog.rules.state import Hand, Position, Seat, Stage, State, empty_position, with_item
+from warlog.rules.update import updated
 
 
 def evolve(state: State | None, event: e.Event) -> State:
@@ -16,48 +17,48 @@ def evolve(state: State | None, event: e.Event) -> State:
     match event:
         # A turn. Dice, cards and turns are counted outside the position: going back reuses none of them.
         case e.PhaseChanged(phase):
-            p = replace(p, phase=phase)
+            p = updated(p, phase=phase)
         case e.Attacked(rolls=rolls):
             p = _fight(p, event)
             dice = sum(len(roll.attack) + len(roll.defence) for roll in rolls)
-            state = replace(state, dice_rolled=state.dice_rolled + dice)
+            state = updated(state, dice_rolled=state.dice_rolled + dice)
         case e.Conquered(seat, conquest):
-            p = replace(
+            p = updated(
                 p, owners=with_item(p.owners, conquest.target, seat), conquest=conquest, conquered=True
             )
         case e.MovedIn(_, source, target, armies) | e.Fortified(_, source, target, armies):
-            p = replace(p, armies=_added(_added(p.armies, source, -armies), target, armies), conquest=None)
+            p = updated(p, armies=_added(_added(p.armies, source, -armies), target, armies), conquest=None)
         case e.ArmiesPlaced(seat, territory, armies):
             placed, reserves = _added(p.armies, territory, armies), _added(p.reserves, seat, -armies)
-            p = replace(p, armies=placed, reserves=reserves, to_place=p.to_place - armies)
+            p = updated(p, armies=placed, reserves=reserves, to_place=p.to_place - armies)
         case e.TurnStarted(seat, round_, phase, to_place):
-            p = replace(p, turn=seat, round=round_, phase=phase, to_place=to_place)
-            p = replace(p, attacked=False, conquered=False, card_bonus_taken=False)
-            state = replace(state, turns=state.turns + 1)
+            p = updated(p, turn=seat, round=round_, phase=phase, to_place=to_place)
+            p = updated(p, attacked=False, conquered=False, card_bonus_taken=False)
+            state = updated(state, turns=state.turns + 1)
         case e.ArmiesGranted(seat, armies):
             p = _grant(p, seat, armies)
         case e.Eliminated(seat, by, cards):
             hands = with_item(with_item(p.hands, by, p.hands[by] + cards), seat, ())
-            p = replace(p, hands=hands, eliminated_by=with_item(p.eliminated_by, seat, by))
+            p = updated(p, hands=hands, eliminated_by=with_item(p.eliminated_by, seat, by))
 
         # Cards
         case e.CardDrawn(seat, card):
-            p = replace(p, hands=with_item(p.hands, seat, (*p.hands[seat], card)))
-            state = replace(state, cards_drawn=state.cards_drawn + 1)
+            p = updated(p, hands=with_item(p.hands, seat, (*p.hands[seat], card)))
+            state = updated(state, cards_drawn=state.cards_drawn + 1)
         case e.CardsTraded(seat, cards, armies):
             hands = with_item(p.hands, seat, _without(p.hands[seat], cards))
-            p = replace(p, hands=hands, discards=p.discards + cards, sets_traded=p.sets_traded + 1)
-            p = replace(_grant(p, seat, armies), to_place=p.to_place + armies)
+            p = updated(p, hands=hands, discards=p.discards + cards, sets_traded=p.sets_traded + 1)
+            p = updated(_grant(p, seat, armies), to_place=p.to_place + armies)
         case e.CardBonusPlaced(_, territory, armies):
             placed = _added(p.armies, territory, armies)
-            p = replace(p, armies=placed, raised=p.raised + armies, card_bonus_taken=True)
+            p = updated(p, armies=placed, raised=p.raised + armies, card_bonus_taken=True)
         case e.DeckRefilled():
-            p = replace(p, discards=())
+            p = updated(p, discards=())
 
         # Setting up
         case e.GameStarted(order):
-            p = replace(p, order=order)
-            state = replace(state, stage=Stage.PLAYING, turns=state.turns + 1)
+            p = updated(p, order=order)
+            state = updated(state, stage=Stage.PLAYING, turns=state.turns + 1)
         case e.TerritoryClaimed(seat, territory):
             p = _settle(p, seat, [territory])
         case e.TerritoriesDealt(seat, territories):
@@ -65,11 +66,11 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.ArmiesScattered(seat, territories):
             p = _scatter(p, seat, territories)
         case e.MissionDealt(seat, mission):
-            p = replace(p, missions=with_item(p.missions, seat, mission))
+            p = updated(p, missions=with_item(p.missions, seat, mission))
         case e.CapitalChosen(seat, capital):
-            p = replace(p, capitals=with_item(p.capitals, seat, capital))
+            p = updated(p, capitals=with_item(p.capitals, seat, capital))
         case e.CapitalsRevealed(capitals, retired):
-            p = replace(p, capitals=capitals, capitals_revealed=True, retired_cards=retired)
+            p = updated(p, capitals=capitals, capitals_revealed=True, retired_cards=retired)
 
         # Around the board
         case e.Said() | e.SpectatorSaid() | e.Withheld() | e.TimedOut():
@@ -77,11 +78,11 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.Undone(_, to) | e.Rewound(_, to):
             return _go_back(state, to)
         case e.RewindAsked(seat):
-            state = replace(state, rewind_votes=(seat,))
+            state = updated(state, rewind_votes=(seat,))
         case e.RewindAnswered(seat, agree):
-            state = replace(state, rewind_votes=(*state.rewind_votes, seat) if agree else ())
+            state = updated(state, rewind_votes=(*state.rewind_votes, seat) if agree else ())
         case e.PauseChanged(paused):
-            state = replace(state, paused=paused)
+            state = updated(state, paused=paused)
         case e.StandInChanged(seat, level):
             seats = with_item(seats, seat, replace(seats[seat], bot=level))
         case e.DefenceChanged(seat, one_die):
@@ -89,12 +90,12 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.Resigned(seat):
             seats = with_item(seats, seat, replace(seats[seat], resigned=True))
         case e.GameEnded(outcome):
-            state = replace(state, stage=Stage.OVER, outcome=outcome, paused=False, rewind_votes=())
+            state = updated(state, stage=Stage.OVER, outcome=outcome, paused=False, rewind_votes=())
 
         # The lobby
         case e.Configured(settings, board):
             p = empty_position(board) if board else p
-            state = replace(state, settings=settings, board=board or state.board)
+            state = updated(state, settings=settings, board=board or state.board)
         case e.SeatAdded(colour):
             seats = (*seats, Seat("", colour))
         case e.SeatRemoved(seat):
@@ -114,7 +115,7 @@ def evolve(state: State | None, event: e.Event) -> State:
             raise ValueError("a game is created only once")
         case _:
             assert_never(event)
-    return replace(state, position=p, seats=seats)
+    return updated(state, position=p, seats=seats)
 
 
 def _create(event: e.Event) -> State:
@@ -137,7 +138,7 @@ def _go_back(state: State, seq: int) -> State:
     for point in (*state.undo_points, state.turn_start):
         if point is not None and point.seq == seq:
             earlier = tuple(other for other in state.undo_points if other.seq < seq)
-            return replace(state, position=point.position, undo_points=earlier, rewind_votes=())
+            return updated(state, position=point.position, undo_points=earlier, rewind_votes=())
     raise ValueError(f"record {seq} is not a point that the game can return to")
 
 
@@ -147,25 +148,25 @@ def _fight(p: Position, event: e.Attacked) -> Position:
         armies[event.source] -= roll.attacker_losses
         armies[event.target] -= roll.defender_losses
         fallen += roll.attacker_losses + roll.defender_losses
-    return replace(p, armies=tuple(armies), fallen=fallen, attacked=True)
+    return updated(p, armies=tuple(armies), fallen=fallen, attacked=True)
 
 
 def _grant(p: Position, seat: int, armies: int) -> Position:
-    return replace(p, reserves=_added(p.reserves, seat, armies), raised=p.raised + armies)
+    return updated(p, reserves=_added(p.reserves, seat, armies), raised=p.raised + armies)
 
 
 def _scatter(p: Position, seat: int, territories: Sequence[int]) -> Position:
     armies = list(p.armies)
     for territory in territories:
         armies[territory] += 1
-    return replace(p, armies=tuple(armies), reserves=_added(p.reserves, seat, -len(territories)))
+    return updated(p, armies=tuple(armies), reserves=_added(p.reserves, seat, -len(territories)))
 
 
 def _settle(p: Position, seat: int, territories: Sequence[int]) -> Position:
     owners = list(p.owners)
     for territory in territories:
         owners[territory] = seat
-    return replace(_scatter(p, seat, territories), owners=tuple(owners))
+    return updated(_scatter(p, seat, territories), owners=tuple(owners))
 
 
 def _added(numbers: tuple[int, ...], index: int, more: int) -> tuple[int, ...]:

@@ -7,12 +7,11 @@ may return to.
 from collections.abc import Iterable, Sequence
 from typing import get_args
 
-from attrs import evolve as replace
-
 from warlog.rules import events as e
 from warlog.rules.evolve import evolve
 from warlog.rules.invariants import broken_invariants
 from warlog.rules.state import Checkpoint, State
+from warlog.rules.update import updated
 from warlog.rules.vetting import vet
 
 # Nothing in these was left to chance or showed anyone a card.
@@ -56,7 +55,7 @@ def _close_record(before: State | None, state: State | None, events: Sequence[e.
         return state
     seq, kinds = before.seq + 1, set(map(type, events))
     if kinds.isdisjoint(_MOVING):
-        return replace(state, seq=seq)
+        return updated(state, seq=seq)
     points, turn_start = state.undo_points, state.turn_start
     if state.turns != before.turns:
         points, turn_start = (), Checkpoint(seq, state.position)
@@ -64,7 +63,7 @@ def _close_record(before: State | None, state: State | None, events: Sequence[e.
         points = (*points[1 - MAX_UNDO :], Checkpoint(before.moved_at, before.position))
     elif kinds.isdisjoint(_GOING_BACK):
         points = ()
-    return replace(state, seq=seq, moved_at=seq, undo_points=points, turn_start=turn_start, rewind_votes=())
+    return updated(state, seq=seq, moved_at=seq, undo_points=points, turn_start=turn_start, rewind_votes=())
 
 
 def fold(records: Iterable[Sequence[e.Event]]) -> State:

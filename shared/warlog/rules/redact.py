@@ -10,6 +10,7 @@ from attrs import evolve as replace
 
 from warlog.rules import events as e
 from warlog.rules.state import Checkpoint, Hand, Position, State
+from warlog.rules.update import updated
 
 Viewer = int | None
 
@@ -46,7 +47,7 @@ def view(state: State, viewer: Viewer) -> State:
     def seen(point: Checkpoint) -> Checkpoint:
         return Checkpoint(point.seq, view_position(point.position, viewer))
 
-    return replace(
+    return updated(
         state,
         position=view_position(state.position, viewer),
         undo_points=tuple(map(seen, state.undo_points)),
@@ -55,7 +56,7 @@ def view(state: State, viewer: Viewer) -> State:
 
 
 def view_position(position: Position, viewer: Viewer) -> Position:
-    return replace(
+    return updated(
         position,
         hands=tuple(hand if seat == viewer else _face_down(hand) for seat, hand in enumerate(position.hands)),
         missions=_only(position.missions, viewer),

@@ -1,12 +1,14 @@
 """What a game is at one moment. Only `evolve` makes a new one.
 
 A `Position` is what undo and rewind take back. The rest of a `State` only ever moves forward.
+These two are wide and are copied for every event, so they are `Struct`s: copy them with `updated`.
 """
 
 from enum import StrEnum
 from typing import TypeVar
 
 from attrs import frozen
+from msgspec import Struct
 
 from warlog.rules.board import Board, Mission
 from warlog.rules.settings import BotLevel, Settings
@@ -76,8 +78,7 @@ class Conquest:
     least: int
 
 
-@frozen(slots=False)
-class Position:
+class Position(Struct, frozen=True):
     owners: tuple[int, ...]
     armies: tuple[int, ...]
     order: tuple[int, ...] = ()
@@ -142,8 +143,7 @@ class Outcome:
     missions: tuple[Mission | None, ...]
 
 
-@frozen(slots=False)
-class State:
+class State(Struct, frozen=True):
     game: str
     board: Board
     settings: Settings

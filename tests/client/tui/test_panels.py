@@ -16,6 +16,7 @@ from warlog.log.timeline import History
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.settings import Setup
+from warlog.rules.update import updated
 
 
 def view_of(table, me):
@@ -48,7 +49,7 @@ def test_the_line_under_the_prompt_does_not_repeat_it():
 def test_a_cached_panel_follows_the_position():
     view = view_of(Table(people=3, board=BOARD, setup=Setup.AUTO).start(), 0)
     assert players.table(view, 34, titled=True) is players.table(replace(view), 34, titled=True)
-    richer = replace(view.state, position=replace(view.state.position, armies=(50,) * 42))
+    richer = updated(view.state, position=updated(view.state.position, armies=(50,) * 42))
     assert " 700 " in players.table(replace(view, state=richer), 34, titled=True)[1].plain
 
 

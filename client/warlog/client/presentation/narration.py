@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from attrs import evolve as replace, frozen
+from attrs import frozen
 
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Board, Mission
@@ -12,6 +12,7 @@ from warlog.rules.goals import continents_held, current_mission, describe_missio
 from warlog.rules.moves import battle_between
 from warlog.rules.state import Ending, Phase, Stage, State
 from warlog.rules.text import armies, count, listing
+from warlog.rules.update import updated
 
 SHORT_FACES = dict(zip(Face, ("Swd", "Shd", "Sun", "Moon", "Wyl", "Rot"), strict=True))
 
@@ -71,7 +72,7 @@ def faces_text(state: State, faces: Sequence[int], side: Side) -> str:
 def final_mission(state: State, seat: int) -> Mission | None:
     """As it stood at the end. It comes from the outcome, since a viewer's position hides the others'."""
     assert state.outcome
-    return current_mission(replace(state.position, missions=state.outcome.missions), seat)
+    return current_mission(updated(state.position, missions=state.outcome.missions), seat)
 
 
 def outcome_text(state: State, me: int | None) -> str:
