@@ -1,6 +1,7 @@
 """Real `warlog` processes, each machine with a data folder of its own."""
 
 import json
+import os
 import re
 import shutil
 import socket
@@ -42,10 +43,12 @@ def eventually(condition, explain=lambda: "", pause=0.01):
 
 
 class Process:
-    def __init__(self, command, files):
+    def __init__(self, command, files, environment=None):
         self._out, self._err = files.with_suffix(".out"), files.with_suffix(".err")
         with self._out.open("wb") as out, self._err.open("wb") as err:
-            self.popen = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=out, stderr=err)
+            self.popen = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=out, stderr=err, env=environment
+            )
 
     @property
     def out(self):
@@ -82,13 +85,15 @@ class Process:
 
 
 class Machine:
-    def __init__(self, town, name, prefix):
+    def __init__(self, town, name, prefix, release):
         self.town, self.name, self.prefix = town, name, prefix
+        self.release = release  # the folder that another release is installed in, if it runs one
         self.data = town.folder / name
 
     def start(self, *arguments):
         command = [*self.prefix, *DIE_WITH_US, sys.executable, "-m", "warlog.cli", *map(str, arguments)]
-        return self.town.spawn([*command, "--data", str(self.data)], self.name)
+        environment = os.environ | {"PYTHONPATH": str(self.release)} if self.release else None
+        return self.town.spawn([*command, "--data", str(self.data)], self.name, environment)
 
     def run(self, *arguments, status=0):
         return self.start(*arguments).ends(status)
@@ -114,11 +119,11 @@ class Town(ExitStack):
         self.folder = folder
         self._numbers = count()
 
-    def machine(self, name, prefix=()):
-        return Machine(self, name, prefix)
+    def machine(self, name, prefix=(), release=None):
+        return Machine(self, name, prefix, release)
 
-    def spawn(self, command, name):
-        process = Process(command, self.folder / f"{name}-{next(self._numbers)}")
+    def spawn(self, command, name, environment=None):
+        process = Process(command, self.folder / f"{name}-{next(self._numbers)}", environment)
         self.callback(process.kill)
         return process
 

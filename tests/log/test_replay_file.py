@@ -6,6 +6,7 @@ import pytest
 from tests.log.forgery import honest
 from tests.rules.tables import Table, ring
 from warlog.log.audit import audit
+from warlog.log.files import write_whole
 from warlog.log.record import digest
 from warlog.log.replay_file import MAGIC, MAX_FILE_BYTES, read_replay, write_replay
 from warlog.rules.errors import InputError
@@ -66,7 +67,7 @@ def test_the_part_before_the_damage_is_still_read(path):
 
 def test_a_newer_format_names_both_versions(path, tiny):
     path.write_bytes(MAGIC + b"\0\7" + tiny[len(HEADER) :])
-    with pytest.raises(InputError, match=r"format 7, and this warlog reads format 1\. Upgrade"):
+    with pytest.raises(InputError, match=r"format 7, and this warlog reads format 2\. Upgrade"):
         read_replay(path)
 
 
@@ -117,9 +118,9 @@ def test_nested_arrays_that_lie_about_their_length_take_no_memory(path, peak_mem
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(path, tiny):
     def disk_fills_up():
-        yield honest().records[0]
+        yield honest().records[0].body
         raise OSError(28, "No space left on device")
 
     with pytest.raises(OSError, match=r"No space.*game\.warlog"):
-        write_replay(path, disk_fills_up())
+        write_whole(path, disk_fills_up())
     assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], tiny)

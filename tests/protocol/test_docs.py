@@ -19,7 +19,7 @@ from warlog.rules.board import Board, Card, Continent, Mission, Territory
 from warlog.rules.combat import Roll
 from warlog.rules.events import Event
 from warlog.rules.lobby import MAX_NAME
-from warlog.rules.settings import Settings
+from warlog.rules.settings import FLAGS, Settings
 from warlog.rules.state import Conquest, Outcome, Parent, Position, Seat
 from warlog.rules.table_commands import MAX_CHAT
 
@@ -34,7 +34,6 @@ PARTS = (
     Territory,
     Card,
     Mission,
-    Settings,
     Seat,
     Roll,
     Conquest,
@@ -79,6 +78,14 @@ def test_fields_are_listed_in_the_order_of_the_compact_form(kind):
 
     listed = re.findall(r"`(\w+)`", re.sub(r"\(.*?\)", "", cell))
     assert listed == [field.name for field in fields_of(kind)]
+
+
+def test_each_option_has_its_line_in_the_order_of_the_compact_form():
+    rules = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+    lines = re.findall(r"^\| `--([\w-]+)` \| `(\w+)` \| `?(\w+)", rules, re.MULTILINE)
+
+    defaults = {f.name: "nil" if f.default is None else str(f.default).lower() for f in fields_of(Settings)}
+    assert lines == [(flag, name, defaults[name]) for flag, name in FLAGS.items()]
 
 
 def codes_in(path):

@@ -9,7 +9,7 @@ from warlog.log.codec import pack
 from warlog.log.record import decode_record
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION
-from warlog.protocol.wire import decode_server_message
+from warlog.protocol.wire import decode_server_message, own_features
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.fold import fold
@@ -66,8 +66,8 @@ class Bench:
             self.settle()
 
     def caller(self, address="here", password=None):
-        caller = Caller(self, address)
-        caller.send(m.Hello(PROTOCOL_VERSION, "test", self.password if password is None else password))
+        caller, password = Caller(self, address), self.password if password is None else password
+        caller.send(m.Hello(PROTOCOL_VERSION, "test", password, features=tuple(own_features())))
         return caller
 
     def new_game(self, people=2, bots=0, host_token=HOST_TOKEN, starts_when_full=True, **settings):

@@ -54,7 +54,7 @@ def _in_copy(path: Path) -> list[Summary]:
         return []
     if timeline.state is None:
         return []
-    summary = summarize(timeline.state, log.records[-1].record.time)
+    summary = summarize(timeline.state, log.records[-1].record.time, log.features)
     return [replace(summary, game=path.stem, damaged=not log.finished)]
 
 
@@ -71,7 +71,7 @@ def find_game(game: str, home: Home) -> tuple[Log, bool]:
         return read_replay(home.replay_of(game)), False
     try:
         with Store(stored[game][0], read_only=True) as store:
-            return read_chain(store.records(game)), not store.is_finished(game)
+            return read_chain(store.records(game)).unless_too_new(), not store.is_finished(game)
     except sqlite3.Error as error:
         raise InputError(f"{stored[game][0]} is damaged: {error}. Restore it from a backup.") from error
 

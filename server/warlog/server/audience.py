@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from warlog.log.features import Features
 from warlog.protocol import limits
 from warlog.rules.commands import Command, Leave
 from warlog.rules.state import State
 from warlog.server.peer import Peer
+from warlog.server.versions import upgrade_text
 
 # Spectators come in crowds. Telling everyone of each one at once would cost the square of their number.
 SPECTATOR_NEWS_SECONDS = 0.5
@@ -56,6 +58,11 @@ class Audience:
     def unseat(self, player: int) -> None:
         for peer in [peer for peer in self.seated.values() if peer.player == player]:
             peer.close("seat_moved", "Your seat was moved to another computer.")
+
+    def dismiss_those_without(self, features: Features) -> None:
+        for peer in list(self.peers):
+            if missing := features - peer.features:
+                peer.close("upgrade_needed", upgrade_text(missing))
 
     def _reseat(self, state: State) -> list[Peer]:
         """Seats shift in the lobby. Returns those who have lost theirs, and are spectators from now on."""

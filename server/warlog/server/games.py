@@ -6,6 +6,7 @@ import structlog
 from attrs import evolve as replace
 
 from warlog.log.chain import read_chain
+from warlog.log.features import Features
 from warlog.log.record import Head
 from warlog.protocol import limits
 from warlog.protocol.plan import Plan
@@ -17,7 +18,8 @@ from warlog.rules.state import Seat, Stage
 from warlog.server.journal import Journal
 from warlog.server.store import Keys, Store, Write
 from warlog.server.table import Table
-from warlog.server.tokens import readable
+from warlog.server.tokens import Tokens, readable
+from warlog.server.versions import check_can_read
 from warlog.server.world import World
 
 LISTED_GAMES = 500
@@ -40,17 +42,22 @@ class Games:
         self.tables: dict[str, Table] = {}
         self._world, self._store = world, store
         self._damaged: set[str] = set()
+        self._too_new: dict[str, str] = {}  # a later release stored these, and this says what they use
         self._listed: list[Summary] | None = None  # out of date only for games that are in `tables`
         self._being_made: dict[bytes, list[Made]] = {}
         for game in store.unfinished():
             self._load(game)
 
     def table(self, game: str) -> Table:
-        if game not in self.tables and game not in self._damaged:
+        if game not in self.tables and game not in self._damaged and game not in self._too_new:
             self._is_finished(game)
             self._load(game)
         if game in self._damaged:
             raise Refusal("damaged", "That game's log is damaged. `warlog audit` on the server says where.")
+        if reason := self._too_new.get(game):
+            raise Refusal(
+                "upgrade_needed", f"The server cannot open that game: {reason}. Upgrade the server."
+            )
         return self.tables[game]
 
     def summaries(self, prefix: str = "") -> tuple[Summary, ...]:
@@ -67,9 +74,10 @@ class Games:
         """The loaded game in which this token has a seat."""
         return next((table for table in self.tables.values() if table.seat_with(token) is not None), None)
 
-    def export(self, game: str, start: int) -> tuple[tuple[bytes, bytes], ...]:
+    def export(self, game: str, start: int, client_has: Features) -> tuple[tuple[bytes, bytes], ...]:
         if not self._is_finished(game):
             raise Refusal("not_finished", "That game is not over, and its log holds secrets until it is.")
+        check_can_read(client_has, self._store.features(game))
         return tuple(self._store.records(game, start, limits.PAGE_BYTES))
 
     def make(self, plan: Plan, host_hash: bytes, origin: bytes, made: Made, *, own: bool = False) -> None:
@@ -89,7 +97,7 @@ class Games:
         game, keys = readable(self._world.entropy(8)), Keys(secret, host_hash, origin)
         create = plan.command(game, commit(secret))
         first, _ = Head(secret).append(None, create, "", self._world.unix_ms())
-        table = Table(self._world, Journal(secret, [first]), keys, {})
+        table = Table(self._world, Journal(secret, [first]), keys, Tokens({}, {}))
 
         def done(failure: str | None) -> None:
             if failure is None:
@@ -145,12 +153,16 @@ class Games:
         try:
             keys, clock_used_ms = self._store.keys(game)
             log = read_chain(self._store.records(game))
+            if log.fault and log.fault.is_too_new:
+                self._too_new[game] = log.fault.reason
+                return
             if log.fault or not log.records:
                 raise ValueError(f"record {len(log.records)} is bad or missing")
             journal = Journal(keys.secret, log.records)
             if broken_invariants(journal.state) or commit(keys.secret) != journal.state.commitment:
                 raise ValueError("its position or its secret is impossible")
-            table = Table(self._world, journal, keys, self._store.tokens(game), clock_used_ms)
+            tokens = Tokens(self._store.tokens(game), self._store.clients(game))
+            table = Table(self._world, journal, keys, tokens, clock_used_ms)
             table.rematch = self._store.made_by(journal.head.hash)
         except Exception as error:
             # Only the kind of error is logged: its text might quote a record.

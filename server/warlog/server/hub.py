@@ -7,14 +7,16 @@ from collections.abc import Callable
 import structlog
 
 from warlog.log.codec import DecodeError
+from warlog.log.features import NO_FEATURES
 from warlog.protocol import limits, messages as m
-from warlog.protocol.wire import VERSION, BadRequest, decode_hello, decode_request
+from warlog.protocol.wire import VERSION, BadRequest, decode_hello, decode_request, own_features
 from warlog.rules.errors import Refusal
 from warlog.server.games import Games
 from warlog.server.guards import Crowd, Guesses
 from warlog.server.peer import Peer
 from warlog.server.requests import Requests
 from warlog.server.store import Store
+from warlog.server.versions import agreed_protocol
 from warlog.server.world import World
 
 # These read the store, make a game or guess at a code, so each counts as many messages.
@@ -98,7 +100,7 @@ class Hub:
 
     def _greet(self, peer: Peer, hello: m.Hello) -> None:
         now = self._world.now()
-        if hello.protocol != limits.PROTOCOL_VERSION:
+        if (protocol := agreed_protocol(hello)) is None:
             peer.close(
                 "version_mismatch",
                 f"The server runs warlog {VERSION} (protocol {limits.PROTOCOL_VERSION}) and you run "
@@ -115,7 +117,9 @@ class Hub:
             peer.close("wrong_password", "That password is wrong. Ask the host for it.")
         else:
             peer.welcomed = True
-            peer.send(m.Welcome(limits.PROTOCOL_VERSION, VERSION, self._server_id))
+            own = own_features() if protocol > limits.OLDEST_PROTOCOL else NO_FEATURES
+            peer.features = own.intersection(hello.features)
+            peer.send(m.Welcome(protocol, VERSION, self._server_id, tuple(sorted(own))))
 
     def _serve(self, peer: Peer, request: m.Request) -> None:
         if type(request) in _COSTLY and not self._afford(peer, _COSTLY_WEIGHT):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from attrs import define
 
+from warlog.log.features import Features
 from warlog.rules.commands import Command
 from warlog.rules.errors import Refusal
 from warlog.rules.state import State
@@ -19,7 +20,7 @@ def _must_succeed(result: int | Refusal) -> None:
 
 @define
 class Job:
-    """A command, a player's new token, or (for a join) both. With neither, it only saves the clock."""
+    """A command, a player's new token, or (for a join) both. With neither, it writes no record."""
 
     command: Command | None
     answer: OnResult = _must_succeed
@@ -28,6 +29,7 @@ class Job:
     seen: int | None = None  # the last record that the sender knew of
     token: bytes | None = None
     bot_seat: int | None = None
+    features: Features | None = None  # those that the sender's client has; None for the server's own
 
     def seat_in(self, state: State) -> int | None:
         return state.seat_of(self.player) if self.bot_seat is None else self.bot_seat
@@ -35,3 +37,9 @@ class Job:
     def new_token(self, after: State) -> tuple[int, bytes] | None:
         """With its player. One who has just joined is known by the number of that record."""
         return (self.player or after.seq, self.token) if self.token else None
+
+    def new_client(self, after: State) -> tuple[int, Features] | None:
+        """A player's features are noted with their token, or by a job that does nothing else."""
+        if self.features is None or (self.command and not self.token):
+            return None
+        return self.player or after.seq, self.features

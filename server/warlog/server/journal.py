@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from warlog.log.codec import pack_compact
+from warlog.log.features import NO_FEATURES
 from warlog.log.record import Head, Sealed
 from warlog.protocol import limits
 from warlog.protocol.wire import records_frame
@@ -33,6 +34,7 @@ class Journal:
         self.head = Head(secret)
         self.hashes: list[bytes] = []
         self.done: dict[CommandKey, int] = {}
+        self.features = NO_FEATURES  # of all its records
         self.updated = 0  # the time of the last record
         self._bytes = 0
         self._shuffles = 0  # in this turn
@@ -55,6 +57,7 @@ class Journal:
         same_turn = record.seq and state.turns == self.state.turns
         self._shuffles = self._shuffles + isinstance(record.command, _Shuffle) if same_turn else 0
         self._bytes += len(sealed.body)
+        self.features = self.features.union(record.features)
         self.head, self.updated = head, record.time
         self.hashes.append(sealed.hash)
         if is_public(record.events):

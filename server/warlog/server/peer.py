@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from warlog.log.codec import pack
+from warlog.log.features import NO_FEATURES
 from warlog.protocol import limits
 from warlog.protocol.messages import Goodbye, Hello, Reply, Welcome
 from warlog.server.guards import Allowance
@@ -25,6 +26,7 @@ class Peer:
         self.allowance = Allowance(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
         self.hello: Hello | None = None
         self.welcomed = False
+        self.features = NO_FEATURES  # those that its client has
         self.closing = False
         self.followed: Followed | None = None
         self.player: int | None = None

@@ -5,6 +5,7 @@ from functools import partial
 
 import structlog
 
+from warlog.log.features import Features
 from warlog.log.record import Head, Sealed
 from warlog.protocol import limits
 from warlog.rules import commands as c
@@ -15,6 +16,7 @@ from warlog.server.journal import Journal, command_key
 from warlog.server.referee import Referee
 from warlog.server.saver import Saver
 from warlog.server.tokens import Tokens
+from warlog.server.versions import check_can_read, check_seats_can_read
 from warlog.server.world import World
 
 logger = structlog.get_logger()
@@ -49,6 +51,7 @@ class Pipeline:
                     job.answer(earlier)
                     continue
                 sealed, head = self._decide(job)
+                self._check_versions(job, sealed)
                 self._saver.commit(job, sealed, head.state, then=partial(self._publish, job, sealed, head))
             except Refusal as refusal:
                 job.answer(refusal)
@@ -86,6 +89,19 @@ class Pipeline:
             self._journal.check_room(command)
         return head.append(job.seat_in(state), command, job.command_id, self._world.unix_ms())
 
+    def _check_versions(self, job: Job, sealed: Sealed | None) -> None:
+        """The game may have become newer while the job waited, or would become so by it.
+
+        So an older client's `configure` meets the options that it does not know only at their defaults.
+        """
+        if job.features is None:
+            return
+        so_far = self._journal.features
+        check_can_read(job.features, so_far)
+        if sealed and (new := Features(sealed.record.features) - so_far):
+            check_can_read(job.features, new)
+            check_seats_can_read(self._journal.state, self._tokens, self._audience.seated, new)
+
     def _publish(self, job: Job, sealed: Sealed | None, head: Head) -> None:
         """The write is on disk. Only now does the game move on, and only now is anyone told."""
         before = self._journal.state
@@ -95,7 +111,11 @@ class Pipeline:
         if token := job.new_token(state):
             self._tokens.give(*token)
             self._audience.unseat(token[0])
+        if client := job.new_client(state):
+            self._tokens.note_features(*client)
         job.answer(state.seq)
+        if sealed and sealed.record.features:
+            self._audience.dismiss_those_without(self._journal.features)
         self._audience.show(before, state, job.command)
         if state.stage is not before.stage:
             logger.info("game stage changed", game=state.game, stage=state.stage.value)

@@ -3,10 +3,12 @@
 import hmac
 import sqlite3
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar, assert_never
 
 import structlog
 
+from warlog.log.features import features_of
 from warlog.protocol import limits, messages as m
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
@@ -19,6 +21,7 @@ from warlog.server.journal import command_key
 from warlog.server.peer import Peer
 from warlog.server.table import Table
 from warlog.server.tokens import SeatCodes, token_hash
+from warlog.server.versions import check_can_read, summary_for
 from warlog.server.world import World
 
 T = TypeVar("T")
@@ -41,12 +44,14 @@ class Requests:
             case m.Submit():
                 self._submit(peer, request)
             case m.ListGames():
-                peer.send(m.Games(request.id, self._games.summaries(request.prefix)))
+                games = self._games.summaries(request.prefix)
+                peer.send(m.Games(request.id, tuple(summary_for(peer.features, game) for game in games)))
             case m.Export(_, game, start):
-                page = self._games.export(game, start)
+                page = self._games.export(game, start, peer.features)
                 peer.has_copy = not page
                 peer.send(m.Exported(request.id, page))
             case m.NewGame():
+                check_can_read(peer.features, features_of(request))
                 seats = plan_seats(request.people, request.bots)
                 plan = Plan(request.board, request.settings, seats, request.starts_when_full)
                 host = token_hash(request.host_token)
@@ -58,7 +63,7 @@ class Requests:
                 self._make(peer, request, lambda made: self._games.rematch(table, made))
             case m.JoinGame(_, game, token, name, nonce):
                 self._seat(
-                    peer, request, self._games.table(game), c.Join(name, nonce), None, token_hash(token)
+                    peer, request, self._table(peer, game), c.Join(name, nonce), None, token_hash(token)
                 )
             case m.RedeemCode(_, code, token):
                 self._redeem(peer, request, code, token_hash(token))
@@ -68,6 +73,11 @@ class Requests:
                 self._follow(peer, request)
             case _:
                 assert_never(request)
+
+    def _table(self, peer: Peer, game: str) -> Table:
+        table = self._games.table(game)
+        check_can_read(peer.features, table.journal.features)
+        return table
 
     def _submit(self, peer: Peer, request: m.Submit) -> None:
         table, command = _followed(peer), request.command
@@ -83,7 +93,7 @@ class Requests:
         if is_talk and command_key(player, command, request.id) not in table.journal.done:
             _check_talk(table, peer)
         answer: OnResult = _answering(peer, request, lambda seq: m.Committed(request.id, seq))
-        table.pipeline.enqueue(Job(command, answer, player, request.id, request.seen))
+        table.pipeline.enqueue(Job(command, answer, player, request.id, request.seen, features=peer.features))
 
     def _seat(
         self,
@@ -95,24 +105,24 @@ class Requests:
         token: bytes,
     ) -> None:
         if table.seat_with(token) is not None:  # coming back needs no write, so nothing can hold it up
-            peer.send(m.GameFound(request.id, table.summary()))
+            peer.send(_found(peer, request, table))
             return
         if table.saver.trouble:
             raise Refusal("storage_failed", table.saver.trouble)
         _check_talk(table, peer)
-        answer = _answering(peer, request, lambda _: m.GameFound(request.id, table.summary()))
-        table.pipeline.enqueue(Job(join, answer, player, token=token))
+        answer = _answering(peer, request, lambda _: _found(peer, request, table))
+        table.pipeline.enqueue(Job(join, answer, player, token=token, features=peer.features))
 
     def _redeem(self, peer: Peer, request: m.Request, code: str, token: bytes) -> None:
         # A repeat must work after a restart too, when the code is forgotten and the seat has moved.
         if table := self._games.seating(token):
-            peer.send(m.GameFound(request.id, table.summary()))
+            peer.send(_found(peer, request, table))
         else:
-            game, player = self._codes.redeem(code, token, self._world.now())
+            game, player = self._codes.redeem(code, token, self._world.now(), partial(self._table, peer))
             self._seat(peer, request, self._games.table(game), None, player, token)
 
     def _make(self, peer: Peer, request: m.Request, make: Callable[[Made], None]) -> None:
-        answer: Made = _answering(peer, request, lambda table: m.GameFound(request.id, table.summary()))
+        answer: Made = _answering(peer, request, lambda table: _found(peer, request, table))
         try:
             make(answer)
         except Refusal as refusal:
@@ -129,7 +139,7 @@ class Requests:
         return self._codes.issue(state.game, player, self._world.now())
 
     def _follow(self, peer: Peer, request: m.Follow) -> None:
-        table, player = self._games.table(request.game), None
+        table, player = self._table(peer, request.game), None
         if request.token is not None:
             player = table.tokens.player_with(token_hash(request.token))
             if table.state.seat_of(player) is None:
@@ -146,6 +156,8 @@ class Requests:
         peer.send(m.Following(request.id, player))
         logger.info("following", game=request.game, address=peer.address, player=player)
         table.admit(peer)
+        if player is not None and table.tokens.features_of(player) != peer.features:
+            table.pipeline.enqueue(Job(None, lambda _: None, player, features=peer.features))
 
 
 def _answering(
@@ -163,6 +175,10 @@ def _answering(
         )
 
     return answer
+
+
+def _found(peer: Peer, request: m.Request, table: Table) -> m.GameFound:
+    return m.GameFound(request.id, summary_for(peer.features, table.summary()))
 
 
 def _followed(peer: Peer) -> Table:

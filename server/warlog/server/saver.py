@@ -36,13 +36,18 @@ class Saver:
         before, now = self._journal.state, self._world.now()
         # Most moves change nothing that a list of games shows, and then the record is all there is to store.
         is_news = after.position.round != before.position.round or after.stage is not before.stage
+        features = self._journal.features.union(sealed.record.features if sealed else ())
+        is_news = is_news or features != self._journal.features
         summary = None
         if is_news or not after.turns or now - self._summarized_at >= SUMMARY_SAVE_SECONDS:
-            summary = summarize(after, sealed.record.time if sealed else self._journal.updated)
+            summary = summarize(after, sealed.record.time if sealed else self._journal.updated, features)
             self._summarized_at = now
         used_ms = round(self._clock.used(after, now) * 1000) if after.settings.turn_seconds else None
         self.is_busy, self.saved_at = True, now
-        self._attempt(Write(after.game, sealed, summary, used_ms, job.new_token(after)), then)
+        write = Write(
+            after.game, sealed, summary, used_ms, job.new_token(after), client=job.new_client(after)
+        )
+        self._attempt(write, then)
 
     def tick(self) -> None:
         """Raises the fault, if one came after a commit: the game in memory is then behind its log."""

@@ -11,15 +11,16 @@ from attrs import frozen
 
 from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import TOLERANT
+from warlog.log.features import Features
 from warlog.log.record import Sealed
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
 
-STORE_VERSION = 1
+STORE_VERSION = 2  # once it holds a game with features. Until then it is 1, and release 1.0 can open it.
 
 # INSERT OR REPLACE slips past the first two triggers unless a connection asks otherwise; hence the third.
-_SCHEMA = f"""
+_SCHEMA = """
 BEGIN;
 CREATE TABLE games (
     id TEXT PRIMARY KEY,
@@ -45,8 +46,16 @@ CREATE TRIGGER records_never_go BEFORE DELETE ON records
 CREATE TRIGGER records_are_never_replaced BEFORE INSERT ON records
     WHEN EXISTS (SELECT 1 FROM records WHERE game = NEW.game AND seq = NEW.seq)
     BEGIN SELECT RAISE(ABORT, 'records are never replaced'); END;
-PRAGMA user_version = {STORE_VERSION};
+PRAGMA user_version = 1;
 COMMIT;
+"""
+# Release 1.0 passes these by. They hold the features that each game uses, and that each player's client has.
+_LATER_TABLES = """
+CREATE TABLE IF NOT EXISTS features (game TEXT NOT NULL, word TEXT NOT NULL, PRIMARY KEY (game, word));
+CREATE TABLE IF NOT EXISTS clients (
+    game TEXT NOT NULL, player INTEGER NOT NULL, features TEXT NOT NULL,
+    PRIMARY KEY (game, player)
+);
 """
 
 
@@ -69,6 +78,7 @@ class Write:
     clock_used_ms: int | None = None
     token: tuple[int, bytes] | None = None  # a player, and the hash of their token from now on
     keys: Keys | None = None
+    client: tuple[int, Features] | None = None  # a player, and the features that their client has
 
 
 def _connect(path: Path | str, read_only: bool) -> sqlite3.Connection:
@@ -100,6 +110,7 @@ class Store:
             self._db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops short of the disk
             if not found:
                 self._db.executescript(_SCHEMA)
+            self._db.executescript(_LATER_TABLES)
         except sqlite3.Error as error:
             raise WarlogError(f"{path} cannot be opened: {error}. Use another folder with --data.") from error
 
@@ -131,11 +142,19 @@ class Store:
             execute(
                 "INSERT INTO records VALUES (?, ?, ?, ?)", (game, sealed.record.seq, sealed.body, sealed.hash)
             )
+            for word in sealed.record.features:
+                if execute("INSERT OR IGNORE INTO features VALUES (?, ?)", (game, word)).rowcount:
+                    execute(f"PRAGMA user_version = {STORE_VERSION}")
         if keys := write.keys:
             row = (game, keys.secret, keys.host_hash, keys.origin)
             execute("INSERT INTO games (id, secret, host_hash, origin) VALUES (?, ?, ?, ?)", row)
         if write.token:
             execute("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", (game, *write.token))
+        if write.client:
+            player, features = write.client
+            execute(
+                "INSERT OR REPLACE INTO clients VALUES (?, ?, ?)", (game, player, " ".join(sorted(features)))
+            )
         if write.summary:
             progress = (write.summary.stage is Stage.OVER, pack(write.summary), game)
             execute("UPDATE games SET finished = ?, summary = ? WHERE id = ?", progress)
@@ -181,6 +200,15 @@ class Store:
 
     def tokens(self, game: str) -> dict[int, bytes]:
         return dict(self._db.execute("SELECT player, hash FROM tokens WHERE game = ?", (game,)))
+
+    def clients(self, game: str) -> dict[int, Features]:
+        rows = self._db.execute("SELECT player, features FROM clients WHERE game = ?", (game,))
+        return {player: Features(words.split()) for player, words in rows}
+
+    def features(self, game: str) -> Features:
+        return Features(
+            word for (word,) in self._db.execute("SELECT word FROM features WHERE game = ?", (game,))
+        )
 
     def records(self, game: str, start: int = 0, max_bytes: int | None = None) -> list[tuple[bytes, bytes]]:
         """Stored bytes and hashes, up to the record that takes them past `max_bytes`."""

@@ -24,9 +24,9 @@ from warlog.server.world import World
 
 class Table:
     def __init__(
-        self, world: World, journal: Journal, keys: Keys, tokens: dict[int, bytes], clock_used_ms: int = 0
+        self, world: World, journal: Journal, keys: Keys, tokens: Tokens, clock_used_ms: int = 0
     ) -> None:
-        self.journal, self.keys, self.tokens = journal, keys, Tokens(tokens)
+        self.journal, self.keys, self.tokens = journal, keys, tokens
         self.rematch: str | None = None
         self.audience = Audience(world.now)
         self._world, self._clock = world, TurnClock(self.state, clock_used_ms / 1000)
@@ -42,7 +42,7 @@ class Table:
         return self.journal.state
 
     def summary(self) -> Summary:
-        summary = summarize(self.state, self.journal.updated)
+        summary = summarize(self.state, self.journal.updated, self.journal.features)
         return replace(summary, host_present=any(peer.is_host for peer in self.audience.peers))
 
     def seat_with(self, token: bytes) -> int | None:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 
+from warlog.log.features import NO_FEATURES, Features
 from warlog.protocol import limits
 from warlog.rules.errors import Refusal
 
@@ -23,16 +24,22 @@ def token_hash(token: str) -> bytes:
 
 
 class Tokens:
-    """The hash of each player's token in one game."""
+    """The hash of each player's token in one game, and the features of the client that last showed it."""
 
-    def __init__(self, by_player: dict[int, bytes]) -> None:
-        self._by_player = by_player
+    def __init__(self, by_player: dict[int, bytes], features: dict[int, Features]) -> None:
+        self._by_player, self._features = by_player, features
 
     def player_with(self, token: bytes) -> int | None:
         return next((player for player, known in self._by_player.items() if known == token), None)
 
     def give(self, player: int, token: bytes) -> None:
         self._by_player[player] = token
+
+    def features_of(self, player: int) -> Features:
+        return self._features.get(player, NO_FEATURES)
+
+    def note_features(self, player: int, features: Features) -> None:
+        self._features[player] = features
 
 
 class SeatCodes:
@@ -49,10 +56,15 @@ class SeatCodes:
         self._issued[game, player] = (code, now + CODE_SECONDS)
         return f"{code[:4]}-{code[4:]}".upper()
 
-    def redeem(self, typed: str, token: bytes, now: float) -> tuple[str, int]:
-        """The game and player. Only the token that first used a code may present it again."""
+    def redeem(self, typed: str, token: bytes, now: float, check: Callable[[str], object]) -> tuple[str, int]:
+        """The game and player. Only the token that first used a code may present it again.
+
+        `check` is given the game, and may refuse before the code is spent.
+        """
         wanted = typed.lower().replace("-", "").replace(" ", "")
-        for seat, (code, expires) in self._issued.items():
-            if code == wanted and now < expires and self._redeemed_by.setdefault(code, token) == token:
-                return seat
+        for (game, player), (code, expires) in self._issued.items():
+            if code == wanted and now < expires and self._redeemed_by.get(code, token) == token:
+                check(game)
+                self._redeemed_by[code] = token
+                return game, player
         raise Refusal("bad_code", "That code is wrong, used or expired. Ask the host for a new one.")

@@ -2,6 +2,7 @@
 
 An object is a map of its fields. A class with a `tag` is written with it under "type"; that is how the
 members of a union are told apart. The compact form is an array of the same values, without their names.
+A field that format 1 lacks is left out while it has its default, so that old readers never meet it.
 """
 
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from typing import Any
 import msgpack
 
 from warlog.log.fields import fields_of, has_fields
+from warlog.log.vocabulary import is_new, word_for
 
 MAX_NESTING = 16
 
@@ -31,11 +33,11 @@ def pack(value: Any) -> bytes:
 
 
 def pack_compact(value: Any) -> bytes:
-    return msgpack.Packer(default=lambda it: [*_as_map(it).values()], **_SMALL_BUFFER).pack(value)
+    return msgpack.Packer(default=_as_array, **_SMALL_BUFFER).pack(value)
 
 
 def plain(value: Any, binary: Callable[[bytes], Any] = bytes) -> Any:
-    """Lists, dicts and scalars. For JSON, pass `bytes.hex`."""
+    """Lists, dicts and scalars, with the same keys as `pack` writes. For JSON, pass `bytes.hex`."""
     if has_fields(type(value)):
         return {key: plain(item, binary) for key, item in _as_map(value).items()}
     if isinstance(value, tuple | list):
@@ -46,14 +48,34 @@ def plain(value: Any, binary: Callable[[bytes], Any] = bytes) -> Any:
 
 
 def _as_map(value: Any) -> dict[str, Any]:
-    return {key: getattr(value, name) for key, name in _layout(value.__class__)}
+    names, new_defaults = _layout(value.__class__)
+    written = {}
+    for key, name in names.items():
+        written[key] = getattr(value, name)
+    for key, default in new_defaults.items():
+        if written[key] == default:
+            del written[key]
+    return written
+
+
+def _as_array(value: Any) -> list[Any]:
+    """Values are known by their place, so only those at the end can be left out."""
+    names, new_defaults = _layout(value.__class__)
+    written = [getattr(value, name) for name in names.values()]
+    for default in reversed(new_defaults.values()):
+        if written[-1] != default:
+            break
+        written.pop()
+    return written
 
 
 @cache
-def _layout(kind: Any) -> list[tuple[str, str]]:
-    """The keys that a class is written with, in order, and the attribute behind each."""
-    fields = [(field.name, field.name) for field in fields_of(kind)]
-    return [("type", "tag"), *fields] if hasattr(kind, "tag") else fields
+def _layout(kind: Any) -> tuple[dict[str, str], dict[str, Any]]:
+    """The attribute behind each key, in order, and the defaults of the fields that format 1 lacks."""
+    fields = fields_of(kind)
+    names = ({"type": "tag"} if hasattr(kind, "tag") else {}) | {field.name: field.name for field in fields}
+    optional = [field for field in fields if field.default is not field.empty]
+    return names, {field.name: field.default for field in optional if is_new(word_for(kind, field.name))}
 
 
 def check_size(data: bytes, most_values: int) -> None:

@@ -1,12 +1,14 @@
 """One record for each accepted command, chained to the one before by its hash."""
 
 import hashlib
+from contextlib import suppress
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve as replace, frozen
 
-from warlog.log.codec import pack, plain
-from warlog.log.decoder import STRICT, Time
+from warlog.log.codec import DecodeError, pack, plain
+from warlog.log.decoder import STRICT, TOLERANT, Time
+from warlog.log.features import Features, features_of, features_text, possible_features
 from warlog.rules.commands import Command
 from warlog.rules.decide import RULES_REVISION, decide
 from warlog.rules.dice import CommittedDice, dice_for, mac
@@ -29,6 +31,7 @@ class Record:
     rules: int
     salt: bytes
     prev: bytes
+    features: tuple[str, ...] = ()  # what a reader must understand; with none, the record is format 1
 
 
 @frozen
@@ -70,13 +73,40 @@ def salt_for(secret: bytes, seq: int) -> bytes:
 
 
 def seal(record: Record) -> Sealed:
+    if features := features_of((record.command, *record.events)):
+        record = replace(record, features=tuple(sorted(features)))
     body = pack(record)
     return Sealed(record, body, digest(body))
 
 
+class TooNew(DecodeError):
+    """A later release wrote it."""
+
+
+@frozen
+class _AnyRecord:
+    features: tuple[str, ...] = ()
+
+
 def decode_record(body: bytes) -> Record:
-    """Read stored bytes, or raise `DecodeError`. This is where an older record would be upgraded."""
-    return STRICT.decode(body, Record)
+    """Read stored bytes, or raise `DecodeError`. Only here is an old record upgraded.
+
+    So far that is no more than giving the fields that it lacks their defaults.
+    """
+    try:
+        record: Record = STRICT.decode(body, Record)
+    except DecodeError as error:
+        with suppress(DecodeError):
+            error = _too_new(TOLERANT.decode(body, _AnyRecord).features) or error
+        raise error
+    if record.features and (too_new := _too_new(record.features)):
+        raise too_new
+    return record
+
+
+def _too_new(features: tuple[str, ...]) -> TooNew | None:
+    missing = Features(features) - possible_features(Command | Event)
+    return TooNew(f"it uses {features_text(missing)}, which this warlog does not have") if missing else None
 
 
 @frozen

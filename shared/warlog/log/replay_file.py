@@ -1,6 +1,6 @@
 """The `.warlog` file: a magic number, a format version, then each record's stored bytes and hash."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -10,21 +10,22 @@ from warlog.log.record import Sealed
 from warlog.rules.errors import InputError
 
 MAGIC = b"\x89WARLOG\n"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # for a game with features. They are in its records, so this need not be raised again.
 MAX_FILE_BYTES = 128 * 2**20
 
 _VERSION_BYTES, _LENGTH_BYTES, _HASH_BYTES = 2, 4, 32
 
 
-def write_replay(path: Path, records: Iterable[Sealed]) -> None:
+def write_replay(path: Path, records: Sequence[Sealed]) -> None:
+    version = FORMAT_VERSION if any(sealed.record.features for sealed in records) else 1
     framed = (len(sealed.body).to_bytes(_LENGTH_BYTES) + sealed.body + sealed.hash for sealed in records)
-    write_whole(path, chain([MAGIC + FORMAT_VERSION.to_bytes(_VERSION_BYTES)], framed))
+    write_whole(path, chain([MAGIC + version.to_bytes(_VERSION_BYTES)], framed))
 
 
 def read_replay(path: Path) -> Log:
     """Damage inside a replay file is the log's `fault`; a file that is no replay is an `InputError`."""
     data = _read_checked(path)
-    log = read_chain(_frames(data))
+    log = read_chain(_frames(data)).unless_too_new()
     read = sum(_LENGTH_BYTES + len(sealed.body) + _HASH_BYTES for sealed in log.records)
     if log.fault is None and read < len(data):
         return Log(log.records, Fault(len(log.records), "the file ends in the middle of it"))

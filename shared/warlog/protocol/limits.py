@@ -1,6 +1,7 @@
 """Numbers that both ends agree on. docs/hosting.md explains them to users."""
 
-PROTOCOL_VERSION = 1
+OLDEST_PROTOCOL = 1
+PROTOCOL_VERSION = 2  # it grows by features, and so need not be raised again
 DEFAULT_PORT = 7475
 SERVICE_TYPE = "_warlog._tcp.local."
 

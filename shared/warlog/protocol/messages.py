@@ -19,9 +19,11 @@ WireCommand = SeatCommand | HostCommand | SpectatorSay
 @frozen
 class Hello:
     tag: ClassVar = "hello"
-    protocol: int
+    protocol: int  # the oldest that the client speaks, since a 1.0 server takes nothing but 1
     version: str = ""
     password: str = ""
+    up_to: int = 0  # the newest, if that is another
+    features: tuple[str, ...] = ()
 
 
 @frozen
@@ -161,6 +163,7 @@ class Welcome:
     protocol: int
     version: str
     server: str
+    features: tuple[str, ...] = ()
 
 
 @frozen

@@ -5,6 +5,7 @@ import re
 from attrs import frozen
 
 from warlog.log.decoder import MAX_TIME
+from warlog.log.features import NO_FEATURES, Features
 from warlog.rules.board import MAX_LABEL
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Mode
@@ -33,6 +34,7 @@ class Summary:
     commitment: bytes
     host_present: bool = False
     damaged: bool = False
+    features: tuple[str, ...] = ()  # of all its records
 
     @property
     def is_sound(self) -> bool:
@@ -47,7 +49,7 @@ class Summary:
         )
 
 
-def summarize(state: State, updated: int) -> Summary:
+def summarize(state: State, updated: int, features: Features = NO_FEATURES) -> Summary:
     outcome = state.outcome
     return Summary(
         game=state.game,
@@ -61,4 +63,5 @@ def summarize(state: State, updated: int) -> Summary:
         ending=outcome.ending if outcome else None,
         updated=updated,
         commitment=state.commitment,
+        features=tuple(sorted(features)),
     )

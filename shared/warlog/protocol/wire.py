@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
+from typing import get_args
 
 import msgpack
 from attrs import frozen
@@ -10,6 +11,7 @@ from msgspec import Raw
 
 from warlog.log.codec import DecodeError, check_size
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
+from warlog.log.features import Features, possible_features
 from warlog.log.record import RedactedRecord
 from warlog.protocol.limits import (
     MAX_HELLO_BYTES,
@@ -19,10 +21,13 @@ from warlog.protocol.limits import (
     MAX_REQUEST_VALUES,
 )
 from warlog.protocol.messages import Hello, Records, Request, ServerMessage
+from warlog.rules.commands import Command
+from warlog.rules.events import Event
 
 VERSION = version("warlog")
 
 _NOTHING = Raw()
+_SERVER_TYPES = {kind.tag for kind in get_args(ServerMessage)}
 
 
 class BadRequest(DecodeError):
@@ -31,6 +36,10 @@ class BadRequest(DecodeError):
     def __init__(self, request_id: str, reason: str) -> None:
         super().__init__(reason)
         self.request_id = request_id
+
+
+class UnknownMessage(DecodeError):
+    """Of a type that a later server may have added."""
 
 
 @frozen
@@ -42,6 +51,11 @@ class _AnyRequest:
 class _AnyMessage:
     type: str
     records: Raw = _NOTHING
+
+
+def own_features() -> Features:
+    """What this release says in its hello and its welcome."""
+    return possible_features(Command | Event | Request)
 
 
 def decode_hello(frame: bytes | str) -> Hello:
@@ -75,6 +89,8 @@ def decode_server_message(frame: bytes | str) -> ServerMessage:
     message: _AnyMessage = TOLERANT.decode(data := _binary(frame, MAX_REPLY_BYTES), _AnyMessage)
     if message.type == Records.tag:
         return Records(COMPACT.decode(message.records, tuple[RedactedRecord, ...]))
+    if message.type not in _SERVER_TYPES:
+        raise UnknownMessage("its type is unknown")
     return TOLERANT.decode(data, ServerMessage)
 
 

@@ -100,7 +100,6 @@ def test_silence_ends_a_connection_but_a_server_that_cannot_save_may_take_its_ti
         (m.Records((replace(SHOWN[KNOWN], events=SHOWN[0].events),)), "bad_server"),
         (m.Records((replace(SHOWN[KNOWN], events=()),)), "bad_server"),
         (m.Goodbye("bye", "\x1b[2J"), "bad_server"),
-        (m.Hello(1), "bad_server"),
     ],
 )
 def test_a_lie_is_final_and_changes_nothing(message, code):
@@ -125,6 +124,17 @@ def test_a_status_is_cut_down_to_what_is_possible():
     hear(session, m.Status(0, (1, 1, 99), 10**12, 2**62, True, "x" * 10**6, "../../elsewhere"))
 
     assert session.status == m.Status(0, (1,), 4_000, 60_000, True, "x" * 300, None)
+
+
+def test_a_message_of_an_unknown_type_is_passed_over_only_in_protocol_2():
+    old, new = Session("run"), Session("run")
+    hear(old, m.Welcome(1, "1.0.0", "id"))
+    hear(new, m.Welcome(2, "9.9.9", "id"))
+
+    new.receive(b"\x81\xa4type\xa5later", 0)
+    assert new.is_current
+    with pytest.raises(Refusal, match="not warlog"):
+        old.receive(b"\x81\xa4type\xa5later", 0)
 
 
 def test_a_newer_server_that_says_welcome_anyway_is_named_with_both_versions():

@@ -43,4 +43,4 @@ async def download(link: Link, game: str) -> Log:
         stored += page
         if (size := size + sum(len(body) + 36 for body, _ in page)) > MAX_FILE_BYTES:
             raise Refusal("too_large", f"That log is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
-    return read_chain(stored)
+    return read_chain(stored).unless_too_new()

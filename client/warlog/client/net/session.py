@@ -6,12 +6,19 @@ from itertools import count
 from attrs import define, evolve as replace, field, frozen
 
 from warlog.log.codec import DecodeError, pack
+from warlog.log.features import NO_FEATURES, Features, features_of, features_text
 from warlog.log.record import RedactedRecord
 from warlog.log.timeline import Timeline
 from warlog.protocol import messages as m
-from warlog.protocol.limits import MAX_CONNECTIONS, MAX_RECORDS, PROTOCOL_VERSION, SILENCE_SECONDS
+from warlog.protocol.limits import (
+    MAX_CONNECTIONS,
+    MAX_RECORDS,
+    OLDEST_PROTOCOL,
+    PROTOCOL_VERSION,
+    SILENCE_SECONDS,
+)
 from warlog.protocol.summary import is_game_id
-from warlog.protocol.wire import VERSION, decode_server_message
+from warlog.protocol.wire import VERSION, UnknownMessage, decode_server_message, own_features
 from warlog.rules.errors import Refusal
 from warlog.rules.events import GameCreated
 from warlog.rules.state import State
@@ -52,6 +59,8 @@ class Session:
         self.status: m.Status | None = None  # None until this connection has caught up
         self.status_at = 0.0
         self.server = ""
+        self.server_features = NO_FEATURES
+        self._protocol = OLDEST_PROTOCOL
         self._password = password
         self._ids = (f"{id_prefix}-{number}" for number in count(1))
         self._pending: dict[str, _Pending] = {}
@@ -78,7 +87,8 @@ class Session:
     def opened(self, now: float) -> None:
         self.closed()
         self._heard_at = self._waiting_since = now
-        self._outgoing = [pack(m.Hello(PROTOCOL_VERSION, VERSION, self._password))]
+        features = tuple(sorted(own_features()))
+        self._outgoing = [pack(m.Hello(OLDEST_PROTOCOL, VERSION, self._password, PROTOCOL_VERSION, features))]
 
     def closed(self) -> None:
         self._welcomed = self._open_for_requests = False
@@ -112,6 +122,8 @@ class Session:
         try:
             message = decode_server_message(frame)
         except DecodeError as error:
+            if isinstance(error, UnknownMessage) and self._protocol > OLDEST_PROTOCOL:
+                return
             raise Refusal("bad_server", f"The server sent something that is not warlog: {error}.") from error
         match message:
             case m.Goodbye(code, text, retry):
@@ -133,9 +145,10 @@ class Session:
                     if code in PASSING
                     else Refusal(code, text[:_LONGEST_TEXT])
                 )
-            case m.Refused(request_id, code, text) if request_id in self._pending:
+            case m.Refused(request_id) if request_id in self._pending:
                 self._waiting_since = now
-                self._pending.pop(request_id).answer(m.Refused(request_id, code, text[:_LONGEST_TEXT]))
+                waiting = self._pending.pop(request_id)
+                waiting.answer(self._explained(message, waiting.request))
             case _ if message.id in self._pending:
                 self._waiting_since = now
                 if isinstance(message, m.Committed):
@@ -144,16 +157,26 @@ class Session:
                     self._pending.pop(message.id).answer(message)
         self._answer_folded()
 
+    def _explained(self, refused: m.Refused, request: m.Request) -> m.Refused:
+        """An older server takes what it does not know for a malformed request."""
+        if refused.code == "bad_message" and (missing := features_of(request) - self.server_features):
+            text = (
+                f"The server has an older warlog, without {features_text(missing)}. Upgrade it to use that."
+            )
+            return m.Refused(refused.id, "upgrade_needed", text)
+        return replace(refused, message=refused.message[:_LONGEST_TEXT])
+
     def _greeted(self, welcome: m.Welcome) -> None:
         if self._welcomed:
             return
-        if welcome.protocol != PROTOCOL_VERSION:
+        if not OLDEST_PROTOCOL <= welcome.protocol <= PROTOCOL_VERSION:
             raise Refusal(
                 "version_mismatch",
                 f"The server runs warlog {welcome.version[:40]} (protocol {welcome.protocol}) and you run "
                 f"{VERSION} (protocol {PROTOCOL_VERSION}). Upgrade the older one.",
             )
         self._welcomed, self.server = True, welcome.server
+        self._protocol, self.server_features = welcome.protocol, Features(welcome.features)
         if (own := self.credentials) is None:
             self._send_pending()
         else:
