@@ -6,11 +6,11 @@ from attrs import evolve as replace
 
 from tests.log.forgery import first, honest, rechained, records_of, with_changed_die, with_event, with_record
 from tests.rules.tables import Table, nonce_of
+from warlog.client.joining.forking import fork_plan
 from warlog.log import record as record_module
 from warlog.log.audit import audit
 from warlog.log.chain import Log, read_chain
 from warlog.log.fingerprint import WORDS, fingerprint
-from warlog.log.fork import fork_of
 from warlog.log.receipts import Receipts
 from warlog.log.record import digest
 from warlog.log.timeline import playable
@@ -206,7 +206,7 @@ def test_a_player_removed_in_the_lobby_has_no_nonce_to_check():
 
 
 def test_receipts_of_a_fork_hold_whether_its_first_record_came_before_joining_or_after():
-    table = Table(fork=fork_of(honest().log, 40, [None] * 4)).start().play(records=30)
+    table = Table(fork=fork_plan(honest().log, 40, [None] * 4)).start().play(records=30)
     player = table.state.seats[0].player
     kept = receipts_of(table, player, "Ann")
     early = replace(kept, shown=(table.records[0].redacted_for(None), *kept.shown[1:]))
@@ -235,7 +235,7 @@ def test_another_rules_revision_is_not_checked_but_its_dice_are():
 
 
 def test_a_forged_blitz_of_a_billion_armies_is_not_fought_again():
-    fork = fork_of(honest().log, first(honest(), e.Attacked)[1] - 1, [None] * 4)
+    fork = fork_plan(honest().log, first(honest(), e.Attacked)[1] - 1, [None] * 4)
     armies = (10**9,) * len(fork.position.armies)
     huge = updated(fork.position, armies=armies, raised=sum(armies), fallen=0, phase=Phase.ATTACK)
     table = Table(fork=replace(fork, position=huge)).start()
@@ -257,7 +257,7 @@ def leaves(value):
 
 def test_any_changed_number_in_an_event_fails_at_its_record_without_a_crash():
     table, rng = (
-        Table(fork=fork_of(honest().log, 20, [None] * 4)).start().play(records=40, mischief=0.2),
+        Table(fork=fork_plan(honest().log, 20, [None] * 4)).start().play(records=40, mischief=0.2),
         Random(1),
     )
     for game in [table] * 120 + [Table(3, setup=Setup.AUTO).start().play(records=25)] * 120:
@@ -286,7 +286,7 @@ def test_the_notes_tell_of_seeds_forks_undos_and_rewinds():
         "A turn was rewound once, and played on with new dice.",
         "The game was abandoned.",
     )
-    forked = Table(fork=fork_of(table.log, 5, [None] * 3)).start().play(records=9)
+    forked = Table(fork=fork_plan(table.log, 5, [None] * 3)).start().play(records=9)
     assert audit(forked.log).notes[0].startswith("This is a fork of game game at record 5.")
 
 

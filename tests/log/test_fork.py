@@ -5,9 +5,9 @@ from attrs import evolve as replace
 
 from tests.log.forgery import first, with_event
 from tests.rules.tables import Table
+from warlog.client.joining.forking import fork_plan
 from warlog.log.audit import audit
 from warlog.log.chain import Log
-from warlog.log.fork import fork_of
 from warlog.rules import commands as c, events as e
 from warlog.rules.choices import Choices
 from warlog.rules.errors import InputError, Refusal
@@ -34,7 +34,7 @@ def seq_in(phase):
 
 
 def forked(seq, bots=PEOPLE, secret=9):
-    return Table(fork=fork_of(parent().log, seq, bots), secret=secret)
+    return Table(fork=fork_plan(parent().log, seq, bots), secret=secret)
 
 
 @pytest.mark.parametrize("phase", Phase)
@@ -84,7 +84,7 @@ def test_people_find_their_old_seats_and_those_who_are_out_become_bots():
 
 def test_the_last_record_forks_the_last_position_in_play():
     last = parent().state.seq
-    assert fork_of(parent().log, last, PEOPLE) == fork_of(parent().log, last - 1, PEOPLE)
+    assert fork_plan(parent().log, last, PEOPLE) == fork_plan(parent().log, last - 1, PEOPLE)
 
 
 def test_a_fork_abandoned_in_its_lobby_in_the_middle_of_a_conquest_still_audits():
@@ -94,7 +94,7 @@ def test_a_fork_abandoned_in_its_lobby_in_the_middle_of_a_conquest_still_audits(
 
 
 def test_a_position_with_cards_face_down_cannot_start_a_game():
-    fork = fork_of(parent().log, first(parent(), e.CardDrawn)[1], PEOPLE)
+    fork = fork_plan(parent().log, first(parent(), e.CardDrawn)[1], PEOPLE)
     with pytest.raises(Refusal, match="face down"):
         Table(fork=replace(fork, position=view_position(fork.position, None)))
 
@@ -116,4 +116,4 @@ def test_what_cannot_be_forked_is_told_why():
         ),
     ]:
         with pytest.raises(InputError, match=reason):
-            fork_of(source, at, bots)
+            fork_plan(source, at, bots)

@@ -6,9 +6,9 @@ from rich.console import Console
 
 from tests.report.games import match, unruly
 from tests.rules.tables import Table
+from warlog.client.joining.forking import fork_plan
 from warlog.client.tui.figures.report import render_report
 from warlog.client.tui.palette import Look
-from warlog.log.fork import fork_of
 from warlog.report import build_report
 from warlog.rules import commands as c
 from warlog.rules.goals import income
@@ -52,7 +52,7 @@ def test_a_spectator_gets_the_same_report_at_any_point():
 def test_a_forks_history_starts_where_it_does():
     parent = Table(setup=Setup.AUTO).start().play(records=100)
     seq = next(state.seq for state in parent.states if state.position.round == 3)
-    report = report_of(Table(fork=fork_of(parent.log, seq, [None] * 3)).start().play(records=60).records)
+    report = report_of(Table(fork=fork_plan(parent.log, seq, [None] * 3)).start().play(records=60).records)
     assert report.rounds[:2] == (2, 3)
 
 

@@ -13,8 +13,8 @@ from hypothesis import given, settings, strategies as st
 from tests.rules.scenes import BOARD
 from tests.rules.strategies import NUMBERS, values
 from tests.rules.tables import Table, ring
+from warlog.client.joining.forking import fork_plan
 from warlog.log.audit import audit
-from warlog.log.fork import fork_of
 from warlog.log.record import decode_record
 from warlog.rules import commands as c, events as e
 from warlog.rules.cards import deck
@@ -48,7 +48,7 @@ def games(mode):
         table = Table(players, board=board, secret=number, **options, **limits).start()
         tables.append(table.play(seed, records=130, mischief=rng.choice([0, 0.1, 0.4])))
         if number % 3 == 0 and (in_play := [s.seq for s in table.states if s.stage is Stage.PLAYING]):
-            fork = fork_of(table.log, rng.choice(in_play), [None] * players)
+            fork = fork_plan(table.log, rng.choice(in_play), [None] * players)
             tables.append(Table(fork=fork, secret=-number - 1).start().play(seed, records=40, mischief=0.2))
     return tables
 

@@ -13,10 +13,10 @@ from attrs import evolve as replace
 
 from tests.rules.tables import RING
 from tests.server.bench import HOST_TOKEN, Bench, Caller, token_of
+from warlog.client.joining.forking import fork_plan
 from warlog.log import codec, features, record, vocabulary
 from warlog.log.audit import audit
 from warlog.log.chain import read_chain
-from warlog.log.fork import fork_of
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
@@ -202,7 +202,7 @@ def test_a_rematch_and_a_fork_have_only_the_features_that_they_use(bench, hints)
     expected = {"settings.hints"} if hints else set()
 
     rematch = game.players[0].ask(m.Rematch).game
-    fork = fork_of(read_chain(game.stored), game.state.seq, [None, None])
+    fork = fork_plan(read_chain(game.stored), game.state.seq, [None, None]).command("fork", b"")
 
     assert set(rematch.features) == features.features_of(fork) == expected
 

@@ -213,8 +213,7 @@ def fork(
     data: DataFolder = None,
 ) -> int:
     """Start a new game, with fresh dice, from any point of a finished one."""
-    from warlog.client.joining.forking import fork_plan, seat_named
-    from warlog.log.fork import state_in_play
+    from warlog.client.joining.forking import fork_plan, seat_named, state_in_play
 
     if server and not host and (server.bind or server.port is not None):
         raise InputError("--bind and --port are for a fork that is hosted. Add --host.")

@@ -1,6 +1,6 @@
 """A game that is yet to be made."""
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from warlog.rules.board import Board
 from warlog.rules.commands import Create
@@ -21,14 +21,4 @@ class Plan:
     position: Position | None = None
 
     def command(self, game: str, commitment: bytes) -> Create:
-        return Create(
-            game,
-            self.board,
-            self.settings,
-            self.seats,
-            commitment,
-            self.starts_when_full,
-            self.seed,
-            self.parent,
-            self.position,
-        )
+        return Create(game=game, commitment=commitment, **asdict(self, recurse=False))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import assert_never
 
+from attrs import asdict
+
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Board, board_fault
 from warlog.rules.decision import Decision
@@ -52,17 +54,7 @@ def check_name(name: str) -> None:
 def create(command: c.Create) -> e.GameCreated:
     _check_options(command.settings, command.board)
     check_seat_count(len(command.seats), fewest_players(command.settings))
-    return e.GameCreated(
-        command.game,
-        command.board,
-        command.settings,
-        command.seats,
-        command.commitment,
-        command.starts_when_full,
-        command.seed,
-        command.parent,
-        command.position,
-    )
+    return e.GameCreated(**asdict(command, recurse=False))
 
 
 def ready_to_start(state: State) -> bool:

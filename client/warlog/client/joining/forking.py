@@ -3,17 +3,43 @@
 from collections.abc import Sequence
 
 from warlog.log.chain import Log
-from warlog.log.fork import fork_of
+from warlog.log.timeline import playable
 from warlog.protocol.plan import Plan
 from warlog.rules.errors import InputError
 from warlog.rules.settings import BotLevel
-from warlog.rules.state import State
+from warlog.rules.state import Parent, Seat, Stage, State
 from warlog.rules.text import listing
 
 
 def fork_plan(log: Log, seq: int, bots: Sequence[BotLevel | None]) -> Plan:
-    fork = fork_of(log, seq, bots)
-    return Plan(fork.board, fork.settings, fork.seats, parent=fork.parent, position=fork.position)
+    """`bots` has an entry for each seat; None leaves it open for a person."""
+    state = state_in_play(log, seq)
+    if len(bots) != len(state.seats):
+        raise InputError(f"That game has {len(state.seats)} seats, not {len(bots)}. Say who plays each.")
+    seats = tuple(
+        # Nobody should wait for a person to take a seat that will never move.
+        Seat(
+            old.name, old.colour, bot=bot if state.is_active(index) else BotLevel.EASY, resigned=old.resigned
+        )
+        for index, (old, bot) in enumerate(zip(state.seats, bots, strict=True))
+    )
+    parent = Parent(state.game, log.records[-1].hash, state.seq)
+    return Plan(state.board, state.settings, seats, parent=parent, position=state.position)
+
+
+def state_in_play(log: Log, seq: int) -> State:
+    good, timeline = playable(log)
+    if fault := good.fault:
+        raise InputError(f"That game is damaged at record {fault.seq}, so it cannot be forked.")
+    if not log.finished:
+        raise InputError("Only a finished game can be forked: a fork would show this one's hidden cards.")
+    last = len(log.records) - 1
+    if not 0 <= seq <= last:
+        raise InputError(f"That game has no record {seq}. Choose one from 0 to {last}.")
+    state = timeline.state_at(max(0, min(seq, last - 1)))
+    if state.stage is not Stage.PLAYING:
+        raise InputError(f"The game had not started at record {seq}. Fork it from a moment of play.")
+    return state
 
 
 def seat_named(state: State, text: str) -> int:

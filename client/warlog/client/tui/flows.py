@@ -9,7 +9,7 @@ from attrs import asdict, evolve as replace
 from textual.screen import Screen
 
 from warlog.client.joining.finding import GameMissing, Offer, offers_at, venue_of
-from warlog.client.joining.forking import fork_plan
+from warlog.client.joining.forking import fork_plan, state_in_play
 from warlog.client.joining.game import JoinedGame, Venue, Verdict, attend, join, join_by_code
 from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
@@ -27,7 +27,6 @@ from warlog.client.tui.screens.find import FindDialog
 from warlog.client.tui.screens.lobby import MAP_HINT, LobbyScreen
 from warlog.client.tui.screens.menu import Backdrop, MainMenu
 from warlog.log.chain import Log
-from warlog.log.fork import state_in_play
 from warlog.log.timeline import History, playable
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
