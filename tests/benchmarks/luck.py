@@ -6,10 +6,9 @@ import time
 import numpy as np
 
 from tests.report.games import match
-from tests.rules.tables import RING
+from tests.rules.tables import RING, fold
 from warlog.maps import load_map
 from warlog.report import build_report
-from warlog.rules.fold import fold
 
 
 def main(games):

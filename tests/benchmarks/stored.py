@@ -13,6 +13,7 @@ from eventsourcing.domain import Aggregate, event
 
 from tests.benchmarks.games import long_game, real_game
 from tests.benchmarks.servers import Gauges, WarlogServer
+from tests.rules.tables import fold
 from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from warlog.log.audit import audit
 from warlog.log.chain import read_chain
@@ -20,7 +21,6 @@ from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import playable
 from warlog.protocol.summary import summarize
 from warlog.rules.dice import secret_from_seed
-from warlog.rules.fold import fold
 from warlog.server.store import Keys, Store, Write
 
 

@@ -4,10 +4,10 @@ import json
 
 from tests.e2e.machines import eventually
 from tests.e2e.namespaces import Lan
+from tests.rules.tables import fold
 from warlog.log.chain import read_chain
 from warlog.rules.choices import Choices
 from warlog.rules.commands import Place
-from warlog.rules.fold import fold
 from warlog.rules.state import Stage
 
 

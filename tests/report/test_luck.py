@@ -7,13 +7,13 @@ from pytest import approx
 
 from tests.odds.reference import damages
 from tests.report.games import Staged, match, unruly
+from tests.rules.tables import fold
 from warlog.maps import load_map
 from warlog.report import build_report
 from warlog.report.fairness import Fairness
 from warlog.report.luck import Luck, LuckLedger
 from warlog.rules import events as e
 from warlog.rules.combat import COMBATS, FACES, Battle, losses
-from warlog.rules.fold import fold
 
 EACH_COMBAT = pytest.mark.parametrize("combat", ["classic", "armello"])
 

@@ -1,6 +1,7 @@
 """Games for tests: a real table that writes a log, and a player that tries everything."""
 
 from contextlib import suppress
+from functools import reduce
 from random import Random
 
 from warlog.log.chain import Log
@@ -10,6 +11,7 @@ from warlog.rules.board import Board, Card, Continent, Mission, Symbol, Territor
 from warlog.rules.choices import Choices
 from warlog.rules.dice import commit, secret_from_seed
 from warlog.rules.errors import Refusal
+from warlog.rules.fold import apply
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Stage
@@ -150,3 +152,8 @@ def interruption(state, rng):
             (None, c.TimeOut()),
         ]
     )
+
+
+def fold(records):
+    """The state after a whole log, given as the events of each record."""
+    return reduce(apply, records, None)

@@ -12,7 +12,7 @@ from hypothesis import given, settings, strategies as st
 
 from tests.rules.scenes import BOARD
 from tests.rules.strategies import NUMBERS, values
-from tests.rules.tables import Table, ring
+from tests.rules.tables import Table, fold, ring
 from warlog.client.joining.forking import fork_plan
 from warlog.log.audit import audit
 from warlog.log.record import decode_record
@@ -23,7 +23,7 @@ from warlog.rules.choices import Choices
 from warlog.rules.decide import decide
 from warlog.rules.dice import CommittedDice, dice_for
 from warlog.rules.errors import Refusal
-from warlog.rules.fold import apply, apply_untrusted, fold
+from warlog.rules.fold import apply, apply_untrusted
 from warlog.rules.redact import redact, view
 from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode, Setup
 from warlog.rules.state import Ending, Phase, Stage

@@ -4,7 +4,7 @@ from collections import deque
 from itertools import count
 from random import Random
 
-from tests.rules.tables import NAMES, RING
+from tests.rules.tables import NAMES, RING, fold
 from warlog.log.codec import pack
 from warlog.log.record import decode_record
 from warlog.protocol import messages as m
@@ -12,7 +12,6 @@ from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.protocol.wire import decode_server_message, own_features
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
-from warlog.rules.fold import fold
 from warlog.rules.settings import BotLevel, Settings, Setup
 from warlog.server.hub import Hub
 from warlog.server.store import Store

@@ -4,7 +4,7 @@
 may return to.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import get_args
 
 from warlog.rules import events as e
@@ -64,13 +64,3 @@ def _close_record(before: State | None, state: State | None, events: Sequence[e.
     elif kinds.isdisjoint(_GOING_BACK):
         points = ()
     return updated(state, seq=seq, moved_at=seq, undo_points=points, turn_start=turn_start, rewind_votes=())
-
-
-def fold(records: Iterable[Sequence[e.Event]]) -> State:
-    """The state after a whole log, given as the events of each record."""
-    state = None
-    for events in records:
-        state = apply(state, events)
-    if state is None:
-        raise ValueError("a log has at least one record")
-    return state

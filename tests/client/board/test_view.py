@@ -6,7 +6,9 @@ from rich.text import Text
 from textual import events
 from textual.app import App
 
+from tests.client.tui.driver import offset_of
 from tests.maps.drawing.boards import lattice
+from warlog.client.presentation.actions import Pick
 from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.palette import Look
@@ -27,8 +29,8 @@ class Table(App):
     def on_mount(self):
         self.view.show(self.first)
 
-    def on_board_view_clicked(self, message):
-        self.clicks.append((message.territory, message.button))
+    def on_lines_pressed(self, message):
+        self.clicks.append(message.action)
 
     def on_board_view_laid_out(self):
         self.laid_out.set()
@@ -49,11 +51,11 @@ async def test_the_board_is_centred_and_reports_clicks_on_land():
         view = await app.ready()
         assert app.lines()[3].startswith(" " * 10 + "◂═ ALA")
         assert {len(line) for line in app.lines()} == {100}
-        await pilot.click(view, view.offset_of(7))
-        await pilot.click(view, view.offset_of(41), button=3)
+        await pilot.click(view, offset_of(view, 7))
+        await pilot.click(view, offset_of(view, 41), button=3)
         await pilot.click(view, (0, 0))
         await pilot.click(view, (12, 20))
-        assert app.clicks == [(7, 1), (41, 3)]
+        assert app.clicks == [Pick(7, False), Pick(41, True)]
 
 
 async def test_a_larger_window_gets_a_larger_grid():
@@ -84,12 +86,12 @@ async def test_a_large_map_follows_the_action_and_otherwise_stays_put(change):
     app = Table(LARGE)
     async with app.run_test(size=(60, 16)):
         view = await app.ready()
-        assert view.offset_of(0) is None and view.inset_size == (0, 0)
+        assert offset_of(view, 0) is None and view.inset_size == (0, 0)
         view.show(replace(LARGE, **change))
-        assert view.offset_of(0) is not None
+        assert offset_of(view, 0) is not None
         view.pan(500, 500)
         view.show(replace(LARGE, armies=(5,) * 70, **change))
-        assert view.offset_of(0) is None and view.offset_of(69) is not None
+        assert offset_of(view, 0) is None and offset_of(view, 69) is not None
 
 
 async def test_the_mouse_pans_and_the_edges_say_where_there_is_more():
@@ -98,24 +100,24 @@ async def test_the_mouse_pans_and_the_edges_say_where_there_is_more():
         view = await app.ready()
         view.pan(-500, -500)
         assert "▾ more" in app.lines()[-1] and "more" not in app.lines()[0]
-        start = view.offset_of(11)
+        start = offset_of(view, 11)
 
         await pilot.mouse_down(view, start)
         await pilot.hover(view, start - (4, 1))
         await pilot.mouse_up(view, start - (4, 1))
         view.post_message(events.Click(view, *(start - (4, 1)), 0, 0, 1, False, False, False))
         await pilot.pause()
-        assert view.offset_of(11) == start - (4, 1)
+        assert offset_of(view, 11) == start - (4, 1)
         assert app.clicks == []
 
         view.post_message(events.MouseScrollUp(view, 5, 5, 0, 0, 0, False, False, False))
         await pilot.pause()
-        assert view.offset_of(11) == start - (4, 0)
+        assert offset_of(view, 11) == start - (4, 0)
 
         await pilot.click(view, (0, 8))
-        assert view.offset_of(11) == start
+        assert offset_of(view, 11) == start
         await pilot.click(view, start)
-        assert app.clicks == [(11, 1)]
+        assert app.clicks == [Pick(11, False)]
 
 
 async def test_a_new_board_replaces_one_that_is_still_growing():

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
 from textual._context import visible_screen_stack
+from textual.geometry import Offset
 
 from tests.client.scenes import LAND, people
 from warlog.cli.launcher import LocalLauncher
@@ -67,7 +68,7 @@ class Person:
 
     async def click_land(self, code, button=1):
         board = self.app.screen.board
-        await self.pilot.click(board, board.offset_of(LAND[code]), button=button)
+        await self.pilot.click(board, offset_of(board, LAND[code]), button=button)
 
     async def click_text(self, text):
         """Its lowest occurrence."""
@@ -96,3 +97,11 @@ async def at_table(launcher, seated, size=(80, 24), look=None):
 def playing(data, plan, size=(80, 24), look=None):
     launcher = launcher_in(data)
     return at_table(launcher, launcher.start(plan, people(plan), hosted=False), size, look)
+
+
+def offset_of(board, territory):
+    """A cell of the widget that shows this territory, if it is in view."""
+    if board._painter is None:
+        return None
+    offset = Offset(*board._painter.picture.centres[territory]) - board._corner
+    return offset if board.size.contains_point(offset) else None

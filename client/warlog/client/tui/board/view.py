@@ -11,10 +11,12 @@ from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.strip import Strip
 
+from warlog.client.presentation.actions import Pick
 from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look
+from warlog.client.tui.widgets.lines import Lines
 from warlog.client.tui.widgets.rows import Rows
 from warlog.maps.drawing import draw, fixed_picture
 from warlog.maps.drawing.picture import Label, Picture
@@ -26,12 +28,6 @@ _MARGIN = Offset(10, 3)  # how much is kept in view round the action
 
 class BoardView(Rows):
     DEFAULT_CSS = "BoardView { width: 1fr; height: 1fr; }"
-
-    class Clicked(Message):
-        def __init__(self, territory: int, button: int) -> None:
-            super().__init__()
-            self.territory = territory
-            self.button = button
 
     class LaidOut(Message):
         """A new picture is ready, so short names and the size of the inset may have changed."""
@@ -94,13 +90,6 @@ class BoardView(Rows):
 
     def towards(self, territory: int, dx: int, dy: int) -> int:
         return self._painter.picture.towards(territory, dx, dy) if self._painter else territory
-
-    def offset_of(self, territory: int) -> Offset | None:
-        """A cell of the widget that shows this territory, if it is in view."""
-        if self._painter is None:
-            return None
-        offset = Offset(*self._painter.picture.centres[territory]) - self._corner
-        return offset if self._room.contains_point(offset) else None
 
     def pan(self, dx: int, dy: int) -> None:
         """Move the view by so many columns and rows. A picture that fits stays in the middle."""
@@ -252,7 +241,7 @@ class BoardView(Rows):
                 return
         territory = self._painter.picture.territory_at(*(self._corner + event.offset))
         if territory is not None:
-            self.post_message(self.Clicked(territory, event.button))
+            self.post_message(Lines.Pressed(Pick(territory, event.button != 1)))
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self._wheel(-_WHEEL_ROWS, sideways=event.shift or event.ctrl)

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from warlog.client.joining.game import Verdict
-from warlog.client.presentation.actions import Action, Do, Pan, Pick
+from warlog.client.presentation.actions import Action, Do, Pan
 from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.presenter import BoardPresenter, Exit
 from warlog.client.presentation.results import Results
@@ -108,9 +108,6 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         await self.app.push_screen_wait(await pages.report(self.view()))
 
     # Input
-
-    def on_board_view_clicked(self, event: BoardView.Clicked) -> None:
-        self.perform(Pick(event.territory, event.button != 1))
 
     def perform(self, action: Action) -> None:
         match action:
