@@ -1,23 +1,21 @@
 """`warlog audit`."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
+from rich.table import Table
+from rich.text import Text
+
+from warlog.cli.locate import find_game, receipts_for
 from warlog.cli.options import AsJson, DataFolder, Game
 from warlog.cli.printing import print_json, text_console
-
-if TYPE_CHECKING:
-    from warlog.log.audit import Audit
+from warlog.client.data.folder import Home
+from warlog.log.audit import Audit, audit as audit_log
 
 _STYLES = {"passed": "green", "failed": "bold red", "not checked": "yellow"}
 
 
 def audit(game: Game, /, *, as_json: AsJson = False, data: DataFolder = None) -> int:
     """Verify a game's chain, dice and moves, and compare it with what this machine was shown."""
-    from warlog.cli.locate import find_game, receipts_for
-    from warlog.client.data.folder import Home
-    from warlog.log.audit import audit as audit_log
-
     home = Home(data)
     log, _ = find_game(game, home)
     result = audit_log(log, receipts_for(log, home))
@@ -26,7 +24,7 @@ def audit(game: Game, /, *, as_json: AsJson = False, data: DataFolder = None) ->
     return 0 if result.ok else 1
 
 
-def _print_json(result: "Audit") -> None:
+def _print_json(result: Audit) -> None:
     levels = [
         {"name": level.name, "status": level.status, "detail": level.sentence, "first_bad_seq": level.seq}
         for level in result.levels
@@ -43,10 +41,7 @@ def _print_json(result: "Audit") -> None:
     print_json(document)
 
 
-def _print_text(result: "Audit") -> None:
-    from rich.table import Table
-    from rich.text import Text
-
+def _print_text(result: Audit) -> None:
     levels = Table.grid(padding=(0, 2))
     levels.add_column(no_wrap=True, style="bold")
     levels.add_column(no_wrap=True)

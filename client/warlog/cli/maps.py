@@ -13,6 +13,7 @@ from rich.text import Text
 
 from warlog.cli.options import AsJson, DataFolder
 from warlog.cli.printing import print_json, text_console, warn
+from warlog.client.tui.board.still import still
 from warlog.maps import bundled_names, load_map
 from warlog.maps.build import LoadedMap
 from warlog.maps.survey import chokepoints, frontier, passes
@@ -44,8 +45,6 @@ def list_maps(*, as_json: AsJson = False, data: DataFolder = None) -> None:
 @app.command(sort_key=1)
 def show(map: MapName, /, *, data: DataFolder = None) -> None:
     """Draw a map, with its chokepoints and what each continent is worth."""
-    from warlog.client.tui.board.still import still
-
     loaded, console = load_map(map), text_console()
     board = loaded.board
     console.print(still(board, console.width), no_wrap=True, overflow="crop")

@@ -8,6 +8,10 @@ from cyclopts import App, Group, Parameter
 
 from warlog.cli.options import AsJson, DataFolder, MaybeWhole, Whole, whole_number
 from warlog.cli.printing import AsCsv, busy, one_format, print_csv, print_json, screen
+from warlog.client.tui.figures import odds as figures
+from warlog.odds import MAX_ARMIES, campaign, damage as damage_of, needed, percent, simulate as roll_out
+from warlog.odds.plan import whole
+from warlog.odds.tables import MAX_GRID, grid
 from warlog.rules.combat import COMBATS
 from warlog.rules.errors import InputError
 from warlog.rules.settings import CombatMode
@@ -88,20 +92,17 @@ def attack(
     seed
         For the simulation's dice.
     """
-    from warlog import odds as engine
-    from warlog.odds.plan import whole
-
     if attackers is None or not defenders:
         raise InputError("Give the attackers and then the defenders, as in: warlog odds 28 10 8 2 1")
     what, behind = ("The armies on the board", 1) if rules.on_board else ("The attackers", 0)
-    attackers = whole(attackers, what, 1 + behind, engine.MAX_ARMIES + behind) - behind
-    keep = None if at_least is None else whole(at_least, "--at-least", 1, engine.MAX_ARMIES)
+    attackers = whole(attackers, what, 1 + behind, MAX_ARMIES + behind) - behind
+    keep = None if at_least is None else whole(at_least, "--at-least", 1, MAX_ARMIES)
     keywords = rules.keywords()
     estimate = None
     if simulate is not None:  # first, so that too many trials are refused at once
         with busy("Rolling the dice"):
-            estimate = engine.simulate(attackers, defenders, simulate, seed=seed, **keywords)
-    odds = engine.campaign(attackers, defenders, **keywords)
+            estimate = roll_out(attackers, defenders, simulate, seed=seed, **keywords)
+    odds = campaign(attackers, defenders, **keywords)
 
     if json:
         answer: dict[str, Any] = {
@@ -120,23 +121,19 @@ def attack(
         print_json(answer)
         return
 
-    from warlog.client.tui.figures.odds import render_estimate, render_odds
-
     if rules.on_board:
         notes = [f"Of your {attackers + 1:,} on the board, one stays behind."]
     else:
         notes = [f"The {attackers:,} excludes the army that stays behind; --on-board would count it."]
     if sum(defenders) <= _QUICK and max(rules.floor, max(rules.garrisons()) * len(defenders)) <= _QUICK:
-        enough = engine.needed(defenders, _SAFE, **keywords)
+        enough = needed(defenders, _SAFE, **keywords)
         notes.append(f"For a {_SAFE:.0%} chance you need {_force(enough, rules)}.")
     if keep:
-        notes.append(
-            f"The chance of ending with at least {armies(keep)} is {engine.percent(odds.at_least(keep))}."
-        )
+        notes.append(f"The chance of ending with at least {armies(keep)} is {percent(odds.at_least(keep))}.")
     console, look = screen()
-    console.print(render_odds(odds, attackers, defenders, notes, console.width, look))
+    console.print(figures.render_odds(odds, attackers, defenders, notes, console.width, look))
     if estimate:
-        console.print("", render_estimate(odds, estimate, seed))
+        console.print("", figures.render_estimate(odds, estimate, seed))
 
 
 def _force(attackers: int, rules: PathRules) -> str:
@@ -160,9 +157,6 @@ def need(
     chance
         How sure to be: 90%, 90 or 0.9.
     """
-    from warlog.client.tui.figures.odds import opponents
-    from warlog.odds import campaign, needed, percent
-
     if not defenders:
         raise InputError("Say what to attack, as in: warlog odds need 10 8 --chance 90")
     share = _share(chance)
@@ -173,7 +167,7 @@ def need(
         print_json({"attackers": attackers, "on_board": attackers + 1, "chance": share, "win": win})
         return
     behind = "" if rules.on_board else ", and excludes the army that stays behind"
-    goal = f"For a {100 * share:.15g}% chance against {opponents(defenders)}"
+    goal = f"For a {100 * share:.15g}% chance against {figures.opponents(defenders)}"
     print(f"{goal} you need {_force(attackers, rules)}.")
     print(f"That gives {percent(win)}{behind}.")
 
@@ -206,10 +200,6 @@ def table(
     defenders
         The most defenders, if not the same.
     """
-    from warlog.client.tui.figures.odds import render_table
-    from warlog.odds.plan import whole
-    from warlog.odds.tables import grid
-
     one_format(json, csv)
     attackers = whole(attackers, "A table's attackers", 1, MAX_TABLE)
     defenders = whole(attackers if defenders is None else defenders, "A table's defenders", 1, MAX_TABLE)
@@ -222,7 +212,7 @@ def table(
         print_csv([["attackers", *columns], *([row, *win[row, 1:].tolist()] for row in rows)])
     else:
         console, look = screen()
-        console.print(render_table(win, rules.floor, console.width, look))
+        console.print(figures.render_table(win, rules.floor, console.width, look))
 
 
 @app.command(sort_key=2)
@@ -244,10 +234,6 @@ def curve(
     up_to
         The greatest n; twice the attacker unless given.
     """
-    from warlog.client.tui.figures.odds import render_curves
-    from warlog.odds.plan import whole
-    from warlog.odds.tables import MAX_GRID, grid
-
     one_format(json, csv)
     attackers = whole(attackers, "A curve's attackers", 1, MAX_GRID)
     most = whole(
@@ -269,7 +255,7 @@ def curve(
         print_csv([["curve", "attackers", "defenders", "win", "mean"], *rows])
     else:
         console, look = screen()
-        console.print(render_curves(win, mean, attackers, console.width, look))
+        console.print(figures.render_curves(win, mean, attackers, console.width, look))
 
 
 @app.command(sort_key=3)
@@ -293,14 +279,11 @@ def damage(
     combat
         Which dice are rolled.
     """
-    from warlog import odds as engine
-    from warlog.client.tui.figures.odds import damage_chances, render_damage
-
-    dealt = engine.damage(attack_dice, defence_dice, combat=combat.value)
+    dealt = damage_of(attack_dice, defence_dice, combat=combat.value)
     if json:
-        chances = damage_chances(dealt, 1e-15)
-        figures = {"mean": float(dealt.mean), "mean_exact": str(dealt.mean), "distribution": chances}
-        print_json(figures | {"tail": float(dealt.at_least(len(chances)))})
+        chances = figures.damage_chances(dealt, 1e-15)
+        answer = {"mean": float(dealt.mean), "mean_exact": str(dealt.mean), "distribution": chances}
+        print_json(answer | {"tail": float(dealt.at_least(len(chances)))})
     else:
         console, look = screen()
-        console.print(render_damage(dealt, console.width, look))
+        console.print(figures.render_damage(dealt, console.width, look))

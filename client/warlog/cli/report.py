@@ -1,17 +1,17 @@
 """`warlog report`."""
 
+from warlog.cli.locate import find_game
 from warlog.cli.options import AsJson, DataFolder, Game
 from warlog.cli.printing import AsCsv, one_format, print_csv, print_json, screen
+from warlog.client.data.folder import Home
+from warlog.client.tui.figures.report import render_report
+from warlog.log.timeline import playable
+from warlog.report import build_report, export
 from warlog.rules.errors import InputError
 
 
 def report(game: Game, /, *, json: AsJson = False, csv: AsCsv = False, data: DataFolder = None) -> None:
     """Charts, key moments and luck for a finished game."""
-    from warlog.cli.locate import find_game
-    from warlog.client.data.folder import Home
-    from warlog.log.timeline import playable
-    from warlog.report import build_report, export
-
     one_format(json, csv)
     log, live = find_game(game, Home(data))
     log, timeline = playable(log, live=live)
@@ -28,7 +28,5 @@ def report(game: Game, /, *, json: AsJson = False, csv: AsCsv = False, data: Dat
     elif csv:
         print_csv(export.as_rows(summary))
     else:
-        from warlog.client.tui.figures.report import render_report
-
         console, look = screen()
         console.print(render_report(summary, console.width, look))

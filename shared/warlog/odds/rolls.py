@@ -1,9 +1,7 @@
 """One roll of a battle as a table of chances."""
 
-import functools
-from collections.abc import Callable
+from functools import cache
 from itertools import count
-from typing import TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,13 +12,6 @@ from warlog.rules.combat import ARMELLO, MAX_ATTACK_DICE, Battle, Combat, Face, 
 Floats = NDArray[np.float64]
 
 NEGLIGIBLE = 1e-18  # a hundred times less than a float can add to one
-
-F = TypeVar("F", bound=Callable[..., object])
-
-
-def cache(function: F) -> F:
-    """Keeps the signature for the type checker. Every use here has only a handful of possible keys."""
-    return cast(F, functools.cache(function))
 
 
 def frozen_array(array: Floats) -> Floats:

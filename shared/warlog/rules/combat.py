@@ -4,7 +4,7 @@ A die is a number from 1 to 6 in both systems; each system gives the faces their
 "Attackers" never include the army that stays behind.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from operator import gt
 from typing import Protocol
@@ -37,7 +37,7 @@ class Roll:
     defender_losses: int
 
 
-class Combat(Protocol):
+class Combat(Hashable, Protocol):
     allows_one_die_defence: bool
     has_day_and_corruption: bool
 
