@@ -34,35 +34,41 @@ class BattleTable:
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
         armies = np.arange(TABLE_ARMIES + 1.0)
-        self.wins = frozen_array(np.minimum(expected(np.ones_like(armies), TABLE_ARMIES, battle), 1))
-        self.means = frozen_array(expected(armies, TABLE_ARMIES, battle))
-        self._wins: list[list[float]] = self.wins.tolist()  # lists are quicker to index one at a time
-        self._means: list[list[float]] = self.means.tolist()
+        self._wins: Floats = np.minimum(expected(np.ones_like(armies), TABLE_ARMIES, battle), 1)
+        self._means = expected(armies, TABLE_ARMIES, battle)
+        self.matrix = lru_cache(maxsize=64)(self._matrix)
         half = TABLE_ARMIES // 2
         # What each further defender costs a large attack.
-        self._cost: float = self._means[-1][half - 1] - self._means[-1][half]
+        self._cost = self._means.item(-1, half - 1) - self._means.item(-1, half)
 
     def win(self, attackers: int, defenders: int) -> float:
         if attackers <= 0:
             return 0.0
         if attackers > TABLE_ARMIES or defenders > TABLE_ARMIES:
             attackers, defenders, _ = self._shrunk(attackers, defenders)
-        return self._wins[attackers][defenders]
+        return self._wins.item(attackers, defenders)
 
     def survivors(self, attackers: int, defenders: int) -> float:
         """The attackers expected to be left, a failure counting as 0."""
         if attackers <= 0:
             return 0.0
         if attackers <= TABLE_ARMIES and defenders <= TABLE_ARMIES:
-            return self._means[attackers][defenders]
+            return self._means.item(attackers, defenders)
         fewer, against, scale = self._shrunk(attackers, defenders)
         if fewer < TABLE_ARMIES:
-            return self._means[fewer][against] * scale
-        return attackers - self._cost * (defenders - against) - (fewer - self._means[fewer][against])
+            return self._means.item(fewer, against) * scale
+        return attackers - self._cost * (defenders - against) - (fewer - self._means.item(fewer, against))
 
-    def matrix(self, defenders: int) -> Floats:
+    def _matrix(self, defenders: int) -> Floats:
         """`[a, k]` is the chance that a attackers end with k; k = 0 is failure. For 1 to `TABLE_ARMIES`."""
-        return _matrix(self, defenders)
+        size = TABLE_ARMIES + 1
+        matrix = np.zeros((size, size))
+        matrix[:, 0] = 1 - self._wins[:, defenders]
+        for survivors in range(1, size):
+            # An attack that ends with a full hand of dice had one throughout, so only its losses matter.
+            extra = max(0, survivors - MAX_ATTACK_DICE)
+            matrix[extra:, survivors] = self._ends_with[survivors - extra - 1][: size - extra, defenders]
+        return frozen_array(matrix)
 
     def advance(self, chances: Floats, defenders: int) -> Floats:
         """One battle: from the chance of each number of attackers to that of each number of survivors.
@@ -86,18 +92,6 @@ class BattleTable:
         scale = sqrt(defenders / fewer) if fewer else 1.0
         lead = (attackers - self._cost * defenders) / scale
         return max(0, min(TABLE_ARMIES, round(self._cost * fewer + lead))), fewer, scale
-
-
-@lru_cache(maxsize=64)
-def _matrix(table: BattleTable, defenders: int) -> Floats:
-    size = TABLE_ARMIES + 1
-    matrix = np.zeros((size, size))
-    matrix[:, 0] = 1 - table.wins[:, defenders]
-    for survivors in range(1, size):
-        # An attack that ends with a full hand of dice had one throughout, so only its losses matter.
-        extra = max(0, survivors - MAX_ATTACK_DICE)
-        matrix[extra:, survivors] = table._ends_with[survivors - extra - 1][: size - extra, defenders]
-    return frozen_array(matrix)
 
 
 def battle_table(combat: str = "classic", one_die: bool = False) -> BattleTable:
