@@ -5,15 +5,18 @@ import secrets
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from rich import progress
+from rich.table import Table
+
+from warlog.bots.arena import MAX_JOBS, cores, interval, play_games
+from warlog.bots.worker import Contest, Report
 from warlog.cli.options import ArenaOptions, AsJson, DataFolder, MaybeWhole, Whole
 from warlog.cli.printing import print_json, text_console
 from warlog.rules.errors import InputError, Refusal
+from warlog.rules.lobby import check_seat_count
+from warlog.rules.settings import fewest_players
 from warlog.rules.text import clean, count
-
-if TYPE_CHECKING:
-    from warlog.bots.worker import Contest, Report
 
 FORFEITS_SHOWN = 5  # for each bot; the rest are only counted
 
@@ -46,11 +49,6 @@ def arena(
     move_seconds
         A bot from a file forfeits a game if one move takes longer than this.
     """
-    from warlog.bots.arena import MAX_JOBS, cores
-    from warlog.bots.worker import Contest
-    from warlog.rules.lobby import check_seat_count
-    from warlog.rules.settings import fewest_players
-
     settings = options.settings()
     try:
         check_seat_count(len(bots), fewest_players(settings))
@@ -76,11 +74,7 @@ def arena(
     (_print_json if as_json else _print_table)(contest, reports)
 
 
-def _play(contest: "Contest", games: int, jobs: int, move_seconds: float) -> "list[Report]":
-    from rich import progress
-
-    from warlog.bots.arena import play_games
-
+def _play(contest: Contest, games: int, jobs: int, move_seconds: float) -> list[Report]:
     console = text_console(stderr=True)
     console.soft_wrap = True
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
@@ -99,7 +93,7 @@ def _play(contest: "Contest", games: int, jobs: int, move_seconds: float) -> "li
     return reports
 
 
-def _tally(contest: "Contest", reports: "list[Report]") -> tuple[list[int], list[int]]:
+def _tally(contest: Contest, reports: list[Report]) -> tuple[list[int], list[int]]:
     """Wins and forfeits, in the order of the arguments."""
     wins = Counter(report.winner for report in reports)
     forfeits = Counter(forfeit.bot for report in reports for forfeit in report.forfeits)
@@ -107,9 +101,7 @@ def _tally(contest: "Contest", reports: "list[Report]") -> tuple[list[int], list
     return [wins[bot] for bot in bots], [forfeits[bot] for bot in bots]
 
 
-def _print_json(contest: "Contest", reports: "list[Report]") -> None:
-    from warlog.bots.arena import interval
-
+def _print_json(contest: Contest, reports: list[Report]) -> None:
     wins, forfeits = _tally(contest, reports)
     document = {
         "games": len(reports),
@@ -122,11 +114,7 @@ def _print_json(contest: "Contest", reports: "list[Report]") -> None:
     print_json(document)
 
 
-def _print_table(contest: "Contest", reports: "list[Report]") -> None:
-    from rich.table import Table
-
-    from warlog.bots.arena import interval
-
+def _print_table(contest: Contest, reports: list[Report]) -> None:
     games, (wins, forfeits) = len(reports), _tally(contest, reports)
     table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 2))
     table.add_column("Bot", overflow="fold")

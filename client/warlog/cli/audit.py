@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from warlog.cli.locate import find_game, receipts_for
@@ -42,10 +42,7 @@ def _print_json(result: Audit) -> None:
 
 
 def _print_text(result: Audit) -> None:
-    levels = Table.grid(padding=(0, 2))
-    levels.add_column(no_wrap=True, style="bold")
-    levels.add_column(no_wrap=True)
-    levels.add_column()
+    levels = Table.grid(Column(no_wrap=True, style="bold"), Column(no_wrap=True), Column(), padding=(0, 2))
     for level in result.levels:
         levels.add_row(level.name.title(), Text(level.status, _STYLES[level.status]), Text(level.sentence))
     console = text_console()

@@ -3,7 +3,6 @@
 import asyncio
 
 from warlog.client.presentation.narration import move_text
-from warlog.rules.check import check_turn
 from warlog.rules.errors import InputError
 from warlog.rules.state import State
 
@@ -15,7 +14,6 @@ def hints_allowed(state: State) -> bool:
 async def advice(state: State, seat: int | None) -> str:
     if seat is None or not hints_allowed(state):
         raise InputError("Hints are off at this table.")
-    check_turn(state, seat)
 
     def think() -> str:
         from warlog.bots.hint import hint

@@ -8,7 +8,7 @@ from math import ceil, floor
 from attrs import frozen
 from rich.color import Color
 from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from warlog.client.tui.palette import Look
@@ -93,9 +93,7 @@ def chart_grid(charts: Sequence[RenderableType], each: int, width: int) -> Rende
     """Two to a row where they fit."""
     if 2 * each >= width:
         return Group(*charts)
-    grid = Table.grid()
-    grid.add_column(width=each + 1)
-    grid.add_column(width=each)
+    grid = Table.grid(Column(width=each + 1), Column(width=each))
     for start in range(0, len(charts), 2):
         grid.add_row(*charts[start : start + 2])
     return grid

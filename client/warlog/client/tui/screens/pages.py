@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from warlog.client.presentation.describe import cards_text, players_text
@@ -24,10 +24,8 @@ FEED_LINES = 250
 
 
 def _two_columns(rows: Sequence[tuple[str, str]], width: int) -> Table:
-    table = Table.grid(padding=(0, 2))
+    table = Table.grid(Column(no_wrap=True), Column(ratio=1), padding=(0, 2))
     table.width = width
-    table.add_column(no_wrap=True)
-    table.add_column(ratio=1)
     for left, right in rows:
         table.add_row(strong(left, KEY), Text(right))
     return table
