@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import partial
 
 from attrs import evolve as replace, frozen
 
@@ -38,29 +39,15 @@ class Moment:
 
 def key_moments(records: Iterable[Entry]) -> list[Moment]:
     """In the order of the log, which may be redacted and unfinished."""
-    finder = MomentFinder()
+    moves: list[Moment] = []  # these can be taken back
+    lasting: list[Moment] = []
+    sieges: list[Siege] = []
     for before, events, after in walk(records):
-        finder.see(before, events, after)
-    return finder.moments()
-
-
-class MomentFinder:
-    """Takes one record at a time, so a live viewer need not start again for each."""
-
-    def __init__(self) -> None:
-        self._moves: list[Moment] = []  # these can be taken back
-        self._lasting: list[Moment] = []
-        self._sieges: list[Siege] = []
-
-    def see(self, before: State, events: Sequence[e.Event], after: State) -> None:
-        def moment(kind: Kind, seat: int | None, text: str, size: float = 0) -> Moment:
-            return Moment(after.seq, after.position.round, kind, seat, text, size)
-
-        name = after.name_of
+        name, moment = after.name_of, partial(Moment, after.seq, after.position.round)
         for event in events:
             match event:
                 case e.Attacked():
-                    self._fight(siege_after(before, event, after))
+                    _add_fight(sieges, siege_after(before, event, after))
                 case e.Conquered(seat, conquest):
                     index = after.board.territories[conquest.target].continent
                     continent, members = after.board.continents[index], after.board.members[index]
@@ -68,41 +55,40 @@ class MomentFinder:
                     if all(before.position.owners[t] == loser for t in members):
                         where = after.board.territories[conquest.target].name
                         text = f"{name(seat)} broke {name(loser)}'s hold on {continent.name} at {where}."
-                        self._moves.append(moment(Kind.CONTINENT_BROKEN, seat, text, continent.bonus))
+                        moves.append(moment(Kind.CONTINENT_BROKEN, seat, text, continent.bonus))
                     if all(after.position.owners[t] == seat for t in members):
                         text = f"{name(seat)} took all of {continent.name} ({continent.bonus:+} a turn)."
-                        self._moves.append(moment(Kind.CONTINENT_TAKEN, seat, text, continent.bonus))
+                        moves.append(moment(Kind.CONTINENT_TAKEN, seat, text, continent.bonus))
                 case e.CardsTraded(seat, _, armies):
                     standing = before.position.armies_of(seat)
                     if armies >= max(BIG_TRADE, BIG_TRADE_SHARE * standing):
                         text = f"{name(seat)} traded for {armies:,} armies, with {standing:,} on the board."
-                        self._moves.append(moment(Kind.TRADE, seat, text, armies))
+                        moves.append(moment(Kind.TRADE, seat, text, armies))
                 case e.Eliminated(seat, by, cards):
                     spoils = f" and took {count(len(cards), 'card')}" if cards else ""
                     text = f"{name(by)} eliminated {name(seat)}{spoils}."
-                    self._moves.append(moment(Kind.ELIMINATION, by, text))
+                    moves.append(moment(Kind.ELIMINATION, by, text))
                 case e.Resigned(seat):
-                    self._lasting.append(moment(Kind.RESIGNATION, seat, f"{name(seat)} resigned."))
+                    lasting.append(moment(Kind.RESIGNATION, seat, f"{name(seat)} resigned."))
                 case e.GameEnded(outcome):
-                    self._lasting.append(moment(Kind.END, outcome.winner, result(after)))
+                    lasting.append(moment(Kind.END, outcome.winner, result(after)))
                 case e.Undone(_, to) | e.Rewound(_, to):
-                    while self._moves and self._moves[-1].seq > to:
-                        self._moves.pop()
-                    while self._sieges and self._sieges[-1].seq > to:
-                        self._sieges.pop()
+                    while moves and moves[-1].seq > to:
+                        moves.pop()
+                    while sieges and sieges[-1].seq > to:
+                        sieges.pop()
+    upsets = [
+        Moment(siege.seq, siege.round, Kind.UPSET, siege.victor, siege.told(chance), 1 - chance)
+        for siege, chance in least_likely(sieges)
+    ]
+    return sorted([*upsets, *moves, *lasting], key=lambda moment: moment.seq)
 
-    def moments(self) -> list[Moment]:
-        upsets = [
-            Moment(siege.seq, siege.round, Kind.UPSET, siege.victor, siege.told(chance), 1 - chance)
-            for siege, chance in least_likely(self._sieges)
-        ]
-        return sorted([*upsets, *self._moves, *self._lasting], key=lambda moment: moment.seq)
 
-    def _fight(self, siege: Siege) -> None:
-        if self._sieges and siege.continues(self._sieges[-1]):
-            start = self._sieges.pop()
-            siege = replace(siege, attackers=start.attackers, defenders=start.defenders)
-        self._sieges.append(siege)
+def _add_fight(sieges: list[Siege], siege: Siege) -> None:
+    if sieges and siege.continues(sieges[-1]):
+        start = sieges.pop()
+        siege = replace(siege, attackers=start.attackers, defenders=start.defenders)
+    sieges.append(siege)
 
 
 def result(state: State) -> str:

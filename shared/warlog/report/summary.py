@@ -1,4 +1,4 @@
-"""One pass over a log that gathers the whole report."""
+"""Gathers the whole report from a log."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from attrs import frozen
 from warlog.log.timeline import Entry
 from warlog.report.fairness import Fairness
 from warlog.report.luck import Luck, LuckLedger
-from warlog.report.moments import Moment, MomentFinder, result
+from warlog.report.moments import Moment, key_moments, result
 from warlog.report.walk import walk
 from warlog.rules import events as e
 from warlog.rules.combat import FACES
@@ -53,12 +53,11 @@ class Report:
 
 def build_report(records: Iterable[Entry]) -> Report:
     """It needs no secrets, so the log may be redacted and unfinished."""
-    finder, ledger = MomentFinder(), LuckLedger()
+    records, ledger = list(records), LuckLedger()
     faces: list[Counter[int]] = [Counter() for _ in range(SIDES)]
     history: dict[int, list[Standing]] = {}
     state, rewinds = None, 0
     for before, events, state in walk(records):
-        finder.see(before, events, state)
         for event in events:
             if isinstance(event, e.Attacked):
                 ledger.see(before, event)
@@ -96,7 +95,7 @@ def build_report(records: Iterable[Entry]) -> Report:
         rounds=tuple(rounds),
         players=players,
         fairness=_fairness(sum(faces, Counter())),
-        moments=tuple(finder.moments()),
+        moments=tuple(key_moments(records)),
         rewinds=rewinds,
     )
 
