@@ -11,7 +11,7 @@ from warlog.bots.match import play_match
 from warlog.bots.normal import NormalBot
 from warlog.maps import bundled_names, classic, load_map
 from warlog.maps.build import Counts
-from warlog.maps.survey import Chokepoint, chokepoints, frontier, passes
+from warlog.maps.survey import Chokepoint, chokepoints, passes
 from warlog.maps.toml_writer import to_toml
 from warlog.rules.board import board_fault
 from warlog.rules.settings import Mode, Settings
@@ -57,7 +57,7 @@ def test_the_survey_of_the_classic_map():
     board = classic()
     at = {territory.code: index for index, territory in enumerate(board.territories)}
     assert chokepoints(board) == [Chokepoint(at["SIA"], 4), Chokepoint(at["INO"], 3)]
-    assert [len(frontier(board, continent)) for continent in range(6)] == [3, 2, 4, 3, 5, 1]
+    assert [len(board.gates[continent]) for continent in range(6)] == [3, 2, 4, 3, 5, 1]
     only_ways = ["ALA KAM", "GRE ICE", "CAM VEN", "BRA NAF", "SIA INO"]
     assert passes(board) == [tuple(at[code] for code in pair.split()) for pair in only_ways]
 

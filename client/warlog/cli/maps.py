@@ -16,7 +16,7 @@ from warlog.cli.printing import print_json, text_console, warn
 from warlog.client.tui.board.still import still
 from warlog.maps import bundled_names, load_map
 from warlog.maps.build import LoadedMap
-from warlog.maps.survey import chokepoints, frontier, passes
+from warlog.maps.survey import chokepoints, passes
 from warlog.maps.toml_writer import to_toml
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError
@@ -127,7 +127,7 @@ def _summary(loaded: LoadedMap) -> str:
 def _continents(board: Board) -> Table:
     table = _table("Continent", ">Size", ">Bonus", ">Borders", ">Per border", "Defend at")
     for index, continent in enumerate(board.continents):
-        guarded = [board.territories[territory].code for territory in frontier(board, index)]
+        guarded = [board.territories[territory].code for territory in board.gates[index]]
         ratio = f"{continent.bonus / len(guarded):.2f}" if guarded else "-"
         figures = (len(board.members[index]), continent.bonus, len(guarded))
         table.add_row(continent.name, *(str(figure) for figure in figures), ratio, " ".join(guarded))

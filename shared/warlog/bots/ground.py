@@ -22,11 +22,7 @@ class Ground:
         self.neighbours, self.approaches, self.members = board.neighbours, board.approaches, board.members
         self.continent = [territory.continent for territory in board.territories]
         self.bonus = [continent.bonus for continent in board.continents]
-        # For each continent, the territories through which it can be entered.
-        self.gates = [
-            [t for t in members if any(self.continent[n] != index for n in board.approaches[t])]
-            for index, members in enumerate(board.members)
-        ]
+        self.gates = board.gates
         # For each continent, its territories and all that can attack them.
         self.within_reach = [
             sorted({*ts, *(n for t in ts for n in board.approaches[t])}) for ts in board.members

@@ -1,4 +1,4 @@
-"""What a map's graph means for play: where it narrows, and what each continent costs to hold."""
+"""What a map's graph means for play: where it narrows."""
 
 from collections import defaultdict
 
@@ -11,15 +11,6 @@ from warlog.rules.board import Board, reachable
 class Chokepoint:
     territory: int
     behind: int  # how many territories have no other connection to the larger part of the map
-
-
-def frontier(board: Board, continent: int) -> list[int]:
-    """The continent's territories that can be attacked from outside it: the borders to defend."""
-    return [
-        member
-        for member in board.members[continent]
-        if any(board.territories[other].continent != continent for other in board.approaches[member])
-    ]
 
 
 def chokepoints(board: Board) -> list[Chokepoint]:

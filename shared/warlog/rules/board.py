@@ -91,6 +91,11 @@ class Board:
             found[territory.continent].append(index)
         return tuple(map(tuple, found))
 
+    @cached_property
+    def gates(self) -> tuple[tuple[int, ...], ...]:
+        """For each continent, the territories that can be attacked from outside it."""
+        return tuple(tuple(t for t in own if not set(self.approaches[t]) <= set(own)) for own in self.members)
+
 
 def reachable(
     links: Sequence[Sequence[int]], start: int, passable: Callable[[int], bool] = lambda _: True

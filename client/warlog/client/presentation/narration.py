@@ -166,7 +166,7 @@ class _Narrator:
 
     def tell(self, event: e.Event) -> Iterator[Line]:
         yield from self.move(event)
-        yield from self.news(event)
+        yield from (Line(seat, text, Kind.NEWS) for seat, text in self.headlines(event))
 
     def move(self, event: e.Event) -> Iterator[Line]:
         state = self.state
@@ -216,10 +216,6 @@ class _Narrator:
         battle = battle_between(self.before, event.seat, event.defender)
         ours = faces_text(self.state, roll.attack, battle.attacker)
         return f"{ours} v {faces_text(self.state, roll.defence, battle.defender)}"
-
-    def news(self, event: e.Event) -> Iterator[Line]:
-        for seat, text in self.headlines(event):
-            yield Line(seat, text, Kind.NEWS)
 
     def headlines(self, event: e.Event) -> Iterator[tuple[int | None, str]]:
         state = self.state
