@@ -5,6 +5,7 @@ from enum import Enum, auto
 from attrs import frozen
 
 from warlog.log.timeline import Unit
+from warlog.rules.commands import Trade
 
 
 class Do(Enum):
@@ -64,6 +65,7 @@ class Do(Enum):
 class Pick:
     territory: int
     everything: bool = False
+    confirms: bool = True  # if it is picked already. A finger slips too easily for that.
 
 
 @frozen
@@ -117,7 +119,7 @@ class Unseat:
     seat: int
 
 
-Action = Do | Pick | Nth | Arrow | Pan | Digit | Amount | Step | Seek | Adjust | Unseat
+Action = Do | Pick | Nth | Arrow | Pan | Digit | Amount | Step | Seek | Adjust | Unseat | Trade
 
 ARROWS = LEFT, UP, DOWN, RIGHT = Arrow(-1, 0), Arrow(0, -1), Arrow(0, 1), Arrow(1, 0)
 DIGITS = tuple(map(Digit, range(10)))

@@ -1,19 +1,28 @@
 """What had been said and rolled by any record of a game, as one viewer knows it."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from attrs import frozen
 
-from warlog.client.presentation.narration import Line, narrate
+from warlog.client.presentation.narration import SHORT_FACES, Line, narrate
 from warlog.log.timeline import History
 from warlog.rules import events as e
-from warlog.rules.combat import Battle
+from warlog.rules.combat import ARMELLO, Battle, Face, Side
 from warlog.rules.moves import battle_between
 from warlog.rules.redact import redact
 
 LOOK_BACK = 300  # records
 
 
+class DieFace(NamedTuple):
+    text: str  # with a "!" if it explodes
+    counts: bool
+
+
 @frozen
 class Fight:
+    seq: int
     attack: e.Attacked
     battle: Battle
 
@@ -21,6 +30,22 @@ class Fight:
     def losses(self) -> tuple[int, int]:
         rolls = self.attack.rolls
         return sum(roll.attacker_losses for roll in rolls), sum(roll.defender_losses for roll in rolls)
+
+    def faces(self) -> tuple[list[DieFace], list[DieFace]]:
+        """Of the last roll, the attacker's and the defender's."""
+        roll, battle = self.attack.rolls[-1], self.battle
+        return self._shown(roll.attack, battle.attacker), self._shown(roll.defence, battle.defender)
+
+    def _shown(self, faces: Sequence[int], side: Side) -> list[DieFace]:
+        if not self.battle.combat.has_day_and_corruption:
+            return [DieFace(str(face), True) for face in sorted(faces, reverse=True)]
+        return [
+            DieFace(
+                SHORT_FACES[Face(face)] + "!" * ARMELLO.explodes(face, side),
+                ARMELLO.hits(face, side) or ARMELLO.shields(face),
+            )
+            for face in faces
+        ]
 
 
 class Feed:
@@ -61,7 +86,7 @@ class Feed:
         for record in reversed(self.timeline.records[max(1, at - LOOK_BACK) : at + 1]):
             if isinstance(attack := record.events[0], e.Attacked):
                 before = self.timeline.state_at(record.seq - 1)
-                return Fight(attack, battle_between(before, attack.seat, attack.defender))
+                return Fight(record.seq, attack, battle_between(before, attack.seat, attack.defender))
         return None
 
     def touched(self, seq: int) -> tuple[int, ...]:

@@ -4,7 +4,18 @@ from attrs import asdict, evolve as replace
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.presentation import typed
-from warlog.client.presentation.actions import DOWN, LEFT, RIGHT, UP, Action, Adjust, Do, Unseat, offer
+from warlog.client.presentation.actions import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    UP,
+    Action,
+    Adjust,
+    Control,
+    Do,
+    Unseat,
+    offer,
+)
 from warlog.client.presentation.feed import Feed
 from warlog.client.presentation.fields import BOT_CHOICES, bundled_boards, map_field
 from warlog.client.presentation.presenter import Choice, FrontEnd, Presenter
@@ -60,23 +71,41 @@ class Lobby(Presenter):
             *[offer("colour", Do.COLOUR), offer("ready", Do.READY)] * (self.link.seat is not None),
             *[offer("seat", Do.ADD_SEAT), offer("map file", Do.MAP_FILE)] * self.may_configure,
         )
-        return Prompt("LOBBY", (self._next_step(),), controls)
+        wording, task, button = self._next_step()
+        return Prompt(
+            "LOBBY", (wording or (task,),), controls, task=(task,), buttons=(button,) if button else ()
+        )
 
-    def _next_step(self) -> Wording:
+    def _next_step(self) -> tuple[Wording, str | Words, Control | None]:
+        """In words for a keyboard, if those differ; in words for a finger; and its button."""
         link, state = self.link, self.link.state
         open_seats = sum(seat.is_open for seat in state.seats)
         missing = fewest_players(state.settings) - len(state.seats) + open_seats
         if link.notice:
-            return (bad(link.notice),)
+            return (), bad(link.notice), None
         if link.is_host and missing > 0:
-            return f"Wait for {count(missing, 'more player')}, or press ", Do.ADD_BOT, " to add a bot."
+            wait = f"Wait for {count(missing, 'more player')}, or "
+            return (
+                (wait, "press ", Do.ADD_BOT, " to add a bot."),
+                f"{wait}add a bot.",
+                offer("add bot", Do.ADD_BOT),
+            )
         if state.starts_when_full:
-            return (f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken.",)
+            return (
+                (),
+                f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken.",
+                None,
+            )
         if link.is_host:
-            return Do.CONFIRM, f" starts the game with these {len(state.seats) - open_seats} players."
+            these = f" the game with these {len(state.seats) - open_seats} players."
+            return (Do.CONFIRM, f" starts{these}"), f"You can start{these}", offer("start", Do.CONFIRM)
         if link.seat is not None and not state.seats[link.seat].ready:
-            return "Press ", Do.CONFIRM, " when you are ready."
-        return ("Waiting for the host to start the game.",)
+            return (
+                ("Press ", Do.CONFIRM, " when you are ready."),
+                "You have a seat.",
+                offer("I am ready", Do.READY),
+            )
+        return (), "Waiting for the host to start the game.", None
 
     def warning_on_leaving(self) -> tuple[str, str] | None:
         if self.joined.others_depend_on_us:

@@ -131,3 +131,15 @@ def completed_by(state: State, taken: Sequence[int]) -> str:
         if all(t in taken or position.owners[t] == position.turn for t in board.members[index]):
             return f"Completes {board.continents[index].name}"
     return ""
+
+
+def survival(odds: "Odds") -> tuple[str, ...]:
+    """The fullest wording first."""
+    if odds.win < 1e-9:
+        return ("",)
+    kept, of = odds.mean / odds.win, len(odds.survivors) - 1
+    return (
+        f"{kept:.1f} of {of} survive an average win",
+        f"~{kept:.0f} of {of} survive",
+        f"~{kept:.0f} survive",
+    )

@@ -30,7 +30,8 @@ def waiting(view: GameView, *, behind: bool, hosting: bool) -> Prompt:
 
 def campaigning(view: GameView) -> Prompt:
     text = Happened(view.latest_move), quiet("  Any key stops it.")
-    return Prompt("CAMPAIGN", (text,), colour=view.state.position.turn)
+    mover, stop = view.state.position.turn, offer("stop", Do.BACK)
+    return Prompt("CAMPAIGN", (text,), colour=mover, task=text[:1], buttons=(stop,))
 
 
 def rewinding(view: GameView, seat: int, voter: int | None) -> Prompt:
@@ -39,7 +40,8 @@ def rewinding(view: GameView, seat: int, voter: int | None) -> Prompt:
     if voter is None:
         names = listing([state.name_of(each) for each in awaited_voters(state)])
         controls = (*[offer("withdraw", Do.BACK)] * (mover == seat), *TABLE_CONTROLS)
-        return Prompt("REWIND", ((f"Waiting for {names} to agree.",),), controls)
+        withdraw = controls[:1] * (mover == seat)
+        return Prompt("REWIND", ((f"Waiting for {names} to agree.",),), controls, buttons=withdraw)
     asked = (Who(voter, 10), ": ") * (view.me is None)
     answers = offer("yes", Do.AGREE), "  ", offer("no", Do.REFUSE)
     text = (*asked, "May ", Who(mover, 14), " start this turn again? ", *answers)

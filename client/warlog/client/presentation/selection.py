@@ -148,8 +148,12 @@ class Selection:
                 self.point_at(0 if self.cursor is None else self._towards(self.cursor, dx, dy))
             case _ if choices.phase is None:
                 self.cursor = None if action is Do.BACK else self.cursor
+            case Pick(territory, _, False) if self._would_confirm(territory):
+                pass
             case Pick(territory, everything):
                 return self._click(territory, everything)
+            case c.Trade():
+                return action
             case Nth(index) if choices.phase is Phase.ATTACK and index < len(self.targets()):
                 self._choose(self.targets()[index])
             case Do.CONFIRM:
@@ -167,6 +171,10 @@ class Selection:
             case Do.LIMIT | Do.PLAN if choices.phase is Phase.ATTACK:
                 return self._toggle(action)
         return None
+
+    def _would_confirm(self, territory: int) -> bool:
+        capital = self.cursor if self.choices.phase is Phase.CAPITAL else None
+        return territory in (self.target, capital, *(self.path or ())[-1:])
 
     def _click(self, territory: int, everything: bool) -> Wish:
         phase, again = self.choices.phase, territory == self.cursor

@@ -1,8 +1,9 @@
 """The prompt on the viewer's own turn, and the controls that go with it."""
 
-from attrs import evolve as replace, frozen
+from attrs import frozen
 
 from warlog.client.presentation.actions import ARROWS, DIGITS, LEFT, RIGHT, Control, Do, Nth, offer
+from warlog.client.presentation.buttons import task_of
 from warlog.client.presentation.hints import hints_allowed
 from warlog.client.presentation.prompts import TABLE_CONTROLS
 from warlog.client.presentation.selection import TARGET_LETTERS, Selection
@@ -32,7 +33,15 @@ def turn_prompt(view: GameView, picked: Selection) -> Prompt:
         controls.append(offer("mission" if setting_out else "cards", Do.CARDS))
     whose = (Who(picked.seat, 9), ": ") * (view.me is None)  # at a shared keyboard nobody is "you"
     wordings = tuple((*whose, *wording) for wording in prompt.wordings)
-    return replace(prompt, wordings=wordings, controls=(*controls, *TABLE_CONTROLS), colour=picked.seat)
+    task, buttons = task_of(picked)
+    return Prompt(
+        prompt.title,
+        wordings,
+        (*controls, *TABLE_CONTROLS),
+        picked.seat,
+        task=(*whose, *task),
+        buttons=buttons,
+    )
 
 
 @frozen

@@ -62,6 +62,10 @@ class GameView:
     def is_corrupted(self, seat: int) -> bool:
         return has_day_and_night(self.state) and self.state.position.is_corrupted(seat)
 
+    def with_armies(self, name: str, territory: int) -> str:
+        held = self.state.position.armies[territory]
+        return f"{name} ({held})" if name[-1].isdigit() else f"{name} {held}"
+
     def ruler(self, continent: int) -> int | None:
         """The player who holds all of it."""
         owner, *others = {self.state.position.owners[t] for t in self.state.board.members[continent]}

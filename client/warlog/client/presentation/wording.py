@@ -61,6 +61,9 @@ class Prompt:
     controls: tuple[Control, ...] = ()  # the most important first
     colour: Emphasis | int = Emphasis.NOTE  # or a seat's
     aside: str = ""
+    # For a finger: the same with no key in it, and buttons that each take their actions in turn.
+    task: Wording = ()
+    buttons: tuple[Control, ...] = ()  # the first is the likeliest
 
 
 def bad(text: str) -> Words:

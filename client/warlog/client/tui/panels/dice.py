@@ -5,35 +5,25 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from warlog.client.presentation.feed import Fight
-from warlog.client.presentation.narration import SHORT_FACES, has_day_and_night
+from warlog.client.presentation.feed import DieFace, Fight
+from warlog.client.presentation.narration import has_day_and_night
 from warlog.client.tui.styled import chip, dim, first_fitting, heading, joined, spread, strong
 from warlog.client.tui.view import TerminalView
-from warlog.rules.combat import ARMELLO, Face, Side
 
 
-def _faces(view: TerminalView, faces: Sequence[int], owner: int, side: Side, width: int) -> Text:
-    """Armello faces that count are lit, and those that explode carry a "!"."""
+def _faces(view: TerminalView, faces: Sequence[DieFace], owner: int, width: int) -> Text:
     colour = view.colour(owner)
     if not has_day_and_night(view.state):
-        return joined((chip(f" {face} ", colour) for face in sorted(faces, reverse=True)), " ")
-
-    def tile(face: int) -> Text:
-        name = SHORT_FACES[Face(face)] + "!" * ARMELLO.explodes(face, side)
-        return chip(name, colour) if ARMELLO.hits(face, side) or ARMELLO.shields(face) else dim(name)
-
-    tiles = [tile(face) for face in faces[:12]]
+        return joined((chip(f" {face.text} ", colour) for face in faces), " ")
+    tiles = [chip(text, colour) if counts else dim(text) for text, counts in faces[:12]]
     cuts = range(len(tiles), 0, -1)
     more = (joined([*tiles[:n], dim(f"+{len(faces) - n}" if n < len(faces) else "")], " ") for n in cuts)
     return first_fitting(width, *more)
 
 
 def _sides(view: TerminalView, fight: Fight, width: int) -> tuple[Text, Text]:
-    attack, roll = fight.attack, fight.attack.rolls[-1]
-    return (
-        _faces(view, roll.attack, attack.seat, fight.battle.attacker, width),
-        _faces(view, roll.defence, attack.defender, fight.battle.defender, width),
-    )
+    ours, theirs = fight.faces()
+    return _faces(view, ours, fight.attack.seat, width), _faces(view, theirs, fight.attack.defender, width)
 
 
 @lru_cache(maxsize=2)

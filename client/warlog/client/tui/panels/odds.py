@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from warlog.client.presentation.actions import Pick
-from warlog.client.presentation.odds import Outlook, Prospect, completed_by, survivor_bars
+from warlog.client.presentation.odds import Outlook, Prospect, completed_by, survival, survivor_bars
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import (
     BAD,
@@ -48,15 +48,7 @@ def _histogram(odds: "Odds", colour: str, width: int, rows: int) -> list[Text]:
 
 
 def _survival(odds: "Odds", width: int) -> Text:
-    if odds.win < 1e-9:
-        return Text()
-    kept, of = odds.mean / odds.win, len(odds.survivors) - 1
-    wordings = (
-        f"{kept:.1f} of {of} survive an average win",
-        f"~{kept:.0f} of {of} survive",
-        f"~{kept:.0f} survive",
-    )
-    return dim(next((words for words in wordings if len(words) <= width), ""))
+    return dim(next((words for words in survival(odds) if len(words) <= width), ""))
 
 
 def _entry(view: TerminalView, row: Prospect, width: int) -> Text:

@@ -32,8 +32,8 @@ def sentence(view: TerminalView, wording: Wording, keys: Keymap = DIALOG_KEYS, w
             case Who(seat, room):
                 text.append(view.player(seat, room))
             case Land(territory, room, with_armies):
-                name, held = view.name(territory, room), view.state.position.armies[territory]
-                text.append(strong(name + (f" ({held})" if name[-1].isdigit() else f" {held}") * with_armies))
+                name = view.name(territory, room)
+                text.append(strong(view.with_armies(name, territory) if with_armies else name))
             case Slider():
                 fewer, more = (keys.keys_of(offer("", action)) for action in (Do.FEWER, Do.MORE))
                 text.append(
