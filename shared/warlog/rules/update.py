@@ -5,6 +5,4 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from dataclasses import replace as updated  # the same call, in the form whose arguments mypy checks
 else:
-    from msgspec.structs import replace as updated
-
-__all__ = ["updated"]
+    from msgspec.structs import replace as updated  # noqa: F401

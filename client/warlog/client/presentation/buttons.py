@@ -1,7 +1,6 @@
 """A turn for a finger: what to do next with no key in it, and the buttons that go with that."""
 
 from warlog.client.presentation.actions import Amount, Control, Do, offer
-from warlog.client.presentation.narration import move_text
 from warlog.client.presentation.selection import Selection
 from warlog.client.presentation.wording import Land, Wording, Words
 from warlog.rules.cards import set_value
@@ -17,8 +16,6 @@ _BACK, _PLAN = offer("back", Do.BACK), offer("plan", Do.PLAN)
 def task_of(picked: Selection) -> Task:
     state, choices, cursor = picked.state, picked.choices, picked.cursor
     here = "" if cursor is None or cursor not in picked.legal() else state.board.territories[cursor].name
-    if picked.hint:
-        return ("Hint: ", Words(move_text(state, picked.hint.move)), "."), (offer("do it", Do.CONFIRM), _BACK)
     if choices.must_trade:
         text = f"With {len(state.position.hands[picked.seat])} cards you must trade a set."
         trade = offer(f"trade for {armies(set_value(state, choices.sets[0]))}", Do.CONFIRM)
@@ -32,10 +29,10 @@ def task_of(picked: Selection) -> Task:
             ) * bool(here)
         case Phase.DEPLOY | Phase.REINFORCE:
             some = picked.amount if picked.has_own_amount else "one"
-            trade = " You have a set to trade." * bool(choices.sets)
+            reminder = " You have a set to trade." * bool(choices.sets)
             task = (
                 Words(f"{armies(choices.to_place)} to place."),
-                f" Tap your land to put {some} there.{trade}",
+                f" Tap your land to put {some} there.{reminder}",
             )
             return task, (offer(f"put {picked.amount} on {here}", Do.CONFIRM),) * bool(here)
         case Phase.ATTACK:
