@@ -32,7 +32,7 @@ def painted(scene, size=(80, 20), look=COLOUR):
 
 
 def rows(painter):
-    return [list(painter.row(row)) for row in range(painter.picture.height)]
+    return [painter.row(row) for row in range(painter.picture.height)]
 
 
 def lines(painter):

@@ -4,6 +4,7 @@ Pieces are cached and shared, so copy one before changing it.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from itertools import zip_longest
 
 from rich.console import Console
@@ -40,12 +41,22 @@ def _in_style(text: str, style: Style | str) -> Text:
     return Text(text, spans=[Span(0, len(text), style)] if text else None)
 
 
+@cache
+def _bold(colour: str) -> Style:
+    return Style(color=colour, bold=True)
+
+
+@lru_cache(maxsize=1024)
+def _clickable(action: Action) -> Style:
+    return Style(meta={"action": action})
+
+
 def dim(text: str) -> Text:
     return _in_style(text, DIM)
 
 
 def strong(text: str, colour: str = TEXT) -> Text:
-    return _in_style(text, Style(color=colour, bold=True))
+    return _in_style(text, _bold(colour))
 
 
 def chip(text: str, colour: str) -> Text:
@@ -55,7 +66,7 @@ def chip(text: str, colour: str) -> Text:
 
 def button(text: Text, action: Action) -> Text:
     clickable = text.copy()
-    clickable.stylize(Style(meta={"action": action}))
+    clickable.stylize(_clickable(action))
     return clickable
 
 

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
 from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.labels import Dress, Writing, write_label
@@ -37,11 +39,13 @@ class Painter:
         self._look = look
         self._terrain = Terrain(board, picture, look)
         self._shades = _continent_shades(board)
+        self._outfit = lru_cache(maxsize=1024)(self._make_outfit)
         self._styles = {OPEN_SEA: style_of(Pen(LANE, SEA), look.mono)}
         self._dresses: dict[int, Dress] = {}
         self._textures: dict[Surface, str] = {}
         # By row and territory: the first column and the glyphs of a label.
         self._writings: dict[int, dict[int, tuple[int, tuple[str, ...]]]] = defaultdict(dict)
+        self._runs: dict[int, list[tuple[str, Surface]]] = {}  # by row; new colours leave them as they are
         self.window = Window(range(0), range(0))
         self._rows_in_view: dict[Surface, list[int]] = {}
 
@@ -52,21 +56,56 @@ class Painter:
         if window != self.window:
             self._move_to(window)
             stale.update(window.rows)
-        pens = list(self._sign_pens(scene))
+        styles = [(surface, style_of(pen, self._look.mono)) for surface, pen in self._sign_pens(scene)]
         for territory, dress in self._dress(scene, self._in_view(*_LAND_PARTS)):
             if dress != self._dresses.get(territory):
                 self._dresses[territory] = dress
-                writings = write_label(self._terrain, territory, dress, self._look)
+                writings, land_styles = self._outfit(territory, dress)
                 stale.update(self._change_glyphs(territory, dress, writings))
-                pens += self._land_pens(territory, dress.fill, writings)
-        for surface, pen in pens:
-            if self._styles.get(surface) is not (style := style_of(pen, self._look.mono)):
+                styles += land_styles
+        for surface, style in styles:
+            if self._styles.get(surface) is not style:
                 self._styles[surface] = style
                 stale.update(self._rows_in_view.get(surface, ()))
         return stale
 
-    def row(self, row: int) -> Iterator[Segment]:
+    def row(self, row: int) -> list[Segment]:
         """As much of a row as is in the window."""
+        if row not in self._runs:
+            self._runs[row] = list(self._cut_into_runs(row))
+        return [Segment(text, self._styles[surface]) for text, surface in self._runs[row]]
+
+    def _move_to(self, window: Window) -> None:
+        self.window, self._rows_in_view, self._runs = window, {}, {}
+        for row in window.rows:
+            for surface in set(self._terrain.surfaces[row][window.columns.start : window.columns.stop]):
+                self._rows_in_view.setdefault(surface, []).append(row)
+
+    def _in_view(self, *parts: Part) -> set[int]:
+        return {index for part, index in self._rows_in_view if part in parts}
+
+    def _make_outfit(
+        self, territory: int, dress: Dress
+    ) -> tuple[Iterable[Writing], list[tuple[Surface, Style]]]:
+        writings = write_label(self._terrain, territory, dress, self._look)
+        pens = self._land_pens(territory, dress.fill, writings)
+        return writings, [(surface, style_of(pen, self._look.mono)) for surface, pen in pens]
+
+    def _change_glyphs(self, territory: int, dress: Dress, writings: Iterable[Writing]) -> Iterator[int]:
+        """Yields the rows to paint again."""
+        land, texture = (Part.LAND, territory), glyphs(dress.texture, self._look)[0]
+        if self._look.mono and self._textures.get(land) != texture:
+            self._textures[land] = texture
+            for row in self._rows_in_view.get(land, ()):
+                self._runs.pop(row, None)
+                yield row
+        for row, (column, text, _) in enumerate(writings, self.picture.labels[territory].row):
+            if self._writings[row].get(territory) != (column, text):
+                self._writings[row][territory] = column, text
+                self._runs.pop(row, None)
+            yield row
+
+    def _cut_into_runs(self, row: int) -> Iterator[tuple[str, Surface]]:
         terrain, left, right = self._terrain, self.window.columns.start, self.window.columns.stop
         cells, surfaces = terrain.glyphs[row][left:right], terrain.surfaces[row][left:right]
         if self._look.mono:
@@ -83,26 +122,7 @@ class Painter:
         stop = 0
         for surface, run in groupby(surfaces):
             start, stop = stop, stop + len(list(run))
-            yield Segment("".join(cells[start:stop]), self._styles[surface])
-
-    def _move_to(self, window: Window) -> None:
-        self.window, self._rows_in_view = window, {}
-        for row in window.rows:
-            for surface in set(self._terrain.surfaces[row][window.columns.start : window.columns.stop]):
-                self._rows_in_view.setdefault(surface, []).append(row)
-
-    def _in_view(self, *parts: Part) -> set[int]:
-        return {index for part, index in self._rows_in_view if part in parts}
-
-    def _change_glyphs(self, territory: int, dress: Dress, writings: Iterable[Writing]) -> Iterator[int]:
-        """Yields the rows to paint again."""
-        land, texture = (Part.LAND, territory), glyphs(dress.texture, self._look)[0]
-        if self._look.mono and self._textures.get(land) != texture:
-            self._textures[land] = texture
-            yield from self._rows_in_view.get(land, ())
-        for row, (column, text, _) in enumerate(writings, self.picture.labels[territory].row):
-            self._writings[row][territory] = column, text
-            yield row
+            yield "".join(cells[start:stop]), surface
 
     def _dress(self, scene: Scene, territories: Iterable[int]) -> Iterator[tuple[int, Dress]]:
         keys = dict(scene.targets) | {territory: str(step) for step, territory in enumerate(scene.path, 1)}

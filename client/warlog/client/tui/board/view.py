@@ -165,8 +165,7 @@ class BoardView(Rows):
         self._signs = self._edge_signs()
         return super().render_lines(crop)
 
-    def render_line(self, y: int) -> Strip:
-        width = self.size.width
+    def paint(self, y: int, width: int) -> Strip:
         if self._painter is None:
             waiting = self._scene is not None and y == self._room.height // 2
             return Strip([Segment(("Drawing the map..." if waiting else "").center(width), self._sea)])

@@ -35,8 +35,7 @@ class Lines(Rows):
         else:
             self.refresh_rows(y for y, line in enumerate(lines) if line != before[y])
 
-    def render_line(self, y: int) -> Strip:
-        width = self.size.width
+    def paint(self, y: int, width: int) -> Strip:
         base, line = self.rich_style, self.lines[y] if y < len(self.lines) else Text()
         segments = Segment.apply_style([Segment(" " * self._margin), *line.render(self.app.console)], base)
         return Strip(Segment.adjust_line_length(list(filter(None, segments)), width, base), width)
