@@ -50,12 +50,12 @@ def task_of(picked: Selection) -> Task:
         return ("From ", Land(picked.source, with_armies=True), ": tap where to send them."), (
             offer("cancel", Do.BACK),
         )
-    task = (
+    nothing_picked = (
         "Fortify: tap the land to move armies from, or end your turn."
         if picked.legal()
         else "No army can move.",
     )
-    return task, (offer("end turn", Do.END),)
+    return nothing_picked, (offer("end turn", Do.END),)
 
 
 def _attacking(picked: Selection) -> Task:
