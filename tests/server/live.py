@@ -65,10 +65,10 @@ class Live:
 
 
 @asynccontextmanager
-async def live_server(folder, password=""):
+async def live_server(folder, password="", **options):
     async with (
         asyncio.timeout(PATIENCE),
-        running(folder / "games.sqlite3", "127.0.0.1", 0, password) as service,
+        running(folder / "games.sqlite3", "127.0.0.1", 0, password, **options) as service,
         AsyncExitStack() as stack,
     ):
-        yield Live(folder, Address("127.0.0.1", service.port, password), stack, service)
+        yield Live(folder, Address("127.0.0.1", service.port, password, "tls" in options), stack, service)

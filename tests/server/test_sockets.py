@@ -20,7 +20,7 @@ from warlog.protocol.wire import decode_server_message
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.server import sockets
-from warlog.server.announce import announce
+from warlog.server.announce import Announcer
 from warlog.server.connection import Connection
 from warlog.server.service import running
 
@@ -42,10 +42,10 @@ async def test_a_taken_port_and_a_taken_store_each_say_so(tmp_path):
 
 
 async def test_a_server_on_loopback_announces_nothing(monkeypatch):
-    monkeypatch.setattr("warlog.server.announce._announce_on", None)
+    monkeypatch.setattr("warlog.server.announce.Announcer._announce_on", None)
 
     with capture_logs() as logged:
-        await asyncio.wait_for(announce("id", "127.0.0.1", 1), 30)
+        await asyncio.wait_for(Announcer("id", "127.0.0.1", 1).run(), 30)
 
     assert logged == []
 
@@ -227,7 +227,7 @@ async def test_what_comes_in_one_packet_with_a_handshake_disturbs_nobody(tmp_pat
 
 
 async def test_pings_do_not_keep_a_dismissed_client_in(tmp_path, monkeypatch):
-    monkeypatch.setattr(sockets, "_CLOSE_SECONDS", 0.5)
+    monkeypatch.setattr("warlog.server.connection._CLOSE_SECONDS", 0.5)
     async with live_server(tmp_path) as live:
         reader, writer = await asyncio.open_connection("127.0.0.1", live.address.port)
         writer.write(HANDSHAKE.encode() + framed(b"junk"))

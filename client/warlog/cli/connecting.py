@@ -6,11 +6,10 @@ from warlog.cli.options import checked_password
 from warlog.client.data.folder import Home
 from warlog.client.joining.finding import Offer, offers_at, offers_on_lan, only_one
 from warlog.client.joining.game import Venue
-from warlog.client.net.address import parse_address
 
 
 def venue_at(home: Home, addr: str, password: str) -> Venue:
-    return Venue(home, home.with_known_password(parse_address(addr, checked_password(password))))
+    return Venue.typed(home, addr, checked_password(password))
 
 
 def venue_if_given(home: Home, addr: str | None, password: str) -> Venue | None:

@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
+from attrs import evolve as replace
+
 from warlog.cli import locate
 from warlog.cli.options import ServerOptions, checked_password
 from warlog.client.data.folder import Home, HostKey, new_token
@@ -16,31 +18,34 @@ from warlog.client.net.address import Address
 from warlog.log.chain import Log
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan
+from warlog.protocol.site import Site
 from warlog.protocol.summary import Summary
 from warlog.rules.commands import Abandon
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
 from warlog.server.logs import log_to
+from warlog.server.names import Names
 from warlog.server.service import Service, running
 
 LINGER_SECONDS = 3.0
 
 
 class LocalLauncher:
-    def __init__(self, home: Home, options: ServerOptions | None = None) -> None:
-        self.home = home
+    def __init__(self, home: Home, options: ServerOptions | None = None, *, web: bool = False) -> None:
+        """With `web`, even the private server of a game on this machine serves pages."""
+        self.home, self._web = home, web
         self._options = options or ServerOptions()
-        self._hosting: tuple[Service, Venue] | None = None
+        self._hosting: tuple[Service, Venue, HostKey] | None = None
 
     @asynccontextmanager
     async def start(
         self, plan: Plan, names: Sequence[str], *, hosted: bool, password: str = ""
     ) -> AsyncIterator[JoinedGame]:
         store = self.home.server_store if hosted else self.home.new_local_store()
-        async with self._serving(store, HostKey("", "", password=password)) as (service, venue):
+        async with self._serving(store, HostKey("", "", password=password)) as (service, venue, served):
             token = new_token()
             game = await service.make_game(plan, token)
-            self._keep_key(game.game, token, service, venue)
+            self.home.keep(replace(served, game=game.game, token=token))
             async with sit_down(venue, game, names, seeded=plan.seed is not None) as joined:
                 yield joined
                 if joined.link.state.stage is Stage.LOBBY:  # nothing to come back to
@@ -54,9 +59,9 @@ class LocalLauncher:
             async with rejoin(self.home, game, self._options.password) as joined:
                 yield joined
             return
-        async with self._serving(stored[0], key) as (service, venue):
+        async with self._serving(stored[0], key) as (service, venue, served):
             with suppress(OSError):  # on a full disk the old key will do
-                self._keep_key(game, key.token, service, venue)
+                self.home.keep(replace(served, game=game, token=key.token))
             table = service.hub.games.table(game)
             tickets = [
                 ticket
@@ -90,8 +95,8 @@ class LocalLauncher:
         return locate.find_game(game, self.home)[0]
 
     @asynccontextmanager
-    async def _serving(self, store: Path, earlier: HostKey) -> AsyncIterator[tuple[Service, Venue]]:
-        """Flags win over the way the game was served before."""
+    async def _serving(self, store: Path, earlier: HostKey) -> AsyncIterator[tuple[Service, Venue, HostKey]]:
+        """Flags win over the way the game was served before. The key that it gives says how it is now."""
         options, hosted = self._options, store == self.home.server_store
         if hosted and self._hosting:  # a fork made on the victory screen of a hosted game
             yield self._hosting
@@ -102,19 +107,24 @@ class LocalLauncher:
                 options.bind or earlier.bind,
                 checked_password(options.password or earlier.password),
             )
+            no_web = options.no_web or (earlier.no_web and not self._web)
         else:
             bind, port, password = "127.0.0.1", 0, new_token()  # other users of this machine stay out
+            no_web = not self._web
+        names = Names(options.allow_host or earlier.allowed_hosts)
         log_to(self.home.server_log)
-        async with running(store, bind, port, password) as service:
+        async with running(
+            store, bind, port, password, site=None if no_web else _site(), names=names
+        ) as service:
 
             def addresses() -> list[Address]:
                 return [Address(host, service.port) for host in service.hosts()] if hosted else []
 
-            address = Address(service.own_host, service.port, password)
-            place, outer = (
-                (service, Venue(self.home, address, own_server=OwnServer(addresses))),
-                self._hosting,
-            )
+            own = OwnServer(addresses, not no_web, lambda: service.announcer.trouble)
+            venue = Venue(self.home, Address(service.own_host, service.port, password), own_server=own)
+            bind = None if service.own_host != service.bound else service.bound
+            served = HostKey("", "", bind, service.port, password, no_web, tuple(names.allowed))
+            place, outer = (service, venue, served), self._hosting
             self._hosting = place if hosted else outer
             try:
                 yield place
@@ -122,6 +132,8 @@ class LocalLauncher:
                 self._hosting = outer
             await service.let_others_finish(LINGER_SECONDS)
 
-    def _keep_key(self, game: str, token: str, service: Service, venue: Venue) -> None:
-        bind = None if service.own_host != service.bound else service.bound
-        self.home.keep(HostKey(game, token, bind, service.port, venue.address.password))
+
+def _site() -> Site:
+    from warlog.cli.site import web_site
+
+    return web_site()

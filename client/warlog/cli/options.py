@@ -130,6 +130,10 @@ class ServerOptions:
     "The address to listen on. By default, all of this machine's."
     port: Annotated[MaybeWhole, Parameter(help=f"The port to listen on; {DEFAULT_PORT} by default.")] = None
     password: Password = ""
+    no_web: bool = False
+    "Serve no pages to browsers."
+    allow_host: list[str] | None = None
+    "A further name under which browsers may reach it; repeat it for more."
 
 
 def checked_password(password: str) -> str:

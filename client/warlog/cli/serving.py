@@ -1,6 +1,7 @@
 """The commands that need no screen: a server, a new game on one, and a bot at one."""
 
 import asyncio
+from pathlib import Path
 from typing import Annotated
 
 from attrs import evolve as replace
@@ -21,7 +22,7 @@ from warlog.cli.options import (
 )
 from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.data.folder import Home, HostKey, new_token
-from warlog.client.net.address import Address
+from warlog.client.net.address import Address, isolation
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.rules.errors import InputError
 from warlog.rules.lobby import MAX_NAME
@@ -31,21 +32,41 @@ from warlog.rules.state import Stage
 BOT_PATIENCE = 10.0
 
 
-def serve(*, server: ServerOptions | None = None, data: DataFolder = None) -> int:
+def serve(
+    *,
+    server: ServerOptions | None = None,
+    tls_cert: Annotated[Path | None, Parameter(help="A certificate (PEM), for https:// and wss://.")] = None,
+    tls_key: Annotated[Path | None, Parameter(help="The certificate's private key (PEM).")] = None,
+    data: DataFolder = None,
+) -> int:
     """Run a server for many games, without a screen. Unfinished games go on where they were."""
+    from warlog.cli.site import web_site
     from warlog.server.logs import log_to
+    from warlog.server.names import Names, name_in
     from warlog.server.service import running
+    from warlog.server.tls import tls_context
 
     home, options = Home(data), server or ServerOptions()
     port = DEFAULT_PORT if options.port is None else options.port
+    password, names = checked_password(options.password), Names(options.allow_host or ())
+    tls, site = tls_context(tls_cert, tls_key), None if options.no_web else web_site()
 
     async def run() -> None:
         log_to(home.server_log)
         async with running(
-            home.server_store, options.bind, port, checked_password(options.password)
+            home.server_store, options.bind, port, password, site=site, names=names, tls=tls
         ) as service:
-            places = " and ".join(Address(host, service.port).url for host in service.hosts())
-            print(f"Serving at {places} (Ctrl-C stops it).\nThe log is {home.server_log}", flush=True)
+            # A certificate is made out to a name, and seldom to a number.
+            hosts = [name_in(name).strip("[]") for name in names.allowed if tls] + service.hosts()
+            addresses = [Address(host, service.port, tls=tls is not None) for host in hosts]
+            lines = [
+                f"Serving at {' and '.join(each.url for each in addresses)} (Ctrl-C stops it).",
+                f"In a browser: {' or '.join(each.browser_url for each in addresses)}" if site else "",
+                "" if options.bind else isolation(addresses),
+                service.announcer.trouble,
+                f"The log is {home.server_log}",
+            ]
+            print("\n".join(filter(None, lines)), flush=True)
             await asyncio.Future()
 
     return run_until_stopped(run())

@@ -1,58 +1,59 @@
-"""Tells the LAN about a server by mDNS, and works out the addresses that others can type."""
+"""Tells the LAN about a server by mDNS."""
 
 import asyncio
 import socket
 from ipaddress import ip_address
 
-import ifaddr
 import structlog
 
-from warlog.protocol.limits import SERVICE_TYPE
+from warlog.protocol.mdns import SERVICE_TYPE, mdns_fault
 from warlog.rules.text import clean
+from warlog.server.addresses import own_addresses
 
 RECHECK_SECONDS = 5.0
 
 logger = structlog.get_logger()
 
 
-def reachable_addresses(bound: str) -> list[str]:
-    """For a socket bound to every address: this machine's IPv4 addresses, home networks first."""
-    if not ip_address(bound).is_unspecified:
-        return [bound]
-    found = {ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)}
-    outward = [address for address in found if not ip_address(address).is_loopback]
-    return sorted(outward, key=lambda a: (ip_address(a).is_link_local, not a.startswith("192.168."), a))
+class Announcer:
+    def __init__(self, server_id: str, bound: str, port: int, *, tls: bool = False) -> None:
+        self._server_id, self._bound, self._port, self._tls = server_id, bound, port, tls
+        self.trouble = ""  # why a search cannot find the server
+        self.has_tried = asyncio.Event()
 
-
-async def announce(server_id: str, bound: str, port: int) -> None:
-    """Runs until cancelled, and starts afresh when the machine's addresses change."""
-    if ip_address(bound).is_loopback:
-        return
-    while True:
-        if addresses := reachable_addresses(bound):
+    async def run(self) -> None:
+        """Runs until cancelled, and starts afresh when the machine's addresses change."""
+        while not ip_address(self._bound).is_loopback:
             try:
-                await _announce_on(addresses, server_id, bound, port)
-                continue
+                if addresses := own_addresses(self._bound):
+                    await self._announce_on(addresses)
+                    continue
+                self.trouble = ""
             except Exception as error:
-                logger.warning("cannot announce; others must type the address", cause=repr(error))
-        await asyncio.sleep(RECHECK_SECONDS)
-
-
-async def _announce_on(addresses: list[str], server_id: str, bound: str, port: int) -> None:
-    from zeroconf import ServiceInfo
-    from zeroconf.asyncio import AsyncZeroconf
-
-    info = ServiceInfo(
-        SERVICE_TYPE,
-        f"{server_id}.{SERVICE_TYPE}",
-        port=port,
-        server=f"warlog-{server_id}.local.",
-        parsed_addresses=addresses,
-        properties={"name": clean(socket.gethostname())[:40]},
-    )
-    async with AsyncZeroconf(interfaces=addresses) as zeroconf:
-        # The name is random and so needs no probing for clashes, which would only delay it.
-        await (await zeroconf.async_register_service(info, cooperating_responders=True))
-        logger.info("announced", addresses=addresses)
-        while reachable_addresses(bound) == addresses:
+                if not self.trouble:
+                    logger.warning("cannot announce; others must type the address", cause=repr(error))
+                self.trouble = f"A search cannot find this game: {mdns_fault(error)}."
+            self.has_tried.set()
             await asyncio.sleep(RECHECK_SECONDS)
+        self.has_tried.set()
+
+    async def _announce_on(self, addresses: list[str]) -> None:
+        from zeroconf import ServiceInfo
+        from zeroconf.asyncio import AsyncZeroconf
+
+        info = ServiceInfo(
+            SERVICE_TYPE,
+            f"{self._server_id}.{SERVICE_TYPE}",
+            port=self._port,
+            server=f"warlog-{self._server_id}.local.",
+            parsed_addresses=addresses,
+            properties={"name": clean(socket.gethostname())[:40]} | ({"tls": "1"} if self._tls else {}),
+        )
+        async with AsyncZeroconf(interfaces=addresses) as zeroconf:
+            self.trouble = ""
+            self.has_tried.set()
+            # The name is random and so needs no probing for clashes, which would only delay it.
+            await (await zeroconf.async_register_service(info, cooperating_responders=True))
+            logger.info("announced", addresses=addresses)
+            while own_addresses(self._bound) == addresses:
+                await asyncio.sleep(RECHECK_SECONDS)

@@ -6,39 +6,50 @@ from contextlib import suppress
 from functools import lru_cache
 
 import structlog
-from websockets.asyncio.server import ServerConnection
+from websockets.asyncio.connection import Connection as WebSocket
+from websockets.asyncio.server import Server, ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 from websockets.protocol import OPEN, Event
+from websockets.server import ServerProtocol
 
 from warlog.protocol import limits
 from warlog.server.guards import Allowance
 from warlog.server.hub import Hub
+from warlog.server.line import hand_in
 from warlog.server.peer import Peer
 
 # All that one read brings is parsed at once, and asyncio's usual size holds 40,000 tiny frames.
 _READ_BYTES = 4096
-_CHEAP_SECONDS, _REST_FACTOR = 0.002, 4
+_CLOSE_SECONDS = 2.0
+_TLS_HANDSHAKE = 0x16
 
 logger = structlog.get_logger()
 
 
 class Connection(ServerConnection, asyncio.BufferedProtocol):
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        self.address = str((self.remote_address or [""])[0]).removeprefix("::ffff:")
+    def __init__(self, server: Server, address: str) -> None:
+        protocol = ServerProtocol(max_size=limits.MAX_REQUEST_BYTES)
+        super().__init__(protocol, server, close_timeout=_CLOSE_SECONDS, max_queue=1)
+        self.address = address
         self._buffer = bytearray(_READ_BYTES)
         self._scraps = Allowance(limits.SCRAPS_PER_SECOND, limits.SCRAP_BURST)
         self._silent_beats = 0
         self._peer: Peer | None = None
         self._is_due = False
 
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        WebSocket.connection_made(self, transport)  # and starts no task: the one that accepted it goes on
+
     def get_buffer(self, sizehint: int) -> bytearray:
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
         self._silent_beats = 0
-        self.data_received(bytes(self._buffer[:nbytes]))
+        if self.request is None and self._buffer[0] == _TLS_HANDSHAKE:
+            self.transport.close()  # or it would wait for the end of a line, and its client for an answer
+        else:
+            self.data_received(bytes(self._buffer[:nbytes]))
 
     def process_event(self, event: Event) -> None:
         """Pings are answered, and fragments kept, with no limit on their rate."""
@@ -64,11 +75,7 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         try:
             with suppress(ConnectionClosed):
                 async for frame in self:
-                    began = time.thread_time()
-                    hub.receive(peer, frame)
-                    cost = time.thread_time() - began
-                    # Before the next message, others get a turn: a long one if this one was costly.
-                    await asyncio.sleep(cost * _REST_FACTOR if cost > _CHEAP_SECONDS else 0)
+                    await hand_in(hub, peer, frame)
         finally:
             hub.disconnect(peer)
             self._peer = None  # they refer to each other, and would wait for the garbage collector

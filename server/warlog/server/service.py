@@ -3,6 +3,7 @@
 import asyncio
 import os
 import secrets
+import ssl
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
@@ -12,12 +13,16 @@ from attrs import frozen
 from filelock import FileLock, Timeout
 
 from warlog.protocol.plan import Plan
+from warlog.protocol.site import Site
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal, WarlogError
-from warlog.server.announce import announce, reachable_addresses
+from warlog.server.addresses import reachable_addresses
+from warlog.server.announce import Announcer
 from warlog.server.hub import Hub
+from warlog.server.names import Names
 from warlog.server.real_world import RealWorld
-from warlog.server.sockets import listen, open_port
+from warlog.server.router import Router
+from warlog.server.sockets import cancel, listen, open_port
 from warlog.server.store import Store
 from warlog.server.table import Table
 from warlog.server.tokens import readable, token_hash
@@ -31,6 +36,7 @@ class Service:
     hub: Hub
     bound: str
     port: int
+    announcer: Announcer
 
     @property
     def own_host(self) -> str:
@@ -60,8 +66,17 @@ class Service:
 
 
 @asynccontextmanager
-async def running(path: Path, bind: str | None, port: int, password: str = "") -> AsyncIterator[Service]:
-    """Serve the store at `path` until the block ends."""
+async def running(
+    path: Path,
+    bind: str | None,
+    port: int,
+    password: str = "",
+    *,
+    site: Site | None = None,
+    names: Names | None = None,
+    tls: ssl.SSLContext | None = None,
+) -> AsyncIterator[Service]:
+    """Serve the store at `path` until the block ends. With no `site`, browsers are turned away."""
     sys.setswitchinterval(SWITCH_SECONDS)
     async with AsyncExitStack() as stack:
         stack.enter_context(_sole_use(path))
@@ -71,12 +86,13 @@ async def running(path: Path, bind: str | None, port: int, password: str = "") -
         server_id = readable(secrets.token_bytes(12))
         reader = stack.enter_context(Store(path, read_only=True))
         hub = Hub(world, reader, server_id=server_id, password=password)
-        service = Service(hub, *listener.getsockname()[:2])
-        await stack.enter_async_context(listen(hub, listener))
+        bound, port = listener.getsockname()[:2]
+        announcer = Announcer(server_id, bound, port, tls=tls is not None)
+        await stack.enter_async_context(listen(listener, Router(hub, site, names or Names()), tls))
         stack.push_async_callback(_say_goodbye, hub)
-        for chore in (_tick(hub), announce(server_id, service.bound, service.port)):
-            stack.push_async_callback(_cancel, asyncio.create_task(chore))
-        yield service
+        stack.push_async_callback(cancel, *map(asyncio.create_task, (_tick(hub), announcer.run())))
+        await announcer.has_tried.wait()  # the host's first screen says whether a search will work
+        yield Service(hub, bound, port, announcer)
 
 
 @contextmanager
@@ -104,11 +120,6 @@ async def _tick(hub: Hub) -> None:
     while True:
         hub.tick()
         await asyncio.sleep(TICK_SECONDS)
-
-
-async def _cancel(task: asyncio.Task[None]) -> None:
-    task.cancel()
-    await asyncio.gather(task, return_exceptions=True)
 
 
 async def _say_goodbye(hub: Hub) -> None:

@@ -4,23 +4,28 @@ import asyncio
 import errno
 import os
 import socket
+import ssl
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import cast
 
-from websockets.asyncio.server import serve
+import structlog
+from websockets.asyncio.server import Server
+from websockets.exceptions import ConnectionClosed
 
 from warlog.protocol import limits
 from warlog.rules.errors import InputError, WarlogError
 from warlog.server.connection import Connection
 from warlog.server.guards import Crowd
-from warlog.server.hub import Hub
+from warlog.server.router import Router
 
 # Sockets past the hub's limits live just long enough to be told why. Past this margin, not even that.
 _REFUSAL_MARGIN = 50
 _OTHER_FILES = 200
-_CLOSE_SECONDS = 2.0
+_RETRY_SECONDS = 0.01
+
+logger = structlog.get_logger()
 
 
 def open_port(bind: str | None, port: int) -> socket.socket:
@@ -44,40 +49,78 @@ def open_port(bind: str | None, port: int) -> socket.socket:
         raise WarlogError(f"Cannot listen on {place}: {cause}. Check --bind and --port.") from error
 
 
-@asynccontextmanager
-async def listen(hub: Hub, listener: socket.socket) -> AsyncIterator[None]:
-    allow_open_files(limits.MAX_CONNECTIONS + _REFUSAL_MARGIN + _OTHER_FILES)
-    crowd = Crowd[Connection](_REFUSAL_MARGIN)
+class Port:
+    """Accepts sockets for websockets' connections, in place of its `serve`.
 
-    class Counted(Connection):
-        def connection_made(self, transport: asyncio.BaseTransport) -> None:
-            super().connection_made(transport)
-            # asyncio does this only for sockets that it made. Without it, each move waits 40 ms for an ACK.
-            with suppress(OSError):
-                transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            if crowd.admit(self, self.address) is not None:
-                self.transport.abort()
+    That leaves accepting to asyncio, which on Windows closes the port for good when one client resets too
+    early, and which shows nobody a socket until its TLS handshake is over.
+    """
 
-        def connection_lost(self, exc: Exception | None) -> None:
-            super().connection_lost(exc)
-            crowd.discard(self)
+    def __init__(self, router: Router, tls: ssl.SSLContext | None) -> None:
+        self._router, self._tls = router, tls
+        self.visits = Crowd[asyncio.Task[None]](_REFUSAL_MARGIN)
 
-    async with serve(
-        lambda connection: cast(Connection, connection).converse(hub),
-        sock=listener,
-        create_connection=Counted,
-        origins=[None],  # a browser always sends an Origin, so no web page can reach the server
-        compression=None,
-        max_size=limits.MAX_REQUEST_BYTES,
-        max_queue=1,
-        open_timeout=limits.HELLO_SECONDS,
-        close_timeout=_CLOSE_SECONDS,
-    ):
+    def is_serving(self) -> bool:
+        """All that a connection asks of its server."""
+        return True
+
+    async def accept(self, listener: socket.socket) -> None:
+        listener.setblocking(False)
+        listener.listen(socket.SOMAXCONN)
+        while True:
+            try:
+                sock, (host, *_) = await asyncio.get_running_loop().sock_accept(listener)
+            except OSError:  # that client has gone already, or the process is out of files
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            asyncio.create_task(self._visit(sock, host.removeprefix("::ffff:"))).add_done_callback(
+                self.visits.discard
+            )
+            await asyncio.sleep(0)
+
+    async def _visit(self, sock: socket.socket, address: str) -> None:
+        if self.visits.admit(cast(asyncio.Task[None], asyncio.current_task()), address) is not None:
+            sock.close()
+            return
+        # asyncio does this only for sockets that it made. Without it, each move waits 40 ms for an ACK.
+        with suppress(OSError):
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         try:
-            yield
+            transport, connection = await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: Connection(cast(Server, self), address),
+                sock,
+                ssl=self._tls,
+                ssl_handshake_timeout=limits.HELLO_SECONDS if self._tls else None,
+            )
+        except OSError:
+            sock.close()
+            return
+        try:
+            await self._router.serve(connection)
+        except (TimeoutError, ConnectionClosed):
+            pass
+        except Exception:
+            logger.exception("connection failed", address=address)
         finally:
-            for connection in list(crowd.members):
-                connection.transport.abort()
+            transport.abort()
+
+
+@asynccontextmanager
+async def listen(listener: socket.socket, router: Router, tls: ssl.SSLContext | None) -> AsyncIterator[None]:
+    allow_open_files(limits.MAX_CONNECTIONS + _REFUSAL_MARGIN + _OTHER_FILES)
+    port = Port(router, tls)
+    accepting = asyncio.create_task(port.accept(listener))
+    try:
+        yield
+    finally:
+        await cancel(accepting)
+        await cancel(*port.visits.members)
+
+
+async def cancel(*tasks: asyncio.Task[None]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 def allow_open_files(wanted: int) -> None:

@@ -3,12 +3,12 @@
 OLDEST_PROTOCOL = 1
 PROTOCOL_VERSION = 2  # it grows by features, and so need not be raised again
 DEFAULT_PORT = 7475
-SERVICE_TYPE = "_warlog._tcp.local."
 
 MAX_HELLO_BYTES = 4 * 2**10
 MAX_REQUEST_BYTES = 2**20
 MAX_REQUEST_VALUES = 100_000  # twice the largest map
 MAX_REPLY_BYTES = 16 * 2**20
+MAX_BROWSER_BYTES = 16 * 2**10
 MAX_PASSWORD = 200
 MAX_ID_LENGTH = 64
 MIN_TOKEN_LENGTH = 16
@@ -16,6 +16,7 @@ MIN_TOKEN_LENGTH = 16
 HELLO_SECONDS = 10.0
 HEARTBEAT_SECONDS = 3.0
 SILENCE_SECONDS = 12.0  # a peer that is quiet for this long is taken to be gone
+SLOWEST_DOWNLOAD = 10_000  # bytes a second, for a page
 
 MAX_CONNECTIONS = 4_000
 MAX_CONNECTIONS_PER_ADDRESS = 200  # but for the server's own machine, where tunnels arrive too
@@ -32,6 +33,8 @@ MAX_UNSENT_BYTES = 4 * 2**20
 
 MESSAGES_PER_SECOND = 5_000
 MESSAGE_BURST = 10_000
+BROWSER_MESSAGES_PER_SECOND = 200  # each may cost a view and its odds
+BROWSER_MESSAGE_BURST = 1_000
 BYTES_PER_MESSAGE = 256  # a longer message counts as several
 SCRAPS_PER_SECOND = 20  # WebSocket pings, pongs and middle fragments
 SCRAP_BURST = 500

@@ -48,6 +48,8 @@ class HostKey:
     bind: str | None = None
     port: int | None = None
     password: str = field(default="", repr=False)
+    no_web: bool = False
+    allowed_hosts: tuple[str, ...] = ()
 
 
 def new_token() -> str:

@@ -10,13 +10,15 @@ from warlog.client.joining.game import JoinedGame, Venue, join
 from warlog.client.joining.listing import summary_status
 from warlog.client.joining.seating import by_prefix, likely_games
 from warlog.client.net.address import is_this_machine
-from warlog.client.net.discovery import NOTHING_FOUND, Found, search
+from warlog.client.net.discovery import NOTHING_FOUND, CannotSearch, Found, search
 from warlog.client.net.link import Unreachable
 from warlog.client.net.passwords import is_locked, unlock
 from warlog.client.net.requests import list_games
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.text import listing
+
+_GIVE_ADDRESS = "Give the address that the host's screen shows."
 
 
 class GameMissing(Unreachable):
@@ -36,6 +38,7 @@ class Offer:
 
 async def offers_at(venue: Venue, wanted: str | None, *, watching: bool) -> list[Offer]:
     """At least one."""
+    wanted = venue.linked_game if wanted is None else wanted
     async with venue.link() as link:
         games = await list_games(link, (wanted or "").lower())
     if wanted is not None:
@@ -65,7 +68,10 @@ async def offers_on_lan(home: Home, password: str, wanted: str | None, *, watchi
     def offers_of(servers: list[Found]) -> list[Offer]:
         return [offer for found in servers for offer in offers_in(found, home, wanted, watching=watching)]
 
-    servers = [found async for found in search()]
+    try:
+        servers = [found async for found in search()]
+    except CannotSearch as error:
+        raise Unreachable(f"{error} {_GIVE_ADDRESS}") from error
     locked = [found for found in servers if is_locked(found)]
     if password and locked and not (wanted and offers_of(servers)):
         if len(locked) > 1:
@@ -75,7 +81,7 @@ async def offers_on_lan(home: Home, password: str, wanted: str | None, *, watchi
     if offers := offers_of(servers):
         return offers
     obstacle = next((found.obstacle for found in servers if found.obstacle), None)
-    raise obstacle or Unreachable(f"{NOTHING_FOUND} Give the address that the host's screen shows.")
+    raise obstacle or Unreachable(f"{NOTHING_FOUND} {_GIVE_ADDRESS}")
 
 
 def only_one(offers: Sequence[Offer]) -> Offer:

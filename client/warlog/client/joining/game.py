@@ -17,8 +17,8 @@ from attrs import evolve as replace, frozen
 from warlog.client.data.folder import Home, HostKey, Ticket
 from warlog.client.data.receipts import ReceiptBook, stored_receipts
 from warlog.client.joining.seating import new_seat, redeem_code, take_seat
-from warlog.client.net.address import Address
-from warlog.client.net.discovery import search
+from warlog.client.net.address import Address, game_in_link, parse_address
+from warlog.client.net.discovery import CannotSearch, search
 from warlog.client.net.link import Link
 from warlog.client.net.passwords import is_locked, unlock
 from warlog.client.net.requests import download, game_in
@@ -27,6 +27,7 @@ from warlog.log.audit import Audit, audit
 from warlog.log.chain import Log
 from warlog.log.replay_file import write_replay
 from warlog.protocol import messages as m
+from warlog.protocol.site import Dial
 from warlog.protocol.summary import Summary
 from warlog.rules.commands import Leave, SetReady
 from warlog.rules.errors import Refusal, WarlogError
@@ -42,6 +43,8 @@ class OwnServer:
     """The server runs in this process, so it stops when the player leaves."""
 
     addresses: Callable[[], list[Address]]  # what others type; none for a game on this machine alone
+    serves_pages: bool = False
+    search_trouble: Callable[[], str] = str  # why a bare `warlog join` cannot find it; empty if it can
 
 
 @frozen
@@ -54,19 +57,29 @@ class Venue:
     own_server: OwnServer | None = None
     patience: float = 1.0
     server_name: str = ""  # as it announced itself, if it was found that way
+    linked_game: str | None = None  # the one in the link that was pasted as the address
+    dial: Dial | None = None  # the way to a server in this process, for a browser
+
+    @classmethod
+    def typed(cls, home: Home, text: str, password: str = "") -> "Venue":
+        address = home.with_known_password(parse_address(text, password))
+        return cls(home, address, linked_game=game_in_link(text))
 
     def link(self, credentials: Credentials | None = None) -> Link:
         relocate = self.look_for if self.searched else None
-        return Link(self.address, credentials, patience=self.patience, relocate=relocate)
+        return Link(self.address, credentials, patience=self.patience, relocate=relocate, dial=self.dial)
 
     async def look_for(self, game: str) -> Address | None:
         """Where on the LAN the game is now. Only a server with the same name is told the password."""
-        async with aclosing(search()) as servers:
-            async for found in servers:
-                if is_locked(found) and self.address.password and found.name == self.server_name:
-                    found = await unlock(found, self.address.password)
-                if any(summary.game == game for summary in found.games):
-                    return found.address
+        if self.address.tls:
+            return None  # what was sent encrypted must not go to whoever on the LAN claims the game
+        with suppress(CannotSearch):
+            async with aclosing(search()) as servers:
+                async for found in servers:
+                    if is_locked(found) and self.address.password and found.name == self.server_name:
+                        found = await unlock(found, self.address.password)
+                    if any(summary.game == game for summary in found.games):
+                        return found.address
         return None
 
 
@@ -117,6 +130,16 @@ class JoinedGame:
     @property
     def addresses(self) -> list[Address]:
         return self.venue.own_server.addresses() if self.venue.own_server else []
+
+    @property
+    def browser_urls(self) -> list[str]:
+        """Where other people's browsers find our own server, the likeliest first."""
+        own = self.venue.own_server
+        return [address.browser_url for address in own.addresses()] if own and own.serves_pages else []
+
+    @property
+    def search_trouble(self) -> str:
+        return self.venue.own_server.search_trouble() if self.venue.own_server else ""
 
     @property
     def others_depend_on_us(self) -> bool:

@@ -10,19 +10,29 @@ from attrs import field, frozen
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.rules.errors import InputError
 
+# The port that a scheme stands for. A link from a browser, or to a proxy, leaves out the web's usual one.
+_PORTS = {"ws": DEFAULT_PORT, "wss": 443, "http": 80, "https": 443}
+
 
 @frozen
 class Address:
     host: str
     port: int = DEFAULT_PORT
     password: str = field(default="", repr=False)
+    tls: bool = False
 
     def __str__(self) -> str:
+        if self.tls:
+            return self.url.removesuffix("/")
         return self._bracketed if self.port == DEFAULT_PORT else f"{self._bracketed}:{self.port}"
 
     @property
     def url(self) -> str:
-        return f"ws://{self._bracketed}:{self.port}/"
+        return f"{'wss' if self.tls else 'ws'}://{self._bracketed}:{self.port}/"
+
+    @property
+    def browser_url(self) -> str:
+        return "http" + self.url.removeprefix("ws")
 
     @property
     def _bracketed(self) -> str:
@@ -49,8 +59,17 @@ def parse_address(text: str, password: str = "") -> Address:
         parts = urlsplit(text if "://" in text else f"ws://[{text}]" if bare_v6 else f"ws://{text}")
         host, port = parts.hostname or "", parts.port
         host.encode("idna")
-        if parts.scheme == "ws" and re.fullmatch(r"[\w.:%-]+", host) and port != 0 and not parts.username:
-            return Address(host, port or DEFAULT_PORT, password)
+        if parts.scheme in _PORTS and re.fullmatch(r"[\w.:%-]+", host) and port != 0 and not parts.username:
+            return Address(host, port or _PORTS[parts.scheme], password, parts.scheme in ("wss", "https"))
     except ValueError:
         pass
-    raise InputError(f"{text!r} is not an address. Write host, host:port, [v6]:port or ws://host:port.")
+    raise InputError(
+        f"{text!r} is not an address. Write host, host:port or [v6]:port, "
+        "or a link that starts with ws://, wss://, http:// or https://."
+    )
+
+
+def game_in_link(text: str) -> str | None:
+    """The game that a browser's link leads to."""
+    match = re.search(r"[^/]/(?:play|watch)/([A-Za-z0-9]+)/?(?:[?#].*)?$", text.strip())
+    return match[1] if match else None

@@ -9,7 +9,7 @@ from attrs import frozen
 from warlog.client.net.address import Address
 from warlog.client.net.link import CONNECT_SECONDS, Link, Unreachable
 from warlog.client.net.requests import list_games
-from warlog.protocol.limits import SERVICE_TYPE
+from warlog.protocol.mdns import SERVICE_TYPE, mdns_fault
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.text import clean
@@ -22,6 +22,10 @@ NOTHING_FOUND = (
     "No game was found on this network. Guest Wi-Fi often keeps computers from seeing each other, "
     "and a firewall or VPN can hide a host."
 )
+
+
+class CannotSearch(Unreachable):
+    """The fault is on this computer, so the network is not to be blamed."""
 
 
 @frozen
@@ -39,8 +43,10 @@ async def search(seconds: float = SEARCH_SECONDS) -> AsyncGenerator[Found, None]
 
     try:
         zeroconf = AsyncZeroconf()
-    except (OSError, RuntimeError):
+    except RuntimeError:
         return  # no network to search
+    except OSError as error:
+        raise CannotSearch(f"The network cannot be searched: {mdns_fault(error)}.") from error
     visits: dict[str, asyncio.Task[None]] = {}
     results: asyncio.Queue[Found | None] = asyncio.Queue()
 
@@ -48,7 +54,7 @@ async def search(seconds: float = SEARCH_SECONDS) -> AsyncGenerator[Found, None]
         info = await zeroconf.async_get_service_info(SERVICE_TYPE, service, timeout=2000)
         if info and info.port and (hosts := info.parsed_scoped_addresses()[:MAX_ADDRESSES]):
             name = clean((info.properties.get(b"name") or b"").decode(errors="replace"))[:40]
-            addresses = [Address(host, info.port) for host in hosts]
+            addresses = [Address(host, info.port, tls=b"tls" in info.properties) for host in hosts]
             results.put_nowait(await _first_answer(service.partition(".")[0], name, addresses))
 
     def noticed(name: str, state_change: ServiceStateChange, **_: object) -> None:
@@ -95,7 +101,10 @@ async def _first_answer(server_id: str, name: str, addresses: list[Address]) -> 
         for task in calls:
             task.cancel()
         await asyncio.gather(*calls, return_exceptions=True)
-    blocked = Unreachable(
-        f"{addresses[0]} announces a game but does not answer. Its firewall may block warlog."
+    first = addresses[0]
+    advice = (
+        f"{first.host} serves with TLS. Give the name on its certificate: wss://NAME:{first.port}."
+        if first.tls
+        else f"{first} announces a game but does not answer. Its firewall may block warlog."
     )
-    return Found(name or addresses[0].host, addresses[0], obstacle=blocked)
+    return Found(name or first.host, first, obstacle=Unreachable(advice))

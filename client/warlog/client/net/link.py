@@ -3,11 +3,13 @@
 import asyncio
 import secrets
 import socket
+import ssl
 import time
 from collections.abc import Awaitable, Callable
-from typing import Self, TypeVar
+from contextlib import AbstractAsyncContextManager
+from typing import Self, TypeVar, cast
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, WebSocketException
 
 from warlog.client.net.address import Address
@@ -15,6 +17,7 @@ from warlog.client.net.session import Credentials, Interrupted, Session
 from warlog.log.codec import pack
 from warlog.protocol import messages as m
 from warlog.protocol.limits import MAX_REPLY_BYTES, MAX_REQUEST_BYTES
+from warlog.protocol.site import Dial, Socket
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.state import Stage, State
 
@@ -47,14 +50,18 @@ class Link:
         *,
         patience: float = 0.0,
         relocate: Relocate | None = None,
+        dial: Dial | None = None,
     ) -> None:
-        """`patience` is for how many seconds the first connection is tried again."""
+        """`patience` is for how many seconds the first connection is tried again.
+
+        `dial` reaches a server in this process, and then only the password of `address` is used.
+        """
         self.address = address
         self.session = Session(secrets.token_hex(6), address.password, credentials)
         self.problem: str | None = None  # why it is reconnecting
         self.failure: WarlogError | None = None  # why it has given up
         self.listeners: list[Callable[[], None]] = []
-        self._relocate = relocate
+        self._relocate, self._dial = relocate, dial
         self._give_up_at = time.monotonic() + patience
         self._changed = asyncio.Event()
         self._has_outgoing = asyncio.Event()
@@ -169,6 +176,8 @@ class Link:
             self.failure = Unreachable(self._explain(error))
         elif isinstance(error, Interrupted):
             self.problem = str(error)
+        elif isinstance(error, ssl.SSLCertVerificationError):
+            self.problem = self._explain(error)
         else:
             self.problem = self.problem or "The connection was lost."
 
@@ -177,14 +186,23 @@ class Link:
             return f"{self.address}: {error}"
         if isinstance(error, socket.gaierror):
             return f"No machine is called {self.address.host}. Check the address on the host's screen."
-        if isinstance(error, InvalidHandshake | ConnectionClosed):
-            return f"Something answers at {self.address}, but not as a warlog server. Check the port."
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return (
+                f"The certificate of {self.address} is not trusted: {error.verify_message.rstrip('.')}. "
+                "Use the name that it was made for. If the host made it, set SSL_CERT_FILE to a copy of it."
+            )
+        if isinstance(error, InvalidHandshake | ConnectionClosed | ConnectionResetError | ssl.SSLError):
+            other = "without TLS, write ws://" if self.address.tls else "with TLS, write wss://"
+            return (
+                f"Something answers at {self.address}, but not as a warlog server. Check the port. "
+                f"For a server {other} before its address."
+            )
         return (
             f"No server answers at {self.address}. Check the address, and that the host's firewall allows it."
         )
 
-    async def _talk(self) -> None:
-        async with _NoRedirects(
+    def _connect(self) -> AbstractAsyncContextManager[Socket[bytes]]:
+        connecting = _NoRedirects(
             self.address.url,
             proxy=None,
             compression=None,
@@ -192,7 +210,11 @@ class Link:
             open_timeout=CONNECT_SECONDS,
             ping_interval=None,  # the session watches for silence itself
             close_timeout=0.3,
-        ) as connection:
+        )
+        return cast(AbstractAsyncContextManager[Socket[bytes]], connecting)  # the session refuses text
+
+    async def _talk(self) -> None:
+        async with (self._dial or self._connect)() as connection:
             self.session.opened(time.monotonic())
             self._has_outgoing.set()
             sender = asyncio.create_task(self._send(connection))
@@ -202,13 +224,13 @@ class Link:
                 sender.cancel()
                 await asyncio.gather(sender, return_exceptions=True)
 
-    async def _send(self, connection: ClientConnection) -> None:
+    async def _send(self, connection: Socket[bytes]) -> None:
         while await self._has_outgoing.wait():
             self._has_outgoing.clear()
             for frame in self.session.take_outgoing():
                 await connection.send(frame)
 
-    async def _receive(self, connection: ClientConnection) -> None:
+    async def _receive(self, connection: Socket[bytes]) -> None:
         while True:
             try:
                 async with asyncio.timeout(1):

@@ -1,0 +1,45 @@
+"""The pages that a server hands to browsers. A path is only ever a key in a table of the bundled files."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from warlog.protocol.site import HTML, Dial, Page, Socket
+
+STATIC = Path(__file__).with_name("static")
+
+# Not `mimetypes`, which asks Windows' registry, where JavaScript is often plain text.
+_CONTENT_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": HTML,
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+_ROUTES = re.compile(r"/|/tv/?|/(play|watch)/[A-Za-z0-9]{1,64}/?")
+
+
+class WebSite:
+    def __init__(self, talk: Callable[[Socket[str], Dial], Awaitable[None]], folder: Path = STATIC) -> None:
+        self._talk, self._folder = talk, folder
+        self._files: dict[str, Page] = {}
+        self._reading = asyncio.Lock()
+
+    async def page(self, path: str) -> Page | None:
+        async with self._reading:  # at the first visit, which many servers never have
+            self._files = self._files or await asyncio.to_thread(_read_files, self._folder)
+        return self._files.get("/static/index.html" if _ROUTES.fullmatch(path) else path)
+
+    async def talk(self, socket: Socket[str], dial: Dial) -> None:
+        await self._talk(socket, dial)
+
+
+def _read_files(folder: Path) -> dict[str, Page]:
+    return {
+        f"/static/{path.relative_to(folder).as_posix()}": Page(path.read_bytes(), _CONTENT_TYPES[path.suffix])
+        for path in folder.rglob("*")
+        if path.suffix in _CONTENT_TYPES
+    }
