@@ -1,9 +1,11 @@
 """Keeps a `Session` connected, and lets async code wait on it."""
 
 import asyncio
+import errno
 import secrets
 import socket
 import ssl
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
@@ -196,6 +198,11 @@ class Link:
             return (
                 f"Something answers at {self.address}, but not as a warlog server. Check the port. "
                 f"For a server {other} before its address."
+            )
+        if sys.platform == "darwin" and getattr(error, "errno", None) == errno.EHOSTUNREACH:
+            return (
+                f"This Mac cannot reach {self.address}. Check the address, and that your terminal is allowed "
+                "under System Settings > Privacy & Security > Local Network."
             )
         return (
             f"No server answers at {self.address}. Check the address, and that the host's firewall allows it."

@@ -1,0 +1,36 @@
+import pytest
+
+from warlog.client.web.site import STATIC, WebSite
+
+
+@pytest.fixture
+def site(tmp_path):
+    for name in ("static/index.html", "static/board/paint.js", "static/notes.txt", "secret.json"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(name, encoding="utf-8")
+    return WebSite(None, tmp_path / "static")
+
+
+@pytest.mark.parametrize("path", ["/", "/tv", "/tv/", "/play/kpum2du3", "/watch/KPUM/"])
+async def test_every_route_has_the_one_page(site, path):
+    assert (await site.page(path)).body == b"static/index.html"
+
+
+async def test_a_script_has_the_type_that_a_module_needs(site):
+    assert (await site.page("/static/board/paint.js")).content_type == "text/javascript; charset=utf-8"
+
+
+async def test_no_other_path_reaches_a_file(site, tmp_path):
+    outside = ["../secret.json", "..\\secret.json", "%2e%2e/secret.json", str(tmp_path / "secret.json")]
+    for path in [*outside, "", "board", "notes.txt", "board/../index.html", "index.html\0", "NUL"]:
+        assert await site.page(f"/static/{path}") is None
+    for path in ("", "/play/", "/play/a/b", "/watch/../x", "/tv\n", "/secret.json"):
+        assert await site.page(path) is None
+
+
+async def test_every_bundled_file_is_served():
+    site, files = WebSite(None), [path for path in STATIC.rglob("*") if path.is_file()]
+
+    assert files
+    for path in files:
+        assert (await site.page(f"/static/{path.relative_to(STATIC).as_posix()}")).body == path.read_bytes()
