@@ -1,10 +1,12 @@
 """Nobody types an address. Every machine here is a network namespace that the test makes."""
 
 import json
+import sys
 
 from tests.e2e.machines import eventually
-from tests.e2e.namespaces import Lan
+from tests.e2e.namespaces import Lan, ip
 from tests.rules.tables import fold
+from tests.server.certificates import certify
 from warlog.log.chain import read_chain
 from warlog.rules.choices import Choices
 from warlog.rules.commands import Place
@@ -52,6 +54,39 @@ def test_each_server_is_found_once_and_a_loopback_one_never(town):
     found = eventually(listing)
     assert [found.count(f"Found game {game}") for game in games] == [1, 1, 0]
     assert "Guest Wi-Fi" in lonely.ends(1).err
+
+
+HOLD_MDNS = (
+    "import socket; s = socket.socket(type=socket.SOCK_DGRAM); s.bind(('', 5353)); print(flush=True); input()"
+)
+
+
+def test_a_taken_mdns_port_is_named_and_the_real_address_comes_first(town):
+    home = Lan(town, ["wifi"]).machine("home", wifi="10.1.0.1")
+    for name, address in (("virbr0", "192.168.122.1"), ("odd", "192.168.0.1"), ("cable", "169.254.3.4")):
+        ip(home.prefix, f"link add {name} up type bridge")
+        ip(home.prefix, f"address add {address}/24 dev {name}")
+    ip(home.prefix, "route add default dev to-wifi")
+    town.spawn([*home.prefix, sys.executable, "-c", HOLD_MDNS], "holder").says("\n")
+    cause = "another program on this computer holds UDP port 5353"
+
+    server = home.start("serve")
+    server.says(
+        "In a browser: http://10.1.0.1:7475/ or http://192.168.0.1:7475/ or http://192.168.122.1:7475/\n"
+    )
+    server.says(cause)
+    town.machine("host", home.prefix).start("host", "--port", 7476).says(cause)
+    said = town.machine("guest", home.prefix).run("join", status=1).err
+    assert cause in said and "Wi-Fi" not in said
+
+
+def test_a_search_says_how_to_reach_a_server_with_tls(town):
+    lan, (cert, key) = Lan(town, ["wifi"]), certify(town.folder, "DNS:games.example")
+    home, guest = lan.machine("home", wifi="10.1.0.1"), lan.machine("guest", wifi="10.1.0.2")
+    server = home.start("serve", "--tls-cert", cert, "--tls-key", key, "--allow-host", "games.example")
+    server.says("In a browser: https://games.example:7475/ or https://10.1.0.1:7475/")
+
+    eventually(lambda: "name on its certificate: wss://NAME:7475" in guest.run("join", status=1).err)
 
 
 def test_a_game_outlives_a_cut_link_and_a_host_who_moves(town, cli):

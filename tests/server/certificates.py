@@ -1,16 +1,24 @@
 """Certificates are made afresh, so that no key is kept with the code."""
 
-import trustme
+import os
+import shutil
+import subprocess
+
+import pytest
 
 
-def certify(folder, *names, **period):
-    """Returns the files of the certificate, of its key and of the authority that signed it."""
+def openssl(words, folder):
+    if not shutil.which("openssl"):
+        pytest.skip("certificates are made with openssl")
+    subprocess.run(["openssl", *words.split()], cwd=folder, check=True, capture_output=True)
+
+
+def certify(folder, name="IP:127.0.0.1"):
+    """Returns the files of a certificate that signs itself, and of its key."""
     folder.mkdir(parents=True, exist_ok=True)
-    authority = trustme.CA()
-    leaf = authority.issue_cert(*names, **period)
-    files = [folder / name for name in ("cert.pem", "key.pem", "authority.pem")]
-    for blob, file in zip(
-        (leaf.cert_chain_pems[0], leaf.private_key_pem, authority.cert_pem), files, strict=True
-    ):
-        blob.write_to_path(file)
-    return files
+    openssl(
+        f"req -x509 -config {os.devnull} -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=warlog "
+        f"-addext subjectAltName={name} -out cert.pem -keyout key.pem",
+        folder,
+    )
+    return folder / "cert.pem", folder / "key.pem"

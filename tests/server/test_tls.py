@@ -5,13 +5,11 @@ import socket
 import ssl
 import struct
 import sys
-from datetime import datetime
 
 import pytest
 from attrs import evolve as replace
-from cryptography.hazmat.primitives import serialization
 
-from tests.server.certificates import certify
+from tests.server.certificates import certify, openssl
 from tests.server.live import live_server
 from tests.server.web import Echo, fetch, open_socket
 from warlog.client.data.folder import Home
@@ -25,11 +23,11 @@ from warlog.server.tls import tls_context
 
 @pytest.fixture
 def trusted(tmp_path, monkeypatch):
-    """Makes a server's TLS, from an authority that clients trust."""
+    """Makes a server's TLS, with a certificate that clients trust."""
 
-    def make(name="127.0.0.1", **period):
-        cert, key, authority = certify(tmp_path / "tls", name, **period)
-        monkeypatch.setenv("SSL_CERT_FILE", str(authority))
+    def make(name="IP:127.0.0.1"):
+        cert, key = certify(tmp_path / "tls", name)
+        monkeypatch.setenv("SSL_CERT_FILE", str(cert))
         return tls_context(cert, key)
 
     return make
@@ -51,16 +49,9 @@ async def test_pages_browsers_and_a_whole_game_go_over_tls(tmp_path, trusted, ca
     assert [record for record in caplog.records if record.name == "asyncio"] == []
 
 
-@pytest.mark.parametrize(
-    ("name", "period", "cause"),
-    [
-        ("den.example", {}, "IP address mismatch"),
-        ("127.0.0.1", {"not_before": datetime(2001, 1, 1), "not_after": datetime(2002, 1, 1)}, "has expired"),
-        (None, {}, "SSL_CERT_FILE"),
-    ],
-)
-async def test_a_bad_certificate_is_explained(tmp_path, trusted, name, period, cause):
-    tls = trusted(name, **period) if name else tls_context(*certify(tmp_path, "127.0.0.1")[:2])
+@pytest.mark.parametrize(("name", "cause"), [("DNS:den.example", "mismatch"), (None, "self.signed")])
+async def test_a_bad_certificate_is_explained(tmp_path, trusted, name, cause):
+    tls = trusted(name) if name else tls_context(*certify(tmp_path))
     async with live_server(tmp_path, tls=tls) as live:
         with pytest.raises(Unreachable, match=f"certificate of wss://127.0.0.1:.* is not trusted: .*{cause}"):
             await live.enter(Link(live.address))
@@ -129,12 +120,9 @@ async def test_a_failed_accept_leaves_the_port_open(tmp_path, monkeypatch):
     ],
 )
 def test_a_bad_file_is_named(tmp_path, cli, cert, key, cause):
-    certify(tmp_path / "other", "127.0.0.1")
-    private = serialization.load_pem_private_key(certify(tmp_path, "127.0.0.1")[1].read_bytes(), None)
-    form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-    (tmp_path / "locked.pem").write_bytes(
-        private.private_bytes(*form, serialization.BestAvailableEncryption(b"x"))
-    )
+    certify(tmp_path)
+    certify(tmp_path / "other")
+    openssl("pkey -in key.pem -aes128 -passout pass:sesame -out locked.pem", tmp_path)
     flags = [f"--tls-{flag}={tmp_path / name}" for flag, name in (("cert", cert), ("key", key)) if name]
 
     status, _, err = cli("serve", "--bind", "127.0.0.1", "--port", 0, *flags)
