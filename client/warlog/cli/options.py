@@ -48,7 +48,7 @@ Password = Annotated[
     str, Parameter(env_var="WARLOG_PASSWORD", show_default=False, help="The server's password.")
 ]
 Name = Annotated[str | None, Parameter(help="Your name. It is remembered.")]
-_ADDRESS = Parameter(help="The server: host, host:port, [v6]:port or a ws:// URL.")
+_ADDRESS = Parameter(help="The server: host, host:port, [v6]:port, or a ws, wss, http or https link.")
 Where = Annotated[str, _ADDRESS]
 MaybeWhere = Annotated[str | None, _ADDRESS]
 Which = Annotated[
