@@ -142,7 +142,8 @@ class _Player:
                     say(ending)
             case typed.WantCode(seat):
                 code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
-                say(f"On the other computer, within ten minutes: warlog join --code {code}")
+                where = f" {self.joined.addresses[0]}" if self.joined.search_trouble else ""
+                say(f"On the other computer, within ten minutes: warlog join{where} --code {code}")
             case _:
                 seq = await link.submit(wanted)
                 await self.link.until(lambda: self.link.state.seq >= seq)

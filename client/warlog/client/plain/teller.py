@@ -46,7 +46,7 @@ class Teller:
         say(f'Game {self.joined.game}. Type "help" for the commands.')
         if addresses := self.joined.addresses:
             say(f"Others join with: {' or '.join(f'warlog join {address}' for address in addresses)}")
-        if warning := isolation(addresses):
+        if warning := isolation(addresses) or self.joined.search_trouble:
             say(warning)
         if self.link.state.stage is Stage.LOBBY:
             say(describe.players_text(self.link.state, self.me))

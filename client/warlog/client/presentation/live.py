@@ -85,7 +85,7 @@ class LivePresenter(BoardPresenter):
     def invitation(self) -> list[str]:
         addresses = self.joined.addresses[:3]
         hints = [f"Others join with: warlog join {address}" for address in addresses]
-        return [*hints, warning] if (warning := isolation(addresses)) else hints
+        return [*hints, warning] if (warning := isolation(addresses) or self.joined.search_trouble) else hints
 
     async def submit(self, command: m.WireCommand, link: Link | None = None, seen: int | None = None) -> None:
         link = link or self.link

@@ -13,7 +13,6 @@ from warlog.client.joining.forking import fork_plan, state_in_play
 from warlog.client.joining.game import JoinedGame, Venue, Verdict, attend, join, join_by_code
 from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
-from warlog.client.net.address import parse_address
 from warlog.client.net.discovery import Found
 from warlog.client.net.link import Link
 from warlog.client.presentation.actions import Do
@@ -252,8 +251,7 @@ class Flows:
         typed = await self._show(Ask("Address", "The address on the host's screen, such as 192.168.1.20:"))
         if not typed:
             return None
-        address = self._home.with_known_password(parse_address(typed, password))
-        return await self._pick_at(Venue(self._home, address), wanted, watching)
+        return await self._pick_at(Venue.typed(self._home, typed, password), wanted, watching)
 
     async def _pick_at(self, venue: Venue, wanted: str | None, watching: bool) -> Offer | None:
         while True:

@@ -9,7 +9,7 @@ from textual.widgets import Static
 
 from warlog.client.data.folder import Home
 from warlog.client.joining.finding import Offer, offers_in
-from warlog.client.net.discovery import NOTHING_FOUND, Found, search
+from warlog.client.net.discovery import NOTHING_FOUND, CannotSearch, Found, search
 from warlog.client.net.passwords import is_locked
 from warlog.client.presentation.presenter import Choice
 from warlog.client.tui.screens.dialogs import Choose
@@ -37,14 +37,17 @@ class FindDialog(Choose[Picked]):
     async def _keep_searching(self) -> None:
         listed: dict[str, list[Choice[Picked]]] = {}
         while True:
-            this_time = set()
-            async with aclosing(search()) as servers:
-                async for found in servers:
-                    this_time.add(found.address.url)
-                    listed[found.address.url] = self._choices(found)
-                    self._show(listed, "Searching...")
+            this_time, why_none = set(), NOTHING_FOUND
+            try:
+                async with aclosing(search()) as servers:
+                    async for found in servers:
+                        this_time.add(found.address.url)
+                        listed[found.address.url] = self._choices(found)
+                        self._show(listed, "Searching...")
+            except CannotSearch as error:
+                why_none = str(error)
             listed = {server: choices for server, choices in listed.items() if server in this_time}
-            self._show(listed, f"{NOTHING_FOUND} Type the address on the host's screen. Still searching...")
+            self._show(listed, f"{why_none} Type the address on the host's screen. Still searching...")
             await asyncio.sleep(0.5)
 
     def _choices(self, found: Found) -> list[Choice[Picked]]:

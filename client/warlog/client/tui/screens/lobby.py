@@ -84,6 +84,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
         text = Text.assemble("Friends run ", strong("warlog join", KEY), ". If it finds nothing, they type ")
         if warning := isolation(addresses):
             text = Text.assemble(warning, "\nHere, run ", strong("warlog join ", KEY))
+        elif trouble := self.presenter.joined.search_trouble:
+            text = Text.assemble(trouble, "\nFriends run ", strong("warlog join ", KEY))
         password = self.presenter.link.address.password
         protected = Text.assemble(". The password is ", strong(password, KEY)) if password else Text()
         return wrapped(Text.assemble(text, strong(typed_out, KEY), protected), width, 3)
