@@ -12,7 +12,7 @@ def test_the_overview_lists_every_command_and_flag_that_the_parser_takes(cli):
     app = build_app()
     flags = {name for argument in app.assemble_argument_collection() for name in argument.names}
     assert status == 0 and max(map(len, text.splitlines())) <= 80
-    assert set(re.findall(r"^  ([a-z]+) |(--?[a-z]+)", text, re.MULTILINE)) == {
+    assert set(re.findall(r"^  ([a-z]+) |(--?[a-z][a-z-]*)", text, re.MULTILINE)) == {
         ("", name) if name.startswith("-") else (name, "") for name in {*app, *flags} - {"*"}
     }
 

@@ -91,7 +91,7 @@ def test_replay_in_plain_text_and_json(cli):
         (["play", "--cards", "some"], "--cards"),
         (["host", "--bind", "127.0.0.1", "--seed", 1], "never takes --seed"),
         (["host", "--bind", "127.0.0.1", "--players", 3, "--bots", 3], "no seat for you"),
-        (["join", "http://127.0.0.1"], "not an address"),
+        (["join", "ftp://127.0.0.1"], "not an address"),
         (["replay", "nothing"], "neither a file nor a stored game"),
         (["replay", CLASSIC, "--at", 10**6], "--at takes a record from 0"),
         (["fork", CLASSIC, "--at", 100, "--human", "Zed"], "not in the game"),

@@ -28,8 +28,10 @@ _MENU_OPTIONS = {
     "--bind ADDR": "The address that a game hosted from the menu listens on.",
     "--port PORT": "The port that it listens on.",
     "--password P": "The password that it asks for; also WARLOG_PASSWORD.",
+    "--no-web": "It serves no pages to browsers.",
+    "--allow-host N": "A further name under which browsers may reach it.",
     "--version": "Print the version.",
-    "-h, --help": "Print this. After a command, it lists that command's options.",
+    "-h, --help": "Print this. After a command, it lists that one's options.",
 }
 
 
@@ -37,5 +39,5 @@ def overview() -> str:
     commands = {name: summary for name, (_, summary) in COMMANDS.items()}
     lines = ["Usage: warlog [COMMAND] [OPTIONS]", "", SUMMARY]
     for title, rows in (("Commands", commands), ("Options", _MENU_OPTIONS)):
-        lines += ["", f"{title}:", *(f"  {name:<14}{text}" for name, text in rows.items())]
+        lines += ["", f"{title}:", *(f"  {name:<16}{text}" for name, text in rows.items())]
     return "\n".join(lines)
