@@ -11,7 +11,7 @@ import pytest
 from warlog.log.replay_file import read_replay
 
 CLASSIC = Path(__file__).parents[2] / "replays" / "classic.warlog"
-QUICK = ("--setup", "auto", "--bot-delay", "0", "--bot-level", "easy")
+QUICK = ("--seed", "1", "--setup", "auto", "--bot-delay", "0", "--bot-level", "easy")
 
 
 def warlog(*arguments, typed=""):
@@ -26,7 +26,7 @@ def game_in(output):
 
 
 def test_a_turn_in_plain_text_then_leaving_and_resuming(cli):
-    opening = warlog("play", "--seed", 1, *QUICK, "--name", "Ann", typed="undo\n")
+    opening = warlog("play", *QUICK, "--name", "Ann", typed="undo\n")
     assert "Your turn, Ann." in opening and "Nothing to undo" in opening and "`warlog resume`" in opening
     own = re.search(r"You: [^[]+\[(\w+)\]", opening.split("You got")[1])[1]
     game = game_in(opening)
@@ -42,10 +42,10 @@ def test_a_turn_in_plain_text_then_leaving_and_resuming(cli):
 
 
 def test_a_seed_repeats_a_game_and_its_log_says_so(cli, tmp_path):
-    runs = [warlog("play", "--humans", 0, "--seed", 7, "--max-rounds", 3, *QUICK) for _ in range(2)]
+    runs = [warlog("play", "--humans", 0, "--max-rounds", 3, *QUICK) for _ in range(2)]
     first, second = (json.loads(cli("replay", game_in(run), "--json")[1]) for run in runs)
     assert first == second and first["winner"].startswith("Bot-")
-    assert "seed 7" in cli("audit", game_in(runs[0]))[1]
+    assert "seed 1" in cli("audit", game_in(runs[0]))[1]
 
     assert cli("export", game_in(runs[0])[:6], "-o", tmp_path / "game.warlog")[0] == 0
     lines = [json.loads(line) for line in cli("export", game_in(runs[0]), "--json")[1].splitlines()]

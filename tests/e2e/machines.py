@@ -43,12 +43,10 @@ def eventually(condition, explain=lambda: "", pause=0.01):
 
 
 class Process:
-    def __init__(self, command, files, environment=None):
+    def __init__(self, command, files, environment, stdin):
         self._out, self._err = files.with_suffix(".out"), files.with_suffix(".err")
         with self._out.open("wb") as out, self._err.open("wb") as err:
-            self.popen = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=out, stderr=err, env=environment
-            )
+            self.popen = subprocess.Popen(command, stdin=stdin, stdout=out, stderr=err, env=environment)
 
     @property
     def out(self):
@@ -81,7 +79,8 @@ class Process:
     def kill(self):
         self.popen.kill()
         self.popen.wait()
-        self.popen.stdin.close()
+        if self.popen.stdin:
+            self.popen.stdin.close()
 
 
 class Machine:
@@ -90,10 +89,10 @@ class Machine:
         self.release = release  # the folder that another release is installed in, if it runs one
         self.data = town.folder / name
 
-    def start(self, *arguments):
+    def start(self, *arguments, stdin=subprocess.PIPE):
         command = [*self.prefix, *DIE_WITH_US, sys.executable, "-m", "warlog.cli", *map(str, arguments)]
         environment = os.environ | {"PYTHONPATH": str(self.release)} if self.release else None
-        return self.town.spawn([*command, "--data", str(self.data)], self.name, environment)
+        return self.town.spawn([*command, "--data", str(self.data)], self.name, environment, stdin)
 
     def run(self, *arguments, status=0):
         return self.start(*arguments).ends(status)
@@ -122,8 +121,8 @@ class Town(ExitStack):
     def machine(self, name, prefix=(), release=None):
         return Machine(self, name, prefix, release)
 
-    def spawn(self, command, name, environment=None):
-        process = Process(command, self.folder / f"{name}-{next(self._numbers)}", environment)
+    def spawn(self, command, name, environment=None, stdin=subprocess.PIPE):
+        process = Process(command, self.folder / f"{name}-{next(self._numbers)}", environment, stdin)
         self.callback(process.kill)
         return process
 

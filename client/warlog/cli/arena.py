@@ -13,6 +13,7 @@ from warlog.bots.arena import MAX_JOBS, cores, interval, play_games
 from warlog.bots.worker import Contest, Report
 from warlog.cli.options import ArenaOptions, AsJson, DataFolder, MaybeWhole, Whole
 from warlog.cli.printing import print_json, text_console
+from warlog.client.plain.streams import is_terminal
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.lobby import check_seat_count
 from warlog.rules.settings import fewest_players
@@ -79,7 +80,9 @@ def _play(contest: Contest, games: int, jobs: int, move_seconds: float) -> list[
     console.soft_wrap = True
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
     reports, forfeits = [], Counter[int]()
-    with progress.Progress(*columns, console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
+    with progress.Progress(
+        *columns, console=console, transient=True, disable=not is_terminal(sys.stderr)
+    ) as bar:
         for report in bar.track(play_games(contest, games, jobs, move_seconds), total=games):
             reports.append(report)
             for forfeit in report.forfeits:

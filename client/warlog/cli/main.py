@@ -2,12 +2,12 @@
 
 import errno
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
 
 from warlog.cli.overview import overview
+from warlog.client.plain.streams import point_at_nothing, prepare_streams
 from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.text import clean
 
@@ -39,7 +39,7 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(str(message), 2 if isinstance(error, InputError) else 1)
     except BrokenPipeError:
         # The reader left, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        point_at_nothing(sys.stdout.fileno())
     except OSError as error:
         advice = "Free some space and try again." if error.errno == errno.ENOSPC else ""
         if error.filename:
@@ -59,9 +59,5 @@ def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if os.environ.get("WARLOG_DATA") == "":  # it would mean the current folder
         del os.environ["WARLOG_DATA"]
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if (stream := getattr(sys, name)) is None:  # closed by whoever started us
-            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
-        elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     sys.exit(run(sys.argv[1:]))

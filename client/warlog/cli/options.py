@@ -12,6 +12,7 @@ from attrs import evolve as replace
 from cyclopts import CoercionError, Group, Parameter, Token
 
 from warlog.cli.printing import warn
+from warlog.client.plain.streams import is_terminal
 from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
 from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
@@ -159,7 +160,7 @@ def record_number(text: str, records: int) -> int:
 
 
 def uses_screen(plain: bool) -> bool:
-    return not plain and sys.stdout.isatty() and sys.stdin.isatty()
+    return not plain and is_terminal(sys.stdout) and is_terminal(sys.stdin)
 
 
 def with_flags(settings: Settings, **given: Any) -> Settings:

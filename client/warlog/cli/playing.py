@@ -157,7 +157,11 @@ def watch(
         async with attend(offer.venue, offer.game) as joined:
             return await (_print_records(joined) if as_json else plain_game.play(joined))
 
-    return run_to_end(sit(), "Stopped before the game ended. Run the same command to watch again.")
+    return run_to_end(
+        sit(),
+        "Stopped before the game ended. Run the same command to watch again.",
+        needs_terminal=not as_json,
+    )
 
 
 def resume(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from warlog.client.plain.streams import is_terminal
 from warlog.rules.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def print_csv(rows: Iterable[Iterable[object]]) -> None:
 
 def busy(doing: str) -> AbstractContextManager[object]:
     """A spinner for work that may take a while, if anyone is there to see it."""
-    if not sys.stderr.isatty():
+    if not is_terminal(sys.stderr):
         return nullcontext()
     from rich.console import Console
 

@@ -3,48 +3,62 @@
 import asyncio
 import os
 import signal
+import sys
 import threading
 from collections.abc import Coroutine
 from typing import Any
 
+from warlog.client.plain.streams import is_terminal
 from warlog.rules.errors import WarlogError
 
 CLEAN_UP_SECONDS = 10.0
+_LOOK_SECONDS = 0.25
 
-_HANG_UP = getattr(signal, "SIGHUP", None)
-_STOP_SIGNALS = [signal.SIGINT, signal.SIGTERM, *filter(None, [_HANG_UP])]
+# Windows has no hang-up, and only Windows has Ctrl-Break.
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
-def run_until_stopped(work: Coroutine[Any, Any, int | None]) -> int:
+def run_until_stopped(work: Coroutine[Any, Any, int | None], *, needs_terminal: bool = True) -> int:
     """For a server or a person at a table, where a signal is an ordinary way to leave."""
-    return _run(work) or 0
+    return _run(work, needs_terminal) or 0
 
 
-def run_to_end(work: Coroutine[Any, Any, int | None], if_stopped: str = "Stopped before it was done.") -> int:
+def run_to_end(
+    work: Coroutine[Any, Any, int | None],
+    if_stopped: str = "Stopped before it was done.",
+    *,
+    needs_terminal: bool = False,
+) -> int:
     """For work whose status 0 must mean that it was finished."""
-    if (status := _run(work)) is None:
+    if (status := _run(work, needs_terminal)) is None:
         raise WarlogError(if_stopped)
     return status
 
 
-def _run(work: Coroutine[Any, Any, int | None]) -> int | None:
-    """None if a signal stopped it."""
-    # Textual blocks for ever once a write to a closed terminal has failed, and would keep the port and
-    # the store's lock. Ending abruptly loses nothing: every move is committed already.
+def _run(work: Coroutine[Any, Any, int | None], needs_terminal: bool) -> int | None:
+    """None if it was stopped. Work that needs no terminal may be left running when its window is closed."""
+    # A clean-up that hangs would keep the port and the store's lock. Ending abruptly loses nothing:
+    # every move is committed already.
     last_resort = threading.Timer(CLEAN_UP_SECONDS, os._exit, [1])
     last_resort.daemon = True
 
     async def guarded() -> int | None:
         loop, task = asyncio.get_running_loop(), asyncio.ensure_future(work)
 
-        def stop(number: int, _: object) -> None:
-            if number == _HANG_UP:
-                for stream in (1, 2):
-                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+        def stop(*_: object) -> None:
             if last_resort.ident is None:
                 last_resort.start()
             loop.call_soon_threadsafe(task.cancel)
 
+        def look_at_terminal() -> None:
+            """Not every shell passes the hang-up on, but a terminal that has closed is no longer one."""
+            if is_terminal(sys.stdin):
+                loop.call_later(_LOOK_SECONDS, look_at_terminal)
+            else:
+                stop()
+
+        if needs_terminal and is_terminal(sys.stdin):
+            look_at_terminal()
         # A signal that is ignored was meant to be, as under nohup.
         heeded = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
         on_main_thread = threading.current_thread() is threading.main_thread()

@@ -69,7 +69,7 @@ def serve(
             print("\n".join(filter(None, lines)), flush=True)
             await asyncio.Future()
 
-    return run_until_stopped(run())
+    return run_until_stopped(run(), needs_terminal=False)
 
 
 def new(

@@ -82,7 +82,7 @@ class _Worker:
             self.line.send(task)
 
     def poll(self) -> Report | None:
-        if self.line.poll() or not self._process.is_alive():
+        if wait([self.line], 0) or not self._process.is_alive():
             return self._receive()
         pulse, now = self._pulse, time.monotonic()
         bot, limit = pulse.bot, LOAD_SECONDS if pulse.loading else self._move_seconds
@@ -101,7 +101,7 @@ class _Worker:
     def _receive(self) -> Report | None:
         try:
             answer: Report | Exception | None = self.line.recv() if self.line.poll() else None
-        except (EOFError, OSError):
+        except (EOFError, OSError):  # on Windows, even `poll` fails once the other end is gone
             answer = None
         if isinstance(answer, Exception):
             raise answer

@@ -1,9 +1,14 @@
 """Writing a file so that a crash or a full disk leaves the old one, never half of the new."""
 
 import os
+import sys
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+
+# Windows replaces no file that is open, as it may briefly be in another warlog or a virus scanner.
+_WAITS_FOR_READERS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 
 
 def write_whole(path: Path, pieces: Iterable[bytes], opener: Callable[[str, int], int] | None = None) -> None:
@@ -12,10 +17,35 @@ def write_whole(path: Path, pieces: Iterable[bytes], opener: Callable[[str, int]
         with open(partial, "wb", opener=opener) as file:
             file.writelines(pieces)
             file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+            _sync(file.fileno())
+        _replace(partial, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         with suppress(OSError):
             partial.unlink()
+    # The new name is on the disk only when its folder is. Windows and some file systems sync no folder.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            _sync(folder)
+        finally:
+            os.close(folder)
+
+
+def _replace(partial: Path, path: Path) -> None:
+    for seconds in _WAITS_FOR_READERS:
+        with suppress(PermissionError):
+            partial.replace(path)
+            return
+        time.sleep(seconds)
+    partial.replace(path)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # where that stops at the drive's cache
+        import fcntl
+
+        with suppress(OSError):  # network drives go no further
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)

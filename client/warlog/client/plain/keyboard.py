@@ -6,13 +6,15 @@ import sys
 import threading
 from contextlib import suppress
 
+from warlog.client.plain.streams import is_terminal, take_input
+
 _LONGEST_LINE = 4096
 _READ_AHEAD = 64
 
 
 class Keyboard:
     def __init__(self) -> None:
-        self.is_person = sys.stdin is not None and sys.stdin.isatty()
+        self.is_person = is_terminal(sys.stdin)
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
         self._wanted = threading.Semaphore(_READ_AHEAD)  # an endless pipe is read no faster than it is used
         self._ended = False
@@ -35,7 +37,7 @@ class Keyboard:
         with suppress(RuntimeError):  # the loop has closed
             # A reader of its own: one left waiting on sys.stdin would hold a lock that Python needs at exit.
             with suppress(OSError, ValueError, AttributeError):
-                own = os.dup(sys.stdin.fileno())
+                own = take_input()
                 with os.fdopen(own, encoding=sys.stdin.encoding, errors="replace") as stream:
                     while self._wanted.acquire() and (line := stream.readline(_LONGEST_LINE)):
                         loop.call_soon_threadsafe(self._lines.put_nowait, line.strip())
