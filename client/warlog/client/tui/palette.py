@@ -35,7 +35,7 @@ _HUES = (
     ("#5aa9f0", "#5f87d7", "#5fafff", "#87d7ff", "#d7ffff"),
     ("#f2d55c", "#d7af00", "#ffd75f", "#ffff5f", "#ffffaf"),
     ("#3dbb94", "#00af5f", "#00d787", "#5fffaf", "#afffd7"),
-    ("#d9a0e0", "#af87d7", "#d787ff", "#ffafff", "#ffd7ff"),
+    ("#d9a0e0", "#af87af", "#d787d7", "#d7afd7", "#ffd7ff"),
     ("#c4c9cf", "#b2b2b2", "#c6c6c6", "#e4e4e4", "#eeeeee"),
     ("#ab9a7e", "#87875f", "#af875f", "#afaf87", "#d7d7af"),
     ("#859bab", "#8787af", "#87afaf", "#87afd7", "#afd7d7"),

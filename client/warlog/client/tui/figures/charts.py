@@ -1,20 +1,20 @@
 """Line charts and bars that fit any terminal."""
 
-import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import count
+from itertools import count, pairwise
 from math import ceil, floor
 
 from attrs import frozen
-from rich.color import Color
 from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from warlog.client.tui.palette import Look
+from warlog.client.tui.palette import LANE, PANEL, Look
 
 _ASCII_FRAME = str.maketrans("─│┌┐└┘┤├┬┴┼", "-|+++++++++")
-_plotting = threading.Lock()  # plotext has one figure for the whole process
+_QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+_ROWS = 9
 
 
 @frozen
@@ -24,8 +24,8 @@ class Line:
 
 
 def colour_of(look: Look, colour: int) -> str:
-    """Without colours, the terminal's own: white may be its background."""
-    return "" if look.mono else look.colour(colour)
+    """A player's colour brings its own dark ground, since the terminal's may be white."""
+    return "" if look.mono else f"{look.colour(colour)} on {PANEL}"
 
 
 def bar(share: float, width: int, look: Look) -> str:
@@ -51,8 +51,6 @@ def line_chart(
     top: int = 1,
 ) -> RenderableType:
     """The scale takes in 0 and `top`. Where colours cannot tell lines apart, the players' marks do."""
-    import plotext  # type: ignore[import-untyped]  # slow to load, and most odds need no chart
-
     low, high = min(0, *(min(line.values) for line in lines)), max(top, *(max(line.values) for line in lines))
     # Four gaps of two rows each, so that every tick falls on a row.
     unit = round_step((high - low) / 40)
@@ -60,28 +58,49 @@ def line_chart(
     y_ticks = [(floor(low / step) + n) * step for n in range(5)]
     x_step = round_step((xs[-1] - xs[0]) / max(1, width // 9))
     x_ticks = list(range(ceil(xs[0] / x_step) * x_step, xs[-1] + 1, x_step))
-    marked = look.ascii or (look.mono and len(lines) > 1)
+    margin = max(4, *(len(label(tick)) for tick in y_ticks))
+    columns = max(2, width - margin - 2)
 
-    with _plotting:
-        figure = plotext.figure
-        figure.clear()
-        plotext.terminal.limit(False, False)
-        figure.plot_size(width, 12)
-        figure.theme("colorless")
-        for line in lines:
-            pixel = plotext.pixel(tuple(Color.parse(look.colour(line.colour)).get_truecolor()))
-            marker = plotext.marker(look.mark(line.colour) if marked else "hd", pixel)
-            last = len(line.values) - 1
-            shown = [*range(0, last, max(1, len(xs) // (4 * width))), last]
-            points = [xs[i] for i in shown], [float(line.values[i]) for i in shown]
-            figure.draw(figure.signal(*points, marker=marker).lines())
-        figure.ruler("x").lim(xs[0], max(xs[-1], xs[0] + 1))
-        figure.ruler("x").ticks(x_ticks, [str(tick) for tick in x_ticks])
-        figure.ruler("y").lim(y_ticks[0], y_ticks[-1])
-        figure.ruler("y").ticks(y_ticks, [label(tick).rjust(4) for tick in y_ticks])
-        drawn = figure.build().string(colorless=look.mono).rstrip("\n")
-    picture = Text.from_ansi(drawn.translate(_ASCII_FRAME) if look.ascii else drawn, no_wrap=True)
+    def across(x: float) -> float:
+        return 0.5 + (columns - 1) * (x - xs[0]) / max(1, xs[-1] - xs[0])
+
+    def down(y: float) -> float:
+        return 0.5 + (_ROWS - 1) * (y_ticks[-1] - y) / (4 * step)
+
+    cells = [[Text(" ")] * columns for _ in range(_ROWS)]
+    marked = look.ascii or (look.mono and len(lines) > 1)
+    for line in lines:
+        points = [(across(x), down(y)) for x, y in zip(xs, line.values, strict=False)]
+        for (column, row), quarters in _quarters(points).items():
+            glyph = look.mark(line.colour) if marked else _QUARTERS[quarters]
+            cells[row][column] = Text(glyph, colour_of(look, line.colour))
+
+    ruler, numbers = ["─"] * columns, ""
+    for tick in x_ticks:
+        ruler[column := int(across(tick))] = "┬"
+        start = min(margin + 1 + column - (len(str(tick)) - 1) // 2, width - len(str(tick)))
+        numbers = f"{numbers:{start}}{tick}"
+    rows = [Text(f"{'':{margin}}┌{'─' * columns}┐")]
+    for row, drawn in enumerate(cells):
+        axis = f"{'':{margin}}│" if row % 2 else f"{label(y_ticks[4 - row // 2]):>{margin}}┤"
+        rows.append(Text.assemble(axis, *drawn, "│"))
+    rows += [Text(f"{'':{margin}}└{''.join(ruler)}┘"), Text(f"{numbers:{width}}")]
+    picture = Text("\n", "" if look.mono else f"{LANE} on {PANEL}", no_wrap=True).join(rows)
+    if look.ascii:
+        picture.plain = picture.plain.translate(_ASCII_FRAME)
     return Group(Text(f"     {title}", "bold", no_wrap=True, overflow="crop"), picture)
+
+
+def _quarters(points: Sequence[tuple[float, float]]) -> dict[tuple[int, int], int]:
+    """By column and row, which quarters of a cell a line passes through, as a place in `_QUARTERS`."""
+    found = defaultdict[tuple[int, int], int](int)
+    for (x, y), (next_x, next_y) in pairwise([points[0], *points]):
+        steps = max(abs(int(2 * next_x) - int(2 * x)), abs(int(2 * next_y) - int(2 * y)), 1)
+        for n in range(1, steps + 1):
+            column, right = divmod(int(2 * (x + (next_x - x) * n / steps)), 2)
+            row, lower = divmod(int(2 * (y + (next_y - y) * n / steps)), 2)
+            found[column, row] |= 1 << right + 2 * lower
+    return found
 
 
 def chart_width(width: int, least: int) -> int:

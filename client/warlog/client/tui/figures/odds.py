@@ -13,7 +13,6 @@ from warlog.client.tui.figures.charts import (
     bar,
     chart_grid,
     chart_width,
-    colour_of,
     line_chart,
     round_step,
 )
@@ -22,7 +21,8 @@ from warlog.odds import Damage, Estimate, Odds, percent
 from warlog.odds.rolls import Floats
 from warlog.rules.text import count, listing
 
-_RED, _BLUE, _GREEN = 0, 1, 3  # in the palette
+_BLUE, _GREEN = 1, 3  # in the palette
+_FAILURE_BAR, _BAR = "#d75f00", "#0087d7"  # midway between white and black, so that they show on either
 _MOST_BARS = 10
 _LONGEST_BAR = 56
 _RARE = 0.001
@@ -114,7 +114,7 @@ def _histogram(bars: Sequence[tuple[str, float]], width: int, look: Look, red_ro
     peak = max(chance for _, chance in bars)
     lines = []
     for row, (label, chance) in enumerate(bars):
-        drawn = bar(chance / peak, room, look), colour_of(look, _RED if row < red_rows else _BLUE)
+        drawn = bar(chance / peak, room, look), "" if look.mono else _FAILURE_BAR if row < red_rows else _BAR
         lines.append(Text.assemble(f"{label:>{margin}} {percent(chance):>7} ", drawn))
     return Group(*lines)
 
