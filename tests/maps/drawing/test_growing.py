@@ -3,6 +3,7 @@ import sys
 from itertools import combinations
 
 import pytest
+from attrs import evolve as replace
 
 from tests.maps.drawing.boards import COMMUNITY_MAPS, board_of, lattice, random_board
 from tests.maps.drawing.truth import lies
@@ -19,6 +20,7 @@ def test_community_maps_are_drawn_truthfully(path):
     board = load_map(str(path)).board
     picture = draw(board, 80, 20)
     assert lies(board, picture) == []
+    assert len(picture.captions) == len(board.continents)
     count = len(board.territories)
     if count <= 42 and path.stem != "caribbean":  # which has more borders than any flat map can
         assert picture.width <= 80 and picture.height <= 20
@@ -75,6 +77,28 @@ def test_land_lies_where_the_map_puts_it():
 def test_borders_that_cannot_be_drawn_get_portals(board):
     picture = draw(board, 80, 20)
     assert picture.portals
+    assert all(portal.text.strip("↔→").isalpha() for portal in picture.portals)  # digits would read as armies
+    assert lies(board, picture) == []
+
+
+@pytest.mark.parametrize("shape", [(7, 6), (8, 7), (10, 8)])
+def test_a_larger_window_never_shows_less(shape):
+    board, seen = lattice(*shape), []
+    for width, height in [(80, 20), (109, 28), (120, 28), (180, 40)]:
+        picture = draw(board, width, height)
+        share = min(1, width / picture.width) * min(1, height / picture.height)
+        seen.append((picture.labels[0].text != "T0", share))
+    names, shares = map(list, zip(*seen, strict=True))
+    assert names == sorted(names) and names[-1] and shares == sorted(shares)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_continent_with_no_coast_has_its_caption(size):
+    board = lattice(7, 6)
+    homes = [1 if index in (16, 17, 23, 24) else 0 if index < 21 else 2 for index in range(42)]
+    lands = [replace(land, continent=home) for land, home in zip(board.territories, homes, strict=True)]
+    picture = draw(board := replace(board, territories=tuple(lands)), *size)
+    assert [caption.continent for caption in picture.captions] == [0, 1, 2]
     assert lies(board, picture) == []
 
 

@@ -53,7 +53,7 @@ def lies(board, picture):
         numbered[portal.text.strip("↔→")].append(portal)
     starts = {portal.cell for portal in picture.portals}
     if any((portal.cell[0] + len(portal.text), portal.cell[1]) in starts for portal in picture.portals):
-        found.append("two portals read as one number")
+        found.append("two portals read as one")
     for number, ends in numbered.items():
         if len(ends) != 2:
             found.append(f"portal {number} has {len(ends)} ends")
@@ -69,8 +69,12 @@ def lies(board, picture):
         written.update(box)
 
     inset = picture.inset
-    at_sea = [cell for caption in picture.captions for cell in _run(caption.cell, cell_len(caption.text))]
-    at_sea += [c for y in range(inset.height) for c in _run((inset.cell[0], inset.cell[1] + y), inset.width)]
+    for caption in picture.captions:
+        spot = _run(caption.cell, cell_len(caption.text))
+        if any(cells[cell] - {SEA, *board.members[caption.continent]} for cell in spot):
+            found.append(f"the caption {caption.text} covers another continent")
+        written.update(spot)
+    at_sea = [c for y in range(inset.height) for c in _run((inset.cell[0], inset.cell[1] + y), inset.width)]
     found += [f"writing covers land at {cell}" for cell in at_sea if cells[cell] != {SEA}]
     written.update(at_sea)
 

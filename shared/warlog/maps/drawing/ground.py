@@ -25,6 +25,7 @@ class Ground:
             self.owners[self.at(0, row) : self.at(width, row)] = [WATER] * width
         self.lands: list[set[int]] = [set() for _ in may_touch]
         self.reserved: dict[int, tuple[int, ...]] = {}  # water kept for a lane, and who may still claim it
+        self.lakes: set[int] = set()  # water reserved for captions
         self.contacts = Counter[tuple[int, int]]()  # the length of the border between two territories
         self._tolerated = [{own, WATER, OUTSIDE, *others} for own, others in enumerate(may_touch)]
 

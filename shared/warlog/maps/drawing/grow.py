@@ -8,19 +8,19 @@ still not shown gets a pair of portals.
 from collections import Counter, defaultdict
 from math import ceil, hypot, sqrt
 
+from warlog.maps.drawing.captions import keep_water_for_captions, place_captions
 from warlog.maps.drawing.coast import coast_pixels
 from warlog.maps.drawing.ground import Ground
 from warlog.maps.drawing.lanes import Route, find_route, round_the_back, shortened
 from warlog.maps.drawing.names import text_width
 from warlog.maps.drawing.picture import Cell, Label, Lane, Picture, Portal
 from warlog.maps.drawing.points import border_pairs, spread, starting_points
-from warlog.maps.drawing.signs import SMALLEST_LABEL, place_captions, place_labels, place_portals, short_code
+from warlog.maps.drawing.signs import SMALLEST_LABEL, place_labels, place_portals, portal_names, short_code
 from warlog.maps.drawing.smooth import smooth_borders, smooth_coasts
 from warlog.rules.board import Board
 
 Border = tuple[int, int]  # if it is one-way, from the first to the second
 
-_ROOM_FOR_NAMES = 62  # cells for each territory; with fewer, labels are codes
 _LONGEST_BRIDGE = 2.1  # as a multiple of the usual distance between neighbours
 _LONGEST_LANE = 7
 _HOPELESS = 8  # after so many searches for a lane have failed, a territory is taken to be hemmed in
@@ -36,11 +36,13 @@ class NoRoomError(Exception):
 class Growth:
     """One try. `slots` says for how many portals each territory must keep room."""
 
-    def __init__(self, board: Board, width: int, height: int, slots: dict[int, int], crowding: float) -> None:
+    def __init__(
+        self, board: Board, width: int, height: int, slots: dict[int, int], crowding: float, with_names: bool
+    ) -> None:
         self.board, self.slots, self.crowding = board, slots, crowding
         count = len(board.territories)
         self.room = width * height / count
-        self.with_names = self.room >= _ROOM_FOR_NAMES
+        self.with_names = with_names  # or else labels are codes
         self.spacing = sqrt(2 * self.room) * 0.8  # between neighbours, in columns
         pairs = [(a, b) for a, b in border_pairs(board).tolist()]
         self.borders = [(a, b) if b in board.neighbours[a] else (b, a) for a, b in pairs]
@@ -60,6 +62,7 @@ class Growth:
         pinned = self._settle()
         boxes = set[int]().union(*ground.lands)
         self._link()
+        lakes = keep_water_for_captions(self.board, ground)
         self._spread_land(boxes)
         self._last_lanes()
 
@@ -71,7 +74,7 @@ class Growth:
             for y in (0, 1)
         }
         portals = self._portals(taken)
-        captions = place_captions(self.board, ground, self.with_names)
+        captions = place_captions(self.board, ground, self.with_names, lakes, taken)
         lanes = (
             Lane(*border, tuple(map(ground.cell, route)), self._is_one_way(border))
             for border, route in self.routes.items()
@@ -189,7 +192,7 @@ class Growth:
 
     def _tidy_routes(self) -> None:
         """Frees the water that lanes no longer need, now that the land has spread."""
-        self.ground.reserved.clear()
+        self.ground.reserved = dict.fromkeys(self.ground.lakes, ())
         for (a, b), route in list(self.routes.items()):
             if self.ground.touch(a, b):
                 del self.routes[a, b]
@@ -205,8 +208,8 @@ class Growth:
 
     def _portals(self, taken: set[int]) -> tuple[Portal, ...]:
         wanted: dict[int, list[Portal]] = defaultdict(list)
-        for number, (a, b) in enumerate(sorted(self._unshown()), 1):
-            here, there = (f"{number}→", f"→{number}") if self._is_one_way((a, b)) else (f"↔{number}",) * 2
+        for (a, b), name in zip(sorted(self._unshown()), portal_names(), strict=False):
+            here, there = (f"{name}→", f"→{name}") if self._is_one_way((a, b)) else (f"↔{name}",) * 2
             wanted[a].append(Portal(a, b, self.centres[b], here))
             wanted[b].append(Portal(b, a, self.centres[a], there))
         placed = {territory: place_portals(self.ground, ends, taken) for territory, ends in wanted.items()}

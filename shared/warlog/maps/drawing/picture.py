@@ -34,12 +34,12 @@ class Lane:
 
 @frozen
 class Portal:
-    """One end of a border that no lane could follow. The other end bears the same number."""
+    """One end of a border that no lane could follow. The other end bears the same letter."""
 
     territory: int
     other: int
     cell: Cell
-    text: str  # "↔7", or "7→" where a one-way border leaves and "→7" where it arrives
+    text: str  # "↔B", or "B→" where a one-way border leaves and "→B" where it arrives
 
 
 @frozen

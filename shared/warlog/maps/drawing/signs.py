@@ -1,16 +1,16 @@
-"""Finds places on a grown map for what is written: labels, portals and captions."""
+"""Finds places on a grown map for what is written: labels and portals."""
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import count, product
+from string import ascii_uppercase
 
 import numpy as np
 from attrs import evolve as replace
-from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from warlog.maps.drawing.ground import Ground
 from warlog.maps.drawing.names import cropped, shortened_name, text_width
-from warlog.maps.drawing.picture import WATER, Caption, Label, Portal
+from warlog.maps.drawing.picture import WATER, Label, Portal
 from warlog.rules.board import Board
 
 SMALLEST_LABEL = 4
@@ -21,6 +21,11 @@ _PORTALS_AIMED = 4  # up to so many face the way they lead; more are packed in r
 
 def short_code(code: str) -> str:
     return cropped(code, _LONGEST_CODE)
+
+
+def portal_names() -> Iterator[str]:
+    """Letters, because a number on a territory reads as armies."""
+    return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
 
 
 def place_labels(board: Board, ground: Ground, with_names: bool, pinned: dict[int, Label]) -> list[Label]:
@@ -113,41 +118,3 @@ def place_portals(ground: Ground, wanted: list[Portal], taken: set[int]) -> list
             ground.reserved.update(dict.fromkeys(spot, ()))
         placed.append(replace(portal, cell=ground.cell(spot.start)))
     return placed
-
-
-def place_captions(board: Board, ground: Ground, with_names: bool) -> list[Caption]:
-    """Each in open sea that lies mostly nearer to its continent than to any other, if there is any."""
-    nearest, distances = _nearest_continents(board, ground)
-    clear = np.array([ground.is_open(place) for place in range(len(ground.owners))])
-    captions = []
-    for index, continent in enumerate(board.continents):
-        for room, least_share in ((20 if with_names else 12, 0.7), (12, 0.55), (8, 0.7), (5, 0.7), (5, 0.5)):
-            text = f"{shortened_name(continent.name.upper(), room)} {continent.bonus:+}"
-            width = text_width(text)
-            # With a clear cell at either end.
-            fits = sliding_window_view(clear, width + 2).all(axis=1)
-            ours = sliding_window_view(nearest == index, width + 2).mean(axis=1)
-            starts = np.flatnonzero(fits & (ours > least_share))
-            if len(starts):
-                gaps = sliding_window_view(distances, width + 2)[starts]
-                score = abs(gaps.min(axis=1) - 2) + gaps.mean(axis=1) / 3 - 6 * ours[starts]
-                start = int(starts[score.argmin()]) + 1
-                ground.reserved.update(dict.fromkeys(range(start - 1, start + width + 1), ()))
-                for row in (-ground.stride, 0, ground.stride):
-                    clear[start + row - 1 : start + row + width + 1] = False
-                captions.append(Caption(index, ground.cell(start), text))
-                break
-    return captions
-
-
-def _nearest_continents(board: Board, ground: Ground) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """For each cell near land: the nearest continent, and how many steps away it is."""
-    continents = np.array([*(territory.continent for territory in board.territories), -1, -1])
-    nearest = continents[ground.owners]
-    distances = np.zeros(len(nearest))
-    for distance in range(1, 16):
-        before = nearest.copy()
-        for step in ground.steps[: 2 if distance % 2 else 4]:
-            reached = (nearest < 0) & (np.roll(before, step) >= 0)
-            nearest[reached], distances[reached] = np.roll(before, step)[reached], distance
-    return nearest, np.where(nearest < 0, 16, distances)

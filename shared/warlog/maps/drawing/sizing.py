@@ -10,10 +10,12 @@ from warlog.rules.board import Board
 
 # In cells for each territory, the sea included.
 TIGHTEST = 37
+_TIGHTEST_WITH_NAMES = 45
+_WHEN_PANNING = 70
 _COMFORTABLE = 110
 _LOOSEST = 280
-_WHEN_PANNING_A_NARROW_WINDOW = 70
 
+_SMALLEST_WINDOW = 80, 20
 _STRETCH = 1.6  # how far a map's shape gives way to the window's
 _SHOWN_WITHOUT_PORTALS = 14  # a territory with more borders is given room for portals from the start
 
@@ -28,12 +30,20 @@ def grown_picture(board: Board, width: int, height: int | None) -> Picture:
         rows = min(rows, ceil(width / shape * _STRETCH * 2))
     else:
         rows = height
-    if width * rows >= count * TIGHTEST and min(width // 2, rows) >= 8:
-        picture = _fitted(board, *_used_part(width, rows, count, shape))
-        if picture:
-            return picture
 
-    area = count * (_COMFORTABLE if width >= 110 else _WHEN_PANNING_A_NARROW_WINDOW)
+    def fitted(width: int, rows: int, with_names: bool) -> Picture | None:
+        tightest = _TIGHTEST_WITH_NAMES if with_names else TIGHTEST
+        if width * rows < count * tightest or min(width // 2, rows) < 8:
+            return None
+        return _fitted(board, *_used_part(width, rows, count, shape), with_names)
+
+    if picture := fitted(width, rows, with_names=True):
+        return picture
+    # A map that pans in the smallest window has names there, and a larger one must not take them away.
+    if fitted(*_SMALLEST_WINDOW, with_names=False) and (picture := fitted(width, rows, with_names=False)):
+        return picture
+
+    area = count * (_COMFORTABLE if height is None and width >= 110 else _WHEN_PANNING)
     columns = round(sqrt(area * shape * 1.15))
     # Panning one way is much easier than two, and worth some stretching.
     if 0.72 * columns <= width <= 1.5 * columns:
@@ -53,7 +63,7 @@ def _used_part(width: int, height: int, count: int, shape: float) -> tuple[int, 
 
 
 @lru_cache(maxsize=8)
-def _fitted(board: Board, width: int, height: int) -> Picture | None:
+def _fitted(board: Board, width: int, height: int, with_names: bool) -> Picture | None:
     """The best of a few tries, since a little more or less spacing can save several portals."""
     pictures: list[Picture] = []
     slots = _hubs(board)
@@ -61,7 +71,7 @@ def _fitted(board: Board, width: int, height: int) -> Picture | None:
         if pictures and (tries >= 3 or len(pictures[-1].portals) <= 2 * tries):
             break
         try:
-            pictures.append(Growth(board, width, height, slots, crowding).picture())
+            pictures.append(Growth(board, width, height, slots, crowding, with_names).picture())
         except NoRoomError as error:
             if tries and len(error.portals) > 5:
                 break
@@ -77,7 +87,9 @@ def _roomy(board: Board, width: int, height: int, taller: bool) -> Picture:
         more = slack * (1 + 12 * sum(slots.values()) / (width * height))
         wider = sqrt(more) if more > 1.5 else 1 if taller else more
         try:
-            return Growth(board, round(width * wider), round(height * more / wider), slots, 1.0).picture()
+            return Growth(
+                board, round(width * wider), round(height * more / wider), slots, 1.0, True
+            ).picture()
         except NoRoomError as error:
             slots = _more(slots, error)
             if not error.portals:
