@@ -1,5 +1,6 @@
 import os
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
@@ -49,10 +50,10 @@ def test_without_a_cards_file_a_deck_is_made(tmp_path):
 def test_nothing_outside_the_folder_of_the_map_is_read(tmp_path, named):
     (tmp_path / "a.cards").write_text(CARDS)
     (folder := tmp_path / "maps").mkdir()
-    try:
+    with suppress(OSError):
         (folder / "link.cards").symlink_to(tmp_path / "a.cards")
         (folder / "up").symlink_to(tmp_path)
-    except OSError:
+    if named.startswith(("link", "up")) and not (folder / "up").is_symlink():
         pytest.skip("needs symbolic links")
     loaded = load(folder, edit(DOMINATION, "valleys.cards", named.format(tmp_path)))
     assert loaded.board.cards == make_deck(6)

@@ -1,6 +1,8 @@
 """Turns a draft into a board that can be played, whichever format it came from."""
 
 import math
+from collections import Counter
+from itertools import product
 
 from attrs import evolve as replace, frozen
 
@@ -118,20 +120,32 @@ def _refuse_islands(draft: Draft, links: list[set[int]]) -> None:
         left.difference_update(parts[-1])
     if len(parts) == 1:
         return
-    mainland, island = (
-        [draft.territories[t] for t in part] for part in sorted(parts, key=lambda p: -len(p))[:2]
-    )
-    crossings = [
-        (math.dist(here.position, there.position), here.name, there.name)
-        for here in island
-        for there in mainland
-        if here.position and there.position
-    ]
-    _, here_name, there_name = min(crossings, default=(0, island[0].name, mainland[0].name))
+    mainland, island = sorted(parts, key=lambda part: -len(part))[:2]
+    lands = draft.territories
+    keys = [label(land.name.replace("_", " ")).casefold() for land in lands]
+    bearers = Counter(keys)
+
+    def is_shared(territory: int) -> bool:
+        return bearers[keys[territory]] > 1
+
+    def told_apart(territory: int) -> str:
+        land = lands[territory]
+        return quoted(land.name) + f" on line {land.line}" * is_shared(territory)
+
+    def awkwardness(crossing: tuple[int, int]) -> tuple[int, float]:
+        here, there = (lands[end].position for end in crossing)
+        return sum(map(is_shared, crossing)), math.dist(here, there) if here and there else math.inf
+
+    here, there = min(product(island, mainland), key=awkwardness)
+    advice = f"Add a border, say from {told_apart(here)} to {told_apart(there)}."
+    if draft.format == "Conquest" and is_shared(there):  # where a border is written as a name
+        advice = (
+            f"Give {told_apart(there)} a name of its own, and add a border to it from {told_apart(here)}."
+        )
     raise draft.error(
-        island[0].line,
-        f"{_some([quoted(t.name) for t in island])} {'form' if island[1:] else 'is'} an island, not "
-        f"connected to the rest. Add a border, say from {quoted(here_name)} to {quoted(there_name)}.",
+        lands[island[0]].line,
+        f"{_some([quoted(lands[t].name) for t in island])} {'form' if island[1:] else 'is'} an island, not "
+        f"connected to the rest. {advice}",
     )
 
 

@@ -1,5 +1,6 @@
 """A map as its file has it. Each format's reader fills in a draft, and `build` makes a board of it."""
 
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -72,4 +73,19 @@ def suggest(wrong: str, known: Iterable[str], otherwise: str) -> str:
     """A sentence that offers the nearest known name, or `otherwise` if none is near."""
     by_key = {name[:MAX_LABEL].casefold(): name for name in known}
     close = get_close_matches(wrong[:MAX_LABEL].casefold(), by_key, n=1)
-    return f"Did you mean {quoted(by_key[close[0]])}?" if close else otherwise
+    if not close:
+        return otherwise
+    meant = by_key[close[0]]
+    hint = f"Did you mean {quoted(meant)}?"
+    # The two may look the same.
+    if unseen := sorted(filter(is_unseen, set(wrong) ^ set(meant))):
+        return f"{hint} Only one of the two has {character_name(unseen[0])}."
+    return f"{hint} They differ in their spaces." if wrong != meant and clean(wrong) == clean(meant) else hint
+
+
+def is_unseen(character: str) -> bool:
+    return character != " " and not character.isprintable()
+
+
+def character_name(character: str) -> str:
+    return f"the {unicodedata.name(character, 'control character').lower()} (U+{ord(character):04X})"

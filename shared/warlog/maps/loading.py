@@ -11,6 +11,7 @@ from warlog.maps.build import LoadedMap, build
 from warlog.maps.conquest import read_conquest
 from warlog.maps.domination import read_domination
 from warlog.maps.draft import Draft, error_at, suggest
+from warlog.maps.dropped import path_meant
 from warlog.maps.files import names_in, read_text
 from warlog.maps.sections import split_sections
 from warlog.maps.toml_reader import read_toml
@@ -19,7 +20,9 @@ from warlog.rules.errors import InputError
 from warlog.rules.text import clean
 
 _BUNDLED = Path(__file__).with_name("bundled")
-_TOML_SIGNS = re.compile(r"^[ \t]*+\[territories\.|continent[ \t]*+=[ \t]*+[\"']", re.MULTILINE)
+_TOML_SIGNS = re.compile(
+    r"^[ \t]*+\[territories\.|continent[^\w\n=]{0,20}+=[^\w\n]{0,20}?[\"'“„‘]", re.MULTILINE
+)
 
 
 def bundled_names() -> list[str]:
@@ -32,11 +35,11 @@ def classic() -> Board:
 
 def load_map(name_or_path: str) -> LoadedMap:
     """A bundled map, or a file in any of the three formats. Raises InputError if it cannot be played."""
+    name_or_path = path_meant(name_or_path)
     if name_or_path.casefold() in bundled_names():
         return _bundled(name_or_path.casefold())
-    # Unlike their pathlib twins, these two never raise on an odd name.
-    path = Path(os.path.expanduser(name_or_path))  # noqa: PTH111
-    if not name_or_path or not os.path.lexists(path):
+    path = Path(name_or_path)
+    if not name_or_path or not os.path.lexists(path):  # unlike pathlib, it never raises on an odd name
         nearby = [name for name in names_in(path.parent) if name.casefold().endswith((".map", ".toml"))]
         hint = suggest(path.name, bundled_names() + nearby, "`warlog map list` names the bundled maps.")
         raise InputError(f'There is no map or file called "{clean(name_or_path)}". {hint}')

@@ -2,12 +2,13 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from attrs import frozen
 
-from warlog.maps.draft import Draft, DraftTerritory, quoted, suggest
+from warlog.maps.draft import Draft, DraftTerritory, character_name, is_unseen, quoted, suggest
 from warlog.maps.naming import is_code
 from warlog.rules.board import MAX_CARDS, MAX_MISSIONS, Card, Mission, Symbol
 from warlog.rules.errors import InputError
@@ -108,8 +109,28 @@ def _parse(draft: Draft, text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         cause, _, place = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
-        raise draft.error(line, f"this is not valid TOML: {clean(cause[:120])}.") from None
+        found = re.match(r"line (\d+), column (\d+)", place)
+        line, column = map(int, found.groups()) if found else (text.rstrip().count("\n") + 1, len(text))
+        cause = _foreign_character(text.split("\n")[line - 1], column - 1) or clean(cause[:120])
+        raise draft.error(line, f"this is not valid TOML: {cause}.") from None
+
+
+def _foreign_character(line: str, at: int) -> str | None:
+    """What a word processor or a web page puts in looks right, so the parser's word for it would puzzle."""
+    if line[at : at + 1].isascii() and (closing := re.search(r"\"[^\"“”]*+[“”]|'[^'\"’]*+’", line[:at])):
+        at = closing.end() - 1  # a string that began with a straight quote has run on
+    here = line[at : at + 1]
+    if here in ("", "\t") or (here.isascii() and here.isprintable()):
+        return None
+    if here.isalnum():
+        return f'a name with {quoted(here)} in it must stand in "quotes"'
+    if unicodedata.category(here) in ("Pi", "Pf") or here == "„":
+        advice = 'Type a straight " in its place'
+    elif here.isspace():
+        advice = "Type an ordinary space in its place"
+    else:
+        advice = "Delete it" if is_unseen(here) else "Type the plain character in its place"
+    return f"column {at + 1} has {character_name(here)}. {advice}"
 
 
 def _index_lines(text: str) -> dict[Address, int]:

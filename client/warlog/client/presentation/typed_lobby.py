@@ -33,7 +33,7 @@ def configure(text: str, settings: Settings) -> tuple[c.Configure, Sequence[str]
 
         if not value:
             raise InputError(f"map takes {_MAP_TAKES}.")
-        loaded = load_map(value.strip("'\""))
+        loaded = load_map(value)
         return c.Configure(settings, loaded.board), loaded.warnings
     if flag not in FLAGS:
         raise InputError(f"Type it as: set OPTION VALUE. An option is {listing(['map', *FLAGS], 'or')}.")

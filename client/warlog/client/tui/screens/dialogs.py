@@ -179,7 +179,7 @@ async def ask_map(app: App[Any]) -> Board | None:
     question = "The path of a Domination or Conquest .map file, or of a warlog .toml map:"
     if not (path := await app.push_screen_wait(Ask("Open a map", question, longest=1000))):
         return None
-    loaded = await asyncio.to_thread(load_map, path.strip("'\""))
+    loaded = await asyncio.to_thread(load_map, path)
     if loaded.warnings:
         await app.push_screen_wait(Notice(loaded.board.name, "\n".join(loaded.warnings[:5])))
     return loaded.board
