@@ -56,16 +56,20 @@ class Growth:
         self.ground = Ground(width, height, may_touch)
         self.routes: dict[Border, Route] = {}
         self.failures = Counter[int]()
+        self.lakes: dict[int, range] = {}  # by continent, the water kept for its caption
 
-    def picture(self) -> Picture:
-        ground = self.ground
+    def grow(self) -> dict[int, Label]:
+        """Fills `ground`, `routes` and `lakes`. Returns the labels that are pinned above their portals."""
         pinned = self._settle()
-        boxes = set[int]().union(*ground.lands)
+        boxes = set[int]().union(*self.ground.lands)
         self._link()
-        lakes = keep_water_for_captions(self.board, ground)
+        self.lakes = keep_water_for_captions(self.board, self.ground)
         self._spread_land(boxes)
         self._last_lanes()
+        return pinned
 
+    def picture(self) -> Picture:
+        ground, pinned = self.ground, self.grow()
         labels = place_labels(self.board, ground, self.with_names, pinned)
         taken = self._landings() | {
             ground.at(label.column + x, label.row + y)
@@ -74,7 +78,7 @@ class Growth:
             for y in (0, 1)
         }
         portals = self._portals(taken)
-        captions = place_captions(self.board, ground, self.with_names, lakes, taken)
+        captions = place_captions(self.board, ground, self.with_names, self.lakes, taken)
         lanes = (
             Lane(*border, tuple(map(ground.cell, route)), self._is_one_way(border))
             for border, route in self.routes.items()
@@ -156,9 +160,9 @@ class Growth:
         self._tidy_routes()
 
     def _last_lanes(self) -> None:
-        for border in [*self.routes, *self._unshown()]:
+        for border in [*self.routes, *self.unshown()]:
             self._route(border)
-        for a, b in self._unshown():
+        for a, b in self.unshown():
             far = abs(self.centres[a][0] - self.centres[b][0]) > self.ground.width / 2
             if (
                 far
@@ -203,12 +207,13 @@ class Growth:
     def _landings(self) -> set[int]:
         return {route[end] for route in self.routes.values() for end in (0, -1)}
 
-    def _unshown(self) -> list[Border]:
+    def unshown(self) -> list[Border]:
+        """The borders that neither land nor a lane shows."""
         return [b for b in self.borders if b not in self.routes and not self.ground.touch(*b)]
 
     def _portals(self, taken: set[int]) -> tuple[Portal, ...]:
         wanted: dict[int, list[Portal]] = defaultdict(list)
-        for (a, b), name in zip(sorted(self._unshown()), portal_names(), strict=False):
+        for (a, b), name in zip(sorted(self.unshown()), portal_names(), strict=False):
             here, there = (f"{name}→", f"→{name}") if self._is_one_way((a, b)) else (f"↔{name}",) * 2
             wanted[a].append(Portal(a, b, self.centres[b], here))
             wanted[b].append(Portal(b, a, self.centres[a], there))

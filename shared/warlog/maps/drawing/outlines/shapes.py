@@ -1,0 +1,79 @@
+"""What a browser is sent of a board. Coordinates are whole numbers, from the top left."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import TypedDict
+
+from warlog.rules.board import Board
+
+Point = tuple[int, int]
+Line = Sequence[Point]
+
+
+class TerritoryShape(TypedDict):
+    name: str
+    short: str
+    continent: int
+    label: Point
+    path: str  # for SVG, filled even-odd
+    neighbours: tuple[int, ...]
+
+
+class ContinentShape(TypedDict):
+    name: str
+    bonus: int
+    outline: str
+    caption: Point
+
+
+class Link(TypedDict):
+    """A border between territories that do not touch."""
+
+    ends: tuple[int, int]
+    oneWay: bool  # from the first end to the second
+
+
+class LaneShape(Link):
+    runs: list[Line]  # from coast to coast; a lane round the back of the world has two
+
+
+class Outline(TypedDict):
+    size: Point
+    territories: list[TerritoryShape]
+    continents: list[ContinentShape]
+    lanes: list[LaneShape]
+    portals: list[Link]  # the borders that no lane could follow
+
+
+def territory_shape(
+    board: Board, index: int, short: str, label: Point, rings: Iterable[Line]
+) -> TerritoryShape:
+    territory = board.territories[index]
+    return TerritoryShape(
+        name=territory.name,
+        short=short,
+        continent=territory.continent,
+        label=label,
+        path=_svg_path(rings),
+        neighbours=territory.neighbours,
+    )
+
+
+def continent_shape(board: Board, index: int, caption: Point, rings: Iterable[Line]) -> ContinentShape:
+    continent = board.continents[index]
+    return ContinentShape(
+        name=continent.name, bonus=continent.bonus, outline=_svg_path(rings), caption=caption
+    )
+
+
+def link(board: Board, start: int, end: int) -> Link:
+    return Link(ends=(start, end), oneWay=start not in board.neighbours[end])
+
+
+def _svg_path(rings: Iterable[Line]) -> str:
+    """In relative steps, which take half the room."""
+    parts = []
+    for ring in rings:
+        steps = (f"{x - a} {y - b}" for (a, b), (x, y) in pairwise(ring) if (a, b) != (x, y))
+        parts.append(f"M{ring[0][0]} {ring[0][1]}l{' '.join(steps)}z")
+    return "".join(parts).replace(" -", "-")
