@@ -1,0 +1,42 @@
+import { arrowhead, bowOf, distanceBetween, distanceToBox } from "./geometry.js";
+import { BOARD_INK } from "./palette.js";
+
+/** @import { Box } from "./geometry.js" */
+/** @import { Point } from "./scene.js" */
+
+const ARROW_STEPS = 60;
+
+/** A curve from the middle of one badge to the edge of another. @param {Box} start @param {Box} end */
+export function arrowCurve(start, end) {
+  const [bowX, bowY] = bowOf([start.x, start.y], [end.x, end.y]);
+  const curve = Array.from({ length: ARROW_STEPS + 1 }, (_, step) => {
+    const along = step / ARROW_STEPS;
+    const [a, b, c] = [(1 - along) ** 2, 2 * along * (1 - along), along ** 2];
+    return /** @type {Point} */ ([a * start.x + b * bowX + c * end.x, a * start.y + b * bowY + c * end.y]);
+  });
+  return curve.filter((point) => distanceToBox(end, point) > 0);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen @param {Box} start @param {Box} end
+ * @param {number} width @param {number} grown How much of it to draw, from 0 to 1.
+ */
+export function drawArrow(pen, start, end, width, grown) {
+  const curve = arrowCurve(start, end);
+  const points = curve.slice(0, Math.max(2, Math.ceil(curve.length * grown)));
+  if (points.length < 2) return;
+  const [tip, length] = [points[points.length - 1], 3.2 * width];
+  const behind = points.filter((point) => distanceBetween(point, tip) > 0.7 * length);
+  const shaft = new Path2D(`M${[...behind, behind.at(-1) ?? tip].join(" ")}`);
+  const head = new Path2D(arrowhead(behind.at(-1) ?? points[0], tip, length));
+  for (const [colour, rim] of /** @type {const} */ ([
+    [BOARD_INK, 3],
+    ["#fff", 0],
+  ])) {
+    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: width + rim });
+    pen.stroke(shaft);
+    pen.lineWidth = 1 + rim;
+    pen.stroke(head);
+    pen.fill(head);
+  }
+}

@@ -1,0 +1,174 @@
+import { boxRound, clamped } from "./geometry.js";
+
+/** @import { Box } from "./geometry.js" */
+/** @import { Point } from "./scene.js" */
+
+/** @typedef {{ x: number, y: number, scale: number }} Shot A point is drawn at point * scale + (x, y). */
+
+const OVERSHOOT = 56; // how far past its edge the map may be dragged, to get clear of the buttons
+const WIDEST_SPACING = 260; // between labels, when fully zoomed in
+const FLIGHT_MS = 380;
+const GLIDE_MS = 260;
+
+export function prefersStillness() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/** The part of the world that is on screen, and how it gets from one part to another. */
+export class Camera {
+  x = 0;
+  y = 0;
+  scale = 1;
+  width = 0;
+  height = 0;
+  /** The part of the window that no buttons cover. @type {Box} */
+  #clear = { x: 0, y: 0, width: 0, height: 0 };
+  /** @type {{ from: Shot, to: Shot, start: number } | null} */
+  #flight = null;
+
+  /** @param {Point} size @param {number} spacing @param {() => void} onMove */
+  constructor(size, spacing, onMove) {
+    this.size = size;
+    this.spacing = spacing;
+    this.onMove = onMove;
+  }
+
+  /** @param {number} width @param {number} height @param {{ left: number, bottom: number }} covered */
+  resize(width, height, { left, bottom }) {
+    [this.width, this.height] = [width, height];
+    this.#clear = {
+      x: (width + left) / 2,
+      y: (height - bottom) / 2,
+      width: Math.max(width - left, 1),
+      height: Math.max(height - bottom, 1),
+    };
+  }
+
+  /** @returns {Shot} */
+  get whole() {
+    const [across, down] = this.size;
+    const { x, y, width, height } = this.#clear;
+    const scale = Math.min(width / across, height / down);
+    return { x: x - (across * scale) / 2, y: y - (down * scale) / 2, scale };
+  }
+
+  /** @returns {Point} */
+  get middle() {
+    return [this.#clear.x, this.#clear.y];
+  }
+
+  /** Where the camera will come to rest. @returns {Shot} */
+  get goal() {
+    return this.#flight?.to ?? { x: this.x, y: this.y, scale: this.scale };
+  }
+
+  /** @param {Point} point @param {Shot} shot @returns {Point} */
+  toScreen([x, y], shot = this) {
+    return [x * shot.scale + shot.x, y * shot.scale + shot.y];
+  }
+
+  /** @param {Point} point @param {Shot} shot @returns {Point} */
+  toWorld([x, y], shot = this) {
+    return [(x - shot.x) / shot.scale, (y - shot.y) / shot.scale];
+  }
+
+  /** Whether a point will be at least `margin` inside the edges. @param {Point} point @param {number} margin */
+  shows(point, margin) {
+    const [x, y] = this.toScreen(point, this.goal);
+    const clear = this.#clear;
+    return (
+      Math.min(clear.width / 2 - Math.abs(x - clear.x), clear.height / 2 - Math.abs(y - clear.y)) >= margin
+    );
+  }
+
+  /** The largest scale at which all these points fit. @param {Point[]} points @param {number} margin */
+  scaleFor(points, margin) {
+    const { width, height } = boxRound(points);
+    return Math.min(
+      (this.#clear.width - 2 * margin) / (width + 1),
+      (this.#clear.height - 2 * margin) / (height + 1),
+    );
+  }
+
+  /**
+   * A shot of all these points, with the world's `anchor` as near as can be to `at`.
+   * @param {Point[]} points @param {number} scale @param {number} margin @param {Point} anchor @param {Point} at
+   * @returns {Shot}
+   */
+  framing(points, scale, margin, anchor, at) {
+    const box = boxRound(points);
+    /** @param {0 | 1} axis @param {number} middle @param {number} extent @param {number} window */
+    const offset = (axis, middle, extent, window) => {
+      const [centred, spare] = [this.middle[axis] - middle * scale, (window - extent * scale) / 2 - margin];
+      const play = Math.max(spare, 0);
+      return clamped(at[axis] - anchor[axis] * scale, centred - play, centred + play);
+    };
+    return {
+      x: offset(0, box.x, box.width, this.#clear.width),
+      y: offset(1, box.y, box.height, this.#clear.height),
+      scale,
+    };
+  }
+
+  /** Zoomed about a point of the screen. @param {number} factor @param {Point} at @param {Shot} from */
+  zoomed(factor, at, from = this.goal) {
+    const { scale: least } = this.whole;
+    const scale = clamped(from.scale * factor, least, Math.max(WIDEST_SPACING / this.spacing, 2 * least));
+    const [x, y] = this.toWorld(at, from);
+    return { x: at[0] - x * scale, y: at[1] - y * scale, scale };
+  }
+
+  /** @param {Shot} shot */
+  jump(shot) {
+    this.#flight = null;
+    Object.assign(this, this.#bounded(shot));
+    this.onMove();
+  }
+
+  /** @param {Shot} shot */
+  fly(shot) {
+    if (prefersStillness()) return this.jump(shot);
+    const from = { x: this.x, y: this.y, scale: this.scale };
+    this.#flight = { from, to: this.#bounded(shot), start: performance.now() };
+    this.onMove();
+  }
+
+  /** @param {number} dx @param {number} dy */
+  pan(dx, dy) {
+    this.jump({ x: this.x + dx, y: this.y + dy, scale: this.scale });
+  }
+
+  /** Carries on after a flick. @param {Point} velocity In pixels a millisecond. */
+  glide([dx, dy]) {
+    if (!prefersStillness())
+      this.fly({ x: this.x + dx * GLIDE_MS, y: this.y + dy * GLIDE_MS, scale: this.scale });
+  }
+
+  halt() {
+    this.#flight = null;
+  }
+
+  /** Moves on to this moment, and says whether there is further to go. @param {number} now */
+  advance(now) {
+    if (!this.#flight) return false;
+    const { from, to, start } = this.#flight;
+    const left = (1 - clamped((now - start) / FLIGHT_MS, 0, 1)) ** 3;
+    for (const key of /** @type {const} */ (["x", "y", "scale"])) {
+      this[key] = to[key] + (from[key] - to[key]) * left;
+    }
+    if (left === 0) this.halt();
+    return left > 0;
+  }
+
+  /** @param {Shot} shot @returns {Shot} */
+  #bounded({ x, y, scale }) {
+    /** @param {number} offset @param {number} spare */
+    const bound = (offset, spare) =>
+      clamped(offset, Math.min(spare - OVERSHOOT, 0), Math.max(spare, OVERSHOOT));
+    return {
+      x: bound(x, this.width - this.size[0] * scale),
+      y: bound(y, this.height - this.size[1] * scale),
+      scale,
+    };
+  }
+}

@@ -1,0 +1,139 @@
+import { prefersStillness } from "./camera.js";
+import { arrowhead, bowOf } from "./geometry.js";
+import { continentFill, sideFill, svgShape } from "./palette.js";
+import { inHand, sideOn } from "./scene.js";
+import { isStrait } from "./survey.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Link, Picture, Point, Scene } from "./scene.js" */
+
+const SHALLOWS = [0.36, 0.23, 0.11]; // widths, as shares of the spacing between labels
+
+/** A portal's arc, with an arrowhead half way if it is one-way. @param {Picture} picture @param {Link} portal */
+export function portalPath(picture, { ends, oneWay }) {
+  const [from, to] = ends.map((end) => picture.territories[end].label);
+  const bow = bowOf(from, to);
+  /** @type {Point} */
+  const top = [(from[0] + 2 * bow[0] + to[0]) / 4, (from[1] + 2 * bow[1] + to[1]) / 4];
+  const head = oneWay ? arrowhead([top[0] + from[0] - to[0], top[1] + from[1] - to[1]], top, 24) : "";
+  return { arc: `M${from}Q${bow} ${to}`, head };
+}
+
+/**
+ * The land and the lanes, as one SVG. While the camera moves, the browser only slides and stretches what it
+ * has already drawn, which costs the same for any map.
+ */
+export class Land {
+  #drawnScale = 0;
+
+  /** @param {Picture} picture @param {number} spacing */
+  constructor(picture, spacing) {
+    this.picture = picture;
+    this.spacing = spacing;
+    this.shapes = picture.territories.map(({ path }) => svgShape("path", { d: path }));
+    const coasts = () => picture.continents.map(({ outline }) => svgShape("path", { d: outline }));
+    const shallows = SHALLOWS.map((width) =>
+      svgShape("g", { class: "board-shallows", "stroke-width": width * spacing }, coasts()),
+    );
+    const { short, long, dots, heads } = this.#lanes();
+    // Very many arcs would hide the map. Then a ring says that there are some, to be seen by pointing at it.
+    const few = picture.portals.length <= picture.territories.length;
+    const portals = few
+      ? picture.portals.map((portal) => portalPath(picture, portal))
+      : [...new Set(picture.portals.flatMap(({ ends }) => ends))].map((territory) => {
+          const [[x, y], radius] = [picture.territories[territory].label, spacing / 3];
+          return { arc: `M${x},${y - radius}a${radius} ${radius} 0 1 0 1 0`, head: "" };
+        });
+    const paths = (/** @type {string[]} */ all) => all.map((d) => svgShape("path", { d }));
+    /** Each with the width of its lines on screen, and its dashes in those widths. */
+    this.layers = [
+      { width: 0.8, group: svgShape("g", { class: "board-territories" }, this.shapes) },
+      { width: 2.4, group: svgShape("g", { class: "board-coasts" }, coasts()) },
+      { width: 2, dashes: [0.01, 2.4], group: svgShape("g", { class: "board-lanes" }, paths(long)) },
+      { width: 2, group: svgShape("g", { class: "board-lanes" }, paths(short)) },
+      { width: 5, group: svgShape("g", { class: "board-lanes" }, paths(dots)) },
+      {
+        width: 1.6,
+        dashes: [4, 3],
+        group: svgShape("g", { class: "board-portals" }, paths(portals.map(({ arc }) => arc))),
+      },
+      {
+        width: 1,
+        group: svgShape("g", { class: "board-heads" }, paths([...heads, ...portals.map(({ head }) => head)])),
+      },
+    ];
+    const stripe = spacing / 12;
+    const fog = svgShape(
+      "pattern",
+      {
+        id: "board-fog",
+        width: stripe,
+        height: stripe,
+        patternUnits: "userSpaceOnUse",
+        patternTransform: "rotate(45)",
+      },
+      [
+        svgShape("rect", { width: stripe, height: stripe, fill: "#2c3950" }),
+        svgShape("rect", { width: stripe / 3, height: stripe, fill: "#41516c" }),
+      ],
+    );
+    this.element = svgShape("svg", { class: "board-land", viewBox: `0 0 ${picture.size.join(" ")}` }, [
+      svgShape("g", { "aria-hidden": "true" }, [fog, ...shallows, ...this.layers.map(({ group }) => group)]),
+    ]);
+  }
+
+  /** @param {Scene} scene @param {boolean} byContinent @param {number[]} conquered */
+  show(scene, byContinent, conquered) {
+    const lit = new Set(scene.source === null ? scene.legal : inHand(scene));
+    for (const [territory, shape] of this.shapes.entries()) {
+      const side = sideOn(scene, territory);
+      const dim = lit.size > 0 && !lit.has(territory);
+      const own = side ? sideFill(side.colour, dim) : "url(#board-fog)";
+      const fill = byContinent ? continentFill(this.picture.territories[territory].continent, dim) : own;
+      if (shape.getAttribute("fill") !== fill) shape.setAttribute("fill", fill);
+    }
+    if (prefersStillness()) return;
+    for (const territory of conquered) this.shapes[territory].animate([{ fill: "#fff", offset: 0 }], 500);
+  }
+
+  /** @param {Camera} camera @param {boolean} resting @param {number} unit */
+  place({ x, y, scale }, resting, unit) {
+    const stretch = scale / this.#drawnScale;
+    if (stretch > 3 || stretch < 0.5 || (resting && stretch !== 1)) this.#redraw(scale, unit);
+    this.element.style.transform = `translate(${x}px, ${y}px) scale(${scale / this.#drawnScale})`;
+  }
+
+  /** The territory whose land is at this point of the window. @param {number} x @param {number} y */
+  at(x, y) {
+    const under = document.elementsFromPoint(x, y);
+    const found = this.shapes.findIndex((shape) => under.includes(shape));
+    return found < 0 ? null : found;
+  }
+
+  /** @param {number} scale @param {number} unit */
+  #redraw(scale, unit) {
+    this.#drawnScale = scale;
+    this.element.setAttribute("width", String(this.picture.size[0] * scale));
+    this.element.setAttribute("height", String(this.picture.size[1] * scale));
+    const pixel = Math.min(Math.sqrt((this.spacing * scale) / 70), 1.2 * unit) / scale;
+    for (const { width, dashes, group } of this.layers) {
+      group.setAttribute("stroke-width", String(width * pixel));
+      if (dashes)
+        group.setAttribute("stroke-dasharray", dashes.map((dash) => dash * width * pixel).join(" "));
+    }
+  }
+
+  #lanes() {
+    /** @type {Record<"short" | "long" | "dots" | "heads", string[]>} */
+    const paths = { short: [], long: [], dots: [], heads: [] };
+    for (const { runs, oneWay } of this.picture.lanes) {
+      const points = runs.flat();
+      const [start, before, end] = [points[0], points[points.length - 2], points[points.length - 1]];
+      const length = isStrait(runs, this.spacing) ? "short" : "long";
+      paths[length].push(runs.map((run) => `M${run.join(" ")}`).join(""));
+      paths.dots.push(oneWay ? `M${start}h.1` : `M${start}h.1M${end}h.1`);
+      if (oneWay) paths.heads.push(arrowhead(before, end, this.spacing / 9));
+    }
+    return paths;
+  }
+}

@@ -1,0 +1,212 @@
+// Where badges, tags, names and captions go at one scale. Panning changes none of it.
+
+import { arrowCurve } from "./arrows.js";
+import { Crowd } from "./crowd.js";
+import { clamped, distanceBetween } from "./geometry.js";
+import { continentFill } from "./palette.js";
+import { arrowsOf, inHand, sideOn } from "./scene.js";
+
+/** @import { Box } from "./geometry.js" */
+/** @import { Survey } from "./survey.js" */
+/** @import { Picture, Point, Scene } from "./scene.js" */
+/** @import { Detail, Sprite, Sprites } from "./sprites.js" */
+
+/**
+ * A box in pixels from the world's corner, at the layout's scale. It keeps its distance from `anchor` while
+ * the scale changes a little. Its sprite is only drawn once it comes into view.
+ * @typedef {Box & { anchor: Point, sprite: () => Sprite }} Placed
+ */
+
+/** The least spacing of labels on screen at which badges have their full size, and at which they have numbers. */
+export const FULL_SPACING = 46;
+export const SMALL_SPACING = 21;
+
+const NAME_TYPE = 11.5;
+const CAPTION_FILL = "#9dbcdb";
+
+export class Layout {
+  /** @type {Map<number, Placed>} */
+  tags = new Map();
+  /** @type {Map<number, Placed>} */
+  names = new Map();
+  /** @type {Placed[]} */
+  captions = [];
+  #crowd = new Crowd();
+  /** What is better not covered: short lanes, and the shafts of arrows. */
+  #spared = new Crowd();
+
+  /**
+   * @param {{ picture: Picture, survey: Survey, sprites: Sprites, scene: Scene, byContinent: boolean }} view
+   * @param {number} scale
+   */
+  constructor({ picture, survey, sprites, scene, byContinent }, scale) {
+    this.picture = picture;
+    this.survey = survey;
+    this.sprites = sprites;
+    this.scene = scene;
+    this.scale = scale;
+    const room = (survey.spacing * scale) / sprites.unit;
+    /** @type {Detail} */
+    this.detail = room >= FULL_SPACING ? "full" : room >= SMALL_SPACING ? "small" : "tiny";
+    const chosen = inHand(scene);
+    this.badges = this.#badges(new Set(chosen));
+    if (this.detail !== "tiny") {
+      this.#part(survey.close);
+      for (const badge of this.badges) this.#crowd.add(badge);
+    }
+    this.#keepClear();
+    this.#tag();
+    const named = new Set([...chosen, ...(this.detail === "full" ? this.badges.keys() : [])]);
+    for (const territory of named) {
+      const spot = this.#claim(this.#spotsForName(territory));
+      if (spot) this.names.set(territory, spot);
+    }
+    for (const continent of picture.continents.keys()) this.#caption(continent, byContinent);
+  }
+
+  /** @param {Set<number>} chosen @returns {Placed[]} */
+  #badges(chosen) {
+    const { scene, sprites, scale } = this;
+    const capitals = new Set(scene.capitals);
+    return this.picture.territories.map(({ label }, territory) => {
+      const [side, lit, capital] = [sideOn(scene, territory), chosen.has(territory), capitals.has(territory)];
+      const detail = this.detail === "tiny" && (lit || capital) ? "small" : this.detail;
+      const sprite = side
+        ? sprites.badge(side.colour, scene.armies[territory], detail, capital, lit)
+        : sprites.words(detail === "tiny" ? "" : "?", 13, CAPTION_FILL);
+      return placedAt(label[0] * scale, label[1] * scale, label, sprite);
+    });
+  }
+
+  /** Nudges badges off each other, but never off their own labels' points. @param {[number, number][]} pairs */
+  #part(pairs) {
+    /** @param {Placed} badge @param {number} dx @param {number} dy */
+    const nudge = (badge, dx, dy) => {
+      const [x, y] = [badge.anchor[0] * this.scale, badge.anchor[1] * this.scale];
+      badge.x = clamped(badge.x + dx, x - badge.width * 0.4, x + badge.width * 0.4);
+      badge.y = clamped(badge.y + dy, y - badge.height * 0.45, y + badge.height * 0.45);
+    };
+    for (let pass = 0, crowded = true; crowded && pass < 6; pass++) {
+      crowded = false;
+      for (const pair of pairs) {
+        const [a, b] = [this.badges[pair[0]], this.badges[pair[1]]];
+        const across = (a.width + b.width) / 2 + 1 - Math.abs(a.x - b.x);
+        const down = (a.height + b.height) / 2 + 1 - Math.abs(a.y - b.y);
+        if (across <= 0.1 || down <= 0.1) continue;
+        const dx = across < down ? (Math.sign(a.x - b.x) * across) / 2 : 0;
+        const dy = across < down ? 0 : ((Math.sign(a.y - b.y) || 1) * down) / 2;
+        nudge(a, dx, dy);
+        nudge(b, -dx, -dy);
+        crowded = true;
+      }
+    }
+  }
+
+  #keepClear() {
+    const { badges, scale, sprites } = this;
+    const square = (/** @type {Point} */ [x, y], /** @type {number} */ size) => ({
+      x,
+      y,
+      width: size,
+      height: size,
+    });
+    for (const [x, y] of this.survey.straits) this.#spared.add(square([x * scale, y * scale], 2));
+    for (const { from, to } of arrowsOf(this.scene)) {
+      const curve = arrowCurve(badges[from], badges[to]);
+      for (const point of curve) {
+        const inHead = distanceBetween(point, curve[curve.length - 1]) < 12 * sprites.unit;
+        (inHead ? this.#crowd : this.#spared).add(square(point, 6 * sprites.unit));
+      }
+    }
+  }
+
+  #tag() {
+    const { scene, sprites, detail } = this;
+    const tags = new Map(
+      scene.path.map((territory, step) => [territory, sprites.tag(String(step + 1), detail, "#fff")]),
+    );
+    for (const { territory, tag } of scene.targets) if (tag) tags.set(territory, sprites.tag(tag, detail));
+    for (const [territory, sprite] of tags) {
+      const { x, y, width, height, anchor } = this.badges[territory];
+      const [across, down] = [(width + sprite.width) / 2 + 2.5, (height + sprite.height) / 2 + 1];
+      const at = (/** @type {number} */ dx, /** @type {number} */ dy) =>
+        placedAt(x + dx, y + dy, anchor, sprite);
+      const spots = [at(0, -down), at(across, 0), at(-across, 0), at(0, down)];
+      this.tags.set(territory, this.#claim(spots) ?? spots[0]);
+    }
+  }
+
+  /** Below the badge or else above it, and in full only where there is room to spare. @param {number} territory */
+  *#spotsForName(territory) {
+    const { sprites } = this;
+    const { name, short } = this.picture.territories[territory];
+    const { x, y, anchor, ...badge } = this.badges[territory];
+    const height = NAME_TYPE * 1.1 * sprites.unit;
+    const roomy = sprites.widthOfWords(name, NAME_TYPE) <= this.survey.gaps[territory] * this.scale;
+    for (const side of [1, -1]) {
+      for (const text of new Set(roomy ? [name, short] : [short])) {
+        const width = sprites.widthOfWords(text, NAME_TYPE);
+        const slide = Math.max(width - badge.width, 0) / 2;
+        const sprite = () => sprites.words(text, NAME_TYPE);
+        for (const dx of [0, -slide, slide]) {
+          yield {
+            x: x + dx,
+            y: y + side * ((badge.height + height) / 2 + 1.5),
+            width,
+            height,
+            anchor,
+            sprite,
+          };
+        }
+      }
+    }
+  }
+
+  /** At sea if it can be, and with its name if there is room. @param {number} continent @param {boolean} tinted */
+  #caption(continent, tinted) {
+    const { scene, sprites, scale, survey } = this;
+    const { name, bonus, caption: anchor } = this.picture.continents[continent];
+    const holder = scene.sides[scene.holders[continent] ?? -1]?.colour ?? null;
+    const fill = tinted ? continentFill(continent, false) : CAPTION_FILL;
+    const forms = [true, false].map((stacked) => sprites.caption(name, bonus, holder, fill, stacked));
+    const rightmost = this.picture.size[0] * scale;
+    /** @type {{ spot: Placed, cost: number }[]} */
+    const options = [];
+    for (const [form, sprite] of [...forms, sprites.caption("", bonus, holder, fill, false)].entries()) {
+      for (const dx of [0, -14, 14]) {
+        for (const dy of [0, -8, 8, -16, 16]) {
+          const x = clamped(anchor[0] * scale + dx, sprite.width / 2, rightmost - sprite.width / 2);
+          const y = anchor[1] * scale + dy;
+          const ashore = (/** @type {number} */ across, /** @type {number} */ down) =>
+            survey.isLand((x + across * sprite.width) / scale, (y + down * sprite.height) / scale);
+          const covered = [-0.45, -0.15, 0.15, 0.45].filter(
+            (at) => ashore(at, -0.4) || ashore(at, 0.4),
+          ).length;
+          const cost = [0, 0.5, this.detail === "full" ? 5 : 1.7][form] + covered + Math.hypot(dx, dy) / 40;
+          options.push({ spot: placedAt(x, y, anchor, sprite), cost });
+        }
+      }
+    }
+    const spots = options.sort((a, b) => a.cost - b.cost).map(({ spot }) => spot);
+    const spot = this.#claim(spots);
+    if (spot) this.captions.push(spot);
+  }
+
+  /** Takes the first that is free, if possible one that covers nothing at all. @param {Iterable<Placed>} spots */
+  #claim(spots) {
+    let best = null;
+    for (const spot of spots) {
+      if (!this.#crowd.hasRoom(spot)) continue;
+      const clear = this.#spared.hasRoom(spot);
+      if (clear || !best) best = spot;
+      if (clear) break;
+    }
+    if (best) this.#crowd.add(best);
+    return best;
+  }
+}
+
+/** @param {number} x @param {number} y @param {Point} anchor @param {Sprite} sprite @returns {Placed} */
+function placedAt(x, y, anchor, sprite) {
+  return { x, y, width: sprite.width, height: sprite.height, anchor, sprite: () => sprite };
+}

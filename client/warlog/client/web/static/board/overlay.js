@@ -1,0 +1,208 @@
+import { drawArrow } from "./arrows.js";
+import { prefersStillness } from "./camera.js";
+import { clamped } from "./geometry.js";
+import { portalPath } from "./land.js";
+import { Layout } from "./layout.js";
+import { BOARD_INK, BOARD_KEY } from "./palette.js";
+import { arrowsOf, BLANK_SCENE, inHand, routeOf } from "./scene.js";
+import { penOf, Sprites } from "./sprites.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Box } from "./geometry.js" */
+/** @import { Survey } from "./survey.js" */
+/** @import { Placed } from "./layout.js" */
+/** @import { Picture, Scene } from "./scene.js" */
+
+const ARROW_MS = 260;
+const FLOAT_MS = 1100;
+const RELAYOUT_ZOOM = 1.15;
+
+/** All that keeps its size as the map zooms, on one canvas over the land. */
+export class Overlay {
+  element = document.createElement("canvas");
+  /** @type {Record<"hovered" | "focused" | "tapped" | "named", number | null>} */
+  marked = { hovered: null, focused: null, tapped: null, named: null };
+  #pen = penOf(this.element);
+  #sprites = new Sprites("sans-serif", 1, 1);
+  #scene = BLANK_SCENE;
+  #byContinent = false;
+  /** @type {Layout | null} */
+  #layout = null;
+  /** @type {{ territory: number, change: number, start: number }[]} */
+  #floats = [];
+  #moveStart = -Infinity;
+
+  /** @param {Picture} picture @param {Survey} survey @param {Camera} camera */
+  constructor(picture, survey, camera) {
+    this.picture = picture;
+    this.survey = survey;
+    this.camera = camera;
+    this.element.className = "board-overlay";
+    this.element.setAttribute("aria-hidden", "true");
+  }
+
+  /** @param {number} unit */
+  resize(unit) {
+    const density = Math.min(devicePixelRatio, 3);
+    this.element.width = Math.round(this.camera.width * density);
+    this.element.height = Math.round(this.camera.height * density);
+    if (unit === this.#sprites.unit && density === this.#sprites.density && this.#layout) return;
+    this.#sprites = new Sprites(getComputedStyle(this.element).fontFamily, unit, density);
+    this.#layout = null;
+  }
+
+  /** @param {Scene} scene @param {boolean} byContinent */
+  show(scene, byContinent) {
+    [this.#scene, this.#byContinent, this.#layout] = [scene, byContinent, null];
+  }
+
+  /** Starts to show a move. @param {{ territory: number, change: number }[]} changes In armies. */
+  animate(changes) {
+    const start = performance.now();
+    const others = this.#floats.filter((old) =>
+      changes.every(({ territory }) => territory !== old.territory),
+    );
+    this.#floats = [...others, ...changes.map((change) => ({ ...change, start }))];
+    this.#moveStart = start;
+  }
+
+  /** Where each territory's badge is on screen, and its tag if it has one. */
+  boxes() {
+    const layout = this.#laidOut(false);
+    return {
+      badges: layout.badges.map((badge) => this.#onScreen(badge, layout)),
+      tags: [...layout.tags].map(([territory, tag]) => ({ territory, box: this.#onScreen(tag, layout) })),
+    };
+  }
+
+  /** Says whether there is more to animate. @param {number} now @param {boolean} resting */
+  draw(now, resting) {
+    const [pen, scene, layout] = [this.#pen, this.#scene, this.#laidOut(resting)];
+    const { density, unit } = this.#sprites;
+    const { hovered, focused, tapped, named } = this.marked;
+    pen.setTransform(density, 0, 0, density, 0, 0);
+    pen.clearRect(0, 0, this.camera.width + 1, this.camera.height + 1);
+    Object.assign(pen, { lineJoin: "round", lineCap: "round" });
+
+    const width = (layout.detail === "full" ? 2 : 1.3) * unit;
+    if (hovered !== null) this.#outline(hovered, "#fff9", width * 0.7, "#ffffff1f");
+    for (const territory of scene.source === null ? scene.flash : routeOf(scene)) {
+      this.#outline(territory, "#fff", width, territory === scene.source ? "#ffffff73" : "#0000");
+    }
+    if (tapped !== null) this.#outline(tapped, "#fff", width, "#ffffff73");
+    if (focused !== null) {
+      this.#outline(focused, BOARD_INK, width * 3.2, "#0000");
+      this.#outline(focused, BOARD_KEY, width * 1.6, "#0000");
+    }
+    this.#portals([hovered, focused, named, scene.source], width);
+
+    const grown =
+      scene.source !== null || prefersStillness() ? 1 : clamped((now - this.#moveStart) / ARROW_MS, 0, 1);
+    for (const { from, to } of arrowsOf(scene)) this.#arrow(from, to, layout, 2.1 * width, grown);
+    // Up to a thousand tiny marks are too many for every frame, and cannot be read in motion anyway.
+    const hurried = layout.detail === "tiny" && !resting;
+    const badges = hurried ? inHand(scene).map((territory) => layout.badges[territory]) : layout.badges;
+    this.#stamp([...layout.captions, ...layout.names.values(), ...badges, ...layout.tags.values()], layout);
+    for (const territory of new Set([hovered, focused, named])) {
+      if (territory !== null && !layout.names.has(territory)) this.#callOut(territory, layout);
+    }
+    this.#float(now, layout);
+    return grown < 1 || this.#floats.length > 0;
+  }
+
+  /** While zooming, a layout is kept for a few frames. @param {boolean} exact */
+  #laidOut(exact) {
+    const zoom = this.camera.scale / (this.#layout?.scale ?? 1);
+    if (!this.#layout || (exact ? zoom !== 1 : Math.max(zoom, 1 / zoom) > RELAYOUT_ZOOM)) {
+      const { picture, survey } = this;
+      const view = {
+        picture,
+        survey,
+        sprites: this.#sprites,
+        scene: this.#scene,
+        byContinent: this.#byContinent,
+      };
+      this.#layout = new Layout(view, this.camera.scale);
+    }
+    return this.#layout;
+  }
+
+  /** @param {Placed} placed @param {Layout} layout @returns {Box} */
+  #onScreen({ x, y, width, height, anchor }, layout) {
+    const { camera } = this;
+    const zoom = camera.scale - layout.scale;
+    return { x: x + anchor[0] * zoom + camera.x, y: y + anchor[1] * zoom + camera.y, width, height };
+  }
+
+  /** @param {Placed[]} all @param {Layout} layout */
+  #stamp(all, layout) {
+    for (const placed of all) {
+      const { x, y, width, height } = this.#onScreen(placed, layout);
+      const seen =
+        x > -width && y > -height && x < this.camera.width + width && y < this.camera.height + height;
+      if (seen) this.#sprites.stamp(this.#pen, placed.sprite(), x, y);
+    }
+  }
+
+  /** @param {number} territory @param {string} colour @param {number} width @param {string} fill */
+  #outline(territory, colour, width, fill) {
+    this.#trace(this.picture.territories[territory].path, colour, width, fill);
+  }
+
+  /** @param {string} path In the world. @param {string} colour @param {number} width @param {string} fill */
+  #trace(path, colour, width, fill) {
+    const [pen, { x, y, scale }, shape] = [this.#pen, this.camera, new Path2D(path)];
+    pen.save();
+    pen.transform(scale, 0, 0, scale, x, y);
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width / scale, fillStyle: fill });
+    pen.fill(shape, "evenodd");
+    pen.stroke(shape);
+    pen.restore();
+  }
+
+  /** @param {(number | null)[]} territories @param {number} width */
+  #portals(territories, width) {
+    for (const portal of this.picture.portals) {
+      if (!portal.ends.some((end) => territories.includes(end))) continue;
+      const { arc, head } = portalPath(this.picture, portal);
+      this.#trace(arc, "#fff", width * 0.8, "#0000");
+      this.#trace(head, "#fff", width * 0.8, "#fff");
+    }
+  }
+
+  /** @param {number} from @param {number} to @param {Layout} layout @param {number} width @param {number} grown */
+  #arrow(from, to, layout, width, grown) {
+    const [start, end] = [from, to].map((territory) => this.#onScreen(layout.badges[territory], layout));
+    const wraps = this.picture.lanes.some(
+      ({ ends, runs }) => runs.length > 1 && ends.includes(from) && ends.includes(to),
+    );
+    if (!wraps) return drawArrow(this.#pen, start, end, width, grown);
+    const sides = [0, this.picture.size[0]].map((x) => this.camera.toScreen([x, 0])[0]);
+    const [out, back] = start.x < end.x ? sides : sides.reverse();
+    drawArrow(this.#pen, start, { x: out, y: start.y, width: 1, height: 1 }, width, grown);
+    drawArrow(this.#pen, { x: back, y: end.y, width: 1, height: 1 }, end, width, grown);
+  }
+
+  /** Names a territory whose name had no room. @param {number} territory @param {Layout} layout */
+  #callOut(territory, layout) {
+    const { x, y, height } = this.#onScreen(layout.badges[territory], layout);
+    const sprite = this.#sprites.tag(this.picture.territories[territory].name, "full", "#fff");
+    const inside = clamped(x, sprite.width / 2, this.camera.width - sprite.width / 2);
+    this.#sprites.stamp(this.#pen, sprite, inside, y + (height + sprite.height) / 2 + 2);
+  }
+
+  /** @param {number} now @param {Layout} layout */
+  #float(now, layout) {
+    const [pen, sprites] = [this.#pen, this.#sprites];
+    this.#floats = this.#floats.filter(({ start }) => now - start < FLOAT_MS);
+    for (const { territory, change, start } of this.#floats) {
+      const age = prefersStillness() ? 0.3 : Math.max(now - start, 0) / FLOAT_MS;
+      const { x, y, width } = this.#onScreen(layout.badges[territory], layout);
+      const sprite =
+        change > 0 ? sprites.words(`+${change}`, 18, "#b6ffce") : sprites.words(`−${-change}`, 18, "#ffc4bd");
+      pen.globalAlpha = Math.min(1, 4 * (1 - age));
+      sprites.stamp(pen, sprite, x + (width + sprite.width) / 2, y - (8 + 22 * age) * sprites.unit);
+    }
+    pen.globalAlpha = 1;
+  }
+}

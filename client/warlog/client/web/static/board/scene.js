@@ -1,0 +1,89 @@
+// What the board is given: a picture once, and then a scene for each moment of the game.
+
+/** @typedef {[x: number, y: number]} Point */
+/** @typedef {{ ends: [number, number], oneWay: boolean }} Link */
+
+/**
+ * @typedef {object} Picture As `warlog.maps.drawing.outlines` makes it.
+ * @property {Point} size
+ * @property {{ name: string, short: string, continent: number, label: Point, path: string,
+ *   neighbours: number[] }[]} territories
+ * @property {{ name: string, bonus: number, outline: string, caption: Point }[]} continents
+ * @property {(Link & { runs: Point[][] })[]} lanes
+ * @property {Link[]} portals
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {(number | null)[]} owners Indexes into `sides`; null if unknown.
+ * @property {(number | null)[]} armies Null if unknown.
+ * @property {{ name: string, colour: number }[]} sides
+ * @property {number[]} legal What may be picked now.
+ * @property {number | null} source
+ * @property {number | null} target
+ * @property {{ territory: number, tag: string }[]} targets
+ * @property {number[]} path A planned campaign, after the source.
+ * @property {number[]} flash The move just shown: one territory, or from and to.
+ * @property {number} move Changes with each new move.
+ * @property {number[]} capitals
+ * @property {(number | null)[]} holders The side that holds each continent.
+ * @property {boolean} byContinent Colours the land by continent.
+ * @property {boolean} follow Keeps the moves of others in view.
+ */
+
+/** @type {Scene} */
+export const BLANK_SCENE = {
+  owners: [],
+  armies: [],
+  sides: [],
+  legal: [],
+  source: null,
+  target: null,
+  targets: [],
+  path: [],
+  flash: [],
+  move: -1,
+  capitals: [],
+  holders: [],
+  byContinent: false,
+  follow: false,
+};
+
+/** @param {Scene} scene @param {number} territory */
+export function sideOn(scene, territory) {
+  const owner = scene.owners[territory] ?? null;
+  return owner === null ? null : scene.sides[owner];
+}
+
+/** The source, and then each step of the attack or campaign in hand. @param {Scene} scene */
+export function routeOf({ source, target, path }) {
+  if (source === null) return [];
+  return [source, ...(path.length > 0 || target === null ? path : [target])];
+}
+
+/** The route and all that it could lead to. @param {Scene} scene */
+export function inHand(scene) {
+  return [...new Set([...routeOf(scene), ...scene.targets.map(({ territory }) => territory)])];
+}
+
+/** The arrows to draw: those of the route, or else that of the last move. @param {Scene} scene */
+export function arrowsOf(scene) {
+  const stops = scene.source === null ? scene.flash : routeOf(scene);
+  return stops.slice(1).map((to, step) => ({ from: stops[step], to }));
+}
+
+/** What a screen reader says of each territory. @param {Picture} picture @param {Scene} scene */
+export function spokenLabels(picture, scene) {
+  const labels = picture.territories.map(({ name }, territory) => {
+    const armies = scene.armies[territory] ?? null;
+    const count = `${armies ?? "unknown"} ${armies === 1 ? "army" : "armies"}`;
+    return `${name}, ${sideOn(scene, territory)?.name ?? "unknown owner"}, ${count}`;
+  });
+  for (const territory of scene.capitals) labels[territory] += ", capital";
+  if (scene.source !== null) labels[scene.source] += ", source";
+  if (scene.target !== null) labels[scene.target] += ", target";
+  for (const [step, territory] of scene.path.entries()) labels[territory] += `, step ${step + 1}`;
+  for (const { territory, tag } of scene.targets) if (tag) labels[territory] += `, ${tag}`;
+  for (const territory of scene.legal) labels[territory] += ", can be picked";
+  return labels;
+}

@@ -1,0 +1,203 @@
+// Badges, tags, names and captions, each drawn once and then copied wherever it is needed.
+
+import { BOARD_INK, BOARD_KEY, COLOURS, MARK_PATHS } from "./palette.js";
+
+/** @typedef {{ image: HTMLCanvasElement, width: number, height: number }} Sprite */
+/** @typedef {"full" | "small" | "tiny"} Detail */
+
+const SPRITE_BLEED = 3; // room for outlines, round a sprite's own size
+const SPRITES_KEPT = 3000;
+const CROWN = "M0 10V2l3.2 3.2L6 0l2.8 5.2L12 2v8z";
+const BADGES = {
+  full: { height: 24, type: 15, mark: 9.5, padding: 7, gap: 3, rim: 1.5 },
+  small: { height: 15, type: 11, mark: 6.5, padding: 3, gap: 1, rim: 1 },
+};
+
+export class Sprites {
+  /** @type {Map<string, Sprite>} */
+  #made = new Map();
+  /** @type {Map<string, number>} */
+  #widths = new Map();
+
+  /** @param {string} family @param {number} unit The size of the type. @param {number} density Of pixels. */
+  constructor(family, unit, density) {
+    this.family = family;
+    this.unit = unit;
+    this.density = density;
+    this.ruler = penOf(document.createElement("canvas"));
+  }
+
+  /** On whole pixels, where it is sharp. @param {CanvasRenderingContext2D} pen @param {Sprite} sprite @param {number} x @param {number} y */
+  stamp(pen, { image }, x, y) {
+    const { density } = this;
+    const [left, top] = [
+      Math.round(x * density - image.width / 2),
+      Math.round(y * density - image.height / 2),
+    ];
+    pen.drawImage(image, left / density, top / density, image.width / density, image.height / density);
+  }
+
+  /** @param {number} colour @param {number | null} armies @param {Detail} detail @param {boolean} capital @param {boolean} lit */
+  badge(colour, armies, detail, capital, lit) {
+    if (detail === "tiny")
+      return this.#sprite(`mark ${colour}`, () => [
+        5,
+        5,
+        (pen) => fillShape(pen, MARK_PATHS[colour], 0, 0, 5, BOARD_INK),
+      ]);
+    return this.#sprite(`badge ${colour} ${armies} ${detail} ${capital} ${lit}`, () => {
+      const { height, type, mark, padding, gap, rim } = BADGES[detail];
+      const text = armies === null ? "?" : armies < 10000 ? String(armies) : `${Math.floor(armies / 1000)}k`;
+      const font = this.#font(700, type);
+      const crown = capital ? type * 0.8 : 0;
+      const width = 2 * padding + mark + gap + this.#width(text, font) + (capital ? gap + crown : 0);
+      return [
+        width,
+        height,
+        (pen) => {
+          fillPill(pen, width, height, height / 2, BOARD_INK);
+          Object.assign(pen, {
+            font,
+            lineWidth: lit ? rim * 1.3 : rim,
+            strokeStyle: lit ? "#fff" : COLOURS[colour],
+          });
+          pen.stroke();
+          fillShape(pen, MARK_PATHS[colour], padding, (height - mark) / 2, mark, COLOURS[colour]);
+          if (capital) fillShape(pen, CROWN, width - padding - crown, (height - crown) / 2, crown, BOARD_KEY);
+          pen.fillStyle = "#fff";
+          pen.fillText(text, padding + mark + gap, height / 2 + type * 0.36);
+        },
+      ];
+    });
+  }
+
+  /** @param {string} text @param {Detail} detail @param {string} fill */
+  tag(text, detail, fill = BOARD_KEY) {
+    return this.#sprite(`tag ${detail} ${fill} ${text}`, () => {
+      const type = detail === "full" ? 12 : 10;
+      const font = this.#font(700, type);
+      const [width, height] = [this.#width(text, font) + type * 0.7, type * 1.35];
+      return [
+        width,
+        height,
+        (pen) => {
+          fillPill(pen, width, height, 4, fill);
+          Object.assign(pen, { font, fillStyle: BOARD_INK, strokeStyle: BOARD_INK });
+          pen.stroke();
+          pen.fillText(text, type * 0.35, height / 2 + type * 0.36);
+        },
+      ];
+    });
+  }
+
+  /** Outlined, to be read on any land. @param {string} text @param {number} type @param {string} fill */
+  words(text, type, fill = "#fff") {
+    return this.#sprite(`words ${type} ${fill} ${text}`, () => {
+      const font = this.#font(type > 14 ? 800 : 600, type);
+      return [
+        this.#width(text, font),
+        type * 1.1,
+        (pen) => fillOutlined(pen, text, 0, type * 0.88, font, fill),
+      ];
+    });
+  }
+
+  /**
+   * A continent's name, its bonus and the mark of whoever holds it, on a patch of sea.
+   * @param {string} name @param {number} bonus @param {number | null} holder @param {string} fill
+   * @param {boolean} stacked On two lines.
+   */
+  caption(name, bonus, holder, fill, stacked) {
+    return this.#sprite(`caption ${bonus} ${holder} ${fill} ${stacked} ${name}`, () => {
+      const title = name.toUpperCase();
+      const figure = bonus < 0 ? `−${-bonus}` : `+${bonus}`;
+      const [light, bold] = [this.#font(600, 9.5), this.#font(700, 12.5)];
+      const mark = holder === null ? 0 : 14;
+      const [first, second] = [this.#width(title, light), this.#width(figure, bold) + mark];
+      const width = (stacked ? Math.max(first, second) : first + (name ? 5 : 0) + second) + 8;
+      const height = stacked ? 29 : 16;
+      const left = stacked ? (width - second) / 2 : width - 4 - second;
+      return [
+        width,
+        height,
+        (pen) => {
+          fillPill(pen, width, height, 6, "#10233ac0");
+          Object.assign(pen, { font: light, fillStyle: fill });
+          pen.fillText(title, stacked ? (width - first) / 2 : 4, 11.5);
+          Object.assign(pen, { font: bold, fillStyle: holder === null ? fill : COLOURS[holder] });
+          pen.fillText(figure, left + mark, height - 3.5);
+          if (holder !== null) fillShape(pen, MARK_PATHS[holder], left, height - 13.5, 11, COLOURS[holder]);
+        },
+      ];
+    });
+  }
+
+  /** Without drawing them. @param {string} text @param {number} type */
+  widthOfWords(text, type) {
+    const key = `${type} ${text}`;
+    const width = this.#widths.get(key) ?? this.#width(text, this.#font(600, type)) * this.unit;
+    this.#widths.set(key, width);
+    return width;
+  }
+
+  /** @param {number} weight @param {number} type */
+  #font(weight, type) {
+    return `${weight} ${type}px ${this.family}`;
+  }
+
+  /** @param {string} text @param {string} font */
+  #width(text, font) {
+    this.ruler.font = font;
+    return this.ruler.measureText(text).width;
+  }
+
+  /** @param {string} key @param {() => [number, number, (pen: CanvasRenderingContext2D) => void]} design */
+  #sprite(key, design) {
+    const known = this.#made.get(key);
+    if (known) return known;
+    const [width, height, draw] = design();
+    const zoom = this.unit * this.density;
+    const image = document.createElement("canvas");
+    image.width = Math.ceil((width + 2 * SPRITE_BLEED) * zoom);
+    image.height = Math.ceil((height + 2 * SPRITE_BLEED) * zoom);
+    const pen = penOf(image);
+    pen.setTransform(zoom, 0, 0, zoom, SPRITE_BLEED * zoom, SPRITE_BLEED * zoom);
+    draw(pen);
+    const sprite = { image, width: width * this.unit, height: height * this.unit };
+    if (this.#made.size >= SPRITES_KEPT) this.#made.clear();
+    this.#made.set(key, sprite);
+    return sprite;
+  }
+}
+
+/** @param {HTMLCanvasElement} canvas @param {CanvasRenderingContext2DSettings} settings */
+export function penOf(canvas, settings = {}) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height @param {number} radius @param {string} fill */
+function fillPill(pen, width, height, radius, fill) {
+  pen.fillStyle = fill;
+  pen.moveTo(radius, 0);
+  pen.arcTo(width, 0, width, height, radius);
+  pen.arcTo(width, height, 0, height, radius);
+  pen.arcTo(0, height, 0, 0, radius);
+  pen.arcTo(0, 0, width, 0, radius);
+  pen.fill();
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {string} path @param {number} x @param {number} y @param {number} size @param {string} fill */
+function fillShape(pen, path, x, y, size, fill) {
+  pen.save();
+  pen.transform(size / 12, 0, 0, size / 12, x, y);
+  pen.fillStyle = fill;
+  pen.fill(new Path2D(path));
+  pen.restore();
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y @param {string} font @param {string} fill */
+function fillOutlined(pen, text, x, y, font, fill) {
+  Object.assign(pen, { font, fillStyle: fill, strokeStyle: "#0b111bd9", lineWidth: 3, lineJoin: "round" });
+  pen.strokeText(text, x, y);
+  pen.fillText(text, x, y);
+}

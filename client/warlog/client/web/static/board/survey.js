@@ -1,0 +1,68 @@
+import { distanceBetween } from "./geometry.js";
+import { penOf } from "./sprites.js";
+
+/** @import { Picture, Point } from "./scene.js" */
+
+const SHORT_LANE = 0.4; // as a share of the spacing
+const MASK_WIDTH = 256;
+
+/** @param {Point[][]} runs @param {number} spacing */
+export function isStrait(runs, spacing) {
+  return runs.length === 1 && distanceBetween(runs[0][0], runs[0][runs[0].length - 1]) < SHORT_LANE * spacing;
+}
+
+/** What is measured of a picture once. */
+export class Survey {
+  /** @param {Picture} picture */
+  constructor(picture) {
+    this.points = picture.territories.map(({ label }) => label);
+    /** From each label to the nearest other. */
+    this.gaps = this.points.map((point) =>
+      this.points.reduce(
+        (least, other) => (other === point ? least : Math.min(least, distanceBetween(point, other))),
+        Infinity,
+      ),
+    );
+    /** The usual gap. */
+    this.spacing = [...this.gaps].sort((a, b) => a - b)[this.gaps.length >> 1];
+    /** The pairs of territories whose badges might run into each other. @type {[number, number][]} */
+    this.close = [];
+    for (const [a, point] of this.points.entries()) {
+      for (let b = 0; b < a; b++) {
+        if (distanceBetween(point, this.points[b]) < 1.8 * this.spacing) this.close.push([a, b]);
+      }
+    }
+    /** Points on the lanes that are so short that a name could hide them. */
+    this.straits = picture.lanes.flatMap(({ runs }) => (isStrait(runs, this.spacing) ? runs[0] : []));
+    const canvas = document.createElement("canvas");
+    this.maskScale = MASK_WIDTH / Math.max(...picture.size);
+    canvas.width = canvas.height = MASK_WIDTH;
+    const pen = penOf(canvas, { willReadFrequently: true });
+    pen.scale(this.maskScale, this.maskScale);
+    for (const { outline } of picture.continents) pen.fill(new Path2D(outline), "evenodd");
+    this.mask = pen.getImageData(0, 0, MASK_WIDTH, MASK_WIDTH).data;
+  }
+
+  /** Roughly. @param {number} x @param {number} y */
+  isLand(x, y) {
+    const pixel = Math.floor(y * this.maskScale) * MASK_WIDTH + Math.floor(x * this.maskScale);
+    return this.mask[4 * pixel + 3] > 127;
+  }
+
+  /**
+   * Where an arrow key leads: the nearest by city-block distance within 45 degrees of the arrow. Such a
+   * step gets nearer to everything else in that quarter, so every territory can be reached.
+   * @param {number} territory @param {Point} way
+   */
+  towards(territory, [dx, dy]) {
+    const [fromX, fromY] = this.points[territory];
+    let [best, least] = [territory, Infinity];
+    for (const [other, [toX, toY]] of this.points.entries()) {
+      const [x, y] = [toX - fromX, (toY - fromY) * 1.0001]; // which keeps everything off the diagonals
+      const [ahead, aside] = [x * dx + y * dy, Math.abs(x * dy - y * dx)];
+      const cost = ahead + aside + (aside > ahead ? 1e9 : 0);
+      if (ahead > 0 && cost < least) [best, least] = [other, cost];
+    }
+    return best;
+  }
+}

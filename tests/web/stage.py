@@ -1,0 +1,71 @@
+"""The board alone on a page, under a strict Content-Security-Policy."""
+
+import json
+from pathlib import Path
+
+from warlog.maps import classic
+from warlog.maps.drawing.outlines import outline
+
+STATIC = Path(__file__).parents[2] / "client" / "warlog" / "client" / "web" / "static"
+CODES = {territory.code: index for index, territory in enumerate(classic().territories)}
+POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:"
+FILES = {
+    "": """<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
+        <link rel="stylesheet" href="board/board.css"><link rel="stylesheet" href="stage.css">
+        <main></main>""",
+    "stage.css": "body { margin: 0; background: #0b111b; font-family: Inter, system-ui, sans-serif }",
+}
+MOUNT = """async ([outline, scene, options, [width, height]]) => {
+    const { Board } = await import("./board/board.js");
+    const main = document.querySelector("main");
+    Object.assign(main.style, { width: `${width}px`, height: `${height}px` });
+    window.picks = [];
+    const onPick = (...pick) => picks.push(pick);
+    window.picture = JSON.parse(outline);
+    window.board = new Board(main, picture, { ...options, onPick });
+    board.show(JSON.parse(scene));
+}"""
+
+
+def scene_of(board, **changes):
+    count = len(board.territories)
+    return {
+        "owners": [index // 3 % 3 for index in range(count)],
+        "armies": [1 + index * 7 % 12 for index in range(count)],
+        "sides": [{"name": name, "colour": colour} for colour, name in enumerate(("Ann", "Bob", "Cy"))],
+        "legal": [],
+        "source": None,
+        "target": None,
+        "targets": [],
+        "path": [],
+        "flash": [],
+        "move": 0,
+        "capitals": [],
+        "holders": [None] * len(board.continents),
+        "byContinent": False,
+        "follow": False,
+    } | changes
+
+
+async def mount(page, board, size, options=None, **changes):
+    async def serve(route):
+        name = route.request.url.removeprefix("http://stage.test/")
+        body = FILES[name] if name in FILES else (STATIC / name).read_text(encoding="utf-8")
+        kind = {"": "html", ".css": "css", ".js": "javascript"}[Path(name).suffix]
+        headers = {"Content-Type": f"text/{kind}; charset=utf-8", "Content-Security-Policy": POLICY}
+        await route.fulfill(body=body, headers=headers)
+
+    await page.route("**/*", serve)
+    await page.goto("http://stage.test/")
+    await page.evaluate(
+        MOUNT, [json.dumps(outline(board)), json.dumps(scene_of(board, **changes)), options, size]
+    )
+    await frames(page)
+
+
+async def show(page, board, **changes):
+    await page.evaluate("scene => board.show(scene)", scene_of(board, **changes))
+
+
+async def frames(page):
+    await page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")

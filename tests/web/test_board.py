@@ -1,0 +1,227 @@
+"""The board in a real browser: what it says, what a tap or a key picks, and where the camera goes."""
+
+import math
+import re
+from itertools import combinations
+
+import pytest
+from attrs import evolve as replace
+from playwright.async_api import expect
+
+from tests.web.stage import CODES, STATIC, frames, mount, scene_of, show
+from warlog.client.tui.palette import Look
+from warlog.maps import classic
+
+WORLD = classic()
+PHONE, LAPTOP = (390, 420), (1070, 760)
+BRAZIL, PERU, EGYPT, JAPAN = (CODES[code] for code in ("BRA", "PER", "EGY", "JPN"))
+ATTACK = {"source": BRAZIL, "targets": [{"territory": PERU, "tag": "72%"}], "legal": [PERU]}
+
+
+def pin(page, territory):
+    return page.get_by_role("button", name=re.compile(f"^{WORLD.territories[territory].name},"))
+
+
+async def where(page, territory):
+    box = await pin(page, territory).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+async def apart(page):
+    """How far the map is zoomed in."""
+    return math.dist(await where(page, BRAZIL), await where(page, PERU))
+
+
+async def is_seen(page, territory):
+    return all(0 < at < size for at, size in zip(await where(page, territory), PHONE, strict=True))
+
+
+async def picks(page):
+    return [tuple(pick) for pick in await page.evaluate("picks.splice(0)")]
+
+
+async def touch(page, *moments):
+    """Each moment lists the fingers that are down, or is a time to wait in milliseconds."""
+    session, down = await page.context.new_cdp_session(page), False
+    for moment in (*moments, []):
+        if isinstance(moment, int):
+            await page.clock.run_for(moment)
+            continue
+        kind = "touchEnd" if not moment else "touchMove" if down else "touchStart"
+        points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(moment)]
+        await session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        down = True
+
+
+@pytest.fixture
+async def stopped(phone):
+    """A phone with the world on it, whose clock moves only when it is told to."""
+    await phone.clock.install(time=0)
+    await mount(phone, WORLD, PHONE)
+    await phone.clock.pause_at(3600)
+    return phone
+
+
+async def later(page, milliseconds, **changes):
+    if changes:
+        await show(page, WORLD, **changes)
+    await page.clock.run_for(milliseconds)
+
+
+async def test_each_territory_says_what_it_shows_and_names_stay_text(laptop):
+    name = "<img src=x onerror=alert(1)>"
+    board = replace(WORLD, territories=(replace(WORLD.territories[0], name=name), *WORLD.territories[1:]))
+    await mount(laptop, board, LAPTOP, **ATTACK, target=PERU, capitals=[BRAZIL])
+    labels = await laptop.locator("[role=button]").evaluate_all("all => all.map((pin) => pin.ariaLabel)")
+    assert len(labels) == 42
+    assert labels[0] == f"{name}, Ann, 1 army"
+    assert labels[BRAZIL] == "Brazil, Ann, 6 armies, capital, source"
+    assert labels[PERU] == "Peru, Ann, 11 armies, target, 72%, can be picked"
+    assert await laptop.locator("img").count() == 0
+    colours = await laptop.evaluate("import('./board/palette.js').then((palette) => palette.COLOURS)")
+    assert colours == [Look().colour(colour) for colour in range(8)]
+    await laptop.evaluate("board.destroy()")
+    assert await laptop.locator("main *").count() == 0
+
+
+async def test_every_territory_can_be_tapped_on_a_phones_whole_world(phone):
+    await mount(phone, WORLD, PHONE, armies=[24] * 42)
+    boxes = await phone.locator("[role=button]").evaluate_all(
+        "all => all.map((p) => p.getBoundingClientRect())"
+    )
+    for box in boxes:
+        await phone.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    assert await picks(phone) == [(territory, False) for territory in range(42)]
+
+    x, y = await where(phone, CODES["MAD"])
+    await phone.touchscreen.tap(x + 20, y + 8)  # a near miss
+    await phone.touchscreen.tap(x + 20, y + 8)
+    await phone.touchscreen.tap(200, 30)  # open sea
+    assert await picks(phone) == [(CODES["MAD"], False)] * 2
+    assert await phone.evaluate("visualViewport.scale") == 1
+
+
+async def test_the_mouse_picks_drags_and_zooms(laptop):
+    await mount(laptop, WORLD, LAPTOP, legal=[BRAZIL])
+    x, y = await where(laptop, BRAZIL)
+    await pin(laptop, BRAZIL).click()
+    await laptop.mouse.click(x + 5, y + 35, button="right")  # on its land, not its badge
+    assert await picks(laptop) == [(BRAZIL, False), (BRAZIL, True)]
+
+    before = await apart(laptop)
+    await laptop.mouse.move(x, y)
+    await laptop.mouse.wheel(0, -400)
+    await laptop.wait_for_function("() => document.querySelector('.board-land').getAttribute('width') > 2800")
+    assert await apart(laptop) == pytest.approx(before * math.e, rel=0.05)
+    assert await where(laptop, BRAZIL) == pytest.approx((x, y), abs=2)
+
+    await laptop.mouse.down()
+    await laptop.mouse.move(x - 90, y - 60, steps=3)
+    await laptop.mouse.up()
+    await frames(laptop)
+    assert await where(laptop, BRAZIL) == pytest.approx((x - 90, y - 60), abs=2)
+    await pin(laptop, JAPAN).click()  # which is scrolled to, as a screen reader would
+    assert await picks(laptop) == [(JAPAN, False)]
+
+
+async def test_the_keyboard_plays_from_one_tab_stop(open_page):
+    page = await open_page("laptop", reduced_motion="reduce")
+    await mount(page, WORLD, LAPTOP, legal=[BRAZIL, EGYPT, JAPAN])
+    for key in ("Tab", "Enter", "n", "n", "Shift+Enter", "Shift+N", "ArrowLeft", "Space"):
+        await page.keyboard.press(key)
+    assert await picks(page) == [(BRAZIL, False), (JAPAN, True), (CODES["NAF"], False)]
+    await expect(pin(page, CODES["NAF"])).to_have_accessible_description(
+        re.compile("In Africa. Borders Brazil")
+    )
+
+    before = await apart(page)
+    await page.keyboard.press("+")
+    await frames(page)
+    assert await apart(page) == pytest.approx(1.6 * before, rel=0.01)
+    await page.keyboard.press("Tab")
+    await expect(page.get_by_role("button", name="Whole world")).to_be_focused()
+    await pin(page, PERU).dispatch_event("click")
+    assert await picks(page) == [(PERU, False)]
+
+
+async def test_a_tap_shows_at_once_and_a_long_press_is_secondary(stopped):
+    def drawn():
+        return stopped.evaluate("document.querySelector('canvas').toDataURL()")
+
+    await later(stopped, 1000, legal=list(range(42)))
+    at, before = await where(stopped, BRAZIL), await drawn()
+    await touch(stopped, [at])
+    await later(stopped, 17)
+    assert await drawn() != before
+    await later(stopped, 2000)
+    assert await drawn() == before
+    await touch(stopped, [at], 600)
+    assert await picks(stopped) == [(BRAZIL, False), (BRAZIL, True)]
+
+
+async def test_a_phone_closes_in_on_the_source_but_not_between_two_taps(stopped):
+    before, peru = await apart(stopped), await where(stopped, PERU)
+    await touch(stopped, [await where(stopped, BRAZIL)])
+    await later(stopped, 400, **ATTACK)
+    assert await where(stopped, PERU) == peru
+    await later(stopped, 1000)
+    assert await apart(stopped) > 2.5 * before
+    assert [await is_seen(stopped, territory) for territory in (BRAZIL, PERU, JAPAN)] == [True, True, False]
+
+    await stopped.get_by_role("button", name="Whole world").dispatch_event("click")
+    await later(stopped, 1000, **ATTACK, target=PERU)
+    assert await apart(stopped) == pytest.approx(before, rel=0.01)
+
+
+async def test_a_phone_follows_moves_and_turns_but_yields_to_a_pinch(stopped):
+    await later(stopped, 1000, flash=[JAPAN], move=1)
+    assert await is_seen(stopped, BRAZIL)
+    await later(stopped, 1000, flash=[JAPAN], move=2, follow=True)
+    assert await is_seen(stopped, JAPAN) and not await is_seen(stopped, BRAZIL)
+
+    before = await apart(stopped)
+    await touch(stopped, [(150, 200), (250, 200)], [(125, 200), (275, 200)], 200)
+    await later(stopped, 3000, flash=[BRAZIL, PERU], move=3, follow=True)
+    assert await apart(stopped) == pytest.approx(1.5 * before, rel=0.02)
+    assert not await is_seen(stopped, BRAZIL)
+    await later(stopped, 4000)
+    assert await is_seen(stopped, BRAZIL)
+
+    await later(stopped, 1000, legal=[EGYPT], move=3, follow=True)
+    assert await is_seen(stopped, EGYPT) and not await is_seen(stopped, PERU)
+    assert await picks(stopped) == []
+
+
+LAY_OUT = """async ([scene, scale]) => {
+    const [{ Layout }, { Sprites }, { Survey }] = await Promise.all(
+        ["layout", "sprites", "survey"].map((name) => import(`./board/${name}.js`)));
+    const view = { picture, scene, survey: new Survey(picture), sprites: new Sprites("sans-serif", 1, 1) };
+    const { badges, names, tags, captions } = new Layout(view, scale);
+    const boxes = (all) => [...all.values()].map(({ x, y, width, height }) => [x, y, width, height]);
+    return [badges, names, tags, captions].map(boxes);
+}"""
+
+
+async def test_names_give_way_and_badges_keep_their_size(laptop):
+    await mount(laptop, WORLD, LAPTOP)
+    named, heights = [], []
+    for scale in (0.12, 0.23, 0.33, 1.2):
+        badges, names, tags, captions = await laptop.evaluate(LAY_OUT, [scene_of(WORLD, **ATTACK), scale])
+        for a, b in combinations(badges + names + captions, 2):
+            assert any(abs(a[axis] - b[axis]) >= (a[axis + 2] + b[axis + 2]) / 2 - 1 for axis in (0, 1))
+        assert len(tags) == 1
+        named.append(len(names))
+        heights.append(badges[0][3])
+    assert named[0] <= 2 < named[1] < named[2] == named[3] == 42
+    assert heights == [15, 24, 24, 24]
+
+
+def test_the_modules_can_be_joined_into_one_script():
+    sources = [path.read_text(encoding="utf-8") for path in (STATIC / "board").glob("*.js")]
+    lines = [line for source in sources for line in source.splitlines()]
+    imports = [line for line in lines if line.startswith("import")]
+    assert imports and all(
+        re.fullmatch(r'import \{ \w+(, \w+)* \} from "\./\w+\.js";', line) for line in imports
+    )
+    names = re.findall(r"^(?:export )?(?:function|class|const) (\w+)", "\n".join(lines), re.MULTILINE)
+    assert len(names) == len(set(names))
