@@ -9,6 +9,7 @@ from warlog.client.presentation.typed_lands import lands_and_number
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import BotLevel
+from warlog.rules.update import updated
 
 NAF, EAF, BRA, VEN, WEU, EGY = (LAND[code] for code in ("NAF", "EAF", "BRA", "VEN", "WEU", "EGY"))
 PLACING = state_of(scene(hands=[(0, 1, 2, 3)], names=("Ann", "Bob Lee", None)))
@@ -73,7 +74,7 @@ def test_slips_are_explained(line, complaint):
 def test_names_that_are_numbers(line, wanted):
     names = {NAF: "12", EAF: "Zone 7"}
     territories = tuple(replace(t, name=names.get(n, t.name)) for n, t in enumerate(BOARD.territories))
-    state = replace(PLACING, board=replace(BOARD, territories=territories))
+    state = updated(PLACING, board=replace(BOARD, territories=territories))
     assert parse(line, state, 0, "Ann") == wanted
 
 

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
+from textual import events
 from textual._context import visible_screen_stack
 from textual.geometry import Offset
 
@@ -61,7 +62,31 @@ class Person:
         await self.until(lambda: all(text in self.screen for text in texts))
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """After a pause, and as fast as can be."""
+        self.app.typist.pause()
+        await self.goes_on(*keys)
+
+    async def goes_on(self, *keys):
+        """With no pause since the last keys. It returns once all of them have been let in."""
+        for key in keys:
+            name = "space" if key == " " else key
+            self.app.post_message(
+                events.Key(name, " " if name == "space" else key if len(key) == 1 else None)
+            )
+        await self._let_in()
+
+    async def pastes(self, text):
+        self.app.post_message(events.Paste(text))
+        await self._let_in()
+
+    async def _let_in(self):
+        done = asyncio.Event()
+        self.app.call_later(done.set)
+        await self.until(lambda: (done.is_set() and not self.app.held) or self.app.flow_ended.is_set())
+
+    async def settles(self):
+        """Until every key has had its effect."""
+        await self.until(lambda: self.app.screen.is_ready and not self.app.screen.is_busy)
 
     async def types(self, opener, line):
         await self.press(opener, *line, "enter")

@@ -14,7 +14,7 @@ from warlog.rules.settings import Mode, Settings
 from warlog.rules.state import Stage
 from warlog.server.service import Service
 
-OPEN_TABLE = Plan(BOARD, Settings(bot_delay_ms=0), plan_seats(6, []), starts_when_full=False)
+OPEN_TABLE = Plan(BOARD, Settings(bot_delay_ms=0), plan_seats(6, []), starts_when_full=False, seed=1)
 
 
 async def offer_of(joined, folder):
@@ -62,6 +62,8 @@ async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):
             await ann.sees("Bob: evening all", "Cy", "not ready")
             await ann.press("x")
             await ann.click_text("Cy   ")
+            await ann.sees("Remove Cy?")
+            await ann.press("ctrl+y")
             await ann.until(lambda: cy.link.failure)
             assert cy.link.failure.code == "removed"
             titles = set()
@@ -99,7 +101,7 @@ async def test_a_guest_is_asked_for_the_password_and_a_name_and_marks_ready(data
             await host.link.until(lambda: host.link.state.seats[1].ready)
             await bob.press("q")
             await bob.sees("You give up your seat.")
-            await bob.press("y")
+            await bob.press("ctrl+y")
             await host.link.until(lambda: host.link.state.seats[1].is_open)
             await bob.app.flow_ended.wait()
         assert guest.unfinished() == []
@@ -114,6 +116,8 @@ async def test_a_seat_whose_host_is_gone_is_forgotten_only_on_request(data, tmp_
                 await bob.click_text("as Bob")
                 await bob.sees("The game was not found")
                 await bob.press(key)
+            await bob.sees("lost for good")
+            await bob.press("ctrl+y")
             await bob.until(lambda: not Home(data).tickets())
 
 

@@ -28,9 +28,9 @@ def view_of(table, me):
 def test_talk_from_the_lobby_does_not_stay_over_the_board():
     table = Table(people=3, board=BOARD, setup=Setup.AUTO)
     table.do(None, c.SpectatorSay("Sam", "before"))
-    assert not feed.latest_talk(view_of(table.start(), None))
+    assert not feed.talk(view_of(table.start(), None), 40, 1)
     table.do(0, c.Say("after"))
-    assert "after" in feed.latest_talk(view_of(table, None)).plain
+    assert "after" in feed.talk(view_of(table, None), 40, 1)[0].plain
 
 
 def test_the_line_under_the_prompt_does_not_repeat_it():
@@ -42,8 +42,8 @@ def test_the_line_under_the_prompt_does_not_repeat_it():
         "placed 1"
         in sentence(onlooker, *prompts.waiting(onlooker, behind=False, hosting=False).wordings).plain
     )
-    assert "placed 1" not in feed.news(onlooker).plain
-    assert "placed 1" in feed.news(view_of(table, mover)).plain
+    assert "placed 1" not in feed.news(onlooker, 80).plain
+    assert "placed 1" in feed.news(view_of(table, mover), 80).plain
 
 
 def test_a_cached_panel_follows_the_position():

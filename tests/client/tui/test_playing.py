@@ -15,11 +15,6 @@ from warlog.rules.state import Phase
 SIZES = [(80, 24), (120, 36), (180, 50)]
 
 
-@pytest.fixture(autouse=True)
-def covers_lift_at_once(monkeypatch):
-    monkeypatch.setattr("warlog.client.tui.screens.handover.DEAF_SECONDS", 0)
-
-
 def own_events(ann, kind):
     records = ann.joined.link.session.records
     return [
@@ -198,8 +193,10 @@ async def test_a_shared_keyboard_hides_cards_and_missions_until_it_is_handed_ove
     async with playing(data, plan, (180, 50)) as table:
         await table.sees("Pass the keyboard to ▲Ann")
         await table.press("enter")
-        await table.sees("Mission: hold Asia and South America", "Cav")
-        await table.press("enter", "e", "e")
+        await table.sees("Mission covered", "Cav")
+        await table.press("c")
+        await table.sees("Mission: hold Asia and South America")
+        await table.press("escape", "enter", "e", "e")
         await table.sees("Pass the keyboard to ●Bob")
         await table.press("q")
         await table.sees("Leave the game?")
@@ -207,6 +204,8 @@ async def test_a_shared_keyboard_hides_cards_and_missions_until_it_is_handed_ove
         await table.press("n")
         await table.sees("Pass the keyboard to ●Bob")
         await table.press("enter")
+        await table.sees("PLACE")
+        await table.press("c")
         await table.sees("Mission: hold North America", "Wild")
         assert "Cav" not in table.screen
         assert "Asia and South America" not in table.screen
@@ -232,7 +231,7 @@ async def test_a_rewind_needs_the_other_person(data):
         await table.sees("MOVE IN")
         await table.press("w")
         await table.sees("start this turn again?")
-        await table.press("y")
+        await table.press("ctrl+y")
         await table.sees("3 armies to place")
         assert table.owner("BRA") != 0
 
@@ -289,6 +288,7 @@ async def test_the_clock_shows_and_ends_the_turn(data):
 async def test_a_silent_server_is_named_and_the_screen_still_answers(data, monkeypatch):
     async with playing(data, scene()) as ann:
         await ann.sees("PLACE")
+        monkeypatch.setattr("warlog.client.tui.screens.door.LONGEST_WAIT", 0.1)
         monkeypatch.setattr("warlog.server.hub.Hub.receive", lambda *_: None)
         await ann.press("enter")
         await ann.sees("Waiting for the server")

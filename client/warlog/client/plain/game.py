@@ -2,9 +2,11 @@
 
 import asyncio
 from contextlib import nullcontext, suppress
+from functools import partial
 
 from warlog.client.joining.game import JoinedGame, exit_status, verdict_text
 from warlog.client.net.link import Link
+from warlog.client.plain.inbox import Inbox
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import Teller, say
 from warlog.client.presentation import describe, typed, typed_lobby
@@ -12,9 +14,10 @@ from warlog.client.presentation.campaign import launch
 from warlog.client.presentation.hints import advice
 from warlog.client.presentation.live import WARNINGS
 from warlog.client.presentation.narration import seat_kept_text
+from warlog.client.presentation.setup import check_setting_up, is_setting_up, setup_move
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
-from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import clean
@@ -26,11 +29,13 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
     """Returns the exit status: 1 if the finished game failed its audit."""
     keyboard = keyboard or Keyboard()
     teller = Teller(joined, keyboard)
-    tasks = [asyncio.create_task(teller.report()), asyncio.create_task(_Player(teller).obey())]
+    player = _Player(teller)
+    tasks = [asyncio.create_task(work) for work in (teller.report(), player.obey(), player.place_the_rest())]
+    listening = asyncio.create_task(player.inbox.fill())
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
-        for task in tasks:
+        for task in (*tasks, listening):
             task.cancel()
     for task in done:
         task.result()
@@ -41,12 +46,24 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
         return 0
     verdict = await joined.verdict
     say(verdict_text(verdict))
-    if keyboard.is_person and joined.link.seat is not None and tasks[0] in done:
-        say("Type rematch to play again, or press Enter to leave.")
-        if typed.command_name(await keyboard.line() or "") == "rematch":
-            async with await joined.rematch() as again:
-                return await play(again, keyboard)
+    is_still_here = keyboard.is_person and joined.link.seat is not None and tasks[0] in done
+    if is_still_here and await _wants_rematch(keyboard):
+        async with await joined.rematch() as again:
+            return await play(again, keyboard)
     return exit_status(verdict)
+
+
+def _has_seen(link: Link, seq: int) -> bool:
+    return link.state.seq >= seq
+
+
+async def _wants_rematch(keyboard: Keyboard) -> bool:
+    """The rest of a line that was begun during the game is no answer."""
+    while True:
+        say("Type rematch to play again, or press Enter to leave.")
+        name = typed.command_name(line := await keyboard.line() or "")
+        if not line or name in ("rematch", "quit"):
+            return name == "rematch"
 
 
 class _Player:
@@ -55,21 +72,26 @@ class _Player:
     def __init__(self, teller: Teller) -> None:
         self.teller, self.keyboard = teller, teller.keyboard
         self.joined, self.link = teller.joined, teller.link
-        self.confirming: str | None = None
+        self.inbox = Inbox(teller)
+        self.warned: typed.Typed | None = None  # of what the last line would do
+        self.confirming: typed.Typed | None = None
+        self._news = asyncio.Event()
+        self.link.listeners.append(self._news.set)
 
     async def obey(self) -> None:
         """Returns when the player leaves."""
         await self.joined.mark_host_ready()
-        while (line := await self.keyboard.line()) is not None:
-            if self.teller.covered and typed.command_name(line) != "quit":
-                await self.teller.uncover()
-                continue
-            if not line:
+        while (entered := await self.inbox.take()) is not None:
+            self.confirming, self.warned = self.warned, None
+            if not (line := entered.text):
+                if self.teller.covered and entered.covered:
+                    await self.teller.uncover()
                 continue
             if not self.keyboard.is_person:
                 await self.wait_for_moment(line)
             self.teller.busy = True
             try:
+                self.inbox.check_in_time(entered)
                 if not await self.run(line):
                     return
             except WarlogError as error:
@@ -80,11 +102,31 @@ class _Player:
                 self.teller.busy = False
             self.teller.catch_up()
             await self.teller.prompt()
+        if not self.keyboard.is_person:
+            await self.link.until(lambda: not self.teller.automatic or not is_setting_up(self.link.state))
         # With no more input, a player leaves; but a host keeps serving, and an onlooker keeps watching.
         state = self.link.state
         playing = any(link.seat is not None and state.is_active(link.seat) for link in self.joined.links)
         if not self.keyboard.is_person and (self.joined.others_depend_on_us or not playing):
             await asyncio.Future()
+
+    async def place_the_rest(self) -> None:
+        """For those who have typed `auto`."""
+        while True:
+            if not self.teller.is_automatic(self.link.state.to_move()):
+                await self._news.wait()
+                self._news.clear()
+                continue
+            seat, seen = self.link.state.position.turn, self.link.state.seq
+            link = self.joined.link_of(seat) or self.link
+            try:
+                await link.until(partial(_has_seen, link, seen))
+                move = await setup_move(link.state, seat)
+                if seat in self.teller.automatic:
+                    await self.link.until(partial(_has_seen, self.link, await link.submit(move, seen)))
+            except Refusal as refusal:
+                self.teller.automatic.discard(seat)
+                say(f"{refusal} The rest is yours to place.")
 
     async def wait_for_moment(self, line: str) -> None:
         """A script is written ahead of the game, so its moves wait for their turn."""
@@ -92,7 +134,7 @@ class _Player:
         if link.seat is None:
             return
         if (
-            typed.command_name(line) in ("resign", "board", "cards", "look", "odds")
+            typed.command_name(line) in ("resign", "board", "cards", "mission", "look", "odds", "auto")
             and link.state.starts_when_full
         ):
             await link.until(lambda: link.state.stage is not Stage.LOBBY)
@@ -104,8 +146,8 @@ class _Player:
         await self.teller.prompt()
 
     def is_awaited(self) -> bool:
-        state = self.link.state
-        return self.teller.acting().seat in (state.to_move(), *awaited_voters(state))
+        state, seat = self.link.state, self.teller.acting().seat
+        return seat in (state.to_move(), *awaited_voters(state)) and not self.teller.is_automatic(seat)
 
     def need_not_wait(self) -> bool:
         """A program that is still writing is told that it is another person's turn, and may go on talking."""
@@ -116,6 +158,8 @@ class _Player:
             return not state.starts_when_full and not self.keyboard.is_script
         if self.is_awaited():
             return True
+        if self.teller.is_automatic(state.to_move()):
+            return False
         return not self.keyboard.is_script and (state.paused or not state.seats[state.position.turn].bot)
 
     async def run(self, line: str) -> bool:
@@ -140,6 +184,16 @@ class _Player:
                     ending = await launch(link, path, self.go_on)
                     self.teller.catch_up()
                     say(ending)
+            case typed.Auto(on=False):
+                self.teller.automatic.clear()
+                self.teller.prompted = None
+            case typed.Auto():
+                check_setting_up(link.state)
+                if link.seat is None:
+                    raise InputError("You have nothing to place.")
+                self.teller.automatic.add(link.seat)
+                say('The rest is placed for you. "auto off" stops that.')
+                self._news.set()
             case typed.WantCode(seat):
                 code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
                 where = f" {self.joined.addresses[0]}" if self.joined.search_trouble else ""
@@ -178,9 +232,11 @@ class _Player:
             warning = "You are the host: the game stops for everyone until you resume it."
         elif type(wanted) in WARNINGS:
             warning = "That cannot be taken back."
-        asked, self.confirming = self.confirming, typed.command_name(line)
-        if warning and self.keyboard.is_person and asked != self.confirming:
-            say(f"{warning} Type {self.confirming} again to confirm.")
+        elif isinstance(wanted, c.ClearSeat) and (seat := self.link.state.seats[wanted.seat]).player:
+            warning = f"{seat.name} would lose the seat."
+        if warning and self.keyboard.is_person and wanted != self.confirming:
+            self.warned, again = wanted, line if isinstance(wanted, c.ClearSeat) else typed.command_name(line)
+            say(f"{warning} Type {again} again to confirm.")
             return False
         return True
 
@@ -188,16 +244,14 @@ class _Player:
         state, status = link.state, link.session.status
         match request:
             case typed.Request.HINT:
-                return await advice(state, link.seat)
+                return (await advice(state, link.seat)).text
             case typed.Request.BOARD:
                 return describe.board_text(state, self.teller.me)
             case typed.Request.PLAYERS:
                 return describe.players_text(state, self.teller.me, status.connected if status else None)
-            case typed.Request.CARDS:
+            case typed.Request.CARDS | typed.Request.MISSION:
                 return (
-                    "Spectators hold no cards."
-                    if link.seat is None
-                    else describe.cards_text(state, link.seat)
+                    "Spectators hold no cards." if link.seat is None else self.teller.secrets(link, link.seat)
                 )
             case typed.Request.REMATCH:
                 return "Finish this game first."

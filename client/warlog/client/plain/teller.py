@@ -7,7 +7,8 @@ from warlog.client.plain.keyboard import Keyboard
 from warlog.client.presentation import describe, typed_lobby
 from warlog.client.presentation.feed import Feed
 from warlog.client.presentation.narration import Kind
-from warlog.rules.state import Phase, Stage
+from warlog.client.presentation.setup import is_setting_up
+from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import count
 
@@ -22,7 +23,7 @@ def say(text: str) -> None:
 class Teller:
     def __init__(self, joined: JoinedGame, keyboard: Keyboard) -> None:
         self.joined, self.keyboard, self.link = joined, keyboard, joined.link
-        self.feed = Feed(self.link.session.timeline, self.me)
+        self.feed = Feed(self.link.session.timeline, self.me, covers_mission=keyboard.is_person)
         self.told = -1 if self.link.seat is None else max(-1, self.link.state.seq - RECENT_RECORDS)
         self.prompted: object = None
         self.turn_shown = -1
@@ -31,6 +32,8 @@ class Teller:
         self.busy = False  # a typed command is being carried out
         self.covered = False
         self.handed_to: int | None = None
+        self.exposed: int | None = None  # whose secrets are on the screen
+        self.automatic: set[int] = set()  # the seats whose setup is being finished for them
 
     @property
     def me(self) -> int | None:
@@ -41,6 +44,17 @@ class Teller:
         state = self.link.state
         waited_for = (self.joined.link_of(seat) for seat in (*awaited_voters(state), state.to_move()))
         return next(filter(None, waited_for), self.link)
+
+    def is_automatic(self, seat: int | None) -> bool:
+        return seat in self.automatic and is_setting_up(self.link.state)
+
+    def secrets(self, link: Link, seat: int) -> str:
+        """At a shared keyboard, only for the player to move, and not while others have a vote."""
+        is_theirs = link.state.to_move() == seat and not link.state.rewind_votes
+        if self.me is None and self.keyboard.is_person and not is_theirs:
+            return "At a shared keyboard, cards and missions are shown only on their holder's turn."
+        self.exposed = seat
+        return describe.cards_text(link.state, seat)
 
     async def report(self) -> None:
         say(f'Game {self.joined.game}. Type "help" for the commands.')
@@ -87,29 +101,34 @@ class Teller:
         await link.until(lambda: link.state.seq >= self.link.state.seq)
         state, seat = link.state, link.seat
         moment = (state.moved_at, state.rewind_votes, state.paused)
-        if moment == self.prompted or seat is None:
+        if moment == self.prompted or seat is None or self.is_automatic(state.to_move()):
             return
         self.prompted = moment
         if state.stage is Stage.LOBBY:
             say(typed_lobby.prompt_text(state, link.is_host))
         elif seat in awaited_voters(state):
-            say(f"{state.name_of(seat)}, do you agree to the rewind? Type yes or no.")
+            clear = CLEAR_SCREEN * (self.me is None and self.keyboard.is_person)  # the mover's cards go
+            say(f"{clear}{state.name_of(seat)}, do you agree to the rewind? Type yes or no.")
         elif state.to_move() == seat and not state.rewind_votes:
             if state.turns != self.turn_shown and self.needs_hand_over(seat):
-                self.covered = True
+                self.covered, self.exposed = True, None
                 say(f"{CLEAR_SCREEN}Pass the keyboard to {state.name_of(seat)}, and press Enter.")
                 return
             if state.turns != self.turn_shown:
                 self.turn_shown = state.turns
                 self.open_turn(link, seat)
-            say(describe.prompt_text(state, seat))
+            say(describe.prompt_text(state, seat, covers_mission=self.feed.covers_mission))
         elif (mover := state.to_move()) is not None and state.turns != self.turn_shown:
             self.turn_shown = state.turns
             say(f"It is {state.name_of(mover)}'s turn.")
 
     def needs_hand_over(self, seat: int) -> bool:
-        setting_up = self.link.state.position.phase in (Phase.CLAIM, Phase.DEPLOY)
-        return self.me is None and self.keyboard.is_person and self.handed_to != seat and not setting_up
+        """Setting up goes round too fast for one each time, unless somebody has looked at a secret."""
+        if self.me is not None or not self.keyboard.is_person:
+            return False
+        return self.exposed not in (None, seat) or not (
+            self.handed_to == seat or is_setting_up(self.link.state)
+        )
 
     def open_turn(self, link: Link, seat: int) -> None:
         state, left = link.state, link.state.settings.turn_seconds
@@ -120,7 +139,7 @@ class Teller:
             + (f" You have {count(left, 'second')}." if left else "")
         )
         if seat in (self.me, self.handed_to) and state.position.round:
-            say(describe.cards_text(state, seat))
+            say(describe.cards_text(state, seat, covers_mission=self.feed.covers_mission))
 
     async def uncover(self) -> None:
         """The next player has the keyboard."""

@@ -25,6 +25,7 @@ class Do(Enum):
     UNDO = auto()
     REWIND = auto()
     HINT = auto()
+    AUTO = auto()  # place the rest of the setup for me, or stop that
     # At any board
     AGREE = auto()
     REFUSE = auto()
@@ -38,6 +39,8 @@ class Do(Enum):
     PLAYERS = auto()
     FEED = auto()
     CONTINENTS = auto()
+    OVERVIEW = auto()
+    MISSION = auto()
     # Along the timeline
     PLAY = auto()
     FASTER = auto()

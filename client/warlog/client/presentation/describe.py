@@ -12,6 +12,7 @@ from warlog.rules.state import Phase, Stage, State
 from warlog.rules.text import armies, count, listing
 
 _LISTED_ATTACKS = 12
+_AUTO = " Or type auto to have the rest placed for you."
 
 
 def help_text() -> str:
@@ -74,7 +75,7 @@ def players_text(state: State, me: int | None, connected: Collection[int] | None
     return "\n".join(lines)
 
 
-def cards_text(state: State, seat: int) -> str:
+def cards_text(state: State, seat: int, *, covers_mission: bool = False) -> str:
     hand = [card for card in state.position.hands[seat] if card is not None]
     cards = ", ".join(f"{number} {card_name(state.board, card)}" for number, card in enumerate(hand, 1))
     sentences = [f"Cards: {cards or 'none'}."]
@@ -82,7 +83,8 @@ def cards_text(state: State, seat: int) -> str:
         numbers = " ".join(str(hand.index(card) + 1) for card in sets[0])
         sentences.append(f"The best set is {numbers}, worth {set_value(state, sets[0])}.")
     if mission := current_mission(state.position, seat):
-        sentences.append(f"Mission: {describe_mission(state, mission)}.")
+        told = 'type "mission" to see it' if covers_mission else describe_mission(state, mission)
+        sentences.append(f"Mission: {told}.")
     return " ".join(sentences)
 
 
@@ -97,19 +99,21 @@ def odds_text(state: State, path: Sequence[int]) -> str:
     return f"Chance to take {', then '.join(steps)}.{kept}"
 
 
-def prompt_text(state: State, seat: int) -> str:
+def prompt_text(state: State, seat: int, *, covers_mission: bool = False) -> str:
     """What the player to move can do next."""
     choices = Choices(state, seat)
     if choices.must_trade:
-        return f"{cards_text(state, seat)} You must trade: type trade."
+        return f"{cards_text(state, seat, covers_mission=covers_mission)} You must trade: type trade."
     trade = f" Or type trade, for {set_value(state, choices.sets[0])} more." if choices.sets else ""
     match choices.phase:
         case Phase.CLAIM:
             free = ", ".join(state.board.territories[t].name for t in choices.claims)
-            return f"Free: {free}.\nClaim a territory: claim LAND."
+            return f"Free: {free}.\nClaim a territory: claim LAND.{_AUTO}"
         case Phase.CAPITAL:
             return "Choose your secret capital: capital LAND."
-        case Phase.DEPLOY | Phase.REINFORCE:
+        case Phase.DEPLOY:
+            return f"Place {armies(choices.to_place)}: place LAND [N].{_AUTO}"
+        case Phase.REINFORCE:
             return f"Place {armies(choices.to_place)}: place LAND [N].{trade}"
         case Phase.ATTACK:
             return f"{_attacks_text(state, choices)}\nAttack: attack FROM TO, roll FROM TO, or end.{trade}"

@@ -1,5 +1,6 @@
 """What had been said and rolled by any record of a game, as one viewer knows it."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -49,8 +50,18 @@ class Fight:
 
 
 class Feed:
-    def __init__(self, timeline: History, me: int | None, *, everything_open: bool = False) -> None:
+    def __init__(
+        self,
+        timeline: History,
+        me: int | None,
+        *,
+        everything_open: bool = False,
+        covers_mission: bool = False,
+    ) -> None:
         self.timeline, self.me, self.everything_open = timeline, me, everything_open
+        self.covers_mission = covers_mission  # from the next chair
+        self._spoken: list[int] = []  # the records that are talk
+        self._searched = 0
         self._lines: dict[int, list[Line]] = {}
 
     def lines(self, seq: int) -> list[Line]:
@@ -60,7 +71,12 @@ class Feed:
                 events = tuple(redact(event, self.me) for event in events)
             before = timeline.state_at(seq - 1) if seq else None
             self._lines[seq] = narrate(
-                before, events, timeline.state_at(seq), self.me, everything_open=self.everything_open
+                before,
+                events,
+                timeline.state_at(seq),
+                self.me,
+                everything_open=self.everything_open,
+                covers_mission=self.covers_mission,
             )
         return self._lines[seq]
 
@@ -73,14 +89,13 @@ class Feed:
                 break
         return found[-most:]
 
-    def talk(self, at: int, most: int) -> list[Line]:
-        found: list[Line] = []
-        for record in reversed(self.timeline.records[: at + 1]):
-            if isinstance(record.events[0], e.Said | e.SpectatorSaid):
-                found[:0] = self.lines(record.seq)
-            if len(found) >= most:
-                break
-        return found
+    def talk(self, at: int, most: int, after: int = -1) -> list[Line]:
+        """The last that was said, however long ago, oldest first."""
+        records = self.timeline.records
+        unseen, self._searched = records[self._searched :], len(records)
+        self._spoken += [each.seq for each in unseen if isinstance(each.events[0], e.Said | e.SpectatorSaid)]
+        first, end = bisect_right(self._spoken, after), bisect_right(self._spoken, at)
+        return [line for seq in self._spoken[max(first, end - most) : end] for line in self.lines(seq)]
 
     def last_fight(self, at: int) -> Fight | None:
         for record in reversed(self.timeline.records[max(1, at - LOOK_BACK) : at + 1]):

@@ -1,5 +1,7 @@
 """The choice of which cards to trade."""
 
+from attrs import evolve as replace
+
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Wording, Words, bad, note, quiet
 from warlog.rules.cards import CARD_BONUS, bonus_territory, is_set, set_value
@@ -7,9 +9,14 @@ from warlog.rules.commands import Trade
 
 
 class CardChoice:
-    def __init__(self, view: GameView, may_trade: bool) -> None:
+    def __init__(self, view: GameView, may_trade: bool, *, for_mission: bool = False) -> None:
         self.view, self._may_trade = view, may_trade
         self.picked = list(view.best_set)
+        if for_mission or not self.trade:  # someone who comes to trade has not asked for it
+            self.toggle_mission()
+
+    def toggle_mission(self) -> None:
+        self.view = replace(self.view, mission_asked=not self.view.mission_asked)
 
     def toggle(self, index: int) -> None:
         for card in self.view.hand[index : index + 1]:

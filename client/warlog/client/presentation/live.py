@@ -41,6 +41,7 @@ _OPENED_BY = {
     typed.Request.PLAYERS: Do.PLAYERS,
     typed.Request.BOARD: Do.PLAYERS,
     typed.Request.HINT: Do.HINT,
+    typed.Request.MISSION: Do.MISSION,
     typed.Request.CARDS: Do.CARDS,
     typed.Request.HELP: Do.COMMANDS,
 }
@@ -91,7 +92,7 @@ class LivePresenter(BoardPresenter):
         link = link or self.link
         if link.notice and not isinstance(command, c.Say | c.SpectatorSay):
             raise WarlogError("That has to wait until the server is back.")
-        if (warning := WARNINGS.get(type(command))) and not await self.front.confirm(*warning):
+        if (warning := WARNINGS.get(type(command))) and not await self.front.confirm(*warning, final=True):
             return
         self._sent_at = self._sent_at or time.monotonic()
         try:
@@ -124,6 +125,8 @@ class LivePresenter(BoardPresenter):
                 self.front.toast(await asyncio.to_thread(odds_text, self.link.state, path))
             case typed.WantCode(seat):
                 await self._issue_code(seat)
+            case typed.Auto():
+                raise WarlogError("You have nothing to place.")
             case typed.Request.REMATCH if self.link.is_over:
                 self.front.leave(Do.REMATCH)
             case typed.Request.REMATCH:
@@ -143,6 +146,9 @@ class LivePresenter(BoardPresenter):
         if self.joined.venue.own_server:
             return title, f"The game is saved. {way_back}"
         return title, "Your seat is kept, and the others may be waiting. Join again to come back."
+
+    def leaving_is_final(self) -> bool:
+        return self.joined.others_depend_on_us
 
     async def menu(self) -> None:
         if work := await self.front.choose("Game menu", list(self._entries()), "\n".join(self.invitation())):

@@ -23,8 +23,9 @@ from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Prompt, Wording, Words, bad, quiet
 from warlog.rules import commands as c
 from warlog.rules.board import Board
+from warlog.rules.errors import WarlogError
 from warlog.rules.settings import OPTIONS, fewest_players
-from warlog.rules.state import MAX_SEATS, Stage
+from warlog.rules.state import MAX_SEATS, Seat, Stage
 from warlog.rules.text import count, listing
 
 
@@ -112,6 +113,14 @@ class Lobby(Presenter):
             return "Leave the lobby?", "You are the host, so this game is called off."
         return None if self.link.seat is None else ("Leave the lobby?", "You give up your seat.")
 
+    def leaving_is_final(self) -> bool:
+        return True
+
+    def applies(self, action: Action) -> bool:
+        if action in (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAP_FILE):
+            return self.link.is_host
+        return self.link.seat is not None or action not in (Do.READY, Do.COLOUR)
+
     async def obey(self, line: str) -> None:
         await self.link.submit(typed.chat(line.removeprefix("say "), self.link.seat, self.joined.name))
 
@@ -143,16 +152,26 @@ class Lobby(Presenter):
                     Choice(n, each.name or "An open seat", str(n + 1)) for n, each in enumerate(state.seats)
                 ]
                 index = await self.front.choose("Remove", [each for each in seats if each.value != seat])
-                if index is not None and link.state.seats[index : index + 1] == (state.seats[index],):
-                    await link.submit(c.ClearSeat(index))
-            case Unseat(index) if self.may_unseat(index):
-                await link.submit(c.ClearSeat(index))
+                if index is not None:
+                    await self._unseat(index, state.seats[index])
+            case Unseat(index) if self.may_unseat(index) and index < len(state.seats):
+                await self._unseat(index, state.seats[index])
             case Adjust(name, step) if self.may_configure and name in self.fields:
                 value = self.fields[name].after(self.values()[name], step)
                 if name == "map":
                     await self.use_map(bundled_boards()[value])
                 else:
                     await link.submit(c.Configure(replace(state.settings, **{name: value})))
+
+    async def _unseat(self, index: int, seat: Seat) -> None:
+        warning = f"Remove {seat.name}?", "They lose their seat at this table."
+        if seat.player is not None and not await self.front.confirm(*warning, final=True):
+            return
+        # Seats may have shifted or changed hands while the host was asked.
+        now = [(each.player, each.name) for each in self.link.state.seats[index : index + 1]]
+        if now != [(seat.player, seat.name)]:
+            raise WarlogError("That seat has changed since, so nobody was removed.")
+        await self.link.submit(c.ClearSeat(index))
 
     async def _start(self) -> None:
         others = (seat for index, seat in enumerate(self.link.state.seats) if index != self.link.seat)

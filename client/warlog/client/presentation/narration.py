@@ -30,6 +30,7 @@ class Line:
     text: str
     kind: Kind = Kind.MOVE
     detail: str = ""  # left out where there is no room
+    short: str = ""  # the result in fewer words, where even the text has no room
 
     @property
     def full_text(self) -> str:
@@ -123,13 +124,15 @@ def narrate(
     me: int | None,
     *,
     everything_open: bool = False,
+    covers_mission: bool = False,
 ) -> list[Line]:
     """One record. Whatever the events hold, only the secrets of `me` are told, unless everything is open."""
     if before is None:
         return [Line(None, f"This game forks from {after.parent.game}.", Kind.NEWS)] if after.parent else []
     if after.stage is Stage.LOBBY or not after.turns:
         return [Line(None, text, kind) for text, kind in _in_lobby(before, events, after)]
-    return [line for event in events for line in _Narrator(before, after, me, everything_open).tell(event)]
+    narrator = _Narrator(before, after, me, everything_open, covers_mission)
+    return [line for event in events for line in narrator.tell(event)]
 
 
 def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterator[tuple[str, Kind]]:
@@ -154,6 +157,7 @@ class _Narrator:
     state: State
     me: int | None
     everything_open: bool
+    covers_mission: bool
 
     def may_know(self, seat: int) -> bool:
         return self.everything_open or seat == self.me
@@ -186,7 +190,8 @@ class _Narrator:
             case e.MovedIn(seat, _, target, number):
                 yield Line(seat, f"moved {number} into {self.name(target)}")
             case e.Fortified(seat, source, target, number):
-                yield Line(seat, f"moved {number} from {self.name(source)} to {self.name(target)}")
+                text = f"moved {number} from {self.name(source)} to {self.name(target)}"
+                yield Line(seat, text, short=f"moved {number} to {self.name(target)}")
             case e.CardDrawn(seat, card):
                 seen = card_name(state.board, card) if self.may_know(seat) and card is not None else "a card"
                 yield Line(seat, f"drew {seen}")
@@ -207,9 +212,8 @@ class _Narrator:
         took = self.state.position.owners[event.target] == event.seat
         dice = f"{len(rolls)} rolls, the last " * (len(rolls) > 1) + self.roll(event, rolls[-1])
         if took:
-            return Line(
-                event.seat, f"took {target} from {self.whom(event.defender)}, lost {lost}", detail=dice
-            )
+            text = f"took {target} from {self.whom(event.defender)}, lost {lost}"
+            return Line(event.seat, text, detail=dice, short=f"took {target}, lost {lost}")
         return Line(event.seat, f"hit {target}, lost {lost}, killed {killed}", detail=dice)
 
     def roll(self, event: e.Attacked, roll: Roll) -> str:
@@ -223,7 +227,8 @@ class _Narrator:
             case e.GameStarted(order):
                 yield None, f"Turn order: {', '.join(who(state, seat, self.me) for seat in order)}"
             case e.MissionDealt(seat, mission) if mission and self.may_know(seat):
-                yield seat, f"got the secret mission to {describe_mission(state, mission)}"
+                told = f"the secret mission to {describe_mission(state, mission)}"
+                yield seat, f"got {'a secret mission' if self.covers_mission else told}"
             case e.CapitalsRevealed(capitals):
                 pairs = enumerate(capitals[: len(state.seats)])
                 named = [

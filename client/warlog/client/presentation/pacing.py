@@ -16,7 +16,7 @@ class Pacer:
 
     def __init__(self, link: Link, me: int | None) -> None:
         self.link = link
-        self.feed = Feed(link.session.timeline, me)
+        self.feed = Feed(link.session.timeline, me, covers_mission=True)
         self.at = self.last
         self._held_until = 0.0
 

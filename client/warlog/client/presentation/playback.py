@@ -106,7 +106,7 @@ class Playback(BoardPresenter):
         )
 
     def scrubbing(self, view: GameView, title: str, *controls: Control) -> Prompt:
-        viewer = "" if view.me is None else f" as {view.state.name_of(view.me)[:10]}"
+        viewer = "" if view.me is None or not self._finished else f" as {view.state.name_of(view.me)[:10]}"
         pace = [offer("play", Do.PLAY)]
         if self.playing:
             title = f"▶ {SPEEDS[self._speed]}×"
@@ -140,7 +140,7 @@ class Playback(BoardPresenter):
                 if (found := await self._moment(action)) is not None:
                     self.playing = False
                     self.seek(found)
-            case Do.CARDS:
+            case Do.CARDS | Do.MISSION:
                 await self.front.show_cards(CardChoice(self.view(), may_trade=False))
             case Do.VIEW_AS if self._finished:
                 self.feed = await self.front.choose("View as", self.viewers()) or self.feed

@@ -1,7 +1,9 @@
 """A presenter decides what one screen shows and what its actions do. Its front end only draws and asks."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from typing import Generic, Literal, Protocol, TypeVar
 
 from attrs import frozen
@@ -40,7 +42,8 @@ class FrontEnd(Protocol):
 
     async def notice(self, title: str, text: str) -> None: ...
 
-    async def confirm(self, title: str, text: str, *, insistent: bool = False) -> bool: ...
+    async def confirm(self, title: str, text: str, *, insistent: bool = False, final: bool = False) -> bool:
+        """If it is `final`, nothing that could be part of a sentence may count as yes."""
 
     async def choose(
         self, title: str, choices: Sequence[Choice[T]], text: str = "", at: int = 0
@@ -73,6 +76,7 @@ class Presenter:
         self._in_order: asyncio.Queue[Work] = asyncio.Queue()
         self._at_once: asyncio.Queue[Work] = asyncio.Queue()
         self._leaving = False
+        self.unfinished = 0  # actions and commands that were taken, and are not done yet
 
     def view(self) -> GameView:
         raise NotImplementedError
@@ -94,6 +98,16 @@ class Presenter:
     def warning_on_leaving(self) -> tuple[str, str] | None:
         return None
 
+    def leaving_is_final(self) -> bool:
+        return False
+
+    def applies(self, action: Action) -> bool:
+        """Whether it means anything just now."""
+        return True
+
+    def check_in_time(self, wanted: Action | str, at: float) -> None:
+        """Raises if the game has moved on since an action, or a typed line, was begun."""
+
     async def run(self) -> None:
         async def one_by_one() -> None:
             while True:
@@ -105,13 +119,39 @@ class Presenter:
             while True:
                 tasks.create_task(self._attempt(await self._at_once.get()))
 
-    def take(self, action: Action) -> None:
-        work = self.leave if action is Do.LEAVE else lambda: self.act(action)
-        (self.at_once if action in self.AT_ONCE else self.in_order)(work)
+    def take(self, action: Action, at: float | None = None) -> None:
+        """`at` is when it was asked for, by `time.perf_counter`, if that was not just now."""
+        work = self.leave if action is Do.LEAVE else partial(self.act, action)
+        if action in self.AT_ONCE:
+            self.at_once(self._counted(self._if_in_time(work, action, at)))
+        else:
+            self.in_order(self._if_in_time(work, action, at))
+
+    def take_line(self, line: str, at: float | None = None) -> None:
+        self.in_order(self._if_in_time(partial(self.obey, line), line, at))
+
+    def _if_in_time(self, work: Work, wanted: Action | str, at: float | None) -> Work:
+        begun = time.perf_counter() if at is None else at
+
+        async def checked() -> None:
+            self.check_in_time(wanted, begun)
+            await work()
+
+        return checked
+
+    def _counted(self, work: Work) -> Work:
+        async def counted() -> None:
+            try:
+                await work()
+            finally:
+                self.unfinished -= 1
+
+        self.unfinished += 1
+        return counted
 
     def in_order(self, work: Work) -> None:
         """Each runs after the server has answered the last, so quick typing loses nothing."""
-        self._in_order.put_nowait(work)
+        self._in_order.put_nowait(self._counted(work))
 
     def at_once(self, work: Work) -> None:
         self._at_once.put_nowait(work)
@@ -124,7 +164,9 @@ class Presenter:
         """Asked again while the question is open, it takes that for yes."""
         insisting, self._leaving = self._leaving, True
         warning = None if insisting else self.warning_on_leaving()
-        if warning is None or await self.front.confirm(*warning, insistent=True):
+        if warning is None or await self.front.confirm(
+            *warning, insistent=True, final=self.leaving_is_final()
+        ):
             self.front.leave(Do.LEAVE)
         self._leaving = False
 

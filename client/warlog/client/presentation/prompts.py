@@ -23,9 +23,13 @@ def waiting(view: GameView, *, behind: bool, hosting: bool) -> Prompt:
         text = (Who(mover), bad(" is away."), *(" ", Do.MENU, " lets a bot play for them.") * hosting)
     elif state.turn_start and state.turn_start.seq == state.moved_at:
         text = (Who(mover), " is to move.")
-    title = "WAIT" if view.me is None or state.is_active(view.me) else "YOU ARE OUT"
     controls = (*[offer("skip ahead", Do.CONFIRM)] * behind, offer("cards", Do.CARDS), *TABLE_CONTROLS, LEAVE)
-    return Prompt(title, (text,), controls, mover)
+    return Prompt("WAIT", (text,), controls, mover)
+
+
+def placing_the_rest() -> Prompt:
+    text = "The rest is being placed for you. ", Do.AUTO, " stops it."
+    return Prompt("SET UP", (text,), (offer("stop", Do.AUTO), *TABLE_CONTROLS, LEAVE))
 
 
 def campaigning(view: GameView) -> Prompt:
@@ -44,5 +48,5 @@ def rewinding(view: GameView, seat: int, voter: int | None) -> Prompt:
         return Prompt("REWIND", ((f"Waiting for {names} to agree.",),), controls, buttons=withdraw)
     asked = (Who(voter, 10), ": ") * (view.me is None)
     answers = offer("yes", Do.AGREE), "  ", offer("no", Do.REFUSE)
-    text = (*asked, "May ", Who(mover, 14), " start this turn again? ", *answers)
-    return Prompt("REWIND", (text,), (offer("agree", Do.AGREE), offer("refuse", Do.REFUSE)))
+    texts = tuple((*asked, "May ", Who(mover, n), " start this turn again? ", *answers) for n in (14, 7))
+    return Prompt("REWIND", texts, (offer("agree", Do.AGREE), offer("refuse", Do.REFUSE)))

@@ -16,6 +16,7 @@ from warlog.client.presentation.actions import (
     Pick,
 )
 from warlog.client.presentation.campaign import next_steps
+from warlog.client.presentation.hints import Advice
 from warlog.client.presentation.typed import Route
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
@@ -34,6 +35,7 @@ class Selection:
         self.source: int | None = None
         self.target: int | None = None
         self.path: list[int] | None = None  # a campaign being planned, after the source
+        self.hint: Advice | None = None  # while confirming makes its move
         self.limiting = False
         self.floor = 1
         self._typed = ""
@@ -53,14 +55,26 @@ class Selection:
 
     def made(self, move: c.Move) -> None:
         """The selection follows a move however it was given, even by typing."""
-        if isinstance(move, c.Place | c.Claim):
+        if isinstance(move, c.Place | c.Claim | c.ChooseCapital):
             self.cursor = move.territory
         elif isinstance(move, c.Attack | c.Blitz):
             self.source, self.target, self.cursor = move.source, move.target, move.target
 
+    def propose(self, hint: Advice) -> None:
+        if self.choices.phase is not Phase.MOVE_IN:
+            self._start_from(None)
+        self.made(move := hint.move)
+        if isinstance(move, c.Fortify):
+            self.cursor = move.target
+            if self.choices.phase is Phase.FORTIFY:
+                self.source, self.target = move.source, move.target
+        if isinstance(move, c.Place | c.MoveIn | c.Fortify) and move.armies in self.amounts():
+            self._set_amount(move.armies)
+        self.hint = hint
+
     def _settle(self, before: Phase | None, was_trading: bool = False) -> None:
         phase, source, target = self.choices.phase, self.source, self.target
-        self.source = self.target = self.path = None
+        self.source = self.target = self.path = self.hint = None
         self.limiting = False
         self._set_amount(None)
         if phase is Phase.MOVE_IN and (conquest := self.state.position.conquest):
@@ -139,13 +153,33 @@ class Selection:
 
     # Input
 
+    def applies(self, action: Action) -> bool:
+        """Of the actions that have a letter, whether this is a moment for one."""
+        attacking = self.choices.phase is Phase.ATTACK
+        match action:
+            case Nth(index):
+                return attacking and index < len(self.targets())
+            case Do.LIMIT | Do.PLAN:
+                return attacking
+            case Do.END:
+                return self.choices.may_end_turn
+            case Do.UNDO:
+                return self.choices.may_undo
+        return True
+
     def take(self, action: Action) -> Wish:
-        choices = self.choices
+        choices, hint, self.hint = self.choices, self.hint, None
+        if hint and action is Do.CONFIRM:
+            return hint.move
         if self.amounts() and self._adjust(action):
             return None
         match action:
             case Arrow(dx, dy):
                 self.point_at(0 if self.cursor is None else self._towards(self.cursor, dx, dy))
+            case Do.END:
+                return c.EndAttacks() if choices.may_end_attacks else c.EndTurn()
+            case Do.UNDO:
+                return c.Undo()
             case _ if choices.phase is None:
                 self.cursor = None if action is Do.BACK else self.cursor
             case Pick(territory, _, False) if self._would_confirm(territory):
@@ -164,10 +198,6 @@ class Selection:
                 self._cycle(1 if action is Do.NEXT else -1)
             case Do.BACK | Do.ERASE:
                 self._back(whole_plan=action is Do.BACK)
-            case Do.END:
-                return c.EndAttacks() if choices.may_end_attacks else c.EndTurn()
-            case Do.UNDO:
-                return c.Undo()
             case Do.LIMIT | Do.PLAN if choices.phase is Phase.ATTACK:
                 return self._toggle(action)
         return None
@@ -201,7 +231,7 @@ class Selection:
         return self._pick(territory)
 
     def point_at(self, territory: int) -> None:
-        self.cursor = territory
+        self.cursor, self.hint = territory, None
         if self.path is None and self.choices.phase in (Phase.ATTACK, Phase.FORTIFY):
             self.target = territory if territory in self.targets() else None
 

@@ -5,8 +5,10 @@ from attrs import frozen
 from warlog.client.presentation.actions import ARROWS, DIGITS, LEFT, RIGHT, Control, Do, Nth, offer
 from warlog.client.presentation.buttons import task_of
 from warlog.client.presentation.hints import hints_allowed
+from warlog.client.presentation.narration import move_text
 from warlog.client.presentation.prompts import TABLE_CONTROLS
 from warlog.client.presentation.selection import TARGET_LETTERS, Selection
+from warlog.client.presentation.setup import is_setting_up
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Land, Prompt, Slider, Who, Wording, Words
 from warlog.rules.cards import set_value
@@ -26,6 +28,8 @@ def turn_prompt(view: GameView, picked: Selection) -> Prompt:
         controls.insert(min(2, len(controls)), offer("undo", Do.UNDO))
     if choices.sets and not choices.must_trade:
         controls.insert(0, offer(f"trade +{set_value(state, choices.sets[0])}", Do.CARDS))
+    if is_setting_up(state):
+        controls.insert(0, offer("place the rest for me", Do.AUTO))
     if hints_allowed(state):
         controls.append(offer("hint", Do.HINT))
     if not choices.sets:
@@ -50,6 +54,9 @@ class _Prompter:
 
     def prompt(self) -> Prompt:
         picked, choices = self.picked, self.picked.choices
+        if picked.hint:
+            advised = Do.CONFIRM, " to ", Words(move_text(picked.state, picked.hint.move)), "."
+            return Prompt("HINT", (advised,), (offer("follow the hint", Do.CONFIRM), _BACK))
         if choices.must_trade:
             held, worth = (
                 len(picked.state.position.hands[picked.seat]),

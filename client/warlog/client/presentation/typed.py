@@ -8,6 +8,7 @@ from attrs import frozen
 
 from warlog.client.presentation.campaign import check_path, next_steps
 from warlog.client.presentation.typed_lands import Likely, is_number, lands, lands_and_number
+from warlog.maps.lookup import matches
 from warlog.protocol.messages import WireCommand
 from warlog.rules import commands as c
 from warlog.rules.check import check_turn
@@ -33,6 +34,7 @@ USAGE = {
     "yes": "agree to a rewind",
     "no": "turn a rewind down",
     "claim LAND": "claim a territory in a draft",
+    "auto [off]": "place the rest of the setup for you, claims too",
     "capital LAND": "choose your capital",
     "defend 1|2": "how many dice you defend with",
     "hint": "what the hard bot would do",
@@ -40,6 +42,7 @@ USAGE = {
     "b/board": "who holds what",
     "players": "everyone's land, armies and cards",
     "c/cards": "your cards and your mission",
+    "mission": "your mission, which is covered until you ask",
     "t/say TEXT": "chat",
     "ready": "mark yourself ready in the lobby",
     "resign": "leave the game for good",
@@ -57,7 +60,7 @@ USAGE = {
 }
 _NAMES = {alias: form.split()[0].split("/")[-1] for form in USAGE for alias in form.split()[0].split("/")}
 _NAMES |= {"blitz": "attack", "campaign": "plan", "chat": "say", "exit": "quit", "map": "board"}
-_NAMES |= {"hand": "cards", "mission": "cards", "done": "end", "y": "yes", "n": "no", "h": "help"}
+_NAMES |= {"hand": "cards", "done": "end", "y": "yes", "n": "no", "h": "help"}
 _TURN_COMMANDS = {
     "place",
     "trade",
@@ -71,6 +74,9 @@ _TURN_COMMANDS = {
     "claim",
     "capital",
 }
+# These take nothing after them, so that "u there?" and "yes I know" are not commands.
+_BARE_COMMANDS = {"end", "undo", "rewind", "yes", "no", "resign", "abandon", "start", "quit", "rematch"}
+_FILLERS = {"my", "the", "last", "turn", "attack", "attacks", "phase", "move", "game", "rewind", "now"}
 
 
 class Request(StrEnum):
@@ -80,6 +86,7 @@ class Request(StrEnum):
     BOARD = "board"
     PLAYERS = "players"
     CARDS = "cards"
+    MISSION = "mission"
     REMATCH = "rematch"
     HELP = "help"
     QUIT = "quit"
@@ -101,7 +108,12 @@ class WantCode:
     seat: int
 
 
-Typed = WireCommand | Request | Inspect | Route | WantCode
+@frozen
+class Auto:
+    on: bool
+
+
+Typed = WireCommand | Request | Inspect | Route | WantCode | Auto
 
 
 def command_name(line: str) -> str | None:
@@ -110,6 +122,11 @@ def command_name(line: str) -> str | None:
 
 def needs_turn(line: str) -> bool:
     return command_name(line) in _TURN_COMMANDS | {"hint", "rewind"}
+
+
+def is_personal(line: str) -> bool:
+    """Whether it acts for, or tells the secrets of, whoever has the keyboard."""
+    return needs_turn(line) or command_name(line) in ("resign", "defend", "auto", "cards", "mission")
 
 
 def chat(text: str, seat: int | None, own_name: str) -> c.Say | c.SpectatorSay:
@@ -125,6 +142,8 @@ def parse(line: str, state: State, seat: int | None, own_name: str) -> Typed:
         raise InputError(f'There is no command "{word}". {hint}')
     if name == "say":
         return chat(rest, seat, own_name)
+    if name in _BARE_COMMANDS and not _FILLERS.issuperset(rest.lower().split()):
+        raise InputError(f'"{name}" takes nothing after it. To chat, type: say TEXT')
     if name in list(Request):
         return Request(name)
     reader = _Reader(name, rest, state)
@@ -154,11 +173,11 @@ class _Reader:
 
         match self.name:
             case "claim" | "place" if choices.phase is Phase.CLAIM:
-                return c.Claim(self.lands(1, lambda _: choices.claims)[0][0])
+                return c.Claim(self.land(choices.claims))
             case "claim":
                 raise InputError("Every territory has been claimed.")
             case "capital":
-                return c.ChooseCapital(self.lands(1, lambda _: own)[0][0])
+                return c.ChooseCapital(self.land(own))
             case "place":
                 (land,), number = self.lands(1, lambda _: own)
                 return c.Place(land, choices.to_place if number is None else number)
@@ -178,14 +197,22 @@ class _Reader:
             case "trade":
                 return self.trade(seat, choices)
             case "end":
-                return c.EndAttacks() if choices.may_end_attacks and self.words != ["turn"] else c.EndTurn()
+                return (
+                    c.EndAttacks()
+                    if choices.may_end_attacks and "turn" not in self.rest.lower()
+                    else c.EndTurn()
+                )
         return c.Undo()
 
     def other(self, seat: int | None) -> Typed:
         state = self.state
         match self.name:
             case "look":
-                return Inspect(self.lands(1, lambda _: ())[0][0])
+                return Inspect(self.land(()))
+            case "auto":
+                if self.rest.lower() not in ("", "on", "off"):
+                    raise self.usage()
+                return Auto(self.rest.lower() != "off")
             case "odds":
                 own = [] if seat is None else state.position.territories_of(seat)
                 return self.route(lambda path: next_steps(state, path) if path else own, launch=False)
@@ -205,7 +232,8 @@ class _Reader:
                 return WantCode(self.seat(self.rest))
             case "standin":
                 name, _, level = self.rest.rpartition(" ")
-                if level.lower() not in list(BotLevel):
+                is_a_name = any(each.name.casefold() == self.rest.casefold() for each in state.seats)
+                if is_a_name or level.lower() not in list(BotLevel):
                     name, level = self.rest, BotLevel.NORMAL
                 return c.HandToBot(self.seat(name), self.level(level))
         simple: dict[str, WireCommand] = {
@@ -259,6 +287,14 @@ class _Reader:
             raise self.usage()
         check_path(self.state, path)
         return Route(tuple(path), launch)
+
+    def land(self, likely: Collection[int]) -> int:
+        """Where no number is wanted, one belongs to the name; but a claim may say its one army."""
+        if not self.words:
+            raise self.usage()
+        if self.words[-1] in ("1", "all") and not matches(self.state.board, " ".join(self.words)):
+            return self.lands(1, lambda _: likely)[0][0]
+        return lands(self.state.board, self.words, 1, lambda _: likely)[0]
 
     def lands(self, wanted: int, likely: Likely) -> tuple[list[int], int | None]:
         if len(self.words) < wanted:

@@ -1,11 +1,12 @@
 """One moment of a game as one viewer sees it."""
 
+from heapq import nlargest
 from typing import NamedTuple
 
 from attrs import field, frozen
 
 from warlog.client.presentation.feed import Feed
-from warlog.client.presentation.narration import Kind, Line, has_day_and_night
+from warlog.client.presentation.narration import Line, has_day_and_night
 from warlog.protocol.messages import Status
 from warlog.rules.board import Mission
 from warlog.rules.cards import sets_in_hand
@@ -33,6 +34,7 @@ class GameView:
     holder: int | None  # whose cards and mission are on show
     status: Status | None = field(default=None, hash=False)
     seconds_left: int | None = None
+    mission_asked: bool = False
 
     @property
     def me(self) -> int | None:
@@ -99,6 +101,16 @@ class GameView:
         return None if self.holder is None else current_mission(self.state.position, self.holder)
 
     @property
+    def covers_mission(self) -> bool:
+        """In a live game it is drawn only when asked for, since the next chair could read it."""
+        return self.feed.covers_mission and not self.mission_asked
+
+    def strongest(self, most: int) -> list[int]:
+        """The territories with the largest armies, the largest first."""
+        armies = self.state.position.armies
+        return [t for t in nlargest(most, range(len(armies)), key=armies.__getitem__) if armies[t]]
+
+    @property
     def latest_move(self) -> Line | None:
         moved_at = self.state.moved_at
         return next(iter(self.feed.lines(moved_at) or self.feed.recent(moved_at, 1)), None)
@@ -110,7 +122,6 @@ class GameView:
         lines = [line for line in self.feed.recent(self.state.seq, 2) if line is not told]
         return lines[-1] if lines and not self.state.outcome else None
 
-    @property
-    def latest_talk(self) -> Line | None:
-        lines = self.feed.recent(self.state.seq, 40, after=self.feed.timeline.first_move)
-        return next((line for line in reversed(lines) if line.kind is Kind.TALK), None)
+    def talk(self, most: int) -> list[Line]:
+        """Since the game began."""
+        return self.feed.talk(self.state.seq, most, after=self.feed.timeline.first_move)

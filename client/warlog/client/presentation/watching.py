@@ -1,4 +1,4 @@
-"""The presenter for a live game without a seat. The viewer may go back, and return to live."""
+"""The presenter for a live game without a seat in play. The viewer may go back, and return to live."""
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.presentation import typed
@@ -14,11 +14,12 @@ from warlog.client.presentation.wording import Emphasis, Prompt
 
 
 class Watching(LivePresenter):
-    def __init__(self, front: BoardFrontEnd, joined: JoinedGame) -> None:
-        super().__init__(front, joined, Pacer(joined.link, None))
+    def __init__(self, front: BoardFrontEnd, joined: JoinedGame, pacer: Pacer | None = None) -> None:
+        super().__init__(front, joined, pacer or Pacer(joined.link, None))
         self.playback = Playback(front, self.pacer.feed.timeline, self.pacer.at, sought=self._sought)
-        self.following = True
-        self.at_once(self.playback.find_moments)
+        self.playback.feed, self.following = self.pacer.feed, True
+        if self.link.seat is None:
+            self.at_once(self.playback.find_moments)
 
     def tick(self) -> None:
         playback, was_playing = self.playback, self.playback.playing
@@ -44,12 +45,15 @@ class Watching(LivePresenter):
             return self.playback.scrubbing(view, "EARLIER", back, *STEP_CONTROLS, *TABLE_CONTROLS)
         looking = offer("look back", Step("move", -1), Step("turn", -1)), offer("pause", Do.PLAY)
         live = Prompt(
-            "LIVE", (self.playback.happening(view),), (*looking, *TABLE_CONTROLS, LEAVE), Emphasis.GOOD
+            "LIVE" if view.me is None else "YOU ARE OUT",
+            (self.playback.happening(view),),
+            (*looking, *TABLE_CONTROLS, LEAVE),
+            Emphasis.GOOD,
         )
         return self.obstacle(view) or live
 
     async def obey(self, line: str) -> None:
-        await self.carry_out(typed.parse(line, self.link.state, None, self.joined.name))
+        await self.carry_out(typed.parse(line, self.link.state, self.link.seat, self.joined.name))
 
     async def act(self, action: Action) -> None:
         if action is Do.MENU:

@@ -17,8 +17,9 @@ from warlog.client.tui import palette, styled
 from warlog.client.tui.board.pens import glyphs
 from warlog.client.tui.flows import Flows
 from warlog.client.tui.palette import Look, detect_look
-from warlog.client.tui.screens.base import PagedApp
+from warlog.client.tui.screens.door import PagedApp
 from warlog.client.tui.screens.menu import Backdrop
+from warlog.client.tui.widgets.typing_line import Notebook
 from warlog.rules.errors import WarlogError
 
 Flow = Callable[["WarlogApp"], Awaitable[object]]
@@ -48,6 +49,7 @@ class WarlogApp(PagedApp, inherit_bindings=False):
 
     def __init__(self, launcher: Launcher, flow: Flow, look: Look | None = None) -> None:
         self.look = look or detect_look(Console())
+        self.notebook = Notebook()
         self._ascii_only = _AsciiOnly(self.look.ascii)
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))  # so that colours go, not turn grey
         # With 256 colours the prompt's blue would round to the sea's.

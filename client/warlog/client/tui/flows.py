@@ -19,9 +19,9 @@ from warlog.client.presentation.actions import Do
 from warlog.client.presentation.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.narration import seat_kept_text
 from warlog.client.presentation.presenter import Choice
-from warlog.client.tui.screens.base import PagedApp
 from warlog.client.tui.screens.boards import PlayScreen, ReplayScreen, SpectatorScreen
-from warlog.client.tui.screens.dialogs import Ask, Choose, Dialog, Fill, Notice, ask_map
+from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, ask_map
+from warlog.client.tui.screens.door import PagedApp
 from warlog.client.tui.screens.find import FindDialog
 from warlog.client.tui.screens.lobby import MAP_HINT, LobbyScreen
 from warlog.client.tui.screens.menu import Backdrop, MainMenu
@@ -186,7 +186,8 @@ class Flows:
             except GameMissing:
                 ways = [Choice(False, "Keep my seat", "k"), Choice(True, "Forget this game for good", "f")]
                 text = "The game was not found. Its host must resume it first."
-                if await self._show(Choose("Resume", ways, text)):
+                sure = Confirm("Forget this game?", "Your seat in it is lost for good.", final=True)
+                if await self._show(Choose("Resume", ways, text)) and await self._show(sure):
                     self._home.forget_seats(game)
 
     # Joining one

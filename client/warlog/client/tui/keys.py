@@ -28,6 +28,11 @@ _ARROWS = dict(zip(("left", "up", "down", "right"), "←↑↓→", strict=True)
 _SHOWN = _ARROWS | {"escape": "Esc", "backspace": "Bksp", "pageup": "PgUp", "pagedown": "PgDn"}
 
 
+def key_name(key: str) -> str:
+    *held, name = key.split("+") if key != "+" else [key]
+    return "+".join([*map(str.title, held), _SHOWN.get(name, name.title() if name[1:] or held else name)])
+
+
 class Keymap:
     def __init__(self, *bindings: Binding) -> None:
         self._bindings = bindings
@@ -37,6 +42,9 @@ class Keymap:
 
     def actions(self, key: str) -> list[Action]:
         return [action for bound, action in self._pairs if bound == key]
+
+    def has(self, action: Action) -> bool:
+        return any(bound == action for _, bound in self._pairs)
 
     def help(self) -> Iterator[tuple[str, str]]:
         for keys, meaning in self._bindings:
@@ -52,11 +60,11 @@ class Keymap:
                 text += strong(f"{' ' * bool(text)}{pairs[0][0]}-{pairs[-1][0]}", KEY)
                 continue
             for key, action in pairs:
-                *held, name = key.split("+") if key != "+" else [key]
-                shown = _SHOWN.get(name, name.title() if name[1:] else name)
+                name = key.removeprefix("shift+")
+                shown = key_name(name)
                 if not (text and name in _ARROWS and last in _ARROWS):
                     text += " " * bool(text)
-                    shown = "+".join([*map(str.title, held), shown])
+                    shown = key_name(key)
                 text, last = text + button(strong(shown, KEY), action), name
         label = dim(f" {control.label}" if control.label else "")
         return text + (button(label, control.actions[-1]) if last else label)
@@ -71,15 +79,16 @@ class Keymap:
 
 _MOVES = dict(zip(_ARROWS, ARROWS, strict=True))
 _NUMBERS = {str(digit.value): digit for digit in DIGITS}
+_FOR_GOOD = "ctrl+y"  # the yes that is in no sentence
+NO_LETTER_AGREES = f"Press {key_name(_FOR_GOOD)} for yes, so that stray typing cannot."
+_PANS = {f"shift+{key}": Pan(arrow.dx, arrow.dy) for key, arrow in _MOVES.items()}
 _LEAVE: Binding = {"q": Do.LEAVE, "?": Do.HELP}, "Leave; these pages."
 _LIVE: Binding = {"t": Do.CHAT, ":": Do.COMMAND, "o": Do.MENU}, "Chat; type a command; the game menu."
 _BOARD: tuple[Binding, ...] = (
     ({"c": Do.CARDS, "v": Do.PLAYERS, "n": Do.FEED}, "Cards and mission; players; the whole feed."),
     ({"m": Do.CONTINENTS, "/": Do.FIND}, "Colour by continent; find a territory by name."),
-    (
-        {f"shift+{key}": Pan(arrow.dx, arrow.dy) for key, arrow in _MOVES.items()},
-        "Pan a large map. So do the wheel and dragging.",
-    ),
+    ({"z": Do.OVERVIEW}, "Zoom out to the whole of a large map, and go anywhere on it."),
+    (_PANS, "Pan a large map. So do the wheel and dragging."),
     _LEAVE,
 )
 _TIMELINE: tuple[Binding, ...] = (
@@ -111,9 +120,10 @@ PLAY_KEYS = Keymap(
     ({"escape": Do.BACK, "backspace": Do.ERASE}, "Back out; take a step off the path."),
     ({"e": Do.END}, "End your attacks, and then your turn."),
     ({"u": Do.UNDO, "w": Do.REWIND, "i": Do.HINT}, "Undo; ask to rewind the turn; a hint."),
+    ({"x": Do.AUTO}, "Place the rest of the setup for me, or stop that."),
     _LIVE,
     *_BOARD,
-    ({"y": Do.AGREE, "n": Do.REFUSE}, "Answer a question."),
+    ({_FOR_GOOD: Do.AGREE, "n": Do.REFUSE}, "Agree to a rewind, or refuse."),
 )
 SPECTATOR_KEYS = Keymap(*_TIMELINE, _LIVE, *_BOARD, ({"enter": Do.CONFIRM, "escape": Do.BACK}, ""))
 REPLAY_KEYS = Keymap(
@@ -131,9 +141,15 @@ LOBBY_KEYS = Keymap(
     _LEAVE,
     ({"escape": Do.LEAVE}, ""),
 )
+FINAL_KEYS = Keymap(({_FOR_GOOD: Do.AGREE, "n": Do.REFUSE, "escape": Do.BACK}, ""))
+OVERVIEW_KEYS = Keymap(
+    ({**_MOVES, **_PANS, **_NUMBERS, "tab": Do.NEXT, "shift+tab": Do.PREVIOUS, "enter": Do.CONFIRM}, ""),
+    ({"escape": Do.BACK, "z": Do.BACK, "q": Do.BACK}, ""),
+)
 DIALOG_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "escape": Do.BACK, "y": Do.AGREE, "n": Do.REFUSE, "c": Do.CARDS, **_NUMBERS}, ""),
-    ({"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "f": Do.MAP_FILE}, ""),
+    ({"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "f": Do.MAP_FILE, "m": Do.MISSION}, ""),
+    ({_FOR_GOOD: Do.AGREE}, ""),
     ({"pageup": Pan(0, -1), "pagedown": Pan(0, 1)}, ""),
     _FORM,
     _LEAVE,

@@ -25,6 +25,7 @@ WORTH_A_MOVE = 0.002  # the least gain, as a part of the position's value, for a
 class Hint:
     move: c.Move
     why: str
+    route: tuple[int, ...] = ()  # the line of attacks that the move begins, from its source
 
 
 class HardBot(Bot):
@@ -55,7 +56,9 @@ class HardBot(Bot):
             field = Field(judge.ground, view.seat, view.owners, view.armies, 0, ())
             self._plan = plan = self._still_good(field) or _planner(view, judge, field).best()
             if plan.steps:
-                return Hint(c.Blitz(*plan.steps[0]), reasons.for_armies(view, plan, plan.steps[0][0]))
+                source, target = plan.steps[0]
+                why = reasons.for_armies(view, plan, source)
+                return Hint(c.Blitz(source, target), why, _route(plan, source))
         self._plan = None
         return _fortify(view, judge)
 
@@ -77,7 +80,8 @@ class HardBot(Bot):
                     return Hint(c.Trade(choices.sets[0]), reasons.for_trade(view, traded))
         (territory, armies), *rest = plan.extra.items()
         self._plan = replace(plan, extra=dict(rest))
-        return Hint(c.Place(territory, armies), reasons.for_armies(view, plan, territory))
+        why = reasons.for_armies(view, plan, territory)
+        return Hint(c.Place(territory, armies), why, _route(plan, territory))
 
     def _move_in(self, view: View, judge: Judge) -> Hint:
         conquest, allowed = view.conquest, view.choices.move_in
@@ -113,6 +117,14 @@ class HardBot(Bot):
         chances = [raid_odds(field, raid, field.armies[raid.root]).chance for raid in raids_of(plan.steps)]
         holds_up = prod(chances) >= max(LONG_SHOT, plan.chance - SETBACK)
         return replace(plan, chances=chances) if holds_up else None
+
+
+def _route(plan: Plan, start: int) -> tuple[int, ...]:
+    route = [start]
+    for source, target in plan.steps:
+        if source == route[-1]:
+            route.append(target)
+    return tuple(route)
 
 
 def _planner(view: View, judge: Judge, field: Field) -> Planner:

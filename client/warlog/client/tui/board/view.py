@@ -55,14 +55,14 @@ class BoardView(Rows):
             self._lay_out()
         elif self._painter:
             self._follow(_news(before, scene))
-            stale = self._painter.show(scene, self._window)
+            stale = self._painter.show(scene, self.window)
             if inset != old_inset:
                 sea = self._painter.picture.inset
                 stale.update(range(sea.cell[1], sea.cell[1] + sea.height))
             self.refresh_rows(row - self._corner.y for row in stale)
 
     @property
-    def _window(self) -> Window:
+    def window(self) -> Window:
         assert self._painter
         (left, top), (width, height), picture = self._corner, self._room, self._painter.picture
         return Window(
@@ -87,6 +87,15 @@ class BoardView(Rows):
     def labels(self) -> tuple[Label, ...]:
         """There are none until the picture is ready."""
         return self._painter.picture.labels if self._painter else ()
+
+    @property
+    def picture(self) -> Picture | None:
+        return self._painter.picture if self._painter else None
+
+    def centre_on(self, territory: int) -> None:
+        if picture := self.picture:
+            middle = Offset(self._room.width // 2, self._room.height // 2)
+            self.pan(*(Offset(*picture.centres[territory]) - middle - self._corner))
 
     def towards(self, territory: int, dx: int, dy: int) -> int:
         return self._painter.picture.towards(territory, dx, dy) if self._painter else territory
@@ -160,8 +169,8 @@ class BoardView(Rows):
             self.pan(*Region.get_scroll_to_visible(Region(*self._corner, width, height), wanted))
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._painter and self._scene and self._window != self._painter.window:
-            self._painter.show(self._scene, self._window)
+        if self._painter and self._scene and self.window != self._painter.window:
+            self._painter.show(self._scene, self.window)
         self._signs = self._edge_signs()
         return super().render_lines(crop)
 

@@ -48,14 +48,16 @@ def arrange(
     players_docked = width >= 160 and rows > len(view.state.seats)
     players_at_sea = not players_docked and players.table_fits(view, *sea)
     top = header.header if players_docked or players_at_sea else header.header_with_players
+    has_hand = False
     if players_at_sea:
         inset = players.table(view, min(sea[0], 34), titled=False)
     elif sea[0] >= 30 and sea[1] > len(view.state.board.continents):
         inset = players.continents(view, sea[0])
     else:
         inset = _hand_and_news(view, *sea) if rows == 1 else []
+        has_hand = bool(inset)
     if rows == 1:
-        dock = [_one_line(view, feature, width, with_hand=not inset)]
+        dock = [_one_line(view, feature, width, with_hand=not has_hand)]
     else:
         dock = _dock(view, feature, width, rows, players_docked)
     return Arrangement([top(view, width)], inset, [*dock, *[Text()] * rows][:rows])
@@ -65,7 +67,7 @@ def _hand_and_news(view: TerminalView, width: int, height: int) -> list[Text]:
     if width < 12 or height < 4:
         return []
     hand = [line for line in (cards.letters(view), cards.set_note(view)) if line]
-    return [*hand, Text(), *wrapped(feed.latest_talk(view), width, height - len(hand) - 1)]
+    return [*hand, Text(), *(feed.talk(view, width, height - len(hand) - 1) or [Text()])]
 
 
 def _one_line(view: TerminalView, feature: Feature | None, width: int, with_hand: bool) -> Text:
@@ -75,16 +77,15 @@ def _one_line(view: TerminalView, feature: Feature | None, width: int, with_hand
     if feature:
         beside = feature.line(width - last.cell_len - 2)
         return spread(beside, last, width) if beside.cell_len < width - last.cell_len else feature.line(width)
-    room = width - last.cell_len - 2
     hand = joined([cards.letters(view), cards.set_note(view)], " ") if with_hand else Text()
-    talk = feed.latest_talk(view) if with_hand else Text()
-    if (mission := cards.mission(view)) and view.state.to_move() == view.holder:
-        return (
-            joined([mission, hand])
-            if mission.cell_len > room
-            else spread(joined([mission, hand]), last, width)
-        )
-    return spread(fit(joined([hand, talk or feed.news(view)]), room), last, width)
+    room = width - hand.cell_len - 2 * bool(hand)
+    told = (with_hand and feed.fresh_talk(view, room)) or feed.news(view, room)
+    # Once the game is under way, the news matters more than a reminder that there is a mission.
+    is_reminder_due = not view.covers_mission or view.state.position.round <= 1
+    if (mission := cards.mission(view)) and view.state.to_move() == view.holder and is_reminder_due:
+        told = mission
+    line = joined([hand, told])
+    return spread(line, last, width) if line.cell_len + last.cell_len + 2 <= width else fit(line, width)
 
 
 def _dock(
@@ -105,6 +106,7 @@ def _dock(
     if left >= _ROOM_FOR_BOTH or not feature:
         feed_width = left - (feature_width + 2) * (left >= _ROOM_FOR_BOTH)
         goals_shown = not feature and left >= _ROOM_FOR_BOTH
-        mission = wrapped(aim, feed_width, 2) if (aim := cards.mission(view)) and not goals_shown else []
+        aim = Text() if goals_shown or view.covers_mission else cards.mission(view)
+        mission = wrapped(aim, feed_width, 2) if aim else []
         columns.append(([*feed.panel(view, feed_width, rows - len(mission)), *mission], feed_width))
     return side_by_side(columns)

@@ -32,6 +32,8 @@ _SHORT = {Symbol.INFANTRY: "Inf", Symbol.CAVALRY: "Cav", Symbol.ARTILLERY: "Art"
 def mission(view: TerminalView) -> Text:
     if (goal := view.mission) is None:
         return Text()
+    if view.covers_mission:
+        return button(Text.assemble(dim("Mission covered: "), strong("c", KEY), dim(" shows it")), Do.MISSION)
     target = Text() if goal.target is None else Text.assemble(" ", view.mark(goal.target))
     return button(
         Text.assemble(strong("Mission: ", KEY), describe_mission(view.state, goal), target), Do.CARDS

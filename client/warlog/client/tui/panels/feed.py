@@ -8,43 +8,70 @@ from rich.text import Text
 from warlog.client.presentation.actions import Do
 from warlog.client.presentation.narration import Kind, Line, has_day_and_night
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.styled import DIM, TEXT, button, heading, wrapped
+from warlog.client.tui.styled import DIM, TEXT, button, first_fitting, heading, wrapped
 from warlog.client.tui.view import TerminalView
 
+_FRESH_LINES = 40
 _COLOURS = {Kind.MOVE: DIM, Kind.TURN: DIM, Kind.NEWS: KEY, Kind.TALK: TEXT}
 
 
-def styled(view: TerminalView, line: Line, *, brief: bool = False, lit: bool = False) -> Text:
-    said = (line.text if brief else line.full_text, TEXT if lit else _COLOURS[line.kind])
+def styled(view: TerminalView, line: Line, form: str = "", *, lit: bool = False) -> Text:
+    said = (form or line.full_text, TEXT if lit else _COLOURS[line.kind])
     if line.seat is None:
         return Text.assemble(said)
     return Text.assemble(view.player(line.seat, 13), ": " if line.kind is Kind.TALK else " ", said)
 
 
-def news(view: TerminalView) -> Text:
-    return styled(view, line, brief=True) if (line := view.news) else Text()
+def one_row(view: TerminalView, line: Line, width: int, *, lit: bool = False, with_dice: bool = True) -> Text:
+    """The fullest form that fits, or else the shortest."""
+    forms = [line.full_text] * with_dice + [line.text, line.short or line.text]
+    return first_fitting(width, *(styled(view, line, form, lit=lit) for form in forms))
+
+
+def news(view: TerminalView, width: int) -> Text:
+    return one_row(view, line, width, with_dice=False) if (line := view.news) else Text()
+
+
+def _entry(view: TerminalView, line: Line, width: int) -> list[Text]:
+    """A move gives up its dice rather than take a second row, unless they are Armello's."""
+    if line.detail and has_day_and_night(view.state):
+        return wrapped(styled(view, line), width)
+    return wrapped(one_row(view, line, width), width)
 
 
 def rows(view: TerminalView, lines: Sequence[Line], width: int) -> list[Text]:
-    """A move gives up its dice rather than take a second row, unless they are Armello's."""
-    found: list[Text] = []
-    for line in lines:
-        text = styled(view, line)
-        if line.kind is Kind.MOVE and not (line.detail and has_day_and_night(view.state)):
-            found.append(text if text.cell_len <= width else styled(view, line, brief=True))
-        else:
-            found += wrapped(text, width)
-    return found
+    return [row for line in lines for row in _entry(view, line, width)]
+
+
+def _latest(view: TerminalView, lines: Sequence[Line], width: int, height: int) -> list[Text]:
+    """As many of the last as fit whole."""
+    shown: list[Text] = []
+    for line in reversed(lines):
+        if len(entry := _entry(view, line, width)) + len(shown) > height:
+            entry = wrapped(one_row(view, line, width), width, None if shown else height)
+        if len(entry) + len(shown) > height:
+            break
+        shown[:0] = entry
+    return shown
 
 
 @lru_cache(maxsize=2)
 def panel(view: TerminalView, width: int, height: int) -> list[Text]:
-    shown = rows(view, view.feed.recent(view.state.seq, height - 1), width)[1 - height :]
-    padding = [Text()] * (height - 1 - len(shown))
-    return [button(line, Do.FEED) for line in (heading("FEED", width), *shown, *padding)]
+    """The feed, and under it the chat, which no move scrolls away."""
+    said = talk(view, width, (height - 1) // 2)
+    chat = [button(heading("CHAT", width), Do.CHAT), *said] if said else []
+    room = height - len(chat)
+    title = [heading("FEED", width)] * (room > 2)
+    happened = [line for line in view.feed.recent(view.state.seq, 4 * height) if line.kind is not Kind.TALK]
+    shown = [*title, *_latest(view, happened, width, room - len(title)), *[Text()] * room][:room]
+    return [*(button(line, Do.FEED) for line in shown), *chat]
 
 
-@lru_cache(maxsize=2)
-def latest_talk(view: TerminalView) -> Text:
-    """Chat stays in view for a while, where there is no feed to scroll it away."""
-    return button(styled(view, line), Do.CHAT) if (line := view.latest_talk) else Text()
+def talk(view: TerminalView, width: int, height: int) -> list[Text]:
+    return [button(row, Do.CHAT) for row in _latest(view, view.talk(height), width, height)]
+
+
+def fresh_talk(view: TerminalView, width: int) -> Text:
+    """For a line that it has to share with the news."""
+    is_fresh = any(line.kind is Kind.TALK for line in view.feed.recent(view.state.seq, _FRESH_LINES))
+    return next(iter(talk(view, width, 1)), Text()) if is_fresh else Text()

@@ -31,21 +31,23 @@ def _named(view: TerminalView, seat: int, width: int) -> Text:
     moving = state.stage is Stage.PLAYING and state.position.turn == seat
     signs = "=" if view.has_stand_in(seat) else "?" if view.is_away(seat) and state.is_active(seat) else ""
     signs += "†" * view.is_corrupted(seat)
-    name = view.player(seat, width - 1 - len(signs))
+    name = view.player(seat, max(2, width - 1 - len(signs))) if width else view.mark(seat)
     if not state.is_active(seat):
         name.stylize(f"not bold strike {DIM}", 1)
     return Text.assemble(strong("▸" if moving else " ", view.colour(seat)), name, strong(signs, BAD))
 
 
 def strip(view: TerminalView, width: int) -> Text:
-    """Armies, income and cards on one line, with less and less detail until everyone fits."""
+    """Armies, income and cards on one line. Names give way first, since the marks say who is who."""
 
-    def entry(seat: int, name_width: int, detail: int) -> Text:
+    def entry(seat: int, name_width: int, gap: str, with_armies: bool = True) -> Text:
         _, armies, earns, cards = view.standing(seat)
-        figures = [f" {armies}", f" +{earns}" * bool(earns), f" {cards}c" * bool(cards)]
-        return Text.assemble(_named(view, seat, name_width), dim("".join(figures[:detail]) if armies else ""))
+        figures = f"{armies}{gap}" * with_armies + f"+{earns}" * bool(earns) + f" {cards}c" * bool(cards)
+        name = _named(view, seat, name_width)
+        name = name if gap or name.plain[0] != " " else name[1:]
+        return Text.assemble(name, dim(" " * (name_width > 0) + figures.rstrip() if armies else ""))
 
-    sizes = ((14, 3), (9, 3), (9, 2), (9, 1), (7, 1), (5, 1))
+    sizes = ((14, " "), (9, " "), (7, " "), (7, ""), (6, ""), (5, ""), (0, " "), (0, ""), (0, "", False))
     order = view.state.position.order
     return button(
         first_fitting(width, *(joined((entry(s, *size) for s in order), " ") for size in sizes)), Do.PLAYERS

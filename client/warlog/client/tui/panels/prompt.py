@@ -11,6 +11,7 @@ from warlog.client.tui.view import TerminalView
 
 _LONGEST_TITLE = 11
 _ROOM_FOR_DICE = 110
+_ASIDE = 12
 
 
 def prompt_line(view: TerminalView, prompt: Prompt, keys: Keymap, width: int) -> Text:
@@ -42,8 +43,9 @@ def sentence(view: TerminalView, wording: Wording, keys: Keymap = DIALOG_KEYS, w
                     )
                 )
             case Happened(line, with_dice):
-                brief = not with_dice or width < _ROOM_FOR_DICE
-                text.append(feed.styled(view, line, brief=brief, lit=True) if line else "")
+                room = (width or _ROOM_FOR_DICE) - _LONGEST_TITLE - _ASIDE * with_dice
+                dice = with_dice and width >= _ROOM_FOR_DICE
+                text.append(feed.one_row(view, line, room, lit=True, with_dice=dice) if line else "")
             case Do() | Control():
                 text.append(keys.keys_of(piece if isinstance(piece, Control) else offer("", piece)))
             case _:

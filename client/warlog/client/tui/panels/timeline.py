@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 from rich.text import Text
@@ -15,8 +16,14 @@ from warlog.client.tui.view import TerminalView
 from warlog.log.timeline import History
 from warlog.rules.state import MAX_SEATS
 
+if TYPE_CHECKING:
+    from warlog.report.moments import Moment
+
 _MARGIN = 2
 _FIGURE = 7
+_TALLEST = 7 / 8  # so that a bar does not touch the one above
+_MOMENT_SPACING = 4
+_TURNING_POINTS = ("elimination", "resignation", "end")
 
 
 @frozen(eq=False)
@@ -37,13 +44,27 @@ def _chart(timeline: History, records: int, width: int) -> _Chart:
     if not strength:
         return _Chart(seqs, [[0.0] * MAX_SEATS for _ in seqs])
     samples = [strength[max(0, bisect_right(strength, seq, key=itemgetter(0)) - 1)][1] for seq in seqs]
+    latest = timeline.state_at(records - 1).position
+    samples[-1] = tuple(map(latest.armies_of, range(len(samples[-1]))))
     return _Chart(seqs, [[armies / max(1, sum(sample)) for armies in sample] for sample in samples])
 
 
 @lru_cache(maxsize=MAX_SEATS)
 def _strength_of(chart: _Chart, seat: int) -> str:
-    """The square root keeps an even share of a full table tall enough to read."""
-    return "".join(block(column[seat] ** 0.5, 0, 1) for column in chart.shares)
+    """An even share is half the height, until the leader needs more than all of it."""
+    return "".join(
+        block(_TALLEST * column[seat] / max(2 / len(column), *column), 0, 1) for column in chart.shares
+    )
+
+
+def _marked(chart: _Chart, moments: Sequence["Moment"]) -> set[int]:
+    """The columns of the weightiest moments, kept apart so that each can be seen and clicked."""
+    columns: set[int] = set()
+    for moment in sorted(moments, key=lambda each: (each.kind not in _TURNING_POINTS, -each.size)):
+        column = chart.column_of(moment.seq)
+        if all(abs(column - other) >= _MOMENT_SPACING for other in columns):
+            columns.add(column)
+    return columns
 
 
 def _seekable(cells: Sequence[tuple[str, str]], cursor: int, sign: str) -> Text:
@@ -58,9 +79,10 @@ def _seekable(cells: Sequence[tuple[str, str]], cursor: int, sign: str) -> Text:
 def _leaders(view: TerminalView, shares: list[list[float]], row: int, rows: int) -> list[tuple[str, str]]:
     leaders = [column.index(max(column)) for column in shares]
     colours = {seat: view.colour(seat) for seat in set(leaders)}
-    cells = [
-        (block(max(column), row, rows), colours[seat]) for column, seat in zip(shares, leaders, strict=True)
-    ]
+    leads = list(map(max, shares))
+    floor = 0.8 * min(leads)  # the lead never falls below an even share, so that part says nothing
+    heights = [(lead - floor) / (max(leads) - floor or 1) for lead in leads]
+    cells = [(block(height, row, rows), colours[seat]) for height, seat in zip(heights, leaders, strict=True)]
     for index, seat in enumerate(leaders):
         if view.look.mono and row == rows - 1 and (index == 0 or leaders[index - 1] != seat):
             cells[index] = (view.mark(seat).plain, TEXT)
@@ -73,16 +95,25 @@ def line(view: TerminalView, width: int) -> Text:
     return _seekable(_leaders(view, chart.shares, 0, 1), chart.column_of(view.state.seq), "│")
 
 
-def panel(view: TerminalView, moments: Sequence[int], width: int, height: int) -> list[Text]:
+def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: int) -> list[Text]:
     chart = _chart(view.feed.timeline, len(view.feed.timeline), width - _MARGIN - _FIGURE)
     seqs, cursor = chart.seqs, chart.column_of(view.state.seq)
-    marked = {max(0, bisect_right(seqs, seq) - 1) for seq in moments}
+    marked = _marked(chart, moments)
     bar = [("•", KEY) if n in marked else ("━", DIM) if n < cursor else ("─", RULE) for n in range(len(seqs))]
     lines = [Text.assemble(" " * _MARGIN, _seekable(bar, cursor, "●"), dim("armies".rjust(_FIGURE)))]
     order, rows = view.state.position.order, height - 1
     if len(order) > rows:
         charts = (_seekable(_leaders(view, chart.shares, row, rows), cursor, "│") for row in range(rows))
-        return [*lines, *(Text.assemble(" " * _MARGIN, each) for each in charts)]
+        leader = max(order, key=view.state.position.armies_of)
+        figure = view.mark(leader) + strong(str(view.state.position.armies_of(leader)), view.colour(leader))
+        notes = [dim("of the"), dim("leader"), figure, *[Text()] * rows]
+        return [
+            *lines,
+            *(
+                Text.assemble(" " * _MARGIN, each, " " * (_FIGURE - note.cell_len), note)
+                for each, note in zip(charts, notes, strict=False)
+            ),
+        ]
     for seat in order:
         colour = view.colour(seat)
         cells = _seekable([(glyph, colour) for glyph in _strength_of(chart, seat)], cursor, "│")

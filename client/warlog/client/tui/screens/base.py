@@ -1,36 +1,32 @@
-"""What every screen shares: keys arrive by one door and in order, and a small window gets a notice."""
+"""What every screen shares: how it takes keys and text, and the notice for a small window."""
 
-import asyncio
-from typing import Generic, TypeVar, cast
+import time
+import unicodedata
+from typing import Generic, Protocol, TypeVar, cast
 
 from rich.text import Text
-from textual import events
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
 
 from warlog.client.presentation.actions import Action, Do
-from warlog.client.tui.keys import DIALOG_KEYS
+from warlog.client.tui.keys import DIALOG_KEYS, Keymap, key_name
 from warlog.client.tui.palette import Look
+from warlog.client.tui.typist import Stroke
 from warlog.client.tui.widgets.lines import Lines
+from warlog.client.tui.widgets.typing_line import Notebook
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 
 R = TypeVar("R")
 
 
-class PagedApp(App[None], inherit_bindings=False):
-    look: Look
+class Shared(Protocol):
+    """What the app keeps for all its screens."""
 
-    async def on_event(self, event: events.Event) -> None:
-        """Textual would queue a key for whichever widget has the focus, and let later ones overtake it."""
-        if not isinstance(event, events.Key):
-            await super().on_event(event)
-            return
-        while not (page := cast(Page[object], self.screen)).is_ready:
-            await asyncio.sleep(0.005)
-        await page.take_key(event)
+    look: Look
+    notebook: Notebook
 
 
 class TooSmall(Widget):
@@ -44,11 +40,36 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
     AUTO_FOCUS = ""
     KEYS = DIALOG_KEYS
     LEAST_SIZE = (LEAST_WIDTH, LEAST_HEIGHT)
+    COMES_UNASKED = False  # so nothing that was typed ahead is meant for it
+    LASTING: tuple[Action, ...] = ()  # what a single letter does here that cannot be undone
     field: Widget | None = None  # the input or list that has the first say on a key
+    shown_at = float("inf")
+    pressed_at: float | None = None  # of the key that is being carried out
 
     @property
     def look(self) -> Look:
-        return cast(PagedApp, self.app).look
+        return cast(Shared, self.app).look
+
+    @property
+    def notebook(self) -> Notebook:
+        return cast(Shared, self.app).notebook
+
+    @property
+    def keys(self) -> Keymap:
+        return self.KEYS
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether the last key has yet to have its effect."""
+        return False
+
+    @property
+    def is_typing(self) -> bool:
+        return isinstance(self.field, Input)
+
+    @property
+    def can_chat(self) -> bool:
+        return False
 
     @property
     def is_ready(self) -> bool:
@@ -85,21 +106,50 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
                 self.app.pop_screen()
             self.dismiss(result)
 
-    def press(self, key: str) -> None:
-        for action in self.KEYS.actions(key)[:1]:
-            self.perform(action)
+    def complain(self, text: str = "") -> None:
+        """Say why a key did nothing, until the next one."""
 
-    async def take_key(self, event: events.Key) -> None:
-        typed = event.character if event.is_printable else None
+    def action_of(self, key: str) -> Action | None:
+        return next(iter(self.keys.actions(key)), None)
+
+    def is_lasting(self, key: str) -> bool:
+        return self.action_of(key) in self.LASTING
+
+    def press(self, key: str) -> bool:
+        """Whether the key means anything here."""
+        if (action := self.action_of(key)) is None:
+            self.complain(self.unknown(key))
+        else:
+            self.perform(action)
+        return action is not None
+
+    def unknown(self, key: str) -> str:
+        if len(key) == 1 and key.isalpha() and "LATIN" not in unicodedata.name(key, ""):
+            return f"{key} is not a key: switch to a Latin keyboard layout."
+        return f"{key_name(key)} is not a key here."
+
+    def press_at(self, key: str, at: float) -> bool:
+        self.complain()
+        self.pressed_at = at
+        try:
+            return self.press(key)
+        finally:
+            self.pressed_at = None
+
+    async def take_key(self, stroke: Stroke, at: float) -> bool:
         self.set_focus(self.field)
-        if event.key in ("ctrl+c", "ctrl+q"):
-            self.interrupt()
-        elif self.is_too_small and typed != "q":
-            pass  # nothing is chosen blind
-        elif typed and isinstance(self.field, Input):
-            self.field.replace(typed, *self.field.selection)
-        elif not await self._is_taken_by_field(event.key):
-            self.press(typed if typed and typed != " " else event.key)
+        if stroke.typed and self.is_typing:
+            self.paste(stroke.typed)
+            return True
+        return await self._is_taken_by_field(stroke.key) or self.press_at(stroke.name, at)
+
+    def paste(self, text: str) -> None:
+        if isinstance(field := self.field, Input):
+            start, end = sorted(field.selection)
+            room = (field.max_length or len(text)) - len(field.value) + end - start
+            field.replace(" ".join(text.splitlines())[:room], start, end)
+        else:
+            self.complain("There is nowhere to paste text here.")
 
     async def _is_taken_by_field(self, key: str) -> bool:
         bound = self.active_bindings.get(key) if self.field and key != "enter" else None
@@ -110,6 +160,7 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
         self.perform(event.action)
 
     def on_mount(self) -> None:
+        self.shown_at = time.perf_counter()
         self.set_focus(self.field)
         self.redraw()
 

@@ -9,7 +9,7 @@ from warlog.client.presentation.playback import Playback
 from warlog.client.presentation.playing import Playing
 from warlog.client.presentation.watching import Watching
 from warlog.client.presentation.wording import Emphasis
-from warlog.client.tui.keys import PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS
+from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
 from warlog.client.tui.panels import odds, timeline
 from warlog.client.tui.panels.arrange import Feature
 from warlog.client.tui.screens.table import OpenReplay, TableScreen
@@ -18,22 +18,37 @@ from warlog.log.timeline import History
 
 
 class PlayScreen(TableScreen[Playing]):
-    KEYS = PLAY_KEYS
+    LASTING = (Do.END, Do.REWIND, Do.REFUSE, Do.AUTO)
 
     def __init__(self, joined: JoinedGame, open_replay: OpenReplay) -> None:
         super().__init__(open_replay)
         self.presenter = Playing(self, joined, self.board.towards)
 
+    @property
+    def keys(self) -> Keymap:
+        return SPECTATOR_KEYS if self.presenter.is_out else PLAY_KEYS
+
+    @property
+    def is_busy(self) -> bool:
+        return super().is_busy and not self.presenter.is_campaigning
+
     def feature(self, view: TerminalView) -> Feature | None:
+        if self.presenter.is_out:
+            return _timeline(view, self.presenter.playback)
         if (seen := self.presenter.outlook()) is None:
             return None
         return Feature(
             partial(odds.panel, view, seen), partial(odds.line, view, seen), rows_wanted=len(seen.rows) + 1
         )
 
-    def press(self, key: str) -> None:
-        if not self.presenter.stop_campaign():
-            super().press(key)
+    def is_lasting(self, key: str) -> bool:
+        return not self.presenter.is_campaigning and super().is_lasting(key)
+
+    def unknown(self, key: str) -> str:
+        return NO_LETTER_AGREES if key == "y" and self.presenter.applies(Do.AGREE) else super().unknown(key)
+
+    def press(self, key: str) -> bool:
+        return not self.presenter.stop_campaign() and super().press(key)
 
     def perform(self, action: Action) -> None:
         if not self.presenter.stop_campaign():
@@ -85,5 +100,7 @@ class ReplayScreen(TableScreen[Playback]):
 
 def _timeline(view: TerminalView, playback: Playback) -> Feature:
     return Feature(
-        partial(timeline.panel, view, list(playback.moments)), partial(timeline.line, view), shares_line=False
+        partial(timeline.panel, view, list(playback.moments.values())),
+        partial(timeline.line, view),
+        shares_line=False,
     )

@@ -26,9 +26,10 @@ from warlog.client.presentation.actions import (
 )
 from warlog.client.presentation.presenter import Choice
 from warlog.client.presentation.wording import Who
+from warlog.client.tui.keys import FINAL_KEYS, NO_LETTER_AGREES, Keymap
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.base import Page
-from warlog.client.tui.styled import fit, strong
+from warlog.client.tui.styled import BAD, fit, strong
 from warlog.client.tui.widgets.form import Form
 from warlog.client.tui.widgets.lines import Lines
 from warlog.client.tui.widgets.typing_line import TextField
@@ -45,6 +46,7 @@ class Dialog(Page[R | None], Generic[R]):
     """Esc closes it with None."""
 
     CONTROLS: tuple[Control, ...] = (BACK,)
+    ALSO: tuple[Action, ...] = ()  # what it takes without offering it
     WIDTH = 64
 
     def __init__(self, title: str, text: str = "") -> None:
@@ -62,13 +64,21 @@ class Dialog(Page[R | None], Generic[R]):
             if self._text:
                 yield Static(Text(self._text), id="text")
             yield from self.body()
-            yield Lines([self.KEYS.bar(self.CONTROLS, self.inner_width)], id="dialog-keys")
+            yield Lines([self.keys.bar(self.CONTROLS, self.inner_width)], id="dialog-keys")
 
     def body(self) -> ComposeResult:
         yield from filter(None, [self.field])
 
     def show_controls(self, *controls: Control) -> None:
-        self.lines("dialog-keys").show([self.KEYS.bar(controls, self.inner_width)])
+        self.CONTROLS = controls
+        self.lines("dialog-keys").show([self.keys.bar(controls, self.inner_width)])
+
+    def action_of(self, key: str) -> Action | None:
+        known = {Do.BACK, *self.ALSO, *(action for control in self.CONTROLS for action in control.actions)}
+        return next((action for action in self.keys.actions(key) if action in known), None)
+
+    def complain(self, text: str = "") -> None:
+        self.get_widget_by_id("box").border_subtitle = strong(text, BAD) if text else None
 
     def perform(self, action: Action) -> None:
         if action is Do.BACK:
@@ -77,9 +87,10 @@ class Dialog(Page[R | None], Generic[R]):
 
 class Notice(Dialog[None]):
     CONTROLS = (OK,)
+    ALSO = (Do.LEAVE,)
 
-    def press(self, key: str) -> None:
-        super().press("enter" if key == "space" else key)
+    def press(self, key: str) -> bool:
+        return super().press("enter" if key == "space" else key)
 
     def perform(self, action: Action) -> None:
         if action in (Do.CONFIRM, Do.BACK, Do.LEAVE):
@@ -90,10 +101,17 @@ class Confirm(Dialog[bool]):
     CONTROLS = (offer("yes", Do.AGREE), offer("no", Do.REFUSE))
     LEAST_SIZE = (0, 0)  # so that a window of any size can be left
 
-    def __init__(self, title: str, text: str, *, insistent: bool = False) -> None:
-        """If `insistent`, Ctrl-C means yes."""
+    def __init__(self, title: str, text: str, *, insistent: bool = False, final: bool = False) -> None:
+        """If `insistent`, Ctrl-C means yes. If `final`, no letter does."""
         super().__init__(title, text)
-        self._insistent = insistent
+        self._insistent, self._final = insistent, final
+
+    @property
+    def keys(self) -> Keymap:
+        return FINAL_KEYS if self._final else self.KEYS
+
+    def unknown(self, key: str) -> str:
+        return NO_LETTER_AGREES if self._final and key in ("y", "enter") else super().unknown(key)
 
     def perform(self, action: Action) -> None:
         if action in (Do.AGREE, Do.REFUSE, Do.BACK):
@@ -142,13 +160,14 @@ class Choose(Dialog[R]):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.leave(self.choices[event.option_index].value)
 
-    def press(self, key: str) -> None:
+    def press(self, key: str) -> bool:
         if chosen := [choice for choice in self.choices if choice.key == key]:
             self.leave(chosen[0].value)
-        else:
-            super().press(key)
+        return bool(chosen) or super().press(key)
 
     def perform(self, action: Action) -> None:
+        if isinstance(action, Arrow) and self.choices:
+            self.field.highlighted = ((self.field.highlighted or 0) + action.dy) % len(self.choices)
         if action is Do.CONFIRM and self.field.highlighted is not None:
             self.leave(self.choices[self.field.highlighted].value)
         super().perform(action)
@@ -228,6 +247,7 @@ class Reader(Dialog[None]):
     """Text that scrolls. Each tab is drawn for the width at hand."""
 
     CONTROLS = (offer("scroll", UP, DOWN, Pan(0, -1), Pan(0, 1)), BACK)
+    ALSO = (LEFT, RIGHT, Do.CONFIRM, Do.LEAVE, Do.HELP)
     field: VerticalScroll
 
     def __init__(
@@ -254,8 +274,8 @@ class Reader(Dialog[None]):
         if self._at_end:
             self.field.scroll_end(animate=False)
 
-    def press(self, key: str) -> None:
-        super().press("right" if key == "tab" else key)
+    def press(self, key: str) -> bool:
+        return super().press("right" if key == "tab" else key)
 
     def perform(self, action: Action) -> None:
         match action:

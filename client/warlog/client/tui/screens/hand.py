@@ -1,5 +1,6 @@
 """The cards, large enough to read, and the choice of which to trade."""
 
+from attrs import evolve as replace
 from rich.text import Text
 from textual.app import ComposeResult
 
@@ -18,6 +19,7 @@ _PER_ROW, _CARD_WIDTH = 5, 13
 
 
 class HandDialog(Dialog[Trade]):
+    ALSO = (Do.CONFIRM, Do.CARDS, Do.MISSION, *DIGITS[1:])
     WIDTH = 76
 
     def __init__(self, view: TerminalView, choice: CardChoice) -> None:
@@ -35,11 +37,17 @@ class HandDialog(Dialog[Trade]):
         lines += [Text()] * bool(lines) + wrapped(
             sentence(self._view, self._choice.verdict()), self.inner_width
         )
-        if mission := cards.mission(self._view):
+        covered = self._choice.view.covers_mission and bool(self._view.mission)
+        if not covered and (mission := cards.mission(replace(self._view, mission_asked=True))):
             lines += [Text(), *wrapped(mission, self.inner_width)]
         self.lines("hand").show(lines)
         picking = [offer("pick a card", *DIGITS[1:])] * (len(faces) > 3)
-        self.show_controls(*[offer("trade", Do.CONFIRM)] * bool(self._choice.trade), *picking, BACK)
+        self.show_controls(
+            *[offer("trade", Do.CONFIRM)] * bool(self._choice.trade),
+            *picking,
+            *[offer("show the mission", Do.MISSION)] * covered,
+            BACK,
+        )
 
     def _face(self, index: int, card: int) -> list[Text]:
         picked = card in self._choice.picked
@@ -50,6 +58,9 @@ class HandDialog(Dialog[Trade]):
     def perform(self, action: Action) -> None:
         if isinstance(action, Digit) and action.value:
             self._choice.toggle(action.value - 1)
+            self.redraw()
+        elif action is Do.MISSION:
+            self._choice.toggle_mission()
             self.redraw()
         elif action in (Do.CONFIRM, Do.BACK, Do.CARDS):
             self.leave(self._choice.trade if action is Do.CONFIRM else None)

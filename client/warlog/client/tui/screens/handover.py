@@ -9,26 +9,38 @@ from textual.widgets import Static
 
 from warlog.client.presentation.actions import Action, Do, offer
 from warlog.client.tui.screens.base import Page
-from warlog.client.tui.styled import dim
+from warlog.client.tui.styled import BAD, dim, strong
 
 # The last player's double click or extra Enter must not lift the cover.
 DEAF_SECONDS = 0.8
 
 
 class HandOver(Page[None]):
+    COMES_UNASKED = True
+
     def __init__(self, player: Text, ask_to_leave: Callable[[], None]) -> None:
         super().__init__()
         self._player, self._ask_to_leave = player, ask_to_leave
         self._deaf_until = time.monotonic() + DEAF_SECONDS
 
     def parts(self) -> ComposeResult:
+        yield Static(self._text(""), id="handover")
+
+    def _text(self, complaint: str) -> Text:
         lines = [
             Text.assemble("Pass the keyboard to ", self._player),
             dim("Everyone else: look away, the cards come next."),
             Text(),
             Text.assemble(self.KEYS.keys_of(offer("", Do.CONFIRM)), " or a click when you are ready"),
+            strong(complaint or " ", BAD),
         ]
-        yield Static(Text("\n", justify="center").join(lines), id="handover")
+        return Text("\n", justify="center").join(lines)
+
+    def complain(self, text: str = "") -> None:
+        self.get_widget_by_id("handover", Static).update(self._text(text))
+
+    def action_of(self, key: str) -> Action | None:
+        return action if (action := super().action_of(key)) in (Do.CONFIRM, Do.LEAVE) else None
 
     def on_click(self) -> None:
         self.perform(Do.CONFIRM)

@@ -24,6 +24,19 @@ class Backdrop(Page[None]):
     def show_world(self) -> None:
         self._board.show(empty_world(classic()))
 
+    @property
+    def is_busy(self) -> bool:
+        """It is on top only between two screens."""
+        return self.app.return_code is None
+
+    @property
+    def is_typing(self) -> bool:
+        return self.notebook.unsent is not None
+
+    def paste(self, text: str) -> None:
+        if unsent := self.notebook.unsent:
+            self.notebook.unsent = unsent[0], unsent[1] + text
+
     def interrupt(self) -> None:
         self.app.exit()
 

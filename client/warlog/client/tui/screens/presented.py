@@ -1,5 +1,7 @@
 """A screen that draws a presenter: it passes actions on, asks its questions, and has the bottom line."""
 
+import asyncio
+import time
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
@@ -13,6 +15,7 @@ from warlog.client.presentation.actions import Action, Control, Do, offer
 from warlog.client.presentation.presenter import Choice, Exit, Presenter
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Prompt
+from warlog.client.tui.keys import key_name
 from warlog.client.tui.panels.prompt import prompt_line
 from warlog.client.tui.screens.base import Page
 from warlog.client.tui.screens.dialogs import Choose, Confirm, Notice
@@ -29,6 +32,7 @@ T = TypeVar("T")
 
 class PresentedScreen(Page[Exit], Generic[P]):
     ALWAYS: tuple[Control, ...] = (offer("help", Do.HELP),)
+    COMES_UNASKED = True
     presenter: P
 
     class Changed(Message):
@@ -42,13 +46,24 @@ class PresentedScreen(Page[Exit], Generic[P]):
         self.typing = TypingLine()
         self.message: Text | None = None
         self._message_timer: Timer | None = None
-        self._offered: set[Action] = set()
+        self._line_begun = 0.0
+        self._line_closed = asyncio.Event()
 
     def bottom_line(self) -> ComposeResult:
         yield from (Lines(id="keys", margin=1), self.typing)
 
     def on_mount(self) -> None:
         self.run_worker(self.presenter.run())
+        if (unsent := self.notebook.unsent) and self.keys.has(unsent[0]):
+            self.perform(unsent[0])
+            self.paste(unsent[1])
+        self.notebook.unsent = None
+
+    def leave(self, result: Exit) -> None:
+        if self.typing.purpose:
+            self.notebook.unsent = self.typing.purpose, self.typing.field.value
+            self._stop_typing()
+        super().leave(result)
 
     # Drawing
 
@@ -64,14 +79,20 @@ class PresentedScreen(Page[Exit], Generic[P]):
     def on_presented_screen_changed(self) -> None:
         self.redraw()
 
+    def always(self, view: TerminalView) -> tuple[Control, ...]:
+        """What the footer offers however little room it has."""
+        return self.ALWAYS
+
     def show_prompt(self, view: TerminalView, prompt: Prompt) -> None:
-        width = self.app.size.width
-        self._offered = {action for control in prompt.controls for action in control.actions}
-        self.lines("prompt").show([prompt_line(view, prompt, self.KEYS, width)])
+        width, always = self.app.size.width, self.always(view)
+        pinned = [control.actions for control in always]
+        self.lines("prompt").show([prompt_line(view, prompt, self.keys, width)])
         keys = (
             fit(self.message, width - 2)
             if self.message
-            else self.KEYS.bar(prompt.controls, width - 2, self.ALWAYS)
+            else self.keys.bar(
+                tuple(each for each in prompt.controls if each.actions not in pinned), width - 2, always
+            )
         )
         self.lines("keys").show([] if self.typing.purpose else [keys])
 
@@ -89,8 +110,8 @@ class PresentedScreen(Page[Exit], Generic[P]):
     async def notice(self, title: str, text: str) -> None:
         await self.app.push_screen_wait(Notice(title, text))
 
-    async def confirm(self, title: str, text: str, *, insistent: bool = False) -> bool:
-        return bool(await self.app.push_screen_wait(Confirm(title, text, insistent=insistent)))
+    async def confirm(self, title: str, text: str, *, insistent: bool = False, final: bool = False) -> bool:
+        return bool(await self.app.push_screen_wait(Confirm(title, text, insistent=insistent, final=final)))
 
     async def choose(self, title: str, choices: Sequence[Choice[T]], text: str = "", at: int = 0) -> T | None:
         wide = any(len(choice.label) > 56 for choice in choices if isinstance(choice.label, str))
@@ -100,36 +121,73 @@ class PresentedScreen(Page[Exit], Generic[P]):
 
     # Input
 
+    @property
+    def is_busy(self) -> bool:
+        return self.presenter.unfinished > 0 and not self.is_typing
+
+    @property
+    def can_chat(self) -> bool:
+        return self.keys.has(Do.CHAT) and self.presenter.view().state.outcome is None
+
     def interrupt(self) -> None:
         self._stop_typing()
         self.perform(Do.LEAVE)
 
-    def press(self, key: str) -> None:
-        self.toast()
-        if not self.typing.purpose:
-            # Of two meanings, the one that the prompt offers wins.
-            for action in sorted(self.KEYS.actions(key), key=lambda each: each not in self._offered)[:1]:
-                self.perform(action)
-        elif key in ("enter", "escape"):
-            purpose, text = self.typing.purpose, self.typing.field.value.strip() * (key == "enter")
-            self._stop_typing(entered=bool(text))
-            if text:
-                self.enter(purpose, text)
+    def complain(self, text: str = "") -> None:
+        self.toast(text, Emphasis.NOTE)
+
+    def unknown(self, key: str) -> str:
+        return f"{super().unknown(key)} {'t chats; ' * self.can_chat}? is help."
+
+    def action_of(self, key: str) -> Action | None:
+        """Of two meanings, the later is for a special moment."""
+        actions = self.keys.actions(key)
+        return next(filter(self.presenter.applies, reversed(actions)), next(iter(actions), None))
+
+    def is_lasting(self, key: str) -> bool:
+        action = self.action_of(key)
+        return action is not None and action in self.LASTING and self.presenter.applies(action)
+
+    def press(self, key: str) -> bool:
+        if self.typing.purpose:
+            purpose, text = self.typing.purpose, self.typing.field.value.strip()
+            if key in ("enter", "escape"):
+                self._stop_typing()
+            if key == "enter" and text:
+                self.enter(purpose, text, self._line_begun)
+            return True
+        if (action := self.action_of(key)) is None or self.presenter.applies(action):
+            return super().press(key)
+        self.perform(action)  # the presenter may have a better word for why not
+        self.complain(f"{key_name(key)} does nothing just now.")
+        return False
+
+    def paste(self, text: str) -> None:
+        if not self.is_typing and self.can_chat:
+            self.perform(Do.CHAT)
+        super().paste(text)
 
     def perform(self, action: Action) -> None:
         self.toast()
         if action in PURPOSES:
-            self.typing.open(action)
-            self.field = self.typing.field
+            self._stop_typing()
+            self.typing.open(action, self.notebook)
+            self.field, self._line_begun = self.typing.field, self.pressed_at or time.perf_counter()
             self.set_focus(self.field)
-            self.redraw_soon()
+            self._line_closed.clear()
         else:
-            self.presenter.take(action)
+            self.presenter.take(action, self.pressed_at)
 
-    def enter(self, purpose: Action, text: str) -> None:
+    def enter(self, purpose: Action, text: str, begun: float) -> None:
         self.presenter.chat(text)
 
-    def _stop_typing(self, *, entered: bool = False) -> None:
-        self.typing.close(entered=entered)
+    async def line_finished(self) -> None:
+        """Nothing opens by itself over a half-typed line."""
+        while self.is_typing:
+            await self._line_closed.wait()
+
+    def _stop_typing(self) -> None:
+        self.typing.close(self.notebook)
         self.field = None
+        self._line_closed.set()
         self.redraw_soon()

@@ -9,17 +9,18 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from warlog.client.joining.game import Verdict
-from warlog.client.presentation.actions import Action, Do, Pan
+from warlog.client.presentation.actions import Action, Control, Do, Pan, offer
 from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.presenter import BoardPresenter, Exit
 from warlog.client.presentation.results import Results
 from warlog.client.presentation.view import GameView
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.panels import feed
-from warlog.client.tui.panels.arrange import Feature, arrange
+from warlog.client.tui.panels.arrange import Feature, arrange, dock_rows
 from warlog.client.tui.screens import pages
 from warlog.client.tui.screens.hand import HandDialog
 from warlog.client.tui.screens.handover import HandOver
+from warlog.client.tui.screens.overview import Overview
 from warlog.client.tui.screens.presented import PresentedScreen
 from warlog.client.tui.screens.victory import VictoryDialog
 from warlog.client.tui.styled import dim, heading, wrapped
@@ -27,8 +28,10 @@ from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.lines import Lines
 from warlog.log.chain import Log
 from warlog.rules.commands import Trade
+from warlog.rules.errors import WarlogError
 
 CHAT_ROWS = 8
+_MOST_UNREAD = 99
 
 P = TypeVar("P", bound=BoardPresenter)
 OpenReplay = Callable[[Log], Awaitable[None]]
@@ -39,6 +42,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         super().__init__()
         self.board = BoardView(self.look)
         self._open_replay, self._by_continent = open_replay, False
+        self._read_up_to: int | None = None  # the chat
 
     def feature(self, view: TerminalView) -> Feature | None:
         raise NotImplementedError
@@ -70,6 +74,16 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         self.show_prompt(view, self.presenter.prompt(view))
         self._show_chat(view, size.width - 2, len(placed.dock) + 2)
 
+    def always(self, view: TerminalView) -> tuple[Control, ...]:
+        last = view.feed.timeline.last
+        if self._read_up_to is None or self.typing.purpose is Do.CHAT:
+            self._read_up_to = last
+        said = view.feed.talk(last, _MOST_UNREAD, self._read_up_to)
+        unread = sum(line.seat is None or line.seat != view.me for line in said)
+        has_no_panel = dock_rows(*self.app.size) == 1 and self.keys.has(Do.CHAT)
+        chat = [offer(f"chat ({unread} new)", Do.CHAT)] * bool(unread and has_no_panel)
+        return *chat, *[offer("overview", Do.OVERVIEW)] * self.board.can_pan, *self.ALWAYS
+
     def _show_chat(self, view: TerminalView, width: int, rows_below: int) -> None:
         """Over the foot of the board: the chat while one is typed, or a message too long for its line."""
         lines: list[Text] = []
@@ -92,9 +106,11 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         return await self.app.push_screen_wait(HandDialog(self.in_colour(choice.view), choice))
 
     async def hand_over(self, seat: int) -> None:
+        await self.line_finished()
         await self.app.push_screen_wait(HandOver(self.view().player(seat), self.interrupt))
 
     async def show_results(self, results: Results) -> Exit:
+        await self.line_finished()
         while True:
             match await self.app.push_screen_wait(VictoryDialog(self.view(), results)), results.verdict:
                 case Do.REPORT, _:
@@ -107,6 +123,14 @@ class TableScreen(PresentedScreen[P], Generic[P]):
     async def show_report(self) -> None:
         await self.app.push_screen_wait(await pages.report(self.view()))
 
+    async def _show_overview(self) -> None:
+        if (picture := self.board.picture) is None:
+            raise WarlogError("The map is still being drawn.")
+        chosen = await self.app.push_screen_wait(Overview(self.view, picture, self.board.window))
+        if chosen is not None:
+            self.board.centre_on(chosen)
+            self.presenter.look_at(chosen)
+
     # Input
 
     def perform(self, action: Action) -> None:
@@ -118,18 +142,20 @@ class TableScreen(PresentedScreen[P], Generic[P]):
                 self.board.pan(12 * across, 4 * down)
             case Do.HELP | Do.COMMANDS:
                 tab = "Keys" if action is Do.HELP else "Typed commands"
-                self.app.push_screen(pages.help_pages(self.KEYS, self.view().state.settings, tab))
+                self.app.push_screen(pages.help_pages(self.keys, self.view().state.settings, tab))
             case Do.PLAYERS:
                 self.app.push_screen(pages.players(self.view(), self.presenter.invitation()))
+            case Do.OVERVIEW:
+                self.presenter.in_order(self._show_overview)
             case Do.FEED:
                 self.app.push_screen(pages.whole_feed(self.view()))
             case _:
                 super().perform(action)
 
-    def enter(self, purpose: Action, text: str) -> None:
+    def enter(self, purpose: Action, text: str, begun: float) -> None:
         if purpose is Do.CHAT:
-            super().enter(purpose, text)
+            super().enter(purpose, text, begun)
+        elif purpose is Do.FIND:
+            self.presenter.in_order(partial(self.presenter.find, text))
         elif text.strip(": "):
-            self.presenter.in_order(
-                partial(self.presenter.find if purpose is Do.FIND else self.presenter.obey, text)
-            )
+            self.presenter.take_line(text, begun)

@@ -16,6 +16,8 @@ _OTHER_ROWS = 14
 
 
 class VictoryDialog(Dialog[Action]):
+    COMES_UNASKED = True
+    LASTING = (Do.REMATCH, Do.LEAVE)
     WIDTH = 80
 
     def __init__(self, view: TerminalView, results: Results) -> None:

@@ -37,6 +37,14 @@ class TextField(Input):
         self.action_end()
 
 
+class Notebook:
+    """What was typed outlives the screen that it was typed on."""
+
+    def __init__(self) -> None:
+        self.unsent: tuple[Action, str] | None = None  # a line that was open when its screen went
+        self.earlier: dict[Action, tuple[str, ...]] = defaultdict(tuple)
+
+
 class TypingLine(Horizontal):
     def __init__(self) -> None:
         self._label, self.field = (
@@ -45,21 +53,16 @@ class TypingLine(Horizontal):
         )
         super().__init__(self._label, self.field)
         self.purpose: Action | None = None  # None while closed
-        self._entered: dict[Action, tuple[str, ...]] = defaultdict(tuple)
         self.display = self.field.cursor_blink = False
 
-    def open(self, purpose: Action) -> None:
+    def open(self, purpose: Action, notebook: Notebook) -> None:
         (label, example), field = PURPOSES[purpose], self.field
         self._label.update(strong(label, KEY))
-        field.value, field.placeholder, field.earlier, field.recalled = (
-            "",
-            f" {example}",
-            self._entered[purpose],
-            0,
-        )
+        field.value, field.placeholder = "", f" {example}"
+        field.earlier, field.recalled = notebook.earlier[purpose], 0
         self.purpose, self.display = purpose, True
 
-    def close(self, *, entered: bool = False) -> None:
-        if entered and self.purpose:
-            self._entered[self.purpose] = (self.field.value, *self._entered[self.purpose])
+    def close(self, notebook: Notebook) -> None:
+        if self.purpose and self.field.value.strip():
+            notebook.earlier[self.purpose] = (self.field.value, *notebook.earlier[self.purpose])
         self.purpose, self.display = None, False

@@ -1,0 +1,95 @@
+"""Every key comes in by this door, in order, and goes to whatever its typist was addressing.
+
+1. A key waits until the one before has had its effect, so it reaches the dialog that that one opens.
+2. A screen that came unasked gets nothing that was begun before it was there.
+3. After a letter that is no command, the rest of the sentence is text. It goes to the chat line.
+4. A letter with lasting effect waits a beat, in case a word follows.
+"""
+
+import asyncio
+import time
+from typing import cast
+
+from textual import events
+from textual.app import App
+from textual.timer import Timer
+
+from warlog.client.tui import typist
+from warlog.client.tui.screens.base import Page
+from warlog.client.tui.typist import Stroke, Typist
+
+LONGEST_WAIT = 1.5  # for a silent server; keys then go in regardless
+
+
+class PagedApp(App[None], inherit_bindings=False):
+    def __init__(self, *, ansi_color: bool) -> None:
+        super().__init__(ansi_color=ansi_color)
+        self.typist = Typist()
+        self.held: tuple[Stroke, Page[object], float, Timer] | None = None
+        self._gave_up = False
+
+    async def on_event(self, event: events.Event) -> None:
+        """Textual would queue a key for whichever widget has the focus, and let later ones overtake it."""
+        if isinstance(event, events.Key):
+            await self._admit(Stroke(event.key, (event.is_printable and event.character) or "", event.time))
+        elif isinstance(event, events.Paste):
+            self._release()
+            (await self._listener()).paste(event.text)
+        else:
+            if isinstance(event, events.MouseDown):
+                self._release()
+                self.typist.pause()
+            await super().on_event(event)
+
+    async def _listener(self) -> Page[object]:
+        deadline = time.perf_counter() + LONGEST_WAIT
+        while True:
+            page = cast(Page[object], self.screen)
+            if page.is_ready and (not page.is_busy or self._gave_up or time.perf_counter() > deadline):
+                self._gave_up = page.is_busy
+                return page
+            await asyncio.sleep(0.002)
+
+    async def _admit(self, stroke: Stroke) -> None:
+        writer = self.typist
+        starts_word = self.held is not None and stroke.spells_on(self.held[0])
+        self._release(press=not starts_word)
+        writer.hear(stroke)
+        writer.is_stray |= starts_word
+        page = await self._listener()
+        is_early = writer.began < page.shown_at
+        if stroke.key in ("ctrl+c", "ctrl+q"):
+            page.interrupt()
+        elif page.is_too_small and stroke.name != "q":
+            pass  # nothing is chosen blind
+        elif stroke.key == "enter" and writer.meant_at < min(stroke.at, page.shown_at):
+            pass  # one Enter too many for the last screen
+        elif page.is_typing:
+            writer.is_stray = False
+            await page.take_key(stroke, writer.meant_at)
+        elif is_early and page.COMES_UNASKED:
+            page.complain("What you were typing was not meant for this screen, so it was dropped.")
+        elif writer.is_stray:
+            if stroke.typed.isalpha() and writer.has_words:
+                self._open_chat()
+        elif stroke.typed and page.is_lasting(stroke.name):
+            self.held = stroke, page, writer.meant_at, self.set_timer(typist.BEAT, self._release)
+        elif not await page.take_key(stroke, writer.meant_at):
+            writer.is_stray = stroke.typed.isalpha()
+
+    def _release(self, *, press: bool = True) -> None:
+        if self.held:
+            (stroke, page, meant_at, timer), self.held = self.held, None
+            timer.stop()
+            if press and page is self.screen:
+                page.press_at(stroke.name, meant_at)
+
+    def _open_chat(self) -> None:
+        """On the screen where the sentence began. Whatever its letters opened is closed."""
+        pages = cast(list[Page[object]], self.screen_stack)
+        opened = [page for page in pages[1:] if page.shown_at > self.typist.began]
+        page = pages[-1 - len(opened)]
+        if page.can_chat and not any(each.COMES_UNASKED for each in opened):
+            for dialog in reversed(opened):
+                dialog.leave(None)
+            page.paste(self.typist.text.lstrip())
