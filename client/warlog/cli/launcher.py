@@ -1,7 +1,7 @@
 """Joins the two halves of the program: a server in this process, and a client that sits down at it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from warlog.cli import locate
 from warlog.cli.options import ServerOptions, checked_password
 from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.joining.finding import rejoin
-from warlog.client.joining.game import JoinedGame, OwnServer, Venue, attend, sit_down
+from warlog.client.joining.followed import OwnServer
+from warlog.client.joining.game import JoinedGame, Venue, attend, sit_down
 from warlog.client.joining.launcher import Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.address import Address
@@ -113,13 +114,13 @@ class LocalLauncher:
             no_web = not self._web
         names = Names(options.allow_host or earlier.allowed_hosts)
         log_to(self.home.server_log)
+
+        def addresses() -> list[Address]:
+            return [Address(host, service.port) for host in service.hosts()] if hosted else []
+
         async with running(
-            store, bind, port, password, site=None if no_web else _site(), names=names
+            store, bind, port, password, site=None if no_web else _site(addresses), names=names
         ) as service:
-
-            def addresses() -> list[Address]:
-                return [Address(host, service.port) for host in service.hosts()] if hosted else []
-
             own = OwnServer(addresses, not no_web, lambda: service.announcer.trouble)
             venue = Venue(self.home, Address(service.own_host, service.port, password), own_server=own)
             bind = None if service.own_host != service.bound else service.bound
@@ -133,7 +134,7 @@ class LocalLauncher:
             await service.let_others_finish(LINGER_SECONDS)
 
 
-def _site() -> Site:
+def _site(addresses: Callable[[], list[Address]]) -> Site:
     from warlog.cli.site import web_site
 
-    return web_site()
+    return web_site(addresses)

@@ -49,16 +49,20 @@ def serve(
     home, options = Home(data), server or ServerOptions()
     port = DEFAULT_PORT if options.port is None else options.port
     password, names = checked_password(options.password), Names(options.allow_host or ())
-    tls, site = tls_context(tls_cert, tls_key), None if options.no_web else web_site()
+    tls = tls_context(tls_cert, tls_key)
 
     async def run() -> None:
+        def reachable_at() -> list[Address]:
+            # A certificate is made out to a name, and seldom to a number.
+            hosts = [name_in(name).strip("[]") for name in names.allowed if tls] + service.hosts()
+            return [Address(host, service.port, tls=tls is not None) for host in hosts]
+
+        site = None if options.no_web else web_site(reachable_at)
         log_to(home.server_log)
         async with running(
             home.server_store, options.bind, port, password, site=site, names=names, tls=tls
         ) as service:
-            # A certificate is made out to a name, and seldom to a number.
-            hosts = [name_in(name).strip("[]") for name in names.allowed if tls] + service.hosts()
-            addresses = [Address(host, service.port, tls=tls is not None) for host in hosts]
+            addresses = reachable_at()
             lines = [
                 f"Serving at {' and '.join(each.url for each in addresses)} (Ctrl-C stops it).",
                 f"In a browser: {' or '.join(each.browser_url for each in addresses)}" if site else "",

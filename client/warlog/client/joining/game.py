@@ -1,7 +1,7 @@
 """This machine's part in one game, from the first record to the audited copy. Both front ends use it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
     AsyncExitStack,
@@ -10,41 +10,28 @@ from contextlib import (
     asynccontextmanager,
     suppress,
 )
-from pathlib import Path
 
 from attrs import evolve as replace, frozen
 
 from warlog.client.data.folder import Home, HostKey, Ticket
 from warlog.client.data.receipts import ReceiptBook, stored_receipts
+from warlog.client.joining.followed import FollowedGame, OwnServer, Verdict
 from warlog.client.joining.seating import new_seat, redeem_code, take_seat
 from warlog.client.net.address import Address, game_in_link, parse_address
 from warlog.client.net.discovery import CannotSearch, search
 from warlog.client.net.link import Link
 from warlog.client.net.passwords import is_locked, unlock
-from warlog.client.net.requests import download, game_in
+from warlog.client.net.requests import game_in
 from warlog.client.net.session import Credentials
-from warlog.log.audit import Audit, audit
+from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.log.replay_file import write_replay
 from warlog.protocol import messages as m
 from warlog.protocol.site import Dial
 from warlog.protocol.summary import Summary
-from warlog.rules.commands import Leave, SetReady
 from warlog.rules.errors import Refusal, WarlogError
-from warlog.rules.state import Stage
-
-COPY_SECONDS = 20.0
 
 _SEAT_GONE = ("removed", "seat_moved", "unknown_token")
-
-
-@frozen
-class OwnServer:
-    """The server runs in this process, so it stops when the player leaves."""
-
-    addresses: Callable[[], list[Address]]  # what others type; none for a game on this machine alone
-    serves_pages: bool = False
-    search_trouble: Callable[[], str] = str  # why a bare `warlog join` cannot find it; empty if it can
 
 
 @frozen
@@ -83,13 +70,6 @@ class Venue:
         return None
 
 
-@frozen
-class Verdict:
-    log: Log
-    audit: Audit
-    saved: Path | None
-
-
 def verdict_text(verdict: Verdict | WarlogError) -> str:
     if isinstance(verdict, WarlogError):
         return str(verdict)
@@ -107,15 +87,12 @@ def _promise(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
     return ticket.commitment, ticket.nonce or inherited
 
 
-class JoinedGame:
+class JoinedGame(FollowedGame):
     def __init__(
         self, venue: Venue, links: list[Link], tickets: Sequence[Ticket], key: HostKey | None, game: Summary
     ) -> None:
         self.venue = venue
-        self.links = links  # one for each person at this keyboard, or one spectator's
-        self.link = links[0]
-        self.game = game.game
-        self.name = venue.home.name  # what a spectator chats as
+        super().__init__(links, venue.home.name, venue.own_server)
         self._tickets, self._key = tickets, key
         sent = [*map(_promise, tickets, links)] or [(game.commitment, b"")]
         self._books = [
@@ -125,42 +102,6 @@ class JoinedGame:
         for link, book in zip(links, self._books, strict=True):
             book.update()
             link.listeners.append(book.update)
-        self.verdict: asyncio.Task[Verdict | WarlogError] = asyncio.create_task(self._conclude())
-
-    @property
-    def addresses(self) -> list[Address]:
-        return self.venue.own_server.addresses() if self.venue.own_server else []
-
-    @property
-    def browser_urls(self) -> list[str]:
-        """Where other people's browsers find our own server, the likeliest first."""
-        own = self.venue.own_server
-        return [address.browser_url for address in own.addresses()] if own and own.serves_pages else []
-
-    @property
-    def search_trouble(self) -> str:
-        return self.venue.own_server.search_trouble() if self.venue.own_server else ""
-
-    @property
-    def others_depend_on_us(self) -> bool:
-        return bool(self.addresses) and not self.link.is_over
-
-    def link_of(self, seat: int | None) -> Link | None:
-        return next((link for link in self.links if seat is not None and link.seat == seat), None)
-
-    async def mark_host_ready(self) -> None:
-        """Nobody should seem to be waiting for the one who starts the game."""
-        link, state = self.link, self.link.state
-        starts_it = link.is_host and state.stage is Stage.LOBBY and not state.starts_when_full
-        if starts_it and link.seat is not None and not state.seats[link.seat].ready:
-            with suppress(WarlogError):
-                await link.submit(SetReady(True))
-
-    async def give_up_seat(self) -> None:
-        """In the lobby. If the server does not answer soon, the seat is kept."""
-        if self.link.seat is not None:
-            with suppress(WarlogError, TimeoutError):
-                await asyncio.wait_for(self.link.submit(Leave()), 2)
 
     def forget_lost_seats(self) -> None:
         """Or the menu would offer to resume them."""
@@ -168,17 +109,9 @@ class JoinedGame:
             if link.seat is None or (isinstance(link.failure, Refusal) and link.failure.code in _SEAT_GONE):
                 self.venue.home.discard(ticket)
 
-    async def _conclude(self) -> Verdict | WarlogError:
-        """When the game ends: fetch the revealed log, check it against our receipts, and keep it."""
+    async def _judge(self, log: Log) -> Verdict:
+        """Check the log against our receipts, and keep it."""
         home = self.venue.home
-        try:
-            await self.link.until(lambda: self.link.is_over)
-            async with asyncio.timeout(COPY_SECONDS):
-                log = await download(self.link, self.game)
-        except TimeoutError:
-            return WarlogError("The server left before its log could be copied. Join again later to get it.")
-        except WarlogError as error:
-            return error
         in_memory = [book.receipts() for book in self._books]
         result = await asyncio.to_thread(lambda: audit(log, in_memory + stored_receipts(home, self.game)))
         try:

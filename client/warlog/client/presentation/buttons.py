@@ -1,6 +1,7 @@
 """A turn for a finger: what to do next with no key in it, and the buttons that go with that."""
 
 from warlog.client.presentation.actions import Amount, Control, Do, offer
+from warlog.client.presentation.narration import move_text
 from warlog.client.presentation.selection import Selection
 from warlog.client.presentation.wording import Land, Wording, Words
 from warlog.rules.cards import set_value
@@ -16,6 +17,8 @@ _BACK, _PLAN = offer("back", Do.BACK), offer("plan", Do.PLAN)
 def task_of(picked: Selection) -> Task:
     state, choices, cursor = picked.state, picked.choices, picked.cursor
     here = "" if cursor is None or cursor not in picked.legal() else state.board.territories[cursor].name
+    if picked.hint:
+        return ("Hint: ", Words(move_text(state, picked.hint.move)), "."), (offer("do it", Do.CONFIRM), _BACK)
     if choices.must_trade:
         text = f"With {len(state.position.hands[picked.seat])} cards you must trade a set."
         trade = offer(f"trade for {armies(set_value(state, choices.sets[0]))}", Do.CONFIRM)

@@ -91,11 +91,14 @@ class Feed:
 
     def talk(self, at: int, most: int, after: int = -1) -> list[Line]:
         """The last that was said, however long ago, oldest first."""
+        return [line for seq in self.spoken(at, most, after) for line in self.lines(seq)]
+
+    def spoken(self, at: int, most: int, after: int = -1) -> list[int]:
         records = self.timeline.records
         unseen, self._searched = records[self._searched :], len(records)
         self._spoken += [each.seq for each in unseen if isinstance(each.events[0], e.Said | e.SpectatorSaid)]
         first, end = bisect_right(self._spoken, after), bisect_right(self._spoken, at)
-        return [line for seq in self._spoken[max(first, end - most) : end] for line in self.lines(seq)]
+        return self._spoken[max(first, end - most) : end]
 
     def last_fight(self, at: int) -> Fight | None:
         for record in reversed(self.timeline.records[max(1, at - LOOK_BACK) : at + 1]):

@@ -8,7 +8,7 @@ from math import ceil
 
 from attrs import evolve as replace
 
-from warlog.client.joining.game import JoinedGame
+from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
 from warlog.client.presentation import typed
@@ -48,7 +48,7 @@ _OPENED_BY = {
 
 
 class LivePresenter(BoardPresenter):
-    def __init__(self, front: BoardFrontEnd, joined: JoinedGame, pacer: Pacer) -> None:
+    def __init__(self, front: BoardFrontEnd, joined: FollowedGame, pacer: Pacer) -> None:
         super().__init__(front)
         self.joined, self.pacer = joined, pacer
         self._drawn: object = None
@@ -106,7 +106,8 @@ class LivePresenter(BoardPresenter):
         text: Wording
         if state.stage is Stage.OVER:
             text = Words(outcome_text(state, view.me)), " ", Do.CONFIRM, " for what comes next."
-            return Prompt("GAME OVER", (text,), (offer("results", Do.CONFIRM), LEAVE, offer("feed", Do.FEED)))
+            controls = offer("results", Do.CONFIRM), LEAVE, offer("feed", Do.FEED)
+            return Prompt("GAME OVER", (text,), controls, task=text[:1], buttons=controls[:1])
         if link.notice or self.is_stalled:
             leaving = LEAVE if link.seat is None else offer("leave; the seat is kept", Do.LEAVE)
             return Prompt(
@@ -114,7 +115,9 @@ class LivePresenter(BoardPresenter):
             )
         if state.paused:
             text = (" ", Do.MENU, " has Resume.") if link.is_host else (quiet(" Chat is still open."),)
-            return Prompt("PAUSED", (("The host has paused the game.", *text),), TABLE_CONTROLS)
+            paused = "The host has paused the game."
+            task = paused, " The menu has Resume." * link.is_host
+            return Prompt("PAUSED", ((paused, *text),), TABLE_CONTROLS, task=task)
         return None
 
     async def carry_out(self, wanted: typed.Typed) -> None:
@@ -143,7 +146,7 @@ class LivePresenter(BoardPresenter):
             return title, f"{stops} {way_back}"
         if self.link.is_over or self.link.seat is None:
             return None
-        if self.joined.venue.own_server:
+        if self.joined.own_server:
             return title, f"The game is saved. {way_back}"
         return title, "Your seat is kept, and the others may be waiting. Join again to come back."
 
@@ -184,6 +187,8 @@ class LivePresenter(BoardPresenter):
                 yield sending(
                     c.SetDefence(not one), f"Defend with {'two dice' if one else 'one die'} from now on", "d"
                 )
+            if hosting and not self.joined.own_server:
+                yield Choice(partial(self._issue_code, seat), "Move my seat to another device")
             yield sending(c.Resign(), "Resign", "r")
         if hosting:
             yield sending(c.Abandon(), "Abandon the game", "x")
@@ -197,8 +202,11 @@ class LivePresenter(BoardPresenter):
     async def _issue_code(self, seat: int) -> None:
         link = self.link
         code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
-        command = f"warlog join {next(iter(self.joined.addresses), link.address)} --code {code}"
-        text = f"On the other computer, type:\n\n  {command}\n\nIt works once, within ten minutes."
+        address = next(iter(self.joined.addresses), link.address)
+        text = (
+            f"On the other device, open {address.browser_url} and give the seat code {code}. Or type:\n\n"
+            f"  warlog join {address} --code {code}\n\nIt works once, within ten minutes."
+        )
         await self.front.notice(f"A code for {link.state.name_of(seat)}'s seat", text)
 
     async def show_results(self) -> None:

@@ -2,7 +2,7 @@
 
 from attrs import asdict, evolve as replace
 
-from warlog.client.joining.game import JoinedGame
+from warlog.client.joining.followed import FollowedGame
 from warlog.client.presentation import typed
 from warlog.client.presentation.actions import (
     DOWN,
@@ -30,7 +30,7 @@ from warlog.rules.text import count, listing
 
 
 class Lobby(Presenter):
-    def __init__(self, front: FrontEnd, joined: JoinedGame, map_hint: str = "") -> None:
+    def __init__(self, front: FrontEnd, joined: FollowedGame, map_hint: str = "") -> None:
         super().__init__(front)
         self.joined, self.link = joined, joined.link
         self.fields = {"map": map_field(map_hint), **OPTIONS}

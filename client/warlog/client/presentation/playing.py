@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from attrs import evolve as replace
 
-from warlog.client.joining.game import JoinedGame
+from warlog.client.joining.followed import FollowedGame
 from warlog.client.presentation import prompts, typed
 from warlog.client.presentation.actions import Action, Arrow, Do, Pick
 from warlog.client.presentation.campaign import launch
@@ -42,7 +42,7 @@ _ANY_TIME = (Do.LEAVE, Do.MENU)
 
 class Playing(Watching):
     def __init__(
-        self, front: BoardFrontEnd, joined: JoinedGame, towards: Towards = lambda here, *_: here
+        self, front: BoardFrontEnd, joined: FollowedGame, towards: Towards = lambda here, *_: here
     ) -> None:
         self._shared = len(joined.links) > 1  # several people at this keyboard
         self._pacers = [Pacer(link, None if self._shared else link.seat) for link in joined.links]
@@ -241,6 +241,10 @@ class Playing(Watching):
         if self._stop_campaign:
             self._stop_campaign.set()
         return self.is_campaigning
+
+    def take(self, action: Action, at: float | None = None) -> None:
+        if not self.stop_campaign():
+            super().take(action, at)
 
     def point_at(self, territory: int) -> None:
         super().point_at(territory)

@@ -18,18 +18,21 @@ TABLE_CONTROLS = (
 
 def waiting(view: GameView, *, behind: bool, hosting: bool) -> Prompt:
     state, mover = view.state, view.state.position.turn
+    task: Wording = ()
     text: Wording = (Happened(view.latest_move),)
     if view.is_away(mover) and not state.seats[mover].bot:
-        text = (Who(mover), bad(" is away."), *(" ", Do.MENU, " lets a bot play for them.") * hosting)
+        away = Who(mover), bad(" is away.")
+        text = (*away, *(" ", Do.MENU, " lets a bot play for them.") * hosting)
+        task = (*away, " The menu lets a bot play for them." * hosting)
     elif state.turn_start and state.turn_start.seq == state.moved_at:
         text = (Who(mover), " is to move.")
     controls = (*[offer("skip ahead", Do.CONFIRM)] * behind, offer("cards", Do.CARDS), *TABLE_CONTROLS, LEAVE)
-    return Prompt("WAIT", (text,), controls, mover)
+    return Prompt("WAIT", (text,), controls, mover, task=task)
 
 
 def placing_the_rest() -> Prompt:
-    text = "The rest is being placed for you. ", Do.AUTO, " stops it."
-    return Prompt("SET UP", (text,), (offer("stop", Do.AUTO), *TABLE_CONTROLS, LEAVE))
+    text = "The rest is being placed for you.", " ", Do.AUTO, " stops it."
+    return Prompt("SET UP", (text,), (offer("stop", Do.AUTO), *TABLE_CONTROLS, LEAVE), task=text[:1])
 
 
 def campaigning(view: GameView) -> Prompt:
@@ -49,4 +52,5 @@ def rewinding(view: GameView, seat: int, voter: int | None) -> Prompt:
     asked = (Who(voter, 10), ": ") * (view.me is None)
     answers = offer("yes", Do.AGREE), "  ", offer("no", Do.REFUSE)
     texts = tuple((*asked, "May ", Who(mover, n), " start this turn again? ", *answers) for n in (14, 7))
-    return Prompt("REWIND", texts, (offer("agree", Do.AGREE), offer("refuse", Do.REFUSE)))
+    controls = offer("agree", Do.AGREE), offer("refuse", Do.REFUSE)
+    return Prompt("REWIND", texts, controls, buttons=controls)

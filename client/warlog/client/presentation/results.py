@@ -1,6 +1,6 @@
 """How a game ended, what the audit found, and what can come next."""
 
-from warlog.client.joining.game import JoinedGame, Verdict
+from warlog.client.joining.followed import FollowedGame, Verdict
 from warlog.client.presentation.actions import Control, Do, offer
 from warlog.client.presentation.narration import final_mission, outcome_text
 from warlog.client.presentation.view import GameView
@@ -13,10 +13,11 @@ from warlog.rules.text import count
 
 
 class Results:
-    def __init__(self, view: GameView, joined: JoinedGame) -> None:
+    def __init__(self, view: GameView, joined: FollowedGame) -> None:
         assert view.state.outcome
         self.view, self.outcome, self._joined = view, view.state.outcome, joined
         self.ranking = ranking(view)
+        self.audited = joined.verdict
 
     @property
     def verdict(self) -> Verdict | WarlogError | None:
@@ -38,16 +39,24 @@ class Results:
             return [(quiet("Checking the log against what you were shown..."),)]
         if isinstance(verdict, WarlogError):
             return [(bad(str(verdict)),)]
-        kept = " A copy is in your replays." if verdict.saved else " No copy could be saved."
+        kept = f" {self._joined.audit_note(verdict)}"
         return [
             (Words(verdict.audit.verdict, Emphasis.GOOD if verdict.audit.ok else Emphasis.BAD), quiet(kept)),
             (quiet("Compare aloud: "), note(verdict.audit.fingerprint)),
         ]
 
+    @property
+    def next_game(self) -> str | None:
+        status = self._joined.link.session.status
+        return status.rematch if status else None
+
+    def rematch(self) -> Control | None:
+        link = self._joined.link
+        may_ask = link.session.status and (link.seat is not None or link.is_host or self.next_game)
+        return offer("join the rematch" if self.next_game else "rematch", Do.REMATCH) if may_ask else None
+
     def controls(self) -> list[Control]:
-        link, controls = self._joined.link, []
-        if (status := link.session.status) and (link.seat is not None or link.is_host or status.rematch):
-            controls.append(offer("join the rematch" if status.rematch else "rematch", Do.REMATCH))
+        controls = list(filter(None, [self.rematch()]))
         if isinstance(self.verdict, Verdict) and self.verdict.log.records:
             controls += [offer("report", Do.REPORT), offer("replay", Do.REPLAY)]
         return [*controls, offer("see the board", Do.BACK), offer("leave", Do.LEAVE)]

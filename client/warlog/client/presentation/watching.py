@@ -1,6 +1,6 @@
 """The presenter for a live game without a seat in play. The viewer may go back, and return to live."""
 
-from warlog.client.joining.game import JoinedGame
+from warlog.client.joining.followed import FollowedGame
 from warlog.client.presentation import typed
 from warlog.client.presentation.actions import Action, Do, Seek, Step, offer
 from warlog.client.presentation.live import LivePresenter
@@ -14,7 +14,7 @@ from warlog.client.presentation.wording import Emphasis, Prompt
 
 
 class Watching(LivePresenter):
-    def __init__(self, front: BoardFrontEnd, joined: JoinedGame, pacer: Pacer | None = None) -> None:
+    def __init__(self, front: BoardFrontEnd, joined: FollowedGame, pacer: Pacer | None = None) -> None:
         super().__init__(front, joined, pacer or Pacer(joined.link, None))
         self.playback = Playback(front, self.pacer.feed.timeline, self.pacer.at, sought=self._sought)
         self.playback.feed, self.following = self.pacer.feed, True

@@ -9,12 +9,12 @@ from attrs import asdict, evolve as replace
 from textual.screen import Screen
 
 from warlog.client.joining.finding import GameMissing, Offer, offers_at, venue_of
+from warlog.client.joining.followed import Verdict
 from warlog.client.joining.forking import fork_plan, state_in_play
-from warlog.client.joining.game import JoinedGame, Venue, Verdict, attend, join, join_by_code
+from warlog.client.joining.game import JoinedGame, Venue, attend, join, join_by_code
 from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.discovery import Found
-from warlog.client.net.link import Link
 from warlog.client.presentation.actions import Do
 from warlog.client.presentation.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.narration import seat_kept_text
@@ -37,10 +37,6 @@ from warlog.rules.state import MAX_SEATS, Stage
 from warlog.rules.text import clean
 
 T = TypeVar("T")
-
-
-async def _started(link: Link) -> None:
-    await link.until(lambda: link.state.turns)
 
 
 class Flows:
@@ -88,7 +84,7 @@ class Flows:
         if result is None and not link.state.turns:
             raise WarlogError("The host called the game off.")
         if result is None:
-            await asyncio.gather(*map(_started, joined.links))
+            await joined.started()
             result = await self._show(
                 (SpectatorScreen if link.seat is None else PlayScreen)(joined, self.replay_log)
             )

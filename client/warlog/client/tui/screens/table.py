@@ -8,7 +8,7 @@ from attrs import evolve as replace
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.joining.game import Verdict
+from warlog.client.joining.followed import Verdict
 from warlog.client.presentation.actions import Action, Control, Do, Pan, offer
 from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.presenter import BoardPresenter, Exit

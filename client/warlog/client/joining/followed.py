@@ -1,0 +1,105 @@
+"""A game that is being followed to its end, by the people at one screen or by a spectator."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from attrs import frozen
+
+from warlog.client.net.address import Address
+from warlog.client.net.link import Link
+from warlog.client.net.requests import download
+from warlog.log.audit import Audit
+from warlog.log.chain import Log
+from warlog.rules.commands import Leave, SetReady
+from warlog.rules.errors import WarlogError
+from warlog.rules.state import Stage
+
+COPY_SECONDS = 20.0
+
+
+@frozen
+class OwnServer:
+    """The server runs in this process, so it stops when the player leaves."""
+
+    addresses: Callable[[], list[Address]]  # what others type; none for a game on this machine alone
+    serves_pages: bool = False
+    search_trouble: Callable[[], str] = str  # why a bare `warlog join` cannot find it; empty if it can
+
+
+@frozen
+class Verdict:
+    log: Log
+    audit: Audit
+    saved: Path | None
+
+
+class FollowedGame:
+    def __init__(self, links: list[Link], name: str, own_server: OwnServer | None = None) -> None:
+        self.links = links  # one for each person at this screen, or one spectator's
+        self.link, self.game = links[0], links[0].state.game
+        self.name = name  # what a spectator chats as
+        self.own_server = own_server
+        self.verdict: asyncio.Task[Verdict | WarlogError] = asyncio.create_task(self._conclude())
+
+    async def _judge(self, log: Log) -> Verdict:
+        raise NotImplementedError
+
+    def audit_note(self, verdict: Verdict) -> str:
+        return "A copy is in your replays." if verdict.saved else "No copy could be saved."
+
+    async def started(self) -> None:
+        await asyncio.gather(*(link.until(partial(_has_started, link)) for link in self.links))
+
+    @property
+    def addresses(self) -> list[Address]:
+        return self.own_server.addresses() if self.own_server else []
+
+    @property
+    def browser_urls(self) -> list[str]:
+        """Where other people's browsers find our own server, the likeliest first."""
+        own = self.own_server
+        return [address.browser_url for address in own.addresses()] if own and own.serves_pages else []
+
+    @property
+    def search_trouble(self) -> str:
+        return self.own_server.search_trouble() if self.own_server else ""
+
+    @property
+    def others_depend_on_us(self) -> bool:
+        return bool(self.addresses) and not self.link.is_over
+
+    def link_of(self, seat: int | None) -> Link | None:
+        return next((link for link in self.links if seat is not None and link.seat == seat), None)
+
+    async def mark_host_ready(self) -> None:
+        """Nobody should seem to be waiting for the one who starts the game."""
+        link, state = self.link, self.link.state
+        starts_it = link.is_host and state.stage is Stage.LOBBY and not state.starts_when_full
+        if starts_it and link.seat is not None and not state.seats[link.seat].ready:
+            with suppress(WarlogError):
+                await link.submit(SetReady(True))
+
+    async def give_up_seat(self) -> None:
+        """In the lobby. If the server does not answer soon, the seat is kept."""
+        if self.link.seat is not None:
+            with suppress(WarlogError, TimeoutError):
+                await asyncio.wait_for(self.link.submit(Leave()), 2)
+
+    async def _conclude(self) -> Verdict | WarlogError:
+        """When the game ends, fetch the revealed log and audit it."""
+        try:
+            await self.link.until(lambda: self.link.is_over)
+            async with asyncio.timeout(COPY_SECONDS):
+                log = await download(self.link, self.game)
+        except TimeoutError:
+            return WarlogError("The server left before its log could be copied. Join again later to get it.")
+        except WarlogError as error:
+            return error
+        return await self._judge(log)
+
+
+def _has_started(link: Link) -> bool:
+    return link.state.turns > 0

@@ -1,0 +1,155 @@
+"""A presenter's front end in a browser: it keeps the screen as JSON, and tells tabs of changes."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import TypeVar
+
+from attrs import frozen
+
+from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.hand import CardChoice
+from warlog.client.presentation.presenter import Choice, Exit, Presenter
+from warlog.client.presentation.results import Results
+from warlog.client.presentation.wording import Emphasis
+from warlog.client.web import table
+from warlog.client.web.intents import Answer, Say
+from warlog.client.web.screens import screen_of
+from warlog.client.web.words import Json, words
+from warlog.rules.commands import Trade
+
+T = TypeVar("T")
+
+
+@frozen
+class _Dialog:
+    number: int
+    draw: Callable[[], Json]
+    answer: asyncio.Future[int | None]
+
+
+class Front:
+    def __init__(self) -> None:
+        self.presenter: Presenter | None = None
+        self.listeners: set[Callable[[], None]] = set()
+        self._given: Json = {}
+        self._screen: Json | None = None
+        self._dialogs: list[_Dialog] = []
+        self._results: Results | None = None
+        self._numbers = count(1)
+        self._left: asyncio.Future[Exit] | None = None
+
+    def screen(self) -> Json:
+        """The same object until something changes."""
+        if self._screen is None:
+            self._screen = self._given | (screen_of(self.presenter) if self.presenter else {})
+            if self._dialogs:
+                self._screen["dialog"] = {"number": self._dialogs[-1].number, **self._dialogs[-1].draw()}
+            if self._results:
+                self._screen["results"] = table.results_json(self._results)
+        return self._screen
+
+    def show(self, **keys: object) -> None:
+        """Besides what the presenter has to show."""
+        self._given |= keys
+        self.redraw_soon()
+
+    async def present(self, presenter: Presenter, first: Sequence[Action | Say | Answer] = ()) -> Exit:
+        self.presenter, self._left = presenter, asyncio.get_running_loop().create_future()
+        self.redraw_soon()
+        for intent in first:
+            self.take(intent)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                running = tasks.create_task(presenter.run())
+                result = await self._left
+                running.cancel()
+        finally:
+            self.presenter = self._results = None
+        return result
+
+    def take(self, intent: Action | Say | Answer) -> None:
+        if self.presenter is None:
+            return
+        if isinstance(intent, Trade) and self._dialogs:  # it names its cards, so that it can be sent again
+            self.take(Answer(self._dialogs[-1].number, None))
+        match intent:
+            case Answer(number, choice):
+                for dialog in self._dialogs:
+                    if dialog.number == number and not dialog.answer.done():
+                        dialog.answer.set_result(choice)
+            case Say(text):
+                self.presenter.chat(text)
+            case Do.REMATCH if self._results:
+                self.leave(Do.REMATCH)
+            case _:
+                self.presenter.take(intent)
+
+    # What a presenter may ask of it
+
+    @property
+    def is_active(self) -> bool:
+        return not self._dialogs
+
+    def redraw_soon(self) -> None:
+        if self._screen is not None:
+            self._screen = None
+            for listener in self.listeners:
+                listener()
+
+    def toast(self, text: str, emphasis: Emphasis = Emphasis.STRONG) -> None:
+        self.show(toast={"number": next(self._numbers), "text": text, "style": emphasis.name.lower()})
+
+    def bell(self) -> None:
+        assert self.presenter
+        self.show(bell=self.presenter.view().state.turns)
+
+    def leave(self, result: Exit) -> None:
+        if self._left and not self._left.done():
+            self._left.set_result(result)
+
+    def perform(self, action: Action) -> None:
+        self.take(action)
+
+    async def notice(self, title: str, text: str) -> None:
+        await self.choose(title, [Choice(None, "OK")], text)
+
+    async def confirm(self, title: str, text: str, *, insistent: bool = False, final: bool = False) -> bool:
+        return bool(await self.choose(title, [Choice(True, "Yes"), Choice(False, "No")], text))
+
+    async def choose(self, title: str, choices: Sequence[Choice[T]], text: str = "", at: int = 0) -> T | None:
+        assert self.presenter
+        labels = [words(self.presenter.view(), (choice.label,)) for choice in choices]
+        index = await self._ask(lambda: {"title": title, "lines": [[text]] * bool(text), "choices": labels})
+        return choices[index].value if index is not None and 0 <= index < len(choices) else None
+
+    async def show_cards(self, choice: CardChoice) -> Trade | None:
+        number = next(self._numbers)
+        while (
+            index := await self._ask(lambda: {"title": "Cards", **table.card_choice(choice)}, number)
+        ) is not None:
+            choice.toggle(index)
+        return None
+
+    async def show_results(self, results: Results) -> Exit:
+        self._results = results
+        self.show(resultsAsked=next(self._numbers))
+        await asyncio.wait([results.audited])
+        return None
+
+    async def hand_over(self, seat: int) -> None:
+        assert self.presenter
+        title = f"Pass this to {self.presenter.view().state.name_of(seat)}"
+        cover = {"title": title, "lines": [["Everyone else: look away."]], "choices": [["I am ready"]]}
+        while await self._ask(lambda: cover | {"covers": True}) is None:
+            pass
+
+    async def _ask(self, draw: Callable[[], Json], number: int | None = None) -> int | None:
+        dialog = _Dialog(number or next(self._numbers), draw, asyncio.get_running_loop().create_future())
+        self._dialogs.append(dialog)
+        self.redraw_soon()
+        try:
+            return await dialog.answer
+        finally:
+            self._dialogs.remove(dialog)
+            self.redraw_soon()

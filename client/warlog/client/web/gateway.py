@@ -1,0 +1,236 @@
+"""Where each address leads. A page opens a new socket for each, and every step is safe to repeat."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from functools import partial
+from typing import Any
+
+import msgspec
+from attrs import evolve as replace
+
+from warlog.client.joining.listing import summary_date, summary_status
+from warlog.client.net.address import Address, is_this_machine, isolation, parse_address
+from warlog.client.net.link import Link
+from warlog.client.net.requests import game_in, list_games, make_game
+from warlog.client.net.session import Credentials
+from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.invitation import invitation_link, qr_code
+from warlog.client.web.broadcast import Broadcast, Broadcasts
+from warlog.client.web.game import follow, present
+from warlog.client.web.intents import Answer, Opening, Say
+from warlog.client.web.tab import Tab
+from warlog.client.web.words import Json
+from warlog.maps import classic
+from warlog.protocol import messages as m
+from warlog.protocol.plan import Plan
+from warlog.protocol.site import Dial, Socket
+from warlog.protocol.summary import Summary
+from warlog.rules.errors import InputError, Refusal, WarlogError
+from warlog.rules.lobby import plan_seats
+from warlog.rules.settings import Settings
+from warlog.rules.state import MAX_SEATS, Stage
+from warlog.rules.text import clean
+
+LOOK_SECONDS = 1.0  # between two looks at the list of games
+LISTED_GAMES = 50
+RESULT_SECONDS = 8.0  # the least for which a television shows how a game ended
+
+_SEAT_GONE = ("removed", "seat_moved", "unknown_token", "game_full", "game_over", "bad_name")
+
+
+class Gateway:
+    def __init__(self, addresses: Callable[[], list[Address]]) -> None:
+        self.addresses = addresses  # where other devices find this server
+        self.broadcasts = Broadcasts()
+        self._turns = asyncio.Lock()
+
+    async def talk(self, socket: Socket[str], dial: Dial) -> None:
+        try:
+            opening = msgspec.json.decode(await socket.recv(), type=Opening)
+        except ValueError:
+            return
+        tab = Tab(socket, self._turns)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                others = [
+                    tasks.create_task(work) for work in (tab.write(), Visit(self, tab, opening, dial).run())
+                ]
+                await tab.read()
+                for task in others:
+                    task.cancel()
+        finally:
+            tab.show(None)
+
+
+class Visit:
+    def __init__(self, gateway: Gateway, tab: Tab, opening: Opening, dial: Dial) -> None:
+        self._gateway, self._tab, self._front, self._opening, self._dial = (
+            gateway,
+            tab,
+            tab.front,
+            opening,
+            dial,
+        )
+        self._name = clean(opening.name) or "Guest"
+
+    def _address(self) -> Address:
+        """The one by which this browser came serves others too, unless it is the host's own."""
+        known = self._gateway.addresses()
+        with suppress(InputError):
+            known.insert(0, parse_address(self._opening.origin))
+        address = min(known, key=is_this_machine, default=Address("localhost"))
+        return replace(address, password=clean(self._opening.password))
+
+    def _connect(self, credentials: Credentials | None = None) -> Link:
+        return Link(self._address(), credentials, dial=self._dial)
+
+    async def run(self) -> None:
+        try:
+            async with self._connect() as self._link:
+                await self._route()
+        except WarlogError as error:
+            code = error.code if isinstance(error, Refusal) else ""
+            page = "password" if code in ("password_needed", "wrong_password") else "notice"
+            self._front.show(
+                page=page, notice={"code": code, "text": str(error), "seatGone": code in _SEAT_GONE}
+            )
+            self._tab.show(self._front)
+
+    async def _route(self) -> None:
+        opening, claim = self._opening, self._opening.claim
+        if opening.code is not None and claim.tokens:
+            redeem = partial(m.RedeemCode, code=clean(opening.code), token=claim.tokens[0])
+            self._go(f"/play/{game_in(await self._link.ask(redeem, m.GameFound)).game}", claim="move")
+        elif opening.create and claim.host:
+            plan = Plan(classic(), Settings(), plan_seats(MAX_SEATS, []), starts_when_full=False)
+            self._go(f"/play/{(await make_game(self._link, plan, claim.host)).game}", claim="move")
+        elif found := re.fullmatch(r"/(play|watch)/([a-z0-9]+)/?", opening.path.lower()):
+            await (self._play if found[1] == "play" else self._watch)(await self._summary(found[2]))
+        else:
+            await (self._television() if opening.path.startswith("/tv") else self._home())
+
+    def _go(self, path: str, claim: str = "") -> None:
+        """`claim` says what the page does with its own: move it there, renew it there, or drop it."""
+        self._front.show(go={"path": path, "claim": claim})
+        self._tab.show(self._front)
+
+    async def _summary(self, game: str) -> Summary:
+        for summary in await list_games(self._link, game):
+            if summary.game == game:
+                return summary
+        raise Refusal("unknown_game", "There is no such game here.")
+
+    def _invitation(self, game: str = "") -> Json:
+        address = self._address()
+        rows = qr_code(invitation_link(address.browser_url, address.password, game))
+        return {
+            "address": address.browser_url.removeprefix("http://").rstrip("/"),
+            "qr": ["".join("01"[dark] for dark in row) for row in rows],
+            "warning": isolation([address]),
+        }
+
+    async def _home(self) -> None:
+        while True:
+            games = [
+                game for game in await list_games(self._link) if game.round or game.stage is not Stage.OVER
+            ]
+            going_on = _going_on(games)
+            if len(going_on) == 1 and not self._opening.stay:
+                return self._go(f"/play/{going_on[0].game}")
+            self._front.show(page="home", games=list(map(_listed, games[:LISTED_GAMES])))
+            await asyncio.sleep(LOOK_SECONDS)
+
+    async def _play(self, game: Summary) -> None:
+        claim = self._opening.claim
+        while not claim.tokens:
+            if game.stage is Stage.OVER:
+                return self._go(f"/watch/{game.game}")
+            self._front.show(page="join", games=[_listed(game)])
+            await asyncio.sleep(LOOK_SECONDS)
+            game = await self._summary(game.game)
+        if claim.nonce is not None:
+            for token, name in zip(claim.tokens, claim.names, strict=False):
+                join = partial(
+                    m.JoinGame, game=game.game, token=token, name=clean(name), nonce=claim.nonce.encode()
+                )
+                await self._link.ask(join, m.GameFound)
+        async with follow(self._connect, game.game, self._name, claim.tokens, claim.host) as followed:
+            link = followed.link
+            names = [each.state.name_of(each.seat) for each in followed.links if each.seat is not None]
+            self._front.show(seated=names, invitation=self._invitation(game.game))
+            way_out = await present(self._front, followed, self._opening.resume)
+            if isinstance(way_out, WarlogError):
+                raise way_out
+            if way_out is Do.REMATCH:
+                self._go(f"/play/{game_in(await link.ask(m.Rematch, m.GameFound)).game}", claim="renew")
+            elif link.state.stage is Stage.LOBBY:
+                await followed.give_up_seat()
+                self._go("/#all", claim="drop")
+            else:
+                self._go("/#all")
+        return None
+
+    async def _watch(self, game: Summary) -> None:
+        """On the screen that all spectators share, until this one wants something of their own."""
+        first: asyncio.Future[Action | Say | Answer] = asyncio.get_running_loop().create_future()
+        async with self._gateway.broadcasts.tuned_to(game.game, self._connect) as broadcast:
+            self._tab.on_intent = lambda intent: None if first.done() else first.set_result(intent)
+            self._tab.show(broadcast.front)
+            either: list[asyncio.Future[Any]] = [first, broadcast.ended]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if broadcast.followed is None or broadcast.ended.done():
+                raise await broadcast.ended
+            followed = copy(broadcast.followed)
+            followed.name, self._tab.on_intent = self._name, self._front.take
+            self._tab.show(self._front)
+            way_out = await present(self._front, followed, first=[first.result()])
+        if isinstance(way_out, WarlogError):
+            raise way_out
+        self._go("/#all")
+
+    async def _television(self) -> None:
+        """It stays with a game to its end, and then with the result until there is another."""
+        self._tab.on_intent = lambda _: None
+        while True:
+            self._front.show(page="idle")
+            self._tab.show(self._front, invitation=self._invitation())
+            while not (going_on := _going_on(await list_games(self._link))):
+                await asyncio.sleep(LOOK_SECONDS)
+            game: str | None = going_on[0].game
+            while game:
+                async with self._gateway.broadcasts.tuned_to(game, self._connect) as broadcast:
+                    self._tab.show(broadcast.front, invitation=self._invitation(game))
+                    game = await self._game_after(game, broadcast)
+
+    async def _game_after(self, shown: str, broadcast: Broadcast) -> str | None:
+        while not (await asyncio.wait([broadcast.ended], timeout=LOOK_SECONDS))[0]:
+            if broadcast.followed is None:
+                continue
+            link, going_on = broadcast.followed.link, _going_on(await list_games(self._link))
+            last_played = link.session.records[-1].time
+            newer = [game.game for game in going_on if game.host_present or game.updated >= last_played]
+            if newer and shown not in (game.game for game in going_on):
+                await asyncio.sleep(RESULT_SECONDS * link.is_over)
+                return (link.session.status and link.session.status.rematch) or newer[0]
+        return None
+
+
+def _going_on(games: list[Summary]) -> list[Summary]:
+    """Those whose host is there, if there are any: the others were left some other evening."""
+    unfinished = [game for game in games if game.stage is not Stage.OVER and not game.damaged]
+    return [game for game in unfinished if game.host_present] or unfinished
+
+
+def _listed(game: Summary) -> Json:
+    return {
+        "game": game.game,
+        "map": game.map,
+        "players": game.players,
+        "status": summary_status(game),
+        "date": summary_date(game),
+        "open": game.open_seats > 0,
+        "over": game.stage is Stage.OVER,
+    }

@@ -1,0 +1,78 @@
+"""What a page sends: one `Opening`, and then intents, each a list such as ["Pick", 3, false]."""
+
+from typing import Annotated, Any, get_args
+
+import attrs
+import msgspec
+from attrs import field, frozen
+
+from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.resuming import Picks
+from warlog.rules.state import MAX_SEATS
+
+Intent = list[Any]
+
+
+@frozen
+class Say:
+    text: str
+
+
+@frozen
+class Answer:
+    """To a dialog: the number of a choice, or None to close it."""
+
+    dialog: int
+    choice: int | None
+
+
+@frozen
+class Claim:
+    """A browser's right to a seat. The page makes and saves it before it sends it."""
+
+    tokens: Annotated[tuple[str, ...], msgspec.Meta(max_length=MAX_SEATS)] = field(default=(), repr=False)
+    host: str | None = field(default=None, repr=False)
+    nonce: str | None = None  # in hex, until the seat is known to be taken
+    names: tuple[str, ...] = ()  # with the nonce: one for each token
+
+
+@frozen
+class Resume:
+    """What the page showed when its last connection was lost, and the intents that it never saw done."""
+
+    at: int
+    picks: Picks
+    intents: tuple[Intent, ...] = ()
+
+
+@frozen
+class Opening:
+    path: str
+    origin: str = ""
+    name: str = ""
+    password: str = field(default="", repr=False)
+    claim: Claim = Claim()
+    code: str | None = field(default=None, repr=False)  # to be redeemed with the claim's token
+    create: bool = False  # a game, with the claim's host token
+    stay: bool = False  # on the list of games, even if there is only one
+    resume: Resume | None = None
+
+
+_KINDS: dict[str, Any] = {kind.__name__: kind for kind in (*get_args(Action), Say, Answer)}
+
+
+def intent_of(action: Action | Answer) -> Intent:
+    values = [action.name] if isinstance(action, Do) else attrs.astuple(action)
+    return [type(action).__name__, *values]
+
+
+def read_intent(intent: Intent) -> Action | Say | Answer:
+    """Raises ValueError for anything that a page would not send."""
+    try:
+        kind, values = _KINDS[intent[0]], intent[1:]
+        if kind is Do:
+            return Do[values[0]]
+        read: Action = msgspec.convert(dict(zip(attrs.fields_dict(kind), values, strict=True)), kind)
+    except (LookupError, TypeError, msgspec.ValidationError) as error:
+        raise ValueError("that is no intent") from error
+    return read

@@ -1,0 +1,84 @@
+// Elements are only ever built here, from text. Nothing is parsed as markup.
+
+import { COLOURS, mark } from "./board/palette.js";
+
+/** @import { Button, Send, Words } from "./screen.js" */
+/** @typedef {Node | string | number | null | undefined | false} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties Or only its classes.
+ * @param {...(Child | Child[])} children
+ */
+export function h(tag, properties = "", ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+  fill(element, ...children);
+  return element;
+}
+
+/** @param {Element} element @param {...(Child | Child[])} children */
+export function fill(element, ...children) {
+  const shown = children.flat().filter((child) => child || child === 0);
+  element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
+}
+
+/** Gives it `--side`. @template {HTMLElement} Painted @param {Painted} element @param {number} colour */
+export function painted(element, colour) {
+  element.style.setProperty("--side", COLOURS[colour]);
+  return element;
+}
+
+/** @param {string} name @param {number} colour */
+export function named(name, colour) {
+  return painted(h("span", "who", mark(colour), h("bdi", "", name)), colour);
+}
+
+/** @param {Words} words */
+export function spoken(words) {
+  return words.map((piece) => {
+    if (typeof piece === "string") return piece;
+    return piece.colour === undefined ? h("span", piece.style, piece.text) : named(piece.text, piece.colour);
+  });
+}
+
+/** @param {Child | Child[]} label @param {() => void} onclick */
+export function button(label, onclick, className = "") {
+  return h("button", { type: "button", className, onclick }, label);
+}
+
+/** @param {Button} offered @param {Send} send */
+export function sending({ label, intents }, send, className = "") {
+  const element = button(label, () => send(...intents), className);
+  element.dataset.intent = intents[0].join();
+  return element;
+}
+
+/** @param {string} label @param {string} href */
+export function link(label, href, className = "") {
+  return h("a", { href, className: `button ${className}` }, label);
+}
+
+/**
+ * Fills an element anew only when what it shows has changed, so that no button vanishes under a finger.
+ * @template {unknown[]} Shown
+ * @param {HTMLElement} element @param {(...shown: Shown) => Child | (Child | Child[])[]} draw
+ * @returns {(...shown: Shown) => void}
+ */
+export function panel(element, draw) {
+  /** @type {string | undefined} */
+  let drawn;
+  return (...shown) => {
+    const now = JSON.stringify(shown);
+    if (now === drawn) return;
+    drawn = now;
+    const focused = [...element.querySelectorAll("button, select")].findIndex((each) =>
+      each.matches(":focus"),
+    );
+    fill(element, ...[draw(...shown)].flat());
+    // Someone on a keyboard or a screen reader keeps their place.
+    const controls = /** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("button, select"));
+    controls[Math.min(focused, controls.length - 1)]?.focus({ preventScroll: true });
+  };
+}

@@ -1,0 +1,124 @@
+// A game being played or watched: the board, and round it the panels. The style sheet arranges them.
+
+import { button, h, panel } from "../dom.js";
+import { keep, kept } from "../kept.js";
+import { boardPanel } from "../panels/board.js";
+import { chatButton } from "../panels/chat.js";
+import { controlsPanel } from "../panels/controls.js";
+import { asking, rulesButton } from "../panels/dialogs.js";
+import { dicePanel } from "../panels/dice.js";
+import { linesPanel } from "../panels/feed.js";
+import { cardsLabel } from "../panels/hand.js";
+import { headerPanel } from "../panels/header.js";
+import { targetRows } from "../panels/odds.js";
+import { playerChips, playerTable } from "../panels/players.js";
+import { resultsDialog } from "../panels/results.js";
+import { timelinePanel } from "../panels/timeline.js";
+
+/** @import { Visit } from "../main.js" */
+/** @import { Page, Screen, Send } from "../screen.js" */
+
+/** The terminal's letters, for whichever of these buttons is on the page. */
+const SHORTCUTS = {
+  e: "END",
+  u: "UNDO",
+  i: "HINT",
+  p: "PLAN",
+  l: "LIMIT",
+  c: "CARDS",
+  t: "CHAT",
+  Escape: "BACK",
+};
+
+/** @param {KeyboardEvent} event */
+function pressShortcut(event) {
+  const action = /** @type {Record<string, string>} */ (SHORTCUTS)[event.key];
+  const isBusy = document.querySelector("dialog[open], input[type=text]:focus");
+  if (!action || isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  /** @type {HTMLElement | null} */ (document.querySelector(`[data-intent="Do,${action}"]`))?.click();
+}
+
+/** @param {() => Screen} now @param {Send} send */
+function openMenu(now, send) {
+  asking("Menu", (close) => {
+    const closing = (/** @type {string} */ label, /** @type {() => void} */ then) =>
+      button(label, () => {
+        close();
+        then();
+      });
+    const { muted } = kept();
+    return [
+      playerTable(now().players),
+      h("p", "quiet", now().about.text),
+      closing("Game: pause, rewind, resign, leave…", () => send(["Do", "MENU"])),
+      closing("What has happened", () => openFeed(now())),
+      rulesButton(() => now().rules),
+      closing(muted ? "Turn sound and vibration on" : "Mute sound and vibration", () =>
+        keep({ muted: !muted }),
+      ),
+    ];
+  });
+}
+
+/** @param {Screen} screen */
+function openFeed({ feed }) {
+  const lines = linesPanel();
+  asking("What has happened", () => lines.root);
+  lines.show(feed);
+}
+
+/** @param {Visit} visit @returns {Page} */
+export function tablePage({ send }) {
+  /** @type {Screen} */
+  let screen;
+  const menu = button("☰", () => openMenu(() => screen, send), "plain menu");
+  menu.ariaLabel = "Menu";
+  const header = headerPanel(menu);
+  const board = boardPanel((territory, secondary) => send(["Pick", territory, secondary, false]));
+  const [chips, players, targets] = [
+    h("div", "chips"),
+    h("section", "card players"),
+    h("div", "card targets"),
+  ];
+  const [dice, feed, timeline, chat] = [dicePanel(), linesPanel(), timelinePanel(send), chatButton(send)];
+  const cards = button("", () => send(["Do", "CARDS"]));
+  cards.dataset.intent = "Do,CARDS";
+  const controls = controlsPanel(send, [cards, chat.root]);
+  const results = resultsDialog(send);
+  const showChips = panel(chips, playerChips);
+  const showPlayers = panel(players, playerTable);
+  const showTargets = panel(targets, (/** @type {Screen["odds"]} */ odds) => targetRows(odds, send));
+  chips.onclick = () => openMenu(() => screen, send);
+  addEventListener("keydown", pressShortcut);
+
+  const news = h("div", "recent", dice.root, feed.root);
+  const side = h("div", "side", controls.root, timeline.root, controls.tools, targets, players, news);
+  const root = h("main", "table", header.root, chips, board.root, side);
+  return {
+    root,
+    show(next) {
+      screen = next;
+      root.classList.toggle("choosing", Boolean(screen.odds?.chosen || screen.slider));
+      header.show(screen);
+      board.show(screen);
+      controls.show(screen);
+      timeline.show(screen.timeline);
+      showChips(screen.players);
+      showPlayers(screen.players);
+      showTargets(screen.odds);
+      dice.show(screen.dice);
+      feed.show(screen.feed);
+      chat.show(screen.chat);
+      cards.textContent = cardsLabel(screen.hand);
+      cards.hidden = !cards.textContent;
+      cards.classList.toggle("lit", Boolean(screen.hand.worth));
+      results.show(screen);
+    },
+    close() {
+      removeEventListener("keydown", pressShortcut);
+      board.close();
+      results.close();
+    },
+  };
+}

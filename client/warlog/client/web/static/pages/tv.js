@@ -1,0 +1,68 @@
+// For a large screen that nobody touches.
+
+import { h, panel, spoken } from "../dom.js";
+import { boardPanel } from "../panels/board.js";
+import { dicePanel } from "../panels/dice.js";
+import { linesPanel } from "../panels/feed.js";
+import { headerPanel } from "../panels/header.js";
+import { invitationCard } from "../panels/invitation.js";
+import { playerChips } from "../panels/players.js";
+import { resultsCard } from "../panels/results.js";
+import { seatRow } from "./lobby.js";
+
+/** @import { Page, Screen } from "../screen.js" */
+
+/** @param {(screen: Screen) => HTMLElement[]} beside @returns {Page} */
+function inviting(beside) {
+  const root = h("main", "tv inviting");
+  const draw = panel(root, (/** @type {Screen} */ screen) => [
+    invitationCard(screen.invitation),
+    h("div", "stack", h("h1", "brand", "WARLOG"), beside(screen)),
+  ]);
+  return { root, show: draw };
+}
+
+export function idlePage() {
+  return inviting(() => [h("p", "", "No game is going on. Scan the code to start one.")]);
+}
+
+export function tvLobbyPage() {
+  return inviting(({ seats, options }) => [
+    h(
+      "ul",
+      "card seats",
+      seats.map((seat) => seatRow(seat)),
+    ),
+    h("p", "quiet", options.map(({ label, value }) => `${label}: ${value}`).join(" · ")),
+  ]);
+}
+
+/** @returns {Page} */
+export function tvTablePage() {
+  const [header, board] = [headerPanel(), boardPanel(() => {}, { large: true, still: true })];
+  const [dice, talk] = [dicePanel(), linesPanel()];
+  const [players, line, results] = [h("div", "chips"), h("p", "card line"), h("div", "ending")];
+  const showPlayers = panel(players, playerChips);
+  const showLine = panel(line, spoken);
+  const showResults = panel(results, (/** @type {Screen["results"]} */ ended) => ended && resultsCard(ended));
+  const side = h("div", "side", line, dice.root);
+  return {
+    root: h("main", "tv watching", header.root, board.root, talk.root, players, side, results),
+    show(screen) {
+      header.show(screen);
+      board.show(screen);
+      dice.show(screen.dice);
+      talk.show(
+        Object.fromEntries(
+          Object.entries(screen.feed)
+            .filter(([, { kind }]) => kind === "talk")
+            .slice(-2),
+        ),
+      );
+      showPlayers(screen.players);
+      showLine(screen.prompt.words);
+      showResults(screen.results);
+    },
+    close: board.close,
+  };
+}

@@ -1,0 +1,83 @@
+// What to do next: one line, the odds of it, how many, and the buttons.
+
+import { button, h, painted, panel, sending, spoken } from "../dom.js";
+import { histogram } from "./odds.js";
+
+/** @import { Button, Chances, Screen, Send, Slider, Words } from "../screen.js" */
+
+// A double tap must not also press the button that takes the place of the first.
+const DEAF_MS = 350;
+
+/** @param {Send} send */
+function amountSlider(send) {
+  const range = h("input", { type: "range", ariaLabel: "How many" });
+  range.oninput = () => send(["Amount", range.valueAsNumber]);
+  const [fewer, more] = [button("−", () => send(["Do", "FEWER"])), button("+", () => send(["Do", "MORE"]))];
+  [fewer.ariaLabel, more.ariaLabel] = ["Fewer", "More"];
+  const root = h("div", "row amount", fewer, range, more);
+  return {
+    root,
+    /** @param {Slider | undefined} slider */
+    show(slider) {
+      root.hidden = !slider;
+      if (!slider || range.matches(":active")) return;
+      Object.assign(range, { min: slider.least, max: slider.most, value: slider.value });
+    },
+  };
+}
+
+/** @param {Send} send @param {HTMLElement[]} always Buttons that begin the row of tools. */
+export function controlsPanel(send, always) {
+  const [line, chart, buttons] = [
+    h("div", { className: "task", role: "status" }),
+    h("div"),
+    h("div", "row moves"),
+  ];
+  const offered = h("div", "offered");
+  const amount = amountSlider(send);
+  const root = h(
+    "section",
+    { className: "card controls", ariaLabel: "Your move" },
+    line,
+    chart,
+    amount.root,
+    buttons,
+  );
+  let pressed = { label: "", at: 0 };
+
+  /** @param {Button} move @param {string} className */
+  function guarded(move, className) {
+    return sending(
+      move,
+      (...intents) => {
+        const isSlip = move.label !== pressed.label && Date.now() - pressed.at < DEAF_MS;
+        if (!isSlip) pressed = { label: move.label, at: Date.now() };
+        return !isSlip && send(...intents);
+      },
+      className,
+    );
+  }
+
+  const showLine = panel(line, (/** @type {Words} */ words, /** @type {Chances | null} */ chances) => [
+    h("p", "", spoken(words), chances && h("small", "quiet", chances.note)),
+    chances && h("b", "chance", chances.chance),
+  ]);
+  const showChart = panel(chart, (/** @type {Chances | null} */ chances) => chances && histogram(chances));
+  const showButtons = panel(buttons, (/** @type {Button[]} */ all) =>
+    all.map((move, index) => guarded(move, index ? "" : "main")),
+  );
+  const showTools = panel(offered, (/** @type {Button[]} */ all) => all.map((tool) => guarded(tool, "")));
+  return {
+    root,
+    tools: h("div", "row tools", always, offered),
+    /** @param {Screen} screen */
+    show({ prompt, odds, slider, header }) {
+      painted(root, header.colour).classList.toggle("mine", header.mine);
+      showLine(prompt.words, odds?.chosen ?? null);
+      showChart(slider ? null : (odds?.chosen ?? null));
+      amount.show(slider);
+      showButtons(prompt.buttons);
+      showTools(prompt.tools);
+    },
+  };
+}

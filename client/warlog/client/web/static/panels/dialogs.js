@@ -1,0 +1,65 @@
+// Small windows over the page: its own, and those that the gateway asks.
+
+import { button, h, panel, sending, spoken } from "../dom.js";
+import { cardFace, coveredMission } from "./hand.js";
+
+/** @import { Child } from "../dom.js" */
+/** @import { Dialog, Send } from "../screen.js" */
+
+/**
+ * Opens at once, and gives the way to close it. `dismissed` is for when the viewer closes it.
+ * @param {string} title @param {(close: () => void) => Child | Child[]} content
+ */
+export function asking(title, content, dismissed = () => {}) {
+  const close = () => {
+    dialog.close();
+    dialog.remove();
+  };
+  const dismiss = () => {
+    close();
+    dismissed();
+  };
+  const cross = Object.assign(button("✕", dismiss, "plain"), { ariaLabel: "Close" });
+  const body = h("div", "stack", h("header", "", h("h2", "", title), cross), content(close));
+  const dialog = h("dialog", { ariaLabel: title, oncancel: dismiss }, body);
+  dialog.addEventListener("click", ({ target }) => target === dialog && dismiss());
+  document.body.append(dialog);
+  dialog.showModal();
+  return close;
+}
+
+/** @param {() => [string, string][]} rules */
+export function rulesButton(rules, className = "") {
+  const paragraphs = () => rules().map(([title, text]) => h("p", "", h("b", "note", `${title} `), text));
+  return button("Rules", () => asking("The rules of this game", paragraphs), className);
+}
+
+/** Shows the gateway's question, whenever there is one. @param {Send} send */
+export function askedDialog(send) {
+  const content = h("div", "stack");
+  /** @type {{ dialog: Dialog, close: () => void } | undefined} */
+  let open;
+  const draw = panel(content, (/** @type {Dialog} */ { number, lines, choices, buttons, hand, picked }) => {
+    const answer = (/** @type {number} */ index) => () => send(["Answer", number, index]);
+    const faces = hand?.cards?.map((card, index) => cardFace(card, picked?.[index] ?? false, answer(index)));
+    return [
+      faces && h("div", "faces", faces),
+      lines.map((line) => h("p", "told", spoken(line))),
+      (buttons ?? []).map((each) => sending(each, send, "main")),
+      hand?.mission && coveredMission(hand.mission),
+      (choices ?? []).map((label, index) => button(spoken(label), answer(index))),
+    ];
+  });
+
+  return (/** @type {Dialog | undefined} */ dialog) => {
+    if (open && (open.dialog.number !== dialog?.number || open.dialog.title !== dialog.title)) {
+      open.close();
+      open = undefined;
+    }
+    document.body.classList.toggle("covered", Boolean(dialog?.covers));
+    if (!dialog) return;
+    draw(dialog);
+    const dismissed = () => send(["Answer", dialog.number, null]);
+    open ??= { dialog, close: asking(dialog.title, () => content, dismissed) };
+  };
+}

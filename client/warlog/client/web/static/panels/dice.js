@@ -1,0 +1,35 @@
+// The last roll. New dice tumble in.
+
+import { h, painted, panel } from "../dom.js";
+
+/** @import { Dice } from "../screen.js" */
+
+const MOST_FACES = 8;
+
+/** @param {Dice["sides"][number]} side */
+function thrown({ colour, name, faces, lost }) {
+  const dice = faces
+    .slice(0, MOST_FACES)
+    .map(([text, counts]) =>
+      h("span", `die ${counts ? "" : "miss"} ${text.length > 1 ? "worded" : ""}`, text),
+    );
+  const more = faces.length > MOST_FACES && h("span", "quiet", `+${faces.length - MOST_FACES}`);
+  const loss = h("span", lost ? "lost" : "lost quiet", lost ? `−${lost}` : "0");
+  const ariaLabel = `${name} rolled ${faces.map(([text]) => text).join(", ")}, and lost ${lost}`;
+  return painted(h("span", { className: "throw", role: "img", ariaLabel }, dice, more, loss), colour);
+}
+
+export function dicePanel() {
+  const root = h("div", "card dice");
+  const show = panel(root, (/** @type {Dice | undefined} */ dice) => {
+    if (!dice) return null;
+    const [attacker, defender] = dice.sides.map(thrown);
+    return [
+      attacker,
+      h("span", "quiet", "v"),
+      defender,
+      dice.rolls > 1 && h("small", "quiet", `${dice.rolls} rolls`),
+    ];
+  });
+  return { root, show };
+}

@@ -1,0 +1,38 @@
+// Lines of the feed or the chat. Only new ones are added, so a screen reader tells only those.
+
+import { h, spoken } from "../dom.js";
+
+/** @import { Lines } from "../screen.js" */
+
+export function linesPanel() {
+  const root = h("div", { className: "card lines", role: "log" });
+  /** @type {Map<string, { element: HTMLElement, drawn: string }>} */
+  const rows = new Map();
+  /** @type {Lines | undefined} */
+  let shown;
+
+  /** @param {Lines} lines */
+  function show(lines) {
+    if (lines === shown) return;
+    shown = lines;
+    const atEnd = root.scrollHeight - root.scrollTop - root.clientHeight < 40;
+    for (const [key, { element, drawn }] of rows) {
+      if (JSON.stringify(lines[key]) !== drawn && rows.delete(key)) element.remove();
+    }
+    /** @type {HTMLElement | null} */
+    let following = null;
+    for (const key of Object.keys(lines).sort().reverse()) {
+      const line = lines[key];
+      /** @type {HTMLElement} */
+      const element =
+        rows.get(key)?.element ?? root.insertBefore(h("p", line.kind, spoken(line.words)), following);
+      rows.set(key, { element, drawn: JSON.stringify(line) });
+      following = element;
+    }
+    if (atEnd) root.scrollTop = root.scrollHeight;
+  }
+
+  // It may have been hidden while its lines came.
+  new ResizeObserver(() => root.scrollTo(0, root.scrollHeight)).observe(root);
+  return { root, show };
+}

@@ -1,0 +1,34 @@
+// The top line: where the game is, and the clock.
+
+import { h, painted, panel, spoken } from "../dom.js";
+
+/** @import { Header, Screen } from "../screen.js" */
+
+const HURRY_SECONDS = 10;
+
+/** @param {Header} header */
+function progress({ round, sky, steps, step, colour, mover, nextSet }) {
+  const names = steps.map((name, index) => h("li", index === step ? { ariaCurrent: "step" } : "", name));
+  return [
+    mover && h("span", "mover", spoken(mover)),
+    step !== null && painted(h("ol", "steps", names), colour),
+    h("span", "round", round, sky && h("span", "note", ` · ${sky}`)),
+    nextSet && h("span", "next-set", `Next set ${nextSet}`),
+  ];
+}
+
+/** @param {HTMLElement} [menu] */
+export function headerPanel(menu) {
+  const [where, clock] = [h("div", "where"), h("span", { className: "clock", role: "timer" })];
+  const showProgress = panel(where, progress);
+  return {
+    root: h("header", "top", h("h1", "brand", "WARLOG"), where, clock, menu),
+    /** @param {Screen} screen */
+    show({ header, clock: left }) {
+      showProgress(header);
+      const isOn = typeof left === "number";
+      clock.textContent = isOn ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
+      clock.classList.toggle("bad", isOn && left <= HURRY_SECONDS);
+    },
+  };
+}

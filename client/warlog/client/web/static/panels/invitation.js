@@ -1,0 +1,29 @@
+// The code for a friend's camera, and the address for those who would rather type.
+
+import { svgShape } from "../board/palette.js";
+import { h } from "../dom.js";
+
+/** @import { Invitation } from "../screen.js" */
+
+const MARGIN = 3;
+
+/** @param {Invitation | undefined} invitation */
+export function invitationCard(invitation) {
+  if (!invitation) return null;
+  const { address, qr, warning } = invitation;
+  const modules = qr.flatMap((row, y) =>
+    [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")),
+  );
+  const side = qr.length + 2 * MARGIN;
+  const frame = { class: "qr", viewBox: `${-MARGIN} ${-MARGIN} ${side} ${side}`, role: "img" };
+  const code = svgShape("svg", { ...frame, "aria-label": "QR code" }, [
+    svgShape("path", { d: modules.join("") }),
+  ]);
+  const how = h(
+    "p",
+    "",
+    h("span", "quiet", warning ? `${warning} ` : "To join, point a camera here, or open "),
+    h("b", "note", address),
+  );
+  return h("section", "card invitation", code, how);
+}

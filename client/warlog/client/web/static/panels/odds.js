@@ -1,0 +1,33 @@
+// The chance of each target, and the histogram of survivors.
+
+import { h, named, sending } from "../dom.js";
+
+/** @import { Chances, Odds, Send } from "../screen.js" */
+
+/** @param {Chances} chances */
+export function histogram({ lose, bars }) {
+  // A likely failure is cut off rather than flatten the rest.
+  const tallest = Math.max(lose / 3, ...bars.map(([, chance]) => chance)) || 1;
+  const bar = (/** @type {string | number} */ label, /** @type {number} */ chance, className = "") => {
+    const column = h("i");
+    column.style.height = `${Math.min(100, (100 * chance) / tallest)}%`;
+    return h("div", className, h("div", "", column), h("small", "", label));
+  };
+  const properties = { className: "histogram", role: "img", ariaLabel: "How many armies survive" };
+  return h(
+    "div",
+    properties,
+    bar("lose", lose, "lose"),
+    bars.map(([left, chance]) => bar(left, chance)),
+  );
+}
+
+/** @param {Odds | undefined} odds @param {Send} send */
+export function targetRows(odds, send) {
+  return (odds?.rows ?? []).map(({ name, colour, armies, chance, intents }) => {
+    const row = sending({ label: "", intents }, send, "plain");
+    row.append(named(name, colour), h("span", "quiet", armies), h("b", "", chance));
+    row.ariaLabel = `Target ${name}, ${chance}`;
+    return row;
+  });
+}

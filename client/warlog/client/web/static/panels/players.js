@@ -1,0 +1,32 @@
+// Who is playing and how they stand, in two sizes.
+
+import { h, named, painted } from "../dom.js";
+
+/** @import { Player } from "../screen.js" */
+
+/** @param {Player} player */
+const classesOf = ({ moving, notes }) => `${moving ? "moving" : ""} ${notes.includes("out") ? "out" : ""}`;
+
+/** @param {Player[]} players */
+export function playerChips(players) {
+  return players.map((player) => {
+    const { name, colour, notes, armies, income, cards } = player;
+    const figures = [h("b", "", armies), ` +${income}`, cards > 0 && h("span", "held", cards)];
+    const isAbsent = notes.includes("out") || notes.includes("away");
+    const detail = h("span", "quiet", isAbsent ? notes[0] : figures);
+    return painted(h("div", `chip ${classesOf(player)}`, named(name, colour), detail), colour);
+  });
+}
+
+/** @param {Player[]} players */
+export function playerTable(players) {
+  const columns = /** @type {const} */ (["land", "armies", "income", "cards"]);
+  const rows = players.map((player) => {
+    const notes = player.notes.length > 0 && h("small", "bad", ` ${player.notes.join(", ")}`);
+    const name = h("th", { scope: "row" }, named(player.name, player.colour), notes);
+    const figures = columns.map((column) => h("td", "", player[column]));
+    return painted(h("tr", classesOf(player), name, figures), player.colour);
+  });
+  const headings = columns.map((column) => h("th", { scope: "col" }, column));
+  return h("table", "standings", h("thead", "", h("tr", "", h("td"), headings)), h("tbody", "", rows));
+}

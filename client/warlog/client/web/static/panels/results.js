@@ -1,0 +1,50 @@
+// How the game ended, what the audit found, and what can come next.
+
+import { h, link, painted, panel, sending, spoken } from "../dom.js";
+import { asking } from "./dialogs.js";
+
+/** @import { Results, Screen, Send } from "../screen.js" */
+
+/** @param {Results} results */
+export function resultsCard({ title, colour, summary, ranking, proof }) {
+  const banner = h("p", "banner", title);
+  const places = ranking.map(([who, fate]) => h("li", "", spoken(who), " ", spoken(fate)));
+  return h(
+    "div",
+    "stack results",
+    colour === null ? banner : painted(banner, colour),
+    h("p", "", spoken(summary)),
+    h("ol", "", places),
+    proof.map((line) => h("p", "", spoken(line))),
+  );
+}
+
+/** It opens when the game ends, and again whenever it is asked for. @param {Send} send */
+export function resultsDialog(send) {
+  const content = h("div", "stack");
+  const draw = panel(
+    content,
+    (/** @type {Results} */ results, /** @type {string} */ game, isSeated = false) => [
+      resultsCard(results),
+      isSeated
+        ? results.rematch && sending(results.rematch, send, "main")
+        : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
+      h("div", "row", link("Replay and report", `/watch/${game}#replay`), link("Leave", "/#all")),
+    ],
+  );
+  /** @type {number | undefined} */
+  let asked;
+  let close = () => {};
+  return {
+    /** @param {Screen} screen */
+    show({ results, resultsAsked, about, seated }) {
+      if (!results) return;
+      draw(results, about.game, Boolean(seated));
+      if (resultsAsked === asked) return;
+      asked = resultsAsked;
+      close();
+      close = asking("Game over", () => content);
+    },
+    close: () => close(),
+  };
+}

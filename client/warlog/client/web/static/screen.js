@@ -1,0 +1,100 @@
+// What the gateway sends: everything on the page, worked out in Python. See `warlog.client.web`.
+
+/** @import { Picture } from "./board/scene.js" */
+
+/** @typedef {(string | number | boolean | null | number[])[]} Intent */
+/** @typedef {(string | { text: string, style?: string, colour?: number })[]} Words */
+/** @typedef {{ label: string, intents: Intent[] }} Button */
+/** @typedef {Record<string, { kind: string, words: Words }>} Lines */
+/** @typedef {{ title: string, words: Words, buttons: Button[], tools: Button[] }} Prompt */
+/** @typedef {{ symbol: string, land: string, bonus: number }} Card */
+/** @typedef {{ cards: Card[] | null, worth: number | null, mission: string | null }} Hand */
+/** @typedef {{ address: string, qr: string[], warning: string }} Invitation */
+/** @typedef {{ least: number, most: number, value: number }} Slider */
+/** @typedef {{ first: number, at: number, last: number, playing: boolean, live: boolean }} Timeline */
+
+/**
+ * @typedef {{ game: string, map: string, players: string[], status: string, date: string, open: boolean,
+ *   over: boolean }} Listed
+ * @typedef {{ name: string, open: boolean, colour: number, mine: boolean, note: Words,
+ *   remove: Intent[] | null }} Seat
+ * @typedef {{ label: string, value: string, meaning: string, choices: Button[] | null }} Option
+ * @typedef {{ round: string, sky: string, steps: string[], step: number | null, colour: number,
+ *   mover: Words | null, nextSet: number | null, mine: boolean }} Header
+ * @typedef {{ name: string, colour: number, moving: boolean, notes: string[], land: number, armies: number,
+ *   income: number, cards: number }} Player
+ * @typedef {{ seq: number, rolls: number, sides: { colour: number, name: string, lost: number,
+ *   faces: [text: string, counts: boolean][] }[] }} Dice
+ * @typedef {{ chance: string, note: string, lose: number, bars: [left: number, chance: number][] }} Chances
+ * @typedef {{ rows: { name: string, colour: number, armies: number, chance: string, intents: Intent[] }[],
+ *   chosen: Chances | null }} Odds
+ * @typedef {{ legal: number[], source: number | null, target: number | null,
+ *   targets: { territory: number, tag: string }[], path: number[] }} Picked
+ * @typedef {{ number: number, title: string, lines: Words[], choices?: Words[], buttons?: Button[],
+ *   hand?: Hand, picked?: boolean[], covers?: boolean }} Dialog
+ * @typedef {{ title: string, colour: number | null, summary: Words, ranking: [Words, Words][], proof: Words[],
+ *   rematch: Button | null, next: string | null }} Results
+ */
+
+/**
+ * @typedef {object} Table The keys of a page with a board.
+ * @property {Picture} picture
+ * @property {{ game: string, text: string }} about
+ * @property {{ name: string, colour: number }[]} sides
+ * @property {number[]} owners
+ * @property {number[]} armies
+ * @property {{ flash: number[], move: number }} moved
+ * @property {number[]} capitals
+ * @property {(number | null)[]} holders
+ * @property {Header} header
+ * @property {Player[]} players
+ * @property {Hand} hand
+ * @property {Lines} feed
+ * @property {number} [clock]
+ * @property {Dice} [dice]
+ * @property {Picked} [picked]
+ * @property {Slider} [slider]
+ * @property {Odds} [odds]
+ * @property {Timeline} [timeline]
+ * @property {Results} [results]
+ * @property {number} [resultsAsked]
+ */
+
+/**
+ * @typedef {object} Common
+ * @property {string} page
+ * @property {{ path: string, claim: string }} [go]
+ * @property {{ code: string, text: string, seatGone: boolean }} notice
+ * @property {Listed[]} games
+ * @property {string[]} [seated]
+ * @property {Invitation} [invitation]
+ * @property {Seat[]} seats
+ * @property {Option[]} options
+ * @property {[string, string][]} rules
+ * @property {Prompt} prompt
+ * @property {Lines} chat
+ * @property {Dialog} [dialog]
+ * @property {{ number: number, text: string, style: string }} [toast]
+ * @property {number} [bell]
+ * @property {{ at: number, picks: unknown }} [resume]
+ */
+
+/** @typedef {Common & Table} Screen */
+/** @typedef {(...intents: Intent[]) => boolean} Send Says whether they went. */
+/** @typedef {{ root: HTMLElement, show(screen: Screen): void, close?(): void }} Page */
+/** @typedef {{ set?: Record<string, unknown>, patch?: Record<string, Record<string, unknown>> }} Changes */
+
+/**
+ * The screen after these changes. A key that has not changed keeps its very value.
+ * @param {Screen} screen @param {Changes} changes @returns {Screen}
+ */
+export function changed(screen, { set = {}, patch = {} }) {
+  /** @type {Record<string, any>} */
+  const next = { ...screen, ...set };
+  for (const [key, items] of Object.entries(patch)) {
+    next[key] = Array.isArray(next[key])
+      ? Object.assign([...next[key]], items)
+      : Object.fromEntries(Object.entries({ ...next[key], ...items }).filter(([, item]) => item));
+  }
+  return /** @type {Screen} */ (next);
+}

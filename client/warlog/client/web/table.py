@@ -1,0 +1,170 @@
+"""A board and its panels as JSON. Each key is sent again only when it changes."""
+
+from typing import Any
+
+from warlog.client.presentation.actions import Pick
+from warlog.client.presentation.feed import Fight
+from warlog.client.presentation.hand import CardChoice
+from warlog.client.presentation.narration import time_of_day, who
+from warlog.client.presentation.odds import Outlook, completed_by, survival, survivor_bars
+from warlog.client.presentation.results import Results, fate
+from warlog.client.presentation.rules_help import rules_of
+from warlog.client.presentation.scene import Scene
+from warlog.client.presentation.view import STEPS, GameView
+from warlog.client.presentation.wording import Who
+from warlog.client.web.intents import intent_of
+from warlog.client.web.words import Json, button, lines, words
+from warlog.rules.cards import CARD_BONUS, escalating_value, set_value
+from warlog.rules.goals import describe_mission
+from warlog.rules.settings import CardMode, options_text
+from warlog.rules.state import NEUTRAL, NOBODY
+
+FEED_RECORDS = 40
+CHAT_LINES = 60
+_MOST_BARS = 14
+
+
+def table(view: GameView, scene: Scene) -> Json:
+    """What every viewer has, whether playing, watching or replaying."""
+    state, position = view.state, view.state.position
+    fight = view.feed.last_fight(state.seq)
+    return {
+        "about": {"game": state.game, "text": f"{state.board.name}: {options_text(state.settings)}."},
+        "rules": rules_of(state.settings),
+        "sides": [_side(view, owner) for owner in range(NOBODY + 1)],
+        "owners": position.owners,
+        "armies": position.armies,
+        "moved": {"flash": scene.flash, "move": state.moved_at},
+        "capitals": scene.capitals,
+        "holders": [view.ruler(continent) for continent in range(len(state.board.continents))],
+        "header": _header(view),
+        "clock": view.seconds_left,
+        "players": [_player(view, seat) for seat in position.order],
+        "dice": fight and _dice(view, fight),
+        "hand": hand(view),
+        "feed": lines(view, range(max(0, state.seq - FEED_RECORDS), state.seq + 1)),
+        "chat": chat(view),
+    }
+
+
+def chat(view: GameView) -> Json:
+    return lines(view, view.feed.spoken(view.state.seq, CHAT_LINES))
+
+
+def _side(view: GameView, owner: int) -> Json | None:
+    if len(view.state.seats) <= owner < NEUTRAL:
+        return None
+    return {"name": view.state.name_of(owner), "colour": view.colour_number(owner)}
+
+
+def _header(view: GameView) -> Json:
+    state, position, limit = view.state, view.state.position, view.state.settings.max_rounds
+    round_ = f"Round {position.round}" + f" of {limit}" * bool(limit) if position.round else "Setting up"
+    escalates = state.settings.cards is CardMode.ESCALATING and view.step is not None
+    return {
+        "round": round_,
+        "sky": time_of_day(state),
+        "steps": STEPS,
+        "step": view.step,
+        "colour": view.colour_number(position.turn),
+        "mover": None if state.outcome else words(view, (Who(position.turn),)),
+        "nextSet": escalating_value(position.sets_traded) if escalates else None,
+        "mine": view.me is not None and state.to_move() == view.me,
+    }
+
+
+def _player(view: GameView, seat: int) -> Json:
+    state = view.state
+    notes = {
+        "out": not state.is_active(seat),
+        "a bot stands in": view.has_stand_in(seat),
+        "away": view.is_away(seat) and state.is_active(seat) and not view.has_stand_in(seat),
+        "corrupted": view.is_corrupted(seat),
+    }
+    return {
+        "name": who(state, seat, view.me),
+        "colour": view.colour_number(seat),
+        "moving": state.to_move() == seat,
+        "notes": [note for note, holds in notes.items() if holds],
+        **view.standing(seat)._asdict(),
+    }
+
+
+def _dice(view: GameView, fight: Fight) -> Json:
+    owners = fight.attack.seat, fight.attack.defender
+    sides = [
+        {
+            "colour": view.colour_number(owner),
+            "name": who(view.state, owner, view.me),
+            "faces": faces,
+            "lost": lost,
+        }
+        for owner, faces, lost in zip(owners, fight.faces(), fight.losses, strict=True)
+    ]
+    return {"seq": fight.seq, "rolls": len(fight.attack.rolls), "sides": sides}
+
+
+def hand(view: GameView) -> Json:
+    mission = view.mission
+    return {
+        "cards": [_card(view, card) for card in view.hand] if view.has_cards else None,
+        "worth": set_value(view.state, view.best_set) if view.best_set else None,
+        "mission": mission and describe_mission(view.state, mission),
+    }
+
+
+def _card(view: GameView, card: int) -> Json:
+    board, face = view.state.board, view.state.board.cards[card]
+    own = face.territory is not None and view.state.position.owners[face.territory] == view.holder
+    land = "" if face.territory is None else board.territories[face.territory].name
+    return {"symbol": face.symbol.value, "land": land, "bonus": CARD_BONUS * own}
+
+
+def card_choice(choice: CardChoice) -> Json:
+    view, trade = choice.view, choice.trade
+    return {
+        "lines": [words(view, choice.verdict())],
+        "hand": hand(view),
+        "picked": [card in choice.picked for card in view.hand],
+        "buttons": [{"label": "Trade", "intents": [intent_of(trade)]}] if trade else [],
+    }
+
+
+def odds(view: GameView, seen: Outlook) -> Json:
+    names, position = view.state.board.territories, view.state.position
+    rows = [
+        {
+            "name": names[row.territory].name,
+            "colour": view.colour_number(position.owners[row.territory]),
+            "armies": position.armies[row.territory],
+            "chance": row.chance,
+            "intents": [intent_of(Pick(row.territory, confirms=False))],
+        }
+        for row in seen.rows
+    ]
+    chosen: dict[str, Any] | None = None
+    if seen.chosen:
+        exact = seen.chosen.odds
+        notes = [survival(exact)[0] if exact else "", completed_by(view.state, seen.taken)]
+        chosen = {
+            "chance": seen.chosen.chance(),
+            "note": ". ".join(filter(None, notes)),
+            "lose": round(exact.survivors[0], 4) if exact else 0,
+            "bars": [(left, round(chance, 4)) for left, chance in survivor_bars(exact, _MOST_BARS)]
+            if exact
+            else [],
+        }
+    return {"rows": rows, "chosen": chosen}
+
+
+def results_json(results: Results) -> Json:
+    view, winner = results.view, results.outcome.winner
+    return {
+        "title": results.title,
+        "colour": None if winner is None else view.colour_number(winner),
+        "summary": words(view, results.summary()),
+        "ranking": [(words(view, (Who(seat),)), words(view, fate(view, seat))) for seat in results.ranking],
+        "proof": [words(view, line) for line in results.proof()],
+        "rematch": (rematch := results.rematch()) and button(rematch),
+        "next": results.next_game,
+    }
