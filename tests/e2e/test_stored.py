@@ -1,7 +1,9 @@
 """What `games` and `resume` find in the data folder."""
 
+import io
 import json
 import shutil
+import time
 
 import pytest
 
@@ -9,6 +11,7 @@ from tests.cli.test_playing import CLASSIC, QUICK, game_in, warlog
 from warlog.cli import locate
 from warlog.client.data.folder import Home, Ticket
 from warlog.client.net.address import Address
+from warlog.server.store import Store
 
 
 def listed(cli):
@@ -37,6 +40,19 @@ def test_a_file_is_opened_again_only_when_it_has_changed(cli, copy, monkeypatch)
     assert listed(cli) == {game: ("over", False), "kept": ("playing", True)}
     copy.unlink()
     assert list(listed(cli)) == [game]
+
+
+def test_a_game_that_is_left_while_a_slow_disk_stores_its_start_is_kept(cli, monkeypatch):
+    commit = Store.commit
+
+    def slowly(store, writes):
+        time.sleep(0.2)
+        commit(store, writes)
+
+    monkeypatch.setattr(Store, "commit", slowly)
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    game = game_in(cli("play", *QUICK)[1])
+    assert listed(cli) == {game: ("playing", False)}
 
 
 def test_a_cache_that_is_damaged_or_cannot_be_written_changes_nothing(cli, data, copy):

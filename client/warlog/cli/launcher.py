@@ -23,6 +23,7 @@ from warlog.protocol.site import Site
 from warlog.protocol.summary import Summary
 from warlog.rules.commands import Abandon
 from warlog.rules.errors import WarlogError
+from warlog.rules.lobby import ready_to_start
 from warlog.rules.state import Stage
 from warlog.server.logs import log_to
 from warlog.server.names import Names
@@ -48,10 +49,13 @@ class LocalLauncher:
             game = await service.make_game(plan, token)
             self.home.keep(replace(served, game=game.game, token=token))
             async with sit_down(venue, game, names, seeded=plan.seed is not None) as joined:
+                link = joined.link
+                # A full table is starting already. Seen as a lobby, it would be given up on leaving.
+                await link.until(lambda: not ready_to_start(link.state) or link.notice)
                 yield joined
-                if joined.link.state.stage is Stage.LOBBY:  # nothing to come back to
+                if link.state.stage is Stage.LOBBY:  # nothing to come back to
                     with suppress(WarlogError, TimeoutError):
-                        await asyncio.wait_for(joined.link.submit(Abandon()), 2)
+                        await asyncio.wait_for(link.submit(Abandon()), 2)
 
     @asynccontextmanager
     async def resume(self, game: str) -> AsyncIterator[JoinedGame]:
