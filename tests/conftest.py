@@ -1,3 +1,6 @@
+from random import Random
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,6 +18,32 @@ def data(tmp_path, monkeypatch):
     folder = tmp_path / "data"
     monkeypatch.setenv("WARLOG_DATA", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def same_luck(monkeypatch):
+    """A game that is served in this process rolls the same dice in every run, though it has no seed."""
+    server, players = Random("server"), Random("players")
+    monkeypatch.setattr("warlog.server.real_world.RealWorld.entropy", lambda _, size: server.randbytes(size))
+    monkeypatch.setattr(
+        "warlog.client.joining.seating.secrets", SimpleNamespace(token_bytes=players.randbytes)
+    )
+    monkeypatch.setattr("warlog.client.joining.network_bot.Random", lambda: Random("bot"))
+
+
+@pytest.fixture(autouse=True)
+def same_look(monkeypatch):
+    """Whatever the shell that started the tests prefers."""
+    for name in (
+        "NO_COLOR",
+        "FORCE_COLOR",
+        "COLUMNS",
+        "LINES",
+        "WARLOG_ASCII",
+        "WARLOG_BORDERS",
+        "PYTHONIOENCODING",
+    ):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

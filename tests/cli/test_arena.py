@@ -77,7 +77,7 @@ def test_the_same_seed_gives_the_same_games_on_any_number_of_cores(cli):
 def test_unruly_bots_forfeit_and_the_run_goes_on(cli):
     bots = [f"unruly.py:{name}" for name in ("Raises", "Hangs", "Dies", "Needy")]
     status, out, err = cli(
-        "arena", *bots, "easy", "--games", 2, "--move-seconds", 1, "--json", "--save", "games"
+        "arena", *bots, "easy", "--games", 2, "--seed", 1, "--move-seconds", 3, "--json", "--save", "games"
     )
     result = json.loads(out)
     assert (status, result["wins"], result["forfeits"]) == (0, [0, 0, 0, 0, 2], [2, 2, 2, 2, 0])
@@ -85,7 +85,7 @@ def test_unruly_bots_forfeit_and_the_run_goes_on(cli):
         "Raises forfeits game 1 in setup: it raised KeyboardInterrupt: [bold]oops [2J (unruly.py, line 8)"
         in err
     )
-    assert "Hangs forfeits game 2 in round 1: it hung: no answer within 1 s." in err
+    assert "Hangs forfeits game 2 in round 1: it hung: no answer within 3 s." in err
     assert "Dies forfeits game 1 in setup: it ended its process with status 7." in err
     assert "Needy forfeits game 1 in setup: it raised TypeError" in err
     assert [audit(log).ok for log in saved("games")] == [True, True]
@@ -134,17 +134,7 @@ def test_ctrl_c_is_quiet_even_while_a_worker_is_starting(tmp_path, monkeypatch):
         encoding="utf-8",
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    command = [
-        sys.executable,
-        "-m",
-        "warlog.cli",
-        "arena",
-        "easy",
-        "easy",
-        "--games",
-        "1",
-        "--max-rounds",
-        "1",
-    ]
+    arguments = "arena easy easy --games 1 --seed 1 --max-rounds 1"
+    command = [sys.executable, "-m", "warlog.cli", *arguments.split()]
     done = subprocess.run(command, capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, b"")

@@ -50,7 +50,7 @@ def unread(*arguments):
         ["export", CLASSIC, "--json"],
         ["odds", 5, 3],
         ["map", "show", "isles"],
-        ["arena", "easy", "easy", "--games", 1, "--max-rounds", 1],
+        ["arena", "easy", "easy", "--games", 1, "--seed", 1, "--max-rounds", 1],
     ],
     ids=lambda arguments: arguments[0],
 )

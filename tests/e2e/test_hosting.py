@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it uses signals and file modes")
+WINDOWS = sys.platform == "win32"
+SIGNALS = pytest.mark.skipif(WINDOWS, reason="there a signal from outside ends a process at once")
 
 
 def test_a_whole_evening_of_hosting(town, cli):
@@ -24,7 +25,7 @@ def test_a_whole_evening_of_hosting(town, cli):
     second = home.run("serve", "--bind", "127.0.0.1", "--port", 0, status=1)
     assert f"process {host.popen.pid}" in second.err
     assert str(home.data) in second.err
-    local = home.start("play", "--bots", 1)
+    local = home.start("play", "--bots", 1, "--seed", 1)
     local_game = local.says(r"Game (\w+)\.")[1]
     listed = json.loads(cli("games", "--json", "--data", home.data)[1])
     assert {entry["game"] for entry in listed} == {game, local_game}
@@ -39,10 +40,13 @@ def test_a_whole_evening_of_hosting(town, cli):
         *guest.data.glob("[tr]*/*"),
     ]
     assert len(private) > 6
-    assert {stat.S_IMODE(path.stat().st_mode) for path in private} == {0o600}
+    assert WINDOWS or {stat.S_IMODE(path.stat().st_mode) for path in private} == {0o600}
 
     # The host stops, the guest is told, and both are back in their seats after `resume`.
-    host.popen.send_signal(signal.SIGTERM)
+    if WINDOWS:
+        host.type("quit")
+    else:
+        host.popen.send_signal(signal.SIGTERM)
     host.ends()
     bob.says("The host has stopped the server")
     host = home.start("resume")
@@ -60,6 +64,7 @@ def test_a_whole_evening_of_hosting(town, cli):
     assert "sesame" not in (home.data / "logs" / "server.log").read_text(encoding="utf-8")
 
 
+@SIGNALS
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_a_busy_server_cleanly(town, cli, number):
     home, port = town.machine("home"), town.port()
@@ -90,6 +95,7 @@ def test_a_program_at_a_plain_seat_is_told_that_it_is_early(town):
     players[first].says(f"{second}: still here")
 
 
+@SIGNALS
 def test_a_bot_or_a_spectator_that_is_stopped_in_mid_game_has_not_succeeded(town, cli):
     port = town.port()
     address = f"127.0.0.1:{port}"

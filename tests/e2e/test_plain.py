@@ -56,7 +56,7 @@ def test_a_friend_joins_a_hosted_fork_and_gets_the_other_persons_seat(town, cli)
 
 def test_a_shared_keyboard_hides_each_mission_until_its_holder_is_there(town):
     window, terminal = pytest.importorskip("pty", reason="it needs a Unix terminal").openpty()
-    people = ["--humans", "3", "--name", "Ann", "--name", "Bob", "--name", "Cy"]
+    people = ["--seed", "1", "--humans", "3", "--name", "Ann", "--name", "Bob", "--name", "Cy"]
     command = [sys.executable, "-m", "warlog.cli", "play", "--plain", "--mode", "mission", "--setup", "auto"]
     process = subprocess.Popen([*command, *people], stdin=terminal, stdout=terminal)
     town.callback(os.close, window)

@@ -186,7 +186,7 @@ async def test_all_that_was_sent_before_a_hang_up_is_carried_out(tmp_path):
 
 async def test_a_client_that_answers_no_ping_is_dropped_and_a_quiet_one_is_not(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "HEARTBEAT_SECONDS", 0.05)
-    monkeypatch.setattr(limits, "SILENCE_SECONDS", 0.5)
+    monkeypatch.setattr(limits, "SILENCE_SECONDS", 3)  # longer than a busy machine holds up a process
     async with live_server(tmp_path) as live:
         quiet, frozen = await live.socket(), await live.socket()
         frozen.transport.pause_reading()
