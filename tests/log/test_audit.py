@@ -37,7 +37,7 @@ def level(log, name, *receipts):
 
 def receipts_of(table, player, name="", upto=None):
     seat = table.state.seat_of(player)
-    shown = tuple(sealed.redacted_for(seat) for sealed in table.records[:upto])
+    shown = table.shown(seat)[:upto]
     return Receipts(table.state.commitment, player, nonce_of(name) if name else b"", shown)
 
 
@@ -106,7 +106,7 @@ def test_an_illegal_move_with_honest_dice_is_caught_by_the_decisions(monkeypatch
 
 def test_extra_income_is_caught_by_the_decisions(monkeypatch):
     with monkeypatch.context() as generous:
-        generous.setattr("warlog.rules.flow.income", lambda *_: 9)
+        generous.setattr("warlog.rules.flow.income_of", lambda *_: 9)
         table = Table(3, setup=Setup.AUTO).start()
     seq = table.state.seq
     assert failures(table.play().log) == {"decisions": seq}
@@ -209,7 +209,7 @@ def test_receipts_of_a_fork_hold_whether_its_first_record_came_before_joining_or
     table = Table(fork=fork_plan(honest().log, 40, [None] * 4)).start().play(records=30)
     player = table.state.seats[0].player
     kept = receipts_of(table, player, "Ann")
-    early = replace(kept, shown=(table.records[0].redacted_for(None), *kept.shown[1:]))
+    early = replace(kept, shown=(table.shown(None)[0], *kept.shown[1:]))
     assert early != kept
     assert failures(table.log, kept, early) == {}
 

@@ -57,7 +57,7 @@ def test_an_enum_comes_back_as_the_member_itself():
 
 
 def test_receipts_can_be_stored():
-    receipts = Receipts(bytes(32), 1, b"nonce", tuple(sealed.redacted_for(0) for sealed in honest().records))
+    receipts = Receipts(bytes(32), 1, b"nonce", honest().shown(0))
     assert STRICT.decode(pack(receipts), Receipts) == receipts
 
 
@@ -138,7 +138,7 @@ def test_an_optional_union_takes_nil():
 
 def test_a_time_must_be_a_date():
     with pytest.raises(DecodeError, match="year 3000"):
-        decoded(plain(honest().records[1].redacted_for(None)) | {"time": 2**62}, RedactedRecord)
+        decoded(plain(honest().shown(None)[1]) | {"time": 2**62}, RedactedRecord)
 
 
 def test_deep_nesting_is_refused():

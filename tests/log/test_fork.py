@@ -44,7 +44,7 @@ def test_a_fork_from_any_phase_starts_there_hides_what_was_hidden_and_audits_by_
     assert table.state.position == position
     assert table.state.parent == Parent("game", parent().head.hash, seq)
     for viewer in (None, 0, 1):
-        assert table.records[0].redacted_for(viewer).events[0].position == view_position(position, viewer)
+        assert table.shown(viewer)[0].events[0].position == view_position(table.states[0], viewer)
     assert audit(table.play(records=60, mischief=0.2).log).verdict == "The audit passed."
 
 
@@ -96,7 +96,7 @@ def test_a_fork_abandoned_in_its_lobby_in_the_middle_of_a_conquest_still_audits(
 def test_a_position_with_cards_face_down_cannot_start_a_game():
     fork = fork_plan(parent().log, first(parent(), e.CardDrawn)[1], PEOPLE)
     with pytest.raises(Refusal, match="face down"):
-        Table(fork=replace(fork, position=view_position(fork.position, None)))
+        Table(fork=replace(fork, position=view_position(Table(fork=fork).state, None)))
 
 
 def test_what_cannot_be_forked_is_told_why():

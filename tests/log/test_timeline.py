@@ -48,12 +48,12 @@ def test_there_is_no_moment_outside_the_game(timeline):
 
 def test_a_live_spectator_scrubs_back_while_records_arrive(table):
     live = Timeline()
-    for seq, sealed in enumerate(table.records):
-        live.append(sealed.redacted_for(None))
+    for seq, shown in enumerate(table.shown(None)):
+        live.append(shown)
         for moment in (seq // 2, seq):
             assert live.state_at(moment) == view(table.states[moment], None)
     with pytest.raises(ValueError, match="was due"):
-        live.append(table.records[3].redacted_for(None))
+        live.append(table.shown(None)[3])
 
 
 def test_steps_by_turn_and_round_visit_each_start_in_both_directions(table, timeline):
@@ -93,7 +93,7 @@ def test_a_game_that_never_started_can_still_be_stepped_through():
 def test_strength_is_sampled_at_each_turn_and_at_the_end(table, timeline):
     assert [seq for seq, _ in timeline.strength()] == walk(timeline, "turn", timeline.first_move, +1)
     for seq, armies in timeline.strength():
-        assert armies == tuple(table.states[seq].position.armies_of(seat) for seat in range(4))
+        assert armies == tuple(table.states[seq].position.army_total(seat) for seat in range(4))
 
 
 def test_a_sound_log_is_playable_as_it_is_and_keeps_its_own_fault():

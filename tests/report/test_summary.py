@@ -42,7 +42,7 @@ def test_each_round_is_the_board_as_that_round_left_it(seed, people):
 
 def test_a_spectator_gets_the_same_report_at_any_point():
     table = Table(mode=Mode.MISSION, setup=Setup.DRAFT).start().play(4, records=200, mischief=0.1)
-    shown = [sealed.redacted_for(None) for sealed in table.records]
+    shown = table.shown(None)
     for length in [1, 3, *range(8, len(shown), 25), len(shown)]:
         report = build_report(shown[:length])
         assert report == report_of(table.records[:length])

@@ -5,7 +5,7 @@ from functools import reduce
 from random import Random
 
 from warlog.log.chain import Log
-from warlog.log.record import Head
+from warlog.log.record import Head, shown_to
 from warlog.rules import commands as c
 from warlog.rules.board import Board, Card, Continent, Mission, Symbol, Territory
 from warlog.rules.choices import Choices
@@ -78,6 +78,10 @@ class Table:
         self.states.append(self.state)
         return sealed.record.events
 
+    def shown(self, viewer):
+        """The records as this viewer is sent them."""
+        return tuple(shown_to(viewer, self.records))
+
     def join(self, name):
         return self.do(None, c.Join(name, nonce_of(name)))
 
@@ -88,7 +92,7 @@ class Table:
         self.do(None, c.Start())
         return self
 
-    def play(self, seed=0, records=600, mischief=0.0):
+    def play(self, seed=0, records=600, mischief=0.0, interrupt=None):
         """Play at random to the end, abandoning a game that outlasts `records`."""
         rng = Random(seed)
         while self.state.stage is not Stage.OVER:
@@ -96,7 +100,7 @@ class Table:
                 self.do(None, c.Abandon())
             elif rng.random() < mischief or self.state.paused:
                 with suppress(Refusal):
-                    self.do(*interruption(self.state, rng))
+                    self.do(*(interrupt or interruption)(self.state, rng))
             else:
                 self.do(self.state.position.turn, any_move(self.state, rng))
         return self
@@ -157,3 +161,20 @@ def interruption(state, rng):
 def fold(records):
     """The state after a whole log, given as the events of each record."""
     return reduce(apply, records, None)
+
+
+def later_interruption(state, rng):
+    """The same, or one of the commands that format 1 does not have."""
+    seat, other = rng.randrange(len(state.seats)), rng.randrange(len(state.seats))
+    if state.seat_requests and rng.random() < 0.4:
+        return None, c.AnswerSeatRequest(rng.choice(state.seat_requests).player, rng.random() < 0.7)
+    if rng.random() < 0.015:
+        return None, c.CallLastRound()
+    return rng.choice(
+        [
+            *[interruption(state, rng)] * 4,
+            (seat, c.Whisper(other, "A truce?")),
+            (seat, c.SayToTeam("Go north")),
+            (None, c.RequestSeat("Zoe", other)),
+        ]
+    )

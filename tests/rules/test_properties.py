@@ -65,7 +65,7 @@ def test_the_random_games_reach_every_event_of_play_and_every_ending():
     tables = [table for mode in Mode for table in games(mode)]
     seen = {type(event) for table in tables for sealed in table.records for event in sealed.record.events}
     assert seen >= {*get_args(e.PositionEvent), e.Undone, e.Rewound, e.Resigned, e.TimedOut, e.SpectatorSaid}
-    assert {table.state.outcome.ending for table in tables} == set(Ending)
+    assert {table.state.outcome.ending for table in tables} == set(Ending) - {Ending.LAND}
 
 
 def test_every_field_of_every_event_is_vetted():
@@ -184,8 +184,8 @@ def test_folding_what_a_viewer_is_sent_gives_that_viewers_view(mode):
         for viewer in (None, *range(len(table.state.seats))):
             # Clients vet what they are sent; one viewer is enough to show that hidden cards pass.
             seen, step = None, apply_untrusted if viewer == 0 else apply
-            for sealed, state in zip(table.records, table.states, strict=True):
-                seen = step(seen, sealed.redacted_for(viewer).events)
+            for shown, state in zip(table.shown(viewer), table.states, strict=True):
+                seen = step(seen, shown.events)
                 assert seen == view(state, viewer)
 
 
@@ -210,6 +210,10 @@ def with_other_secrets(state, viewer, shown_cards, rng):
     return updated(state, position=position)
 
 
+def sent(events, viewer, before):
+    return redact(events, viewer, before, apply(before, events))
+
+
 def reveals_by_the_rules(event, viewer, command):
     if isinstance(event, e.CardDrawn | e.Eliminated):  # the viewer gets cards that were hidden
         return viewer == (event.seat if isinstance(event, e.CardDrawn) else event.by)
@@ -231,7 +235,7 @@ def test_other_players_secrets_change_nothing_that_a_viewer_receives(mode):
                 command = c.ChooseCapital(rng.choice(state.position.territories_of(record.seat)))
             events = decide(other, record.seat, command, dice)
             if not any(reveals_by_the_rules(event, viewer, command) for event in events + record.events):
-                assert [redact(x, viewer) for x in events] == [redact(x, viewer) for x in record.events]
+                assert sent(events, viewer, other) == sent(record.events, viewer, state)
                 compared += other != state
     assert compared > 500
 

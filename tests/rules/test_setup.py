@@ -172,7 +172,7 @@ def test_capitals_are_picked_in_turn_and_revealed_together():
         table.do(first, c.ChooseCapital(picks[second]))
     for seat in (first, second):
         table.do(seat, c.ChooseCapital(picks[seat]))
-        assert table.records[-1].redacted_for(third).events[0] == e.CapitalChosen(seat, None)
+        assert table.shown(third)[-1].events[0] == e.CapitalChosen(seat, None)
     revealed = only(e.CapitalsRevealed, table.do(third, c.ChooseCapital(picks[third])))
     assert list(revealed.capitals[:3]) == picks
     assert {RING.cards[card].territory for card in revealed.retired_cards} == set(picks)

@@ -223,5 +223,6 @@ def test_chat_is_one_line_of_plain_text(text):
 
 
 def test_players_do_not_hear_spectators():
-    [said] = given(HOME).when(c.SpectatorSay("Sam", "Attack Brazil"), by=None)
-    assert (redact(said, None), redact(said, ANN)) == (said, e.Withheld())
+    scene = given(HOME)
+    [said] = scene.when(c.SpectatorSay("Sam", "Attack Brazil"), by=None)
+    assert [redact([said], to, scene.state, scene.state) for to in (None, ANN)] == [(said,), (e.Withheld(),)]

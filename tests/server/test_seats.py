@@ -18,6 +18,8 @@ HOST_COMMANDS = [
     c.Start(),
     c.Pause(True),
     c.HandToBot(0, BotLevel.EASY),
+    c.AnswerSeatRequest(1, True),
+    c.CallLastRound(),
     c.Abandon(),
 ]
 

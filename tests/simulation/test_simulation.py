@@ -91,7 +91,9 @@ def never_repeat_a_request(patch):
 
 def reveal(kind):
     def plant(patch):
-        patch.setattr(record, "redact", lambda event, to: event if type(event) is kind else redact(event, to))
+        patch.setattr(
+            record, "redact", lambda events, *to: events if kind in map(type, events) else redact(events, *to)
+        )
 
     plant.__name__ = f"reveal_{kind.tag}"
     return plant

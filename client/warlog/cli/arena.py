@@ -11,12 +11,13 @@ from rich.table import Table
 
 from warlog.bots.arena import MAX_JOBS, cores, interval, play_games
 from warlog.bots.worker import Contest, Report
-from warlog.cli.options import ArenaOptions, AsJson, DataFolder, MaybeWhole, Whole
+from warlog.cli.options import ArenaOptions, AsJson, DataFolder, MaybeWhole, Whole, check_playable
 from warlog.cli.printing import print_json, text_console
 from warlog.client.plain.streams import is_terminal
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.lobby import check_seat_count
 from warlog.rules.settings import fewest_players
+from warlog.rules.teams import seats_fault
 from warlog.rules.text import clean, count
 
 FORFEITS_SHOWN = 5  # for each bot; the rest are only counted
@@ -50,22 +51,23 @@ def arena(
     move_seconds
         A bot from a file forfeits a game if one move takes longer than this.
     """
-    settings = options.settings()
+    settings, board = options.settings(), options.board()
     try:
         check_seat_count(len(bots), fewest_players(settings))
     except Refusal as refusal:
         raise InputError(
             f"{refusal} Name a bot for each seat, as in `warlog arena hard easy easy`."
         ) from None
+    if settings.teams and (fault := seats_fault(settings.teams, len(bots))):
+        raise InputError(f"{fault} Name a bot for each seat; they are dealt round the teams in order.")
+    check_playable(settings, board, len(bots))
     if games < 1:
         raise InputError("--games must be 1 or more.")
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"--jobs must be from 1 to {MAX_JOBS}.")
     if not 0 < move_seconds < math.inf:
         raise InputError("--move-seconds must be a number above 0.")
-    contest = Contest(
-        bots, options.board(), settings, secrets.randbelow(10**6) if seed is None else seed, save
-    )
+    contest = Contest(bots, board, settings, secrets.randbelow(10**6) if seed is None else seed, save)
     if save:
         try:
             save.mkdir(parents=True, exist_ok=True)
@@ -98,10 +100,14 @@ def _play(contest: Contest, games: int, jobs: int, move_seconds: float) -> list[
 
 def _tally(contest: Contest, reports: list[Report]) -> tuple[list[int], list[int]]:
     """Wins and forfeits, in the order of the arguments."""
-    wins = Counter(report.winner for report in reports)
+    wins = Counter(winner for report in reports for winner in report.winners)
     forfeits = Counter(forfeit.bot for report in reports for forfeit in report.forfeits)
     bots = range(len(contest.bots))
     return [wins[bot] for bot in bots], [forfeits[bot] for bot in bots]
+
+
+def _unfinished(reports: list[Report]) -> int:
+    return sum(not report.winners for report in reports)
 
 
 def _print_json(contest: Contest, reports: list[Report]) -> None:
@@ -109,7 +115,7 @@ def _print_json(contest: Contest, reports: list[Report]) -> None:
     document = {
         "games": len(reports),
         "wins": wins,
-        "unfinished": len(reports) - sum(wins),
+        "unfinished": _unfinished(reports),
         "forfeits": forfeits,
         "intervals": [[round(end, 4) for end in interval(won, len(reports))] for won in wins],
         "seed": contest.seed,
@@ -129,11 +135,12 @@ def _print_table(contest: Contest, reports: list[Report]) -> None:
         table.add_row(*cells, *[f"{forfeited:,}"] * any(forfeits), style="bold" if won == max(wins) else "")
     console = text_console()
     console.print(table, "")
+    sides = contest.settings.teams or len(wins)
     rounds = sum(report.rounds for report in reports) / games
     console.print(
-        f"{count(games, 'game')} on {contest.board.name}, {games - sum(wins):,} unfinished, "
+        f"{count(games, 'game')} on {contest.board.name}, {_unfinished(reports):,} unfinished, "
         f"{rounds:.1f} rounds on average.\n"
-        f"An even share is {1 / len(wins):.1%}. --seed {contest.seed} plays these games again."
+        f"An even share is {1 / sides:.1%}. --seed {contest.seed} plays these games again."
     )
     if contest.save:
         console.print(f"The games are in {clean(str(contest.save))}.", soft_wrap=True)

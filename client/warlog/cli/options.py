@@ -17,9 +17,10 @@ from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
 from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError, Refusal
-from warlog.rules.lobby import MAX_NAME, check_seat_count, plan_seats
+from warlog.rules.lobby import MAX_NAME, check_seat_count, check_table, plan_seats
 from warlog.rules.options import Number
 from warlog.rules.settings import FLAGS, OPTIONS, BotLevel, Settings, fewest_players, settings_fault
+from warlog.rules.state import MAX_SEATS
 from warlog.rules.text import clean, is_clean
 
 
@@ -94,7 +95,17 @@ class GameOptions:
             raise InputError(refusal.message) from refusal
         if min(people, bots) < 0:
             raise InputError("The numbers of people and of bots cannot be negative.")
-        return Plan(self.board(), settings, plan_seats(people, [level] * bots), starts_when_full, seed)
+        board = self.board()
+        # In a lobby that the host starts, seats are still added and removed.
+        check_playable(settings, board, people + bots if starts_when_full else MAX_SEATS)
+        return Plan(board, settings, plan_seats(people, [level] * bots), starts_when_full, seed)
+
+
+def check_playable(settings: Settings, board: Board, seats: int) -> None:
+    try:
+        check_table(settings, board, seats)
+    except Refusal as refusal:
+        raise InputError(refusal.message) from refusal
 
 
 def _field(flag: str) -> str:

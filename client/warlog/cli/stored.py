@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Any
 
+from attrs import evolve as replace
 from cyclopts import Parameter
 
 from warlog.cli import locate
@@ -55,13 +56,18 @@ async def _list_server(venue: Venue, as_json: bool) -> None:
 
 def _print_games(found: list[Summary], as_json: bool) -> None:
     if as_json:
-        print_json(plain_data(found, bytes.hex))
+        print_json([_listed(game) for game in found])
     elif not found:
         print("There are no games yet.")
     else:
         for game in found:
             players = ", ".join(game.players) or "nobody yet"
             print(f"{game.game}  {summary_date(game)}  {summary_status(game):<14}  {game.map}: {players}")
+
+
+def _listed(game: Summary) -> dict[str, Any]:
+    keys: dict[str, Any] = plain_data(replace(game, winning_team=()), bytes.hex)
+    return keys | {"winners": list(game.winners)}
 
 
 def export(
@@ -161,8 +167,12 @@ def _position(state: State) -> dict[str, Any]:
     return {
         "seq": state.seq,
         "winner": None if winner is None else state.name_of(winner),
+        "winners": [state.name_of(seat) for seat in state.winners],
         "territories": {
-            territory.name: {"owner": None if owner == NOBODY else state.name_of(owner), "armies": armies}
+            territory.name: {
+                "owner": None if owner is None or owner == NOBODY else state.name_of(owner),
+                "armies": armies,
+            }
             for territory, owner, armies in zip(
                 state.board.territories, position.owners, position.armies, strict=True
             )

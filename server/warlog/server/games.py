@@ -114,7 +114,9 @@ class Games:
         state = old.state
         if state.stage is not Stage.OVER:
             raise Refusal("not_finished", "Finish this game first.")
-        seats = tuple(Seat(s.name, s.colour, bot=s.bot if s.player is None else None) for s in state.seats)
+        seats = tuple(
+            Seat(s.name, s.colour, bot=s.bot if s.player is None else None, team=s.team) for s in state.seats
+        )
 
         def offer(new: Table | Refusal) -> None:
             if isinstance(new, Table):

@@ -9,17 +9,28 @@ from warlog.protocol import limits
 from warlog.protocol.wire import records_frame
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
-from warlog.rules.events import Event
+from warlog.rules.events import Event, PrivateTalk
 from warlog.rules.fold import apply
-from warlog.rules.redact import Viewer, is_public
-from warlog.rules.state import MAX_SEATS, State
+from warlog.rules.redact import is_public
+from warlog.rules.sight import Viewer
+from warlog.rules.state import MAX_SEATS, Stage, State
 
 RECORDS_PER_FRAME = 100
 
 CommandKey = tuple[int | None, bool, str]
 
 _Shuffle = c.Undo | c.Fortify
-_Essential = c.Move | c.Resign | c.AnswerRewind | c.Join | c.Start | c.Pause | c.HandToBot | c.Abandon
+_Essential = (
+    c.Move
+    | c.Resign
+    | c.AnswerRewind
+    | c.Join
+    | c.Start
+    | c.Pause
+    | c.HandToBot
+    | c.CallLastRound
+    | c.Abandon
+)
 
 
 def command_key(player: int | None, command: c.Command, command_id: str) -> CommandKey:
@@ -40,6 +51,7 @@ class Journal:
         self._shuffles = 0  # in this turn
         self._shown: list[bytes] = []  # as a spectator sees it
         self._shown_to_seat: dict[int, list[bytes]] = {}  # only for records that hold a secret
+        self._private_talk: set[int] = set()
         for sealed in records:
             self.add(sealed, Head(secret, apply(self.head.state, sealed.record.events), sealed.hash))
 
@@ -58,12 +70,14 @@ class Journal:
         self._shuffles = self._shuffles + isinstance(record.command, _Shuffle) if same_turn else 0
         self._bytes += len(sealed.body)
         self.features = self.features.union(record.features)
-        self.head, self.updated = head, record.time
+        before, self.head, self.updated = self.head.state, head, record.time
         self.hashes.append(sealed.hash)
-        if is_public(record.events):
-            self._shown.append(pack_compact(sealed.redacted_for(None)))
+        if isinstance(record.events[0], PrivateTalk):
+            self._private_talk.add(record.seq)
+        if is_public(record.events, state):
+            self._shown.append(pack_compact(sealed.redacted_for(None, before, state)))
         else:
-            for_spectators, *self._shown_to_seat[record.seq] = _packed_views(sealed)
+            for_spectators, *self._shown_to_seat[record.seq] = _packed_views(sealed, before, state)
             self._shown.append(for_spectators)
 
     def check_room(self, command: c.Command) -> None:
@@ -80,16 +94,23 @@ class Journal:
         packed, room = self._shown[start : start + RECORDS_PER_FRAME], limits.PAGE_BYTES
         for index, shown in enumerate(packed):
             if viewer is not None and start + index in self._shown_to_seat:
-                packed[index] = self._shown_to_seat[start + index][viewer]
+                packed[index] = shown = self._for_seat(start + index, viewer)
             if (room := room - len(shown)) < 0:
                 del packed[index + 1 :]
         return records_frame(packed), start + len(packed)
 
+    def _for_seat(self, seq: int, seat: int) -> bytes:
+        """A late friend gets the seat's cards and sight, but not what was said to whoever had it before."""
+        if seq in self._private_talk and seq < self.state.taken_over_at(self.state.seats[seat].player):
+            return self._shown[seq]
+        return self._shown_to_seat[seq][seat]
 
-def _packed_views(sealed: Sealed) -> list[bytes]:
+
+def _packed_views(sealed: Sealed, before: State | None, after: State) -> list[bytes]:
     """For a spectator and then for each seat. Each distinct view is encoded once."""
+    seats = range(MAX_SEATS if after.stage is Stage.LOBBY else len(after.seats))
     views: dict[tuple[Event, ...], bytes] = {}
     return [
         views.get(shown.events) or views.setdefault(shown.events, pack_compact(shown))
-        for shown in map(sealed.redacted_for, (None, *range(MAX_SEATS)))
+        for shown in (sealed.redacted_for(viewer, before, after) for viewer in (None, *seats))
     ]

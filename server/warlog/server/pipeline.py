@@ -9,6 +9,7 @@ from warlog.log.features import Features
 from warlog.log.record import Head, Sealed
 from warlog.protocol import limits
 from warlog.rules import commands as c
+from warlog.rules.check import check_turn
 from warlog.rules.errors import Refusal
 from warlog.server.audience import Audience
 from warlog.server.job import Job
@@ -68,7 +69,10 @@ class Pipeline:
     def _answered_before(self, job: Job) -> int | None:
         """A repeat is recognised before staleness is judged: its own success is what made it stale."""
         if job.token and (player := self._tokens.player_with(job.token)) is not None:
-            if self._journal.state.seat_of(player) is None:
+            state = self._journal.state
+            if state.seat_of(player) is None and not isinstance(job.command, c.RequestSeat):
+                if any(request.player == player for request in state.seat_requests):
+                    raise Refusal("seat_requested", "The host has yet to answer your request for a seat.")
                 raise Refusal("removed", "That seat is no longer yours. Join again to ask for another.")
             return player
         if job.command is None:
@@ -80,6 +84,12 @@ class Pipeline:
         state, head, command = self._journal.state, self._journal.head, job.command
         if command is None:
             return None, head
+        if (
+            state.settings.has_fog
+            and isinstance(command, c.Move)
+            and (seat := job.seat_in(state)) is not None
+        ):
+            check_turn(state, seat)  # first, or "stale" would tell anyone which records were hidden moves
         is_behind = job.seen is not None and not state.moved_at <= job.seen <= state.seq
         if is_behind and isinstance(command, c.Move):
             raise Refusal("stale", "The board changed before that arrived. Look again and repeat it.")

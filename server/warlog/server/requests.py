@@ -65,6 +65,8 @@ class Requests:
                 self._seat(
                     peer, request, self._table(peer, game), c.Join(name, nonce), None, token_hash(token)
                 )
+            case m.AskForSeat():
+                self._ask_for_seat(peer, request)
             case m.RedeemCode(_, code, token):
                 self._redeem(peer, request, code, token_hash(token))
             case m.IssueCode(_, seat):
@@ -112,6 +114,15 @@ class Requests:
         _check_talk(table, peer)
         answer = _answering(peer, request, lambda _: _found(peer, request, table))
         table.pipeline.enqueue(Job(join, answer, player, token=token, features=peer.features))
+
+    def _ask_for_seat(self, peer: Peer, request: m.AskForSeat) -> None:
+        table, token = _followed(peer), token_hash(request.token)
+        if peer.player is not None:
+            raise Refusal("not_spectator", "You have a seat in this game already.")
+        _check_talk(table, peer)
+        answer: OnResult = _answering(peer, request, lambda player: m.Committed(request.id, player))
+        command = c.RequestSeat(request.name, request.seat)
+        table.pipeline.enqueue(Job(command, answer, token=token, features=peer.features))
 
     def _redeem(self, peer: Peer, request: m.Request, code: str, token: bytes) -> None:
         # A repeat must work after a restart too, when the code is forgotten and the seat has moved.

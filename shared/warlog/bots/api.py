@@ -3,15 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from attrs import evolve as replace
+
+from warlog.bots.guess import guessed
 from warlog.rules import goals, redact
 from warlog.rules.board import Board, Mission
 from warlog.rules.cards import set_value
 from warlog.rules.choices import Choices
 from warlog.rules.commands import Move
 from warlog.rules.settings import Settings
-from warlog.rules.state import NEUTRAL, Conquest, Phase, State
+from warlog.rules.state import NEUTRAL, Conquest, Phase, State, known
 from warlog.rules.update import updated
 
 if TYPE_CHECKING:
@@ -19,9 +22,12 @@ if TYPE_CHECKING:
 
 
 class View:
-    """The game as one seat knows it, read-only. Territories, cards and seats are numbers from 0."""
+    """The game as one seat knows it, read-only. Territories, cards and seats are numbers from 0.
 
-    __slots__ = ("_choices", "_rng", "_seat", "_state")
+    Under fog, `owners`, `armies` and all that follows from them are guesses for land out of sight.
+    """
+
+    __slots__ = ("_choices", "_guessed", "_rng", "_seat", "_side", "_state")
 
     def __init__(self, state: State, seat: int, rng: Random) -> None:
         # A seed that someone chose could be guessed from the commitment, and the dice from the seed.
@@ -29,7 +35,8 @@ class View:
             state, game="", seed=None, commitment=b"", undo_points=state.undo_points[-1:], turn_start=None
         )
         self._state = redact.view(bare, seat)
-        self._seat = seat
+        self._guessed = guessed(self._state, seat) if self._state.position.is_fogged else self._state.position
+        self._seat, self._side = seat, state.side_of(seat)
         self._rng = rng
         self._choices = Choices(self._state, seat)
 
@@ -53,7 +60,9 @@ class View:
 
     @property
     def settings(self) -> Settings:
-        return self._state.settings
+        """Once the host has called the last round, `max_rounds` is that round."""
+        settings, last = self._state.settings, self._state.last_round
+        return replace(settings, max_rounds=last) if last else settings
 
     @property
     def round(self) -> int:
@@ -62,7 +71,7 @@ class View:
 
     @property
     def phase(self) -> Phase:
-        return self._state.position.phase
+        return known(self._state.position.phase)
 
     @property
     def players(self) -> list[int]:
@@ -72,22 +81,32 @@ class View:
     @property
     def owners(self) -> tuple[int, ...]:
         """By territory. 6 is the neutral in a game of two, and 7 is land not claimed yet."""
-        return self._state.position.owners
+        return cast(tuple[int, ...], self._guessed.owners)
 
     @property
     def armies(self) -> tuple[int, ...]:
         """By territory."""
+        return cast(tuple[int, ...], self._guessed.armies)
+
+    @property
+    def seen_owners(self) -> tuple[int | None, ...]:
+        """`owners` without the guesses: None where the fog hides one."""
+        return self._state.position.owners
+
+    @property
+    def seen_armies(self) -> tuple[int | None, ...]:
+        """`armies` without the guesses: None where the fog hides them."""
         return self._state.position.armies
 
     @property
     def reserves(self) -> tuple[int, ...]:
         """By owner: armies granted and not yet placed, as in setup."""
-        return self._state.position.reserves
+        return cast(tuple[int, ...], self._guessed.reserves)
 
     @property
     def hand(self) -> list[int]:
         """This seat's cards, as indexes into `board.cards`."""
-        return [card for card in self._state.position.hands[self._seat] if card is not None]
+        return self.hand_of(self._seat)
 
     @property
     def hand_sizes(self) -> list[int]:
@@ -121,18 +140,26 @@ class View:
     def name(self, seat: int) -> str:
         return self._state.name_of(seat)
 
+    def team(self, seat: int | None = None) -> tuple[int, ...]:
+        """A seat, by default this one, and its teammates, in turn order and with those who are out."""
+        return self._side if seat is None else self._state.side_of(seat)
+
+    def hand_of(self, seat: int) -> list[int]:
+        """The cards that this seat sees in a hand: all of a teammate's, and none of a rival's."""
+        return [card for card in self._state.position.hands[seat] if card is not None]
+
     def territories(self, seat: int | None = None) -> list[int]:
         """The land of a seat, by default this one."""
-        return self._state.position.territories_of(self._seat if seat is None else seat)
+        return self._guessed.territories_of(self._seat if seat is None else seat)
 
     def enemies(self, territory: int) -> list[int]:
-        """Others' land that can be attacked from a territory."""
-        owners = self.owners
-        return [other for other in self.board.neighbours[territory] if owners[other] != self._seat]
+        """The land beside a territory that belongs neither to this seat nor to a teammate."""
+        owners, side = self.owners, self._side
+        return [other for other in self.board.neighbours[territory] if owners[other] not in side]
 
     def income(self, seat: int | None = None) -> int:
         """The armies that a seat, by default this one, would get for its land."""
-        return goals.income(self.board, self.owners, self._seat if seat is None else seat)
+        return goals.income(self.board, self.owners, self._seat if seat is None else seat, self.team(seat))
 
     def set_value(self, cards: Sequence[int]) -> int:
         """The armies that one of `choices.sets` would bring now."""

@@ -11,6 +11,7 @@ from attrs import astuple, frozen
 
 from warlog.bots.api import Bot, View
 from warlog.bots.roster import describe_error
+from warlog.log.codec import plain
 from warlog.log.record import Head, Sealed
 from warlog.rules import commands as c
 from warlog.rules.board import Board
@@ -55,7 +56,26 @@ def derive_seed(*parts: object) -> int:
 
 
 def ask(bot: Bot, view: View) -> c.Move:
-    """The bot's move, made of plain numbers, or a `Foul`. Whether it is legal is for the rules to say."""
+    """The bot's move, made of plain numbers, or a `Foul`. Whether it is legal is for the rules to say.
+
+    A bot that knows nothing of teams may take it that it has an enemy next door, and that whoever is next
+    door is an enemy. Where either mistake trips it, it makes the passive move.
+    """
+    if len(view.team()) == 1:
+        return _answer(bot, view)
+    try:
+        move = _answer(bot, view)
+    except Foul:
+        if any(map(view.enemies, view.territories())):
+            raise
+        return view.choices.passive()
+    mates_land = {t for mate in view.team() if mate != view.seat for t in view.territories(mate)}
+    return (
+        view.choices.passive() if isinstance(move, c.Attack | c.Blitz) and move.target in mates_land else move
+    )
+
+
+def _answer(bot: Bot, view: View) -> c.Move:
     try:
         answer: Any = bot.choose(view)
     except (Foul, KeyboardInterrupt):
@@ -76,10 +96,10 @@ def ask(bot: Bot, view: View) -> c.Move:
 
 
 def _plain_number(number: Any) -> int:
-    plain = int(operator.index(number))
-    if plain.bit_length() > 62:
+    whole = int(operator.index(number))
+    if whole.bit_length() > 62:
         raise OverflowError("this one is too large")
-    return plain
+    return whole
 
 
 def play_match(
@@ -96,7 +116,7 @@ def play_match(
     table = _Table(seed, record)
     seats = tuple(Seat("", colour) for colour in range(len(bots)))
     names = names or [type(bot).__name__ for bot in bots]
-    game = f"{derive_seed('game', seed, board.name, settings, *names):012x}"
+    game = f"{derive_seed('game', seed, board.name, _AsWritten(settings), *names):012x}"
     table.submit(None, c.Create(game, board, settings, seats, commit(table.secret), seed=seed))
     for name in names:
         table.submit(None, c.Join(clean(clean(name)[:MAX_NAME]) or "Bot", b""))
@@ -114,6 +134,17 @@ def play_match(
             forfeits.append(Forfeit(seat, state.position.round, str(foul)))
             state = table.submit(seat, c.Resign())
     return MatchResult(state, table.records, forfeits)
+
+
+@frozen(repr=False)
+class _AsWritten:
+    """Settings without the later options that are off, so that a seed gives the id that it always has."""
+
+    settings: Settings
+
+    def __repr__(self) -> str:
+        written = (f"{key}={getattr(self.settings, key)!r}" for key in plain(self.settings))
+        return f"Settings({', '.join(written)})"
 
 
 class _Table:

@@ -84,7 +84,8 @@ def fortify_toward_border(view: View) -> c.Move:
         if view.enemies(territory):
             adjacent = view.settings.fortify is FortifyMode.ADJACENT
             target = first_step[territory] if adjacent else territory
-            return c.Fortify(source, target, view.choices.spare(source))
+            if target in view.choices.destinations(source):  # not so beyond a teammate's land
+                return c.Fortify(source, target, view.choices.spare(source))
         for onward in view.board.neighbours[territory]:
             if onward not in first_step:
                 first_step[onward] = first_step[territory]
@@ -93,4 +94,6 @@ def fortify_toward_border(view: View) -> c.Move:
 
 
 def _borders(view: View) -> list[int]:
-    return [territory for territory in view.territories() if view.enemies(territory)]
+    """A seat that its teammates have shut in reinforces them."""
+    own = [territory for territory in view.territories() if view.enemies(territory)]
+    return own or [territory for territory in view.choices.placements if view.enemies(territory)]

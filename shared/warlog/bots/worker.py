@@ -52,7 +52,7 @@ class Task:
 @frozen
 class Report:
     game: int
-    winner: int | None
+    winners: tuple[int, ...]
     rounds: int
     forfeits: tuple[Disqualified, ...]
 
@@ -108,10 +108,10 @@ def _play(contest: Contest, task: Task, pulse: Pulse) -> Report:
     if contest.save:
         write_replay(contest.save / f"{task.game + 1:04}-{result.state.game}.warlog", result.records)
     forfeits = {seating[f.seat]: Disqualified(seating[f.seat], f.round, f.reason) for f in result.forfeits}
-    winner = None if result.winner is None else seating[result.winner]
-    if winner in barred:  # everyone else resigned before its turn came
-        winner = None
-    return Report(task.game, winner, result.state.position.round, tuple((forfeits | barred).values()))
+    winners = tuple(seating[seat] for seat in result.state.winners)
+    if set(winners) <= set(barred):  # everyone else resigned before their turn came
+        winners = ()
+    return Report(task.game, winners, result.state.position.round, tuple((forfeits | barred).values()))
 
 
 class _Watched(Bot):

@@ -9,13 +9,13 @@ from attrs import frozen
 from warlog.log.chain import Fault, Log
 from warlog.log.chance import chance_fault, secret_fault
 from warlog.log.fingerprint import fingerprint
-from warlog.log.receipts import Receipts, receipts_fault
+from warlog.log.receipts import Receipts, came_late, receipts_fault, seat_held
 from warlog.log.record import NO_HASH, Record
 from warlog.rules import events as e
 from warlog.rules.decide import RULES_REVISION, decide
 from warlog.rules.dice import CommittedDice, Purpose
 from warlog.rules.errors import Refusal
-from warlog.rules.fold import apply_untrusted
+from warlog.rules.fold import apply_stored
 from warlog.rules.state import Ending, State
 from warlog.rules.text import count
 
@@ -125,7 +125,7 @@ class _Walk:
             elif not self.bad_decision and (reason := _decision_fault(before, record, secret)):
                 self.bad_decision = Fault(record.seq, reason)
         try:
-            self.state = apply_untrusted(before, record.events)
+            self.state = apply_stored(before, record.events)
         except ValueError as error:
             self.bad_state = Fault(record.seq, str(error))
 
@@ -152,8 +152,12 @@ class _Walk:
             return Level("receipts", Status.NOT_CHECKED, "The log is too damaged to be compared with them.")
         faults = filter(None, (receipts_fault(receipts, self.log, self.state) for receipts in kept))
         shown = count(len({shown.seq for receipts in kept for shown in receipts.shown}), "record")
-        sent = any(receipts.nonce and self.state.seat_of(receipts.player) is not None for receipts in kept)
-        passed = f"The log matches the {shown} shown here{', and your nonce is in the dice' if sent else ''}."
+        passed = f"The log matches the {shown} shown here."
+        late = [receipts for receipts in kept if came_late(receipts, self.log)]
+        if any(r.nonce and r not in late and seat_held(r, self.state) is not None for r in kept):
+            passed = f"The log matches the {shown} shown here, and your nonce is in the dice."
+        elif late:
+            passed += " You came after the dice were fixed, so they hold no nonce of yours."
         return self._level("receipts", min(faults, key=lambda fault: fault.seq, default=None), None, passed)
 
     def _obstacle(self) -> str | None:
@@ -215,6 +219,8 @@ def _notes(log: Log, state: State | None) -> tuple[str, ...]:
         notes.append(f"A move was undone {_times(kinds[e.Undone])}.")
     if kinds[e.Rewound]:
         notes.append(f"A turn was rewound {_times(kinds[e.Rewound])}, and played on with new dice.")
+    for taken in state.takeovers:
+        notes.append(f"{taken.name} took over the seat of {taken.former.name} at record {taken.seq}.")
     if state.outcome and state.outcome.ending is Ending.ABANDONED:
         notes.append("The game was abandoned.")
     return tuple(notes)

@@ -8,9 +8,9 @@ from warlog.log.record import Record, salt_for
 from warlog.rules import events as e
 from warlog.rules.cards import deck
 from warlog.rules.combat import FACES
-from warlog.rules.dice import Purpose, commit, dice_for, secret_from_seed, shuffled
+from warlog.rules.dice import Purpose, commit, dice_for, secret_from_seed
 from warlog.rules.evolve import evolve
-from warlog.rules.setup import dealt_missions, dealt_territories
+from warlog.rules.setup import dealt_missions, dealt_territories, turn_order
 from warlog.rules.state import State
 from warlog.rules.vetting import vet
 
@@ -56,7 +56,7 @@ def _draw_fault(state: State, event: _Drawn, secret: bytes, scattered: Iterator[
     dice, position = dice_for(state, secret), state.position
     match event:
         case e.GameStarted(order):
-            due = position.order if state.parent else tuple(shuffled(range(len(order)), dice, Purpose.ORDER))
+            due = position.order if state.parent else tuple(turn_order(state, dice))
             return None if order == due else "the turn order is not the one that the dice give"
         case e.TerritoriesDealt(seat, territories):
             if territories != dealt_territories(state, dice).get(seat):
@@ -71,7 +71,7 @@ def _draw_fault(state: State, event: _Drawn, secret: bytes, scattered: Iterator[
                 return f"{state.name_of(seat)} is dealt another mission than the dice give"
         case e.Attacked(rolls=rolls):
             faces = (face for roll in rolls for face in roll.attack + roll.defence)
-            for counter, face in enumerate(faces, state.dice_rolled):
+            for counter, face in enumerate(faces, state.dice_rolled or 0):
                 if face != (rolled := FACES[dice.draw(Purpose.ROLL, counter, len(FACES))]):
                     return f"a die shows {face} where the secret and the nonces give {rolled}"
         case e.CardDrawn(seat, card):

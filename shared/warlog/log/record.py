@@ -1,6 +1,7 @@
 """One record for each accepted command, chained to the one before by its hash."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -12,9 +13,10 @@ from warlog.log.features import Features, features_of, features_text, possible_f
 from warlog.rules.commands import Command
 from warlog.rules.decide import RULES_REVISION, decide
 from warlog.rules.dice import CommittedDice, dice_for, mac
-from warlog.rules.events import Event
+from warlog.rules.events import Event, Withheld
 from warlog.rules.fold import apply
-from warlog.rules.redact import Viewer, is_public, redact
+from warlog.rules.redact import is_public, redact
+from warlog.rules.sight import Viewer
 from warlog.rules.state import State
 
 NO_HASH = bytes(32)
@@ -53,14 +55,25 @@ class Sealed:
     body: bytes
     hash: bytes
 
-    def redacted_for(self, viewer: Viewer) -> RedactedRecord:
-        record, events = self.record, self.record.events
-        if not is_public(events):
-            events = tuple([redact(event, viewer) for event in events])
-        return RedactedRecord(record.seq, record.time, record.seat, events, self.hash)
+    def redacted_for(self, viewer: Viewer, before: State | None, after: State) -> RedactedRecord:
+        """The one way by which a record reaches a viewer. It takes the true states on both sides of it."""
+        record, seat, events = self.record, self.record.seat, self.record.events
+        if not is_public(events, after):
+            events = redact(events, viewer, before, after)
+            seat = None if isinstance(events[0], Withheld) else seat  # not even who spoke or moved
+        return RedactedRecord(record.seq, record.time, seat, events, self.hash)
 
     def as_json(self) -> dict[str, Any]:
         return {**plain(self.record, bytes.hex), "hash": self.hash.hex()}
+
+
+def shown_to(viewer: Viewer, records: Iterable[Sealed]) -> Iterator[RedactedRecord]:
+    """What a viewer was sent of a log that is known to fold, from its first record on."""
+    before = None
+    for sealed in records:
+        after = apply(before, sealed.record.events)
+        yield sealed.redacted_for(viewer, before, after)
+        before = after
 
 
 def digest(body: bytes) -> bytes:

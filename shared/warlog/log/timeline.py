@@ -3,12 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, Generic, Literal, TypeVar
 
 from warlog.log.chain import Fault, Log
-from warlog.log.record import Record, RedactedRecord
-from warlog.rules.fold import apply, apply_untrusted
-from warlog.rules.state import Stage, State
+from warlog.log.record import Record, RedactedRecord, shown_to
+from warlog.rules.fold import apply, apply_stored, apply_untrusted
+from warlog.rules.sight import Viewer
+from warlog.rules.state import Stage, State, Total
 
 # A seek folds fewer records than this, however long the game is.
 SNAPSHOT_EVERY = 32
@@ -30,7 +32,7 @@ class Timeline(Generic[E]):
         self._recent: deque[State] = deque(maxlen=RECENT_STATES)
         self._snapshots: list[State] = []
         self._stops: dict[Unit, list[int]] = {"move": [], "turn": [], "round": []}
-        self._strength: list[tuple[int, tuple[int, ...]]] = []
+        self._strength: list[tuple[int, tuple[Total, ...]]] = []
         for record in records:
             self.append(record)
 
@@ -49,7 +51,8 @@ class Timeline(Generic[E]):
         """A record that cannot follow the others raises ValueError, and changes nothing."""
         if record.seq != len(self):
             raise ValueError(f"record {record.seq} came where record {len(self)} was due")
-        before, state = self.state, apply_untrusted(self.state, record.events)
+        before = self.state
+        state = (apply_stored if isinstance(record, Record) else apply_untrusted)(before, record.events)
         self.records.append(record)
         self._recent.append(state)
         if state.seq % SNAPSHOT_EVERY == 0:
@@ -66,7 +69,7 @@ class Timeline(Generic[E]):
         if position.round != before.position.round or not before.turns:
             self._stops["round"].append(seq)
         if state.turns != before.turns or state.stage is Stage.OVER:
-            self._strength.append((seq, tuple(map(position.armies_of, range(len(state.seats))))))
+            self._strength.append((seq, tuple(map(position.army_total, range(len(state.seats))))))
 
     @property
     def first_move(self) -> int:
@@ -97,7 +100,7 @@ class Timeline(Generic[E]):
             return stops[index] if index >= 0 else min(seq, self.first_move)
         return seq
 
-    def strength(self) -> Sequence[tuple[int, tuple[int, ...]]]:
+    def strength(self) -> Sequence[tuple[int, tuple[Total, ...]]]:
         """(seq, armies on the board by seat) at the start of each turn, and at the end of the game."""
         return self._strength
 
@@ -110,7 +113,17 @@ def playable(log: Log, *, live: bool = False) -> tuple[Log, History]:
     timeline = History()
     for seq, sealed in enumerate(log.records):
         try:
-            timeline.append(sealed.redacted_for(None) if live else sealed.record)
+            timeline.append(sealed.record)
         except ValueError as error:
-            return Log(log.records[:seq], Fault(seq, str(error))), timeline
-    return log, timeline
+            log = Log(log.records[:seq], Fault(seq, str(error)))
+            break
+    return log, seen_by(log, None) if live else timeline
+
+
+def seen_by(log: Log, viewer: Viewer) -> History:
+    """The game as a seat saw it, or a spectator, record for record. The log is one that `playable` gave."""
+    timeline = History()
+    with suppress(ValueError):  # a forged log can fold as a whole, and yet show someone the impossible
+        for shown in shown_to(viewer, log.records):
+            timeline.append(shown)
+    return timeline

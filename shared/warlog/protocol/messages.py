@@ -56,6 +56,17 @@ class JoinGame:
 
 
 @frozen
+class AskForSeat:
+    """From a spectator of the game. The reply is `Committed`, whose `seq` is the asker's `player` number."""
+
+    tag: ClassVar = "ask_for_seat"
+    id: str
+    token: str
+    name: str
+    seat: int
+
+
+@frozen
 class RedeemCode:
     tag: ClassVar = "redeem_code"
     id: str
@@ -196,6 +207,8 @@ class Goodbye:
     retry: bool = False
 
 
-Request = ListGames | NewGame | JoinGame | RedeemCode | Follow | Submit | IssueCode | Rematch | Export
+Request = (
+    ListGames | NewGame | JoinGame | AskForSeat | RedeemCode | Follow | Submit | IssueCode | Rematch | Export
+)
 Reply = Refused | Games | GameFound | Following | Committed | Code | Exported
 ServerMessage = Reply | Welcome | Records | Status | Goodbye

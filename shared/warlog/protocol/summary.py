@@ -35,6 +35,11 @@ class Summary:
     host_present: bool = False
     damaged: bool = False
     features: tuple[str, ...] = ()  # of all its records
+    winning_team: tuple[str, ...] = ()
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return self.winning_team or ((self.winner,) if self.winner else ())
 
     @property
     def is_sound(self) -> bool:
@@ -45,6 +50,8 @@ class Summary:
             and len(self.map) <= MAX_LABEL
             and len(self.players) + self.open_seats <= MAX_SEATS
             and all(len(name) <= MAX_NAME for name in (*self.players, self.winner or ""))
+            and set(self.winning_team) <= set(self.players)
+            and len(self.winning_team) <= MAX_SEATS
             and (self.stage is Stage.OVER) == (self.ending is not None)
         )
 
@@ -64,4 +71,5 @@ def summarize(state: State, updated: int, features: Features = NO_FEATURES) -> S
         updated=updated,
         commitment=state.commitment,
         features=tuple(sorted(features)),
+        winning_team=tuple(map(state.name_of, state.winners)) if state.settings.teams else (),
     )

@@ -14,6 +14,7 @@ def as_json(report: Report) -> dict[str, Any]:
         "combat": report.combat,
         "finished": report.finished,
         "winner": next((player.name for player in report.players if player.seat == report.winner), None),
+        "winners": [player.name for player in report.players if player.seat in report.winners],
         "result": report.result,
         "rounds": report.rounds,
         "players": [_player(player) for player in report.players],
@@ -30,6 +31,8 @@ def _player(player: Player) -> dict[str, Any]:
     return {
         "seat": player.seat,
         "name": player.name,
+        "team": player.team,
+        "since": player.since,
         "territories": [standing.territories for standing in player.standings],
         "armies": [standing.armies for standing in player.standings],
         "income": [standing.income for standing in player.standings],

@@ -62,8 +62,8 @@ class LuckLedger:
         self._expected = [0.0] * SIDES
 
     def see(self, before: State, attack: Attacked) -> None:
-        combat, armies = before.settings.combat, before.position.armies
-        attackers, defenders = armies[attack.source] - 1, armies[attack.target]
+        combat, armies = before.settings.combat, before.position.armies_on
+        attackers, defenders = armies(attack.source) - 1, armies(attack.target)
         most = span(COMBATS[combat])  # no roll can tell greater armies apart
         for roll in attack.rolls:
             dice = roll.attack_dice, roll.defence_dice

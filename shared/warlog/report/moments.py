@@ -11,6 +11,7 @@ from warlog.report.upsets import Siege, least_likely, siege_after
 from warlog.report.walk import walk
 from warlog.rules import events as e
 from warlog.rules.state import Ending, State
+from warlog.rules.teams import side_name
 from warlog.rules.text import count
 
 BIG_TRADE = 10  # armies, and at least this share of what the player has on the board
@@ -20,6 +21,7 @@ BIG_TRADE_SHARE = 0.25
 class Kind(StrEnum):
     ELIMINATION = "elimination"
     RESIGNATION = "resignation"
+    TAKEOVER = "takeover"
     CONTINENT_TAKEN = "continent_taken"
     CONTINENT_BROKEN = "continent_broken"
     TRADE = "trade"
@@ -44,6 +46,7 @@ def key_moments(records: Iterable[Entry]) -> list[Moment]:
     sieges: list[Siege] = []
     for before, events, after in walk(records):
         name, moment = after.name_of, partial(Moment, after.seq, after.position.round)
+        side = partial(side_name, after)
         for event in events:
             match event:
                 case e.Attacked():
@@ -52,16 +55,16 @@ def key_moments(records: Iterable[Entry]) -> list[Moment]:
                     index = after.board.territories[conquest.target].continent
                     continent, members = after.board.continents[index], after.board.members[index]
                     loser = before.position.owners[conquest.target]
-                    if all(before.position.owners[t] == loser for t in members):
+                    if loser is not None and _holds(before, loser, members):
                         where = after.board.territories[conquest.target].name
-                        text = f"{name(seat)} broke {name(loser)}'s hold on {continent.name} at {where}."
+                        text = f"{name(seat)} broke {side(loser)}'s hold on {continent.name} at {where}."
                         moves.append(moment(Kind.CONTINENT_BROKEN, seat, text, continent.bonus))
-                    if all(after.position.owners[t] == seat for t in members):
-                        text = f"{name(seat)} took all of {continent.name} ({continent.bonus:+} a turn)."
+                    if _holds(after, seat, members):
+                        text = f"{side(seat)} took all of {continent.name} ({continent.bonus:+} a turn)."
                         moves.append(moment(Kind.CONTINENT_TAKEN, seat, text, continent.bonus))
                 case e.CardsTraded(seat, _, armies):
-                    standing = before.position.armies_of(seat)
-                    if armies >= max(BIG_TRADE, BIG_TRADE_SHARE * standing):
+                    standing = before.position.army_total(seat)
+                    if armies >= max(BIG_TRADE, BIG_TRADE_SHARE * standing.seen):
                         text = f"{name(seat)} traded for {armies:,} armies, with {standing:,} on the board."
                         moves.append(moment(Kind.TRADE, seat, text, armies))
                 case e.Eliminated(seat, by, cards):
@@ -70,6 +73,9 @@ def key_moments(records: Iterable[Entry]) -> list[Moment]:
                     moves.append(moment(Kind.ELIMINATION, by, text))
                 case e.Resigned(seat):
                     lasting.append(moment(Kind.RESIGNATION, seat, f"{name(seat)} resigned."))
+                case e.SeatTakenOver(seat):
+                    text = f"{name(seat)} took over from {before.name_of(seat)}."
+                    lasting.append(moment(Kind.TAKEOVER, seat, text))
                 case e.GameEnded(outcome):
                     lasting.append(moment(Kind.END, outcome.winner, result(after)))
                 case e.Undone(_, to) | e.Rewound(_, to):
@@ -82,6 +88,10 @@ def key_moments(records: Iterable[Entry]) -> list[Moment]:
         for siege, chance in least_likely(sieges)
     ]
     return sorted([*upsets, *moves, *lasting], key=lambda moment: moment.seq)
+
+
+def _holds(state: State, seat: int, territories: Sequence[int]) -> bool:
+    return all(state.position.owners[territory] in state.side_of(seat) for territory in territories)
 
 
 def _add_fight(sieges: list[Siege], siege: Siege) -> None:
@@ -102,12 +112,13 @@ def result(state: State) -> str:
     if outcome.winner is None:
         return f"The game was drawn {when}."
     how = {
-        Ending.LAST_PLAYER: "as the last player standing",
+        Ending.LAST_PLAYER: f"as the last {'team' if state.settings.teams else 'player'} standing",
         Ending.MISSION: "by completing a secret mission",
         Ending.CAPITALS: "by holding every capital",
         Ending.ROUND_LIMIT: "by leading when the rounds ran out",
+        Ending.LAND: f"by holding {state.settings.land_to_win}% of the land",
     }[outcome.ending]
-    return f"{state.name_of(outcome.winner)} won {when} {how}."
+    return f"{side_name(state, outcome.winner)} won {when} {how}."
 
 
 def highlights(moments: Sequence[Moment], each: int = 3) -> list[Moment]:
@@ -115,7 +126,7 @@ def highlights(moments: Sequence[Moment], each: int = 3) -> list[Moment]:
     chosen: set[Moment] = set()
     for kind in Kind:
         ranked = sorted((m for m in moments if m.kind is kind), key=lambda m: -m.size)
-        if kind in (Kind.ELIMINATION, Kind.RESIGNATION):
+        if kind in (Kind.ELIMINATION, Kind.RESIGNATION, Kind.TAKEOVER):
             chosen.update(ranked)
         else:
             # A continent that changes hands every round is told once.

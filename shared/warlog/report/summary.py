@@ -12,8 +12,9 @@ from warlog.report.moments import Moment, key_moments, result
 from warlog.report.walk import walk
 from warlog.rules import events as e
 from warlog.rules.combat import FACES
-from warlog.rules.goals import income
-from warlog.rules.state import SIDES, Stage, State
+from warlog.rules.errors import InputError
+from warlog.rules.goals import income_of
+from warlog.rules.state import SIDES, Stage, State, known
 
 
 @frozen
@@ -34,6 +35,8 @@ class Player:
     standings: tuple[Standing, ...]  # one for each of the report's rounds
     luck: Luck
     fairness: Fairness  # of the dice that they threw
+    team: int | None
+    since: int  # the record from which the seat was theirs; 0 unless they took it over from a bot
 
 
 @frozen
@@ -43,6 +46,7 @@ class Report:
     combat: str
     finished: bool
     winner: int | None
+    winners: tuple[int, ...]
     result: str
     rounds: tuple[int, ...]  # 0 is the setup; the last may be cut short
     players: tuple[Player, ...]
@@ -52,12 +56,14 @@ class Report:
 
 
 def build_report(records: Iterable[Entry]) -> Report:
-    """It needs no secrets, so the log may be redacted and unfinished."""
+    """It needs no secrets, so the log may be redacted and unfinished. But it needs the whole board."""
     records, ledger = list(records), LuckLedger()
     faces: list[Counter[int]] = [Counter() for _ in range(SIDES)]
     history: dict[int, list[Standing]] = {}
     state, rewinds = None, 0
     for before, events, state in walk(records):
+        if state.position.is_fogged:
+            raise InputError("A game under fog has its report when it is over, and the fog has lifted.")
         for event in events:
             if isinstance(event, e.Attacked):
                 ledger.see(before, event)
@@ -81,6 +87,8 @@ def build_report(records: Iterable[Entry]) -> Report:
             tuple(history[round_][seat] for round_ in rounds),
             ledger.luck(seat),
             _fairness(faces[seat]),
+            player.team,
+            state.taken_over_at(player.player),
         )
         for seat, player in enumerate(state.seats)
         if not player.is_open
@@ -91,6 +99,7 @@ def build_report(records: Iterable[Entry]) -> Report:
         combat=state.settings.combat.value,
         finished=state.outcome is not None,
         winner=state.outcome.winner if state.outcome else None,
+        winners=state.winners,
         result=result(state),
         rounds=tuple(rounds),
         players=players,
@@ -105,8 +114,8 @@ def _standings(state: State, ledger: LuckLedger) -> list[Standing]:
 
     def standing(seat: int) -> Standing:
         land = position.owners.count(seat)
-        earns = income(state.board, position.owners, seat) if land and state.is_active(seat) else 0
-        return Standing(land, position.armies_of(seat), earns, ledger.armies(seat))
+        earns = known(income_of(state, seat)) if land and state.is_active(seat) else 0
+        return Standing(land, position.army_total(seat).seen, earns, ledger.armies(seat))
 
     return [standing(seat) for seat in range(len(state.seats))]
 

@@ -86,11 +86,11 @@ def siege_after(before: State, attack: Attacked, after: State) -> Siege:
         ),
         combat=before.settings.combat,
         one_die=battle_between(before, attack.seat, attack.defender).one_die_defence,
-        attackers=before.position.armies[source] - 1,
-        defenders=before.position.armies[target],
+        attackers=before.position.armies_on(source) - 1,
+        defenders=before.position.armies_on(target),
         # Not read from `after`: the record that wins a game also moves the armies in.
-        attackers_left=before.position.armies[source] - 1 - sum(r.attacker_losses for r in attack.rolls),
-        defenders_left=before.position.armies[target] - sum(r.defender_losses for r in attack.rolls),
+        attackers_left=before.position.armies_on(source) - 1 - sum(r.attacker_losses for r in attack.rolls),
+        defenders_left=before.position.armies_on(target) - sum(r.defender_losses for r in attack.rolls),
     )
 
 

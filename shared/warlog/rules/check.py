@@ -6,9 +6,11 @@ from warlog.rules import commands as c
 from warlog.rules.cards import is_set
 from warlog.rules.choices import Choices
 from warlog.rules.errors import Refusal
+from warlog.rules.redact import view
 from warlog.rules.settings import CardMode, FortifyMode
 from warlog.rules.state import Phase, Stage, State
 from warlog.rules.text import count
+from warlog.rules.update import updated
 
 
 def check_playing(state: State) -> None:
@@ -33,6 +35,8 @@ def check_turn(state: State, seat: int) -> None:
 def check_move(state: State, seat: int, move: c.Move) -> None:
     """Raise a `Refusal` unless the move is legal."""
     check_turn(state, seat)
+    if state.settings.has_fog:  # so that no refusal can tell the seat more than it sees
+        state = view(updated(state, undo_points=state.undo_points[-1:]), seat)
     _Checker(state, seat).check(move)
 
 
@@ -54,7 +58,7 @@ class _Checker:
                 self.own(territory)
             case c.Place(territory, armies):
                 self.now(choices.to_place)
-                self.own(territory)
+                self.own(territory, or_teammates=True)
                 self.amount("place", armies, 1, choices.to_place)
             case c.Trade(cards):
                 self.trade(cards)
@@ -91,8 +95,9 @@ class _Checker:
         if self.choices.must_trade:
             held = len(self.position.hands[self.seat])
             raise Refusal("must_trade", f"You hold {held} cards, so trade a set first.")
-        placing = f"Place your {count(self.position.to_place, 'army', 'armies')} first."
+        placing = f"Place your {count(self.choices.to_place, 'army', 'armies')} first."
         first = {
+            None: "Not now.",
             Phase.CLAIM: "Claim a territory first.",
             Phase.DEPLOY: placing,
             Phase.CAPITAL: "Choose your capital first.",
@@ -108,9 +113,11 @@ class _Checker:
             raise Refusal("unknown_territory", f"This map has no territory number {territory}.")
         return self.state.board.territories[territory].name
 
-    def own(self, territory: int) -> None:
-        name = self.name(territory)
-        if (owner := self.position.owners[territory]) != self.seat:
+    def own(self, territory: int, *, or_teammates: bool = False) -> None:
+        name, owner = self.name(territory), self.position.owners[territory]
+        if owner is None:
+            raise Refusal("not_yours", f"{name} is not yours.")
+        if owner != self.seat and not (or_teammates and owner in self.state.side_of(self.seat)):
             raise Refusal("not_yours", f"{name} belongs to {self.state.name_of(owner)}.")
 
     def source(self, territory: int) -> None:
@@ -137,12 +144,14 @@ class _Checker:
             return
         if self.position.owners[target] == self.seat:
             raise Refusal("own_territory", f"{name} is yours already.")
+        if self.position.owners[target] in self.state.side_of(self.seat):
+            raise Refusal("teammate", f"{name} belongs to a teammate.")
         raise self.no_border(source, target)
 
     def fortify(self, source: int, target: int) -> None:
         self.now(self.choices.may_end_turn)
         self.source(source)
-        self.own(target)
+        self.own(target, or_teammates=True)
         if target in self.choices.destinations(source):
             return
         if source == target:

@@ -7,7 +7,7 @@ from warlog.rules.board import reachable
 from warlog.rules.cards import HAND_LIMIT, sets_in_hand
 from warlog.rules.combat import MAX_ATTACK_DICE
 from warlog.rules.settings import FortifyMode
-from warlog.rules.state import NOBODY, Phase, State
+from warlog.rules.state import NOBODY, Phase, State, known
 
 
 class Choices:
@@ -17,7 +17,9 @@ class Choices:
         self._state = state
         self._position = state.position
         self._seat = seat
-        self.phase: Phase | None = state.position.phase if state.to_move() == seat else None
+        self._side = state.side_of(seat)
+        is_to_move = state.to_move() == seat and not state.position.turn_is_hidden
+        self.phase: Phase | None = state.position.phase if is_to_move else None
 
     @cached_property
     def claims(self) -> list[int]:
@@ -46,15 +48,19 @@ class Choices:
     @property
     def to_place(self) -> int:
         placing = self.phase in (Phase.DEPLOY, Phase.REINFORCE) and not self.must_trade
-        return self._position.to_place if placing else 0
+        return known(self._position.to_place) if placing else 0
 
     @property
     def placements(self) -> list[int]:
-        return self._own if self.to_place else []
+        """The seat's own land, and then its teammates'."""
+        if not self.to_place:
+            return []
+        mates = [seat for seat in self._side if seat != self._seat]
+        return self._own + [t for mate in mates for t in self._position.territories_of(mate)]
 
     def spare(self, source: int) -> int:
         """The armies that may leave a territory: all but one, if it is the seat's own."""
-        return self._position.armies[source] - 1 if self._position.owners[source] == self._seat else 0
+        return self._position.armies_on(source) - 1 if self._position.owners[source] == self._seat else 0
 
     def most_dice(self, source: int) -> int:
         return min(MAX_ATTACK_DICE, self.spare(source))
@@ -62,7 +68,7 @@ class Choices:
     def targets(self, source: int) -> list[int]:
         if self.phase is not Phase.ATTACK or self.spare(source) < 1:
             return []
-        return [t for t in self._state.board.neighbours[source] if self._position.owners[t] != self._seat]
+        return [t for t in self._state.board.neighbours[source] if self._position.owners[t] not in self._side]
 
     @cached_property
     def attacks(self) -> dict[int, list[int]]:
@@ -74,7 +80,7 @@ class Choices:
         conquest = self._position.conquest
         if self.phase is not Phase.MOVE_IN or conquest is None:
             return range(0)
-        return range(conquest.least, self._position.armies[conquest.source])
+        return range(conquest.least, self._position.armies_on(conquest.source))
 
     def destinations(self, source: int) -> list[int]:
         """Where a territory may fortify to. Doing so in the attack phase ends the attacks."""
@@ -82,8 +88,11 @@ class Choices:
             return []
         neighbours, owners = self._state.board.neighbours, self._position.owners
         if self._state.settings.fortify is FortifyMode.ADJACENT:
-            return [t for t in neighbours[source] if owners[t] == self._seat]
-        return sorted(reachable(neighbours, source, lambda t: owners[t] == self._seat) - {source})
+            return [t for t in neighbours[source] if owners[t] in self._side]
+        reached = reachable(neighbours, source, lambda t: owners[t] == self._seat)
+        if len(self._side) > 1:  # into a teammate's land, but not through it
+            reached |= {t for own in reached for t in neighbours[own] if owners[t] in self._side}
+        return sorted(reached - {source})
 
     @cached_property
     def fortify_sources(self) -> list[int]:
@@ -108,7 +117,7 @@ class Choices:
         if self.must_trade:
             return c.Trade(self.sets[0])
         if self.capitals:
-            return c.ChooseCapital(max(self._own, key=self._position.armies.__getitem__))
+            return c.ChooseCapital(max(self._own, key=self._position.armies_on))
         if self.to_place:
             return c.Place(max(self._own, key=self._exposure), self.to_place)
         return c.MoveIn(self.move_in[0]) if self.move_in else c.EndTurn()
@@ -118,6 +127,6 @@ class Choices:
         return self._position.territories_of(self._seat)
 
     def _exposure(self, territory: int) -> tuple[bool, int]:
-        owners, armies = self._position.owners, self._position.armies
-        threats = [armies[t] for t in self._state.board.approaches[territory] if owners[t] != self._seat]
-        return bool(threats), sum(threats) - armies[territory]
+        owners, armies = self._position.owners, self._position.armies_on
+        threats = [armies(t) for t in self._state.board.approaches[territory] if owners[t] not in self._side]
+        return bool(threats), sum(threats) - armies(territory)

@@ -114,6 +114,19 @@ class Say:
 
 
 @frozen
+class Whisper:
+    tag: ClassVar = "whisper"
+    listener: int
+    text: str
+
+
+@frozen
+class SayToTeam:
+    tag: ClassVar = "say_to_team"
+    text: str
+
+
+@frozen
 class SetReady:
     tag: ClassVar = "set_ready"
     ready: bool
@@ -123,6 +136,12 @@ class SetReady:
 class ChooseColour:
     tag: ClassVar = "choose_colour"
     colour: int
+
+
+@frozen
+class ChooseTeam:
+    tag: ClassVar = "choose_team"
+    team: int | None  # None takes whichever has room
 
 
 @frozen
@@ -175,6 +194,18 @@ class HandToBot:
 
 
 @frozen
+class AnswerSeatRequest:
+    tag: ClassVar = "answer_seat_request"
+    player: int
+    agree: bool
+
+
+@frozen
+class CallLastRound:
+    tag: ClassVar = "call_last_round"
+
+
+@frozen
 class Abandon:
     tag: ClassVar = "abandon"
 
@@ -201,6 +232,15 @@ class Join:
 
 
 @frozen
+class RequestSeat:
+    """It has no nonce: with one, the host could choose new dice in the middle of a game."""
+
+    tag: ClassVar = "request_seat"
+    name: str
+    seat: int
+
+
+@frozen
 class TakeBack:
     tag: ClassVar = "take_back"
     seat: int
@@ -219,8 +259,31 @@ class SpectatorSay:
 
 
 Move = Claim | Place | ChooseCapital | Trade | Attack | Blitz | MoveIn | EndAttacks | Fortify | EndTurn | Undo
-SeatCommand = Move | AskRewind | AnswerRewind | SetDefence | Resign | Say | SetReady | ChooseColour | Leave
-HostCommand = Configure | AddSeat | AddBot | ClearSeat | Start | Pause | HandToBot | Abandon
+Talk = Say | Whisper | SayToTeam
+SeatCommand = (
+    Move
+    | Talk
+    | AskRewind
+    | AnswerRewind
+    | SetDefence
+    | Resign
+    | SetReady
+    | ChooseColour
+    | ChooseTeam
+    | Leave
+)
+HostCommand = (
+    Configure
+    | AddSeat
+    | AddBot
+    | ClearSeat
+    | Start
+    | Pause
+    | HandToBot
+    | AnswerSeatRequest
+    | CallLastRound
+    | Abandon
+)
 # Only the server writes these: on the wire they have no meaning.
-ServerCommand = Create | Join | TakeBack | TimeOut | SpectatorSay
+ServerCommand = Create | Join | RequestSeat | TakeBack | TimeOut | SpectatorSay
 Command = SeatCommand | HostCommand | ServerCommand

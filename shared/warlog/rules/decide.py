@@ -55,4 +55,6 @@ def _sound(created: GameCreated) -> GameCreated:
         raise Refusal("bad_game", f"That game cannot be created: {error}.") from error
     if created.position and any(None in hand for hand in created.position.hands):
         raise Refusal("bad_game", "That game cannot be created: some of its cards are face down.")
+    if created.position and created.position.is_fogged:
+        raise Refusal("bad_game", "That game cannot be created: some of its land is hidden.")
     return created

@@ -21,6 +21,12 @@ class Public:
     __slots__ = ()
 
 
+class InTheOpen:
+    """Marks an event that everyone may see whole unless there is fog. It needs its own case in `redact`."""
+
+    __slots__ = ()
+
+
 class Grant(StrEnum):
     SETUP = "setup"
     INCOME = "income"
@@ -98,6 +104,19 @@ class ColourChanged(Public):
 
 
 @frozen
+class TeamChanged(Public):
+    tag: ClassVar = "team_changed"
+    seat: int
+    team: int | None  # None takes whichever has room
+
+
+@frozen
+class TeamsFormed(Public):
+    tag: ClassVar = "teams_formed"
+    teams: tuple[int, ...]  # one for each seat
+
+
+@frozen
 class GameStarted(Public):
     tag: ClassVar = "game_started"
     order: tuple[int, ...]
@@ -111,6 +130,21 @@ class Said(Public):
 
 
 @frozen
+class Whispered:
+    tag: ClassVar = "whispered"
+    seat: int
+    listener: int
+    text: str
+
+
+@frozen
+class SaidToTeam:
+    tag: ClassVar = "said_to_team"
+    seat: int
+    text: str
+
+
+@frozen
 class SpectatorSaid:
     tag: ClassVar = "spectator_said"
     name: str
@@ -119,7 +153,7 @@ class SpectatorSaid:
 
 @frozen
 class Withheld(Public):
-    """Stands in for an event that this viewer may not see at all."""
+    """Stands in for a record of which this viewer may see nothing."""
 
     tag: ClassVar = "withheld"
 
@@ -135,6 +169,37 @@ class StandInChanged(Public):
     tag: ClassVar = "stand_in_changed"
     seat: int
     level: BotLevel | None  # None when the player is back
+
+
+@frozen
+class SeatRequested(Public):
+    tag: ClassVar = "seat_requested"
+    seat: int
+    name: str
+    player: int
+
+
+@frozen
+class SeatRefused(Public):
+    tag: ClassVar = "seat_refused"
+    asker: int  # the `player` of the request
+    name: str
+
+
+@frozen
+class SeatTakenOver(Public):
+    """The bot stays on as a stand-in until its new player has connected."""
+
+    tag: ClassVar = "seat_taken_over"
+    seat: int
+    asker: int
+    name: str
+
+
+@frozen
+class LastRoundCalled(Public):
+    tag: ClassVar = "last_round_called"
+    round: int  # the one after which the game is scored
 
 
 @frozen
@@ -176,21 +241,21 @@ class GameEnded(Public):
 
 
 @frozen
-class Undone(Public):
+class Undone(InTheOpen):
     tag: ClassVar = "undone"
     seat: int
     to: int  # the record whose position comes back
 
 
 @frozen
-class Rewound(Public):
+class Rewound(InTheOpen):
     tag: ClassVar = "rewound"
     seat: int
     to: int
 
 
 @frozen
-class ArmiesGranted(Public):
+class ArmiesGranted(InTheOpen):
     tag: ClassVar = "armies_granted"
     seat: int
     armies: int
@@ -198,7 +263,7 @@ class ArmiesGranted(Public):
 
 
 @frozen
-class TerritoriesDealt(Public):
+class TerritoriesDealt(InTheOpen):
     """Each gets one army from the reserve."""
 
     tag: ClassVar = "territories_dealt"
@@ -207,7 +272,7 @@ class TerritoriesDealt(Public):
 
 
 @frozen
-class ArmiesScattered(Public):
+class ArmiesScattered(InTheOpen):
     """One army from the reserve for each mention."""
 
     tag: ClassVar = "armies_scattered"
@@ -223,16 +288,16 @@ class MissionDealt:
 
 
 @frozen
-class TurnStarted(Public):
+class TurnStarted(InTheOpen):
     tag: ClassVar = "turn_started"
     seat: int
     round: int
-    phase: Phase
-    to_place: int
+    phase: Phase | None
+    to_place: int | None
 
 
 @frozen
-class PhaseChanged(Public):
+class PhaseChanged(InTheOpen):
     tag: ClassVar = "phase_changed"
     phase: Phase
 
@@ -245,7 +310,7 @@ class TerritoryClaimed(Public):
 
 
 @frozen
-class ArmiesPlaced(Public):
+class ArmiesPlaced(InTheOpen):
     tag: ClassVar = "armies_placed"
     seat: int
     territory: int
@@ -275,7 +340,7 @@ class CardsTraded(Public):
 
 
 @frozen
-class CardBonusPlaced(Public):
+class CardBonusPlaced(InTheOpen):
     tag: ClassVar = "card_bonus_placed"
     seat: int
     territory: int
@@ -283,7 +348,7 @@ class CardBonusPlaced(Public):
 
 
 @frozen
-class Attacked(Public):
+class Attacked(InTheOpen):
     tag: ClassVar = "attacked"
     seat: int
     defender: int
@@ -294,7 +359,7 @@ class Attacked(Public):
 
 
 @frozen
-class Conquered(Public):
+class Conquered(InTheOpen):
     tag: ClassVar = "conquered"
     seat: int
     conquest: Conquest
@@ -309,7 +374,7 @@ class Eliminated:
 
 
 @frozen
-class MovedIn(Public):
+class MovedIn(InTheOpen):
     tag: ClassVar = "moved_in"
     seat: int
     source: int
@@ -318,7 +383,7 @@ class MovedIn(Public):
 
 
 @frozen
-class Fortified(Public):
+class Fortified(InTheOpen):
     tag: ClassVar = "fortified"
     seat: int
     source: int
@@ -338,6 +403,45 @@ class CardDrawn:
     card: int | None
 
 
+@frozen
+class Land:
+    """A territory as one viewer knows it."""
+
+    territory: int
+    owner: int | None
+    armies: int | None
+
+
+# The next four are never stored. `redact` makes them for a viewer under fog.
+@frozen
+class LandRevealed(Public):
+    tag: ClassVar = "land_revealed"
+    lands: tuple[Land, ...]
+
+
+@frozen
+class LandHidden(Public):
+    tag: ClassVar = "land_hidden"
+    lands: tuple[Land, ...]
+
+
+@frozen
+class LandChanged(Public):
+    """By something that the viewer did not see."""
+
+    tag: ClassVar = "land_changed"
+    lands: tuple[Land, ...]
+
+
+@frozen
+class Surveyed(Public):
+    """All that the viewer knows from here on: the fog has fallen or lifted, or their side is out."""
+
+    tag: ClassVar = "surveyed"
+    position: Position
+    dice_rolled: int | None
+
+
 # Each event is in one of these, by when it can happen.
 AnyTimeEvent = Said | SpectatorSaid | Withheld | GameEnded
 LobbyEvent = (
@@ -349,10 +453,24 @@ LobbyEvent = (
     | SeatOpened
     | ReadyChanged
     | ColourChanged
+    | TeamChanged
+    | TeamsFormed
     | GameStarted
 )
+PrivateTalk = Whispered | SaidToTeam
 TableEvent = (
-    PauseChanged | StandInChanged | DefenceChanged | Resigned | TimedOut | RewindAsked | RewindAnswered
+    PrivateTalk
+    | PauseChanged
+    | StandInChanged
+    | DefenceChanged
+    | Resigned
+    | TimedOut
+    | RewindAsked
+    | RewindAnswered
+    | SeatRequested
+    | SeatRefused
+    | SeatTakenOver
+    | LastRoundCalled
 )
 PositionEvent = (
     ArmiesGranted
@@ -376,4 +494,5 @@ PositionEvent = (
     | CardDrawn
 )
 GoingBack = Undone | Rewound
-Event = GameCreated | AnyTimeEvent | LobbyEvent | TableEvent | PositionEvent | GoingBack
+FogEvent = LandRevealed | LandHidden | LandChanged | Surveyed
+Event = GameCreated | AnyTimeEvent | LobbyEvent | TableEvent | PositionEvent | GoingBack | FogEvent

@@ -1,4 +1,7 @@
-"""What each event does to the state. There are no rules here: whatever an event says, happened."""
+"""What each event does to the state. There are no rules here: whatever an event says, happened.
+
+A number that the fog hides stays unknown, whatever is added to it.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import assert_never
@@ -6,7 +9,17 @@ from typing import assert_never
 from attrs import evolve as replace
 
 from warlog.rules import events as e
-from warlog.rules.state import Hand, Position, Seat, Stage, State, empty_position, with_item
+from warlog.rules.state import (
+    Hand,
+    Position,
+    Seat,
+    SeatRequest,
+    Stage,
+    State,
+    Takeover,
+    empty_position,
+    with_item,
+)
 from warlog.rules.update import updated
 
 
@@ -21,7 +34,7 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.Attacked(rolls=rolls):
             p = _fight(p, event)
             dice = sum(len(roll.attack) + len(roll.defence) for roll in rolls)
-            state = updated(state, dice_rolled=state.dice_rolled + dice)
+            state = updated(state, dice_rolled=_plus(state.dice_rolled, dice))
         case e.Conquered(seat, conquest):
             p = updated(
                 p, owners=with_item(p.owners, conquest.target, seat), conquest=conquest, conquered=True
@@ -30,7 +43,7 @@ def evolve(state: State | None, event: e.Event) -> State:
             p = updated(p, armies=_added(_added(p.armies, source, -armies), target, armies), conquest=None)
         case e.ArmiesPlaced(seat, territory, armies):
             placed, reserves = _added(p.armies, territory, armies), _added(p.reserves, seat, -armies)
-            p = updated(p, armies=placed, reserves=reserves, to_place=p.to_place - armies)
+            p = updated(p, armies=placed, reserves=reserves, to_place=_plus(p.to_place, -armies))
         case e.TurnStarted(seat, round_, phase, to_place):
             p = updated(p, turn=seat, round=round_, phase=phase, to_place=to_place)
             p = updated(p, attacked=False, conquered=False, card_bonus_taken=False)
@@ -48,10 +61,10 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.CardsTraded(seat, cards, armies):
             hands = with_item(p.hands, seat, _without(p.hands[seat], cards))
             p = updated(p, hands=hands, discards=p.discards + cards, sets_traded=p.sets_traded + 1)
-            p = updated(_grant(p, seat, armies), to_place=p.to_place + armies)
+            p = updated(_grant(p, seat, armies), to_place=_plus(p.to_place, armies))
         case e.CardBonusPlaced(_, territory, armies):
             placed = _added(p.armies, territory, armies)
-            p = updated(p, armies=placed, raised=p.raised + armies, card_bonus_taken=True)
+            p = updated(p, armies=placed, raised=_plus(p.raised, armies), card_bonus_taken=True)
         case e.DeckRefilled():
             p = updated(p, discards=())
 
@@ -72,8 +85,14 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.CapitalsRevealed(capitals, retired):
             p = updated(p, capitals=capitals, capitals_revealed=True, retired_cards=retired)
 
+        # Through fog
+        case e.LandRevealed(lands) | e.LandHidden(lands) | e.LandChanged(lands):
+            p = _with_lands(p, lands)
+        case e.Surveyed(position, dice_rolled):
+            p, state = position, updated(state, dice_rolled=dice_rolled)
+
         # Around the board
-        case e.Said() | e.SpectatorSaid() | e.Withheld() | e.TimedOut():
+        case e.Said() | e.Whispered() | e.SaidToTeam() | e.SpectatorSaid() | e.Withheld() | e.TimedOut():
             pass
         case e.Undone(_, to) | e.Rewound(_, to):
             return _go_back(state, to)
@@ -89,8 +108,19 @@ def evolve(state: State | None, event: e.Event) -> State:
             seats = with_item(seats, seat, replace(seats[seat], one_die_defence=one_die))
         case e.Resigned(seat):
             seats = with_item(seats, seat, replace(seats[seat], resigned=True))
+        case e.SeatRequested(seat, name, player):
+            state = updated(state, seat_requests=(*state.seat_requests, SeatRequest(player, name, seat)))
+        case e.SeatRefused(asker):
+            state = _answered(state, asker)
+        case e.SeatTakenOver(seat, asker, name):
+            takeover = Takeover(seat, state.seq + 1, p.round, name, asker, seats[seat])
+            state = updated(_answered(state, asker), takeovers=(*state.takeovers, takeover))
+            seats = with_item(seats, seat, replace(seats[seat], name=name, player=asker))
+        case e.LastRoundCalled(round_):
+            state = updated(state, last_round=round_)
         case e.GameEnded(outcome):
-            state = updated(state, stage=Stage.OVER, outcome=outcome, paused=False, rewind_votes=())
+            state = updated(state, stage=Stage.OVER, outcome=outcome, paused=False)
+            state = updated(state, rewind_votes=(), seat_requests=())
 
         # The lobby
         case e.Configured(settings, board):
@@ -111,11 +141,21 @@ def evolve(state: State | None, event: e.Event) -> State:
             seats = with_item(seats, seat, replace(seats[seat], ready=ready))
         case e.ColourChanged(seat, colour):
             seats = with_item(seats, seat, replace(seats[seat], colour=colour))
+        case e.TeamChanged(seat, team):
+            seats = with_item(seats, seat, replace(seats[seat], team=team))
+        case e.TeamsFormed(teams):
+            seats = tuple(replace(seat, team=team) for seat, team in zip(seats, teams, strict=True))
         case e.GameCreated():
             raise ValueError("a game is created only once")
         case _:
             assert_never(event)
-    return updated(state, position=p, seats=seats)
+    return updated(state, position=p if p.to_place is not None else from_outside(p), seats=seats)
+
+
+def from_outside(p: Position) -> Position:
+    """How far another side's turn has got is not known under fog, even to one who has seen a part of it."""
+    p = updated(p, phase=None if p.round else p.phase, to_place=None, conquest=None)
+    return updated(p, attacked=False, conquered=False, card_bonus_taken=False)
 
 
 def _create(event: e.Event) -> State:
@@ -143,22 +183,23 @@ def _go_back(state: State, seq: int) -> State:
 
 
 def _fight(p: Position, event: e.Attacked) -> Position:
-    armies, fallen = list(p.armies), p.fallen
+    armies, ours, theirs = list(p.armies), 0, 0
     for roll in event.rolls:
-        armies[event.source] -= roll.attacker_losses
-        armies[event.target] -= roll.defender_losses
-        fallen += roll.attacker_losses + roll.defender_losses
-    return updated(p, armies=tuple(armies), fallen=fallen, attacked=True)
+        ours += roll.attacker_losses
+        theirs += roll.defender_losses
+    armies[event.source] = _plus(armies[event.source], -ours)
+    armies[event.target] = _plus(armies[event.target], -theirs)
+    return updated(p, armies=tuple(armies), fallen=_plus(p.fallen, ours + theirs), attacked=True)
 
 
 def _grant(p: Position, seat: int, armies: int) -> Position:
-    return updated(p, reserves=_added(p.reserves, seat, armies), raised=p.raised + armies)
+    return updated(p, reserves=_added(p.reserves, seat, armies), raised=_plus(p.raised, armies))
 
 
 def _scatter(p: Position, seat: int, territories: Sequence[int]) -> Position:
     armies = list(p.armies)
     for territory in territories:
-        armies[territory] += 1
+        armies[territory] = _plus(armies[territory], 1)
     return updated(p, armies=tuple(armies), reserves=_added(p.reserves, seat, -len(territories)))
 
 
@@ -169,8 +210,24 @@ def _settle(p: Position, seat: int, territories: Sequence[int]) -> Position:
     return updated(_scatter(p, seat, territories), owners=tuple(owners))
 
 
-def _added(numbers: tuple[int, ...], index: int, more: int) -> tuple[int, ...]:
-    return with_item(numbers, index, numbers[index] + more)
+def _with_lands(p: Position, lands: Iterable[e.Land]) -> Position:
+    owners, armies = list(p.owners), list(p.armies)
+    for land in lands:
+        owners[land.territory], armies[land.territory] = land.owner, land.armies
+    return updated(p, owners=tuple(owners), armies=tuple(armies))
+
+
+def _answered(state: State, asker: int) -> State:
+    return updated(state, seat_requests=tuple(r for r in state.seat_requests if r.player != asker))
+
+
+def _plus(number: int | None, more: int) -> int | None:
+    return None if number is None else number + more
+
+
+def _added(numbers: tuple[int | None, ...], index: int, more: int) -> tuple[int | None, ...]:
+    number = numbers[index]
+    return numbers if number is None else with_item(numbers, index, number + more)
 
 
 def _without(hand: Hand, cards: Iterable[int]) -> Hand:

@@ -2,9 +2,9 @@
 
 from warlog.rules import events as e
 from warlog.rules.decision import Decision
-from warlog.rules.goals import income, leader, victory
+from warlog.rules.goals import income_of, leader, victory
 from warlog.rules.settings import Mode
-from warlog.rules.state import NOBODY, Ending, Outcome, Phase, Stage
+from warlog.rules.state import NOBODY, Ending, Outcome, Phase, Stage, known
 
 SETUP_BATCH = 5
 
@@ -22,7 +22,7 @@ def pass_turn(d: Decision) -> None:
         _start_turn(d, d.state.active_seats()[0], 1)
     elif later:
         _start_turn(d, later[0], d.position.round)
-    elif d.position.round == d.state.settings.max_rounds:
+    elif d.position.round == d.state.final_round:
         end_game(d, leader(d.state), Ending.ROUND_LIMIT)
     else:
         _start_turn(d, d.state.active_seats()[0], d.position.round + 1)
@@ -34,7 +34,7 @@ def continue_setup(d: Decision, queue: list[int]) -> None:
     if NOBODY in d.position.owners:
         d.emit(e.TurnStarted(queue[0], 0, Phase.CLAIM, 0))
     elif placing := [seat for seat in queue if reserves[seat]]:
-        d.emit(e.TurnStarted(placing[0], 0, Phase.DEPLOY, min(SETUP_BATCH, reserves[placing[0]])))
+        d.emit(e.TurnStarted(placing[0], 0, Phase.DEPLOY, min(SETUP_BATCH, known(reserves[placing[0]]))))
     elif d.state.settings.mode is Mode.CAPITAL:
         d.emit(e.TurnStarted(d.state.active_seats()[0], 0, Phase.CAPITAL, 0))
     else:
@@ -49,7 +49,7 @@ def _reveal_capitals(d: Decision) -> None:
 
 
 def _start_turn(d: Decision, seat: int, round_: int) -> None:
-    armies = income(d.state.board, d.position.owners, seat)
+    armies = known(income_of(d.state, seat))
     d.emit(
         e.TurnStarted(seat, round_, Phase.REINFORCE, armies), e.ArmiesGranted(seat, armies, e.Grant.INCOME)
     )

@@ -17,7 +17,9 @@ from warlog.rules.vetting import vet
 # Nothing in these was left to chance or showed anyone a card.
 _UNDOABLE = {e.ArmiesPlaced, e.MovedIn, e.Fortified, e.PhaseChanged}
 _GOING_BACK = {*get_args(e.GoingBack)}
-_MOVING = {e.GameStarted, *get_args(e.PositionEvent), *_GOING_BACK}
+_MOVING = {e.GameStarted, *get_args(e.PositionEvent), *get_args(e.FogEvent), *_GOING_BACK}
+# These can lift the fog for someone, who then knows no earlier position to go back to.
+_MOVING_UNDER_FOG = _MOVING | {e.Resigned, e.GameEnded}
 # Both are far beyond real play. They keep the cost of a record from growing with the length of a log.
 MAX_UNDO = 1_000
 MAX_EVENTS = 200
@@ -48,18 +50,29 @@ def apply_untrusted(before: State | None, events: Sequence[e.Event]) -> State:
     return state
 
 
+def apply_stored(before: State | None, events: Sequence[e.Event]) -> State:
+    """`apply_untrusted` for a record of the log itself, which is the whole truth and so has no fog in it."""
+    state = apply_untrusted(before, events)
+    if state.settings.has_fog and (
+        state.position.is_fogged or any(isinstance(x, e.FogEvent) for x in events)
+    ):
+        raise ValueError("it is what someone saw through fog, and not what happened")
+    return state
+
+
 def _close_record(before: State | None, state: State | None, events: Sequence[e.Event]) -> State:
     """Number the record whose events have evolved `before` into `state`, and keep the ways back."""
     assert state is not None
     if before is None:
         return state
     seq, kinds = before.seq + 1, set(map(type, events))
-    if kinds.isdisjoint(_MOVING):
+    has_fog = state.settings.has_fog
+    if kinds.isdisjoint(_MOVING_UNDER_FOG if has_fog else _MOVING):
         return updated(state, seq=seq)
     points, turn_start = state.undo_points, state.turn_start
     if state.turns != before.turns:
-        points, turn_start = (), Checkpoint(seq, state.position)
-    elif kinds <= _UNDOABLE:
+        points, turn_start = (), None if has_fog else Checkpoint(seq, state.position)
+    elif kinds <= _UNDOABLE and state.position.to_place is not None:
         points = (*points[1 - MAX_UNDO :], Checkpoint(before.moved_at, before.position))
     elif kinds.isdisjoint(_GOING_BACK):
         points = ()

@@ -1,24 +1,49 @@
 """What land is worth, and when someone has won."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from attrs import evolve as replace
 
 from warlog.rules.board import Board, Mission
-from warlog.rules.settings import Mode
-from warlog.rules.state import Ending, Phase, Position, State
+from warlog.rules.settings import Mode, Settings
+from warlog.rules.state import Ending, Phase, Position, State, Total
 from warlog.rules.text import count, listing
 
 LEAST_INCOME = 3
 
 
-def continents_held(board: Board, owners: Sequence[int], seat: int) -> list[int]:
-    return [index for index, members in enumerate(board.members) if all(owners[t] == seat for t in members)]
+def continents_held(board: Board, owners: Sequence[int | None], *seats: int) -> list[int]:
+    """Those that the seats are seen to hold between them."""
+    return [index for index, members in enumerate(board.members) if all(owners[t] in seats for t in members)]
 
 
-def income(board: Board, owners: Sequence[int], seat: int) -> int:
-    bonus = sum(board.continents[index].bonus for index in continents_held(board, owners, seat))
+def continents_paying(
+    board: Board, owners: Sequence[int | None], seat: int, side: Sequence[int]
+) -> list[int]:
+    """A side's continent pays the member with the most of it. `side` is in turn order, which breaks a tie."""
+    held = continents_held(board, owners, *side)
+    if len(side) == 1:
+        return held
+    return [c for c in held if max(side, key=[owners[t] for t in board.members[c]].count) == seat]
+
+
+def income(board: Board, owners: Sequence[int], seat: int, side: Sequence[int] = ()) -> int:
+    bonus = sum(board.continents[c].bonus for c in continents_paying(board, owners, seat, side or (seat,)))
     return max(LEAST_INCOME, max(LEAST_INCOME, owners.count(seat) // 3) + bonus)
+
+
+def income_of(state: State, seat: int) -> int | None:
+    """What the seat's land pays a turn. Under fog, None unless it is on the viewer's side."""
+    if state.position.reserves[seat] is None:
+        return None
+    owners = cast(Sequence[int], state.position.owners)  # what is unknown is not this side's
+    return income(state.board, owners, seat, state.side_of(seat))
+
+
+def land_needed(settings: Settings, board: Board) -> int | None:
+    """How many territories win at once."""
+    return settings.land_to_win and -(-len(board.territories) * settings.land_to_win // 100)
 
 
 def current_mission(position: Position, seat: int) -> Mission | None:
@@ -28,7 +53,7 @@ def current_mission(position: Position, seat: int) -> Mission | None:
         return mission
     victor = position.eliminated_by[mission.target]
     # A seat that resigned from a draft before its first claim has nothing left to be taken.
-    gone = mission.target not in position.owners and position.phase is not Phase.CLAIM
+    gone = position.land_total(mission.target) == Total(0) and position.phase is not Phase.CLAIM
     if mission.target == seat or (gone and victor != seat):
         return replace(mission, target=None)
     return mission
@@ -57,7 +82,7 @@ def _mission_done(board: Board, position: Position, seat: int) -> bool:
     if mission.armies > 1 and position.phase is Phase.MOVE_IN:
         return False  # garrisons cannot be counted while armies are on the march
     held = continents_held(board, position.owners, seat)
-    garrisoned = sum(max(position.armies[t], 1) >= mission.armies for t in position.territories_of(seat))
+    garrisoned = sum(max(position.armies_on(t), 1) >= mission.armies for t in position.territories_of(seat))
     return (
         set(mission.continents) <= set(held)
         and len(held) >= mission.continent_count
@@ -66,22 +91,31 @@ def _mission_done(board: Board, position: Position, seat: int) -> bool:
 
 
 def victory(state: State) -> tuple[int, Ending] | None:
-    """Who has won, and how. Missions and capitals count for the player to move only."""
+    """Who has won, and how. Missions and capitals count in their side's own turn only."""
     position, active = state.position, state.active_seats()
     seat = position.turn
     if position.round > 0 and seat in active:
         if state.settings.mode is Mode.MISSION and _mission_done(state.board, position, seat):
             return seat, Ending.MISSION
         if position.capitals_revealed and all(
-            position.owners[capital] == seat for capital in position.capitals if capital is not None
+            position.owners[capital] in state.side_of(seat)
+            for capital in position.capitals
+            if capital is not None
         ):
             return seat, Ending.CAPITALS
-    return (active[0], Ending.LAST_PLAYER) if len(active) == 1 else None
+    first = seat if seat in active else active[0]
+    if len(active) == 1 or (state.settings.teams and len(state.active_sides()) == 1):
+        return first, Ending.LAST_PLAYER
+    if position.round > 0 and (needed := land_needed(state.settings, state.board)):
+        for holder in (first, *active):
+            if position.land_total(*state.side_of(holder)).seen >= needed:
+                return holder, Ending.LAND
+    return None
 
 
 def leader(state: State) -> int | None:
-    """The winner on points, or None for a tie."""
-    position = state.position
-    scores = {seat: (position.owners.count(seat), position.armies_of(seat)) for seat in state.active_seats()}
-    best = [seat for seat, score in scores.items() if score == max(scores.values())]
-    return best[0] if len(best) == 1 else None
+    """The winner on points, or None for a tie. Of a team, it is the first who is still playing."""
+    p = state.position
+    scores = {side: (p.land_total(*side).seen, p.army_total(*side).seen) for side in state.active_sides()}
+    best = [side for side, score in scores.items() if score == max(scores.values())]
+    return next(filter(state.is_active, best[0])) if len(best) == 1 else None

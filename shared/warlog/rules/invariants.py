@@ -1,11 +1,13 @@
 """What must be true after every record, whoever wrote it. It holds for redacted states too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from warlog.rules.board import Mission
 from warlog.rules.cards import HAND_LIMIT
-from warlog.rules.settings import CardMode
-from warlog.rules.state import MAX_SEATS, NEUTRAL, NOBODY, SIDES, Phase, Stage, State
+from warlog.rules.settings import CardMode, Mode
+from warlog.rules.state import MAX_SEATS, NEUTRAL, NOBODY, SIDES, Phase, Stage, State, known
+from warlog.rules.teams import seats_fault
 
 # Far beyond any real game, and small enough that a forged one cannot keep a reader busy for ever.
 MAX_COUNT = 10**12
@@ -17,10 +19,10 @@ _SETUP = (Phase.CLAIM, Phase.DEPLOY, Phase.CAPITAL)
 def broken_invariants(state: State) -> list[str]:
     """Every way in which this state is impossible; empty for a sound one."""
     # The other checks index freely, so they need the right shape first.
-    return list(_shape(state)) or [*_land(state), *_cards(state), *_turn(state)]
+    return list(shape_faults(state)) or [*_land(state), *_cards(state), *_turn(state)]
 
 
-def _shape(state: State) -> Iterator[str]:
+def shape_faults(state: State) -> Iterator[str]:
     p, board, seats = state.position, state.board, range(len(state.seats))
     size = len(board.territories)
     if not len(p.owners) == len(p.armies) == size:
@@ -36,7 +38,7 @@ def _shape(state: State) -> Iterator[str]:
         yield "the turn order does not match the seats"
     if state.stage is Stage.PLAYING and not p.order:
         yield "the game is on without a turn order"
-    if not set(p.owners) <= {*seats, NEUTRAL, NOBODY}:
+    if not (owners := set(p.owners)) <= {*seats, NEUTRAL, NOBODY, None}:
         yield "a territory belongs to an unknown seat"
     named = (*p.eliminated_by, *state.rewind_votes, state.outcome and state.outcome.winner)
     if any(seat is not None and seat not in seats for seat in named):
@@ -47,8 +49,36 @@ def _shape(state: State) -> Iterator[str]:
     missions = (*p.missions, *(state.outcome.missions if state.outcome else ()))
     if not all(is_possible_mission(state, mission) for mission in missions if mission):
         yield "a mission does not belong to this game"
-    if not all(0 <= number <= MAX_COUNT for number in (p.raised, p.fallen, p.round, p.sets_traded)):
+    if not all(0 <= (number or 0) <= MAX_COUNT for number in (p.raised, p.fallen, p.round, p.sets_traded)):
         yield "a number is out of all proportion"
+    if p.is_fogged:
+        yield from _fog(state)
+    elif None in (p.phase, p.to_place, p.fallen, state.dice_rolled, *p.reserves, *owners, *set(p.armies)):
+        yield "something is unknown where there is no fog"
+    if state.settings.teams or any(seat.team is not None for seat in state.seats):
+        yield from _teams(state)
+
+
+def _fog(state: State) -> Iterator[str]:
+    p = state.position
+    if not state.settings.has_fog or state.stage is Stage.OVER or not p.order:
+        yield "something is unknown where there is no fog"
+    if any(number > MAX_COUNT for number in filter(None, p.armies + p.reserves)):
+        yield "a number is out of all proportion"
+    if any(owner is None and armies is not None for owner, armies in zip(p.owners, p.armies, strict=False)):
+        yield "armies are seen without their owner"
+    if (p.phase is None) != (p.turn_is_hidden and p.round > 0) or (p.turn_is_hidden and p.conquest):
+        yield "a turn is half hidden"
+
+
+def _teams(state: State) -> Iterator[str]:
+    teams, chosen = state.settings.teams or 0, [seat.team for seat in state.seats]
+    if not set(chosen) <= {None, *range(teams)} or (teams and state.settings.mode is Mode.MISSION):
+        yield "there is no such team"
+    elif state.position.order and (
+        seats_fault(teams, len(chosen)) or any(chosen.count(t) * teams != len(chosen) for t in range(teams))
+    ):
+        yield "the teams are not equal"
 
 
 def is_possible_mission(state: State, mission: Mission) -> bool:
@@ -58,11 +88,18 @@ def is_possible_mission(state: State, mission: Mission) -> bool:
 def _land(state: State) -> Iterator[str]:
     p = state.position
     emptied = p.conquest.target if p.conquest else None
-    if emptied is not None or min(p.armies) < 1 or NOBODY in p.owners:
+    on_board, reserves = cast(Sequence[int], p.armies), cast(Sequence[int], p.reserves)  # without fog
+    if p.phase is None and 0 in p.armies and p.owners[p.armies.index(0)] == p.turn:
+        emptied = p.armies.index(0)  # a conquest that the viewer is not told of
+    if p.is_fogged or emptied is not None or min(on_board) < 1 or NOBODY in p.owners:
         for territory, (owner, armies) in enumerate(zip(p.owners, p.armies, strict=True)):
-            if armies < 0 or (armies == 0) != (owner == NOBODY or territory == emptied):
+            if armies is not None and (
+                armies < 0 or (armies == 0) != (owner == NOBODY or territory == emptied)
+            ):
                 yield f"{state.board.territories[territory].name} has {armies} armies"
-    if min(p.reserves) < 0 or sum(p.armies) + sum(p.reserves) != p.raised - p.fallen:
+    if p.is_fogged:
+        yield from _own_land(state)
+    elif min(reserves) < 0 or sum(on_board) + sum(reserves) != known(p.raised) - known(p.fallen):
         yield "armies have appeared or vanished"
     if NOBODY in p.owners and p.phase is not Phase.CLAIM:
         yield "land is still unclaimed"
@@ -70,16 +107,30 @@ def _land(state: State) -> Iterator[str]:
         eliminated = p.eliminated_by[index] is not None
         if eliminated and (index in p.owners or p.hands[index]):
             yield f"{seat.name} is eliminated but holds land or cards"
-        if p.phase is not Phase.CLAIM and state.is_active(index) and index not in p.owners:
+        landless = index not in p.owners and p.land_total(index).is_exact
+        if landless and p.phase is not Phase.CLAIM and state.is_active(index):
             yield f"{seat.name} holds no land but is still in the game"
+
+
+def _own_land(state: State) -> Iterator[str]:
+    """Under fog, the seats whose reserves are known are the viewer's side. It must see enough to play."""
+    p, board = state.position, state.board
+    side = [seat for seat, reserve in enumerate(p.reserves) if reserve is not None]
+    if side and (side[0] >= len(state.seats) or side != sorted(state.side_of(side[0]))):
+        yield "the viewer is on no side"
+    if p.turn_is_hidden == (p.turn in side) or min(filter(None, p.reserves), default=0) < 0:
+        yield "the armies to place do not match the reserve"
+    own = [territory for territory, owner in enumerate(p.owners) if owner in side]
+    if any(p.armies[near] is None for t in own for near in (t, *board.neighbours[t], *board.approaches[t])):
+        yield "land that borders the viewer's is hidden"
 
 
 def _cards(state: State) -> Iterator[str]:
     p = state.position
     out = [*p.discards, *p.retired_cards, *(card for hand in p.hands for card in hand)]
-    known = [card for card in out if card is not None]
+    seen = [card for card in out if card is not None]
     deck_size = len(state.board.cards)
-    if len(set(known)) < len(known) or len(out) > deck_size or any(card >= deck_size for card in known):
+    if len(set(seen)) < len(seen) or len(out) > deck_size or any(card >= deck_size for card in seen):
         yield "a card is unknown or in two places"
     if max(map(len, p.hands)) > MAX_HAND:
         yield "a hand holds more cards than a game can give"
@@ -93,17 +144,22 @@ def _turn(state: State) -> Iterator[str]:
         yield "the game is over without an outcome"
     if state.stage is Stage.OVER or not p.order:  # a fork has a position in play from its first record
         return
-    if not state.is_active(p.turn) or len(state.active_seats()) < 2:
+    if (
+        not state.is_active(p.turn)
+        or len((state.active_sides if state.settings.teams else state.active_seats)()) < 2
+    ):
         yield "play goes on with a player who is out"
     if (p.phase is Phase.MOVE_IN) != (p.conquest is not None):
         yield "a conquest and its move-in do not match"
-    if p.conquest and not 1 <= p.conquest.least < p.armies[p.conquest.source]:
+    if p.conquest and not 1 <= p.conquest.least < (p.armies[p.conquest.source] or 0):
         yield "too few armies are left to move in"
     if p.conquest and not p.owners[p.conquest.source] == p.owners[p.conquest.target] == p.turn:
         yield "a conquest belongs to someone who is not to move"
     if (p.phase in _SETUP) != (p.round == 0) or (p.phase is Phase.CLAIM and NOBODY not in p.owners):
         yield "the phase does not fit the round or the board"
+    if p.to_place is None:
+        return
     trading = p.phase is Phase.REINFORCE and len(p.hands[p.turn]) >= HAND_LIMIT
     placing = p.phase in (Phase.DEPLOY, Phase.REINFORCE)
-    if not int(placing and not trading) <= p.to_place <= (p.reserves[p.turn] if placing else 0):
+    if not int(placing and not trading) <= p.to_place <= ((p.reserves[p.turn] or 0) if placing else 0):
         yield "the armies to place do not match the reserve"

@@ -10,9 +10,11 @@ from warlog.rules.board import Board, board_fault
 from warlog.rules.decision import Decision
 from warlog.rules.dice import MAX_NONCE_BYTES
 from warlog.rules.errors import Refusal
+from warlog.rules.goals import land_needed
 from warlog.rules.settings import BotLevel, Settings, fewest_players, settings_fault
 from warlog.rules.setup import start_game
 from warlog.rules.state import MAX_SEATS, Seat, Stage, State
+from warlog.rules.teams import TEAM_NAMES, dealt_teams, places_in_team, seats_fault
 from warlog.rules.text import clean
 
 MAX_NAME = 20
@@ -24,6 +26,7 @@ LobbyCommand = (
     | c.Leave
     | c.SetReady
     | c.ChooseColour
+    | c.ChooseTeam
     | c.Configure
     | c.AddSeat
     | c.AddBot
@@ -46,6 +49,14 @@ def check_seat_count(seats: int, fewest: int) -> None:
         raise Refusal("bad_seat_count", f"{game} takes {fewest} to {MAX_SEATS} players, not {seats}.")
 
 
+def check_table(settings: Settings, board: Board, seats: int) -> None:
+    """Whether a game with these options can start with so many players."""
+    check_seat_count(seats, fewest_players(settings))
+    if settings.teams and (fault := seats_fault(settings.teams, seats)):
+        raise Refusal("bad_seat_count", fault)
+    _check_options(settings, board)
+
+
 def check_name(name: str) -> None:
     if not 0 < len(name) <= MAX_NAME or name != clean(name):
         raise Refusal("bad_name", f"A name is 1 to {MAX_NAME} characters of plain text.")
@@ -54,6 +65,8 @@ def check_name(name: str) -> None:
 def create(command: c.Create) -> e.GameCreated:
     _check_options(command.settings, command.board)
     check_seat_count(len(command.seats), fewest_players(command.settings))
+    if command.starts_when_full:
+        check_table(command.settings, command.board, len(command.seats))
     return e.GameCreated(**asdict(command, recurse=False))
 
 
@@ -62,9 +75,24 @@ def ready_to_start(state: State) -> bool:
     return (
         state.stage is Stage.LOBBY
         and state.starts_when_full
-        and len(state.seats) >= fewest_players(state.settings)
         and not any(seat.is_open for seat in state.seats)
+        and start_fault(state) is None
     )
+
+
+def start_fault(state: State) -> Refusal | None:
+    """Why the game cannot start with those who are seated now."""
+    seated, teams = [seat for seat in state.seats if not seat.is_open], state.settings.teams
+    try:
+        check_seat_count(len(seated), fewest_players(state.settings))
+    except Refusal as refusal:
+        return refusal
+    if teams and (fault := seats_fault(teams, len(seated))):
+        return Refusal("bad_seat_count", fault)
+    for team in range(teams or 0):
+        if (chosen := sum(seat.team == team for seat in seated)) > places_in_team(teams or 1, len(seated)):
+            return Refusal("team_full", f"{TEAM_NAMES[team]} has {chosen} players, so one must change teams.")
+    return None
 
 
 def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
@@ -78,16 +106,21 @@ def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
             _join(d, name, nonce)
         case c.Leave():
             assert seat is not None
-            d.emit(e.SeatOpened(seat, seats[seat].name))
+            _open_seat(d, seat)
         case c.SetReady(ready):
             assert seat is not None
             d.emit(e.ReadyChanged(seat, ready))
         case c.ChooseColour(colour):
             assert seat is not None
             _choose_colour(d, seat, colour)
+        case c.ChooseTeam(team):
+            assert seat is not None
+            _choose_team(d, seat, team)
         case c.Configure(settings, board):
             _check_not_fork(d.state)
-            _check_options(settings, board)
+            _check_options(settings, board or d.state.board)
+            if settings.teams != d.state.settings.teams:
+                d.emit(*(e.TeamChanged(i, None) for i, other in enumerate(seats) if other.team is not None))
             d.emit(e.Configured(settings, board))
         case c.AddSeat():
             _add_seat(d)
@@ -95,7 +128,7 @@ def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
             if not any(other.is_open for other in seats):
                 _add_seat(d)
             last_open = max(index for index, other in enumerate(d.state.seats) if other.is_open)
-            name = next(name for name in _BOT_NAMES if name == _unique(name, d.state))
+            name = next(name for name in _BOT_NAMES if name == unique_name(name, d.state))
             d.emit(e.BotSeated(last_open, name, level))
         case c.ClearSeat(index):
             _clear_seat(d, index)
@@ -105,11 +138,17 @@ def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
             assert_never(command)
 
 
-def _check_options(settings: Settings, board: Board | None) -> None:
+def _check_options(settings: Settings, board: Board) -> None:
     if fault := settings_fault(settings):
         raise Refusal("bad_settings", fault)
-    if board and (fault := board_fault(board)):
+    if fault := board_fault(board):
         raise Refusal("bad_map", f"That map cannot be played: {fault}.")
+    dealt = -(-len(board.territories) // (settings.teams or 3))  # two players share it with the neutral
+    if dealt >= (land_needed(settings, board) or dealt + 1):
+        raise Refusal(
+            "bad_settings",
+            f"On this map a team starts with {dealt} territories, which would win. Raise the land to win.",
+        )
 
 
 def _check_not_fork(state: State) -> None:
@@ -126,11 +165,13 @@ def _join(d: Decision, name: str, nonce: bytes) -> None:
         raise Refusal("game_full", "That game is full. You can watch it, or ask the host for a seat.")
     # The open seats of a fork keep their old names, so that people find their own again.
     seat = next((index for index in free if d.state.seats[index].name.casefold() == name.casefold()), free[0])
-    d.emit(e.PlayerJoined(seat, _unique(name, d.state), d.state.seq + 1, nonce))
+    d.emit(e.PlayerJoined(seat, unique_name(name, d.state), d.state.seq + 1, nonce))
 
 
-def _unique(name: str, state: State) -> str:
-    taken = {seat.name.casefold() for seat in state.seats if not seat.is_open}
+def unique_name(name: str, state: State, instead_of: int | None = None) -> str:
+    taken = {
+        s.name.casefold() for index, s in enumerate(state.seats) if not s.is_open and index != instead_of
+    }
     numbered = (f"{name[: MAX_NAME - 2].rstrip()} {number}" for number in range(2, MAX_SEATS + 2))
     return next(option for option in (name, *numbered) if option.casefold() not in taken)
 
@@ -144,6 +185,27 @@ def _choose_colour(d: Decision, seat: int, colour: int) -> None:
                 raise Refusal("colour_taken", f"{other.name} has that colour.")
             d.emit(e.ColourChanged(index, d.state.seats[seat].colour))
     d.emit(e.ColourChanged(seat, colour))
+
+
+def _choose_team(d: Decision, seat: int, team: int | None) -> None:
+    _check_not_fork(d.state)
+    seats, teams = d.state.seats, d.state.settings.teams
+    if teams is None:
+        raise Refusal("no_teams", "This game has no teams.")
+    if team is not None:
+        if team >= teams or team < 0:
+            raise Refusal("bad_team", f"This game has only {teams} teams.")
+        members = [other for index, other in enumerate(seats) if other.team == team and index != seat]
+        if len(members) >= places_in_team(teams, len(seats)):
+            raise Refusal("team_full", f"{TEAM_NAMES[team]} is full.")
+    d.emit(e.TeamChanged(seat, team))
+
+
+def _open_seat(d: Decision, index: int) -> None:
+    seat = d.state.seats[index]
+    d.emit(e.SeatOpened(index, seat.name))
+    if seat.team is not None and not d.state.parent:
+        d.emit(e.TeamChanged(index, None))
 
 
 def _add_seat(d: Decision) -> None:
@@ -167,13 +229,16 @@ def _clear_seat(d: Decision, index: int) -> None:
     elif not d.state.is_active(index):
         raise Refusal("fork_is_fixed", f"{seat.name} is out of this game, so nobody can take that seat.")
     else:
-        d.emit(e.SeatOpened(index, seat.name))
+        _open_seat(d, index)
 
 
 def _start(d: Decision) -> None:
     unused = [index for index, seat in enumerate(d.state.seats) if seat.is_open]
     if unused:
         _check_not_fork(d.state)
-    check_seat_count(len(d.state.seats) - len(unused), fewest_players(d.state.settings))
+    if refusal := start_fault(d.state):
+        raise refusal
     d.emit(*(e.SeatRemoved(index) for index in reversed(unused)))
+    if d.state.settings.teams and not d.state.parent:
+        d.emit(e.TeamsFormed(dealt_teams(d.state.seats, d.state.settings.teams)))
     start_game(d)

@@ -10,7 +10,7 @@ from warlog.rules.decision import Decision
 from warlog.rules.dice import Purpose
 from warlog.rules.flow import end_if_won, pass_turn
 from warlog.rules.settings import CardMode, FortifyMode
-from warlog.rules.state import NEUTRAL, Conquest, Phase, Stage, State
+from warlog.rules.state import NEUTRAL, Conquest, Phase, Stage, State, known
 
 
 def battle_between(state: State, attacker: int, defender: int) -> Battle:
@@ -75,10 +75,10 @@ def _enter(d: Decision, phase: Phase) -> None:
 
 def _attack(d: Decision, seat: int, move: c.Attack | c.Blitz) -> None:
     source, target = move.source, move.target
-    defender = d.position.owners[target]
+    defender = known(d.position.owners[target])
     battle = battle_between(d.state, seat, defender)
-    attackers, defenders = d.position.armies[source] - 1, d.position.armies[target]
-    counter = count(d.state.dice_rolled)
+    attackers, defenders = d.position.armies_on(source) - 1, d.position.armies_on(target)
+    counter = count(known(d.state.dice_rolled))
 
     def die() -> int:
         return FACES[d.dice.draw(Purpose.ROLL, next(counter), len(FACES))]
@@ -90,7 +90,7 @@ def _attack(d: Decision, seat: int, move: c.Attack | c.Blitz) -> None:
     d.emit(e.Attacked(seat, defender, source, target, rolls, floor))
     if d.position.armies[target]:
         return
-    least = min(rolls[-1].attack_dice, d.position.armies[source] - 1)
+    least = min(rolls[-1].attack_dice, d.position.armies_on(source) - 1)
     d.emit(e.Conquered(seat, Conquest(source, target, least)), e.PhaseChanged(Phase.MOVE_IN))
     if defender != NEUTRAL and defender not in d.position.owners:
         d.emit(e.Eliminated(defender, seat, d.position.hands[defender]))

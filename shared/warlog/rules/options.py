@@ -66,7 +66,7 @@ class OneOf(Option):
         return listing(list(map(str, self.steps())), "or")
 
     def summed_up(self, value: Any) -> str:
-        return super().summed_up(value).replace("none", "no")
+        return "" if value == "off" else super().summed_up(value).replace("none", "no")
 
 
 @frozen(kw_only=True)

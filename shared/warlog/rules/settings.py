@@ -39,6 +39,12 @@ class CombatMode(StrEnum):
     ARMELLO = "armello"
 
 
+class Fog(StrEnum):
+    OFF = "off"
+    LIGHT = "light"
+    FULL = "full"
+
+
 class BotLevel(StrEnum):
     RANDOM = "random"
     EASY = "easy"
@@ -175,6 +181,69 @@ class Settings:
             in_arena=False,
         ),
     )
+    teams: int | None = option(
+        None,
+        Number(
+            "Teams",
+            "Play in this many equal teams: 2 with four players, 2 or 3 with six.",
+            {
+                None: "Everyone plays alone.",
+                2: "Two teams. It takes 4 or 6 players.",
+                3: "Three teams of two. It takes 6 players.",
+            },
+            summary="{} teams",
+            least=2,
+            most=3,
+            offered=(None, 2, 3),
+            refusal="There can be {least} or {most} teams.",
+        ),
+    )
+    fog: Fog = option(
+        Fog.OFF,
+        OneOf(
+            "Fog",
+            "What is hidden beyond your borders: the armies (light), or the owners too (full).",
+            {
+                Fog.OFF: "Everyone sees the whole board.",
+                Fog.LIGHT: "Beyond your borders you see owners, but no armies.",
+                Fog.FULL: "Beyond your borders you see nothing.",
+            },
+            summary="{} fog",
+        ),
+    )
+    open_spectating: bool = option(
+        False,
+        Option(
+            "Spectators",
+            "Under fog, show the whole board to spectators and to players who are out.",
+            {
+                False: "Under fog, spectators see only what is public.",
+                True: "Spectators, and players who are out, see through the fog.",
+            },
+            {False: "fogged", True: "see all"},
+            summary="open spectating",
+            in_arena=False,
+        ),
+    )
+    land_to_win: int | None = option(
+        None,
+        Number(
+            "Land to win",
+            "Whoever holds this percentage of the territories wins at once.",
+            {None: "No share of the land wins by itself."},
+            summary="{}% of the land wins",
+            means="Whoever holds {}% of the territories wins at once.",
+            unit="%",
+            least=51,
+            most=100,
+            offered=(None, 60, 70, 80, 90),
+            refusal="The land to win must be from {least} to {most} percent.",
+        ),
+    )
+
+    @property
+    def has_fog(self) -> bool:
+        return self.fog is not Fog.OFF
 
 
 OPTIONS: dict[str, Option] = {setting.name: setting.metadata[Option] for setting in fields(Settings)}
@@ -186,6 +255,8 @@ def fewest_players(settings: Settings) -> int:
 
 
 def settings_fault(settings: Settings) -> str | None:
+    if settings.teams and settings.mode is Mode.MISSION:
+        return "Missions cannot be combined with teams. Choose another goal, or turn teams off."
     faults = (declared.fault(getattr(settings, name)) for name, declared in OPTIONS.items())
     return next(filter(None, faults), None)
 

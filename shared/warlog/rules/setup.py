@@ -8,7 +8,8 @@ from warlog.rules.decision import Decision
 from warlog.rules.dice import Dice, Purpose, shuffled
 from warlog.rules.flow import continue_setup, end_if_won
 from warlog.rules.settings import Mode, Setup
-from warlog.rules.state import NEUTRAL, State
+from warlog.rules.state import NEUTRAL, State, known
+from warlog.rules.teams import alternating
 
 _CLASSIC_ARMIES = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
 _CLASSIC_TERRITORIES = 42
@@ -23,7 +24,7 @@ def start_game(d: Decision) -> None:
     if d.state.parent:
         d.emit(e.GameStarted(d.position.order))
         return
-    order = shuffled(range(len(d.state.seats)), d.dice, Purpose.ORDER)
+    order = turn_order(d.state, d.dice)
     neutral = [NEUTRAL] if len(order) == 2 else []
     armies = starting_armies(len(order), len(d.position.owners))
     d.emit(e.GameStarted(tuple(order)))
@@ -36,6 +37,11 @@ def start_game(d: Decision) -> None:
         d.emit(*(e.MissionDealt(*dealt) for dealt in dealt_missions(d.state, d.dice).items()))
     continue_setup(d, order)
     end_if_won(d)
+
+
+def turn_order(state: State, dice: Dice) -> list[int]:
+    order = shuffled(range(len(state.seats)), dice, Purpose.ORDER)
+    return alternating(order, state.seats) if state.settings.teams else order
 
 
 def dealt_territories(state: State, dice: Dice) -> dict[int, tuple[int, ...]]:
@@ -51,7 +57,8 @@ def _scatter(d: Decision, seats: list[int]) -> None:
     for seat in seats:
         own = d.position.territories_of(seat)
         picks = (
-            d.dice.draw(Purpose.SCATTER, next(counter), len(own)) for _ in range(d.position.reserves[seat])
+            d.dice.draw(Purpose.SCATTER, next(counter), len(own))
+            for _ in range(known(d.position.reserves[seat]))
         )
         d.emit(e.ArmiesScattered(seat, tuple(own[pick] for pick in picks)))
 

@@ -2,6 +2,7 @@
 
 A `Position` is what undo and rewind take back. The rest of a `State` only ever moves forward.
 These two are wide and are copied for every event, so they are `Struct`s: copy them with `updated`.
+Under fog a viewer has a state of their own, with None for each thing that they do not know.
 """
 
 from enum import StrEnum
@@ -29,6 +30,27 @@ def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return tuple(copy)
 
 
+def known(value: T | None) -> T:
+    """For what the fog cannot hide from the one who asks: the server, or a player about their borders."""
+    if value is None:
+        raise LookupError("that is hidden by the fog")
+    return value
+
+
+@frozen
+class Total:
+    """What a viewer can count of something. As text it is "12", or "12+" if the fog may hide more."""
+
+    seen: int
+    is_exact: bool = True
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def __format__(self, spec: str) -> str:
+        return format(self.seen, spec) + "+" * (not self.is_exact)
+
+
 class Stage(StrEnum):
     LOBBY = "lobby"
     PLAYING = "playing"
@@ -51,6 +73,7 @@ class Ending(StrEnum):
     CAPITALS = "capitals"
     ROUND_LIMIT = "round_limit"
     ABANDONED = "abandoned"
+    LAND = "land"
 
 
 @frozen
@@ -63,10 +86,32 @@ class Seat:
     ready: bool = False
     one_die_defence: bool = False
     resigned: bool = False
+    team: int | None = None  # in the lobby, None until one is chosen
 
     @property
     def is_open(self) -> bool:
         return self.player is None and self.bot is None
+
+
+@frozen
+class SeatRequest:
+    """A late friend who waits for the host's answer."""
+
+    player: int  # the number of the record by which they asked
+    name: str
+    seat: int
+
+
+@frozen
+class Takeover:
+    """A seat that passed from a bot to a late friend, whose it is from record `seq` on."""
+
+    seat: int
+    seq: int
+    round: int
+    name: str
+    player: int
+    former: Seat
 
 
 @frozen
@@ -79,14 +124,14 @@ class Conquest:
 
 
 class Position(Struct, frozen=True):
-    owners: tuple[int, ...]
-    armies: tuple[int, ...]
+    owners: tuple[int | None, ...]
+    armies: tuple[int | None, ...]
     order: tuple[int, ...] = ()
     round: int = 0  # 0 during setup
     turn: int = 0  # the seat to move
-    phase: Phase = Phase.CLAIM
-    reserves: tuple[int, ...] = (0,) * SIDES  # by seat: armies granted and not yet placed
-    to_place: int = 0  # how many of them go on the board in this turn
+    phase: Phase | None = Phase.CLAIM  # under fog, None in another side's turn once the setup is over
+    reserves: tuple[int | None, ...] = (0,) * SIDES  # by seat: armies granted and not yet placed
+    to_place: int | None = 0  # how many of them go on the board in this turn
     hands: tuple[Hand, ...] = ((),) * SIDES
     discards: tuple[int, ...] = ()
     retired_cards: tuple[int, ...] = ()
@@ -99,14 +144,39 @@ class Position(Struct, frozen=True):
     missions: tuple[Mission | None, ...] = (None,) * SIDES
     capitals: tuple[int | None, ...] = (None,) * SIDES
     capitals_revealed: bool = False
-    raised: int = 0  # every army ever granted, and every army lost: the board must add up to them
-    fallen: int = 0
+    raised: int | None = 0  # every army ever granted, and every army lost: the board must add up to them
+    fallen: int | None = 0
+
+    @property
+    def is_fogged(self) -> bool:
+        """Whether this is what someone sees through fog. In any other position, nothing is unknown."""
+        return self.raised is None
+
+    @property
+    def turn_is_hidden(self) -> bool:
+        """Whether it is another side's turn, of which the viewer sees only what it does to land in sight."""
+        return self.to_place is None
+
+    def armies_on(self, territory: int) -> int:
+        """For land that the reader is sure to see."""
+        return known(self.armies[territory])
 
     def territories_of(self, seat: int) -> list[int]:
         return [territory for territory, owner in enumerate(self.owners) if owner == seat]
 
-    def armies_of(self, seat: int) -> int:
-        return sum(armies for armies, owner in zip(self.armies, self.owners, strict=True) if owner == seat)
+    def land_total(self, *seats: int) -> Total:
+        # Only of their own side does a viewer know the reserves, and of that they see every territory.
+        all_seen = all(self.reserves[s] is not None or self.eliminated_by[s] is not None for s in seats)
+        return Total(sum(map(self.owners.count, seats)), all_seen or None not in self.owners)
+
+    def army_total(self, *seats: int) -> Total:
+        held = [armies for armies, owner in zip(self.armies, self.owners, strict=True) if owner in seats]
+        is_exact = not self.is_fogged or (None not in held and self.land_total(*seats).is_exact)
+        return Total(sum(filter(None, held)), is_exact)
+
+    def armies_of(self, seat: int) -> int | None:
+        total = self.army_total(seat)
+        return total.seen if total.is_exact else None
 
     @property
     def is_day(self) -> bool:
@@ -137,7 +207,7 @@ class Parent:
 
 @frozen
 class Outcome:
-    winner: int | None
+    winner: int | None  # with teams, one of the members: see `State.winners`
     ending: Ending
     secret: bytes
     missions: tuple[Mission | None, ...]
@@ -157,13 +227,16 @@ class State(Struct, frozen=True):
     paused: bool = False
     outcome: Outcome | None = None
     seq: int = 0  # the last record folded in
-    moved_at: int = 0  # the last record that changed the position
+    moved_at: int = 0  # the last record that changed the position, as far as the viewer saw
     turns: int = 0
-    dice_rolled: int = 0
+    dice_rolled: int | None = 0
     cards_drawn: int = 0
     undo_points: tuple[Checkpoint, ...] = ()
     turn_start: Checkpoint | None = None
     rewind_votes: tuple[int, ...] = ()  # who has agreed to the open request; empty if there is none
+    last_round: int | None = None  # once the host has called it
+    seat_requests: tuple[SeatRequest, ...] = ()
+    takeovers: tuple[Takeover, ...] = ()
 
     def is_active(self, seat: int) -> bool:
         return not self.seats[seat].resigned and self.position.eliminated_by[seat] is None
@@ -171,6 +244,28 @@ class State(Struct, frozen=True):
     def active_seats(self) -> list[int]:
         """In turn order."""
         return [seat for seat in self.position.order if self.is_active(seat)]
+
+    def side_of(self, seat: int) -> tuple[int, ...]:
+        """The seat and its teammates, in turn order, with those who are out. In a lobby, the seat alone."""
+        if self.settings.teams is None or seat >= len(self.seats) or not self.position.order:
+            return (seat,)
+        return tuple(
+            other for other in self.position.order if self.seats[other].team == self.seats[seat].team
+        )
+
+    def active_sides(self) -> list[tuple[int, ...]]:
+        return list(dict.fromkeys(map(self.side_of, self.active_seats())))
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return (
+            () if self.outcome is None or self.outcome.winner is None else self.side_of(self.outcome.winner)
+        )
+
+    @property
+    def final_round(self) -> int | None:
+        """The round after which the game is scored."""
+        return self.last_round or self.settings.max_rounds
 
     def to_move(self) -> int | None:
         return self.position.turn if self.stage is Stage.PLAYING and not self.paused else None
@@ -180,6 +275,10 @@ class State(Struct, frozen=True):
         if player is None:
             return None
         return next((index for index, seat in enumerate(self.seats) if seat.player == player), None)
+
+    def taken_over_at(self, player: int | None) -> int:
+        """The record from which a late friend's seat was theirs; 0 for anyone else."""
+        return next((taken.seq for taken in self.takeovers if taken.player == player), 0)
 
     def name_of(self, owner: int) -> str:
         return self.seats[owner].name if owner < NEUTRAL else "Neutral" if owner == NEUTRAL else "Nobody"

@@ -9,6 +9,7 @@ from warlog.rules.combat import COMBATS
 from warlog.rules.decision import Decision
 from warlog.rules.errors import Refusal
 from warlog.rules.flow import end_game, end_if_won, fill_conquest, pass_turn
+from warlog.rules.latecomers import answer_seat_request, request_seat
 from warlog.rules.lobby import check_name, seat_at
 from warlog.rules.moves import make_move
 from warlog.rules.settings import BotLevel
@@ -17,8 +18,18 @@ from warlog.rules.text import is_clean
 
 MAX_CHAT = 300
 
-PlayerCommand = c.Say | c.Resign | c.SetDefence | c.AskRewind | c.AnswerRewind
-TableCommand = c.SpectatorSay | c.Pause | c.HandToBot | c.TakeBack | c.TimeOut | c.Abandon
+PlayerCommand = c.Talk | c.Resign | c.SetDefence | c.AskRewind | c.AnswerRewind
+TableCommand = (
+    c.SpectatorSay
+    | c.Pause
+    | c.HandToBot
+    | c.TakeBack
+    | c.TimeOut
+    | c.RequestSeat
+    | c.AnswerSeatRequest
+    | c.CallLastRound
+    | c.Abandon
+)
 
 
 def speak_up(d: Decision, seat: int, command: PlayerCommand) -> None:
@@ -26,6 +37,17 @@ def speak_up(d: Decision, seat: int, command: PlayerCommand) -> None:
         case c.Say(text):
             _check_chat(text)
             d.emit(e.Said(seat, text))
+        case c.Whisper(listener, text):
+            _check_private_chat(d.state, text)
+            seat_at(d.state, listener)
+            if listener == seat:
+                raise Refusal("bad_listener", "Choose someone else to whisper to.")
+            d.emit(e.Whispered(seat, listener, text))
+        case c.SayToTeam(text):
+            if d.state.settings.teams is None:
+                raise Refusal("no_teams", "This game has no teams.")
+            _check_private_chat(d.state, text)
+            d.emit(e.SaidToTeam(seat, text))
         case c.Resign():
             _resign(d, seat)
         case c.SetDefence(one_die):
@@ -64,6 +86,12 @@ def run_table(d: Decision, command: TableCommand) -> None:
             _stand_in(d, seat, None)
         case c.TimeOut():
             _time_out(d)
+        case c.RequestSeat(name, seat):
+            request_seat(d, name, seat)
+        case c.AnswerSeatRequest(player, agree):
+            answer_seat_request(d, player, agree)
+        case c.CallLastRound():
+            _call_last_round(d)
         case c.Abandon():
             end_game(d, None, Ending.ABANDONED)
         case _:
@@ -86,6 +114,8 @@ def awaited_voters(state: State) -> list[int]:
 
 
 def _ask_rewind(d: Decision, seat: int) -> None:
+    if d.state.settings.has_fog:
+        raise Refusal("no_rewind", "There is no rewind under fog: it would be free scouting.")
     check_turn(d.state, seat)
     if d.state.rewind_votes:
         raise Refusal("rewind_pending", "You have asked already; the others have yet to answer.")
@@ -105,6 +135,21 @@ def _rewind_if_agreed(d: Decision) -> None:
 def _check_chat(text: str) -> None:
     if not text.strip() or len(text) > MAX_CHAT or not is_clean(text):
         raise Refusal("bad_chat", f"A message is 1 to {MAX_CHAT} characters of plain text.")
+
+
+def _check_private_chat(state: State, text: str) -> None:
+    """In the lobby a seat can still pass to someone else, who would then be sent what was said to it."""
+    if state.stage is Stage.LOBBY:
+        raise Refusal("not_started", "Whispers and team chat open when the game starts. Nothing was sent.")
+    _check_chat(text)
+
+
+def _call_last_round(d: Decision) -> None:
+    check_playing(d.state)
+    last, final = d.position.round + 1, d.state.final_round
+    if final is not None and final <= last:
+        raise Refusal("no_change", f"The game ends after round {final} already.")
+    d.emit(e.LastRoundCalled(last))
 
 
 def _resign(d: Decision, seat: int) -> None:

@@ -11,10 +11,11 @@ from warlog.rules.board import MAX_LABEL, board_fault
 from warlog.rules.combat import FACES, MAX_ATTACK_DICE, Roll
 from warlog.rules.dice import MAX_NONCE_BYTES, MAX_SEED, SECRET_BYTES
 from warlog.rules.evolve import evolve
-from warlog.rules.invariants import MAX_COUNT, broken_invariants, is_possible_mission
+from warlog.rules.invariants import MAX_COUNT, broken_invariants, is_possible_mission, shape_faults
+from warlog.rules.latecomers import MAX_SEAT_REQUESTS, seats_on_offer
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import settings_fault
-from warlog.rules.state import MAX_SEATS, NEUTRAL, SIDES, Stage, State
+from warlog.rules.state import MAX_SEATS, NEUTRAL, NOBODY, SIDES, Stage, State
 from warlog.rules.table_commands import MAX_CHAT
 from warlog.rules.text import is_clean
 
@@ -45,12 +46,12 @@ def vet_field(state: State, name: str, value: Any) -> None:
     """A field's name says what it holds, in whichever event. A new name needs its line here."""
     many = value if isinstance(value, tuple) else (value,)
     match name:
-        case "seat" | "by" | "defender" | "side":
+        case "seat" | "by" | "listener" | "defender" | "side":
             is_neutral = name in ("defender", "side") and value == NEUTRAL and len(state.seats) == 2
             _require(is_neutral or 0 <= value < len(state.seats), "an unknown seat is named")
         case "territory" | "territories" | "source" | "target" | "capitals":
             _within(many, len(state.board.territories), "an unknown territory is named")
-        case "armies" | "floor" | "round" | "to_place":
+        case "armies" | "floor" | "round" | "to_place" | "dice_rolled":
             _counts(value)
         case "phase" | "reason" | "level" | "ready" | "paused" | "one_die" | "agree":
             pass  # any value of their type will do
@@ -67,6 +68,20 @@ def vet_field(state: State, name: str, value: Any) -> None:
             _require(is_possible_mission(state, value), "a mission is unknown")
         case "colour":
             _within(many, MAX_SEATS, "there is no such colour")
+        case "team" | "teams":
+            _within(many, state.settings.teams or 0, "there is no such team")
+        case "lands":
+            _require(
+                state.position.is_fogged and len(many) <= len(state.board.territories), "there is no fog"
+            )
+            vet_field(state, "territories", tuple(land.territory for land in value))
+            _within((land.owner for land in value), NOBODY + 1, "an unknown seat is named")
+        case "position":
+            _require(state.settings.has_fog and value.order == state.position.order, "there is no fog")
+        case "asker":
+            _require(
+                any(request.player == value for request in state.seat_requests), "nobody asked for a seat"
+            )
         case "name":
             _text(value, MAX_NAME, "a name")
         case "text":
@@ -96,8 +111,11 @@ def _vet_together(state: State, event: e.Event) -> None:
         case e.Attacked(source=source, target=target, rolls=rolls):
             ours = sum(roll.attacker_losses for roll in rolls)
             theirs = sum(roll.defender_losses for roll in rolls)
-            _require(ours < p.armies[source] and theirs <= p.armies[target], "more armies fall than fought")
-        case e.MovedIn(_, source, target):
+            attackers, defenders = p.armies[source], p.armies[target]
+            if attackers is None or defenders is None:
+                raise ValueError("a battle is seen without its armies")
+            _require(ours < attackers and theirs <= defenders, "more armies fall than fought")
+        case e.MovedIn(_, source, target) if not p.turn_is_hidden:
             ends = p.conquest and (p.conquest.source, p.conquest.target)
             _require(ends == (source, target), "armies move in where nothing was conquered")
         case e.TurnStarted(_, round_):
@@ -111,7 +129,17 @@ def _vet_together(state: State, event: e.Event) -> None:
             _require(len(capitals) == SIDES, "the capitals do not fit the seats")
         case e.RewindAnswered(seat, agree):
             _require(not agree or seat not in state.rewind_votes, "a seat agrees to a rewind twice")
-        case e.Configured() | e.SeatAdded() | e.SeatRemoved():
+        case e.Surveyed():
+            _require(not (fault := next(shape_faults(evolve(state, event)), "")), fault)
+        case e.SeatRequested():
+            _require(len(state.seat_requests) < MAX_SEAT_REQUESTS, "too many ask for a seat")
+        case e.SeatTakenOver(seat):
+            _require(seat in seats_on_offer(state), "a seat is taken that no bot plays")
+        case e.LastRoundCalled(round_):
+            _require(round_ == p.round + 1, "a round is out of order")
+        case e.TeamsFormed(teams):
+            _require(len(teams) == len(state.seats) and not state.parent, "the teams do not fit the seats")
+        case e.Configured() | e.TeamChanged() | e.SeatAdded() | e.SeatRemoved():
             _require(not state.parent, "a fork changes its parent's options or seats")
             _require(len(state.seats) + isinstance(event, e.SeatAdded) <= MAX_SEATS, "there is no such seat")
         case e.GameStarted():

@@ -19,6 +19,7 @@ from warlog.client.net.address import Address
 from warlog.client.net.link import Link, Unreachable
 from warlog.client.net.requests import list_games
 from warlog.log.audit import audit
+from warlog.log.record import shown_to
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.protocol.summary import summarize
@@ -56,7 +57,7 @@ async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, **options):
             case m.JoinGame():
                 return [m.GameFound(request.id, games[0])]
             case m.Follow(token=token):
-                records = tuple(sealed.redacted_for(0 if token else None) for sealed in shown.records)
+                records = tuple(shown_to(0 if token else None, shown.records))
                 return [m.Following(request.id, 1 if token else None), m.Records(records), m.Status(0)]
             case m.Export(start=start):
                 return [m.Exported(request.id, tuple((s.body, s.hash) for s in exported.records[start:]))]
@@ -132,7 +133,7 @@ async def test_receipts_cut_short_by_a_crash_count_as_far_as_they_go(data):
 
     (receipts,) = stored_receipts(Home(data), "game")
 
-    assert list(receipts.shown) == [sealed.redacted_for(None) for sealed in HONEST.records[:-1]]
+    assert list(receipts.shown) == list(shown_to(None, HONEST.records[:-1]))
 
 
 async def test_a_server_that_leaves_our_nonce_out_is_caught(data):

@@ -17,7 +17,7 @@ from warlog.rules import commands as c, events as e
 from warlog.rules.errors import Refusal
 from warlog.rules.invariants import broken_invariants
 
-SHOWN = tuple(sealed.redacted_for(0) for sealed in Table(turn_seconds=60).start().play(records=12).records)
+SHOWN = Table(turn_seconds=60).start().play(records=12).shown(0)
 KNOWN = 6
 
 

@@ -11,14 +11,12 @@ def reel_behind_by(moves, monkeypatch, **settings):
     clock = SimpleNamespace(now=100.0)
     monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: clock.now))
     table = Table(**settings).start()
-    link = SimpleNamespace(
-        seat=None, session=SimpleNamespace(timeline=Timeline(s.redacted_for(None) for s in table.records))
-    )
+    link = SimpleNamespace(seat=None, session=SimpleNamespace(timeline=Timeline(table.shown(None))))
     pacer = pacing.Pacer(link, None)
     for _ in range(moves):
         seat = table.state.position.turn
         table.do(seat, Choices(table.state, seat).passive())
-        link.session.timeline.append(table.records[-1].redacted_for(None))
+        link.session.timeline.append(table.shown(None)[-1])
     link.state = table.state
     return pacer, clock
 

@@ -19,7 +19,11 @@ def fork_plan(log: Log, seq: int, bots: Sequence[BotLevel | None]) -> Plan:
     seats = tuple(
         # Nobody should wait for a person to take a seat that will never move.
         Seat(
-            old.name, old.colour, bot=bot if state.is_active(index) else BotLevel.EASY, resigned=old.resigned
+            old.name,
+            old.colour,
+            bot=bot if state.is_active(index) else BotLevel.EASY,
+            resigned=old.resigned,
+            team=old.team,
         )
         for index, (old, bot) in enumerate(zip(state.seats, bots, strict=True))
     )

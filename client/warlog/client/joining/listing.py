@@ -4,7 +4,7 @@ from datetime import datetime
 
 from warlog.protocol.summary import Summary
 from warlog.rules.state import Ending, Stage
-from warlog.rules.text import count
+from warlog.rules.text import count, listing
 
 
 def summary_status(game: Summary) -> str:
@@ -15,7 +15,11 @@ def summary_status(game: Summary) -> str:
     if game.stage is Stage.PLAYING:
         return f"round {game.round}" if game.round else "setting up"
     return (
-        f"{game.winner} won" if game.winner else "abandoned" if game.ending is Ending.ABANDONED else "drawn"
+        f"{listing(list(game.winners))} won"
+        if game.winner
+        else "abandoned"
+        if game.ending is Ending.ABANDONED
+        else "drawn"
     )
 
 

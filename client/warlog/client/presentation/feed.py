@@ -7,6 +7,7 @@ from typing import NamedTuple
 from attrs import frozen
 
 from warlog.client.presentation.narration import SHORT_FACES, Line, narrate
+from warlog.log.record import Record
 from warlog.log.timeline import History
 from warlog.rules import events as e
 from warlog.rules.combat import ARMELLO, Battle, Face, Side
@@ -67,9 +68,9 @@ class Feed:
     def lines(self, seq: int) -> list[Line]:
         if seq not in self._lines:
             timeline, events = self.timeline, self.timeline.records[seq].events
-            if not self.everything_open:
-                events = tuple(redact(event, self.me) for event in events)
             before = timeline.state_at(seq - 1) if seq else None
+            if not self.everything_open and isinstance(timeline.records[seq], Record):
+                events = redact(events, self.me, before, timeline.state_at(seq))
             self._lines[seq] = narrate(
                 before,
                 events,

@@ -45,8 +45,9 @@ def _chart(timeline: History, records: int, width: int) -> _Chart:
         return _Chart(seqs, [[0.0] * MAX_SEATS for _ in seqs])
     samples = [strength[max(0, bisect_right(strength, seq, key=itemgetter(0)) - 1)][1] for seq in seqs]
     latest = timeline.state_at(records - 1).position
-    samples[-1] = tuple(map(latest.armies_of, range(len(samples[-1]))))
-    return _Chart(seqs, [[armies / max(1, sum(sample)) for armies in sample] for sample in samples])
+    samples[-1] = tuple(map(latest.army_total, range(len(samples[-1]))))
+    seen = [[total.seen for total in sample] for sample in samples]
+    return _Chart(seqs, [[armies / max(1, sum(sample)) for armies in sample] for sample in seen])
 
 
 @lru_cache(maxsize=MAX_SEATS)
