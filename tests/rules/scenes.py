@@ -83,8 +83,9 @@ class given:
             raised=sum(armies) + to_place,
             **defaults | fields,
         )
-        seats = tuple(Seat(NAMES[seat], seat, player=100 + seat) for seat in range(players))
         settings, parent = Settings(**rules or {}), Parent("parent", bytes(32), 0)
+        teams = [settings.teams and seat % settings.teams for seat in range(players)]
+        seats = tuple(Seat(NAMES[seat], seat, player=100 + seat, team=teams[seat]) for seat in range(players))
         created = e.GameCreated("game", board, settings, seats, bytes(32), True, None, parent, position)
         self.state = apply_untrusted(apply_untrusted(None, [created]), [e.GameStarted(position.order)])
 

@@ -6,9 +6,27 @@ from collections import Counter
 
 import msgpack
 
+from tests.simulation import sight
+from tests.simulation.sight import allowed, fog_event_is_allowed
+
 MOVES = {"claim", "place", "choose_capital", "trade", "attack", "blitz", "move_in", "end_attacks"}
 MOVES |= {"fortify", "end_turn", "undo"}
-PRIVATE_FIELDS = {"card_drawn": "card", "mission_dealt": "mission", "capital_chosen": "territory"}
+SEATINGS = {"player_joined", "seat_taken_over"}
+FOG_EVENTS = {"land_revealed", "land_hidden", "land_changed", "surveyed"}
+LATER_OPTIONS = {"teams": None, "fog": "off", "open_spectating": False, "land_to_win": None}
+SUMMARY_KEYS = {
+    "game",
+    "stage",
+    "map",
+    "mode",
+    "players",
+    "open_seats",
+    "round",
+    "winner",
+    "ending",
+    "updated",
+}
+SUMMARY_KEYS |= {"commitment", "host_present", "damaged", "features", "winning_team"}
 
 
 class Violation(Exception):
@@ -22,18 +40,23 @@ def require(holds, kind, detail):
         raise Violation(kind, detail)
 
 
-def judge(games, clients, logged):
+def judge(games, clients, logged, bots_saw):
     """`games` gives each stored game's (bytes, hash) pairs. Returns how often each event happened."""
     require(len(games) == 1, "applied twice", f"one request made {len(games)} games")
     log = read(games[0])
     check_once(log)
-    for client in clients:
-        frames = [(frame, msgpack.unpackb(frame)) for frame in client.sent_to_us]
-        check_acknowledged(log, client, [message for _, message in frames])
-        check_shown(log, client, [message for _, message in frames])
+    truths = sight.truths(log)
+    check_knowledge(truths, bots_saw)
+    sent = [[(frame, msgpack.unpackb(frame)) for frame in client.sent_to_us] for client in clients]
+    for client, frames in zip(clients, sent, strict=True):
+        messages = [message for _, message in frames]
+        check_acknowledged(log, client, messages)
+        check_shown(log, truths, client, messages)
+        check_replies(log, truths, client, messages)
+    for client, frames in zip(clients, sent, strict=True):
         check_no_keys(log, clients, frames)
-    for client in clients:
         check_converged(log, client)
+        check_knowledge(truths, looks_of(log, client))
     check_server_log(log, clients, logged)
     return Counter(event["type"] for record in log for event in record["events"])
 
@@ -51,6 +74,7 @@ def read(stored):
 
 def check_once(log):
     causes = [record["command_id"] or record["command"].get("nonce") for record in log]
+    causes += [record["command"]["name"] for record in log if record["command"]["type"] == "request_seat"]
     twice = [cause for cause, times in Counter(filter(None, causes)).items() if times > 1]
     require(not twice, "applied twice", twice)
 
@@ -58,7 +82,8 @@ def check_once(log):
 def check_acknowledged(log, client, messages):
     promised = [(message["id"], message["seq"]) for message in messages if message["type"] == "committed"]
     for request_id, seq in [*promised, *client.acknowledged.items()]:
-        require(seq < len(log) and log[seq]["command_id"] == request_id, "lost", f"{request_id} at {seq}")
+        stored_id = request_id if request_id in client.submitted else ""  # asking for a seat stores none
+        require(seq < len(log) and log[seq]["command_id"] == stored_id, "lost", f"{request_id} at {seq}")
     for record in log:
         if request := client.submitted.get(record["command_id"]):
             command = record["command"]["type"]
@@ -74,33 +99,80 @@ def check_acknowledged(log, client, messages):
 
 
 def seat_of(log, client):
-    joins = (event for record in log for event in record["events"] if event["type"] == "player_joined")
+    joins = (event for record in log for event in record["events"] if event["type"] in SEATINGS)
     return next((event["seat"] for event in joins if event["name"] == client.name), None)
 
 
-def allowed(event, seat):
-    """The most of an event that this seat may learn."""
-    kind = event["type"]
-    if kind in PRIVATE_FIELDS and event["seat"] != seat:
-        return event | {PRIVATE_FIELDS[kind]: None}
-    if kind == "eliminated" and event["by"] != seat:
-        return event | {"cards": [None] * len(event["cards"])}
-    return {"type": "withheld"} if kind == "spectator_said" and seat is not None else event
+def seated_at(log, client):
+    """The record from which a late friend has their seat."""
+    firsts = ((record["seq"], record["events"][0]) for record in log)
+    return next((seq for seq, x in firsts if x["type"] == "seat_taken_over" and x["name"] == client.name), 0)
 
 
 def compact(value):
+    if isinstance(value, dict) and (
+        written := [key for key in LATER_OPTIONS if "hints" in value and key in value]
+    ):
+        later = list(LATER_OPTIONS)[: list(LATER_OPTIONS).index(written[-1]) + 1]
+        first = {key: item for key, item in value.items() if key not in later}
+        value = first | {key: value.get(key, LATER_OPTIONS[key]) for key in later}
     items = value.values() if isinstance(value, dict) else value
     return [compact(item) for item in items] if isinstance(value, dict | list) else value
 
 
-def check_shown(log, client, messages):
-    seat = seat_of(log, client)
-    for shown in (shown for message in messages for shown in message.get("records", ())):
+def check_shown(log, truths, client, messages):
+    seat, since = seat_of(log, client), seated_at(log, client)
+    checked = []
+    for shown in (
+        shown for message in messages if message["type"] == "records" for shown in message["records"]
+    ):
         seq = shown[0]
         require(seq < len(log) and log[seq]["hash"] == shown[-1], "lost", f"record {seq} was shown")
+        if shown in checked:
+            continue
+        checked.append(shown)
+        before, after, detail = truths[max(0, seq - 1)], truths[seq], f"{client.name} was sent {shown}"
+        news = [event for event in shown[3] if event[0] in FOG_EVENTS]
+        require(all(fog_event_is_allowed(event, seat, before, after) for event in news), "leak", detail)
+        looking = before if before.playing else after
         due = {key: log[seq][key] for key in ("seq", "time", "seat", "events", "hash")}
-        due["events"] = [allowed(event, seat) for event in log[seq]["events"]]
-        require(shown == compact(due), "leak", f"{client.name} was sent {shown}")
+        due["events"] = [*filter(None, (allowed(x, seat, looking, seq > since) for x in log[seq]["events"]))]
+        if not due["events"] and not news:
+            due |= {"seat": None, "events": [{"type": "withheld"}]}
+        rest = [event for event in shown[3] if event not in news]
+        require([*shown[:3], rest, shown[4]] == compact(due), "leak", detail)
+
+
+def check_replies(log, truths, client, messages):
+    """Refusals and the list of games come beside the stream, and must say no more than it."""
+    created = log[0]["events"][0]
+    names = {seat["name"] for seat in created["seats"] if seat["name"]}
+    names |= {event["name"] for record in log for event in record["events"] if event["type"] in SEATINGS}
+    for message in messages:
+        request = client.submitted.get(message.get("id"))
+        if message["type"] == "refused" and request and message["code"] == "not_yours":
+            board = truths[request.seen].board(seat_of(log, client))
+            land = [getattr(request.command, key, None) for key in ("territory", "source", "target")]
+            if all(territory is None or board[territory][0] is None for territory in land):
+                require(not any(name in message["message"] for name in names), "leak", message)
+        for game in message.get("games", ()):
+            told = game.keys() <= SUMMARY_KEYS and game["map"] == created["board"]["name"]
+            told = told and set(game["players"]) <= names and (game["stage"] == "over" or not game["winner"])
+            require(told, "leak", game)
+
+
+def check_knowledge(truths, looks):
+    """`looks` has what a client or a bot knew: (record, seat, owners, armies). No more, and no less."""
+    for seq, seat, owners, armies in looks:
+        for knew, due in zip(zip(owners, armies, strict=True), truths[seq].board(seat), strict=True):
+            too_much = knew.count(None) < due.count(None)
+            require(list(knew) == due, "leak" if too_much else "diverged", f"seat {seat} at {seq}: {knew}")
+
+
+def looks_of(log, client):
+    timeline, seat = client.session.timeline, seat_of(log, client)
+    positions = (timeline.state_at(seq).position for seq in range(len(timeline)))
+    return [(seq, seat, position.owners, position.armies) for seq, position in enumerate(positions)]
 
 
 def secret_of(log):
@@ -110,8 +182,9 @@ def secret_of(log):
 
 
 def check_no_keys(log, clients, frames):
-    """The secret comes with the last record. Salts and tokens never do."""
+    """The secret comes with the last record, and salts in a copy of the finished log. Tokens never come."""
     secret = secret_of(log)
+    frames = [(frame, m) for frame, m in frames if m["type"] != "exported" or log[-1]["hash"] not in frame]
     for frame, message in frames:
         reveals = any(shown[0] == len(log) - 1 for shown in message.get("records", ()))
         require(reveals or not (secret in frame or secret.hex().encode() in frame), "leak", "the secret")

@@ -92,9 +92,19 @@ class Client:
         if session.credentials is None:
             self._get_in()
         elif session.state and (not self.waiting or self.rng.random() < 0.05):
+            if self.party.is_later and not self.party.calm and self.rng.random() < 0.05:
+                self._pry()
             command = self.party.command_of(self, session.state)
             if command:
                 self._submit(command)
+
+    def _pry(self):
+        def answered(_):
+            self.waiting -= 1
+
+        self.waiting += 1
+        request = self.rng.choice([m.ListGames, lambda request_id: m.Export(request_id, self.party.game)])
+        self.session.ask(request, answered, self.universe.time)
 
     def _get_in(self):
         if self.waiting or not (self.party.game or isinstance(self, Host)):
@@ -139,11 +149,37 @@ class Player(Client):
         luck, seat = self.rng.random(), self._seat()
         if seat is None or luck < 0.03:
             return c.Say(f"hello {luck}")
+        if self.party.is_later and luck < 0.1:
+            other = self.rng.randrange(len(state.seats))
+            return self.rng.choice([c.Whisper(other, f"psst {luck}"), c.SayToTeam(f"go {luck}")])
+        if self.party.is_later and luck < 0.2 and state.to_move() == seat:
+            return c.Place(self.rng.randrange(len(state.position.owners)), 1)  # to hear whose it is
         if seat in awaited_voters(state):
             return c.AnswerRewind(luck < 0.8)
         if state.to_move() != seat:
             return None
         return c.AskRewind() if luck > 0.97 else c.Resign() if luck < 0.032 else any_move(state, self.rng)
+
+
+class LateFriend(Client):
+    """Watches, and asks for the first bot's seat. Once it is given, a `Player` with that token comes in."""
+
+    player = None
+
+    def choose(self, state):
+        bots = [index for index, seat in enumerate(state.seats) if seat.bot and seat.player is None]
+        if self.player is None and bots and state.turns > 1 and not self.waiting:
+            self.waiting += 1
+            self.session.ask(
+                lambda id_: m.AskForSeat(id_, self.token, "Zoe", bots[0]), self._asked, self.universe.time
+            )
+        elif state.seat_of(self.player) is not None and all(x.name != "Zoe" for x in self.party.clients):
+            self.party.clients.append(zoe := Player(self.universe, "Zoe", self.party))
+            zoe.token = self.token
+
+    def _asked(self, reply):
+        self.waiting -= 1
+        self.player = reply.seq if isinstance(reply, m.Committed) else None
 
 
 class Host(Client):
@@ -160,5 +196,9 @@ class Host(Client):
             return None
         if state.paused or luck < 0.02:
             return c.Pause(not state.paused)
+        if state.seat_requests:
+            return c.AnswerSeatRequest(state.seat_requests[0].player, luck < 0.9)
+        if self.party.is_later and luck < 0.03:
+            return c.CallLastRound()
         away = self.session.status and state.position.turn not in self.session.status.connected
         return c.HandToBot(state.position.turn, BotLevel.EASY) if away and luck < 0.3 else None

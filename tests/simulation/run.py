@@ -4,28 +4,31 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from unittest.mock import patch
 
+from attrs import evolve as replace
 from structlog.testing import capture_logs
 
 from tests.rules.tables import NAMES, ring
 from tests.simulation import checker
-from tests.simulation.clients import Client, Host, Player
+from tests.simulation.clients import Client, Host, LateFriend, Player
 from tests.simulation.world import Universe
 from warlog.rules import commands as c
-from warlog.rules.settings import BotLevel, CombatMode, Mode, Settings, Setup
+from warlog.rules.settings import BotLevel, CombatMode, Fog, Mode, Settings, Setup
 from warlog.rules.state import Stage
+from warlog.server import bot_seats
 
-BOARD = ring(6)
+BOARD, WIDE_BOARD = ring(6), ring(14)
 RECORDS = 45
 
 
 class Party:
     """Plays through the mishaps for a while. Then they stop, the host ends the game, and all must agree."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, is_later):
         self.universe = universe = Universe(seed)
         rng = universe.rng
-        self.board, self.game, self.calm = BOARD, None, False
+        self.board, self.game, self.calm, self.is_later = BOARD, None, False, is_later
         self.people, self.bots = rng.choice([(2, (BotLevel.EASY,)), (2, (BotLevel.RANDOM,)), (3, ())])
         self.settings = Settings(
             mode=rng.choice(list(Mode)),
@@ -34,8 +37,25 @@ class Party:
             turn_seconds=rng.choice([None, 2, 8]),
             bot_delay_ms=0,
         )
+        if is_later:
+            self._choose_later_rules(rng)
         players = [Player(universe, name, self) for name in NAMES[: self.people]]
         self.clients = [Host(universe, "Host", self), Client(universe, "Sam", self), *players]
+        if is_later:
+            self.clients.append(LateFriend(universe, "Latecomer", self))
+
+    def _choose_later_rules(self, rng):
+        teams = rng.choice([None, 2])
+        self.board = rng.choice([BOARD, WIDE_BOARD, WIDE_BOARD])
+        self.bots = (BotLevel.RANDOM,) * (4 - self.people if teams else 1)
+        self.settings = replace(
+            self.settings,
+            mode=Mode.WORLD if teams and self.settings.mode is Mode.MISSION else self.settings.mode,
+            teams=teams,
+            fog=rng.choice([Fog.FULL, *Fog]),
+            open_spectating=rng.random() < 0.25,
+            land_to_win=rng.choice([None, 70]),
+        )
 
     def command_of(self, client, state):
         if state.stage is Stage.OVER:
@@ -55,15 +75,25 @@ class Party:
         self.universe.run(lambda: all(map(is_over, self.clients)), 200)
 
 
-def simulate(seed):
-    """How often each mishap and each event happened. Raises `Violation` if a promise was broken."""
-    with capture_logs() as logged:
-        party = Party(seed)
+def simulate(seed, is_later=False):
+    """How often each mishap and each event happened. Raises `Violation` if a promise was broken.
+
+    A game that `is_later` uses what format 1 lacks: teams, fog, whispers, a late friend and so on.
+    """
+    bots_saw, real_view = [], bot_seats.View
+
+    def watched_view(state, seat, rng):
+        view = real_view(state, seat, rng)
+        bots_saw.append((state.seq, seat, view.seen_owners, view.seen_armies))
+        return view
+
+    with capture_logs() as logged, patch.object(bot_seats, "View", watched_view):
+        party = Party(seed, is_later)
         with party.universe.store as store:
             party.play()
             games = [store.records(summary.game) for summary in store.summaries()]
     try:
-        events = checker.judge(games, party.clients, logged)
+        events = checker.judge(games, party.clients, logged, bots_saw)
         checker.check_same_board([client.session.state for client in party.clients])
     except checker.Violation as violation:
         violation.add_note(f"seed {seed}")
@@ -74,7 +104,7 @@ def simulate(seed):
 
 def attempt(seed):
     try:
-        return simulate(seed)
+        return simulate(seed, is_later=seed % 2 == 1)
     except checker.Violation as violation:
         print(f"seed {seed}: {violation}", flush=True)
         return Counter(violations=1)

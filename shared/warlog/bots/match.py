@@ -58,21 +58,23 @@ def derive_seed(*parts: object) -> int:
 def ask(bot: Bot, view: View) -> c.Move:
     """The bot's move, made of plain numbers, or a `Foul`. Whether it is legal is for the rules to say.
 
-    A bot that knows nothing of teams may take it that it has an enemy next door, and that whoever is next
-    door is an enemy. Where either mistake trips it, it makes the passive move.
+    A bot that knows nothing of teams may take it that it has an enemy next door, and that all land is either
+    its own or an enemy's. Where that trips it, it makes the passive move.
     """
     if len(view.team()) == 1:
         return _answer(bot, view)
+    choices, own = view.choices, view.territories()
     try:
         move = _answer(bot, view)
     except Foul:
-        if any(map(view.enemies, view.territories())):
+        if any(map(view.enemies, own)):
             raise
-        return view.choices.passive()
-    mates_land = {t for mate in view.team() if mate != view.seat for t in view.territories(mate)}
-    return (
-        view.choices.passive() if isinstance(move, c.Attack | c.Blitz) and move.target in mates_land else move
-    )
+        return choices.passive()
+    if choices.may_end_turn and isinstance(move, c.Attack | c.Blitz | c.Fortify):
+        ends = choices.destinations if isinstance(move, c.Fortify) else choices.targets
+        if move.source not in own or move.target not in ends(move.source):
+            return choices.passive()
+    return move
 
 
 def _answer(bot: Bot, view: View) -> c.Move:
