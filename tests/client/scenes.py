@@ -50,7 +50,7 @@ def scene(
 
 
 def people(plan):
-    return [seat.name for seat in plan.seats if seat.is_open]
+    return [seat.name or "Ann" for seat in plan.seats if seat.is_open]
 
 
 def state_of(plan, *moves):

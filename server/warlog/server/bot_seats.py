@@ -24,33 +24,40 @@ _BRISK_PHASES = (Phase.CLAIM, Phase.DEPLOY, Phase.CAPITAL, Phase.MOVE_IN, Phase.
 _BRISK_SHARE = 0.5
 
 
-def _pause_before_move(state: State) -> float:
-    return state.settings.bot_delay_ms / 1000 * (_BRISK_SHARE if state.position.phase in _BRISK_PHASES else 1)
-
-
 class BotSeats:
     def __init__(self, world: World, secret: bytes) -> None:
         self._world, self._secret = world, secret
+        # The pace changes no outcome, so a change of it is no part of the log.
+        self.delay_ms: int | None = None  # in place of the setting
+        self.hurried = False  # until it is a person's turn
         self._thinking = False
-        self._chosen: tuple[int, float, Move] | None = None  # for which position, and when it may be made
+        self._chosen: tuple[int, float, Move] | None = None  # for which position, and since when
         self._seated: dict[tuple[int, BotLevel], tuple[Bot, Random]] = {}
 
     def due_move(self, state: State, ask_again: Callable[[], None]) -> Move | None:
         """The move of the bot whose turn it is, once it has thought and paused. Asking sets it thinking."""
         seat = state.to_move()
-        if seat is None or (level := state.seats[seat].bot) is None or self._thinking:
+        if seat is None or (level := state.seats[seat].bot) is None:
+            self.hurried = False
+            return None
+        if self._thinking:
             return None
         if self._chosen and self._chosen[0] == state.moved_at:
-            return self._chosen[2] if self._world.now() >= self._chosen[1] else None
-        due_at = self._world.now() + _pause_before_move(state)
+            return self._chosen[2] if self._world.now() >= self._chosen[1] + self._pause(state) else None
+        since = self._world.now()
 
         def chosen(move: Move) -> None:
-            self._thinking, self._chosen = False, (state.moved_at, due_at, move)
+            self._thinking, self._chosen = False, (state.moved_at, since, move)
             ask_again()
 
         self._thinking = True
         self._world.think(partial(self.choose, state, level), chosen)
         return None
+
+    def _pause(self, state: State) -> float:
+        delay_ms = state.settings.bot_delay_ms if self.delay_ms is None else self.delay_ms
+        share = 0 if self.hurried else _BRISK_SHARE if state.position.phase in _BRISK_PHASES else 1
+        return delay_ms / 1000 * share
 
     def choose(self, state: State, level: BotLevel) -> Move:
         """The move of the seat whose turn it is. A faulty bot must not stop the game."""

@@ -23,7 +23,7 @@ class Referee:
     ) -> None:
         self._world, self._journal, self._clock = world, journal, clock
         self._saver, self._audience = saver, audience
-        self._bots = BotSeats(world, journal.head.secret)
+        self.bots = BotSeats(world, journal.head.secret)
 
     def duty(self) -> Job | None:
         """What the server owes the game before anyone else is heard."""
@@ -36,7 +36,7 @@ class Referee:
         if self._clock.running and self._world.now() - self._saver.saved_at >= CLOCK_SAVE_SECONDS:
             return Job(None)
         state = self._journal.state
-        move = self._bots.due_move(state, ask_again)
+        move = self.bots.due_move(state, ask_again)
         return Job(move, bot_seat=state.position.turn) if move else None
 
     def _set_clock(self) -> None:

@@ -18,6 +18,7 @@ from warlog.rules.lobby import plan_seats, seat_at
 from warlog.server.games import Games, Made, cannot_save
 from warlog.server.job import Job, OnResult
 from warlog.server.journal import command_key
+from warlog.server.pace import set_pace
 from warlog.server.peer import Peer
 from warlog.server.table import Table
 from warlog.server.tokens import SeatCodes, token_hash
@@ -69,6 +70,8 @@ class Requests:
                 self._redeem(peer, request, code, token_hash(token))
             case m.IssueCode(_, seat):
                 peer.send(m.Code(request.id, self._issue_code(peer, seat)))
+            case m.Hurry() | m.SetPace():
+                set_pace(_followed(peer), peer, request)
             case m.Follow():
                 self._follow(peer, request)
             case _:

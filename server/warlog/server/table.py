@@ -33,6 +33,7 @@ class Table:
         self.saver = Saver(world, journal, self._clock, self.audience)
         referee = Referee(world, journal, self._clock, self.saver, self.audience)
         self.pipeline = Pipeline(world, journal, self.tokens, self.saver, self.audience, referee)
+        self.bots = referee.bots
         self._talk: dict[int | str, Allowance] = defaultdict(
             lambda: Allowance(limits.TALK_PER_SECOND, limits.TALK_BURST)
         )

@@ -92,6 +92,21 @@ class IssueCode:
 
 
 @frozen
+class Hurry:
+    """The bots do not pause until it is a person's turn."""
+
+    tag: ClassVar = "hurry"
+    id: str
+
+
+@frozen
+class SetPace:
+    tag: ClassVar = "set_pace"
+    id: str
+    delay_ms: int
+
+
+@frozen
 class Rematch:
     tag: ClassVar = "rematch"
     id: str
@@ -151,6 +166,12 @@ class Code:
 
 
 @frozen
+class Paced:
+    tag: ClassVar = "paced"
+    id: str
+
+
+@frozen
 class Exported:
     tag: ClassVar = "exported"
     id: str
@@ -196,6 +217,18 @@ class Goodbye:
     retry: bool = False
 
 
-Request = ListGames | NewGame | JoinGame | RedeemCode | Follow | Submit | IssueCode | Rematch | Export
-Reply = Refused | Games | GameFound | Following | Committed | Code | Exported
+Request = (
+    ListGames
+    | NewGame
+    | JoinGame
+    | RedeemCode
+    | Follow
+    | Submit
+    | IssueCode
+    | Hurry
+    | SetPace
+    | Rematch
+    | Export
+)
+Reply = Refused | Games | GameFound | Following | Committed | Code | Paced | Exported
 ServerMessage = Reply | Welcome | Records | Status | Goodbye

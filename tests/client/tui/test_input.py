@@ -24,11 +24,11 @@ def said(joined):
 
 
 @asynccontextmanager
-async def guest_of(data, plan):
+async def guest_of(data, plan, size=(80, 24)):
     """Ann hosts without a screen, and Bob has one."""
     async with hosting(data, plan)[1] as ann:
         offer = await offer_of(ann, data / "bob")
-        async with at_table(launcher_in(data / "bob"), join(offer.venue, offer.game, "Bob")) as bob:
+        async with at_table(launcher_in(data / "bob"), join(offer.venue, offer.game, "Bob"), size) as bob:
             yield ann, bob
 
 

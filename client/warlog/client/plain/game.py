@@ -9,7 +9,7 @@ from warlog.client.net.link import Link
 from warlog.client.plain.inbox import Inbox
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import Teller, say
-from warlog.client.presentation import describe, typed, typed_lobby
+from warlog.client.presentation import describe, pace, typed, typed_lobby
 from warlog.client.presentation.campaign import launch
 from warlog.client.presentation.hints import advice
 from warlog.client.presentation.live import WARNINGS
@@ -86,6 +86,8 @@ class _Player:
             if not (line := entered.text):
                 if self.teller.covered and entered.covered:
                     await self.teller.uncover()
+                elif self.keyboard.is_person and entered.turn == self.link.state.turns:
+                    await pace.hurry(self.joined)
                 continue
             if not self.keyboard.is_person:
                 await self.wait_for_moment(line)
@@ -124,6 +126,7 @@ class _Player:
                 move = await setup_move(link.state, seat)
                 if seat in self.teller.automatic:
                     await self.link.until(partial(_has_seen, self.link, await link.submit(move, seen)))
+                    await pace.hurry(self.joined)
             except Refusal as refusal:
                 self.teller.automatic.discard(seat)
                 say(f"{refusal} The rest is yours to place.")
@@ -194,6 +197,9 @@ class _Player:
                 self.teller.automatic.add(link.seat)
                 say('The rest is placed for you. "auto off" stops that.')
                 self._news.set()
+                await pace.hurry(self.joined)
+            case pace.Pace():
+                say(await wanted.send(link))
             case typed.WantCode(seat):
                 code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
                 where = f" {self.joined.addresses[0]}" if self.joined.search_trouble else ""

@@ -11,7 +11,7 @@ from attrs import evolve as replace
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
-from warlog.client.presentation import typed
+from warlog.client.presentation import pace, typed
 from warlog.client.presentation.actions import Do, offer
 from warlog.client.presentation.describe import odds_text
 from warlog.client.presentation.fields import BOT_CHOICES
@@ -54,6 +54,7 @@ class LivePresenter(BoardPresenter):
         self._drawn: object = None
         self._ended = self._showing_results = False
         self._sent_at: float | None = None
+        self._delay_ms = pacer.state.settings.bot_delay_ms
 
     @property
     def link(self) -> Link:
@@ -128,6 +129,8 @@ class LivePresenter(BoardPresenter):
                 self.front.toast(await asyncio.to_thread(odds_text, self.link.state, path))
             case typed.WantCode(seat):
                 await self._issue_code(seat)
+            case pace.Pace():
+                await self._set_pace(wanted)
             case typed.Auto():
                 raise WarlogError("You have nothing to place.")
             case typed.Request.REMATCH if self.link.is_over:
@@ -179,6 +182,8 @@ class LivePresenter(BoardPresenter):
                 yield Choice(
                     partial(self._issue_code, index), f"Move {other.name}'s seat to another computer"
                 )
+        if pace.may_set_pace(self.joined):
+            yield Choice(self._choose_pace, "Change the bots' pace", "b")
         if state.stage is Stage.PLAYING and seat is not None and state.is_active(seat):
             if state.to_move() == seat and state.turn_start and state.turn_start.position != state.position:
                 yield sending(c.AskRewind(), "Rewind to the start of this turn", "w")
@@ -193,6 +198,22 @@ class LivePresenter(BoardPresenter):
         if hosting:
             yield sending(c.Abandon(), "Abandon the game", "x")
         yield Choice(self.leave, "Leave", "q")
+
+    async def _choose_pace(self) -> None:
+        steps = list(pace.OPTION.steps())
+        choices = [Choice(pace.Pace(ms), pace.OPTION.shown(ms), str(n)) for n, ms in enumerate(steps, 1)]
+        at = steps.index(self._delay_ms) if self._delay_ms in steps else 0
+        if chosen := await self.front.choose("The bots' pace", choices, at=at):
+            await self._set_pace(chosen)
+
+    async def step_pace(self, *, faster: bool) -> None:
+        steps, now = pace.OPTION.steps(), self._delay_ms
+        beyond = [ms for ms in steps if (ms < now if faster else ms > now)]
+        await self._set_pace(pace.Pace(min(beyond, key=lambda ms: abs(ms - now), default=now)))
+
+    async def _set_pace(self, wanted: pace.Pace) -> None:
+        self.front.toast(await wanted.send(self.link))
+        self._delay_ms = self._delay_ms if wanted.delay_ms is None else wanted.delay_ms
 
     async def _stand_in(self, seat: int) -> None:
         text = "The player takes the seat back by joining again."

@@ -9,6 +9,7 @@ from warlog.rules.state import State
 LONGEST_HOLD = 0.4
 CATCH_UP_SECONDS = 3.0
 LONG_BACKLOG = 40
+AT_ONCE = 0.05  # moves that came closer together than this were hurried
 
 
 class Pacer:
@@ -18,7 +19,7 @@ class Pacer:
         self.link = link
         self.feed = Feed(link.session.timeline, me, covers_mission=True)
         self.at = self.last
-        self._held_until = 0.0
+        self._shown_at = self._held_for = 0.0
 
     @property
     def last(self) -> int:
@@ -34,10 +35,18 @@ class Pacer:
     def advance(self) -> None:
         """Go on to the next move of another player, once the last has been on show long enough."""
         timeline, now = self.feed.timeline, time.monotonic()
-        while self.at < self.last and (now >= self._held_until or self._is_own(self.at + 1)):
+        while self.at < self.last and (now >= self._held_until() or self._is_own(self.at + 1)):
             self.at += 1
             if not self._is_own(self.at) and timeline.state_at(self.at).moved_at == self.at:
-                self._held_until = now + self._hold()
+                self._shown_at, self._held_for = now, self._hold()
+
+    def _held_until(self) -> float:
+        """A bot's move waits no longer here than it did at the server, whose pace may have been changed."""
+        shown, coming = self.feed.timeline.records[self.at : self.at + 2]
+        if coming.seat is None or not self.state.seats[coming.seat].bot:
+            return self._shown_at + self._held_for
+        gap = (coming.time - shown.time) / 1000
+        return self._shown_at + (min(self._held_for, gap) if gap >= AT_ONCE else 0)
 
     def _is_own(self, seq: int) -> bool:
         return self.link.seat is not None and self.feed.timeline.records[seq].seat == self.link.seat

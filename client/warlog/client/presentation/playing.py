@@ -11,7 +11,7 @@ from contextlib import suppress
 from attrs import evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
-from warlog.client.presentation import prompts, typed
+from warlog.client.presentation import pace, prompts, typed
 from warlog.client.presentation.actions import Action, Arrow, Do, Pick
 from warlog.client.presentation.campaign import launch
 from warlog.client.presentation.hand import CardChoice
@@ -80,14 +80,13 @@ class Playing(Watching):
         was_out, self._was_out = self._was_out, self.is_out
         if self._was_out:
             if not was_out:
-                self.following = True
                 self.at_once(self.playback.find_moments)
             super().tick()
             self._occasion.follow(self.pacer.state, self._seats)
             return
         shown = self.pacer.at
         self.pacer.advance()
-        self.playback.at = self.pacer.at
+        self.playback.at, self.following = self.pacer.at, True
         for record in self.pacer.feed.timeline.records[shown + 1 : self.pacer.at + 1]:
             if record.events[0] == TimedOut(self.seat):
                 done = [line.text for line in self.pacer.feed.lines(record.seq) if line.seat == self.seat]
@@ -137,6 +136,7 @@ class Playing(Watching):
                     seq = await link.submit(move, state.seq)
                     await self.link.until(lambda: self.link.state.seq >= seq)
                     self.pacer.skip()
+                    await pace.hurry(self.joined)
             except WarlogError:
                 self._automatic.discard(seat)
                 raise
@@ -202,7 +202,10 @@ class Playing(Watching):
             return prompts.campaigning(view)
         if view.state.position.turn != self.seat:
             return prompts.waiting(
-                view, behind=self.pacer.at < self.pacer.last - 2, hosting=self.link.is_host
+                view,
+                behind=self.pacer.at < self.pacer.last - 2,
+                hosting=self.link.is_host,
+                hurries=pace.may_hurry(self.joined),
             )
         return turn_prompt(view, self.picked)
 
@@ -227,10 +230,16 @@ class Playing(Watching):
                 raise WarlogError("That was begun before the question, so it is no answer.")
             if typed.is_personal(wanted) and (at < occasion.turn_ended_at or self._covering):
                 raise WarlogError("That was typed for a turn that has ended, so it was not carried out.")
-        elif wanted in _ANY_TIME or isinstance(wanted, Arrow) or self.is_out:
-            pass
-        elif at < occasion.changed_at or self._covering:
+        elif self._could_move(wanted) and (at < occasion.changed_at or self._covering):
             raise WarlogError("The game moved on, so what was pressed ahead was dropped.")
+
+    def _could_move(self, action: Action) -> bool:
+        state = self.pacer.state
+        if action in _ANY_TIME or isinstance(action, Arrow) or self.is_out:
+            return False
+        if action in (Do.AUTO, Do.BACK) and is_setting_up(state):
+            return False
+        return state.position.turn in self._seats or bool(state.rewind_votes or state.outcome)
 
     @property
     def is_campaigning(self) -> bool:
@@ -258,8 +267,7 @@ class Playing(Watching):
             case Do.AUTO | Do.BACK if self._is_automatic() or (self._automatic and action is Do.BACK):
                 self._automatic.clear()
             case Do.AUTO:
-                check_setting_up(state)
-                self._automatic.add(self.seat)
+                await self._start_placing()
             case Do.AGREE | Do.REFUSE | Do.BACK if state.rewind_votes:
                 await self.submit(
                     c.AnswerRewind(action is Do.AGREE), self.joined.link_of(self._local_voter())
@@ -275,14 +283,22 @@ class Playing(Watching):
                 await self.submit(c.AskRewind())
             case Do.HINT:
                 await self._hint()
-            case Do.CONFIRM | Do.LEAST if self.pacer.at < self.pacer.last:
+            case Do.CONFIRM | Do.LEAST if self.pacer.at < self.pacer.last or pace.may_hurry(self.joined):
                 self.pacer.skip()
+                await pace.hurry(self.joined)
+            case Do.MORE | Do.FEWER if state.position.turn not in self._seats:
+                await self.step_pace(faster=action is Do.MORE)
             case Do.CONFIRM if state.stage is Stage.OVER:
                 await self.show_results()
             case Pick(territory) if self.picked.choices.phase is None:
                 self.look_at(territory)
             case _:
                 await self._grant(self.picked.take(action))
+
+    async def _start_placing(self) -> None:
+        check_setting_up(self.link.state)
+        self._automatic.add(self.seat)
+        await pace.hurry(self.joined)
 
     def _is_automatic(self) -> bool:
         """At a shared keyboard, those who place by hand still get their turns."""
@@ -306,8 +322,7 @@ class Playing(Watching):
         elif wanted == typed.Auto(on=False):
             self._automatic.clear()
         elif isinstance(wanted, typed.Auto):
-            check_setting_up(link.state)
-            self._automatic.add(self.seat)
+            await self._start_placing()
         elif isinstance(wanted, c.AnswerRewind):
             await self.submit(wanted, link)
         else:

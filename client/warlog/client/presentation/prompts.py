@@ -7,6 +7,7 @@ from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import listing
 
 LEAVE = offer("leave", Do.LEAVE)
+HURRY = offer("hurry the bots", Do.CONFIRM)
 TABLE_CONTROLS = (
     offer("chat", Do.CHAT),
     offer("menu", Do.MENU),
@@ -16,7 +17,7 @@ TABLE_CONTROLS = (
 )
 
 
-def waiting(view: GameView, *, behind: bool, hosting: bool) -> Prompt:
+def waiting(view: GameView, *, behind: bool, hosting: bool, hurries: bool = False) -> Prompt:
     state, mover = view.state, view.state.position.turn
     task: Wording = ()
     text: Wording = (Happened(view.latest_move),)
@@ -26,7 +27,10 @@ def waiting(view: GameView, *, behind: bool, hosting: bool) -> Prompt:
         task = (*away, " The menu lets a bot play for them." * hosting)
     elif state.turn_start and state.turn_start.seq == state.moved_at:
         text = (Who(mover), " is to move.")
-    controls = (*[offer("skip ahead", Do.CONFIRM)] * behind, offer("cards", Do.CARDS), *TABLE_CONTROLS, LEAVE)
+    pacing = (
+        (HURRY, offer("pace", Do.FEWER, Do.MORE)) if hurries else (offer("skip ahead", Do.CONFIRM),) * behind
+    )
+    controls = (*pacing, offer("cards", Do.CARDS), *TABLE_CONTROLS, LEAVE)
     return Prompt("WAIT", (text,), controls, mover, task=task)
 
 

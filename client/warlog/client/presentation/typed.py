@@ -7,6 +7,7 @@ from enum import StrEnum
 from attrs import frozen
 
 from warlog.client.presentation.campaign import check_path, next_steps
+from warlog.client.presentation.pace import Pace, parse_pace
 from warlog.client.presentation.typed_lands import Likely, is_number, lands, lands_and_number
 from warlog.maps.lookup import matches
 from warlog.protocol.messages import WireCommand
@@ -38,6 +39,8 @@ USAGE = {
     "capital LAND": "choose your capital",
     "defend 1|2": "how many dice you defend with",
     "hint": "what the hard bot would do",
+    "hurry": "the bots finish their turns at once",
+    "pace SECONDS": "the bots' pause between moves, or slow, normal, quick",
     "l/look LAND": "a territory and its neighbours",
     "b/board": "who holds what",
     "players": "everyone's land, armies and cards",
@@ -75,8 +78,20 @@ _TURN_COMMANDS = {
     "capital",
 }
 # These take nothing after them, so that "u there?" and "yes I know" are not commands.
-_BARE_COMMANDS = {"end", "undo", "rewind", "yes", "no", "resign", "abandon", "start", "quit", "rematch"}
-_FILLERS = {"my", "the", "last", "turn", "attack", "attacks", "phase", "move", "game", "rewind", "now"}
+_BARE_COMMANDS = {
+    "end",
+    "undo",
+    "rewind",
+    "yes",
+    "no",
+    "resign",
+    "abandon",
+    "start",
+    "quit",
+    "rematch",
+    "hurry",
+}
+_FILLERS = {"my", "the", "last", "turn", "attack", "attacks", "phase", "move", "game", "rewind", "now", "up"}
 
 
 class Request(StrEnum):
@@ -113,7 +128,7 @@ class Auto:
     on: bool
 
 
-Typed = WireCommand | Request | Inspect | Route | WantCode | Auto
+Typed = WireCommand | Request | Inspect | Route | WantCode | Auto | Pace
 
 
 def command_name(line: str) -> str | None:
@@ -216,6 +231,10 @@ class _Reader:
             case "odds":
                 own = [] if seat is None else state.position.territories_of(seat)
                 return self.route(lambda path: next_steps(state, path) if path else own, launch=False)
+            case "hurry":
+                return Pace(None)
+            case "pace":
+                return parse_pace(self.rest.lower())
             case "defend":
                 if self.rest not in ("1", "2"):
                     raise self.usage()

@@ -84,7 +84,7 @@ class GameView:
 
     @property
     def has_cards(self) -> bool:
-        holding = self.holder is not None and self.state.position.eliminated_by[self.holder] is None
+        holding = self.holder is not None and self.state.is_active(self.holder)
         return holding and self.state.settings.cards is not CardMode.NONE
 
     @property

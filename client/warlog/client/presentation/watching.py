@@ -1,13 +1,13 @@
 """The presenter for a live game without a seat in play. The viewer may go back, and return to live."""
 
 from warlog.client.joining.followed import FollowedGame
-from warlog.client.presentation import typed
+from warlog.client.presentation import pace, typed
 from warlog.client.presentation.actions import Action, Do, Seek, Step, offer
 from warlog.client.presentation.live import LivePresenter
 from warlog.client.presentation.pacing import Pacer
 from warlog.client.presentation.playback import STEP_CONTROLS, Playback
 from warlog.client.presentation.presenter import BoardFrontEnd
-from warlog.client.presentation.prompts import LEAVE, TABLE_CONTROLS
+from warlog.client.presentation.prompts import HURRY, LEAVE, TABLE_CONTROLS
 from warlog.client.presentation.scene import Scene
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Prompt
@@ -44,10 +44,11 @@ class Watching(LivePresenter):
             back = offer("back to live", Seek(1))
             return self.playback.scrubbing(view, "EARLIER", back, *STEP_CONTROLS, *TABLE_CONTROLS)
         looking = offer("look back", Step("move", -1), Step("turn", -1)), offer("pause", Do.PLAY)
+        hurry = (HURRY,) * pace.may_hurry(self.joined)
         live = Prompt(
             "LIVE" if view.me is None else "YOU ARE OUT",
             (self.playback.happening(view),),
-            (*looking, *TABLE_CONTROLS, LEAVE),
+            (*hurry, *looking, *TABLE_CONTROLS, LEAVE),
             Emphasis.GOOD,
         )
         return self.obstacle(view) or live
@@ -61,6 +62,9 @@ class Watching(LivePresenter):
         elif action is Do.CONFIRM and self.link.is_over:
             await self.act(Seek(1))
             await self.show_results()
+        elif action is Do.CONFIRM and self.following:
+            self.pacer.skip()
+            await pace.hurry(self.joined)
         elif action is Do.PLAY and self.following:
             self.following = False
         elif action is Do.BACK or (action is Do.PLAY and self.playback.at == self.pacer.last):

@@ -112,6 +112,7 @@ PLAY_KEYS = Keymap(
     ({"enter": Do.CONFIRM}, "Place all (or right-click), pick, blitz (or click again), move the most."),
     ({"space": Do.LEAST}, "Place one (or click), roll once, move in the fewest."),
     ({**_NUMBERS, "+": Do.MORE, "-": Do.FEWER}, "How many: 3 Enter places three, 2 Space rolls two dice."),
+    ({"enter": Do.CONFIRM, "+": Do.MORE, "-": Do.FEWER}, "While bots play: finish at once; faster, slower."),
     ({letter: Nth(index) for index, letter in enumerate(TARGET_LETTERS)}, "Pick a target."),
     (
         {"l": Do.LIMIT, "p": Do.PLAN},

@@ -147,6 +147,9 @@ class TableScreen(PresentedScreen[P], Generic[P]):
                 self.app.push_screen(pages.players(self.view(), self.presenter.invitation()))
             case Do.OVERVIEW:
                 self.presenter.in_order(self._show_overview)
+            case Do.CHAT:
+                self._read_up_to = None
+                super().perform(action)
             case Do.FEED:
                 self.app.push_screen(pages.whole_feed(self.view()))
             case _:
