@@ -10,10 +10,11 @@ from hypothesis import given, settings, strategies as st
 
 from tests.log.forgery import honest
 from tests.rules.strategies import values
-from warlog.log.codec import DecodeError, check_size, pack, pack_compact, plain
+from warlog.log.codec import DecodeError, pack, pack_compact, plain
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.receipts import Receipts
 from warlog.log.record import Record, RedactedRecord, decode_record
+from warlog.log.sizes import Room
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Continent, Territory
 from warlog.rules.settings import BotLevel
@@ -142,9 +143,9 @@ def test_a_time_must_be_a_date():
 
 
 def test_deep_nesting_is_refused():
-    check_size(honest().records[0].body, 10_000)
+    Room().measure(honest().records[0].body)
     with pytest.raises(DecodeError, match="nested"):
-        check_size(b"\x91" * 16 + b"\0", 10_000)
+        Room().measure(b"\x91" * 16 + b"\0")
     with pytest.raises(DecodeError):
         TOLERANT.decode(b"\x81\xa1x" + b"\x91" * 500_000 + b"\0", c.Command)
 

@@ -9,9 +9,9 @@ from typing import get_args
 import pytest
 
 from tests.server.live import live_server
-from warlog.log.codec import MAX_NESTING
 from warlog.log.fields import fields_of
 from warlog.log.record import RedactedRecord
+from warlog.log.sizes import MAX_NESTING
 from warlog.maps import classic
 from warlog.protocol import limits, messages as m
 from warlog.protocol.summary import Summary

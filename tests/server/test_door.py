@@ -4,7 +4,8 @@ import msgpack
 import pytest
 
 from tests.server.bench import Bench, Caller, token_of
-from warlog.log.codec import MAX_NESTING, plain
+from warlog.log.codec import plain
+from warlog.log.sizes import MAX_NESTING
 from warlog.protocol import limits, messages as m
 from warlog.protocol.plan import Plan
 from warlog.protocol.wire import VERSION

@@ -1,4 +1,4 @@
-"""Turns attrs classes into msgpack, and measures msgpack before a `Decoder` builds anything from it.
+"""Turns attrs classes into msgpack. A `Decoder` turns it back.
 
 An object is a map of its fields. A class with a `tag` is written with it under "type"; that is how the
 members of a union are told apart. The compact form is an array of the same values, without their names.
@@ -15,12 +15,6 @@ import msgpack
 from warlog.log.fields import fields_of, has_fields
 from warlog.log.vocabulary import is_new, word_for
 
-MAX_NESTING = 16
-
-# By the first byte of a value.
-_MAPS = frozenset([*range(0x80, 0x90), 0xDE, 0xDF])
-_ARRAYS = frozenset([*range(0x90, 0xA0), 0xDC, 0xDD])
-_EXTENSIONS = frozenset([0xC7, 0xC8, 0xC9, *range(0xD4, 0xD9)])
 _SMALL_BUFFER: dict[str, Any] = {"buf_size": 1_024}  # it grows as needed
 
 
@@ -76,31 +70,3 @@ def _layout(kind: Any) -> tuple[dict[str, str], dict[str, Any]]:
     names = ({"type": "tag"} if hasattr(kind, "tag") else {}) | {field.name: field.name for field in fields}
     optional = [field for field in fields if field.default is not field.empty]
     return names, {field.name: field.default for field in optional if is_new(word_for(kind, field.name))}
-
-
-def check_size(data: bytes, most_values: int) -> None:
-    """A megabyte can hold a million tiny values, which would take long to build. This builds none."""
-    reader = msgpack.Unpacker(max_buffer_size=len(data))
-    reader.feed(data)
-    left = most_values
-
-    def measure(depth: int) -> None:
-        nonlocal left
-        first = data[reader.tell()]
-        if first in _EXTENSIONS:
-            raise DecodeError("it has an extension type")
-        if first not in _MAPS and first not in _ARRAYS:
-            return reader.skip()
-        size = reader.read_map_header() if first in _MAPS else reader.read_array_header()
-        if (left := left - size) < 0:
-            raise DecodeError(f"it has more than {most_values:,} values")
-        if size and depth == MAX_NESTING:
-            raise DecodeError(f"it is nested more than {MAX_NESTING} deep")
-        for _ in range(size * 2 if first in _MAPS else size):
-            measure(depth + 1)
-        return None
-
-    try:
-        measure(1)
-    except (IndexError, msgpack.UnpackException) as error:
-        raise DecodeError("it is not valid msgpack") from error

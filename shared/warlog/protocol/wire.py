@@ -9,10 +9,11 @@ import msgpack
 from attrs import frozen
 from msgspec import Raw
 
-from warlog.log.codec import DecodeError, check_size
+from warlog.log.codec import DecodeError
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.features import Features, possible_features
 from warlog.log.record import RedactedRecord
+from warlog.log.sizes import Room
 from warlog.protocol.limits import (
     MAX_HELLO_BYTES,
     MAX_ID_LENGTH,
@@ -27,6 +28,7 @@ from warlog.rules.events import Event
 VERSION = version("warlog")
 
 _NOTHING = Raw()
+_REQUEST_ROOM = Room(MAX_REQUEST_VALUES)
 _SERVER_TYPES = {kind.tag for kind in get_args(ServerMessage)}
 
 
@@ -60,7 +62,7 @@ def own_features() -> Features:
 
 def decode_hello(frame: bytes | str) -> Hello:
     """Tolerant, so that a later client is told about versions and not about its extra fields."""
-    check_size(data := _binary(frame, MAX_HELLO_BYTES), MAX_REQUEST_VALUES)
+    _REQUEST_ROOM.measure(data := _binary(frame, MAX_HELLO_BYTES))
     if TOLERANT.decode(data, _AnyMessage).type != Hello.tag:
         raise DecodeError("the type hello was expected")
     return TOLERANT.decode(data, Hello)
@@ -68,13 +70,11 @@ def decode_hello(frame: bytes | str) -> Hello:
 
 def decode_request(frame: bytes | str) -> Request:
     data = _binary(frame, MAX_REQUEST_BYTES)
-    if len(data) > MAX_REQUEST_VALUES:
-        check_size(data, MAX_REQUEST_VALUES)
     try:
-        request: Request = STRICT.decode(data, Request)
+        request: Request = STRICT.decode(data, Request, _REQUEST_ROOM)
     except DecodeError as error:
-        check_size(data, MAX_REQUEST_VALUES)  # no request that can be read is deep
-        raise BadRequest(_checked_id(TOLERANT.decode(data, _AnyRequest).id), str(error)) from error
+        _REQUEST_ROOM.measure(data)  # no request that can be read is deep
+        raise BadRequest(_checked_id(TOLERANT.decode(data, _AnyRequest, None).id), str(error)) from error
     _checked_id(request.id)
     return request
 
@@ -86,9 +86,9 @@ def _checked_id(request_id: str) -> str:
 
 
 def decode_server_message(frame: bytes | str) -> ServerMessage:
-    message: _AnyMessage = TOLERANT.decode(data := _binary(frame, MAX_REPLY_BYTES), _AnyMessage)
+    message: _AnyMessage = TOLERANT.decode(data := _binary(frame, MAX_REPLY_BYTES), _AnyMessage, None)
     if message.type == Records.tag:
-        return Records(COMPACT.decode(message.records, tuple[RedactedRecord, ...]))
+        return Records(COMPACT.decode(bytes(message.records), tuple[RedactedRecord, ...]))
     if message.type not in _SERVER_TYPES:
         raise UnknownMessage("its type is unknown")
     return TOLERANT.decode(data, ServerMessage)
