@@ -22,6 +22,7 @@ from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import FLAGS, Settings
 from warlog.rules.state import Conquest, Outcome, Parent, Position, Seat
 from warlog.rules.table_commands import MAX_CHAT
+from warlog.server.games import MATCHED_GAMES
 
 ROOT = Path(__file__).parents[2]
 PROTOCOL, HOSTING, LOG_FORMAT = (
@@ -86,6 +87,20 @@ def test_each_option_has_its_line_in_the_order_of_the_compact_form():
 
     defaults = {f.name: "nil" if f.default is None else str(f.default).lower() for f in fields_of(Settings)}
     assert lines == [(flag, name, defaults[name]) for flag, name in FLAGS.items()]
+
+
+def test_the_pages_state_the_sizes_of_messages_and_list_every_sample():
+    stated = [
+        f"at most {limits.MAX_REQUEST_BYTES >> 20} MiB",
+        f"messages of {limits.MAX_REPLY_BYTES >> 20} MiB",
+        f"{limits.PAGE_BYTES >> 10} KiB",
+        f"the first {MATCHED_GAMES} ",
+        f"over {MAX_NAME} characters",
+    ]
+    audit = (ROOT / "docs" / "audit.md").read_text(encoding="utf-8")
+
+    assert [text for text in stated if text not in PROTOCOL] == []
+    assert [path for path in ROOT.glob("replays/*.warlog") if f"| `{path.name}` |" not in audit] == []
 
 
 def codes_in(path):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from attrs import evolve as replace
 
@@ -43,8 +44,10 @@ class LocalLauncher:
     async def start(
         self, plan: Plan, names: Sequence[str], *, hosted: bool, password: str = ""
     ) -> AsyncIterator[JoinedGame]:
-        store = self.home.server_store if hosted else self.home.new_local_store()
-        async with self._serving(store, HostKey("", "", password=password)) as (service, venue, served):
+        async with (
+            self._new_store(hosted) as store,
+            self._serving(store, hosted, HostKey("", "", password=password)) as (service, venue, served),
+        ):
             token = new_token()
             game = await service.make_game(plan, token)
             self.home.keep(replace(served, game=game.game, token=token))
@@ -64,9 +67,12 @@ class LocalLauncher:
             async with rejoin(self.home, game, self._options.password) as joined:
                 yield joined
             return
-        async with self._serving(stored[0], key) as (service, venue, served):
-            with suppress(OSError):  # on a full disk the old key will do
-                self.home.keep(replace(served, game=game, token=key.token))
+        async with self._serving(stored[0], stored[0] == self.home.server_store, key) as (
+            service,
+            venue,
+            served,
+        ):
+            self.home.keep(replace(served, game=game, token=key.token))
             table = service.hub.games.table(game)
             tickets = [
                 ticket
@@ -100,9 +106,22 @@ class LocalLauncher:
         return locate.find_game(game, self.home)[0]
 
     @asynccontextmanager
-    async def _serving(self, store: Path, earlier: HostKey) -> AsyncIterator[tuple[Service, Venue, HostKey]]:
+    async def _new_store(self, hosted: bool) -> AsyncIterator[Path]:
+        """If the data folder cannot be written, the game is played from a temporary one."""
+        store = self.home.server_store if hosted else self.home.new_local_store()
+        with ExitStack() as stack:
+            if not self.home.has_room_for(store):
+                with suppress(OSError):
+                    folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+                    store = spare if self.home.has_room_for(spare := Path(folder, store.name)) else store
+            yield store
+
+    @asynccontextmanager
+    async def _serving(
+        self, store: Path, hosted: bool, earlier: HostKey
+    ) -> AsyncIterator[tuple[Service, Venue, HostKey]]:
         """Flags win over the way the game was served before. The key that it gives says how it is now."""
-        options, hosted = self._options, store == self.home.server_store
+        options = self._options
         if hosted and self._hosting:  # a fork made on the victory screen of a hosted game
             yield self._hosting
             return
@@ -125,7 +144,8 @@ class LocalLauncher:
         async with running(
             store, bind, port, password, site=None if no_web else _site(addresses), names=names
         ) as service:
-            own = OwnServer(addresses, not no_web, lambda: service.announcer.trouble)
+            is_temporary = not store.is_relative_to(self.home.folder)
+            own = OwnServer(addresses, not no_web, lambda: service.announcer.trouble, is_temporary)
             venue = Venue(self.home, Address(service.own_host, service.port, password), own_server=own)
             bind = None if service.own_host != service.bound else service.bound
             served = HostKey("", "", bind, service.port, password, no_web, tuple(names.allowed))

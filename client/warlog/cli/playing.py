@@ -28,7 +28,7 @@ from warlog.cli.options import (
     uses_screen,
     with_flags,
 )
-from warlog.cli.printing import print_json
+from warlog.cli.printing import print_json, warn
 from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.data.folder import Home
 from warlog.client.joining.game import (
@@ -118,7 +118,9 @@ def join(
 ) -> int:
     """Take a seat, or get your own seat back. Without an address, search the LAN."""
     launcher = _launcher(home := Home(data))
-    name, venue = _own_name(home, name), venue_if_given(home, addr, password)
+    name, venue = name if name is None else checked_name(name), venue_if_given(home, addr, password)
+    if code:
+        _own_name(home, name)
     if uses_screen(plain):
         return _on_screen(launcher, lambda app: app.flows.join(venue, game, name, code, password))
 
@@ -275,6 +277,7 @@ def _on_screen(launcher: Launcher, flow: "Flow") -> int:
 
 async def _print_records(joined: JoinedGame) -> int:
     link, printed = joined.link, 0
+    joined.on_warning(warn)
     while True:
         for shown in link.session.records[printed:]:
             print_json(plain_data(shown, bytes.hex))

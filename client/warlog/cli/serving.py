@@ -20,11 +20,12 @@ from warlog.cli.options import (
     checked_name,
     checked_password,
 )
+from warlog.cli.printing import warn
 from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.net.address import Address, isolation
 from warlog.protocol.limits import DEFAULT_PORT
-from warlog.rules.errors import InputError
+from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import BotLevel
 from warlog.rules.state import Stage
@@ -100,7 +101,8 @@ def new(
         async with venue_at(home, addr, password).link() as link:
             game = await make_game(link, plan, token)
         print(game.game)  # first, since the game exists even if the key cannot be saved
-        home.keep(HostKey(game.game, token))
+        if not home.keep(HostKey(game.game, token)):
+            raise WarlogError(f"{home.trouble} The game can be played, but this machine is not its host.")
 
     return run_to_end(run())
 
@@ -133,6 +135,7 @@ def bot(
             print("That game is over.")
             return 0
         async with join(venue, summary, seat_name, for_bot=True) as joined:
+            joined.on_warning(warn)
             print(f"The bot has a seat in game {summary.game}, and plays until it ends.", flush=True)
             await play_seat(joined.link, player)
             verdict = await joined.verdict

@@ -1,6 +1,8 @@
 """The commands that read games: list, export and replay."""
 
+import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,11 +30,17 @@ from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.requests import download, list_games
 from warlog.log.chain import Log
 from warlog.log.codec import plain as plain_data
+from warlog.log.files import write_whole
 from warlog.log.replay_file import write_replay
 from warlog.log.timeline import playable
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.state import NOBODY, State
+
+_Writer = Callable[[Path, Log], None]
+# Endings with which someone hopes for what `export` does not make.
+_OTHER_FORMATS = {".csv", ".tsv", ".txt", ".md", ".xml", ".yaml", ".yml", ".toml", ".xlsx", ".pdf"}
+_OTHER_FORMATS |= {".png", ".jpg", ".svg", ".gif", ".mp4", ".zip", ".gz"}
 
 
 def games(
@@ -70,48 +78,68 @@ def export(
     /,
     *,
     output: Annotated[
-        Path | None, Parameter(name=["--output", "-o"], help="The .warlog file to write.")
+        Path | None,
+        Parameter(name=["--output", "-o"], help="The file to write: .warlog, or .jsonl for JSON Lines."),
     ] = None,
     as_json: AsJsonLines = False,
     password: Password = "",
     data: DataFolder = None,
 ) -> int:
     """Write a finished game as one self-contained file."""
-    if (output is not None) == as_json:
+    write = _writer_for(output) if output else None
+    if (not as_json and write is None) or (as_json and write not in (None, _write_json_lines)):
         raise InputError("Give either -o FILE or --json.")
     home = Home(data)
     if addr is not None:
-        return run_to_end(_export_from(venue_at(home, addr, password), id, output))
+        return run_to_end(_export_from(venue_at(home, addr, password), id, output, write))
     log, live = locate.find_game(id, home)
     if live:
         raise WarlogError("That game is not over, and its log holds secrets until it is.")
-    _export(log, output)
+    _export(log, output, write)
     return 0
 
 
-async def _export_from(venue: Venue, wanted: str, output: Path | None) -> None:
+async def _export_from(venue: Venue, wanted: str, output: Path | None, write: _Writer | None) -> None:
     game = (await offers_at(venue, wanted, watching=True))[0].game
     async with venue.link() as link:
         log = await download(link, game.game)
-    _export(log, output)
+    _export(log, output, write)
 
 
-def _export(log: Log, output: Path | None) -> None:
+def _export(log: Log, output: Path | None, write: _Writer | None) -> None:
     if log.fault or not log.finished:
         raise WarlogError(f"That game is damaged at record {len(log.records)}. `warlog audit` says how.")
-    if output:
-        _write(output, log)
+    if output and write:
+        _write(output, write, log)
     else:
         for sealed in log.records:
             print_json(sealed.as_json())
 
 
-def _write(output: Path, log: Log) -> None:
+def _writer_for(output: Path) -> _Writer:
+    """By the name's ending. Any that is not known gets a replay file, as it always has."""
+    ending = output.suffix.lower()
+    if ending in (".html", ".htm"):
+        raise InputError(f"warlog cannot write {output.name} as a web page. Use .warlog, or .jsonl for JSON.")
+    if ending in (".json", ".jsonl", ".ndjson"):
+        return _write_json_lines
+    if ending in _OTHER_FORMATS:
+        warn(
+            f"warlog writes no {ending} files, so {output.name} will be a replay file. JSON Lines is .jsonl."
+        )
+    return lambda path, log: write_replay(path, log.records)
+
+
+def _write_json_lines(path: Path, log: Log) -> None:
+    write_whole(path, (f"{json.dumps(sealed.as_json())}\n".encode() for sealed in log.records))
+
+
+def _write(output: Path, write: _Writer, log: Log) -> None:
     try:
         # The file is put in place by renaming, which must not replace a link or a device.
         if output.exists() and not output.is_file():
             raise InputError(f"{output} is a folder, pipe or device. Give -o a file, such as game.warlog.")
-        write_replay(Path(os.path.realpath(output)), log.records)
+        write(Path(os.path.realpath(output)), log)
     except OSError as error:
         raise WarlogError(f"{output} cannot be written: {error.strerror}. Choose another place.") from None
 

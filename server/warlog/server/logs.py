@@ -1,6 +1,7 @@
 """Where the server's own log goes: never onto a player's screen."""
 
 import logging
+from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import structlog
 
 
 def log_to(path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # a game can do without this log
+        path.parent.mkdir(parents=True, exist_ok=True)
     handler = RotatingFileHandler(path, "a", 2**21, 2, "utf-8", delay=True)
     logging.raiseExceptions = False  # a full disk must not fill the screen with complaints
     logging.basicConfig(handlers=[handler], level=logging.INFO, format="%(message)s", force=True)

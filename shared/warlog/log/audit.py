@@ -9,7 +9,7 @@ from attrs import frozen
 from warlog.log.chain import Fault, Log
 from warlog.log.chance import chance_fault, secret_fault
 from warlog.log.fingerprint import fingerprint
-from warlog.log.receipts import Receipts, receipts_fault
+from warlog.log.receipts import Receipts, receipts_fault, without_damage
 from warlog.log.record import NO_HASH, Record
 from warlog.rules import events as e
 from warlog.rules.decide import RULES_REVISION, decide
@@ -58,7 +58,10 @@ class Audit:
         if not self.ok:
             first = next(level for level in self.levels if level.seq == self.first_bad_seq)
             return f"The audit failed. {first.sentence}"
-        if any(level.status is Status.NOT_CHECKED for level in self.levels):
+        unchecked = [level.name for level in self.levels if level.status is Status.NOT_CHECKED]
+        if unchecked == ["receipts"]:
+            return "The audit passed, but your receipts are damaged, so not all that you saw was compared."
+        if unchecked:
             return (
                 "The audit passed as far as this version of warlog can check. Upgrade it to check the rest."
             )
@@ -150,11 +153,16 @@ class _Walk:
     def receipts(self, kept: Sequence[Receipts]) -> Level:
         if self.state is None or self.log.fault or self.bad_state:
             return Level("receipts", Status.NOT_CHECKED, "The log is too damaged to be compared with them.")
+        kept = [without_damage(receipts, self.log, self.state) for receipts in kept]
         faults = filter(None, (receipts_fault(receipts, self.log, self.state) for receipts in kept))
         shown = count(len({shown.seq for receipts in kept for shown in receipts.shown}), "record")
         sent = any(receipts.nonce and self.state.seat_of(receipts.player) is not None for receipts in kept)
         passed = f"The log matches the {shown} shown here{', and your nonce is in the dice' if sent else ''}."
-        return self._level("receipts", min(faults, key=lambda fault: fault.seq, default=None), None, passed)
+        whole = any(len(each.shown) == len(self.log.records) and not each.damaged for each in kept)
+        damage = None
+        if any(receipts.damaged for receipts in kept) and not whole:
+            damage = f"Your receipts on this machine are damaged. The log matches the {shown} left in them."
+        return self._level("receipts", min(faults, key=lambda fault: fault.seq, default=None), damage, passed)
 
     def _obstacle(self) -> str | None:
         if self.secret is None:

@@ -1,6 +1,7 @@
 """The whole client, against servers that the test has taught to misbehave."""
 
 import asyncio
+import io
 import json
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -18,6 +19,7 @@ from warlog.client.joining.game import Venue, attend, join
 from warlog.client.net.address import Address
 from warlog.client.net.link import Link, Unreachable
 from warlog.client.net.requests import list_games
+from warlog.client.net.session import Credentials
 from warlog.log.audit import audit
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION
@@ -41,7 +43,10 @@ SUMMARY = summarize(HONEST.states[0], 0)
 
 
 @asynccontextmanager
-async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, **options):
+async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, exporting=(), **options):
+    """`exporting` gives, for each of the first exports, a function from its id to the answers."""
+    exporting = iter(exporting)
+
     async def converse(connection):
         await connection.recv()
         await connection.send(frame_of(m.Welcome(PROTOCOL_VERSION, "1", "mock")))
@@ -58,6 +63,8 @@ async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, **options):
             case m.Follow(token=token):
                 records = tuple(sealed.redacted_for(0 if token else None) for sealed in shown.records)
                 return [m.Following(request.id, 1 if token else None), m.Records(records), m.Status(0)]
+            case m.Export() if instead := next(exporting, None):
+                return instead(request.id)
             case m.Export(start=start):
                 return [m.Exported(request.id, tuple((s.body, s.hash) for s in exported.records[start:]))]
 
@@ -145,6 +152,70 @@ async def test_a_server_that_swaps_its_commitment_is_caught(data):
 
     async with mock() as address, attend(Venue(Home(data), address), promised) as joined:
         assert "another secret" in (await joined.verdict).audit.verdict
+
+
+def page_of(records):
+    return lambda id_: [m.Exported(id_, tuple((sealed.body, sealed.hash) for sealed in records))]
+
+
+def busy(id_):
+    return [m.Refused(id_, "too_many_waiting", "Too many requests are waiting.")]
+
+
+def too_slow(_):
+    return [m.Goodbye("too_slow", "This connection asked for more than it read.", retry=True)]
+
+
+NOTHING = page_of([])
+
+
+@pytest.fixture
+def no_pauses(monkeypatch):
+    monkeypatch.setattr("warlog.client.net.requests.RETRY_PAUSES", (0,) * 4)
+
+
+@pytest.mark.parametrize(
+    "first", [[NOTHING] * 4, [busy] * 4, [too_slow] * 3, [page_of(HONEST.records[:2]), busy, NOTHING]]
+)
+async def test_a_log_that_does_not_come_at_once_is_asked_for_again(data, no_pauses, first):
+    assert (await verdict_of(data, exporting=first)).audit.ok
+
+
+@pytest.mark.parametrize("command", ["export", "watch", "watch --json", "bot"])
+@pytest.mark.parametrize(
+    ("answers", "cause"),
+    [
+        ([NOTHING] * 9, "sent nothing"),
+        ([page_of(HONEST.records[:2]), *[NOTHING] * 9], "only 2 records"),
+        ([busy] * 9, "Too many requests"),
+        ([too_slow] * 9, "too_slow"),
+    ],
+    ids=["nothing", "a part", "busy", "too_slow"],
+)
+async def test_a_log_that_never_comes_is_a_failure_with_its_cause(
+    cli, data, no_pauses, monkeypatch, command, answers, cause
+):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    async with mock(exporting=answers) as address:
+        arguments = {"export": ["export", "game", address, "-o", data.parent / "game.warlog"]}
+        arguments["bot"] = ["bot", "easy", address]
+        status, out, err = await asyncio.to_thread(cli, *arguments.get(command, [*command.split(), address]))
+
+    assert status == 1
+    assert cause in out + err
+    assert list(data.parent.rglob("*.warlog")) == []
+
+
+async def test_a_follower_that_is_always_too_slow_for_the_next_record_gives_up():
+    async def converse(connection):
+        await connection.recv()
+        for message in (m.Welcome(1, "1", "mock"), *too_slow("")):
+            await connection.send(frame_of(message))
+
+    async with asyncio.timeout(PATIENCE), serve(converse, "127.0.0.1", 0) as server:
+        address = Address("127.0.0.1", server.sockets[0].getsockname()[1])
+        with pytest.raises(Unreachable, match=r"cannot send this game.*too_slow"):
+            await Link(address, Credentials("game"), patience=float("inf")).__aenter__()
 
 
 async def test_an_answer_that_does_not_fit_is_refused():

@@ -3,12 +3,16 @@
 import asyncio
 import socket
 import threading
+from contextlib import AsyncExitStack
 
 import pytest
 from attrs import evolve as replace
 
+from tests.rules.tables import RING
 from tests.server.live import PATIENCE, live_server
 from warlog.bots.simple import EasyBot
+from warlog.cli.launcher import LocalLauncher
+from warlog.client.data.folder import Home
 from warlog.client.joining.finding import offers_at, rejoin
 from warlog.client.joining.game import join, join_by_code
 from warlog.client.joining.network_bot import play_seat
@@ -16,8 +20,11 @@ from warlog.client.net.address import Address
 from warlog.client.net.discovery import Found, _first_answer
 from warlog.client.net.link import Link, Unreachable
 from warlog.protocol import limits, messages as m
+from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
-from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.errors import InputError, Refusal, WarlogError
+from warlog.rules.lobby import plan_seats
+from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Stage
 
 
@@ -44,6 +51,77 @@ async def test_two_people_at_one_computer_get_two_seats_and_a_second_window_take
 
         assert [joined.link.seat for joined in (ann, bob, again)] == [0, 1, 0]
         assert "another window" in str(await ann.verdict)
+
+
+async def test_a_third_person_at_a_shared_computer_throws_nobody_out(tmp_path):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game()
+        seated = [await live.join(game, name, machine="shared") for name in ("Ann", "Bob")]
+        (offer,) = await offers_at(live.venue("shared"), None, watching=False)
+
+        with pytest.raises(Refusal, match="every seat is taken"):
+            await live.join(offer.game, "Carl", machine="shared")
+
+        assert live.venue("shared").home.name == "Bob"
+        for joined in seated:
+            await joined.link.submit(c.Say("still here"))
+
+
+@pytest.mark.parametrize("is_there", [True, False])
+async def test_another_name_gets_no_seat_that_may_be_someone_else_s(tmp_path, is_there):
+    async with live_server(tmp_path) as live, AsyncExitStack() as ann:
+        game = await live.new_game()
+        await ann.enter_async_context(join(live.venue("shared"), game, "Ann"))
+        async with join(live.venue("Bob" if is_there else "shared"), game, "Bob"):
+            pass
+        if not is_there:
+            await ann.aclose()
+
+        with pytest.raises(Refusal, match="every seat is taken"):
+            await live.join(replace(game, open_seats=0), "Carl", machine="shared")
+
+
+@pytest.mark.parametrize("way", ["join", "resume"])
+@pytest.mark.parametrize(
+    ("present", "remembered", "seat"),
+    [("", "Bob", 1), ("", "Ann", 0), ("Ann Bob", "Bob", 1), ("Bob", "Bob", 0), ("", "Carl", None)],
+)
+async def test_without_a_name_an_idle_seat_comes_first_and_then_the_remembered_name(
+    tmp_path, way, present, remembered, seat
+):
+    async with live_server(tmp_path) as live:
+        game, venue = await live.new_game(), live.venue("shared")
+        for name in ("Ann", "Bob"):
+            async with join(venue, game, name):
+                pass
+        for name in present.split():
+            await live.join(game, name, machine="shared")
+        venue.home.remember_name(remembered)
+        back = (
+            join(venue, replace(game, open_seats=0), None) if way == "join" else rejoin(venue.home, game.game)
+        )
+
+        if seat is None:
+            with pytest.raises(InputError, match="seats of Ann and Bob"):
+                await live.enter(back)
+        else:
+            assert (await live.enter(back)).link.seat == seat
+
+
+async def test_a_code_works_again_for_a_client_that_died_before_the_answer(tmp_path, monkeypatch):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game()
+        host, _ = await live.join(game, "Ann", machine="host"), await live.join(game, "Bob")
+        code = (await host.link.ask(lambda id_: m.IssueCode(id_, 1), m.Code)).code
+        with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+            patch.setattr("warlog.client.joining.seating.game_in", lambda _: 1 / 0)
+            await live.enter(join_by_code(live.venue("laptop"), code))
+
+        moved = await live.enter(join_by_code(live.venue("laptop"), code.lower()))
+
+        assert moved.link.seat == 1
+        assert [ticket.name for ticket in live.venue("laptop").home.tickets()] == ["Bob"]
+        assert list((tmp_path / "laptop" / "tickets").glob("*.code")) == []
 
 
 async def test_a_seat_remembers_its_server_and_the_password(tmp_path):
@@ -165,18 +243,21 @@ async def test_a_network_bot_that_hangs_still_leaves_when_the_game_ends(tmp_path
     released.set()
 
 
-async def test_a_full_disk_does_not_keep_a_player_from_their_seat(tmp_path, monkeypatch):
-    def full(*_):
-        raise OSError(28, "No space left on device")
+async def test_a_host_whose_folder_cannot_be_made_keeps_their_powers_into_the_rematch(tmp_path):
+    (tmp_path / "a file").touch()
+    launcher = LocalLauncher(Home(tmp_path / "a file" / "data"))
+    plan = Plan(RING, Settings(), plan_seats(1, [BotLevel.EASY]), seed=1)
+    warnings = []
 
-    async with live_server(tmp_path) as live:
-        game = await live.new_game()
-        async with join(live.venue("Ann"), game, "Ann"):
-            pass
-        monkeypatch.setattr("warlog.client.data.folder.write_private", full)
-        monkeypatch.setattr("warlog.client.data.receipts.open_private", full)
+    async with asyncio.timeout(PATIENCE), launcher.start(plan, ["Ann"], hosted=False) as ann:
+        ann.on_warning(warnings.append)
+        await ann.link.submit(c.Abandon())
+        verdict = await ann.verdict
+        async with await ann.rematch() as again:
+            assert again.link.is_host and not again.can_resume
 
-        assert (await live.join(game, "Ann")).link.seat == 0
+    assert [level.status for level in verdict.audit.levels] == ["passed"] * 5
+    assert len(warnings) == 1 and "cannot be written" in warnings[0]
 
 
 async def test_resuming_searches_for_a_game_that_has_moved(tmp_path, monkeypatch):

@@ -3,7 +3,7 @@
 from attrs import evolve as replace
 
 from tests.client.scenes import BOARD, scene
-from tests.client.tui.driver import at_table, launcher_in, running
+from tests.client.tui.driver import at_table, launcher_in, playing, running
 from warlog.client.data.folder import Home, Ticket
 from warlog.client.joining.finding import offers_at
 from warlog.client.joining.game import Venue, attend, join
@@ -119,6 +119,15 @@ async def test_a_seat_whose_host_is_gone_is_forgotten_only_on_request(data, tmp_
             await bob.sees("lost for good")
             await bob.press("ctrl+y")
             await bob.until(lambda: not Home(data).tickets())
+
+
+async def test_a_folder_that_cannot_be_written_is_named_and_leaving_is_not_called_safe(tmp_path):
+    (tmp_path / "a file").touch()
+    async with playing(tmp_path / "a file" / "data", scene()) as ann:
+        await ann.sees("PLACE")
+        assert ["cannot be written" in told.message for told in ann.app._notifications] == [True]
+        await ann.press("q")
+        await ann.sees("could not be saved")
 
 
 async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):

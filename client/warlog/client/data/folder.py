@@ -23,6 +23,8 @@ from warlog.rules.text import clean
 
 T = TypeVar("T")
 
+_STORE_BYTES = 2**19  # a new store, and the first rounds of its game
+
 
 @frozen
 class Ticket:
@@ -52,11 +54,24 @@ class HostKey:
     allowed_hosts: tuple[str, ...] = ()
 
 
+@frozen
+class CodeToken:
+    """The token that goes with a seat's code. It is saved first, since only it can use that code again."""
+
+    code: str = field(repr=False)
+    token: str = field(repr=False)
+
+
+Key = Ticket | HostKey | CodeToken
+
+
 def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
 class Home:
+    """A folder that is full or read-only stops no game: what cannot be written is kept for this run."""
+
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or user_data_path("warlog", appauthor=False)
         with suppress(RuntimeError):  # no such user: then it is only a name
@@ -68,7 +83,10 @@ class Home:
         self.replays = self.folder / "replays"
         self.receipts = self.folder / "receipts"
         self.cache = self.folder / "cache"
+        self.trouble: str | None = None  # why the first write that failed did so
         self._tickets = self.folder / "tickets"
+        self._name = self.folder / "name.txt"
+        self._unsaved: dict[Path, bytes] = {}
 
     def new_local_store(self) -> Path:
         """Each `play` has a store of its own, so any number can run beside a server."""
@@ -83,7 +101,7 @@ class Home:
     @property
     def name(self) -> str:
         with suppress(OSError, UnicodeError):
-            if remembered := clean((self.folder / "name.txt").read_text(encoding="utf-8"))[:MAX_NAME].strip():
+            if remembered := clean(self._read(self._name).decode())[:MAX_NAME].strip():
                 return remembered
         with suppress(OSError, KeyError, ImportError):
             return clean(getpass.getuser()).capitalize()[:MAX_NAME].strip() or "Player"
@@ -91,13 +109,15 @@ class Home:
 
     @property
     def knows_name(self) -> bool:
-        return (self.folder / "name.txt").exists()
+        return self._name in self._unsaved or self._name.exists()
 
     def remember_name(self, name: str) -> None:
-        write_private(self.folder / "name.txt", name.encode())
+        self._write(self._name, name.encode())
 
     def tickets(self, game: str = "*") -> list[Ticket]:
-        found = (read_private(path, Ticket) for path in self._tickets.glob(f"{game}.*.seat"))
+        pattern = f"{game}.*.seat"
+        paths = {*self._tickets.glob(pattern), *(path for path in self._unsaved if path.match(pattern))}
+        found = (self._load(path, Ticket) for path in sorted(paths))
         return sorted(filter(None, found), key=lambda ticket: ticket.name)
 
     def with_known_password(self, address: Address) -> Address:
@@ -106,14 +126,41 @@ class Home:
         return address if address.password else next((each for each in known if each.password), address)
 
     def host_key(self, game: str) -> HostKey | None:
-        return read_private(self._tickets / f"{game}.host", HostKey)
+        return self._load(self._path(HostKey(game, "")), HostKey)
 
-    def keep(self, item: Ticket | HostKey) -> None:
-        write_private(self._path(item), pack(item))
+    def token_for(self, code: str) -> CodeToken:
+        """The one that was sent with this code before, or else a new one."""
+        new = CodeToken(code.lower().replace("-", "").replace(" ", ""), new_token())
+        return self._load(self._path(new), CodeToken) or new
 
-    def discard(self, item: Ticket | HostKey) -> None:
+    def keep(self, item: Key) -> bool:
+        """Whether it is on the disk."""
+        return self._write(self._path(item), pack(item))
+
+    def has_saved(self, item: Key) -> bool:
+        """Perhaps in an earlier run."""
+        return self._path(item).exists()
+
+    def discard(self, item: Key) -> None:
+        self._unsaved.pop(self._path(item), None)
         with suppress(OSError):
             self._path(item).unlink()
+
+    def append(self, path: Path, data: bytes) -> bool:
+        with self._noting_failure(), open(path, "ab", opener=open_private) as file:
+            file.write(data)
+            file.flush()
+            return True
+        return False
+
+    def has_room_for(self, store: Path) -> bool:
+        """Whether a game's store could be started there."""
+        trial = store.with_name(f".trial-{secrets.token_hex(4)}")
+        with self._noting_failure():
+            write_private(trial, bytes(_STORE_BYTES))
+            trial.unlink()
+            return True
+        return False
 
     def seats_elsewhere(self, game: str = "*") -> list[Ticket]:
         """People's seats at servers that this machine cannot start."""
@@ -124,25 +171,56 @@ class Home:
             self.discard(ticket)
 
     @contextmanager
-    def using(self, ticket: Ticket) -> Iterator[bool]:
-        """Marks the ticket as in use. Gives False if another process on this machine has it."""
-        self._tickets.mkdir(mode=0o700, parents=True, exist_ok=True)
+    def using(self, ticket: Ticket) -> Iterator[bool | None]:
+        """Marks the ticket as in use. Gives False if another window has it, and None if nobody can tell."""
         lock = FileLock(self._path(ticket).with_suffix(".lock"), mode=0o600, thread_local=False)
-        with suppress(Timeout):
-            lock.acquire(timeout=0)
+        is_ours = None
+        with self._noting_failure():
+            self._tickets.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with suppress(Timeout):
+                lock.acquire(timeout=0)
+            is_ours = lock.is_locked
         try:
-            yield lock.is_locked
+            yield is_ours
         finally:
-            was_ours = lock.is_locked
             lock.release()
-            if was_ours and not self._path(ticket).exists():
+            if is_ours and not self._path(ticket).exists():
                 with suppress(OSError):
                     Path(lock.lock_file).unlink()
 
-    def _path(self, item: Ticket | HostKey) -> Path:
+    def _path(self, item: Key) -> Path:
         if isinstance(item, HostKey):
             return self._tickets / f"{item.game}.host"
-        return self._tickets / f"{item.game}.{hashlib.sha256(item.token.encode()).hexdigest()[:12]}.seat"
+        if isinstance(item, CodeToken):
+            return self._tickets / f"{_short_hash(item.code)}.code"
+        return self._tickets / f"{item.game}.{_short_hash(item.token)}.seat"
+
+    def _write(self, path: Path, data: bytes) -> bool:
+        self._unsaved[path] = data
+        with self._noting_failure():
+            write_private(path, data)
+            del self._unsaved[path]
+        return path not in self._unsaved
+
+    def _read(self, path: Path) -> bytes:
+        return self._unsaved.get(path) or path.read_bytes()
+
+    def _load(self, path: Path, kind: type[T]) -> T | None:
+        try:
+            return TOLERANT.decode(self._read(path), kind)
+        except (OSError, DecodeError):
+            return None
+
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.trouble = self.trouble or f"{self.folder} cannot be written: {error.strerror}."
+
+
+def _short_hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:12]
 
 
 def open_private(path: str, flags: int) -> int:

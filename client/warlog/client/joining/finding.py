@@ -111,5 +111,5 @@ async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[Joi
                 f"or give it up with `warlog resume {game} --forget`."
             ) from None
         offers = await offers_at(replace(venue, address=moved), game, watching=False)
-    async with join(offers[0].venue, offers[0].game, ticket.name) as joined:
+    async with join(offers[0].venue, offers[0].game, None, returning=True) as joined:
         yield joined

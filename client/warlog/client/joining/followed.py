@@ -17,7 +17,7 @@ from warlog.rules.commands import Leave, SetReady
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
 
-COPY_SECONDS = 20.0
+COPY_SECONDS = 20.0  # for which a server may be away while its log is fetched
 
 
 @frozen
@@ -27,6 +27,7 @@ class OwnServer:
     addresses: Callable[[], list[Address]]  # what others type; none for a game on this machine alone
     serves_pages: bool = False
     search_trouble: Callable[[], str] = str  # why a bare `warlog join` cannot find it; empty if it can
+    is_temporary: bool = False  # its store is not in the data folder, and goes when it stops
 
 
 @frozen
@@ -71,6 +72,10 @@ class FollowedGame:
     def others_depend_on_us(self) -> bool:
         return bool(self.addresses) and not self.link.is_over
 
+    @property
+    def can_resume(self) -> bool:
+        return not (self.own_server and self.own_server.is_temporary)
+
     def link_of(self, seat: int | None) -> Link | None:
         return next((link for link in self.links if seat is not None and link.seat == seat), None)
 
@@ -92,13 +97,28 @@ class FollowedGame:
         """When the game ends, fetch the revealed log and audit it."""
         try:
             await self.link.until(lambda: self.link.is_over)
-            async with asyncio.timeout(COPY_SECONDS):
-                log = await download(self.link, self.game)
+            log = await self._download()
         except TimeoutError:
-            return WarlogError("The server left before its log could be copied. Join again later to get it.")
+            return WarlogError(
+                "There is no audit: the server left before its log was copied. Join again later."
+            )
         except WarlogError as error:
-            return error
+            return WarlogError(f"There is no audit. {error}") if self.link.is_over else error
         return await self._judge(log)
+
+    async def _download(self) -> Log:
+        """A long log may take its time, but a link that follows a game would wait for its server for ever."""
+
+        def heard() -> None:
+            if self.link.session.is_current and not patience.expired():
+                patience.reschedule(asyncio.get_running_loop().time() + COPY_SECONDS)
+
+        async with asyncio.timeout(COPY_SECONDS) as patience:
+            self.link.listeners.append(heard)
+            try:
+                return await download(self.link, self.game)
+            finally:
+                self.link.listeners.remove(heard)
 
 
 def _has_started(link: Link) -> bool:

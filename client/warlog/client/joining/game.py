@@ -1,7 +1,7 @@
 """This machine's part in one game, from the first record to the audited copy. Both front ends use it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import (
     AbstractAsyncContextManager,
     AsyncExitStack,
@@ -30,6 +30,8 @@ from warlog.protocol import messages as m
 from warlog.protocol.site import Dial
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal, WarlogError
+
+LINGER_SECONDS = 3.0  # so that someone who leaves at once still gets their copy and its audit
 
 _SEAT_GONE = ("removed", "seat_moved", "unknown_token")
 
@@ -78,7 +80,8 @@ def verdict_text(verdict: Verdict | WarlogError) -> str:
 
 
 def exit_status(verdict: Verdict | WarlogError) -> int:
-    return int(isinstance(verdict, Verdict) and not verdict.audit.ok)
+    """A finished game is a success only with an audit that passed."""
+    return int(isinstance(verdict, WarlogError) or not verdict.audit.ok)
 
 
 def _promise(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
@@ -102,6 +105,21 @@ class JoinedGame(FollowedGame):
         for link, book in zip(links, self._books, strict=True):
             book.update()
             link.listeners.append(book.update)
+
+    @property
+    def can_resume(self) -> bool:
+        return super().can_resume and all(map(self.venue.home.has_saved, self._tickets))
+
+    def on_warning(self, tell: Callable[[str], object]) -> None:
+        """Tells once, now or when it happens, that the data folder cannot be written."""
+
+        def look() -> None:
+            if trouble := self.venue.home.trouble:
+                self.link.listeners.remove(look)
+                tell(f"{trouble} You can play, but this game may not be saved there.")
+
+        self.link.listeners.append(look)
+        look()
 
     def forget_lost_seats(self) -> None:
         """Or the menu would offer to resume them."""
@@ -142,8 +160,7 @@ async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) ->
     host_token = key.token if key else None
     for ticket in tickets:
         if venue.server_name and venue.server_name != ticket.server_name:
-            with suppress(OSError):
-                venue.home.keep(replace(ticket, server_name=venue.server_name))
+            venue.home.keep(replace(ticket, server_name=venue.server_name))
     tokens: list[str | None] = [ticket.token for ticket in tickets]
     async with AsyncExitStack() as stack:
         links = [
@@ -154,8 +171,7 @@ async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) ->
         try:
             yield joined
             if joined.link.is_over:
-                with suppress(TimeoutError):  # someone who leaves at once still gets their copy
-                    await asyncio.wait_for(asyncio.shield(joined.verdict), 3)
+                await asyncio.wait([joined.verdict], timeout=LINGER_SECONDS)
         finally:
             joined.verdict.cancel()
             joined.forget_lost_seats()
@@ -163,11 +179,14 @@ async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) ->
 
 @asynccontextmanager
 async def join(
-    venue: Venue, game: Summary, name: str | None, *, for_bot: bool = False
+    venue: Venue, game: Summary, name: str | None, *, for_bot: bool = False, returning: bool = False
 ) -> AsyncIterator[JoinedGame]:
+    """A name is remembered only once it has a seat, so that a refused guest leaves nothing changed."""
     with ExitStack() as held:
         async with venue.link() as link:
-            ticket = await take_seat(link, game, venue.home, held, name, for_bot=for_bot)
+            ticket = await take_seat(link, game, venue.home, held, name, for_bot=for_bot, returning=returning)
+        if name and not for_bot and name.casefold() == ticket.name.casefold():
+            venue.home.remember_name(name)
         async with attend(venue, game, [ticket]) as joined:
             yield joined
 
@@ -178,6 +197,9 @@ async def join_by_code(venue: Venue, code: str) -> AsyncIterator[JoinedGame]:
         async with venue.link() as link:
             game, ticket = await redeem_code(link, venue.home, held, code)
         async with attend(venue, game, [ticket]) as joined:
+            if (seat := joined.link.seat) is not None:  # only now is it known whose seat the code was for
+                name = joined.link.state.name_of(seat)
+                venue.home.keep(replace(ticket, name=name, server_name=venue.server_name))
             yield joined
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 from attrs import evolve as replace
 
@@ -11,7 +11,7 @@ from warlog.client.net.link import Link
 from warlog.client.net.requests import game_in
 from warlog.protocol import messages as m
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import InputError, Refusal
+from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.state import Stage
 from warlog.rules.text import listing
 
@@ -39,22 +39,64 @@ def likely_games(games: Sequence[Summary], home: Home, *, watching: bool) -> lis
 
 
 async def take_seat(
-    link: Link, game: Summary, home: Home, held: ExitStack, name: str | None, *, for_bot: bool = False
+    link: Link,
+    game: Summary,
+    home: Home,
+    held: ExitStack,
+    name: str | None,
+    *,
+    for_bot: bool = False,
+    returning: bool = False,
 ) -> Ticket:
-    """The ticket stays marked as in use until `held` is closed."""
+    """The ticket stays marked as in use until `held` is closed. Whoever is `returning` wants no new seat."""
     tickets = [ticket for ticket in home.tickets(game.game) if ticket.for_bot == for_bot]
-    named = [ticket for ticket in tickets if name and ticket.name.casefold() == name.casefold()]
-    # Another name at a table with room means another person at the same computer.
-    own = named or ([] if name and game.open_seats else tickets)
-    for ticket in own:
-        if held.enter_context(home.using(ticket)) and (seated := await _return_to(link, ticket, home)):
+    has_room = bool(game.open_seats) and not returning
+    while ticket := _own_ticket(tickets, home, held, name, has_room):
+        if seated := await _return_to(link, ticket, home):
             return seated
-    # A seat that another window has is taken over only when no other reading makes sense.
-    if not for_bot and (named or not game.open_seats):
-        for ticket in own:
-            if seated := await _return_to(link, ticket, home):
-                return seated
+        tickets.remove(ticket)
     return await new_seat(link, game, home, held, name or home.name, for_bot=for_bot)
+
+
+def _own_ticket(
+    tickets: Sequence[Ticket], home: Home, held: ExitStack, name: str | None, has_room: bool
+) -> Ticket | None:
+    """Several people may share a data folder, and none must be given, or thrown out of, another's seat."""
+
+    def claim(ticket: Ticket) -> bool | None:
+        return held.enter_context(home.using(ticket))
+
+    if name is None:
+        if ticket := _unnamed_ticket(tickets, home, has_room):
+            claim(ticket)
+        return ticket
+    if named := _called(name, tickets):
+        # A person takes their seat over from another window. A second bot of one name is a second player.
+        taken_over = None if named[0].for_bot else named[0]
+        return next((ticket for ticket in named if claim(ticket) is not False), taken_over)
+    # At a full table, this folder's one seat is its owner's under any name, unless they are sitting in it.
+    return tickets[0] if len(tickets) == 1 and not has_room and claim(tickets[0]) else None
+
+
+def _unnamed_ticket(tickets: Sequence[Ticket], home: Home, has_room: bool) -> Ticket | None:
+    """A seat that no window has comes first, and then the remembered name."""
+    idle = []
+    for ticket in tickets:
+        with home.using(ticket) as is_free:
+            if is_free is not False:
+                idle.append(ticket)
+    possible = idle or ([] if has_room else tickets)
+    possible = _called(home.name, possible)[:1] or possible
+    if len(possible) > 1:
+        names = listing([ticket.name for ticket in possible])
+        raise InputError(
+            f"This computer has the seats of {names}. Take yours with `warlog join --name NAME`."
+        )
+    return possible[0] if possible else None
+
+
+def _called(name: str, tickets: Sequence[Ticket]) -> list[Ticket]:
+    return [ticket for ticket in tickets if ticket.name.casefold() == name.casefold()]
 
 
 async def new_seat(
@@ -79,18 +121,26 @@ async def new_seat(
 
 
 async def redeem_code(link: Link, home: Home, held: ExitStack, code: str) -> tuple[Summary, Ticket]:
-    token = new_token()
-    game = game_in(await link.ask(lambda id_: m.RedeemCode(id_, code, token), m.GameFound))
-    ticket = Ticket(game.game, token, home.name, b"", game.commitment, link.address)
+    """A code is good once, so it is sent only when the token that will own the seat is on the disk."""
+    sent = home.token_for(code)
+    if not home.keep(sent):
+        raise WarlogError(f"{home.trouble} The code is still good: free some space, or use --data.")
+    try:
+        game = game_in(await link.ask(lambda id_: m.RedeemCode(id_, code, sent.token), m.GameFound))
+    except Refusal as refusal:
+        if refusal.code == "bad_code":
+            home.discard(sent)
+        raise
+    ticket = Ticket(game.game, sent.token, home.name, b"", game.commitment, link.address)
     held.enter_context(home.using(ticket))
-    home.keep(ticket)
+    if home.keep(ticket):
+        home.discard(sent)
     return game, ticket
 
 
 async def _return_to(link: Link, ticket: Ticket, home: Home) -> Ticket | None:
     ticket = replace(ticket, address=link.address)
-    with suppress(OSError):  # a full disk must not keep anyone from their seat
-        home.keep(ticket)
+    home.keep(ticket)
     try:
         await _present(link, ticket, home)
     except Refusal as refusal:

@@ -13,6 +13,7 @@ from typing import Self, TypeVar, cast
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, WebSocketException
+from websockets.frames import CloseCode
 
 from warlog.client.net.address import Address
 from warlog.client.net.session import Credentials, Interrupted, Session
@@ -26,6 +27,7 @@ from warlog.rules.state import Stage, State
 CONNECT_SECONDS = 4.0
 LONGEST_BACKOFF = 1.0
 REQUEST_PATIENCE = 15.0
+MAX_DROPS = 4  # connections lost over one request, or over one record
 
 R = TypeVar("R", bound=m.Reply)
 
@@ -35,6 +37,20 @@ Relocate = Callable[[str], Awaitable[Address | None]]
 
 class Unreachable(WarlogError):
     pass
+
+
+def _is_too_much(error: Exception) -> bool:
+    """Unlike a lost connection, this will happen again at the same place."""
+    if isinstance(error, ConnectionClosed):
+        return error.sent is not None and error.sent.code == CloseCode.MESSAGE_TOO_BIG
+    return isinstance(error, Interrupted) and error.code == "too_slow"
+
+
+def _cause(error: Exception) -> str:
+    if not _is_too_much(error):
+        return str(error) if isinstance(error, Interrupted) else "The connection was lost."
+    said = f"It says too_slow: {error}" if isinstance(error, Interrupted) else "A message was too large."
+    return f"{said} A server with warlog 1.0 cannot send a very large battle, but a later one can."
 
 
 class _NoRedirects(connect):
@@ -65,6 +81,8 @@ class Link:
         self.listeners: list[Callable[[], None]] = []
         self._relocate, self._dial = relocate, dial
         self._give_up_at = time.monotonic() + patience
+        self._drops: list[str] = []  # why each connection that was in use was lost
+        self._stuck_at: list[int] = []  # how many records there were whenever the next was too much
         self._changed = asyncio.Event()
         self._has_outgoing = asyncio.Event()
 
@@ -124,15 +142,22 @@ class Link:
             await self.changed()
 
     async def ask(self, build: Callable[[str], m.Request], expected: type[R]) -> R:
-        """`build` is given the request's id. A refusal is raised."""
-        if len(pack(build(""))) > MAX_REQUEST_BYTES - 64:
+        """`build` is given the request's id. A refusal is raised.
+
+        Only a command is repeated for as long as it takes, since it may have been carried out.
+        """
+        if len(pack(request := build(""))) > MAX_REQUEST_BYTES - 64:
             raise Refusal(
                 "too_large", f"That is over the limit of {MAX_REQUEST_BYTES:,} bytes for a message."
             )
         replies: list[m.Reply] = []
-        self.session.ask(build, replies.append, time.monotonic())
+        answer, last_drop = replies.append, len(self._drops) + MAX_DROPS
+        self.session.ask(build, answer, time.monotonic())
         self._has_outgoing.set()
-        await self.until(lambda: replies)
+        await self.until(lambda: replies or (len(self._drops) >= last_drop and type(request) is not m.Submit))
+        if not replies:
+            self.session.withdraw(answer)
+            raise Unreachable(f"{self.address} gave no answer in {MAX_DROPS} tries. {self._drops[-1]}")
         if isinstance(reply := replies[0], m.Refused):
             raise Refusal(reply.code, reply.message)
         if not isinstance(reply, expected):
@@ -151,6 +176,7 @@ class Link:
                 await self._talk()
             except (Refusal, Interrupted, OSError, WebSocketException) as error:
                 if self.session.is_current:
+                    self._drops.append(_cause(error))
                     failures = 0
                     patience = float("inf") if self.session.credentials else REQUEST_PATIENCE
                     self._give_up_at = time.monotonic() + patience
@@ -172,8 +198,12 @@ class Link:
             self._changed.set()
 
     def _retry_or_give_up(self, error: Exception) -> None:
+        if _is_too_much(error):
+            self._stuck_at.append(len(self.session.records))
         if isinstance(error, Refusal):
             self.failure = error
+        elif self._stuck_at[-MAX_DROPS - 1 :] == [len(self.session.records)] * (MAX_DROPS + 1):
+            self.failure = Unreachable(f"{self.address} cannot send this game. {_cause(error)}")
         elif time.monotonic() >= self._give_up_at:
             self.failure = Unreachable(self._explain(error))
         elif isinstance(error, Interrupted):

@@ -1,15 +1,20 @@
 """Requests that need no seat."""
 
+import asyncio
 from functools import partial
 
 from warlog.client.net.link import Link
+from warlog.client.net.session import PASSING
 from warlog.log.chain import Log, read_chain
 from warlog.log.replay_file import MAX_FILE_BYTES
 from warlog.protocol import messages as m
+from warlog.protocol.limits import MAX_RECORDS
 from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import Refusal
-from warlog.rules.text import clean
+from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.text import clean, count
+
+RETRY_PAUSES = (0.25, 0.5, 1.0, 2.0)  # seconds
 
 
 async def list_games(link: Link, prefix: str = "") -> list[Summary]:
@@ -36,11 +41,33 @@ def game_in(found: m.GameFound) -> Summary:
 
 
 async def download(link: Link, game: str) -> Log:
-    """A finished game's whole log, secrets and salts included."""
+    """A finished game's whole log, secrets and salts included. It may be damaged, but never just stops."""
     stored: list[tuple[bytes, bytes]] = []
-    size = 0
+    for pause in (*RETRY_PAUSES, None):
+        try:
+            await _add_pages(link, game, stored)
+        except Refusal as refusal:
+            if refusal.code not in PASSING or refusal is link.failure:
+                raise
+            failure = refusal.message
+        else:
+            log = (await asyncio.to_thread(read_chain, stored)).unless_too_new()
+            if log.finished or log.fault:
+                return log
+            sent = f"only {count(len(stored), 'record')}, without the end" if stored else "nothing"
+            failure = f"The server sent {sent}."
+        if pause:
+            await asyncio.sleep(pause)
+    raise WarlogError(
+        f"The log of game {game} could not be fetched in {len(RETRY_PAUSES) + 1} tries. {failure}"
+    )
+
+
+async def _add_pages(link: Link, game: str, stored: list[tuple[bytes, bytes]]) -> None:
+    size = sum(len(body) + 36 for body, _ in stored)
     while page := (await link.ask(partial(m.Export, game=game, start=len(stored)), m.Exported)).records:
         stored += page
         if (size := size + sum(len(body) + 36 for body, _ in page)) > MAX_FILE_BYTES:
             raise Refusal("too_large", f"That log is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
-    return read_chain(stored).unless_too_new()
+        if len(stored) > MAX_RECORDS:
+            raise Refusal("too_large", f"That log is over the limit of {MAX_RECORDS:,} records.")

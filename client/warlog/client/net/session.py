@@ -35,6 +35,10 @@ _LONGEST_TEXT = 300
 class Interrupted(Exception):
     """This connection is no good, but a new one may be. A `Refusal`, by contrast, is final."""
 
+    def __init__(self, text: str, code: str = "") -> None:
+        super().__init__(text)
+        self.code = code  # of the server's goodbye
+
 
 @frozen
 class Credentials:
@@ -107,6 +111,12 @@ class Session:
         if self._open_for_requests:
             self._outgoing.append(pack(request))
 
+    def withdraw(self, answer: OnReply) -> None:
+        """Stop repeating the request that was asked with this."""
+        self._pending = {
+            key: waiting for key, waiting in self._pending.items() if waiting.answer is not answer
+        }
+
     def check(self, now: float) -> None:
         """Call this now and then: a dead link makes no noise."""
         if self.status and self.status.trouble:
@@ -127,7 +137,9 @@ class Session:
             raise Refusal("bad_server", f"The server sent something that is not warlog: {error}.") from error
         match message:
             case m.Goodbye(code, text, retry):
-                raise Interrupted(text[:_LONGEST_TEXT]) if retry else Refusal(code, text[:_LONGEST_TEXT])
+                raise (
+                    Interrupted(text[:_LONGEST_TEXT], code) if retry else Refusal(code, text[:_LONGEST_TEXT])
+                )
             case m.Welcome():
                 self._greeted(message)
             case m.Records() | m.Status() if self.credentials is None:

@@ -26,9 +26,10 @@ GRACE_SECONDS = 1.0
 
 
 async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
-    """Returns the exit status: 1 if the finished game failed its audit."""
+    """Returns the exit status: 1 if the game ended without an audit that passed."""
     keyboard = keyboard or Keyboard()
     teller = Teller(joined, keyboard)
+    joined.on_warning(lambda text: say(f"Warning: {text}"))
     player = _Player(teller)
     tasks = [asyncio.create_task(work) for work in (teller.report(), player.obey(), player.place_the_rest())]
     listening = asyncio.create_task(player.inbox.fill())
@@ -42,7 +43,7 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
     teller.catch_up()
     if not joined.link.is_over:
         if joined.link.seat is not None:
-            say(seat_kept_text(joined.game))
+            say(seat_kept_text(joined.game, joined.can_resume))
         return 0
     verdict = await joined.verdict
     say(verdict_text(verdict))

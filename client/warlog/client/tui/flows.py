@@ -11,7 +11,15 @@ from textual.screen import Screen
 from warlog.client.joining.finding import GameMissing, Offer, offers_at, venue_of
 from warlog.client.joining.followed import Verdict
 from warlog.client.joining.forking import fork_plan, state_in_play
-from warlog.client.joining.game import JoinedGame, Venue, attend, join, join_by_code
+from warlog.client.joining.game import (
+    LINGER_SECONDS,
+    JoinedGame,
+    Venue,
+    attend,
+    exit_status,
+    join,
+    join_by_code,
+)
 from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.discovery import Found
@@ -78,6 +86,7 @@ class Flows:
     async def sit(self, joined: JoinedGame) -> None:
         link = joined.link
         self._app.clear_notifications()
+        joined.on_warning(partial(self._app.notify, severity="warning", timeout=15, markup=False))
         result = await self._show(LobbyScreen(joined)) if link.state.stage is Stage.LOBBY else None
         if result is Do.LEAVE and not joined.venue.own_server:
             await joined.give_up_seat()
@@ -85,10 +94,13 @@ class Flows:
             raise WarlogError("The host called the game off.")
         if result is None:
             await joined.started()
-            result = await self._show(
-                (SpectatorScreen if link.seat is None else PlayScreen)(joined, self.replay_log)
-            )
-            self._part(joined)
+            screen = SpectatorScreen if link.seat is None else PlayScreen
+            try:
+                result = await self._show(screen(joined, self.replay_log))
+                if link.is_over:
+                    await asyncio.wait([joined.verdict], timeout=LINGER_SECONDS)
+            finally:
+                self._part(joined)
         if isinstance(result, WarlogError):
             raise result
         if result is Do.REMATCH:
@@ -98,9 +110,11 @@ class Flows:
         verdict = joined.verdict.result() if joined.verdict.done() else None
         if isinstance(verdict, Verdict):
             self.parting = f"{verdict.audit.verdict} `warlog replay {joined.game}` shows the game again."
-            self.status = int(not verdict.audit.ok)
+            self.status = exit_status(verdict)
+        elif joined.link.is_over and (verdict or joined.link.seat is None):
+            self.parting, self.status = str(verdict or "You left before the game was audited."), 1
         elif joined.link.seat is not None and not joined.link.is_over:
-            self.parting = seat_kept_text(joined.game)
+            self.parting = seat_kept_text(joined.game, joined.can_resume)
 
     async def _sit_at(self, seated: Seated) -> None:
         async with seated as joined:
@@ -195,7 +209,7 @@ class Flows:
             return
         if code:
             await self._sit_at(join_by_code(offer.venue, code))
-        elif not offer.game.open_seats or self._home.tickets(offer.game.game) or await self._named():
+        elif not offer.game.open_seats or name or self._home.tickets(offer.game.game) or await self._named():
             await self._take_seat(offer, name)
 
     async def _take_seat(self, offer: Offer, name: str | None) -> None:
