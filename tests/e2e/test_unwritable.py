@@ -14,14 +14,14 @@ def laptop(request, town):
     machine = town.machine("laptop", entering(pid, "--mount"))
     machine.data.mkdir()
     mount = [*machine.prefix, "mount", "-o"]
-    set_up([*mount, "size=1m", "-t", "tmpfs", "tmpfs", str(machine.data)], "a small disk")
+    set_up([*mount, "size=2m", "-t", "tmpfs", "tmpfs", str(machine.data)], "a small disk")
 
     def spoil():
         if request.param == "Read-only":
             set_up([*mount, "remount,ro,bind", str(machine.data)], "a read-only disk")
         else:
             with suppress(OSError):
-                Path(f"/proc/{pid}/root{machine.data}/filler").write_bytes(bytes(2**21))
+                Path(f"/proc/{pid}/root{machine.data}/filler").write_bytes(bytes(2**22))
 
     machine.spoil, machine.warning = spoil, f"Warning: .* cannot be written: {request.param}"
     return machine
@@ -66,3 +66,14 @@ def test_a_game_is_hosted_joined_and_audited_from_such_a_folder(town, laptop):
     for player in (host, bob):
         player.ends().says(laptop.warning)
         player.says("The audit passed.*No copy could be saved")
+
+
+def test_a_game_whose_store_is_there_can_be_read_but_not_resumed(laptop):
+    game = laptop.start("play", "--seed", 1)
+    game.says("Turn order")
+    game.type("quit")
+    game.ends()
+    laptop.spoil()
+
+    assert "Classic" in laptop.run("games").out
+    assert "full or read-only" in laptop.run("resume", status=1).err

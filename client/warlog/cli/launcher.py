@@ -18,6 +18,7 @@ from warlog.client.joining.launcher import Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.address import Address
 from warlog.log.chain import Log
+from warlog.log.files import can_open_store_in
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan
 from warlog.protocol.site import Site
@@ -67,11 +68,14 @@ class LocalLauncher:
             async with rejoin(self.home, game, self._options.password) as joined:
                 yield joined
             return
-        async with self._serving(stored[0], stored[0] == self.home.server_store, key) as (
-            service,
-            venue,
-            served,
-        ):
+        store = stored[0]
+        # From a temporary copy, the game would part from its own store, and meet the same dice twice.
+        if not can_open_store_in(store.parent):
+            raise WarlogError(
+                f"Game {game} is saved in {self.home.folder}, which is full or read-only. "
+                "Free some space, or copy that folder and give the copy with --data."
+            )
+        async with self._serving(store, store == self.home.server_store, key) as (service, venue, served):
             self.home.keep(replace(served, game=game, token=key.token))
             table = service.hub.games.table(game)
             tickets = [

@@ -1,6 +1,5 @@
 """Games in SQLite. Records can be added and read, and the database itself refuses anything else."""
 
-import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -12,6 +11,7 @@ from attrs import frozen
 from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import TOLERANT
 from warlog.log.features import Features
+from warlog.log.files import can_open_store_in
 from warlog.log.record import Sealed
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import WarlogError
@@ -84,7 +84,7 @@ class Write:
 def _connect(path: Path | str, read_only: bool) -> sqlite3.Connection:
     # Even a reader makes files beside a WAL database. Where it cannot, and no writer has, nothing can change.
     frozen_in_place = (
-        read_only and not os.access(Path(path).parent, os.W_OK) and not Path(f"{path}-wal").exists()
+        read_only and not can_open_store_in(Path(path).parent) and not Path(f"{path}-wal").exists()
     )
     place = f"{Path(path).resolve().as_uri()}?immutable=1" if frozen_in_place else path
     return sqlite3.connect(

@@ -1,6 +1,7 @@
 """Writing a file so that a crash or a full disk leaves the old one, never half of the new."""
 
 import os
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -9,6 +10,11 @@ from pathlib import Path
 
 # Windows replaces no file that is open, as it may briefly be in another warlog or a virus scanner.
 _WAITS_FOR_READERS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
+
+
+def can_open_store_in(folder: Path) -> bool:
+    """Whether SQLite can make the 32 KiB file that it keeps beside an open store."""
+    return os.access(folder, os.W_OK) and shutil.disk_usage(folder).free >= 2**15
 
 
 def write_whole(path: Path, pieces: Iterable[bytes], opener: Callable[[str, int], int] | None = None) -> None:

@@ -1,9 +1,11 @@
 """Taking, keeping and losing seats at a real server."""
 
 import asyncio
+import errno
 import socket
 import threading
 from contextlib import AsyncExitStack
+from types import SimpleNamespace
 
 import pytest
 from attrs import evolve as replace
@@ -160,6 +162,16 @@ async def test_a_server_that_is_not_there_is_explained():
 
         with pytest.raises(Unreachable, match=r"No server answers at 127.0.0.1:\d+.*firewall"):
             await Link(Address(*closed.getsockname())).__aenter__()
+
+
+@pytest.mark.parametrize(("platform", "cause"), [("darwin", "Local Network"), ("linux", "firewall")])
+async def test_a_mac_that_may_not_use_the_network_does_not_blame_the_host(monkeypatch, platform, cause):
+    def dial():
+        raise OSError(errno.EHOSTUNREACH, "No route to host")
+
+    monkeypatch.setattr("warlog.client.net.link.sys", SimpleNamespace(platform=platform))
+    with pytest.raises(Unreachable, match=cause):
+        await Link(Address("127.0.0.1", 1), dial=dial).__aenter__()
 
 
 async def test_a_proxy_in_the_environment_is_not_used(tmp_path, monkeypatch):

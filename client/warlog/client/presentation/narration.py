@@ -94,7 +94,7 @@ def outcome_text(state: State, me: int | None) -> str:
 
 def seat_kept_text(game: str, can_resume: bool) -> str:
     if not can_resume:
-        return f"Game {game} could not be saved here. If it goes on elsewhere, ask its host for a code."
+        return f"Game {game} could not be saved here, so `warlog resume` will not find it."
     return f"Your seat in game {game} is kept. `warlog resume` goes on with it."
 
 

@@ -86,7 +86,7 @@ class Flows:
     async def sit(self, joined: JoinedGame) -> None:
         link = joined.link
         self._app.clear_notifications()
-        joined.on_warning(partial(self._app.notify, severity="warning", timeout=15, markup=False))
+        joined.on_warning(partial(self._app.notify, severity="warning", timeout=8, markup=False))
         result = await self._show(LobbyScreen(joined)) if link.state.stage is Stage.LOBBY else None
         if result is Do.LEAVE and not joined.venue.own_server:
             await joined.give_up_seat()
