@@ -1,35 +1,76 @@
 """What a client keeps, so that a host who rewrites the whole chain consistently is still caught."""
 
+from collections.abc import Iterable, Iterator
+
 from attrs import evolve as replace, frozen
 
 from warlog.log.chain import Fault, Log
+from warlog.log.codec import pack
 from warlog.log.record import RedactedRecord, shown_to
 from warlog.rules import events as e
 from warlog.rules.state import State
 
+# A rewritten record differs in half the bits of its hash, and so does every record after it.
+STRAY_BITS = 8
+
 
 @frozen
 class Receipts:
-    commitment: bytes  # as seen before the nonce was sent
+    commitment: bytes | None  # as seen before the nonce was sent; None if damage took it, with the next two
     player: int | None  # the record by which this client joined; None for a spectator
     nonce: bytes
     shown: tuple[RedactedRecord, ...]
+    damaged: bool = False  # part of their file was left out, and the rest is sound
+    unchecked: bool = False  # from a file of release 1.0, which has no checksums
 
 
 def receipts_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
     """The first record that is not what this client saw or sent. `last` is the fold of the log."""
-    if receipts.commitment != last.commitment:
-        return Fault(0, "it commits to another secret than the one promised before you joined")
-    faults = (_nonce_fault(receipts, log, last), _shown_fault(receipts, log, last))
+    faults = (_heading_fault(receipts, log, last), _shown_fault(receipts, log, last))
     return min(filter(None, faults), key=lambda fault: fault.seq, default=None)
+
+
+def without_damage(receipts: Receipts, log: Log, last: State) -> Receipts:
+    """Where there are no checksums, what misses the log by only a few bits is taken for damage."""
+    if not receipts.unchecked or not receipts_fault(receipts, log, last):
+        return receipts
+    sound, heading, true = (
+        receipts,
+        (receipts.commitment, receipts.player, receipts.nonce),
+        _headings(log, last),
+    )
+    if _is_near_miss(heading, true):
+        sound = replace(receipts, commitment=None, player=None, nonce=b"")
+    rightly = _Due(sound, log, last)
+    kept, due = [], 0
+    for shown in receipts.shown:
+        # The damage may be in its number, so it is also held to the one that was due.
+        if not _is_near_miss(shown, [*rightly.at(shown.seq), *rightly.at(due)]):
+            kept.append(shown)
+            due = shown.seq
+        due += 1
+    sound = replace(sound, shown=tuple(kept))
+    return replace(sound, damaged=receipts.damaged or sound != receipts)
+
+
+def _is_near_miss(kept: object, true: Iterable[object]) -> bool:
+    packed = pack(kept)
+    alike = [other for other in map(pack, true) if len(other) == len(packed)]
+    distances = [(int.from_bytes(packed) ^ int.from_bytes(other)).bit_count() for other in alike]
+    return 0 < min(distances, default=0) <= STRAY_BITS
+
+
+def _headings(log: Log, last: State) -> list[tuple[bytes, int | None, bytes]]:
+    """Those of a spectator and of each player."""
+    events = (event for sealed in log.records for event in sealed.record.events)
+    joined = [(event.player, event.nonce) for event in events if isinstance(event, e.PlayerJoined)]
+    return [(last.commitment, player, nonce) for player, nonce in [(None, b""), *joined]]
 
 
 def seat_held(receipts: Receipts, last: State) -> int | None:
     """The seat that this client had in play, even if it passed to a late friend afterwards."""
-    lost = (
-        t.seat for t in last.takeovers if receipts.player is not None and t.former.player == receipts.player
-    )
-    return next(lost, last.seat_of(receipts.player))
+    lost = {taken.former.player: taken.seat for taken in last.takeovers if taken.former.player is not None}
+    return lost[receipts.player] if receipts.player in lost else last.seat_of(receipts.player)
 
 
 def came_late(receipts: Receipts, log: Log) -> bool:
@@ -43,7 +84,9 @@ def _joining(receipts: Receipts, log: Log) -> e.PlayerJoined | e.SeatRequested |
     return next((event for event in events if isinstance(event, e.PlayerJoined | e.SeatRequested)), None)
 
 
-def _nonce_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
+def _heading_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
+    if receipts.commitment not in (None, last.commitment):
+        return Fault(0, "it commits to another secret than the one promised before you joined")
     if receipts.player is None:
         return None
     if _joining(receipts, log) is None:
@@ -54,21 +97,34 @@ def _nonce_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
     return None
 
 
+class _Due:
+    """What this client can rightly have been shown of each record."""
+
+    def __init__(self, receipts: Receipts, log: Log, last: State) -> None:
+        starts = (s.record.seq for s in log.records if e.GameStarted in map(type, s.record.events))
+        start, self._since = next(starts, len(log.records)), last.taken_over_at(receipts.player)
+        in_play = (
+            {seat_held(receipts, last)}
+            if receipts.commitment is not None
+            else {None, *range(len(last.seats))}
+        )
+        self._in_play = [list(shown_to(viewer, log.records)) for viewer in in_play]
+        # In the lobby a client sees what a spectator does until it has a seat, and may lose that again.
+        joined = _joining(receipts, log)
+        in_lobby = {None, joined.seat if joined else None} - in_play
+        self._in_lobby = [list(shown_to(viewer, log.records[:start])) for viewer in in_lobby]
+
+    def at(self, seq: int) -> Iterator[RedactedRecord]:
+        for shown in (stream[seq] for stream in self._in_play + self._in_lobby if seq < len(stream)):
+            for_another = seq < self._since and isinstance(shown.events[0], e.PrivateTalk)
+            yield replace(shown, seat=None, events=(e.Withheld(),)) if for_another else shown
+
+
 def _shown_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
-    seat, joined = seat_held(receipts, last), _joining(receipts, log)
-    events = (sealed.record.events for sealed in log.records)
-    start = next(
-        (seq for seq, some in enumerate(events) if e.GameStarted in map(type, some)), len(log.records)
-    )
-    # In the lobby a client sees what a spectator does until it has a seat, and may lose that again.
-    in_lobby = [list(shown_to(v, log.records[:start])) for v in (None, joined.seat if joined else None)]
-    due = list(shown_to(seat, log.records))
+    due = _Due(receipts, log, last)
     for shown in receipts.shown:
         if shown.seq >= len(log.records):
             return Fault(shown.seq, "you were shown it, and the log stops before it")
-        true = due[shown.seq]
-        if shown.seq < last.taken_over_at(receipts.player) and isinstance(true.events[0], e.PrivateTalk):
-            true = replace(true, seat=None, events=(e.Withheld(),))  # it was for the seat's former player
-        if shown != true and not (shown.seq < start and any(seen[shown.seq] == shown for seen in in_lobby)):
+        if shown not in due.at(shown.seq):
             return Fault(shown.seq, "it is not what you were shown during the game")
     return None

@@ -9,7 +9,7 @@ from warlog.client.net.link import Link
 from warlog.client.plain.inbox import Inbox
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import Teller, say
-from warlog.client.presentation import describe, typed, typed_lobby
+from warlog.client.presentation import describe, pace, typed, typed_lobby
 from warlog.client.presentation.campaign import launch
 from warlog.client.presentation.hints import advice
 from warlog.client.presentation.live import WARNINGS
@@ -26,9 +26,10 @@ GRACE_SECONDS = 1.0
 
 
 async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
-    """Returns the exit status: 1 if the finished game failed its audit."""
+    """Returns the exit status: 1 if the game ended without an audit that passed."""
     keyboard = keyboard or Keyboard()
     teller = Teller(joined, keyboard)
+    joined.on_warning(lambda text: say(f"Warning: {text}"))
     player = _Player(teller)
     tasks = [asyncio.create_task(work) for work in (teller.report(), player.obey(), player.place_the_rest())]
     listening = asyncio.create_task(player.inbox.fill())
@@ -42,7 +43,7 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
     teller.catch_up()
     if not joined.link.is_over:
         if joined.link.seat is not None:
-            say(seat_kept_text(joined.game))
+            say(seat_kept_text(joined.game, joined.can_resume))
         return 0
     verdict = await joined.verdict
     say(verdict_text(verdict))
@@ -86,6 +87,8 @@ class _Player:
             if not (line := entered.text):
                 if self.teller.covered and entered.covered:
                     await self.teller.uncover()
+                elif self.keyboard.is_person and entered.turn == self.link.state.turns:
+                    await pace.hurry(self.joined)
                 continue
             if not self.keyboard.is_person:
                 await self.wait_for_moment(line)
@@ -124,6 +127,7 @@ class _Player:
                 move = await setup_move(link.state, seat)
                 if seat in self.teller.automatic:
                     await self.link.until(partial(_has_seen, self.link, await link.submit(move, seen)))
+                    await pace.hurry(self.joined)
             except Refusal as refusal:
                 self.teller.automatic.discard(seat)
                 say(f"{refusal} The rest is yours to place.")
@@ -194,6 +198,9 @@ class _Player:
                 self.teller.automatic.add(link.seat)
                 say('The rest is placed for you. "auto off" stops that.')
                 self._news.set()
+                await pace.hurry(self.joined)
+            case pace.Pace():
+                say(await wanted.send(link))
             case typed.WantCode(seat):
                 code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
                 where = f" {self.joined.addresses[0]}" if self.joined.search_trouble else ""
