@@ -14,8 +14,9 @@ from tests.log import verify_from_docs
 from tests.log.forgery import first, honest, with_changed_die, with_event
 from tests.rules.tables import Table
 from warlog.log.audit import audit
+from warlog.log.codec import pack_compact
 from warlog.log.fields import fields_of
-from warlog.log.record import salt_for
+from warlog.log.record import digest, salt_for, shown_to
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import Timeline
 from warlog.rules import commands as c, events as e
@@ -33,6 +34,19 @@ HEADS = {
     "capital-armello": "dc2271b87366c09172f40297beba0a8e59dd7a1a882d7db29be4716105dca153",
     "fork": "e2c19a1cce2c49a1e45379ca8238df29d0d3373d3602bf8cc12d3f4a768f45d7",
     "table-talk": "467c9aeaadf4c90766817a3b1ead561c70a8d28ae153294c77efe25957ff2a7d",
+    "teams": "726e836ff78de3833851d7158665cf26be118f4adc64cb19f2abd0b90c7fd740",
+    "fog-light": "cfcce6131346aba5fd566f3ba26da72c8916d4199e2144bdf6454bc48c824741",
+    "fog-full": "8bea246889b87a993ac6a559bcf01bf760e3ed3e870376c3a589e60100def1f1",
+    "land-to-win": "f12a03d41890cda23b9cf8ebf289781483e93a35ec12cd68275ee89f795a9d74",
+    "whispers": "3b03229bbe672e151057f92ad0097ba481b96454304b79b26f9a1748e4db9e73",
+    "last-round": "283b64b4a355b974c4fe802464e209b68a231444e75512ffd6d7a5d117f4320b",
+    "late-friend": "8bd4a1a8360400cf107e86268fa209b9ded8554b1850c3ff36af375c5d097221",
+}
+# Receipts are compared with what a viewer would be shown today, so that must not change either.
+SHOWN = {
+    "fog-light": "11255f5f90ef10ac61cfa883479160b93739c0146ed03f0963251f084e665a4c",
+    "fog-full": "2cfdd8598598664fd2fbf2d8392a8ef6dd9dde60a7426354f8ddc78fbe1eb876",
+    "whispers": "d99cc69cf3b39108296244b9d9bc135c7df4756618e8a01f399cc590acd0e479",
 }
 
 
@@ -53,6 +67,13 @@ def test_there_is_a_sample_for_each_mode_with_each_combat_system():
 def test_a_sample_still_passes_every_level(name):
     result = audit(read_replay(sample(name)))
     assert (result.verdict, result.head.hex()) == ("The audit passed.", HEADS[name])
+
+
+@pytest.mark.parametrize("name", SHOWN)
+def test_every_viewer_of_a_sample_is_still_shown_the_same(name):
+    records = read_replay(sample(name)).records
+    streams = [tuple(shown_to(viewer, records)) for viewer in (None, 0, 1, 2)]
+    assert digest(pack_compact(streams)).hex() == SHOWN[name]
 
 
 def test_the_sample_fork_starts_from_the_classic_sample():

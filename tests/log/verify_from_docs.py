@@ -21,7 +21,7 @@ def require(condition, what):
 
 
 def read_chain(data):
-    require(data[:10] == b"\x89WARLOG\n\x00\x01", "header")
+    require(data[:8] == b"\x89WARLOG\n" and int.from_bytes(data[8:10]) in (1, 2), "header")
     records, head, at = [], bytes(32), 10
     while at < len(data):
         end = at + 4 + int.from_bytes(data[at : at + 4])
@@ -32,6 +32,7 @@ def read_chain(data):
         records.append(record)
         head = stored_hash
     require(records and records[-1]["events"][-1]["type"] == "game_ended", "ending")
+    require(int.from_bytes(data[8:10]) == 1 + any("features" in record for record in records), "version")
     return records, head
 
 
@@ -54,7 +55,7 @@ class Game:
     def __init__(self, secret):
         self.secret = secret
         self.counters = defaultdict(count)
-        self.dealt = {}
+        self.dealt, self.teams = {}, None
         self.cards = {"held": frozenset(), "discards": frozenset(), "retired": frozenset()}
         self.cards_after = []  # by record, for going back
 
@@ -88,9 +89,16 @@ class Game:
     def seat_opened(self, seat, **_):
         self.nonces[seat] = b""
 
+    def teams_formed(self, teams):
+        self.teams = teams
+
     def game_started(self, order):
         self.key, self.order = dice_key(self.secret, self.nonces), order
         due = self.position["order"] if self.position else self.shuffle("order", range(len(self.nonces)))
+        if self.teams:
+            in_order = dict.fromkeys(self.teams[seat] for seat in due)
+            members = [[seat for seat in due if self.teams[seat] == team] for team in in_order]
+            due = [seat for row in zip(*members, strict=True) for seat in row]
         require(order == due, "order")
 
     def territories_dealt(self, seat, territories):

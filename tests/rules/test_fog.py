@@ -12,7 +12,7 @@ from warlog.bots import View
 from warlog.rules import commands as c, events as e
 from warlog.rules.check import check_move
 from warlog.rules.choices import Choices
-from warlog.rules.fold import apply_untrusted
+from warlog.rules.fold import apply_stored, apply_untrusted
 from warlog.rules.goals import income_of
 from warlog.rules.redact import redact, view
 from warlog.rules.settings import Fog, Setup
@@ -126,6 +126,17 @@ def test_any_well_formed_events_are_turned_down_or_leave_a_view_that_can_be_play
             check_move(after, viewer, View(after, viewer, Random(0)).choices.passive())
 
 
+@settings(max_examples=150)
+@for_any(st.lists(values(e.Event), max_size=3))
+def test_any_record_that_a_log_can_hold_can_be_redacted(events):
+    try:
+        after = apply_stored(TRUTH, events)
+    except ValueError:
+        return
+    assert all(redact(events, viewer, TRUTH, after) for viewer in (None, ANN, BOB))
+
+
+TRUTH = fogged(rules={"teams": 2}, to_place=2).state
 VIEWS = [
     (viewer, view(fogged(fog=fog, rules={"teams": teams}, to_place=2).state, viewer))
     for fog, teams in ((Fog.LIGHT, None), (Fog.FULL, 2))

@@ -15,9 +15,7 @@ from warlog.cli.options import ArenaOptions, AsJson, DataFolder, MaybeWhole, Who
 from warlog.cli.printing import print_json, text_console
 from warlog.client.plain.streams import is_terminal
 from warlog.rules.errors import InputError, Refusal
-from warlog.rules.lobby import check_seat_count
-from warlog.rules.settings import fewest_players
-from warlog.rules.teams import seats_fault
+from warlog.rules.lobby import check_players
 from warlog.rules.text import clean, count
 
 FORFEITS_SHOWN = 5  # for each bot; the rest are only counted
@@ -39,7 +37,7 @@ def arena(
     Parameters
     ----------
     bots
-        2 to 6 of: random, easy, normal, hard, file.py:Class.
+        2 to 6 of: random, easy, normal, hard, file.py:Class. They are dealt round any teams in order.
     games
         How many games to play.
     seed
@@ -53,13 +51,11 @@ def arena(
     """
     settings, board = options.settings(), options.board()
     try:
-        check_seat_count(len(bots), fewest_players(settings))
+        check_players(settings, len(bots))
     except Refusal as refusal:
         raise InputError(
             f"{refusal} Name a bot for each seat, as in `warlog arena hard easy easy`."
         ) from None
-    if settings.teams and (fault := seats_fault(settings.teams, len(bots))):
-        raise InputError(f"{fault} Name a bot for each seat; they are dealt round the teams in order.")
     check_playable(settings, board, len(bots))
     if games < 1:
         raise InputError("--games must be 1 or more.")

@@ -40,6 +40,8 @@ def apply_untrusted(before: State | None, events: Sequence[e.Event]) -> State:
     """
     if not 0 < len(events) <= MAX_EVENTS:
         raise ValueError(f"it has {len(events):,} events, and a record has 1 to {MAX_EVENTS}")
+    if before and before.position.is_fogged and e.Attacked in map(type, events[1:]):
+        raise ValueError("a battle is told after something else")  # readers find its armies in `before`
     state = before
     for event in events:
         vet(state, event)

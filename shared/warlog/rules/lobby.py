@@ -51,10 +51,14 @@ def check_seat_count(seats: int, fewest: int) -> None:
 
 def check_table(settings: Settings, board: Board, seats: int) -> None:
     """Whether a game with these options can start with so many players."""
+    _check_options(settings, board)
+    check_players(settings, seats)
+
+
+def check_players(settings: Settings, seats: int) -> None:
     check_seat_count(seats, fewest_players(settings))
     if settings.teams and (fault := seats_fault(settings.teams, seats)):
         raise Refusal("bad_seat_count", fault)
-    _check_options(settings, board)
 
 
 def check_name(name: str) -> None:
@@ -66,7 +70,7 @@ def create(command: c.Create) -> e.GameCreated:
     _check_options(command.settings, command.board)
     check_seat_count(len(command.seats), fewest_players(command.settings))
     if command.starts_when_full:
-        check_table(command.settings, command.board, len(command.seats))
+        check_players(command.settings, len(command.seats))
     return e.GameCreated(**asdict(command, recurse=False))
 
 
@@ -84,11 +88,9 @@ def start_fault(state: State) -> Refusal | None:
     """Why the game cannot start with those who are seated now."""
     seated, teams = [seat for seat in state.seats if not seat.is_open], state.settings.teams
     try:
-        check_seat_count(len(seated), fewest_players(state.settings))
+        check_players(state.settings, len(seated))
     except Refusal as refusal:
         return refusal
-    if teams and (fault := seats_fault(teams, len(seated))):
-        return Refusal("bad_seat_count", fault)
     for team in range(teams or 0):
         if (chosen := sum(seat.team == team for seat in seated)) > places_in_team(teams or 1, len(seated)):
             return Refusal("team_full", f"{TEAM_NAMES[team]} has {chosen} players, so one must change teams.")
