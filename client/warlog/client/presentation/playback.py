@@ -128,7 +128,9 @@ class Playback(BoardPresenter):
                 self.playing = False
                 self.seek(timeline.step(self.at, unit, direction))
             case Seek(share):
-                self.seek(timeline.first_move + round((timeline.last - timeline.first_move) * share))
+                self.seek(
+                    timeline.first_move + round((timeline.last - timeline.first_move) * max(0, min(1, share)))
+                )
             case Do.PLAY:
                 self.playing, self._stepped_at = not self.playing, time.monotonic()
                 if self.at == timeline.last:

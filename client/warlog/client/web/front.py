@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from attrs import frozen
 
-from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.actions import Action, Do, Pick
 from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.presenter import Choice, Exit, Presenter
 from warlog.client.presentation.results import Results
@@ -80,6 +80,8 @@ class Front:
                         dialog.answer.set_result(choice)
             case Say(text):
                 self.presenter.chat(text)
+            case Pick(territory) if not 0 <= territory < len(self.presenter.view().state.position.owners):
+                pass
             case Do.REMATCH if self._results:
                 self.leave(Do.REMATCH)
             case _:

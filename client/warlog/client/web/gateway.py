@@ -18,10 +18,11 @@ from warlog.client.net.requests import game_in, list_games, make_game
 from warlog.client.net.session import Credentials
 from warlog.client.presentation.actions import Action, Do
 from warlog.client.presentation.invitation import invitation_link, qr_code
-from warlog.client.web.broadcast import Broadcast, Broadcasts
+from warlog.client.web.broadcast import Broadcasts
 from warlog.client.web.game import follow, present
 from warlog.client.web.intents import Answer, Opening, Say
 from warlog.client.web.tab import Tab
+from warlog.client.web.television import LOOK_SECONDS, going_on, television
 from warlog.client.web.words import Json
 from warlog.maps import classic
 from warlog.protocol import messages as m
@@ -34,9 +35,8 @@ from warlog.rules.settings import Settings
 from warlog.rules.state import MAX_SEATS, Stage
 from warlog.rules.text import clean
 
-LOOK_SECONDS = 1.0  # between two looks at the list of games
 LISTED_GAMES = 50
-RESULT_SECONDS = 8.0  # the least for which a television shows how a game ended
+EARLY_INTENTS = 20  # kept while a spectator's own screen is being made
 
 _SEAT_GONE = ("removed", "seat_moved", "unknown_token", "game_full", "game_over", "bad_name")
 
@@ -109,8 +109,10 @@ class Visit:
             self._go(f"/play/{(await make_game(self._link, plan, claim.host)).game}", claim="move")
         elif found := re.fullmatch(r"/(play|watch)/([a-z0-9]+)/?", opening.path.lower()):
             await (self._play if found[1] == "play" else self._watch)(await self._summary(found[2]))
+        elif opening.path.startswith("/tv"):
+            await television(self._tab, self._link, self._gateway.broadcasts, self._connect, self._invitation)
         else:
-            await (self._television() if opening.path.startswith("/tv") else self._home())
+            await self._home()
 
     def _go(self, path: str, claim: str = "") -> None:
         """`claim` says what the page does with its own: move it there, renew it there, or drop it."""
@@ -123,7 +125,7 @@ class Visit:
                 return summary
         raise Refusal("unknown_game", "There is no such game here.")
 
-    def _invitation(self, game: str = "") -> Json:
+    def _invitation(self, game: str) -> Json:
         address = self._address()
         rows = qr_code(invitation_link(address.browser_url, address.password, game))
         return {
@@ -137,9 +139,9 @@ class Visit:
             games = [
                 game for game in await list_games(self._link) if game.round or game.stage is not Stage.OVER
             ]
-            going_on = _going_on(games)
-            if len(going_on) == 1 and not self._opening.stay:
-                return self._go(f"/play/{going_on[0].game}")
+            current = going_on(games)
+            if len(current) == 1 and not self._opening.stay:
+                return self._go(f"/play/{current[0].game}")
             self._front.show(page="home", games=list(map(_listed, games[:LISTED_GAMES])))
             await asyncio.sleep(LOOK_SECONDS)
 
@@ -175,53 +177,30 @@ class Visit:
 
     async def _watch(self, game: Summary) -> None:
         """On the screen that all spectators share, until this one wants something of their own."""
-        first: asyncio.Future[Action | Say | Answer] = asyncio.get_running_loop().create_future()
+        wanted: list[Action | Say | Answer] = []
+        has_asked: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+
+        def take(intent: Action | Say | Answer) -> None:
+            if self._front.presenter:
+                self._front.take(intent)
+            elif len(wanted) < EARLY_INTENTS:
+                wanted.append(intent)
+            if not has_asked.done():
+                has_asked.set_result(None)
+
         async with self._gateway.broadcasts.tuned_to(game.game, self._connect) as broadcast:
-            self._tab.on_intent = lambda intent: None if first.done() else first.set_result(intent)
+            self._tab.on_intent = take
             self._tab.show(broadcast.front)
-            either: list[asyncio.Future[Any]] = [first, broadcast.ended]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait([has_asked, broadcast.ended], return_when=asyncio.FIRST_COMPLETED)
             if broadcast.followed is None or broadcast.ended.done():
                 raise await broadcast.ended
             followed = copy(broadcast.followed)
-            followed.name, self._tab.on_intent = self._name, self._front.take
+            followed.name = self._name
             self._tab.show(self._front)
-            way_out = await present(self._front, followed, first=[first.result()])
+            way_out = await present(self._front, followed, first=wanted)
         if isinstance(way_out, WarlogError):
             raise way_out
         self._go("/#all")
-
-    async def _television(self) -> None:
-        """It stays with a game to its end, and then with the result until there is another."""
-        self._tab.on_intent = lambda _: None
-        while True:
-            self._front.show(page="idle")
-            self._tab.show(self._front, invitation=self._invitation())
-            while not (going_on := _going_on(await list_games(self._link))):
-                await asyncio.sleep(LOOK_SECONDS)
-            game: str | None = going_on[0].game
-            while game:
-                async with self._gateway.broadcasts.tuned_to(game, self._connect) as broadcast:
-                    self._tab.show(broadcast.front, invitation=self._invitation(game))
-                    game = await self._game_after(game, broadcast)
-
-    async def _game_after(self, shown: str, broadcast: Broadcast) -> str | None:
-        while not (await asyncio.wait([broadcast.ended], timeout=LOOK_SECONDS))[0]:
-            if broadcast.followed is None:
-                continue
-            link, going_on = broadcast.followed.link, _going_on(await list_games(self._link))
-            last_played = link.session.records[-1].time
-            newer = [game.game for game in going_on if game.host_present or game.updated >= last_played]
-            if newer and shown not in (game.game for game in going_on):
-                await asyncio.sleep(RESULT_SECONDS * link.is_over)
-                return (link.session.status and link.session.status.rematch) or newer[0]
-        return None
-
-
-def _going_on(games: list[Summary]) -> list[Summary]:
-    """Those whose host is there, if there are any: the others were left some other evening."""
-    unfinished = [game for game in games if game.stage is not Stage.OVER and not game.damaged]
-    return [game for game in unfinished if game.host_present] or unfinished
 
 
 def _listed(game: Summary) -> Json:

@@ -6,7 +6,7 @@ import attrs
 import msgspec
 from attrs import field, frozen
 
-from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.actions import Action, Arrow, Digit, Do, Nth, Pan
 from warlog.client.presentation.resuming import Picks
 from warlog.rules.state import MAX_SEATS
 
@@ -58,7 +58,10 @@ class Opening:
     resume: Resume | None = None
 
 
-_KINDS: dict[str, Any] = {kind.__name__: kind for kind in (*get_args(Action), Say, Answer)}
+_KEYS = (Arrow, Digit, Nth, Pan)  # only a terminal has these
+_KINDS: dict[str, Any] = {
+    kind.__name__: kind for kind in (*get_args(Action), Say, Answer) if kind not in _KEYS
+}
 
 
 def intent_of(action: Action | Answer) -> Intent:

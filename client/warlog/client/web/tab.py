@@ -86,9 +86,14 @@ class Tab:
             self._acknowledge(number)
 
     def _acknowledge(self, number: int) -> None:
-        async def done() -> None:
+        def done() -> None:
             self._done = number
             self._stale.set()
 
+        async def after_the_intents() -> None:
+            done()
+
         if self.front.presenter:
-            self.front.presenter.in_order(done)
+            self.front.presenter.in_order(after_the_intents)
+        else:
+            done()

@@ -1,0 +1,140 @@
+"""Browsers beside real `warlog` processes."""
+
+import asyncio
+import re
+import shlex
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.client.scenes import LAND, scene
+from tests.e2e.machines import Town
+from tests.e2e.namespaces import Lan
+from tests.web.conftest import SCREENS
+from tests.web.fingers import OFFLINE, button, play_turn, press, sees, sit_down, touch
+from tests.web.tabs import web_server
+from warlog.log.chain import read_chain
+from warlog.rules import commands as c
+
+
+@pytest.fixture
+def town(tmp_path):
+    with Town(tmp_path) as town:
+        yield town
+
+
+async def says(process, pattern):
+    return await asyncio.to_thread(process.says, pattern)
+
+
+async def stored_game(home, plan):
+    """Only a server's own process can make a game from a position."""
+    async with web_server(home.data / "server") as server:
+        return await server.make(plan)
+
+
+def garrisoned(*names, **settings):
+    """Nobody can fall within a few rounds, whatever the dice do."""
+    return scene({"NAF": 60, "EAF": 40, "CON": 40}, dict.fromkeys(LAND, 20), names=names, **settings)
+
+
+async def test_a_whole_game_by_taps_through_a_killed_server_and_a_reload(town, open_page):
+    home, port = town.machine("home"), town.port()
+    game = await stored_game(home, garrisoned("Ann", "Bob", "Cy", None, max_rounds=2))
+    server, url = home.serve(port), f"http://127.0.0.1:{port}/"
+    ann, bob, television = [await open_page(screen, OFFLINE) for screen in ("phone", "laptop", "tv")]
+    await television.goto(f"{url}tv")
+    await expect(television.get_by_role("img", name="QR code")).to_be_visible()
+    await sit_down(ann, url, "Ann")
+    await sit_down(bob, url, "Bob")
+    cy = town.machine("cy").start("join", url, "--name", "Cy")
+
+    await play_turn(ann)
+    await play_turn(bob)
+    await says(cy, "Your turn, Cy")
+    cy.type("place Madagascar", "end turn")
+    await press(ann, "^Put ")
+    await touch(ann, button(ann, r", \d+ arm.*%"))
+    await sees(ann, "Roll once")
+    server.kill()
+    await sees(ann, "Reconnecting")
+    home.serve(port)
+    await expect(ann.get_by_text("Reconnecting")).to_be_hidden()
+    for label in ("^Roll once", "^End attacks", "^End turn"):  # the target is still chosen
+        await press(ann, label)
+    await bob.reload()
+    await play_turn(bob)
+    await says(cy, r"(?s)Your turn, Cy.*Your turn, Cy")
+    cy.type("place Madagascar", "end turn")
+
+    fingerprint = (await says(cy, r"The audit passed\. Fingerprint: ([a-z ]+)\."))[1]
+    for page in (ann, bob, television):
+        await sees(page, fingerprint)
+    commands = [
+        each.record.command for each in read_chain(home.stored(game)).records if each.record.seat == 0
+    ]
+    assert [type(command) for command in commands[-4:]] == [c.Place, c.Attack, c.EndAttacks, c.EndTurn]
+    await touch(bob, button(bob, "^Rematch"))
+    await touch(ann, button(ann, "^Join the rematch"))
+    for page in (ann, bob, television):
+        await sees(page, "Bob")
+        await expect(page.locator(".seats li:not(.open)")).to_have_count(3)
+
+
+async def test_a_browser_hosts_and_a_code_moves_a_seat_to_a_terminal_and_back(town, open_page):
+    port = town.port()
+    town.machine("home").serve(port, "--password", "sesame")
+    url, ann, bob = f"http://127.0.0.1:{port}/", await open_page("laptop"), await open_page("phone")
+    await ann.goto(url)
+    await ann.get_by_label("Password").fill("sesame")
+    await ann.keyboard.press("Enter")
+    await touch(ann, button(ann, "New game"))
+    await ann.get_by_label("Your name").fill("Ann")
+    await touch(ann, button(ann, "Open the lobby"))
+    await ann.get_by_label("Map", exact=True).select_option(index=1)
+    await sit_down(bob, f"{url}#password=sesame", "Bob")
+    await press(bob, "I am ready")
+    assert "sesame" not in bob.url
+    await expect(ann.get_by_text("✓ ready")).to_have_count(2)
+    await touch(ann, button(ann, "^Start"))
+
+    async def code_for_bob():
+        for name in ("^Menu", "^Game:", "^Move Bob's seat"):
+            await touch(ann, button(ann, name))
+        code = re.search(r"--code (\S+)", await ann.get_by_text("--code").inner_text())[1]
+        await touch(ann, button(ann, "^OK"))
+        return code
+
+    terminal = town.machine("bob").start("join", url, "--password", "sesame", "--code", await code_for_bob())
+    await sees(bob, "Your seat was moved")
+    await touch(bob, button(bob, "Go on"))
+    await touch(bob, button(bob, "I have a seat code"))
+    await bob.get_by_label("The code").fill(await code_for_bob())
+    await touch(bob, button(bob, "Take my seat"))
+    await expect(button(bob, ", Bob, ")).to_be_attached()
+    await sees(bob, "You")
+    assert "moved" in terminal.ends(1).err
+
+
+async def test_a_phone_plays_at_a_plain_address_on_the_lan(town, chromium_command, tmp_path):
+    """Browsers withhold much there that they give to localhost."""
+    lan = Lan(town, ["wifi"])
+    home, pocket = lan.machine("home", wifi="10.1.0.1"), lan.machine("pocket", wifi="10.1.0.2")
+    await stored_game(home, garrisoned("Ann", None, None, max_rounds=1))
+    await says(home.start("serve"), "http://10.1.0.1:7475/")
+    launcher = tmp_path / "chromium"
+    launcher.write_text(
+        f'#!/bin/sh\nexec {shlex.join([*pocket.prefix, chromium_command[0]])} "$@"\n', "utf-8"
+    )
+    launcher.chmod(0o755)
+    flags = [flag for flag in chromium_command[1:] if "remote-debugging" not in flag]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=launcher, args=flags)
+        phone, errors = await browser.new_page(**SCREENS["phone"]), []
+        phone.on("pageerror", errors.append)
+        await sit_down(phone, "http://10.1.0.1:7475/", "Ann")
+        assert not await phone.evaluate("isSecureContext")
+        await play_turn(phone)
+        await sees(phone, "The audit passed.")
+        await browser.close()
+    assert errors == []

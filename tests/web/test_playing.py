@@ -1,0 +1,123 @@
+"""Turns played in a real Chromium, against a server in this process."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.client.scenes import BOARD, LAND, scene
+from tests.server.live import eventually
+from tests.web.fingers import OFFLINE, button, land, press, sees, sit_down, touch
+from tests.web.tabs import web_server
+from warlog.odds import campaign, percent
+from warlog.rules.settings import CombatMode, Mode
+
+
+@pytest.fixture
+async def server(tmp_path):
+    async with web_server(tmp_path) as live:
+        yield live
+
+
+async def at_table(server, page, plan, name="Ann"):
+    game = await server.make(plan)
+    await sit_down(page, server.url, name)
+    return lambda: server.table(game).state
+
+
+async def test_a_turn_by_taps_with_cards_a_limit_a_campaign_and_undo(server, phone):
+    state = await at_table(server, phone, scene(others={"BRA": 10, "VEN": 8, "EGY": 90}, hands=[(0, 1, 42)]))
+    await expect(phone).to_have_title(re.compile("Your turn"))
+    await touch(phone, land(phone, "Congo"))
+    await expect(land(phone, "Congo")).to_have_attribute("aria-label", re.compile("^Congo, Ann, 2 armies"))
+    await press(phone, "^Undo")
+    await sees(phone, "3 armies to place")
+    await press(phone, "^Cards 3")
+    await sees(phone, "This set is worth 4 armies")
+    await press(phone, "^Trade$")
+    await touch(phone, land(phone, "North Africa"))
+    await press(phone, "^Put 6 on North Africa")
+    await touch(phone, land(phone, "Egypt"))
+    await press(phone, "^Limit")
+    await phone.get_by_label("How many").fill("2")
+    await sees(phone, "Stop after losing 2 armies")
+    await press(phone, "^Set")
+    await press(phone, "^Blitz to 35")
+    await eventually(lambda: state().position.armies[LAND["NAF"]] == 35)
+    await touch(phone, land(phone, "Brazil"))
+    await sees(phone, "survive an average win")
+    await press(phone, "^Plan")
+    await touch(phone, land(phone, "Venezuela"))
+    await sees(phone, percent(campaign(34, [10, 8]).win))
+    await press(phone, "^Launch")
+    await sees(phone, "The campaign succeeded.")
+    await press(phone, "^Only")
+    await press(phone, "^End attacks")
+    for name in ("East Africa", "Congo"):
+        await touch(phone, land(phone, name))
+    await press(phone, "^Move 5 and end turn")
+    await eventually(lambda: state().position.round == 2)
+
+
+async def test_a_turn_by_keyboard_alone_with_armello_s_dice(server, laptop):
+    state = await at_table(server, laptop, scene(others={"BRA": 20}, combat=CombatMode.ARMELLO))
+    for name in ("^Put 3", "^Brazil,", "^Roll once"):
+        await button(laptop, name).focus()
+        await laptop.wait_for_timeout(360)
+        await laptop.keyboard.press("Enter")
+    await expect(
+        laptop.get_by_role("img", name=re.compile("You rolled (Swd|Shd|Sun|Moon|Wyl!|Rot)"))
+    ).to_be_visible()
+    for step in ("^End attacks", "^End turn"):
+        await expect(button(laptop, step)).to_be_visible()
+        await laptop.wait_for_timeout(360)
+        await laptop.keyboard.press("e")
+    await eventually(lambda: state().position.round == 2)
+
+
+async def test_a_mission_is_covered_until_it_is_held(server, laptop):
+    missions = [BOARD.missions[0], BOARD.missions[3], BOARD.missions[6]]
+    await at_table(server, laptop, scene(missions=missions, mode=Mode.MISSION))
+    await press(laptop, "^Cards")
+    await button(laptop, "Hold to see").hover()
+    assert "Asia and South America" not in await laptop.inner_text("body")
+    await laptop.mouse.down()
+    await sees(laptop, "hold Asia and South America")
+    await laptop.mouse.up()
+    await expect(laptop.get_by_text("hold Asia and South America")).to_be_hidden()
+
+
+async def test_names_and_chat_stay_text_and_a_half_typed_line_outlives_the_lobby(server, open_page):
+    ann, bob = await open_page("phone"), await open_page("laptop")
+    name = "<img src=x>&amp;"
+    await at_table(server, ann, scene(names=(name, "Bob", None)), name)
+    await ann.get_by_label("Message").fill("<b>ok</b> rea")
+    await sit_down(bob, server.url, "Bob")
+    await sees(ann, "3 armies to place")
+    await ann.keyboard.type("dy\n")
+    await expect(button(bob, "^Chat")).to_have_text("Chat1")
+    await sees(bob, f"{name}: <b>ok</b> ready")
+    assert await bob.locator("img, .lines b").count() == 0
+
+
+async def test_a_phone_that_loses_the_network_in_a_move_comes_back_with_nothing_to_press(server, open_page):
+    phone, dead = await open_page("phone", OFFLINE), []
+
+    def relay(page):
+        """With the first tap the connection dies, and neither end is told."""
+        server = page.connect_to_server()
+
+        def up(text):
+            if text.startswith("[") and not dead:
+                dead.append(page)
+            if page not in dead:
+                server.send(text)
+
+        page.on_message(up)
+        server.on_message(lambda text: None if page in dead else page.send(text))
+
+    await phone.route_web_socket("**/web", relay)
+    state = await at_table(server, phone, scene())
+    await touch(phone, land(phone, "Congo"))
+    await sees(phone, "2 armies to place")
+    assert dead and state().position.armies[LAND["CON"]] == 2
