@@ -173,6 +173,24 @@ async def test_a_phone_closes_in_on_the_source_but_not_between_two_taps(stopped)
     assert await apart(stopped) == pytest.approx(before, rel=0.01)
 
 
+async def test_a_tap_already_on_its_way_hits_what_it_was_aimed_at(stopped):
+    ontario = await where(stopped, CODES["ONT"])
+    await touch(stopped, [await where(stopped, BRAZIL)])
+    await later(stopped, 750, **ATTACK)
+    assert math.dist(await where(stopped, CODES["ONT"]), ontario) > 50
+    await touch(stopped, [ontario], 50)
+    assert await picks(stopped) == [(BRAZIL, False), (CODES["ONT"], False)]
+
+    # A panel opens, and the page puts the board somewhere else.
+    await stopped.evaluate("""() => {
+        const main = document.querySelector("main");
+        main.style.height = "300px";
+        document.body.append(main);
+    }""")
+    await later(stopped, 100, **ATTACK)
+    assert await where(stopped, CODES["ONT"]) == pytest.approx(ontario, abs=1)
+
+
 async def test_a_phone_follows_moves_and_turns_but_yields_to_a_pinch(stopped):
     await later(stopped, 1000, flash=[JAPAN], move=1)
     assert await is_seen(stopped, BRAZIL)

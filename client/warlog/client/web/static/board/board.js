@@ -75,6 +75,7 @@ export class Board {
     this.#root.append(this.#surface, this.#overlay.element, this.#controls?.element ?? "");
     container.append(this.#root);
     this.#paint([]);
+    this.#resize();
     this.#resizes.observe(this.#root);
   }
 
@@ -190,7 +191,8 @@ export class Board {
   #resize() {
     const camera = this.#camera;
     const { clientWidth: width, clientHeight: height } = this.#root;
-    if (width === 0 || height === 0) return;
+    this.#surface.scrollTo(SCROLL_HOME, SCROLL_HOME);
+    if (width === 0 || height === 0 || (width === camera.width && height === camera.height)) return;
     const centre = camera.toWorld(camera.middle);
     const wasWhole = camera.width === 0 || camera.goal.scale <= camera.whole.scale * 1.01;
     const turned = width !== camera.width;
@@ -200,7 +202,6 @@ export class Board {
     const television = Math.max(Math.min(width / 1160, height / 650), 1);
     this.#director.unit = this.#options.large ? television : clamped(roomy, 1, 1.5);
     this.#overlay.resize(this.#director.unit);
-    this.#surface.scrollTo(SCROLL_HOME, SCROLL_HOME);
     // When only the height changes, a panel has opened, and the map must not slip from under a finger.
     if (turned) {
       camera.jump(wasWhole ? camera.whole : camera.framing([centre], camera.scale, 0, centre, camera.middle));
@@ -218,6 +219,7 @@ export class Board {
     const [camera, now] = [this.#camera, performance.now()];
     this.#frame = 0;
     if (camera.width === 0) return;
+    this.#scrolled(); // moving the board within the page resets its scrolling, with no event
     const flying = camera.advance(now);
     const shot = `${camera.x} ${camera.y} ${camera.scale}`;
     if (shot !== this.#seen.shot) this.#seen = { shot, since: now };

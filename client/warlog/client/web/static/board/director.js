@@ -2,13 +2,14 @@ import { boxRound, distanceBetween } from "./geometry.js";
 import { FULL_SPACING, SMALL_SPACING } from "./layout.js";
 import { inHand, routeOf } from "./scene.js";
 
-/** @import { Camera } from "./camera.js" */
+/** @import { Camera, Shot } from "./camera.js" */
 /** @import { Point, Scene } from "./scene.js" */
 
 const CLOSE_SPACING = 82; // between labels on screen, when closing in
 const FRAME_MARGIN = 42;
 const SECOND_TAP_MS = 550; // the map stays put for so long after a tap, since another may be on its way
 const LOOKING_MS = 6000; // and for so long after being moved by hand
+const REACTION_MS = 300; // a finger that lands so soon after the map set off was aimed at where it had been
 
 /** Points the camera at what matters, on a screen too small for the whole world, when no finger minds. */
 export class Director {
@@ -19,6 +20,8 @@ export class Director {
    * @type {{ territories: number[], own: boolean } | null}
    */
   #wanted = null;
+  /** The last closing in on the player's own choice. @type {{ territories: number[], from: Shot, start: number } | null} */
+  #closing = null;
   #held = false;
   #parked = false;
   #tapped = -Infinity;
@@ -43,7 +46,7 @@ export class Director {
       const strongest = (/** @type {number} */ a, /** @type {number} */ b) =>
         (scene.armies[b] ?? 0) - (scene.armies[a] ?? 0);
       if (starts) this.#want([...scene.legal].sort(strongest), false);
-      else if (before.source !== null) this.#wanted = null;
+      else if (before.source !== null || before.legal.length === 0) this.#wanted = null;
     } else if (scene.follow && scene.move !== before.move && scene.flash.length > 0 && !this.#parked) {
       this.#want([...scene.flash].reverse(), false);
     }
@@ -68,6 +71,11 @@ export class Director {
   hold() {
     this.#held = true;
     this.camera.halt();
+    if (!this.#wanted?.own) this.#wanted = null;
+    if (this.#closing && performance.now() - this.#closing.start < REACTION_MS) {
+      this.camera.jump(this.#closing.from);
+      this.#wanted ??= { territories: this.#closing.territories, own: true };
+    }
   }
 
   release() {
@@ -80,6 +88,7 @@ export class Director {
   steered(parked = false) {
     this.#steered = performance.now();
     this.#parked = parked;
+    this.#closing = null;
     this.#wanted = null;
   }
 
@@ -103,6 +112,8 @@ export class Director {
       return;
     }
     this.#wanted = null;
+    const afterTap = own && performance.now() - this.#tapped < 3 * SECOND_TAP_MS;
+    this.#closing = afterTap ? { territories, from: this.camera.goal, start: performance.now() } : null;
     this.#frame(
       territories.map((territory) => this.points[territory]),
       own,

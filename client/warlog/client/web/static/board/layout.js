@@ -37,14 +37,15 @@ export class Layout {
 
   /**
    * @param {{ picture: Picture, survey: Survey, sprites: Sprites, scene: Scene, byContinent: boolean }} view
-   * @param {number} scale
+   * @param {number} scale @param {boolean} brief Leaves out most names, which take the longest.
    */
-  constructor({ picture, survey, sprites, scene, byContinent }, scale) {
+  constructor({ picture, survey, sprites, scene, byContinent }, scale, brief = false) {
     this.picture = picture;
     this.survey = survey;
     this.sprites = sprites;
     this.scene = scene;
     this.scale = scale;
+    this.brief = brief;
     const room = (survey.spacing * scale) / sprites.unit;
     /** @type {Detail} */
     this.detail = room >= FULL_SPACING ? "full" : room >= SMALL_SPACING ? "small" : "tiny";
@@ -56,7 +57,7 @@ export class Layout {
     }
     this.#keepClear();
     this.#tag();
-    const named = new Set([...chosen, ...(this.detail === "full" ? this.badges.keys() : [])]);
+    const named = new Set([...chosen, ...(this.detail === "full" && !brief ? this.badges.keys() : [])]);
     for (const territory of named) {
       const spot = this.#claim(this.#spotsForName(territory));
       if (spot) this.names.set(territory, spot);

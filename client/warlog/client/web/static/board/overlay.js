@@ -16,6 +16,7 @@ import { penOf, Sprites } from "./sprites.js";
 const ARROW_MS = 260;
 const FLOAT_MS = 1100;
 const RELAYOUT_ZOOM = 1.15;
+const LARGE_MAP = 200;
 
 /** All that keeps its size as the map zooms, on one canvas over the land. */
 export class Overlay {
@@ -110,10 +111,11 @@ export class Overlay {
     return grown < 1 || this.#floats.length > 0;
   }
 
-  /** While zooming, a layout is kept for a few frames. @param {boolean} exact */
-  #laidOut(exact) {
+  /** In motion, a layout is kept for a few frames, and a large map's is brief. @param {boolean} resting */
+  #laidOut(resting) {
     const zoom = this.camera.scale / (this.#layout?.scale ?? 1);
-    if (!this.#layout || (exact ? zoom !== 1 : Math.max(zoom, 1 / zoom) > RELAYOUT_ZOOM)) {
+    const stale = resting ? zoom !== 1 || this.#layout?.brief : Math.max(zoom, 1 / zoom) > RELAYOUT_ZOOM;
+    if (!this.#layout || stale) {
       const { picture, survey } = this;
       const view = {
         picture,
@@ -122,7 +124,7 @@ export class Overlay {
         scene: this.#scene,
         byContinent: this.#byContinent,
       };
-      this.#layout = new Layout(view, this.camera.scale);
+      this.#layout = new Layout(view, this.camera.scale, !resting && survey.points.length > LARGE_MAP);
     }
     return this.#layout;
   }
