@@ -58,18 +58,19 @@ class Growth:
         self.failures = Counter[int]()
         self.lakes: dict[int, range] = {}  # by continent, the water kept for its caption
 
-    def grow(self) -> dict[int, Label]:
+    def grow(self, with_lakes: bool) -> dict[int, Label]:
         """Fills `ground`, `routes` and `lakes`. Returns the labels that are pinned above their portals."""
         pinned = self._settle()
         boxes = set[int]().union(*self.ground.lands)
         self._link()
-        self.lakes = keep_water_for_captions(self.board, self.ground)
+        if with_lakes:
+            self.lakes = keep_water_for_captions(self.board, self.ground)
         self._spread_land(boxes)
         self._last_lanes()
         return pinned
 
     def picture(self) -> Picture:
-        ground, pinned = self.ground, self.grow()
+        ground, pinned = self.ground, self.grow(with_lakes=True)
         labels = place_labels(self.board, ground, self.with_names, pinned)
         taken = self._landings() | {
             ground.at(label.column + x, label.row + y)

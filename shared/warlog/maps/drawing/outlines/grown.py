@@ -66,7 +66,7 @@ def grown_outline(board: Board) -> Outline:
         ],
         continents=[
             continent_shape(board, index, caption, continents[index])
-            for index, caption in enumerate(_captions(board, growth, labels))
+            for index, caption in enumerate(_captions(board, ground, labels))
         ],
         lanes=[
             LaneShape(**link(board, *border), runs=_runs(ground, corners, coasts, route, width))
@@ -88,7 +88,7 @@ def _best_growth(board: Board) -> Growth:
         columns = round(sqrt(area * shape))
         growth = Growth(board, columns, ceil(area / columns), {}, crowdings[0], with_names=True)
         try:
-            growth.grow()
+            growth.grow(with_lakes=False)  # a browser's captions can lie over land
         except NoRoomError:
             area *= 1.4
         else:
@@ -123,10 +123,10 @@ def _short_names(board: Board) -> list[str]:
     ]
 
 
-def _captions(board: Board, growth: Growth, labels: list[Point]) -> list[Point]:
+def _captions(board: Board, ground: Ground, labels: list[Point]) -> list[Point]:
     """Where a terminal would have them, or else in the middle of the continent."""
     points = [np.mean([labels[index] for index in members], axis=0) for members in board.members]
-    for caption in place_captions(board, growth.ground, True, growth.lakes, set()):
+    for caption in place_captions(board, ground, with_names=True, lakes={}, taken=set()):
         middle = np.array([caption.cell]) + np.array([text_width(caption.text) / 2, 0.5])
         points[caption.continent] = _placed([middle])[0][0]
     return [(round(x), round(y)) for x, y in points]
