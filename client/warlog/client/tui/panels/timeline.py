@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _MARGIN = 2
 _FIGURE = 7
+_CURSOR = chip("│", TEXT)
 _TALLEST = 7 / 8  # so that a bar does not touch the one above
 _MOMENT_SPACING = 4
 _TURNING_POINTS = ("elimination", "resignation", "end")
@@ -67,11 +68,11 @@ def _marked(chart: _Chart, moments: Sequence["Moment"]) -> set[int]:
     return columns
 
 
-def _seekable(cells: Sequence[tuple[str, str]], cursor: int, sign: str) -> Text:
+def _seekable(cells: Sequence[tuple[str, str]], cursor: int, sign: Text = _CURSOR) -> Text:
     def runs(some: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
         return [("".join(glyph for glyph, _ in run), colour) for colour, run in groupby(some, itemgetter(1))]
 
-    scale = Text.assemble(*runs(cells[:cursor]), chip(sign, TEXT), *runs(cells[cursor + 1 :]))
+    scale = Text.assemble(*runs(cells[:cursor]), sign, *runs(cells[cursor + 1 :]))
     scale.stylize(SCALE)
     return scale
 
@@ -92,7 +93,7 @@ def _leaders(view: TerminalView, shares: list[list[float]], row: int, rows: int)
 def line(view: TerminalView, width: int) -> Text:
     """The leader's colour and share of all armies, which doubles as the bar to click."""
     chart = _chart(view.feed.timeline, len(view.feed.timeline), width)
-    return _seekable(_leaders(view, chart.shares, 0, 1), chart.column_of(view.state.seq), "│")
+    return _seekable(_leaders(view, chart.shares, 0, 1), chart.column_of(view.state.seq))
 
 
 def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: int) -> list[Text]:
@@ -100,10 +101,10 @@ def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: i
     seqs, cursor = chart.seqs, chart.column_of(view.state.seq)
     marked = _marked(chart, moments)
     bar = [("•", KEY) if n in marked else ("━", DIM) if n < cursor else ("─", RULE) for n in range(len(seqs))]
-    lines = [Text.assemble(" " * _MARGIN, _seekable(bar, cursor, "●"), dim("armies".rjust(_FIGURE)))]
+    lines = [Text.assemble(" " * _MARGIN, _seekable(bar, cursor, chip("●", TEXT)), dim("armies".rjust(_FIGURE)))]
     order, rows = view.state.position.order, height - 1
     if len(order) > rows:
-        charts = (_seekable(_leaders(view, chart.shares, row, rows), cursor, "│") for row in range(rows))
+        charts = (_seekable(_leaders(view, chart.shares, row, rows), cursor) for row in range(rows))
         leader = max(order, key=view.state.position.armies_of)
         figure = view.mark(leader) + strong(str(view.state.position.armies_of(leader)), view.colour(leader))
         notes = [dim("of the"), dim("leader"), figure, *[Text()] * rows]
@@ -116,7 +117,9 @@ def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: i
         ]
     for seat in order:
         colour = view.colour(seat)
-        cells = _seekable([(glyph, colour) for glyph in _strength_of(chart, seat)], cursor, "│")
+        bars = _strength_of(chart, seat)
+        here = strong(bars[cursor] if view.state.position.armies_of(seat) else " ")
+        cells = _seekable([(glyph, colour) for glyph in bars], cursor, here)
         armies = strong(f"{view.state.position.armies_of(seat):>{_FIGURE}}", colour)
         lines.append(Text.assemble(fit(view.mark(seat), _MARGIN), cells, armies))
     return lines
