@@ -78,6 +78,46 @@ def test_names_that_are_numbers(line, wanted):
     assert parse(line, state, 0, "Ann") == wanted
 
 
+NUMBERED = {NAF: "Isle 2", BRA: "14", WEU: "2", EGY: "all", EAF: "Isle 2 7"}
+
+
+@pytest.mark.parametrize(
+    ("state", "line", "wanted"),
+    [
+        (ATTACKING, "attack Isle 2 14", c.Blitz(NAF, BRA)),
+        (ATTACKING, "attack Isle 2 14 2", c.Blitz(NAF, BRA, 2)),
+        (ATTACKING, "attack isle 2 2 14", c.Blitz(NAF, WEU, 14)),
+        (ATTACKING, "attack Isle 2 to 14", c.Blitz(NAF, BRA)),
+        (ATTACKING, "attack Isle 2 all", c.Blitz(NAF, EGY)),
+        (ATTACKING, "attack Isle 2 7 all", c.Blitz(EAF, EGY)),
+        (ATTACKING, "roll Isle 2 2", c.Attack(NAF, WEU, 3)),
+        (ATTACKING, "roll Isle 2 2 2", c.Attack(NAF, WEU, 2)),
+        (ATTACKING, "fortify Isle 2 Isle 2 7", c.Fortify(NAF, EAF, 32)),
+        (ATTACKING, "fortify Isle 2 7 Isle 2 2", c.Fortify(EAF, NAF, 2)),
+        (ATTACKING, "odds Isle 2 14", Route((NAF, BRA), launch=False)),
+        (ATTACKING, "plan Isle 2 14 venezuela", Route((NAF, BRA, VEN), launch=True)),
+        (ATTACKING, "look Isle 2 7", Inspect(EAF)),
+        (PLACING, "place Isle 2", c.Place(NAF, 3)),
+        (PLACING, "place Isle 2 2", c.Place(NAF, 2)),
+        (PLACING, "place Isle 2 7", c.Place(EAF, 3)),
+    ],
+)
+def test_exact_names_win_over_a_number(state, line, wanted):
+    territories = tuple(replace(t, name=NUMBERED.get(n, t.name)) for n, t in enumerate(BOARD.territories))
+    assert parse(line, updated(state, board=replace(BOARD, territories=territories)), 0, "Ann") == wanted
+
+
+def test_a_players_whole_name_wins_over_a_level():
+    state = state_of(scene(names=("Ann", "Die Hard", None)))
+    assert parse("standin die hard", state, 0, "Ann") == c.HandToBot(1, BotLevel.NORMAL)
+
+
+@pytest.mark.parametrize("line", ["u there?", "yes I know", "no way", "resign already", "end of story"])
+def test_a_sentence_that_starts_like_a_command_is_none(line):
+    with pytest.raises(WarlogError, match="To chat, type: say"):
+        parse(line, ATTACKING, 0, "Ann")
+
+
 def test_a_spectator_talks_in_the_other_channel_and_cannot_move():
     assert parse("say hi", ATTACKING, None, "Sam") == c.SpectatorSay("Sam", "hi")
     with pytest.raises(WarlogError, match="You are watching"):

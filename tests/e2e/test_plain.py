@@ -54,11 +54,11 @@ def test_a_friend_joins_a_hosted_fork_and_gets_the_other_persons_seat(town, cli)
     assert owners(game) == ["Bob" if owner == seats[2] else owner for owner in owners(CLASSIC, "--at", 100)]
 
 
-def test_a_shared_keyboard_hides_each_mission_until_its_holder_is_there(town):
+def at_a_terminal(town, *options):
+    """Gives a function that types something, and returns what is shown until a given text."""
     window, terminal = pytest.importorskip("pty", reason="it needs a Unix terminal").openpty()
-    people = ["--seed", "1", "--humans", "3", "--name", "Ann", "--name", "Bob", "--name", "Cy"]
-    command = [sys.executable, "-m", "warlog.cli", "play", "--plain", "--mode", "mission", "--setup", "auto"]
-    process = subprocess.Popen([*command, *people], stdin=terminal, stdout=terminal)
+    command = [sys.executable, "-m", "warlog.cli", "play", "--plain", "--seed", "1", *options]
+    process = subprocess.Popen(command, stdin=terminal, stdout=terminal)
     town.callback(os.close, window)
     town.callback(process.wait)
     town.callback(process.kill)
@@ -72,13 +72,35 @@ def test_a_shared_keyboard_hides_each_mission_until_its_holder_is_there(town):
             shown += os.read(window, 65536)
         return shown.decode(errors="replace")
 
+    return after
+
+
+def test_a_shared_keyboard_hides_each_mission_until_its_holder_asks(town):
+    people = ["--humans", "3", "--name", "Ann", "--name", "Bob", "--name", "Cy"]
+    after = at_a_terminal(town, "--mode", "mission", "--setup", "auto", *people)
     typed, movers = "", []
     for _ in range(2):
         cover = after(typed, "and press Enter.")
         movers += re.findall(rf"{re.escape(CLEAR_SCREEN)}Pass the keyboard to (\w+)", cover)
-        assert "Mission:" not in cover and "secret mission" not in cover
+        cover += after("mission\n", "That was not carried out")
+        assert "Mission:" not in cover and "secret mission" not in cover and "Your turn" not in cover
         turn = after("\n", "place LAND")
-        assert f"Your turn, {movers[-1]}." in turn and turn.count("Mission:") == 1
+        assert f"Your turn, {movers[-1]}." in turn and re.findall("Mission: (\\w+)", turn) == ["type"]
+        assert re.search("Mission: (hold|destroy|eliminate)", after("mission\nplayers\n", "connected"))
         own = re.search(rf"  {movers[-1]}: [^[]+\[(\w+)\]", turn)[1]
-        typed = f"place {own}\nend turn\n"
+        typed = f"place {own}\nend turn\n\n"  # one Enter too many
     assert len(set(movers)) == 2
+
+
+def test_one_person_has_the_setup_placed_hurries_the_bots_and_means_what_is_final(town):
+    after = at_a_terminal(town, "--bots", "2", "--bot-delay", "60", "--setup", "draft", "--name", "Ann")
+    after("", "Turn order")
+    after("auto\n", "Round 1")
+    turn = after("\nboard\n", "place LAND [N].\r") + after("players\n", "connected")
+    own = re.search(r"  You: [^[]+\[(\w+)\]", turn)[1]
+    after(f"place {own}\nend turn\nplace {own}\n", "was typed in an earlier turn")
+    after("\n", "Round 2")
+    after("resign\n", "Type resign again")
+    after("oops\n", "no command")
+    after("resign\n", "Type resign again")
+    after("resign\n", "You resigned")

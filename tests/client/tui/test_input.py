@@ -46,7 +46,7 @@ async def test_a_line_begun_in_the_lobby_is_finished_at_the_board(data):
 
 
 @pytest.mark.parametrize(
-    "sentence", ["ok ready", "Everyone there?", "well played", "or yes", "quick one", "да ок"]
+    "sentence", ["ok ready", "Everyone there?", "well played", "or yes", "quick one", "I agree", "да ок"]
 )
 async def test_a_sentence_with_no_line_open_becomes_chat(data, sentence):
     async with playing(data, scene()) as ann:

@@ -1,18 +1,29 @@
 """What the panels say about particular moments."""
 
+import re
+from functools import cache
+
+import pytest
 from attrs import evolve as replace
 from rich.text import Text
 
 from tests.client.scenes import BOARD
+from tests.client.tui.test_replay import REPLAYS
 from tests.rules.tables import Table
 from warlog.client.presentation import prompts
 from warlog.client.presentation.feed import Feed
+from warlog.client.tui.board.miniature import Miniature
 from warlog.client.tui.palette import Look
-from warlog.client.tui.panels import feed, players
+from warlog.client.tui.panels import feed, players, timeline
+from warlog.client.tui.panels.arrange import arrange
+from warlog.client.tui.panels.header import header_with_players
 from warlog.client.tui.panels.prompt import sentence
 from warlog.client.tui.styled import wrapped
 from warlog.client.tui.view import TerminalView
+from warlog.log.replay_file import read_replay
 from warlog.log.timeline import History
+from warlog.maps.drawing.picture import Label, Picture
+from warlog.report.moments import key_moments
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.settings import Setup
@@ -51,6 +62,57 @@ def test_a_cached_panel_follows_the_position():
     assert players.table(view, 34, titled=True) is players.table(replace(view), 34, titled=True)
     richer = updated(view.state, position=updated(view.state.position, armies=(50,) * 42))
     assert " 700 " in players.table(replace(view, state=richer), 34, titled=True)[1].plain
+
+
+def full_table():
+    names = ["Annabelle", "Bartholomew", "Cy", "Dolores", "Eve", "Frederick"]
+    view = view_of(Table(people=6, board=BOARD, setup=Setup.AUTO, turn_seconds=600).start(), 0)
+    seats = tuple(replace(seat, name=name) for seat, name in zip(view.state.seats, names, strict=True))
+    position = updated(view.state.position, armies=(19,) * 42, hands=((None,) * 4,) * 7, round=12)
+    return replace(view, state=updated(view.state, seats=seats, position=position), seconds_left=600)
+
+
+def test_six_players_keep_their_income_and_cards_in_eighty_columns():
+    line = header_with_players(full_table(), 78).plain
+    assert len(re.findall(r"\+\d+ 4c", line)) == 6 and "You" in line and "10:00" in line
+
+
+@cache
+def replayed(name):
+    return History(sealed.record for sealed in read_replay(REPLAYS / f"{name}.warlog").records)
+
+
+def moment_of(history, seq):
+    return TerminalView(history.state_at(seq), Feed(history, None), None, look=Look())
+
+
+@pytest.mark.parametrize("name", ["classic", "mission"])
+def test_the_feed_never_cuts_off_a_result(name):
+    history = replayed(name)
+    for seq in range(history.first_move + 1, history.last):
+        view = moment_of(history, seq)
+        assert all(row.cell_len <= 38 and "…" not in row.plain for row in feed.panel(view, 38, 5))
+        assert "…" not in arrange(view, None, (80, 24), (0, 0)).dock[0].plain
+
+
+def test_the_timeline_shows_who_is_ahead_and_keeps_its_moments_apart():
+    history = replayed("classic")
+    view = moment_of(history, history.last)
+    ruler, *rows = (row.plain[2:-7] for row in timeline.panel(view, key_moments(history.records), 52, 5))
+    assert ruler.count("•") > 5 and not re.search("•.{0,2}•", ruler)
+    for seat, row in zip(view.state.position.order, rows, strict=True):
+        assert row[-1] == ("▇" if seat == view.state.outcome.winner else " ")
+        assert len(set(row)) >= 4
+
+
+def test_a_thousand_territories_fit_the_overview_and_a_click_lands_within_one_of_its_aim():
+    side = [(x, y) for y in range(25) for x in range(40)]
+    pixels = tuple(tuple(y // 6 * 40 + x // 8 for x in range(320)) for y in range(150))
+    picture = Picture(pixels, tuple(Label(8 * x + 1, 3 * y, 6, "") for x, y in side), (), ())
+    small = Miniature(picture, 80, 20)
+    assert (small.width, small.height) == (80, 20)
+    for territory, centre in enumerate(picture.centres):
+        assert small.nearest(*small.cell(centre)) in (territory, territory - 40, territory + 40)
 
 
 def test_text_that_is_cut_short_says_so():

@@ -11,6 +11,7 @@ import pytest
 from tests.client.scenes import BOARD, LAND, scene
 from tests.client.tui.driver import at_table, launcher_in, playing, running
 from warlog.client.data.folder import Home
+from warlog.client.tui.palette import Look
 from warlog.log.replay_file import read_replay
 from warlog.protocol.plan import Plan
 from warlog.rules.lobby import plan_seats
@@ -94,6 +95,28 @@ async def test_a_turn(data, size):
         await matches(ann, "chat", "say hello")
         await ann.press("escape", "o")
         await matches(ann, "game-menu", "Resign")
+
+
+@SIZES
+async def test_a_full_table_with_chat_a_hint_and_a_final_question(data, size):
+    hands = [(seat, seat + 10) for seat in range(6)]
+    plan = scene(names=("Ann", *[None] * 5), hands=hands, missions=BOARD.missions[:6], mode=Mode.MISSION)
+    async with playing(data, plan, size) as ann:
+        await ann.sees("PLACE")
+        await ann.types("t", "leave Africa to me")
+        await ann.sees("You: leave")
+        await ann.press("enter", "i")
+        await matches(ann, "hint", " HINT ")
+        await ann.press("o", "r", "y")
+        await matches(ann, "resign", "Press Ctrl+Y")
+
+
+@pytest.mark.parametrize("look", [Look(), Look(mono=True, ascii=True)], ids=["overview", "overview-bare"])
+async def test_the_overview(data, look, request):
+    async with playing(data, scene(others={"BRA": 10, "KAM": 8}), look=look) as ann:
+        await ann.sees("PLACE", "KAM")
+        await ann.press("z", "tab")
+        await matches(ann, request.node.callspec.id, "OVERVIEW", "North Africa 30")
 
 
 async def test_victory(data):

@@ -245,6 +245,11 @@ class Playing(Watching):
     def is_campaigning(self) -> bool:
         return self._stop_campaign is not None
 
+    @property
+    def is_working_alone(self) -> bool:
+        """Whether moves are being made for the player, who may want to stop them at once."""
+        return self.is_campaigning or self._is_automatic()
+
     def stop_campaign(self) -> bool:
         """Whether there was one to stop."""
         if self._stop_campaign:

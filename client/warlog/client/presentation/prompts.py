@@ -1,12 +1,14 @@
 """The prompts for when it is not simply the viewer's move."""
 
 from warlog.client.presentation.actions import Do, offer
+from warlog.client.presentation.setup import is_setting_up
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Happened, Prompt, Who, Wording, bad, quiet
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import listing
 
 LEAVE = offer("leave", Do.LEAVE)
+PLACE_THE_REST = offer("place the rest for me", Do.AUTO)
 HURRY = offer("hurry the bots", Do.CONFIRM)
 TABLE_CONTROLS = (
     offer("chat", Do.CHAT),
@@ -30,7 +32,8 @@ def waiting(view: GameView, *, behind: bool, hosting: bool, hurries: bool = Fals
     pacing = (
         (HURRY, offer("pace", Do.FEWER, Do.MORE)) if hurries else (offer("skip ahead", Do.CONFIRM),) * behind
     )
-    controls = (*pacing, offer("cards", Do.CARDS), *TABLE_CONTROLS, LEAVE)
+    placing = (PLACE_THE_REST,) * is_setting_up(state)
+    controls = (*pacing, *placing, offer("cards", Do.CARDS), *TABLE_CONTROLS, LEAVE)
     return Prompt("WAIT", (text,), controls, mover, task=task)
 
 

@@ -6,7 +6,7 @@ from warlog.client.presentation.actions import ARROWS, DIGITS, LEFT, RIGHT, Cont
 from warlog.client.presentation.buttons import task_of
 from warlog.client.presentation.hints import hints_allowed
 from warlog.client.presentation.narration import move_text
-from warlog.client.presentation.prompts import TABLE_CONTROLS
+from warlog.client.presentation.prompts import PLACE_THE_REST, TABLE_CONTROLS
 from warlog.client.presentation.selection import TARGET_LETTERS, Selection
 from warlog.client.presentation.setup import is_setting_up
 from warlog.client.presentation.view import GameView
@@ -29,7 +29,7 @@ def turn_prompt(view: GameView, picked: Selection) -> Prompt:
     if choices.sets and not choices.must_trade:
         controls.insert(0, offer(f"trade +{set_value(state, choices.sets[0])}", Do.CARDS))
     if is_setting_up(state):
-        controls.insert(0, offer("place the rest for me", Do.AUTO))
+        controls.insert(0, PLACE_THE_REST)
     if hints_allowed(state):
         controls.append(offer("hint", Do.HINT))
     if not choices.sets:

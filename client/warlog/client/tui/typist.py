@@ -5,6 +5,8 @@ from attrs import frozen
 PAUSE = 0.7  # a longer gap ends a sentence
 BEAT = 0.25  # a key that follows sooner was typed without a look at the screen
 AUTO_REPEAT = 0.1
+# How long a letter waits to see whether a word follows: one that is pressed every turn, and a rare one.
+SHORT_WAIT, LONG_WAIT = 0.35, 0.7
 
 
 @frozen
@@ -22,7 +24,7 @@ class Stroke:
         """Whether the two look like the start of a word, and not like two commands."""
         if earlier.name == self.name or (earlier.name == "e" and self.name in ("q", "t", "u")):
             return False  # ending a turn, and then leaving, talking or undoing
-        return self.at - earlier.at < BEAT and (self.typed.isalpha() or self.typed in (" ", "'"))
+        return self.typed.isalpha() or self.typed in (" ", "'")
 
 
 class Typist:

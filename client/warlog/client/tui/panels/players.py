@@ -40,14 +40,15 @@ def _named(view: TerminalView, seat: int, width: int) -> Text:
 def strip(view: TerminalView, width: int) -> Text:
     """Armies, income and cards on one line. Names give way first, since the marks say who is who."""
 
-    def entry(seat: int, name_width: int, gap: str, with_armies: bool = True) -> Text:
+    def entry(seat: int, others: int, own: int, gap: str, with_armies: bool = True) -> Text:
         _, armies, earns, cards = view.standing(seat)
         figures = f"{armies}{gap}" * with_armies + f"+{earns}" * bool(earns) + f" {cards}c" * bool(cards)
-        name = _named(view, seat, name_width)
+        name = _named(view, seat, name_width := own if seat == view.me else others)
         name = name if gap or name.plain[0] != " " else name[1:]
         return Text.assemble(name, dim(" " * (name_width > 0) + figures.rstrip() if armies else ""))
 
-    sizes = ((14, " "), (9, " "), (7, " "), (7, ""), (6, ""), (5, ""), (0, " "), (0, ""), (0, "", False))
+    roomy = (14, 14, " "), (9, 9, " "), (7, 7, " ")
+    sizes = *roomy, (7, 7, ""), (5, 5, ""), (0, 7, ""), (0, 7, "", False), (0, 0, "", False)
     order = view.state.position.order
     return button(
         first_fitting(width, *(joined((entry(s, *size) for s in order), " ") for size in sizes)), Do.PLAYERS

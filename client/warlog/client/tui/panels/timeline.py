@@ -101,7 +101,9 @@ def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: i
     seqs, cursor = chart.seqs, chart.column_of(view.state.seq)
     marked = _marked(chart, moments)
     bar = [("•", KEY) if n in marked else ("━", DIM) if n < cursor else ("─", RULE) for n in range(len(seqs))]
-    lines = [Text.assemble(" " * _MARGIN, _seekable(bar, cursor, chip("●", TEXT)), dim("armies".rjust(_FIGURE)))]
+    lines = [
+        Text.assemble(" " * _MARGIN, _seekable(bar, cursor, chip("●", TEXT)), dim("armies".rjust(_FIGURE)))
+    ]
     order, rows = view.state.position.order, height - 1
     if len(order) > rows:
         charts = (_seekable(_leaders(view, chart.shares, row, rows), cursor) for row in range(rows))

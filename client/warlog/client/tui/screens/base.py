@@ -2,7 +2,8 @@
 
 import time
 import unicodedata
-from typing import Generic, Protocol, TypeVar, cast
+from collections.abc import Mapping
+from typing import ClassVar, Generic, Protocol, TypeVar, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -41,7 +42,7 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
     KEYS = DIALOG_KEYS
     LEAST_SIZE = (LEAST_WIDTH, LEAST_HEIGHT)
     COMES_UNASKED = False  # so nothing that was typed ahead is meant for it
-    LASTING: tuple[Action, ...] = ()  # what a single letter does here that cannot be undone
+    WAITS: ClassVar[Mapping[Action, float]] = {}  # for what a letter would do here that is hard to undo
     field: Widget | None = None  # the input or list that has the first say on a key
     shown_at = float("inf")
     pressed_at: float | None = None  # of the key that is being carried out
@@ -112,8 +113,8 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
     def action_of(self, key: str) -> Action | None:
         return next(iter(self.keys.actions(key)), None)
 
-    def is_lasting(self, key: str) -> bool:
-        return self.action_of(key) in self.LASTING
+    def wait_for_word(self, key: str) -> float:
+        return self.WAITS.get(action, 0) if (action := self.action_of(key)) else 0
 
     def press(self, key: str) -> bool:
         """Whether the key means anything here."""

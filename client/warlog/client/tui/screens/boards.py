@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import ClassVar
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.presentation.actions import Action, Do
@@ -13,12 +14,19 @@ from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPE
 from warlog.client.tui.panels import odds, timeline
 from warlog.client.tui.panels.arrange import Feature
 from warlog.client.tui.screens.table import OpenReplay, TableScreen
+from warlog.client.tui.typist import LONG_WAIT, SHORT_WAIT
 from warlog.client.tui.view import TerminalView
 from warlog.log.timeline import History
 
 
 class PlayScreen(TableScreen[Playing]):
-    LASTING = (Do.END, Do.REWIND, Do.REFUSE, Do.AUTO)
+    WAITS: ClassVar = {
+        Do.END: SHORT_WAIT,
+        Do.HINT: SHORT_WAIT,
+        Do.REWIND: LONG_WAIT,
+        Do.REFUSE: LONG_WAIT,
+        Do.AUTO: LONG_WAIT,
+    }
 
     def __init__(self, joined: JoinedGame, open_replay: OpenReplay) -> None:
         super().__init__(open_replay)
@@ -41,8 +49,8 @@ class PlayScreen(TableScreen[Playing]):
             partial(odds.panel, view, seen), partial(odds.line, view, seen), rows_wanted=len(seen.rows) + 1
         )
 
-    def is_lasting(self, key: str) -> bool:
-        return not self.presenter.is_campaigning and super().is_lasting(key)
+    def wait_for_word(self, key: str) -> float:
+        return 0 if self.presenter.is_working_alone else super().wait_for_word(key)
 
     def unknown(self, key: str) -> str:
         return NO_LETTER_AGREES if key == "y" and self.presenter.applies(Do.AGREE) else super().unknown(key)

@@ -3,29 +3,36 @@
 1. A key waits until the one before has had its effect, so it reaches the dialog that that one opens.
 2. A screen that came unasked gets nothing that was begun before it was there.
 3. After a letter that is no command, the rest of the sentence is text. It goes to the chat line.
-4. A letter with lasting effect waits a beat, in case a word follows.
+4. A letter with lasting effect waits a moment, in case a word follows.
 """
 
 import asyncio
 import time
-from typing import cast
+from typing import NamedTuple, cast
 
 from textual import events
 from textual.app import App
 from textual.timer import Timer
 
-from warlog.client.tui import typist
 from warlog.client.tui.screens.base import Page
 from warlog.client.tui.typist import Stroke, Typist
 
 LONGEST_WAIT = 1.5  # for a silent server; keys then go in regardless
 
 
+class _Held(NamedTuple):
+    stroke: Stroke
+    page: Page[object]
+    meant_at: float
+    until: float
+    timer: Timer
+
+
 class PagedApp(App[None], inherit_bindings=False):
     def __init__(self, *, ansi_color: bool) -> None:
         super().__init__(ansi_color=ansi_color)
         self.typist = Typist()
-        self.held: tuple[Stroke, Page[object], float, Timer] | None = None
+        self.held: _Held | None = None
         self._gave_up = False
 
     async def on_event(self, event: events.Event) -> None:
@@ -52,7 +59,7 @@ class PagedApp(App[None], inherit_bindings=False):
 
     async def _admit(self, stroke: Stroke) -> None:
         writer = self.typist
-        starts_word = self.held is not None and stroke.spells_on(self.held[0])
+        starts_word = bool(self.held and stroke.at < self.held.until and stroke.spells_on(self.held.stroke))
         self._release(press=not starts_word)
         writer.hear(stroke)
         writer.is_stray |= starts_word
@@ -72,17 +79,19 @@ class PagedApp(App[None], inherit_bindings=False):
         elif writer.is_stray:
             if stroke.typed.isalpha() and writer.has_words:
                 self._open_chat()
-        elif stroke.typed and page.is_lasting(stroke.name):
-            self.held = stroke, page, writer.meant_at, self.set_timer(typist.BEAT, self._release)
+        elif stroke.typed and (wait := page.wait_for_word(stroke.name)):
+            self.held = _Held(
+                stroke, page, writer.meant_at, stroke.at + wait, self.set_timer(wait, self._release)
+            )
         elif not await page.take_key(stroke, writer.meant_at):
             writer.is_stray = stroke.typed.isalpha()
 
     def _release(self, *, press: bool = True) -> None:
-        if self.held:
-            (stroke, page, meant_at, timer), self.held = self.held, None
-            timer.stop()
-            if press and page is self.screen:
-                page.press_at(stroke.name, meant_at)
+        if held := self.held:
+            self.held = None
+            held.timer.stop()
+            if press and held.page is self.screen:
+                held.page.press_at(held.stroke.name, held.meant_at)
 
     def _open_chat(self) -> None:
         """On the screen where the sentence began. Whatever its letters opened is closed."""

@@ -144,9 +144,9 @@ class PresentedScreen(Page[Exit], Generic[P]):
         actions = self.keys.actions(key)
         return next(filter(self.presenter.applies, reversed(actions)), next(iter(actions), None))
 
-    def is_lasting(self, key: str) -> bool:
+    def wait_for_word(self, key: str) -> float:
         action = self.action_of(key)
-        return action is not None and action in self.LASTING and self.presenter.applies(action)
+        return super().wait_for_word(key) if action and self.presenter.applies(action) else 0
 
     def press(self, key: str) -> bool:
         if self.typing.purpose:

@@ -1,5 +1,7 @@
 """How the game ended, what the audit found, and what can come next."""
 
+from typing import ClassVar
+
 from rich.text import Text
 from textual.app import ComposeResult
 
@@ -9,6 +11,7 @@ from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels.prompt import sentence
 from warlog.client.tui.screens.dialogs import Dialog
 from warlog.client.tui.styled import chip, dim, fit, side_by_side, wrapped
+from warlog.client.tui.typist import SHORT_WAIT
 from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.lines import Lines
 
@@ -17,7 +20,7 @@ _OTHER_ROWS = 14
 
 class VictoryDialog(Dialog[Action]):
     COMES_UNASKED = True
-    LASTING = (Do.REMATCH, Do.LEAVE)
+    WAITS: ClassVar = {Do.REMATCH: SHORT_WAIT, Do.LEAVE: SHORT_WAIT}
     WIDTH = 80
 
     def __init__(self, view: TerminalView, results: Results) -> None:
