@@ -116,7 +116,7 @@ async def test_the_overview(data, look, request):
     async with playing(data, scene(others={"BRA": 10, "KAM": 8}), look=look) as ann:
         await ann.sees("PLACE", "KAM")
         await ann.press("z", "tab")
-        await matches(ann, request.node.callspec.id, "OVERVIEW", "North Africa 30")
+        await matches(ann, request.node.callspec.id, "OVERVIEW", "Brazil 10")
 
 
 async def test_victory(data):

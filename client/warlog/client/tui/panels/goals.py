@@ -22,7 +22,7 @@ def _continent(view: TerminalView, index: int, seat: int, width: int) -> Text:
         standing = Text.assemble(view.mark(ruler), ("held", view.colour(ruler)))
     else:
         standing = players.progress(view, index, seat)
-    standing.align("right", 6)
+    standing.align("right", max(6, standing.cell_len + 1))
     return spread(Text(continent.name), Text.assemble(f" {continent.bonus:+}", standing), width)
 
 

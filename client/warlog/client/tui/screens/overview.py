@@ -102,12 +102,19 @@ class Overview(Page[int | None]):
             figure = self.miniature.figures(self._view(), self.cursor).get(cell)
             self.leave(figure[1] if figure else self.miniature.nearest(*cell))
 
+    def _step(self, dx: int, dy: int) -> int:
+        """At the edge it stays, rather than leap sideways across the map to something a row further."""
+        there = self._picture.towards(self.cursor, dx, dy)
+        (x, y), (to_x, to_y) = self._picture.centres[self.cursor], self._picture.centres[there]
+        across, down = abs(to_x - x), 2 * abs(to_y - y)
+        return there if (across >= down if dx else down >= across) else self.cursor
+
     def perform(self, action: Action) -> None:
         largest = self._view().strongest(len(self._picture.centres))
         match action:
             case Arrow(dx, dy) | Pan(dx, dy):
                 for _ in range(1 if isinstance(action, Arrow) else _LONG_STEP):
-                    self.cursor = self._picture.towards(self.cursor, dx, dy)
+                    self.cursor = self._step(dx, dy)
             case Do.NEXT | Do.PREVIOUS if largest:
                 here = largest.index(self.cursor) if self.cursor in largest[:20] else -1
                 self.cursor = largest[max(0, here + (1 if action is Do.NEXT else -1)) % len(largest)]
