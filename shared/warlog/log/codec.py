@@ -8,9 +8,11 @@ A field that format 1 lacks is left out while it has its default, so that old re
 from collections.abc import Callable
 from enum import Enum
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 import msgpack
+from attrs import frozen
 
 from warlog.log.fields import fields_of, has_fields
 from warlog.log.vocabulary import is_new, word_for
@@ -42,31 +44,40 @@ def plain(value: Any, binary: Callable[[bytes], Any] = bytes) -> Any:
 
 
 def _as_map(value: Any) -> dict[str, Any]:
-    names, new_defaults = _layout(value.__class__)
+    layout = _layout(value.__class__)
     written = {}
-    for key, name in names.items():
+    for key, name in layout.names:
         written[key] = getattr(value, name)
-    for key, default in new_defaults.items():
+    for key, default in layout.new_defaults:
         if written[key] == default:
             del written[key]
     return written
 
 
-def _as_array(value: Any) -> list[Any]:
+def _as_array(value: Any) -> tuple[Any, ...]:
     """Values are known by their place, so only those at the end can be left out."""
-    names, new_defaults = _layout(value.__class__)
-    written = [getattr(value, name) for name in names.values()]
-    for default in reversed(new_defaults.values()):
+    layout = _layout(value.__class__)
+    written = layout.values_of(value)
+    for _, default in layout.new_defaults:
         if written[-1] != default:
             break
-        written.pop()
+        written = written[:-1]
     return written
 
 
+@frozen
+class _Layout:
+    names: list[tuple[str, str]]  # each key, in order, and the attribute behind it
+    values_of: Callable[[Any], tuple[Any, ...]]
+    new_defaults: list[tuple[str, Any]]  # of the fields that format 1 lacks, the last one first
+
+
 @cache
-def _layout(kind: Any) -> tuple[dict[str, str], dict[str, Any]]:
-    """The attribute behind each key, in order, and the defaults of the fields that format 1 lacks."""
+def _layout(kind: Any) -> _Layout:
     fields = fields_of(kind)
     names = ({"type": "tag"} if hasattr(kind, "tag") else {}) | {field.name: field.name for field in fields}
-    optional = [field for field in fields if field.default is not field.empty]
-    return names, {field.name: field.default for field in optional if is_new(word_for(kind, field.name))}
+    get = attrgetter(*names.values())
+    new = [f for f in reversed(fields) if f.default is not f.empty and is_new(word_for(kind, f.name))]
+    return _Layout(
+        [*names.items()], get if len(names) > 1 else lambda it: (get(it),), [(f.name, f.default) for f in new]
+    )
