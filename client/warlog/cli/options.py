@@ -45,6 +45,7 @@ DataFolder = Annotated[
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
 AsJsonLines = Annotated[bool, Parameter(name="--json", help="Print JSON Lines, one for each record.")]
 Plain = Annotated[bool, Parameter(help="Lines of text and typed commands. The default outside a terminal.")]
+Web = Annotated[bool, Parameter(help="Open your own seat in your browser.")]
 Password = Annotated[
     str, Parameter(env_var="WARLOG_PASSWORD", show_default=False, help="The server's password.")
 ]

@@ -21,6 +21,7 @@ from warlog.cli.options import (
     Plain,
     ServerOptions,
     TableOptions,
+    Web,
     Which,
     Whole,
     checked_name,
@@ -61,6 +62,7 @@ def play(
     seed: Annotated[MaybeWhole, Parameter(help="Makes the game repeatable. Its log says so.")] = None,
     options: TableOptions | None = None,
     plain: Plain = False,
+    web: Web = False,
     data: DataFolder = None,
 ) -> int:
     """Play on this machine, against bots or round one keyboard."""
@@ -73,8 +75,8 @@ def play(
         raise InputError(f"{len(given)} names need as many people. Add --humans {len(given)}.")
     names = [_own_name(home, given[0] if given else None) or home.name, *given[1:]]
     names += [f"Player {number}" for number in range(len(names) + 1, humans + 1)]
-    launcher = _launcher(home)
-    return _sit(launcher, launcher.start(plan, names[:humans], hosted=False), plain)
+    launcher = _launcher(home, web=web)
+    return _sit(launcher, launcher.start(plan, names[:humans], hosted=False), plain, web)
 
 
 def host(
@@ -88,6 +90,7 @@ def host(
     options: TableOptions | None = None,
     server: ServerOptions | None = None,
     plain: Plain = False,
+    web: Web = False,
     data: DataFolder = None,
 ) -> int:
     """Host a game on the LAN and play in it."""
@@ -96,13 +99,13 @@ def host(
         raise InputError(f"{bots} bots leave no seat for you among {seats}. --players counts the bots too.")
     options = options or TableOptions()
     plan = options.plan(seats - bots, bots, bot_level, starts_when_full=players is not None)
-    launcher = _launcher(home := Home(data), server)
+    launcher = _launcher(home := Home(data), server, web=web)
     seated = launcher.start(plan, [_own_name(home, name) or home.name], hosted=True)
     if interrupted := [game for game in launcher.unfinished() if game.hosted]:
-        if uses_screen(plain):
+        if uses_screen(plain or web):
             return _on_screen(launcher, lambda app: app.flows.host_or_resume(seated, interrupted[0]))
         print(f"Game {interrupted[0].game} is unfinished; `warlog resume` would go on with it.")
-    return _sit(launcher, seated, plain)
+    return _sit(launcher, seated, plain, web)
 
 
 def join(
@@ -175,20 +178,23 @@ def resume(
     ] = False,
     server: ServerOptions | None = None,
     plain: Plain = False,
+    web: Web = False,
     data: DataFolder = None,
 ) -> int:
     """Go on with an unfinished game: your own, one you hosted, or a seat you had at someone else's."""
     home = Home(data)
     if forget:
         return _forget(home, game)
-    launcher = _launcher(home, server)
+    launcher = _launcher(home, server, web=web)
     ids = [unfinished.game for unfinished in launcher.unfinished()]
     if not ids:
         raise InputError("There is no unfinished game here. `warlog play` starts one.")
-    if game is None and len(ids) > 1 and uses_screen(plain):
+    if game is None and len(ids) > 1 and uses_screen(plain or web):
         return _on_screen(launcher, lambda app: app.flows.resume())
     nowhere = f'"{game}" is none of the unfinished games here: {", ".join(ids[:8])}.'
-    return _sit(launcher, launcher.resume(ids[0] if game is None else by_prefix(ids, game, nowhere)), plain)
+    return _sit(
+        launcher, launcher.resume(ids[0] if game is None else by_prefix(ids, game, nowhere)), plain, web
+    )
 
 
 def _forget(home: Home, game: str | None) -> int:
@@ -216,6 +222,7 @@ def fork(
     ] = False,
     server: ServerOptions | None = None,
     plain: Plain = False,
+    web: Web = False,
     data: DataFolder = None,
 ) -> int:
     """Start a new game, with fresh dice, from any point of a finished one."""
@@ -223,7 +230,7 @@ def fork(
 
     if server and not host and (server.bind or server.port is not None):
         raise InputError("--bind and --port are for a fork that is hosted. Add --host.")
-    launcher = _launcher(Home(data), server)
+    launcher = _launcher(Home(data), server, web=web)
     log = launcher.open_game(game)
     state = state_in_play(log, record_number(at, len(log.records)))
     people = list(dict.fromkeys(seat_named(state, each) for each in human or [])) or [state.position.turn]
@@ -232,7 +239,7 @@ def fork(
     )
     plan = replace(plan, settings=with_flags(plan.settings, bot_delay_ms=bot_delay))
     names = [state.name_of(seat) for seat in (people[:1] if host else people)]
-    return _sit(launcher, launcher.start(plan, names, hosted=host), plain)
+    return _sit(launcher, launcher.start(plan, names, hosted=host), plain, web)
 
 
 def open_menu(data: Path | None, server: ServerOptions) -> int:
@@ -243,10 +250,12 @@ def open_menu(data: Path | None, server: ServerOptions) -> int:
     return _on_screen(_launcher(Home(data), server), lambda app: app.flows.menu())
 
 
-def _launcher(home: Home, server: ServerOptions | None = None) -> Launcher:
+def _launcher(home: Home, server: ServerOptions | None = None, *, web: bool = False) -> Launcher:
     from warlog.cli.launcher import LocalLauncher
 
-    return LocalLauncher(home, server)
+    if web and server and server.no_web:
+        raise InputError("--web needs the pages that --no-web turns off. Give one of them.")
+    return LocalLauncher(home, server, web=web)
 
 
 def _own_name(home: Home, name: str | None) -> str | None:
@@ -255,11 +264,15 @@ def _own_name(home: Home, name: str | None) -> str | None:
     return name
 
 
-def _sit(launcher: Launcher, seated: Seated, plain: bool) -> int:
+def _sit(launcher: Launcher, seated: Seated, plain: bool, web: bool) -> int:
     """The server starts before the screen does, so that its errors are ordinary ones."""
 
     async def sit() -> int:
         async with seated as joined:
+            if web:
+                from warlog.cli.browser import hand_to_browser
+
+                await hand_to_browser(joined)
             if not uses_screen(plain):
                 return await plain_game.play(joined)
             from warlog.client.tui.app import show

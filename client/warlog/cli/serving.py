@@ -42,6 +42,8 @@ def serve(
 ) -> int:
     """Run a server for many games, without a screen. Unfinished games go on where they were."""
     from warlog.cli.site import web_site
+    from warlog.client.plain.inviting import print_qr
+    from warlog.client.presentation.invitation import Invitation
     from warlog.server.logs import log_to
     from warlog.server.names import Names, name_in
     from warlog.server.service import running
@@ -72,6 +74,8 @@ def serve(
                 f"The log is {home.server_log}",
             ]
             print("\n".join(filter(None, lines)), flush=True)
+            if site:
+                print_qr(Invitation(addresses[0].browser_url, password))
             await asyncio.Future()
 
     return run_until_stopped(run(), needs_terminal=False)

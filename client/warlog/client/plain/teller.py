@@ -1,8 +1,8 @@
 """The output side of a game in plain text: what happened, and what the player can do next."""
 
 from warlog.client.joining.game import JoinedGame
-from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
+from warlog.client.plain.inviting import invite
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.presentation import describe, typed_lobby
 from warlog.client.presentation.feed import Feed
@@ -58,10 +58,7 @@ class Teller:
 
     async def report(self) -> None:
         say(f'Game {self.joined.game}. Type "help" for the commands.')
-        if addresses := self.joined.addresses:
-            say(f"Others join with: {' or '.join(f'warlog join {address}' for address in addresses)}")
-        if warning := isolation(addresses) or self.joined.search_trouble:
-            say(warning)
+        invite(self.joined)
         if self.link.state.stage is Stage.LOBBY:
             say(describe.players_text(self.link.state, self.me))
         while True:

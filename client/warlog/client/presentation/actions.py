@@ -38,6 +38,7 @@ class Do(Enum):
     COMMANDS = auto()  # the page of help that lists them
     PLAYERS = auto()
     FEED = auto()
+    INVITE = auto()
     CONTINENTS = auto()
     OVERVIEW = auto()
     MISSION = auto()

@@ -200,6 +200,8 @@ class LivePresenter(BoardPresenter):
             yield sending(c.Resign(), "Resign", "r")
         if hosting:
             yield sending(c.Abandon(), "Abandon the game", "x")
+        if self.joined.browser_urls:
+            yield Choice(self._invite, "Show the QR code for phones", "i")
         yield Choice(self.leave, "Leave", "q")
 
     async def _choose_pace(self) -> None:
@@ -217,6 +219,9 @@ class LivePresenter(BoardPresenter):
     async def _set_pace(self, wanted: pace.Pace) -> None:
         self.front.toast(await wanted.send(self.link))
         self._delay_ms = self._delay_ms if wanted.delay_ms is None else wanted.delay_ms
+
+    async def _invite(self) -> None:
+        self.front.perform(Do.INVITE)
 
     async def _stand_in(self, seat: int) -> None:
         text = "The player takes the seat back by joining again."

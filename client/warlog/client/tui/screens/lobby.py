@@ -7,11 +7,12 @@ from textual.containers import Horizontal, Vertical
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
 from warlog.client.presentation.actions import Action, Do, Unseat, offer
+from warlog.client.presentation.invitation import invitation_to
 from warlog.client.presentation.lobby import Lobby
 from warlog.client.presentation.prompts import LEAVE
 from warlog.client.tui.keys import LOBBY_KEYS, PLAY_KEYS
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.panels import feed
+from warlog.client.tui.panels import feed, qr
 from warlog.client.tui.panels.prompt import sentence
 from warlog.client.tui.screens.dialogs import ask_map
 from warlog.client.tui.screens.pages import help_pages
@@ -27,6 +28,7 @@ MAP_HINT = "Press f to open a map file instead."
 
 _ADDRESS_SECONDS = 2.0  # the host may join the Wi-Fi only once the lobby is open
 _COLUMN = 38
+_FEWEST_CHAT_ROWS = 2
 
 
 class LobbyScreen(PresentedScreen[Lobby]):
@@ -40,9 +42,14 @@ class LobbyScreen(PresentedScreen[Lobby]):
         self._form.display, self._form.can_focus = self.presenter.may_configure, False
 
     def parts(self) -> ComposeResult:
-        yield Lines(id="top", margin=1)
-        yield Horizontal(Lines(id="seats", margin=1), Vertical(Lines(id="options"), self._form), id="room")
-        yield from (Lines(id="talk", margin=1), Lines(id="prompt"), *self.bottom_line())
+        with Horizontal(id="lobby"):
+            with Vertical():
+                yield Lines(id="top", margin=1)
+                with Horizontal(id="room"):
+                    yield from (Lines(id="seats", margin=1), Vertical(Lines(id="options"), self._form))
+                yield Lines(id="talk", margin=1)
+            yield Lines(id="qr")
+        yield from (Lines(id="prompt"), *self.bottom_line())
 
     def on_mount(self) -> None:
         self.set_interval(_ADDRESS_SECONDS, self.redraw)
@@ -51,10 +58,13 @@ class LobbyScreen(PresentedScreen[Lobby]):
         lobby, view, (width, height) = self.presenter, self.view(), self.app.size
         if self.is_too_small or view.state.stage is not Stage.LOBBY:
             return
+        code = self._qr_code(width - _COLUMN - 4, height - 2)
+        width -= code[-1].cell_len + 1 if code else 0
+        is_narrow = width < 2 * _COLUMN + 2  # so the options go under the seats
         title = spread(
             Text.assemble(strong("WARLOG"), dim("   Lobby")), dim(f"game {view.state.game}"), width - 2
         )
-        top = [title, *self._invitation(width - 2), Text()]
+        top = [title, *self._invitation(width - 2, has_code=bool(code)), Text()]
         seats = [
             heading("SEATS", _COLUMN),
             *(self._seat(view, index) for index in range(len(view.state.seats))),
@@ -68,16 +78,29 @@ class LobbyScreen(PresentedScreen[Lobby]):
             options += [
                 fit(dim(f.label), LABEL_WIDTH) + f.shown(values[name]) for name, f in lobby.fields.items()
             ]
-        room = max(1, height - len(top) - len(values) - 5)
+        left = height - len(top) - 5 - len(seats) * is_narrow  # for the options and the chat
+        option_rows = max(1, min(len(values), left - _FEWEST_CHAT_ROWS))
+        room = max(1, left - max(option_rows, 0 if is_narrow else len(seats) - 1))
         said = feed.rows(view, view.feed.recent(view.state.seq, room), width - 2)[-room:]
-        talk = [meaning, heading("CHAT", width - 2), *said, *[Text()] * (room - len(said))]
-        for name, lines in (("top", top), ("seats", seats), ("options", options), ("talk", talk)):
+        talk = [fit(meaning, width - 2), heading("CHAT", width - 2), *said, *[Text()] * (room - len(said))]
+        self.set_class(is_narrow, "-narrow")
+        self._form.styles.max_height = option_rows
+        self.lines("qr").styles.width = self.app.size.width - width
+        panels = {"top": top, "seats": seats, "options": options[: option_rows + 1], "talk": talk, "qr": code}
+        for name, lines in panels.items():
             self.lines(name).show(lines)
         self.show_prompt(view, lobby.prompt(view))
 
     on_option_list_option_highlighted = redraw
 
-    def _invitation(self, width: int) -> list[Text]:
+    def _qr_code(self, width: int, height: int) -> list[Text]:
+        """With the address above it. Empty if it does not fit."""
+        invitation = invitation_to(self.presenter.joined.browser_urls, self.presenter.link)
+        if not invitation or not (code := qr.lines(invitation, self.look, width, height - 2)):
+            return []
+        return [Text("Phones scan this, or open"), strong(invitation.root, KEY), *code]
+
+    def _invitation(self, width: int, *, has_code: bool) -> list[Text]:
         if not (addresses := self.presenter.joined.addresses):
             return []
         typed_out = listing([str(address) for address in addresses[:3]], "or")
@@ -88,7 +111,10 @@ class LobbyScreen(PresentedScreen[Lobby]):
             text = Text.assemble(trouble, "\nFriends run ", strong("warlog join ", KEY))
         password = self.presenter.link.address.password
         protected = Text.assemble(". The password is ", strong(password, KEY)) if password else Text()
-        return wrapped(Text.assemble(text, strong(typed_out, KEY), protected), width, 3)
+        lines = wrapped(Text.assemble(text, strong(typed_out, KEY), protected), width, 5)
+        if (urls := self.presenter.joined.browser_urls) and not has_code:
+            lines.append(Text.assemble("In a browser, open ", strong(urls[0], KEY)))
+        return lines
 
     def _seat(self, view: TerminalView, index: int) -> Text:
         lobby, seat = self.presenter, view.state.seats[index]

@@ -11,6 +11,8 @@ from textual.app import ComposeResult
 from warlog.client.joining.followed import Verdict
 from warlog.client.presentation.actions import Action, Control, Do, Pan, offer
 from warlog.client.presentation.hand import CardChoice
+from warlog.client.presentation.invitation import invitation_to
+from warlog.client.presentation.live import LivePresenter
 from warlog.client.presentation.presenter import BoardPresenter, Exit
 from warlog.client.presentation.results import Results
 from warlog.client.presentation.view import GameView
@@ -20,6 +22,7 @@ from warlog.client.tui.panels.arrange import Feature, arrange, dock_rows
 from warlog.client.tui.screens import pages
 from warlog.client.tui.screens.hand import HandDialog
 from warlog.client.tui.screens.handover import HandOver
+from warlog.client.tui.screens.invite import InviteDialog
 from warlog.client.tui.screens.overview import Overview
 from warlog.client.tui.screens.presented import PresentedScreen
 from warlog.client.tui.screens.victory import VictoryDialog
@@ -150,6 +153,9 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             case Do.CHAT:
                 self._read_up_to = None
                 super().perform(action)
+            case Do.INVITE if isinstance(live := self.presenter, LivePresenter):
+                if invitation := invitation_to(live.joined.browser_urls, live.link):
+                    self.app.push_screen(InviteDialog(invitation))
             case Do.FEED:
                 self.app.push_screen(pages.whole_feed(self.view()))
             case _:

@@ -1,0 +1,97 @@
+"""`--web`: the seats go to a browser, and this process serves the game and keeps its records."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from typing import NoReturn
+from urllib.parse import quote, urlencode
+
+from attrs import evolve as replace
+
+from warlog.client.data.folder import Ticket
+from warlog.client.joining.game import JoinedGame, attend, verdict_text
+from warlog.client.joining.launcher import Seated
+from warlog.client.net.requests import list_games
+from warlog.client.plain.inviting import invite
+from warlog.client.plain.teller import say
+from warlog.client.presentation.narration import outcome_text
+from warlog.rules.commands import Abandon
+from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.state import Stage
+
+
+async def hand_to_browser(seated: JoinedGame) -> NoReturn:
+    """Runs until it is cancelled. A browser that opens a seat replaces this process in it."""
+    venue = seated.venue
+    if venue.own_server is None:
+        raise InputError(
+            f"--web opens games that this computer serves, and this one is at {venue.address}. "
+            "To move your seat to a browser, ask its host for a code."
+        )
+    own = {ticket.token: ticket for ticket in venue.home.tickets(seated.game)}
+    claims = [link.session.credentials for link in seated.links if link.session.credentials]
+    tickets = [own[claim.token] for claim in claims if claim.token in own]
+    link = _own_link(seated, [claim.token for claim in claims if claim.token], claims[0].host_token)
+    async with attend(venue, (await list_games(seated.link, seated.game))[0]) as joined:
+        say(f"Game {joined.game}.")
+        invite(joined)
+        say(f"Your browser opens this link, which is for you alone:\n{link}")
+        say("Keep this window open while you play. Ctrl-C stops the server.")
+        _open(link)
+        rematch = await _follow(joined, tickets)
+    while True:
+        async with rematch as joined:
+            # The page takes the same tokens to the rematch, with a nonce of its own.
+            commitment = joined.link.state.commitment
+            tickets = [replace(each, game=joined.game, commitment=commitment, nonce=b"") for each in tickets]
+            with suppress(OSError):  # a full disk must not stop the server
+                for ticket in tickets:
+                    venue.home.keep(ticket)
+            say(f"The rematch is game {joined.game}.")
+            rematch = await _follow(joined, tickets)
+
+
+def _own_link(seated: JoinedGame, tokens: list[str], host_token: str | None) -> str:
+    """A browser keeps what follows the # to itself, so no token is in a request."""
+    address = seated.venue.address
+    secrets = [*(("seat", token) for token in tokens), ("host", host_token), ("password", address.password)]
+    fragment = urlencode([(key, value) for key, value in secrets if value], quote_via=quote)
+    return f"{address.browser_url}{'play' if tokens else 'watch'}/{seated.game}#{fragment}"
+
+
+def _open(link: str) -> None:
+    """In a process of its own, so that the browser neither blocks the game nor ends at Ctrl-C."""
+    threading.Thread(
+        target=lambda: subprocess.run(
+            [sys.executable, "-I", "-m", "webbrowser", "-t", link],
+            env={name: value for name, value in os.environ.items() if name != "TERM"},  # so no text browser
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        ),
+        daemon=True,
+    ).start()
+
+
+async def _follow(joined: JoinedGame, tickets: list[Ticket]) -> Seated:
+    """To the game's end, and on until someone asks for the rematch that it gives."""
+    link, home = joined.link, joined.venue.home
+    try:
+        await link.until(lambda: link.is_over)
+    except asyncio.CancelledError:
+        if link.state.stage is Stage.LOBBY:  # nothing to come back to
+            with suppress(WarlogError, TimeoutError):
+                await asyncio.wait_for(link.submit(Abandon()), 2)
+        else:
+            say(f"The game is saved. `warlog resume {joined.game} --web` goes on with it.")
+        raise
+    verdict = await asyncio.shield(joined.verdict)
+    say(f"{outcome_text(link.state, None)} {verdict_text(verdict)}")
+    for ticket in tickets:
+        home.discard(ticket)
+    await link.until(lambda: link.session.status and link.session.status.rematch)
+    return await joined.rematch()
