@@ -18,8 +18,8 @@ from warlog.client.tui.palette import Look
 PATIENCE = 40
 
 
-def launcher_in(folder):
-    return LocalLauncher(Home(folder), ServerOptions(bind="127.0.0.1", port=0))
+def launcher_in(folder, **flags):
+    return LocalLauncher(Home(folder), ServerOptions(bind="127.0.0.1", port=0, **flags))
 
 
 class Person:

@@ -67,7 +67,8 @@ async def test_the_menu_and_a_new_game(data):
 
 @SIZES
 async def test_the_lobby(data, size):
-    launcher, plan = launcher_in(data), Plan(BOARD, Settings(), plan_seats(3, [BotLevel.HARD]), False, seed=1)
+    launcher = launcher_in(data, no_web=True)  # a QR code holds a random port and id
+    plan = Plan(BOARD, Settings(), plan_seats(3, [BotLevel.HARD]), False, seed=1)
     async with at_table(launcher, launcher.start(plan, ["Ann"], hosted=True), size) as ann:
         await ann.sees("✓ ready")
         await ann.types("t", "evening all")

@@ -4,6 +4,7 @@ from rich.console import Console
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
+from warlog.client.plain.streams import is_terminal
 from warlog.client.presentation.invitation import Invitation, invitation_to
 
 
@@ -21,6 +22,6 @@ def invite(joined: JoinedGame) -> None:
 def print_qr(invitation: Invitation) -> None:
     """On a terminal only: it may hold the password, which belongs in no log."""
     console = Console()
-    if console.file.isatty() and console.encoding.startswith("utf"):
+    if is_terminal(console.file) and console.encoding.startswith("utf"):
         for row in invitation.blocks(*console.size):
             console.print(row, style="bright_white on #000000")

@@ -98,7 +98,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
         invitation = invitation_to(self.presenter.joined.browser_urls, self.presenter.link)
         if not invitation or not (code := qr.lines(invitation, self.look, width, height - 2)):
             return []
-        return [Text("Phones scan this, or open"), strong(invitation.root, KEY), *code]
+        return [Text("  Phones scan this, or open"), strong(f"  {invitation.root}", KEY), *code]
 
     def _invitation(self, width: int, *, has_code: bool) -> list[Text]:
         if not (addresses := self.presenter.joined.addresses):
