@@ -86,3 +86,13 @@ def test_numpy_numbers_are_as_good_as_plain_ones():
     result = play(Scripted(script), EasyBot(), record=True, round_cap=2)
     assert not result.forfeits
     assert passes_audit(result)
+
+
+def test_a_long_battle_is_recorded_in_stages_and_ends_the_same(monkeypatch):
+    whole = play(EasyBot(), EasyBot(), EasyBot(), record=True)
+    monkeypatch.setattr("warlog.rules.stages.STAGE_ROLLS", 2)
+    staged = play(EasyBot(), EasyBot(), EasyBot(), record=True)
+
+    assert len(staged.records) > len(whole.records)
+    assert staged.state.position == whole.state.position
+    assert passes_audit(staged)

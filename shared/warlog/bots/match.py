@@ -20,6 +20,7 @@ from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.fold import apply
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Settings
+from warlog.rules.stages import first_stage
 from warlog.rules.state import Seat, State
 from warlog.rules.text import clean
 
@@ -126,6 +127,14 @@ class _Table:
         self._dice = CommittedDice(self.secret, ())
         self._state: State | None = None
 
+    def play(self, state: State, seat: int, move: c.Move) -> State:
+        """A huge battle is recorded in stages, as on a server."""
+        while self._head and isinstance(move, c.Blitz):
+            if (stage := first_stage(state, seat, move, self._dice)) == move:
+                break
+            state = self.submit(seat, stage)
+        return self.submit(seat, move)
+
     def submit(self, seat: int | None, command: c.Command) -> State:
         if self._head is None:
             self._state = apply(self._state, decide(self._state, seat, command, self._dice))
@@ -145,7 +154,7 @@ def _play_turn(table: _Table, state: State, bot: Bot, seat: int, rng: Random) ->
         if idle > IDLE_MOVES:
             raise Foul(f"undid or fortified {IDLE_MOVES:,} times without ending its turn")
         try:
-            state = table.submit(seat, move)
+            state = table.play(state, seat, move)
         except Refusal as refusal:
             raise Foul(f"made an illegal move, {move}: {refusal.message.rstrip('.')}") from refusal
     return state

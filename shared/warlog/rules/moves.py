@@ -5,9 +5,9 @@ from typing import assert_never
 
 from warlog.rules import commands as c, events as e
 from warlog.rules.cards import CAPTURE_LIMIT, CARD_BONUS, bonus_territory, deck, set_value
-from warlog.rules.combat import COMBATS, FACES, Battle, Side
+from warlog.rules.combat import COMBATS, FACES, Battle, Die, Side
 from warlog.rules.decision import Decision
-from warlog.rules.dice import Purpose
+from warlog.rules.dice import Dice, Purpose
 from warlog.rules.flow import end_if_won, pass_turn
 from warlog.rules.settings import CardMode, FortifyMode
 from warlog.rules.state import NEUTRAL, Conquest, Phase, Stage, State
@@ -21,6 +21,12 @@ def battle_between(state: State, attacker: int, defender: int) -> Battle:
         Side(position.is_day, position.is_corrupted(defender)),
         one_die_defence=defender < NEUTRAL and state.seats[defender].one_die_defence,
     )
+
+
+def die_for(state: State, dice: Dice) -> Die:
+    """Each call is the game's next die."""
+    counter = count(state.dice_rolled)
+    return lambda: FACES[dice.draw(Purpose.ROLL, next(counter), len(FACES))]
 
 
 def make_move(d: Decision, move: c.Move) -> None:
@@ -78,11 +84,7 @@ def _attack(d: Decision, seat: int, move: c.Attack | c.Blitz) -> None:
     defender = d.position.owners[target]
     battle = battle_between(d.state, seat, defender)
     attackers, defenders = d.position.armies[source] - 1, d.position.armies[target]
-    counter = count(d.state.dice_rolled)
-
-    def die() -> int:
-        return FACES[d.dice.draw(Purpose.ROLL, next(counter), len(FACES))]
-
+    die = die_for(d.state, d.dice)
     if isinstance(move, c.Blitz):
         rolls, floor = tuple(battle.blitz(attackers, defenders, die, move.floor)), move.floor
     else:
