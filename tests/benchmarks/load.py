@@ -67,13 +67,16 @@ class Load:
 
     async def stint(self, commands):
         """Seconds of the server's CPU for each command."""
+        began = self.server.ask(Gauges.cpu)
+        await self.moves(commands)
+        return (self.server.ask(Gauges.cpu) - began) / commands
+
+    async def moves(self, commands):
         rooms, self._idle, self._left = self._idle, [], commands
         self._busy, self._done = len(rooms), asyncio.Event()
-        began = self.server.ask(Gauges.cpu)
         for room in rooms:
             self.go_on(room)
         await asyncio.wait_for(self._done.wait(), PATIENCE)
-        return (self.server.ask(Gauges.cpu) - began) / commands
 
     def go_on(self, room):
         if self._left:

@@ -24,17 +24,19 @@ TARGETS = {
     "fanout_vs_bare": (1.5, "or less"),
     "fold_vs_eventsourcing": (2.5, "or more"),
     "odds_vs_simulation": (100, "or more"),
+    "worst_stall_vs_idle": (20, "or less"),
 }
 
 
 def steps():
     """Imported late, so that the servers' processes, which import this file too, hold only the server."""
-    from tests.benchmarks import live, odds, screen, stored
+    from tests.benchmarks import live, odds, screen, stalls, stored
 
     return {
         "throughput": live.throughput,
         "latency": live.latency,
         "fanout": live.fanout,
+        "stalls": stalls.measure,
         "fold": stored.folding,
         "odds": lambda _: odds.against_simulation(),
         "audit": lambda _: stored.auditing(),

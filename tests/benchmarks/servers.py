@@ -23,13 +23,14 @@ from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import Settings
 from warlog.server import service
 from warlog.server.logs import log_to
+from warlog.server.store import Store
 
 
 class Gauges:
     """The questions. They are answered in the server's process."""
 
-    def __init__(self, running=None):
-        self.running = running
+    def __init__(self, running=None, store=None):
+        self.running, self.store = running, store
 
     async def cpu(self):
         """Seconds, in all threads, the kernel's share included."""
@@ -47,12 +48,16 @@ class Gauges:
 
     async def listing_ms(self):
         began = time.perf_counter()
-        self.running.hub.games.summaries()
+        with Store(self.store, read_only=True) as store:
+            self.running.hub.games.listing()(store)
         return (time.perf_counter() - began) * 1000
 
     async def make_game(self, seed, host_token):
         """Only a server's own process may choose a seed, and a game can be repeated only with its seed."""
         plan = Plan(classic(), Settings(), plan_seats(PLAYERS, ()), seed=seed)
+        return (await self.running.make_game(plan, host_token)).game
+
+    async def make_planned_game(self, plan, host_token):
         return (await self.running.make_game(plan, host_token)).game
 
 
@@ -118,7 +123,7 @@ class WarlogServer(Server):
     async def running(store):
         log_to(store.with_suffix(".log"))
         async with service.running(store, "127.0.0.1", 0) as running:
-            yield running.port, Gauges(running)
+            yield running.port, Gauges(running, store)
 
     async def room(self, seed, spectators=0):
         host, *tokens = [secrets.token_hex() for _ in range(1 + PLAYERS)]
@@ -133,9 +138,9 @@ class WarlogServer(Server):
                 awaited -= self.read(await wire.inbox.get())[1]
         return wires
 
-    async def welcomed(self):
+    async def welcomed(self, hello=None):
         wire = await Wire.open(self.port)
-        await wire.ask(pack(m.Hello(PROTOCOL_VERSION)), "welcome")
+        await wire.ask(pack(hello or m.Hello(PROTOCOL_VERSION)), "welcome")
         return wire
 
     @staticmethod

@@ -157,4 +157,4 @@ async def test_the_example_client_plays_a_game_to_its_end(tmp_path):
 
         table = live.service.hub.games.table(game.game)
         assert outcome == (table.state.outcome.winner, "round_limit")
-        assert any(player == 1 for player, _, _ in table.journal.done)
+        assert any(key.startswith("1 ") for key in table.journal.done)

@@ -27,8 +27,9 @@ def values(kind):
         return st.one_of(*map(values, get_args(kind)))
     if get_origin(kind) is tuple:
         item, *rest = get_args(kind)
-        least, most = (0, 4) if rest == [...] else (1 + len(rest),) * 2
-        return st.lists(values(item), min_size=least, max_size=most).map(tuple)
+        if rest == [...]:
+            return st.lists(values(item), max_size=4).map(tuple)
+        return st.tuples(*map(values, get_args(kind)))
     if kind == Time:
         return NUMBERS
     if kind == Signed:

@@ -45,6 +45,12 @@ class Bench:
     def think(self, choose, done):
         self._due.append(lambda: done(choose()))
 
+    def work(self, task, done):
+        self._due.append(lambda: done(task))
+
+    def read(self, task, done):
+        self.work(lambda: task(self.store), done)
+
     def commit(self, write, done):
         self._due.append(lambda: done(self.failure or self.store.commit([write])))
 
@@ -53,6 +59,7 @@ class Bench:
         self.time += downtime
         self._due = deque()
         self.hub = Hub(self, self.store, server_id="bench", password=self.password)
+        self.settle()
 
     def settle(self):
         while self._due and not self.held:
@@ -89,6 +96,8 @@ class Game:
 
     @property
     def table(self):
+        self.bench.hub.games.open(self.id, lambda _: None)
+        self.bench.settle()
         return self.bench.hub.games.table(self.id)
 
     @property

@@ -1,6 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
 from warlog.rules import commands as c, events as e
+from warlog.server.real_world import RealWorld
 from warlog.server.referee import CLOCK_SAVE_SECONDS
 
 
@@ -91,3 +94,36 @@ def test_a_bot_s_turn_and_an_untimed_game_have_no_clock(bench):
 
     assert (bots.host.status.clock_ms, untimed.host.status.clock_ms) == (None, None)
     assert not bots.events(e.TimedOut)
+
+
+def test_a_move_sent_in_time_is_not_timed_out_while_it_waits_for_the_disk(bench, game):
+    bench.held = True
+    game.waiter.submit(c.Say("Hurry"))
+    game.mover.submit(game.place_one())
+    bench.wait(41)
+    game.mover.submit(c.Undo(), game.state.seq + 2)
+    bench.held = False
+    bench.settle()
+
+    assert [type(record.command) for record in game.records[-3:]] == [c.Say, c.Place, c.TimeOut]
+
+
+def test_the_server_s_time_leaves_out_the_gaps_in_which_it_did_not_run(monkeypatch):
+    moments = iter([100, 100.05, 105.05, 105.1])
+    monkeypatch.setattr("warlog.server.real_world.time", SimpleNamespace(monotonic=lambda: next(moments)))
+    world = RealWorld(None, None)
+
+    assert [world.now() for _ in range(3)] == pytest.approx([0.05, 0.05, 0.1])
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+def test_after_a_long_sleep_the_clock_waits_a_while_for_the_player_to_move(bench, game, comes_back):
+    bench.unix_ms = lambda: round(bench.time * 1000) + 600_000
+    bench.wait(10)
+    assert clock(game) == (39.75, False)
+
+    if comes_back:
+        game.reconnect()
+    else:
+        bench.wait(3)
+    assert clock(game)[1]

@@ -186,7 +186,7 @@ def test_open_games_are_limited_for_all_but_the_server_s_own_user(bench, monkeyp
     made, plan = [], Plan(second.state.board, second.state.settings, bench.game(seated=0).state.seats)
     bench.hub.games.make(plan, b"own", b"own", made.append, own=True)
     bench.settle()
-    assert made[0].state.stage is Stage.LOBBY
+    assert made[0]().state.stage is Stage.LOBBY
 
 
 def test_a_forgotten_lobby_gives_up_its_place_and_a_forgotten_game_waits(bench):

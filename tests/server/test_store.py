@@ -48,7 +48,7 @@ def test_the_database_itself_refuses_to_change_a_record(bench, tmp_path, stateme
 
 def test_commits_go_through_a_synced_write_ahead_log(bench):
     settings = [
-        bench.store._db.execute(f"PRAGMA {name}").fetchone() for name in ("journal_mode", "synchronous")
+        bench.store.db.execute(f"PRAGMA {name}").fetchone() for name in ("journal_mode", "synchronous")
     ]
 
     assert settings == [("wal",), (2,)]
@@ -122,7 +122,10 @@ def test_one_game_s_bad_write_does_not_fail_those_that_share_its_commit(bench):
     bench.store.commit([bad])
     rival = replace(bad, record=replace(bad.record, hash=b"other"))
 
-    assert RealWorld(bench.store)._store_all([rival, good]) == ["records are never replaced", None]
+    assert RealWorld(bench.store, bench.store)._store_all([rival, good]) == [
+        "records are never replaced",
+        None,
+    ]
     assert len(bench.store.records("good")) == 1
 
 

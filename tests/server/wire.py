@@ -13,7 +13,7 @@ BINARY, CLOSE, PING, PONG = 0x82, 0x88, 0x89, 0x8A
 
 def framed(payload, opcode=BINARY):
     """With a mask of zeros, which the server must apply all the same."""
-    size = bytes([0x80 | len(payload)]) if len(payload) < 126 else b"\xfe" + len(payload).to_bytes(2)
+    size = bytes([0x80 | len(payload)]) if len(payload) < 126 else b"\xff" + len(payload).to_bytes(8)
     return bytes([opcode]) + size + bytes(4) + payload
 
 

@@ -9,7 +9,7 @@ from warlog.client.net.session import Session
 from warlog.log import record
 from warlog.rules import events as e
 from warlog.rules.redact import redact
-from warlog.server import pipeline
+from warlog.server import gate
 from warlog.server.journal import Journal
 from warlog.server.pipeline import Pipeline
 from warlog.server.saver import Saver
@@ -45,21 +45,22 @@ def test_a_seed_repeats_exactly():
 def acknowledge_before_the_commit(patch):
     commit = Saver.commit
 
-    def hasty(self, job, sealed, after, then):
-        job.answer(after.seq)
-        job.answer = lambda _: None
-        commit(self, job, sealed, after, then)
+    def hasty(self, job, entry, then):
+        if entry:
+            job.answer(entry.head.state.seq)
+            job.answer = lambda _: None
+        commit(self, job, entry, then)
 
     patch.setattr(Saver, "commit", hasty)
 
 
 def forget_command_ids_at_a_restart(patch):
-    load = Journal.__init__
-    patch.setattr(Journal, "__init__", lambda self, *args: load(self, *args) or self.done.clear())
+    load = Journal.add_stored
+    patch.setattr(Journal, "add_stored", lambda self, *args: load(self, *args) or self.done.clear())
 
 
 def ignore_command_ids(patch):
-    patch.setattr(pipeline, "command_key", lambda *_: None)
+    patch.setattr(gate, "command_key", lambda *_: None)
 
 
 def ignore_staleness(patch):

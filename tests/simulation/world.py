@@ -53,6 +53,12 @@ class Universe:
     def think(self, choose, done):
         self.in_this_life(self.rng.uniform(0, 0.1), lambda: done(choose()))
 
+    def work(self, task, done):
+        self.in_this_life(self.rng.uniform(0, 0.1), lambda: done(task))
+
+    def read(self, task, done):
+        self.work(lambda: task(self.store), done)
+
     def commit(self, write, done):
         def land():
             if self.befalls("crash before a commit"):

@@ -77,7 +77,7 @@ class LocalLauncher:
             )
         async with self._serving(store, store == self.home.server_store, key) as (service, venue, served):
             self.home.keep(replace(served, game=game, token=key.token))
-            table = service.hub.games.table(game)
+            table = await service.open_game(game)
             tickets = [
                 ticket
                 for ticket in self.home.tickets(game)

@@ -1,6 +1,6 @@
 """Finds a game on this machine: a file, a store, or a copy kept after playing."""
 
-import sqlite3
+from functools import cache
 from pathlib import Path
 
 from attrs import evolve as replace
@@ -17,7 +17,10 @@ from warlog.log.timeline import playable
 from warlog.protocol.summary import Summary, is_game_id, summarize
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.events import GameCreated
+from warlog.server.repair import read_store
 from warlog.server.store import Store
+
+_warn_once = cache(warn)
 
 
 def stored_games(home: Home) -> dict[str, tuple[Path, Summary]]:
@@ -40,9 +43,8 @@ def _in_store(path: Path) -> list[Summary]:
     if not path.exists() or not path.stat().st_size:
         return []
     try:
-        with Store(path, read_only=True) as store:
-            return store.summaries()
-    except (WarlogError, sqlite3.Error) as error:
+        return read_store(path, Store.summaries, _warn_once)
+    except WarlogError as error:
         warn(f"skipped {path.name}: {error}")
         return []
 
@@ -69,11 +71,14 @@ def find_game(game: str, home: Home) -> tuple[Log, bool]:
     )
     if game not in stored:
         return read_replay(home.replay_of(game)), False
+
+    def read(store: Store) -> tuple[Log, bool]:
+        return read_chain(store.records(game)).unless_too_new(), not store.is_finished(game)
+
     try:
-        with Store(stored[game][0], read_only=True) as store:
-            return read_chain(store.records(game)).unless_too_new(), not store.is_finished(game)
-    except sqlite3.Error as error:
-        raise InputError(f"{stored[game][0]} is damaged: {error}. Restore it from a backup.") from error
+        return read_store(stored[game][0], read, _warn_once)
+    except WarlogError as error:
+        raise InputError(str(error)) from error
 
 
 def receipts_for(log: Log, home: Home) -> list[Receipts]:

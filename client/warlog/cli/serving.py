@@ -71,6 +71,7 @@ def serve(
                 f"In a browser: {' or '.join(each.browser_url for each in addresses)}" if site else "",
                 "" if options.bind else isolation(addresses),
                 service.announcer.trouble,
+                service.repaired,
                 f"The log is {home.server_log}",
             ]
             print("\n".join(filter(None, lines)), flush=True)

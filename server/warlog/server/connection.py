@@ -77,7 +77,7 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
                 async for frame in self:
                     await hand_in(hub, peer, frame)
         finally:
-            hub.disconnect(peer)
+            hub.disconnect(peer, on_purpose=self.protocol.close_rcvd is not None)
             self._peer = None  # they refer to each other, and would wait for the garbage collector
 
     def resume_writing(self) -> None:

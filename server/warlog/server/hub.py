@@ -1,8 +1,8 @@
 """The door of the server: who may come in, and how much they may say. It does no I/O of its own."""
 
 import hmac
-import sqlite3
 from collections.abc import Callable
+from functools import partial
 
 import structlog
 
@@ -10,18 +10,19 @@ from warlog.log.codec import DecodeError
 from warlog.log.features import NO_FEATURES
 from warlog.protocol import limits, messages as m
 from warlog.protocol.wire import VERSION, BadRequest, decode_hello, decode_request, own_features
-from warlog.rules.errors import Refusal
 from warlog.server.games import Games
 from warlog.server.guards import Crowd, Guesses
 from warlog.server.peer import Peer
+from warlog.server.replies import attempt
 from warlog.server.requests import Requests
 from warlog.server.store import Store
 from warlog.server.versions import agreed_protocol
-from warlog.server.world import World
+from warlog.server.world import Result, World
 
 # These read the store, make a game or guess at a code, so each counts as many messages.
 _COSTLY = {m.ListGames, m.Export, m.Follow, m.NewGame, m.JoinGame, m.RedeemCode}
 _COSTLY_WEIGHT = 25
+_QUICK_BYTES = 4_096  # a longer request, such as one with a map, is decoded off the loop
 
 logger = structlog.get_logger()
 
@@ -35,6 +36,7 @@ class Hub:
         self._requests = Requests(world, self.games)
         self._guesses = Guesses()
         self._stopping = False
+        self._reassured_at = world.now()
 
     def connect(self, address: str, wake: Callable[[], None]) -> Peer:
         """`wake` is called whenever the peer may have a frame to send."""
@@ -45,8 +47,10 @@ class Hub:
             peer.close("too_many_connections", f"The server has its limit of {limit}.", retry=True)
         return peer
 
-    def disconnect(self, peer: Peer) -> None:
+    def disconnect(self, peer: Peer, *, on_purpose: bool = False) -> None:
         """Commands that the peer sent are still carried out."""
+        if on_purpose and peer.followed:
+            peer.followed.note_goodbye(peer)
         peer.closing = True
         peer.unfollow()
         self._crowd.discard(peer)
@@ -54,23 +58,29 @@ class Hub:
     def receive(self, peer: Peer, frame: bytes | str) -> None:
         if peer.closing or not self._afford(peer, 1 + len(frame) // limits.BYTES_PER_MESSAGE):
             return
-        try:
-            if peer.hello is None:
+        if peer.hello is None:
+            try:
                 peer.hello = decode_hello(frame)
-                self._greet(peer, peer.hello)
-            elif not peer.welcomed:
-                peer.close("too_early", "Wait for the welcome before sending anything else.", retry=True)
+            except DecodeError as error:
+                _say_malformed(peer, error)
             else:
-                self._serve(peer, decode_request(frame))
-        except BadRequest as error:
-            peer.send(m.Refused(error.request_id, "bad_message", f"That request is malformed: {error}."))
-        except DecodeError as error:
-            logger.info("malformed message", address=peer.address, cause=str(error))
-            peer.close("bad_message", f"That is not a warlog message: {error}.")
+                self._greet(peer, peer.hello)
+        elif not peer.welcomed:
+            peer.close("too_early", "Wait for the welcome before sending anything else.", retry=True)
+        elif len(frame) <= _QUICK_BYTES:
+            self._serve(peer, partial(decode_request, frame))
+        else:
+            peer.suspend()
+            self._world.work(partial(decode_request, frame), partial(self._serve_decoded, peer))
 
     def tick(self) -> None:
         """Call this several times a second: it runs the clocks, the bots' pauses and the retries."""
         self.games.tick()
+        if self._world.now() - self._reassured_at >= limits.HEARTBEAT_SECONDS:
+            self._reassured_at = self._world.now()
+            for peer in self.peers:
+                if peer.suspended and peer.takes_parts:
+                    peer.send(m.Part(b"", last=False))
         for peer in self.peers:
             if peer.welcomed or peer.closing:
                 continue
@@ -121,19 +131,27 @@ class Hub:
             peer.features = own.intersection(hello.features)
             peer.send(m.Welcome(protocol, VERSION, self._server_id, tuple(sorted(own))))
 
-    def _serve(self, peer: Peer, request: m.Request) -> None:
-        if type(request) in _COSTLY and not self._afford(peer, _COSTLY_WEIGHT):
-            return
+    def _serve(self, peer: Peer, decoded: Result[m.Request]) -> None:
         try:
-            self._requests.serve(peer, request)
-        except Refusal as refusal:
-            peer.send(m.Refused(request.id, refusal.code, refusal.message))
-        except sqlite3.Error as error:
-            logger.error("store cannot be read", cause=str(error))
-            peer.send(m.Refused(request.id, "storage_failed", f"The server cannot read its games ({error})."))
-        except Exception:
-            logger.exception("request failed", request=request.tag)
-            peer.send(m.Refused(request.id, "server_fault", "The server hit a fault in that request."))
+            request = decoded()
+        except BadRequest as error:
+            peer.send(m.Refused(error.request_id, "bad_message", f"That request is malformed: {error}."))
+        except DecodeError as error:
+            _say_malformed(peer, error)
+        else:
+            if type(request) not in _COSTLY or self._afford(peer, _COSTLY_WEIGHT):
+                attempt(peer, request, partial(self._requests.serve, peer, request))
+
+    def _serve_decoded(self, peer: Peer, decoded: Result[m.Request]) -> None:
+        try:
+            self._serve(peer, decoded)
+        finally:
+            peer.resume()
+
+
+def _say_malformed(peer: Peer, error: DecodeError) -> None:
+    logger.info("malformed message", address=peer.address, cause=str(error))
+    peer.close("bad_message", f"That is not a warlog message: {error}.")
 
 
 def _say_stopping(peer: Peer) -> None:

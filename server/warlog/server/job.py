@@ -8,6 +8,7 @@ from warlog.log.features import Features
 from warlog.rules.commands import Command
 from warlog.rules.errors import Refusal
 from warlog.rules.state import State
+from warlog.server.store import Hold
 
 OnResult = Callable[[int | Refusal], None]
 
@@ -30,6 +31,13 @@ class Job:
     token: bytes | None = None
     bot_seat: int | None = None
     features: Features | None = None  # those that the sender's client has; None for the server's own
+    holds: tuple[Hold, ...] = ()  # those that it ends
+    is_in_time: bool = False  # whether it is a move that came before the clock ran out
+    last_stage: int | None = None  # the record up to which its battle has been fought
+
+    def refuse(self, refusal: Refusal) -> None:
+        """A battle that is stopped half-way has still happened."""
+        self.answer(refusal if self.last_stage is None else self.last_stage)
 
     def seat_in(self, state: State) -> int | None:
         return state.seat_of(self.player) if self.bot_seat is None else self.bot_seat
@@ -40,6 +48,6 @@ class Job:
 
     def new_client(self, after: State) -> tuple[int, Features] | None:
         """A player's features are noted with their token, or by a job that does nothing else."""
-        if self.features is None or (self.command and not self.token):
+        if self.features is None or ((self.command or self.holds) and not self.token):
             return None
         return self.player or after.seq, self.features

@@ -1,6 +1,6 @@
 """One game's committed log in memory, ready to be shown to each viewer."""
 
-from collections.abc import Iterable
+from attrs import frozen
 
 from warlog.log.codec import pack_compact
 from warlog.log.features import NO_FEATURES
@@ -16,39 +16,60 @@ from warlog.rules.state import MAX_SEATS, State
 
 RECORDS_PER_FRAME = 100
 
-CommandKey = tuple[int | None, bool, str]
-
 _Shuffle = c.Undo | c.Fortify
 _Essential = c.Move | c.Resign | c.AnswerRewind | c.Join | c.Start | c.Pause | c.HandToBot | c.Abandon
 
 
-def command_key(player: int | None, command: c.Command, command_id: str) -> CommandKey:
+def command_key(player: int | None, command: c.Command, command_id: str) -> str:
     """Each player, the host and the spectators have ids of their own, so none can shadow another's."""
-    return player, isinstance(command, c.SpectatorSay), command_id
+    return f"{'spectator' if isinstance(command, c.SpectatorSay) else player or 'host'} {command_id}"
+
+
+@frozen
+class Entry:
+    """A record with all that takes time to work out from it, so that adding it to a journal takes none."""
+
+    sealed: Sealed
+    head: Head
+    views: tuple[bytes, ...]  # for a spectator, and then for each seat if it holds a secret
+
+    @classmethod
+    def of(cls, sealed: Sealed, head: Head) -> "Entry":
+        if is_public(sealed.record.events):
+            return cls(sealed, head, (pack_compact(sealed.redacted_for(None)),))
+        return cls(sealed, head, _packed_views(sealed))
 
 
 class Journal:
     """Of each record it keeps only bytes: they are small, and the garbage collector passes them by."""
 
-    def __init__(self, secret: bytes, records: Iterable[Sealed]) -> None:
+    def __init__(self, secret: bytes) -> None:
         self.head = Head(secret)
         self.hashes: list[bytes] = []
-        self.done: dict[CommandKey, int] = {}
+        self.done: dict[str, int] = {}
         self.features = NO_FEATURES  # of all its records
         self.updated = 0  # the time of the last record
         self._bytes = 0
         self._shuffles = 0  # in this turn
         self._shown: list[bytes] = []  # as a spectator sees it
-        self._shown_to_seat: dict[int, list[bytes]] = {}  # only for records that hold a secret
-        for sealed in records:
-            self.add(sealed, Head(secret, apply(self.head.state, sealed.record.events), sealed.hash))
+        self._shown_to_seat: dict[int, tuple[bytes, ...]] = {}  # only for records that hold a secret
 
     @property
     def state(self) -> State:
         assert self.head.state is not None
         return self.head.state
 
-    def add(self, sealed: Sealed, head: Head) -> None:
+    @property
+    def is_full(self) -> bool:
+        """With just enough room left to end the game."""
+        return len(self.hashes) + 1 >= limits.MAX_RECORDS or self._bytes >= limits.MAX_LOG_BYTES
+
+    def add_stored(self, sealed: Sealed) -> None:
+        state = apply(self.head.state, sealed.record.events)
+        self.add(Entry.of(sealed, Head(self.head.secret, state, sealed.hash)))
+
+    def add(self, entry: Entry) -> None:
+        sealed, head = entry.sealed, entry.head
         record, state = sealed.record, head.state
         assert state is not None
         if record.command_id:
@@ -60,11 +81,17 @@ class Journal:
         self.features = self.features.union(record.features)
         self.head, self.updated = head, record.time
         self.hashes.append(sealed.hash)
-        if is_public(record.events):
-            self._shown.append(pack_compact(sealed.redacted_for(None)))
-        else:
-            for_spectators, *self._shown_to_seat[record.seq] = _packed_views(sealed)
-            self._shown.append(for_spectators)
+        self._shown.append(entry.views[0])
+        if len(entry.views) > 1:
+            self._shown_to_seat[record.seq] = entry.views[1:]
+
+    def empty(self) -> None:
+        """Piece by piece, for a thread: freeing a long log all at once would stop every other game."""
+        for by_key in (self.done, self._shown_to_seat):
+            while by_key:
+                by_key.popitem()
+        while self._shown:
+            del self._shown[-1_000:], self.hashes[-1_000:]
 
     def check_room(self, command: c.Command) -> None:
         """A full log ends its game, so nobody may fill one with commands that lead nowhere."""
@@ -86,10 +113,10 @@ class Journal:
         return records_frame(packed), start + len(packed)
 
 
-def _packed_views(sealed: Sealed) -> list[bytes]:
+def _packed_views(sealed: Sealed) -> tuple[bytes, ...]:
     """For a spectator and then for each seat. Each distinct view is encoded once."""
     views: dict[tuple[Event, ...], bytes] = {}
-    return [
+    return tuple(
         views.get(shown.events) or views.setdefault(shown.events, pack_compact(shown))
         for shown in map(sealed.redacted_for, (None, *range(MAX_SEATS)))
-    ]
+    )

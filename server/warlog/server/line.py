@@ -17,6 +17,10 @@ async def hand_in(hub: Hub, peer: Peer, frame: bytes | str) -> None:
     began = time.perf_counter()  # not the CPU's clock, which ticks every 15.6 ms on Windows
     hub.receive(peer, frame)
     cost = time.perf_counter() - began
+    while peer.suspended and not peer.closing:  # so that its requests keep their order, and take turns
+        resumed = asyncio.Event()
+        peer.on_resume = resumed.set
+        await resumed.wait()
     await asyncio.sleep(min(cost * _REST_FACTOR, _LONGEST_REST) if cost > _CHEAP_SECONDS else 0)
 
 

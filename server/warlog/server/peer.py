@@ -1,12 +1,13 @@
 """One connection as the core sees it: a few replies waiting, and a cursor over a committed log."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from warlog.log.codec import pack
 from warlog.log.features import NO_FEATURES
 from warlog.protocol import limits
-from warlog.protocol.messages import Goodbye, Hello, Reply, Welcome
+from warlog.protocol.messages import Goodbye, Hello, Part, Reply, Welcome
+from warlog.protocol.wire import in_parts
 from warlog.server.guards import Allowance
 
 
@@ -14,6 +15,8 @@ class Followed(Protocol):
     def add_frames(self, peer: "Peer", frames: list[bytes]) -> None: ...
 
     def leave(self, peer: "Peer") -> None: ...
+
+    def note_goodbye(self, peer: "Peer") -> None: ...
 
 
 class Peer:
@@ -36,24 +39,43 @@ class Peer:
         self.needs_status = False
         self.has_copy = False
         self.waiting_commands = 0
+        self.suspended = 0  # requests that wait for work off the loop; the shell hands in no more meanwhile
+        self.on_resume: Callable[[], None] = lambda: None
+        self._parts: Iterator[bytes] | None = None
         self._unsent: list[bytes] = []
         self._unsent_bytes = 0
 
-    def send(self, message: Reply | Welcome | Goodbye) -> None:
-        if self.closing:
-            return
-        self._unsent.append(pack(message))
-        self._unsent_bytes += len(self._unsent[-1])
+    @property
+    def takes_parts(self) -> bool:
+        return Part.tag in self.features
+
+    def suspend(self) -> None:
+        self.suspended += 1
+
+    def resume(self) -> None:
+        self.suspended -= 1
+        self.on_resume()
+
+    def send(self, message: Reply | Welcome | Part) -> None:
+        self.send_packed(pack(message))
+
+    def send_packed(self, frame: bytes) -> None:
+        """One message may be of any size. Only a pile of them is too much."""
         if self._unsent_bytes > limits.MAX_UNSENT_BYTES:
-            self._unsent.clear()
-            self._unsent_bytes = 0
+            self._unsent, self._unsent_bytes = [], 0
             self.close("too_slow", "This connection asked for more than it read.", retry=True)
-        self.wake()
+        if not self.closing:
+            self._unsent.append(frame)
+            self._unsent_bytes += len(frame)
+            self.wake()
 
     def close(self, code: str, message: str, *, retry: bool = False) -> None:
         """The shell hangs up once the waiting frames are out."""
-        self.send(Goodbye(code, message, retry))
-        self.closing = True
+        if not self.closing:
+            self._unsent.append(pack(Goodbye(code, message, retry)))
+            self.closing, self._parts = True, None
+            self.wake()
+            self.on_resume()
         self.unfollow()
 
     def unfollow(self) -> None:
@@ -63,7 +85,13 @@ class Peer:
 
     def take_frames(self) -> list[bytes]:
         """The waiting replies, and then at most a page of the log. If more is left, `wake` is called."""
-        frames, self._unsent, self._unsent_bytes = self._unsent, [], 0
+        if self._parts and (part := next(self._parts, None)):
+            self.wake()
+            return [part]
+        frames, self._unsent, self._unsent_bytes, self._parts = self._unsent, [], 0, None
         if self.followed:
             self.followed.add_frames(self, frames)
-        return frames
+        if self.closing or sum(map(len, frames)) <= limits.PART_BYTES or not self.takes_parts:
+            return frames
+        self._parts = (part for frame in frames for part in in_parts(frame))
+        return self.take_frames()

@@ -1,122 +1,108 @@
 """The life of a command: it is decided, then committed, and only then published. One at a time."""
 
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 
 import structlog
 
-from warlog.log.features import Features
-from warlog.log.record import Head, Sealed
 from warlog.protocol import limits
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
 from warlog.server.audience import Audience
+from warlog.server.deciding import entry_for, is_slow
+from warlog.server.gate import Gate
 from warlog.server.job import Job
-from warlog.server.journal import Journal, command_key
+from warlog.server.journal import Entry, Journal
 from warlog.server.referee import Referee
 from warlog.server.saver import Saver
-from warlog.server.tokens import Tokens
-from warlog.server.versions import check_can_read, check_seats_can_read
-from warlog.server.world import World
+from warlog.server.world import Result, World
 
 logger = structlog.get_logger()
 
 
 class Pipeline:
     def __init__(
-        self,
-        world: World,
-        journal: Journal,
-        tokens: Tokens,
-        saver: Saver,
-        audience: Audience,
-        referee: Referee,
+        self, world: World, journal: Journal, gate: Gate, saver: Saver, audience: Audience, referee: Referee
     ) -> None:
-        self._world, self._journal, self._tokens = world, journal, tokens
+        self.is_busy = False  # with a job that is being decided or committed
+        self.fault: Exception | None = None  # after one, the game in memory may be behind its log
+        self._world, self._journal, self._gate = world, journal, gate
         self._saver, self._audience, self._referee = saver, audience, referee
         self._waiting: deque[Job] = deque()
 
     def enqueue(self, job: Job) -> None:
         if len(self._waiting) >= limits.MAX_WAITING_PER_GAME:
-            job.answer(Refusal("too_many_waiting", "Too many commands are waiting in this game. Try again."))
+            job.refuse(Refusal("too_many_waiting", "Too many commands are waiting in this game. Try again."))
         else:
+            job.is_in_time = isinstance(job.command, c.Move) and not self._referee.is_time_up()
             self._waiting.append(job)
             self.advance()
 
     def advance(self) -> None:
-        """Take up the next job, unless one is still being committed."""
-        while not self._saver.is_busy and (job := self._next_job()):
-            try:
-                if (earlier := self._answered_before(job)) is not None:
-                    job.answer(earlier)
-                    continue
-                sealed, head = self._decide(job)
-                self._check_versions(job, sealed)
-                self._saver.commit(job, sealed, head.state, then=partial(self._publish, job, sealed, head))
-            except Refusal as refusal:
-                job.answer(refusal)
-            except Exception:
-                logger.exception("command failed", game=self._journal.state.game)
-                job.answer(Refusal("server_fault", "The server hit a fault, and nothing was done."))
+        while not self.is_busy and (job := self._next_job()):
+            self._try(job, partial(self._decide, job))
 
     def _next_job(self) -> Job | None:
         """The server's duties go first, so that no flood can hold them up. Bots go last."""
-        if duty := self._referee.duty():
+        if duty := self._referee.duty(self._waiting):
             return duty
         return self._waiting.popleft() if self._waiting else self._referee.chore(ask_again=self.advance)
 
-    def _answered_before(self, job: Job) -> int | None:
-        """A repeat is recognised before staleness is judged: its own success is what made it stale."""
-        if job.token and (player := self._tokens.player_with(job.token)) is not None:
-            if self._journal.state.seat_of(player) is None:
-                raise Refusal("removed", "That seat is no longer yours. Join again to ask for another.")
-            return player
+    def _decide(self, job: Job) -> None:
+        if (earlier := self._gate.answered_before(job)) is not None:
+            return job.answer(earlier)
+        self._gate.admit(job)
         if job.command is None:
-            return None
-        return self._journal.done.get(command_key(job.player, job.command, job.command_id))
+            return self._commit(job, None)
+        head, state = self._journal.head, self._journal.state
+        decide = partial(
+            entry_for, head, job.seat_in(state), job.command, job.command_id, self._world.unix_ms()
+        )
+        if not is_slow(state, job.command):
+            return self._commit(job, decide())
 
-    def _decide(self, job: Job) -> tuple[Sealed | None, Head]:
-        """The job's record, and the head of the log after it. Nothing has changed yet."""
-        state, head, command = self._journal.state, self._journal.head, job.command
-        if command is None:
-            return None, head
-        is_behind = job.seen is not None and not state.moved_at <= job.seen <= state.seq
-        if is_behind and isinstance(command, c.Move):
-            raise Refusal("stale", "The board changed before that arrived. Look again and repeat it.")
-        if isinstance(command, c.HandToBot) and command.seat in self._audience.seated:
-            raise Refusal("seat_present", f"{state.name_of(command.seat)} is connected and keeps the seat.")
-        if job.command_id:  # the server's own commands have none, and always find room
-            self._journal.check_room(command)
-        return head.append(job.seat_in(state), command, job.command_id, self._world.unix_ms())
+        def decided(result: Result[Entry]) -> None:
+            self._go_on(partial(self._try, job, lambda: self._commit(job, result())))
 
-    def _check_versions(self, job: Job, sealed: Sealed | None) -> None:
-        """The game may have become newer while the job waited, or would become so by it.
+        self.is_busy = True
+        return self._world.work(decide, decided)
 
-        So an older client's `configure` meets the options that it does not know only at their defaults.
-        """
-        if job.features is None:
-            return
-        so_far = self._journal.features
-        check_can_read(job.features, so_far)
-        if sealed and (new := Features(sealed.record.features) - so_far):
-            check_can_read(job.features, new)
-            check_seats_can_read(self._journal.state, self._tokens, self._audience.seated, new)
+    def _commit(self, job: Job, entry: Entry | None) -> None:
+        self._gate.check_versions(job, entry)
+        self._saver.commit(job, entry, then=partial(self._go_on, partial(self._publish, job, entry)))
+        self.is_busy = True
 
-    def _publish(self, job: Job, sealed: Sealed | None, head: Head) -> None:
+    def _publish(self, job: Job, entry: Entry | None) -> None:
         """The write is on disk. Only now does the game move on, and only now is anyone told."""
         before = self._journal.state
-        if sealed:
-            self._journal.add(sealed, head)
+        if entry:
+            self._journal.add(entry)
         state = self._journal.state
-        if token := job.new_token(state):
-            self._tokens.give(*token)
-            self._audience.unseat(token[0])
-        if client := job.new_client(state):
-            self._tokens.note_features(*client)
-        job.answer(state.seq)
-        if sealed and sealed.record.features:
-            self._audience.dismiss_those_without(self._journal.features)
+        self._gate.note_committed(job, entry)
+        if entry and entry.sealed.record.command != job.command:  # only a stage of its battle
+            job.command_id, job.seen, job.last_stage = "", state.seq, state.seq
+            self._waiting.append(job)
+        else:
+            job.answer(state.seq)
         self._audience.show(before, state, job.command)
         if state.stage is not before.stage:
             logger.info("game stage changed", game=state.game, stage=state.stage.value)
-        self.advance()
+
+    def _try(self, job: Job, step: Callable[[], None]) -> None:
+        """Until the commit nothing has changed, so a job that fails costs nothing but itself."""
+        try:
+            step()
+        except Refusal as refusal:
+            job.refuse(refusal)
+        except Exception:
+            logger.exception("command failed", game=self._journal.state.game)
+            job.refuse(Refusal("server_fault", "The server hit a fault, and nothing was done."))
+
+    def _go_on(self, step: Callable[[], None]) -> None:
+        self.is_busy = False
+        try:
+            step()
+            self.advance()
+        except Exception as fault:
+            self.is_busy, self.fault = True, fault

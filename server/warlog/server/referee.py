@@ -1,6 +1,6 @@
 """The commands that the server gives by itself: starting, timing out, giving up, and the bots' moves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from warlog.protocol import limits
 from warlog.rules import commands as c
@@ -9,6 +9,7 @@ from warlog.rules.state import Stage
 from warlog.server.audience import Audience
 from warlog.server.bot_seats import BotSeats
 from warlog.server.clock import TurnClock
+from warlog.server.holds import Holds
 from warlog.server.job import Job
 from warlog.server.journal import Journal
 from warlog.server.saver import Saver
@@ -19,17 +20,31 @@ CLOCK_SAVE_SECONDS = 2.0  # the most that a crash can give back to the player to
 
 class Referee:
     def __init__(
-        self, world: World, journal: Journal, clock: TurnClock, saver: Saver, audience: Audience
+        self, world: World, journal: Journal, clock: TurnClock, saver: Saver, audience: Audience, holds: Holds
     ) -> None:
         self._world, self._journal, self._clock = world, journal, clock
-        self._saver, self._audience = saver, audience
+        self._saver, self._audience, self._holds = saver, audience, holds
+        self._woke_at = float("-inf")
         self.bots = BotSeats(world, journal.head.secret)
 
-    def duty(self) -> Job | None:
+    def duty(self, waiting: Iterable[Job]) -> Job | None:
         """What the server owes the game before anyone else is heard."""
         self._set_clock()
+        state = self._journal.state
+        if swap := self._holds.colour_swap(state):
+            return Job(swap, player=state.seq)
         command = self._owed()
+        if isinstance(command, c.TimeOut) and any(job.is_in_time for job in waiting):
+            return None
         return Job(command) if command else None
+
+    def is_time_up(self) -> bool:
+        return self._clock.running and not self._clock.left(self._journal.state, self._world.now())
+
+    def wait_for_return(self) -> None:
+        """The server was away for so long that clients may have hung up. They get time to come back."""
+        self._woke_at = self._world.now()
+        self._set_clock()
 
     def chore(self, ask_again: Callable[[], None]) -> Job | None:
         """What it does when nobody is waiting."""
@@ -43,22 +58,26 @@ class Referee:
         state, was_running = self._journal.state, self._clock.running
         if state.settings.turn_seconds:
             # After a restart the clock waits for someone to come back, or a saved game would play itself.
-            self._clock.set(state, self._audience.has_come and not self._saver.trouble, self._world.now())
+            now, mover = self._world.now(), self._audience.seated.get(state.position.turn)
+            is_back = now - self._woke_at > limits.SILENCE_SECONDS or (
+                mover and mover.opened_at >= self._woke_at
+            )
+            self._clock.set(state, bool(self._audience.has_come and is_back and not self._saver.trouble), now)
             if self._clock.running != was_running:
                 self._audience.announce()
 
     def _owed(self) -> c.Command | None:
-        state, clock = self._journal.state, self._clock
+        state = self._journal.state
         if state.stage is Stage.OVER:
             return None
-        if state.seq + 2 >= limits.MAX_RECORDS:
+        if self._journal.is_full:
             return c.Abandon()
         if state.stage is Stage.LOBBY:
             return c.Abandon() if self._is_forgotten() else c.Start() if ready_to_start(state) else None
         for seat in self._audience.seated:
             if state.seats[seat].bot:
                 return c.TakeBack(seat)
-        return c.TimeOut() if clock.running and not clock.left(state, self._world.now()) else None
+        return c.TimeOut() if self.is_time_up() else None
 
     def _is_forgotten(self) -> bool:
         untouched_ms = self._world.unix_ms() - self._journal.updated

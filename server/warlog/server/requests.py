@@ -1,31 +1,35 @@
 """What each request does, and who is allowed to make it. A seat comes from a token, never a message."""
 
 import hmac
-import sqlite3
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar, assert_never
+from typing import assert_never
 
 import structlog
 
+from warlog.log.codec import pack
 from warlog.log.features import features_of
 from warlog.protocol import limits, messages as m
 from warlog.protocol.plan import Plan
+from warlog.protocol.wire import exported_frame
 from warlog.rules import commands as c
 from warlog.rules.check import check_not_over
 from warlog.rules.errors import Refusal
 from warlog.rules.lobby import plan_seats, seat_at
-from warlog.server.games import Games, Made, cannot_save
-from warlog.server.job import Job, OnResult
+from warlog.rules.state import Stage
+from warlog.server.games import Games
+from warlog.server.job import Job
 from warlog.server.journal import command_key
+from warlog.server.loading import is_finished
 from warlog.server.pace import set_pace
 from warlog.server.peer import Peer
+from warlog.server.rematch import check_name_is_free
+from warlog.server.replies import answering, later
+from warlog.server.store import Store
 from warlog.server.table import Table
 from warlog.server.tokens import SeatCodes, token_hash
 from warlog.server.versions import check_can_read, summary_for
 from warlog.server.world import World
-
-T = TypeVar("T")
 
 logger = structlog.get_logger()
 
@@ -37,7 +41,7 @@ class Requests:
 
     def serve(self, peer: Peer, request: m.Request) -> None:
         """Reply now or later, or raise a `Refusal`."""
-        if peer.waiting_commands >= limits.MAX_WAITING_COMMANDS:
+        if peer.waiting_commands + peer.suspended >= limits.MAX_WAITING_COMMANDS:
             raise Refusal(
                 "too_many_waiting", f"At most {limits.MAX_WAITING_COMMANDS} requests may wait at once."
             )
@@ -45,42 +49,72 @@ class Requests:
             case m.Submit():
                 self._submit(peer, request)
             case m.ListGames():
-                games = self._games.summaries(request.prefix)
-                peer.send(m.Games(request.id, tuple(summary_for(peer.features, game) for game in games)))
-            case m.Export(_, game, start):
-                page = self._games.export(game, start, peer.features)
-                peer.has_copy = not page
-                peer.send(m.Exported(request.id, page))
+                self._list(peer, request)
+            case m.Export():
+                self._export(peer, request)
             case m.NewGame():
                 check_can_read(peer.features, features_of(request))
                 seats = plan_seats(request.people, request.bots)
                 plan = Plan(request.board, request.settings, seats, request.starts_when_full)
                 host = token_hash(request.host_token)
-                self._make(peer, request, lambda made: self._games.make(plan, host, host, made))
-            case m.Rematch():
-                table = _followed(peer)
-                if peer.player is None and not peer.is_host and not table.rematch:
-                    raise Refusal("no_seat", "Only a player can ask for a rematch.")
-                self._make(peer, request, lambda made: self._games.rematch(table, made))
-            case m.JoinGame(_, game, token, name, nonce):
-                self._seat(
-                    peer, request, self._table(peer, game), c.Join(name, nonce), None, token_hash(token)
+                later(
+                    peer, request, partial(self._games.make, plan, host, host), partial(_found, peer, request)
                 )
-            case m.RedeemCode(_, code, token):
-                self._redeem(peer, request, code, token_hash(token))
+            case m.Rematch():
+                self._rematch(peer, request)
+            case m.DeclineRematch():
+                _finished(peer).note_wish(peer, plays_again=False)
+                _found(peer, request, _followed(peer))
+            case m.JoinGame():
+                self._at_table(peer, request, request.game, partial(self._join, peer, request))
+            case m.RedeemCode():
+                token = token_hash(request.token)
+                find = partial(self._world.read, partial(Store.game_with, token=token))
+                later(peer, request, find, partial(self._redeem, peer, request, token))
             case m.IssueCode(_, seat):
                 peer.send(m.Code(request.id, self._issue_code(peer, seat)))
             case m.Hurry() | m.SetPace():
                 set_pace(_followed(peer), peer, request)
             case m.Follow():
-                self._follow(peer, request)
+                self._at_table(peer, request, request.game, partial(self._follow, peer, request))
             case _:
                 assert_never(request)
 
-    def _table(self, peer: Peer, game: str) -> Table:
-        table = self._games.table(game)
-        check_can_read(peer.features, table.journal.features)
-        return table
+    def _at_table(self, peer: Peer, request: m.Request, game: str, then: Callable[[Table], None]) -> None:
+        def opened(table: Table) -> None:
+            check_can_read(peer.features, table.journal.features)
+            then(table)
+
+        later(peer, request, partial(self._games.open, game), opened)
+
+    def _list(self, peer: Peer, request: m.ListGames) -> None:
+        listing = self._games.listing(request.prefix)
+
+        def read(store: Store) -> bytes:
+            return pack(
+                m.Games(request.id, tuple(summary_for(peer.features, game) for game in listing(store)))
+            )
+
+        later(peer, request, partial(self._world.read, read), peer.send_packed)
+
+    def _export(self, peer: Peer, request: m.Export) -> None:
+        def read(store: Store) -> tuple[bytes, bool]:
+            if not is_finished(store, request.game):
+                raise Refusal("not_finished", "That game is not over, and its log holds secrets until it is.")
+            check_can_read(peer.features, store.features(request.game))
+            page = store.records(request.game, request.start, limits.PAGE_BYTES)
+            frame = exported_frame(request.id, page)
+            if len(frame) > limits.MAX_REPLY_BYTES and not peer.takes_parts:
+                raise Refusal(
+                    "upgrade_needed", "A record of that game is too large for your warlog. Upgrade it."
+                )
+            return frame, not page
+
+        def send(result: tuple[bytes, bool]) -> None:
+            frame, peer.has_copy = result
+            peer.send_packed(frame)
+
+        later(peer, request, partial(self._world.read, read), send)
 
     def _submit(self, peer: Peer, request: m.Submit) -> None:
         table, command = _followed(peer), request.command
@@ -95,43 +129,41 @@ class Requests:
         is_talk = not isinstance(command, c.Move)
         if is_talk and command_key(player, command, request.id) not in table.journal.done:
             _check_talk(table, peer)
-        answer: OnResult = _answering(peer, request, lambda seq: m.Committed(request.id, seq))
+        answer = answering(peer, request, lambda seq: m.Committed(request.id, seq))
         table.pipeline.enqueue(Job(command, answer, player, request.id, request.seen, features=peer.features))
 
-    def _seat(
-        self,
-        peer: Peer,
-        request: m.Request,
-        table: Table,
-        join: c.Join | None,
-        player: int | None,
-        token: bytes,
-    ) -> None:
-        if table.seat_with(token) is not None:  # coming back needs no write, so nothing can hold it up
-            peer.send(_found(peer, request, table))
-            return
-        if table.saver.trouble:
-            raise Refusal("storage_failed", table.saver.trouble)
-        _check_talk(table, peer)
-        answer = _answering(peer, request, lambda _: _found(peer, request, table))
-        table.pipeline.enqueue(Job(join, answer, player, token=token, features=peer.features))
+    def _rematch(self, peer: Peer, request: m.Rematch) -> None:
+        old = _finished(peer)
+        if peer.player is None and not peer.is_host and not old.rematch:
+            raise Refusal("no_seat", "Only a player can ask for a rematch.")
+        for other in old.audience.seated.values():
+            if other is peer or (other.is_host and peer.is_host):  # one asks for all at the host's keyboard
+                old.note_wish(other, plays_again=True)
 
-    def _redeem(self, peer: Peer, request: m.Request, code: str, token: bytes) -> None:
+        def offer(new: Table) -> None:
+            old.rematch = new.state.game
+            old.audience.announce()
+            _found(peer, request, new)
+
+        later(peer, request, partial(self._games.rematch, old), offer)
+
+    def _join(self, peer: Peer, request: m.JoinGame, table: Table) -> None:
+        token = token_hash(request.token)
+        if table.seat_with(token) is None and table.holds.ending([request.name]):
+            check_name_is_free(self._games.before(table), request.name)
+        _seat(peer, request, table, c.Join(request.name, request.nonce), None, token)
+
+    def _redeem(self, peer: Peer, request: m.RedeemCode, token: bytes, seated_in: str | None) -> None:
         # A repeat must work after a restart too, when the code is forgotten and the seat has moved.
-        if table := self._games.seating(token):
-            peer.send(_found(peer, request, table))
-        else:
-            game, player = self._codes.redeem(code, token, self._world.now(), partial(self._table, peer))
-            self._seat(peer, request, self._games.table(game), None, player, token)
+        if seated_in:
+            return self._at_table(peer, request, seated_in, partial(_found, peer, request))
+        game, player = self._codes.seat_of(request.code, token, self._world.now())
 
-    def _make(self, peer: Peer, request: m.Request, make: Callable[[Made], None]) -> None:
-        answer: Made = _answering(peer, request, lambda table: _found(peer, request, table))
-        try:
-            make(answer)
-        except Refusal as refusal:
-            answer(refusal)
-        except sqlite3.Error as error:
-            answer(cannot_save(str(error)))
+        def move_seat(table: Table) -> None:
+            self._codes.spend(request.code, token)
+            _seat(peer, request, table, None, player, token)
+
+        return self._at_table(peer, request, game, move_seat)
 
     def _issue_code(self, peer: Peer, index: int) -> str:
         state = _followed(peer).state
@@ -141,13 +173,16 @@ class Requests:
             raise Refusal("no_player", "Only a person's seat can be moved.")
         return self._codes.issue(state.game, player, self._world.now())
 
-    def _follow(self, peer: Peer, request: m.Follow) -> None:
-        table, player = self._table(peer, request.game), None
+    def _follow(self, peer: Peer, request: m.Follow, table: Table) -> None:
+        if peer.closing:
+            return
+        player = None
         if request.token is not None:
             player = table.tokens.player_with(token_hash(request.token))
             if table.state.seat_of(player) is None:
                 raise Refusal("unknown_token", "You have no seat in this game: it was moved or removed.")
-        is_host = request.host_token is not None
+        # A game that was rebuilt from its log has no host any more, and its old one may still follow it.
+        is_host = request.host_token is not None and bool(table.keys.host_hash)
         if is_host and not hmac.compare_digest(token_hash(request.host_token or ""), table.keys.host_hash):
             raise Refusal("not_host", "That is not this game's host token.")
         hashes = table.journal.hashes
@@ -163,24 +198,23 @@ class Requests:
             table.pipeline.enqueue(Job(None, lambda _: None, player, features=peer.features))
 
 
-def _answering(
-    peer: Peer, request: m.Request, reply: Callable[[T], m.Reply]
-) -> Callable[[T | Refusal], None]:
-    """Counts the request as waiting until the returned function is given its result."""
-    peer.waiting_commands += 1
-
-    def answer(result: T | Refusal) -> None:
-        peer.waiting_commands -= 1
-        peer.send(
-            m.Refused(request.id, result.code, result.message)
-            if isinstance(result, Refusal)
-            else reply(result)
-        )
-
-    return answer
+def _seat(
+    peer: Peer, request: m.Request, table: Table, join: c.Join | None, player: int | None, token: bytes
+) -> None:
+    if table.seat_with(token) is not None:  # coming back needs no write, so nothing can hold it up
+        return _found(peer, request, table)
+    if table.saver.trouble:
+        raise Refusal("storage_failed", table.saver.trouble)
+    _check_talk(table, peer)
+    answer = answering(peer, request, lambda _: _game_found(peer, request, table))
+    return table.pipeline.enqueue(Job(join, answer, player, token=token, features=peer.features))
 
 
-def _found(peer: Peer, request: m.Request, table: Table) -> m.GameFound:
+def _found(peer: Peer, request: m.Request, table: Table) -> None:
+    peer.send(_game_found(peer, request, table))
+
+
+def _game_found(peer: Peer, request: m.Request, table: Table) -> m.GameFound:
     return m.GameFound(request.id, summary_for(peer.features, table.summary()))
 
 
@@ -188,6 +222,12 @@ def _followed(peer: Peer) -> Table:
     if not isinstance(peer.followed, Table):
         raise Refusal("not_following", "Follow a game first.")
     return peer.followed
+
+
+def _finished(peer: Peer) -> Table:
+    if (table := _followed(peer)).state.stage is not Stage.OVER:
+        raise Refusal("not_finished", "Finish this game first.")
+    return table
 
 
 def _check_host(peer: Peer) -> None:

@@ -5,13 +5,11 @@ from functools import partial
 
 import structlog
 
-from warlog.log.record import Sealed
 from warlog.protocol.summary import summarize
-from warlog.rules.state import State
 from warlog.server.audience import Audience
 from warlog.server.clock import TurnClock
 from warlog.server.job import Job
-from warlog.server.journal import Journal
+from warlog.server.journal import Entry, Journal
 from warlog.server.store import Write
 from warlog.server.world import World
 
@@ -23,17 +21,16 @@ logger = structlog.get_logger()
 
 class Saver:
     def __init__(self, world: World, journal: Journal, clock: TurnClock, audience: Audience) -> None:
-        self.is_busy = False
         self.trouble: str | None = None
         self.saved_at = world.now()
         self._world, self._journal, self._clock, self._audience = world, journal, clock, audience
         self._summarized_at = float("-inf")
         self._retry: tuple[float, Callable[[], None]] | None = None
-        self._fault: Exception | None = None
 
-    def commit(self, job: Job, sealed: Sealed | None, after: State | None, then: Callable[[], None]) -> None:
-        assert after is not None
+    def commit(self, job: Job, entry: Entry | None, then: Callable[[], None]) -> None:
         before, now = self._journal.state, self._world.now()
+        sealed, after = (entry.sealed, entry.head.state) if entry else (None, before)
+        assert after is not None
         # Most moves change nothing that a list of games shows, and then the record is all there is to store.
         is_news = after.position.round != before.position.round or after.stage is not before.stage
         features = self._journal.features.union(sealed.record.features if sealed else ())
@@ -43,16 +40,19 @@ class Saver:
             summary = summarize(after, sealed.record.time if sealed else self._journal.updated, features)
             self._summarized_at = now
         used_ms = round(self._clock.used(after, now) * 1000) if after.settings.turn_seconds else None
-        self.is_busy, self.saved_at = True, now
+        self.saved_at = now
         write = Write(
-            after.game, sealed, summary, used_ms, job.new_token(after), client=job.new_client(after)
+            after.game,
+            sealed,
+            summary,
+            used_ms,
+            job.new_token(after),
+            client=job.new_client(after),
+            holds=job.holds,
         )
         self._attempt(write, then)
 
     def tick(self) -> None:
-        """Raises the fault, if one came after a commit: the game in memory is then behind its log."""
-        if self._fault:
-            raise self._fault
         if self._retry and self._world.now() >= self._retry[0]:
             (_, again), self._retry = self._retry, None
             again()
@@ -64,11 +64,7 @@ class Saver:
                 # The very same record is tried again, so it may have landed or not, and no die is rerolled.
                 self._retry = (self._world.now() + RETRY_SECONDS, partial(self._attempt, write, then))
                 return
-            self.is_busy = False
-            try:
-                then()
-            except Exception as fault:
-                self.is_busy, self._fault = True, fault
+            then()
 
         self._world.commit(write, done)
 

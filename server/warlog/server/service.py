@@ -1,34 +1,41 @@
 """A running server: the store, its lock, the port, the announcement and the hub between them."""
 
 import asyncio
+import gc
 import os
 import secrets
 import ssl
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
+import structlog
 from attrs import frozen
 from filelock import FileLock, Timeout
 
 from warlog.protocol.plan import Plan
 from warlog.protocol.site import Site
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.errors import WarlogError
 from warlog.server.addresses import reachable_addresses
 from warlog.server.announce import Announcer
 from warlog.server.hub import Hub
 from warlog.server.names import Names
 from warlog.server.real_world import RealWorld
+from warlog.server.repair import repair
 from warlog.server.router import Router
 from warlog.server.sockets import cancel, listen, open_port
 from warlog.server.store import Store
 from warlog.server.table import Table
 from warlog.server.tokens import readable, token_hash
+from warlog.server.world import Done, Result
 
 TICK_SECONDS = 0.05
-SWITCH_SECONDS = 0.001  # a thinking bot hands the interpreter back sooner, so other games do not wait
+SWITCH_SECONDS = 0.0002  # a busy thread hands the interpreter back this soon, which one move needs many times
+
+logger = structlog.get_logger()
 
 
 @frozen
@@ -37,6 +44,7 @@ class Service:
     bound: str
     port: int
     announcer: Announcer
+    repaired: str | None  # what to tell the host, if the store was damaged
 
     @property
     def own_host(self) -> str:
@@ -57,12 +65,17 @@ class Service:
                 await asyncio.sleep(TICK_SECONDS)
 
     async def make_game(self, plan: Plan, host_token: str) -> Summary:
-        made: asyncio.Future[Table | Refusal] = asyncio.get_running_loop().create_future()
         host = token_hash(host_token)
-        self.hub.games.make(plan, host, host, made.set_result, own=True)
-        if isinstance(result := await asyncio.shield(made), Refusal):
-            raise result
-        return result.summary()
+        return (await _table_from(partial(self.hub.games.make, plan, host, host, own=True))).summary()
+
+    async def open_game(self, game: str) -> Table:
+        return await _table_from(partial(self.hub.games.open, game))
+
+
+async def _table_from(start: Callable[[Done[Table]], None]) -> Table:
+    result: asyncio.Future[Result[Table]] = asyncio.get_running_loop().create_future()
+    start(result.set_result)
+    return (await asyncio.shield(result))()
 
 
 @asynccontextmanager
@@ -79,9 +92,13 @@ async def running(
     """Serve the store at `path` until the block ends. With no `site`, browsers are turned away."""
     sys.setswitchinterval(SWITCH_SECONDS)
     async with AsyncExitStack() as stack:
+        gc.freeze()  # or each full collection would stop every game to sweep the program itself
+        stack.callback(gc.unfreeze)
         stack.enter_context(_sole_use(path))
         listener = stack.enter_context(open_port(bind, port))
-        world = RealWorld(stack.enter_context(Store(path)))
+        if repaired := repair(path):
+            logger.warning("store repaired", outcome=repaired)
+        world = RealWorld(stack.enter_context(Store(path)), stack.enter_context(Store(path, read_only=True)))
         stack.callback(world.close)
         server_id = readable(secrets.token_bytes(12))
         reader = stack.enter_context(Store(path, read_only=True))
@@ -92,7 +109,7 @@ async def running(
         stack.push_async_callback(_say_goodbye, hub)
         stack.push_async_callback(cancel, *map(asyncio.create_task, (_tick(hub), announcer.run())))
         await announcer.has_tried.wait()  # the host's first screen says whether a search will work
-        yield Service(hub, bound, port, announcer)
+        yield Service(hub, bound, port, announcer, repaired)
 
 
 @contextmanager

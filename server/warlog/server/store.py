@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
-from attrs import frozen
+from attrs import astuple, frozen
 
 from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import TOLERANT
@@ -18,6 +18,7 @@ from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
 
 STORE_VERSION = 2  # once it holds a game with features. Until then it is 1, and release 1.0 can open it.
+_LONG = 2**20  # bytes in a record
 
 # INSERT OR REPLACE slips past the first two triggers unless a connection asks otherwise; hence the third.
 _SCHEMA = """
@@ -49,14 +50,28 @@ CREATE TRIGGER records_are_never_replaced BEFORE INSERT ON records
 PRAGMA user_version = 1;
 COMMIT;
 """
-# Release 1.0 passes these by. They hold the features that each game uses, and that each player's client has.
+# Release 1.0 passes these by. They hold the features that each game uses, those that each player's client
+# has, and the seats that are kept in a rematch.
 _LATER_TABLES = """
 CREATE TABLE IF NOT EXISTS features (game TEXT NOT NULL, word TEXT NOT NULL, PRIMARY KEY (game, word));
 CREATE TABLE IF NOT EXISTS clients (
     game TEXT NOT NULL, player INTEGER NOT NULL, features TEXT NOT NULL,
     PRIMARY KEY (game, player)
 );
+CREATE TABLE IF NOT EXISTS holds (
+    game TEXT NOT NULL, name TEXT NOT NULL, colour INTEGER NOT NULL, ended_by TEXT,
+    PRIMARY KEY (game, name)
+);
 """
+
+
+@frozen
+class Hold:
+    """A seat of a rematch, kept for someone who played the game before."""
+
+    name: str
+    colour: int
+    ended_by: str | None = None  # once it has ended: the id of the host's command, or ""
 
 
 @frozen
@@ -79,6 +94,7 @@ class Write:
     token: tuple[int, bytes] | None = None  # a player, and the hash of their token from now on
     keys: Keys | None = None
     client: tuple[int, Features] | None = None  # a player, and the features that their client has
+    holds: tuple[Hold, ...] = ()
 
 
 def _connect(path: Path | str, read_only: bool) -> sqlite3.Connection:
@@ -95,8 +111,8 @@ def _connect(path: Path | str, read_only: bool) -> sqlite3.Connection:
 class Store:
     def __init__(self, path: Path | str, *, read_only: bool = False) -> None:
         try:
-            self._db = _connect(path, read_only)
-            found = self._db.execute("PRAGMA user_version").fetchone()[0]
+            self.db = _connect(path, read_only)
+            found = self.db.execute("PRAGMA user_version").fetchone()[0]
             if found > STORE_VERSION:
                 self.close()
                 raise WarlogError(
@@ -104,13 +120,13 @@ class Store:
                     "Upgrade warlog to open it."
                 )
             if read_only:
-                self._db.execute("PRAGMA query_only = ON")
+                self.db.execute("PRAGMA query_only = ON")
                 return
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
-            self._db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops short of the disk
+            self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+            self.db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops short of the disk
             if not found:
-                self._db.executescript(_SCHEMA)
-            self._db.executescript(_LATER_TABLES)
+                self.db.executescript(_SCHEMA)
+            self.db.executescript(_LATER_TABLES)
         except sqlite3.Error as error:
             raise WarlogError(f"{path} cannot be opened: {error}. Use another folder with --data.") from error
 
@@ -121,13 +137,13 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
+        self.db.close()
 
     def commit(self, writes: Sequence[Write]) -> None:
         """One transaction. Repeating a write that did land, though it seemed to fail, is harmless."""
         try:
-            with self._db:
-                self._db.execute("BEGIN IMMEDIATE")
+            with self.db:
+                self.db.execute("BEGIN IMMEDIATE")
                 for write in writes:
                     self._write(write)
         except sqlite3.IntegrityError:
@@ -137,7 +153,7 @@ class Store:
             self.commit(fresh)
 
     def _write(self, write: Write) -> None:
-        game, execute = write.game, self._db.execute
+        game, execute = write.game, self.db.execute
         if sealed := write.record:
             execute(
                 "INSERT INTO records VALUES (?, ?, ?, ?)", (game, sealed.record.seq, sealed.body, sealed.hash)
@@ -155,6 +171,8 @@ class Store:
             execute(
                 "INSERT OR REPLACE INTO clients VALUES (?, ?, ?)", (game, player, " ".join(sorted(features)))
             )
+        for hold in write.holds:
+            execute("INSERT OR REPLACE INTO holds VALUES (?, ?, ?, ?)", (game, *astuple(hold)))
         if write.summary:
             progress = (write.summary.stage is Stage.OVER, pack(write.summary), game)
             execute("UPDATE games SET finished = ?, summary = ? WHERE id = ?", progress)
@@ -165,17 +183,15 @@ class Store:
         if (sealed := write.record) is None:
             return False
         query = "SELECT 1 FROM records WHERE game = ? AND seq = ? AND hash = ?"
-        return self._db.execute(query, (write.game, sealed.record.seq, sealed.hash)).fetchone() is not None
+        return self.db.execute(query, (write.game, sealed.record.seq, sealed.hash)).fetchone() is not None
 
     def unfinished(self) -> list[str]:
-        return [
-            game for (game,) in self._db.execute("SELECT id FROM games WHERE NOT finished ORDER BY rowid")
-        ]
+        return [game for (game,) in self.db.execute("SELECT id FROM games WHERE NOT finished ORDER BY rowid")]
 
     def summaries(self, limit: int = -1, prefix: str = "") -> list[Summary]:
         """Unfinished games first, then the newest. One that cannot be read does not hide the others."""
         found: list[Summary] = []
-        for (packed,) in self._db.execute(
+        for (packed,) in self.db.execute(
             "SELECT summary FROM games WHERE substr(id, 1, ?) = ? ORDER BY finished, rowid DESC LIMIT ?",
             (len(prefix), prefix, limit),
         ):
@@ -185,41 +201,52 @@ class Store:
 
     def is_finished(self, game: str) -> bool | None:
         """None for a game that is not here."""
-        row = self._db.execute("SELECT finished FROM games WHERE id = ?", (game,)).fetchone()
+        row = self.db.execute("SELECT finished FROM games WHERE id = ?", (game,)).fetchone()
         return bool(row[0]) if row else None
 
     def made_by(self, origin: bytes) -> str | None:
-        row = self._db.execute("SELECT id FROM games WHERE origin = ?", (origin,)).fetchone()
+        row = self.db.execute("SELECT id FROM games WHERE origin = ?", (origin,)).fetchone()
         return row[0] if row else None
 
     def keys(self, game: str) -> tuple[Keys, int]:
         """With the milliseconds of the current turn that had gone by at the last write."""
         query = "SELECT secret, host_hash, origin, clock_used_ms FROM games WHERE id = ?"
-        secret, host_hash, origin, clock_used_ms = self._db.execute(query, (game,)).fetchone()
+        secret, host_hash, origin, clock_used_ms = self.db.execute(query, (game,)).fetchone()
         return Keys(secret, host_hash, origin), clock_used_ms
 
     def tokens(self, game: str) -> dict[int, bytes]:
-        return dict(self._db.execute("SELECT player, hash FROM tokens WHERE game = ?", (game,)))
+        return dict(self.db.execute("SELECT player, hash FROM tokens WHERE game = ?", (game,)))
 
     def clients(self, game: str) -> dict[int, Features]:
-        rows = self._db.execute("SELECT player, features FROM clients WHERE game = ?", (game,))
+        rows = self.db.execute("SELECT player, features FROM clients WHERE game = ?", (game,))
         return {player: Features(words.split()) for player, words in rows}
+
+    def holds(self, game: str) -> list[Hold]:
+        query = "SELECT name, colour, ended_by FROM holds WHERE game = ? ORDER BY colour"
+        return [Hold(*row) for row in self.db.execute(query, (game,))]
+
+    def game_with(self, token: bytes) -> str | None:
+        """The unfinished game that knows this token."""
+        query = "SELECT game FROM tokens JOIN games ON id = game WHERE hash = ? AND NOT finished"
+        row = self.db.execute(query, (token,)).fetchone()
+        return row[0] if row else None
 
     def features(self, game: str) -> Features:
         return Features(
-            word for (word,) in self._db.execute("SELECT word FROM features WHERE game = ?", (game,))
+            word for (word,) in self.db.execute("SELECT word FROM features WHERE game = ?", (game,))
         )
 
     def records(self, game: str, start: int = 0, max_bytes: int | None = None) -> list[tuple[bytes, bytes]]:
         """Stored bytes and hashes, up to the record that takes them past `max_bytes`."""
-        query = """SELECT CAST(body AS BLOB), CAST(hash AS BLOB) FROM records
-                   WHERE game = ? AND seq >= ? ORDER BY seq"""
+        query = f"""SELECT CASE WHEN length(body) < {_LONG} THEN CAST(body AS BLOB) END,
+                    CAST(hash AS BLOB), rowid FROM records WHERE game = ? AND seq >= ? ORDER BY seq"""
         found = []
-        with closing(self._db.execute(query, (game, start))) as rows:
-            if max_bytes is None:
-                return rows.fetchall()
-            for body, kept_hash in rows:
+        with closing(self.db.execute(query, (game, start))) as rows:
+            for body, kept_hash, row in rows:
+                if body is None:  # read this way, it does not hold the interpreter
+                    with self.db.blobopen("records", "body", row, readonly=True) as blob:
+                        body = blob.read()
                 found.append((body, kept_hash))
-                if (max_bytes := max_bytes - len(body)) < 0:
+                if max_bytes is not None and (max_bytes := max_bytes - len(body)) < 0:
                     break
         return found

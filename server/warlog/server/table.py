@@ -1,6 +1,7 @@
 """One live game: its parts put together, and what those who follow it are sent."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from attrs import evolve as replace
 
@@ -11,7 +12,9 @@ from warlog.protocol.summary import Summary, summarize
 from warlog.rules.state import Stage, State
 from warlog.server.audience import Audience
 from warlog.server.clock import TurnClock, awaits_a_person
+from warlog.server.gate import Gate
 from warlog.server.guards import Allowance
+from warlog.server.holds import Holds
 from warlog.server.journal import Journal
 from warlog.server.peer import Peer
 from warlog.server.pipeline import Pipeline
@@ -24,16 +27,25 @@ from warlog.server.world import World
 
 class Table:
     def __init__(
-        self, world: World, journal: Journal, keys: Keys, tokens: Tokens, clock_used_ms: int = 0
+        self,
+        world: World,
+        journal: Journal,
+        keys: Keys,
+        tokens: Tokens,
+        holds: Holds,
+        clock_used_ms: int = 0,
+        rematch: str | None = None,
     ) -> None:
-        self.journal, self.keys, self.tokens = journal, keys, tokens
-        self.rematch: str | None = None
+        self.journal, self.keys, self.tokens, self.holds = journal, keys, tokens, holds
+        self.rematch = rematch
+        self.plays_again: dict[str, bool] = {}  # by name, for those who have asked for a rematch or left
         self.audience = Audience(world.now)
         self._world, self._clock = world, TurnClock(self.state, clock_used_ms / 1000)
         self.saver = Saver(world, journal, self._clock, self.audience)
-        referee = Referee(world, journal, self._clock, self.saver, self.audience)
-        self.pipeline = Pipeline(world, journal, self.tokens, self.saver, self.audience, referee)
-        self.bots = referee.bots
+        self._referee = Referee(world, journal, self._clock, self.saver, self.audience, holds)
+        gate = Gate(journal, tokens, holds, self.audience)
+        self.pipeline = Pipeline(world, journal, gate, self.saver, self.audience, self._referee)
+        self.bots = self._referee.bots
         self._talk: dict[int | str, Allowance] = defaultdict(
             lambda: Allowance(limits.TALK_PER_SECOND, limits.TALK_BURST)
         )
@@ -43,8 +55,13 @@ class Table:
         return self.journal.state
 
     def summary(self) -> Summary:
-        summary = summarize(self.state, self.journal.updated, self.journal.features)
-        return replace(summary, host_present=any(peer.is_host for peer in self.audience.peers))
+        return self.summarizer()()
+
+    def summarizer(self) -> Callable[[], Summary]:
+        """The summary as of now, for any thread to work out."""
+        facts = self.state, self.journal.updated, self.journal.features
+        host_present = any(peer.is_host for peer in self.audience.peers)
+        return lambda: replace(summarize(*facts), host_present=host_present)
 
     def seat_with(self, token: bytes) -> int | None:
         return self.state.seat_of(self.tokens.player_with(token))
@@ -57,14 +74,33 @@ class Table:
 
     def tick(self) -> None:
         """If this raises, the game cannot go on."""
+        if self.pipeline.fault:
+            raise self.pipeline.fault
         self.saver.tick()
         self.audience.tick()
-        if self._clock.running or not awaits_a_person(self.state):
+        if self.state.settings.turn_seconds or not awaits_a_person(self.state):
             self.pipeline.advance()
+
+    def wake_after(self, seconds: float) -> None:
+        """The server was stopped or asleep, while the clocks on the players' screens ran on."""
+        if seconds >= limits.SILENCE_SECONDS - limits.HEARTBEAT_SECONDS:
+            self._referee.wait_for_return()
+        self.audience.announce()
+
+    def note_wish(self, peer: Peer, *, plays_again: bool) -> None:
+        if peer.seat is not None:
+            self.plays_again[self.state.name_of(peer.seat)] = plays_again
+
+    def note_goodbye(self, peer: Peer) -> None:
+        """Whoever hangs up on purpose has declined a rematch, unless it is to go to one."""
+        if peer.seat is not None:
+            self.plays_again.setdefault(self.state.name_of(peer.seat), False)
 
     def admit(self, peer: Peer) -> None:
         peer.followed = self
         self.audience.admit(peer, self.state)
+        if peer.seat is not None and self.plays_again.get(name := self.state.name_of(peer.seat)) is False:
+            del self.plays_again[name]
         self.pipeline.advance()
 
     def leave(self, peer: Peer) -> None:
@@ -91,4 +127,5 @@ class Table:
             clock_running=self._clock.running,
             trouble=self.saver.trouble,
             rematch=self.rematch,
+            held=tuple(sorted(self.holds.by_seat(self.state).items())),
         )

@@ -56,15 +56,16 @@ class SeatCodes:
         self._issued[game, player] = (code, now + CODE_SECONDS)
         return f"{code[:4]}-{code[4:]}".upper()
 
-    def redeem(self, typed: str, token: bytes, now: float, check: Callable[[str], object]) -> tuple[str, int]:
-        """The game and player. Only the token that first used a code may present it again.
-
-        `check` is given the game, and may refuse before the code is spent.
-        """
-        wanted = typed.lower().replace("-", "").replace(" ", "")
-        for (game, player), (code, expires) in self._issued.items():
-            if code == wanted and now < expires and self._redeemed_by.get(code, token) == token:
-                check(game)
-                self._redeemed_by[code] = token
-                return game, player
+    def seat_of(self, typed: str, token: bytes, now: float) -> tuple[str, int]:
+        """The game and player. Only the token that spent a code may present it again."""
+        for seat, (code, expires) in self._issued.items():
+            if code == _plain(typed) and now < expires and self._redeemed_by.get(code, token) == token:
+                return seat
         raise Refusal("bad_code", "That code is wrong, used or expired. Ask the host for a new one.")
+
+    def spend(self, typed: str, token: bytes) -> None:
+        self._redeemed_by[_plain(typed)] = token
+
+
+def _plain(typed: str) -> str:
+    return typed.lower().replace("-", "").replace(" ", "")

@@ -41,11 +41,10 @@ class Log:
         return self
 
 
-def read_chain(stored: Iterable[tuple[bytes, bytes]]) -> Log:
-    """`stored` gives each record's bytes and the hash that was kept with them."""
+def read_chain(stored: Iterable[tuple[bytes, bytes]], start: int = 0, prev: bytes = NO_HASH) -> Log:
+    """`stored` gives each record's bytes and the hash that was kept with them, from record `start` on."""
     records: list[Sealed] = []
-    prev = NO_HASH
-    for seq, (body, kept_hash) in enumerate(stored):
+    for seq, (body, kept_hash) in enumerate(stored, start):
         try:
             record = decode_record(body) if digest(body) == kept_hash else None
         except TooNew as error:

@@ -23,12 +23,14 @@ MAX_CONNECTIONS_PER_ADDRESS = 200  # but for the server's own machine, where tun
 MAX_OPEN_GAMES = 600
 LOBBY_DAYS = 7  # a lobby that nobody has touched for this long is abandoned
 MAX_RECORDS = 200_000
+MAX_LOG_BYTES = 112 * 2**20  # so that with its hashes it fits in a replay file
 CROWDED_RECORDS = 100_000  # from here on, a log takes only what brings its game nearer the end
 CROWDED_BYTES = 32 * 2**20
 MAX_SHUFFLES_PER_TURN = 1_000  # undos and fortifying moves, the two that could go on for ever
 MAX_WAITING_COMMANDS = 64
 MAX_WAITING_PER_GAME = 512
 PAGE_BYTES = 2**18  # a message of records ends with the one that takes it past this size
+PART_BYTES = 2**19  # a longer message is sent in parts, to a client that takes them
 MAX_UNSENT_BYTES = 4 * 2**20
 
 MESSAGES_PER_SECOND = 5_000

@@ -113,6 +113,14 @@ class Rematch:
 
 
 @frozen
+class DeclineRematch:
+    """Give up the seat that a rematch holds for you, or would. Hanging up says the same."""
+
+    tag: ClassVar = "decline_rematch"
+    id: str
+
+
+@frozen
 class Export:
     tag: ClassVar = "export"
     id: str
@@ -207,6 +215,16 @@ class Status:
     clock_running: bool = False
     trouble: str | None = None
     rematch: str | None = None
+    held: tuple[tuple[int, str], ...] = ()  # in a rematch's lobby: open seats, and whom each is kept for
+
+
+@frozen
+class Part:
+    """A piece of a long message. An empty one says only that the server is still at work on a request."""
+
+    tag: ClassVar = "part"
+    data: bytes
+    last: bool
 
 
 @frozen
@@ -228,7 +246,8 @@ Request = (
     | Hurry
     | SetPace
     | Rematch
+    | DeclineRematch
     | Export
 )
 Reply = Refused | Games | GameFound | Following | Committed | Code | Paced | Exported
-ServerMessage = Reply | Welcome | Records | Status | Goodbye
+ServerMessage = Reply | Welcome | Records | Status | Part | Goodbye

@@ -1,6 +1,6 @@
 """Messages to bytes and back. Servers are strict; clients let later versions add fields."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
 from typing import get_args
@@ -9,7 +9,7 @@ import msgpack
 from attrs import frozen
 from msgspec import Raw
 
-from warlog.log.codec import DecodeError
+from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.features import Features, possible_features
 from warlog.log.record import RedactedRecord
@@ -20,8 +20,9 @@ from warlog.protocol.limits import (
     MAX_REPLY_BYTES,
     MAX_REQUEST_BYTES,
     MAX_REQUEST_VALUES,
+    PART_BYTES,
 )
-from warlog.protocol.messages import Hello, Records, Request, ServerMessage
+from warlog.protocol.messages import Exported, Hello, Part, Records, Request, ServerMessage
 from warlog.rules.commands import Command
 from warlog.rules.events import Event
 
@@ -57,7 +58,7 @@ class _AnyMessage:
 
 def own_features() -> Features:
     """What this release says in its hello and its welcome."""
-    return possible_features(Command | Event | Request)
+    return possible_features(Command | Event | Request | Part)
 
 
 def decode_hello(frame: bytes | str) -> Hello:
@@ -85,8 +86,8 @@ def _checked_id(request_id: str) -> str:
     return request_id
 
 
-def decode_server_message(frame: bytes | str) -> ServerMessage:
-    message: _AnyMessage = TOLERANT.decode(data := _binary(frame, MAX_REPLY_BYTES), _AnyMessage, None)
+def decode_server_message(frame: bytes | str, limit: int = MAX_REPLY_BYTES) -> ServerMessage:
+    message: _AnyMessage = TOLERANT.decode(data := _binary(frame, limit), _AnyMessage, None)
     if message.type == Records.tag:
         return Records(COMPACT.decode(bytes(message.records), tuple[RedactedRecord, ...]))
     if message.type not in _SERVER_TYPES:
@@ -94,9 +95,28 @@ def decode_server_message(frame: bytes | str) -> ServerMessage:
     return TOLERANT.decode(data, ServerMessage)
 
 
+def in_parts(frame: bytes) -> Iterator[bytes]:
+    """So that a slow link shows signs of life, and no client's limit on a message is reached."""
+    if len(frame) <= PART_BYTES:
+        yield frame
+        return
+    for start in range(0, len(frame), PART_BYTES):
+        yield pack(Part(frame[start : start + PART_BYTES], last=start + PART_BYTES >= len(frame)))
+
+
+def exported_frame(request_id: str, page: Sequence[tuple[bytes, bytes]]) -> bytes:
+    """An `Exported`. Its last record may be huge, and only `join` copies without holding up other threads."""
+    if not page or len(page[-1][0]) < PART_BYTES:
+        return pack(Exported(request_id, tuple(page)))
+    body, kept_hash = page[-1]
+    end = pack(kept_hash)
+    start = pack(Exported(request_id, (*page[:-1], (b"", kept_hash)))).removesuffix(pack(b"") + end)
+    return b"".join([start, b"\xc6", len(body).to_bytes(4), body, end])
+
+
 def records_frame(packed: Sequence[bytes]) -> bytes:
     """A `Records` message, from records that were put in compact form once for all with the same view."""
-    return _records_start(len(packed)) + b"".join(packed)
+    return b"".join([_records_start(len(packed)), *packed])
 
 
 @cache

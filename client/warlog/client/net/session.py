@@ -8,6 +8,7 @@ from attrs import define, evolve as replace, field, frozen
 from warlog.log.codec import DecodeError, pack
 from warlog.log.features import NO_FEATURES, Features, features_of, features_text
 from warlog.log.record import RedactedRecord
+from warlog.log.replay_file import MAX_FILE_BYTES
 from warlog.log.timeline import Timeline
 from warlog.protocol import messages as m
 from warlog.protocol.limits import (
@@ -21,7 +22,8 @@ from warlog.protocol.summary import is_game_id
 from warlog.protocol.wire import VERSION, UnknownMessage, decode_server_message, own_features
 from warlog.rules.errors import Refusal
 from warlog.rules.events import GameCreated
-from warlog.rules.state import State
+from warlog.rules.lobby import MAX_NAME
+from warlog.rules.state import MAX_SEATS, State
 
 OnReply = Callable[[m.Reply], None]
 
@@ -30,6 +32,7 @@ PASSING = ("storage_failed", "too_fast", "too_many_waiting")
 
 _FOLLOW_ID = "follow"
 _LONGEST_TEXT = 300
+_LONGEST_MESSAGE = MAX_FILE_BYTES  # once its parts are joined
 
 
 class Interrupted(Exception):
@@ -69,6 +72,7 @@ class Session:
         self._ids = (f"{id_prefix}-{number}" for number in count(1))
         self._pending: dict[str, _Pending] = {}
         self._outgoing: list[bytes] = []
+        self._parts = bytearray()  # of a long message, so far
         self._welcomed = self._open_for_requests = False
         self._heard_at = self._waiting_since = 0.0
 
@@ -97,7 +101,7 @@ class Session:
     def closed(self) -> None:
         self._welcomed = self._open_for_requests = False
         self.status = None
-        self._outgoing = []
+        self._outgoing, self._parts = [], bytearray()
 
     def ask(self, build: Callable[[str], m.Request], answer: OnReply, now: float) -> None:
         """The request is repeated on every new connection until it is answered.
@@ -127,10 +131,10 @@ class Session:
         if silent or (unanswered and now - self._waiting_since > SILENCE_SECONDS):
             raise Interrupted("The server has stopped answering.")
 
-    def receive(self, frame: bytes | str, now: float) -> None:
+    def receive(self, frame: bytes | str, now: float, *, is_joined: bool = False) -> None:
         self._heard_at = now
         try:
-            message = decode_server_message(frame)
+            message = decode_server_message(frame, _LONGEST_MESSAGE)
         except DecodeError as error:
             if isinstance(error, UnknownMessage) and self._protocol > OLDEST_PROTOCOL:
                 return
@@ -140,6 +144,10 @@ class Session:
                 raise (
                     Interrupted(text[:_LONGEST_TEXT], code) if retry else Refusal(code, text[:_LONGEST_TEXT])
                 )
+            case m.Part() if is_joined:
+                raise Refusal("bad_server", "The server sent parts within parts.")
+            case m.Part():
+                self._join(message, now)
             case m.Welcome():
                 self._greeted(message)
             case m.Records() | m.Status() if self.credentials is None:
@@ -168,6 +176,15 @@ class Session:
                 else:
                     self._pending.pop(message.id).answer(message)
         self._answer_folded()
+
+    def _join(self, part: m.Part, now: float) -> None:
+        self._waiting_since = now
+        self._parts += part.data
+        if len(self._parts) > _LONGEST_MESSAGE:
+            raise Refusal("too_large", f"The server sent a message of over {_LONGEST_MESSAGE // 2**20} MiB.")
+        if part.last:
+            whole, self._parts = bytes(self._parts), bytearray()
+            self.receive(whole, now, is_joined=True)
 
     def _explained(self, refused: m.Refused, request: m.Request) -> m.Refused:
         """An older server takes what it does not know for a malformed request."""
@@ -235,6 +252,9 @@ class Session:
             connected=tuple(seat for seat in range(len(self.state.seats)) if seat in status.connected),
             spectators=min(status.spectators, MAX_CONNECTIONS),
             clock_ms=None if status.clock_ms is None else min(status.clock_ms, longest_ms),
+            held=tuple((seat, name[:MAX_NAME]) for seat, name in status.held if seat < len(self.state.seats))[
+                :MAX_SEATS
+            ],
             trouble=status.trouble and status.trouble[:_LONGEST_TEXT],
             rematch=status.rematch if is_game_id(status.rematch or "") else None,
         )

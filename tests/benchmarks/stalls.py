@@ -1,0 +1,226 @@
+"""The longest that a move waits while the server does something heavy for another game.
+
+To add a case, write an `async def` that takes the `Scene`, and list it in `CASES`. Only what happens inside
+`async with scene.timed()` counts. The moves are timed in this process, so a case must be light on it.
+"""
+
+import asyncio
+import gc
+import secrets
+from contextlib import asynccontextmanager
+from itertools import islice
+from statistics import median
+
+import msgpack
+from attrs import evolve as replace
+
+from tests.benchmarks.games import real_game
+from tests.benchmarks.load import Load
+from tests.benchmarks.servers import Gauges, WarlogServer
+from tests.benchmarks.stored import summary_of, writes_of
+from tests.rules.tables import ring
+from tests.server.armies import BLITZ, one_huge_record, standoff, stored_game
+from warlog.log.codec import pack
+from warlog.protocol import limits, messages as m
+from warlog.protocol.wire import own_features
+from warlog.rules import commands as c
+from warlog.rules.board import MAX_BORDERS, MAX_CARDS, MAX_TERRITORIES
+from warlog.rules.choices import Choices
+from warlog.rules.settings import BotLevel, Settings, Setup
+from warlog.server.games import LISTED_GAMES
+from warlog.server.store import Keys, Store
+from warlog.server.tokens import token_hash
+
+PAUSE = 0.01  # between the timed moves
+LONG_LOG = limits.MAX_RECORDS - 10
+HOST = "the token of the host"
+
+
+class Scene:
+    """A server with a long unfinished game, a finished one with a 25 MB record, and a full list of others."""
+
+    def __init__(self, server, load):
+        self.server, self.load = server, load
+        self.waits = []
+
+    @staticmethod
+    def fill(store):
+        def passive(state):
+            return Choices(state, state.position.turn).passive() if state.seq < LONG_LOG else None
+
+        writes = stored_game("long", standoff(1, 1), passive)
+        first = next(writes)
+        store.commit([replace(first, keys=Keys(first.keys.secret, token_hash(HOST), b"long"))])
+        while batch := list(islice(writes, 5_000)):
+            store.commit(batch)
+        store.commit(one_huge_record("huge", 670_000, 335_000))
+        summary = summary_of(game := real_game(0))
+        store.commit([write for n in range(LISTED_GAMES) for write in writes_of(f"g{n}", game[:1], summary)])
+
+    @asynccontextmanager
+    async def timed(self):
+        async def play():
+            while not ended.is_set():
+                await self.load.moves(1)
+                await asyncio.sleep(PAUSE)
+
+        gc.collect()
+        self.load.acks.clear()
+        ended, playing = asyncio.Event(), asyncio.create_task(play())
+        await asyncio.sleep(0)
+        yield
+        ended.set()
+        await playing
+        self.waits += self.load.acks
+
+    async def client(self):
+        """It joins no parts and keeps no records."""
+        return await self.server.welcomed(m.Hello(limits.PROTOCOL_VERSION, features=tuple(own_features())))
+
+    async def follow(self, game, token=None, host_token=None):
+        """Returns once it has been sent the whole log, with the number of the last record."""
+        wire = await self.client()
+        return wire, (await wire.ask(pack(m.Follow("follow", game, token, host_token)), "status"))["seq"]
+
+    async def join(self, game, name):
+        token = secrets.token_hex()
+        await (await self.client()).ask(pack(m.JoinGame("join", game, token, name, b"")), "game_found")
+        return token
+
+    async def unloaded(self, *wires):
+        """Hang up, and wait until the finished game has left the server's memory."""
+        before = self.server.ask(Gauges.games_in_memory)
+        for wire in wires:
+            wire.transport.abort()
+        while await asyncio.to_thread(self.server.ask, Gauges.games_in_memory) >= before:
+            await asyncio.sleep(0.2)
+
+
+async def nothing(scene):
+    async with scene.timed():
+        await asyncio.sleep(5)
+
+
+async def start_with_a_long_game(scene):
+    """It must come first, while the server is still folding that game."""
+    async with scene.timed():
+        wire, seq = await scene.follow("long", host_token=HOST)
+        await wire.ask(pack(m.Submit("end", seq, c.Abandon())), "committed")
+        await scene.unloaded(wire)
+
+
+async def watch_a_long_game(scene):
+    async with scene.timed():
+        await scene.follow("long")
+
+
+async def export_a_long_game(scene):
+    wire, start = await scene.client(), 0
+    async with scene.timed():
+        while page := (await wire.ask(pack(m.Export("page", "long", start)), "exported"))["records"]:
+            start += len(page)
+    assert start > LONG_LOG
+
+
+async def watch_a_huge_record(scene):
+    async with scene.timed():
+        await scene.follow("huge")
+
+
+async def export_a_huge_record(scene):
+    wire = await scene.client()
+    async with scene.timed():
+        part = await wire.ask(pack(m.Export("page", "huge")), "part")
+        while not part.get("last"):
+            part = await wire.inbox.get()
+
+
+async def huge_battle(scene):
+    game = scene.server.ask(Gauges.make_planned_game, standoff(134_000, 67_000), secrets.token_hex())
+    ann, _ = await scene.join(game, "Ann"), await scene.join(game, "Bob")
+    wire, _ = await scene.follow(game, ann)
+    await asyncio.sleep(0.2)
+    async with scene.timed():
+        await wire.ask(pack(m.Submit("blitz", 3, BLITZ)), "committed")
+
+
+async def listing(scene):
+    wire = await scene.client()
+    async with scene.timed():
+        for _ in range(50):
+            assert len((await wire.ask(pack(m.ListGames("list")), "games"))["games"]) >= LISTED_GAMES
+
+
+def largest_map():
+    board, reach = ring(MAX_TERRITORIES), MAX_BORDERS // MAX_TERRITORIES
+    steps = [step for step in range(-reach, reach + 1) if step]
+    territories = tuple(
+        replace(territory, neighbours=tuple((index + step) % MAX_TERRITORIES for step in steps))
+        for index, territory in enumerate(board.territories)
+    )
+    return replace(board, territories=territories, cards=(board.cards * 5)[:MAX_CARDS])
+
+
+def on_the_largest_map(people, bots, **settings):
+    settings = Settings(setup=Setup.AUTO, bot_delay_ms=0, **settings)
+    return pack(m.NewGame("new", secrets.token_hex(), largest_map(), settings, people, bots))
+
+
+async def make_the_largest_game(scene):
+    wire, requests = await scene.client(), [on_the_largest_map(2, ()) for _ in range(3)]
+    async with scene.timed():
+        for request in requests:
+            game = (await wire.ask(request, "game_found"))["game"]["game"]
+            await scene.join(game, "Ann")
+            await scene.join(game, "Bob")
+            await asyncio.sleep(0.3)  # in which it deals
+
+
+async def time_outs_on_the_largest_map(scene):
+    made = await (await scene.client()).ask(
+        on_the_largest_map(2, (), turn_seconds=1, max_rounds=1), "game_found"
+    )
+    for name in ("Ann", "Bob"):
+        await scene.join(made["game"]["game"], name)
+    wire, _ = await scene.follow(made["game"]["game"])
+    async with scene.timed():
+        while b"game_ended" not in msgpack.packb(await wire.inbox.get()):
+            pass
+
+
+async def hard_bots_on_the_largest_map(scene):
+    """It must come last, since they play on."""
+    await (await scene.client()).ask(on_the_largest_map(0, (BotLevel.HARD,) * 4), "game_found")
+    await nothing(scene)
+
+
+CASES = [
+    start_with_a_long_game,
+    nothing,
+    watch_a_long_game,
+    export_a_long_game,
+    watch_a_huge_record,
+    export_a_huge_record,
+    huge_battle,
+    listing,
+    make_the_largest_game,
+    time_outs_on_the_largest_map,
+    hard_bots_on_the_largest_map,
+]
+
+
+async def measure(folder, cases=CASES):
+    with Store(folder / "stalls.db") as store:
+        Scene.fill(store)
+    waits = {}
+    with WarlogServer(folder / "stalls.db") as server:
+        scene = Scene(server, await Load(server).seat(1, spare=20))
+        for case in cases:
+            scene.waits = waits[case.__name__] = []
+            await asyncio.wait_for(case(scene), 120)
+    idle = median(waits["nothing"])
+    stalls = {
+        name: {"worst_ms": max(seen) * 1000, "vs_idle": max(seen) / idle} for name, seen in waits.items()
+    }
+    worst = max(stall["vs_idle"] for name, stall in stalls.items() if name != "nothing")
+    return {"worst_stall_vs_idle": worst, "idle_move_ms": idle * 1000, "stalls": stalls}

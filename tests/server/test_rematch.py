@@ -1,0 +1,149 @@
+import pytest
+
+from tests.server.bench import HOST_TOKEN, Caller, Game
+from tests.server.live import eventually, live_server
+from warlog.log.audit import audit
+from warlog.log.chain import read_chain
+from warlog.protocol import messages as m
+from warlog.rules import commands as c
+from warlog.rules.errors import Refusal
+from warlog.rules.state import Stage
+from warlog.server.holds import ABSENCE_SECONDS
+
+
+@pytest.fixture
+def old(bench):
+    """Ann, Bob and Cy have just finished a game."""
+    game = bench.game(3)
+    game.host.do(c.Abandon())
+    return game
+
+
+def rematch(old, asker=1):
+    return Game(old.bench, old.players[asker].ask(m.Rematch).game.game, HOST_TOKEN)
+
+
+def accept(old, new, index):
+    old.players[index].ask(m.Rematch)
+    old.bench.hub.disconnect(old.players[index].peer, on_purpose=True)
+    old.bench.wait(0.5)
+    new.join(old.state.name_of(index))
+
+
+def held(game):
+    return [name for _, name in game.host.status.held]
+
+
+def test_a_newcomer_gets_no_seat_while_those_who_played_make_up_their_minds(bench, old):
+    new = rematch(old)
+    accept(old, new, 1)
+    bench.wait(10 * ABSENCE_SECONDS, step=1)
+
+    refusal = new.ask_to_join("Zed")
+    assert (refusal.code, "waiting for Ann and Cy" in refusal.message) == ("game_full", True)
+    assert new.host.status.held == ((0, "Ann"), (2, "Cy"))
+
+    accept(old, new, 2)
+    accept(old, new, 0)
+    assert (new.state.stage, [seat.name for seat in new.state.seats]) == (Stage.PLAYING, ["Ann", "Bob", "Cy"])
+
+
+def test_a_newcomer_cannot_take_the_name_of_someone_who_is_still_at_the_old_table(old):
+    assert "held for the Ann who" in rematch(old).ask_to_join("ann").message
+
+
+def test_whoever_was_cut_off_comes_back_by_name(old):
+    new = rematch(old)
+    old.players[0].hang_up()
+    old.bench.wait(ABSENCE_SECONDS - 1)
+
+    assert new.ask_to_join("Zed").code == "game_full"
+    assert isinstance(new.ask_to_join("ANN"), m.GameFound)
+
+
+DECLINES = {
+    "says no": lambda old, new: old.players[2].ask(m.DeclineRematch),
+    "quits": lambda old, new: old.bench.hub.disconnect(old.players[2].peer, on_purpose=True),
+    "stays away": lambda old, new: (old.players[2].hang_up(), old.bench.wait(ABSENCE_SECONDS + 1)),
+    "is passed over by the host": lambda old, new: new.host.do(c.ClearSeat(2)),
+}
+
+
+@pytest.mark.parametrize("restart", [False, True])
+@pytest.mark.parametrize("how", DECLINES)
+def test_a_seat_opens_when_its_player(bench, old, how, restart):
+    new = rematch(old)
+    DECLINES[how](old, new)
+    bench.wait(0.25)
+    if restart:
+        bench.restart(downtime=86_400)
+        bench.wait(2 * ABSENCE_SECONDS, step=1)
+        new.reconnect()
+        old.reconnect()
+    assert held(new) == ["Ann", "Bob"]
+
+    new.join("Zed")
+    assert new.ask_to_join("Yan").code == "game_full"
+    accept(old, new, 0)
+    accept(old, new, 1)
+
+    assert {seat.name: seat.colour for seat in new.state.seats} == {"Ann": 0, "Bob": 1, "Zed": 2}
+    new.host.do(c.Abandon())
+    log = read_chain(new.stored)
+    assert (audit(log).ok, log.features) == (True, set())
+
+
+def test_no_seat_is_held_for_someone_who_had_left_unless_they_came_back(bench, old):
+    for player in (old.players[0], old.players[2]):
+        bench.hub.disconnect(player.peer, on_purpose=True)
+    old.follow("Cy")
+
+    assert held(rematch(old)) == ["Bob", "Cy"]
+
+
+def test_the_host_s_repeated_command_opens_a_seat_once_and_a_new_one_removes_it(bench, old):
+    new = rematch(old)
+    new.host.submit(c.ClearSeat(0), id="open")
+    bench.restart()
+    new.reconnect()
+
+    assert isinstance(new.host.submit(c.ClearSeat(0), id="open"), m.Committed)
+    assert (len(new.state.seats), held(new)) == (3, ["Bob", "Cy"])
+    new.host.do(c.ClearSeat(0))
+    assert (len(new.state.seats), held(new)) == (2, ["Bob", "Cy"])
+
+
+def test_new_options_open_the_seats_only_if_the_host_s_lobby_cannot_show_that_they_are_held(bench, old):
+    new = rematch(old)
+    new.host.do(c.Configure(new.state.settings))
+    assert held(new) == ["Ann", "Bob", "Cy"]
+
+    host = Caller(bench)
+    host.send(m.Hello(1))
+    host.ask(m.Follow, new.id, None, HOST_TOKEN)
+    host.do(c.Configure(new.state.settings))
+    assert held(new) == []
+
+
+def test_a_seat_given_up_in_the_lobby_is_anyone_s(old):
+    new = rematch(old)
+    new.join("Bob").do(c.Leave())
+
+    assert isinstance(new.ask_to_join("Zed"), m.GameFound)
+
+
+async def test_a_real_client_that_quits_gives_up_its_seat_and_one_that_stays_keeps_it(tmp_path):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game(3)
+        ann, bob, cy = [await live.join(game, *who) for who in (("Ann", "host"), ("Bob",), ("Cy",))]
+        await ann.link.submit(c.Abandon())
+        again = await live.enter(await ann.rematch())
+        summary = live.service.hub.games.table(again.game).summary()
+        with pytest.raises(Refusal, match="waiting for Bob and Cy"):
+            await live.join(summary, "Zed")
+
+        await cy.link.__aexit__()
+        await eventually(lambda: again.link.session.status.held == ((1, "Bob"),))
+        await live.join(summary, "Zed")
+        await live.enter(await bob.rematch())
+        await again.link.until(lambda: again.link.state.stage is Stage.PLAYING)

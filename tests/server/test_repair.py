@@ -1,0 +1,132 @@
+"""A store with a finished game and an unfinished one, damaged in every place."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+
+import pytest
+
+from tests.server.bench import Bench, token_of
+from tests.server.live import live_server
+from warlog.client.data.folder import Home, HostKey
+from warlog.client.net.link import Link
+from warlog.client.net.requests import download, list_games
+from warlog.client.net.session import Credentials
+from warlog.log.chain import read_chain
+from warlog.rules import commands as c
+from warlog.rules.errors import Refusal, WarlogError
+from warlog.server.repair import read_store, repair
+from warlog.server.store import Store
+
+
+class Saved:
+    def __init__(self, folder):
+        self.path = Home(folder).server_store
+        self.path.parent.mkdir(parents=True)
+        bench = Bench(self.path)
+        with bench.store:
+            games = [bench.game(host_token=token_of(name)) for name in "AB"]
+            for game in games * 60:
+                game.mover.do(game.passive())
+            games[0].host.do(c.Abandon())
+            self.over, self.live = (game.id for game in games)
+            self.logs = {game.id: game.stored for game in games}
+
+    def sql(self, statement):
+        with closing(sqlite3.connect(self.path, isolation_level=None)) as database:
+            return database.execute(statement).fetchall()
+
+    def zero(self, page):
+        if isinstance(page, str):
+            [(page,)] = self.sql(f"SELECT rootpage FROM sqlite_master WHERE name = '{page}'")
+        with self.path.open("r+b") as file:
+            file.seek((page - 1) * 4096)
+            file.write(bytes(4096))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    return Saved(tmp_path / "data")
+
+
+DAMAGE = {
+    "games": lambda saved: saved.zero("games"),
+    "index of games": lambda saved: saved.zero("sqlite_autoindex_games_1"),
+    "index of records": lambda saved: saved.zero("sqlite_autoindex_records_1"),
+    "summaries": lambda saved: saved.sql("UPDATE games SET summary = x'c1'"),
+    "flags": lambda saved: saved.sql("UPDATE games SET finished = NOT finished"),
+    "rows": lambda saved: saved.sql("DELETE FROM games"),
+    "table": lambda saved: saved.sql("DROP TABLE games"),
+}
+LOSES_SECRETS = ("games", "rows", "table")
+
+
+@pytest.mark.parametrize("what", DAMAGE)
+def test_commands_that_read_find_every_game_and_change_nothing(saved, cli, tmp_path, what):
+    DAMAGE[what](saved)
+    before = saved.path.read_bytes()
+
+    status, out, _ = cli("games", "--json")
+    assert (status, {game["game"] for game in json.loads(out)}) == (0, {saved.over, saved.live})
+    assert cli("audit", saved.over)[0] == cli("export", saved.over, "-o", tmp_path / "game.warlog")[0] == 0
+    assert cli("audit", tmp_path / "game.warlog")[0] == 0
+    assert cli("export", saved.live, "-o", tmp_path / "secrets.warlog")[0] != 0
+    assert saved.path.read_bytes() == before
+
+
+@pytest.mark.parametrize("what", DAMAGE)
+async def test_a_server_mends_its_store_says_so_and_keeps_the_old_file(saved, what):
+    DAMAGE[what](saved)
+    before = saved.path.read_bytes()
+
+    async with live_server(saved.path.parent) as live:
+        assert "was damaged, and has been rebuilt" in live.service.repaired
+        async with Link(live.address, Credentials(saved.over, host_token=token_of("A"))) as link:
+            listed = {game.game: game.damaged for game in await list_games(link)}
+            assert len((await download(link, saved.over)).records) == len(saved.logs[saved.over])
+        assert listed == {saved.over: False, saved.live: what in LOSES_SECRETS}
+        ann = Link(live.address, Credentials(saved.live, token_of("Ann")))
+        if what in LOSES_SECRETS:
+            with pytest.raises(Refusal, match="secret of that game's dice is lost"):
+                await live.enter(ann)
+        else:
+            await (await live.enter(ann)).submit(c.Say("Still here"))
+        await live.new_game()
+
+    assert saved.path.with_name("games.sqlite3.damaged-1").read_bytes() == before
+    assert repair(saved.path) is None
+
+
+def test_resume_says_why_a_game_cannot_go_on(saved, cli, tmp_path):
+    Home(tmp_path / "data").keep(HostKey(saved.live, token_of("B"), "127.0.0.1", 0))
+    saved.zero("games")
+
+    status, _, err = cli("resume", "--plain")
+
+    assert (status, "dice is lost" in " ".join(err.split())) == (1, True)
+
+
+def test_whichever_page_is_zeroed_a_log_is_whole_or_known_to_be_damaged(saved, tmp_path):
+    shutil.copy(saved.path, whole := tmp_path / "whole")
+    outcomes = set()
+    for page in range(1, whole.stat().st_size // 4096 + 1):
+        shutil.copy(whole, saved.path)
+        saved.zero(page)
+        with suppress(WarlogError):
+            read_store(saved.path, Store.summaries, lambda _: None)
+        try:
+            repair(saved.path)
+        except WarlogError:
+            assert page == 1
+            continue
+        with Store(saved.path) as store:
+            assert store.db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+            damaged = {summary.game: summary.damaged for summary in store.summaries()}
+            for game, log in saved.logs.items():
+                assert len(store.records(game)) == len(log)
+                # SQLite cannot tell when the last page of a long record is gone, but its hash can.
+                assert damaged[game] or store.records(game) == log or read_chain(store.records(game)).fault
+                outcomes.add(damaged[game])
+
+    assert outcomes == {True, False}
