@@ -43,7 +43,7 @@ class Client:
 
     def _receive(self, frame):
         if frame is None:
-            raise Interrupted
+            raise Interrupted("The server hung up.")
         self.session.receive(frame, self.universe.time)
         if self.session.state and self.session.state.to_move() == self._seat() is not None:
             self._act()
