@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any, Generic, Literal, TypeVar
 
 from warlog.log.chain import Fault, Log
-from warlog.log.record import Record, RedactedRecord, shown_to
+from warlog.log.record import Record, RedactedRecord, Sealed, shown_to
 from warlog.rules.fold import apply, apply_stored, apply_untrusted
 from warlog.rules.sight import Viewer
 from warlog.rules.state import Stage, State, Total
@@ -122,8 +122,17 @@ def playable(log: Log, *, live: bool = False) -> tuple[Log, History]:
 
 def seen_by(log: Log, viewer: Viewer) -> History:
     """The game as a seat saw it, or a spectator, record for record. The log is one that `playable` gave."""
+    return _as_far_as_it_folds(shown_to(viewer, log.records))
+
+
+def through_fog(whole: History, viewer: Viewer) -> History:
+    """`seen_by` for a timeline, whose records have no hashes."""
+    return _as_far_as_it_folds(shown_to(viewer, (Sealed(record, b"", b"") for record in whole.records)))
+
+
+def _as_far_as_it_folds(records: Iterable[RedactedRecord]) -> History:
     timeline = History()
     with suppress(ValueError):  # a forged log can fold as a whole, and yet show someone the impossible
-        for shown in shown_to(viewer, log.records):
-            timeline.append(shown)
+        for record in records:
+            timeline.append(record)
     return timeline

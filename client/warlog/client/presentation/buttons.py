@@ -87,7 +87,7 @@ def _attacking(picked: Selection) -> Task:
 
 def _moving(picked: Selection) -> Wording:
     assert picked.source is not None and picked.target is not None
-    stay = picked.state.position.armies[picked.source] - picked.amount
+    stay = picked.state.position.armies_on(picked.source) - picked.amount
     return (
         "Move ",
         Words(str(picked.amount)),

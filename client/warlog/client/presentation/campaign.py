@@ -11,7 +11,7 @@ from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.errors import InputError
 from warlog.rules.moves import battle_between
-from warlog.rules.state import Phase, State
+from warlog.rules.state import Phase, State, known
 
 if TYPE_CHECKING:
     from warlog.odds import Odds
@@ -36,12 +36,12 @@ class Question:
 
 
 def question(state: State, path: Sequence[int], floor: int = 1) -> Question:
-    """`path` starts with the source."""
-    owners, armies = state.position.owners, state.position.armies
-    battles = [battle_between(state, owners[path[0]], owners[target]) for target in path[1:]]
+    """`path` starts with the source, and is all in sight."""
+    owners, armies = [known(state.position.owners[t]) for t in path], state.position.armies_on
+    battles = [battle_between(state, owners[0], defender) for defender in owners[1:]]
     return Question(
-        armies[path[0]] - 1,
-        tuple(armies[target] for target in path[1:]),
+        armies(path[0]) - 1,
+        tuple(map(armies, path[1:])),
         state.settings.combat.value,
         floor,
         tuple(battle.one_die_defence for battle in battles),
@@ -49,13 +49,19 @@ def question(state: State, path: Sequence[int], floor: int = 1) -> Question:
 
 
 def next_steps(state: State, path: Sequence[int]) -> list[int]:
-    owners = state.position.owners
-    return [t for t in state.board.neighbours[path[-1]] if owners[t] != owners[path[0]] and t not in path]
+    """No path leads into the fog, where there are no odds to give."""
+    owners, armies = state.position.owners, state.position.armies
+    side = () if (owner := owners[path[0]]) is None else state.side_of(owner)
+    in_sight = (t for t in state.board.neighbours[path[-1]] if armies[t] is not None)
+    return [t for t in in_sight if owners[t] not in side and t not in path]
 
 
 def check_path(state: State, path: Sequence[int]) -> None:
     names = [state.board.territories[territory].name for territory in path]
-    if state.position.armies[path[0]] < 2:
+    for name, territory in zip(names, path, strict=True):
+        if state.position.armies[territory] is None:
+            raise InputError(f"{name} is in the fog, so its armies are not known.")
+    if state.position.armies_on(path[0]) < 2:
         raise InputError(f"{names[0]} has too few armies to attack.")
     for step in range(1, len(path)):
         if path[step] not in state.board.neighbours[path[step - 1]]:

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from warlog.client.presentation import typed, typed_lobby
 from warlog.client.presentation.campaign import question
-from warlog.client.presentation.narration import card_name, has_day_and_night, who
+from warlog.client.presentation.narration import card_name, counted, figure, has_day_and_night, who
 from warlog.rules.cards import set_value, sets_in_hand
 from warlog.rules.choices import Choices
-from warlog.rules.goals import current_mission, describe_mission, income
+from warlog.rules.goals import current_mission, describe_mission, income_of
 from warlog.rules.state import Phase, Stage, State
 from warlog.rules.text import armies, count, listing
 
@@ -25,22 +25,26 @@ def help_text() -> str:
 def land(state: State, territory: int) -> str:
     place, position = state.board.territories[territory], state.position
     capital = " (capital)" if territory in position.capitals else ""
-    return f"{place.name} [{place.code}] {position.armies[territory]}{capital}"
+    return f"{place.name} [{place.code}] {figure(position.armies[territory])}{capital}"
 
 
 def board_text(state: State, me: int | None) -> str:
     lines = []
     for continent, members in zip(state.board.continents, state.board.members, strict=True):
         lines.append(f"{continent.name}, bonus {continent.bonus}:")
-        for owner in sorted({state.position.owners[t] for t in members}, key=lambda seat: (seat != me, seat)):
+        seen = {owner for t in members if (owner := state.position.owners[t]) is not None}
+        for owner in sorted(seen, key=lambda seat: (seat != me, seat)):
             held = [land(state, t) for t in members if state.position.owners[t] == owner]
             lines.append(f"  {who(state, owner, me)}: {', '.join(held)}")
+        if hidden := [land(state, t) for t in members if state.position.owners[t] is None]:
+            lines.append(f"  In the fog: {', '.join(hidden)}")
     return "\n".join(lines)
 
 
 def look_text(state: State, territory: int, me: int | None) -> str:
     def owned(index: int) -> str:
-        return f"{land(state, index)} ({who(state, state.position.owners[index], me)})"
+        owner = state.position.owners[index]
+        return f"{land(state, index)} ({'in the fog' if owner is None else who(state, owner, me)})"
 
     continent = state.board.continents[state.board.territories[territory].continent].name
     neighbours = listing([owned(index) for index in state.board.neighbours[territory]])
@@ -62,10 +66,11 @@ def players_text(state: State, me: int | None, connected: Collection[int] | None
         elif position.eliminated_by[index] is not None:
             facts.append("eliminated")
         else:
+            earns = income_of(state, index)
             facts += [
-                count(position.owners.count(index), "territory", "territories"),
-                armies(position.armies_of(index)),
-                "resigned" if seat.resigned else f"income {income(state.board, position.owners, index)}",
+                counted(position.land_total(index), "territory", "territories"),
+                counted(position.army_total(index), "army", "armies"),
+                "resigned" if seat.resigned else f"income {'hidden' if earns is None else earns}",
                 count(len(position.hands[index]), "card"),
             ]
             facts += ["corrupted"] * (has_day_and_night(state) and position.is_corrupted(index))
@@ -123,9 +128,9 @@ def prompt_text(state: State, seat: int, *, covers_mission: bool = False) -> str
 
 
 def _attacks_text(state: State, choices: Choices) -> str:
-    strength = state.position.armies
+    strength = state.position.armies_on
     pairs = [(source, target) for source, targets in choices.attacks.items() for target in targets]
-    pairs.sort(key=lambda pair: strength[pair[1]] / strength[pair[0]])
+    pairs.sort(key=lambda pair: strength(pair[1]) / strength(pair[0]))
     listed: dict[int, list[str]] = {}
     for source, target in pairs[:_LISTED_ATTACKS]:
         listed.setdefault(source, []).append(
@@ -140,6 +145,6 @@ def _attacks_text(state: State, choices: Choices) -> str:
 def _chance(state: State, source: int, target: int) -> str:
     from warlog.odds import MAX_ARMIES, percent
 
-    if max(state.position.armies[source], state.position.armies[target]) > MAX_ARMIES:
+    if max(map(state.position.armies_on, (source, target))) > MAX_ARMIES:
         return ""
     return f"(win {percent(question(state, (source, target)).answer().win)})"

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from warlog.client.presentation.narration import SHORT_FACES, Line, narrate
 from warlog.log.record import Record
-from warlog.log.timeline import History
+from warlog.log.timeline import History, through_fog
 from warlog.rules import events as e
 from warlog.rules.combat import ARMELLO, Battle, Face, Side
 from warlog.rules.moves import battle_between
@@ -117,3 +117,9 @@ class Feed:
                 case e.ArmiesPlaced() | e.TerritoryClaimed() | e.CardBonusPlaced():
                     return (event.territory,)
         return ()
+
+
+def feed_as(whole: History, viewer: int | None) -> Feed:
+    """A finished game as one viewer knew it. Under fog that is a fold of its own, so keep it off the loop."""
+    has_fog = whole.state_at(whole.last).settings.has_fog
+    return Feed(through_fog(whole, viewer) if has_fog else whole, viewer)

@@ -10,7 +10,7 @@ from warlog.rules.board import Board, Mission
 from warlog.rules.combat import COMBATS, Face, Roll, Side
 from warlog.rules.goals import continents_held, current_mission, describe_mission
 from warlog.rules.moves import battle_between
-from warlog.rules.state import Ending, Phase, Stage, State
+from warlog.rules.state import Ending, Phase, Stage, State, Total
 from warlog.rules.text import armies, count, listing
 from warlog.rules.update import updated
 
@@ -44,6 +44,14 @@ class Line:
 
 def who(state: State, seat: int, me: int | None) -> str:
     return "You" if seat == me else state.name_of(seat)
+
+
+def figure(number: int | None) -> str:
+    return "?" if number is None else str(number)
+
+
+def counted(total: Total, singular: str, plural: str) -> str:
+    return count(total.seen, singular, plural) if total.is_exact else f"{total:,} {plural}"
 
 
 def card_name(board: Board, card: int) -> str:
@@ -199,10 +207,10 @@ class _Narrator:
                 yield Line(seat, f"drew {seen}")
             case e.Undone(seat):
                 yield Line(seat, "undid a move")
-            case e.TurnStarted(seat, round_, Phase.REINFORCE, number):
+            case e.TurnStarted(seat, round_, Phase.REINFORCE | None, income):
                 if round_ != self.before.position.round:
                     yield Line(None, f"Round {round_} {time_of_day(state)}".strip(), Kind.TURN)
-                yield Line(seat, f"got {armies(number)}", Kind.TURN)
+                yield Line(seat, "began a turn" if income is None else f"got {armies(income)}", Kind.TURN)
             case e.Said(seat, text):
                 yield Line(seat, text, Kind.TALK)
             case e.SpectatorSaid(name, text):

@@ -103,7 +103,7 @@ def outlook(picked: Selection, cache: OddsCache) -> Outlook | None:
         last = len(picked.path) - 1
         steps = (Prospect(str(n + 1), t, answer.chance(n), n == last) for n, t in enumerate(picked.path))
         return Outlook(tuple(steps), answer, tuple(picked.path))
-    floor = state.position.armies[source] - picked.amount if picked.limiting else picked.floor
+    floor = state.position.armies_on(source) - picked.amount if picked.limiting else picked.floor
     answers = {t: cache.ask(question(state, (source, t), floor)) for t in picked.targets()}
     rows = tuple(
         Prospect(key, t, answers[t].chance(), t == picked.target)
@@ -125,10 +125,10 @@ def survivor_bars(odds: "Odds", most: int) -> list[tuple[int, float]]:
 
 
 def completed_by(state: State, taken: Sequence[int]) -> str:
-    """The news that taking these would give the player to move a continent."""
-    board, position = state.board, state.position
+    """The news that taking these would give the side to move a continent."""
+    board, position, side = state.board, state.position, state.side_of(state.position.turn)
     for index in {board.territories[t].continent for t in taken}:
-        if all(t in taken or position.owners[t] == position.turn for t in board.members[index]):
+        if all(t in taken or position.owners[t] in side for t in board.members[index]):
             return f"Completes {board.continents[index].name}"
     return ""
 

@@ -3,12 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from attrs import evolve as replace
 
 from warlog.client.presentation.actions import Action, Control, Do, Pick, Seek, Step, offer
-from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.feed import Feed, feed_as
 from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.narration import outcome_text
 from warlog.client.presentation.presenter import BoardFrontEnd, BoardPresenter, Choice
@@ -44,13 +45,18 @@ class Playback(BoardPresenter):
         sought: Callable[[], None] = lambda: None,
     ) -> None:
         super().__init__(front)
-        self.feed, self.timeline, self.at = Feed(timeline, None, everything_open=finished), timeline, at
+        self.feed, self.whole, self.at = Feed(timeline, None, everything_open=finished), timeline, at
         self.playing = False
         self.moments: dict[int, Moment] = {}
         self._finished, self._sought, self._speed, self._stepped_at = finished, sought, 1, 0.0
         self._cursor: int | None = None
         self._moments_up_to, self._finding = -1, asyncio.Lock()
         self.at_once(self.find_moments)
+
+    @property
+    def timeline(self) -> History:
+        """Under fog, each viewer has one of their own, with the same record numbers as the `whole`."""
+        return self.feed.timeline
 
     def tick(self) -> None:
         due = int((time.monotonic() - self._stepped_at) * SPEEDS[self._speed])
@@ -68,7 +74,7 @@ class Playback(BoardPresenter):
         def find() -> "dict[int, Moment]":
             from warlog.report.moments import key_moments
 
-            return {moment.seq: moment for moment in key_moments(list(self.timeline.records))}
+            return {moment.seq: moment for moment in key_moments(list(self.whole.records))}
 
         async with self._finding:
             if self._moments_up_to < self.timeline.last:
@@ -145,14 +151,20 @@ class Playback(BoardPresenter):
             case Do.CARDS | Do.MISSION:
                 await self.front.show_cards(CardChoice(self.view(), may_trade=False))
             case Do.VIEW_AS if self._finished:
-                self.feed = await self.front.choose("View as", self.viewers()) or self.feed
+                if make_feed := await self.front.choose("View as", self.viewers()):
+                    self.feed = await asyncio.to_thread(make_feed)
+                    self.seek(self.at)
 
-    def viewers(self) -> list[Choice[Feed]]:
+    def viewers(self) -> list[Choice[Callable[[], Feed]]]:
         seats = range(len(self.view().state.seats))
+
+        def seen_by(viewer: int | None) -> Callable[[], Feed]:
+            return partial(feed_as, self.whole, viewer)
+
         return [
-            Choice(Feed(self.timeline, None, everything_open=True), "Everything open", "o"),
-            *(Choice(Feed(self.timeline, seat), Who(seat), str(seat + 1)) for seat in seats),
-            Choice(Feed(self.timeline, None), "A spectator", "s"),
+            Choice(partial(Feed, self.whole, None, everything_open=True), "Everything open", "o"),
+            *(Choice(seen_by(seat), Who(seat), str(seat + 1)) for seat in seats),
+            Choice(seen_by(None), "A spectator", "s"),
         ]
 
     async def _moment(self, action: Action) -> int | None:

@@ -10,8 +10,9 @@ from warlog.rules.state import NOBODY
 @frozen
 class Scene:
     board: Board
-    colours: tuple[int, ...]  # by territory: its owner's colour, NEUTRAL or NOBODY
-    armies: tuple[int, ...]
+    # By territory, and None for what the fog hides.
+    colours: tuple[int | None, ...]  # its owner's colour, NEUTRAL or NOBODY
+    armies: tuple[int | None, ...]
     source: int | None = None
     targets: tuple[tuple[int, str], ...] = ()  # each with its letter, which may be ""
     chosen: int | None = None
@@ -28,6 +29,6 @@ def empty_world(board: Board) -> Scene:
 
 
 def scene_of(view: GameView) -> Scene:
-    state, colours = view.state, tuple(map(view.colour_number, view.state.position.owners))
+    state, colours = view.state, tuple(map(view.colour_on, range(len(view.state.board.territories))))
     flash = view.feed.touched(state.moved_at)
     return Scene(state.board, colours, state.position.armies, flash=flash, capitals=view.capitals)

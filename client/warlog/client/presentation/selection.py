@@ -104,15 +104,22 @@ class Selection:
         found = choices.claims or choices.capitals or choices.placements
         if choices.phase in (Phase.ATTACK, Phase.FORTIFY):
             found = list(choices.attacks) if choices.phase is Phase.ATTACK else choices.fortify_sources
-            return sorted(found, key=lambda t: -position.armies[t])
+            return sorted(found, key=lambda t: -position.armies_on(t))
         return self._front_first(found)
 
     def _front_first(self, territories: Sequence[int]) -> list[int]:
-        position, neighbours = self.state.position, self.state.board.neighbours
-        return sorted(
-            territories,
-            key=lambda t: (all(position.owners[n] == self.seat for n in neighbours[t]), -position.armies[t]),
+        """The seat's own come before a teammate's."""
+        position, neighbours, side = (
+            self.state.position,
+            self.state.board.neighbours,
+            self.state.side_of(self.seat),
         )
+
+        def rank(territory: int) -> tuple[bool, bool, int]:
+            is_inland = all(position.owners[n] in side for n in neighbours[territory])
+            return position.owners[territory] != self.seat, is_inland, -position.armies_on(territory)
+
+        return sorted(territories, key=rank)
 
     def targets(self) -> list[int]:
         if self.source is None or self.choices.phase is Phase.MOVE_IN:
@@ -262,7 +269,7 @@ class Selection:
         if choices.phase is Phase.MOVE_IN:
             return c.MoveIn(self.amount)
         if self.limiting and source is not None:
-            self.floor, self.limiting = self.state.position.armies[source] - self.amount, False
+            self.floor, self.limiting = self.state.position.armies_on(source) - self.amount, False
             self._set_amount(None)
             return None
         if cursor is None:
@@ -278,7 +285,7 @@ class Selection:
                 return c.Fortify(source, self.target, self.amount)
             return c.Blitz(source, self.target, self.floor)
         if cursor == source and self.targets():
-            weakest = min(self.targets(), key=self.state.position.armies.__getitem__)
+            weakest = min(self.targets(), key=self.state.position.armies_on)
             self._choose(weakest if choices.phase is Phase.ATTACK else self.targets()[0])
             return None
         return self._pick(cursor)
@@ -306,9 +313,11 @@ class Selection:
         elif attackers:
             self._start_from(attackers[0])
             self._choose(territory)
-        elif position.owners[territory] != self.seat:
+        elif (owner := position.owners[territory]) != self.seat and owner in self.state.side_of(self.seat):
+            return f"{name} is your teammate's."
+        elif owner != self.seat:
             return f"No army of yours can attack {name}." if attacking else f"{name} is not yours."
-        elif position.armies[territory] < 2:
+        elif position.armies_on(territory) < 2:
             return f"{name} has only one army, which must stay."
         else:
             return f"{name} has no enemy next to it." if attacking else f"{name} has nowhere to send armies."

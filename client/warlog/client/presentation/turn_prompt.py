@@ -13,7 +13,7 @@ from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Land, Prompt, Slider, Who, Wording, Words
 from warlog.rules.cards import set_value
 from warlog.rules.settings import FortifyMode, Mode
-from warlog.rules.state import Phase
+from warlog.rules.state import Phase, known
 from warlog.rules.text import armies
 
 _MOVE, _NEXT, _BACK = offer("move", *ARROWS), offer("next", Do.NEXT), offer("back", Do.BACK)
@@ -104,7 +104,7 @@ class _Prompter:
         if sets:
             trade = (task, " ", Do.CARDS, f" trades a set: +{set_value(picked.state, sets[0])}.")
             return Prompt(title, ((*trade, *long, *one), (*trade, *short)), controls)
-        later = f" {more} more follow." if (more := position.reserves[picked.seat] - left) else ""
+        later = f" {more} more follow." if (more := known(position.reserves[picked.seat]) - left) else ""
         full = (task, later, *long, *one)
         wordings = (*full, " Or click your land."), full, (task, *long, *one), (task, *short, *one)
         return Prompt(title, wordings, controls)
@@ -160,7 +160,10 @@ class _Prompter:
     def moving(self, title: str, *controls: Control) -> Prompt:
         picked, source, target = self.picked, self.picked.source, self.picked.target
         assert source is not None and target is not None
-        allowed, stay = picked.amounts(), f", leaving {picked.state.position.armies[source] - picked.amount}"
+        allowed, stay = (
+            picked.amounts(),
+            f", leaving {picked.state.position.armies_on(source) - picked.amount}",
+        )
         bar = (Slider(allowed, picked.amount, 22), " ") * (len(allowed) > 1)
         moves = (*bar, Do.CONFIRM, " moves ", Words(f"{picked.amount:>{len(str(allowed[-1]))}}"), " to ")
         long = (*moves, Land(target), stay)

@@ -6,22 +6,22 @@ from typing import NamedTuple
 from attrs import field, frozen
 
 from warlog.client.presentation.feed import Feed
-from warlog.client.presentation.narration import Line, has_day_and_night
+from warlog.client.presentation.narration import Line, figure, has_day_and_night
 from warlog.protocol.messages import Status
 from warlog.rules.board import Mission
 from warlog.rules.cards import sets_in_hand
-from warlog.rules.goals import current_mission, income
+from warlog.rules.goals import current_mission, income_of
 from warlog.rules.settings import CardMode
-from warlog.rules.state import NEUTRAL, Phase, Stage, State
+from warlog.rules.state import NEUTRAL, Phase, Stage, State, Total
 
 STEPS = ("Place", "Attack", "Fortify")
 _STEP_OF = {Phase.REINFORCE: 0, Phase.ATTACK: 1, Phase.MOVE_IN: 1, Phase.FORTIFY: 2}
 
 
 class Standing(NamedTuple):
-    land: int
-    armies: int
-    income: int
+    land: Total
+    armies: Total
+    income: int | None  # a rival's is hidden by fog
     cards: int
 
 
@@ -43,16 +43,23 @@ class GameView:
     @property
     def step(self) -> int | None:
         """Which of the `STEPS` of a turn is under way."""
-        return _STEP_OF.get(self.state.position.phase) if self.state.stage is Stage.PLAYING else None
+        phase = self.state.position.phase
+        return _STEP_OF.get(phase) if phase and self.state.stage is Stage.PLAYING else None
 
     def colour_number(self, owner: int) -> int:
         return self.state.seats[owner].colour if owner < NEUTRAL else owner
 
+    def colour_on(self, territory: int) -> int | None:
+        """None if the fog hides its owner."""
+        owner = self.state.position.owners[territory]
+        return None if owner is None else self.colour_number(owner)
+
     def standing(self, seat: int) -> Standing:
         state, position = self.state, self.state.position
-        earns = income(state.board, position.owners, seat) if state.is_active(seat) else 0
-        land, cards = position.owners.count(seat), len(position.hands[seat])
-        return Standing(land, position.armies_of(seat), earns, cards)
+        earns = income_of(state, seat) if state.is_active(seat) else 0
+        return Standing(
+            position.land_total(seat), position.army_total(seat), earns, len(position.hands[seat])
+        )
 
     def is_away(self, seat: int) -> bool:
         expected = self.state.seats[seat].player is not None and self.state.outcome is None
@@ -65,17 +72,22 @@ class GameView:
         return has_day_and_night(self.state) and self.state.position.is_corrupted(seat)
 
     def with_armies(self, name: str, territory: int) -> str:
-        held = self.state.position.armies[territory]
+        held = figure(self.state.position.armies[territory])
         return f"{name} ({held})" if name[-1].isdigit() else f"{name} {held}"
 
     def ruler(self, continent: int) -> int | None:
-        """The player who holds all of it."""
-        owner, *others = {self.state.position.owners[t] for t in self.state.board.members[continent]}
-        return None if others or owner >= NEUTRAL else owner
+        """The player who is seen to hold all of it, or whom it pays for their team."""
+        state, owners = self.state, self.state.position.owners
+        held = [owners[t] for t in state.board.members[continent]]
+        if held[0] is None or held[0] >= NEUTRAL:
+            return None
+        side = state.side_of(held[0])
+        return max(side, key=held.count) if all(owner in side for owner in held) else None
 
     def progress(self, continent: int, seat: int) -> tuple[int, int]:
-        members = self.state.board.members[continent]
-        return sum(self.state.position.owners[t] == seat for t in members), len(members)
+        """How much of it the seat's side is seen to hold, and its size."""
+        members, side = self.state.board.members[continent], self.state.side_of(seat)
+        return sum(self.state.position.owners[t] in side for t in members), len(members)
 
     @property
     def capitals(self) -> tuple[int, ...]:
@@ -106,9 +118,9 @@ class GameView:
         return self.feed.covers_mission and not self.mission_asked
 
     def strongest(self, most: int) -> list[int]:
-        """The territories with the largest armies, the largest first."""
-        armies = self.state.position.armies
-        return [t for t in nlargest(most, range(len(armies)), key=armies.__getitem__) if armies[t]]
+        """The territories with the largest armies in sight, the largest first."""
+        position = self.state.position
+        return nlargest(most, (t for t, seen in enumerate(position.armies) if seen), key=position.armies_on)
 
     @property
     def latest_move(self) -> Line | None:

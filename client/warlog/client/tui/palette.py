@@ -15,6 +15,7 @@ KEY = "#ffd98a"
 CAPTION = "#8fb0d0"
 WHITE = "#ffffff"
 BLACK = "#000000"
+FOG, FOG_INK = "#444444", "#d0d0d0"  # both are among the 256 colours
 
 # By colour: six players, the neutral, and land that nobody has claimed.
 _MARKS = "▲●■◆★▼○·"
@@ -57,16 +58,19 @@ class Look:
     true_colour: bool = True  # otherwise 256
     block_borders: bool = False  # level borders as block glyphs, for fonts whose underlines float
 
-    def mark(self, colour: int) -> str:
-        return (_ASCII_MARKS if self.ascii else _MARKS)[colour]
+    def mark(self, colour: int | None) -> str:
+        """Here and below, None is an owner whom the fog hides."""
+        return "?" if colour is None else (_ASCII_MARKS if self.ascii else _MARKS)[colour]
 
-    def colour(self, colour: int) -> str:
+    def colour(self, colour: int | None) -> str:
         """For a player's name on a panel."""
-        return self.land(colour, Tone.PLAIN)
+        return FOG_INK if colour is None else self.land(colour, Tone.PLAIN)
 
-    def land(self, hue: int, tone: Tone) -> str:
+    def land(self, hue: int | None, tone: Tone) -> str:
         if self.mono:
             return WHITE
+        if hue is None:
+            return FOG
         return _toned(_HUES[hue][0], tone) if self.true_colour else _HUES[hue][1 + tone]
 
 

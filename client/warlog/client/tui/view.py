@@ -16,11 +16,13 @@ class TerminalView(GameView):
     look: Look
     labels: tuple[Label, ...] = field(default=(), hash=False)  # on the board, by territory
 
-    def colour(self, owner: int) -> str:
-        return self.look.colour(self.colour_number(owner))
+    def colour(self, owner: int | None) -> str:
+        return self.look.colour(None if owner is None else self.colour_number(owner))
 
-    def mark(self, owner: int) -> Text:
-        return strong(self.look.mark(self.colour_number(owner)), self.colour(owner))
+    def mark(self, owner: int | None) -> Text:
+        return strong(
+            self.look.mark(None if owner is None else self.colour_number(owner)), self.colour(owner)
+        )
 
     def player(self, owner: int, width: int = 40) -> Text:
         """The mark and the name."""

@@ -5,7 +5,7 @@ from typing import Any
 from warlog.client.presentation.actions import Pick
 from warlog.client.presentation.feed import Fight
 from warlog.client.presentation.hand import CardChoice
-from warlog.client.presentation.narration import time_of_day, who
+from warlog.client.presentation.narration import figure, time_of_day, who
 from warlog.client.presentation.odds import Outlook, completed_by, survival, survivor_bars
 from warlog.client.presentation.results import Results, fate
 from warlog.client.presentation.rules_help import rules_of
@@ -74,7 +74,7 @@ def _header(view: GameView) -> Json:
 
 
 def _player(view: GameView, seat: int) -> Json:
-    state = view.state
+    state, standing = view.state, view.standing(seat)
     notes = {
         "out": not state.is_active(seat),
         "a bot stands in": view.has_stand_in(seat),
@@ -86,7 +86,10 @@ def _player(view: GameView, seat: int) -> Json:
         "colour": view.colour_number(seat),
         "moving": state.to_move() == seat,
         "notes": [note for note, holds in notes.items() if holds],
-        **view.standing(seat)._asdict(),
+        "land": str(standing.land),
+        "armies": str(standing.armies),
+        "income": figure(standing.income),
+        "cards": standing.cards,
     }
 
 
@@ -135,7 +138,7 @@ def odds(view: GameView, seen: Outlook) -> Json:
     rows = [
         {
             "name": names[row.territory].name,
-            "colour": view.colour_number(position.owners[row.territory]),
+            "colour": view.colour_on(row.territory),
             "armies": position.armies[row.territory],
             "chance": row.chance,
             "intents": [intent_of(Pick(row.territory, confirms=False))],

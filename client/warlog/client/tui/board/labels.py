@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from warlog.client.tui.board.pens import Pen, glyphs
 from warlog.client.tui.board.terrain import Terrain
-from warlog.client.tui.palette import INK, KEY, WHITE, Look
+from warlog.client.tui.palette import FOG, FOG_INK, INK, KEY, WHITE, Look
 
 CAPITAL = "♛"
 
@@ -15,7 +15,7 @@ class Dress(NamedTuple):
     fill: str
     texture: str = " "  # stands in for the tone of the fill when there are no colours
     mark: str = ""
-    armies: int = 0
+    armies: int | None = 0  # None in the fog
     key: str | None = None  # not None: it wears a badge, with this hotkey, step or "»" on it
     chosen: bool = False
     cursor: bool = False
@@ -64,15 +64,18 @@ def write_label(terrain: Terrain, territory: int, dress: Dress, look: Look) -> t
     )
 
 
-def _spellings(armies: int) -> list[str]:
+def _spellings(armies: int | None) -> list[str]:
     """From exact to rough; the last takes three cells at most."""
+    if armies is None:
+        return ["?"]
     if armies < 1000:
         return [str(armies) if armies else ""]
     return [str(armies), f"{armies // 1000}k", "+++"]
 
 
 def _pens(dress: Dress, badge_above: bool, look: Look) -> tuple[Pen, Pen]:
-    upper, lower = Pen(INK, dress.fill, bold=dress.key is not None), Pen(INK, dress.fill, bold=True)
+    ink = FOG_INK if dress.fill == FOG else INK
+    upper, lower = Pen(ink, dress.fill, bold=dress.key is not None), Pen(ink, dress.fill, bold=True)
     badge = Pen(INK, WHITE, bold=True) if dress.chosen and not look.mono else Pen(WHITE, INK, bold=True)
     if dress.flash or (dress.chosen and look.mono):
         upper = lower = Pen(dress.fill, INK, bold=True)

@@ -6,6 +6,7 @@ from itertools import groupby
 from rich.style import Style
 from rich.text import Text
 
+from warlog.client.presentation.narration import figure
 from warlog.client.tui.board.paint import Window
 from warlog.client.tui.board.pens import Pen, style_of
 from warlog.client.tui.palette import BLACK, INK, KEY, SEA, WHITE, Tone
@@ -49,8 +50,9 @@ class Miniature:
         written: dict[Cell, tuple[str, int]] = {}
         position = view.state.position
         largest = view.strongest(max(3, self.width * self.height // _CELLS_FOR_A_FIGURE))
-        for territory in [cursor, *(t for t in largest if position.armies[t] > 1)]:
-            text = f"{view.mark(position.owners[territory]).plain}{position.armies[territory] or ''}"
+        for territory in [cursor, *(t for t in largest if position.armies_on(t) > 1)]:
+            owner, armies = position.owners[territory], position.armies[territory]
+            text = view.mark(owner).plain * (owner is not None) + figure(armies) * (armies != 0)
             text = f"[{text}]" if territory == cursor else text
             x, y = self.cell(self._picture.centres[territory])
             left = max(0, min(self.width - len(text), x - len(text) // 2))
@@ -60,14 +62,14 @@ class Miniature:
 
     def lines(self, view: TerminalView, cursor: int, window: Window) -> list[Text]:
         look, owners, figures = view.look, view.state.position.owners, self.figures(view, cursor)
-        hues = {owner: view.colour_number(owner) for owner in set(owners)}
+        hues = [view.colour_on(territory) for territory in range(len(owners))]
         left, top = self.cell((window.columns[0], window.rows[0]))
         right, bottom = self.cell((window.columns[-1], window.rows[-1]))
         corners = {(left, top): "╭", (right, top): "╮", (left, bottom): "╰", (right, bottom): "╯"}
 
         def fill(territory: int) -> str:
             # Two tones, so that neighbours of one owner can mostly be told apart.
-            return SEA if territory == WATER else look.land(hues[owners[territory]], Tone(territory % 2))
+            return SEA if territory == WATER else look.land(hues[territory], Tone(territory % 2))
 
         def paint(x: int, y: int) -> tuple[str, Pen]:
             if (x, y) in figures:
@@ -81,7 +83,7 @@ class Miniature:
             if land == WATER:
                 return " ", Pen(SEA, SEA)
             if look.mono or look.ascii:
-                return look.mark(hues[owners[land]]), Pen(INK, BLACK if look.mono else fill(land))
+                return look.mark(hues[land]), Pen(INK, BLACK if look.mono else fill(land))
             return "▄", Pen(fill(self._pixels[2 * y + 1][x]), fill(self._pixels[2 * y][x]))
 
         rows = ([paint(x, y) for x in range(self.width)] for y in range(self.height))

@@ -14,12 +14,13 @@ from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.labels import Dress, Writing, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
-from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, INK, LANE, SEA, WHITE, Look, Tone
+from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, FOG, FOG_INK, INK, LANE, SEA, WHITE, Look, Tone
 from warlog.maps.drawing.picture import Picture
 from warlog.rules.board import Board
 from warlog.rules.state import NOBODY
 
 _CONTINENT_TEXTURES = " ·:~/,`;\\'+"
+_FOG_TEXTURE = "╱"
 _LAND_PARTS = (Part.LAND, Part.UNDERLINED, Part.LOWER_HALF, Part.UPPER_HALF)
 _LABEL_PARTS = ((Part.NAME, Part.UNDERLINED_NAME), (Part.ARMIES, Part.UNDERLINED_ARMIES))
 
@@ -94,7 +95,9 @@ class Painter:
     def _change_glyphs(self, territory: int, dress: Dress, writings: Iterable[Writing]) -> Iterator[int]:
         """Yields the rows to paint again."""
         land, texture = (Part.LAND, territory), glyphs(dress.texture, self._look)[0]
-        if self._look.mono and self._textures.get(land) != texture:
+        if dress.armies is not None and not self._look.mono:
+            texture = " "  # with colours, only fog has one
+        if self._textures.get(land, " ") != texture:
             self._textures[land] = texture
             for row in self._rows_in_view.get(land, ()):
                 self._runs.pop(row, None)
@@ -108,7 +111,7 @@ class Painter:
     def _cut_into_runs(self, row: int) -> Iterator[tuple[str, Surface]]:
         terrain, left, right = self._terrain, self.window.columns.start, self.window.columns.stop
         cells, surfaces = terrain.glyphs[row][left:right], terrain.surfaces[row][left:right]
-        if self._look.mono:
+        if self._textures:
             for x, surface in enumerate(surfaces):
                 if cells[x] == " ":
                     cells[x] = self._textures.get(surface, " ")
@@ -134,13 +137,16 @@ class Painter:
         for territory in territories:
             colour, hue = scene.colours[territory], self._hue(scene, territory)
             texture = _CONTINENT_TEXTURES[CONTINENT_HUES.index(hue)] if scene.by_continent else " "
+            is_fogged = scene.armies[territory] is None
             chosen, cursor = territory == scene.chosen, territory == scene.cursor
             flash = territory in scene.flash
-            tone = Tone.BRIGHT if territory in keys or cursor else rest
+            tone = Tone.BRIGHT if territory in keys or cursor else Tone.DIM if is_fogged else rest
+            if chosen or flash or cursor:
+                texture = "░" if chosen or flash else "·"
             dress = Dress(
                 fill=self._look.land(hue, Tone.PALE if territory == scene.source or flash else tone),
-                texture="░" if chosen or flash else "·" if cursor else self._texture or texture,
-                mark="" if colour == NOBODY else self._look.mark(colour),
+                texture=_FOG_TEXTURE if is_fogged else self._texture or texture,
+                mark="" if colour in (NOBODY, None) else self._look.mark(colour),
                 armies=scene.armies[territory],
                 key=keys.get(territory),
                 chosen=chosen,
@@ -150,7 +156,7 @@ class Painter:
             )
             yield territory, dress
 
-    def _hue(self, scene: Scene, territory: int) -> int:
+    def _hue(self, scene: Scene, territory: int) -> int | None:
         if scene.by_continent:
             return CONTINENT_HUES[self._shades[self._board.territories[territory].continent]]
         return scene.colours[territory]
@@ -179,7 +185,10 @@ class Painter:
             ends = (portal.territory, portal.other)
             noticed = ends in lit or scene.cursor in ends
             pale = self._look.land(self._hue(scene, portal.territory), Tone.PALE)
-            yield (Part.PORTAL, index), Pen(WHITE, INK, bold=True) if noticed else Pen(INK, pale)
+            yield (
+                (Part.PORTAL, index),
+                Pen(WHITE, INK, bold=True) if noticed else Pen(FOG_INK if pale == FOG else INK, pale),
+            )
         for continent in self._in_view(Part.CAPTION):
             hue = CONTINENT_HUES[self._shades[continent]]
             colour = self._look.colour(hue) if scene.by_continent else CAPTION

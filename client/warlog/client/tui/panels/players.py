@@ -20,7 +20,7 @@ from warlog.client.tui.styled import (
     strong,
 )
 from warlog.client.tui.view import TerminalView
-from warlog.rules.state import Stage
+from warlog.rules.state import Stage, Total
 
 LEGEND = "▸ to move   ? away   = a bot stands in   † corrupted"
 _FEWEST_COLUMNS = 20
@@ -43,9 +43,10 @@ def strip(view: TerminalView, width: int) -> Text:
     def entry(seat: int, others: int, own: int, gap: str, with_armies: bool = True) -> Text:
         _, armies, earns, cards = view.standing(seat)
         figures = f"{armies}{gap}" * with_armies + f"+{earns}" * bool(earns) + f" {cards}c" * bool(cards)
+        figures = " ".join(figures.split())
         name = _named(view, seat, name_width := own if seat == view.me else others)
         name = name if gap or name.plain[0] != " " else name[1:]
-        return Text.assemble(name, dim(" " * (name_width > 0) + figures.rstrip() if armies else ""))
+        return Text.assemble(name, dim(" " * (name_width > 0) + figures if armies != Total(0) else ""))
 
     roomy = (14, 14, " "), (9, 9, " "), (7, 7, " ")
     sizes = *roomy, (7, 7, ""), (5, 5, ""), (0, 7, ""), (0, 7, "", False), (0, 0, "", False)
@@ -58,20 +59,21 @@ def strip(view: TerminalView, width: int) -> Text:
 @lru_cache(maxsize=2)
 def table(view: TerminalView, width: int, *, titled: bool) -> list[Text]:
     roomy = width >= 34
-    army_width = max(4, *(len(str(view.state.position.armies_of(s))) for s in view.state.position.order))
+    army_width = max(4, *(len(str(view.state.position.army_total(s))) for s in view.state.position.order))
 
-    def columns(land: object, armies: object, earns: object, cards: object) -> str:
+    land_width = 2 + view.state.position.is_fogged
+
+    def columns(land: str, armies: str, earns: str, cards: object) -> str:
         if roomy:
             return f"{land:>4} {armies:>{army_width}} {earns:>4} {cards:>5}"
-        return f"{land:>2} {armies:>{army_width - 1}} {earns:>2} {cards:>1}"
+        return f"{land:>{land_width}} {armies:>{army_width - 1}} {earns:>2} {cards:>1}"
 
     captions = dim(columns("land", "army", "next", "cards") if roomy else "land army + c")
     lines = [spread(heading("PLAYERS", width - captions.cell_len - 1) if titled else Text(), captions, width)]
     for seat in view.state.position.order:
         land, armies, earns, cards = view.standing(seat)
-        figures = Text(
-            columns(land, armies, f"{'+' * roomy}{earns}" if earns else "", cards) if land else "out"
-        )
+        pay = "?" if earns is None else f"{'+' * roomy}{earns}" * bool(earns)
+        figures = Text("out" if land == Total(0) else columns(str(land), str(armies), pay, cards))
         lines.append(spread(_named(view, seat, width - figures.cell_len - 1), figures, width))
     return [button(line, Do.PLAYERS) for line in lines]
 

@@ -106,10 +106,11 @@ def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: i
         Text.assemble(" " * _MARGIN, _seekable(bar, cursor, chip("●", TEXT)), dim("armies".rjust(_FIGURE)))
     ]
     order, rows = view.state.position.order, height - 1
+    totals = {seat: view.state.position.army_total(seat) for seat in order}
     if len(order) > rows:
         charts = (_seekable(_leaders(view, chart.shares, row, rows), cursor) for row in range(rows))
-        leader = max(order, key=view.state.position.armies_of)
-        figure = view.mark(leader) + strong(str(view.state.position.armies_of(leader)), view.colour(leader))
+        leader = max(order, key=lambda seat: totals[seat].seen)
+        figure = view.mark(leader) + strong(str(totals[leader]), view.colour(leader))
         notes = [dim("of the"), dim("leader"), figure, *[Text()] * rows]
         return [
             *lines,
@@ -121,8 +122,8 @@ def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: i
     for seat in order:
         colour = view.colour(seat)
         bars = _strength_of(chart, seat)
-        here = strong(bars[cursor] if view.state.position.armies_of(seat) else " ")
+        here = strong(bars[cursor] if totals[seat].seen else " ")
         cells = _seekable([(glyph, colour) for glyph in bars], cursor, here)
-        armies = strong(f"{view.state.position.armies_of(seat):>{_FIGURE}}", colour)
+        armies = strong(str(totals[seat]).rjust(_FIGURE), colour)
         lines.append(Text.assemble(fit(view.mark(seat), _MARGIN), cells, armies))
     return lines

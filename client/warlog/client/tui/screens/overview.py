@@ -7,7 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 
 from warlog.client.presentation.actions import ARROWS, DIGITS, Action, Arrow, Digit, Do, Pan, offer
-from warlog.client.presentation.wording import Land, Prompt, Who
+from warlog.client.presentation.wording import Land, Prompt, Who, quiet
 from warlog.client.tui.board.miniature import Miniature
 from warlog.client.tui.board.paint import Window
 from warlog.client.tui.keys import OVERVIEW_KEYS
@@ -76,7 +76,8 @@ class Overview(Page[int | None]):
 
     def _prompt(self, view: TerminalView) -> Prompt:
         board, owner = view.state.board, view.state.position.owners[self.cursor]
-        where = Do.CONFIRM, " goes to ", Land(self.cursor, with_armies=True), " ", Who(owner, 12)
+        whose = quiet("in the fog") if owner is None else Who(owner, 12)
+        where = Do.CONFIRM, " goes to ", Land(self.cursor, with_armies=True), " ", whose
         continent = board.continents[board.territories[self.cursor].continent].name
         return Prompt("OVERVIEW", ((*where, f", in {continent}. Or click."), (*where, ". Or click."), where))
 

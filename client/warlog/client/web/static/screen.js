@@ -21,8 +21,8 @@
  * @typedef {{ label: string, value: string, meaning: string, choices: Button[] | null }} Option
  * @typedef {{ round: string, sky: string, steps: string[], step: number | null, colour: number,
  *   mover: Words | null, nextSet: number | null, mine: boolean }} Header
- * @typedef {{ name: string, colour: number, moving: boolean, notes: string[], land: number, armies: number,
- *   income: number, cards: number }} Player
+ * @typedef {{ name: string, colour: number, moving: boolean, notes: string[], land: string, armies: string,
+ *   income: string, cards: number }} Player
  * @typedef {{ seq: number, rolls: number, sides: { colour: number, name: string, lost: number,
  *   faces: [text: string, counts: boolean][] }[] }} Dice
  * @typedef {{ chance: string, note: string, lose: number, bars: [left: number, chance: number][] }} Chances
@@ -41,8 +41,8 @@
  * @property {Picture} picture
  * @property {{ game: string, text: string }} about
  * @property {{ name: string, colour: number }[]} sides
- * @property {number[]} owners
- * @property {number[]} armies
+ * @property {(number | null)[]} owners Null for what the fog hides.
+ * @property {(number | null)[]} armies
  * @property {{ flash: number[], move: number }} moved
  * @property {number[]} capitals
  * @property {(number | null)[]} holders
