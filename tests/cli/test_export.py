@@ -31,7 +31,7 @@ def test_any_other_name_gets_a_replay_file(cli, tmp_path, name, warns):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"), [(["game.html"], "web page"), (["game.warlog", "--json"], "either")]
+    ("arguments", "cause"), [(["game.html", "--json"], "either"), (["game.warlog", "--json"], "either")]
 )
 def test_what_cannot_be_honoured_is_refused_and_writes_nothing(cli, tmp_path, arguments, cause):
     status, _, err = cli("export", SAMPLE, "-o", tmp_path / arguments[0], *arguments[1:])

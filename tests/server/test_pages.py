@@ -22,7 +22,7 @@ from warlog.server.names import Names
 @pytest.fixture
 async def live(tmp_path, monkeypatch):
     monkeypatch.setattr(socket, "gethostname", lambda: "Den.example.net")
-    site = Echo(game=Page(b"\0\1", "application/octet-stream", 'Ann\'s "é"\r\n.warlog'))
+    site = Echo(game=Page(b"\0\1", "application/octet-stream"))
     names = Names(["Games.example", "https://proxy.example:8443/"])
     serving = live_server(tmp_path, site=site, names=names)
     entered, leave = asyncio.Future(), asyncio.Event()
@@ -58,12 +58,6 @@ async def test_head_has_no_body_and_nothing_can_be_written(live):
 
     assert (head.status, head.headers["Content-Length"], head.body) == (200, "800", b"")
     assert (post.status, post.headers["Allow"]) == (405, "GET, HEAD")
-
-
-async def test_the_name_of_a_download_stays_text(live):
-    disposition = (await fetch(live, "/game")).headers["Content-Disposition"]
-
-    assert disposition == "attachment; filename*=UTF-8''Ann%27s%20%22%C3%A9%22%0D%0A.warlog"
 
 
 async def test_every_answer_is_confined(live):

@@ -79,13 +79,16 @@ def _listed(game: Summary) -> dict[str, Any]:
 
 
 def export(
-    id: Annotated[str, Parameter(help="The game's id, or its start.")],
+    id: Annotated[str, Parameter(help="The game's id, or its start, or a .warlog file.")],
     addr: MaybeWhere = None,
     /,
     *,
     output: Annotated[
         Path | None,
-        Parameter(name=["--output", "-o"], help="The file to write: .warlog, or .jsonl for JSON Lines."),
+        Parameter(
+            name=["--output", "-o"],
+            help="A .html page that replays it, a .warlog, or .jsonl.",
+        ),
     ] = None,
     as_json: AsJsonLines = False,
     password: Password = "",
@@ -126,14 +129,20 @@ def _writer_for(output: Path) -> _Writer:
     """By the name's ending. Any that is not known gets a replay file, as it always has."""
     ending = output.suffix.lower()
     if ending in (".html", ".htm"):
-        raise InputError(f"warlog cannot write {output.name} as a web page. Use .warlog, or .jsonl for JSON.")
+        return _write_page
     if ending in (".json", ".jsonl", ".ndjson"):
         return _write_json_lines
     if ending in _OTHER_FORMATS:
-        warn(
-            f"warlog writes no {ending} files, so {output.name} will be a replay file. JSON Lines is .jsonl."
-        )
+        warn(f"warlog writes no {ending} files, so {output.name} will be a replay file. A page is .html.")
     return lambda path, log: write_replay(path, log.records)
+
+
+def _write_page(path: Path, log: Log) -> None:
+    from warlog.client.web.recording import Recording
+    from warlog.client.web.shared_page import shared_page
+
+    with busy("Making the page"):
+        write_whole(path, [shared_page(Recording(log))])
 
 
 def _write_json_lines(path: Path, log: Log) -> None:

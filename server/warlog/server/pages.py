@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from http import HTTPStatus
-from urllib.parse import quote
 
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
@@ -36,8 +35,6 @@ def respond(request: Request, page: Page, hosts: Iterable[str] = ()) -> Response
     body = page.body
     if _takes_gzip(request) and len(page.gzipped) < len(body):
         body, headers["Content-Encoding"] = page.gzipped, "gzip"
-    if page.download:
-        headers["Content-Disposition"] = f"attachment; filename*=UTF-8''{quote(page.download, safe='')}"
     if page.status is HTTPStatus.METHOD_NOT_ALLOWED:
         headers["Allow"] = "GET, HEAD"
     headers["Content-Type"], headers["Content-Length"] = page.content_type, str(len(body))

@@ -17,9 +17,13 @@ _VERSION_BYTES, _LENGTH_BYTES, _HASH_BYTES = 2, 4, 32
 
 
 def write_replay(path: Path, records: Sequence[Sealed]) -> None:
+    write_whole(path, replay_bytes(records))
+
+
+def replay_bytes(records: Sequence[Sealed]) -> Iterator[bytes]:
     version = FORMAT_VERSION if any(sealed.record.features for sealed in records) else 1
     framed = (len(sealed.body).to_bytes(_LENGTH_BYTES) + sealed.body + sealed.hash for sealed in records)
-    write_whole(path, chain([MAGIC + version.to_bytes(_VERSION_BYTES)], framed))
+    return chain([MAGIC + version.to_bytes(_VERSION_BYTES)], framed)
 
 
 def read_replay(path: Path) -> Log:

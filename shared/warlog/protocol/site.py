@@ -32,7 +32,6 @@ class Page:
 
     body: bytes = field(repr=False)
     content_type: str = HTML
-    download: str | None = None  # the name under which to save it
     status: HTTPStatus = HTTPStatus.OK
     gzipped: bytes = field(init=False, repr=False)
     etag: str = field(init=False)

@@ -40,12 +40,12 @@ def game_in(found: m.GameFound) -> Summary:
     return found.game
 
 
-async def download(link: Link, game: str) -> Log:
+async def download(link: Link, game: str, most_bytes: int = MAX_FILE_BYTES) -> Log:
     """A finished game's whole log, secrets and salts included. It may be damaged, but never just stops."""
     stored: list[tuple[bytes, bytes]] = []
     for pause in (*RETRY_PAUSES, None):
         try:
-            await _add_pages(link, game, stored)
+            await _add_pages(link, game, stored, most_bytes)
         except Refusal as refusal:
             if refusal.code not in PASSING or refusal is link.failure:
                 raise
@@ -63,11 +63,11 @@ async def download(link: Link, game: str) -> Log:
     )
 
 
-async def _add_pages(link: Link, game: str, stored: list[tuple[bytes, bytes]]) -> None:
+async def _add_pages(link: Link, game: str, stored: list[tuple[bytes, bytes]], most_bytes: int) -> None:
     size = sum(len(body) + 36 for body, _ in stored)
     while page := (await link.ask(partial(m.Export, game=game, start=len(stored)), m.Exported)).records:
         stored += page
-        if (size := size + sum(len(body) + 36 for body, _ in page)) > MAX_FILE_BYTES:
-            raise Refusal("too_large", f"That log is over the limit of {MAX_FILE_BYTES // 2**20} MiB.")
+        if (size := size + sum(len(body) + 36 for body, _ in page)) > most_bytes:
+            raise Refusal("too_large", f"That log is over the limit of {most_bytes // 2**20} MiB.")
         if len(stored) > MAX_RECORDS:
             raise Refusal("too_large", f"That log is over the limit of {MAX_RECORDS:,} records.")

@@ -13,7 +13,7 @@ from warlog.client.presentation.presenter import Choice, Exit, Presenter
 from warlog.client.presentation.results import Results
 from warlog.client.presentation.wording import Emphasis
 from warlog.client.web import table
-from warlog.client.web.intents import Answer, Say
+from warlog.client.web.intents import Answer, Fetch, Say, Wish
 from warlog.client.web.screens import screen_of
 from warlog.client.web.words import Json, words
 from warlog.rules.commands import Trade
@@ -54,7 +54,7 @@ class Front:
         self._given |= keys
         self.redraw_soon()
 
-    async def present(self, presenter: Presenter, first: Sequence[Action | Say | Answer] = ()) -> Exit:
+    async def present(self, presenter: Presenter, first: Sequence[Wish] = ()) -> Exit:
         self.presenter, self._left = presenter, asyncio.get_running_loop().create_future()
         self.redraw_soon()
         for intent in first:
@@ -68,7 +68,7 @@ class Front:
             self.presenter = self._results = None
         return result
 
-    def take(self, intent: Action | Say | Answer) -> None:
+    def take(self, intent: Wish) -> None:
         if self.presenter is None:
             return
         if isinstance(intent, Trade) and self._dialogs:  # it names its cards, so that it can be sent again
@@ -81,6 +81,8 @@ class Front:
             case Say(text):
                 self.presenter.chat(text)
             case Pick(territory) if not 0 <= territory < len(self.presenter.view().state.position.owners):
+                pass
+            case Fetch():
                 pass
             case Do.REMATCH if self._results:
                 self.leave(Do.REMATCH)

@@ -19,7 +19,7 @@ from warlog.client.presentation.presenter import Exit
 from warlog.client.presentation.resuming import has_said, unmade
 from warlog.client.presentation.watching import Watching
 from warlog.client.web.front import Front
-from warlog.client.web.intents import Answer, Resume, Say, read_intent
+from warlog.client.web.intents import Answer, Fetch, Resume, Say, Wish, read_intent
 from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.rules.board import Board
@@ -61,7 +61,7 @@ async def present(
     front: Front,
     followed: FollowedGame,
     resume: Resume | None = None,
-    first: Sequence[Action | Say | Answer] = (),
+    first: Sequence[Wish] = (),
 ) -> Exit:
     """The lobby if it is still open, and then the board."""
     link = followed.link
@@ -81,7 +81,7 @@ async def present(
 
 def _unmade(playing: Playing, resume: Resume) -> list[Action | Say]:
     intents = list(map(read_intent, resume.intents))
-    actions = [intent for intent in intents if not isinstance(intent, Say | Answer)]
+    actions = [intent for intent in intents if not isinstance(intent, Say | Answer | Fetch)]
     unsaid = [
         each for each in intents if isinstance(each, Say) and not has_said(playing, each.text, resume.at)
     ]

@@ -16,11 +16,12 @@ from warlog.client.net.address import Address, is_this_machine, isolation, parse
 from warlog.client.net.link import Link
 from warlog.client.net.requests import game_in, list_games, make_game
 from warlog.client.net.session import Credentials
-from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.actions import Do
 from warlog.client.presentation.invitation import invitation_link, qr_code
 from warlog.client.web.broadcast import Broadcasts
 from warlog.client.web.game import follow, present
-from warlog.client.web.intents import Answer, Opening, Say
+from warlog.client.web.intents import Opening, Wish
+from warlog.client.web.replays import Replays
 from warlog.client.web.tab import Tab
 from warlog.client.web.television import LOOK_SECONDS, going_on, television
 from warlog.client.web.words import Json
@@ -44,7 +45,7 @@ _SEAT_GONE = ("removed", "seat_moved", "unknown_token", "game_full", "game_over"
 class Gateway:
     def __init__(self, addresses: Callable[[], list[Address]]) -> None:
         self.addresses = addresses  # where other devices find this server
-        self.broadcasts = Broadcasts()
+        self.broadcasts, self.replays = Broadcasts(), Replays()
         self._turns = asyncio.Lock()
 
     async def talk(self, socket: Socket[str], dial: Dial) -> None:
@@ -177,10 +178,12 @@ class Visit:
 
     async def _watch(self, game: Summary) -> None:
         """On the screen that all spectators share, until this one wants something of their own."""
-        wanted: list[Action | Say | Answer] = []
+        if game.stage is Stage.OVER:
+            return await self._gateway.replays.show(self._tab, self._link, game.game)
+        wanted: list[Wish] = []
         has_asked: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
 
-        def take(intent: Action | Say | Answer) -> None:
+        def take(intent: Wish) -> None:
             if self._front.presenter:
                 self._front.take(intent)
             elif len(wanted) < EARLY_INTENTS:
@@ -200,7 +203,7 @@ class Visit:
             way_out = await present(self._front, followed, first=wanted)
         if isinstance(way_out, WarlogError):
             raise way_out
-        self._go("/#all")
+        return self._go("/#all")
 
 
 def _listed(game: Summary) -> Json:

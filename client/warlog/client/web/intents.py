@@ -1,6 +1,6 @@
 """What a page sends: one `Opening`, and then intents, each a list such as ["Pick", 3, false]."""
 
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import attrs
 import msgspec
@@ -24,6 +24,17 @@ class Answer:
 
     dialog: int
     choice: int | None
+
+
+@frozen
+class Fetch:
+    """Of a finished game: one viewer's frames, or a file with this ending."""
+
+    what: Literal["frames", "html", "warlog"]
+    viewer: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEATS + 1)]
+
+
+Wish = Action | Say | Answer | Fetch
 
 
 @frozen
@@ -59,9 +70,7 @@ class Opening:
 
 
 _KEYS = (Arrow, Digit, Nth, Pan)  # only a terminal has these
-_KINDS: dict[str, Any] = {
-    kind.__name__: kind for kind in (*get_args(Action), Say, Answer) if kind not in _KEYS
-}
+_KINDS: dict[str, Any] = {kind.__name__: kind for kind in get_args(Wish) if kind not in _KEYS}
 
 
 def intent_of(action: Action | Answer) -> Intent:
@@ -69,7 +78,7 @@ def intent_of(action: Action | Answer) -> Intent:
     return [type(action).__name__, *values]
 
 
-def read_intent(intent: Intent) -> Action | Say | Answer:
+def read_intent(intent: Intent) -> Wish:
     """Raises ValueError for anything that a page would not send."""
     try:
         kind, values = _KINDS[intent[0]], intent[1:]

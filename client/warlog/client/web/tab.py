@@ -3,44 +3,22 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
-from typing import Any
 
 import msgspec
 
-from warlog.client.presentation.actions import Action
+from warlog.client.web.changes import changes
 from warlog.client.web.front import Front
-from warlog.client.web.intents import Answer, Intent, Say, read_intent
+from warlog.client.web.intents import Intent, Wish, read_intent
 from warlog.client.web.words import Json
 from warlog.protocol.limits import HEARTBEAT_SECONDS
 from warlog.protocol.site import Socket
-
-# Of these, a move changes only an item or two.
-_BY_ITEM = {"owners", "armies", "players", "feed", "chat"}
-
-
-def changes(old: Json, new: Json) -> Json:
-    """`set` has whole keys, and `patch` single items of them. Null takes either away."""
-    whole, patches = {key: None for key in old if key not in new}, {}
-    for key, value in new.items():
-        if (before := old.get(key)) is value or before == value:
-            continue
-        if key in _BY_ITEM and before and (isinstance(value, dict) or len(before) == len(value)):
-            was, now = _items(before), _items(value)
-            patches[key] = {item: now.get(item) for item in was | now if was.get(item) != now.get(item)}
-        else:
-            whole[key] = value
-    return {name: part for name, part in (("set", whole), ("patch", patches)) if part}
-
-
-def _items(value: Any) -> dict[Any, Any]:
-    return value if isinstance(value, dict) else dict(enumerate(value))
 
 
 class Tab:
     def __init__(self, socket: Socket[str], turns: asyncio.Lock) -> None:
         """Tabs that only watch take `turns` to be written to, so that a crowd of them holds no game up."""
         self.front = Front()
-        self.on_intent: Callable[[Action | Say | Answer], None] = self.front.take
+        self.on_intent: Callable[[Wish], None] = self.front.take
         self._socket, self._turns, self._shown = socket, turns, self.front
         self._stale = asyncio.Event()
         self._done = 0  # the number of the last intent that has been carried out

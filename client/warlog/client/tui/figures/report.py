@@ -1,24 +1,16 @@
 """A game's report as one page. Names go only into `Text`, so they are never read as markup."""
 
-from collections.abc import Sequence
-
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from warlog.client.presentation.report import charts, face_names, luck_note, luckiest_first
 from warlog.client.tui.figures.charts import Line, chart_grid, chart_width, colour_of, line_chart
 from warlog.client.tui.palette import Look
 from warlog.report.moments import highlights
-from warlog.report.summary import Player, Report, Standing
-from warlog.rules.combat import COMBATS, FACES, Face
+from warlog.report.summary import Player, Report
 from warlog.rules.text import clean
 
-_CHARTS = {
-    "territories": "Territories by round",
-    "armies": "Armies by round",
-    "income": "Income by round",
-    "luck": "Luck so far, in armies",
-}
 _FULL_COLOUR = Look()
 
 
@@ -27,13 +19,13 @@ def render_report(report: Report, width: int, look: Look = _FULL_COLOUR) -> Rend
         Text(clean(report.result), "bold"),
         Text(clean(f"Game {report.game} on {report.map}, with {report.combat} dice."), "dim"),
     ]
-    if report.players and len(report.rounds) > 1:
+    if charts(report):
         legend = Text("   ").join(_badge(player, look) for player in report.players)
         parts += ["", legend, "", _charts(report, width, look)]
     if report.moments:
         parts += ["", Text("Key moments", "bold"), _moments(report, look)]
     if report.players:
-        parts += ["", Text("Luck", "bold"), _luck(report, look), Text(_luck_note(report), "dim")]
+        parts += ["", Text("Luck", "bold"), _luck(report, look), Text(luck_note(report), "dim")]
     parts += ["", Text("Faces", "bold"), Text(report.fairness.told())]
     if report.fairness.dice:
         parts.append(_faces(report, look))
@@ -49,18 +41,12 @@ def _badge(player: Player, look: Look) -> Text:
 
 
 def _charts(report: Report, width: int, look: Look) -> RenderableType:
-    # The winner's line is drawn last, on top.
-    players = sorted(report.players, key=lambda player: player.seat == report.winner)
-    each, charts = chart_width(width, least=56), []
-    for figure, title in _CHARTS.items():
-        lines = [Line([getattr(then, figure) for then in _lifetime(p)], p.colour) for p in players]
-        charts.append(line_chart(title, report.rounds, lines, each, look))
-    return chart_grid(charts, each, width)
-
-
-def _lifetime(player: Player) -> Sequence[Standing]:
-    """Up to the round in which the last territory fell."""
-    return player.standings[: 1 + sum(then.territories > 0 for then in player.standings)]
+    each = chart_width(width, least=56)
+    drawn = [
+        line_chart(title, report.rounds, [Line(*curve) for curve in curves], each, look)
+        for title, curves in charts(report).items()
+    ]
+    return chart_grid(drawn, each, width)
 
 
 def _moments(report: Report, look: Look) -> Table:
@@ -80,23 +66,17 @@ def _luck(report: Report, look: Look) -> Table:
     table.add_column(no_wrap=True)
     table.add_column(justify="right", no_wrap=True)
     table.add_column(overflow="fold")
-    for player in sorted(report.players, key=lambda player: -player.luck.armies):
+    for player in luckiest_first(report):
         armies = Text(f"{player.luck.armies:+z,.1f}", colour_of(look, player.colour))
         table.add_row(_mark(player, look), armies, Text(player.luck.told(clean(player.name))))
     return table
 
 
-def _luck_note(report: Report) -> str:
-    rewound = " Rolls that were rewound count too." if report.rewinds else ""
-    return f"Luck is kills less losses, against what the same rolls give on average.{rewound}"
-
-
 def _faces(report: Report, look: Look) -> Table:
-    pictured = COMBATS[report.combat].has_day_and_corruption
     table = Table(box=None, pad_edge=False, header_style="dim")
     table.add_column(overflow="fold")
-    for face in FACES:
-        table.add_column(Face(face).name.title() if pictured else f"{face}s", justify="right", no_wrap=True)
+    for name in face_names(report):
+        table.add_column(name, justify="right", no_wrap=True)
     for player in report.players:
         table.add_row(_badge(player, look), *(f"{times:,}" for times in player.fairness.faces))
     table.add_row("  All dice", *(f"{times:,}" for times in report.fairness.faces))

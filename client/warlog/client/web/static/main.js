@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { keep, keepClaim, kept, newToken } from "./kept.js";
 import { homePage, joinPage, noticePage, passwordPage } from "./pages/door.js";
 import { lobbyPage } from "./pages/lobby.js";
+import { replayPage } from "./pages/replay.js";
 import { tablePage } from "./pages/table.js";
 import { idlePage, tvLobbyPage, tvTablePage } from "./pages/tv.js";
 import { askedDialog } from "./panels/dialogs.js";
@@ -22,6 +23,7 @@ const PAGES = {
   notice: noticePage,
   lobby: lobbyPage,
   table: tablePage,
+  replay: replayPage,
 };
 /** @type {typeof PAGES} */
 const TV_PAGES = { ...PAGES, idle: idlePage, lobby: tvLobbyPage, table: tvTablePage };
@@ -91,7 +93,7 @@ function giveUp(game) {
 
 function show() {
   const { screen, online } = connection;
-  offline.hidden = online;
+  offline.hidden = online || screen.page === "replay";
   if (!online || !(screen.page || screen.go)) return;
   if (screen.go) return goOn(screen.go, screen.seated ?? []);
   const game = gameInPath();

@@ -58,6 +58,7 @@
  * @property {Timeline} [timeline]
  * @property {Results} [results]
  * @property {number} [resultsAsked]
+ * @property {Words} happening Only in a replay.
  */
 
 /**
@@ -76,6 +77,10 @@
  * @property {Dialog} [dialog]
  * @property {{ number: number, text: string, style: string }} [toast]
  * @property {number} [bell]
+ * @property {string} [replayOf]
+ * @property {string} [visit] Differs for each connection to a replay.
+ * @property {string} [outline]
+ * @property {Record<string, string>} [fetched]
  * @property {{ at: number, picks: unknown }} [resume]
  */
 

@@ -1,0 +1,122 @@
+"""A finished game as the screens of its replay, so that a page can play it with no rules and no server."""
+
+import gzip
+from base64 import b64encode
+from bisect import bisect_left
+from functools import cached_property
+
+import msgspec
+
+from warlog.client.presentation.playback import SPEEDS, Playback
+from warlog.client.presentation.results import fate, ranking
+from warlog.client.presentation.wording import Who
+from warlog.client.web import table
+from warlog.client.web.changes import changes
+from warlog.client.web.front import Front
+from warlog.client.web.game import picture_of
+from warlog.client.web.report import report_json
+from warlog.client.web.words import Json, words
+from warlog.log.audit import audit
+from warlog.log.chain import Log
+from warlog.log.timeline import History, Unit, playable
+from warlog.report.moments import highlights
+from warlog.report.summary import build_report
+from warlog.rules.errors import InputError
+
+MOST_FRAMES = 4_000  # a longer game is shown turn by turn, and then only every few turns
+
+
+class Recording:
+    """Its parts take a while, so each is worked out when it is first wanted. It is for one thread."""
+
+    def __init__(self, log: Log) -> None:
+        self.log, timeline = playable(log)
+        if self.log.fault or not self.log.finished:
+            raise InputError(
+                f"That game is damaged at record {len(self.log.records)}. `warlog audit` says how."
+            )
+        if not timeline.state_at(timeline.last).turns:
+            raise InputError("That game was called off before it began, so there is nothing to replay.")
+        self.report = build_report(timeline.records)
+        self._timeline, self._seqs = timeline, _frame_seqs(timeline)
+        self._playback = Playback(Front(), timeline, timeline.last, finished=True)
+        self._playback.moments = {moment.seq: moment for moment in self.report.moments}
+        self._ending, self.viewers = self._playback.view(), self._playback.viewers()
+        self._frames: dict[int, str] = {}
+
+    def frame_of(self, seq: int) -> int:
+        """The first that shows this record."""
+        return min(bisect_left(self._seqs, seq), len(self._seqs) - 1)
+
+    @cached_property
+    def outline(self) -> str:
+        """What is the same for every viewer."""
+        view, timeline, checked = self._ending, self._timeline, audit(self.log)
+        rounds = _stops(timeline, "round")
+        strength = {self.frame_of(seq): totals for seq, totals in timeline.strength()}
+        outline = {
+            "picture": picture_of(view.state.board),
+            "viewers": [words(view, (viewer.label,)) for viewer in self.viewers],
+            "speeds": SPEEDS,
+            "start": self.frame_of(next((s for s in rounds if timeline.state_at(s).position.round), 0)),
+            "turns": sorted({self.frame_of(seq) for seq in _stops(timeline, "turn")}),
+            "graph": {
+                "title": "Armies",
+                "frames": list(strength),
+                "curves": [
+                    {
+                        "colour": view.colour_number(seat),
+                        "values": [each[seat].seen for each in strength.values()],
+                    }
+                    for seat in view.state.position.order
+                ],
+            },
+            "moments": [
+                {
+                    "frame": self.frame_of(moment.seq),
+                    "round": moment.round,
+                    "colour": None if moment.seat is None else view.colour_number(moment.seat),
+                    "text": moment.text,
+                }
+                for moment in highlights(self.report.moments)
+            ],
+            "result": self.report.result,
+            "ranking": [(words(view, (Who(seat),)), words(view, fate(view, seat))) for seat in ranking(view)],
+            "audit": {"ok": checked.ok, "verdict": checked.verdict, "fingerprint": checked.fingerprint},
+            "report": report_json(self.report),
+        }
+        return packed(outline)
+
+    def frames(self, viewer: int) -> str:
+        """The changes from each screen to the next, for one of the `viewers`."""
+        if viewer not in self._frames:
+            playback, frames = self._playback, []
+            playback.feed = self.viewers[viewer].value
+            before: Json = {}
+            for playback.at in self._seqs:
+                view = playback.view()
+                screen = table.table(view, playback.scene(view))
+                screen["happening"] = words(view, playback.happening(view))
+                frames.append(changes(before, screen))
+                before = screen
+            self._frames[viewer] = packed(frames)
+        return self._frames[viewer]
+
+
+def packed(data: object) -> str:
+    """As JSON, gzipped, in base64: small, and safe inside any text."""
+    return b64encode(gzip.compress(msgspec.json.encode(data), mtime=0)).decode()
+
+
+def _stops(timeline: History, unit: Unit) -> list[int]:
+    stops = [timeline.first_move]
+    while stops[-1] < timeline.last:
+        stops.append(timeline.step(stops[-1], unit, 1))
+    return stops
+
+
+def _frame_seqs(timeline: History) -> list[int]:
+    stops = _stops(timeline, "move")
+    if len(stops) > MOST_FRAMES:
+        stops = _stops(timeline, "turn")
+    return [*stops[: -1 : 1 + len(stops) // MOST_FRAMES], timeline.last]

@@ -1,0 +1,75 @@
+"""Serves finished games to browsers: the replay, and its files to keep."""
+
+import asyncio
+import secrets
+from base64 import b64encode
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from warlog.client.net.link import Link
+from warlog.client.net.requests import download
+from warlog.client.web.intents import Fetch, Wish
+from warlog.client.web.recording import Recording
+from warlog.client.web.shared_page import shared_page
+from warlog.client.web.tab import Tab
+from warlog.log.replay_file import replay_bytes
+from warlog.rules.errors import Refusal
+
+KEPT_RECORDINGS = 4
+MOST_BYTES = 8 * 2**20  # of a log: about 25,000 moves. More would weigh on the games that are being played.
+
+T = TypeVar("T")
+
+_worker = ThreadPoolExecutor(1, "warlog-replays")  # of its own, so that no live game waits behind it
+
+
+async def _off_the_loop(work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_worker, work)
+
+
+class Replays:
+    def __init__(self) -> None:
+        self._kept: dict[str, Recording] = {}  # the one last used comes last
+        self._opening = asyncio.Lock()
+
+    async def show(self, tab: Tab, link: Link, game: str) -> None:
+        """Only for a browser that the hub has let in."""
+        wanted: asyncio.Queue[Fetch] = asyncio.Queue(8)
+
+        def take(wish: Wish) -> None:
+            if isinstance(wish, Fetch):
+                with suppress(asyncio.QueueFull):
+                    wanted.put_nowait(wish)
+
+        tab.on_intent = take
+        tab.front.show(page="replay", replayOf=game, visit=secrets.token_hex(4))
+        recording, fetched = await self._recording(link, game), {}
+        tab.front.show(outline=await _off_the_loop(lambda: recording.outline))
+        while True:
+            fetch = await wanted.get()
+            fetched[f"{fetch.what} {fetch.viewer}"] = await _off_the_loop(partial(_fetched, recording, fetch))
+            tab.front.show(fetched=dict(fetched))
+
+    async def _recording(self, link: Link, game: str) -> Recording:
+        async with self._opening:
+            if (recording := self._kept.pop(game, None)) is None:
+                try:
+                    log = await download(link, game, MOST_BYTES)
+                except Refusal as refusal:
+                    if refusal.code != "too_large":
+                        raise
+                    advice = f"`warlog export {game} -o game.html` makes a page of it."
+                    raise Refusal("too_large", f"That game is too long to replay here. {advice}") from None
+                recording = await _off_the_loop(lambda: Recording(log))
+            self._kept = dict([*self._kept.items(), (game, recording)][-KEPT_RECORDINGS:])
+            return recording
+
+
+def _fetched(recording: Recording, fetch: Fetch) -> str:
+    if fetch.what == "frames":
+        return recording.frames(fetch.viewer % len(recording.viewers))
+    data = shared_page(recording) if fetch.what == "html" else b"".join(replay_bytes(recording.log.records))
+    return b64encode(data).decode()

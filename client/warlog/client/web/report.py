@@ -1,0 +1,28 @@
+"""A game's report as JSON."""
+
+from warlog.client.presentation.report import charts, face_names, luck_note, luckiest_first
+from warlog.client.web.words import Json
+from warlog.report.summary import Player, Report
+
+
+def report_json(report: Report) -> Json:
+    return {
+        "players": list(map(_named, report.players)),
+        "rounds": report.rounds,
+        "charts": [
+            {"title": title, "curves": [curve._asdict() for curve in curves]}
+            for title, curves in charts(report).items()
+        ],
+        "luck": [
+            _named(player) | {"armies": f"{player.luck.armies:+z,.1f}", "text": player.luck.told(player.name)}
+            for player in luckiest_first(report)
+        ],
+        "luckNote": luck_note(report),
+        "fairness": report.fairness.told(),
+        "faceNames": face_names(report),
+        "faces": [_named(player) | {"counts": player.fairness.faces} for player in report.players],
+    }
+
+
+def _named(player: Player) -> Json:
+    return {"name": player.name, "colour": player.colour}

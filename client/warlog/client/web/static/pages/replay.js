@@ -1,0 +1,70 @@
+// A finished game. Once it has come, it plays on without the server, which is asked only for more views and files.
+
+import { h } from "../dom.js";
+import { bytesOf, Frames, unpack } from "../replay/recording.js";
+import { replayViewer } from "../replay/viewer.js";
+
+/** @import { Visit } from "../main.js" */
+/** @import { Intent, Page, Screen } from "../screen.js" */
+
+/** @param {Visit} visit @returns {Page} */
+export function replayPage({ send }) {
+  const root = h("div", "", h("p", "sheet quiet", "Opening the replay…"));
+  /** @type {Map<string, { intent: Intent, came: (data: string) => void }>} */
+  const awaited = new Map();
+  /** @type {Map<number, Promise<Frames>>} */
+  const views = new Map();
+  /** @type {Screen} */
+  let screen;
+  /** @type {ReturnType<typeof replayViewer> | undefined} */
+  let viewer;
+
+  /** @param {string} what @returns {Promise<string>} */
+  function fetched(what, number = 0) {
+    const intent = ["Fetch", what, number];
+    const known = screen.fetched?.[`${what} ${number}`];
+    if (known) return Promise.resolve(known);
+    send(intent);
+    return new Promise((came) => awaited.set(`${what} ${number}`, { intent, came }));
+  }
+
+  /** @param {number} number */
+  function frames(number) {
+    const view =
+      views.get(number) ??
+      fetched("frames", number)
+        .then(unpack)
+        .then((all) => new Frames(all));
+    views.set(number, view);
+    return view;
+  }
+
+  /** @param {string} ending */
+  async function save(ending) {
+    const file = new Blob([bytesOf(await fetched(ending))], { type: "application/octet-stream" });
+    h("a", { href: URL.createObjectURL(file), download: `warlog-${screen.replayOf}.${ending}` }).click();
+  }
+
+  /** @param {string} outline */
+  async function open(outline) {
+    const opened = await replayViewer(await unpack(outline), { frames, save });
+    root.replaceChildren(opened.root);
+    opened.show();
+    return opened;
+  }
+
+  return {
+    root,
+    show(next) {
+      // On a new connection, the gateway knows nothing of what was asked.
+      if (screen?.visit !== next.visit) for (const { intent } of awaited.values()) send(intent);
+      screen = next;
+      if (screen.outline) viewer ??= open(screen.outline);
+      for (const [key, data] of Object.entries(screen.fetched ?? {})) {
+        awaited.get(key)?.came(data);
+        awaited.delete(key);
+      }
+    },
+    close: () => viewer?.then((opened) => opened.close()),
+  };
+}

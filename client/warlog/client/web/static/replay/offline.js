@@ -1,0 +1,11 @@
+// Starts the viewer in a shared page, which holds the whole game.
+
+import { Frames, unpack } from "./recording.js";
+import { replayViewer } from "./viewer.js";
+
+/** @type {{ outline: string, frames: Record<number, string> }} */
+const game = JSON.parse(document.getElementById("game")?.textContent ?? "");
+const frames = async (/** @type {number} */ viewer) => new Frames(await unpack(game.frames[viewer]));
+const viewer = await replayViewer(await unpack(game.outline), { frames });
+document.getElementById("page")?.replaceChildren(viewer.root);
+viewer.show();

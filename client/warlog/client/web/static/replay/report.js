@@ -1,0 +1,58 @@
+// The report of a finished game, and its key moments.
+
+import { mark } from "../board/palette.js";
+import { button, h, named, spoken } from "../dom.js";
+import { lineChart } from "./charts.js";
+
+/** @import { Moment, Outline, Report } from "./recording.js" */
+
+/** @param {Moment[]} moments @param {(frame: number) => void} goTo */
+export function momentList(moments, goTo) {
+  if (moments.length === 0) return h("p", "quiet", "Nothing stood out in this game.");
+  return moments.map(({ frame, round, colour, text }) => {
+    const parts = [
+      h("small", "quiet", `Round ${round}`),
+      colour !== null && mark(colour),
+      h("span", "", text),
+    ];
+    return button(parts, () => goTo(frame), "moment");
+  });
+}
+
+/** @param {Report} report */
+function faceTable({ faceNames, faces }) {
+  const headings = faceNames.map((name) => h("th", { scope: "col" }, name));
+  const rows = faces.map(({ name, colour, counts }) => {
+    const cells = counts.map((times) => h("td", "", times));
+    return h("tr", "", h("th", { scope: "row" }, named(name, colour)), cells);
+  });
+  return h("table", "standings", h("thead", "", h("tr", "", h("td"), headings)), h("tbody", "", rows));
+}
+
+/** @param {Outline} outline */
+export function reportSheet({ result, ranking, audit, report }) {
+  const places = ranking.map(([who, fate]) => h("li", "", spoken(who), " ", spoken(fate)));
+  const legend = report.players.map(({ name, colour }) => named(name, colour));
+  const charts = report.charts.map(({ title, curves }) => lineChart(title, report.rounds, curves));
+  return h(
+    "div",
+    "stack report results",
+    h("p", "note strong", result),
+    h("ol", "", places),
+    charts.length > 0 && [h("p", "legend", legend), h("div", "charts", charts)],
+    h("h3", "", "Luck"),
+    report.luck.map(({ colour, armies, text }) => h("p", "luck", named(armies, colour), h("span", "", text))),
+    h("p", "quiet", report.luckNote),
+    h("h3", "", "Faces"),
+    h("p", "", report.fairness),
+    faceTable(report),
+    h("h3", "", "Audit"),
+    h("p", audit.ok ? "good" : "bad", audit.verdict),
+    h(
+      "p",
+      "quiet",
+      "The computer that made this page ran it. Fingerprint: ",
+      h("span", "note", audit.fingerprint),
+    ),
+  );
+}

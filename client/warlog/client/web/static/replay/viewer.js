@@ -1,0 +1,155 @@
+// The replay of a finished game: the table as it was at any frame, and as anyone saw it.
+
+import { button, fill, h, link, panel, spoken } from "../dom.js";
+import { boardPanel } from "../panels/board.js";
+import { asking, rulesButton } from "../panels/dialogs.js";
+import { dicePanel } from "../panels/dice.js";
+import { linesPanel } from "../panels/feed.js";
+import { cardFace } from "../panels/hand.js";
+import { headerPanel } from "../panels/header.js";
+import { playerChips, playerTable } from "../panels/players.js";
+import { momentList, reportSheet } from "./report.js";
+import { scrubber } from "./scrubber.js";
+
+/** @import { Lines, Words } from "../screen.js" */
+/** @import { Frames, Outline } from "./recording.js" */
+
+/**
+ * @typedef {object} Source Where the game comes from.
+ * @property {(viewer: number) => Promise<Frames>} frames
+ * @property {(ending: string) => Promise<void>} [save] Only a server has files to keep.
+ */
+
+/** @param {string} title @param {Lines} lines */
+function linesButton(title, lines) {
+  const list = linesPanel();
+  const open = () => {
+    asking(title, () => list.root);
+    list.show(lines);
+  };
+  return Object.keys(lines).length > 0 && button(title, open);
+}
+
+/** @param {NonNullable<Source["save"]>} save */
+function openSharing(save) {
+  /** @param {string} label @param {string} ending */
+  function saving(label, ending, className = "") {
+    const offer = button(label, () => fetchFile(), className);
+    async function fetchFile() {
+      Object.assign(offer, { disabled: true, textContent: "Making it…" });
+      await save(ending);
+      Object.assign(offer, { disabled: false, textContent: label });
+    }
+    return offer;
+  }
+  asking("Keep this game", () => [
+    saving("Save it as one page", "html", "main"),
+    h("p", "quiet", "This very viewer, for the group chat. It works offline."),
+    saving("Save the .warlog", "warlog"),
+    h("p", "quiet", "The whole log, which warlog can audit, replay and fork on any computer."),
+  ]);
+}
+
+/** @param {Outline} outline @param {Source} source */
+export async function replayViewer(outline, source) {
+  let [viewer, at, frames] = [0, outline.start, await source.frames(0)];
+  const { save } = source;
+  const menu = Object.assign(button("☰", openMenu, "plain menu"), { ariaLabel: "Menu" });
+  const [header, board, dice, feed] = [headerPanel(menu), boardPanel(() => {}), dicePanel(), linesPanel()];
+  const [chips, players] = [
+    h("div", { className: "chips", onclick: openMenu }),
+    h("section", "card players"),
+  ];
+  const line = h("p", { className: "card happening", role: "status" });
+  const showLine = panel(line, (/** @type {Words} */ words) => h("span", "", spoken(words)));
+  const [showChips, showPlayers] = [panel(chips, playerChips), panel(players, playerTable)];
+  const timeline = scrubber(outline, frames.last, show);
+  const viewAs = button("View as", openViewers);
+  const tools = h(
+    "div",
+    "row tools",
+    button("Report", () => asking("Report", () => reportSheet(outline))),
+    button("Moments", openMoments),
+    viewAs,
+    save && button("Share", () => openSharing(save)),
+  );
+
+  function show(frame = at) {
+    at = frame;
+    const screen = { ...frames.screen(at), picture: outline.picture };
+    header.show(screen);
+    board.show(screen);
+    showChips(screen.players);
+    showPlayers(screen.players);
+    showLine(screen.happening);
+    dice.show(screen.dice);
+    feed.show(screen.feed);
+  }
+
+  function openMoments() {
+    asking("Key moments", (close) =>
+      momentList(outline.moments, (frame) => {
+        close();
+        timeline.goTo(frame);
+      }),
+    );
+  }
+
+  /** @param {number} chosen */
+  async function lookAs(chosen) {
+    viewer = chosen;
+    fill(viewAs, "Looking…");
+    const theirs = await source.frames(chosen);
+    if (viewer !== chosen) return;
+    frames = theirs;
+    fill(viewAs, chosen ? spoken(outline.viewers[chosen]) : "View as");
+    viewAs.ariaLabel = chosen ? `View as: ${viewAs.textContent}` : null;
+    show();
+  }
+
+  function openViewers() {
+    asking("View as", (close) =>
+      outline.viewers.map((label, index) => {
+        const choose = () => {
+          close();
+          lookAs(index);
+        };
+        return button(spoken(label), choose, index === viewer ? "lit" : "");
+      }),
+    );
+  }
+
+  function openMenu() {
+    const { players, about, rules, hand, feed, chat } = frames.screen(at);
+    const faces = hand.cards?.map((card) => cardFace(card, false, () => {})) ?? [];
+    asking("Menu", () => [
+      playerTable(players),
+      faces.length > 0 && h("div", "faces", faces),
+      hand.mission && h("p", "note", `Mission: ${hand.mission}`),
+      h("p", "quiet", about.text),
+      linesButton("What has happened", feed),
+      linesButton("Chat", chat),
+      rulesButton(() => rules),
+      save && link("All games", "/#all"),
+    ]);
+  }
+
+  const side = h(
+    "div",
+    "side",
+    line,
+    timeline.root,
+    tools,
+    players,
+    h("div", "recent", dice.root, feed.root),
+  );
+  return {
+    root: h("main", "table replay", header.root, chips, board.root, side),
+    /** Once it is on the page, since the board measures itself. */
+    show,
+    close() {
+      timeline.close();
+      board.close();
+    },
+  };
+}
