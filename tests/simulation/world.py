@@ -20,7 +20,7 @@ class Universe:
         self.hazard = self.rng.choice([0.003, 0.01, 0.03])
         self.mishaps = Counter()
         self.store = Store(":memory:")
-        self.hub = None
+        self.hub, self._life = None, 0
         self.wires = []
         self._agenda, self._order = [], count()
         self._boot()
@@ -76,12 +76,12 @@ class Universe:
     # Lives of the server
 
     def in_this_life(self, delay, action):
-        hub = self.hub
-        self.after(delay, lambda: self.hub is hub and action())
+        life = self._life
+        self.after(delay, lambda: self._life == life and action())
 
     def crash(self):
         """Only the store survives. What was on its way to a client may still arrive."""
-        self.hub = None
+        self.hub, self._life = None, self._life + 1
         for wire in self.wires:
             wire.to_client(None)
         self.wires = []

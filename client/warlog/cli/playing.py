@@ -1,6 +1,8 @@
 """The commands that put a person at a table."""
 
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,20 +36,22 @@ from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.data.folder import Home
 from warlog.client.joining.game import (
     JoinedGame,
+    Venue,
     attend,
     exit_status,
     join as join_game,
     join_by_code,
     verdict_text,
 )
+from warlog.client.joining.late import late_ticket, public_state, sit_late
 from warlog.client.joining.launcher import Launcher, Seated
 from warlog.client.joining.seating import by_prefix
 from warlog.client.plain import game as plain_game
 from warlog.log.codec import plain as plain_data
 from warlog.rules.dice import MAX_SEED
-from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.settings import BotLevel
-from warlog.rules.state import MAX_SEATS
+from warlog.rules.state import MAX_SEATS, Stage
 
 if TYPE_CHECKING:
     from warlog.client.tui.app import Flow
@@ -115,6 +119,9 @@ def join(
     game: Which = None,
     name: Name = None,
     code: Annotated[str | None, Parameter(help="A one-time code from the host, to move a seat here.")] = None,
+    take_over: Annotated[
+        str | None, Parameter(help="In a game that has started, ask the host for this bot's seat.")
+    ] = None,
     password: Password = "",
     plain: Plain = False,
     data: DataFolder = None,
@@ -124,6 +131,8 @@ def join(
     name, venue = name if name is None else checked_name(name), venue_if_given(home, addr, password)
     if code:
         _own_name(home, name)
+    if take_over is not None:
+        return _sit(launcher, _late(home, venue, password, game, name, take_over), plain, web=False)
     if uses_screen(plain):
         return _on_screen(launcher, lambda app: app.flows.join(venue, game, name, code, password))
 
@@ -133,10 +142,32 @@ def join(
         else:
             offer = await find_offer(home, venue, password, game, watching=bool(code))
             seated = join_by_code(offer.venue, code) if code else join_game(offer.venue, offer.game, name)
-        async with seated as joined:
-            return await plain_game.play(joined)
+        try:
+            async with seated as joined:
+                return await plain_game.play(joined)
+        except Refusal as refusal:
+            if refusal.code == "game_full":
+                warn("If a bot plays in it, --take-over NAME asks the host for its seat.")
+            raise
 
     return run_until_stopped(sit())
+
+
+@asynccontextmanager
+async def _late(
+    home: Home, venue: Venue | None, password: str, game: str | None, name: str | None, bot: str
+) -> AsyncIterator[JoinedGame]:
+    from warlog.client.joining.forking import seat_named
+
+    offer = await find_offer(home, venue, password, game, watching=True)
+    state = await public_state(offer.venue, offer.game)
+    if state.stage is not Stage.PLAYING:
+        raise InputError("--take-over is for a game that is being played. Join this one without it.")
+    seat = seat_named(state, bot)
+    print("Waiting for the host's answer...", flush=True)
+    ticket = await late_ticket(offer.venue, offer.game, name or home.name, seat)
+    async with sit_late(offer.venue, offer.game, ticket) as joined:
+        yield joined
 
 
 def watch(

@@ -69,7 +69,7 @@ async def test_where_no_code_fits_the_address_is_still_shown(data):
 
 async def test_the_game_menu_shows_it_again(data):
     async with hosting(data, 1, 1) as ann:
-        await ann.sees("o menu")
+        await ann.sees("? help")
         await ann.press("o")
         await ann.click_text("Show the QR code")
 

@@ -5,32 +5,47 @@ from contextlib import asynccontextmanager
 
 from warlog.client.data.folder import Ticket, new_token
 from warlog.client.joining.game import JoinedGame, Venue, attend
+from warlog.client.net.link import Link
 from warlog.client.net.session import PASSING, Credentials
 from warlog.protocol import messages as m
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal
+from warlog.rules.state import State
 
 
-@asynccontextmanager
-async def ask_for_seat(venue: Venue, game: Summary, name: str, seat: int) -> AsyncIterator[JoinedGame]:
-    """Entering lasts until the host has answered. One who gives up and asks again is the same request."""
+async def public_state(venue: Venue, game: Summary) -> State:
+    async with venue.link(Credentials(game.game)) as link:
+        return link.state
+
+
+async def await_seat(watching: Link, token: str, name: str, seat: int) -> None:
+    """Returns once the token has the seat. To ask again with the same token is the same request."""
+    asked = await watching.ask(lambda id_: m.AskForSeat(id_, token, name, seat), m.Committed)
+    await watching.until(lambda: all(request.player != asked.seq for request in watching.state.seat_requests))
+    if watching.state.seat_of(asked.seq) is None:
+        why = "The game has ended" if watching.is_over else "The host has not given you that seat"
+        raise Refusal("seat_refused", f"{why}. You can watch.")
+
+
+async def late_ticket(venue: Venue, game: Summary, name: str, seat: int) -> Ticket:
+    """It takes until the host has answered."""
     home = venue.home
     waiting = (t for t in home.tickets(game.game) if t.name == name and not t.nonce and not t.for_bot)
     ticket = next(waiting, None) or Ticket(game.game, new_token(), name, b"", game.commitment, venue.address)
-    with home.using(ticket):
-        home.keep(ticket)
-        async with venue.link(Credentials(game.game)) as link:
-            try:
-                asked = await link.ask(lambda id_: m.AskForSeat(id_, ticket.token, name, seat), m.Committed)
-            except Refusal as refusal:
-                if refusal.code not in PASSING:
-                    home.discard(ticket)
-                raise
-            await link.until(lambda: all(request.player != asked.seq for request in link.state.seat_requests))
-            if link.state.seat_of(asked.seq) is None:
+    home.keep(ticket)
+    async with venue.link(Credentials(game.game)) as link:
+        try:
+            await await_seat(link, ticket.token, name, seat)
+        except Refusal as refusal:
+            if refusal.code not in PASSING:
                 home.discard(ticket)
-                why = "The game has ended" if link.is_over else "The host has not given you that seat"
-                raise Refusal("seat_refused", f"{why}. You can watch.")
-        # A seat is sent other records than a spectator, so it follows the game from the start.
+            raise
+    return ticket
+
+
+@asynccontextmanager
+async def sit_late(venue: Venue, game: Summary, ticket: Ticket) -> AsyncIterator[JoinedGame]:
+    """A seat is sent other records than a spectator, so it follows the game again from the start."""
+    with venue.home.using(ticket):
         async with attend(venue, game, [ticket]) as joined:
             yield joined

@@ -255,7 +255,7 @@ class _Player:
             case typed.Request.BOARD:
                 return describe.board_text(state, self.teller.me)
             case typed.Request.PLAYERS:
-                return describe.players_text(state, self.teller.me, status.connected if status else None)
+                return describe.players_text(state, self.teller.me, status)
             case typed.Request.CARDS | typed.Request.MISSION:
                 return (
                     "Spectators hold no cards." if link.seat is None else self.teller.secrets(link, link.seat)

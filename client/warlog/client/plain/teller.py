@@ -8,6 +8,7 @@ from warlog.client.presentation import describe, typed_lobby
 from warlog.client.presentation.feed import Feed
 from warlog.client.presentation.narration import Kind
 from warlog.client.presentation.setup import is_setting_up
+from warlog.rules.events import SeatRequested
 from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import count
@@ -25,6 +26,7 @@ class Teller:
         self.joined, self.keyboard, self.link = joined, keyboard, joined.link
         self.feed = Feed(self.link.session.timeline, self.me, covers_mission=keyboard.is_person)
         self.told = -1 if self.link.seat is None else max(-1, self.link.state.seq - RECENT_RECORDS)
+        self._seen_through_fog = dict.fromkeys(joined.links, self.told)
         self.prompted: object = None
         self.turn_shown = -1
         self.notice: str | None = None
@@ -60,7 +62,7 @@ class Teller:
         say(f'Game {self.joined.game}. Type "help" for the commands.')
         invite(self.joined)
         if self.link.state.stage is Stage.LOBBY:
-            say(describe.players_text(self.link.state, self.me))
+            say(describe.players_text(self.link.state, self.me, self.link.session.status))
         while True:
             self.catch_up()
             if self.link.is_over:
@@ -70,16 +72,32 @@ class Teller:
             if self.told == self.link.state.seq:
                 await self.link.changed()
 
+    @property
+    def shares_fog(self) -> bool:
+        """Then each is told what they saw only when they have the keyboard."""
+        return len(self.joined.links) > 1 and self.link.state.settings.has_fog and not self.link.is_over
+
     def catch_up(self) -> None:
-        timeline = self.link.session.timeline
-        for record in timeline.records[self.told + 1 :]:
-            state, self.told = timeline.state_at(record.seq), record.seq
-            for line in self.feed.lines(record.seq):
+        if not self.shares_fog:
+            self.told = self._tell(self.feed, self.told)
+        else:
+            self.told, link = self.link.state.seq, self.joined.link_of(self.handed_to)
+            if link and not self.covered:
+                feed = Feed(link.session.timeline, None)
+                self._seen_through_fog[link] = self._tell(feed, self._seen_through_fog[link])
+        self.tell_status()
+
+    def _tell(self, feed: Feed, told: int) -> int:
+        for record in feed.timeline.records[told + 1 :]:
+            state = feed.timeline.state_at(record.seq)
+            for line in feed.lines(record.seq):
                 text = line.plain(state, self.me)
                 say(text if line.kind is Kind.TALK or text.endswith(".") else f"{text}.")
             for text in typed_lobby.news(record.events, state):
                 say(text)
-        self.tell_status()
+            if self.link.is_host and isinstance(asked := record.events[0], SeatRequested):
+                say(f"Type admit {asked.name} or refuse {asked.name}.")
+        return feed.timeline.last
 
     def tell_status(self) -> None:
         status, state = self.link.session.status, self.link.state
@@ -122,9 +140,10 @@ class Teller:
     def needs_hand_over(self, seat: int) -> bool:
         """Setting up goes round too fast for one each time, unless somebody has looked at a secret."""
         if self.me is not None or not self.keyboard.is_person:
+            self.handed_to = seat if self.shares_fog else None
             return False
         return self.exposed not in (None, seat) or not (
-            self.handed_to == seat or is_setting_up(self.link.state)
+            self.handed_to == seat or (is_setting_up(self.link.state) and not self.shares_fog)
         )
 
     def open_turn(self, link: Link, seat: int) -> None:
@@ -141,4 +160,5 @@ class Teller:
     async def uncover(self) -> None:
         """The next player has the keyboard."""
         self.covered, self.handed_to, self.prompted = False, self.link.state.to_move(), None
+        self.catch_up()
         await self.prompt()

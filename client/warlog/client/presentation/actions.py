@@ -39,6 +39,7 @@ class Do(Enum):
     PLAYERS = auto()
     FEED = auto()
     INVITE = auto()
+    ADMIT = auto()  # answer a late friend
     CONTINENTS = auto()
     OVERVIEW = auto()
     MISSION = auto()
@@ -55,6 +56,7 @@ class Do(Enum):
     # In the lobby
     READY = auto()
     COLOUR = auto()
+    TEAM = auto()
     ADD_BOT = auto()
     ADD_SEAT = auto()
     REMOVE = auto()

@@ -1,14 +1,17 @@
 """A position in sentences."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from warlog.client.presentation import typed, typed_lobby
 from warlog.client.presentation.campaign import question
 from warlog.client.presentation.narration import card_name, counted, figure, has_day_and_night, who
+from warlog.protocol.messages import Status
 from warlog.rules.cards import set_value, sets_in_hand
 from warlog.rules.choices import Choices
-from warlog.rules.goals import current_mission, describe_mission, income_of
+from warlog.rules.goals import current_mission, describe_mission, income_of, land_needed
+from warlog.rules.latecomers import seats_on_offer
 from warlog.rules.state import Phase, Stage, State
+from warlog.rules.teams import TEAM_NAMES
 from warlog.rules.text import armies, count, listing
 
 _LISTED_ATTACKS = 12
@@ -51,16 +54,18 @@ def look_text(state: State, territory: int, me: int | None) -> str:
     return f"{owned(territory)}, in {continent}, borders {neighbours}."
 
 
-def players_text(state: State, me: int | None, connected: Collection[int] | None = None) -> str:
-    position, lines = state.position, []
+def players_text(state: State, me: int | None, status: Status | None = None) -> str:
+    position, lines, held = state.position, [], dict(status.held if status else ())
     for index in position.order if state.turns else range(len(state.seats)):
         seat = state.seats[index]
         if seat.is_open:
-            lines.append("An open seat.")
+            lines.append(f"An open seat{f', kept for {held[index]}' if index in held else ''}.")
             continue
         facts = [f"{seat.bot} bot"] if seat.bot else []
-        if connected is not None and seat.player is not None:
-            facts.append("connected" if index in connected else "away")
+        if seat.team is not None:
+            facts.append(TEAM_NAMES[seat.team])
+        if status and seat.player is not None:
+            facts.append("connected" if index in status.connected else "away")
         if not state.turns:
             facts += [typed_lobby.COLOURS[seat.colour], *["ready"] * seat.ready]
         elif position.eliminated_by[index] is not None:
@@ -77,6 +82,10 @@ def players_text(state: State, me: int | None, connected: Collection[int] | None
         lines.append(f"{seat.name}{' (you)' * (index == me)}: {', '.join(facts)}.")
     if state.stage is Stage.LOBBY:
         lines.append(typed_lobby.table_text(state))
+    if needed := land_needed(state.settings, state.board):
+        lines.append(f"{needed} territories win at once.")
+    if state.last_round:
+        lines.append(f"Round {state.last_round} is the last.")
     return "\n".join(lines)
 
 
@@ -90,7 +99,13 @@ def cards_text(state: State, seat: int, *, covers_mission: bool = False) -> str:
     if mission := current_mission(state.position, seat):
         told = 'type "mission" to see it' if covers_mission else describe_mission(state, mission)
         sentences.append(f"Mission: {told}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *teammates_cards(state, seat)])
+
+
+def teammates_cards(state: State, seat: int) -> list[str]:
+    hands = {mate: state.position.hands[mate] for mate in state.side_of(seat) if mate != seat}
+    names = {mate: [card_name(state.board, c) for c in hand if c is not None] for mate, hand in hands.items()}
+    return [f"{state.name_of(mate)} holds {listing(cards)}." for mate, cards in names.items() if cards]
 
 
 def odds_text(state: State, path: Sequence[int]) -> str:
@@ -148,3 +163,11 @@ def _chance(state: State, source: int, target: int) -> str:
     if max(map(state.position.armies_on, (source, target))) > MAX_ARMIES:
         return ""
     return f"(win {percent(question(state, (source, target)).answer().win)})"
+
+
+def seats_for_latecomers(state: State) -> dict[int, str]:
+    def land_of(seat: int) -> str:
+        total = state.position.land_total(seat)
+        return f" ({counted(total, 'territory', 'territories')})" * bool(total.seen)
+
+    return {seat: f"Ask for {state.name_of(seat)}'s seat{land_of(seat)}" for seat in seats_on_offer(state)}

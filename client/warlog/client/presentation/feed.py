@@ -15,6 +15,7 @@ from warlog.rules.moves import battle_between
 from warlog.rules.redact import redact
 
 LOOK_BACK = 300  # records
+_Talk = e.Said | e.SpectatorSaid | e.PrivateTalk
 
 
 class DieFace(NamedTuple):
@@ -97,7 +98,7 @@ class Feed:
     def spoken(self, at: int, most: int, after: int = -1) -> list[int]:
         records = self.timeline.records
         unseen, self._searched = records[self._searched :], len(records)
-        self._spoken += [each.seq for each in unseen if isinstance(each.events[0], e.Said | e.SpectatorSaid)]
+        self._spoken += [each.seq for each in unseen if isinstance(each.events[0], _Talk)]
         first, end = bisect_right(self._spoken, after), bisect_right(self._spoken, at)
         return self._spoken[max(first, end - most) : end]
 
@@ -116,6 +117,8 @@ class Feed:
                     return event.source, event.target
                 case e.ArmiesPlaced() | e.TerritoryClaimed() | e.CardBonusPlaced():
                     return (event.territory,)
+                case e.LandChanged((land, *_)):
+                    return (land.territory,)
         return ()
 
 

@@ -2,6 +2,7 @@
 
 from attrs import evolve as replace
 
+from warlog.client.presentation.describe import teammates_cards
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Wording, Words, bad, note, quiet
 from warlog.rules.cards import CARD_BONUS, bonus_territory, is_set, set_value
@@ -27,6 +28,9 @@ class CardChoice:
     def trade(self) -> Trade | None:
         is_ready = self._may_trade and is_set(self.view.state.board, self.picked)
         return Trade(tuple(self.picked)) if is_ready else None
+
+    def teammates(self) -> list[str]:
+        return [] if self.view.holder is None else teammates_cards(self.view.state, self.view.holder)
 
     def verdict(self) -> Wording:
         state, holder = self.view.state, self.view.holder

@@ -13,6 +13,7 @@ from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
 from warlog.client.presentation import pace, typed
 from warlog.client.presentation.actions import Do, offer
+from warlog.client.presentation.chat import Audience, audiences
 from warlog.client.presentation.describe import odds_text
 from warlog.client.presentation.fields import BOT_CHOICES
 from warlog.client.presentation.narration import outcome_text
@@ -26,12 +27,16 @@ from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.combat import COMBATS
 from warlog.rules.errors import WarlogError
-from warlog.rules.state import Stage
+from warlog.rules.state import SeatRequest, Stage
 
 STALL_SECONDS = 1.5
 
 WARNINGS: dict[type, tuple[str, str]] = {
     c.Resign: ("Resign?", "You take no more turns. Your armies stay and defend. This cannot be taken back."),
+    c.CallLastRound: (
+        "Call the last round?",
+        "This round is finished, one more is played, and the most land wins. This cannot be taken back.",
+    ),
     c.Abandon: ("Abandon the game?", "It ends for everyone, without a winner. This cannot be taken back."),
 }
 
@@ -54,6 +59,7 @@ class LivePresenter(BoardPresenter):
         self._drawn: object = None
         self._ended = self._showing_results = False
         self._sent_at: float | None = None
+        self._announced: SeatRequest | None = None
         self._delay_ms = pacer.state.settings.bot_delay_ms
 
     @property
@@ -73,10 +79,37 @@ class LivePresenter(BoardPresenter):
         if at_end and not self._ended:
             self._ended = True
             self.at_once(self.show_results)
+        if (request := self._seat_request()) and request != self._announced:
+            self._announced = request
+            self.front.toast(self._asking(request), Emphasis.NOTE)
         moment = shown, link.session.status, link.notice, self.is_stalled, self._seconds_left()
         if moment != self._drawn:
             self._drawn = moment
             self.front.redraw_soon()
+
+    def audiences(self) -> list[Audience]:
+        """Those who share a screen have no secrets from each other."""
+        return audiences(self.link.state, None if self.joined.links[1:] else self.link.seat)
+
+    def _seat_request(self) -> SeatRequest | None:
+        is_asked = self.link.is_host and not self.link.is_over
+        return next(iter(self.link.state.seat_requests), None) if is_asked else None
+
+    def _asking(self, request: SeatRequest) -> str:
+        return f"{request.name} has come late, and asks for {self.link.state.name_of(request.seat)}'s seat."
+
+    def with_request(self, prompt: Prompt) -> Prompt:
+        """It waits among the controls, since a question that came unasked would catch the host's keys."""
+        if request := self._seat_request():
+            return replace(prompt, controls=(offer(f"answer {request.name}", Do.ADMIT), *prompt.controls))
+        return prompt
+
+    async def answer_request(self) -> None:
+        if (request := self._seat_request()) is None:
+            raise WarlogError("Nobody is asking for a seat.")
+        answers = [Choice(True, f"Let {request.name} in", "1"), Choice(False, "Refuse", "2")]
+        if (agree := await self.front.choose("A late friend", answers, self._asking(request))) is not None:
+            await self.submit(c.AnswerSeatRequest(request.player, agree))
 
     def with_status(self, view: GameView) -> GameView:
         return replace(view, status=self.link.session.status, seconds_left=self._seconds_left())
@@ -91,7 +124,7 @@ class LivePresenter(BoardPresenter):
 
     async def submit(self, command: m.WireCommand, link: Link | None = None, seen: int | None = None) -> None:
         link = link or self.link
-        if link.notice and not isinstance(command, c.Say | c.SpectatorSay):
+        if link.notice and not isinstance(command, c.Talk | c.SpectatorSay):
             raise WarlogError("That has to wait until the server is back.")
         if (warning := WARNINGS.get(type(command))) and not await self.front.confirm(*warning, final=True):
             return
@@ -171,6 +204,8 @@ class LivePresenter(BoardPresenter):
         def sending(command: m.WireCommand, label: str, key: str) -> Choice[Work]:
             return Choice(partial(self.submit, command), label, key)
 
+        if request := self._seat_request():
+            yield Choice(self.answer_request, f"Answer {request.name}, who asks for a seat")
         if hosting:
             yield sending(
                 c.Pause(not state.paused), "Resume the game" if state.paused else "Pause the game", "p"
@@ -188,7 +223,8 @@ class LivePresenter(BoardPresenter):
         if pace.may_set_pace(self.joined):
             yield Choice(self._choose_pace, "Change the bots' pace", "b")
         if state.stage is Stage.PLAYING and seat is not None and state.is_active(seat):
-            if state.to_move() == seat and state.turn_start and state.turn_start.position != state.position:
+            has_moved = state.turn_start and state.turn_start.position != state.position
+            if state.to_move() == seat and has_moved and not state.settings.has_fog:
                 yield sending(c.AskRewind(), "Rewind to the start of this turn", "w")
             if COMBATS[state.settings.combat].allows_one_die_defence:
                 one = state.seats[seat].one_die_defence
@@ -198,6 +234,8 @@ class LivePresenter(BoardPresenter):
             if hosting and not self.joined.own_server:
                 yield Choice(partial(self._issue_code, seat), "Move my seat to another device")
             yield sending(c.Resign(), "Resign", "r")
+        if hosting and (state.final_round is None or state.final_round > state.position.round + 1):
+            yield sending(c.CallLastRound(), "Call the last round", "l")
         if hosting:
             yield sending(c.Abandon(), "Abandon the game", "x")
         if self.joined.browser_urls:

@@ -3,7 +3,6 @@
 from attrs import asdict, evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
-from warlog.client.presentation import typed
 from warlog.client.presentation.actions import (
     DOWN,
     LEFT,
@@ -16,16 +15,19 @@ from warlog.client.presentation.actions import (
     Unseat,
     offer,
 )
+from warlog.client.presentation.chat import message
 from warlog.client.presentation.feed import Feed
 from warlog.client.presentation.fields import BOT_CHOICES, bundled_boards, map_field
 from warlog.client.presentation.presenter import Choice, FrontEnd, Presenter
 from warlog.client.presentation.view import GameView
-from warlog.client.presentation.wording import Emphasis, Prompt, Wording, Words, bad, quiet
+from warlog.client.presentation.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
 from warlog.rules import commands as c
 from warlog.rules.board import Board
 from warlog.rules.errors import WarlogError
+from warlog.rules.lobby import start_fault
 from warlog.rules.settings import OPTIONS, fewest_players
-from warlog.rules.state import MAX_SEATS, Seat, Stage
+from warlog.rules.state import MAX_SEATS, Seat, Stage, known
+from warlog.rules.teams import TEAM_NAMES, dealt_teams, places_in_team
 from warlog.rules.text import count, listing
 
 
@@ -51,7 +53,9 @@ class Lobby(Presenter):
         return {"map": self.link.state.board.name, **asdict(self.link.state.settings)}
 
     def seat_note(self, index: int) -> Words:
-        seat = self.link.state.seats[index]
+        seat, status = self.link.state.seats[index], self.link.session.status
+        if kept_for := status and dict(status.held).get(index):
+            return note(f"kept for {kept_for}")
         if self.view().is_away(index):
             return bad("away")
         if seat.bot:
@@ -60,6 +64,19 @@ class Lobby(Presenter):
             return Words("✓ ready", Emphasis.GOOD)
         return quiet("" if seat.is_open or self.link.state.starts_when_full else "not ready")
 
+    def teams(self) -> dict[int, str]:
+        """By seat, as they would be if the game began now."""
+        state = self.link.state
+        seats = {n: seat for n, seat in enumerate(state.seats) if state.starts_when_full or not seat.is_open}
+        dealt = dealt_teams([*seats.values()], state.settings.teams) if state.settings.teams else ()
+        return {index: TEAM_NAMES[team] for index, team in zip(seats, dealt, strict=False)}
+
+    @property
+    def may_change_team(self) -> bool:
+        return (
+            bool(self.link.state.settings.teams) and self.link.seat is not None and not self.link.state.parent
+        )
+
     def may_unseat(self, index: int) -> bool:
         return self.link.is_host and index != self.link.seat
 
@@ -67,6 +84,7 @@ class Lobby(Presenter):
         hosting = offer("start", Do.CONFIRM), offer("add bot", Do.ADD_BOT), offer("remove", Do.REMOVE)
         controls = (
             *hosting * self.link.is_host,
+            *[offer("change team", Do.TEAM)] * self.may_change_team,
             *[offer("options", UP, DOWN, LEFT, RIGHT)] * self.may_configure,
             offer("chat", Do.CHAT),
             *[offer("colour", Do.COLOUR), offer("ready", Do.READY)] * (self.link.seat is not None),
@@ -90,6 +108,14 @@ class Lobby(Presenter):
                 (wait, "press ", Do.ADD_BOT, " to add a bot."),
                 f"{wait}add a bot.",
                 offer("add bot", Do.ADD_BOT),
+            )
+        if (fault := start_fault(state)) and (
+            not open_seats or (link.is_host and not state.starts_when_full)
+        ):
+            return (
+                (),
+                bad(fault.message),
+                offer("add bot", Do.ADD_BOT) if link.is_host and open_seats else None,
             )
         if state.starts_when_full:
             return (
@@ -119,10 +145,13 @@ class Lobby(Presenter):
     def applies(self, action: Action) -> bool:
         if action in (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAP_FILE):
             return self.link.is_host
+        if action is Do.TEAM:
+            return self.may_change_team
         return self.link.seat is not None or action not in (Do.READY, Do.COLOUR)
 
     async def obey(self, line: str) -> None:
-        await self.link.submit(typed.chat(line.removeprefix("say "), self.link.seat, self.joined.name))
+        link = self.link
+        await link.submit(message(line.removeprefix("say "), link.state, link.seat, self.joined.name))
 
     async def use_map(self, board: Board) -> None:
         await self.link.submit(c.Configure(self.link.state.settings, board))
@@ -142,6 +171,8 @@ class Lobby(Presenter):
                 await link.submit(
                     c.ChooseColour(next((each for each in after if each not in taken), after[0]))
                 )
+            case Do.TEAM if seat is not None and self.may_change_team:
+                await link.submit(c.ChooseTeam(self._next_team(seat)))
             case Do.ADD_SEAT if link.is_host:
                 await link.submit(c.AddSeat())
             case Do.ADD_BOT if link.is_host:
@@ -162,6 +193,13 @@ class Lobby(Presenter):
                     await self.use_map(bundled_boards()[value])
                 else:
                     await link.submit(c.Configure(replace(state.settings, **{name: value})))
+
+    def _next_team(self, seat: int) -> int:
+        """The next that has room. If none has, the rules will say so."""
+        seats, teams = self.link.state.seats, known(self.link.state.settings.teams)
+        now, chosen = TEAM_NAMES.index(self.teams()[seat]), [other.team for other in seats]
+        others = [(now + step) % teams for step in range(1, teams)]
+        return min(others, key=lambda team: chosen.count(team) >= places_in_team(teams, len(seats)))
 
     async def _unseat(self, index: int, seat: Seat) -> None:
         warning = f"Remove {seat.name}?", "They lose their seat at this table."

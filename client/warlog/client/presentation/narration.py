@@ -11,6 +11,7 @@ from warlog.rules.combat import COMBATS, Face, Roll, Side
 from warlog.rules.goals import continents_held, current_mission, describe_mission
 from warlog.rules.moves import battle_between
 from warlog.rules.state import Ending, Phase, Stage, State, Total
+from warlog.rules.teams import TEAM_NAMES
 from warlog.rules.text import armies, count, listing
 from warlog.rules.update import updated
 
@@ -31,6 +32,12 @@ class Line:
     kind: Kind = Kind.MOVE
     detail: str = ""  # left out where there is no room
     short: str = ""  # the result in fewer words, where even the text has no room
+    to: str = ""  # of talk that is not for everyone
+
+    @property
+    def joint(self) -> str:
+        """What comes between the name and the text."""
+        return " " if self.kind is not Kind.TALK else f" to {self.to}: " if self.to else ": "
 
     @property
     def full_text(self) -> str:
@@ -39,11 +46,21 @@ class Line:
     def plain(self, state: State, me: int | None) -> str:
         if self.seat is None:
             return self.full_text
-        return who(state, self.seat, me) + (": " if self.kind is Kind.TALK else " ") + self.full_text
+        return who(state, self.seat, me) + self.joint + self.full_text
 
 
 def who(state: State, seat: int, me: int | None) -> str:
     return "You" if seat == me else state.name_of(seat)
+
+
+def side(state: State, seat: int, me: int | None) -> str:
+    """Such as "You and Cy"."""
+    return listing([who(state, each, me) for each in sorted(state.side_of(seat), key=lambda s: s != me)])
+
+
+def team_letter(state: State, seat: int) -> str:
+    team = state.seats[seat].team
+    return "" if team is None else TEAM_NAMES[team][-1]
 
 
 def figure(number: int | None) -> str:
@@ -96,8 +113,9 @@ def outcome_text(state: State, me: int | None) -> str:
         else "by mission",
         Ending.CAPITALS: "by holding every capital",
         Ending.ROUND_LIMIT: f"on points after round {state.position.round}",
-    }.get(ending, "as the last player left")
-    return f"{who(state, winner, me)} won {how}."
+        Ending.LAND: f"by holding {state.settings.land_to_win}% of the land",
+    }.get(ending, f"as the last {'team' if state.settings.teams else 'player'} left")
+    return f"{side(state, winner, me)} won {how}."
 
 
 def seat_kept_text(game: str, can_resume: bool) -> str:
@@ -170,7 +188,7 @@ class _Narrator:
     covers_mission: bool
 
     def may_know(self, seat: int) -> bool:
-        return self.everything_open or seat == self.me
+        return self.everything_open or self.me in self.state.side_of(seat)
 
     def name(self, territory: int) -> str:
         return self.state.board.territories[territory].name
@@ -213,8 +231,23 @@ class _Narrator:
                 yield Line(seat, "began a turn" if income is None else f"got {armies(income)}", Kind.TURN)
             case e.Said(seat, text):
                 yield Line(seat, text, Kind.TALK)
+            case e.Whispered(seat, listener, text) if self.everything_open or self.me in (seat, listener):
+                yield Line(seat, text, Kind.TALK, to=self.whom(listener))
+            case e.SaidToTeam(seat, text) if self.may_know(seat):
+                yield Line(seat, text, Kind.TALK, to="the team")
+            case e.LandChanged(lands):
+                yield from map(self.change, lands)
             case e.SpectatorSaid(name, text):
                 yield Line(None, f"{name} (watching): {text}", Kind.TALK)
+
+    def change(self, land: e.Land) -> Line:
+        """By a move of which the fog shows only one end."""
+        before, name = self.before.position, self.name(land.territory)
+        if land.owner is not None and land.owner != (loser := before.owners[land.territory]):
+            return Line(land.owner, f"took {name}" + ("" if loser is None else f" from {self.whom(loser)}"))
+        return Line(
+            None, f"{name} went from {figure(before.armies[land.territory])} to {figure(land.armies)}"
+        )
 
     def attack(self, event: e.Attacked) -> Line:
         rolls, target = event.rolls, self.name(event.target)
@@ -235,6 +268,8 @@ class _Narrator:
         state = self.state
         match event:
             case e.GameStarted(order):
+                if state.settings.teams:
+                    yield None, " against ".join(dict.fromkeys(side(state, seat, self.me) for seat in order))
                 yield None, f"Turn order: {', '.join(who(state, seat, self.me) for seat in order)}"
             case e.MissionDealt(seat, mission) if mission and self.may_know(seat):
                 told = f"the secret mission to {describe_mission(state, mission)}"
@@ -247,7 +282,7 @@ class _Narrator:
                 yield None, f"The capitals are {listing(named)}"
             case e.Conquered(seat, conquest):
                 continent = state.board.territories[conquest.target].continent
-                if continent in continents_held(state.board, state.position.owners, seat):
+                if continent in continents_held(state.board, state.position.owners, *state.side_of(seat)):
                     yield seat, f"completed {state.board.continents[continent].name}"
             case e.Eliminated(seat, by, cards):
                 yield (
@@ -266,6 +301,14 @@ class _Narrator:
                 yield None, "The host paused the game" if paused else "The host resumed the game"
             case e.StandInChanged(seat, level):
                 yield seat, f"gave way to a bot ({level})" if level else "took the seat back"
+            case e.SeatRequested(seat, name):
+                yield None, f"{name} asked the host for {state.name_of(seat)}'s seat"
+            case e.SeatRefused(_, name):
+                yield None, f"{name} did not get a seat"
+            case e.SeatTakenOver(seat):
+                yield seat, f"took over from {self.before.name_of(seat)}"
+            case e.LastRoundCalled(last):
+                yield None, f"The host called the last round: the most land after round {last} wins"
             case e.RewindAsked(seat):
                 yield seat, "asked to rewind to the start of the turn"
             case e.RewindAnswered(seat, agree):

@@ -37,7 +37,7 @@ from warlog.rules.text import listing
 
 CAMPAIGN_PAUSE = 0.7
 
-_ANY_TIME = (Do.LEAVE, Do.MENU)
+_ANY_TIME = (Do.LEAVE, Do.MENU, Do.ADMIT)
 
 
 class Playing(Watching):
@@ -111,7 +111,7 @@ class Playing(Watching):
             pacer.skip()
             self.pacer, self._handed_to = pacer, None
             # Setting up goes round too fast for a cover each time, so secrets stay hidden unless asked for.
-            self._covering = not is_setting_up(state)
+            self._covering = not is_setting_up(state) or state.settings.has_fog
             if self._covering:
                 self.at_once(self._hand_over)
 
@@ -200,14 +200,12 @@ class Playing(Watching):
             return prompts.rewinding(view, self.seat, self._local_voter())
         if self._stop_campaign:
             return prompts.campaigning(view)
-        if view.state.position.turn != self.seat:
-            return prompts.waiting(
-                view,
-                behind=self.pacer.at < self.pacer.last - 2,
-                hosting=self.link.is_host,
-                hurries=pace.may_hurry(self.joined),
-            )
-        return turn_prompt(view, self.picked)
+        if view.state.position.turn == self.seat:
+            return self.with_request(turn_prompt(view, self.picked))
+        behind, hurries = self.pacer.at < self.pacer.last - 2, pace.may_hurry(self.joined)
+        return self.with_request(
+            prompts.waiting(view, behind=behind, hosting=self.link.is_host, hurries=hurries)
+        )
 
     # Actions
 
@@ -267,7 +265,7 @@ class Playing(Watching):
     async def act(self, action: Action) -> None:
         state = self.view().state
         match action:
-            case _ if self.is_out:
+            case _ if self.is_out or action is Do.ADMIT:
                 await super().act(action)
             case Do.AUTO | Do.BACK if self._is_automatic() or (self._automatic and action is Do.BACK):
                 self._automatic.clear()

@@ -9,6 +9,7 @@ from typing import Generic, Literal, Protocol, TypeVar
 from attrs import frozen
 
 from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.chat import EVERYONE, Audience, addressed
 from warlog.client.presentation.describe import look_text
 from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.results import Results
@@ -40,6 +41,9 @@ class FrontEnd(Protocol):
 
     def leave(self, result: Exit) -> None: ...
 
+    def give_back(self, text: str) -> None:
+        """A message that was not sent, to be put right."""
+
     async def notice(self, title: str, text: str) -> None: ...
 
     async def confirm(self, title: str, text: str, *, insistent: bool = False, final: bool = False) -> bool:
@@ -69,7 +73,12 @@ class BoardFrontEnd(FrontEnd, Protocol):
 
 
 class Presenter:
-    AT_ONCE: Sequence[Action] = (Do.LEAVE, Do.MENU, Do.CARDS)  # even while a move waits for the server
+    AT_ONCE: Sequence[Action] = (
+        Do.LEAVE,
+        Do.MENU,
+        Do.CARDS,
+        Do.ADMIT,
+    )  # even while a move waits for the server
 
     def __init__(self, front: FrontEnd) -> None:
         self.front = front
@@ -156,9 +165,20 @@ class Presenter:
     def at_once(self, work: Work) -> None:
         self._at_once.put_nowait(work)
 
-    def chat(self, text: str) -> None:
+    def audiences(self) -> list[Audience]:
+        return [EVERYONE]
+
+    def chat(self, text: str, to: str = "") -> None:
         """Chat waits for a lost server by itself, and holds nothing else up."""
-        self.at_once(lambda: self.obey(f"say {text}"))
+
+        async def say() -> None:
+            try:
+                await self.obey(f"say {addressed(text, to)}")
+            except WarlogError:
+                self.front.give_back(text)
+                raise
+
+        self.at_once(say)
 
     async def leave(self) -> None:
         """Asked again while the question is open, it takes that for yes."""

@@ -9,6 +9,7 @@ from warlog.rules import events as e
 from warlog.rules.errors import WarlogError
 from warlog.rules.goals import describe_mission
 from warlog.rules.state import Ending
+from warlog.rules.teams import side_name
 from warlog.rules.text import count
 
 
@@ -27,7 +28,10 @@ class Results:
     def title(self) -> str:
         if (winner := self.outcome.winner) is None:
             return "ABANDONED" if self.outcome.ending is Ending.ABANDONED else "A DRAW"
-        return "V I C T O R Y" if winner == self.view.me else f"{self.view.state.name_of(winner)} wins"
+        state = self.view.state
+        if self.view.me in state.winners:
+            return "V I C T O R Y"
+        return f"{side_name(state, winner)} {'win' if state.winners[1:] else 'wins'}"
 
     def summary(self) -> Wording:
         played = f" {count(self.view.state.position.round, 'round')} played."
@@ -64,7 +68,6 @@ class Results:
 
 def ranking(view: GameView) -> list[int]:
     state = view.state
-    winner = state.outcome and state.outcome.winner
     left_at = {
         event.seat: record.seq
         for record in view.feed.timeline.records
@@ -73,7 +76,12 @@ def ranking(view: GameView) -> list[int]:
     }
 
     def merit(seat: int) -> tuple[bool, bool, int, int]:
-        return seat == winner, state.is_active(seat), left_at.get(seat, 0), state.position.owners.count(seat)
+        return (
+            seat in state.winners,
+            state.is_active(seat),
+            left_at.get(seat, 0),
+            state.position.owners.count(seat),
+        )
 
     return sorted(state.position.order, key=merit, reverse=True)
 

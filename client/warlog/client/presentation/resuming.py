@@ -11,7 +11,8 @@ from warlog.client.presentation.typed import Route
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
 from warlog.rules.errors import Refusal
-from warlog.rules.events import Said
+from warlog.rules.events import PrivateTalk, Said
+from warlog.rules.text import clean
 
 _REPEATABLE = {Do.CONFIRM, Do.BACK, Do.LEAST, Do.MORE, Do.FEWER, Do.ERASE, Do.LIMIT, Do.PLAN, Do.END, Do.UNDO}
 
@@ -93,4 +94,5 @@ def _is_legal(picked: Selection, move: c.Move) -> bool:
 
 def has_said(playing: Playing, text: str, since: int) -> bool:
     later = playing.link.session.timeline.records[since + 1 :]
-    return any(Said(playing.seat, text) in record.events for record in later)
+    said = (record.events[0] for record in later if record.seat == playing.seat)
+    return any(isinstance(each, Said | PrivateTalk) and clean(text).endswith(each.text) for each in said)

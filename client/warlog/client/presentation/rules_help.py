@@ -2,6 +2,11 @@
 
 from warlog.rules.settings import OPTIONS, CardMode, CombatMode, Settings
 
+_TEAMS = (
+    "A team wins together. You see your teammates' cards and cannot attack them. You may place on their "
+    "land and fortify into it, and those armies become theirs. A continent that you hold together pays "
+    "whoever has the most of it."
+)
 _BATTLES = {
     CombatMode.CLASSIC: "You roll up to 3 dice and the defender up to 2. Highest meets highest, second meets "
     "second, and ties go to the defender. Each comparison costs one army.",
@@ -13,7 +18,7 @@ _BATTLES = {
 
 def rules_of(settings: Settings) -> list[tuple[str, str]]:
     meaning = {name: option.meaning(getattr(settings, name)) for name, option in OPTIONS.items()}
-    limit = f" {meaning['max_rounds']}" if settings.max_rounds else ""
+    limit = "".join(f" {meaning[name]}" for name in ("land_to_win", "max_rounds") if getattr(settings, name))
     cards = (
         "A turn with a conquest earns a card. Trade three alike, one of each, or two and a wild before you "
         f"attack; with five you must. {meaning['cards']} A card of your own land puts 2 more there. "
@@ -21,6 +26,8 @@ def rules_of(settings: Settings) -> list[tuple[str, str]]:
     )
     return [
         ("Goal", meaning["mode"] + limit),
+        *[("Teams", _TEAMS)] * bool(settings.teams),
+        *[("Fog", f"{meaning['fog']} {meaning['open_spectating']} It lifts at the end.")] * settings.has_fog,
         (
             "1 Place",
             "You get a third of your territories as armies, at least 3, and the bonus of each continent "

@@ -7,8 +7,10 @@ from enum import StrEnum
 from attrs import frozen
 
 from warlog.client.presentation.campaign import check_path, next_steps
+from warlog.client.presentation.chat import message
 from warlog.client.presentation.pace import Pace, parse_pace
 from warlog.client.presentation.typed_lands import Likely, is_number, lands, lands_and_number
+from warlog.client.presentation.typed_lobby import choose_team
 from warlog.maps.lookup import matches
 from warlog.protocol.messages import WireCommand
 from warlog.rules import commands as c
@@ -47,6 +49,8 @@ USAGE = {
     "c/cards": "your cards and your mission",
     "mission": "your mission, which is covered until you ask",
     "t/say TEXT": "chat",
+    "w/whisper NAME TEXT": "tell one player. The replay shows it once the game is over",
+    "team TEXT": "tell your team. In the lobby, team A chooses one",
     "ready": "mark yourself ready in the lobby",
     "resign": "leave the game for good",
     "rematch": "play again once the game is over",
@@ -59,6 +63,9 @@ USAGE = {
     "resume": "host: go on",
     "standin NAME [LEVEL]": "host: a bot plays for someone who is away",
     "code NAME": "host: a one-time code that moves a seat",
+    "admit [NAME]": "host: give a late friend the bot's seat that they asked for",
+    "refuse [NAME]": "host: turn them down",
+    "lastround": "host: finish this round, play one more, and score",
     "abandon": "host: end the game without a winner",
 }
 _NAMES = {alias: form.split()[0].split("/")[-1] for form in USAGE for alias in form.split()[0].split("/")}
@@ -86,6 +93,7 @@ _BARE_COMMANDS = {
     "no",
     "resign",
     "abandon",
+    "lastround",
     "start",
     "quit",
     "rematch",
@@ -132,7 +140,8 @@ Typed = WireCommand | Request | Inspect | Route | WantCode | Auto | Pace
 
 
 def command_name(line: str) -> str | None:
-    return _NAMES.get(next(iter(line.lstrip(": ").lower().split()), ""))
+    word = next(iter(line.lstrip(": ").lower().split()), "")
+    return "say" if word.startswith("/") else _NAMES.get(word)
 
 
 def needs_turn(line: str) -> bool:
@@ -144,19 +153,18 @@ def is_personal(line: str) -> bool:
     return needs_turn(line) or command_name(line) in ("resign", "defend", "auto", "cards", "mission")
 
 
-def chat(text: str, seat: int | None, own_name: str) -> c.Say | c.SpectatorSay:
-    return c.SpectatorSay(own_name, clean(text)) if seat is None else c.Say(clean(text))
-
-
 def parse(line: str, state: State, seat: int | None, own_name: str) -> Typed:
     """Raises an error that says what to type instead. Whether a move is legal is for the rules to say."""
-    word, _, rest = clean(line).lstrip(": ").partition(" ")
+    word, _, rest = (line := clean(line).lstrip(": ")).partition(" ")
     if (name := command_name(word)) is None:
         close = get_close_matches(word.lower(), [alias for alias in _NAMES if len(alias) > 1], 1)
         hint = f'Did you mean "{close[0]}"?' if close else 'Type "help" for the list.'
         raise InputError(f'There is no command "{word}". {hint}')
-    if name == "say":
-        return chat(rest, seat, own_name)
+    if name == "team" and state.stage is Stage.LOBBY:
+        return choose_team(rest)
+    if name in ("say", "whisper", "team"):
+        said = line if word.startswith("/") else rest if name == "say" else f"/{name} {rest}"
+        return message(said, state, seat, own_name)
     if name in _BARE_COMMANDS and not _FILLERS.issuperset(rest.lower().split()):
         raise InputError(f'"{name}" takes nothing after it. To chat, type: say TEXT')
     if name in list(Request):
@@ -194,7 +202,7 @@ class _Reader:
             case "capital":
                 return c.ChooseCapital(self.land(own))
             case "place":
-                (land,), number = self.lands(1, lambda _: own)
+                (land,), number = self.lands(1, lambda _: choices.placements)
                 return c.Place(land, choices.to_place if number is None else number)
             case "attack":
                 (source, target), number = self.lands(2, attacking)
@@ -205,7 +213,9 @@ class _Reader:
             case "plan":
                 return self.route(attacking, launch=True)
             case "fortify":
-                (source, target), number = self.lands(2, lambda _: own)
+                (source, target), number = self.lands(
+                    2, lambda at: choices.destinations(at[0]) if at else own
+                )
                 return c.Fortify(source, target, choices.spare(source) if number is None else number)
             case "move":
                 return c.MoveIn(self.move_in(choices.move_in or range(1)))
@@ -249,6 +259,12 @@ class _Reader:
                 return c.ClearSeat(self.seat(self.rest))
             case "code":
                 return WantCode(self.seat(self.rest))
+            case "admit" | "refuse":
+                asking = [r for r in state.seat_requests if self.rest.casefold() in ("", r.name.casefold())]
+                if not asking or len({request.name for request in asking}) > 1:
+                    names = listing([request.name for request in state.seat_requests], "or")
+                    raise InputError(f"Name {names}." if names else "Nobody is asking for a seat.")
+                return c.AnswerSeatRequest(asking[-1].player, self.name == "admit")
             case "standin":
                 name, _, level = self.rest.rpartition(" ")
                 is_a_name = any(each.name.casefold() == self.rest.casefold() for each in state.seats)
@@ -263,6 +279,7 @@ class _Reader:
             "start": c.Start(),
             "pause": c.Pause(True),
             "resume": c.Pause(False),
+            "lastround": c.CallLastRound(),
             "abandon": c.Abandon(),
         }
         return simple[self.name]

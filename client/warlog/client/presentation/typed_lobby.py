@@ -8,6 +8,7 @@ from warlog.rules import commands as c, events as e
 from warlog.rules.errors import InputError
 from warlog.rules.settings import FLAGS, OPTIONS, Settings, options_text
 from warlog.rules.state import State
+from warlog.rules.teams import TEAM_NAMES
 from warlog.rules.text import listing
 
 USAGE = {
@@ -23,6 +24,13 @@ def choose_colour(name: str) -> c.ChooseColour:
     if (name := name.lower().replace("gray", "grey")) not in COLOURS:
         raise InputError(f"A colour is {listing(COLOURS, 'or')}.")
     return c.ChooseColour(COLOURS.index(name))
+
+
+def choose_team(letter: str) -> c.ChooseTeam:
+    teams = {name[-1]: team for team, name in enumerate(TEAM_NAMES)} | {"ANY": None}
+    if letter.upper() not in teams:
+        raise InputError("Nothing was sent: team chat opens with the game. To choose a team, type: team A")
+    return c.ChooseTeam(teams[letter.upper()])
 
 
 def configure(text: str, settings: Settings) -> tuple[c.Configure, Sequence[str]]:
@@ -64,15 +72,16 @@ def news(events: Sequence[e.Event], after: State) -> Iterator[str]:
                 yield table_text(after)
             case e.ColourChanged(seat, colour) if not after.seats[seat].is_open:
                 yield f"{after.name_of(seat)} is {COLOURS[colour]}."
+            case e.TeamChanged(seat, int(team)):
+                yield f"{after.name_of(seat)} is in {TEAM_NAMES[team]}."
             case e.ReadyChanged(seat, ready):
                 yield f"{after.name_of(seat)} is {'ready' if ready else 'not ready'}."
 
 
 def prompt_text(state: State, is_host: bool) -> str:
+    teams = " team A, or another letter, chooses your team." * bool(state.settings.teams and not state.parent)
     if state.starts_when_full:
-        return "The game starts when every seat is taken."
-    return (
-        "Type start when everyone is in, bot to add one, or options."
-        if is_host
-        else "Type ready when you are."
-    )
+        return f"The game starts when every seat is taken.{teams}"
+    if is_host:
+        return f"Type start when everyone is in, bot to add one, or options.{teams}"
+    return f"Type ready when you are.{teams}"

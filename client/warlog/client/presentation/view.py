@@ -1,16 +1,17 @@
 """One moment of a game as one viewer sees it."""
 
 from heapq import nlargest
+from operator import attrgetter
 from typing import NamedTuple
 
 from attrs import field, frozen
 
 from warlog.client.presentation.feed import Feed
-from warlog.client.presentation.narration import Line, figure, has_day_and_night
+from warlog.client.presentation.narration import Line, figure, has_day_and_night, team_letter
 from warlog.protocol.messages import Status
 from warlog.rules.board import Mission
 from warlog.rules.cards import sets_in_hand
-from warlog.rules.goals import current_mission, income_of
+from warlog.rules.goals import current_mission, income_of, land_needed
 from warlog.rules.settings import CardMode
 from warlog.rules.state import NEUTRAL, Phase, Stage, State, Total
 
@@ -60,6 +61,28 @@ class GameView:
         return Standing(
             position.land_total(seat), position.army_total(seat), earns, len(position.hands[seat])
         )
+
+    def team(self, seat: int) -> str:
+        return team_letter(self.state, seat)
+
+    @property
+    def round_text(self) -> str:
+        round_, last = self.state.position.round, self.state.final_round
+        return f"Round {round_}" + f" of {last}" * bool(last) if round_ else "Setting up"
+
+    @property
+    def race(self) -> str:
+        """How near the viewer's side, or else the leader in sight, is to the land that wins at once."""
+        state = self.state
+        if not (needed := land_needed(state.settings, state.board)) or state.stage is not Stage.PLAYING:
+            return ""
+        sides = state.active_sides() if self.me is None else [state.side_of(self.me)]
+        most = max((state.position.land_total(*side) for side in sides), key=attrgetter("seen"))
+        return f"Land {most}/{needed}"
+
+    @property
+    def is_watched_openly(self) -> bool:
+        return self.state.settings.has_fog and self.state.settings.open_spectating
 
     def is_away(self, seat: int) -> bool:
         expected = self.state.seats[seat].player is not None and self.state.outcome is None

@@ -51,7 +51,7 @@ class Watching(LivePresenter):
             (*hurry, *looking, *TABLE_CONTROLS, LEAVE),
             Emphasis.GOOD,
         )
-        return self.obstacle(view) or live
+        return self.obstacle(view) or self.with_request(live)
 
     async def obey(self, line: str) -> None:
         await self.carry_out(typed.parse(line, self.link.state, self.link.seat, self.joined.name))
@@ -59,6 +59,8 @@ class Watching(LivePresenter):
     async def act(self, action: Action) -> None:
         if action is Do.MENU:
             await self.menu()
+        elif action is Do.ADMIT:
+            await self.answer_request()
         elif action is Do.CONFIRM and self.link.is_over:
             await self.act(Seek(1))
             await self.show_results()

@@ -20,10 +20,12 @@ from warlog.client.joining.game import (
     join,
     join_by_code,
 )
+from warlog.client.joining.late import late_ticket, public_state, sit_late
 from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.discovery import Found
 from warlog.client.presentation.actions import Do
+from warlog.client.presentation.describe import seats_for_latecomers
 from warlog.client.presentation.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.narration import seat_kept_text
 from warlog.client.presentation.presenter import Choice
@@ -218,12 +220,31 @@ class Flows:
         except Refusal as refusal:
             if refusal.code != "game_full":
                 raise
-            choices = [Choice("watch", "Watch it", "w"), Choice("code", "Enter a code from the host", "c")]
-            choice = await self._show(Choose("The game is full", choices, refusal.message))
-            if choice == "watch":
-                await self._sit_at(attend(offer.venue, offer.game))
-            elif choice:
-                await self._enter_code(offer.venue)
+            on_offer = seats_for_latecomers(await public_state(offer.venue, offer.game))
+            choices: list[Choice[int | str]] = [
+                *(Choice[int | str](seat, on_offer[seat], str(key)) for key, seat in enumerate(on_offer, 1)),
+                Choice("watch", "Watch it", "w"),
+                Choice("code", "Enter a code from the host", "c"),
+            ]
+            match await self._show(Choose("The game is full", choices, refusal.message)):
+                case "watch":
+                    await self._sit_at(attend(offer.venue, offer.game))
+                case "code":
+                    await self._enter_code(offer.venue)
+                case int(seat) if name or await self._named():
+                    asking = partial(late_ticket, offer.venue, offer.game, name or self._home.name, seat)
+                    if ticket := await self._waiting("The host has been asked.", asking):
+                        await self._sit_at(sit_late(offer.venue, offer.game, ticket))
+
+    async def _waiting(self, text: str, work: Callable[[], Awaitable[T]]) -> T | None:
+        """None if the viewer gives up first."""
+        dialog, task = Dialog[None]("Waiting", text), asyncio.ensure_future(work())
+        task.add_done_callback(lambda _: dialog.leave(None))
+        try:
+            await self._show(dialog)
+            return task.result() if task.done() else None
+        finally:
+            task.cancel()
 
     async def _enter_code(self, venue: Venue) -> None:
         question = "The code on the host's screen:"

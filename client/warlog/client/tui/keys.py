@@ -83,7 +83,10 @@ _FOR_GOOD = "ctrl+y"  # the yes that is in no sentence
 NO_LETTER_AGREES = f"Press {key_name(_FOR_GOOD)} for yes, so that stray typing cannot."
 _PANS = {f"shift+{key}": Pan(arrow.dx, arrow.dy) for key, arrow in _MOVES.items()}
 _LEAVE: Binding = {"q": Do.LEAVE, "?": Do.HELP}, "Leave; these pages."
-_LIVE: Binding = {"t": Do.CHAT, ":": Do.COMMAND, "o": Do.MENU}, "Chat; type a command; the game menu."
+_LIVE: tuple[Binding, ...] = (
+    ({"t": Do.CHAT, ":": Do.COMMAND, "o": Do.MENU}, "Chat; type a command; the game menu."),
+    ({"b": Do.ADMIT}, ""),
+)
 _BOARD: tuple[Binding, ...] = (
     ({"c": Do.CARDS, "v": Do.PLAYERS, "n": Do.FEED}, "Cards and mission; players; the whole feed."),
     ({"m": Do.CONTINENTS, "/": Do.FIND}, "Colour by continent; find a territory by name."),
@@ -122,11 +125,11 @@ PLAY_KEYS = Keymap(
     ({"e": Do.END}, "End your attacks, and then your turn."),
     ({"u": Do.UNDO, "w": Do.REWIND, "i": Do.HINT}, "Undo; ask to rewind the turn; a hint."),
     ({"x": Do.AUTO}, "Place the rest of the setup for me, or stop that."),
-    _LIVE,
+    *_LIVE,
     *_BOARD,
     ({_FOR_GOOD: Do.AGREE, "n": Do.REFUSE}, "Agree to a rewind, or refuse."),
 )
-SPECTATOR_KEYS = Keymap(*_TIMELINE, _LIVE, *_BOARD, ({"enter": Do.CONFIRM, "escape": Do.BACK}, ""))
+SPECTATOR_KEYS = Keymap(*_TIMELINE, *_LIVE, *_BOARD, ({"enter": Do.CONFIRM, "escape": Do.BACK}, ""))
 REPLAY_KEYS = Keymap(
     *_TIMELINE,
     ({"a": Do.VIEW_AS}, "See a finished game as one player did, or with everything open."),
@@ -137,7 +140,7 @@ REPLAY_KEYS = Keymap(
 _FORM: Binding = {**_MOVES, "space": _MOVES["right"], "tab": _MOVES["down"], "shift+tab": _MOVES["up"]}, ""
 LOBBY_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "r": Do.READY, "c": Do.COLOUR, "t": Do.CHAT, "f": Do.MAP_FILE}, ""),
-    ({"b": Do.ADD_BOT, "+": Do.ADD_SEAT, "x": Do.REMOVE}, ""),
+    ({"b": Do.ADD_BOT, "+": Do.ADD_SEAT, "x": Do.REMOVE, "s": Do.TEAM}, ""),
     _FORM,
     _LEAVE,
     ({"escape": Do.LEAVE}, ""),

@@ -22,6 +22,7 @@ RAISED = "#1c2a3d"
 BAD = "#ff8f85"
 GOOD = "#7fd8a8"
 CARD = "#e8dfc0"
+PRIVATE = "#ffafff"  # whispers and team chat
 BLOCKS = " ▁▂▃▄▅▆▇█"
 
 COLOURS = {

@@ -78,8 +78,8 @@ class Front:
                 for dialog in self._dialogs:
                     if dialog.number == number and not dialog.answer.done():
                         dialog.answer.set_result(choice)
-            case Say(text):
-                self.presenter.chat(text)
+            case Say(text, to):
+                self.presenter.chat(text, to)
             case Pick(territory) if not 0 <= territory < len(self.presenter.view().state.position.owners):
                 pass
             case Fetch():
@@ -103,6 +103,9 @@ class Front:
 
     def toast(self, text: str, emphasis: Emphasis = Emphasis.STRONG) -> None:
         self.show(toast={"number": next(self._numbers), "text": text, "style": emphasis.name.lower()})
+
+    def give_back(self, text: str) -> None:
+        self.show(refused={"number": next(self._numbers), "text": text})
 
     def bell(self) -> None:
         assert self.presenter

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from copy import copy
 from functools import partial
 from typing import Any
@@ -11,14 +11,16 @@ from typing import Any
 import msgspec
 from attrs import evolve as replace
 
+from warlog.client.joining.late import await_seat
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.address import Address, is_this_machine, isolation, parse_address
 from warlog.client.net.link import Link
 from warlog.client.net.requests import game_in, list_games, make_game
 from warlog.client.net.session import Credentials
 from warlog.client.presentation.actions import Do
+from warlog.client.presentation.describe import seats_for_latecomers
 from warlog.client.presentation.invitation import invitation_link, qr_code
-from warlog.client.web.broadcast import Broadcasts
+from warlog.client.web.broadcast import Broadcast, Broadcasts
 from warlog.client.web.game import follow, present
 from warlog.client.web.intents import Opening, Wish
 from warlog.client.web.replays import Replays
@@ -39,7 +41,8 @@ from warlog.rules.text import clean
 LISTED_GAMES = 50
 EARLY_INTENTS = 20  # kept while a spectator's own screen is being made
 
-_SEAT_GONE = ("removed", "seat_moved", "unknown_token", "game_full", "game_over", "bad_name")
+_SEAT_GONE: tuple[str, ...] = ("removed", "seat_moved", "unknown_token", "game_full", "game_over", "bad_name")
+_SEAT_GONE += ("seat_refused", "seat_not_on_offer")
 
 
 class Gateway:
@@ -76,6 +79,8 @@ class Visit:
             dial,
         )
         self._name = clean(opening.name) or "Guest"
+        self._kept = AsyncExitStack()
+        self._public: Broadcast | None = None
 
     def _address(self) -> Address:
         """The one by which this browser came serves others too, unless it is the host's own."""
@@ -90,7 +95,7 @@ class Visit:
 
     async def run(self) -> None:
         try:
-            async with self._connect() as self._link:
+            async with self._connect() as self._link, self._kept:
                 await self._route()
         except WarlogError as error:
             code = error.code if isinstance(error, Refusal) else ""
@@ -151,10 +156,12 @@ class Visit:
         while not claim.tokens:
             if game.stage is Stage.OVER:
                 return self._go(f"/watch/{game.game}")
-            self._front.show(page="join", games=[_listed(game)])
+            self._front.show(page="join", games=[_listed(game)], lateSeats=await self._late_seats(game))
             await asyncio.sleep(LOOK_SECONDS)
             game = await self._summary(game.game)
-        if claim.nonce is not None:
+        if claim.seat is not None and claim.names:
+            await self._ask_for_seat(game, claim.tokens[0], clean(claim.names[0]), claim.seat)
+        elif claim.nonce is not None:
             for token, name in zip(claim.tokens, claim.names, strict=False):
                 join = partial(
                     m.JoinGame, game=game.game, token=token, name=clean(name), nonce=claim.nonce.encode()
@@ -175,6 +182,21 @@ class Visit:
             else:
                 self._go("/#all")
         return None
+
+    async def _late_seats(self, game: Summary) -> list[tuple[int, str]]:
+        """From the spectators' fold, which is kept for as long as this page stays."""
+        if game.stage is not Stage.PLAYING:
+            return []
+        self._public = self._public or await self._kept.enter_async_context(
+            self._gateway.broadcasts.tuned_to(game.game, self._connect)
+        )
+        followed = self._public.followed
+        return [*seats_for_latecomers(followed.link.state).items()] if followed else []
+
+    async def _ask_for_seat(self, game: Summary, token: str, name: str, seat: int) -> None:
+        self._front.show(page="waiting")
+        async with self._connect(Credentials(game.game)) as watching:
+            await await_seat(watching, token, name, seat)
 
     async def _watch(self, game: Summary) -> None:
         """On the screen that all spectators share, until this one wants something of their own."""

@@ -16,6 +16,7 @@ Intent = list[Any]
 @frozen
 class Say:
     text: str
+    to: str  # the command of an audience
 
 
 @frozen
@@ -45,6 +46,7 @@ class Claim:
     host: str | None = field(default=None, repr=False)
     nonce: str | None = None  # in hex, until the seat is known to be taken
     names: tuple[str, ...] = ()  # with the nonce: one for each token
+    seat: Annotated[int, msgspec.Meta(ge=0, lt=MAX_SEATS)] | None = None  # a bot's, for a late friend
 
 
 @frozen

@@ -91,7 +91,7 @@ class Recording:
         """The changes from each screen to the next, for one of the `viewers`."""
         if viewer not in self._frames:
             playback, frames = self._playback, []
-            playback.feed = self.viewers[viewer].value
+            playback.feed = self.viewers[viewer].value()
             before: Json = {}
             for playback.at in self._seqs:
                 view = playback.view()

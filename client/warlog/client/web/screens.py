@@ -2,6 +2,7 @@
 
 from warlog.client.presentation.actions import Adjust, Unseat
 from warlog.client.presentation.buttons import pickable
+from warlog.client.presentation.chat import IN_THE_REPLAY
 from warlog.client.presentation.lobby import Lobby
 from warlog.client.presentation.playing import Playing
 from warlog.client.presentation.presenter import Presenter
@@ -20,6 +21,7 @@ def screen_of(presenter: Presenter) -> Json:
     view = presenter.view()
     scene = presenter.scene(view)
     screen = table.table(view, scene) | {"page": "table", "prompt": prompt_json(view, presenter.prompt(view))}
+    screen["audiences"] = {"offered": presenter.audiences(), "note": IN_THE_REPLAY}
     if not isinstance(presenter, Playing) or presenter.is_out:
         playback, timeline = presenter.playback, presenter.playback.timeline
         screen["timeline"] = {
@@ -60,6 +62,7 @@ def _lobby(lobby: Lobby) -> Json:
             "name": seat.name,
             "open": seat.is_open,
             "colour": seat.colour,
+            "team": lobby.teams().get(index, ""),
             "mine": index == lobby.link.seat,
             "note": words(view, (lobby.seat_note(index),)),
             "remove": [intent_of(Unseat(index))] if lobby.may_unseat(index) else None,

@@ -58,11 +58,11 @@ def _side(view: GameView, owner: int) -> Json | None:
 
 
 def _header(view: GameView) -> Json:
-    state, position, limit = view.state, view.state.position, view.state.settings.max_rounds
-    round_ = f"Round {position.round}" + f" of {limit}" * bool(limit) if position.round else "Setting up"
+    state, position = view.state, view.state.position
     escalates = state.settings.cards is CardMode.ESCALATING and view.step is not None
     return {
-        "round": round_,
+        "round": view.round_text,
+        "notes": [note for note in (view.race, "Spectators see all" * view.is_watched_openly) if note],
         "sky": time_of_day(state),
         "steps": STEPS,
         "step": view.step,
@@ -84,6 +84,7 @@ def _player(view: GameView, seat: int) -> Json:
     return {
         "name": who(state, seat, view.me),
         "colour": view.colour_number(seat),
+        "team": view.team(seat),
         "moving": state.to_move() == seat,
         "notes": [note for note, holds in notes.items() if holds],
         "land": str(standing.land),
@@ -126,7 +127,7 @@ def _card(view: GameView, card: int) -> Json:
 def card_choice(choice: CardChoice) -> Json:
     view, trade = choice.view, choice.trade
     return {
-        "lines": [words(view, choice.verdict())],
+        "lines": [words(view, choice.verdict()), *([told] for told in choice.teammates())],
         "hand": hand(view),
         "picked": [card in choice.picked for card in view.hand],
         "buttons": [{"label": "Trade", "intents": [intent_of(trade)]}] if trade else [],

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from warlog.client.presentation.actions import Control, Do
-from warlog.client.presentation.narration import Kind, Line, who
+from warlog.client.presentation.narration import Line, who
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Happened, Land, Prompt, Who, Wording, Words
 from warlog.client.web.intents import intent_of
@@ -14,6 +14,7 @@ Json = dict[str, Any]
 # A page has places of its own for these, or a finger has no need of them.
 _NO_BUTTON = {Do.NEXT, Do.BACK, Do.ERASE, Do.FIND, Do.COMMAND, Do.LEAST, Do.LIMIT, Do.PLAN, Do.MAP_FILE}
 _NO_BUTTON |= {Do.CARDS, Do.CHAT, Do.MENU, Do.PLAYERS, Do.FEED, Do.CONTINENTS, Do.LEAVE, Do.PLAY, Do.REMOVE}
+_FOR_A_FINGER = {"seat": "Add seat", "colour": "Change colour", "ready": "Ready or not"}
 
 
 def words(view: GameView, wording: Wording) -> list[str | Json]:
@@ -39,7 +40,8 @@ def _pieces(view: GameView, wording: Wording) -> Iterator[str | Json]:
 def line_words(view: GameView, line: Line) -> list[str | Json]:
     if line.seat is None:
         return [line.text]
-    return words(view, (Who(line.seat), (": " if line.kind is Kind.TALK else " ") + line.text))
+    said = line.joint + line.text
+    return [*words(view, (Who(line.seat),)), {"text": said, "style": "private"} if line.to else said]
 
 
 def lines(view: GameView, seqs: Iterable[int]) -> Json:
@@ -53,7 +55,7 @@ def lines(view: GameView, seqs: Iterable[int]) -> Json:
 
 def button(control: Control) -> Json:
     return {
-        "label": control.label[:1].upper() + control.label[1:],
+        "label": _FOR_A_FINGER.get(control.label) or control.label[:1].upper() + control.label[1:],
         "intents": list(map(intent_of, control.actions)),
     }
 

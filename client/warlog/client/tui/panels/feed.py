@@ -8,7 +8,7 @@ from rich.text import Text
 from warlog.client.presentation.actions import Do
 from warlog.client.presentation.narration import Kind, Line, has_day_and_night
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.styled import DIM, TEXT, button, first_fitting, heading, wrapped
+from warlog.client.tui.styled import DIM, PRIVATE, TEXT, button, first_fitting, heading, wrapped
 from warlog.client.tui.view import TerminalView
 
 _FRESH_LINES = 40
@@ -16,10 +16,10 @@ _COLOURS = {Kind.MOVE: DIM, Kind.TURN: DIM, Kind.NEWS: KEY, Kind.TALK: TEXT}
 
 
 def styled(view: TerminalView, line: Line, form: str = "", *, lit: bool = False) -> Text:
-    said = (form or line.full_text, TEXT if lit else _COLOURS[line.kind])
+    said = (form or line.full_text, PRIVATE if line.to else TEXT if lit else _COLOURS[line.kind])
     if line.seat is None:
         return Text.assemble(said)
-    return Text.assemble(view.player(line.seat, 13), ": " if line.kind is Kind.TALK else " ", said)
+    return Text.assemble(view.player(line.seat, 13), (line.joint, PRIVATE if line.to else ""), said)
 
 
 def one_row(view: TerminalView, line: Line, width: int, *, lit: bool = False, with_dice: bool = True) -> Text:

@@ -23,6 +23,10 @@ def _clock(view: TerminalView) -> Text:
     return strong(f"{minutes}:{seconds:02}", BAD if view.seconds_left <= _HURRY_SECONDS else KEY)
 
 
+def _open_to_view(view: TerminalView) -> Text:
+    return strong("Open spectating" * view.is_watched_openly, KEY)
+
+
 def _sky(view: TerminalView) -> Text:
     sky = time_of_day(view.state)
     return strong({"day": "☀ Day", "night": "☾ Night"}.get(sky, ""), KEY if sky == "day" else TEXT)
@@ -31,13 +35,13 @@ def _sky(view: TerminalView) -> Text:
 @lru_cache(maxsize=2)
 def header(view: TerminalView, width: int) -> Text:
     state, position = view.state, view.state.position
-    limit = f" of {state.settings.max_rounds}" if state.settings.max_rounds else ""
     left = [
         strong("WARLOG"),
-        dim(f"Round {position.round}{limit}" if position.round else "Setting up"),
+        (strong if state.last_round else dim)(view.round_text),
         _sky(view),
     ]
-    right = [dim(f"{view.status.spectators} watching" if view.status and view.status.spectators else "")]
+    watching = f"{view.status.spectators} watching" if view.status and view.status.spectators else ""
+    right = [dim(watching), _open_to_view(view), dim(view.race)]
     if (now := view.step) is not None:
         steps = [
             strong(step, view.colour(position.turn)) if index == now else dim(step + " ✓" * (index < now))
@@ -48,12 +52,15 @@ def header(view: TerminalView, width: int) -> Text:
             right.append(dim(f"Next set {escalating_value(position.sets_traded)}"))
         if state.settings.cards is not CardMode.NONE and width >= 110:
             right.append(dim("Card earned" if position.conquered else "Card not earned yet"))
-    return spread(joined(left, "   "), joined([*right, _clock(view)], "   "), width)
+    start, end = joined(left, "   "), joined([*right, _clock(view)], "   ")
+    if start.cell_len + end.cell_len >= width:
+        start, end = joined(left[1:]), joined([*right[1:], _clock(view)])
+    return spread(start, end, width)
 
 
 @lru_cache(maxsize=2)
 def header_with_players(view: TerminalView, width: int) -> Text:
-    position, limit = view.state.position, view.state.settings.max_rounds
+    position, limit = view.state.position, view.state.final_round
     round_ = dim(f"R{position.round}" + f"/{limit}" * bool(limit) if position.round else "")
-    right = joined([round_, _sky(view), _clock(view)], " ")
+    right = joined([_open_to_view(view), dim(view.race), round_, _sky(view), _clock(view)], " ")
     return spread(players.strip(view, width - right.cell_len - 1), right, width)

@@ -22,7 +22,7 @@ from warlog.client.tui.styled import (
 from warlog.client.tui.view import TerminalView
 from warlog.rules.state import Stage, Total
 
-LEGEND = "▸ to move   ? away   = a bot stands in   † corrupted"
+LEGEND = "▸ to move   ? away   = a bot stands in   † corrupted   A, B, C team   12+ at least 12"
 _FEWEST_COLUMNS = 20
 
 
@@ -31,10 +31,13 @@ def _named(view: TerminalView, seat: int, width: int) -> Text:
     moving = state.stage is Stage.PLAYING and state.position.turn == seat
     signs = "=" if view.has_stand_in(seat) else "?" if view.is_away(seat) and state.is_active(seat) else ""
     signs += "†" * view.is_corrupted(seat)
-    name = view.player(seat, max(2, width - 1 - len(signs))) if width else view.mark(seat)
+    team = view.team(seat)
+    name = view.player(seat, max(2, width - 1 - len(signs + team))) if width else view.mark(seat)
     if not state.is_active(seat):
         name.stylize(f"not bold strike {DIM}", 1)
-    return Text.assemble(strong("▸" if moving else " ", view.colour(seat)), name, strong(signs, BAD))
+    return Text.assemble(
+        strong("▸" if moving else " ", view.colour(seat)), strong(team), name, strong(signs, BAD)
+    )
 
 
 def strip(view: TerminalView, width: int) -> Text:

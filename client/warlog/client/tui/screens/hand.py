@@ -37,6 +37,7 @@ class HandDialog(Dialog[Trade]):
         lines += [Text()] * bool(lines) + wrapped(
             sentence(self._view, self._choice.verdict()), self.inner_width
         )
+        lines += [row for told in self._choice.teammates() for row in wrapped(Text(told), self.inner_width)]
         covered = self._choice.view.covers_mission and bool(self._view.mission)
         if not covered and (mission := cards.mission(replace(self._view, mission_asked=True))):
             lines += [Text(), *wrapped(mission, self.inner_width)]

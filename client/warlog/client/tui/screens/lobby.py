@@ -66,7 +66,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
         )
         top = [title, *self._invitation(width - 2, has_code=bool(code)), Text()]
         seats = [
-            heading("SEATS", _COLUMN),
+            heading("TEAMS AND SEATS" if lobby.teams() else "SEATS", _COLUMN),
             *(self._seat(view, index) for index in range(len(view.state.seats))),
         ]
         if watching := view.status and view.status.spectators:
@@ -125,6 +125,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
         else:
             name = view.player(index, 18)
         remove = button(strong(" ×", KEY), Unseat(index)) if lobby.may_unseat(index) else Text("  ")
+        if team := lobby.teams().get(index):
+            name = Text.assemble(strong(f"{team[-1]} "), name)
         return spread(name, sentence(view, (lobby.seat_note(index),)) + remove, _COLUMN)
 
     def perform(self, action: Action) -> None:

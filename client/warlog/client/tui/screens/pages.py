@@ -50,7 +50,7 @@ def players(view: TerminalView, invitation: Sequence[str]) -> Reader:
     state, status = view.state, view.status
     open_seats = state.position.order if view.feed.everything_open else ()
     hands = [Text.assemble(view.player(seat), " ", cards_text(state, seat)) for seat in open_seats]
-    facts = Text(players_text(state, view.me, status.connected if status else None))
+    facts = Text(players_text(state, view.me, status))
     watching = f" {status.spectators} watching." if status else ""
     about = dim(f"Game {state.game} on {state.board.name}: {options_text(state.settings)}.{watching}")
     below = Text(), about, *(strong(line, KEY) for line in invitation)

@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.timer import Timer
 
 from warlog.client.presentation.actions import Action, Control, Do, offer
+from warlog.client.presentation.chat import EVERYONE
 from warlog.client.presentation.presenter import Choice, Exit, Presenter
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Prompt
@@ -57,6 +58,8 @@ class PresentedScreen(Page[Exit], Generic[P]):
         if (unsent := self.notebook.unsent) and self.keys.has(unsent[0]):
             self.perform(unsent[0])
             self.paste(unsent[1])
+        else:
+            self.notebook.audience = EVERYONE
         self.notebook.unsent = None
 
     def leave(self, result: Exit) -> None:
@@ -151,6 +154,8 @@ class PresentedScreen(Page[Exit], Generic[P]):
     def press(self, key: str) -> bool:
         if self.typing.purpose:
             purpose, text = self.typing.purpose, self.typing.field.value.strip()
+            if key in ("tab", "shift+tab") and purpose is Do.CHAT:
+                self._choose_audience(1 if key == "tab" else -1)
             if key in ("enter", "escape"):
                 self._stop_typing()
             if key == "enter" and text:
@@ -175,11 +180,27 @@ class PresentedScreen(Page[Exit], Generic[P]):
             self.field, self._line_begun = self.typing.field, self.pressed_at or time.perf_counter()
             self.set_focus(self.field)
             self._line_closed.clear()
+            if action is Do.CHAT:
+                self._choose_audience(0)
+                self.paste(self.notebook.refused)
+                self.notebook.refused = ""
         else:
             self.presenter.take(action, self.pressed_at)
 
     def enter(self, purpose: Action, text: str, begun: float) -> None:
-        self.presenter.chat(text)
+        self.presenter.chat(text, self.notebook.audience.command)
+
+    def give_back(self, text: str) -> None:
+        self.notebook.refused = text
+
+    def _choose_audience(self, step: int) -> None:
+        """It stays even when it is no longer on offer: what is begun in private is not said aloud."""
+        offered, now = self.presenter.audiences(), self.notebook.audience
+        if step:
+            self.notebook.audience = offered[
+                (offered.index(now) + step) % len(offered) if now in offered else 0
+            ]
+        self.typing.show_audience(self.notebook.audience, has_choice=len(offered) > 1)
 
     async def line_finished(self) -> None:
         """Nothing opens by itself over a half-typed line."""

@@ -8,8 +8,9 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
 from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.chat import EVERYONE, IN_THE_REPLAY, Audience
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.styled import strong
+from warlog.client.tui.styled import PRIVATE, strong
 from warlog.rules.table_commands import MAX_CHAT
 from warlog.rules.text import is_clean
 
@@ -43,6 +44,8 @@ class Notebook:
     def __init__(self) -> None:
         self.unsent: tuple[Action, str] | None = None  # a line that was open when its screen went
         self.earlier: dict[Action, tuple[str, ...]] = defaultdict(tuple)
+        self.refused = ""  # a message that is there again when the chat is next opened
+        self.audience = EVERYONE
 
 
 class TypingLine(Horizontal):
@@ -61,6 +64,11 @@ class TypingLine(Horizontal):
         field.value, field.placeholder = "", f" {example}"
         field.earlier, field.recalled = notebook.earlier[purpose], 0
         self.purpose, self.display = purpose, True
+
+    def show_audience(self, audience: Audience, *, has_choice: bool) -> None:
+        if has_choice or audience != EVERYONE:
+            self._label.update(strong(f"to {audience.label}", KEY if audience == EVERYONE else PRIVATE))
+            self.field.placeholder = f" Tab: who hears. {IN_THE_REPLAY}"
 
     def close(self, notebook: Notebook) -> None:
         if self.purpose and self.field.value.strip():

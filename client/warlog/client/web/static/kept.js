@@ -1,6 +1,6 @@
 // What this browser remembers: a name, the password, and its claims to seats.
 
-/** @typedef {{ tokens: string[], host?: string, nonce?: string, names?: string[] }} Claim */
+/** @typedef {{ tokens: string[], host?: string, nonce?: string, names?: string[], seat?: number }} Claim */
 /**
  * @typedef {object} Kept
  * @property {string} name

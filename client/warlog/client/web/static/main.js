@@ -4,7 +4,7 @@ import { alerts } from "./alerts.js";
 import { Connection } from "./connection.js";
 import { h } from "./dom.js";
 import { keep, keepClaim, kept, newToken } from "./kept.js";
-import { homePage, joinPage, noticePage, passwordPage } from "./pages/door.js";
+import { homePage, joinPage, noticePage, passwordPage, waitingPage } from "./pages/door.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { replayPage } from "./pages/replay.js";
 import { tablePage } from "./pages/table.js";
@@ -21,6 +21,7 @@ const PAGES = {
   join: joinPage,
   password: passwordPage,
   notice: noticePage,
+  waiting: waitingPage,
   lobby: lobbyPage,
   table: tablePage,
   replay: replayPage,

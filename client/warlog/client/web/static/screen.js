@@ -16,12 +16,12 @@
 /**
  * @typedef {{ game: string, map: string, players: string[], status: string, date: string, open: boolean,
  *   over: boolean }} Listed
- * @typedef {{ name: string, open: boolean, colour: number, mine: boolean, note: Words,
+ * @typedef {{ name: string, open: boolean, colour: number, team: string, mine: boolean, note: Words,
  *   remove: Intent[] | null }} Seat
  * @typedef {{ label: string, value: string, meaning: string, choices: Button[] | null }} Option
- * @typedef {{ round: string, sky: string, steps: string[], step: number | null, colour: number,
+ * @typedef {{ round: string, notes: string[], sky: string, steps: string[], step: number | null, colour: number,
  *   mover: Words | null, nextSet: number | null, mine: boolean }} Header
- * @typedef {{ name: string, colour: number, moving: boolean, notes: string[], land: string, armies: string,
+ * @typedef {{ name: string, colour: number, team: string, moving: boolean, notes: string[], land: string, armies: string,
  *   income: string, cards: number }} Player
  * @typedef {{ seq: number, rolls: number, sides: { colour: number, name: string, lost: number,
  *   faces: [text: string, counts: boolean][] }[] }} Dice
@@ -74,6 +74,9 @@
  * @property {[string, string][]} rules
  * @property {Prompt} prompt
  * @property {Lines} chat
+ * @property {{ offered: [label: string, command: string][], note: string }} [audiences]
+ * @property {{ number: number, text: string }} [refused] A message that was not sent.
+ * @property {[seat: number, label: string][]} lateSeats
  * @property {Dialog} [dialog]
  * @property {{ number: number, text: string, style: string }} [toast]
  * @property {number} [bell]

@@ -100,11 +100,22 @@ export function homePage(visit) {
 /** @param {Visit} visit @returns {Page} */
 export function joinPage(visit) {
   const { game, reopen } = visit;
-  const about = h("div", "card");
-  const form = nameQuestion("Sit down", (name) => {
-    keepClaim(game, newClaim([name], kept().claims[game]?.host));
+  const [about, late] = [h("div", "card"), h("div", "stack")];
+  /** @param {string} name @param {number} [seat] */
+  function sitDown(name, seat) {
+    keepClaim(game, { ...newClaim([name], kept().claims[game]?.host), seat });
     reopen();
-  });
+  }
+  /** @param {[number, string]} offer */
+  function lateButton([seat, label]) {
+    const question = (/** @type {() => void} */ close) =>
+      nameQuestion("Ask the host", (name) => {
+        close();
+        sitDown(name, seat);
+      });
+    return button(label, () => asking(label, question));
+  }
+  const form = nameQuestion("Sit down", sitDown);
   const full = h(
     "p",
     "",
@@ -112,21 +123,25 @@ export function joinPage(visit) {
   );
   const watch = link("Watch", `/watch/${game}`);
   const showAbout = panel(about, described);
+  const showLate = panel(late, (/** @type {[number, string][]} */ offers) => offers.map(lateButton));
+  const ways = h("div", "row", watch, codeButton(visit));
   return {
-    root: sheet(
-      about,
-      form,
-      full,
-      h("div", "row", watch, codeButton(visit)),
-      link("All games", "/#all", "plain"),
-    ),
-    show({ games: [listed] }) {
+    root: sheet(about, form, full, late, ways, link("All games", "/#all", "plain")),
+    show({ games: [listed], lateSeats }) {
       showAbout(listed);
+      showLate(lateSeats);
       form.hidden = !listed.open;
       full.hidden = listed.open;
+      late.hidden = lateSeats.length === 0;
       watch.classList.toggle("main", !listed.open);
     },
   };
+}
+
+/** @param {Visit} visit @returns {Page} */
+export function waitingPage({ game }) {
+  const news = h("p", { className: "card", role: "status" }, "The host has been asked. Wait here for the answer.");
+  return { root: sheet(news, link("Watch instead", `/watch/${game}`)), show() {} };
 }
 
 /** @param {Visit} visit @returns {Page} */

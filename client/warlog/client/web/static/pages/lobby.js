@@ -9,7 +9,7 @@ import { invitationCard } from "../panels/invitation.js";
 /** @import { Option, Page, Prompt, Screen, Seat, Send } from "../screen.js" */
 
 /** @param {Seat} seat @param {Send} [send] Without it, nothing can be pressed. */
-export function seatRow({ name, open, colour, mine, note, remove }, send) {
+export function seatRow({ name, open, colour, team, mine, note, remove }, send) {
   const who = named(open ? (name ? `${name} (open)` : "Open seat") : name, colour);
   const removal = send && remove && sending({ label: "✕", intents: remove }, send, "plain");
   if (removal) removal.ariaLabel = `Remove ${name || "this open seat"}`;
@@ -18,6 +18,7 @@ export function seatRow({ name, open, colour, mine, note, remove }, send) {
     open ? "open" : "",
     who,
     mine && h("span", "quiet", "you"),
+    team && h("span", "team", team),
     h("span", "note", spoken(note)),
     removal,
   );
@@ -83,7 +84,7 @@ export function lobbyPage({ send }) {
       showLine(screen.prompt.words);
       showTools(screen.prompt.tools);
       showButtons(screen.prompt.buttons);
-      chat.show(screen.chat);
+      chat.show(screen);
     },
   };
 }

@@ -109,7 +109,7 @@ export function tablePage({ send }) {
       showTargets(screen.odds);
       dice.show(screen.dice);
       feed.show(screen.feed);
-      chat.show(screen.chat);
+      chat.show(screen);
       cards.textContent = cardsLabel(screen.hand);
       cards.hidden = !cards.textContent;
       cards.classList.toggle("lit", Boolean(screen.hand.worth));

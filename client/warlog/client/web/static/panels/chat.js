@@ -1,27 +1,61 @@
 // Talk at the table. What is half typed outlives every change of page.
 
-import { button, h } from "../dom.js";
+import { button, h, panel } from "../dom.js";
 import { asking } from "./dialogs.js";
 import { linesPanel } from "./feed.js";
 
-/** @import { Lines, Send } from "../screen.js" */
+/** @import { Screen, Send } from "../screen.js" */
 
-let draft = "";
+/** @type {[label: string, command: string]} */
+const EVERYONE = ["all", ""];
+let [draft, audience, givenBack] = ["", EVERYONE, 0];
 
 /** @param {Send} send */
 export function chatPanel(send) {
+  if (!draft) audience = EVERYONE;
   const lines = linesPanel();
   const input = h("input", { type: "text", value: draft, maxLength: 300, autocomplete: "off" });
-  Object.assign(input, { ariaLabel: "Message", placeholder: "Say something", enterKeyHint: "send" });
+  Object.assign(input, { ariaLabel: "Message", enterKeyHint: "send" });
   input.oninput = () => {
     draft = input.value;
   };
   const form = h("form", "row", input, h("button", "", "Send"));
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (draft.trim() && send(["Say", draft])) input.value = draft = "";
+    if (draft.trim() && send(["Say", draft, audience[1]])) input.value = draft = "";
   };
-  return { root: h("div", "chat", lines.root, form), input, show: lines.show };
+  const picker = h("div", { className: "audiences", role: "group", ariaLabel: "Who hears you" });
+  /** @type {Screen["audiences"]} */
+  let audiences;
+  const showPicker = panel(picker, (/** @type {Screen["audiences"]} */ all, /** @type {string} */ chosen) => {
+    // What was begun in private is not said aloud just because its listener has gone.
+    const offered = [...new Map([...(all?.offered ?? [EVERYONE]), audience].map((each) => [each[1], each])).values()];
+    const buttons = offered.map((each) =>
+      Object.assign(button(`To ${each[0]}`, () => choose(each)), { ariaPressed: String(each[1] === chosen) }),
+    );
+    return offered.length > 1 && [buttons, h("small", "quiet", all?.note)];
+  });
+
+  /** @param {typeof EVERYONE} chosen */
+  function choose(chosen) {
+    audience = chosen;
+    input.placeholder = chosen[1] ? `Only to ${chosen[0]}` : "Say something";
+    input.classList.toggle("private", Boolean(chosen[1]));
+    showPicker(audiences, chosen[1]);
+  }
+
+  return {
+    root: h("div", "chat", lines.root, picker, form),
+    input,
+    /** @param {Screen} screen */
+    show({ chat, audiences: offered, refused }) {
+      lines.show(chat);
+      audiences = offered;
+      choose(audience);
+      if (refused && refused.number !== givenBack && !draft) input.value = draft = refused.text;
+      givenBack = refused?.number ?? 0;
+    },
+  };
 }
 
 /** It counts what has not been read, and opens the chat. @param {Send} send */
@@ -49,10 +83,10 @@ export function chatButton(send) {
   if (draft) queueMicrotask(open);
   return {
     root,
-    /** @param {Lines} lines */
-    show(lines) {
-      keys = Object.keys(lines).sort();
-      chat.show(lines);
+    /** @param {Screen} screen */
+    show(screen) {
+      keys = Object.keys(screen.chat).sort();
+      chat.show(screen);
       count();
     },
   };

@@ -21,11 +21,13 @@ function progress({ round, sky, steps, step, colour, mover, nextSet }) {
 export function headerPanel(menu) {
   const [where, clock] = [h("div", "where"), h("span", { className: "clock", role: "timer" })];
   const showProgress = panel(where, progress);
+  const notes = h("p", "stakes");
   return {
-    root: h("header", "top", h("h1", "brand", "WARLOG"), where, clock, menu),
+    root: h("header", "top", h("h1", "brand", "WARLOG"), where, notes, clock, menu),
     /** @param {Screen} screen */
     show({ header, clock: left }) {
       showProgress(header);
+      notes.textContent = header.notes.join(" · ");
       const isOn = typeof left === "number";
       clock.textContent = isOn ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
       clock.classList.toggle("bad", isOn && left <= HURRY_SECONDS);

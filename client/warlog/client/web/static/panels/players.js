@@ -7,11 +7,14 @@ import { h, named, painted } from "../dom.js";
 /** @param {Player} player */
 const classesOf = ({ moving, notes }) => `${moving ? "moving" : ""} ${notes.includes("out") ? "out" : ""}`;
 
+/** @param {string} team */
+const teamTag = (team) => team && h("span", { className: "team", title: `Team ${team}` }, team);
+
 /** @param {Player[]} players */
 export function playerChips(players) {
   return players.map((player) => {
-    const { name, colour, notes, armies, income, cards } = player;
-    const figures = [h("b", "", armies), ` +${income}`, cards > 0 && h("span", "held", cards)];
+    const { name, colour, team, notes, armies, income, cards } = player;
+    const figures = [teamTag(team), h("b", "", armies), income !== "?" && ` +${income}`, cards > 0 && h("span", "held", cards)];
     const isAbsent = notes.includes("out") || notes.includes("away");
     const detail = h("span", "quiet", isAbsent ? notes[0] : figures);
     return painted(h("div", `chip ${classesOf(player)}`, named(name, colour), detail), colour);
@@ -23,7 +26,7 @@ export function playerTable(players) {
   const columns = /** @type {const} */ (["land", "armies", "income", "cards"]);
   const rows = players.map((player) => {
     const notes = player.notes.length > 0 && h("small", "bad", ` ${player.notes.join(", ")}`);
-    const name = h("th", { scope: "row" }, named(player.name, player.colour), notes);
+    const name = h("th", { scope: "row" }, teamTag(player.team), named(player.name, player.colour), notes);
     const figures = columns.map((column) => h("td", "", player[column]));
     return painted(h("tr", classesOf(player), name, figures), player.colour);
   });
