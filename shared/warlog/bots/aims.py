@@ -9,7 +9,10 @@ from warlog.rules.settings import Mode
 
 
 class Aim:
-    """A seat's mission, or the capitals. It asks for nothing in a game for the whole world."""
+    """A seat's mission, or the capitals. It asks for nothing in a game for the whole world.
+
+    Its `owners` are flags, so that a teammate's capital counts as taken.
+    """
 
     def __init__(self, view: View, ground: Ground) -> None:
         self._ground, self._seat, self._mission = ground, view.seat, view.mission

@@ -133,6 +133,11 @@ class View:
         return goals.current_mission(self._state.position, self._seat)
 
     @property
+    def land_needed(self) -> int | None:
+        """How many territories win at once, for a seat or its team."""
+        return goals.land_needed(self._state.settings, self.board)
+
+    @property
     def capitals(self) -> tuple[int | None, ...]:
         """By owner: the capital it chose, once that is known."""
         return self._state.position.capitals

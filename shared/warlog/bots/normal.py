@@ -6,7 +6,7 @@ from warlog.bots import opening
 from warlog.bots.aims import Aim
 from warlog.bots.api import Bot, View
 from warlog.bots.ground import ground_of
-from warlog.bots.simple import fortify_toward_border
+from warlog.bots.sides import Sides, fortify_toward_front
 from warlog.rules import commands as c
 from warlog.rules.settings import CardMode
 from warlog.rules.state import Phase
@@ -15,6 +15,8 @@ from warlog.rules.state import Phase
 FOR_A_CARD = 0.6
 FOR_A_PURPOSE = 0.7
 FOR_LAND = 0.85
+AT_THE_END = 0.3  # when land is all that counts
+FIRST_GAINS = 1.2  # the land at which it ends its first turn, against an even share
 RESTLESS_ROUND = 40  # from here on it presses every edge, so that no game stands still
 
 
@@ -28,7 +30,7 @@ class NormalBot(Bot):
         if choices.sets:
             return c.Trade(choices.sets[0])
         if choices.to_place:
-            return turn.place()
+            return turn.place() if view.round else turn.deploy()
         if choices.move_in:
             return turn.move_in()
         return (turn.attack() if view.phase is Phase.ATTACK else None) or turn.fortify()
@@ -36,15 +38,25 @@ class NormalBot(Bot):
 
 class _Turn:
     def __init__(self, view: View) -> None:
-        self.view, self.seat, self.owners, self.armies = view, view.seat, view.owners, view.armies
+        self.view, self.seat, self.armies, self.sides = view, view.seat, view.armies, Sides(view)
+        self.owners = self.sides.flags(view.owners)  # so it guards and builds on a teammate's land too
         self.ground = ground_of(view.board, view.settings.combat)
         self.aim = Aim(view, self.ground)
+
+    def deploy(self) -> c.Place:
+        """A second army wherever an enemy is near, so that nobody can sweep its land; then its attack."""
+        view = self.view
+        if lone := [t for t in view.territories() if self.armies[t] < 2 and view.enemies(t)]:
+            return c.Place(max(lone, key=self.danger), 1)
+        return self.place()
 
     def place(self) -> c.Place:
         """Up to half on the weakest border, and the rest where the next attack starts."""
         view, to_place = self.view, self.view.choices.to_place
         if garrison := self.aim.fill_garrison(view):
             return garrison
+        if self.rushes and (fronts := [t for t in view.territories() if view.enemies(t)]):
+            return c.Place(max(fronts, key=self.easy_pickings), to_place)
         weakest = max(self.garrisons, key=self.shortfall, default=None)
         if weakest is not None and self.shortfall(weakest) > 1 and to_place > view.income() // 2:
             return c.Place(weakest, min(self.shortfall(weakest), (to_place + 1) // 2))
@@ -52,6 +64,10 @@ class _Turn:
 
     def attack(self) -> c.Blitz | None:
         view = self.view
+        if self.rushes:
+            return self.grab_land()
+        if self.has_had_its_share:
+            return None
         needs_card = not view.conquered and view.settings.cards is not CardMode.NONE
         ranked = []
         for source, targets in view.choices.attacks.items():
@@ -77,10 +93,24 @@ class _Turn:
                 ranked.append((rank + chance - self.armies[target] / 100, source, target))
         return c.Blitz(*max(ranked)[1:]) if ranked else None
 
+    def grab_land(self) -> c.Blitz | None:
+        """The cheapest first, and dead ends last."""
+        view = self.view
+        ranked = [
+            (chance - self.armies[target] / 5 + bool(view.enemies(target)) / 10, source, target)
+            for source, targets in view.choices.attacks.items()
+            for target in targets
+            if (chance := view.win_chance(source, target))
+            >= (AT_THE_END if self.is_last_turn else FOR_A_CARD)
+        ]
+        return c.Blitz(*max(ranked)[1:]) if ranked else None
+
     def move_in(self) -> c.MoveIn:
         view, conquest = self.view, self.view.conquest
         assert conquest is not None
         source, target, most = conquest.source, conquest.target, view.choices.move_in[-1]
+        if self.rushes:
+            return self.aim.keep_garrisons(view, most if view.enemies(target) else 0)
         behind, ahead = self.work_at(source), self.work_at(target)
         if not view.enemies(target):
             moving = 0 if view.enemies(source) else most + 1 - self.garrisons.get(source, 1)
@@ -104,7 +134,7 @@ class _Turn:
             return (
                 c.EndTurn()
                 if source in self.garrisons or self.aim.garrison > 1
-                else fortify_toward_border(view)
+                else fortify_toward_front(view)
             )
         target = max(fronts, key=lambda t: (max(0, self.shortfall(t)), self.work_at(t) > 0, self.armies[t]))
         return c.Fortify(source, target, -self.shortfall(source))
@@ -115,12 +145,37 @@ class _Turn:
         view, ground = self.view, self.ground
         aim = self.aim.targets(self.owners, self.armies)
         strongest = max(self.armies[t] for t in view.territories()) + view.choices.to_place
-        for prize in (aim, *(view.territories(seat) for seat in view.players if seat != self.seat)):
+        for prize in (aim, *map(view.territories, self.sides.rivals)):
             if prize and 1.3 * sum(ground.toll(self.armies[t]) for t in prize) < strongest:
                 return set(prize)
         if view.mission and aim and self.seat in self.held.values():
             return set(aim)
         return set(opening.wanted_land(view, ground, opening.next_continent(view, ground)) or aim)
+
+    @property
+    def is_last_turn(self) -> bool:
+        return self.view.round == self.view.settings.max_rounds
+
+    @property
+    def has_had_its_share(self) -> bool:
+        """In the first round it takes only a little, so that those who move later still have a game."""
+        view = self.view
+        even_share = len(self.owners) // max(3, len(view.players))  # a game of two has the neutral
+        return view.round == 1 and view.conquered and len(view.territories()) >= FIRST_GAINS * even_share
+
+    @cached_property
+    def rushes(self) -> bool:
+        """Whether land is all that counts: in its last turn, or with enough to win within reach."""
+        view = self.view
+        if self.is_last_turn or not view.land_needed or not view.round:
+            return self.is_last_turn
+        fronts = [t for t in view.territories() if view.enemies(t)]
+        force = view.choices.to_place + sum(self.armies[t] - 2 for t in fronts if self.armies[t] > 2)
+        if view.conquest:
+            force += self.armies[view.conquest.source] * (view.conquest.source not in fronts)
+        garrisons = sorted(n for n, owner in zip(self.armies, self.owners, strict=True) if owner != self.seat)
+        short = view.land_needed - self.owners.count(self.seat)
+        return sum(map(self.ground.toll, garrisons[:short])) * 1.3 < force
 
     @cached_property
     def held(self) -> dict[int, int]:
@@ -138,7 +193,7 @@ class _Turn:
 
     @cached_property
     def is_ahead(self) -> bool:
-        totals = dict.fromkeys(self.view.players, 0)
+        totals = dict.fromkeys((self.seat, *self.sides.rival_flags), 0)
         for owner, armies in zip(self.owners, self.armies, strict=True):
             if owner in totals:
                 totals[owner] += armies
@@ -158,17 +213,19 @@ class _Turn:
     def work_at(self, territory: int) -> int:
         return sum(self.armies[t] for t in self.view.enemies(territory) if t in self.wanted)
 
+    def easy_pickings(self, territory: int) -> float:
+        return self.armies[territory] + 3 * sum(1 / self.armies[t] for t in self.view.enemies(territory))
+
     def presses(self, target: int) -> bool:
         """Whether any edge will do. In a duel nobody else profits from an even exchange."""
-        players = self.view.players
-        return self.view.round >= RESTLESS_ROUND or (len(players) == 2 and self.owners[target] in players)
+        return self.view.round >= RESTLESS_ROUND or self.sides.rival_flags == [self.owners[target]]
 
     def breaks_continent(self, target: int) -> bool:
         continent = self.ground.continent[target]
-        return self.held.get(continent) in self.view.players and self.ground.bonus[continent] > 0
+        return self.held.get(continent) in self.sides.rival_flags and self.ground.bonus[continent] > 0
 
     def is_worth_taking(self, source: int, target: int) -> bool:
         """Land for its own sake, when it is winning or the army has nothing better to do."""
-        if self.owners[target] not in self.view.players:
+        if self.owners[target] not in self.sides.rival_flags:
             return False
         return self.is_ahead or (not self.work_at(source) and self.armies[source] > 8 * self.armies[target])

@@ -2,16 +2,17 @@
 
 from warlog.bots.api import View
 from warlog.bots.ground import Ground
+from warlog.bots.sides import Sides
 from warlog.rules import commands as c
 from warlog.rules.state import NOBODY
 
 
 def next_continent(view: View, ground: Ground) -> int | None:
     """The continent not yet held that pays most for the armies it would take to win and to guard."""
-    owners, armies, seat = view.owners, view.armies, view.seat
+    owners, armies, seat, side = view.owners, view.armies, view.seat, view.team()
     merits = {}
     for index, members in enumerate(ground.members):
-        wanted = [t for t in members if owners[t] != seat]
+        wanted = [t for t in members if owners[t] not in side]
         near = {n for t in wanted for n in ground.approaches[t] if owners[n] == seat}
         if ground.bonus[index] > 0 and (near or any(owners[t] == NOBODY for t in wanted)):
             toll = sum(ground.toll(armies[t]) * (1 if armies[t] else 0.7) for t in wanted)
@@ -22,18 +23,22 @@ def next_continent(view: View, ground: Ground) -> int | None:
 
 def wanted_land(view: View, ground: Ground, continent: int | None) -> list[int]:
     members = () if continent is None else ground.members[continent]
-    return [t for t in members if view.owners[t] != view.seat]
+    return [t for t in members if view.owners[t] not in view.team()]
 
 
 def staging_post(view: View, ground: Ground, wanted: list[int]) -> int:
-    """The own territory from which to go for this land: a strong one that is next to it, or nearest."""
-    owners, seat = view.owners, view.seat
-    ring = set(wanted) or {t for t, owner in enumerate(owners) if owner != seat}
+    """The territory from which to go for this land: a strong one that is next to it, or nearest.
+
+    It is a teammate's if they stand between this seat and that land.
+    """
+    owners, side = view.owners, view.team()
+    ring = set(wanted) or {t for t, owner in enumerate(owners) if owner not in side}
     seen = set(ring)
-    while not any(owners[n] == seat for t in ring for n in ground.approaches[t]):
+    while not any(owners[n] in side for t in ring for n in ground.approaches[t]):
         ring = {n for t in ring for n in ground.approaches[t]} - seen
         seen |= ring
-    posts = sorted({n for t in ring for n in ground.approaches[t] if owners[n] == seat})
+    posts = sorted({n for t in ring for n in ground.approaches[t] if owners[n] in side})
+    posts = [post for post in posts if owners[post] == view.seat] or posts
     continents = {ground.continent[t] for t in wanted}
 
     def merit(post: int) -> float:
@@ -45,7 +50,7 @@ def staging_post(view: View, ground: Ground, wanted: list[int]) -> int:
 
 def claim(view: View, ground: Ground) -> c.Claim:
     """Build toward a continent, but first deny a rival the last piece of one."""
-    owners, seat = view.owners, view.seat
+    owners, seat = Sides(view).flags(view.owners), view.seat
     home = next_continent(view, ground)
     urgency = []
     for index, members in enumerate(ground.members):

@@ -12,7 +12,7 @@ from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.planner import LONG_SHOT, Plan, Planner, raid_odds
 from warlog.bots.hard.routes import Field, raids_of
 from warlog.bots.hard.weights import Weights
-from warlog.bots.simple import fortify_toward_border
+from warlog.bots.sides import fortify_toward_front
 from warlog.rules import commands as c
 from warlog.rules.state import Phase
 
@@ -53,7 +53,7 @@ class HardBot(Bot):
         if choices.move_in:
             return self._move_in(view, judge)
         if view.phase is Phase.ATTACK:
-            field = Field(judge.ground, view.seat, view.owners, view.armies, 0, ())
+            field = Field(judge.ground, judge.sides, view.owners, view.armies, 0, ())
             self._plan = plan = self._still_good(field) or _planner(view, judge, field).best()
             if plan.steps:
                 source, target = plan.steps[0]
@@ -70,7 +70,7 @@ class HardBot(Bot):
             return Hint(garrison, "your mission needs a garrison there")
         own = set(choices.placements)
         if plan is None or sum(plan.extra.values()) != choices.to_place or not own.issuperset(plan.extra):
-            field = Field(judge.ground, view.seat, view.owners, view.armies, choices.to_place, own)
+            field = Field(judge.ground, judge.sides, view.owners, view.armies, choices.to_place, own)
             plan = _planner(view, judge, field).best()
             if choices.sets:
                 richer = replace(field, reserve=field.reserve + view.set_value(choices.sets[0]))
@@ -91,7 +91,7 @@ class HardBot(Bot):
             return Hint(c.MoveIn(allowed[0]), "that many must move in")
         armies = list(view.armies)
         armies[source], armies[target] = 1, allowed[0]
-        field = Field(judge.ground, view.seat, view.owners, armies, len(allowed) - 1, (target, source))
+        field = Field(judge.ground, judge.sides, view.owners, armies, len(allowed) - 1, (target, source))
         planner, plan = _planner(view, judge, field), self._remainder(field)
         if plan and plan.steps:
             followed = planner.following(plan.goals, plan.steps)
@@ -146,7 +146,7 @@ def _set_up(view: View, judge: Judge) -> Hint:
 def _fortify(view: View, judge: Judge) -> Hint:
     """After the first, each move must gain value, so unlimited fortifying comes to an end."""
     owners, armies, cards = view.owners, view.armies, len(view.hand) + view.conquered
-    guards = {*judge.ground.guards(owners, view.seat), judge.capital}
+    guards = {*judge.ground.guards(judge.sides.flags(owners), view.seat), judge.capital}
     spare = {t: armies[t] - judge.aim.garrison for t in view.territories() if armies[t] > judge.aim.garrison}
     best: c.Fortify | None = None
     to_beat = judge.value(owners, armies, cards, may_fortify=False)
@@ -166,7 +166,7 @@ def _fortify(view: View, judge: Judge) -> Hint:
     if best:
         return Hint(best, reasons.for_post(view, best.target))
     if view.phase is Phase.ATTACK and judge.aim.garrison == 1:
-        step = fortify_toward_border(view)
+        step = fortify_toward_front(view)
         if isinstance(step, c.Fortify) and step.source not in guards:
             return Hint(step, "those armies are idle behind the front")
     attacking = view.phase is Phase.ATTACK

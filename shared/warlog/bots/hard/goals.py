@@ -18,6 +18,7 @@ class Purpose(IntEnum):
     """The weightiest first."""
 
     WIN = auto()
+    WIN_ON_LAND = auto()
     ELIMINATE = auto()
     TAKE = auto()
     BREAK = auto()
@@ -29,11 +30,15 @@ class Purpose(IntEnum):
 @frozen
 class Goal:
     purpose: Purpose
-    subject: int  # the seat to eliminate, the continent to take or break, or else the last territory
+    subject: (
+        int  # the seat to eliminate, the continent to take or break, how much land, or the last territory
+    )
     targets: tuple[int, ...] = ()  # to be taken by any route
     path: tuple[int, ...] = ()  # or this very one
 
     def added_to(self, route: Route) -> Route | None:
+        if self.purpose is Purpose.WIN_ON_LAND:
+            return route.grabbing(self.subject - len(route.steps))
         return route.along(self.path) if self.path else route.covering(self.targets)
 
 
@@ -41,11 +46,12 @@ class Scout:
     def __init__(self, field: Field, judge: Judge) -> None:
         self.field, self.judge, self.ground = field, judge, field.ground
         self.thinning = 3 if len(field.owners) > HUGE_MAP else 1
-        self.held = self.ground.held(field.owners)
-        owners, seat = field.owners, field.seat
+        self.held = self.ground.held(field.flags)
+        self.rival_flags = field.sides.rival_flags
+        owners, seat = field.flags, field.seat
         self.forces = {
             t: field.armies[t] - 1 + (field.reserve if t in field.spots else 0)
-            for t, owner in enumerate(owners)
+            for t, owner in enumerate(field.owners)
             if owner == seat and any(owners[n] != seat for n in self.ground.neighbours[t])
         }
         self.power = field.reserve + sum(field.armies[t] - 1 for t in self.forces)
@@ -56,8 +62,12 @@ class Scout:
         """Winning outright, and eliminations."""
         if self._within_reach(self.aim):
             yield Goal(Purpose.WIN, self.aim[-1], tuple(self.aim))
+        if needed := self.judge.land_needed:
+            short = needed - self.field.flags.count(self.field.seat)
+            if 0 < short <= min(MOST_TARGETS, self.power):
+                yield Goal(Purpose.WIN_ON_LAND, short)
         for owner, cards in enumerate(self.judge.hands):
-            if owner in self.judge.rivals or (cards and owner != self.field.seat):
+            if owner in self.judge.rivals or (cards and owner not in self.field.sides.own):
                 land = [t for t, holder in enumerate(self.field.owners) if holder == owner]
                 if self._within_reach(land):
                     yield Goal(Purpose.ELIMINATE, owner, tuple(land))
@@ -84,7 +94,7 @@ class Scout:
         }
         for index in nsmallest(4, prices, key=prices.__getitem__):
             yield Goal(Purpose.TAKE, index, tuple(self.missing[index]))
-        theirs = [c for c, owner in self.held.items() if owner in self.judge.rivals and ground.bonus[c] > 0]
+        theirs = [c for c, owner in self.held.items() if owner in self.rival_flags and ground.bonus[c] > 0]
         for index in nlargest(4 // self.thinning, theirs, key=ground.bonus.__getitem__):
             if path := Route(field).march(set(ground.gates[index])):
                 yield Goal(Purpose.BREAK, index, path=tuple(path))
@@ -99,17 +109,17 @@ class Scout:
         appeal: float = ground.bonus[continent] / (1 + len(self.missing[continent])) ** 1.5 + (
             target in self.aim
         )
-        if self.held.get(continent) in self.judge.rivals:
+        if self.held.get(continent) in self.rival_flags:
             appeal += ground.bonus[continent] / 2
         is_rival = self.field.owners[target] in self.judge.rivals
-        return appeal - self.field.armies[target] * (1 - is_rival / max(1.2, len(self.judge.rivals)))
+        return appeal - self.field.armies[target] * (1 - is_rival / max(1.2, len(self.rival_flags)))
 
     def _strikes(self) -> Iterator[Goal]:
         """Single battles: the most appealing, and the one against the largest army it can beat."""
         armies, merits = self.field.armies, {}
         for source, force in self.forces.items():
             for target in self.ground.neighbours[source]:
-                if self.field.owners[target] != self.field.seat and force >= max(2, 0.9 * armies[target]):
+                if self.field.flags[target] != self.field.seat and force >= max(2, 0.9 * armies[target]):
                     ready = min(armies[source] - armies[target], 4) / 3 + armies[source] / (self.power + 1)
                     merits[source, target] = self._appeal(target) + ready
         chosen = nlargest(6 // self.thinning, merits, key=merits.__getitem__)
@@ -122,9 +132,7 @@ class Scout:
         field, ground = self.field, self.ground
 
         def open_from(territory: int) -> list[int]:
-            return [
-                t for t in ground.neighbours[territory] if field.owners[t] != field.seat and t not in path
-            ]
+            return [t for t in ground.neighbours[territory] if field.flags[t] != field.seat and t not in path]
 
         for root in nlargest(2, self.forces, key=self.forces.__getitem__):
             path, force = [root], float(self.forces[root])

@@ -68,7 +68,7 @@ class Planner:
         plan, route = ranked[0]
         looks = 0
         for other, _ in ranked[1:]:
-            if plan.goals[-1].purpose is Purpose.WIN:
+            if plan.goals[-1].purpose <= Purpose.WIN_ON_LAND:
                 break
             if looks < GOALS_COMBINED + len(plan.goals) and (longer := other.goals[0].added_to(route)):
                 looks += 1
@@ -128,9 +128,10 @@ class Planner:
         for raid in raids:
             for territory in (raid.root, *raid.targets):
                 owners[territory], armies[territory] = field.seat, 1
-        guards = self.ground.guards(owners, field.seat) if raids else []
+        flags = field.sides.flags(owners)
+        guards = self.ground.guards(flags, field.seat) if raids else []
         for raid, sweep in zip(raids, odds, strict=True):
-            self._settle(raid, sweep.survivors - 1 + raid.stranded, owners, armies, guards)
+            self._settle(raid, sweep.survivors - 1 + raid.stranded, flags, armies, guards)
         value = self._value(owners, armies, bool(steps), look_on=True)
         if value <= to_beat:
             return None
@@ -182,7 +183,7 @@ class Planner:
     def _posts(self, steps: Sequence[Step] = ()) -> list[int]:
         """Where armies that do not attack might go: the largest army at the front, then weak borders."""
         field, ground = self.field, self.ground
-        owners = list(field.owners)
+        owners = list(field.flags)
         for _, target in steps:
             owners[target] = field.seat
 
@@ -197,12 +198,12 @@ class Planner:
             return sorted(field.spots, key=might, reverse=True)
         guards = [t for t in ground.guards(owners, field.seat) if t in field.spots]
         capital = [t for t in (self.judge.capital,) if t is not None and t in field.spots]
-        return list(
-            dict.fromkeys([max(field.spots, key=might), *capital, *nlargest(3, guards, key=pressure)])
-        )
+        fists = {field.owners[t]: t for t in sorted(field.spots, key=might)}  # of each member of the side
+        own_first = sorted(fists.values(), key=lambda t: (not might(t)[0], field.owners[t] != field.seat))
+        return list(dict.fromkeys([*own_first, *capital, *nlargest(3, guards, key=pressure)]))
 
     def _settle(
-        self, raid: Raid, spare: float, owners: list[int], armies: list[float], guards: list[int]
+        self, raid: Raid, spare: float, flags: Sequence[int], armies: list[float], guards: list[int]
     ) -> None:
         """Put a raid's survivors where the moves in would leave them: on borders, and most at the end."""
         trail = [raid.root, *raid.targets]
@@ -212,7 +213,7 @@ class Planner:
         for territory in raid.ends:
             moved = min(spare, FORK)
             armies[territory], spare = armies[territory] + moved, spare - moved
-        fronts = [t for t in trail if self.ground.is_exposed(owners, t)] or trail
+        fronts = [t for t in trail if self.ground.is_exposed(flags, t)] or trail
         posts = [t for t in trail if t in guards or t == self.judge.capital]
         for index, post in enumerate(posts):
             share = min(spare / (len(posts) - index), max(GARRISON, spare / 4))
@@ -233,7 +234,9 @@ class Planner:
         richer[max(own, key=armies.__getitem__)] += reserve * (1 + judge.weights.spoils)
         value = judge.value(owners, richer, cards - 3 * sets + drawn)
         if look_on and self.depth < CHAIN_DEPTH and value < 1:
-            field = Field(self.ground, seat, owners.copy(), [round(n) for n in armies], reserve, set(own))
+            field = Field(
+                self.ground, judge.sides, owners.copy(), [round(n) for n in armies], reserve, set(own)
+            )
             onward = Planner(field, judge, cards - 3 * sets, True, self.depth + 1)
             for goal in Scout(field, judge).decisive():
                 if (route := goal.added_to(Route(field))) and (

@@ -5,6 +5,7 @@ from warlog.bots.ground import ground_of
 from warlog.bots.hard.goals import Goal, Purpose
 from warlog.bots.hard.planner import Plan
 from warlog.bots.hard.routes import Raid, raids_of
+from warlog.bots.sides import Sides
 from warlog.rules.settings import CardMode, Mode
 from warlog.rules.text import count
 
@@ -21,11 +22,11 @@ def for_armies(view: View, plan: Plan, territory: int) -> str:
     """The weightiest goal that the armies on a territory serve, and the chance that they do their part."""
     for raid, chance in zip(raids_of(plan.steps), plan.chances, strict=True):
         if raid.root == territory:
-            served = [
-                goal for goal in plan.goals if not set(raid.targets).isdisjoint(goal.targets or goal.path)
-            ]
+            served = [goal for goal in plan.goals if _serves(raid, goal)]
             served += _eliminations(view, raid)
             goal = min(served or plan.goals, key=lambda goal: goal.purpose)
+            if any(view.seen_armies[t] is None for t in raid.targets):
+                return f"to {_purpose(view, goal)} (a guess: {min(0.9, round(chance, 1)):.0%})"
             return f"to {_purpose(view, goal)} ({min(0.99, chance):.0%} chance)"  # no battle is certain
     return for_post(view, territory)
 
@@ -34,17 +35,21 @@ def for_post(view: View, territory: int) -> str:
     if territory == view.capitals[view.seat]:
         return "to guard your capital"
     ground = ground_of(view.board, view.settings.combat)
-    held = ground.held(view.owners)
+    held, owner = ground.held(Sides(view).flags(view.owners)), view.owners[territory]
+    to = "to" if owner == view.seat else f"to help {_short(view.name(owner))}"
     for near in (territory, *ground.neighbours[territory]):
         if held.get(continent := ground.continent[near]) == view.seat and ground.bonus[continent] > 0:
-            return f"to guard {_continent(view, continent)}"
+            return f"{to} guard {_continent(view, continent)}"
+    if owner != view.seat:
+        return f"{to} at the front"
     return f"to keep one strong army on {_territory(view, territory)}"
 
 
 def for_claim(view: View, territory: int) -> str:
     continent = view.board.territories[territory].continent
+    sides = Sides(view)
     others = [view.owners[t] for t in view.board.members[continent] if t != territory]
-    if len(set(others)) == 1 and others[0] != view.seat and others[0] in view.players:
+    if len(set(sides.flags(others))) == 1 and others[0] in sides.rivals:
         return f"to keep {_short(view.name(others[0]))} from {_continent(view, continent)}"
     return f"to gain ground in {_continent(view, continent)}"
 
@@ -55,19 +60,38 @@ def for_deployment(view: View, continent: int | None) -> str:
     )
 
 
+def _serves(raid: Raid, goal: Goal) -> bool:
+    return goal.purpose is Purpose.WIN_ON_LAND or not set(raid.targets).isdisjoint(goal.targets or goal.path)
+
+
 def _eliminations(view: View, raid: Raid) -> list[Goal]:
-    """Those that a raid brings about on its way to something else."""
+    """Those that a raid is seen to bring about on its way to something else."""
+    if None in view.seen_owners:
+        return []
     doomed = (seat for seat in view.players if set(view.territories(seat)) <= set(raid.targets))
     return [Goal(Purpose.ELIMINATE, seat) for seat in doomed]
 
 
 def _purpose(view: View, goal: Goal) -> str:
+    if view.round == view.settings.max_rounds and goal.purpose > Purpose.ELIMINATE:
+        return "gain land before the game is scored"
     match goal.purpose:
+        case Purpose.WIN_ON_LAND:
+            return f"reach the {view.land_needed} territories that win"
+        case Purpose.ELIMINATE if None in view.seen_owners:
+            return f"hunt down {_short(view.name(goal.subject))}"
+        case Purpose.BREAK if any(view.seen_owners[t] is None for t in view.board.members[goal.subject]):
+            return f"keep rivals from {_continent(view, goal.subject)}"
+        case Purpose.TAKE if any(
+            view.owners[t] in view.team() and view.owners[t] != view.seat
+            for t in view.board.members[goal.subject]
+        ):
+            return f"give your team all of {_continent(view, goal.subject)}"
         case Purpose.WIN:
             return "finish your mission" if view.settings.mode is Mode.MISSION else "take every capital"
         case Purpose.ELIMINATE:
             cards = view.hand_sizes[goal.subject]
-            prize = f" for {count(cards, 'card')}" if cards and len(view.players) > 2 else ""
+            prize = f" for {count(cards, 'card')}" if cards and len(Sides(view).rivals) > 1 else ""
             return f"eliminate {_short(view.name(goal.subject))}{prize}"
         case Purpose.TAKE:
             return f"take all of {_continent(view, goal.subject)}"

@@ -5,9 +5,10 @@ from heapq import heapify, heappop, heappush
 from itertools import pairwise
 from math import sqrt
 
-from attrs import frozen
+from attrs import field as attribute, frozen
 
 from warlog.bots.ground import Ground
+from warlog.bots.sides import Sides
 
 Step = tuple[int, int]  # source and target
 
@@ -20,11 +21,21 @@ class Field:
     """A position with armies still to hand out: reinforcements, or those about to move in."""
 
     ground: Ground
-    seat: int
+    sides: Sides
     owners: Sequence[int]
     armies: Sequence[int]
     reserve: int
     spots: Collection[int]  # where the reserve may go
+    seat: int = attribute(init=False)
+    flags: Sequence[int] = attribute(init=False)
+
+    @seat.default
+    def _seat(self) -> int:
+        return self.sides.seat
+
+    @flags.default
+    def _flags(self) -> Sequence[int]:
+        return self.sides.flags(self.owners)
 
 
 @frozen
@@ -108,6 +119,34 @@ class Route:
                 return None
         return route
 
+    def grabbing(self, count: int) -> "Route | None":
+        """This route, grown by this many of the cheapest conquests."""
+        field, route = self.field, self.copy()
+        for _ in range(count):
+            prices = {
+                (source, target): route._price(source, target)
+                for source in route.root
+                for target in field.ground.neighbours[source]
+                if route._is_open(target)
+            }
+            if not prices:
+                return None
+            route._follow(min(prices, key=prices.__getitem__))
+            if not route._is_affordable():
+                return None
+        return route
+
+    def _price(self, source: int, target: int) -> float:
+        """Armies that already stand there are cheap, since the reserve could go anywhere."""
+        field, root = self.field, self.root[source]
+        toll = field.ground.toll(field.armies[target])
+        shortage = max(0.0, toll - self._force(source)) - max(0.0, -self._slack.get(root, 0))
+        dead_end = not any(map(self._is_open, field.ground.neighbours[target]))
+        return toll + dead_end + shortage * (1 if field.reserve and root in field.spots else 4)
+
+    def _is_open(self, territory: int) -> bool:
+        return territory not in self.root and self.field.flags[territory] != self.field.seat
+
     def _follow(self, path: Sequence[int]) -> None:
         root = self.root[path[0]]
         for source, target in pairwise(path):
@@ -178,6 +217,6 @@ class Route:
                 return path[::-1]
             if negated < 0:
                 for there in ground.neighbours[here]:
-                    if there not in self.root and there not in came_from:
+                    if self._is_open(there) and there not in came_from:
                         heappush(queue, (negated + ground.toll(field.armies[there]), there, here))
         return []

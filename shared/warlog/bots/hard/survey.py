@@ -5,6 +5,7 @@ from heapq import heapify, heappop, heappush
 from math import exp, sqrt
 
 from warlog.bots.ground import Ground
+from warlog.bots.sides import Sides
 from warlog.rules.goals import LEAST_INCOME
 from warlog.rules.state import SIDES
 
@@ -18,10 +19,11 @@ def likely(margin: float, size: float) -> float:
 
 
 class Survey:
-    """Lists are by owner, except `owners` and `armies`. Armies are averages, so they need not be whole."""
+    """Lists are by owner, except `owners`, `flags` and `armies`. Armies may be averages."""
 
-    def __init__(self, ground: Ground, owners: Sequence[int], armies: Sequence[float]) -> None:
+    def __init__(self, ground: Ground, sides: Sides, owners: Sequence[int], armies: Sequence[float]) -> None:
         self.ground, self.owners, self.armies = ground, owners, armies
+        self.flags = flags = sides.flags(owners)
         self.land = land = [0] * SIDES
         self.spare = spare = [0.0] * SIDES
         self.borders = borders = [0] * SIDES
@@ -29,11 +31,11 @@ class Survey:
         self.front: list[int] = []
         self.rear: list[int] = []
         for territory, neighbours in enumerate(ground.neighbours):
-            owner, free = owners[territory], armies[territory] - 1
+            owner, flag, free = owners[territory], flags[territory], armies[territory] - 1
             land[owner] += 1
             spare[owner] += free
             for other in neighbours:
-                if owners[other] != owner:
+                if flags[other] != flag:
                     borders[owner] += 1
                     self.front.append(territory)
                     if free > fist[owner]:
@@ -41,7 +43,10 @@ class Survey:
                     break
             else:
                 self.rear.append(territory)
-        self.held = ground.held(owners)
+        self.held = ground.held(flags)  # and whom each one pays
+        for continent in self.held if sides.has_teams else ():
+            present = [owners[t] for t in ground.members[continent]]
+            self.held[continent] = max(present, key=present.count)
         self.income = [max(LEAST_INCOME, count // 3) for count in land]
         for continent, owner in self.held.items():
             self.income[owner] += ground.bonus[continent]
@@ -52,30 +57,35 @@ class Survey:
         Every player adds its `muster` wherever that hurts most. `seat` has just moved, so it only
         threatens its neighbours. Armies spread like Dijkstra's paths, and so chokepoints stop them.
         """
-        owners, armies, neighbours = self.owners, self.armies, self.ground.neighbours
+        owners, flags, armies, neighbours = self.owners, self.flags, self.armies, self.ground.neighbours
         base, rate = self.ground.toll(0), self.ground.rate
         arriving = [UNREACHED] * len(owners)
         marching = [
-            (1 - armies[t] - muster[owners[t]], t, owners[t]) for t in self.front if owners[t] in muster
+            (1 - armies[t] - muster[owners[t]], t, flags[t], owners[t] != seat)
+            for t in self.front
+            if owners[t] in muster
         ]
         heapify(marching)
         while marching:
-            negated, here, invader = heappop(marching)
+            negated, here, invader, goes_on = heappop(marching)
             force = -negated - base
             for there in neighbours[here]:
-                if owners[there] != invader:
+                if flags[there] != invader:
                     left = force - rate * armies[there]
                     if left > 0:
                         left *= stamina
                     if left > arriving[there]:
                         arriving[there] = left
-                        if left > 0.5 and invader != seat:
-                            heappush(marching, (-left, there, invader))
+                        if left > 0.5 and goes_on:
+                            heappush(marching, (-left, there, invader, True))
         return list(map(likely, arriving, armies))
 
     def ambitions(self, muster: Mapping[int, float]) -> tuple[list[float], list[float]]:
-        """Bonus per gate: summed over continents partly held, and of the best that could be taken next."""
-        ground, owners, armies = self.ground, self.owners, self.armies
+        """Bonus per gate: summed over continents partly held, and of the best that could be taken next.
+
+        These, and the `muster`, are by flag.
+        """
+        ground, owners, armies = self.ground, self.flags, self.armies
         base, rate = ground.toll(0), ground.rate
         footholds, prospects = [0.0] * SIDES, [0.0] * SIDES
         for continent, members in enumerate(ground.members):
