@@ -1,0 +1,119 @@
+"""The bots' games that the win-chance model learns from and is tried on. Each follows from its name and number."""
+
+import pickle
+from random import Random
+
+from attrs import evolve as replace, frozen
+
+from tests.training.boards import invented_board
+from warlog.bots.api import View
+from warlog.bots.match import ask, derive_seed
+from warlog.bots.roster import builtin
+from warlog.maps.loading import classic, load_map
+from warlog.rules import commands as c
+from warlog.rules.board import Board
+from warlog.rules.decide import decide
+from warlog.rules.dice import CommittedDice, commit, secret_from_seed
+from warlog.rules.fold import apply
+from warlog.rules.settings import BotLevel, CardMode, CombatMode, Fog, FortifyMode, Mode, Settings, Setup
+from warlog.rules.state import Seat, State
+from warlog.rules.update import updated
+
+RANDOM, EASY, NORMAL, HARD = BotLevel.RANDOM, BotLevel.EASY, BotLevel.NORMAL, BotLevel.HARD
+ROUND_CAP = 100
+
+
+@frozen
+class Table:
+    board: Board
+    settings: Settings
+    levels: tuple[BotLevel, ...]
+    slips: float = 0.0  # the share of turns played at random or not at all, so that it sees what that costs
+
+
+@frozen
+class Game:
+    turns: list[State]  # at the start of each, after the setup
+    winners: tuple[int, ...]
+
+
+def four(level, board=None, **options):
+    return Table(board or classic(), Settings(**options), (level,) * 4)
+
+
+def any_table(rng, levels, largest=120):
+    """Any map, options and number of players."""
+
+    def rarely(chance, *values):
+        return rng.choice(values) if rng.random() < chance else None
+
+    name = rng.choice(["classic"] * 4 + ["isles", "realms"] + [None] * 4)
+    size = round(12 * (largest / 12) ** rng.random())
+    board = load_map(name).board if name else invented_board(size, rng.randrange(10**6))
+    players = rng.choice([2, 3, 3, 4, 4, 4, 5, 6])
+    teams = rarely(0.25, 2, players // 2) if players in (4, 6) else None
+    modes = [Mode.WORLD, Mode.WORLD, Mode.CAPITAL] + [Mode.MISSION] * (players > 2 and not teams)
+    options = {
+        "mode": rng.choice(modes),
+        "setup": rng.choice([Setup.DEAL, Setup.DEAL, Setup.AUTO, Setup.AUTO, Setup.DRAFT]),
+        "cards": rarely(0.3, CardMode.FIXED, CardMode.FIXED, CardMode.NONE),
+        "fortify": rarely(0.1, FortifyMode.ADJACENT, FortifyMode.UNLIMITED),
+        "combat": rarely(0.15, CombatMode.ARMELLO),
+        "max_rounds": rarely(0.15, 3, 5, 8, 10, 15),
+        "teams": teams,
+        "fog": rarely(0.12, Fog.LIGHT, Fog.FULL),
+        "land_to_win": rarely(0.1, 55, 60, 70, 80),
+    }
+    settings = Settings(**{name: value for name, value in options.items() if value})
+    return Table(board, settings, tuple(rng.choice(levels) for _ in range(players)), rarely(0.4, 0.1) or 0.0)
+
+
+def table_for(series, rng):
+    match series:
+        case "normal":
+            return replace(four(NORMAL), slips=rng.choice([0, 0, 0, 0.08]))
+        case "hard":
+            return four(HARD)
+        case "any":
+            return any_table(rng, rng.choice([[NORMAL]] * 8 + [[EASY, NORMAL], [EASY]]))
+        case "any-hard":
+            return any_table(rng, rng.choice([[HARD], [HARD], [NORMAL, HARD], [EASY, NORMAL, HARD]]), 50)
+
+
+def play(table, seed):
+    secret, rng = secret_from_seed(seed), Random(seed)
+    dice, state = CommittedDice(secret, ()), None
+
+    def submit(seat, command):
+        return apply(state, decide(state, seat, command, dice))
+
+    seats = tuple(Seat("", colour) for colour in range(len(table.levels)))
+    state = submit(None, c.Create("0" * 12, table.board, table.settings, seats, commit(secret), seed=seed))
+    for seat in range(len(seats)):
+        state = submit(None, c.Join(f"Bot {seat}", b""))
+    state = submit(None, c.Start())
+
+    bots, turns = [builtin(level) for level in table.levels], []
+    while (seat := state.to_move()) is not None and state.position.round <= ROUND_CAP:
+        bot, turn = bots[seat], state.turns
+        if state.position.round:
+            turns.append(updated(state, undo_points=(), turn_start=None))
+            if rng.random() < table.slips:
+                bot = rng.choice([builtin(RANDOM), builtin(EASY), None])
+        while state.turns == turn and state.outcome is None:
+            view = View(state, seat, rng)
+            state = submit(seat, ask(bot, view) if bot else view.choices.passive())
+    return Game(turns, state.winners)
+
+
+def games(series, count, folder, table=None):
+    """Those that someone won. Each is kept in `folder`, and so is played only once."""
+    (folder / series).mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        path, seed = folder / series / f"{number}.pickle", derive_seed("chances", series, number)
+        if not path.exists():
+            chosen = table(number) if table else table_for(series, Random(seed))
+            path.with_suffix(".new").write_bytes(pickle.dumps(play(chosen, seed)))
+            path.with_suffix(".new").replace(path)
+        if (game := pickle.loads(path.read_bytes())).winners and game.turns:
+            yield game
