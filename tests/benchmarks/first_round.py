@@ -28,7 +28,7 @@ class Counting(NormalBot):
 
 
 def measure(games, settings, seed=SEED):
-    """The wins of each place in the order, and the part of their land that the last mover kept in each game."""
+    """The wins of each place in the order, and the part of their land that the last mover kept."""
     wins, kept = Counter(), []
     for game in range(games):
         bots = [Counting() for _ in range(4)]

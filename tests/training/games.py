@@ -1,4 +1,4 @@
-"""The bots' games that the win-chance model learns from and is tried on. Each follows from its name and number."""
+"""The bots' games that the win-chance model learns from and is tried on. Each follows from its number."""
 
 import pickle
 from random import Random
@@ -47,7 +47,7 @@ def any_table(rng, levels, largest=120):
     def rarely(chance, *values):
         return rng.choice(values) if rng.random() < chance else None
 
-    name = rng.choice(["classic"] * 4 + ["isles", "realms"] + [None] * 4)
+    name = rng.choice(["classic"] * 4 + ["isles", "isles"] + [None] * 4)  # realms is kept for the trial
     size = round(12 * (largest / 12) ** rng.random())
     board = load_map(name).board if name else invented_board(size, rng.randrange(10**6))
     players = rng.choice([2, 3, 3, 4, 4, 4, 5, 6])
