@@ -16,6 +16,7 @@ FOR_A_CARD = 0.6
 FOR_A_PURPOSE = 0.7
 FOR_LAND = 0.85
 AT_THE_END = 0.3  # when land is all that counts
+FIRST_STACK = 5  # of two larger ones that start side by side, the first to move would wipe the other out
 FIRST_GAINS = 1.2  # the land at which it ends its first turn, against an even share
 RESTLESS_ROUND = 40  # from here on it presses every edge, so that no game stands still
 
@@ -45,10 +46,16 @@ class _Turn:
 
     def deploy(self) -> c.Place:
         """A second army wherever an enemy is near, so that nobody can sweep its land; then its attack."""
-        view = self.view
-        if lone := [t for t in view.territories() if self.armies[t] < 2 and view.enemies(t)]:
+        view, armies = self.view, self.armies
+        fronts = [t for t in view.territories() if view.enemies(t)]
+        if lone := [t for t in fronts if armies[t] < 2]:
             return c.Place(max(lone, key=self.danger), 1)
-        return self.place()
+        wanted = self.place()
+        if not fronts:
+            return wanted
+        if (room := FIRST_STACK - armies[wanted.territory]) > 0:
+            return c.Place(wanted.territory, min(wanted.armies, room))
+        return c.Place(min(fronts, key=lambda t: armies[t] - 1.5 * bool(self.work_at(t))), 1)
 
     def place(self) -> c.Place:
         """Up to half on the weakest border, and the rest where the next attack starts."""
