@@ -8,6 +8,7 @@ from attrs import evolve as replace, frozen
 from tests.training.boards import invented_board
 from warlog.bots.api import View
 from warlog.bots.match import ask, derive_seed
+from warlog.bots.normal import NormalBot, _Turn
 from warlog.bots.roster import builtin
 from warlog.maps.loading import classic, load_map
 from warlog.rules import commands as c
@@ -16,11 +17,26 @@ from warlog.rules.decide import decide
 from warlog.rules.dice import CommittedDice, commit, secret_from_seed
 from warlog.rules.fold import apply
 from warlog.rules.settings import BotLevel, CardMode, CombatMode, Fog, FortifyMode, Mode, Settings, Setup
-from warlog.rules.state import Seat, State
+from warlog.rules.state import Phase, Seat, State
 from warlog.rules.update import updated
 
 RANDOM, EASY, NORMAL, HARD = BotLevel.RANDOM, BotLevel.EASY, BotLevel.NORMAL, BotLevel.HARD
 ROUND_CAP = 100
+
+
+class Stacker(NormalBot):
+    """Opens as `normal` did in release 1.0, and as many people do: one great army, and no restraint."""
+
+    def choose(self, view):
+        turn = _Turn(view)
+        if not view.round and view.choices.to_place:
+            return turn.place()
+        if view.round == 1 and view.phase is Phase.ATTACK and not view.choices.sets:
+            return turn.best_attack() or turn.fortify()
+        return super().choose(view)
+
+
+STACKER = "stacker"
 
 
 @frozen
@@ -72,6 +88,8 @@ def table_for(series, rng):
     match series:
         case "normal":
             return replace(four(NORMAL), slips=rng.choice([0, 0, 0, 0.08]))
+        case "stacker":
+            return four(STACKER)
         case "hard":
             return four(HARD)
         case "any":
@@ -93,7 +111,7 @@ def play(table, seed):
         state = submit(None, c.Join(f"Bot {seat}", b""))
     state = submit(None, c.Start())
 
-    bots, turns = [builtin(level) for level in table.levels], []
+    bots, turns = [Stacker() if level == STACKER else builtin(level) for level in table.levels], []
     while (seat := state.to_move()) is not None and state.position.round <= ROUND_CAP:
         bot, turn = bots[seat], state.turns
         if state.position.round:

@@ -15,7 +15,7 @@ from warlog.bots.chances.model import WEIGHTS
 from warlog.rules import redact
 from warlog.rules.state import MAX_SEATS
 
-SERIES = {"normal": 3000, "any": 3000, "hard": 400, "any-hard": 400}
+SERIES = {"normal": 3000, "stacker": 1500, "any": 3000, "hard": 400, "any-hard": 400}
 EMPHASIS = {"hard": 3.0, "any-hard": 2.0}  # their games are dear, so each counts for more
 MOST_TURNS = 80  # of one game, or a stand-off would outweigh ten that were decided
 ALONE, BESIDE = 48, 24

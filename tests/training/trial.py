@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from tests.training.boards import invented_board
-from tests.training.games import HARD, NORMAL, Table, four, games
+from tests.training.games import HARD, NORMAL, STACKER, Table, four, games
 from warlog.bots.chances.model import win_chances
 from warlog.maps import load_map
 from warlog.rules.settings import CardMode, Fog, Mode, Settings
@@ -20,6 +20,7 @@ def on_an_unseen_map(number):
 
 TRIALS = {
     "four-normal": (1000, lambda _: four(NORMAL)),
+    "four-stackers": (1000, lambda _: four(STACKER)),
     "four-hard": (200, lambda _: four(HARD)),
     "unseen-maps": (300, on_an_unseen_map),
     "missions": (400, lambda _: four(NORMAL, mode=Mode.MISSION)),

@@ -70,11 +70,12 @@ class _Turn:
         return c.Place(opening.staging_post(view, self.ground, sorted(self.wanted)), to_place)
 
     def attack(self) -> c.Blitz | None:
-        view = self.view
         if self.rushes:
             return self.grab_land()
-        if self.has_had_its_share:
-            return None
+        return None if self.has_had_its_share else self.best_attack()
+
+    def best_attack(self) -> c.Blitz | None:
+        view = self.view
         needs_card = not view.conquered and view.settings.cards is not CardMode.NONE
         ranked = []
         for source, targets in view.choices.attacks.items():

@@ -89,10 +89,16 @@ def _attack(d: Decision, seat: int, move: c.Attack | c.Blitz) -> None:
         rolls, floor = tuple(battle.blitz(attackers, defenders, die, move.floor)), move.floor
     else:
         rolls, floor = (battle.roll(attackers, defenders, move.dice, die),), None
-    d.emit(e.Attacked(seat, defender, source, target, rolls, floor))
+    settle(d, e.Attacked(seat, defender, source, target, rolls, floor))
+
+
+def settle(d: Decision, attack: e.Attacked) -> None:
+    """The dice have fallen."""
+    seat, defender, source, target = attack.seat, attack.defender, attack.source, attack.target
+    d.emit(attack)
     if d.position.armies[target]:
         return
-    least = min(rolls[-1].attack_dice, d.position.armies_on(source) - 1)
+    least = min(attack.rolls[-1].attack_dice, d.position.armies_on(source) - 1)
     d.emit(e.Conquered(seat, Conquest(source, target, least)), e.PhaseChanged(Phase.MOVE_IN))
     if defender != NEUTRAL and defender not in d.position.owners:
         d.emit(e.Eliminated(defender, seat, d.position.hands[defender]))

@@ -13,7 +13,7 @@ from warlog.bots.ground import ground_of
 from warlog.bots.hard.judge import CHANCE_OF_A_SET, FIXED_SET, PRICE_OF_LAND
 from warlog.bots.hard.survey import Survey, likely
 from warlog.bots.sides import Sides
-from warlog.rules.cards import HAND_LIMIT, escalating_value, set_value, sets_in_hand
+from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT, escalating_value, set_value, sets_in_hand
 from warlog.rules.goals import land_needed
 from warlog.rules.settings import CardMode, CombatMode, Fog, FortifyMode, Mode
 from warlog.rules.state import SIDES, State
@@ -141,6 +141,7 @@ class Measure:
             for early, prey in enumerate(players)
             if flag[hunter] != flag[prey]
         }
+        sweeps = {p: _sweep(p, spot, survey, muster[p], need, next_set, flag) for p in players}
         sides = len(members)
         all_land, all_income = (
             sum(each[p] for p in players) / sides for each in (survey.land, survey.income)
@@ -195,6 +196,10 @@ class Measure:
                 1 - prod(1 - chance for (_, prey), chance in kills.items() if prey in own),
                 log((spare + max(0, added) + 1) / all_need),
                 log((max(0, strike) + 1) / all_need),
+                *(max(spot.cards[p] for p in own) >= least for least in (2, 3, 4)),
+                log(max(fist, 1) / max(1, *(survey.fist[p] for p in players if p not in own))),
+                *map(max, zip(*(sweeps[p] for p in own), strict=True)),
+                *(each * (place == 0) for each in sweeps[own[0]]),
                 *self._aim(side, own, survey, falls, strike, unit),
                 *self._finish(spot, own, land, land_share, strike, all_land),
                 *shared,
@@ -239,3 +244,28 @@ class Measure:
             last_push,
             nearness * self.order.index(own[-1]) / 3,
         ]
+
+
+def _sweep(
+    hunter: int,
+    spot: Spot,
+    survey: Survey,
+    muster: float,
+    need: dict[int, float],
+    next_set: int,
+    flag: list[int],
+) -> tuple[float, float, float, float]:
+    """One army that hunts the rivals down in turn, the weakest first, and is paid in their cards.
+
+    It gives the chance of the first kill and of them all, the part of the rivals that falls, and the cards won.
+    """
+    force, held = survey.fist[hunter] + muster, spot.cards[hunter] - 3 * spot.sets[hunter]
+    rivals = sorted((p for p in spot.players if flag[p] != flag[hunter]), key=need.__getitem__)
+    chances, chance = [], 1.0
+    for prey in rivals:
+        chances.append(chance := chance * likely(force - 1.1 * need[prey], 3 * need[prey]))
+        force, held = max(0.0, force - need[prey]), held + spot.cards[prey]
+        while held >= CAPTURE_LIMIT - 0.5:
+            force, held = force + 1.2 * next_set, held - 3
+    cards = sum(each * spot.cards[prey] for each, prey in zip(chances, rivals, strict=True))
+    return chances[0], chances[-1], sum(chances) / len(rivals), cards / 5
