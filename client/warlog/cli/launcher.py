@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import TYPE_CHECKING
 
 from attrs import evolve as replace
 
@@ -22,6 +24,7 @@ from warlog.log.files import can_open_store_in
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan
 from warlog.protocol.site import Site
+from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
 from warlog.rules.commands import Abandon
 from warlog.rules.errors import WarlogError
@@ -30,6 +33,9 @@ from warlog.rules.state import Stage
 from warlog.server.logs import log_to
 from warlog.server.names import Names
 from warlog.server.service import Service, running
+
+if TYPE_CHECKING:
+    from warlog.cli.projection import Projection
 
 LINGER_SECONDS = 3.0
 
@@ -40,6 +46,8 @@ class LocalLauncher:
         self.home, self._web = home, web
         self._options = options or ServerOptions()
         self._hosting: tuple[Service, Venue, HostKey] | None = None
+        self._projection: Projection | None = None
+        self._counting = Lock()
 
     @asynccontextmanager
     async def start(
@@ -106,6 +114,14 @@ class LocalLauncher:
     def finished(self) -> list[Summary]:
         return [game for game in locate.all_games(self.home) if game.stage is Stage.OVER and game.round]
 
+    def standings(self) -> Table:
+        """For a thread."""
+        from warlog.cli.projection import Projection
+
+        with self._counting:
+            self._projection = self._projection or Projection(self.home)
+            return self._projection.table()
+
     def open_game(self, game: str) -> Log:
         return locate.find_game(game, self.home)[0]
 
@@ -145,8 +161,10 @@ class LocalLauncher:
         def addresses() -> list[Address]:
             return [Address(host, service.port) for host in service.hosts()] if hosted else []
 
+        site = None if no_web else self._site(lambda: service, addresses)
+        service: Service
         async with running(
-            store, bind, port, password, site=None if no_web else _site(addresses), names=names
+            store, bind, port, password, site=site, names=names, tally=self.standings
         ) as service:
             is_temporary = not store.is_relative_to(self.home.folder)
             own = OwnServer(addresses, not no_web, lambda: service.announcer.trouble, is_temporary)
@@ -161,8 +179,7 @@ class LocalLauncher:
                 self._hosting = outer
             await service.let_others_finish(LINGER_SECONDS)
 
+    def _site(self, service: Callable[[], Service], addresses: Callable[[], list[Address]]) -> Site:
+        from warlog.cli.site import web_site
 
-def _site(addresses: Callable[[], list[Address]]) -> Site:
-    from warlog.cli.site import web_site
-
-    return web_site(addresses)
+        return web_site(service, addresses, self.home.cache)

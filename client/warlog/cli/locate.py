@@ -26,8 +26,11 @@ _warn_once = cache(warn)
 def stored_games(home: Home) -> dict[str, tuple[Path, Summary]]:
     """By id, with the store that each is in."""
     found = [(home.server_store, game) for game in _in_store(home.server_store)]
-    found += cached_summaries(home.cache / "local", home.local_stores(), _in_store)
-    return {game.game: (path, game) for path, game in found}
+    return {game.game: (path, game) for path, game in (*found, *local_games(home))}
+
+
+def local_games(home: Home) -> list[tuple[Path, Summary]]:
+    return cached_summaries(home.cache / "local", home.local_stores(), _in_store)
 
 
 def all_games(home: Home) -> list[Summary]:

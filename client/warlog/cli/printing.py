@@ -3,8 +3,8 @@
 import csv
 import json
 import sys
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -33,13 +33,16 @@ def print_csv(rows: Iterable[Iterable[object]]) -> None:
     csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
 
 
-def busy(doing: str) -> AbstractContextManager[object]:
-    """A spinner for work that may take a while, if anyone is there to see it."""
+@contextmanager
+def busy(doing: str) -> Iterator[Callable[[str], None]]:
+    """A spinner for work that may take a while, if anyone is there to see it. It gives a way to say more."""
     if not is_terminal(sys.stderr):
-        return nullcontext()
+        yield lambda _: None
+        return
     from rich.console import Console
 
-    return Console(stderr=True).status(doing, spinner="line")
+    with Console(stderr=True).status(doing, spinner="line") as status:
+        yield status.update
 
 
 def warn(message: str) -> None:

@@ -41,6 +41,7 @@ def serve(
     data: DataFolder = None,
 ) -> int:
     """Run a server for many games, without a screen. Unfinished games go on where they were."""
+    from warlog.cli.launcher import LocalLauncher
     from warlog.cli.site import web_site
     from warlog.client.plain.inviting import print_qr
     from warlog.client.presentation.invitation import Invitation
@@ -60,10 +61,17 @@ def serve(
             hosts = [name_in(name).strip("[]") for name in names.allowed if tls] + service.hosts()
             return [Address(host, service.port, tls=tls is not None) for host in hosts]
 
-        site = None if options.no_web else web_site(reachable_at)
+        site = None if options.no_web else web_site(lambda: service, reachable_at, home.cache)
         log_to(home.server_log)
         async with running(
-            home.server_store, options.bind, port, password, site=site, names=names, tls=tls
+            home.server_store,
+            options.bind,
+            port,
+            password,
+            site=site,
+            names=names,
+            tls=tls,
+            tally=LocalLauncher(home).standings,
         ) as service:
             addresses = reachable_at()
             lines = [

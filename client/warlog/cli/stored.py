@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -95,10 +96,10 @@ def export(
     data: DataFolder = None,
 ) -> int:
     """Write a finished game as one self-contained file."""
-    write = _writer_for(output) if output else None
+    home = Home(data)
+    write = _writer_for(output, home) if output else None
     if (not as_json and write is None) or (as_json and write not in (None, _write_json_lines)):
         raise InputError("Give either -o FILE or --json.")
-    home = Home(data)
     if addr is not None:
         return run_to_end(_export_from(venue_at(home, addr, password), id, output, write))
     log, live = locate.find_game(id, home)
@@ -125,11 +126,11 @@ def _export(log: Log, output: Path | None, write: _Writer | None) -> None:
             print_json(sealed.as_json())
 
 
-def _writer_for(output: Path) -> _Writer:
+def _writer_for(output: Path, home: Home) -> _Writer:
     """By the name's ending. Any that is not known gets a replay file, as it always has."""
     ending = output.suffix.lower()
     if ending in (".html", ".htm"):
-        return _write_page
+        return partial(_write_page, home)
     if ending in (".json", ".jsonl", ".ndjson"):
         return _write_json_lines
     if ending in _OTHER_FORMATS:
@@ -137,12 +138,12 @@ def _writer_for(output: Path) -> _Writer:
     return lambda path, log: write_replay(path, log.records)
 
 
-def _write_page(path: Path, log: Log) -> None:
+def _write_page(home: Home, path: Path, log: Log) -> None:
     from warlog.client.web.recording import Recording
     from warlog.client.web.shared_page import shared_page
 
     with busy("Making the page"):
-        write_whole(path, [shared_page(Recording(log))])
+        write_whole(path, [shared_page(Recording(log, home.cache))])
 
 
 def _write_json_lines(path: Path, log: Log) -> None:

@@ -14,13 +14,13 @@ from warlog.server.games import Games
 from warlog.server.guards import Crowd, Guesses
 from warlog.server.peer import Peer
 from warlog.server.replies import attempt
-from warlog.server.requests import Requests
+from warlog.server.requests import Requests, Tally
 from warlog.server.store import Store
 from warlog.server.versions import agreed_protocol
 from warlog.server.world import Result, World
 
 # These read the store, make a game or guess at a code, so each counts as many messages.
-_COSTLY = {m.ListGames, m.Export, m.Follow, m.NewGame, m.JoinGame, m.RedeemCode}
+_COSTLY = {m.ListGames, m.GetStandings, m.Export, m.Follow, m.NewGame, m.JoinGame, m.RedeemCode}
 _COSTLY_WEIGHT = 25
 _QUICK_BYTES = 4_096  # a longer request, such as one with a map, is decoded off the loop
 
@@ -28,12 +28,14 @@ logger = structlog.get_logger()
 
 
 class Hub:
-    def __init__(self, world: World, store: Store, *, server_id: str, password: str = "") -> None:
+    def __init__(
+        self, world: World, store: Store, *, server_id: str, password: str = "", tally: Tally | None = None
+    ) -> None:
         self.games = Games(world, store)
         self._crowd = Crowd[Peer]()
         self.peers = self._crowd.members.keys()
         self._world, self._server_id, self._password = world, server_id, password
-        self._requests = Requests(world, self.games)
+        self._requests = Requests(world, self.games, tally)
         self._guesses = Guesses()
         self._stopping = False
         self._reassured_at = world.now()

@@ -29,6 +29,7 @@ class RealWorld:
         self._worker = ThreadPoolExecutor(1, "warlog-worker")
         self._writer = ThreadPoolExecutor(1, "warlog-writer")
         self._thinker = ThreadPoolExecutor(1, "warlog-bots")
+        self._counter = ThreadPoolExecutor(1, "warlog-standings")
         self._waiting: list[tuple[Write, Callable[[str | None], None]]] = []
         self._committing = False
         self._closed = False
@@ -55,6 +56,10 @@ class RealWorld:
     def read(self, task: Callable[[Store], T], done: Done[T]) -> None:
         self._run(self._reader, partial(task, self._for_reading), done)
 
+    def count(self, task: Callable[[], T], done: Done[T]) -> None:
+        """For the standings, which may have every stored game to read."""
+        self._run(self._counter, task, done)
+
     def commit(self, write: Write, done: Callable[[str | None], None]) -> None:
         self._waiting.append((write, done))
         if not self._committing:
@@ -65,6 +70,7 @@ class RealWorld:
         """Lets a commit in flight finish. Nothing after it is stored or acknowledged."""
         self._closed = True
         self._thinker.shutdown(wait=False, cancel_futures=True)
+        self._counter.shutdown(wait=False, cancel_futures=True)
         self._worker.shutdown(wait=False, cancel_futures=True)
         self._reader.shutdown(cancel_futures=True)
         self._writer.shutdown()

@@ -6,10 +6,11 @@ from functools import partial
 from typing import assert_never
 
 import structlog
+from attrs import evolve as replace
 
 from warlog.log.codec import pack
 from warlog.log.features import features_of
-from warlog.protocol import limits, messages as m
+from warlog.protocol import limits, messages as m, standings
 from warlog.protocol.plan import Plan
 from warlog.protocol.wire import exported_frame
 from warlog.rules import commands as c
@@ -29,14 +30,17 @@ from warlog.server.store import Store
 from warlog.server.table import Table
 from warlog.server.tokens import SeatCodes, token_hash
 from warlog.server.versions import check_can_read, summary_for
-from warlog.server.world import World
+from warlog.server.world import Done, World
+
+LISTED_PLAYERS = 200
+Tally = Callable[[Done[standings.Table]], None]  # works the standings out, off the loop
 
 logger = structlog.get_logger()
 
 
 class Requests:
-    def __init__(self, world: World, games: Games) -> None:
-        self._world, self._games = world, games
+    def __init__(self, world: World, games: Games, tally: Tally | None) -> None:
+        self._world, self._games, self._tally = world, games, tally
         self._codes = SeatCodes(world.entropy)
 
     def serve(self, peer: Peer, request: m.Request) -> None:
@@ -52,6 +56,10 @@ class Requests:
                 self._list(peer, request)
             case m.Export():
                 self._export(peer, request)
+            case m.GetStandings():
+                if self._tally is None:
+                    raise Refusal("no_standings", "This server keeps no standings.")
+                later(peer, request, self._tally, partial(_send_standings, peer, request))
             case m.NewGame():
                 check_can_read(peer.features, features_of(request))
                 seats = plan_seats(request.people, request.bots)
@@ -219,6 +227,10 @@ def _seat(
     _check_talk(table, peer)
     answer = answering(peer, request, lambda _: _game_found(peer, request, table))
     return table.pipeline.enqueue(Job(join, answer, player, token=token, features=peer.features))
+
+
+def _send_standings(peer: Peer, request: m.Request, table: standings.Table) -> None:
+    peer.send(m.Standings(request.id, replace(table, players=table.players[:LISTED_PLAYERS])))
 
 
 def _found(peer: Peer, request: m.Request, table: Table) -> None:

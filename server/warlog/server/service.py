@@ -15,6 +15,7 @@ import structlog
 from attrs import frozen
 from filelock import FileLock, Timeout
 
+from warlog.protocol import standings
 from warlog.protocol.plan import Plan
 from warlog.protocol.site import Site
 from warlog.protocol.summary import Summary
@@ -64,9 +65,9 @@ class Service:
             if any(table.awaits_copies() for table in self.hub.games.tables.values()):
                 await asyncio.sleep(TICK_SECONDS)
 
-    async def make_game(self, plan: Plan, host_token: str) -> Summary:
+    async def make_game(self, plan: Plan, host_token: str, *, own: bool = True) -> Summary:
         host = token_hash(host_token)
-        return (await _table_from(partial(self.hub.games.make, plan, host, host, own=True))).summary()
+        return (await _table_from(partial(self.hub.games.make, plan, host, host, own=own))).summary()
 
     async def open_game(self, game: str) -> Table:
         return await _table_from(partial(self.hub.games.open, game))
@@ -88,6 +89,7 @@ async def running(
     site: Site | None = None,
     names: Names | None = None,
     tls: ssl.SSLContext | None = None,
+    tally: Callable[[], standings.Table] | None = None,
 ) -> AsyncIterator[Service]:
     """Serve the store at `path` until the block ends. With no `site`, browsers are turned away."""
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -102,7 +104,13 @@ async def running(
         stack.callback(world.close)
         server_id = readable(secrets.token_bytes(12))
         reader = stack.enter_context(Store(path, read_only=True))
-        hub = Hub(world, reader, server_id=server_id, password=password)
+        hub = Hub(
+            world,
+            reader,
+            server_id=server_id,
+            password=password,
+            tally=partial(world.count, tally) if tally else None,
+        )
         bound, port = listener.getsockname()[:2]
         announcer = Announcer(server_id, bound, port, tls=tls is not None)
         await stack.enter_async_context(listen(listener, Router(hub, site, names or Names()), tls))

@@ -188,6 +188,9 @@ class Store:
     def unfinished(self) -> list[str]:
         return [game for (game,) in self.db.execute("SELECT id FROM games WHERE NOT finished ORDER BY rowid")]
 
+    def finished(self) -> list[str]:
+        return [game for (game,) in self.db.execute("SELECT id FROM games WHERE finished")]
+
     def summaries(self, limit: int = -1, prefix: str = "") -> list[Summary]:
         """Unfinished games first, then the newest. One that cannot be read does not hide the others."""
         found: list[Summary] = []

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Generic, Literal, TypeVar
 
@@ -10,7 +10,7 @@ from warlog.log.chain import Fault, Log
 from warlog.log.record import Record, RedactedRecord, Sealed, shown_to
 from warlog.rules.fold import apply, apply_stored, apply_untrusted
 from warlog.rules.sight import Viewer
-from warlog.rules.state import Stage, State, Total
+from warlog.rules.state import Stage, State
 
 # A seek folds fewer records than this, however long the game is.
 SNAPSHOT_EVERY = 32
@@ -32,7 +32,7 @@ class Timeline(Generic[E]):
         self._recent: deque[State] = deque(maxlen=RECENT_STATES)
         self._snapshots: list[State] = []
         self._stops: dict[Unit, list[int]] = {"move": [], "turn": [], "round": []}
-        self._strength: list[tuple[int, tuple[Total, ...]]] = []
+        self.turn_starts: list[State] = []  # and the end of the game
         for record in records:
             self.append(record)
 
@@ -69,7 +69,7 @@ class Timeline(Generic[E]):
         if position.round != before.position.round or not before.turns:
             self._stops["round"].append(seq)
         if state.turns != before.turns or state.stage is Stage.OVER:
-            self._strength.append((seq, tuple(map(position.army_total, range(len(state.seats))))))
+            self.turn_starts.append(state)
 
     @property
     def first_move(self) -> int:
@@ -99,10 +99,6 @@ class Timeline(Generic[E]):
             index = bisect_left(stops, seq) + direction
             return stops[index] if index >= 0 else min(seq, self.first_move)
         return seq
-
-    def strength(self) -> Sequence[tuple[int, tuple[Total, ...]]]:
-        """(seq, armies on the board by seat) at the start of each turn, and at the end of the game."""
-        return self._strength
 
 
 History = Timeline[Any]  # of whole records or of redacted ones, for those who need not know

@@ -8,6 +8,7 @@ from typing import ClassVar
 from attrs import frozen
 
 from warlog.log.record import RedactedRecord
+from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
 from warlog.rules.board import Board
 from warlog.rules.commands import HostCommand, SeatCommand, SpectatorSay
@@ -140,6 +141,12 @@ class Export:
 
 
 @frozen
+class GetStandings:
+    tag: ClassVar = "get_standings"
+    id: str
+
+
+@frozen
 class Refused:
     tag: ClassVar = "refused"
     id: str
@@ -195,6 +202,13 @@ class Exported:
     tag: ClassVar = "exported"
     id: str
     records: tuple[tuple[bytes, bytes], ...]  # stored bytes and hash; empty past the end
+
+
+@frozen
+class Standings:
+    tag: ClassVar = "standings"
+    id: str
+    table: Table
 
 
 @frozen
@@ -260,6 +274,7 @@ Request = (
     | Rematch
     | DeclineRematch
     | Export
+    | GetStandings
 )
-Reply = Refused | Games | GameFound | Following | Committed | Code | Paced | Exported
+Reply = Refused | Games | GameFound | Following | Committed | Code | Paced | Exported | Standings
 ServerMessage = Reply | Welcome | Records | Status | Part | Goodbye

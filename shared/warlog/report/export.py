@@ -60,9 +60,9 @@ def as_rows(report: Report) -> Iterator[tuple[object, ...]]:
         for player in report.players:
             now = player.standings[index]
             luck = round(now.luck, 3) + 0.0  # never "-0.0"
-            yield round_, player.seat, _inert(player.name), now.territories, now.armies, now.income, luck
+            yield round_, player.seat, inert(player.name), now.territories, now.armies, now.income, luck
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet would run a name that starts like a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

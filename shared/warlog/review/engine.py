@@ -35,11 +35,16 @@ def as_seen(state: State) -> State:
     return updated(seen, position=position, dice_rolled=0)
 
 
-def best_plan(seen: State, first: c.Blitz | None = None) -> Plan:
-    """The rest of the turn as it goes if each battle is won at the usual cost."""
+def best_plan(seen: State, first: c.Blitz | None = None, within: frozenset[int] | None = None) -> Plan:
+    """The rest of the turn as it goes if each battle is won at the usual cost.
+
+    It attacks only `within` that land, since nobody is to be blamed for not trusting a guess.
+    """
     state, seat, bot, moves = _playable(seen), seen.position.turn, HardBot(), list[Played]()
     while state.turns == seen.turns and not state.outcome and len(moves) < MOST_MOVES:
         move = first if first and not moves else bot.choose(View(state, seat, Random(0)))
+        if isinstance(move, c.Blitz) and within is not None and move.target not in within:
+            move = c.EndAttacks()
         decision = Decision(state, _NO_DICE)
         if isinstance(move, c.Blitz):
             settle(decision, _typical_win(state, move))

@@ -11,6 +11,7 @@ from warlog.review.plans import Battle, Fortify, Plan, plan_of
 from warlog.review.sketch import Start
 from warlog.review.turns import Turn
 from warlog.rules.commands import Blitz
+from warlog.rules.sight import sight_of
 from warlog.rules.state import Phase, State
 
 FIRST_TRIES, CLOSER_TRIES = 8, 64
@@ -92,7 +93,9 @@ def _choices(turn: Turn) -> Iterator[Choice]:
         return (plan[index:], plan[index:setback] + hoped) if is_before else (plan[index:],)
 
     def against_engine(state: State, index: int) -> Choice:
-        return Choice(start := Start(as_seen(state)), own_from(index), best_plan(start.state))
+        sight = sight_of(state, turn.seat)
+        other = best_plan(seen := as_seen(state), within=sight.territories if sight else None)
+        return Choice(Start(seen), own_from(index), other)
 
     yield against_engine(turn.start, 0)
     for index in sorted(battles, key=lambda index: battles[index].chance)[:MOST_BATTLES]:

@@ -15,14 +15,13 @@ class Forecast:
 
     @property
     def is_behind(self) -> bool:
-        return self._done < len(self._timeline.strength())
+        return self._done < len(self._timeline.turn_starts)
 
     def extend(self) -> "Forecast":
         from warlog.bots.chances.model import win_chances
 
-        fresh = self._timeline.strength()[self._done :]
-        states = (self._timeline.state_at(seq) for seq, _ in fresh)
-        self.chances = self.chances | {state.seq: win_chances(state) for state in states if _can_tell(state)}
+        fresh = self._timeline.turn_starts[self._done :]
+        self.chances = self.chances | {state.seq: win_chances(state) for state in fresh if _can_tell(state)}
         self._done += len(fresh)
         return self
 

@@ -41,9 +41,12 @@ class _Words:
         tried = [self.choice.battle] if self.choice.battle else _battles(self.choice.own[0])
         if self.other.has_won() and not self.own.has_won():
             wins = fmean(each == 1 for each in self.start.tries(self.choice.other, CLOSER_TRIES))
-            return (
-                f"passed up {'a sure win' if wins > 0.95 else f'a win that had about {round(wins, 1):.0%}'}"
-            )
+            if wins >= 0.45:
+                return (
+                    "passed up a sure win"
+                    if wins > 0.95
+                    else f"passed up a win at about {round(wins, 1):.0%}"
+                )
         if (
             long_shot := min(tried, key=lambda battle: battle.chance, default=None)
         ) and long_shot.chance < DOUBTFUL:
@@ -64,9 +67,15 @@ class _Words:
         has_cards = self.state.settings.cards is not CardMode.NONE
         if has_cards and self.other.has_conquered and not self.own.has_conquered:
             return "ended the turn without a card"
-        if self.choice.battle:
-            return f"went on to {self.name(self.choice.battle.target)}"
-        return ""
+        return self._worn_down(tried[0].source) if tried and not self.battles else ""
+
+    def _worn_down(self, source: int) -> str:
+        taken = [t for t, owner in enumerate(self.start.spot.owners) if owner != self.own.owners[t]]
+        before, after = self.start.spot.armies[source], max(self.own.armies[t] for t in (source, *taken))
+        gain = self.name(taken[0]) if len(taken) == 1 else count(len(taken), "territory", "territories")
+        if after < before * 0.7:
+            return f"spent the {before} on {self.name(source)} to take {gain}"
+        return f"stretched out to take {gain}"
 
     def _victims(self, sketch: Sketch) -> list[int]:
         return [player for player in self.start.spot.players if player not in sketch.owners]
@@ -93,15 +102,18 @@ class _Words:
         return max(found)[2] if found else ""
 
     def better(self) -> str:
-        figures = f"{self.found.other:.0%}, not {self.found.own:.0%}"
+        fogged = ", by what was in sight" * self.state.settings.has_fog
+        figures = f"{self.found.other:.0%}, not {self.found.own:.0%}{fogged}"
         if (battle := self.choice.battle) and self.choice.other:
             return f"Leaving {self.name(battle.target)} alone would have kept {figures}."
         if battle:
             last = self._last_conquest()
             stop = "Not attacking" if last is None else f"Stopping after {self.name(last)}"
             return f"{stop} would have kept {figures}."
-        deeds = listing(self._deeds() or ["staying put"])
-        return f"{deeds[0].upper()}{deeds[1:]}{self._purpose()} would have given {figures}."
+        *first, final = self._deeds() or ["staying put"]
+        deeds = f"{', '.join(first)}, then {final}" if first else final
+        end = self._purpose() or "," * bool(first)
+        return f"{deeds[0].upper()}{deeds[1:]}{end} would have given {figures}."
 
     def _last_conquest(self) -> int | None:
         earlier = _battles(plan_of(move for move in self.turn.moves if move.after.seq <= self.state.seq))
@@ -120,13 +132,13 @@ class _Words:
         if placed:
             deeds.append("placing " + listing([f"{n} on {self.name(t)}" for t, n in placed.most_common(2)]))
         if targets[_NAMED_TARGETS:]:
-            deeds.append(f"taking {len(targets)} territories from {targets[0]} to {targets[-1]}")
+            deeds.append(f"taking {len(targets)} territories as far as {self.name(self.route()[-1])}")
         elif targets:
-            deeds.append(f"taking {', then '.join(targets)}")
+            deeds.append(f"taking {listing(targets)}")
         elif isinstance(last := plan[-1] if plan else None, Fortify):
             deeds.append(f"moving {self.name(last.source)}'s spare armies to {self.name(last.target)}")
         elif _battles(self.choice.own[0]):
-            deeds.append("not attacking")
+            deeds.append("staying put")
         return deeds
 
     def _purpose(self) -> str:

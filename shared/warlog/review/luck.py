@@ -54,17 +54,17 @@ def _of_battle(before: State, attack: e.Attacked) -> tuple[float, str]:
     actual = Result(attackers - lost, defenders - sum(roll.defender_losses for roll in attack.rolls), 1)
     gain = worth(actual) - sum(worth(group) * group.chance for group in results.in_groups())
     battle = f"{attackers} against {defenders} at {before.board.territories[target].name}"
-    return gain, "" if attack.floor is None else f"{battle} {_told(actual, lost, results)}"
+    return gain, "" if attack.floor is None else f"{battle} {_told(actual, lost, results, is_lucky=gain > 0)}"
 
 
-def _told(actual: Result, lost: int, results: Results) -> str:
+def _told(actual: Result, lost: int, results: Results, *, is_lucky: bool) -> str:
     if actual.defenders:
         return f"failed, though it had {percent(results.win)}"
-    return (
-        f"won at {percent(results.win)}"
-        if results.win < 0.7
-        else f"cost {armies(lost) if lost else 'nothing'}"
-    )
+    if not is_lucky:
+        return f"cost {armies(lost)}"
+    if results.win < 0.9:
+        return f"won, at {percent(results.win)}"
+    return f"cost only {armies(lost)}" if lost else "cost nothing"
 
 
 def _of_card(last: Played, seat: int) -> float:

@@ -83,6 +83,7 @@ class Home:
         self.replays = self.folder / "replays"
         self.receipts = self.folder / "receipts"
         self.cache = self.folder / "cache"
+        self.spellings = self.folder / "spellings.json"  # of the names in the standings
         self.trouble: str | None = None  # why the first write that failed did so
         self._tickets = self.folder / "tickets"
         self._name = self.folder / "name.txt"

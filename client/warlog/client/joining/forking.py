@@ -54,3 +54,13 @@ def seat_named(state: State, text: str) -> int:
             return seat
     names = [f"{state.name_of(seat)} ({seat + 1})" for seat in playing]
     raise InputError(f'"{text}" is not in the game at that point. Choose {listing(names, "or")}.')
+
+
+def retry_plan(log: Log, seq: int) -> tuple[Plan, str]:
+    """For one person, who has the name of the player to move, against bots."""
+    state = state_in_play(log, seq)
+    bots = [
+        None if n == state.position.turn else seat.bot or BotLevel.NORMAL
+        for n, seat in enumerate(state.seats)
+    ]
+    return fork_plan(log, seq, bots), state.name_of(state.position.turn)

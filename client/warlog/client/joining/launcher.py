@@ -10,6 +10,7 @@ from warlog.client.data.folder import Home
 from warlog.client.joining.game import JoinedGame
 from warlog.log.chain import Log
 from warlog.protocol.plan import Plan
+from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
 
 Seated = AbstractAsyncContextManager[JoinedGame]
@@ -35,3 +36,5 @@ class Launcher(Protocol):
     def finished(self) -> list[Summary]: ...
 
     def open_game(self, game: str) -> Log: ...
+
+    def standings(self) -> Table: ...

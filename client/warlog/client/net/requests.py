@@ -10,6 +10,7 @@ from warlog.log.replay_file import MAX_FILE_BYTES
 from warlog.protocol import messages as m
 from warlog.protocol.limits import MAX_RECORDS
 from warlog.protocol.plan import Plan
+from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.text import clean, count
@@ -20,6 +21,10 @@ RETRY_PAUSES = (0.25, 0.5, 1.0, 2.0)  # seconds
 async def list_games(link: Link, prefix: str = "") -> list[Summary]:
     listed = await link.ask(partial(m.ListGames, prefix=clean(prefix)), m.Games)
     return [game for game in listed.games if game.is_sound]
+
+
+async def standings_at(link: Link) -> Table:
+    return (await link.ask(m.GetStandings, m.Standings)).table
 
 
 async def make_game(link: Link, plan: Plan, host_token: str) -> Summary:

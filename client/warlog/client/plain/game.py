@@ -15,6 +15,7 @@ from warlog.client.presentation.hints import advice
 from warlog.client.presentation.live import WARNINGS
 from warlog.client.presentation.narration import seat_kept_text
 from warlog.client.presentation.setup import check_setting_up, is_setting_up, setup_move
+from warlog.client.presentation.standings import tonights_score
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, Refusal, WarlogError
@@ -47,9 +48,12 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
         return 0
     verdict = await joined.verdict
     say(verdict_text(verdict))
+    if not exit_status(verdict):
+        say(f"`warlog review {joined.game}` says where it was won and lost.")
     is_still_here = keyboard.is_person and joined.link.seat is not None and tasks[0] in done
     if is_still_here and await _wants_rematch(keyboard):
         async with await joined.rematch() as again:
+            say(await tonights_score(again.link))
             return await play(again, keyboard)
     return exit_status(verdict)
 

@@ -4,13 +4,15 @@ from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import say
 from warlog.client.presentation import describe
 from warlog.client.presentation.feed import Feed, feed_as
+from warlog.client.presentation.hints import advice_in_replay
 from warlog.log.timeline import History, Unit
 from warlog.report.moments import key_moments
+from warlog.rules.state import Stage
 
 HELP = (
     "Enter or next: one move. back: one move back. turn, round, and back turn, back round. "
     "A number: that record. start, end, all (the rest of the game), board, players, cards, moments, "
-    "as NAME (what that player saw), open, quit."
+    "hint, as NAME (what that player saw), open, quit."
 )
 
 
@@ -65,6 +67,12 @@ def _obey(feed: Feed, at: int, words: list[str]) -> int:
         case ["cards"]:
             for seat in state.position.order if feed.me is None else [feed.me]:
                 say(f"{state.name_of(seat)}. {describe.cards_text(state, seat)}")
+        case ["hint"] if state.stage is Stage.PLAYING and timeline.state_at(last).outcome:
+            say(
+                advice_in_replay(state).text
+                if feed.me in (None, state.position.turn)
+                else "It is not your turn."
+            )
         case ["moments"]:
             for moment in key_moments(timeline.records):
                 say(f"Record {moment.seq}, round {moment.round}: {moment.text}")

@@ -53,6 +53,8 @@ class Do(Enum):
     GO_TO = auto()
     VIEW_AS = auto()
     FORK = auto()
+    REVIEW = auto()
+    RETRY = auto()  # fork from a mistake, in its maker's seat
     # In the lobby
     READY = auto()
     COLOUR = auto()

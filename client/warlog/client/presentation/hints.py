@@ -7,7 +7,8 @@ from attrs import frozen
 from warlog.client.presentation.narration import move_text
 from warlog.rules.commands import Move
 from warlog.rules.errors import InputError
-from warlog.rules.state import State
+from warlog.rules.state import Stage, State
+from warlog.rules.update import updated
 
 
 def hints_allowed(state: State) -> bool:
@@ -24,12 +25,19 @@ class Advice:
 async def advice(state: State, seat: int | None) -> Advice:
     if seat is None or not hints_allowed(state):
         raise InputError("Hints are off at this table.")
+    return await asyncio.to_thread(advice_for, state, seat)
 
-    def think() -> Advice:
-        from warlog.bots.hint import hint
 
-        found = hint(state, seat)
-        joint = "," if found.why.startswith("to ") else ":"
-        return Advice(found.move, f"Hint: {move_text(state, found.move)}{joint} {found.why}.", found.route)
+def advice_for(state: State, seat: int) -> Advice:
+    from warlog.bots.hint import hint
 
-    return await asyncio.to_thread(think)
+    found = hint(state, seat)
+    joint = "," if found.why.startswith("to ") else ":"
+    return Advice(found.move, f"Hint: {move_text(state, found.move)}{joint} {found.why}.", found.route)
+
+
+def advice_in_replay(state: State) -> Advice:
+    """For whoever was to move."""
+    if state.stage is not Stage.PLAYING:
+        raise InputError("Nobody is to move here. Go back a little.")
+    return advice_for(updated(state, paused=False), state.position.turn)

@@ -19,6 +19,7 @@ from warlog.client.presentation.chat import message
 from warlog.client.presentation.feed import Feed
 from warlog.client.presentation.fields import BOT_CHOICES, bundled_boards, map_field
 from warlog.client.presentation.presenter import Choice, FrontEnd, Presenter
+from warlog.client.presentation.standings import tonights_score
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
 from warlog.rules import commands as c
@@ -37,14 +38,19 @@ class Lobby(Presenter):
         self.joined, self.link = joined, joined.link
         self.fields = {"map": map_field(map_hint), **OPTIONS}
         self.may_configure = self.link.is_host and not self.link.state.parent
+        self.tonight = ""
         self._feed = Feed(self.link.session.timeline, None)
 
     async def follow(self) -> None:
         self.at_once(self.joined.mark_host_ready)
+        self.at_once(self._find_score)
         while self.link.state.stage is Stage.LOBBY and not self.link.failure:
             self.front.redraw_soon()
             await self.link.changed()
         self.front.leave(self.link.failure if self.link.state.stage is Stage.LOBBY else None)
+
+    async def _find_score(self) -> None:
+        self.tonight = await tonights_score(self.link)
 
     def view(self) -> GameView:
         return GameView(self.link.state, self._feed, None, self.link.session.status)

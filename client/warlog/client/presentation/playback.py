@@ -10,11 +10,14 @@ from attrs import evolve as replace
 
 from warlog.client.presentation.actions import Action, Control, Do, Pick, Seek, Step, offer
 from warlog.client.presentation.feed import Feed, feed_as
+from warlog.client.presentation.graph import Fortunes
 from warlog.client.presentation.hand import CardChoice
+from warlog.client.presentation.hints import advice_in_replay
 from warlog.client.presentation.narration import outcome_text
 from warlog.client.presentation.presenter import BoardFrontEnd, BoardPresenter, Choice
 from warlog.client.presentation.prompts import LEAVE
 from warlog.client.presentation.scene import Scene, scene_of
+from warlog.client.presentation.story import Marked
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Happened, Prompt, Who, Wording, Words, note
 from warlog.log.timeline import History
@@ -51,6 +54,10 @@ class Playback(BoardPresenter):
         self._finished, self._sought, self._speed, self._stepped_at = finished, sought, 1, 0.0
         self._cursor: int | None = None
         self._moments_up_to, self._finding = -1, asyncio.Lock()
+        self.fortunes = Fortunes(timeline)
+        self.marked: Marked | None = None  # the lesson on show
+        self._route: tuple[int, ...] = ()  # of that, or of a hint
+        self.at_once(self.fortunes.catch_up)
         self.at_once(self.find_moments)
 
     @property
@@ -68,7 +75,13 @@ class Playback(BoardPresenter):
 
     def seek(self, seq: int) -> None:
         self.at = max(self.timeline.first_move, min(self.timeline.last, seq))
+        self.marked, self._route = None, ()
         self._sought()
+
+    def show_lesson(self, marked: Marked) -> None:
+        self.playing = False
+        self.seek(marked.lesson.seq)
+        self.marked, self._route = marked, marked.lesson.route
 
     async def find_moments(self) -> None:
         def find() -> "dict[int, Moment]":
@@ -88,6 +101,8 @@ class Playback(BoardPresenter):
         return GameView(redact.view(state, feed.me), feed, feed.me)
 
     def scene(self, view: GameView) -> Scene:
+        if route := self._route:
+            return replace(scene_of(view), source=route[0], path=route[1:], flash=())
         return replace(scene_of(view), cursor=self._cursor)
 
     def point_at(self, territory: int) -> None:
@@ -101,14 +116,20 @@ class Playback(BoardPresenter):
         )
 
     def prompt(self, view: GameView) -> Prompt:
+        if marked := self.marked:
+            controls = offer("try it again", Do.RETRY), offer("review", Do.REVIEW), *STEP_CONTROLS[:1], LEAVE
+            told = Who(marked.seat), f", {marked.title[0].lower()}{marked.title[1:]}"
+            return Prompt("REVIEW", (told,), controls, Emphasis.BAD, remark=marked.text)
         more = (
             offer("fork", Do.FORK),
             offer("view as", Do.VIEW_AS),
             offer("report", Do.REPORT),
+            offer("hint", Do.HINT),
         ) * self._finished
+        review = (offer("review", Do.REVIEW),) * self._finished
         rounds = offer("round", Step("round", -1), Step("round", 1))
         return self.scrubbing(
-            view, "REPLAY", *STEP_CONTROLS, LEAVE, *more, offer("list moments", Do.MOMENTS), rounds
+            view, "REPLAY", *review, *STEP_CONTROLS, LEAVE, *more, offer("list moments", Do.MOMENTS), rounds
         )
 
     def scrubbing(self, view: GameView, title: str, *controls: Control) -> Prompt:
@@ -139,8 +160,14 @@ class Playback(BoardPresenter):
                 )
             case Do.PLAY:
                 self.playing, self._stepped_at = not self.playing, time.monotonic()
+                self.marked, self._route = None, ()
                 if self.at == timeline.last:
                     self.seek(0)
+            case Do.HINT if self._finished:
+                self.playing = False
+                hint = await asyncio.to_thread(advice_in_replay, self.whole.state_at(self.at))
+                self._route = hint.route
+                self.front.toast(hint.text, Emphasis.GOOD)
             case Do.FASTER | Do.SLOWER:
                 self._speed = max(0, min(len(SPEEDS) - 1, self._speed + (1 if action is Do.FASTER else -1)))
                 self.front.toast(f"{SPEEDS[self._speed]} moves a second")

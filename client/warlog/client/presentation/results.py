@@ -62,8 +62,8 @@ class Results:
     def controls(self) -> list[Control]:
         controls = list(filter(None, [self.rematch()]))
         if isinstance(self.verdict, Verdict) and self.verdict.log.records:
-            controls += [offer("report", Do.REPORT), offer("replay", Do.REPLAY)]
-        return [*controls, offer("see the board", Do.BACK), offer("leave", Do.LEAVE)]
+            controls += [offer("review", Do.REVIEW), offer("report", Do.REPORT), offer("replay", Do.REPLAY)]
+        return [*controls, offer("board", Do.BACK), offer("leave", Do.LEAVE)]
 
 
 def ranking(view: GameView) -> list[int]:

@@ -35,7 +35,7 @@ class Story:
 
     def __init__(self, timeline: History, review: Review, me: int | None = None) -> None:
         self._timeline, self.review, self._me = timeline, review, me
-        self.end, self._forecast = timeline.state_at(timeline.last), Forecast(timeline).extend()
+        self.end, self.forecast = timeline.state_at(timeline.last), Forecast(timeline).extend()
 
     def _who(self, seat: int) -> str:
         return who(self.end, seat, self._me)
@@ -50,7 +50,7 @@ class Story:
         return self._timeline.state_at(seq).position.round
 
     def _chance(self, seq: int, seat: int) -> float:
-        return self._forecast.of_side(seq, self.end, seat) or 0.0
+        return self.forecast.of_side(seq, self.end, seat) or 0.0
 
     def _turns(self, seat: int) -> list[TurnReview]:
         return [t for t in self.review.turns if t.seat == seat and t.seq >= self.review.players[seat].since]
@@ -113,7 +113,7 @@ class Story:
         own = next(iter(changes))
         if turn.lesson and sign < 0:
             told.append(self._told(seat, turn.lesson))
-        elif changes[own] >= NOTICED and sign * turn.luck < changes[own] / 2:
+        elif changes[own] >= NOTICED and (sign > 0 or -turn.luck < changes[own] / 2):
             told += self._deeds(*own, seat)
         if sign * turn.luck >= NOTICED:
             dice = f"The dice {'gave' if sign > 0 else 'cost'} {self._whom(seat)} {points(turn.luck)}"
@@ -141,7 +141,7 @@ class Story:
                 + f" for {count(cards, 'card')}" * bool(cards)
             )
         if seat in after.winners:
-            deeds.append("won")
+            deeds.append("won the game")
         if not deeds:
             return []
         luck = next(turn.luck for turn in self.review.turns if turn.seq == start) * (seat != reader)
@@ -151,7 +151,7 @@ class Story:
     def _land_taken(self, before: State, after: State, reader: int, victims: list[int]) -> list[str]:
         seat, board = before.position.turn, before.board
         pairs = zip(before.position.owners, after.position.owners, strict=True)
-        losers = [old for old, new in pairs if new == seat != old]
+        losers = [old for old, new in pairs if old is not None and new == seat != old]
 
         def held(state: State, player: int) -> set[str]:
             found = continents_held(board, state.position.owners, *state.side_of(player))
@@ -160,12 +160,15 @@ class Story:
         deeds = []
         if reader in victims or after.outcome:
             return []
-        if reader in losers:
+        spent = before.position.army_total(seat).seen - after.position.army_total(seat).seen
+        if reader in losers and reader not in self.end.winners:
             deeds.append(f"took {losers.count(reader)} of {self._whose(reader)} territories")
-        elif losers:
-            lost = before.position.army_total(seat).seen - after.position.army_total(seat).seen
-            spent = f" and ended {armies(lost)} down" * (seat == reader and lost > 3)
-            deeds.append(f"took {count(len(losers), 'territory', 'territories')}{spent}")
+        elif spent > 3:
+            deeds.append(f"ended the turn {armies(spent)} down")
+        elif losers[2:] and seat != reader and reader in self.end.winners:
+            return [f"fought {self._whom(max(losers, key=losers.count))} for {len(losers)} territories"]
+        elif losers[2:]:
+            deeds.append(f"took {len(losers)} territories")
         if broken := sorted(held(before, reader) - held(after, reader)):
             deeds.append(f"broke {self._whose(reader)} hold on {listing(broken)}")
         if gained := sorted(held(after, seat) - held(before, seat)):
@@ -173,14 +176,15 @@ class Story:
         return deeds
 
     def _way_in(self, start: int, end: int, reader: int) -> list[str]:
-        """The largest of the reader's armies that was attacked."""
-        battles = []
-        for record in self._timeline.records[start + 1 : end + 1]:
+        """Where a loser's land was first attacked, if that was a weak spot."""
+        for record in self._timeline.records[start + 1 : end + 1] if reader not in self.end.winners else ():
             if isinstance(attack := record.events[0], e.Attacked) and attack.defender == reader:
                 held = self._timeline.state_at(record.seq - 1).position.armies_on
-                battles.append((held(attack.target), held(attack.source) - 1, attack.target))
-        if not battles:
-            return []
-        defenders, attackers, target = max(battles)
-        odds = f"{attackers} against {self._whose(reader)} {defenders}"
-        return [f"The main battle was for {self.end.board.territories[target].name}, {odds}."]
+                ours, theirs, where = (
+                    held(attack.target),
+                    held(attack.source),
+                    self.end.board.territories[attack.target],
+                )
+                told = f"It began at {where.name}, where {self._whose(reader)} {ours} faced {theirs}."
+                return [told] * (theirs >= 2 * ours + 3)
+        return []

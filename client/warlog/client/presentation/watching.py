@@ -25,6 +25,8 @@ class Watching(LivePresenter):
         playback, was_playing = self.playback, self.playback.playing
         self.pacer.advance()
         playback.tick()
+        if playback.fortunes.is_behind:
+            self.at_once(playback.fortunes.catch_up)
         self.following |= was_playing and playback.at == self.pacer.last
         if self.following:
             playback.at = self.pacer.at

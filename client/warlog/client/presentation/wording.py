@@ -61,6 +61,7 @@ class Prompt:
     controls: tuple[Control, ...] = ()  # the most important first
     colour: Emphasis | int = Emphasis.NOTE  # or a seat's
     aside: str = ""
+    remark: str = ""  # too long for the line, and so drawn above it
     # For a finger: the same with no key in it, and buttons that each take their actions in turn.
     task: Wording = ()
     buttons: tuple[Control, ...] = ()  # the first is the likeliest

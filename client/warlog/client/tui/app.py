@@ -49,7 +49,7 @@ class WarlogApp(PagedApp, inherit_bindings=False):
 
     def __init__(self, launcher: Launcher, flow: Flow, look: Look | None = None) -> None:
         self.look = look or detect_look(Console())
-        self.notebook = Notebook()
+        self.notebook, self.cache = Notebook(), launcher.home.cache
         self._ascii_only = _AsciiOnly(self.look.ascii)
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))  # so that colours go, not turn grey
         # With 256 colours the prompt's blue would round to the sea's.

@@ -10,7 +10,7 @@ from textual.screen import Screen
 
 from warlog.client.joining.finding import GameMissing, Offer, offers_at, venue_of
 from warlog.client.joining.followed import Verdict
-from warlog.client.joining.forking import fork_plan, state_in_play
+from warlog.client.joining.forking import fork_plan, retry_plan, state_in_play
 from warlog.client.joining.game import (
     LINGER_SECONDS,
     JoinedGame,
@@ -29,8 +29,9 @@ from warlog.client.presentation.describe import seats_for_latecomers
 from warlog.client.presentation.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.narration import seat_kept_text
 from warlog.client.presentation.presenter import Choice
+from warlog.client.tui.screens.base import Shared
 from warlog.client.tui.screens.boards import PlayScreen, ReplayScreen, SpectatorScreen
-from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, ask_map
+from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, Reader, ask_map
 from warlog.client.tui.screens.door import PagedApp
 from warlog.client.tui.screens.find import FindDialog
 from warlog.client.tui.screens.lobby import MAP_HINT, LobbyScreen
@@ -67,6 +68,7 @@ class Flows:
             "watch": partial(self.watch, None, None, ""),
             "resume": self.resume,
             "replays": self._replays,
+            "standings": self._standings,
             "name": self._ask_name,
         }
         while (
@@ -313,22 +315,37 @@ class Flows:
         elif game := await self._show(Choose("Replays", choices, wide=True)):
             await self.replay_log(await asyncio.to_thread(self._launcher.open_game, game))
 
-    async def replay_log(self, log: Log) -> None:
+    async def _standings(self) -> None:
+        from warlog.client.tui.figures.standings import render_standings
+
+        self._app.notify("Adding up the games...", timeout=1)
+        table = await asyncio.to_thread(self._launcher.standings)
+        page = partial(render_standings, table, look=cast(Shared, self._app).look)
+        await self._show(Reader("Standings", {"": page}, width=120))
+
+    async def replay_log(self, log: Log, me: int | None = None, review: bool = False) -> None:
         good, history = await asyncio.to_thread(playable, log)
         warning = (
             f"Record {good.fault.seq} is bad, so the replay stops there: {good.fault.reason}."
             if good.fault
             else ""
         )
-        await self.replay(good, history, history.first_move, warning)
+        await self.replay(good, history, history.first_move, warning, me, review)
 
-    async def replay(self, log: Log, history: History, at: int, warning: str) -> None:
+    async def replay(
+        self, log: Log, history: History, at: int, warning: str, me: int | None = None, review: bool = False
+    ) -> None:
         if not history.records or not history.state_at(len(history) - 1).turns:
             raise InputError("That game has no moves to show: it never started, or its log is damaged.")
         start, fork = max(at, history.first_move), partial(self.fork, log)
-        await self._show(ReplayScreen(history, start, warning, fork, finished=log.finished))
+        await self._show(
+            ReplayScreen(history, start, warning, fork, finished=log.finished, me=me, opens_review=review)
+        )
 
-    async def fork(self, log: Log, seq: int) -> None:
+    async def fork(self, log: Log, seq: int, at_once: bool) -> None:
+        if at_once:
+            plan, name = await asyncio.to_thread(retry_plan, log, seq)
+            return await self._explaining(self._sit_at(self._launcher.start(plan, [name], hosted=False)))
         state = await asyncio.to_thread(state_in_play, log, seq)
         seats = state.active_seats()
         where = OneOf(
@@ -353,3 +370,4 @@ class Flows:
             people = [state.name_of(seat) for seat in seats if values[str(seat)] is None]
             names = people[:1] if values["hosted"] else people
             await self._explaining(self._sit_at(self._launcher.start(plan, names, hosted=values["hosted"])))
+        return None

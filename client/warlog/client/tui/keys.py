@@ -133,6 +133,7 @@ SPECTATOR_KEYS = Keymap(*_TIMELINE, *_LIVE, *_BOARD, ({"enter": Do.CONFIRM, "esc
 REPLAY_KEYS = Keymap(
     *_TIMELINE,
     ({"a": Do.VIEW_AS}, "See a finished game as one player did, or with everything open."),
+    ({"w": Do.REVIEW, "t": Do.RETRY, "i": Do.HINT}, "Where was it lost? Try it again from here; a hint."),
     ({"f": Do.FORK, "r": Do.REPORT, ":": Do.GO_TO}, "Fork a new game from here; the report; go to a record."),
     *_BOARD,
     ({"escape": Do.LEAVE}, ""),
@@ -152,7 +153,10 @@ OVERVIEW_KEYS = Keymap(
 )
 DIALOG_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "escape": Do.BACK, "y": Do.AGREE, "n": Do.REFUSE, "c": Do.CARDS, **_NUMBERS}, ""),
-    ({"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "f": Do.MAP_FILE, "m": Do.MISSION}, ""),
+    (
+        {"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "w": Do.REVIEW, "f": Do.MAP_FILE, "m": Do.MISSION},
+        "",
+    ),
     ({_FOR_GOOD: Do.AGREE}, ""),
     ({"pageup": Pan(0, -1), "pagedown": Pan(0, 1)}, ""),
     _FORM,

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from warlog.client.presentation.standings import tonights_score
 from warlog.client.web.front import Front
 from warlog.client.web.game import BrowserGame, Connect, follow, present
 from warlog.rules.errors import WarlogError
@@ -18,11 +19,20 @@ class Broadcast:
     async def _run(self, connect: Connect, game: str) -> WarlogError:
         try:
             async with follow(connect, game, "") as self.followed:
-                way_out = await present(self.front, self.followed)
+                scoring = asyncio.create_task(self._keep_score(self.followed))
+                try:
+                    way_out = await present(self.front, self.followed)
+                finally:
+                    scoring.cancel()
         except WarlogError as error:
             return error
         assert isinstance(way_out, WarlogError), "nobody's intents reach a shared screen"
         return way_out
+
+    async def _keep_score(self, followed: BrowserGame) -> None:
+        self.front.show(tonight=await tonights_score(followed.link))
+        await asyncio.wait([followed.verdict])
+        self.front.show(tonight=await tonights_score(followed.link))
 
 
 class Broadcasts:

@@ -5,7 +5,7 @@ from typing import Any
 from warlog.client.web.words import Json
 
 # Of these, a move changes only an item or two.
-_BY_ITEM = {"owners", "armies", "players", "feed", "chat", "fetched"}
+_BY_ITEM = {"owners", "armies", "players", "feed", "chat", "fetched", "graph"}
 
 
 def changes(old: Json, new: Json) -> Json:

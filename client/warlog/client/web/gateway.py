@@ -2,10 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from copy import copy
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -15,7 +16,7 @@ from warlog.client.joining.late import await_seat
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.address import Address, is_this_machine, isolation, parse_address
 from warlog.client.net.link import Link
-from warlog.client.net.requests import game_in, list_games, make_game
+from warlog.client.net.requests import game_in, list_games, make_game, standings_at
 from warlog.client.net.session import Credentials
 from warlog.client.presentation.actions import Do
 from warlog.client.presentation.describe import seats_for_latecomers
@@ -24,6 +25,7 @@ from warlog.client.web.broadcast import Broadcast, Broadcasts
 from warlog.client.web.game import follow, present
 from warlog.client.web.intents import Opening, Wish
 from warlog.client.web.replays import Replays
+from warlog.client.web.report import standings_json
 from warlog.client.web.tab import Tab
 from warlog.client.web.television import LOOK_SECONDS, going_on, television
 from warlog.client.web.words import Json
@@ -46,9 +48,15 @@ _SEAT_GONE += ("seat_refused", "seat_not_on_offer")
 
 
 class Gateway:
-    def __init__(self, addresses: Callable[[], list[Address]]) -> None:
+    def __init__(
+        self,
+        addresses: Callable[[], list[Address]],
+        fork: Callable[[Plan, str], Awaitable[Summary]],
+        cache: Path | None,
+    ) -> None:
+        self.fork = fork  # a position never crosses the wire, so this alone goes round the protocol
         self.addresses = addresses  # where other devices find this server
-        self.broadcasts, self.replays = Broadcasts(), Replays()
+        self.broadcasts, self.replays = Broadcasts(), Replays(cache)
         self._turns = asyncio.Lock()
 
     async def talk(self, socket: Socket[str], dial: Dial) -> None:
@@ -114,7 +122,14 @@ class Visit:
             plan = Plan(classic(), Settings(), plan_seats(MAX_SEATS, []), starts_when_full=False)
             self._go(f"/play/{(await make_game(self._link, plan, claim.host)).game}", claim="move")
         elif found := re.fullmatch(r"/(play|watch)/([a-z0-9]+)/?", opening.path.lower()):
-            await (self._play if found[1] == "play" else self._watch)(await self._summary(found[2]))
+            game = await self._summary(found[2])
+            if opening.retry is not None and claim.host:
+                plan = await self._gateway.replays.retry_plan(self._link, game.game, opening.retry)
+                self._go(f"/play/{(await self._gateway.fork(plan, claim.host)).game}", claim="move")
+            else:
+                await (self._play if found[1] == "play" else self._watch)(game)
+        elif opening.path.startswith("/standings"):
+            self._front.show(page="standings", standings=standings_json(await standings_at(self._link)))
         elif opening.path.startswith("/tv"):
             await television(self._tab, self._link, self._gateway.broadcasts, self._connect, self._invitation)
         else:

@@ -29,10 +29,10 @@ class Answer:
 
 @frozen
 class Fetch:
-    """Of a finished game: one viewer's frames, or a file with this ending."""
+    """Of a finished game: a viewer's frames, the hint for a frame, its review, or a file with this ending."""
 
-    what: Literal["frames", "html", "warlog"]
-    viewer: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEATS + 1)]
+    what: Literal["frames", "hint", "review", "html", "warlog"]
+    number: Annotated[int, msgspec.Meta(ge=0)]
 
 
 Wish = Action | Say | Answer | Fetch
@@ -67,6 +67,7 @@ class Opening:
     claim: Claim = Claim()
     code: str | None = field(default=None, repr=False)  # to be redeemed with the claim's token
     create: bool = False  # a game, with the claim's host token
+    retry: int | None = None  # a fork of the game in the path, from this record, with the claim's host token
     stay: bool = False  # on the list of games, even if there is only one
     resume: Resume | None = None
 

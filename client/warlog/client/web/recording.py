@@ -3,12 +3,18 @@
 import gzip
 from base64 import b64encode
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 
 import msgspec
+from attrs import asdict
 
+from warlog.client.data.reviews import reviewed
+from warlog.client.presentation.hints import advice_in_replay
 from warlog.client.presentation.playback import SPEEDS, Playback
 from warlog.client.presentation.results import fate, ranking
+from warlog.client.presentation.story import Story
 from warlog.client.presentation.wording import Who
 from warlog.client.web import table
 from warlog.client.web.changes import changes
@@ -29,8 +35,8 @@ MOST_FRAMES = 4_000  # a longer game is shown turn by turn, and then only every 
 class Recording:
     """Its parts take a while, so each is worked out when it is first wanted. It is for one thread."""
 
-    def __init__(self, log: Log) -> None:
-        self.log, timeline = playable(log)
+    def __init__(self, log: Log, cache: Path | None) -> None:
+        (self.log, timeline), self._cache = playable(log), cache
         if self.log.fault or not self.log.finished:
             raise InputError(
                 f"That game is damaged at record {len(self.log.records)}. `warlog audit` says how."
@@ -41,6 +47,8 @@ class Recording:
         self._timeline, self._seqs = timeline, _frame_seqs(timeline)
         self._playback = Playback(Front(), timeline, timeline.last, finished=True)
         self._playback.moments = {moment.seq: moment for moment in self.report.moments}
+        self._playback.fortunes.work_out()
+        self._review = ""
         self._ending, self.viewers = self._playback.view(), self._playback.viewers()
         self._frames: dict[int, str] = {}
 
@@ -53,24 +61,14 @@ class Recording:
         """What is the same for every viewer."""
         view, timeline, checked = self._ending, self._timeline, audit(self.log)
         rounds = _stops(timeline, "round")
-        strength = {self.frame_of(seq): totals for seq, totals in timeline.strength()}
+        graph = self._playback.fortunes.graph
         outline = {
             "picture": picture_of(view.state.board),
             "viewers": [words(view, (viewer.label,)) for viewer in self.viewers],
             "speeds": SPEEDS,
             "start": self.frame_of(next((s for s in rounds if timeline.state_at(s).position.round), 0)),
             "turns": sorted({self.frame_of(seq) for seq in _stops(timeline, "turn")}),
-            "graph": {
-                "title": "Armies",
-                "frames": list(strength),
-                "curves": [
-                    {
-                        "colour": view.colour_number(seat),
-                        "values": [each[seat].seen for each in strength.values()],
-                    }
-                    for seat in view.state.position.order
-                ],
-            },
+            "graph": {self.frame_of(seq): [round(n, 3) for n in each] for seq, each in graph.shares.items()},
             "moments": [
                 {
                     "frame": self.frame_of(moment.seq),
@@ -87,6 +85,29 @@ class Recording:
         }
         return packed(outline)
 
+    def review(self, progress: Callable[[float], None] = lambda _: None) -> str:
+        if not self._review:
+            story = Story(self._timeline, reviewed(self._timeline, self._cache, progress))
+            players = [self._reviewed(story, seat) for seat in range(len(story.end.seats))]
+            self._review = packed({"players": players, "first": story.first_reader()})
+        return self._review
+
+    def _reviewed(self, story: Story, seat: int) -> Json:
+        lessons = [
+            asdict(marked.lesson)
+            | {"title": marked.title, "text": marked.text, "frame": self.frame_of(marked.lesson.seq)}
+            for marked in story.marked(seat)
+        ]
+        player = {"name": story.end.name_of(seat), "colour": self._ending.colour_number(seat)}
+        return player | {"figures": story.figures(seat), "story": story.sentences(seat), "lessons": lessons}
+
+    def hint(self, frame: int) -> str:
+        try:
+            found = advice_in_replay(self._timeline.state_at(self._seqs[min(frame, len(self._seqs) - 1)]))
+        except InputError as error:
+            return packed({"text": str(error), "route": []})
+        return packed({"text": found.text, "route": found.route})
+
     def frames(self, viewer: int) -> str:
         """The changes from each screen to the next, for one of the `viewers`."""
         if viewer not in self._frames:
@@ -95,7 +116,7 @@ class Recording:
             before: Json = {}
             for playback.at in self._seqs:
                 view = playback.view()
-                screen = table.table(view, playback.scene(view))
+                screen = table.table(view, playback.scene(view), playback.fortunes)
                 screen["happening"] = words(view, playback.happening(view))
                 frames.append(changes(before, screen))
                 before = screen

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
+from warlog.client.joining.forking import retry_plan
 from warlog.client.net.link import Link
 from warlog.client.net.requests import download
 from warlog.client.web.intents import Fetch, Wish
@@ -16,9 +18,10 @@ from warlog.client.web.recording import Recording
 from warlog.client.web.shared_page import shared_page
 from warlog.client.web.tab import Tab
 from warlog.log.replay_file import replay_bytes
+from warlog.protocol.plan import Plan
 from warlog.rules.errors import Refusal
 
-KEPT_RECORDINGS = 4
+KEPT_RECORDINGS, KEPT_FETCHES = 4, 8
 MOST_BYTES = 8 * 2**20  # of a log: about 25,000 moves. More would weigh on the games that are being played.
 
 T = TypeVar("T")
@@ -31,7 +34,8 @@ async def _off_the_loop(work: Callable[[], T]) -> T:
 
 
 class Replays:
-    def __init__(self) -> None:
+    def __init__(self, cache: Path | None) -> None:
+        self._cache = cache
         self._kept: dict[str, Recording] = {}  # the one last used comes last
         self._opening = asyncio.Lock()
 
@@ -46,12 +50,21 @@ class Replays:
 
         tab.on_intent = take
         tab.front.show(page="replay", replayOf=game, visit=secrets.token_hex(4))
-        recording, fetched = await self._recording(link, game), {}
+        recording, fetched = await self._recording(link, game), dict[str, str]()
         tab.front.show(outline=await _off_the_loop(lambda: recording.outline))
+        loop = asyncio.get_running_loop()
+
+        def progress(share: float) -> None:
+            loop.call_soon_threadsafe(partial(tab.front.show, reviewed=round(100 * share)))
+
         while True:
             fetch = await wanted.get()
-            fetched[f"{fetch.what} {fetch.viewer}"] = await _off_the_loop(partial(_fetched, recording, fetch))
-            tab.front.show(fetched=dict(fetched))
+            found = await _off_the_loop(partial(_fetched, recording, fetch, progress))
+            fetched = dict([*fetched.items(), (f"{fetch.what} {fetch.number}", found)][-KEPT_FETCHES:])
+            tab.front.show(fetched=fetched)
+
+    async def retry_plan(self, link: Link, game: str, seq: int) -> Plan:
+        return (await _off_the_loop(partial(retry_plan, (await self._recording(link, game)).log, seq)))[0]
 
     async def _recording(self, link: Link, game: str) -> Recording:
         async with self._opening:
@@ -63,13 +76,19 @@ class Replays:
                         raise
                     advice = f"`warlog export {game} -o game.html` makes a page of it."
                     raise Refusal("too_large", f"That game is too long to replay here. {advice}") from None
-                recording = await _off_the_loop(lambda: Recording(log))
+                recording = await _off_the_loop(lambda: Recording(log, self._cache))
             self._kept = dict([*self._kept.items(), (game, recording)][-KEPT_RECORDINGS:])
             return recording
 
 
-def _fetched(recording: Recording, fetch: Fetch) -> str:
-    if fetch.what == "frames":
-        return recording.frames(fetch.viewer % len(recording.viewers))
-    data = shared_page(recording) if fetch.what == "html" else b"".join(replay_bytes(recording.log.records))
-    return b64encode(data).decode()
+def _fetched(recording: Recording, fetch: Fetch, progress: Callable[[float], None]) -> str:
+    match fetch.what:
+        case "frames":
+            return recording.frames(fetch.number % len(recording.viewers))
+        case "hint":
+            return recording.hint(fetch.number)
+        case "review":
+            return recording.review(progress)
+        case "html":
+            return b64encode(shared_page(recording)).decode()
+    return b64encode(b"".join(replay_bytes(recording.log.records))).decode()

@@ -1,8 +1,11 @@
-"""A game's report as JSON."""
+"""A game's report, and the standings, as JSON."""
 
+from warlog.client.presentation import standings
 from warlog.client.presentation.report import charts, face_names, luck_note, luckiest_first
 from warlog.client.web.words import Json
+from warlog.protocol.standings import Table
 from warlog.report.summary import Player, Report
+from warlog.rules.state import NOBODY
 
 
 def report_json(report: Report) -> Json:
@@ -26,3 +29,23 @@ def report_json(report: Report) -> Json:
 
 def _named(player: Player) -> Json:
     return {"name": player.name, "colour": player.colour}
+
+
+def standings_json(table: Table) -> Json:
+    regulars, (games, curves) = standings.regulars(table), standings.rating_curves(table)
+    players = [
+        {
+            "name": player.name,
+            "colour": regulars.index(player) if player in regulars else NOBODY,
+            "figures": standings.figures(player),
+            "duels": standings.head_to_head(player),
+        }
+        for player in table.players
+    ]
+    return {
+        "headings": standings.HEADINGS,
+        "players": players,
+        "games": games,
+        "curves": [curve._asdict() for curve in curves],
+        "note": standings.NOTE if players else standings.NO_GAMES,
+    }

@@ -1,8 +1,11 @@
 """All that a page shows of one presenter."""
 
+from functools import lru_cache
+
 from warlog.client.presentation.actions import Adjust, Unseat
 from warlog.client.presentation.buttons import pickable
 from warlog.client.presentation.chat import IN_THE_REPLAY
+from warlog.client.presentation.graph import Graph
 from warlog.client.presentation.lobby import Lobby
 from warlog.client.presentation.playing import Playing
 from warlog.client.presentation.presenter import Presenter
@@ -20,10 +23,13 @@ def screen_of(presenter: Presenter) -> Json:
     assert isinstance(presenter, Playing | Watching)
     view = presenter.view()
     scene = presenter.scene(view)
-    screen = table.table(view, scene) | {"page": "table", "prompt": prompt_json(view, presenter.prompt(view))}
+    is_playing = isinstance(presenter, Playing) and not presenter.is_out
+    screen = table.table(view, scene, None if is_playing else presenter.playback.fortunes)
+    screen |= {"page": "table", "prompt": prompt_json(view, presenter.prompt(view))}
     screen["audiences"] = {"offered": presenter.audiences(), "note": IN_THE_REPLAY}
     if not isinstance(presenter, Playing) or presenter.is_out:
         playback, timeline = presenter.playback, presenter.playback.timeline
+        screen |= {"graph": _shares(playback.fortunes.graph), "graphTitle": playback.fortunes.graph.title}
         screen["timeline"] = {
             "first": timeline.first_move,
             "at": playback.at,
@@ -55,6 +61,12 @@ def screen_of(presenter: Presenter) -> Json:
     return screen
 
 
+@lru_cache(maxsize=8)
+def _shares(graph: Graph) -> Json:
+    """By record, so that a page is sent only the new ones."""
+    return {str(seq): [round(share, 3) for share in shares] for seq, shares in graph.shares.items()}
+
+
 def _lobby(lobby: Lobby) -> Json:
     view, values = lobby.view(), lobby.values()
     seats = [
@@ -83,6 +95,7 @@ def _lobby(lobby: Lobby) -> Json:
         "page": "lobby",
         "rules": rules_of(view.state.settings),
         "seats": seats,
+        "tonight": lobby.tonight,
         "options": options,
         "prompt": prompt_json(view, lobby.prompt(view)),
         "chat": table.chat(view),

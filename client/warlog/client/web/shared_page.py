@@ -19,7 +19,7 @@ def shared_page(recording: Recording) -> bytes:
     """What users wrote is in it only as base64, or escaped in the summary for viewers that run no scripts."""
     report = recording.report
     frames = {viewer: recording.frames(viewer) for viewer in range(len(recording.viewers))}
-    game = json.dumps({"outline": recording.outline, "frames": frames})
+    game = json.dumps({"outline": recording.outline, "frames": frames, "review": recording.review()})
     style = "".join((STATIC / name).read_text("utf-8") for name in _STYLES)
     modules = json.dumps({"imports": _modules("replay/offline.js", {})})
     start = 'import "replay/offline.js";'

@@ -19,7 +19,7 @@ _CONTENT_TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
-_ROUTES = re.compile(r"/|/tv/?|/(play|watch)/[A-Za-z0-9]{1,64}/?")
+_ROUTES = re.compile(r"/|/(tv|standings)/?|/(play|watch)/[A-Za-z0-9]{1,64}/?")
 
 
 class WebSite:

@@ -4,6 +4,7 @@ from typing import Any
 
 from warlog.client.presentation.actions import Pick
 from warlog.client.presentation.feed import Fight
+from warlog.client.presentation.graph import Fortunes
 from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.narration import figure, time_of_day, who
 from warlog.client.presentation.odds import Outlook, completed_by, survival, survivor_bars
@@ -24,7 +25,7 @@ CHAT_LINES = 60
 _MOST_BARS = 14
 
 
-def table(view: GameView, scene: Scene) -> Json:
+def table(view: GameView, scene: Scene, fortunes: Fortunes | None) -> Json:
     """What every viewer has, whether playing, watching or replaying."""
     state, position = view.state, view.state.position
     fight = view.feed.last_fight(state.seq)
@@ -39,7 +40,10 @@ def table(view: GameView, scene: Scene) -> Json:
         "holders": [view.ruler(continent) for continent in range(len(state.board.continents))],
         "header": _header(view),
         "clock": view.seconds_left,
-        "players": [_player(view, seat) for seat in position.order],
+        "players": [
+            _player(view, seat) | {"chance": fortunes.chance(state, seat) if fortunes else ""}
+            for seat in position.order
+        ],
         "dice": fight and _dice(view, fight),
         "hand": hand(view),
         "feed": lines(view, range(max(0, state.seq - FEED_RECORDS), state.seq + 1)),

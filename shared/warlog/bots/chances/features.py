@@ -257,7 +257,7 @@ def _sweep(
 ) -> tuple[float, float, float, float]:
     """One army that hunts the rivals down in turn, the weakest first, and is paid in their cards.
 
-    It gives the chance of the first kill and of them all, the part of the rivals that falls, and the cards won.
+    It gives the chance of the first kill and of them all, the part of the rivals that falls, and the loot.
     """
     force, held = survey.fist[hunter] + muster, spot.cards[hunter] - 3 * spot.sets[hunter]
     rivals = sorted((p for p in spot.players if flag[p] != flag[hunter]), key=need.__getitem__)

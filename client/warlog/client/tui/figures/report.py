@@ -5,7 +5,9 @@ from rich.table import Table
 from rich.text import Text
 
 from warlog.client.presentation.report import charts, face_names, luck_note, luckiest_first
+from warlog.client.presentation.story import Story
 from warlog.client.tui.figures.charts import Line, chart_grid, chart_width, colour_of, line_chart
+from warlog.client.tui.figures.review import stories
 from warlog.client.tui.palette import Look
 from warlog.report.moments import highlights
 from warlog.report.summary import Player, Report
@@ -14,11 +16,15 @@ from warlog.rules.text import clean
 _FULL_COLOUR = Look()
 
 
-def render_report(report: Report, width: int, look: Look = _FULL_COLOUR) -> RenderableType:
+def render_report(
+    report: Report, width: int, look: Look = _FULL_COLOUR, story: Story | None = None
+) -> RenderableType:
     parts: list[RenderableType] = [
         Text(clean(report.result), "bold"),
         Text(clean(f"Game {report.game} on {report.map}, with {report.combat} dice."), "dim"),
     ]
+    if story:
+        parts += stories(story, look)
     if charts(report):
         legend = Text("   ").join(_badge(player, look) for player in report.players)
         parts += ["", legend, "", _charts(report, width, look)]

@@ -1,4 +1,4 @@
-"""The whole game along one axis: where the viewer is, the key moments, and everyone's strength."""
+"""The whole game along one axis: where the viewer is, the key moments, and everyone's chance."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 from rich.text import Text
 
+from warlog.client.presentation.graph import Fortunes, Graph
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import DIM, RULE, SCALE, TEXT, block, chip, dim, fit, strong
 from warlog.client.tui.view import TerminalView
-from warlog.log.timeline import History
 from warlog.rules.state import MAX_SEATS
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _TURNING_POINTS = ("elimination", "resignation", "end")
 @frozen(eq=False)
 class _Chart:
     seqs: list[int]  # the record that each column stands for
-    shares: list[list[float]]  # for each column, each seat's share of the armies on the board
+    shares: list[list[float]]  # for each column, each seat's share of the graph
 
     def column_of(self, seq: int) -> int:
         first, span = self.seqs[0], self.seqs[-1] - self.seqs[0]
@@ -38,17 +38,18 @@ class _Chart:
 
 
 @lru_cache(maxsize=1)
-def _chart(timeline: History, records: int, width: int) -> _Chart:
-    """`records` tells the cache when a live game has grown."""
-    first, strength = timeline.first_move, timeline.strength()
-    seqs = [first + round(column * (records - 1 - first) / (width - 1)) for column in range(width)]
-    if not strength:
+def _chart(graph: Graph, first: int, last: int, width: int) -> _Chart:
+    seqs, starts = (
+        [first + round(column * (last - first) / (width - 1)) for column in range(width)],
+        [*graph.shares],
+    )
+    if not starts:
         return _Chart(seqs, [[0.0] * MAX_SEATS for _ in seqs])
-    samples = [strength[max(0, bisect_right(strength, seq, key=itemgetter(0)) - 1)][1] for seq in seqs]
-    latest = timeline.state_at(records - 1).position
-    samples[-1] = tuple(map(latest.army_total, range(len(samples[-1]))))
-    seen = [[total.seen for total in sample] for sample in samples]
-    return _Chart(seqs, [[armies / max(1, sum(sample)) for armies in sample] for sample in seen])
+    return _Chart(seqs, [graph.shares[starts[max(0, bisect_right(starts, seq) - 1)]] for seq in seqs])
+
+
+def _chart_of(view: TerminalView, fortunes: Fortunes, width: int) -> _Chart:
+    return _chart(fortunes.graph, view.feed.timeline.first_move, view.feed.timeline.last, width)
 
 
 @lru_cache(maxsize=MAX_SEATS)
@@ -91,27 +92,48 @@ def _leaders(view: TerminalView, shares: list[list[float]], row: int, rows: int)
     return cells
 
 
-def line(view: TerminalView, width: int) -> Text:
-    """The leader's colour and share of all armies, which doubles as the bar to click."""
-    chart = _chart(view.feed.timeline, len(view.feed.timeline), width)
-    return _seekable(_leaders(view, chart.shares, 0, 1), chart.column_of(view.state.seq))
+def line(view: TerminalView, fortunes: Fortunes, width: int) -> Text:
+    """The leader's colour and share, which doubles as the bar to click."""
+    chart = _chart_of(view, fortunes, width - _FIGURE)
+    cursor = chart.column_of(view.state.seq)
+    figure = _leader(view, fortunes, chart.shares[cursor])
+    figure.align("right", _FIGURE)
+    return _seekable(_leaders(view, chart.shares, 0, 1), cursor) + figure
 
 
-def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: int) -> list[Text]:
-    chart = _chart(view.feed.timeline, len(view.feed.timeline), width - _MARGIN - _FIGURE)
+def _figure(view: TerminalView, fortunes: Fortunes, seat: int) -> str:
+    is_armies = fortunes.graph.title == "armies"
+    return str(view.state.position.army_total(seat)) if is_armies else fortunes.chance(view.state, seat)
+
+
+def _leader(view: TerminalView, fortunes: Fortunes, shares: list[float]) -> Text:
+    figure = _figure(view, fortunes, leader := shares.index(max(shares)))
+    return view.mark(leader) + strong(figure, view.colour(leader)) if figure else Text()
+
+
+def panel(
+    view: TerminalView, fortunes: Fortunes, moments: Sequence["Moment"], width: int, height: int
+) -> list[Text]:
+    chart = _chart_of(view, fortunes, width - _MARGIN - _FIGURE)
     seqs, cursor = chart.seqs, chart.column_of(view.state.seq)
     marked = _marked(chart, moments)
     bar = [("•", KEY) if n in marked else ("━", DIM) if n < cursor else ("─", RULE) for n in range(len(seqs))]
     lines = [
-        Text.assemble(" " * _MARGIN, _seekable(bar, cursor, chip("●", TEXT)), dim("armies".rjust(_FIGURE)))
+        Text.assemble(
+            " " * _MARGIN,
+            _seekable(bar, cursor, chip("●", TEXT)),
+            dim(fortunes.graph.title.split()[-1].rjust(_FIGURE)),
+        )
     ]
     order, rows = view.state.position.order, height - 1
-    totals = {seat: view.state.position.army_total(seat) for seat in order}
     if len(order) > rows:
         charts = (_seekable(_leaders(view, chart.shares, row, rows), cursor) for row in range(rows))
-        leader = max(order, key=lambda seat: totals[seat].seen)
-        figure = view.mark(leader) + strong(str(totals[leader]), view.colour(leader))
-        notes = [dim("of the"), dim("leader"), figure, *[Text()] * rows]
+        notes = [
+            dim("of the"),
+            dim("leader"),
+            _leader(view, fortunes, chart.shares[cursor]),
+            *[Text()] * rows,
+        ]
         return [
             *lines,
             *(
@@ -122,8 +144,8 @@ def panel(view: TerminalView, moments: Sequence["Moment"], width: int, height: i
     for seat in order:
         colour = view.colour(seat)
         bars = _strength_of(chart, seat)
-        here = strong(bars[cursor] if totals[seat].seen else " ")
+        here = strong(bars[cursor])
         cells = _seekable([(glyph, colour) for glyph in bars], cursor, here)
-        armies = strong(str(totals[seat]).rjust(_FIGURE), colour)
-        lines.append(Text.assemble(fit(view.mark(seat), _MARGIN), cells, armies))
+        figure = strong(_figure(view, fortunes, seat).rjust(_FIGURE), colour)
+        lines.append(Text.assemble(fit(view.mark(seat), _MARGIN), cells, figure))
     return lines

@@ -3,6 +3,7 @@
 import time
 import unicodedata
 from collections.abc import Mapping
+from pathlib import Path
 from typing import ClassVar, Generic, Protocol, TypeVar, cast
 
 from rich.text import Text
@@ -28,6 +29,7 @@ class Shared(Protocol):
 
     look: Look
     notebook: Notebook
+    cache: Path
 
 
 class TooSmall(Widget):

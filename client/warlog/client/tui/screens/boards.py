@@ -8,15 +8,18 @@ from warlog.client.joining.game import JoinedGame
 from warlog.client.presentation.actions import Action, Do
 from warlog.client.presentation.playback import Playback
 from warlog.client.presentation.playing import Playing
+from warlog.client.presentation.story import Story
 from warlog.client.presentation.watching import Watching
 from warlog.client.presentation.wording import Emphasis
 from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
 from warlog.client.tui.panels import odds, timeline
 from warlog.client.tui.panels.arrange import Feature
+from warlog.client.tui.screens.review import ReviewDialog
 from warlog.client.tui.screens.table import OpenReplay, TableScreen
 from warlog.client.tui.typist import LONG_WAIT, SHORT_WAIT
 from warlog.client.tui.view import TerminalView
 from warlog.log.timeline import History
+from warlog.rules.errors import WarlogError
 
 
 class PlayScreen(TableScreen[Playing]):
@@ -82,33 +85,60 @@ class ReplayScreen(TableScreen[Playback]):
         history: History,
         at: int,
         warning: str,
-        fork: Callable[[int], Awaitable[None]],
+        fork: Callable[[int, bool], Awaitable[None]],
         *,
         finished: bool,
+        me: int | None = None,
+        opens_review: bool = False,
     ) -> None:
         super().__init__(None)
         self.presenter = Playback(self, history, at, finished=finished)
-        self._warning, self._fork = warning, fork
+        self._warning, self._fork, self._finished = warning, fork, finished
+        self._me, self._opens_review = me, opens_review
+        self._story: Story | None = None
+        self._is_reviewing = False
 
     def on_mount(self) -> None:
         self.toast(self._warning, Emphasis.BAD)
+        if self._opens_review:
+            self.perform(Do.REVIEW)
 
     def feature(self, view: TerminalView) -> Feature:
         return _timeline(view, self.presenter)
 
     def perform(self, action: Action) -> None:
-        if action is Do.REPORT:
-            self.presenter.in_order(self.show_report)
-        elif action is Do.FORK:
+        if action in (Do.REPORT, Do.REVIEW):
             self.presenter.playing = False
-            self.presenter.in_order(lambda: self._fork(self.presenter.at))
+            self.presenter.at_once(partial(self._look_back, action))
+        elif action in (Do.FORK, Do.RETRY):
+            self.presenter.playing = False
+            self.presenter.in_order(lambda: self._fork(self.presenter.at, action is Do.RETRY))
         else:
             super().perform(action)
+
+    async def _look_back(self, wanted: Action) -> None:
+        """The replay goes on taking keys while the review is worked out."""
+        if wanted is Do.REVIEW and not self._finished:
+            raise WarlogError("A game has its review when it is over.")
+        if self._is_reviewing:
+            return
+        self._is_reviewing, whole = True, self.presenter.whole
+        try:
+            if self._finished and not self._story:
+                self._story = await self.story(whole, self._me)
+        finally:
+            self._is_reviewing = False
+        if wanted is Do.REPORT or self._story is None:
+            await self.show_report(whole, self._story)
+        elif marked := await self.app.push_screen_wait(
+            ReviewDialog(self.view(), self._story, self.presenter.marked)
+        ):
+            self.presenter.show_lesson(marked)
 
 
 def _timeline(view: TerminalView, playback: Playback) -> Feature:
     return Feature(
-        partial(timeline.panel, view, list(playback.moments.values())),
-        partial(timeline.line, view),
+        partial(timeline.panel, view, playback.fortunes, list(playback.moments.values())),
+        partial(timeline.line, view, playback.fortunes),
         shares_line=False,
     )

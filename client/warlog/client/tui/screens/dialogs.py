@@ -150,7 +150,7 @@ class Choose(Dialog[R]):
     def offer(self, choices: Sequence[Choice[R]]) -> None:
         self.choices, was = list(choices), self.field.highlighted or self._at
         self.field.set_options(map(self._row, choices))
-        self.field.highlighted = min(was, len(choices) - 1)
+        self.field.highlighted = min(was, len(choices) - 1) if choices else None
 
     def _row(self, choice: Choice[R]) -> Text:
         key = f" {choice.key:<2} " if any(each.key for each in self.choices) else " "

@@ -69,6 +69,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
             heading("TEAMS AND SEATS" if lobby.teams() else "SEATS", _COLUMN),
             *(self._seat(view, index) for index in range(len(view.state.seats))),
         ]
+        if lobby.tonight:
+            seats += wrapped(strong(lobby.tonight, KEY), _COLUMN, 2)
         if watching := view.status and view.status.spectators:
             seats.append(dim(f"  {watching} watching"))
         values, meaning, options = lobby.values(), Text(), [heading("OPTIONS", _COLUMN)]

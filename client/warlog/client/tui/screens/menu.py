@@ -52,7 +52,8 @@ class MainMenu(Choose[str]):
             Choice("join", "Join a game", "j"),
             Choice("watch", "Watch a game", "w"),
             Choice("resume", f"Resume ({unfinished} unfinished)" if unfinished else "Resume", "c"),
-            Choice("replays", "Replays", "r"),
+            Choice("replays", "Replays and reviews", "r"),
+            Choice("standings", "Standings", "s"),
             Choice("name", f"Your name: {name}", "n"),
             Choice("quit", "Quit", "q"),
         ]

@@ -10,14 +10,16 @@ from rich.text import Text
 
 from warlog.client.presentation.describe import cards_text, players_text
 from warlog.client.presentation.rules_help import rules_of
+from warlog.client.presentation.story import Story
 from warlog.client.presentation.typed import USAGE
 from warlog.client.tui.keys import Keymap
-from warlog.client.tui.palette import KEY
+from warlog.client.tui.palette import KEY, Look
 from warlog.client.tui.panels import feed
 from warlog.client.tui.panels.players import LEGEND, continents
 from warlog.client.tui.screens.dialogs import Reader
 from warlog.client.tui.styled import dim, strong
 from warlog.client.tui.view import TerminalView
+from warlog.log.timeline import History
 from warlog.rules.settings import Settings, options_text
 
 FEED_LINES = 250
@@ -59,11 +61,11 @@ def players(view: TerminalView, invitation: Sequence[str]) -> Reader:
     )
 
 
-async def report(view: TerminalView) -> Reader:
+async def report(whole: History, story: Story | None, look: Look) -> Reader:
     def build() -> Callable[[int], RenderableType]:
         from warlog.client.tui.figures.report import render_report
         from warlog.report import build_report
 
-        return partial(render_report, build_report(list(view.feed.timeline.records)), look=view.look)
+        return partial(render_report, build_report(list(whole.records)), look=look, story=story)
 
     return Reader("Report", {"": await asyncio.to_thread(build)}, width=140)

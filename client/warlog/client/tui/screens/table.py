@@ -1,8 +1,9 @@
 """The board with its strips and panels: what playing, watching and replaying have in common."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from attrs import evolve as replace
 from rich.text import Text
@@ -15,11 +16,14 @@ from warlog.client.presentation.invitation import invitation_to
 from warlog.client.presentation.live import LivePresenter
 from warlog.client.presentation.presenter import BoardPresenter, Exit
 from warlog.client.presentation.results import Results
+from warlog.client.presentation.reviewing import story_of
+from warlog.client.presentation.story import Story
 from warlog.client.presentation.view import GameView
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.panels import feed
 from warlog.client.tui.panels.arrange import Feature, arrange, dock_rows
 from warlog.client.tui.screens import pages
+from warlog.client.tui.screens.base import Shared
 from warlog.client.tui.screens.hand import HandDialog
 from warlog.client.tui.screens.handover import HandOver
 from warlog.client.tui.screens.invite import InviteDialog
@@ -30,6 +34,7 @@ from warlog.client.tui.styled import dim, heading, wrapped
 from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.lines import Lines
 from warlog.log.chain import Log
+from warlog.log.timeline import History, playable
 from warlog.rules.commands import Trade
 from warlog.rules.errors import WarlogError
 
@@ -37,7 +42,9 @@ CHAT_ROWS = 8
 _MOST_UNREAD = 99
 
 P = TypeVar("P", bound=BoardPresenter)
-OpenReplay = Callable[[Log], Awaitable[None]]
+OpenReplay = Callable[
+    [Log, int | None, bool], Awaitable[None]
+]  # with the viewer's seat, and whether to review
 
 
 class TableScreen(PresentedScreen[P], Generic[P]):
@@ -74,8 +81,8 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         self.board.show(replace(self.presenter.scene(view), by_continent=self._by_continent), placed.inset)
         self.lines("top").show(placed.top)
         self.lines("dock").show(placed.dock)
-        self.show_prompt(view, self.presenter.prompt(view))
-        self._show_chat(view, size.width - 2, len(placed.dock) + 2)
+        self.show_prompt(view, prompt := self.presenter.prompt(view))
+        self._show_chat(view, prompt.remark, size.width - 2, len(placed.dock) + 2)
 
     def always(self, view: TerminalView) -> tuple[Control, ...]:
         last = view.feed.timeline.last
@@ -87,7 +94,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         chat = [offer(f"chat ({unread} new)", Do.CHAT)] * bool(unread and has_no_panel)
         return *chat, *[offer("overview", Do.OVERVIEW)] * self.board.can_pan, *self.ALWAYS
 
-    def _show_chat(self, view: TerminalView, width: int, rows_below: int) -> None:
+    def _show_chat(self, view: TerminalView, remark: str, width: int, rows_below: int) -> None:
         """Over the foot of the board: the chat while one is typed, or a message too long for its line."""
         lines: list[Text] = []
         if self.typing.purpose is Do.CHAT:
@@ -95,6 +102,8 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             lines = [heading("CHAT", width), *(said or [dim("Nothing has been said yet.")])]
         elif self.message and self.message.cell_len > width:
             lines = wrapped(self.message, width, CHAT_ROWS)
+        elif remark:
+            lines = wrapped(Text(remark), width, CHAT_ROWS)
         chat = self.lines("chat")
         chat.show(lines)
         if lines:
@@ -116,15 +125,21 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         await self.line_finished()
         while True:
             match await self.app.push_screen_wait(VictoryDialog(self.view(), results)), results.verdict:
-                case Do.REPORT, _:
-                    await self.show_report()
-                case Do.REPLAY, Verdict(log) if self._open_replay:
-                    await self._open_replay(log)
+                case Do.REPORT, Verdict(log):
+                    _, whole = await asyncio.to_thread(playable, log)
+                    await self.show_report(whole, await self.story(whole, results.view.me))
+                case (Do.REPLAY | Do.REVIEW) as wanted, Verdict(log) if self._open_replay:
+                    await self._open_replay(log, results.view.me, wanted is Do.REVIEW)
                 case (Do.LEAVE | Do.REMATCH | None) as way_out, _:
                     return way_out
 
-    async def show_report(self) -> None:
-        await self.app.push_screen_wait(await pages.report(self.view()))
+    async def story(self, whole: History, me: int | None) -> Story:
+        story = await story_of(whole, cast(Shared, self.app).cache, me, self.toast)
+        self.toast()
+        return story
+
+    async def show_report(self, whole: History, story: Story | None) -> None:
+        await self.app.push_screen_wait(await pages.report(whole, story, self.look))
 
     async def _show_overview(self) -> None:
         if (picture := self.board.picture) is None:

@@ -7,12 +7,13 @@ import { keep, keepClaim, kept, newToken } from "./kept.js";
 import { homePage, joinPage, noticePage, passwordPage, waitingPage } from "./pages/door.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { replayPage } from "./pages/replay.js";
+import { standingsPage } from "./pages/standings.js";
 import { tablePage } from "./pages/table.js";
 import { idlePage, tvLobbyPage, tvTablePage } from "./pages/tv.js";
 import { askedDialog } from "./panels/dialogs.js";
 
 /** @import { Page, Send } from "./screen.js" */
-/** @typedef {{ code?: string, create?: boolean }} Errand What to do with the claim that has no game yet. */
+/** @typedef {{ code?: string, create?: boolean, retry?: number }} Errand What to do with the claim that has no game yet. */
 /** @typedef {{ send: Send, game: string, reopen(errand?: Errand): void }} Visit */
 
 /** @type {Record<string, (visit: Visit) => Page>} */
@@ -25,6 +26,7 @@ const PAGES = {
   lobby: lobbyPage,
   table: tablePage,
   replay: replayPage,
+  standings: standingsPage,
 };
 /** @type {typeof PAGES} */
 const TV_PAGES = { ...PAGES, idle: idlePage, lobby: tvLobbyPage, table: tvTablePage };

@@ -10,6 +10,8 @@
 /** @typedef {{ symbol: string, land: string, bonus: number }} Card */
 /** @typedef {{ cards: Card[] | null, worth: number | null, mission: string | null }} Hand */
 /** @typedef {{ address: string, qr: string[], warning: string }} Invitation */
+/** @typedef {Record<number, number[]>} Shares By seat, for each record or frame that starts a turn. */
+/** @typedef {{ colour: number, values: number[] }} Curve */
 /** @typedef {{ least: number, most: number, value: number }} Slider */
 /** @typedef {{ first: number, at: number, last: number, playing: boolean, live: boolean }} Timeline */
 
@@ -18,11 +20,13 @@
  *   over: boolean }} Listed
  * @typedef {{ name: string, open: boolean, colour: number, team: string, mine: boolean, note: Words,
  *   remove: Intent[] | null }} Seat
+ * @typedef {{ headings: string[], players: { name: string, colour: number, figures: string[], duels: string }[],
+ *   games: number[], curves: Curve[], note: string }} Standings
  * @typedef {{ label: string, value: string, meaning: string, choices: Button[] | null }} Option
  * @typedef {{ round: string, notes: string[], sky: string, steps: string[], step: number | null, colour: number,
  *   mover: Words | null, nextSet: number | null, mine: boolean }} Header
  * @typedef {{ name: string, colour: number, team: string, moving: boolean, notes: string[], land: string, armies: string,
- *   income: string, cards: number }} Player
+ *   income: string, cards: number, chance: string }} Player
  * @typedef {{ seq: number, rolls: number, sides: { colour: number, name: string, lost: number,
  *   faces: [text: string, counts: boolean][] }[] }} Dice
  * @typedef {{ chance: string, note: string, lose: number, bars: [left: number, chance: number][] }} Chances
@@ -56,6 +60,8 @@
  * @property {Slider} [slider]
  * @property {Odds} [odds]
  * @property {Timeline} [timeline]
+ * @property {Shares} [graph]
+ * @property {string} graphTitle
  * @property {Results} [results]
  * @property {number} [resultsAsked]
  * @property {Words} happening Only in a replay.
@@ -83,6 +89,9 @@
  * @property {string} [replayOf]
  * @property {string} [visit] Differs for each connection to a replay.
  * @property {string} [outline]
+ * @property {number} [reviewed] How far the review has got, in percent.
+ * @property {string} [tonight]
+ * @property {Standings} standings
  * @property {Record<string, string>} [fetched]
  * @property {{ at: number, picks: unknown }} [resume]
  */

@@ -69,7 +69,13 @@ function row(listed) {
   const { game, open, over } = listed;
   const mine = kept().claims[game]?.tokens.length;
   const joining = !over && (mine || open) && link(mine ? "Return" : "Join", `/play/${game}`, "main");
-  return h("li", "card", described(listed), link(over ? "Replay" : "Watch", `/watch/${game}`), joining);
+  return h(
+    "li",
+    "card",
+    described(listed),
+    over ? link("Review", `/watch/${game}#review`) : link("Watch", `/watch/${game}`),
+    joining,
+  );
 }
 
 /** @param {Visit} visit @returns {Page} */
@@ -80,7 +86,11 @@ export function homePage(visit) {
     return [
       open.length ? h("ul", "games", open.map(row)) : h("p", "quiet", "No game is going on here."),
       h("div", "row", button("New game", create, open.length ? "" : "main"), codeButton(visit)),
-      finished.length > 0 && [h("h2", "", "Finished games"), h("ul", "games", finished.map(row))],
+      finished.length > 0 && [
+        link("Standings", "/standings"),
+        h("h2", "", "Finished games"),
+        h("ul", "games", finished.map(row)),
+      ],
     ];
   });
 
@@ -140,7 +150,11 @@ export function joinPage(visit) {
 
 /** @param {Visit} visit @returns {Page} */
 export function waitingPage({ game }) {
-  const news = h("p", { className: "card", role: "status" }, "The host has been asked. Wait here for the answer.");
+  const news = h(
+    "p",
+    { className: "card", role: "status" },
+    "The host has been asked. Wait here for the answer.",
+  );
   return { root: sheet(news, link("Watch instead", `/watch/${game}`)), show() {} };
 }
 

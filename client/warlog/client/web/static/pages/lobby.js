@@ -39,7 +39,7 @@ function optionRow({ label, value, meaning, choices }, send) {
 export function lobbyPage({ send }) {
   const [seats, options, invitation] = [h("ul", "seats"), h("ul", "options"), h("div")];
   const [tools, line, buttons] = [h("div", "row wraps"), h("p", { role: "status" }), h("div", "row")];
-  const chat = chatPanel(send);
+  const [chat, tonight] = [chatPanel(send), h("p", "note")];
   /** @type {Screen["rules"]} */
   let rules = [];
   const showSeats = panel(seats, (/** @type {Seat[]} */ all) => all.map((seat) => seatRow(seat, send)));
@@ -68,7 +68,7 @@ export function lobbyPage({ send }) {
     h(
       "div",
       "columns",
-      h("div", "stack", h("section", "card", h("h2", "", "Seats"), seats, tools), invitation),
+      h("div", "stack", h("section", "card", h("h2", "", "Seats"), seats, tools, tonight), invitation),
       h("section", "card", h("h2", "", "Options"), options),
       h("section", "card", h("h2", "", "Chat"), chat.root),
     ),
@@ -78,6 +78,7 @@ export function lobbyPage({ send }) {
     root,
     show(screen) {
       rules = screen.rules;
+      tonight.textContent = screen.tonight ?? "";
       showSeats(screen.seats);
       showOptions(screen.options);
       showInvitation(screen.invitation);

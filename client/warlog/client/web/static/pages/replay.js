@@ -1,6 +1,7 @@
 // A finished game. Once it has come, it plays on without the server, which is asked only for more views and files.
 
 import { h } from "../dom.js";
+import { keepClaim, kept, newClaim, newToken } from "../kept.js";
 import { bytesOf, Frames, unpack } from "../replay/recording.js";
 import { replayViewer } from "../replay/viewer.js";
 
@@ -8,7 +9,7 @@ import { replayViewer } from "../replay/viewer.js";
 /** @import { Intent, Page, Screen } from "../screen.js" */
 
 /** @param {Visit} visit @returns {Page} */
-export function replayPage({ send }) {
+export function replayPage({ send, reopen }) {
   const root = h("div", "", h("p", "sheet quiet", "Opening the replay…"));
   /** @type {Map<string, { intent: Intent, came: (data: string) => void }>} */
   const awaited = new Map();
@@ -18,6 +19,9 @@ export function replayPage({ send }) {
   let screen;
   /** @type {ReturnType<typeof replayViewer> | undefined} */
   let viewer;
+  /** @type {Promise<any> | undefined} */
+  let reviewed;
+  let onProgress = (/** @type {number} */ _) => {};
 
   /** @param {string} what @returns {Promise<string>} */
   function fetched(what, number = 0) {
@@ -45,11 +49,27 @@ export function replayPage({ send }) {
     h("a", { href: URL.createObjectURL(file), download: `warlog-${screen.replayOf}.${ending}` }).click();
   }
 
+  /** @param {typeof onProgress} progress */
+  function review(progress) {
+    onProgress = progress;
+    reviewed ??= fetched("review").then(unpack);
+    return reviewed;
+  }
+
+  /** @param {number} seq @param {string} name */
+  function retry(seq, name) {
+    keepClaim("", newClaim([name], newToken()));
+    reopen({ retry: seq });
+  }
+
   /** @param {string} outline */
   async function open(outline) {
-    const opened = await replayViewer(await unpack(outline), { frames, save });
+    const hint = (/** @type {number} */ frame) => fetched("hint", frame).then(unpack);
+    const source = { frames, review, save, hint, retry, reader: kept().name };
+    const opened = await replayViewer(await unpack(outline), source);
     root.replaceChildren(opened.root);
     opened.show();
+    if (location.hash === "#review") opened.openReview();
     return opened;
   }
 
@@ -64,6 +84,7 @@ export function replayPage({ send }) {
         awaited.get(key)?.came(data);
         awaited.delete(key);
       }
+      if (awaited.has("review 0") && screen.reviewed) onProgress(screen.reviewed);
     },
     close: () => viewer?.then((opened) => opened.close()),
   };

@@ -103,7 +103,7 @@ export function tablePage({ send }) {
       header.show(screen);
       board.show(screen);
       controls.show(screen);
-      timeline.show(screen.timeline);
+      timeline.show(screen);
       showChips(screen.players);
       showPlayers(screen.players);
       showTargets(screen.odds);

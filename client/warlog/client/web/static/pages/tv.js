@@ -8,6 +8,7 @@ import { headerPanel } from "../panels/header.js";
 import { invitationCard } from "../panels/invitation.js";
 import { playerChips } from "../panels/players.js";
 import { resultsCard } from "../panels/results.js";
+import { graphPanel } from "../panels/timeline.js";
 import { seatRow } from "./lobby.js";
 
 /** @import { Page, Screen } from "../screen.js" */
@@ -27,7 +28,8 @@ export function idlePage() {
 }
 
 export function tvLobbyPage() {
-  return inviting(({ seats, options }) => [
+  return inviting(({ seats, options, tonight }) => [
+    h("p", "note tonight", tonight),
     h(
       "ul",
       "card seats",
@@ -40,14 +42,18 @@ export function tvLobbyPage() {
 /** @returns {Page} */
 export function tvTablePage() {
   const [header, board] = [headerPanel(), boardPanel(() => {}, { large: true, still: true })];
-  const [dice, talk] = [dicePanel(), linesPanel()];
+  const [dice, talk, graph] = [dicePanel(), linesPanel(), graphPanel()];
   const [players, line, results] = [h("div", "chips"), h("p", "card line"), h("div", "ending")];
   const showPlayers = panel(players, playerChips);
   const showLine = panel(line, spoken);
-  const showResults = panel(results, (/** @type {Screen["results"]} */ ended) => ended && resultsCard(ended));
+  const showResults = panel(
+    results,
+    (/** @type {Screen["results"]} */ ended, /** @type {string | undefined} */ tonight) =>
+      ended && [resultsCard(ended), h("p", "note tonight", tonight)],
+  );
   const side = h("div", "side", line, dice.root);
   return {
-    root: h("main", "tv watching", header.root, board.root, talk.root, players, side, results),
+    root: h("main", "tv watching", header.root, board.root, talk.root, graph.root, players, side, results),
     show(screen) {
       header.show(screen);
       board.show(screen);
@@ -61,7 +67,8 @@ export function tvTablePage() {
       );
       showPlayers(screen.players);
       showLine(screen.prompt.words);
-      showResults(screen.results);
+      showResults(screen.results, screen.tonight);
+      graph.show(screen);
     },
     close: board.close,
   };

@@ -29,9 +29,14 @@ export function chatPanel(send) {
   let audiences;
   const showPicker = panel(picker, (/** @type {Screen["audiences"]} */ all, /** @type {string} */ chosen) => {
     // What was begun in private is not said aloud just because its listener has gone.
-    const offered = [...new Map([...(all?.offered ?? [EVERYONE]), audience].map((each) => [each[1], each])).values()];
+    const offered = [
+      ...new Map([...(all?.offered ?? [EVERYONE]), audience].map((each) => [each[1], each])).values(),
+    ];
     const buttons = offered.map((each) =>
-      Object.assign(button(`To ${each[0]}`, () => choose(each)), { ariaPressed: String(each[1] === chosen) }),
+      Object.assign(
+        button(`To ${each[0]}`, () => choose(each)),
+        { ariaPressed: String(each[1] === chosen) },
+      ),
     );
     return offered.length > 1 && [buttons, h("small", "quiet", all?.note)];
   });

@@ -13,8 +13,14 @@ const teamTag = (team) => team && h("span", { className: "team", title: `Team ${
 /** @param {Player[]} players */
 export function playerChips(players) {
   return players.map((player) => {
-    const { name, colour, team, notes, armies, income, cards } = player;
-    const figures = [teamTag(team), h("b", "", armies), income !== "?" && ` +${income}`, cards > 0 && h("span", "held", cards)];
+    const { name, colour, team, notes, armies, income, cards, chance } = player;
+    const figures = [
+      teamTag(team),
+      h("b", "", armies),
+      income !== "?" && ` +${income}`,
+      cards > 0 && h("span", "held", cards),
+      chance && h("b", "odds", chance),
+    ];
     const isAbsent = notes.includes("out") || notes.includes("away");
     const detail = h("span", "quiet", isAbsent ? notes[0] : figures);
     return painted(h("div", `chip ${classesOf(player)}`, named(name, colour), detail), colour);
@@ -23,7 +29,9 @@ export function playerChips(players) {
 
 /** @param {Player[]} players */
 export function playerTable(players) {
-  const columns = /** @type {const} */ (["land", "armies", "income", "cards"]);
+  /** @type {("land" | "armies" | "income" | "cards" | "chance")[]} */
+  const columns = ["land", "armies", "income", "cards"];
+  if (players.some(({ chance }) => chance)) columns.push("chance");
   const rows = players.map((player) => {
     const notes = player.notes.length > 0 && h("small", "bad", ` ${player.notes.join(", ")}`);
     const name = h("th", { scope: "row" }, teamTag(player.team), named(player.name, player.colour), notes);

@@ -29,7 +29,13 @@ export function resultsDialog(send) {
       isSeated
         ? results.rematch && sending(results.rematch, send, "main")
         : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
-      h("div", "row", link("Replay and report", `/watch/${game}#replay`), link("Leave", "/#all")),
+      h(
+        "div",
+        "row",
+        link("Review", `/watch/${game}#review`),
+        link("Replay", `/watch/${game}#replay`),
+        link("Leave", "/#all"),
+      ),
     ],
   );
   /** @type {number | undefined} */

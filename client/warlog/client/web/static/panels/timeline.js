@@ -1,8 +1,25 @@
 // Going back through a game, and returning to live.
 
-import { h, sending } from "../dom.js";
+import { h, panel, sending } from "../dom.js";
+import { shareGraph } from "../replay/charts.js";
 
-/** @import { Intent, Send, Timeline } from "../screen.js" */
+/** @import { Intent, Screen, Send } from "../screen.js" */
+
+/** The graph of a live game. @param {HTMLElement[]} over */
+export function graphPanel(...over) {
+  const picture = h("div");
+  const draw = panel(picture, shareGraph);
+  const title = h("small");
+  const root = h("div", "track", picture, title, over);
+  return {
+    root,
+    /** @param {Screen} screen */
+    show({ graph, graphTitle, sides, timeline }) {
+      title.textContent = Object.values(graph ?? {}).some((shares) => shares.some(Boolean)) ? graphTitle : "";
+      if (graph && timeline) draw(graph, sides, timeline.first, timeline.last);
+    },
+  };
+}
 
 /** @param {Send} send */
 export function timelinePanel(send) {
@@ -25,13 +42,16 @@ export function timelinePanel(send) {
     step("»", "One turn on", ["Step", "turn", 1]),
     live,
   );
-  const root = h("div", "timeline", range, steps);
+  const graph = graphPanel(range);
+  const root = h("div", "timeline", graph.root, steps);
   return {
     root,
-    /** @param {Timeline | undefined} timeline */
-    show(timeline) {
+    /** @param {Screen} screen */
+    show(screen) {
+      const { timeline } = screen;
       root.hidden = !timeline;
       if (!timeline) return;
+      graph.show(screen);
       if (!range.matches(":active"))
         Object.assign(range, { min: timeline.first, max: timeline.last, value: timeline.at });
       play.textContent = timeline.live || timeline.playing ? "Pause" : "Play";

@@ -3,7 +3,7 @@
 import { COLOURS, MARK_PATHS, svgShape } from "../board/palette.js";
 import { h } from "../dom.js";
 
-/** @import { Curve, Graph } from "./recording.js" */
+/** @import { Curve, Screen, Shares } from "../screen.js" */
 
 const [WIDTH, HEIGHT, LEFT, EDGE, BELOW] = [340, 150, 34, 10, 20];
 
@@ -22,16 +22,16 @@ function ticks(least, most) {
 /** @param {number} value @param {number} x @param {number} y @param {string} anchor */
 function label(value, x, y, anchor) {
   const text = svgShape("text", { x, y, "text-anchor": anchor });
-  text.textContent = value.toLocaleString("en", { notation: "compact" });
+  text.textContent = value.toLocaleString("en", { notation: value < 10000 ? "standard" : "compact" });
   return text;
 }
 
 /** Each curve ends in its player's mark. @param {string} title @param {number[]} rounds @param {Curve[]} curves */
-export function lineChart(title, rounds, curves) {
+export function lineChart(title, rounds, curves, base = 0) {
   const all = curves.flatMap(({ values }) => values);
   const levels = ticks(
-    all.reduce((a, b) => Math.min(a, b), 0),
-    all.reduce((a, b) => Math.max(a, b), 0),
+    all.reduce((a, b) => Math.min(a, b), base),
+    all.reduce((a, b) => Math.max(a, b), base),
   );
   const [low, high, first, last] = [
     levels[0],
@@ -65,17 +65,25 @@ export function lineChart(title, rounds, curves) {
   return h("figure", "chart", h("figcaption", "", title), picture);
 }
 
-/** Each player's share, one on top of another. @param {Graph} graph @param {number} last The last frame. */
-export function shareGraph({ frames, curves }, last) {
-  const totals = frames.map((_, index) => curves.reduce((sum, { values }) => sum + values[index], 0) || 1);
-  let above = frames.map(() => 0);
-  const bands = curves.map(({ colour, values }) => {
-    const below = above.map((share, index) => share + values[index] / totals[index]);
-    const edge = (/** @type {number[]} */ shares) => shares.map((share, index) => [frames[index], share]);
+/**
+ * Each player's share, one on top of another.
+ * @param {Shares} shares @param {Screen["sides"]} sides @param {number} first @param {number} last
+ */
+export function shareGraph(shares, sides, first, last) {
+  const [stops, rows] = [Object.keys(shares).map(Number), Object.values(shares)];
+  // The first and the last hold until the ends.
+  const [places, all] = [
+    [first, ...stops, last],
+    [rows[0], ...rows, rows[rows.length - 1]],
+  ];
+  let above = places.map(() => 0);
+  const bands = (rows[0] ?? []).map((_, seat) => {
+    const below = above.map((share, index) => share + all[index][seat]);
+    const edge = (/** @type {number[]} */ heights) => heights.map((height, index) => [places[index], height]);
     const points = [...edge(above), ...edge(below).reverse()].join(" ");
     above = below;
-    return svgShape("polygon", { points, fill: COLOURS[colour] });
+    return svgShape("polygon", { points, fill: COLOURS[sides[seat].colour] });
   });
-  const stretched = { viewBox: `0 0 ${last} 1`, preserveAspectRatio: "none", "aria-hidden": "true" };
-  return svgShape("svg", stretched, bands);
+  const viewBox = `${first} 0 ${Math.max(1, last - first)} 1`;
+  return svgShape("svg", { viewBox, preserveAspectRatio: "none", "aria-hidden": "true" }, bands);
 }

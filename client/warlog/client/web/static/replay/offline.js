@@ -3,9 +3,9 @@
 import { Frames, unpack } from "./recording.js";
 import { replayViewer } from "./viewer.js";
 
-/** @type {{ outline: string, frames: Record<number, string> }} */
+/** @type {{ outline: string, frames: Record<number, string>, review: string }} */
 const game = JSON.parse(document.getElementById("game")?.textContent ?? "");
 const frames = async (/** @type {number} */ viewer) => new Frames(await unpack(game.frames[viewer]));
-const viewer = await replayViewer(await unpack(game.outline), { frames });
+const viewer = await replayViewer(await unpack(game.outline), { frames, review: () => unpack(game.review) });
 document.getElementById("page")?.replaceChildren(viewer.root);
 viewer.show();

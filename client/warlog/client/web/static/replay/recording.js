@@ -3,18 +3,20 @@
 import { changed } from "../screen.js";
 
 /** @import { Picture } from "../board/scene.js" */
-/** @import { Changes, Screen, Words } from "../screen.js" */
+/** @import { Changes, Curve, Screen, Shares, Words } from "../screen.js" */
 
 /**
  * @typedef {{ name: string, colour: number }} Named
- * @typedef {{ colour: number, values: number[] }} Curve
- * @typedef {{ title: string, frames: number[], curves: Curve[] }} Graph
+ * @typedef {{ text: string, route: number[] }} Advice
+ * @typedef {Advice & { title: string, verdict: string, seq: number, frame: number }} Lesson
+ * @typedef {Named & { figures: string, story: string[], lessons: Lesson[] }} Reviewed
+ * @typedef {{ players: Reviewed[], first: number }} Review
  * @typedef {{ frame: number, round: number, colour: number | null, text: string }} Moment
  * @typedef {{ players: Named[], rounds: number[], charts: { title: string, curves: Curve[] }[],
  *   luck: (Named & { armies: string, text: string })[], luckNote: string, fairness: string,
  *   faceNames: string[], faces: (Named & { counts: number[] })[] }} Report
  * @typedef {{ picture: Picture, viewers: Words[], speeds: number[], start: number, turns: number[],
- *   graph: Graph, moments: Moment[], result: string, ranking: [Words, Words][],
+ *   graph: Shares, moments: Moment[], result: string, ranking: [Words, Words][],
  *   audit: { ok: boolean, verdict: string, fingerprint: string }, report: Report }} Outline
  */
 

@@ -29,8 +29,8 @@ function faceTable({ faceNames, faces }) {
   return h("table", "standings", h("thead", "", h("tr", "", h("td"), headings)), h("tbody", "", rows));
 }
 
-/** @param {Outline} outline */
-export function reportSheet({ result, ranking, audit, report }) {
+/** @param {Outline} outline @param {HTMLElement} story */
+export function reportSheet({ result, ranking, audit, report }, story) {
   const places = ranking.map(([who, fate]) => h("li", "", spoken(who), " ", spoken(fate)));
   const legend = report.players.map(({ name, colour }) => named(name, colour));
   const charts = report.charts.map(({ title, curves }) => lineChart(title, report.rounds, curves));
@@ -39,6 +39,7 @@ export function reportSheet({ result, ranking, audit, report }) {
     "stack report results",
     h("p", "note strong", result),
     h("ol", "", places),
+    story,
     charts.length > 0 && [h("p", "legend", legend), h("div", "charts", charts)],
     h("h3", "", "Luck"),
     report.luck.map(({ colour, armies, text }) => h("p", "luck", named(armies, colour), h("span", "", text))),

@@ -4,12 +4,13 @@ import { mark } from "../board/palette.js";
 import { button, h } from "../dom.js";
 import { shareGraph } from "./charts.js";
 
-/** @import { Outline } from "./recording.js" */
+/** @import { Frames, Outline } from "./recording.js" */
 
 const MOST_FRAMES_A_SECOND = 25;
 
-/** @param {Outline} outline @param {number} last The last frame. @param {(frame: number) => void} onMove */
-export function scrubber({ graph, moments, turns, speeds, start }, last, onMove) {
+/** @param {Outline} outline @param {Frames} frames @param {(frame: number) => void} onMove */
+export function scrubber({ graph, moments, turns, speeds, start }, frames, onMove) {
+  const { last } = frames;
   let [at, speed, timer] = [start, speeds[1], 0];
   const range = h("input", { type: "range", ariaLabel: "Timeline", min: "0", max: String(last) });
   range.oninput = () => goTo(range.valueAsNumber);
@@ -72,7 +73,14 @@ export function scrubber({ graph, moments, turns, speeds, start }, last, onMove)
     dot.style.left = `${(100 * frame) / last}%`;
     return dot;
   });
-  const track = h("div", "track", shareGraph(graph, last), h("small", "", graph.title), marks, range);
+  const track = h(
+    "div",
+    "track",
+    shareGraph(graph, frames.screen(0).sides, 0, last),
+    h("small", "", "win chance"),
+    marks,
+    range,
+  );
   addEventListener("keydown", press);
   setPlaying(false);
   range.valueAsNumber = at;

@@ -9,15 +9,21 @@ import { cardFace } from "../panels/hand.js";
 import { headerPanel } from "../panels/header.js";
 import { playerChips, playerTable } from "../panels/players.js";
 import { momentList, reportSheet } from "./report.js";
+import { reviewSheet, storyOf } from "./review.js";
 import { scrubber } from "./scrubber.js";
 
+/** @import { Child } from "../dom.js" */
 /** @import { Lines, Words } from "../screen.js" */
-/** @import { Frames, Outline } from "./recording.js" */
+/** @import { Advice, Frames, Lesson, Outline, Review } from "./recording.js" */
 
 /**
  * @typedef {object} Source Where the game comes from.
  * @property {(viewer: number) => Promise<Frames>} frames
- * @property {(ending: string) => Promise<void>} [save] Only a server has files to keep.
+ * @property {(progress: (percent: number) => void) => Promise<Review>} review
+ * @property {string} [reader] The name of whoever is looking.
+ * @property {(ending: string) => Promise<void>} [save] Only a server has this and the rest.
+ * @property {(frame: number) => Promise<Advice>} [hint]
+ * @property {(seq: number, name: string) => void} [retry]
  */
 
 /** @param {string} title @param {Lines} lines */
@@ -53,7 +59,10 @@ function openSharing(save) {
 /** @param {Outline} outline @param {Source} source */
 export async function replayViewer(outline, source) {
   let [viewer, at, frames] = [0, outline.start, await source.frames(0)];
-  const { save } = source;
+  const { save, hint, retry } = source;
+  let { reader } = source;
+  /** @type {(Advice & { frame: number, seq?: number }) | undefined} What is drawn at that frame. */
+  let advice;
   const menu = Object.assign(button("☰", openMenu, "plain menu"), { ariaLabel: "Menu" });
   const [header, board, dice, feed] = [headerPanel(menu), boardPanel(() => {}), dicePanel(), linesPanel()];
   const [chips, players] = [
@@ -63,27 +72,71 @@ export async function replayViewer(outline, source) {
   const line = h("p", { className: "card happening", role: "status" });
   const showLine = panel(line, (/** @type {Words} */ words) => h("span", "", spoken(words)));
   const [showChips, showPlayers] = [panel(chips, playerChips), panel(players, playerTable)];
-  const timeline = scrubber(outline, frames.last, show);
+  const timeline = scrubber(outline, frames, show);
   const viewAs = button("View as", openViewers);
+  const again = button(
+    "Try it again",
+    () => advice?.seq !== undefined && retry?.(advice.seq, reader ?? ""),
+    "main",
+  );
+  const others = [button("Report", openReport), viewAs, save && button("Share", () => openSharing(save))];
   const tools = h(
     "div",
     "row tools",
-    button("Report", () => asking("Report", () => reportSheet(outline))),
-    button("Moments", openMoments),
-    viewAs,
-    save && button("Share", () => openSharing(save)),
+    button("Review", openReview, "lit"),
+    again,
+    h("div", "offered", others),
   );
 
   function show(frame = at) {
     at = frame;
+    if (advice?.frame !== at) advice = undefined;
     const screen = { ...frames.screen(at), picture: outline.picture };
+    const [source, ...path] = advice?.route ?? [];
+    if (source !== undefined) screen.picked = { legal: [], source, target: null, targets: [], path };
     header.show(screen);
     board.show(screen);
     showChips(screen.players);
     showPlayers(screen.players);
-    showLine(screen.happening);
-    dice.show(screen.dice);
+    showLine(advice ? [advice.text] : screen.happening);
+    dice.show(advice ? undefined : screen.dice);
     feed.show(screen.feed);
+    again.hidden = !(retry && advice?.seq !== undefined);
+    tools.classList.toggle("retrying", !again.hidden);
+    line.classList.toggle("advising", Boolean(advice));
+  }
+
+  /** It says how far the review has got, until that has come. @param {(review: Review) => Child | Child[]} draw */
+  function awaitingReview(draw) {
+    const place = h("div", "stack", h("p", "quiet", "Reviewing the game…"));
+    const progress = (/** @type {number} */ percent) =>
+      fill(place, h("p", "quiet", `Reviewing the game: ${percent}%`));
+    source.review(progress).then((review) => fill(place, draw(review)));
+    return place;
+  }
+
+  function openReview() {
+    asking("Review", (close) => {
+      /** @param {Lesson} lesson @param {string} name */
+      function showLesson(lesson, name) {
+        close();
+        [advice, reader] = [lesson, name];
+        timeline.goTo(lesson.frame);
+      }
+      return awaitingReview((review) => reviewSheet(review, reader, showLesson));
+    });
+  }
+
+  function openReport() {
+    const story = awaitingReview(({ players }) => players.map(storyOf));
+    asking("Report", () => reportSheet(outline, story));
+  }
+
+  async function showHint(frame = at) {
+    timeline.goTo(frame);
+    const found = await hint?.(frame);
+    advice = found && { ...found, frame };
+    show();
   }
 
   function openMoments() {
@@ -122,11 +175,19 @@ export async function replayViewer(outline, source) {
   function openMenu() {
     const { players, about, rules, hand, feed, chat } = frames.screen(at);
     const faces = hand.cards?.map((card) => cardFace(card, false, () => {})) ?? [];
-    asking("Menu", () => [
+    /** @param {string} label @param {() => void} close @param {() => void} then */
+    const leading = (label, close, then) =>
+      button(label, () => {
+        close();
+        then();
+      });
+    asking("Menu", (close) => [
       playerTable(players),
       faces.length > 0 && h("div", "faces", faces),
       hand.mission && h("p", "note", `Mission: ${hand.mission}`),
       h("p", "quiet", about.text),
+      leading("Key moments", close, openMoments),
+      hint && leading("Hint: what would the bot do here?", close, showHint),
       linesButton("What has happened", feed),
       linesButton("Chat", chat),
       rulesButton(() => rules),
@@ -147,6 +208,7 @@ export async function replayViewer(outline, source) {
     root: h("main", "table replay", header.root, chips, board.root, side),
     /** Once it is on the page, since the board measures itself. */
     show,
+    openReview,
     close() {
       timeline.close();
       board.close();

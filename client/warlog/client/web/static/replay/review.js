@@ -1,0 +1,36 @@
+// Where each player won or lost it, and their mistakes to choose from.
+
+import { button, h, named, panel } from "../dom.js";
+
+/** @import { Lesson, Review, Reviewed } from "./recording.js" */
+
+/** @param {Reviewed} player */
+export function storyOf({ name, colour, figures, story }) {
+  return h("p", "", named(name, colour), h("small", "quiet", ` ${figures}`), h("br"), story.join(" "));
+}
+
+/**
+ * @param {Review} review @param {string | undefined} reader Whose it opens with.
+ * @param {(lesson: Lesson, name: string) => void} onChoose
+ */
+export function reviewSheet({ players, first }, reader, onChoose) {
+  const root = h("div", "stack review");
+  const show = panel(root, (/** @type {number} */ seat) => {
+    const player = players[seat];
+    const tabs = players.map(({ name, colour }, index) =>
+      button(named(name, colour), () => show(index), index === seat ? "lit" : ""),
+    );
+    const lessons = player.lessons.map((lesson) =>
+      button(
+        [h("b", lesson.verdict, lesson.title), lesson.text],
+        () => onChoose(lesson, player.name),
+        "lesson",
+      ),
+    );
+    const invitation = lessons.length > 0 && h("p", "quiet", "Tap one to see the better plan on the board.");
+    return [h("div", "row wraps", tabs), storyOf(player), invitation, lessons];
+  });
+  const own = players.findIndex(({ name }) => name === reader);
+  show(own < 0 ? first : own);
+  return root;
+}

@@ -1,0 +1,23 @@
+"""The group's table, as it is shown and as it crosses the wire."""
+
+from attrs import frozen
+
+
+@frozen
+class Rated:
+    name: str
+    is_bot: bool  # then it stands for a whole level
+    games: int
+    wins: int
+    rating: int
+    luck: int  # in armies
+    streak: int  # the latest wins in a row, or losses if negative
+    best_streak: int
+    history: tuple[tuple[int, int], ...]  # (the table's games so far, the rating then), thinned out
+    head_to_head: tuple[tuple[str, int, int], ...]  # (a rival, games finished above them, and below)
+
+
+@frozen
+class Table:
+    players: tuple[Rated, ...] = ()  # the best first
+    tonight: tuple[tuple[str, int], ...] = ()  # (a name, and the games that it won)
