@@ -87,13 +87,12 @@ def test_a_game_that_never_started_can_still_be_stepped_through():
     table.do(None, c.Abandon())
     timeline = Timeline(records_of(table))
     assert (timeline.first_move, timeline.step(0, "turn", +1), timeline.step(0, "move", -1)) == (1, 1, 0)
-    assert not timeline.strength()
+    assert not timeline.turn_starts
 
 
-def test_strength_is_sampled_at_each_turn_and_at_the_end(table, timeline):
-    assert [seq for seq, _ in timeline.strength()] == walk(timeline, "turn", timeline.first_move, +1)
-    for seq, armies in timeline.strength():
-        assert armies == tuple(table.states[seq].position.army_total(seat) for seat in range(4))
+def test_the_state_is_kept_for_each_turn_and_for_the_end(table, timeline):
+    starts = walk(timeline, "turn", timeline.first_move, +1)
+    assert timeline.turn_starts == [table.states[seq] for seq in starts]
 
 
 def test_a_sound_log_is_playable_as_it_is_and_keeps_its_own_fault():

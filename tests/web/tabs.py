@@ -70,9 +70,9 @@ def claim(name, **more):
 
 
 @asynccontextmanager
-async def web_server(folder, password=""):
+async def web_server(folder, password="", **options):
     """A `Live` that can also open a `tab`, and `make` a seeded game."""
-    async with live_server(folder, password, site=web_site(lambda: live.service)) as live:
+    async with live_server(folder, password, site=web_site(lambda: live.service), **options) as live:
 
         async def tab(path, **opening):
             opened = await open_tab(live.address, path, **opening)

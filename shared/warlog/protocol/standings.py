@@ -2,6 +2,8 @@
 
 from attrs import frozen
 
+from warlog.rules.board import Signed
+
 
 @frozen
 class Rated:
@@ -9,11 +11,11 @@ class Rated:
     is_bot: bool  # then it stands for a whole level
     games: int
     wins: int
-    rating: int
-    luck: int  # in armies
-    streak: int  # the latest wins in a row, or losses if negative
+    rating: Signed
+    luck: Signed  # in armies
+    streak: Signed  # the latest wins in a row, or losses if negative
     best_streak: int
-    history: tuple[tuple[int, int], ...]  # (the table's games so far, the rating then), thinned out
+    history: tuple[tuple[int, Signed], ...]  # (the table's games so far, the rating then), thinned out
     head_to_head: tuple[tuple[str, int, int], ...]  # (a rival, games finished above them, and below)
 
 

@@ -16,7 +16,7 @@ from warlog.rules.state import Phase, State
 
 FIRST_TRIES, CLOSER_TRIES = 8, 64
 WORTH_A_CLOSER_LOOK = 0.025
-MOST_BATTLES = 6  # of one turn that are questioned: those with the worst odds
+MOST_BATTLES = 12  # of one turn that are questioned: those with the worst odds
 DOUBTFUL = 0.6
 PLAINER = 1.3  # a fault at one place teaches more than a whole other turn, so it may be this much smaller
 
@@ -49,17 +49,20 @@ class Comparison:
     @property
     def in_log_odds(self) -> float:
         """The same error weighs as much in a game that is nearly lost as in an even one."""
-        return _log_odds(self.own + max(0.0, self.error - self.noise)) - _log_odds(self.own)
+        return _log_odds(self.own + self.error) - _log_odds(self.own)
 
 
 def _log_odds(chance: float) -> float:
     return log((chance + 0.002) / (1.002 - chance))
 
 
-def worst_choice(turn: Turn) -> Comparison | None:
-    if not turn.was_played_out:
-        return None
-    ranked = sorted((_compare(choice, FIRST_TRIES) for choice in _choices(turn)), key=_weight, reverse=True)
+def comparisons(turn: Turn) -> list[Comparison]:
+    """A first look at each of its choices."""
+    return [_compare(choice, FIRST_TRIES) for choice in _choices(turn)] if turn.was_played_out else []
+
+
+def worst_of(compared: list[Comparison]) -> Comparison:
+    ranked = sorted(compared, key=_weight, reverse=True)
     # The worst of several looks worse than it is, so it is tried again with other dice.
     closer = [_compare(each.choice, CLOSER_TRIES) for each in ranked[:2] if each.error > WORTH_A_CLOSER_LOOK]
     return max(closer, key=_weight) if closer else ranked[0]

@@ -1,11 +1,10 @@
 """Reviews a whole game. Nothing in it depends on the clock or on chance, so a game has one review."""
 
 from collections.abc import Callable
-from math import exp
-from statistics import fmean
 
 from warlog.log.timeline import History
-from warlog.review.error import worst_choice
+from warlog.review.accuracy import accuracy, grade
+from warlog.review.error import comparisons, worst_of
 from warlog.review.findings import PlayerReview, Review, TurnReview
 from warlog.review.forecast import Forecast
 from warlog.review.lessons import lesson_of
@@ -13,30 +12,27 @@ from warlog.review.luck import luck_of
 from warlog.review.turns import turns_of
 from warlog.rules.state import State
 
-STRICTNESS = 3.0  # a turn that gives up a tenth of the odds of winning scores 74
-
 
 def review_game(timeline: History, progress: Callable[[float], None] = lambda _: None) -> Review:
     """The timeline has the whole log of a finished game. To stop the work, `progress` may raise."""
     end, turns = timeline.state_at(timeline.last), []
-    scores: list[list[float]] = [[] for _ in end.seats]
+    grades: list[list[tuple[float, float]]] = [[] for _ in end.seats]
     for turn in turns_of(timeline):
         progress(turn.start.seq / timeline.last)
-        (luck, dice), found = luck_of(turn), worst_choice(turn)
+        (luck, dice), compared = luck_of(turn), comparisons(turn)
+        found = worst_of(compared) if compared else None
         lesson = lesson_of(turn, found) if found else None
         turns.append(TurnReview(turn.start.seq, turn.seat, luck, found.error if found else 0.0, lesson, dice))
         then, now = turn.end.seats[turn.seat], end.seats[turn.seat]
         if found and then.player == now.player and not (then.player and then.bot):  # not a stand-in's
-            scores[turn.seat].append(exp(-STRICTNESS * found.in_log_odds))
+            grades[turn.seat].append(grade(compared))
     forecast, players = Forecast(timeline).extend(), []
     for seat, player in enumerate(end.seats):
         since = end.taken_over_at(player.player)
         own = [turn for turn in turns if turn.seat == seat and turn.seq >= since]
         turning_point = _turning_point(forecast, end, seat, [turn.seq for turn in own])
-        accuracy = 100 * fmean(scores[seat] or [1.0])
-        players.append(
-            PlayerReview(player.name, accuracy, sum(turn.luck for turn in own), turning_point, since)
-        )
+        luck = sum(turn.luck for turn in own)
+        players.append(PlayerReview(player.name, accuracy(grades[seat]), luck, turning_point, since))
     return Review(end.game, tuple(turns), tuple(players))
 
 

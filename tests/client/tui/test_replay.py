@@ -2,7 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.client.scenes import LAND
 from tests.client.tui.driver import launcher_in, running
+from tests.review.games import blundered
+from warlog.log.chain import Log
 from warlog.log.replay_file import read_replay
 from warlog.log.timeline import Timeline
 from warlog.report.moments import key_moments
@@ -81,3 +84,19 @@ async def test_a_damaged_file_opens_as_far_as_it_is_good(data, tmp_path):
     log = read_replay(tmp_path / "bad.warlog")
     async with viewing(data, log) as viewer:
         await viewer.sees(f"Record {log.fault.seq} is bad", f"/{log.fault.seq - 1}")
+
+
+async def test_a_blunder_is_drawn_and_tried_again(data):
+    async with viewing(data, Log(tuple(blundered("Ann"))), (80, 24)) as viewer:
+        await viewer.sees("w review")
+        await viewer.press("i")
+        await viewer.sees("Hint: ")
+        await viewer.press("w")
+        await viewer.sees("Round 1: blunder", "accuracy")
+        await viewer.press("enter")
+        await viewer.sees("Ann passed up a sure win.", "t try it again")
+        presenter = viewer.app.screen.presenter
+        assert presenter.scene(presenter.view()).path == (LAND["BRA"],)
+
+        await viewer.press("t")
+        await viewer.sees("3 armies to place")

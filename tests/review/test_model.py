@@ -1,0 +1,28 @@
+from random import Random
+
+import numpy as np
+import pytest
+
+from tests.training import train, trial
+from tests.training.games import NORMAL, four, play
+from warlog.bots.chances import model
+
+
+@pytest.fixture(scope="module")
+def games():
+    return [play(four(NORMAL), seed) for seed in range(25)]
+
+
+def test_it_beats_the_best_power_of_the_armies(games):
+    loss, baseline, _ = trial.measured(games)
+
+    assert loss < 0.97 * baseline
+
+
+def test_the_network_that_ships_is_the_one_that_is_trained(games):
+    rows, playing, _ = train.examples(games[0], Random(1))
+    with np.load(model.WEIGHTS) as weights:
+        in_training = train.forward(weights, rows, playing)[0]
+
+    for state, chances in zip(games[0].turns, in_training, strict=True):
+        assert model.win_chances(state) == pytest.approx(chances[:4], abs=1e-4)

@@ -1,0 +1,150 @@
+import json
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from attrs import evolve as replace
+
+from tests.client.tui.driver import at_table, launcher_in, running
+from tests.review.games import Game, unseeded
+from tests.server.live import live_server
+from warlog.cli import projection
+from warlog.cli.launcher import LocalLauncher
+from warlog.client.data.folder import Home
+from warlog.client.net.requests import standings_at
+from warlog.log.replay_file import write_replay
+from warlog.maps import classic
+from warlog.protocol.plan import Plan
+from warlog.rules import commands as c
+from warlog.rules.lobby import plan_seats
+from warlog.rules.settings import BotLevel, Settings, Setup
+
+REPLAYS = Path(__file__).parents[2] / "replays"
+THREE = ("Ann", "Bob", "Cy")
+
+
+@pytest.fixture
+def keep(data):
+    (data / "replays").mkdir(parents=True)
+    return lambda records, name=None: write_replay(
+        data / "replays" / f"{name or records[0].record.events[0].game}.warlog", records
+    )
+
+
+@pytest.fixture
+def table(cli):
+    def players(*flags):
+        status, out, _ = cli("standings", "--json", *flags)
+        assert status == 0
+        return {player.pop("name"): player for player in json.loads(out)["players"]}
+
+    return players
+
+
+def score(players):
+    return {name: (player["games"], player["wins"]) for name, player in players.items()}
+
+
+def test_wins_ratings_streaks_and_head_to_head(keep, table, cli):
+    for number, winner in enumerate([1, 0, 0, 0], 1):
+        keep(unseeded(number, THREE, winner))
+
+    players = table()
+
+    assert score(players) == {"Ann": (4, 3), "Bob": (4, 1), "Cy": (4, 0)}
+    assert next(iter(players)) == "Ann"
+    assert [players[name]["streak"] for name in THREE] == [3, -3, -4]
+    assert abs(sum(player["luck"] for player in players.values())) <= 1
+    assert "3–1 v Bob" in cli("standings")[1]
+
+
+def test_what_does_not_count(keep, table, data):
+    keep(game := unseeded(1, THREE, 0))
+    keep(game, "a copy")
+    keep(unseeded(2, THREE, 0)[:-1], "cut short")
+    keep(Game(Plan(classic(), Settings(), plan_seats(3, ())), THREE, 3).do(None, c.Abandon()).records)
+    keep(Game(Plan(classic(), Settings(), plan_seats(3, ()), seed=4), THREE, 4).ended())
+    shutil.copy(REPLAYS / "fork.warlog", data / "replays")
+    (data / "replays" / "notes.warlog").write_text("not a game", encoding="utf-8")
+
+    assert score(table()) == {"Ann": (1, 1), "Cy": (1, 0), "Bob": (1, 0)}
+
+
+def test_bots_are_rated_by_level_and_a_team_wins_together(keep, data):
+    keep(unseeded(1, ("Ann", "normal bot"), 0, [BotLevel.NORMAL] * 2, teams=2))
+    keep(unseeded(2, ("Ann",), 1, [BotLevel.HARD, BotLevel.HARD, BotLevel.EASY]))
+
+    players = projection.Projection(Home(data)).table().players
+
+    assert {(each.name, each.is_bot): (each.games, each.wins) for each in players} == {
+        ("Ann", False): (2, 1),
+        ("normal bot", False): (1, 0),
+        ("normal bot", True): (1, 1),
+        ("hard bot", True): (1, 1),
+        ("easy bot", True): (1, 0),
+    }
+
+
+def test_a_seat_that_changed_hands_counts_for_whoever_played_most_of_it(keep, table):
+    for number, turns_before in ((1, 0), (2, 6)):
+        game = Game(
+            Plan(classic(), Settings(setup=Setup.AUTO), plan_seats(2, [BotLevel.EASY])), THREE[:2], number
+        )
+        for _ in range(turns_before):
+            game.play_turn()
+        game.do(None, c.RequestSeat("Zoe", 2))
+        keep(game.do(None, c.AnswerSeatRequest(game.state.seq, True)).play_turn().play_turn().ended(2))
+
+    assert score(table())["Zoe"] == score(table())["easy bot"] == (1, 1)
+
+
+def test_two_spellings_are_merged_and_parted_again(keep, table, cli):
+    keep(unseeded(1, ("Ann", "Bob"), 1))
+    keep(unseeded(2, ("ann", "Bobby"), 1))
+    apart = table()
+
+    assert score(table("--merge", "bobby", "Bob")) == score(table()) == {"Bob": (2, 2), "Ann": (2, 0)}
+    assert table("--part", "Bobby") == apart
+    assert cli("standings", "--merge", "Rob", "Bob")[0] == 2
+
+
+def test_it_is_a_projection_that_reads_each_game_once(keep, table, data, monkeypatch):
+    read, result_of = [], projection.result_of
+    monkeypatch.setattr(projection, "result_of", lambda timeline: read.append(1) or result_of(timeline))
+    for number in (1, 2, 5, 3):  # the last was played before the one before it
+        keep(unseeded(number, THREE, number % 3))
+        kept = table()
+    assert len(read) == 4
+
+    (data / "cache" / "standings").write_bytes(b"damaged")
+    assert table() == kept
+    (data / "replays" / "game5.warlog").unlink()
+    assert table()["Ann"]["games"] == 3
+
+
+def test_a_name_is_no_formula_in_csv(keep, cli):
+    keep(unseeded(1, ("=1+1", "Bob"), 0))
+
+    assert cli("standings", "--csv")[1].splitlines()[1].startswith("'=1+1,1,1,")
+
+
+async def test_a_server_gives_its_own_table(keep, data):
+    keep(unseeded(1, THREE, 0))
+    own = LocalLauncher(Home(data))
+    async with live_server(data / "server", tally=own.standings) as live, live.venue("guest").link() as link:
+        assert await standings_at(link) == own.standings()
+
+
+async def test_the_lobby_has_tonight_s_score_and_the_menu_the_table(keep, data):
+    now = round(time.time() * 1000)
+    for number, hours_ago in enumerate((30, 3, 1), 1):
+        keep(unseeded(number, ("Ann", "Bob"), 0, time=now - hours_ago * 3_600_000))
+    launcher, plan = launcher_in(data), Plan(classic(), Settings(), plan_seats(3, ()))
+    async with at_table(
+        launcher, launcher.start(replace(plan, starts_when_full=False), ["Ann", "Bob"], hosted=True)
+    ) as ann:
+        await ann.sees("Tonight: Ann 2, Bob 0")
+    async with running(launcher, lambda app: app.flows.menu()) as ann:
+        await ann.click_text("Standings")
+        await ann.sees("won 3", "Ratings by game")
