@@ -38,9 +38,8 @@ def main(games=100):
         accuracies.append([*map(fmean, by_level)])
         seconds.append(took)
         turns.append(len(review.turns))
-    print(
-        f"Luck of {len(lucks):,} turns: {100 * fmean(lucks):+.2f} ± {100 * stdev(lucks) / len(lucks) ** 0.5:.2f} points"
-    )
+    noise = stdev(lucks) / len(lucks) ** 0.5
+    print(f"Luck of {len(lucks):,} turns: {100 * fmean(lucks):+.2f} ± {100 * noise:.2f} points")
     print(
         "Accuracy of hard, normal and easy:",
         *(f"{fmean(each):.0f}" for each in zip(*accuracies, strict=True)),

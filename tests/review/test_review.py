@@ -53,31 +53,34 @@ def test_passing_up_a_sure_win_is_a_blunder_and_the_winning_attack_is_drawn():
 
 
 def test_a_hopeless_attack_is_blamed_alike_whether_it_failed_or_won():
-    plan, turns = scene(AFRICA, {"BRA": 42}), {}
+    plan, turns = scene(AFRICA | {"EAF": 20}, {"BRA": 42, "ALA": 30, "NWT": 30}), {}
     for seed in range(200):
         game = Game.from_scene(plan, seed).do(0, c.Place(NAF, 3), c.Blitz(NAF, BRA))
         if (has_won := game.state.position.conquest is not None) not in turns:
-            moving = [c.MoveIn(game.state.position.armies[NAF] - 1)] * has_won
-            turns[has_won] = first_turn(game.do(0, *moving, c.EndTurn()))
+            turns[has_won] = first_turn(game.play_turn())
 
     for turn in turns.values():
-        assert turn.lesson.verdict in (Verdict.MISTAKE, Verdict.BLUNDER)
         assert turn.lesson.fault.startswith("attacked Brazil with 26 against 42")
+    assert turns[True].error == pytest.approx(turns[False].error, abs=0.05)
     assert turns[True].luck > 0 > turns[False].luck
 
 
 def test_an_open_capital_is_named():
+    own = {code: 2 for code, land in LAND.items() if land >= LAND["ICE"] and code != "EGY"}
     plan = scene(
-        {"NAF": 70, "EAF": 1, "CON": 1, "SAF": 1},
-        {"EGY": 14, "BRA": 60},
+        own | {"EAF": 1, "NAF": 15},
+        {"EGY": 6, "ARG": 60},
         names=("Ann", None),
         mode=Mode.CAPITAL,
+        to_place=20,
     )
-    game = Game.from_scene(with_position(plan, capitals=(EAF, BRA, *[None] * 5), capitals_revealed=True))
+    game = Game.from_scene(
+        with_position(plan, capitals=(EAF, LAND["ARG"], *[None] * 5), capitals_revealed=True)
+    )
 
-    lesson = first_turn(game.do(0, c.Place(SAF, 3), c.EndTurn())).lesson
+    lesson = first_turn(game.do(0, c.Place(SAF, 20), c.EndTurn())).lesson
 
-    assert lesson.fault == "left the capital, East Africa, with 1 army beside Bot-1's 14"
+    assert lesson.fault == "left the capital, East Africa, with 1 army beside Bot-1's 6"
 
 
 def test_a_sound_turn_with_terrible_dice_is_not_blamed():

@@ -20,7 +20,7 @@ EMPHASIS = {"hard": 3.0, "any-hard": 2.0}  # their games are dear, so each count
 MOST_TURNS = 80  # of one game, or a stand-off would outweigh ten that were decided
 ALONE, BESIDE = 48, 24
 EPOCHS, BATCH, RATE, DECAY = 14, 512, 3e-3, 0.05
-LATER = 0.92  # a turn learns from the next one's estimate, and by this share from what came after that
+LATER = 0.8  # a turn learns from the next one's estimate, and by this share from what came after that
 
 
 def examples(game, rng):

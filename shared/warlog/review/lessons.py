@@ -132,7 +132,9 @@ class _Words:
         if placed:
             deeds.append("placing " + listing([f"{n} on {self.name(t)}" for t, n in placed.most_common(2)]))
         if targets[_NAMED_TARGETS:]:
-            deeds.append(f"taking {len(targets)} territories as far as {self.name(self.route()[-1])}")
+            route = self.route()
+            reach = f"as far as {self.name(route[-1])}" if route[4:] else f"starting with {targets[0]}"
+            deeds.append(f"taking {len(targets)} territories {reach}")
         elif targets:
             deeds.append(f"taking {listing(targets)}")
         elif isinstance(last := plan[-1] if plan else None, Fortify):

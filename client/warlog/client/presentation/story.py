@@ -1,5 +1,6 @@
 """A review in a few plain sentences for each player."""
 
+from copy import copy
 from itertools import pairwise
 
 from attrs import frozen
@@ -36,6 +37,11 @@ class Story:
     def __init__(self, timeline: History, review: Review, me: int | None = None) -> None:
         self._timeline, self.review, self._me = timeline, review, me
         self.end, self.forecast = timeline.state_at(timeline.last), Forecast(timeline).extend()
+
+    def told_to(self, me: int) -> "Story":
+        story = copy(self)
+        story._me = me
+        return story
 
     def _who(self, seat: int) -> str:
         return who(self.end, seat, self._me)

@@ -78,7 +78,7 @@ class GameView:
             return ""
         sides = state.active_sides() if self.me is None else [state.side_of(self.me)]
         most = max((state.position.land_total(*side) for side in sides), key=attrgetter("seen"))
-        return f"Land {most}/{needed}"
+        return f"Land {most}/{needed}" if most.seen else f"{needed} territories win"
 
     @property
     def is_watched_openly(self) -> bool:

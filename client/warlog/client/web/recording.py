@@ -87,16 +87,22 @@ class Recording:
 
     def review(self, progress: Callable[[float], None] = lambda _: None) -> str:
         if not self._review:
-            story = Story(self._timeline, reviewed(self._timeline, self._cache, progress))
-            players = [self._reviewed(story, seat) for seat in range(len(story.end.seats))]
-            self._review = packed({"players": players, "first": story.first_reader()})
+            review = reviewed(self._timeline, self._cache, progress)
+            story, seats = Story(self._timeline, review), range(len(review.players))
+            self._review = packed(
+                {
+                    "players": [self._reviewed(story, seat) for seat in seats],
+                    "own": [self._reviewed(story.told_to(seat), seat) for seat in seats],
+                    "first": story.first_reader(),
+                }
+            )
         return self._review
 
     def _reviewed(self, story: Story, seat: int) -> Json:
         lessons = [
-            asdict(marked.lesson)
-            | {"title": marked.title, "text": marked.text, "frame": self.frame_of(marked.lesson.seq)}
-            for marked in story.marked(seat)
+            asdict(each.lesson)
+            | {"title": each.title, "text": each.text, "frame": self.frame_of(each.lesson.seq)}
+            for each in story.marked(seat)
         ]
         player = {"name": story.end.name_of(seat), "colour": self._ending.colour_number(seat)}
         return player | {"figures": story.figures(seat), "story": story.sentences(seat), "lessons": lessons}

@@ -66,7 +66,7 @@ def _header(view: GameView) -> Json:
     escalates = state.settings.cards is CardMode.ESCALATING and view.step is not None
     return {
         "round": view.round_text,
-        "notes": [note for note in (view.race, "Spectators see all" * view.is_watched_openly) if note],
+        "notes": [note for note in (view.race, _spectators_note(view)) if note],
         "sky": time_of_day(state),
         "steps": STEPS,
         "step": view.step,
@@ -75,6 +75,11 @@ def _header(view: GameView) -> Json:
         "nextSet": escalating_value(position.sets_traded) if escalates else None,
         "mine": view.me is not None and state.to_move() == view.me,
     }
+
+
+def _spectators_note(view: GameView) -> str:
+    is_blind = view.me is None and view.state.position.is_fogged
+    return "Spectators see all" if view.is_watched_openly else "Spectators are in the fog too" * is_blind
 
 
 def _player(view: GameView, seat: int) -> Json:

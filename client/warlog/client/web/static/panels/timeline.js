@@ -16,6 +16,7 @@ export function graphPanel(...over) {
     /** @param {Screen} screen */
     show({ graph, graphTitle, sides, timeline }) {
       title.textContent = Object.values(graph ?? {}).some((shares) => shares.some(Boolean)) ? graphTitle : "";
+      root.hidden = over.length === 0 && !title.textContent;
       if (graph && timeline) draw(graph, sides, timeline.first, timeline.last);
     },
   };

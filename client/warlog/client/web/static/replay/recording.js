@@ -10,7 +10,7 @@ import { changed } from "../screen.js";
  * @typedef {{ text: string, route: number[] }} Advice
  * @typedef {Advice & { title: string, verdict: string, seq: number, frame: number }} Lesson
  * @typedef {Named & { figures: string, story: string[], lessons: Lesson[] }} Reviewed
- * @typedef {{ players: Reviewed[], first: number }} Review
+ * @typedef {{ players: Reviewed[], own: Reviewed[], first: number }} Review Their `own` say "you".
  * @typedef {{ frame: number, round: number, colour: number | null, text: string }} Moment
  * @typedef {{ players: Named[], rounds: number[], charts: { title: string, curves: Curve[] }[],
  *   luck: (Named & { armies: string, text: string })[], luckNote: string, fairness: string,

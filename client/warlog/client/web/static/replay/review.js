@@ -10,13 +10,13 @@ export function storyOf({ name, colour, figures, story }) {
 }
 
 /**
- * @param {Review} review @param {string | undefined} reader Whose it opens with.
+ * @param {Review} review @param {string | undefined} reader @param {string | undefined} last Whose was last seen.
  * @param {(lesson: Lesson, name: string) => void} onChoose
  */
-export function reviewSheet({ players, first }, reader, onChoose) {
+export function reviewSheet({ players, own, first }, reader, last, onChoose) {
   const root = h("div", "stack review");
   const show = panel(root, (/** @type {number} */ seat) => {
-    const player = players[seat];
+    const player = (players[seat].name === reader ? own : players)[seat];
     const tabs = players.map(({ name, colour }, index) =>
       button(named(name, colour), () => show(index), index === seat ? "lit" : ""),
     );
@@ -30,7 +30,7 @@ export function reviewSheet({ players, first }, reader, onChoose) {
     const invitation = lessons.length > 0 && h("p", "quiet", "Tap one to see the better plan on the board.");
     return [h("div", "row wraps", tabs), storyOf(player), invitation, lessons];
   });
-  const own = players.findIndex(({ name }) => name === reader);
-  show(own < 0 ? first : own);
+  const mine = players.findIndex(({ name }) => name === (last ?? reader));
+  show(mine < 0 ? first : mine);
   return root;
 }

@@ -60,8 +60,8 @@ function openSharing(save) {
 export async function replayViewer(outline, source) {
   let [viewer, at, frames] = [0, outline.start, await source.frames(0)];
   const { save, hint, retry } = source;
-  let { reader } = source;
-  /** @type {(Advice & { frame: number, seq?: number }) | undefined} What is drawn at that frame. */
+  const { reader } = source;
+  /** @type {(Advice & { frame: number, seq?: number, name?: string }) | undefined} What is drawn at that frame. */
   let advice;
   const menu = Object.assign(button("☰", openMenu, "plain menu"), { ariaLabel: "Menu" });
   const [header, board, dice, feed] = [headerPanel(menu), boardPanel(() => {}), dicePanel(), linesPanel()];
@@ -76,7 +76,7 @@ export async function replayViewer(outline, source) {
   const viewAs = button("View as", openViewers);
   const again = button(
     "Try it again",
-    () => advice?.seq !== undefined && retry?.(advice.seq, reader ?? ""),
+    () => advice?.seq !== undefined && retry?.(advice.seq, advice.name ?? ""),
     "main",
   );
   const others = [button("Report", openReport), viewAs, save && button("Share", () => openSharing(save))];
@@ -120,10 +120,10 @@ export async function replayViewer(outline, source) {
       /** @param {Lesson} lesson @param {string} name */
       function showLesson(lesson, name) {
         close();
-        [advice, reader] = [lesson, name];
+        advice = { ...lesson, name };
         timeline.goTo(lesson.frame);
       }
-      return awaitingReview((review) => reviewSheet(review, reader, showLesson));
+      return awaitingReview((review) => reviewSheet(review, reader, advice?.name, showLesson));
     });
   }
 
