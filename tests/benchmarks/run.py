@@ -30,7 +30,7 @@ TARGETS = {
 
 def steps():
     """Imported late, so that the servers' processes, which import this file too, hold only the server."""
-    from tests.benchmarks import live, odds, screen, stalls, stored
+    from tests.benchmarks import browser, live, odds, screen, stalls, stored
 
     return {
         "throughput": live.throughput,
@@ -41,6 +41,7 @@ def steps():
         "odds": lambda _: odds.against_simulation(),
         "audit": lambda _: stored.auditing(),
         "screen": lambda _: {"screen": screen.measure()},
+        "browser": browser.measure,
         "games": live.many_games,
         "spectators": live.many_spectators,
         "records": stored.long_logs,
@@ -49,9 +50,12 @@ def steps():
 
 
 def measure(chosen):
+    import structlog
+
     from warlog.server.sockets import allow_open_files
 
     allow_open_files(5_000)
+    structlog.configure(logger_factory=structlog.ReturnLoggerFactory())  # standard output is for the figures
     began, figures = time.monotonic(), {"python": platform.python_version(), "cores": os.cpu_count()}
     for name, step in chosen.items():
         print(f"{time.monotonic() - began:4.0f} s  {name}", file=sys.stderr, flush=True)

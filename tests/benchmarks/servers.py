@@ -14,6 +14,7 @@ from tests.benchmarks import bare
 from tests.benchmarks.games import FIRST_MOVE, PLAYERS
 from tests.server.wire import Wire
 from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
+from warlog.cli.site import web_site
 from warlog.log.codec import pack
 from warlog.maps import classic
 from warlog.protocol import messages as m
@@ -122,7 +123,8 @@ class WarlogServer(Server):
     @asynccontextmanager
     async def running(store):
         log_to(store.with_suffix(".log"))
-        async with service.running(store, "127.0.0.1", 0) as running:
+        site = web_site(lambda: running)
+        async with service.running(store, "127.0.0.1", 0, site=site) as running:
             yield running.port, Gauges(running, store)
 
     async def room(self, seed, spectators=0):

@@ -6,12 +6,15 @@ To add a case, write an `async def` that takes the `Scene`, and list it in `CASE
 
 import asyncio
 import gc
+import multiprocessing
 import secrets
+import sys
 from contextlib import asynccontextmanager
 from itertools import islice
 from statistics import median
 
 import msgpack
+import psutil
 from attrs import evolve as replace
 
 from tests.benchmarks.games import real_game
@@ -20,7 +23,11 @@ from tests.benchmarks.servers import Gauges, WarlogServer
 from tests.benchmarks.stored import summary_of, writes_of
 from tests.rules.tables import ring
 from tests.server.armies import BLITZ, one_huge_record, standoff, stored_game
+from tests.server.live import eventually
+from tests.web.tabs import open_tab
+from warlog.client.net.address import Address
 from warlog.log.codec import pack
+from warlog.maps import classic
 from warlog.protocol import limits, messages as m
 from warlog.protocol.wire import own_features
 from warlog.rules import commands as c
@@ -42,6 +49,7 @@ class Scene:
     def __init__(self, server, load):
         self.server, self.load = server, load
         self.waits = []
+        self.played = summary_of(real_game(0)).game
 
     @staticmethod
     def fill(store):
@@ -55,6 +63,7 @@ class Scene:
             store.commit(batch)
         store.commit(one_huge_record("huge", 670_000, 335_000))
         summary = summary_of(game := real_game(0))
+        store.commit(writes_of(summary.game, game, summary))
         store.commit([write for n in range(LISTED_GAMES) for write in writes_of(f"g{n}", game[:1], summary)])
 
     @asynccontextmanager
@@ -151,6 +160,54 @@ async def listing(scene):
             assert len((await wire.ask(pack(m.ListGames("list")), "games"))["games"]) >= LISTED_GAMES
 
 
+def _watch_in_browsers(port, path, count, all_in):
+    async def watch():
+        tabs = [await open_tab(Address("127.0.0.1", port), path) for _ in range(count)]
+        for tab in tabs:
+            await tab.has("owners")
+        all_in.set()
+        await asyncio.Future()
+
+    psutil.Process().nice(
+        psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19
+    )  # they are other devices
+    asyncio.run(watch())
+
+
+async def two_hundred_browsers_watch(scene):
+    """From their arrival on, while bots play at the quick pace."""
+    bots, settings, host = (
+        (BotLevel.NORMAL,) * 4,
+        Settings(setup=Setup.AUTO, bot_delay_ms=200),
+        secrets.token_hex(),
+    )
+    made = await (await scene.client()).ask(
+        pack(m.NewGame("new", host, classic(), settings, 0, bots)), "game_found"
+    )
+    context = multiprocessing.get_context("spawn")
+    game, all_in = made["game"]["game"], context.Event()
+    crowd = context.Process(
+        target=_watch_in_browsers, args=(scene.server.port, f"/watch/{game}", 200, all_in)
+    )
+    crowd.start()
+    try:
+        async with scene.timed():
+            await asyncio.to_thread(all_in.wait, 100)
+            await asyncio.sleep(5)
+    finally:
+        crowd.kill()
+    wire, seq = await scene.follow(game, host_token=host)
+    await wire.ask(pack(m.Submit("end", seq, c.Abandon())), "committed")
+
+
+async def review_in_a_browser(scene):
+    async with scene.timed():
+        tab = await open_tab(Address("127.0.0.1", scene.server.port), f"/watch/{scene.played}")
+        await tab.has("outline")
+        await tab.send(["Fetch", "frames", 0], ["Fetch", "review", 0])
+        await eventually(lambda: "review 0" in tab.screen.get("fetched", ()))
+
+
 def largest_map():
     board, reach = ring(MAX_TERRITORIES), MAX_BORDERS // MAX_TERRITORIES
     steps = [step for step in range(-reach, reach + 1) if step]
@@ -203,6 +260,8 @@ CASES = [
     export_a_huge_record,
     huge_battle,
     listing,
+    two_hundred_browsers_watch,
+    review_in_a_browser,
     make_the_largest_game,
     time_outs_on_the_largest_map,
     hard_bots_on_the_largest_map,

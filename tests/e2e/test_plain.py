@@ -104,3 +104,34 @@ def test_one_person_has_the_setup_placed_hurries_the_bots_and_means_what_is_fina
     after("oops\n", "no command")
     after("resign\n", "Type resign again")
     after("resign\n", "You resigned")
+
+
+def test_a_shared_keyboard_tells_each_only_what_they_saw_through_the_fog(town):
+    after = at_a_terminal(town, "--fog", "full", "--setup", "auto", "--humans", "3")
+    after("", "and press Enter.")
+    first = after("\n", "place LAND")
+    mover = re.search(r"Your turn, (.+)\.", first)[1]
+    own = dict(re.findall(r"([A-Z][\w ]+) \[(\w+)\]", " ".join(re.findall(rf"  {mover}: (.*)", first))))
+    after(f"place {next(iter(own.values()))}\nend turn\n", "and press Enter.")
+
+    second = after("\n", "place LAND")
+
+    assert f"{mover} got" in first
+    assert f"{mover} began a turn" in second and f"{mover} got" not in second
+
+
+def test_a_late_friend_asks_by_flag_and_the_host_answers_by_typing(town):
+    home, guest, port = town.machine("home"), town.machine("guest"), town.port()
+    table = ("--players", 3, "--bots", 2, "--bot-delay", 60, "--bind", "127.0.0.1", "--port", port)
+    ann = home.start("host", "--name", "Ann", *table)
+    ann.says("Turn order")
+    assert "--take-over" in guest.run("join", f"127.0.0.1:{port}", "--name", "Zoe", status=1).err
+
+    zoe = guest.start("join", f"127.0.0.1:{port}", "--name", "Zoe", "--take-over", "bot-kit")
+    ann.says("Type admit Zoe")
+    ann.type("admit zoe")
+    zoe.says("You took over from Bot-Kit")
+    ann.type("/w Zeo hello", "say /w Zoe welcome")
+
+    ann.says("Nothing was sent")
+    assert "hello" not in zoe.says("Ann to you: welcome").string

@@ -75,6 +75,7 @@ async def test_a_whole_game_by_taps_through_a_killed_server_and_a_reload(town, o
     ]
     assert [type(command) for command in commands[-4:]] == [c.Place, c.Attack, c.EndAttacks, c.EndTurn]
     await touch(bob, button(bob, "^Rematch"))
+    await sees(bob, "kept for Ann")
     await touch(ann, button(ann, "^Join the rematch"))
     for page in (ann, bob, television):
         await sees(page, "Bob")

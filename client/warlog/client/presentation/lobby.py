@@ -61,7 +61,7 @@ class Lobby(Presenter):
     def seat_note(self, index: int) -> Words:
         seat, status = self.link.state.seats[index], self.link.session.status
         if kept_for := status and dict(status.held).get(index):
-            return note("kept for them" if seat.name else f"kept for {kept_for}")
+            return note(f"kept for {kept_for}")
         if self.view().is_away(index):
             return bad("away")
         if seat.bot:

@@ -71,7 +71,7 @@ def _lobby(lobby: Lobby) -> Json:
     view, values = lobby.view(), lobby.values()
     seats = [
         {
-            "name": seat.name,
+            "name": seat.name if view.state.parent or not seat.is_open else "",
             "open": seat.is_open,
             "colour": seat.colour,
             "team": lobby.teams().get(index, ""),

@@ -121,7 +121,9 @@ class LobbyScreen(PresentedScreen[Lobby]):
     def _seat(self, view: TerminalView, index: int) -> Text:
         lobby, seat = self.presenter, view.state.seats[index]
         if seat.is_open:
-            name = view.mark(index) + dim(f"{seat.name} (open)" if seat.name else "open seat")
+            name = view.mark(index) + dim(
+                f"{seat.name} (open)" if seat.name and view.state.parent else "open seat"
+            )
         elif index == lobby.link.seat:
             name = button(view.player(index, 18) + dim(" (you)"), Do.COLOUR)
         else:

@@ -1,0 +1,92 @@
+"""What a phone fetches, and how soon it answers a tap with its CPU slowed four times."""
+
+import shutil
+from statistics import median
+
+from playwright.async_api import async_playwright
+
+from tests.client.scenes import scene
+from tests.server.live import eventually
+from tests.web.conftest import FLAGS, SCREENS
+from tests.web.fingers import land, press, sees, sit_down
+from tests.web.tabs import web_server
+from warlog.maps import classic
+from warlog.protocol.plan import Plan
+from warlog.rules.lobby import plan_seats
+from warlog.rules.settings import BotLevel, Settings, Setup
+
+TAPS = 20
+# From the finger's lifting: the frames and the time until the next is drawn, and until the odds are.
+WATCH = """() => {
+    window.taps = [];
+    addEventListener("pointerup", ({ timeStamp }) => {
+        const tap = {};
+        taps.push(tap);
+        requestAnimationFrame((frame) => setTimeout(() => {
+            tap.frames = Math.max(1, Math.ceil((frame - timeStamp) / (1000 / 60)));
+            tap.drawn = performance.now() - timeStamp;
+        }));
+        new MutationObserver((_, observer) => {
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => { tap.odds = performance.now() - timeStamp; }));
+        }).observe(document.querySelector(".task"), { childList: true, subtree: true });
+    }, true);
+}"""
+
+
+async def _phone(browser):
+    """With a list of the sizes of all that it has been sent."""
+    page, sizes = await browser.new_page(**SCREENS["phone"]), []
+    session = await page.context.new_cdp_session(page)
+    await session.send("Network.enable")
+    session.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
+    session.on(
+        "Network.webSocketFrameReceived",
+        lambda frame: sizes.append(len(frame["response"]["payloadData"].encode())),
+    )
+    return page, session, sizes
+
+
+async def _first_visit_and_taps(server, browser):
+    page, session, sizes = await _phone(browser)
+    await server.make(scene(others={"BRA": 10, "EGY": 20}))
+    await sit_down(page, server.url, "Ann")
+    await sees(page, "3 armies to place")
+    first_visit = sum(sizes)
+    await press(page, "^Put 3")
+    await sees(page, "tap a target")
+    await session.send("Emulation.setCPUThrottlingRate", {"rate": 4})
+    await page.evaluate(WATCH)
+    for number in range(TAPS):
+        await page.wait_for_timeout(700)
+        await land(page, ("Egypt", "Brazil")[number % 2]).tap()
+    await page.wait_for_timeout(700)
+    taps = await page.evaluate("taps")
+    await page.close()
+    return {
+        "first_visit_kb": first_visit / 1000,
+        "selection_frames": median(tap["frames"] for tap in taps),
+        "selection_drawn_ms": median(tap["drawn"] for tap in taps),
+        "odds_drawn_ms": median(tap["odds"] for tap in taps),
+    }
+
+
+async def _moves(server, browser):
+    page, _, sizes = await _phone(browser)
+    settings = Settings(setup=Setup.AUTO, bot_delay_ms=100)
+    game = await server.make(Plan(classic(), settings, plan_seats(0, [BotLevel.NORMAL] * 4), seed=1))
+    await page.goto(f"{server.url}watch/{game}")
+    await land(page, "Brazil").wait_for()
+    sizes.clear()
+    first = server.table(game).state.seq
+    await eventually(lambda: server.table(game).state.seq >= first + 60)
+    return {"bytes_a_move": sum(sizes) / 60}
+
+
+async def measure(folder):
+    if not (chromium := shutil.which("chromium")):
+        return {"browser": "not measured: it needs Chromium on the PATH"}
+    flags = [flag for flag in FLAGS if "remote-debugging" not in flag]
+    async with web_server(folder) as server, async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=flags)
+        return {"browser": await _first_visit_and_taps(server, browser) | await _moves(server, browser)}
