@@ -89,7 +89,7 @@ async def test_a_second_tap_on_a_target_does_not_attack(server):
     assert [button["label"] for button in ann.screen["prompt"]["buttons"]][:2] == ["Blitz", "Roll once"]
 
 
-TURN = [tap(CON), tap(CON), tap(NAF), tap(BRA), ["Do", "LEAST"], ["Say", "ha"], ["Do", "LEAST"]]
+TURN = [tap(CON), tap(CON), tap(NAF), tap(BRA), ["Do", "LEAST"], ["Say", "ha", ""], ["Do", "LEAST"]]
 
 
 @pytest.mark.parametrize("arrived", range(len(TURN) + 1))
@@ -136,7 +136,7 @@ async def test_spectators_share_one_fold_and_one_who_looks_back_leaves_the_other
     await ann.does(tap(NAF))
     await eventually(lambda: tess.screen["armies"][NAF] == 32)
     assert (sam.screen["armies"][NAF], sam.screen["timeline"]["live"]) == (30, False)
-    await sam.does(["Seek", 1], ["Say", "go on"])
+    await sam.does(["Seek", 1], ["Say", "go on", ""])
     assert sam.screen["armies"][NAF] == 32
     assert "Sam (watching): go on" in json.dumps(await tess.has("chat"))
 
@@ -192,7 +192,7 @@ async def test_no_well_formed_intent_breaks_a_visit(server):
         ["Seek", 1e308],
         *(["Trade", [n, 1, 2]] for n in numbers),
         ["Adjust", "nothing", 1],
-        ["Say", "\x1b[2J"],
+        ["Say", "\x1b[2J", ""],
     ]
     game, ann = await playing(server, scene(hands=[(0, 1, 42)], max_rounds=500))
     sam = await server.tab(f"/watch/{game}")
@@ -202,6 +202,6 @@ async def test_no_well_formed_intent_breaks_a_visit(server):
             await tab.send(intent)
             if dialog := tab.screen.get("dialog"):
                 await tab.send(["Answer", dialog["number"], None])
-        await tab.send(["Say", "still here"])
+        await tab.send(["Say", "still here", ""])
         await eventually(lambda tab=tab: "still here" in json.dumps(tab.screen["chat"]) or tab.reading.done())
         assert not tab.reading.done()

@@ -38,7 +38,7 @@ class Results:
         """A few averages that stand for them all. No group holds both a win and a failure."""
         groups: dict[tuple[bool, int], list[Result]] = {}
         for result, total in zip(self.all, self._totals, strict=True):
-            groups.setdefault((not result.defenders, int(4 * (total - result.chance / 2))), []).append(result)
+            groups.setdefault((not result.defenders, int(8 * (total - result.chance / 2))), []).append(result)
         return list(map(_average, groups.values()))
 
 

@@ -39,7 +39,7 @@ async def test_a_line_begun_in_the_lobby_is_finished_at_the_board(data):
         starting = asyncio.create_task(ann.link.submit(c.Start()))
         await bob.goes_on(*"ok ")
         await starting
-        await bob.sees("say I am ok", "KAM")
+        await bob.sees("to all I am ok", "KAM")
         await bob.goes_on(*"ready", "enter")
         await bob.until(lambda: said(ann) == ["I am ok ready"])
         assert ann.link.state.is_active(1)
@@ -105,7 +105,7 @@ async def test_the_results_wait_for_a_half_typed_line(data):
         await ann.link.submit(c.Abandon())
         await bob.sees("GAME OVER")
         await bob.goes_on(*"at a quitter")
-        await bob.sees("say what a quitter")
+        await bob.sees("to all what a quitter")
         await bob.press("escape")
         await bob.sees("ABANDONED")
         await bob.press(*"ah well", "enter")

@@ -12,6 +12,7 @@ from tests.client.tui.test_replay import REPLAYS
 from tests.rules.tables import Table
 from warlog.client.presentation import prompts
 from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.graph import Fortunes
 from warlog.client.tui.board.miniature import Miniature
 from warlog.client.tui.palette import Look
 from warlog.client.tui.panels import feed, players, timeline
@@ -98,7 +99,10 @@ def test_the_feed_never_cuts_off_a_result(name):
 def test_the_timeline_shows_who_is_ahead_and_keeps_its_moments_apart():
     history = replayed("classic")
     view = moment_of(history, history.last)
-    ruler, *rows = (row.plain[2:-7] for row in timeline.panel(view, key_moments(history.records), 52, 5))
+    (fortunes := Fortunes(history)).work_out()
+    ruler, *rows = (
+        row.plain[2:-7] for row in timeline.panel(view, fortunes, key_moments(history.records), 52, 5)
+    )
     assert ruler.count("•") > 5 and not re.search("•.{0,2}•", ruler)
     for seat, row in zip(view.state.position.order, rows, strict=True):
         assert row[-1] == ("▇" if seat == view.state.outcome.winner else " ")

@@ -23,7 +23,7 @@ from warlog.client.presentation.describe import seats_for_latecomers
 from warlog.client.presentation.invitation import invitation_link, qr_code
 from warlog.client.web.broadcast import Broadcast, Broadcasts
 from warlog.client.web.game import follow, present
-from warlog.client.web.intents import Opening, Wish
+from warlog.client.web.intents import Opening, Wish, read_intent
 from warlog.client.web.replays import Replays
 from warlog.client.web.report import standings_json
 from warlog.client.web.tab import Tab
@@ -62,6 +62,8 @@ class Gateway:
     async def talk(self, socket: Socket[str], dial: Dial) -> None:
         try:
             opening = msgspec.json.decode(await socket.recv(), type=Opening)
+            for intent in opening.resume.intents if opening.resume else ():
+                read_intent(intent)
         except ValueError:
             return
         tab = Tab(socket, self._turns)
