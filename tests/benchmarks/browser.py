@@ -74,7 +74,8 @@ async def _first_visit_and_taps(server, browser):
 async def _moves(server, browser):
     page, _, sizes = await _phone(browser)
     settings = Settings(setup=Setup.AUTO, bot_delay_ms=100)
-    game = await server.make(Plan(classic(), settings, plan_seats(0, [BotLevel.NORMAL] * 4), seed=1))
+    plan = Plan(classic(), settings, plan_seats(0, [BotLevel.NORMAL] * 4), seed=1)
+    game = (await server.service.make_game(plan, "the token of another host")).game
     await page.goto(f"{server.url}watch/{game}")
     await land(page, "Brazil").wait_for()
     sizes.clear()
