@@ -23,6 +23,16 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if "://" not in target and not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_headings_that_exist(page):
+    def anchors(name):
+        headings = re.findall(r"^#+ (.*)", text_of(page.parent / name if name else page), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\(([\w./-]*)#([^)]+)", text_of(page))
+    assert [link for link in links if link[1] not in anchors(link[0])] == []
+
+
 def test_the_readme_lists_every_page_and_the_manual_every_command():
     assert [
         page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in text_of(PAGES[0])

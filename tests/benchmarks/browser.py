@@ -3,19 +3,22 @@
 import shutil
 from statistics import median
 
+from attrs import evolve as replace
 from playwright.async_api import async_playwright
 
 from tests.client.scenes import scene
+from tests.maps.drawing.boards import lattice
 from tests.server.live import eventually
 from tests.web.conftest import FLAGS, SCREENS
-from tests.web.fingers import land, press, sees, sit_down
+from tests.web.fingers import button, land, press, sees, sit_down
 from tests.web.tabs import web_server
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import BotLevel, Settings, Setup
+from warlog.rules.update import updated
 
-TAPS = 20
+TAPS = 10
 # From the finger's lifting: the frames and the time until the next is drawn, and until the odds are.
 WATCH = """() => {
     window.taps = [];
@@ -47,9 +50,21 @@ async def _phone(browser):
     return page, session, sizes
 
 
-async def _first_visit_and_taps(server, browser):
+def _facing_two(board, source):
+    """Ann has one territory, and is about to attack from it. It gives the plan, and two targets."""
+    plan, size = scene(), len(board.territories)
+    owners, armies = [1 + territory % 2 for territory in range(size)], [10] * size
+    owners[source], armies[source] = 0, 30
+    position = updated(plan.position, owners=tuple(owners), armies=tuple(armies), raised=sum(armies) + 3)
+    return replace(plan, board=board, position=position), [
+        board.territories[t].name for t in board.neighbours[source][:2]
+    ]
+
+
+async def _first_visit_and_taps(server, browser, board):
     page, session, sizes = await _phone(browser)
-    await server.make(scene(others={"BRA": 10, "EGY": 20}))
+    plan, targets = _facing_two(board, len(board.territories) // 2)
+    await server.make(plan)
     await sit_down(page, server.url, "Ann")
     await sees(page, "3 armies to place")
     first_visit = sum(sizes)
@@ -59,7 +74,7 @@ async def _first_visit_and_taps(server, browser):
     await page.evaluate(WATCH)
     for number in range(TAPS):
         await page.wait_for_timeout(700)
-        await land(page, ("Egypt", "Brazil")[number % 2]).tap()
+        await land(page, targets[number % 2]).tap()
     await page.wait_for_timeout(700)
     taps = await page.evaluate("taps")
     await page.close()
@@ -71,16 +86,17 @@ async def _first_visit_and_taps(server, browser):
     }
 
 
-async def _moves(server, browser):
+async def _moves(server, browser, board):
     page, _, sizes = await _phone(browser)
     settings = Settings(setup=Setup.AUTO, bot_delay_ms=100)
-    plan = Plan(classic(), settings, plan_seats(0, [BotLevel.NORMAL] * 4), seed=1)
+    plan = Plan(board, settings, plan_seats(0, [BotLevel.NORMAL] * 4), seed=1)
     game = (await server.service.make_game(plan, "the token of another host")).game
     await page.goto(f"{server.url}watch/{game}")
-    await land(page, "Brazil").wait_for()
+    await button(page, r", \d+ arm").wait_for(state="attached")
     sizes.clear()
     first = server.table(game).state.seq
     await eventually(lambda: server.table(game).state.seq >= first + 60)
+    await page.close()
     return {"bytes_a_move": sum(sizes) / 60}
 
 
@@ -88,6 +104,14 @@ async def measure(folder):
     if not (chromium := shutil.which("chromium")):
         return {"browser": "not measured: it needs Chromium on the PATH"}
     flags = [flag for flag in FLAGS if "remote-debugging" not in flag]
-    async with web_server(folder) as server, async_playwright() as playwright:
+    figures = {}
+    async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=flags)
-        return {"browser": await _first_visit_and_taps(server, browser) | await _moves(server, browser)}
+        for board in (classic(), lattice(21, 20)):
+            size = len(board.territories)
+            (folder / str(size)).mkdir()
+            async with web_server(folder / str(size)) as server:
+                figures[size] = await _first_visit_and_taps(server, browser, board) | await _moves(
+                    server, browser, board
+                )
+    return {"browser": figures}

@@ -25,12 +25,13 @@ TARGETS = {
     "fold_vs_eventsourcing": (2.5, "or more"),
     "odds_vs_simulation": (100, "or more"),
     "worst_stall_vs_idle": (20, "or less"),
+    "open_replay_vs_fold": (1.5, "or less"),
 }
 
 
 def steps():
     """Imported late, so that the servers' processes, which import this file too, hold only the server."""
-    from tests.benchmarks import browser, live, odds, screen, stalls, stored
+    from tests.benchmarks import browser, evening, live, odds, screen, stalls, stored
 
     return {
         "throughput": live.throughput,
@@ -46,6 +47,9 @@ def steps():
         "spectators": live.many_spectators,
         "records": stored.long_logs,
         "store": stored.full_stores,
+        "fog": lambda _: evening.fogged_moves(),
+        "review": lambda _: evening.reviews(),
+        "standings": evening.standings,
     }
 
 

@@ -162,6 +162,37 @@ def replaying():
         return percentiles("replay_step", window.time([RIGHT]))
 
 
+FOLD = """
+import gc, pathlib, sys
+from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
+from warlog.log.replay_file import read_replay
+from warlog.rules.fold import apply
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+state = None
+for sealed in read_replay(pathlib.Path(sys.argv[1])).records:
+    state = apply(state, sealed.record.events)
+"""
+
+
+def opening(path):
+    """From starting a process until a key is answered, against a process that reads the file and folds it."""
+
+    def answering():
+        start = perf_counter()
+        with on_terminal(*WARLOG, "replay", path) as window:
+            window.wait_for("REPLAY")
+            window.send("?")
+            window.wait_for("Keys")
+            return (perf_counter() - start) * 1000
+
+    pairs = [(answering(), ms_to_exit(sys.executable, "-c", FOLD, path)) for _ in range(2)]
+    return {
+        "open_replay_vs_fold": median(ours / plain for ours, plain in pairs),
+        "open_replay_ms": median(ours for ours, _ in pairs),
+        "plain_fold_ms": median(plain for _, plain in pairs),
+    }
+
+
 def measure() -> dict[str, float]:
     with TemporaryDirectory() as folder:
         largest = Path(folder, "largest.toml")

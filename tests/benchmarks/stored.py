@@ -11,6 +11,7 @@ from attrs import evolve as replace
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
+from tests.benchmarks import screen
 from tests.benchmarks.games import long_game, real_game
 from tests.benchmarks.servers import Gauges, WarlogServer
 from tests.rules.tables import fold
@@ -119,7 +120,7 @@ def long_logs(folder, sizes=(5_000, 50_000)):
         write_replay(path := folder / f"{size}.warlog", long_game(size))
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             figures[size] = pool.apply(one_long_log, (path,))
-    return {"records": figures}
+    return {"records": figures} | screen.opening(path)
 
 
 def starts(folder, sizes, records, summary, rounds):

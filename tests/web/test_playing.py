@@ -39,7 +39,7 @@ async def test_a_turn_by_taps_with_cards_a_limit_a_campaign_and_undo(server, pho
     await press(phone, "^Put 6 on North Africa")
     await touch(phone, land(phone, "Egypt"))
     await press(phone, "^Limit")
-    await phone.get_by_label("How many").fill("2")
+    await phone.get_by_label("How many", exact=True).fill("2")
     await sees(phone, "Stop after losing 2 armies")
     await press(phone, "^Set")
     await press(phone, "^Blitz to 35")

@@ -1,4 +1,4 @@
-"""A report as data. The keys and columns are public; see docs/report.md."""
+"""A report as data. The keys and columns are public; see docs/review.md."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -1,0 +1,92 @@
+"""A fogged move, a review and the standings, each at the usual size and at ten times it."""
+
+from statistics import median
+
+import msgspec
+from attrs import evolve as replace
+
+from tests.benchmarks.games import long_game, real_game
+from tests.benchmarks.stored import summary_of, timed, writes_of
+from tests.training.boards import invented_board
+from warlog.bots.match import play_match
+from warlog.bots.roster import builtin
+from warlog.cli.projection import Projection, _Kept
+from warlog.client.data.folder import Home, write_private
+from warlog.log.record import Head
+from warlog.log.timeline import Timeline
+from warlog.maps import classic
+from warlog.review.game import review_game
+from warlog.rules.dice import secret_from_seed
+from warlog.rules.settings import BotLevel, Fog, Settings, Setup
+from warlog.server.journal import Entry
+from warlog.server.store import Store
+from warlog.standings.results import Entrant, Result
+from warlog.standings.table import folded
+
+
+def _moves(board, fog):
+    """The server's work on each move, from deciding it to packing what each viewer is sent."""
+    bots = [builtin(BotLevel.NORMAL) for _ in range(4)]
+    played = play_match(board, Settings(setup=Setup.AUTO, fog=fog, max_rounds=4), bots, 1, record=True)
+    head, costs, sizes = Head(secret_from_seed(1)), [], []
+
+    def entry_for(record):
+        return Entry.of(head.state, *head.append(record.seat, record.command, record.command_id, time=0))
+
+    for sealed in played.records:
+        entry, seconds = timed(entry_for, sealed.record)
+        head = entry.head
+        costs.append(seconds)
+        sizes.append(len(entry.views[-1]))
+    return median(costs) * 1e6, median(sizes)
+
+
+def fogged_moves():
+    figures = {}
+    for board in (classic(), invented_board(420, 1)):
+        (clear, _), (fogged, size) = _moves(board, Fog.OFF), _moves(board, Fog.FULL)
+        figures[len(board.territories)] = {"cpu_us": fogged, "vs_clear": fogged / clear, "bytes": size}
+    return {"fogged_move": figures}
+
+
+def reviews():
+    figures = {}
+    for records in (real_game(0), long_game(1_100)):
+        review, seconds = timed(review_game, Timeline(sealed.record for sealed in records))
+        figures[len(review.turns)] = {"seconds": seconds}
+    return {"review_of_turns": figures}
+
+
+def _standings(home, games):
+    """The earlier games are made-up results that the projection has kept. The new one is real."""
+    records, names = real_game(0), [Entrant(name, False, 0.0) for name in ("Ann", "Bob", "Cy", "Di")]
+    summary = summary_of(records)
+    results = {
+        f"game-{n}": Result(
+            f"game-{n}", n - games, tuple((each,) for each in names[n % 4 :] + names[: n % 4]), False
+        )
+        for n in range(games)
+    }
+    standings, folding = timed(folded, results, {})
+    write_private(
+        home.cache / "standings", msgspec.msgpack.encode(_Kept(results=results, standings=standings))
+    )
+    home.server_store.parent.mkdir(parents=True)
+    with Store(home.server_store) as store:
+        store.commit([write for game in results for write in writes_of(game, records[:1], summary)])
+        table, showing = timed(Projection(home).table)
+        head, unseeded = Head(secret_from_seed(0)), []
+        for record in (sealed.record for sealed in records):
+            command = record.command if record.seq else replace(record.command, seed=None)
+            sealed, head = head.append(record.seat, command, record.command_id, time=1)
+            unseeded.append(sealed)
+        store.commit(writes_of(summary.game, unseeded, summary))
+    longer, adding = timed(Projection(home).table)
+    assert longer != table and max(row.games for row in table.players) == games
+    return {"show_ms": showing * 1000, "one_more_game_ms": adding * 1000, "rate_all_ms": folding * 1000}
+
+
+def standings(folder):
+    return {
+        "standings_of_games": {size: _standings(Home(folder / str(size)), size) for size in (1_000, 10_000)}
+    }
