@@ -17,6 +17,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from tests.benchmarks.games import FIRST_MOVE
 from tests.maps.drawing.boards import lattice
 from warlog.maps.toml_writer import to_toml
 
@@ -181,8 +182,8 @@ def opening(path):
         start = perf_counter()
         with on_terminal(*WARLOG, "replay", path) as window:
             window.wait_for("REPLAY")
-            window.send("?")
-            window.wait_for("Keys")
+            window.send(RIGHT)
+            window.wait_for(rf" {FIRST_MOVE}/\d")
             return (perf_counter() - start) * 1000
 
     pairs = [(answering(), ms_to_exit(sys.executable, "-c", FOLD, path)) for _ in range(2)]

@@ -34,10 +34,12 @@ from warlog.log.chain import Log
 from warlog.log.codec import plain as plain_data
 from warlog.log.files import write_whole
 from warlog.log.replay_file import write_replay
-from warlog.log.timeline import playable
+from warlog.log.timeline import Folding, seen_by
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.state import NOBODY, State
+
+FIRST_RECORDS = 1_000  # more than most games have
 
 _Writer = Callable[[Path, Log], None]
 # Endings with which someone hopes for what `export` does not make.
@@ -175,7 +177,13 @@ def replay(
     home = Home(data)
     with busy("Reading the game"):
         log, live = locate.find_game(game, home)
-        log, timeline = playable(log, live=live)
+        folding = Folding(log)
+        folding.fold(FIRST_RECORDS)
+        # The full screen shows the start of a long game at once, and folds the rest between keys.
+        if live or as_json or at is not None or not uses_screen(plain) or not folding.timeline.turn_starts:
+            folding.fold()
+        log = folding.log
+        timeline = seen_by(log, None) if live else folding.timeline
     if not log.records:
         raise InputError(f"{game} has no record that can be read. `warlog audit` says why.")
     damage = ""
@@ -196,7 +204,7 @@ def replay(
     from warlog.client.tui.app import show
 
     return run_until_stopped(
-        show(LocalLauncher(home), lambda app: app.flows.replay(log, timeline, start, damage))
+        show(LocalLauncher(home), lambda app: app.flows.replay(log, timeline, start, damage, rest=folding))
     )
 
 

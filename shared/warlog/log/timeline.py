@@ -1,5 +1,6 @@
 """Any moment of a game on demand, and the steps that lead from one moment to another."""
 
+import sys
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterable
@@ -104,16 +105,30 @@ class Timeline(Generic[E]):
 History = Timeline[Any]  # of whole records or of redacted ones, for those who need not know
 
 
+class Folding:
+    """A log on its way into a timeline. It is cut short, with the reason, at a record that does not fold."""
+
+    def __init__(self, log: Log) -> None:
+        self.log, self.timeline = log, History()
+
+    @property
+    def is_done(self) -> bool:
+        return len(self.timeline) == len(self.log.records)
+
+    def fold(self, most: int = sys.maxsize) -> None:
+        for sealed in self.log.records[len(self.timeline) : len(self.timeline) + most]:
+            try:
+                self.timeline.append(sealed.record)
+            except ValueError as error:
+                self.log = Log(self.log.records[: len(self.timeline)], Fault(len(self.timeline), str(error)))
+                break
+
+
 def playable(log: Log, *, live: bool = False) -> tuple[Log, History]:
     """The log as far as it folds, with the reason why it goes no further. A live one keeps its secrets."""
-    timeline = History()
-    for seq, sealed in enumerate(log.records):
-        try:
-            timeline.append(sealed.record)
-        except ValueError as error:
-            log = Log(log.records[:seq], Fault(seq, str(error)))
-            break
-    return log, seen_by(log, None) if live else timeline
+    folding = Folding(log)
+    folding.fold()
+    return folding.log, seen_by(folding.log, None) if live else folding.timeline
 
 
 def seen_by(log: Log, viewer: Viewer) -> History:

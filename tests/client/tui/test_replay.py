@@ -7,7 +7,7 @@ from tests.client.tui.driver import launcher_in, running
 from tests.review.games import blundered
 from warlog.log.chain import Log
 from warlog.log.replay_file import read_replay
-from warlog.log.timeline import Timeline
+from warlog.log.timeline import Folding, Timeline
 from warlog.report.moments import key_moments
 from warlog.rules.goals import current_mission, describe_mission
 
@@ -84,6 +84,26 @@ async def test_a_damaged_file_opens_as_far_as_it_is_good(data, tmp_path):
     log = read_replay(tmp_path / "bad.warlog")
     async with viewing(data, log) as viewer:
         await viewer.sees(f"Record {log.fault.seq} is bad", f"/{log.fault.seq - 1}")
+
+
+def opening_early(data, log):
+    rest = Folding(log)
+    rest.fold(60)
+    return running(launcher_in(data), lambda app: app.flows.replay(log, rest.timeline, 0, "", rest=rest))
+
+
+async def test_a_replay_that_opened_early_folds_the_rest_by_itself(data):
+    log = read_replay(REPLAYS / "classic.warlog")
+    async with opening_early(data, log) as viewer:
+        await viewer.sees(f"/{len(log.records) - 1}")
+        await viewer.press("end")
+        await viewer.sees(f"{len(log.records) - 1}/{len(log.records) - 1}")
+
+
+async def test_a_bad_record_that_is_folded_late_is_told_of(data):
+    records = read_replay(REPLAYS / "classic.warlog").records
+    async with opening_early(data, Log((*records[:200], *records[201:]))) as viewer:
+        await viewer.sees("Record 200 is bad", "/199")
 
 
 async def test_a_blunder_is_drawn_and_tried_again(data):

@@ -20,6 +20,7 @@ from warlog.client.presentation.scene import Scene, scene_of
 from warlog.client.presentation.story import Marked
 from warlog.client.presentation.view import GameView
 from warlog.client.presentation.wording import Emphasis, Happened, Prompt, Who, Wording, Words, note
+from warlog.log.chain import Log
 from warlog.log.timeline import History
 from warlog.rules import redact
 from warlog.rules.errors import InputError
@@ -33,6 +34,11 @@ STEP_CONTROLS = (
     offer("turn", Step("turn", -1), Step("turn", 1)),
     offer("moments", Do.EARLIER_MOMENT, Do.LATER_MOMENT),
 )
+
+
+def where_it_stops(log: Log) -> str:
+    fault = log.fault
+    return f"Record {fault.seq} is bad, so the replay stops there: {fault.reason}." if fault else ""
 
 
 class Playback(BoardPresenter):

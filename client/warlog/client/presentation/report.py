@@ -1,9 +1,13 @@
 """What a game's report shows, and in which order."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from warlog.report.summary import Player, Report
+from typing import TYPE_CHECKING, NamedTuple
+
 from warlog.rules.combat import COMBATS, FACES, Face
+
+if TYPE_CHECKING:  # it loads numpy, for which the first board should not wait
+    from warlog.report.summary import Player, Report
 
 _CHARTS = {
     "territories": "Territories by round",

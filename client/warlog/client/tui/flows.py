@@ -28,6 +28,7 @@ from warlog.client.presentation.actions import Do
 from warlog.client.presentation.describe import seats_for_latecomers
 from warlog.client.presentation.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.narration import seat_kept_text
+from warlog.client.presentation.playback import where_it_stops
 from warlog.client.presentation.presenter import Choice
 from warlog.client.tui.screens.base import Shared
 from warlog.client.tui.screens.boards import PlayScreen, ReplayScreen, SpectatorScreen
@@ -37,7 +38,7 @@ from warlog.client.tui.screens.find import FindDialog
 from warlog.client.tui.screens.lobby import MAP_HINT, LobbyScreen
 from warlog.client.tui.screens.menu import Backdrop, MainMenu
 from warlog.log.chain import Log
-from warlog.log.timeline import History, playable
+from warlog.log.timeline import Folding, History, playable
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
 from warlog.rules.errors import InputError, Refusal, WarlogError
@@ -325,21 +326,25 @@ class Flows:
 
     async def replay_log(self, log: Log, me: int | None = None, review: bool = False) -> None:
         good, history = await asyncio.to_thread(playable, log)
-        warning = (
-            f"Record {good.fault.seq} is bad, so the replay stops there: {good.fault.reason}."
-            if good.fault
-            else ""
-        )
-        await self.replay(good, history, history.first_move, warning, me, review)
+        await self.replay(good, history, history.first_move, where_it_stops(good), me, review)
 
     async def replay(
-        self, log: Log, history: History, at: int, warning: str, me: int | None = None, review: bool = False
+        self,
+        log: Log,
+        history: History,
+        at: int,
+        warning: str,
+        me: int | None = None,
+        review: bool = False,
+        rest: Folding | None = None,
     ) -> None:
         if not history.records or not history.state_at(len(history) - 1).turns:
             raise InputError("That game has no moves to show: it never started, or its log is damaged.")
         start, fork = max(at, history.first_move), partial(self.fork, log)
         await self._show(
-            ReplayScreen(history, start, warning, fork, finished=log.finished, me=me, opens_review=review)
+            ReplayScreen(
+                history, start, warning, fork, finished=log.finished, me=me, opens_review=review, rest=rest
+            )
         )
 
     async def fork(self, log: Log, seq: int, at_once: bool) -> None:

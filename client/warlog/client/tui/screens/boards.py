@@ -1,12 +1,14 @@
 """The three screens with a board: playing, watching and replaying."""
 
+import asyncio
+import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import ClassVar
 
 from warlog.client.joining.game import JoinedGame
-from warlog.client.presentation.actions import Action, Do
-from warlog.client.presentation.playback import Playback
+from warlog.client.presentation.actions import Action, Do, Pan, Step
+from warlog.client.presentation.playback import Playback, where_it_stops
 from warlog.client.presentation.playing import Playing
 from warlog.client.presentation.story import Story
 from warlog.client.presentation.watching import Watching
@@ -18,7 +20,7 @@ from warlog.client.tui.screens.review import ReviewDialog
 from warlog.client.tui.screens.table import OpenReplay, TableScreen
 from warlog.client.tui.typist import LONG_WAIT, SHORT_WAIT
 from warlog.client.tui.view import TerminalView
-from warlog.log.timeline import History
+from warlog.log.timeline import Folding, History
 from warlog.rules.errors import WarlogError
 
 
@@ -90,23 +92,43 @@ class ReplayScreen(TableScreen[Playback]):
         finished: bool,
         me: int | None = None,
         opens_review: bool = False,
+        rest: Folding | None = None,
     ) -> None:
         super().__init__(None)
         self.presenter = Playback(self, history, at, finished=finished)
         self._warning, self._fork, self._finished = warning, fork, finished
         self._me, self._opens_review = me, opens_review
         self._story: Story | None = None
-        self._is_reviewing = False
+        self._is_reviewing, self._rest = False, rest
 
     def on_mount(self) -> None:
         self.toast(self._warning, Emphasis.BAD)
         if self._opens_review:
             self.perform(Do.REVIEW)
+        self.run_worker(self._fold_between_keys())
+
+    async def _fold_between_keys(self) -> None:
+        while self._rest and not self._rest.is_done:
+            await asyncio.sleep(0.01)
+            self._fold(250)
+
+    def _fold(self, most: int = sys.maxsize) -> None:
+        if (rest := self._rest) is None or rest.is_done:
+            return
+        rest.fold(most)
+        if rest.is_done:
+            self._finished = rest.log.finished
+            self.toast(where_it_stops(rest.log), Emphasis.BAD)
+            self.presenter.at_once(self.presenter.fortunes.catch_up)
+            self.presenter.at_once(self.presenter.find_moments)
+            self.redraw_soon()
 
     def feature(self, view: TerminalView) -> Feature:
         return _timeline(view, self.presenter)
 
     def perform(self, action: Action) -> None:
+        if not isinstance(action, Step | Pan) and action not in (Do.HELP, Do.PLAY, Do.LEAVE):
+            self._fold()
         if action in (Do.REPORT, Do.REVIEW):
             self.presenter.playing = False
             self.presenter.at_once(partial(self._look_back, action))
