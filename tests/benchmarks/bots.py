@@ -28,7 +28,7 @@ class Timed(Bot):
 def measure(title, board, settings, games):
     print(f"{title}: one bot against three normal; CPU for the whole game, and for that bot's decisions")
     yardstick = None
-    for level in (BotLevel.EASY, BotLevel.NORMAL, BotLevel.HARD):
+    for level in (BotLevel.EASY, BotLevel.NORMAL, BotLevel.HARD, BotLevel.EXPERT):
         times, start = [], process_time()
         for seed in range(games):
             rivals = [builtin(BotLevel.NORMAL) for _ in range(3)]

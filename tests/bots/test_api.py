@@ -77,7 +77,7 @@ def test_no_bot_names_a_classic_territory_or_continent():
 @pytest.mark.parametrize(
     ("source", "spec", "cause"),
     [
-        ("", "expert", "expert is not a bot. Give random, easy, normal, hard or file.py:Class."),
+        ("", "genius", "genius is not a bot. Give random, easy, normal, hard, expert or file.py:Class."),
         ("", "mine.py", "mine.py is not a bot"),
         ("", "absent.py:Mine", "absent.py cannot be read"),
         ("def (", "mine.py:Mine", "mine.py is not valid Python"),

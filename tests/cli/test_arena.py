@@ -106,7 +106,7 @@ def test_the_bot_in_the_manual_plays_and_beats_random(cli):
     [
         ("easy", "takes 2 to 6 players, not 1"),
         ("easy easy --mode mission", "takes 3 to 6 players, not 2"),
-        ("easy expert", "expert is not a bot"),
+        ("easy genius", "genius is not a bot"),
         ("easy unruly.py:Absent", "has no class Absent"),
         ("easy easy --games 0", "--games"),
         ("easy easy --jobs 0", "--jobs"),

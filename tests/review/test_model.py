@@ -1,9 +1,7 @@
-from random import Random
-
 import numpy as np
 import pytest
 
-from tests.training import train, trial
+from tests.training import fitting, trial
 from tests.training.games import NORMAL, four, play
 from warlog.bots.chances import model
 
@@ -20,9 +18,9 @@ def test_it_beats_the_best_power_of_the_armies(games):
 
 
 def test_the_network_that_ships_is_the_one_that_is_trained(games):
-    rows, playing, _ = train.examples(games[0], Random(1))
+    rows, playing, _ = fitting.examples(games[0], lambda state: state)
     with np.load(model.WEIGHTS) as weights:
-        in_training = train.forward(weights, rows, playing)[0]
+        in_training = fitting.forward(weights, rows, playing)[0]
 
     for state, chances in zip(games[0].turns, in_training, strict=True):
         assert model.win_chances(state) == pytest.approx(chances[:4], abs=1e-4)

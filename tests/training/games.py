@@ -3,10 +3,14 @@
 import pickle
 from random import Random
 
-from attrs import evolve as replace, frozen
+from attrs import asdict, evolve as replace, frozen
 
+from tests.bots.sparring import Hunter, Raider
 from tests.training.boards import invented_board
 from warlog.bots.api import View
+from warlog.bots.expert.bot import RATES, ExpertBot
+from warlog.bots.hard.bot import TUNED, HardBot
+from warlog.bots.hard.weights import Weights
 from warlog.bots.match import ask, derive_seed
 from warlog.bots.normal import NormalBot, _Turn
 from warlog.bots.roster import builtin
@@ -36,7 +40,23 @@ class Stacker(NormalBot):
         return super().choose(view)
 
 
-STACKER = "stacker"
+STACKER, RAIDER, HUNTER, VARIED, PUPIL = "stacker", "raider", "hunter", "varied", "pupil"
+
+
+def varied(weights, seed, seat):
+    """A style of its own for each seat, so that the games show what other choices lead to."""
+    rng = Random(derive_seed("style", seed, seat))
+    rates = {name: rate * rng.lognormvariate(0, 0.35) for name, rate in asdict(weights).items()}
+    return Weights(**rates | {"stamina": rng.uniform(0.72, 0.92), "peril": min(0.9, rates["peril"])})
+
+
+def bot_for(level, seed, seat):
+    if level == VARIED:
+        return HardBot(varied(TUNED, seed, seat))
+    if level == PUPIL:
+        return ExpertBot(varied(RATES, seed, seat))
+    others = {STACKER: Stacker, RAIDER: Raider, HUNTER: Hunter}
+    return others[level]() if level in others else builtin(level)
 
 
 @frozen
@@ -91,11 +111,17 @@ def table_for(series, rng):
         case "stacker":
             return four(STACKER)
         case "hard":
-            return four(HARD)
+            return four(VARIED)
+        case "hard-missions":
+            return four(VARIED, mode=Mode.MISSION)
+        case "hard-fixed":
+            return four(VARIED, cards=CardMode.FIXED)
         case "any":
             return any_table(rng, rng.choice([[NORMAL]] * 8 + [[EASY, NORMAL], [EASY]]))
         case "any-hard":
-            return any_table(rng, rng.choice([[HARD], [HARD], [NORMAL, HARD], [EASY, NORMAL, HARD]]), 50)
+            return any_table(
+                rng, rng.choice([[VARIED], [VARIED], [NORMAL, VARIED], [EASY, NORMAL, VARIED]]), 60
+            )
 
 
 def play(table, seed):
@@ -111,7 +137,7 @@ def play(table, seed):
         state = submit(None, c.Join(f"Bot {seat}", b""))
     state = submit(None, c.Start())
 
-    bots, turns = [Stacker() if level == STACKER else builtin(level) for level in table.levels], []
+    bots, turns = [bot_for(level, seed, seat) for seat, level in enumerate(table.levels)], []
     while (seat := state.to_move()) is not None and state.position.round <= ROUND_CAP:
         bot, turn = bots[seat], state.turns
         if state.position.round:

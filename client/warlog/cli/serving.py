@@ -121,7 +121,7 @@ def new(
 
 
 def bot(
-    bot: Annotated[str, Parameter(help="random, easy, normal, hard, or file.py:Class.")],
+    bot: Annotated[str, Parameter(help="random, easy, normal, hard, expert, or file.py:Class.")],
     addr: Where,
     /,
     *,

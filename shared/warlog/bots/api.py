@@ -193,6 +193,11 @@ class View:
         return owner < NEUTRAL and self._state.seats[owner].one_die_defence
 
 
+def state_in(view: View) -> State:
+    """For the built-in bots: all that the view holds, with its guesses in place of the fog."""
+    return updated(view._state, position=updated(view._guessed, raised=0, fallen=0))
+
+
 class Bot(ABC):
     """Made with no arguments, for one seat of one game. A new one may take over between any two moves."""
 

@@ -36,6 +36,10 @@ def builtin(level: BotLevel) -> Bot:
             from warlog.bots.hard.bot import HardBot
 
             return HardBot()
+        case BotLevel.EXPERT:
+            from warlog.bots.expert.bot import ExpertBot
+
+            return ExpertBot()
         case _:
             assert_never(level)
 

@@ -6,8 +6,8 @@ from random import Random
 from attrs import evolve as replace
 
 from warlog.bots.api import View
+from warlog.bots.expert.bot import ExpertBot
 from warlog.bots.guess import guessed
-from warlog.bots.hard.bot import HardBot
 from warlog.review.battles import blitz_results
 from warlog.review.plans import Plan, plan_of
 from warlog.review.turns import Played
@@ -40,7 +40,7 @@ def best_plan(seen: State, first: c.Blitz | None = None, within: frozenset[int] 
 
     It attacks only `within` that land, since nobody is to be blamed for not trusting a guess.
     """
-    state, seat, bot, moves = _playable(seen), seen.position.turn, HardBot(), list[Played]()
+    state, seat, bot, moves = _playable(seen), seen.position.turn, ExpertBot(), list[Played]()
     while state.turns == seen.turns and not state.outcome and len(moves) < MOST_MOVES:
         move = first if first and not moves else bot.choose(View(state, seat, Random(0)))
         if isinstance(move, c.Blitz) and within is not None and move.target not in within:

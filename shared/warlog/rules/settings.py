@@ -50,6 +50,7 @@ class BotLevel(StrEnum):
     EASY = "easy"
     NORMAL = "normal"
     HARD = "hard"
+    EXPERT = "expert"
 
 
 def option(default: T, declared: Option) -> T:
@@ -176,8 +177,8 @@ class Settings:
         False,
         Option(
             "Hints",
-            "Let players ask what the hard bot would do. Always on when you play alone.",
-            {False: "No advice.", True: "Anyone may ask the hard bot."},
+            "Let players ask what the expert bot would do. Always on when you play alone.",
+            {False: "No advice.", True: "Anyone may ask the expert bot."},
             in_arena=False,
         ),
     )

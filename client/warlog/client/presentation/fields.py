@@ -12,9 +12,10 @@ _LEVELS = {
     BotLevel.EASY: "Attacks whenever it is the bigger.",
     BotLevel.NORMAL: "A decent club player.",
     BotLevel.HARD: "Plans whole turns by the exact odds.",
+    BotLevel.EXPERT: "Has learned from thousands of games.",
 }
 BOT_CHOICES = [
-    Choice(level, f"{level:<7} {_LEVELS[level]}", level[0])
+    Choice(level, f"{level:<7} {_LEVELS[level]}", "x" if level is BotLevel.EXPERT else level[0])
     for level in sorted(_LEVELS, key=lambda level: level is not BotLevel.NORMAL)
 ]
 

@@ -1,4 +1,4 @@
-"""The hint: what the hard bot would do, and why."""
+"""The hint: what the expert bot would do, and why."""
 
 import asyncio
 

@@ -40,7 +40,7 @@ USAGE = {
     "auto [off]": "place the rest of the setup for you, claims too",
     "capital LAND": "choose your capital",
     "defend 1|2": "how many dice you defend with",
-    "hint": "what the hard bot would do",
+    "hint": "what the expert bot would do",
     "hurry": "the bots finish their turns at once",
     "pace SECONDS": "the bots' pause between moves, or slow, normal, quick",
     "l/look LAND": "a territory and its neighbours",

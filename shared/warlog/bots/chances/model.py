@@ -14,8 +14,8 @@ WEIGHTS = Path(__file__).with_name("weights.npz")
 
 
 @cache
-def _weights() -> dict[str, Floats]:
-    with np.load(WEIGHTS) as stored:
+def read_weights(path: Path) -> dict[str, Floats]:
+    with np.load(path) as stored:
         return {name: stored[name].astype(float) for name in stored}
 
 
@@ -28,12 +28,12 @@ def weigh(rows: Floats, w: Mapping[str, Floats]) -> Floats:
     return odds / float(odds.sum())
 
 
-def side_chances(measure: Measure, spot: Spot) -> dict[int, float]:
+def side_chances(measure: Measure, spot: Spot, weights: Path = WEIGHTS) -> dict[int, float]:
     """By each side's flag."""
     if len(flags := {measure.sides.flag[player] for player in spot.players}) == 1:
         return dict.fromkeys(flags, 1.0)
     rows = measure.rows(spot)
-    return dict(zip(rows, weigh(np.array([*rows.values()]), _weights()).tolist(), strict=True))
+    return dict(zip(rows, weigh(np.array([*rows.values()]), read_weights(weights)).tolist(), strict=True))
 
 
 def win_chances(state: State) -> list[float]:

@@ -8,16 +8,19 @@ from attrs import evolve as replace, frozen
 from warlog.bots import opening
 from warlog.bots.api import Bot, View
 from warlog.bots.hard import reasons
+from warlog.bots.hard.goals import Goal, Purpose
 from warlog.bots.hard.judge import Judge
-from warlog.bots.hard.planner import LONG_SHOT, Plan, Planner, raid_odds
-from warlog.bots.hard.routes import Field, raids_of
+from warlog.bots.hard.planner import LONG_SHOT, SURE_CARD, Plan, Planner, raid_odds
+from warlog.bots.hard.routes import Field, Step, raids_of
 from warlog.bots.hard.weights import Weights
 from warlog.bots.sides import fortify_toward_front
 from warlog.rules import commands as c
+from warlog.rules.settings import CardMode
 from warlog.rules.state import Phase
 
 TUNED = Weights()
 SETBACK = 0.1  # a plan whose chance has dropped by this much is thought over
+MOST_SURE_CARDS = 12  # attacks that are weighed when a card is all that it wants
 WORTH_A_MOVE = 0.002  # the least gain, as a part of the position's value, for a second fortification
 
 
@@ -40,11 +43,11 @@ class HardBot(Bot):
         return self.advise(view).move
 
     def advise(self, view: View) -> Hint:
-        judge, choices = Judge(view, self._weights), view.choices
+        judge, choices = self._judge(view), view.choices
         if view.round != self._round:
             self._plan, self._round = None, view.round
         if view.round == 0:
-            return _set_up(view, judge)
+            return self._set_up(view, judge)
         if choices.must_trade:
             self._plan = None
             return Hint(c.Trade(choices.sets[0]), "five cards or more force a trade")
@@ -54,13 +57,35 @@ class HardBot(Bot):
             return self._move_in(view, judge)
         if view.phase is Phase.ATTACK:
             field = Field(judge.ground, judge.sides, view.owners, view.armies, 0, ())
-            self._plan = plan = self._still_good(field) or _planner(view, judge, field).best()
+            self._plan = plan = self._still_good(field) or self._best(_planner(view, judge, field))
             if plan.steps:
-                source, target = plan.steps[0]
+                source, target = _next_step(plan, field)
                 why = reasons.for_armies(view, plan, source)
-                return Hint(c.Blitz(source, target), why, _route(plan, source))
+                return Hint(c.Blitz(source, target), why, _route(plan, source, target))
+            if for_a_card := _sure_card(view, judge, field):
+                self._plan = for_a_card
+                return Hint(c.Blitz(*for_a_card.steps[0]), "to earn a card", for_a_card.steps[0])
         self._plan = None
         return _fortify(view, judge)
+
+    def _judge(self, view: View) -> Judge:
+        return Judge(view, self._weights)
+
+    def _best(self, planner: Planner) -> Plan:
+        return planner.best()
+
+    def _set_up(self, view: View, judge: Judge) -> Hint:
+        ground = judge.ground
+        if view.choices.claims:
+            claim = opening.claim(view, ground)
+            return Hint(claim, reasons.for_claim(view, claim.territory))
+        if view.choices.capitals:
+            return Hint(
+                opening.choose_capital(view, ground), "it is the easiest of your territories to guard"
+            )
+        continent = opening.next_continent(view, ground)
+        post = opening.staging_post(view, ground, opening.wanted_land(view, ground, continent))
+        return Hint(c.Place(post, view.choices.to_place), reasons.for_deployment(view, continent))
 
     def _reinforce(self, view: View, judge: Judge) -> Hint:
         choices, plan = view.choices, self._plan
@@ -71,10 +96,10 @@ class HardBot(Bot):
         own = set(choices.placements)
         if plan is None or sum(plan.extra.values()) != choices.to_place or not own.issuperset(plan.extra):
             field = Field(judge.ground, judge.sides, view.owners, view.armies, choices.to_place, own)
-            plan = _planner(view, judge, field).best()
+            plan = self._best(_planner(view, judge, field))
             if choices.sets:
                 richer = replace(field, reserve=field.reserve + view.set_value(choices.sets[0]))
-                traded = Planner(richer, judge, len(view.hand) - 3, view.conquered).best()
+                traded = self._best(Planner(richer, judge, len(view.hand) - 3, view.conquered))
                 if traded.value > plan.value:
                     self._plan = traded
                     return Hint(c.Trade(choices.sets[0]), reasons.for_trade(view, traded))
@@ -97,7 +122,7 @@ class HardBot(Bot):
             followed = planner.following(plan.goals, plan.steps)
             plan = followed if followed and followed.chance > plan.chance - SETBACK else None
         if plan is None or not plan.steps:
-            plan = planner.best()
+            plan = self._best(planner)
         self._plan = replace(plan, extra={})
         move = judge.aim.keep_garrisons(view, allowed[0] + plan.extra.get(target, 0))
         return Hint(move, reasons.for_armies(view, plan, target if 2 * move.armies > allowed[-1] else source))
@@ -119,8 +144,40 @@ class HardBot(Bot):
         return replace(plan, chances=chances) if holds_up else None
 
 
-def _route(plan: Plan, start: int) -> tuple[int, ...]:
-    route = [start]
+def _next_step(plan: Plan, field: Field) -> Step:
+    """A hunt begins with what a larger army could still make up for, and then with its least sure raid."""
+    if all(goal.purpose > Purpose.ELIMINATE for goal in plan.goals):
+        return plan.steps[0]
+    raids = raids_of(plan.steps)
+
+    def urgency(index: int) -> tuple[bool, float]:
+        raid = raids[index]
+        near = [other.root for other in raids if other.root in field.ground.approaches[raid.targets[0]]]
+        return any(field.armies[root] > field.armies[raid.root] for root in near), -plan.chances[index]
+
+    first = raids[max(range(len(raids)), key=urgency)]
+    return first.root, first.targets[0]
+
+
+def _sure_card(view: View, judge: Judge, field: Field) -> Plan | None:
+    if view.conquered or view.settings.cards is CardMode.NONE:
+        return None
+    sure = [
+        (s, t)
+        for s, targets in view.choices.attacks.items()
+        for t in targets
+        if view.win_chance(s, t) >= SURE_CARD
+    ]
+    planner = _planner(view, judge, field)
+    plans = (
+        planner.appraise((Goal(Purpose.STRIKE, step[1], path=step),), [step], {})
+        for step in sure[:MOST_SURE_CARDS]
+    )
+    return max(filter(None, plans), key=lambda plan: plan.value, default=None)
+
+
+def _route(plan: Plan, *start: int) -> tuple[int, ...]:
+    route = list(start)
     for source, target in plan.steps:
         if source == route[-1]:
             route.append(target)
@@ -129,18 +186,6 @@ def _route(plan: Plan, start: int) -> tuple[int, ...]:
 
 def _planner(view: View, judge: Judge, field: Field) -> Planner:
     return Planner(field, judge, len(view.hand), view.conquered)
-
-
-def _set_up(view: View, judge: Judge) -> Hint:
-    ground = judge.ground
-    if view.choices.claims:
-        claim = opening.claim(view, ground)
-        return Hint(claim, reasons.for_claim(view, claim.territory))
-    if view.choices.capitals:
-        return Hint(opening.choose_capital(view, ground), "it is the easiest of your territories to guard")
-    continent = opening.next_continent(view, ground)
-    post = opening.staging_post(view, ground, opening.wanted_land(view, ground, continent))
-    return Hint(c.Place(post, view.choices.to_place), reasons.for_deployment(view, continent))
 
 
 def _fortify(view: View, judge: Judge) -> Hint:

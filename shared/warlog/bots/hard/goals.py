@@ -35,10 +35,13 @@ class Goal:
     )
     targets: tuple[int, ...] = ()  # to be taken by any route
     path: tuple[int, ...] = ()  # or this very one
+    only_from: int | None = None  # the one army that is to do it all
 
     def added_to(self, route: Route) -> Route | None:
         if self.purpose is Purpose.WIN_ON_LAND:
             return route.grabbing(self.subject - len(route.steps))
+        if self.only_from is not None:
+            return None if route.steps else route.covering(self.targets, self.only_from)
         return route.along(self.path) if self.path else route.covering(self.targets)
 
 
@@ -71,6 +74,10 @@ class Scout:
                 land = [t for t, holder in enumerate(self.field.owners) if holder == owner]
                 if self._within_reach(land):
                     yield Goal(Purpose.ELIMINATE, owner, tuple(land))
+                    # Small armies are cheaper, but each is one more chance to fail.
+                    fist = max(self.forces, key=self.forces.__getitem__, default=None)
+                    if fist is not None and land[1:] and self._toll(land) < self.forces[fist]:
+                        yield Goal(Purpose.ELIMINATE, owner, tuple(land), only_from=fist)
 
     def all(self) -> Iterator[Goal]:
         yield from self.decisive()

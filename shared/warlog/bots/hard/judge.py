@@ -39,10 +39,13 @@ class Judge:
         self._capitals = [capital for capital in view.capitals if capital is not None]
         self._cards, self._sets_traded = view.settings.cards, view.sets_traded
         self._rounds_left = view.settings.max_rounds - view.round if view.settings.max_rounds else LAST_ROUNDS
+        self.has_cards = self._cards is not CardMode.NONE
         self._restless = min(1.0, max(0, view.round - RESTLESS_ROUND) / 40)
         self._spare = view.choices.to_place + sum(view.armies[t] - 1 for t in view.territories())
         self._aim_toll = self._toll_of_aim(self.sides.flags(view.owners), view.armies)
         self._horizon: float = min(3, len(view.owners) / TUNED_SIZE) ** weights.longer
+        if self._cards is not CardMode.ESCALATING:
+            self._horizon *= weights.steady
         self._next_set = self._set_value(0)
         later_set = self._set_value(weights.patience * len(self._others))
         self._card = weights.card + weights.card_share * later_set / 3 if later_set else 0.0
@@ -168,7 +171,7 @@ class Judge:
                 chance = likely(force - need, need)
                 if with_set := _chance_of_a_set(held):
                     chance += with_set * (likely(force + self._next_set - need, need) - chance)
-                share = w.stalking if hunter == self.seat else w.feeding
+                share = w.stalking if hunter == self.seat else w.feeding + w.gutted * (need < force / 3)
                 strength[hunter] += share * alive * chance * self._card * cards
                 alive *= 1 - w.peril * chance * (0.6 + 0.1 * min(cards, 4))
             survival[prey] = alive

@@ -14,6 +14,7 @@ from warlog.bots.hard.routes import FORK, Field, Raid, Route, Step, in_marching_
 
 LONG_SHOT = 0.15  # plans less likely than this are not looked at
 SURE = 0.995
+SURE_CARD = 0.9
 GOALS_COMBINED = 3  # tries at adding a goal to a plan; each success earns another
 CHAIN_DEPTH = 2  # eliminations to look beyond the first, when captured cards pay for them
 GARRISON = 6  # what a raid is assumed to leave on a border that it passes
@@ -37,6 +38,24 @@ def raid_odds(field: Field, raid: Raid, armies: int) -> Sweep:
     return field.ground.sweep(armies - 1 - raid.stranded, tuple(field.armies[t] for t in raid.targets))
 
 
+def shares(field: Field, raids: list[Raid], reserve: int) -> Counter[int]:
+    """Hand out armies so that the raids come to be about equally safe."""
+    costs = {
+        raid.root: raid.stranded + sum(field.ground.toll(field.armies[t]) for t in raid.targets)
+        for raid in raids
+        if raid.root in field.spots
+    }
+    if len(costs) < 2:
+        return Counter(dict.fromkeys(costs, reserve))
+    given: Counter[int] = Counter()
+    while reserve:
+        root = min(costs, key=lambda t: (field.armies[t] + given[t] - 2 - costs[t]) / sqrt(costs[t]))
+        share = max(1, reserve // (3 * len(costs)))
+        given[root] += share
+        reserve -= share
+    return given
+
+
 class Planner:
     """The work is bounded by the number of goals that the scout offers, never by the clock."""
 
@@ -45,7 +64,10 @@ class Planner:
         self.cards, self.conquered, self.depth = cards, conquered, depth
 
     def best(self) -> Plan:
-        """The best single goal, then whichever others add to it, then the best use of what is left."""
+        return self.shortlist()[0]
+
+    def shortlist(self) -> list[Plan]:
+        """First the best single goal, with whichever others add to it and the best use of what is left."""
         start, resting = Route(self.field), self.resting()
         tried = [
             (plan, route)
@@ -53,7 +75,7 @@ class Planner:
             if (route := goal.added_to(start)) and (plan := self._funded((goal,), route.steps))
         ]
         if not tried:
-            return self.with_defence(resting)
+            return [self.with_defence(resting)]
         tried.sort(key=lambda pair: -pair[0].value)
         gainful = [pair for pair in tried if pair[0].value > resting.value] or tried[:1]
         plans = [self._combined(gainful)]
@@ -62,7 +84,14 @@ class Planner:
         if thrifty[0] is not gainful[0]:
             plans.append(self._combined(thrifty))
         attacking = max(plans, key=lambda plan: plan.value)
-        return max(self.with_defence(resting), self.with_defence(attacking), key=lambda plan: plan.value)
+        attacking, resting = self.with_defence(attacking), self.with_defence(resting)
+        singles = [plan for plan, _ in tried]
+        if attacking.value > resting.value:
+            return [attacking, resting, *singles]
+        if self.judge.has_cards and not self.conquered:
+            # A card that is all but sure is worth having, whatever the judge makes of the rest.
+            return [plan for plan in singles if plan.chance >= SURE_CARD] or [resting, attacking, *singles]
+        return [resting, attacking, *singles]
 
     def _combined(self, ranked: list[tuple[Plan, Route]]) -> Plan:
         plan, route = ranked[0]
@@ -161,24 +190,9 @@ class Planner:
         return self.appraise(goals, ordered, self._shares(ordered, self.field.reserve), to_beat)
 
     def _shares(self, steps: list[Step], reserve: int) -> Counter[int]:
-        """Hand out armies so that the raids come to be about equally safe."""
-        field = self.field
         if not reserve:
             return Counter()
-        costs = {
-            raid.root: raid.stranded + sum(self.ground.toll(field.armies[t]) for t in raid.targets)
-            for raid in raids_of(steps)
-            if raid.root in field.spots
-        }
-        if len(costs) < 2:
-            return Counter({next(iter(costs)) if costs else self._posts()[0]: reserve})
-        shares: Counter[int] = Counter()
-        while reserve:
-            root = min(costs, key=lambda t: (field.armies[t] + shares[t] - 2 - costs[t]) / sqrt(costs[t]))
-            share = max(1, reserve // (3 * len(costs)))
-            shares[root] += share
-            reserve -= share
-        return shares
+        return shares(self.field, raids_of(steps), reserve) or Counter({self._posts()[0]: reserve})
 
     def _posts(self, steps: Sequence[Step] = ()) -> list[int]:
         """Where armies that do not attack might go: the largest army at the front, then weak borders."""

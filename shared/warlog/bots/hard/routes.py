@@ -100,10 +100,12 @@ class Route:
         route._follow(path)
         return route if route._is_affordable() else None
 
-    def covering(self, targets: Iterable[int]) -> "Route | None":
+    def covering(self, targets: Iterable[int], only_from: int | None = None) -> "Route | None":
         """This route, grown to take all the targets and whatever lies in the way."""
         route = self.copy()
         wanted = {target for target in targets if target not in self.root}
+        if only_from is not None:
+            route.root = {only_from: only_from}
         if not wanted:
             return None
         while wanted:

@@ -26,12 +26,14 @@ class Weights:
     prospect: float = 0.55  # the best continent that could be taken next turn
     stamina: float = 0.82  # the part of an invading army that goes on after each conquest
     longer: float = 0.8  # income counts for more on a larger map, by this power of its size
+    steady: float = 4.0  # and this much more where no flood of cards will end the game
     card: float = 1.4  # each card
     card_share: float = 0.64  # and more, as a third of a later set
     patience: float = 1.2  # sets that each rival will trade before that later set
     spoils: float = 0.25  # more for armies from captured cards, which arrive in mid-turn
     peril: float = 0.35  # the chance that a rival eliminates someone when they can
     feeding: float = 0.14  # how much cards count for a rival who could capture them
+    gutted: float = 0.5  # and more if that is no effort at all
     stalking: float = 0.23  # the same for this seat, a turn later
     mission: float = 0.5  # each army that the mission will no longer cost
     capital: float = 0.35  # the part of its chance that an own capital in danger costs

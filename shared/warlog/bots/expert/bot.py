@@ -1,0 +1,31 @@
+"""The strongest bot."""
+
+from attrs import evolve as replace
+
+from warlog.bots.api import View
+from warlog.bots.expert.judge import LearnedJudge
+from warlog.bots.hard.bot import TUNED, HardBot
+from warlog.bots.hard.judge import Judge
+from warlog.bots.hard.planner import Plan, Planner
+from warlog.bots.hard.weights import Weights
+
+# Moved toward the values that won in games between bots whose rates were varied at random.
+RATES = replace(TUNED, land=0.7, lost_land=1.2, income=1.05, peril=0.22, card_share=0.5, sharpness=5.0)
+FINALISTS = 6
+
+
+class ExpertBot(HardBot):
+    def __init__(self, weights: Weights = RATES, **o) -> None:
+        super().__init__(weights)
+        self.o = o
+
+    def _judge(self, view: View) -> Judge:
+        return LearnedJudge(view, self._weights, self.o) if view.round else Judge(view, self._weights)
+
+    def _best(self, planner: Planner) -> Plan:
+        plans, judge = planner.shortlist()[:FINALISTS], planner.judge
+        if not self.o.get("far") or not isinstance(judge, LearnedJudge):
+            return plans[0]
+        far = Planner(planner.field, judge.looking_ahead(), planner.cards, planner.conquered)
+        appraised = filter(None, (far.appraise(plan.goals, plan.steps, plan.extra) for plan in plans))
+        return max(appraised, key=lambda plan: plan.value)

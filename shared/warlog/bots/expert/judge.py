@@ -1,0 +1,52 @@
+"""`hard`'s judge, joined by the win-chance model."""
+
+from collections.abc import Sequence
+from copy import copy
+from pathlib import Path
+
+from warlog.bots.api import View, state_in
+from warlog.bots.chances.features import Measure, Spot, chance_of_a_set, spot_of
+from warlog.bots.chances.model import side_chances
+from warlog.bots.expert.replies import Replies
+from warlog.bots.hard.judge import Judge
+from warlog.bots.hard.weights import Weights
+
+SCHOOLED = Path(__file__).with_name("weights.npz")  # `tests/training/self_play.py` makes them
+
+
+class LearnedJudge(Judge):
+    def __init__(self, view: View, weights: Weights, o) -> None:
+        super().__init__(view, weights)
+        self.o = o
+        self._state = state_in(view)
+        self._measure, self._spot = Measure(self._state), spot_of(self._state)
+        self._replies: Replies | None = None
+
+    def looking_ahead(self) -> "LearnedJudge":
+        """The same judge, who also plays out the rivals' replies, and so takes ten times as long."""
+        twin = copy(self)
+        twin._replies = Replies(self._state, self._measure, self.o.get("w", SCHOOLED))
+        return twin
+
+    def value(
+        self, owners: Sequence[int], armies: Sequence[float], cards: int, may_fortify: bool = True
+    ) -> float:
+        reckoned = super().value(owners, armies, cards, may_fortify)
+        if reckoned == 1 or self._spot.round == self._measure.final_round:
+            return reckoned
+        after, flag = self._after(owners, armies, cards), self._measure.sides.flag[self.seat]
+        chance = side_chances(self._measure, after, self.o.get("w", SCHOOLED))[flag]
+        if self._replies:
+            turns = min(self.o.get("turns", 3), len(after.players) - 1)
+            chance += self.o["far"] * (self._replies.chances(after, turns).get(flag, 0.0) - chance)
+        a = self.o.get("a", 0.7)
+        value: float = reckoned ** (1 - a) * (chance + 1e-4) ** a
+        return value
+
+    def _after(self, owners: Sequence[int], armies: Sequence[float], cards: int) -> Spot:
+        spot, seat = self._spot, self.seat
+        hands, sets = list(spot.cards), list(spot.sets)
+        has_traded = cards < spot.cards[seat]
+        hands[seat], sets[seat] = cards, (sets[seat] and not has_traded) or chance_of_a_set(cards)
+        players = [player for player in (*spot.players[1:], seat) if player in owners]
+        return Spot(owners, armies, hands, sets, spot.sets_traded + has_traded, spot.round, players)
