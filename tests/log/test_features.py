@@ -10,7 +10,7 @@ from tests.log.forgery import honest
 from warlog.client.net.session import Session
 from warlog.log.codec import DecodeError, pack, pack_compact
 from warlog.log.decoder import COMPACT, STRICT
-from warlog.log.features import features_of, possible_features
+from warlog.log.features import features_of, features_text, possible_features
 from warlog.log.record import TooNew, decode_record
 from warlog.log.vocabulary import FORMAT_1
 from warlog.protocol import limits, messages as m
@@ -72,3 +72,7 @@ def test_a_hello_with_every_feature_suits_a_1_0_server():
     (hello,) = session.take_outgoing()
     assert msgpack.unpackb(hello)["protocol"] == 1
     assert len(hello) <= 4096
+
+
+def test_an_option_and_its_value_are_named_once():
+    assert features_text(["settings.fog", "fog.light", "bot_level.expert"]) == "bot level expert and fog"

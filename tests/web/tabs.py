@@ -79,8 +79,8 @@ async def web_server(folder, password="", **options):
             live.stack.callback(opened.socket.transport.abort)
             return opened
 
-        async def make(plan):
-            return (await live.service.make_game(plan, HOST)).game
+        async def make(plan, host=HOST):
+            return (await live.service.make_game(plan, host)).game
 
         live.tab, live.make, live.url = tab, make, live.address.browser_url
         live.table = lambda game: live.service.hub.games.tables[game]

@@ -6,9 +6,10 @@ from pathlib import Path
 from playwright.async_api import expect
 
 from tests.benchmarks.stored import summary_of, writes_of
+from tests.client.scenes import scene
 from tests.review.games import blundered, unseeded
 from tests.web.fingers import button, sees, touch
-from tests.web.tabs import web_server
+from tests.web.tabs import HOST, claim, web_server
 from warlog.cli.launcher import LocalLauncher
 from warlog.client.data.folder import Home
 from warlog.log.replay_file import read_replay, write_replay
@@ -89,6 +90,16 @@ async def test_a_blunder_is_tried_again_from_a_phone(tmp_path, phone):
 
         fork = server.table(phone.url.rpartition("/")[2]).state
         assert (fork.parent.game, fork.position.turn, fork.seats[0].name) == (game, 0, "Ann")
+
+
+async def test_the_reader_of_a_review_is_shown_to_the_next_game(tmp_path, phone):
+    game = stored(tmp_path, blundered("Ann"))
+    async with web_server(tmp_path) as server:
+        await phone.goto(f"{server.url}watch/{game}")
+        lobby = await server.make(scene(names=("Ann", "Bob")))
+        await server.tab(f"/play/{lobby}", claim=claim("Ann", host=HOST))
+        await touch(phone, phone.get_by_role("link", name="Join the next game"))
+        await phone.wait_for_url(f"**/play/{lobby}")
 
 
 async def test_a_game_that_is_too_long_says_what_to_do(tmp_path, phone, monkeypatch):

@@ -114,6 +114,7 @@ async def test_a_browser_hosts_and_a_code_moves_a_seat_to_a_terminal_and_back(to
     await touch(bob, button(bob, "Take my seat"))
     await expect(button(bob, ", Bob, ")).to_be_attached()
     await sees(bob, "You")
+    assert await bob.evaluate("JSON.parse(localStorage.warlog).name") == "Bob"  # for the review to open on
     assert "moved" in terminal.ends(1).err
 
 

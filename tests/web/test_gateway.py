@@ -10,7 +10,7 @@ from tests.client.scenes import BOARD, LAND, scene
 from tests.server.live import eventually
 from tests.web.tabs import HOST, claim, web_server
 from warlog.client.presentation.actions import Do
-from warlog.rules.settings import Mode
+from warlog.rules.settings import Fog, Mode
 
 NAF, BRA, CON = LAND["NAF"], LAND["BRA"], LAND["CON"]
 TWO = ("Ann", "Bob", None)
@@ -205,3 +205,25 @@ async def test_no_well_formed_intent_breaks_a_visit(server):
         await tab.send(["Say", "still here", ""])
         await eventually(lambda tab=tab: "still here" in json.dumps(tab.screen["chat"]) or tab.reading.done())
         assert not tab.reading.done()
+
+
+async def test_a_second_try_does_not_keep_the_television_from_a_new_lobby(server):
+    await playing(server, scene())
+    television = await server.tab("/tv")
+    await television.shows(page="table")
+    lobby = await server.make(replace(scene(), starts_when_full=False), f"another {HOST}")
+    await seated(server, lobby, claim={"host": f"another {HOST}"})
+    await television.shows(page="lobby")
+
+
+async def test_under_fog_the_line_names_whom_everyone_waits_for_and_unseen_totals_are_unknown(server):
+    game = await server.make(scene(names=TWO, fog=Fog.FULL))
+    ann, _ = await seated(server, game), await seated(server, game, "Bob")
+    watcher = await server.tab(f"/watch/{game}")
+    assert {player["armies"] for player in await watcher.has("players")} == {"?"}
+    await ann.presses("Put 3")
+    await ann.does(tap(BRA))
+    for label in ("Blitz", "Move ", "End attacks", "End turn"):  # the last that she sees is her own card
+        await ann.presses(label)
+    await eventually(lambda: " is to move." in ann.screen["prompt"]["words"])
+    assert ann.screen["prompt"]["words"][0]["text"] == "Bob"

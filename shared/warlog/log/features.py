@@ -41,7 +41,8 @@ def possible_features(kind: Any) -> Features:
 def features_text(features: Iterable[str]) -> str:
     """For a sentence. The words may be a later release's, or a stranger's, so they are kept few and short."""
     words = [word.removeprefix("settings.").replace(".", " ").replace("_", " ")[:30] for word in features]
-    return listing(sorted(words)[:3])
+    # An option and its value, such as "fog" and "fog light", are one thing to a player.
+    return listing(sorted(word for word in words if word.rpartition(" ")[0] not in words)[:3])
 
 
 def _words(kind: Any, fields: Iterable[Any]) -> list[str]:

@@ -39,7 +39,7 @@ def known(value: T | None) -> T:
 
 @frozen
 class Total:
-    """What a viewer can count of something. As text it is "12", or "12+" if the fog may hide more."""
+    """What a viewer can count of something. As text: "12", or "12+" if the fog may hide more, or "?"."""
 
     seen: int
     is_exact: bool = True
@@ -48,6 +48,8 @@ class Total:
         return format(self)
 
     def __format__(self, spec: str) -> str:
+        if not self.is_exact and not self.seen:
+            return "?"
         return format(self.seen, spec) + "+" * (not self.is_exact)
 
 

@@ -43,8 +43,10 @@ class Lobby(Presenter):
 
     async def follow(self) -> None:
         self.at_once(self.joined.mark_host_ready)
-        self.at_once(self._find_score)
+        scored: list[str] | None = None
         while self.link.state.stage is Stage.LOBBY and not self.link.failure:
+            if scored != (scored := [seat.name for seat in self.link.state.seats]):
+                self.at_once(self._find_score)
             self.front.redraw_soon()
             await self.link.changed()
         self.front.leave(self.link.failure if self.link.state.stage is Stage.LOBBY else None)
@@ -87,13 +89,17 @@ class Lobby(Presenter):
         return self.link.is_host and index != self.link.seat
 
     def prompt(self, view: GameView) -> Prompt:
+        seat = self.link.seat
+        is_asked = seat is not None and not view.state.starts_when_full
+        is_ready = seat is not None and view.state.seats[seat].ready
         hosting = offer("start", Do.CONFIRM), offer("add bot", Do.ADD_BOT), offer("remove", Do.REMOVE)
         controls = (
             *hosting * self.link.is_host,
             *[offer("change team", Do.TEAM)] * self.may_change_team,
             *[offer("options", UP, DOWN, LEFT, RIGHT)] * self.may_configure,
             offer("chat", Do.CHAT),
-            *[offer("colour", Do.COLOUR), offer("ready", Do.READY)] * (self.link.seat is not None),
+            *[offer("colour", Do.COLOUR)] * (seat is not None),
+            *[offer("not " * is_ready + "ready", Do.READY)] * is_asked,
             *[offer("seat", Do.ADD_SEAT), offer("map file", Do.MAP_FILE)] * self.may_configure,
         )
         wording, task, button = self._next_step()

@@ -245,9 +245,9 @@ class _Narrator:
         before, name = self.before.position, self.name(land.territory)
         if land.owner is not None and land.owner != (loser := before.owners[land.territory]):
             return Line(land.owner, f"took {name}" + ("" if loser is None else f" from {self.whom(loser)}"))
-        return Line(
-            None, f"{name} went from {figure(before.armies[land.territory])} to {figure(land.armies)}"
-        )
+        if (had := before.armies[land.territory]) == 0:  # it has just fallen, and its conqueror moves in
+            return Line(land.owner, f"moved {figure(land.armies)} into {name}")
+        return Line(None, f"{name} went from {figure(had)} to {figure(land.armies)}")
 
     def attack(self, event: e.Attacked) -> Line:
         rolls, target = event.rolls, self.name(event.target)

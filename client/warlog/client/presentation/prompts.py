@@ -22,13 +22,11 @@ TABLE_CONTROLS = (
 def waiting(view: GameView, *, behind: bool, hosting: bool, hurries: bool = False) -> Prompt:
     state, mover = view.state, view.state.position.turn
     task: Wording = ()
-    text: Wording = (Happened(view.latest_move),)
+    text: Wording = (Happened(line),) if (line := view.movers_move) else (Who(mover), " is to move.")
     if view.is_away(mover) and not state.seats[mover].bot:
         away = Who(mover), bad(" is away.")
         text = (*away, *(" ", Do.MENU, " lets a bot play for them.") * hosting)
         task = (*away, " The menu lets a bot play for them." * hosting)
-    elif state.turn_start and state.turn_start.seq == state.moved_at:
-        text = (Who(mover), " is to move.")
     pacing = (
         (HURRY, offer("pace", Do.FEWER, Do.MORE)) if hurries else (offer("skip ahead", Do.CONFIRM),) * behind
     )

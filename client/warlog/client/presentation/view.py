@@ -151,9 +151,18 @@ class GameView:
         return next(iter(self.feed.lines(moved_at) or self.feed.recent(moved_at, 1)), None)
 
     @property
+    def movers_move(self) -> Line | None:
+        """The latest move, unless it is the player before's, and would hide whom everyone is waiting for."""
+        state, line = self.state, self.latest_move
+        if state.turn_start and state.turn_start.seq == state.moved_at:
+            return None
+        is_soon_over = not state.position.round and state.seats[state.position.turn].bot
+        return line if line and (line.seat == state.position.turn or is_soon_over) else None
+
+    @property
     def news(self) -> Line | None:
         """The last line, or the one before it if the prompt is telling that already."""
-        told = None if self.state.position.turn == self.me else self.latest_move
+        told = None if self.state.position.turn == self.me else self.movers_move
         lines = [line for line in self.feed.recent(self.state.seq, 2) if line is not told]
         return lines[-1] if lines and not self.state.outcome else None
 

@@ -12,11 +12,12 @@ from typing import TypeVar
 
 from warlog.client.joining.forking import retry_plan
 from warlog.client.net.link import Link
-from warlog.client.net.requests import download
+from warlog.client.net.requests import download, list_games
 from warlog.client.web.intents import Fetch, Wish
 from warlog.client.web.recording import Recording
 from warlog.client.web.shared_page import shared_page
 from warlog.client.web.tab import Tab
+from warlog.client.web.television import LOOK_SECONDS, open_lobby
 from warlog.log.replay_file import replay_bytes
 from warlog.protocol.plan import Plan
 from warlog.rules.errors import Refusal
@@ -58,7 +59,11 @@ class Replays:
             loop.call_soon_threadsafe(partial(tab.front.show, reviewed=round(100 * share)))
 
         while True:
-            fetch = await wanted.get()
+            try:
+                fetch = await asyncio.wait_for(wanted.get(), 2 * LOOK_SECONDS)
+            except TimeoutError:  # whoever is reading the review must not miss the rematch
+                tab.front.show(nextGame=open_lobby(await list_games(link)))
+                continue
             found = await _off_the_loop(partial(_fetched, recording, fetch, progress))
             fetched = dict([*fetched.items(), (f"{fetch.what} {fetch.number}", found)][-KEPT_FETCHES:])
             tab.front.show(fetched=fetched)

@@ -38,6 +38,8 @@ async def _game_after(shown: str, broadcast: Broadcast, link: Link) -> str | Non
             continue
         watched, games = broadcast.followed.link, going_on(await list_games(link))
         last_played, status = watched.session.records[-1].time, watched.session.status
+        if watched.state.parent and (lobby := open_lobby(games)) and watched.state.stage is Stage.PLAYING:
+            return lobby  # someone's second try must not keep the table from its rematch
         newer = [game.game for game in games if game.host_present or game.updated >= last_played]
         if newer and shown not in (game.game for game in games):
             await asyncio.sleep(RESULT_SECONDS * watched.is_over)
@@ -49,3 +51,7 @@ def going_on(games: list[Summary]) -> list[Summary]:
     """Those whose host is there, if there are any: the others were left some other evening."""
     unfinished = [game for game in games if game.stage is not Stage.OVER and not game.damaged]
     return [game for game in unfinished if game.host_present] or unfinished
+
+
+def open_lobby(games: list[Summary]) -> str | None:
+    return next((game.game for game in games if game.host_present and game.stage is Stage.LOBBY), None)

@@ -14,7 +14,7 @@ Json = dict[str, Any]
 # A page has places of its own for these, or a finger has no need of them.
 _NO_BUTTON = {Do.NEXT, Do.BACK, Do.ERASE, Do.FIND, Do.COMMAND, Do.LEAST, Do.LIMIT, Do.PLAN, Do.MAP_FILE}
 _NO_BUTTON |= {Do.CARDS, Do.CHAT, Do.MENU, Do.PLAYERS, Do.FEED, Do.CONTINENTS, Do.LEAVE, Do.PLAY, Do.REMOVE}
-_FOR_A_FINGER = {"seat": "Add seat", "colour": "Change colour", "ready": "Ready or not"}
+_FOR_A_FINGER = {"seat": "Add seat", "colour": "Change colour"}
 
 
 def words(view: GameView, wording: Wording) -> list[str | Json]:

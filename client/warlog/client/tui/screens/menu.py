@@ -57,4 +57,4 @@ class MainMenu(Choose[str]):
             Choice("name", f"Your name: {name}", "n"),
             Choice("quit", "Quit", "q"),
         ]
-        super().__init__("W A R L O G", choices, "Risk for the terminal.")
+        super().__init__("W A R L O G", choices, "Risk, in the terminal and on any phone.")

@@ -101,6 +101,7 @@ function show() {
   if (screen.go) return goOn(screen.go, screen.seated ?? []);
   const game = gameInPath();
   const claim = kept().claims[game];
+  if (screen.seated?.length === 1 && !kept().name) keep({ name: screen.seated[0] }); // a seat code asks for none
   if (screen.seated && claim?.nonce) keepClaim(game, { tokens: claim.tokens, host: claim.host });
   if (screen.page === "notice" && screen.notice.seatGone && !errand) giveUp(game);
   // Or two windows would take one seat from each other for ever.

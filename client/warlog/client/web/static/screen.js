@@ -88,6 +88,7 @@
  * @property {number} [bell]
  * @property {string} [replayOf]
  * @property {string} [visit] Differs for each connection to a replay.
+ * @property {string} [nextGame] A lobby that is open while a replay is shown.
  * @property {string} [outline]
  * @property {number} [reviewed] How far the review has got, in percent.
  * @property {string} [tonight]

@@ -11,6 +11,7 @@ import { replayViewer } from "../replay/viewer.js";
 /** @param {Visit} visit @returns {Page} */
 export function replayPage({ send, reopen }) {
   const root = h("div", "", h("p", "sheet quiet", "Opening the replay…"));
+  const nextGame = h("a", { className: "next-game", hidden: true }, "Join the next game");
   /** @type {Map<string, { intent: Intent, came: (data: string) => void }>} */
   const awaited = new Map();
   /** @type {Map<number, Promise<Frames>>} */
@@ -67,7 +68,7 @@ export function replayPage({ send, reopen }) {
     const hint = (/** @type {number} */ frame) => fetched("hint", frame).then(unpack);
     const source = { frames, review, save, hint, retry, reader: kept().name };
     const opened = await replayViewer(await unpack(outline), source);
-    root.replaceChildren(opened.root);
+    root.replaceChildren(opened.root, nextGame);
     opened.show();
     if (location.hash === "#review") opened.openReview();
     return opened;
@@ -79,6 +80,7 @@ export function replayPage({ send, reopen }) {
       // On a new connection, the gateway knows nothing of what was asked.
       if (screen?.visit !== next.visit) for (const { intent } of awaited.values()) send(intent);
       screen = next;
+      Object.assign(nextGame, { hidden: !screen.nextGame, href: `/play/${screen.nextGame}` });
       if (screen.outline) viewer ??= open(screen.outline);
       for (const [key, data] of Object.entries(screen.fetched ?? {})) {
         awaited.get(key)?.came(data);

@@ -35,7 +35,14 @@ export function tvLobbyPage() {
       "card seats",
       seats.map((seat) => seatRow(seat)),
     ),
-    h("p", "quiet", options.map(({ label, value }) => `${label}: ${value}`).join(" · ")),
+    h(
+      "p",
+      "quiet",
+      options
+        .map(({ label, value }) => `${label}: ${value} ·`.replaceAll(" ", "\u00a0"))
+        .join(" ")
+        .slice(0, -2),
+    ),
   ]);
 }
 

@@ -17,13 +17,14 @@ export function playerChips(players) {
     const figures = [
       teamTag(team),
       h("b", "", armies),
-      income !== "?" && ` +${income}`,
+      income !== "?" && h("span", "income", ` +${income}`),
       cards > 0 && h("span", "held", cards),
       chance && h("b", "odds", chance),
     ];
     const isAbsent = notes.includes("out") || notes.includes("away");
     const detail = h("span", "quiet", isAbsent ? notes[0] : figures);
-    return painted(h("div", `chip ${classesOf(player)}`, named(name, colour), detail), colour);
+    const short = players.length > 4 ? name.replace(/^Bot-/, "") : name; // or each would be cut to "Bot-…"
+    return painted(h("div", `chip ${classesOf(player)}`, named(short, colour), detail), colour);
   });
 }
 
