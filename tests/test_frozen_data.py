@@ -42,3 +42,9 @@ def test_finished_games_audit_and_the_unfinished_one_plays_on(folder, data, cli)
     for game in games:
         levels = json.loads(cli("audit", game["game"], "--json")[1])["levels"]
         assert [level["status"] for level in levels] == ["passed"] * 5
+
+
+def test_merged_spellings_still_count(data, cli):
+    shutil.copytree(FROZEN / "data-2", data)
+    players = json.loads(cli("standings", "--json")[1])["players"]
+    assert [(player["name"], player["wins"]) for player in players] == [("expert bot", 1), ("Annie", 0)]

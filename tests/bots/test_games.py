@@ -9,6 +9,7 @@ from hypothesis import given, settings, strategies as st
 from tests.bots.boards import odd_board
 from tests.bots.sparring import Hunter, Raider
 from warlog.bots import Bot, View
+from warlog.bots.expert.bot import ExpertBot
 from warlog.bots.hard.bot import HardBot
 from warlog.bots.hint import hint
 from warlog.bots.match import play_match
@@ -39,12 +40,12 @@ class Interrupted(Bot):
 @settings(max_examples=25)
 @given(any_settings, st.integers(6, 30), st.integers(2, 6), st.integers(0, 999))
 def test_every_move_is_legal_whatever_happens_between_moves(options, size, players, seed):
-    makers = [HardBot, NormalBot, EasyBot, HardBot, NormalBot, RandomBot]
+    makers = [ExpertBot, HardBot, NormalBot, EasyBot, NormalBot, RandomBot]
     bots = [Interrupted(make) for make in makers[: max(players, 3 * (options.mode is Mode.MISSION))]]
     assert play_match(odd_board(size, seed), replace(options, max_rounds=8), bots, seed).forfeits == []
 
 
-@pytest.mark.parametrize("make", [NormalBot, HardBot])
+@pytest.mark.parametrize("make", [NormalBot, HardBot, ExpertBot])
 @pytest.mark.parametrize("options", [Settings(cards=CardMode.NONE), Settings(fortify=FortifyMode.UNLIMITED)])
 def test_a_table_of_equals_does_not_stand_still(make, options):
     result = play_match(odd_board(20), options, [make() for _ in range(3)], 1, round_cap=150)
@@ -58,6 +59,14 @@ def test_the_thinking_bots_beat_easy(make):
         play_match(classic(), Settings(), [make(), EasyBot(), EasyBot(), EasyBot()], n) for n in range(8)
     ]
     assert sum(game.winner == 0 for game in games) >= 6
+
+
+def test_the_expert_repeats_from_a_seed():
+    def game():
+        bots = [ExpertBot(), NormalBot(), ExpertBot()]
+        return play_match(classic(), Settings(max_rounds=5), bots, 4, record=True).records
+
+    assert [sealed.record.events for sealed in game()] == [sealed.record.events for sealed in game()]
 
 
 def test_the_sparring_bots_play_by_the_rules():
@@ -84,7 +93,7 @@ def test_every_hint_is_legal_and_fits_a_line(states):
         assert 10 < len(advice.why) <= 62
 
 
-@pytest.mark.parametrize("make", [NormalBot, HardBot])
+@pytest.mark.parametrize("make", [NormalBot, HardBot, ExpertBot])
 def test_armies_beyond_the_limits_of_the_odds_are_no_trouble(states, make):
     for state in states[-60::6]:
         position = state.position

@@ -1,4 +1,4 @@
-"""What `normal` and `hard` do in positions that have one right answer."""
+"""What `normal`, `hard` and `expert` do in positions that have one right answer."""
 
 import pytest
 from attrs import evolve as replace
@@ -30,7 +30,7 @@ from warlog.rules.goals import continents_held
 from warlog.rules.settings import Mode
 from warlog.rules.state import Ending
 
-both = pytest.mark.parametrize("level", ["normal", "hard"])
+each_level = pytest.mark.parametrize("level", ["normal", "hard", "expert"])
 
 # An even game: Ann has South America and an army far away, and no rival has a continent.
 RIVALS = {t: (BOB if t % 2 else CY, 2) for t in range(len(AT))} | land(ANN, Japan=45)
@@ -38,19 +38,19 @@ RIVALS |= land(BOB, Kamchatka=45) | land(CY, Mongolia=45)
 HOME = RIVALS | holding(ANN, "South America")
 
 
-@both
+@each_level
 def test_it_takes_the_continent_that_it_nearly_has(level):
     _, state = turn_of(level, given(HOME | land(BOB, Argentina=1) | land(ANN, Peru=8), to_place=4))
     assert continent("South America") in continents_held(state.board, state.position.owners, ANN)
 
 
-@both
+@each_level
 def test_it_earns_a_card(level):
     _, state = turn_of(level, given(HOME | land(ANN, Brazil=5, Venezuela=5), to_place=5))
     assert len(state.position.hands[ANN]) == 1
 
 
-@both
+@each_level
 def test_it_does_not_attack_against_the_odds(level):
     board = (
         HOME
@@ -62,7 +62,7 @@ def test_it_does_not_attack_against_the_odds(level):
     assert not any(isinstance(move, Blitz) for move in moves)
 
 
-@both
+@each_level
 def test_it_brings_idle_armies_to_the_border_in_danger(level):
     board = HOME | land(ANN, Peru=9, Venezuela=12) | land(BOB, North_Africa=6, Central_America=3)
     _, state = turn_of(level, given(board | land(BOB, Central_America=14), conquered=True, attacked=True))
@@ -70,7 +70,7 @@ def test_it_brings_idle_armies_to_the_border_in_danger(level):
     assert state.position.armies[BRAZIL] == 9
 
 
-@both
+@each_level
 @pytest.mark.parametrize(
     "mission",
     [
@@ -99,7 +99,7 @@ def with_capitals(board, capitals, **fields):
     return given(board, capitals=capitals, capitals_revealed=True, rules={"mode": Mode.CAPITAL}, **fields)
 
 
-@both
+@each_level
 def test_it_takes_the_last_capitals(level):
     board = HOME | land(ANN, Brazil=30) | land(CY, Ukraine=3) | land(BOB, Egypt=2)
     _, state = turn_of(level, with_capitals(board, ["Peru", "Egypt", "Ukraine"], to_place=5))
@@ -107,7 +107,7 @@ def test_it_takes_the_last_capitals(level):
     assert (state.outcome.winner, state.outcome.ending) == (ANN, Ending.CAPITALS)
 
 
-@both
+@each_level
 def test_it_guards_its_capital(level):
     board = HOME | land(ANN, Ukraine=6, Brazil=6, Venezuela=6) | land(BOB, Ural=9)
     _, state = turn_of(level, with_capitals(board, ["Ukraine", "Kamchatka", "Mongolia"], to_place=6))

@@ -47,14 +47,16 @@ def varied(weights, seed, seat):
     """A style of its own for each seat, so that the games show what other choices lead to."""
     rng = Random(derive_seed("style", seed, seat))
     rates = {name: rate * rng.lognormvariate(0, 0.35) for name, rate in asdict(weights).items()}
-    return Weights(**rates | {"stamina": rng.uniform(0.72, 0.92), "peril": min(0.9, rates["peril"])})
+    chances = {name: min(0.9, rates[name]) for name in ("peril", "capital")}
+    return Weights(**rates | chances | {"stamina": rng.uniform(0.72, 0.92)})
 
 
 def bot_for(level, seed, seat):
     if level == VARIED:
         return HardBot(varied(TUNED, seed, seat))
     if level == PUPIL:
-        return ExpertBot(varied(RATES, seed, seat))
+        rng = Random(derive_seed("pupil", seed, seat))
+        return ExpertBot(varied(RATES, seed, seat), rng.uniform(0.55, 1), rng.choice([0, 0.4]))
     others = {STACKER: Stacker, RAIDER: Raider, HUNTER: Hunter}
     return others[level]() if level in others else builtin(level)
 
@@ -116,6 +118,10 @@ def table_for(series, rng):
             return four(VARIED, mode=Mode.MISSION)
         case "hard-fixed":
             return four(VARIED, cards=CardMode.FIXED)
+        case "pupils":
+            rivals = rng.choices([HARD, VARIED, NORMAL, RAIDER, HUNTER], [12, 5, 1, 1, 1], k=2)
+            rules = rng.choices([{}, {"mode": Mode.MISSION}, {"cards": CardMode.FIXED}], [16, 3, 1])[0]
+            return Table(classic(), Settings(**rules), (PUPIL, PUPIL, *rivals))
         case "any":
             return any_table(rng, rng.choice([[NORMAL]] * 8 + [[EASY, NORMAL], [EASY]]))
         case "any-hard":

@@ -5,8 +5,10 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from warlog.cli.overview import overview
+from warlog.cli.imports import importing
+from warlog.cli.overview import COMMANDS, overview
 from warlog.client.plain.streams import point_at_nothing, prepare_streams
 from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.text import clean
@@ -60,4 +62,7 @@ def main() -> None:
     if os.environ.get("WARLOG_DATA") == "":  # it would mean the current folder
         del os.environ["WARLOG_DATA"]
     prepare_streams()
+    if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
+        with importing():
+            import_module("warlog.cli." + COMMANDS[sys.argv[1]][0].partition(":")[0])
     sys.exit(run(sys.argv[1:]))

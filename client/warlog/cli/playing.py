@@ -10,6 +10,7 @@ from attrs import evolve as replace
 from cyclopts import Parameter
 
 from warlog.cli.connecting import find_offer, venue_if_given
+from warlog.cli.imports import importing
 from warlog.cli.options import (
     AsJsonLines,
     BotSeats,
@@ -306,16 +307,16 @@ def _sit(launcher: Launcher, seated: Seated, plain: bool, web: bool) -> int:
                 await hand_to_browser(joined)
             if not uses_screen(plain):
                 return await plain_game.play(joined)
-            from warlog.client.tui.app import show
-
+            with importing():
+                from warlog.client.tui.app import show
             return await show(launcher, lambda app: app.flows.sit(joined))
 
     return run_until_stopped(sit())
 
 
 def _on_screen(launcher: Launcher, flow: "Flow") -> int:
-    from warlog.client.tui.app import show
-
+    with importing():
+        from warlog.client.tui.app import show
     return run_until_stopped(show(launcher, flow))
 
 

@@ -12,6 +12,7 @@ from cyclopts import Parameter
 
 from warlog.cli import locate
 from warlog.cli.connecting import venue_at
+from warlog.cli.imports import importing
 from warlog.cli.options import (
     AsJson,
     AsJsonLines,
@@ -201,7 +202,9 @@ def replay(
 
         return run_until_stopped(tell(timeline, start, sought=at is not None))
     from warlog.cli.launcher import LocalLauncher
-    from warlog.client.tui.app import show
+
+    with importing():
+        from warlog.client.tui.app import show
 
     return run_until_stopped(
         show(LocalLauncher(home), lambda app: app.flows.replay(log, timeline, start, damage, rest=folding))

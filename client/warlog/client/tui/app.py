@@ -1,7 +1,6 @@
 """The Textual app. It runs one flow, and ends when that does."""
 
 import asyncio
-import gc
 import os
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
@@ -82,7 +81,6 @@ class WarlogApp(PagedApp, inherit_bindings=False):
 
 async def show(launcher: Launcher, flow: Flow) -> int:
     """Returns the exit status. If cancelled, it restores the terminal and lets the flow clean up first."""
-    gc.freeze()  # the libraries are loaded for good, and searching them for garbage would hold up a key
     app = WarlogApp(launcher, flow)
     running = asyncio.create_task(app.run_async())
     try:

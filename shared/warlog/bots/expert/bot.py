@@ -11,21 +11,24 @@ from warlog.bots.hard.weights import Weights
 
 # Moved toward the values that won in games between bots whose rates were varied at random.
 RATES = replace(TUNED, land=0.7, lost_land=1.2, income=1.05, peril=0.22, card_share=0.5, sharpness=5.0)
-FINALISTS = 6
+TRUST = 0.75  # the model's part in the value of a position, beside the rates
+FORESIGHT = 0.3  # the replies' part in the model's
+FINALISTS = 4  # the plans for which the replies are played out
 
 
 class ExpertBot(HardBot):
-    def __init__(self, weights: Weights = RATES, **o) -> None:
+    def __init__(self, weights: Weights = RATES, trust: float = TRUST, foresight: float = FORESIGHT) -> None:
         super().__init__(weights)
-        self.o = o
+        self._trust, self._foresight = trust, foresight
 
     def _judge(self, view: View) -> Judge:
-        return LearnedJudge(view, self._weights, self.o) if view.round else Judge(view, self._weights)
+        """The model knows nothing of the setup."""
+        return LearnedJudge(view, self._weights, self._trust) if view.round else Judge(view, self._weights)
 
     def _best(self, planner: Planner) -> Plan:
         plans, judge = planner.shortlist()[:FINALISTS], planner.judge
-        if not self.o.get("far") or not isinstance(judge, LearnedJudge):
+        if len(plans) == 1 or not self._foresight or not isinstance(judge, LearnedJudge):
             return plans[0]
-        far = Planner(planner.field, judge.looking_ahead(), planner.cards, planner.conquered)
+        far = Planner(planner.field, judge.looking_ahead(self._foresight), planner.cards, planner.conquered)
         appraised = filter(None, (far.appraise(plan.goals, plan.steps, plan.extra) for plan in plans))
-        return max(appraised, key=lambda plan: plan.value)
+        return max(appraised, key=lambda plan: plan.value, default=plans[0])

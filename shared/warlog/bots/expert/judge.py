@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import partial
 from pathlib import Path
 
 from warlog.bots.api import View, state_in
@@ -12,35 +13,38 @@ from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.weights import Weights
 
 SCHOOLED = Path(__file__).with_name("weights.npz")  # `tests/training/self_play.py` makes them
+REPLIES = 2  # the rivals' turns that are played out
+HOPE = 1e-4  # so that plans still differ when the model has given up
 
 
 class LearnedJudge(Judge):
-    def __init__(self, view: View, weights: Weights, o) -> None:
+    def __init__(self, view: View, weights: Weights, trust: float) -> None:
         super().__init__(view, weights)
-        self.o = o
         self._state = state_in(view)
         self._measure, self._spot = Measure(self._state), spot_of(self._state)
+        self._chances = partial(side_chances, self._measure, weights=SCHOOLED)
+        self._trust, self._foresight = trust, 0.0
         self._replies: Replies | None = None
 
-    def looking_ahead(self) -> "LearnedJudge":
+    def looking_ahead(self, foresight: float) -> "LearnedJudge":
         """The same judge, who also plays out the rivals' replies, and so takes ten times as long."""
         twin = copy(self)
-        twin._replies = Replies(self._state, self._measure, self.o.get("w", SCHOOLED))
+        twin._foresight, twin._replies = foresight, Replies(self._state, self._measure, self._chances)
         return twin
 
     def value(
         self, owners: Sequence[int], armies: Sequence[float], cards: int, may_fortify: bool = True
     ) -> float:
+        """The rates keep it in touch with small gains and strange boards, where the model is at a loss."""
         reckoned = super().value(owners, armies, cards, may_fortify)
         if reckoned == 1 or self._spot.round == self._measure.final_round:
             return reckoned
         after, flag = self._after(owners, armies, cards), self._measure.sides.flag[self.seat]
-        chance = side_chances(self._measure, after, self.o.get("w", SCHOOLED))[flag]
+        chance = self._chances(after)[flag]
         if self._replies:
-            turns = min(self.o.get("turns", 3), len(after.players) - 1)
-            chance += self.o["far"] * (self._replies.chances(after, turns).get(flag, 0.0) - chance)
-        a = self.o.get("a", 0.7)
-        value: float = reckoned ** (1 - a) * (chance + 1e-4) ** a
+            answered = self._replies.chances(after, min(REPLIES, len(after.players) - 1))
+            chance += self._foresight * (answered.get(flag, 0.0) - chance)
+        value: float = reckoned ** (1 - self._trust) * (chance + HOPE) ** self._trust
         return value
 
     def _after(self, owners: Sequence[int], armies: Sequence[float], cards: int) -> Spot:

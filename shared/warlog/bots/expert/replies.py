@@ -1,14 +1,12 @@
 """The rivals' turns that follow a position, as far as they decide the game: who can eliminate whom."""
 
-from functools import partial
+from collections.abc import Callable
 from math import prod
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from warlog.bots.api import View
 from warlog.bots.chances.features import Measure, Spot, chance_of_a_set
-from warlog.bots.chances.model import side_chances
 from warlog.bots.hard.goals import MOST_TARGETS
 from warlog.bots.hard.planner import raid_odds, shares
 from warlog.bots.hard.routes import Field, Route, in_marching_order, raids_of
@@ -37,8 +35,8 @@ def _mixed(*parts: tuple[float, Chances]) -> Chances:
 class Replies:
     """The hunts follow real routes, so an army that is shut in, or a player in hiding, counts as such."""
 
-    def __init__(self, state: State, measure: Measure, weights: Path) -> None:
-        self._measure, self._judge = measure, partial(side_chances, measure, weights=weights)
+    def __init__(self, state: State, measure: Measure, judge: Callable[[Spot], Chances]) -> None:
+        self._measure, self._judge = measure, judge
         self._sides = {seat: Sides(View(state, seat, Random(0))) for seat in state.active_seats()}
 
     def chances(self, spot: Spot, turns: int) -> Chances:

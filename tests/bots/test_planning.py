@@ -1,0 +1,98 @@
+"""What both planning bots once got wrong, and what the expert sees coming."""
+
+from functools import reduce
+from pathlib import Path
+from random import Random
+from statistics import median
+
+import pytest
+
+from tests.bots.scenes import land
+from tests.rules.scenes import ANN, AT, BOB, CAV, CY, given, holding
+from warlog.bots import Blitz, Bot, EndTurn, Fortify, Phase, View
+from warlog.bots.chances.features import Measure, spot_of
+from warlog.bots.chances.model import side_chances
+from warlog.bots.expert.replies import Replies
+from warlog.bots.match import play_match
+from warlog.bots.roster import builtin
+from warlog.log.replay_file import read_replay
+from warlog.maps import classic
+from warlog.rules.decide import decide
+from warlog.rules.dice import CommittedDice
+from warlog.rules.fold import apply
+from warlog.rules.settings import BotLevel, CardMode, Settings
+
+both = pytest.mark.parametrize("level", [BotLevel.HARD, BotLevel.EXPERT])
+
+
+def hunts(level, number, seq):
+    """The turn at this record of a game that went wrong, with other dice: each one's attacks and its end."""
+    records = read_replay(Path(__file__).parent / "faults" / f"failed-elimination-{number}.warlog").records
+    start = reduce(apply, (sealed.record.events for sealed in records[: seq + 1]), None)
+    for seed in range(8):
+        state, seat, bot, attacks = start, start.position.turn, builtin(level), []
+        while state.turns == start.turns and not state.outcome:
+            move = bot.choose(View(state, seat, Random(0)))
+            attacks += [move] * isinstance(move, Blitz)
+            state = apply(state, decide(state, seat, move, CommittedDice(bytes([seed]), ())))
+        yield attacks, state
+
+
+@both
+def test_the_great_army_does_not_march_past_what_small_ones_may_fail_to_take(level):
+    for attacks, _ in hunts(level, 1, 579):
+        targets = [attack.target for attack in attacks]
+        assert AT["Alaska"] not in targets or AT["Quebec"] in targets[: targets.index(AT["Alaska"])]
+
+
+@both
+def test_a_player_with_cards_is_finished_off_or_left_standing(level):
+    left = [state.position.army_total(2).seen for _, state in hunts(level, 2, 366)]
+    assert sum(0 < armies < 8 for armies in left) <= 1
+
+
+@both
+def test_the_deciding_battle_of_a_hunt_is_not_left_until_last(level):
+    for attacks, _ in hunts(level, 2, 374):
+        targets = [attack.target for attack in attacks]
+        assert AT["Iceland"] not in targets or AT["Mongolia"] in targets[: targets.index(AT["Iceland"])]
+
+
+class Watched(Bot):
+    """Notes the best chance that it passed up, in each turn that earned no card."""
+
+    def __init__(self, level, passed_up):
+        self.bot, self.passed_up = builtin(level), passed_up
+
+    def choose(self, view):
+        move = self.bot.choose(view)
+        if view.phase is Phase.ATTACK and not view.conquered and isinstance(move, EndTurn | Fortify):
+            attacks = view.choices.attacks.items()
+            self.passed_up += [view.win_chance(source, t) for source, targets in attacks for t in targets]
+        return move
+
+
+@both
+def test_no_turn_ends_without_a_card_that_was_all_but_sure(level):
+    passed_up = []
+    for seed in range(3):
+        play_match(classic(), Settings(max_rounds=8), [Watched(level, passed_up) for _ in range(4)], seed)
+    assert 0 < max(passed_up) < 0.9
+
+
+def test_four_hard_do_not_stand_off_with_fixed_cards():
+    table = Settings(cards=CardMode.FIXED)
+    games = [play_match(classic(), table, [builtin(BotLevel.HARD) for _ in range(4)], n) for n in range(3)]
+    assert median(game.state.position.round for game in games) <= 40
+
+
+def test_the_replies_tell_an_army_that_can_reach_its_prey_from_one_that_is_shut_in():
+    def preys_chance(post):
+        board = holding(ANN, "South America") | land(ANN, **{post: 40}) | land(BOB, Japan=60)
+        board |= land(CY, North_Africa=14) | land(BOB, Central_America=60)
+        state = given(board | land(ANN, Iceland=1), hands={CY: CAV[:4]}, sets_traded=8).state
+        measure = Measure(state)
+        replies = Replies(state, measure, lambda spot: side_chances(measure, spot))
+        return replies.chances(spot_of(state), 1).get(CY, 0.0)
+
+    assert preys_chance("Brazil") < preys_chance("Argentina") / 4
