@@ -35,7 +35,10 @@ def test_each_round_is_the_board_as_that_round_left_it(seed, people):
         position = state.position
         for seat, player in enumerate(report.players):
             then = player.standings[round_]
-            assert (then.territories, then.armies) == (position.owners.count(seat), position.armies_of(seat))
+            assert (then.territories, then.armies) == (
+                position.owners.count(seat),
+                position.army_total(seat).seen,
+            )
             assert then.income == (income(state.board, position.owners, seat) if state.is_active(seat) else 0)
     assert report.fairness.dice == table.state.dice_rolled
 

@@ -45,7 +45,11 @@ def test_totals_count_what_is_seen_and_a_rivals_income_is_hidden(fog, land, armi
     seen = view(fogged(fog=fog).state, ANN)
     assert (str(seen.position.land_total(BOB)), str(seen.position.army_total(BOB))) == (land, armies)
     assert (str(seen.position.land_total(ANN)), str(seen.position.army_total(ANN))) == ("1", "5")
-    assert (income_of(seen, ANN), income_of(seen, BOB), seen.position.armies_of(BOB)) == (3, None, None)
+    assert (income_of(seen, ANN), income_of(seen, BOB), seen.position.army_total(BOB).is_exact) == (
+        3,
+        None,
+        False,
+    )
 
 
 def test_a_conquest_shows_the_land_beyond_it_and_costs_the_loser_their_sight():

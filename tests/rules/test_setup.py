@@ -76,8 +76,8 @@ def test_a_broken_board_is_told_why(changes, reason):
 @pytest.mark.parametrize("players", ALLOWANCE)
 def test_board_totals_equal_the_starting_allowance(players, setup):
     position = set_up(Table(players, board=BOARD, setup=setup).start())
-    assert [position.armies_of(seat) for seat in range(players)] == [ALLOWANCE[players]] * players
-    assert position.armies_of(NEUTRAL) == (40 if players == 2 else 0)
+    assert [position.army_total(seat).seen for seat in range(players)] == [ALLOWANCE[players]] * players
+    assert position.army_total(NEUTRAL).seen == (40 if players == 2 else 0)
     assert NOBODY not in position.owners
     assert (position.turn, position.phase) == (position.order[0], Phase.REINFORCE)
 
@@ -85,7 +85,7 @@ def test_board_totals_equal_the_starting_allowance(players, setup):
 @pytest.mark.parametrize(("size", "players", "armies"), [(12, 3, 10), (13, 3, 11), (6, 6, 3), (255, 4, 183)])
 def test_other_maps_scale_the_allowance_rounding_up(size, players, armies):
     position = Table(players, board=ring(size), setup=Setup.AUTO).start().state.position
-    assert {position.armies_of(seat) for seat in range(players)} == {armies}
+    assert {position.army_total(seat).seen for seat in range(players)} == {armies}
 
 
 @pytest.mark.parametrize(("players", "shares"), [(3, [14] * 3), (4, [10, 10, 11, 11]), (5, [8, 8, 8, 9, 9])])
@@ -135,7 +135,7 @@ def test_a_draft_goes_round_one_claim_at_a_time():
 def test_a_game_of_two_deals_and_places_a_neutral(setup, each):
     position = Table(2, board=BOARD, setup=setup).start().state.position
     assert [position.owners.count(side) for side in (0, 1, NEUTRAL)] == [each, each, 14]
-    assert position.armies_of(NEUTRAL) == 40
+    assert position.army_total(NEUTRAL).seen == 40
     assert sorted(position.order) == [0, 1]
 
 

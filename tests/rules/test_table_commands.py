@@ -170,7 +170,7 @@ def test_a_time_out_makes_forced_trades_places_and_ends_the_turn_without_attacki
         e.TurnStarted,
         e.ArmiesGranted,
     ]
-    assert (scene.position.armies_of(ANN), scene.position.turn) == (11 + 3 + 4, BOB)
+    assert (scene.position.army_total(ANN).seen, scene.position.turn) == (11 + 3 + 4, BOB)
 
 
 def test_a_time_out_moves_in_the_least_and_still_draws_the_card():

@@ -103,7 +103,7 @@ def test_teammates_cannot_attack_each_other():
 def test_armies_placed_on_a_teammates_land_are_theirs():
     scene = teams({BRAZIL: (ANN, 1)}, to_place=3)
     scene.when(c.Place(JAPAN, 3))
-    assert (scene.position.armies_of(ANN), scene.position.armies_of(CY)) == (1, 4)
+    assert (scene.position.army_total(ANN).seen, scene.position.army_total(CY).seen) == (1, 4)
     assert scene.refuses(c.Fortify(JAPAN, BRAZIL, 1)) == "not_yours"
 
 

@@ -29,7 +29,7 @@ def test_when_time_runs_out_the_turn_is_finished_without_attacks(bench, game):
     bench.wait(0.25)
 
     assert game.events(e.TimedOut) == [e.TimedOut(seat)]
-    assert game.state.position.armies_of(seat) == position.armies_of(seat) + position.to_place
+    assert game.state.position.army_total(seat).seen == position.army_total(seat).seen + position.to_place
     assert (game.state.position.turn, game.events(e.Attacked)) == (1 - seat, [])
     assert clock(game) == (60, True)
 

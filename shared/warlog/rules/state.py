@@ -176,10 +176,6 @@ class Position(Struct, frozen=True):
         is_exact = not self.is_fogged or (None not in held and self.land_total(*seats).is_exact)
         return Total(sum(filter(None, held)), is_exact)
 
-    def armies_of(self, seat: int) -> int | None:
-        total = self.army_total(seat)
-        return total.seen if total.is_exact else None
-
     @property
     def is_day(self) -> bool:
         return self.round % 2 == 1

@@ -79,7 +79,7 @@ async def test_the_rest_of_a_draft_is_placed_but_the_capital_is_left_to_the_play
         await ann.press("x")
         await ann.sees(" CAPITAL ")
         assert len(own_events(ann, e.TerritoryClaimed)) == 14
-        assert ann.state.position.armies_of(0) == 35
+        assert ann.state.position.army_total(0).seen == 35
 
 
 async def test_placing_the_rest_can_be_stopped(data):
