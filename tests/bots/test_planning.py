@@ -7,11 +7,10 @@ from statistics import median
 
 import pytest
 
-from tests.bots.scenes import land
+from tests.bots.scenes import land, move_of
 from tests.rules.scenes import ANN, AT, BOB, CAV, CY, given, holding
-from warlog.bots import Blitz, Bot, EndTurn, Fortify, Phase, View
+from warlog.bots import Blitz, View
 from warlog.bots.chances.features import Measure, spot_of
-from warlog.bots.chances.model import side_chances
 from warlog.bots.expert.replies import Replies
 from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
@@ -58,26 +57,11 @@ def test_the_deciding_battle_of_a_hunt_is_not_left_until_last(level):
         assert AT["Iceland"] not in targets or AT["Mongolia"] in targets[: targets.index(AT["Iceland"])]
 
 
-class Watched(Bot):
-    """Notes the best chance that it passed up, in each turn that earned no card."""
-
-    def __init__(self, level, passed_up):
-        self.bot, self.passed_up = builtin(level), passed_up
-
-    def choose(self, view):
-        move = self.bot.choose(view)
-        if view.phase is Phase.ATTACK and not view.conquered and isinstance(move, EndTurn | Fortify):
-            attacks = view.choices.attacks.items()
-            self.passed_up += [view.win_chance(source, t) for source, targets in attacks for t in targets]
-        return move
-
-
 @both
-def test_no_turn_ends_without_a_card_that_was_all_but_sure(level):
-    passed_up = []
-    for seed in range(3):
-        play_match(classic(), Settings(max_rounds=8), [Watched(level, passed_up) for _ in range(4)], seed)
-    assert 0 < max(passed_up) < 0.9
+def test_no_turn_ends_without_a_card_that_is_all_but_sure(level):
+    board = holding(ANN, "Australia") | land(ANN, Indonesia=24) | land(BOB, Siam=12, Ural=12, Alaska=12)
+    scene = given(board | land(CY, China=24, Peru=12, Egypt=12))  # even though the battle is dear
+    assert move_of(level, scene) == Blitz(AT["Indonesia"], AT["Siam"])
 
 
 def test_four_hard_do_not_stand_off_with_fixed_cards():
@@ -86,13 +70,15 @@ def test_four_hard_do_not_stand_off_with_fixed_cards():
     assert median(game.state.position.round for game in games) <= 40
 
 
-def test_the_replies_tell_an_army_that_can_reach_its_prey_from_one_that_is_shut_in():
-    def preys_chance(post):
-        board = holding(ANN, "South America") | land(ANN, **{post: 40}) | land(BOB, Japan=60)
-        board |= land(CY, North_Africa=14) | land(BOB, Central_America=60)
-        state = given(board | land(ANN, Iceland=1), hands={CY: CAV[:4]}, sets_traded=8).state
-        measure = Measure(state)
-        replies = Replies(state, measure, lambda spot: side_chances(measure, spot))
-        return replies.chances(spot_of(state), 1).get(CY, 0.0)
+def test_the_reply_tells_an_army_that_can_reach_its_prey_from_one_that_is_shut_in():
+    def chance_to_be_out(post):
+        board = holding(ANN, "South America") | land(ANN, **{post: 40}) | land(CY, North_Africa=14)
+        state = given(board | land(BOB, Japan=30), hands={CY: CAV[:4]}, sets_traded=8).state
 
-    assert preys_chance("Brazil") < preys_chance("Argentina") / 4
+        def judge(spot):
+            return {ANN: float(CY not in spot.players), BOB: float(CY in spot.players)}
+
+        return Replies(state, Measure(state), judge).chances(spot_of(state))[ANN]
+
+    assert chance_to_be_out("Brazil") > 0.95
+    assert chance_to_be_out("Argentina") == 0

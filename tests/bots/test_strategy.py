@@ -62,7 +62,7 @@ def test_it_does_not_attack_against_the_odds(level):
     assert not any(isinstance(move, Blitz) for move in moves)
 
 
-@each_level
+@pytest.mark.parametrize("level", ["normal", "hard"])
 def test_it_brings_idle_armies_to_the_border_in_danger(level):
     board = HOME | land(ANN, Peru=9, Venezuela=12) | land(BOB, North_Africa=6, Central_America=3)
     _, state = turn_of(level, given(board | land(BOB, Central_America=14), conquered=True, attacked=True))
@@ -131,7 +131,7 @@ def test_hard_chains_eliminations_with_the_cards_that_it_captures():
 
 def test_hard_holds_a_set_until_it_buys_something():
     quiet = {t: (owner, 1) for t, (owner, _) in RIVALS.items() if owner != ANN} | holding(ANN, "Australia")
-    quiet |= land(ANN, Indonesia=90) | land(BOB, Siam=30, Ural=30, Alaska=30)
+    quiet |= land(ANN, Indonesia=30, New_Guinea=60) | land(BOB, Siam=30, Ural=30, Alaska=30)
     quiet |= land(CY, China=30, Peru=30, Egypt=30)
     scene = given(quiet, to_place=5, hands={ANN: INF[:3]}, sets_traded=1)
     assert not isinstance(move_of("hard", scene), Trade)

@@ -4,7 +4,7 @@ from attrs import evolve as replace
 
 from tests.client.scenes import LAND, people, scene
 from warlog.bots import View
-from warlog.bots.hard.bot import HardBot
+from warlog.bots.expert.bot import ExpertBot
 from warlog.log.record import Head
 from warlog.log.timeline import Timeline
 from warlog.maps import classic
@@ -37,8 +37,8 @@ class Game:
         return self
 
     def play_turn(self):
-        """As `hard` would."""
-        seat, turn, bot = self.state.position.turn, self.state.turns, HardBot()
+        """As `expert` would."""
+        seat, turn, bot = self.state.position.turn, self.state.turns, ExpertBot()
         while self.state.turns == turn and not self.state.outcome:
             self.do(seat, bot.choose(View(self.state, seat, None)))
         return self

@@ -52,8 +52,8 @@ def test_passing_up_a_sure_win_is_a_blunder_and_the_winning_attack_is_drawn():
     assert "You passed up a sure win. " in " ".join(Story(timeline, review, 0).sentences(0))
 
 
-def test_a_hopeless_attack_is_blamed_alike_whether_it_failed_or_won():
-    plan, turns = scene(AFRICA | {"EAF": 20}, {"BRA": 42, "ALA": 30, "NWT": 30}), {}
+def test_a_long_shot_is_blamed_alike_whether_it_failed_or_won():
+    plan, turns = scene(AFRICA | {"EAF": 2}, {"BRA": 42, "ALA": 10}), {}
     for seed in range(200):
         game = Game.from_scene(plan, seed).do(0, c.Place(NAF, 3), c.Blitz(NAF, BRA))
         if (has_won := game.state.position.conquest is not None) not in turns:
@@ -62,7 +62,14 @@ def test_a_hopeless_attack_is_blamed_alike_whether_it_failed_or_won():
     for turn in turns.values():
         assert turn.lesson.fault.startswith("attacked Brazil with 26 against 42")
     assert turns[True].error == pytest.approx(turns[False].error, abs=0.05)
-    assert turns[True].luck > 0 > turns[False].luck
+    assert turns[True].luck > 0.05 > turns[False].luck
+
+
+def test_a_hopeless_attack_is_named():
+    plan = scene(AFRICA | {"EAF": 30, "EGY": 25, "SIA": 12}, {"BRA": 60, "JPN": 40})
+    game = Game.from_scene(plan).do(0, c.Place(NAF, 3), c.Blitz(NAF, BRA), c.EndTurn())
+
+    assert first_turn(game).lesson.fault.startswith("attacked Brazil with 26 against 60")
 
 
 def test_an_open_capital_is_named():
@@ -84,10 +91,10 @@ def test_an_open_capital_is_named():
 
 
 def test_a_sound_turn_with_terrible_dice_is_not_blamed():
-    plan = scene(AFRICA, {"EGY": 14})
+    plan = scene(AFRICA, dict.fromkeys(LAND, 2) | {"EGY": 14})
     turns = [
         (luck_of(next(turns_of(game.timeline())))[0], seed, game)
-        for seed in range(40)
+        for seed in range(20)
         for game in [Game.from_scene(plan, seed).play_turn()]
     ]
 

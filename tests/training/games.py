@@ -7,7 +7,7 @@ from attrs import asdict, evolve as replace, frozen
 
 from tests.bots.sparring import Hunter, Raider
 from tests.training.boards import invented_board
-from warlog.bots.api import View
+from warlog.bots.api import View, state_in
 from warlog.bots.expert.bot import RATES, ExpertBot
 from warlog.bots.hard.bot import TUNED, HardBot
 from warlog.bots.hard.weights import Weights
@@ -40,6 +40,31 @@ class Stacker(NormalBot):
         return super().choose(view)
 
 
+class Rash(NormalBot):
+    """Throws its largest army at the largest beside it."""
+
+    def choose(self, view):
+        source = max(filter(view.enemies, view.territories()), key=view.armies.__getitem__, default=None)
+        if view.choices.must_trade or view.conquest or source is None:
+            return super().choose(view)
+        if view.choices.to_place:
+            return c.Place(source, view.choices.to_place)
+        if view.armies[source] > 1 and not state_in(view).position.attacked:
+            return c.Blitz(source, max(view.enemies(source), key=view.armies.__getitem__))
+        return view.choices.passive()
+
+
+def with_a_giant(state, rng):
+    """Beside the mover's largest army. Bots never let that happen, but people do."""
+    position, near = state.position, state.board.neighbours
+    side, armies = state.side_of(position.turn), list(position.armies)
+    fronts = [(s, t) for s in position.territories_of(position.turn) for t in near[s]]
+    fronts = [(armies[s], rng.random(), t) for s, t in fronts if position.owners[t] not in side]
+    size, _, post = max(fronts, default=(0, 0, 0))
+    armies[post] = max(armies[post], round((size + position.to_place) * rng.uniform(0.8, 3)))
+    return updated(state, position=updated(position, armies=tuple(armies)))
+
+
 STACKER, RAIDER, HUNTER, VARIED, PUPIL = "stacker", "raider", "hunter", "varied", "pupil"
 
 
@@ -67,6 +92,7 @@ class Table:
     settings: Settings
     levels: tuple[BotLevel, ...]
     slips: float = 0.0  # the share of turns played at random or not at all, so that it sees what that costs
+    giant_in_round: int = 0  # the game counts only from there
 
 
 @frozen
@@ -110,6 +136,9 @@ def table_for(series, rng):
     match series:
         case "normal":
             return replace(four(NORMAL), slips=rng.choice([0, 0, 0, 0.08]))
+        case "giants":
+            table = rng.choice([four(NORMAL), four(NORMAL), any_table(rng, [NORMAL], 60)])
+            return replace(table, giant_in_round=rng.randint(1, 5))
         case "stacker":
             return four(STACKER)
         case "hard":
@@ -150,6 +179,9 @@ def play(table, seed):
             turns.append(updated(state, undo_points=(), turn_start=None))
             if rng.random() < table.slips:
                 bot = rng.choice([builtin(RANDOM), builtin(EASY), None])
+            if state.position.round == table.giant_in_round and rng.random() < 0.5:
+                state, turns, table = with_a_giant(state, rng), [], replace(table, giant_in_round=0)
+                bot = rng.choice([Rash(), Rash(), None, bot])
         while state.turns == turn and state.outcome is None:
             view = View(state, seat, rng)
             state = submit(seat, ask(bot, view) if bot else view.choices.passive())

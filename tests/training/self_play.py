@@ -1,6 +1,6 @@
 """Trains the expert's copy of the model, after `train`: python -m tests.training.self_play FOLDER
 
-Each round adds games, and learns from all so far. Its pupils play by what the round before has learned.
+The pupils of a round play by what was learned in the round before.
 """
 
 import sys
@@ -15,10 +15,8 @@ from warlog.bots.chances.model import WEIGHTS, read_weights
 from warlog.bots.expert.judge import SCHOOLED
 from warlog.rules import redact
 
-ROUNDS = [
-    {"hard": 2000, "hard-missions": 300, "hard-fixed": 120, "any-hard": 400},
-    {"pupils": 800},
-]
+FIRST = {"hard": 2000, "hard-missions": 300, "hard-fixed": 120, "any-hard": 400}
+ROUNDS = [FIRST, FIRST | {"hard-missions": 2000, "pupils": 1000}]
 
 
 def last_movers_view(state):
@@ -27,10 +25,9 @@ def last_movers_view(state):
 
 
 def main(folder):
-    played = []
-    for new in ROUNDS:
-        for series, count in new.items():
-            played += [examples(game, last_movers_view) for game in games(series, count, folder)]
+    for lessons in ROUNDS:
+        found = (game for series, count in lessons.items() for game in games(series, count, folder))
+        played = [examples(game, last_movers_view) for game in found]
         np.savez(SCHOOLED, **fit(played, 1.0, epochs=20, later=0.6, start=read_weights(WEIGHTS)))
         read_weights.cache_clear()
 

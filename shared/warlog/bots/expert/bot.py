@@ -10,10 +10,10 @@ from warlog.bots.hard.planner import Plan, Planner
 from warlog.bots.hard.weights import Weights
 
 # Moved toward the values that won in games between bots whose rates were varied at random.
-RATES = replace(TUNED, land=0.7, lost_land=1.2, income=1.05, peril=0.22, card_share=0.5, sharpness=5.0)
-TRUST = 0.75  # the model's part in the value of a position, beside the rates
+RATES = replace(TUNED, land=0.7, lost_land=1.2, income=1.05, peril=0.28, card_share=0.5, sharpness=6.0)
+TRUST = 0.92  # the model's part in the value of a position, beside the rates
 FORESIGHT = 0.3  # the replies' part in the model's
-FINALISTS = 4  # the plans for which the replies are played out
+FINALISTS = 3  # the plans for which the replies are played out
 
 
 class ExpertBot(HardBot):

@@ -13,7 +13,6 @@ from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.weights import Weights
 
 SCHOOLED = Path(__file__).with_name("weights.npz")  # `tests/training/self_play.py` makes them
-REPLIES = 2  # the rivals' turns that are played out
 HOPE = 1e-4  # so that plans still differ when the model has given up
 
 
@@ -27,7 +26,7 @@ class LearnedJudge(Judge):
         self._replies: Replies | None = None
 
     def looking_ahead(self, foresight: float) -> "LearnedJudge":
-        """The same judge, who also plays out the rivals' replies, and so takes ten times as long."""
+        """The same judge, who also plays out the next player's reply, and so takes five times as long."""
         twin = copy(self)
         twin._foresight, twin._replies = foresight, Replies(self._state, self._measure, self._chances)
         return twin
@@ -42,8 +41,7 @@ class LearnedJudge(Judge):
         after, flag = self._after(owners, armies, cards), self._measure.sides.flag[self.seat]
         chance = self._chances(after)[flag]
         if self._replies:
-            answered = self._replies.chances(after, min(REPLIES, len(after.players) - 1))
-            chance += self._foresight * (answered.get(flag, 0.0) - chance)
+            chance += self._foresight * (self._replies.chances(after).get(flag, 0.0) - chance)
         value: float = reckoned ** (1 - self._trust) * (chance + HOPE) ** self._trust
         return value
 

@@ -1,4 +1,4 @@
-"""The rivals' turns that follow a position, as far as they decide the game: who can eliminate whom."""
+"""The turn that follows a position, as far as it decides the game: who can be eliminated, and who next."""
 
 from collections.abc import Callable
 from math import prod
@@ -39,10 +39,8 @@ class Replies:
         self._measure, self._judge = measure, judge
         self._sides = {seat: Sides(View(state, seat, Random(0))) for seat in state.active_seats()}
 
-    def chances(self, spot: Spot, turns: int) -> Chances:
-        """After this many turns, or after the first in which someone goes hunting."""
-        if not turns:
-            return self._judge(spot)
+    def chances(self, spot: Spot) -> Chances:
+        """After the mover has hunted or kept the peace, whichever suits them, with a set and without."""
         measure, hunter = self._measure, spot.players[0]
         flag, with_set = measure.sides.flag[hunter], min(1.0, spot.sets[hunter])
         income = Survey(measure.ground, measure.sides, spot.owners, spot.armies).income[hunter]
@@ -53,7 +51,7 @@ class Replies:
             if is_forced
             else _ended(spot, income - PRICE_OF_A_CARD)
         )
-        peace, parts = self.chances(quiet, turns - 1), []
+        peace, parts = self._judge(quiet), []
         for weight, start, reserve in ((with_set, richer, income + paid), (1 - with_set, spot, income)):
             war = self._hunting(start, reserve) if weight else None
             parts.append((weight, war if war and war[flag] > peace.get(flag, 0.0) else peace))
