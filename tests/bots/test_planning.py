@@ -6,20 +6,24 @@ from random import Random
 from statistics import median
 
 import pytest
+from attrs import evolve as replace
 
-from tests.bots.scenes import land, move_of
-from tests.rules.scenes import ANN, AT, BOB, CAV, CY, given, holding
+from tests.bots.scenes import land, move_of, view_of
+from tests.rules.scenes import ANN, AT, BOARD, BOB, CAV, CY, continent, given, holding
 from warlog.bots import Blitz, View
 from warlog.bots.chances.features import Measure, spot_of
+from warlog.bots.expert.bot import RATES
+from warlog.bots.expert.judge import LearnedJudge
 from warlog.bots.expert.replies import Replies
 from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
 from warlog.log.replay_file import read_replay
 from warlog.maps import classic
+from warlog.rules.board import Mission
 from warlog.rules.decide import decide
 from warlog.rules.dice import CommittedDice
 from warlog.rules.fold import apply
-from warlog.rules.settings import BotLevel, CardMode, Settings
+from warlog.rules.settings import BotLevel, CardMode, Mode, Settings
 
 both = pytest.mark.parametrize("level", [BotLevel.HARD, BotLevel.EXPERT])
 
@@ -82,3 +86,20 @@ def test_the_reply_tells_an_army_that_can_reach_its_prey_from_one_that_is_shut_i
 
     assert chance_to_be_out("Brazil") > 0.95
     assert chance_to_be_out("Argentina") == 0
+
+
+def test_the_expert_values_a_way_to_its_mission_above_an_army_that_is_shut_in():
+    mission = Mission(continents=(continent("South America"), continent("Africa")))
+
+    def chance(post):
+        layout = holding(ANN, "South America") | land(ANN, **{post: 30}) | land(BOB, Iceland=30)
+        scene = given(
+            layout,
+            board=replace(BOARD, missions=(mission,)),
+            missions={ANN: mission},
+            rules={"mode": Mode.MISSION},
+        )
+        return LearnedJudge(view_of(scene), RATES, 1).chance_to_finish(spot_of(scene.state))
+
+    assert chance("Brazil") > 0.95
+    assert chance("Argentina") < 0.05

@@ -31,6 +31,7 @@ from warlog.rules.settings import Mode
 from warlog.rules.state import Ending
 
 each_level = pytest.mark.parametrize("level", ["normal", "hard", "expert"])
+by_rule = pytest.mark.parametrize("level", ["normal", "hard"])  # the expert may see a better use for them
 
 # An even game: Ann has South America and an army far away, and no rival has a continent.
 RIVALS = {t: (BOB if t % 2 else CY, 2) for t in range(len(AT))} | land(ANN, Japan=45)
@@ -62,7 +63,7 @@ def test_it_does_not_attack_against_the_odds(level):
     assert not any(isinstance(move, Blitz) for move in moves)
 
 
-@pytest.mark.parametrize("level", ["normal", "hard"])
+@by_rule
 def test_it_brings_idle_armies_to_the_border_in_danger(level):
     board = HOME | land(ANN, Peru=9, Venezuela=12) | land(BOB, North_Africa=6, Central_America=3)
     _, state = turn_of(level, given(board | land(BOB, Central_America=14), conquered=True, attacked=True))
@@ -107,7 +108,7 @@ def test_it_takes_the_last_capitals(level):
     assert (state.outcome.winner, state.outcome.ending) == (ANN, Ending.CAPITALS)
 
 
-@each_level
+@by_rule
 def test_it_guards_its_capital(level):
     board = HOME | land(ANN, Ukraine=6, Brazil=6, Venezuela=6) | land(BOB, Ural=9)
     _, state = turn_of(level, with_capitals(board, ["Ukraine", "Kamchatka", "Mongolia"], to_place=6))

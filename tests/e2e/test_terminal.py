@@ -64,7 +64,7 @@ def test_a_host_whose_window_closes_with_no_hang_up_leaves_and_can_resume(town, 
     with on_a_terminal(command, until) as (host, screen):
         screen.close()
         assert host.wait(PATIENCE) == 0
-    town.machine(data.name).start("resume").says("Turn order")
+    town.machine(data.name).start("resume").says("Your turn")
 
 
 def test_a_server_outlives_its_window(town, cli):

@@ -67,6 +67,8 @@ def as_read(now, then):
     Everything else must be the same. Records are arrays and stored bytes, so they must be to the last hash.
     """
     if isinstance(now, dict) and isinstance(then, dict):
+        if now.get("type") == "welcome" and "features" in then:  # a later server may know more
+            now = now | {"features": [word for word in now["features"] if word in then["features"]]}
         return {
             key: then[key] if key in WORDING else as_read(now[key], then[key]) for key in now if key in then
         }

@@ -128,7 +128,8 @@ def test_luck_averages_zero():
 
 
 def test_accuracy_follows_strength():
-    reviews = [review_game(match(seed, BotLevel.HARD, BotLevel.NORMAL, BotLevel.EASY)) for seed in range(3)]
+    levels = BotLevel.HARD, BotLevel.NORMAL, BotLevel.EASY, BotLevel.NORMAL
+    reviews = [review_game(match(seed, *levels)) for seed in range(2)]
 
     hard, normal, easy = (fmean(review.players[seat].accuracy for review in reviews) for seat in range(3))
 

@@ -26,7 +26,7 @@ async def test_teams_whispers_a_late_friend_and_the_last_round(data, open_page):
         await press(bob, "^I am ready")
         await ann.until(lambda: ann.state.seats[1].ready and ann.state.seats[0].team == 0)
         await ann.press("enter")
-        await ann.sees("You and Bob", "Land ")
+        await ann.sees("A▲You", "A●Bob", "Land ")
         await expect(button(bob, "unknown owner, unknown armies")).to_be_attached()
 
         await ann.press("t", "tab")

@@ -1,6 +1,6 @@
 """The list of commands. It imports nothing, so that `warlog --help` answers at once."""
 
-SUMMARY = "Risk over a LAN, in the terminal and on any phone. Run it with no command for a menu."
+SUMMARY = "Risk at home, in terminals and on phones. Run it with no command for a menu."
 
 # Named, not imported, so that each command loads only the libraries it uses.
 COMMANDS = {

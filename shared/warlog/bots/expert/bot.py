@@ -8,10 +8,23 @@ from warlog.bots.hard.bot import TUNED, HardBot
 from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.planner import Plan, Planner
 from warlog.bots.hard.weights import Weights
+from warlog.rules.settings import Mode
 
 # Moved toward the values that won in games between bots whose rates were varied at random.
-RATES = replace(TUNED, land=0.7, lost_land=1.2, income=1.05, peril=0.28, card_share=0.5, sharpness=6.0)
+RATES = replace(
+    TUNED,
+    sharpness=5.0,
+    land=0.4,
+    income=1.0,
+    border=1.0,
+    lost_land=1.4,
+    bonus=0.75,
+    walls=1.0,
+    prospect=0.4,
+    peril=0.28,
+)
 TRUST = 0.92  # the model's part in the value of a position, beside the rates
+WITH_AIMS = 0.65  # how much of that is left with missions or capitals, which it judges less well
 FORESIGHT = 0.3  # the replies' part in the model's
 FINALISTS = 3  # the plans for which the replies are played out
 
@@ -23,7 +36,8 @@ class ExpertBot(HardBot):
 
     def _judge(self, view: View) -> Judge:
         """The model knows nothing of the setup."""
-        return LearnedJudge(view, self._weights, self._trust) if view.round else Judge(view, self._weights)
+        trust = self._trust * (1 if view.settings.mode is Mode.WORLD else WITH_AIMS)
+        return LearnedJudge(view, self._weights, trust) if view.round else Judge(view, self._weights)
 
     def _best(self, planner: Planner) -> Plan:
         plans, judge = planner.shortlist()[:FINALISTS], planner.judge

@@ -8,12 +8,15 @@ from pathlib import Path
 from warlog.bots.api import View, state_in
 from warlog.bots.chances.features import Measure, Spot, chance_of_a_set, spot_of
 from warlog.bots.chances.model import side_chances
+from warlog.bots.expert.marches import field_at, march_on
 from warlog.bots.expert.replies import Replies
 from warlog.bots.hard.judge import Judge
+from warlog.bots.hard.survey import Survey
 from warlog.bots.hard.weights import Weights
 
 SCHOOLED = Path(__file__).with_name("weights.npz")  # `tests/training/self_play.py` makes them
-HOPE = 1e-4  # so that plans still differ when the model has given up
+STILL_OPEN = 0.35  # how much of a way to win next turn is still there after the rivals have moved
+HOPE = 0.01  # added to the model's chance, so that the rates decide where it has given up
 
 
 class LearnedJudge(Judge):
@@ -42,8 +45,21 @@ class LearnedJudge(Judge):
         chance = self._chances(after)[flag]
         if self._replies:
             chance += self._foresight * (self._replies.chances(after).get(flag, 0.0) - chance)
-        value: float = reckoned ** (1 - self._trust) * (chance + HOPE) ** self._trust
+        if self.aim.exists and self.aim.garrison == 1:
+            chance += (1 - chance) * STILL_OPEN * self.chance_to_finish(after)
+        value: float = reckoned ** (1 - self._trust) * ((chance + HOPE) / (1 + HOPE)) ** self._trust
         return value
+
+    def chance_to_finish(self, spot: Spot) -> float:
+        """Of the mission or the capitals in the next turn, if the board stayed as it is."""
+        targets = self.aim.targets(self.sides.flags(spot.owners), spot.armies)
+        income = Survey(self.ground, self.sides, spot.owners, spot.armies).income[self.seat]
+        with_set, paid = min(1.0, spot.sets[self.seat]), self._measure.next_set(spot.sets_traded + 1)
+        return sum(
+            weight * march.chance
+            for weight, reserve in ((with_set, income + paid), (1 - with_set, income))
+            if weight and (march := march_on(field_at(spot, self.ground, self.sides, reserve), targets))
+        )
 
     def _after(self, owners: Sequence[int], armies: Sequence[float], cards: int) -> Spot:
         spot, seat = self._spot, self.seat

@@ -1,15 +1,13 @@
 """The turn that follows a position, as far as it decides the game: who can be eliminated, and who next."""
 
 from collections.abc import Callable
-from math import prod
 from random import Random
 from typing import NamedTuple
 
 from warlog.bots.api import View
 from warlog.bots.chances.features import Measure, Spot, chance_of_a_set
-from warlog.bots.hard.goals import MOST_TARGETS
-from warlog.bots.hard.planner import raid_odds, shares
-from warlog.bots.hard.routes import Field, Route, in_marching_order, raids_of
+from warlog.bots.expert.marches import field_at, march_on
+from warlog.bots.hard.routes import Field
 from warlog.bots.hard.survey import Survey
 from warlog.bots.sides import Sides
 from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT
@@ -66,10 +64,7 @@ class Replies:
     def _hunting(self, spot: Spot, reserve: int) -> Chances | None:
         """What comes of the likeliest hunt, and of those that the captured cards would pay for."""
         measure, hunter = self._measure, spot.players[0]
-        own = {territory for territory, owner in enumerate(spot.owners) if owner == hunter}
-        field = Field(
-            measure.ground, self._sides[hunter], spot.owners, [round(n) for n in spot.armies], reserve, own
-        )
+        field = field_at(spot, measure.ground, self._sides[hunter], reserve)
         hunts = filter(
             None, (_hunt(spot, field, prey) for prey in spot.players if prey not in field.sides.own)
         )
@@ -89,16 +84,9 @@ class Replies:
 
 def _hunt(spot: Spot, field: Field, prey: int) -> Hunt | None:
     hunter, land = field.seat, [territory for territory, owner in enumerate(spot.owners) if owner == prey]
-    power = field.reserve + sum(field.armies[territory] - 1 for territory in field.spots)
-    if len(land) > MOST_TARGETS or sum(field.ground.toll(field.armies[t]) for t in land) > power:
+    if (march := march_on(field, land)) is None or march.chance < WORTH_TRYING:
         return None
-    if (route := Route(field).covering(land)) is None:
-        return None
-    raids = raids_of(in_marching_order(route.steps))
-    extra = shares(field, raids, field.reserve)
-    odds = [raid_odds(field, raid, field.armies[raid.root] + extra[raid.root]) for raid in raids]
-    if (chance := prod(sweep.chance for sweep in odds)) < WORTH_TRYING:
-        return None
+    raids, odds = march
     owners, armies, cards = list(spot.owners), list(spot.armies), list(spot.cards)
     for raid, sweep in zip(raids, odds, strict=True):
         for territory in (raid.root, *raid.targets):
@@ -113,7 +101,7 @@ def _hunt(spot: Spot, field: Field, prey: int) -> Hunt | None:
     owners, armies = owners.copy(), armies.copy()
     owners[weakest.targets[-1]], armies[weakest.targets[-1]] = prey, 2
     players = [player for player in spot.players if player in owners]
-    return Hunt(prey, chance, won, spot._replace(owners=owners, armies=armies, players=players))
+    return Hunt(prey, march.chance, won, spot._replace(owners=owners, armies=armies, players=players))
 
 
 def _ended(spot: Spot, reserve: float) -> Spot:

@@ -1,0 +1,38 @@
+"""What a player could take in one turn, by real routes. The model only guesses at that from totals."""
+
+from math import prod
+from typing import NamedTuple
+
+from warlog.bots.chances.features import Spot
+from warlog.bots.ground import Ground, Sweep
+from warlog.bots.hard.goals import MOST_TARGETS
+from warlog.bots.hard.planner import raid_odds, shares
+from warlog.bots.hard.routes import Field, Raid, Route, in_marching_order, raids_of
+from warlog.bots.sides import Sides
+
+
+class March(NamedTuple):
+    raids: list[Raid]
+    odds: list[Sweep]
+
+    @property
+    def chance(self) -> float:
+        return prod(sweep.chance for sweep in self.odds)
+
+
+def field_at(spot: Spot, ground: Ground, sides: Sides, reserve: int) -> Field:
+    own = {territory for territory, owner in enumerate(spot.owners) if owner == sides.seat}
+    return Field(ground, sides, spot.owners, [round(armies) for armies in spot.armies], reserve, own)
+
+
+def march_on(field: Field, targets: list[int]) -> March | None:
+    power = field.reserve + sum(field.armies[territory] - 1 for territory in field.spots)
+    if len(targets) > MOST_TARGETS or sum(field.ground.toll(field.armies[t]) for t in targets) > power:
+        return None
+    if (route := Route(field).covering(targets)) is None:
+        return None
+    raids = raids_of(in_marching_order(route.steps))
+    extra = shares(field, raids, field.reserve)
+    return March(
+        raids, [raid_odds(field, raid, field.armies[raid.root] + extra[raid.root]) for raid in raids]
+    )
