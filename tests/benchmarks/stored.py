@@ -11,7 +11,6 @@ from attrs import evolve as replace
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
-from tests.benchmarks import screen
 from tests.benchmarks.games import long_game, real_game
 from tests.benchmarks.servers import Gauges, WarlogServer
 from tests.rules.tables import fold
@@ -115,6 +114,8 @@ def one_long_log(path):
 
 
 def long_logs(folder, sizes=(5_000, 50_000)):
+    from tests.benchmarks import screen  # it needs a pty, and tests on Windows import this module
+
     figures = {}
     for size in sizes:
         write_replay(path := folder / f"{size}.warlog", long_game(size))
