@@ -1,10 +1,11 @@
 """What a pool of dice does in one roll, in exact fractions, from the faces as the rules define them."""
 
 from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import product
-from math import comb
+from itertools import combinations_with_replacement
+from math import comb, factorial, prod
 
 from attrs import frozen
 
@@ -42,10 +43,18 @@ def _hits(dice: int, number: int) -> Fraction:
 @cache
 def plain_outcomes(combat: Combat, attack_dice: int, defence_dice: int) -> dict[tuple[int, int], Fraction]:
     """For dice that never explode: the chance of each damage to (attacker, defender), over every throw."""
-    side = Side()
-    throws = product(product(FACES, repeat=attack_dice), product(FACES, repeat=defence_dice))
-    ways = Counter(combat.damage(attack, defence, side, side) for attack, defence in throws)
+    ways: Counter[tuple[int, int]] = Counter()
+    side, defences = Side(), list(_throws(defence_dice))
+    for attack, attack_orders in _throws(attack_dice):
+        for defence, defence_orders in defences:
+            ways[combat.damage(attack, defence, side, side)] += attack_orders * defence_orders
     return {outcome: Fraction(number, ways.total()) for outcome, number in ways.items()}
+
+
+def _throws(dice: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Each set of faces, and in how many orders it can fall."""
+    for faces in combinations_with_replacement(FACES, dice):
+        yield faces, factorial(dice) // prod(factorial(faces.count(face)) for face in set(faces))
 
 
 @frozen
