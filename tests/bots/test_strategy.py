@@ -95,6 +95,21 @@ def test_it_finishes_its_mission(level, mission):
     assert (state.outcome.winner, state.outcome.ending) == (ANN, Ending.MISSION)
 
 
+def test_the_expert_mans_its_land_before_the_push_that_finishes_its_mission():
+    mission = Mission(territories=7, armies=2)
+    board = RIVALS | holding(ANN, "South America") | land(ANN, Brazil=20)
+    scene = given(
+        board,
+        board=replace(BOARD, missions=(mission,)),
+        to_place=3,
+        missions=dict.fromkeys((ANN, BOB, CY), mission),
+        rules={"mode": Mode.MISSION},
+    )
+    _, state = turn_of("expert", scene)
+    assert state.outcome
+    assert (state.outcome.winner, state.outcome.ending) == (ANN, Ending.MISSION)
+
+
 def with_capitals(board, capitals, **fields):
     capitals = by_seat({seat: AT[name] for seat, name in enumerate(capitals)}, None)
     return given(board, capitals=capitals, capitals_revealed=True, rules={"mode": Mode.CAPITAL}, **fields)

@@ -8,6 +8,7 @@ from warlog.bots.hard.bot import TUNED, HardBot
 from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.planner import Plan, Planner
 from warlog.bots.hard.weights import Weights
+from warlog.rules.commands import Place
 from warlog.rules.settings import Mode
 
 # Moved toward the values that won in games between bots whose rates were varied at random.
@@ -26,6 +27,7 @@ RATES = replace(
 TRUST = 0.92  # the model's part in the value of a position, beside the rates
 WITH_AIMS = 0.65  # how much of that is left with missions or capitals, which it judges less well
 FORESIGHT = 0.3  # the replies' part in the model's
+WORTH_A_PUSH = 0.3  # the least chance of finishing a mission for which it spreads its armies
 FINALISTS = 3  # the plans for which the replies are played out
 
 
@@ -38,6 +40,15 @@ class ExpertBot(HardBot):
         """The model knows nothing of the setup."""
         trust = self._trust * (1 if view.settings.mode is Mode.WORLD else WITH_AIMS)
         return LearnedJudge(view, self._weights, trust) if view.round else Judge(view, self._weights)
+
+    def _garrison(self, view: View, judge: Judge) -> Place | None:
+        """The planner puts armies only where they fight, so a last push has its garrisons placed first."""
+        bare, choices = judge.aim.bare(view.owners, view.armies), view.choices
+        if bare and isinstance(judge, LearnedJudge):
+            reserve = choices.to_place + (view.set_value(choices.sets[0]) if choices.sets else 0)
+            if judge.chance_with(reserve) > WORTH_A_PUSH:
+                return Place(bare[0], min(choices.to_place, judge.aim.garrison - view.armies[bare[0]]))
+        return super()._garrison(view, judge)
 
     def _best(self, planner: Planner) -> Plan:
         plans, judge = planner.shortlist()[:FINALISTS], planner.judge

@@ -45,21 +45,31 @@ class LearnedJudge(Judge):
         chance = self._chances(after)[flag]
         if self._replies:
             chance += self._foresight * (self._replies.chances(after).get(flag, 0.0) - chance)
-        if self.aim.exists and self.aim.garrison == 1:
+        if self.aim.exists:
             chance += (1 - chance) * STILL_OPEN * self.chance_to_finish(after)
         value: float = reckoned ** (1 - self._trust) * ((chance + HOPE) / (1 + HOPE)) ** self._trust
         return value
 
     def chance_to_finish(self, spot: Spot) -> float:
         """Of the mission or the capitals in the next turn, if the board stayed as it is."""
-        targets = self.aim.targets(self.sides.flags(spot.owners), spot.armies)
         income = Survey(self.ground, self.sides, spot.owners, spot.armies).income[self.seat]
         with_set, paid = min(1.0, spot.sets[self.seat]), self._measure.next_set(spot.sets_traded + 1)
         return sum(
-            weight * march.chance
+            weight * self.chance_with(reserve, spot)
             for weight, reserve in ((with_set, income + paid), (1 - with_set, income))
-            if weight and (march := march_on(field_at(spot, self.ground, self.sides, reserve), targets))
+            if weight
         )
+
+    def chance_with(self, reserve: int, spot: Spot | None = None) -> float:
+        """Of finishing in one turn with these armies to place, of which a mission's garrisons come first."""
+        aim, spot = self.aim, spot or self._spot
+        flags = self.sides.flags(spot.owners)
+        reserve -= round(sum(aim.garrison - spot.armies[t] for t in aim.bare(flags, spot.armies)))
+        if reserve < 0:
+            return 0.0
+        field = field_at(spot, self.ground, self.sides, reserve)
+        march = march_on(field, aim.targets(flags, spot.armies), aim.garrison)
+        return march.chance if march else 0.0
 
     def _after(self, owners: Sequence[int], armies: Sequence[float], cards: int) -> Spot:
         spot, seat = self._spot, self.seat

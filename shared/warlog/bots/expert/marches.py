@@ -25,7 +25,8 @@ def field_at(spot: Spot, ground: Ground, sides: Sides, reserve: int) -> Field:
     return Field(ground, sides, spot.owners, [round(armies) for armies in spot.armies], reserve, own)
 
 
-def march_on(field: Field, targets: list[int]) -> March | None:
+def march_on(field: Field, targets: list[int], garrison: int = 1) -> March | None:
+    """`garrison` armies stay on each territory along the way."""
     power = field.reserve + sum(field.armies[territory] - 1 for territory in field.spots)
     if len(targets) > MOST_TARGETS or sum(field.ground.toll(field.armies[t]) for t in targets) > power:
         return None
@@ -33,6 +34,5 @@ def march_on(field: Field, targets: list[int]) -> March | None:
         return None
     raids = raids_of(in_marching_order(route.steps))
     extra = shares(field, raids, field.reserve)
-    return March(
-        raids, [raid_odds(field, raid, field.armies[raid.root] + extra[raid.root]) for raid in raids]
-    )
+    sizes = [field.armies[r.root] + extra[r.root] - (garrison - 1) * (1 + len(r.targets)) for r in raids]
+    return March(raids, [raid_odds(field, raid, max(1, n)) for raid, n in zip(raids, sizes, strict=True)])

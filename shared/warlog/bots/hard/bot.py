@@ -74,6 +74,9 @@ class HardBot(Bot):
     def _best(self, planner: Planner) -> Plan:
         return planner.best()
 
+    def _garrison(self, view: View, judge: Judge) -> c.Place | None:
+        return judge.aim.fill_garrison(view)
+
     def _set_up(self, view: View, judge: Judge) -> Hint:
         ground = judge.ground
         if view.choices.claims:
@@ -89,7 +92,7 @@ class HardBot(Bot):
 
     def _reinforce(self, view: View, judge: Judge) -> Hint:
         choices, plan = view.choices, self._plan
-        if garrison := judge.aim.fill_garrison(view):
+        if garrison := self._garrison(view, judge):
             if choices.sets:
                 return Hint(c.Trade(choices.sets[0]), "your mission needs the armies")
             return Hint(garrison, "your mission needs a garrison there")
