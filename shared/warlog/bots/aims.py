@@ -21,6 +21,8 @@ class Aim:
         for_land = self._mission if self._mission and self._mission.target is None else None
         self.territories = for_land.territories if for_land else 0
         self.garrison = for_land.armies if for_land and self.territories else 1
+        with_continents = for_land and (for_land.continents or for_land.continent_count)
+        self.any_land = 0 if with_continents else self.territories  # how much, if any land will do
 
     def targets(self, owners: Sequence[int], armies: Sequence[float]) -> list[int]:
         """The cheapest land to take that would meet the aim."""

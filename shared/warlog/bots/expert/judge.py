@@ -8,7 +8,7 @@ from pathlib import Path
 from warlog.bots.api import View, state_in
 from warlog.bots.chances.features import Measure, Spot, chance_of_a_set, spot_of
 from warlog.bots.chances.model import side_chances
-from warlog.bots.expert.marches import field_at, march_on
+from warlog.bots.expert.marches import field_at, march_for_land, march_on
 from warlog.bots.expert.replies import Replies
 from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.survey import Survey
@@ -22,6 +22,7 @@ HOPE = 0.01  # added to the model's chance, so that the rates decide where it ha
 class LearnedJudge(Judge):
     def __init__(self, view: View, weights: Weights, trust: float) -> None:
         super().__init__(view, weights)
+        self.land_wanted = min(filter(None, (self.land_needed, self.aim.any_land)), default=0)
         self._state = state_in(view)
         self._measure, self._spot = Measure(self._state), spot_of(self._state)
         self._chances = partial(side_chances, self._measure, weights=SCHOOLED)
@@ -68,7 +69,10 @@ class LearnedJudge(Judge):
         if reserve < 0:
             return 0.0
         field = field_at(spot, self.ground, self.sides, reserve)
-        march = march_on(field, aim.targets(flags, spot.armies), aim.garrison)
+        if aim.any_land:
+            march = march_for_land(field, aim.any_land, aim.garrison)
+        else:
+            march = march_on(field, aim.targets(flags, spot.armies), aim.garrison)
         return march.chance if march else 0.0
 
     def _after(self, owners: Sequence[int], armies: Sequence[float], cards: int) -> Spot:

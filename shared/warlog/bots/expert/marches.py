@@ -26,12 +26,23 @@ def field_at(spot: Spot, ground: Ground, sides: Sides, reserve: int) -> Field:
 
 
 def march_on(field: Field, targets: list[int], garrison: int = 1) -> March | None:
-    """`garrison` armies stay on each territory along the way."""
     power = field.reserve + sum(field.armies[territory] - 1 for territory in field.spots)
     if len(targets) > MOST_TARGETS or sum(field.ground.toll(field.armies[t]) for t in targets) > power:
         return None
-    if (route := Route(field).covering(targets)) is None:
+    return _march(Route(field).covering(targets), garrison)
+
+
+def march_for_land(field: Field, territories: int, garrison: int) -> March | None:
+    """By the cheapest conquests, until it has this many."""
+    short = territories - field.flags.count(field.seat)
+    return _march(Route(field).grabbing(short), garrison) if short <= MOST_TARGETS else None
+
+
+def _march(route: Route | None, garrison: int) -> March | None:
+    """`garrison` armies stay on each territory along the way."""
+    if route is None:
         return None
+    field = route.field
     raids = raids_of(in_marching_order(route.steps))
     extra = shares(field, raids, field.reserve)
     sizes = [field.armies[r.root] + extra[r.root] - (garrison - 1) * (1 + len(r.targets)) for r in raids]

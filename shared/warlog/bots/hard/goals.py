@@ -65,7 +65,7 @@ class Scout:
         """Winning outright, and eliminations."""
         if self._within_reach(self.aim):
             yield Goal(Purpose.WIN, self.aim[-1], tuple(self.aim))
-        if needed := self.judge.land_needed:
+        if needed := self.judge.land_wanted:
             short = needed - self.field.flags.count(self.field.seat)
             if 0 < short <= min(MOST_TARGETS, self.power):
                 yield Goal(Purpose.WIN_ON_LAND, short)

@@ -31,6 +31,7 @@ class Judge:
         self.aim = Aim(view, self.ground)
         self.sides = Sides(view)
         self.rivals, self.land_needed = self.sides.rivals, view.land_needed or 0
+        self.land_wanted = self.land_needed  # how much this seat may make a dash for
         order = view.players
         place = order.index(view.seat)
         self._others = order[place + 1 :] + order[:place]  # in the order that they will move

@@ -76,6 +76,8 @@ def _purpose(view: View, goal: Goal) -> str:
     if view.round == view.settings.max_rounds and goal.purpose > Purpose.ELIMINATE:
         return "gain land before the game is scored"
     match goal.purpose:
+        case Purpose.WIN_ON_LAND if view.mission:
+            return "take the land that wins"
         case Purpose.WIN_ON_LAND:
             return f"reach the {view.land_needed} territories that win"
         case Purpose.ELIMINATE if None in view.seen_owners:
