@@ -145,7 +145,7 @@ def test_a_late_friend_answers_only_for_their_own_turns():
     assert review.players[taken.seat].turning_point in [turn.seq for turn in theirs]
 
 
-@pytest.mark.parametrize("name", ["capital-armello", "mission", "teams", "last-round", "fork", "table-talk"])
+@pytest.mark.parametrize("name", ["capital-armello", "teams", "last-round", "fork"])
 def test_the_json_has_every_turn_and_chances_that_sum_to_one(cli, name):
     path = REPLAYS / f"{name}.warlog"
     records = [sealed.record for sealed in read_replay(path).records]

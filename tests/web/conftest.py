@@ -31,6 +31,13 @@ FLAGS = [
     "--disable-renderer-backgrounding",
     "--remote-debugging-port=0",
 ]
+# A page's nonce goes into the dice. So a device draws the same bytes in every run, and new ones on a reload.
+SAME_LUCK = """crypto.getRandomValues = (bytes) => {
+    let luck = Number(localStorage.luck ?? %d);
+    bytes.forEach((_, index) => (bytes[index] = luck = (luck * 48271) %% 2147483647));
+    localStorage.luck = luck;
+    return bytes;
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -79,6 +86,7 @@ async def open_page(browser):
 
         context = await browser.new_context(**SCREENS[screen] | options)
         contexts.append(context)
+        await context.add_init_script(SAME_LUCK % len(contexts))
         context.set_default_timeout(20_000)
         # A breach of the Content-Security-Policy is an error in the console too.
         context.on("console", lambda message: message.type == "error" and note(message.text))

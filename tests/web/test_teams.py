@@ -14,7 +14,7 @@ from warlog.rules.settings import BotLevel, Fog, Settings, Setup
 
 async def test_teams_whispers_a_late_friend_and_the_last_round(data, open_page):
     settings = Settings(setup=Setup.AUTO, teams=2, fog=Fog.FULL, bot_delay_ms=0, land_to_win=90)
-    plan = Plan(classic(), settings, plan_seats(2, [BotLevel.EASY] * 2), starts_when_full=False, seed=3)
+    plan = Plan(classic(), settings, plan_seats(2, [BotLevel.EASY] * 2), starts_when_full=False, seed=1)
     launcher, bob, zoe = launcher_in(data), await open_page("phone"), await open_page("phone")
     async with at_table(launcher, launcher.start(plan, ["Ann"], hosted=True), (120, 36)) as ann:
         url = ann.joined.browser_urls[0]
