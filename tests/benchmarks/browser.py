@@ -18,7 +18,7 @@ from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import BotLevel, Settings, Setup
 from warlog.rules.update import updated
 
-TAPS = 10
+TAPS, MOVES = 7, 40
 # From the finger's lifting: the frames and the time until the next is drawn, and until the odds are.
 WATCH = """() => {
     window.taps = [];
@@ -95,9 +95,9 @@ async def _moves(server, browser, board):
     await button(page, r", \d+ arm").wait_for(state="attached")
     sizes.clear()
     first = server.table(game).state.seq
-    await eventually(lambda: server.table(game).state.seq >= first + 60)
+    await eventually(lambda: server.table(game).state.seq >= first + MOVES)
     await page.close()
-    return {"bytes_a_move": sum(sizes) / 60}
+    return {"bytes_a_move": sum(sizes) / MOVES}
 
 
 async def measure(folder):

@@ -16,7 +16,7 @@ def both(folder, name):
         yield ours, bare
 
 
-async def throughput(folder, stints=25, commands=1_000):
+async def throughput(folder, stints=15, commands=1_000):
     with both(folder, "games") as servers:
         ours, bare = [await Load(server).seat(GAMES, spare=GAMES) for server in servers]
         pairs = [(await ours.stint(commands), await bare.stint(commands)) for _ in range(stints)]
@@ -52,7 +52,7 @@ async def fanout(folder):
     return {"fanout_vs_bare": ours / bare, "fanout_ms": ours, "bare_fanout_ms": bare}
 
 
-async def many_games(folder, games=GAMES, stints=5, moves=10):
+async def many_games(folder, games=GAMES, stints=4, moves=6):
     """Both servers play the same games to the same depth, so only their number differs."""
     with WarlogServer(folder / "few.db") as small, WarlogServer(folder / "many.db") as large:
         sizes = {small: games, large: games * TIMES}

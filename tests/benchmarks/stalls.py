@@ -39,7 +39,7 @@ from warlog.server.store import Keys, Store
 from warlog.server.tokens import token_hash
 
 PAUSE = 0.01  # between the timed moves
-LONG_LOG = limits.MAX_RECORDS - 10
+LONG_LOG = 100_000
 HOST = "the token of the host"
 
 

@@ -4,7 +4,7 @@ import gc
 import multiprocessing
 from random import Random
 from statistics import median
-from time import process_time
+from time import perf_counter, process_time
 
 import psutil
 from attrs import evolve as replace
@@ -13,6 +13,7 @@ from eventsourcing.domain import Aggregate, event
 
 from tests.benchmarks.games import long_game, real_game
 from tests.benchmarks.servers import Gauges, WarlogServer
+from tests.e2e.machines import eventually
 from tests.rules.tables import fold
 from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
 from warlog.log.audit import audit
@@ -132,10 +133,10 @@ def starts(folder, sizes, records, summary, rounds):
             store.commit([write for writes in games for write in writes])
     for size in sizes * rounds:
         with WarlogServer(folder / f"{size}.db") as server:
-            assert server.ask(Gauges.games_in_memory) == (0 if summary.ending else size)
-            seen[size].append(
-                (server.start_seconds * 1000, *map(server.ask, (Gauges.listing_ms, Gauges.megabytes)))
-            )
+            listening = perf_counter()
+            eventually(lambda: server.ask(Gauges.games_in_memory) == (0 if summary.ending else size))  # noqa: B023
+            seconds = server.start_seconds + perf_counter() - listening
+            seen[size].append((seconds * 1000, *map(server.ask, (Gauges.listing_ms, Gauges.megabytes))))
     names = ("start_ms", "first_listing_ms", "megabytes")
     return {size: dict(zip(names, map(median, zip(*seen[size], strict=True)), strict=True)) for size in sizes}
 
@@ -144,6 +145,6 @@ def full_stores(folder):
     """A start reads no record of a finished game, so ten stand in for all. It folds an unfinished one."""
     game = real_game(0)
     return {
-        "stored_finished_games": starts(folder, (1_000, 10_000), game[:10], summary_of(game), rounds=3),
+        "stored_finished_games": starts(folder, (1_000, 10_000), game[:10], summary_of(game), rounds=2),
         "stored_unfinished_games": starts(folder, (50, 500), game[:200], summary_of(game[:200]), rounds=1),
     }
