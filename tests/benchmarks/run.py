@@ -12,6 +12,8 @@ import platform
 import sys
 import tempfile
 import time
+from concurrent.futures import Future, ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -38,17 +40,18 @@ def steps():
         "latency": live.latency,
         "fanout": live.fanout,
         "stalls": stalls.measure,
-        "fold": stored.folding,
-        "odds": lambda _: odds.against_simulation(),
-        "audit": lambda _: stored.auditing(),
         "screen": lambda _: {"screen": screen.measure()},
         "browser": browser.measure,
         "games": live.many_games,
         "spectators": live.many_spectators,
         "records": stored.long_logs,
+        "review": lambda _: ProcessPoolExecutor(1, get_context("spawn")).submit(evening.reviews),
+        # These need one core, and leave the other to the review.
         "store": stored.full_stores,
+        "fold": stored.folding,
+        "odds": lambda _: odds.against_simulation(),
+        "audit": lambda _: stored.auditing(),
         "fog": lambda _: evening.fogged_moves(),
-        "review": lambda _: evening.reviews(),
         "standings": evening.standings,
     }
 
@@ -61,12 +64,18 @@ def measure(chosen):
     allow_open_files(5_000)
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())  # standard output is for the figures
     began, figures = time.monotonic(), {"python": platform.python_version(), "cores": os.cpu_count()}
+    under_way = []
     for name, step in chosen.items():
         print(f"{time.monotonic() - began:4.0f} s  {name}", file=sys.stderr, flush=True)
         # Not in the system's temporary folder, which is often in memory, where a sync costs nothing.
         with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=CHECKOUT) as folder:
             found = step(Path(folder))
-            figures |= asyncio.run(found) if inspect.iscoroutine(found) else found
+            if isinstance(found, Future):
+                under_way.append(found)
+            else:
+                figures |= asyncio.run(found) if inspect.iscoroutine(found) else found
+    for found in under_way:
+        figures |= found.result()
     return rounded(figures | {"seconds": time.monotonic() - began})
 
 

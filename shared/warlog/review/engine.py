@@ -40,7 +40,8 @@ def best_plan(seen: State, first: c.Blitz | None = None, within: frozenset[int] 
 
     It attacks only `within` that land, since nobody is to be blamed for not trusting a guess.
     """
-    state, seat, bot, moves = _playable(seen), seen.position.turn, ExpertBot(), list[Played]()
+    bot = ExpertBot(foresight=0)  # playing out the replies would make a review a quarter slower
+    state, seat, moves = _playable(seen), seen.position.turn, list[Played]()
     while state.turns == seen.turns and not state.outcome and len(moves) < MOST_MOVES:
         move = first if first and not moves else bot.choose(View(state, seat, Random(0)))
         if isinstance(move, c.Blitz) and within is not None and move.target not in within:
