@@ -186,16 +186,22 @@ async def two_hundred_browsers_watch(scene):
     )
     context = multiprocessing.get_context("spawn")
     game, all_in = made["game"]["game"], context.Event()
-    crowd = context.Process(
-        target=_watch_in_browsers, args=(scene.server.port, f"/watch/{game}", 200, all_in)
+    scene.watched = game, host
+    scene.crowd = context.Process(
+        target=_watch_in_browsers, args=(scene.server.port, f"/watch/{game}", 200, all_in), daemon=True
     )
-    crowd.start()
-    try:
-        async with scene.timed():
-            await asyncio.to_thread(all_in.wait, 100)
-            await asyncio.sleep(5)
-    finally:
-        crowd.kill()
+    scene.crowd.start()
+    async with scene.timed():
+        await asyncio.to_thread(all_in.wait, 100)
+        await asyncio.sleep(5)
+
+
+async def those_browsers_hang_up_at_once(scene):
+    async with scene.timed():
+        scene.crowd.kill()
+        await asyncio.to_thread(scene.crowd.join)
+        await asyncio.sleep(0.5)
+    game, host = scene.watched
     wire, seq = await scene.follow(game, host_token=host)
     await wire.ask(pack(m.Submit("end", seq, c.Abandon())), "committed")
 
@@ -261,6 +267,7 @@ CASES = [
     huge_battle,
     listing,
     two_hundred_browsers_watch,
+    those_browsers_hang_up_at_once,
     review_in_a_browser,
     make_the_largest_game,
     time_outs_on_the_largest_map,
