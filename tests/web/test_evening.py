@@ -34,8 +34,9 @@ async def stored_game(home, plan):
 
 
 def garrisoned(*names, **settings):
-    """Nobody can fall within a few rounds, whatever the dice do."""
-    return scene({"NAF": 60, "EAF": 40, "CON": 40}, dict.fromkeys(LAND, 20), names=names, **settings)
+    """Nobody can fall within a few rounds, whatever the dice do, and nor can Madagascar."""
+    others = dict.fromkeys(LAND, 20) | {"MAD": 200}
+    return scene({"NAF": 60, "EAF": 40, "CON": 40}, others, names=names, **settings)
 
 
 async def test_a_whole_game_by_taps_through_a_killed_server_and_a_reload(town, open_page):
@@ -54,7 +55,7 @@ async def test_a_whole_game_by_taps_through_a_killed_server_and_a_reload(town, o
     await says(cy, "Your turn, Cy")
     cy.type("place Madagascar", "end turn")
     await press(ann, "^Put ")
-    await touch(ann, button(ann, r", \d+ arm.*%"))
+    await touch(ann, button(ann, r", \d\d+ arm.*%"))  # too many to fall to one roll
     await sees(ann, "Roll once")
     server.kill()
     await sees(ann, "Reconnecting")
