@@ -17,6 +17,7 @@ from warlog.client.net.requests import game_in
 from warlog.client.net.session import Credentials
 from warlog.protocol import messages as m
 from warlog.rules.commands import Resign
+from warlog.rules.state import Stage
 
 pytestmark = pytest.mark.skipif(
     sys.platform == "win32", reason="it uses signals, and a script as the browser"
@@ -56,6 +57,8 @@ async def test_two_people_play_in_a_browser_and_resume_their_rematch(town, opene
         for page, token, name in zip((ann, bob), given["seat"], ("Ann", "Bob"), strict=True):
             await page.ask(partial(m.JoinGame, game=rematch, token=token, name=name, nonce=b"n"), m.GameFound)
     play.says(f"The rematch is game {rematch}")
+    async with Link(address, Credentials(rematch)) as watcher:  # stopping would call a lobby off
+        await watcher.until(lambda: watcher.state.stage is Stage.PLAYING)
     play.popen.send_signal(signal.SIGTERM)
 
     assert f"warlog resume {rematch} --web" in play.ends().out
