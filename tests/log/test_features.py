@@ -76,3 +76,7 @@ def test_a_hello_with_every_feature_suits_a_1_0_server():
 
 def test_an_option_and_its_value_are_named_once():
     assert features_text(["settings.fog", "fog.light", "bot_level.expert"]) == "bot level expert and fog"
+
+
+def test_a_request_is_named_by_what_it_gets():
+    assert features_text(["get_standings"]) == "standings"

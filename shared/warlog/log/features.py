@@ -40,7 +40,8 @@ def possible_features(kind: Any) -> Features:
 
 def features_text(features: Iterable[str]) -> str:
     """For a sentence. The words may be a later release's, or a stranger's, so they are kept few and short."""
-    words = [word.removeprefix("settings.").replace(".", " ").replace("_", " ")[:30] for word in features]
+    names = (word.removeprefix("settings.").removeprefix("get_") for word in features)
+    words = [name.replace(".", " ").replace("_", " ")[:30] for name in names]
     # An option and its value, such as "fog" and "fog light", are one thing to a player.
     return listing(sorted(word for word in words if word.rpartition(" ")[0] not in words)[:3])
 
