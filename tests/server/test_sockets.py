@@ -197,6 +197,14 @@ async def test_a_client_that_answers_no_ping_is_dropped_and_a_quiet_one_is_not(t
         assert decode_server_message(await quiet.recv()) == m.Games("1", ())
 
 
+@pytest.fixture
+def no_garbage_collector():
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.usefixtures("no_garbage_collector")
 async def test_a_finished_game_leaves_memory_once_everyone_has_gone(tmp_path, monkeypatch):
     monkeypatch.setattr("warlog.server.games.KEEP_FINISHED_SECONDS", 0)
     async with live_server(tmp_path) as live:
@@ -205,8 +213,8 @@ async def test_a_finished_game_leaves_memory_once_everyone_has_gone(tmp_path, mo
             journal = weakref.ref(live.service.hub.games.table(game.game).journal)
             await joined.verdict
 
-        await eventually(lambda: not live.service.hub.games.tables)
-        assert journal() is None
+        await eventually(lambda: journal() is None)  # a worker thread has it last
+        assert not live.service.hub.games.tables
 
 
 @pytest.mark.parametrize("behind", [framed(b"junk") + framed(b"", CLOSE), HANDSHAKE.encode(), b"\xff" * 9])
@@ -239,10 +247,10 @@ async def test_pings_do_not_keep_a_dismissed_client_in(tmp_path, monkeypatch):
         writer.close()
 
 
+@pytest.mark.usefixtures("no_garbage_collector")
 async def test_a_connection_that_ends_in_mid_message_leaves_nothing_to_the_garbage_collector(tmp_path):
     half_a_message = b"\x82\xff" + (2**20).to_bytes(8) + bytes(2**19)
     async with live_server(tmp_path) as live:
-        gc.disable()
         tracemalloc.start()
         try:
             for _ in range(10):
@@ -255,7 +263,6 @@ async def test_a_connection_that_ends_in_mid_message_leaves_nothing_to_the_garba
             assert tracemalloc.get_traced_memory()[0] < 3 * len(half_a_message)
         finally:
             tracemalloc.stop()
-            gc.enable()
 
 
 def test_an_address_of_another_machine_is_refused_in_plain_words():
