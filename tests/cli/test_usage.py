@@ -45,7 +45,7 @@ def unread(*arguments):
     "arguments",
     [
         ["audit", CLASSIC],
-        ["report", CLASSIC],
+        ["report", CLASSIC.with_name("last-round.warlog")],  # a short game, since a report reviews it
         ["replay", CLASSIC],
         ["export", CLASSIC, "--json"],
         ["odds", 5, 3],
