@@ -1,4 +1,3 @@
-import gc
 import os
 from random import Random
 from types import SimpleNamespace
@@ -15,8 +14,6 @@ settings.load_profile("seeded")
 
 # Containers often set it, and then every process that a test starts would compile warlog anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-
-gc.set_threshold(20_000)  # or the games that tests share are swept again and again
 
 
 @pytest.hookimpl(optionalhook=True)
