@@ -6,8 +6,8 @@ from statistics import median
 from attrs import evolve as replace
 from playwright.async_api import async_playwright
 
+from tests.client.drawing.boards import lattice
 from tests.client.scenes import scene
-from tests.maps.drawing.boards import lattice
 from tests.server.live import eventually
 from tests.web.conftest import FLAGS, SCREENS
 from tests.web.fingers import button, land, press, sees, sit_down

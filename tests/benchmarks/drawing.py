@@ -5,9 +5,9 @@ Run from the checkout: python -m tests.benchmarks.drawing
 
 from time import process_time
 
-from tests.maps.drawing.boards import lattice
+from tests.client.drawing.boards import lattice
+from warlog.client.drawing import draw
 from warlog.maps import load_map
-from warlog.maps.drawing import draw
 
 
 def main():

@@ -15,13 +15,13 @@ from warlog.client.data.folder import Home, write_private
 from warlog.log.record import Head
 from warlog.log.timeline import Timeline
 from warlog.maps import classic
-from warlog.review.game import review_game
+from warlog.projections.review.game import review_game
+from warlog.projections.standings.results import Entrant, Result
+from warlog.projections.standings.table import folded
 from warlog.rules.dice import secret_from_seed
 from warlog.rules.settings import BotLevel, Fog, Settings, Setup
-from warlog.server.journal import Entry
-from warlog.server.store import Store
-from warlog.standings.results import Entrant, Result
-from warlog.standings.table import folded
+from warlog.server.game.journal import Entry
+from warlog.server.storage.store import Store
 
 
 def _moves(board, fog):

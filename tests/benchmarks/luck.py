@@ -8,7 +8,7 @@ import numpy as np
 from tests.report.games import match
 from tests.rules.tables import RING, fold
 from warlog.maps import load_map
-from warlog.report import build_report
+from warlog.projections.report import build_report
 
 
 def main(games):

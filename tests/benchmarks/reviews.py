@@ -8,8 +8,8 @@ from warlog.bots.match import derive_seed, play_match
 from warlog.bots.roster import builtin
 from warlog.log.timeline import Timeline
 from warlog.maps import classic
-from warlog.review.forecast import Forecast
-from warlog.review.game import review_game
+from warlog.projections.review.forecast import Forecast
+from warlog.projections.review.game import review_game
 from warlog.rules.settings import BotLevel, Settings
 
 LADDER = (BotLevel.HARD, BotLevel.NORMAL, BotLevel.EASY)

@@ -59,7 +59,7 @@ def steps():
 def measure(chosen):
     import structlog
 
-    from warlog.server.sockets import allow_open_files
+    from warlog.server.transport.sockets import allow_open_files
 
     allow_open_files(5_000)
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())  # standard output is for the figures

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from tests.benchmarks.games import FIRST_MOVE
-from tests.maps.drawing.boards import lattice
+from tests.client.drawing.boards import lattice
 from warlog.maps.toml_writer import to_toml
 
 WINDOW = (50, 180)  # rows and columns: room for the largest drawing of the classic map

@@ -24,7 +24,7 @@ from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import Settings
 from warlog.server import service
 from warlog.server.logs import log_to
-from warlog.server.store import Store
+from warlog.server.storage.store import Store
 
 
 class Gauges:

@@ -34,9 +34,9 @@ from warlog.rules import commands as c
 from warlog.rules.board import MAX_BORDERS, MAX_CARDS, MAX_TERRITORIES
 from warlog.rules.choices import Choices
 from warlog.rules.settings import BotLevel, Settings, Setup
-from warlog.server.games import LISTED_GAMES
-from warlog.server.store import Keys, Store
-from warlog.server.tokens import token_hash
+from warlog.server.game.games import LISTED_GAMES
+from warlog.server.game.tokens import token_hash
+from warlog.server.storage.store import Keys, Store
 
 PAUSE = 0.01  # between the timed moves
 LONG_LOG = 100_000

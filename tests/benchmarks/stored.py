@@ -22,7 +22,7 @@ from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import playable
 from warlog.protocol.summary import summarize
 from warlog.rules.dice import secret_from_seed
-from warlog.server.store import Keys, Store, Write
+from warlog.server.storage.store import Keys, Store, Write
 
 
 class Tally(Aggregate):

@@ -11,12 +11,12 @@ from attrs import evolve as replace
 from tests.bots.scenes import land, move_of, view_of
 from tests.rules.scenes import ANN, AT, BOARD, BOB, CAV, CY, continent, given, holding
 from warlog.bots import Blitz, View
-from warlog.bots.chances.features import Measure, spot_of
 from warlog.bots.expert.bot import RATES
 from warlog.bots.expert.judge import LearnedJudge
 from warlog.bots.expert.replies import Replies
 from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
+from warlog.evaluation.chances.features import Measure, spot_of
 from warlog.log.replay_file import read_replay
 from warlog.maps import classic
 from warlog.rules.board import Mission

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.client.scenes import scene, state_of
-from warlog.client.presentation import typed
-from warlog.client.presentation.chat import addressed, audiences, message
+from warlog.client.presentation.text import typed
+from warlog.client.presentation.text.chat import addressed, audiences, message
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError
 

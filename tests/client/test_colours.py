@@ -13,7 +13,7 @@ from warlog.client.tui.figures.odds import render_odds
 from warlog.client.tui.figures.report import render_report
 from warlog.client.tui.palette import Look, Tone
 from warlog.odds import campaign
-from warlog.report import build_report
+from warlog.projections.report import build_report
 
 PURPLE = 4
 TERMINALS = pytest.mark.parametrize("paper", ["#ffffff", "#000000"])

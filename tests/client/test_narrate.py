@@ -1,5 +1,5 @@
 from tests.client.scenes import BOARD, LAND, scene, state_of
-from warlog.client.presentation.narration import outcome_text
+from warlog.client.presentation.text.narration import outcome_text
 from warlog.rules import commands as c
 from warlog.rules.redact import view
 from warlog.rules.settings import Mode

@@ -4,8 +4,16 @@ from hypothesis import given, strategies as st
 
 from tests.client.scenes import BOARD, LAND, scene, state_of
 from tests.maps.samples import load, ring
-from warlog.client.presentation.typed import USAGE, Inspect, Request, Route, WantCode, command_name, parse
-from warlog.client.presentation.typed_lands import lands_and_number
+from warlog.client.presentation.text.typed import (
+    USAGE,
+    Inspect,
+    Request,
+    Route,
+    WantCode,
+    command_name,
+    parse,
+)
+from warlog.client.presentation.text.typed_lands import lands_and_number
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import BotLevel

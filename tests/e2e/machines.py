@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack
 from itertools import count
 
-from warlog.server.store import Store
+from warlog.server.storage.store import Store
 
 PATIENCE = 120
 # Where it can be had, no process outlives a test run that is itself killed.

@@ -11,7 +11,7 @@ from tests.cli.test_playing import CLASSIC, QUICK, game_in, warlog
 from warlog.cli import locate
 from warlog.client.data.folder import Home, Ticket
 from warlog.client.net.address import Address
-from warlog.server.store import Store
+from warlog.server.storage.store import Store
 
 
 def listed(cli):

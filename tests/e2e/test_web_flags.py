@@ -59,4 +59,4 @@ def test_playing_in_a_terminal_imports_nothing_of_the_pages():
     code = "import sys, warlog.cli.playing, warlog.cli.serving, warlog.cli.launcher; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
 
-    assert "warlog.server.router" in modules and "warlog.client.web" not in modules
+    assert "warlog.server.transport.router" in modules and "warlog.client.web" not in modules

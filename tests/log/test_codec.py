@@ -14,7 +14,7 @@ from warlog.log.codec import DecodeError, pack, pack_compact, plain
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.receipts import Receipts
 from warlog.log.record import Record, RedactedRecord, decode_record
-from warlog.log.sizes import Room
+from warlog.log.sizes import DecodeLimits
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Continent, Territory
 from warlog.rules.settings import BotLevel
@@ -143,9 +143,9 @@ def test_a_time_must_be_a_date():
 
 
 def test_deep_nesting_is_refused():
-    Room().measure(honest().records[0].body)
+    DecodeLimits().measure(honest().records[0].body)
     with pytest.raises(DecodeError, match="nested"):
-        Room().measure(b"\x91" * 16 + b"\0")
+        DecodeLimits().measure(b"\x91" * 16 + b"\0")
     with pytest.raises(DecodeError):
         TOLERANT.decode(b"\x81\xa1x" + b"\x91" * 500_000 + b"\0", c.Command)
 

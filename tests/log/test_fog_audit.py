@@ -10,8 +10,8 @@ from tests.rules.tables import Table, nonce_of, ring
 from warlog.log.audit import audit
 from warlog.log.receipts import Receipts
 from warlog.log.timeline import playable
-from warlog.report import build_report
-from warlog.report.moments import key_moments
+from warlog.projections.report import build_report
+from warlog.projections.report.moments import key_moments
 from warlog.rules import events as e
 from warlog.rules.errors import InputError
 from warlog.rules.settings import Fog, Setup

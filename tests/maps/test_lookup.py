@@ -1,7 +1,7 @@
 import pytest
 
+from warlog.client.drawing import fixed_picture
 from warlog.maps import classic
-from warlog.maps.drawing import fixed_picture
 from warlog.maps.lookup import find_territory
 from warlog.rules.errors import InputError
 

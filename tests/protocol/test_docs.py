@@ -22,7 +22,7 @@ from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import FLAGS, Settings
 from warlog.rules.state import Conquest, Outcome, Parent, Position, Seat
 from warlog.rules.table_commands import MAX_CHAT
-from warlog.server.games import MATCHED_GAMES
+from warlog.server.game.games import MATCHED_GAMES
 
 ROOT = Path(__file__).parents[2]
 PROTOCOL, HOSTING, LOG_FORMAT = (

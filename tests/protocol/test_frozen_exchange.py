@@ -23,7 +23,7 @@ from warlog.log.receipts import Receipts
 from warlog.protocol import messages as m
 from warlog.protocol.wire import decode_request, decode_server_message
 from warlog.rules import events as e
-from warlog.server.peer import Peer
+from warlog.server.sessions.peer import Peer
 
 RECORDINGS = sorted((Path(__file__).parents[1] / "frozen").glob("protocol-*.jsonl"))
 WORDING = {"version", "message"}

@@ -9,9 +9,9 @@ from tests.odds.reference import damages
 from tests.report.games import Staged, match, unruly
 from tests.rules.tables import fold
 from warlog.maps import load_map
-from warlog.report import build_report
-from warlog.report.fairness import Fairness
-from warlog.report.luck import Luck, LuckLedger
+from warlog.projections.report import build_report
+from warlog.projections.report.fairness import Fairness
+from warlog.projections.report.luck import Luck, LuckLedger
 from warlog.rules import events as e
 from warlog.rules.combat import COMBATS, FACES, Battle, losses
 

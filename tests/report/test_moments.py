@@ -2,7 +2,7 @@ from attrs import evolve as replace
 
 from tests.report.games import Staged, match, unruly
 from warlog.odds import campaign, percent
-from warlog.report.moments import Kind, Moment, highlights, key_moments
+from warlog.projections.report.moments import Kind, Moment, highlights, key_moments
 from warlog.rules import events as e
 
 WIN, LOSS = (1, 1, 0, 1), (1, 1, 1, 0)

@@ -9,7 +9,7 @@ from tests.rules.tables import Table
 from warlog.client.joining.forking import fork_plan
 from warlog.client.tui.figures.report import render_report
 from warlog.client.tui.palette import Look
-from warlog.report import build_report
+from warlog.projections.report import build_report
 from warlog.rules import commands as c
 from warlog.rules.goals import income
 from warlog.rules.settings import Mode, Setup

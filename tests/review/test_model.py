@@ -3,7 +3,7 @@ import pytest
 
 from tests.training import fitting, trial
 from tests.training.games import NORMAL, four, play
-from warlog.bots.chances import model
+from warlog.evaluation.chances import model
 
 
 @pytest.fixture(scope="module")

@@ -9,14 +9,14 @@ from tests.client.scenes import LAND, scene
 from tests.review.games import Game, blundered, with_position
 from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
-from warlog.client.presentation.story import Story
+from warlog.client.presentation.text.story import Story
 from warlog.log.replay_file import read_replay
 from warlog.log.timeline import Timeline, playable
 from warlog.maps import classic
-from warlog.review.findings import Verdict
-from warlog.review.game import review_game
-from warlog.review.luck import luck_of
-from warlog.review.turns import turns_of
+from warlog.projections.review.findings import Verdict
+from warlog.projections.review.game import review_game
+from warlog.projections.review.luck import luck_of
+from warlog.projections.review.turns import turns_of
 from warlog.rules import commands as c, events as e
 from warlog.rules.settings import BotLevel, Fog, Mode, Settings, Setup
 
@@ -167,6 +167,6 @@ def test_a_review_is_kept_and_a_damaged_one_is_made_again_the_same(cli, data, mo
     kept.write_text("{", encoding="utf-8")
     assert cli("review", REPLAYS / "capital.warlog") == first
 
-    monkeypatch.setattr("warlog.review.game.review_game", None)
+    monkeypatch.setattr("warlog.projections.review.game.review_game", None)
     assert cli("review", REPLAYS / "capital.warlog") == first
     assert first[0] == 0 and "Win chance by turn" in first[1]

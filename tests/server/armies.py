@@ -8,7 +8,7 @@ from warlog.rules import commands as c
 from warlog.rules.dice import commit, secret_from_seed
 from warlog.rules.settings import Settings
 from warlog.rules.state import Parent, Phase, Position, Seat
-from warlog.server.store import Keys, Write
+from warlog.server.storage.store import Keys, Write
 
 BLITZ = c.Blitz(5, 6)
 

@@ -13,8 +13,8 @@ from warlog.protocol.wire import decode_server_message, own_features
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.settings import BotLevel, Settings, Setup
-from warlog.server.hub import Hub
-from warlog.server.store import Store
+from warlog.server.sessions.hub import Hub
+from warlog.server.storage.store import Store
 
 HOST_TOKEN = "the token of the host"
 

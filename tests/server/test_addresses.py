@@ -1,7 +1,7 @@
 import ifaddr
 import pytest
 
-from warlog.server import addresses
+from warlog.server.transport import addresses
 
 WIFI = "Intel(R) Wi-Fi 6 AX201 160MHz"
 

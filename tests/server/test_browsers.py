@@ -17,7 +17,7 @@ from warlog.client.net.link import Link
 from warlog.protocol import limits
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
-from warlog.server import sockets
+from warlog.server.transport import sockets
 
 
 class Dials(asyncio.Queue):
@@ -52,7 +52,7 @@ async def test_a_dialled_seat_plays_beside_a_socket_and_audits_the_game(tmp_path
 
 
 async def test_a_dial_meets_the_hubs_password_and_limits_at_the_browsers_address(tmp_path, monkeypatch):
-    monkeypatch.setattr("warlog.server.guards._OWN_MACHINE", ())
+    monkeypatch.setattr("warlog.server.sessions.guards._OWN_MACHINE", ())
     monkeypatch.setattr(limits, "MAX_CONNECTIONS_PER_ADDRESS", 1)
     dials = Dials()
     async with live_server(tmp_path, "sesame", site=Echo(dials.talk)) as live:
@@ -69,7 +69,7 @@ async def test_a_dial_meets_the_hubs_password_and_limits_at_the_browsers_address
 
 
 async def test_browsers_at_their_limit_still_load_pages_and_pages_use_up_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("warlog.server.guards._OWN_MACHINE", ())
+    monkeypatch.setattr("warlog.server.sessions.guards._OWN_MACHINE", ())
     monkeypatch.setattr(limits, "MAX_CONNECTIONS_PER_ADDRESS", 2)
     monkeypatch.setattr(sockets, "_REFUSAL_MARGIN", 10)
     dials = Dials()

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from warlog.rules import commands as c, events as e
+from warlog.server.game.referee import CLOCK_SAVE_SECONDS
 from warlog.server.real_world import RealWorld
-from warlog.server.referee import CLOCK_SAVE_SECONDS
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from warlog.rules import commands as c, events as e
 from warlog.rules.redact import view
 from warlog.rules.settings import Mode
 from warlog.rules.state import Stage
-from warlog.server import bot_seats
+from warlog.server.game import bot_seats
 from warlog.server.pipeline import Pipeline
 
 

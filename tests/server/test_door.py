@@ -13,8 +13,8 @@ from warlog.rules import commands as c
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.state import Ending, Stage
 from warlog.rules.table_commands import MAX_CHAT
-from warlog.server import games
-from warlog.server.guards import FREE_GUESSES, LONGEST_WAIT
+from warlog.server.game import games
+from warlog.server.sessions.guards import FREE_GUESSES, LONGEST_WAIT
 
 
 @pytest.fixture

@@ -16,14 +16,14 @@ from warlog.protocol import limits, messages as m
 from warlog.protocol.site import Page
 from warlog.protocol.wire import decode_server_message
 from warlog.rules.errors import InputError
-from warlog.server.names import Names
+from warlog.server.transport.allowed_hosts import AllowedHosts
 
 
 @pytest.fixture
 async def live(tmp_path, monkeypatch):
     monkeypatch.setattr(socket, "gethostname", lambda: "Den.example.net")
     site = Echo(game=Page(b"\0\1", "application/octet-stream"))
-    names = Names(["Games.example", "https://proxy.example:8443/"])
+    names = AllowedHosts(["Games.example", "https://proxy.example:8443/"])
     serving = live_server(tmp_path, site=site, names=names)
     entered, leave = asyncio.Future(), asyncio.Event()
 
@@ -133,7 +133,7 @@ async def test_a_proxy_may_keep_the_name_drop_its_port_or_put_its_own(live):
 @pytest.mark.parametrize("text", ["", "*", "a b", "den/play", "a..b", "den;x"])
 def test_what_is_no_name_cannot_be_allowed(text):
     with pytest.raises(InputError, match="--allow-host takes a name"):
-        Names([text])
+        AllowedHosts([text])
 
 
 async def test_without_a_site_no_browser_gets_in(tmp_path):
@@ -157,7 +157,7 @@ async def test_a_fault_in_a_page_is_logged_without_its_path(tmp_path):
 
 
 async def test_a_large_page_may_take_longer_than_a_handshake(tmp_path, monkeypatch):
-    monkeypatch.setattr("warlog.server.connection._CLOSE_SECONDS", 0.05)
+    monkeypatch.setattr("warlog.server.transport.connection._CLOSE_SECONDS", 0.05)
     monkeypatch.setattr(limits, "HELLO_SECONDS", 1)
     page = Page(random.Random(1).randbytes(8 * 2**20))
     async with live_server(tmp_path, site=Echo(big=page)) as live:

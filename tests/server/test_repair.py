@@ -16,8 +16,8 @@ from warlog.client.net.session import Credentials
 from warlog.log.chain import read_chain
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal, WarlogError
-from warlog.server.repair import read_store, repair
-from warlog.server.store import Store
+from warlog.server.storage.repair import read_store, repair
+from warlog.server.storage.store import Store
 
 
 class Saved:

@@ -7,7 +7,7 @@ from warlog.protocol import messages as m
 from warlog.rules import commands as c, events as e
 from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Ending, Stage
-from warlog.server.tokens import CODE_SECONDS
+from warlog.server.game.tokens import CODE_SECONDS
 
 NEW_TOKEN = "the token of the other laptop"
 HOST_COMMANDS = [

@@ -19,10 +19,10 @@ from warlog.protocol import limits, messages as m
 from warlog.protocol.wire import decode_server_message
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
-from warlog.server import sockets
-from warlog.server.announce import Announcer
-from warlog.server.connection import Connection
 from warlog.server.service import running
+from warlog.server.transport import sockets
+from warlog.server.transport.announce import Announcer
+from warlog.server.transport.connection import Connection
 
 
 @pytest.mark.parametrize("origin", ["http://games.example", "null", "http://127.0.0.1", ""])
@@ -42,7 +42,7 @@ async def test_a_taken_port_and_a_taken_store_each_say_so(tmp_path):
 
 
 async def test_a_server_on_loopback_announces_nothing(monkeypatch):
-    monkeypatch.setattr("warlog.server.announce.Announcer._announce_on", None)
+    monkeypatch.setattr("warlog.server.transport.announce.Announcer._announce_on", None)
 
     with capture_logs() as logged:
         await asyncio.wait_for(Announcer("id", "127.0.0.1", 1).run(), 30)
@@ -206,7 +206,7 @@ def no_garbage_collector():
 
 @pytest.mark.usefixtures("no_garbage_collector")
 async def test_a_finished_game_leaves_memory_once_everyone_has_gone(tmp_path, monkeypatch):
-    monkeypatch.setattr("warlog.server.games.KEEP_FINISHED_SECONDS", 0)
+    monkeypatch.setattr("warlog.server.game.games.KEEP_FINISHED_SECONDS", 0)
     async with live_server(tmp_path) as live:
         game = await live.new_game(0, bots=2, max_rounds=1)
         async with attend(live.venue("sam"), game) as joined:
@@ -235,7 +235,7 @@ async def test_what_comes_in_one_packet_with_a_handshake_disturbs_nobody(tmp_pat
 
 
 async def test_pings_do_not_keep_a_dismissed_client_in(tmp_path, monkeypatch):
-    monkeypatch.setattr("warlog.server.connection._CLOSE_SECONDS", 0.5)
+    monkeypatch.setattr("warlog.server.transport.connection._CLOSE_SECONDS", 0.5)
     async with live_server(tmp_path) as live:
         reader, writer = await asyncio.open_connection("127.0.0.1", live.address.port)
         writer.write(HANDSHAKE.encode() + framed(b"junk"))

@@ -18,10 +18,10 @@ from warlog.log.codec import pack
 from warlog.protocol import limits, messages as m
 from warlog.rules import commands as c, events as e, stages
 from warlog.rules.state import Phase
-from warlog.server import hub
-from warlog.server.journal import Journal
-from warlog.server.store import Store
-from warlog.server.tokens import token_hash
+from warlog.server.game.journal import Journal
+from warlog.server.game.tokens import token_hash
+from warlog.server.sessions import hub
+from warlog.server.storage.store import Store
 
 
 def battle(bench, attackers=400, defenders=200, **settings):

@@ -10,7 +10,7 @@ from warlog.protocol.summary import summarize
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.server.real_world import RealWorld
-from warlog.server.store import Keys, Store, Write
+from warlog.server.storage.store import Keys, Store, Write
 
 
 def outsider(tmp_path):
@@ -109,7 +109,7 @@ def test_the_stored_summary_says_when_a_slow_round_was_last_played(bench):
 def test_a_fault_after_a_commit_stops_that_game_and_says_so(bench, monkeypatch):
     game = bench.game()
     with monkeypatch.context() as patch:
-        patch.setattr("warlog.server.journal.Journal.add", None)
+        patch.setattr("warlog.server.game.journal.Journal.add", None)
         assert game.mover.submit(game.place_one()) is None
 
     bench.wait(0.25)
@@ -178,7 +178,7 @@ def test_a_game_whose_summary_is_damaged_is_still_listed_and_played(bench, tmp_p
 
 
 def test_a_game_too_old_to_be_listed_is_found_by_its_id(bench, monkeypatch):
-    monkeypatch.setattr("warlog.server.games.LISTED_GAMES", 1)
+    monkeypatch.setattr("warlog.server.game.games.LISTED_GAMES", 1)
     games = [bench.game(host_token=f"the token of host {number}") for number in range(2)]
     for game in games:
         game.host.do(c.Abandon())

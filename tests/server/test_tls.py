@@ -17,8 +17,8 @@ from warlog.client.joining.finding import rejoin
 from warlog.client.net.link import Link, Unreachable
 from warlog.protocol import limits
 from warlog.rules import commands as c
-from warlog.server import sockets
-from warlog.server.tls import tls_context
+from warlog.server.transport import sockets
+from warlog.server.transport.tls import tls_context
 
 
 @pytest.fixture

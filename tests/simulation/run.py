@@ -16,7 +16,7 @@ from tests.simulation.world import Universe
 from warlog.rules import commands as c
 from warlog.rules.settings import BotLevel, CombatMode, Fog, Mode, Settings, Setup
 from warlog.rules.state import Stage
-from warlog.server import bot_seats
+from warlog.server.game import bot_seats
 
 BOARD, WIDE_BOARD = ring(6), ring(14)
 RECORDS = 45

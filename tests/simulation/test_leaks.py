@@ -14,9 +14,9 @@ from warlog.rules import check, events as e, redact
 from warlog.rules.goals import leader
 from warlog.rules.state import State
 from warlog.rules.update import updated
-from warlog.server import bot_seats, table
-from warlog.server.journal import Journal
-from warlog.server.store import Store
+from warlog.server.game import bot_seats, table
+from warlog.server.game.journal import Journal
+from warlog.server.storage.store import Store
 
 SEEDS = 50
 EVENTS = [

@@ -9,11 +9,11 @@ from warlog.client.net.session import Session
 from warlog.log import record
 from warlog.rules import events as e
 from warlog.rules.redact import redact
-from warlog.server import gate
-from warlog.server.journal import Journal
+from warlog.server.game import checks as gate
+from warlog.server.game.journal import Journal
 from warlog.server.pipeline import Pipeline
 from warlog.server.saver import Saver
-from warlog.server.store import Store
+from warlog.server.storage.store import Store
 
 BATCH = 50
 MISHAPS = [

@@ -5,8 +5,8 @@ from collections import Counter
 from itertools import count
 from random import Random
 
-from warlog.server.hub import Hub
-from warlog.server.store import Store
+from warlog.server.sessions.hub import Hub
+from warlog.server.storage.store import Store
 
 TICK = 0.5
 

@@ -1,8 +1,8 @@
-"""Fits the network of `warlog.bots.chances.model` to games."""
+"""Fits the network of `warlog.evaluation.chances.model` to games."""
 
 import numpy as np
 
-from warlog.bots.chances.features import Measure, spot_of
+from warlog.evaluation.chances.features import Measure, spot_of
 from warlog.rules.state import MAX_SEATS
 
 MOST_TURNS = 80  # of one game, or a stand-off would outweigh ten that were decided

@@ -10,9 +10,9 @@ import numpy as np
 
 from tests.training.fitting import examples, fit
 from tests.training.games import games
-from warlog.bots.chances.features import spot_of
-from warlog.bots.chances.model import WEIGHTS, read_weights
 from warlog.bots.expert.judge import SCHOOLED
+from warlog.evaluation.chances.features import spot_of
+from warlog.evaluation.chances.model import WEIGHTS, read_weights
 from warlog.rules import redact
 
 FIRST = {"hard": 2000, "hard-missions": 300, "hard-fixed": 120, "any-hard": 400}

@@ -12,7 +12,7 @@ import numpy as np
 
 from tests.training.fitting import examples, fit
 from tests.training.games import games
-from warlog.bots.chances.model import WEIGHTS
+from warlog.evaluation.chances.model import WEIGHTS
 from warlog.rules import redact
 
 SERIES = {"normal": 3000, "stacker": 1500, "any": 3000, "giants": 3500, "hard": 1200, "any-hard": 400}

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from warlog.client.drawing.outlines import outline
 from warlog.maps import classic
-from warlog.maps.drawing.outlines import outline
 
 STATIC = Path(__file__).parents[2] / "client" / "warlog" / "client" / "web" / "static"
 CODES = {territory.code: index for index, territory in enumerate(classic().territories)}

@@ -13,7 +13,7 @@ from tests.web.tabs import HOST, claim, web_server
 from warlog.cli.launcher import LocalLauncher
 from warlog.client.data.folder import Home
 from warlog.log.replay_file import read_replay, write_replay
-from warlog.server.store import Store
+from warlog.server.storage.store import Store
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 HOSTILE = "</script><img src=x>"

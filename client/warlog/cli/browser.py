@@ -17,7 +17,7 @@ from warlog.client.joining.launcher import Seated
 from warlog.client.net.requests import list_games
 from warlog.client.plain.inviting import invite
 from warlog.client.plain.teller import say
-from warlog.client.presentation.narration import outcome_text
+from warlog.client.presentation.text.narration import outcome_text
 from warlog.rules.commands import Abandon
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.state import Stage

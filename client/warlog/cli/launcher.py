@@ -31,8 +31,8 @@ from warlog.rules.errors import WarlogError
 from warlog.rules.lobby import ready_to_start
 from warlog.rules.state import Stage
 from warlog.server.logs import log_to
-from warlog.server.names import Names
 from warlog.server.service import Service, running
+from warlog.server.transport.allowed_hosts import AllowedHosts
 
 if TYPE_CHECKING:
     from warlog.cli.projection import Projection
@@ -155,7 +155,7 @@ class LocalLauncher:
         else:
             bind, port, password = "127.0.0.1", 0, new_token()  # other users of this machine stay out
             no_web = not self._web
-        names = Names(options.allow_host or earlier.allowed_hosts)
+        names = AllowedHosts(options.allow_host or earlier.allowed_hosts)
         log_to(self.home.server_log)
 
         def addresses() -> list[Address]:

@@ -17,8 +17,8 @@ from warlog.log.timeline import playable
 from warlog.protocol.summary import Summary, is_game_id, summarize
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.events import GameCreated
-from warlog.server.repair import read_store
-from warlog.server.store import Store
+from warlog.server.storage.repair import read_store
+from warlog.server.storage.store import Store
 
 _warn_once = cache(warn)
 
@@ -59,7 +59,7 @@ def _in_copy(path: Path) -> list[Summary]:
         return []
     if timeline.state is None:
         return []
-    summary = summarize(timeline.state, log.records[-1].record.time, log.features)
+    summary = summarize(timeline.state, log.records[-1].record.time)
     return [replace(summary, game=path.stem, damaged=not log.finished)]
 
 

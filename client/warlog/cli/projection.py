@@ -14,13 +14,13 @@ from warlog.client.data.folder import Home, write_private
 from warlog.log.chain import Log, read_chain
 from warlog.log.replay_file import read_replay
 from warlog.log.timeline import playable
+from warlog.projections.standings.results import Result, result_of
+from warlog.projections.standings.table import Standings, folded
 from warlog.protocol.standings import Table
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.state import Stage
-from warlog.server.repair import read_store
-from warlog.server.store import Store
-from warlog.standings.results import Result, result_of
-from warlog.standings.table import Standings, folded
+from warlog.server.storage.repair import read_store
+from warlog.server.storage.store import Store
 
 REVISION = 1  # raise it whenever the same games would give other standings
 

@@ -9,13 +9,13 @@ from warlog.cli.options import AsJson, DataFolder, Game
 from warlog.cli.printing import AsCsv, busy, one_format, print_csv, print_json, screen
 from warlog.client.data.folder import Home
 from warlog.client.data.reviews import reviewed
-from warlog.client.presentation.story import Story
+from warlog.client.presentation.text.story import Story
 from warlog.client.tui.figures.report import render_report
 from warlog.client.tui.figures.review import render_review
 from warlog.log.timeline import History, playable
-from warlog.report import build_report, export
-from warlog.review.export import chances_json, review_json
-from warlog.review.findings import Review
+from warlog.projections.report import build_report, export
+from warlog.projections.review.export import chances_json, review_json
+from warlog.projections.review.findings import Review
 from warlog.rules.errors import InputError, WarlogError
 
 

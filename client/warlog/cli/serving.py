@@ -44,15 +44,15 @@ def serve(
     from warlog.cli.launcher import LocalLauncher
     from warlog.cli.site import web_site
     from warlog.client.plain.inviting import print_qr
-    from warlog.client.presentation.invitation import Invitation
+    from warlog.client.presentation.lobby.invitation import Invitation
     from warlog.server.logs import log_to
-    from warlog.server.names import Names, name_in
     from warlog.server.service import running
-    from warlog.server.tls import tls_context
+    from warlog.server.transport.allowed_hosts import AllowedHosts, name_in
+    from warlog.server.transport.tls import tls_context
 
     home, options = Home(data), server or ServerOptions()
     port = DEFAULT_PORT if options.port is None else options.port
-    password, names = checked_password(options.password), Names(options.allow_host or ())
+    password, names = checked_password(options.password), AllowedHosts(options.allow_host or ())
     tls = tls_context(tls_cert, tls_key)
 
     async def run() -> None:
@@ -136,7 +136,7 @@ def bot(
     from warlog.client.joining.finding import offers_at, only_one
     from warlog.client.joining.game import exit_status, join, verdict_text
     from warlog.client.joining.network_bot import make_bot, play_seat
-    from warlog.client.presentation.narration import outcome_text
+    from warlog.client.presentation.text.narration import outcome_text
 
     player = make_bot(load_bot(bot))
     seat_name = checked_name(bot.rpartition(":")[2][:MAX_NAME] if name is None else name)

@@ -14,8 +14,8 @@ from warlog.client.data.folder import Home
 from warlog.client.joining.game import Venue
 from warlog.client.net.requests import standings_at
 from warlog.client.tui.figures.standings import render_standings
+from warlog.projections.report.export import inert
 from warlog.protocol.standings import Table
-from warlog.report.export import inert
 from warlog.rules.errors import InputError
 
 _COLUMNS = ("name", "games", "wins", "rating", "luck", "streak", "best_streak")

@@ -11,7 +11,7 @@ from warlog.rules.commands import ChooseColour
 from warlog.rules.errors import Refusal
 from warlog.rules.state import Stage, State
 from warlog.rules.text import listing
-from warlog.server.store import Hold
+from warlog.server.storage.store import Hold
 
 ABSENCE_SECONDS = 60.0  # whoever is cut off from the old game for this long has gone home
 

@@ -8,7 +8,7 @@ from warlog.log.features import Features
 from warlog.rules.commands import Command
 from warlog.rules.errors import Refusal
 from warlog.rules.state import State
-from warlog.server.store import Hold
+from warlog.server.storage.store import Hold
 
 OnResult = Callable[[int | Refusal], None]
 

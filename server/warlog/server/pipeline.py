@@ -9,12 +9,12 @@ import structlog
 from warlog.protocol import limits
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
-from warlog.server.audience import Audience
-from warlog.server.deciding import entry_for, is_slow
-from warlog.server.gate import Gate
+from warlog.server.game.audience import Audience
+from warlog.server.game.checks import Gate
+from warlog.server.game.deciding import entry_for, is_slow
+from warlog.server.game.journal import Entry, Journal
+from warlog.server.game.referee import Referee
 from warlog.server.job import Job
-from warlog.server.journal import Entry, Journal
-from warlog.server.referee import Referee
 from warlog.server.saver import Saver
 from warlog.server.world import Result, World
 

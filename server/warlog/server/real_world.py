@@ -12,7 +12,7 @@ from typing import TypeVar
 import structlog
 
 from warlog.rules.commands import Move
-from warlog.server.store import Store, Write
+from warlog.server.storage.store import Store, Write
 from warlog.server.world import Done, Result
 
 LONGEST_STEP = 0.25  # the service ticks far more often, so in a longer gap it did not run

@@ -6,11 +6,11 @@ from functools import partial
 import structlog
 
 from warlog.protocol.summary import summarize
-from warlog.server.audience import Audience
-from warlog.server.clock import TurnClock
+from warlog.server.game.audience import Audience
+from warlog.server.game.clock import TurnClock
+from warlog.server.game.journal import Entry, Journal
 from warlog.server.job import Job
-from warlog.server.journal import Entry, Journal
-from warlog.server.store import Write
+from warlog.server.storage.store import Write
 from warlog.server.world import World
 
 RETRY_SECONDS = 1.0

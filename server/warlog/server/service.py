@@ -20,17 +20,17 @@ from warlog.protocol.plan import Plan
 from warlog.protocol.site import Site
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import WarlogError
-from warlog.server.addresses import reachable_addresses
-from warlog.server.announce import Announcer
-from warlog.server.hub import Hub
-from warlog.server.names import Names
+from warlog.server.game.table import Table
+from warlog.server.game.tokens import readable, token_hash
 from warlog.server.real_world import RealWorld
-from warlog.server.repair import repair
-from warlog.server.router import Router
-from warlog.server.sockets import cancel, listen, open_port
-from warlog.server.store import Store
-from warlog.server.table import Table
-from warlog.server.tokens import readable, token_hash
+from warlog.server.sessions.hub import Hub
+from warlog.server.storage.repair import repair
+from warlog.server.storage.store import Store
+from warlog.server.transport.addresses import reachable_addresses
+from warlog.server.transport.allowed_hosts import AllowedHosts
+from warlog.server.transport.announce import Announcer
+from warlog.server.transport.router import Router
+from warlog.server.transport.sockets import cancel, listen, open_port
 from warlog.server.world import Done, Result
 
 TICK_SECONDS = 0.05
@@ -87,7 +87,7 @@ async def running(
     password: str = "",
     *,
     site: Site | None = None,
-    names: Names | None = None,
+    names: AllowedHosts | None = None,
     tls: ssl.SSLContext | None = None,
     tally: Callable[[], standings.Table] | None = None,
 ) -> AsyncIterator[Service]:
@@ -113,7 +113,7 @@ async def running(
         )
         bound, port = listener.getsockname()[:2]
         announcer = Announcer(server_id, bound, port, tls=tls is not None)
-        await stack.enter_async_context(listen(listener, Router(hub, site, names or Names()), tls))
+        await stack.enter_async_context(listen(listener, Router(hub, site, names or AllowedHosts()), tls))
         stack.push_async_callback(_say_goodbye, hub)
         stack.push_async_callback(cancel, *map(asyncio.create_task, (_tick(hub), announcer.run())))
         await announcer.has_tried.wait()  # the host's first screen says whether a search will work

@@ -13,7 +13,7 @@ from warlog.rules.board import MAX_LABEL
 from warlog.rules.errors import Refusal
 from warlog.rules.settings import Mode
 from warlog.rules.state import Ending, State
-from warlog.server.tokens import Tokens
+from warlog.server.game.tokens import Tokens
 
 _MARK = " (needs a newer warlog)"
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NoReturn, Protocol, TypeVar
 
 from warlog.rules.commands import Move
-from warlog.server.store import Store, Write
+from warlog.server.storage.store import Store, Write
 
 T = TypeVar("T")
 

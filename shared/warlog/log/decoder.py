@@ -16,7 +16,7 @@ from msgspec.structs import astuple
 
 from warlog.log.codec import DecodeError
 from warlog.log.fields import fields_of, has_fields
-from warlog.log.sizes import Room
+from warlog.log.sizes import DecodeLimits
 from warlog.rules.board import Signed
 from warlog.rules.text import CLEAN_TEXT
 
@@ -25,7 +25,7 @@ Time = Annotated[int, Meta(ge=0, le=MAX_TIME)]  # milliseconds since 1970, UTC
 
 T = TypeVar("T")
 
-_USUAL_ROOM = Room()
+_USUAL_ROOM = DecodeLimits()
 _ORIGINALS: dict[type, type] = {}  # the attrs class of each `Struct`
 _LIMITED = {
     int: Annotated[int, Meta(ge=0, le=2**63 - 1)],
@@ -54,7 +54,7 @@ class Decoder:
         self._schema = cache(self._make_schema)
         self._reader: Callable[[Any], Any] = cache(lambda kind: msgspec.msgpack.Decoder(self._schema(kind)))
 
-    def decode(self, data: bytes, kind: type[T] | Any, room: Room | None = _USUAL_ROOM) -> T:
+    def decode(self, data: bytes, kind: type[T] | Any, room: DecodeLimits | None = _USUAL_ROOM) -> T:
         """`room` may be None only where `kind` has no arrays, and so cannot grow."""
         if room:
             room.check(data)

@@ -10,7 +10,7 @@ from attrs import evolve as replace, frozen
 from warlog.log.codec import DecodeError, pack, plain
 from warlog.log.decoder import STRICT, TOLERANT, Time
 from warlog.log.features import Features, features_of, features_text, possible_features
-from warlog.log.sizes import MAX_CONTAINERS, Room
+from warlog.log.sizes import MAX_CONTAINERS, DecodeLimits
 from warlog.rules.commands import Command
 from warlog.rules.decide import RULES_REVISION, decide
 from warlog.rules.dice import CommittedDice, dice_for, mac
@@ -108,7 +108,7 @@ def decode_record(body: bytes) -> Record:
     So far that is no more than giving the fields that it lacks their defaults.
     """
     # A log has many records, so each must be no denser than a true one, where every value has a key.
-    room = Room(containers=min(MAX_CONTAINERS, 40 + len(body) // 10))
+    room = DecodeLimits(containers=min(MAX_CONTAINERS, 40 + len(body) // 10))
     try:
         record: Record = STRICT.decode(body, Record, room)
     except DecodeError as error:

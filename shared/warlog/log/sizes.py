@@ -23,7 +23,7 @@ _ROLLS_KEY, _ATTACKED, _ROLLS_PLACE = msgpack.packb("rolls"), msgpack.packb("att
 
 
 @frozen
-class Room:
+class DecodeLimits:
     """The most that some msgpack may hold. By default, a record with the largest map twice over.
 
     A battle's rolls do not count, since release 1.0 stored battles of any length.
@@ -45,7 +45,7 @@ class Room:
 
 
 class _Measuring:
-    def __init__(self, data: bytes, room: Room) -> None:
+    def __init__(self, data: bytes, room: DecodeLimits) -> None:
         self._data, self._room = data, room
         self._reader = msgpack.Unpacker(BytesIO(data), max_buffer_size=len(data) + 1)
         self._values = self._containers = 0

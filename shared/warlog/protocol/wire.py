@@ -13,7 +13,7 @@ from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.features import Features, possible_features
 from warlog.log.record import RedactedRecord
-from warlog.log.sizes import Room
+from warlog.log.sizes import DecodeLimits
 from warlog.protocol.limits import (
     MAX_HELLO_BYTES,
     MAX_ID_LENGTH,
@@ -29,7 +29,7 @@ from warlog.rules.events import Event
 VERSION = version("warlog")
 
 _NOTHING = Raw()
-_REQUEST_ROOM = Room(MAX_REQUEST_VALUES)
+_REQUEST_ROOM = DecodeLimits(MAX_REQUEST_VALUES)
 _SERVER_TYPES = {kind.tag for kind in get_args(ServerMessage)}
 
 

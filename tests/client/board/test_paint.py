@@ -7,14 +7,14 @@ from rich.cells import cell_len
 from rich.color import Color, ColorSystem
 from rich.console import Console
 
-from tests.maps.drawing.boards import board_of, lattice
+from tests.client.drawing.boards import board_of, lattice
+from warlog.client.drawing import draw
 from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import glyphs
 from warlog.client.tui.board.still import still
 from warlog.client.tui.palette import INK, Look, Tone, detect_look
 from warlog.maps import classic
-from warlog.maps.drawing import draw
 
 CODES = {territory.code: index for index, territory in enumerate(classic().territories)}
 NAF, BRA, EGY = CODES["NAF"], CODES["BRA"], CODES["EGY"]

@@ -6,8 +6,8 @@ from rich.text import Text
 from textual import events
 from textual.app import App
 
+from tests.client.drawing.boards import lattice
 from tests.client.tui.driver import offset_of
-from tests.maps.drawing.boards import lattice
 from warlog.client.presentation.actions import Pick
 from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.view import BoardView

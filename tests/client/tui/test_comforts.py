@@ -2,12 +2,12 @@
 
 import pytest
 
+from tests.client.drawing.boards import lattice
 from tests.client.scenes import BOARD, LAND, scene
 from tests.client.tui.driver import at_table, launcher_in, offset_of, playing, running
 from tests.client.tui.test_game_night import hosting, offer_of
 from tests.client.tui.test_input import guest_of
 from tests.client.tui.test_playing import own_events
-from tests.maps.drawing.boards import lattice
 from warlog.bots.hint import hint
 from warlog.client.joining.game import attend
 from warlog.client.tui.palette import Look

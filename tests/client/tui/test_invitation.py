@@ -4,7 +4,7 @@ import pytest
 
 from tests.client.scenes import BOARD
 from tests.client.tui.driver import at_table, launcher_in
-from warlog.client.presentation.invitation import qr_code
+from warlog.client.presentation.lobby.invitation import qr_code
 from warlog.client.tui.palette import WHITE, Look
 from warlog.protocol.plan import Plan
 from warlog.rules.lobby import plan_seats

@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
 from tests.rules.tables import Table
-from warlog.client.presentation import pacing
+from warlog.client.presentation.turn import pacing
 from warlog.log.timeline import Timeline
 from warlog.rules.choices import Choices
 

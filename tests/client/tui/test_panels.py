@@ -10,9 +10,10 @@ from rich.text import Text
 from tests.client.scenes import BOARD
 from tests.client.tui.test_replay import REPLAYS
 from tests.rules.tables import Table
+from warlog.client.drawing.picture import Label, Picture
 from warlog.client.presentation import prompts
 from warlog.client.presentation.feed import Feed
-from warlog.client.presentation.graph import Fortunes
+from warlog.client.presentation.replay.graph import Fortunes
 from warlog.client.tui.board.miniature import Miniature
 from warlog.client.tui.palette import Look
 from warlog.client.tui.panels import feed, players, timeline
@@ -23,8 +24,7 @@ from warlog.client.tui.styled import wrapped
 from warlog.client.tui.view import TerminalView
 from warlog.log.replay_file import read_replay
 from warlog.log.timeline import History
-from warlog.maps.drawing.picture import Label, Picture
-from warlog.report.moments import key_moments
+from warlog.projections.report.moments import key_moments
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.settings import Setup

@@ -130,7 +130,7 @@ async def test_a_campaign_stops_at_its_first_failure(data):
 
 
 async def test_a_key_stops_a_campaign(data, monkeypatch):
-    monkeypatch.setattr("warlog.client.presentation.playing.CAMPAIGN_PAUSE", 60)
+    monkeypatch.setattr("warlog.client.presentation.turn.playing.CAMPAIGN_PAUSE", 60)
     async with playing(data, scene()) as ann:
         await ann.sees("PLACE")
         await ann.press("enter", "p", "a", "a", "enter")
@@ -289,7 +289,7 @@ async def test_a_silent_server_is_named_and_the_screen_still_answers(data, monke
     async with playing(data, scene()) as ann:
         await ann.sees("PLACE")
         monkeypatch.setattr("warlog.client.tui.screens.door.LONGEST_WAIT", 0.1)
-        monkeypatch.setattr("warlog.server.hub.Hub.receive", lambda *_: None)
+        monkeypatch.setattr("warlog.server.sessions.hub.Hub.receive", lambda *_: None)
         await ann.press("enter")
         await ann.sees("Waiting for the server")
         await ann.press("c")

@@ -8,7 +8,7 @@ from tests.review.games import blundered
 from warlog.log.chain import Log
 from warlog.log.replay_file import read_replay
 from warlog.log.timeline import Folding, Timeline
-from warlog.report.moments import key_moments
+from warlog.projections.report.moments import key_moments
 from warlog.rules.goals import current_mission, describe_mission
 
 REPLAYS = Path(__file__).parents[3] / "replays"

@@ -10,14 +10,14 @@ import msgspec
 
 from warlog.client.data.folder import write_private
 from warlog.log.timeline import History
-from warlog.review.findings import Review
+from warlog.projections.review.findings import Review
 
 REVISION = 1  # raise it whenever the same game and weights would get another review
 
 
 def reviewed(timeline: History, folder: Path | None, progress: Callable[[float], None]) -> Review:
     """`folder` is the data folder's cache."""
-    from warlog.review.game import review_game
+    from warlog.projections.review.game import review_game
 
     if folder is None:
         return review_game(timeline, progress)
@@ -34,6 +34,6 @@ def reviewed(timeline: History, folder: Path | None, progress: Callable[[float],
 
 @cache
 def _maker() -> bytes:
-    from warlog.bots.chances.model import WEIGHTS
+    from warlog.evaluation.chances.model import WEIGHTS
 
     return bytes([REVISION]) + sha256(WEIGHTS.read_bytes()).digest()

@@ -9,13 +9,14 @@ from warlog.client.net.link import Link
 from warlog.client.plain.inbox import Inbox
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import Teller, say
-from warlog.client.presentation import describe, pace, typed, typed_lobby
-from warlog.client.presentation.campaign import launch
-from warlog.client.presentation.hints import advice
-from warlog.client.presentation.live import WARNINGS
-from warlog.client.presentation.narration import seat_kept_text
-from warlog.client.presentation.setup import check_setting_up, is_setting_up, setup_move
-from warlog.client.presentation.standings import tonights_score
+from warlog.client.presentation.text import describe, typed, typed_lobby
+from warlog.client.presentation.text.narration import seat_kept_text
+from warlog.client.presentation.text.standings import tonights_score
+from warlog.client.presentation.turn import pace
+from warlog.client.presentation.turn.campaign import launch
+from warlog.client.presentation.turn.hints import advice
+from warlog.client.presentation.turn.live import WARNINGS
+from warlog.client.presentation.turn.setup import check_setting_up, is_setting_up, setup_move
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, Refusal, WarlogError

@@ -5,7 +5,7 @@ import asyncio
 from attrs import frozen
 
 from warlog.client.plain.teller import Teller
-from warlog.client.presentation import typed
+from warlog.client.presentation.text import typed
 from warlog.rules.errors import InputError
 
 

@@ -5,7 +5,7 @@ from rich.console import Console
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
 from warlog.client.plain.streams import is_terminal
-from warlog.client.presentation.invitation import Invitation, invitation_to
+from warlog.client.presentation.lobby.invitation import Invitation, invitation_to
 
 
 def invite(joined: JoinedGame) -> None:

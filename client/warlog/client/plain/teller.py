@@ -4,10 +4,10 @@ from warlog.client.joining.game import JoinedGame
 from warlog.client.net.link import Link
 from warlog.client.plain.inviting import invite
 from warlog.client.plain.keyboard import Keyboard
-from warlog.client.presentation import describe, typed_lobby
 from warlog.client.presentation.feed import Feed
-from warlog.client.presentation.narration import Kind
-from warlog.client.presentation.setup import is_setting_up
+from warlog.client.presentation.text import describe, typed_lobby
+from warlog.client.presentation.text.narration import Kind
+from warlog.client.presentation.turn.setup import is_setting_up
 from warlog.rules.events import SeatRequested
 from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from warlog.client.presentation.narration import SHORT_FACES, Line, narrate
+from warlog.client.presentation.text.narration import SHORT_FACES, Line, narrate
 from warlog.log.record import Record
 from warlog.log.timeline import History, through_fog
 from warlog.rules import events as e

@@ -1,9 +1,9 @@
 """The prompts for when it is not simply the viewer's move."""
 
 from warlog.client.presentation.actions import Do, offer
-from warlog.client.presentation.setup import is_setting_up
+from warlog.client.presentation.text.wording import Happened, Prompt, Who, Wording, bad, quiet
+from warlog.client.presentation.turn.setup import is_setting_up
 from warlog.client.presentation.view import GameView
-from warlog.client.presentation.wording import Happened, Prompt, Who, Wording, bad, quiet
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import listing
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from attrs import field, frozen
 
 from warlog.client.presentation.feed import Feed
-from warlog.client.presentation.narration import Line, figure, has_day_and_night, team_letter
+from warlog.client.presentation.text.narration import Line, figure, has_day_and_night, team_letter
 from warlog.protocol.messages import Status
 from warlog.rules.board import Mission
 from warlog.rules.cards import sets_in_hand

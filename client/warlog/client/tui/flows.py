@@ -25,11 +25,11 @@ from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.discovery import Found
 from warlog.client.presentation.actions import Do
-from warlog.client.presentation.describe import seats_for_latecomers
-from warlog.client.presentation.fields import bundled_boards, level_field, map_field
-from warlog.client.presentation.narration import seat_kept_text
-from warlog.client.presentation.playback import where_it_stops
+from warlog.client.presentation.lobby.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.presenter import Choice
+from warlog.client.presentation.replay.playback import where_it_stops
+from warlog.client.presentation.text.describe import seats_for_latecomers
+from warlog.client.presentation.text.narration import seat_kept_text
 from warlog.client.tui.screens.base import Shared
 from warlog.client.tui.screens.boards import PlayScreen, ReplayScreen, SpectatorScreen
 from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, Reader, ask_map

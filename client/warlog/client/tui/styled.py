@@ -12,7 +12,7 @@ from rich.style import Style
 from rich.text import Span, Text
 
 from warlog.client.presentation.actions import Action
-from warlog.client.presentation.wording import Emphasis
+from warlog.client.presentation.text.wording import Emphasis
 from warlog.client.tui.palette import INK, KEY, LANE
 
 TEXT = "#e6edf3"

@@ -4,11 +4,11 @@ from attrs import field, frozen
 from rich.cells import cell_len
 from rich.text import Text
 
-from warlog.client.presentation.narration import who
+from warlog.client.drawing.picture import Label
+from warlog.client.presentation.text.narration import who
 from warlog.client.presentation.view import GameView
 from warlog.client.tui.palette import Look
 from warlog.client.tui.styled import clip, strong
-from warlog.maps.drawing.picture import Label
 
 
 @frozen(kw_only=True)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from warlog.client.presentation.standings import tonights_score
+from warlog.client.presentation.text.standings import tonights_score
 from warlog.client.web.front import Front
 from warlog.client.web.game import BrowserGame, Connect, follow, present
 from warlog.rules.errors import WarlogError

@@ -11,7 +11,7 @@ from warlog.client.presentation.actions import Action, Do, Pick
 from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.presenter import Choice, Exit, Presenter
 from warlog.client.presentation.results import Results
-from warlog.client.presentation.wording import Emphasis
+from warlog.client.presentation.text.wording import Emphasis
 from warlog.client.web import table
 from warlog.client.web.intents import Answer, Fetch, Say, Wish
 from warlog.client.web.screens import screen_of

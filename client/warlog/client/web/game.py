@@ -13,11 +13,11 @@ from warlog.client.joining.followed import FollowedGame, Verdict
 from warlog.client.net.link import Link
 from warlog.client.net.session import Credentials
 from warlog.client.presentation.actions import Action
-from warlog.client.presentation.lobby import Lobby
-from warlog.client.presentation.playing import Playing
+from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.presenter import Exit
-from warlog.client.presentation.resuming import has_said, unmade
-from warlog.client.presentation.watching import Watching
+from warlog.client.presentation.turn.playing import Playing
+from warlog.client.presentation.turn.resuming import has_said, unmade
+from warlog.client.presentation.turn.watching import Watching
 from warlog.client.web.front import Front
 from warlog.client.web.intents import Answer, Fetch, Resume, Say, Wish, read_intent
 from warlog.log.audit import audit
@@ -90,6 +90,6 @@ def _unmade(playing: Playing, resume: Resume) -> list[Action | Say]:
 
 @lru_cache(maxsize=8)
 def picture_of(board: Board) -> msgspec.Raw:
-    from warlog.maps.drawing.outlines import outline
+    from warlog.client.drawing.outlines import outline
 
     return msgspec.Raw(msgspec.json.encode(outline(board)))

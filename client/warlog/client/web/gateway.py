@@ -19,8 +19,8 @@ from warlog.client.net.link import Link
 from warlog.client.net.requests import game_in, list_games, make_game, standings_at
 from warlog.client.net.session import Credentials
 from warlog.client.presentation.actions import Do
-from warlog.client.presentation.describe import seats_for_latecomers
-from warlog.client.presentation.invitation import invitation_link, qr_code
+from warlog.client.presentation.lobby.invitation import invitation_link, qr_code
+from warlog.client.presentation.text.describe import seats_for_latecomers
 from warlog.client.web.broadcast import Broadcast, Broadcasts
 from warlog.client.web.game import follow, present
 from warlog.client.web.intents import Opening, Wish, read_intent

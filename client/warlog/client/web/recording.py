@@ -11,11 +11,11 @@ import msgspec
 from attrs import asdict
 
 from warlog.client.data.reviews import reviewed
-from warlog.client.presentation.hints import advice_in_replay
-from warlog.client.presentation.playback import SPEEDS, Playback
+from warlog.client.presentation.replay.playback import SPEEDS, Playback
 from warlog.client.presentation.results import fate, ranking
-from warlog.client.presentation.story import Story
-from warlog.client.presentation.wording import Who
+from warlog.client.presentation.text.story import Story
+from warlog.client.presentation.text.wording import Who
+from warlog.client.presentation.turn.hints import advice_in_replay
 from warlog.client.web import table
 from warlog.client.web.changes import changes
 from warlog.client.web.front import Front
@@ -25,8 +25,8 @@ from warlog.client.web.words import Json, words
 from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.log.timeline import History, Unit, playable
-from warlog.report.moments import highlights
-from warlog.report.summary import build_report
+from warlog.projections.report.moments import highlights
+from warlog.projections.report.summary import build_report
 from warlog.rules.errors import InputError
 
 MOST_FRAMES = 4_000  # a longer game is shown turn by turn, and then only every few turns

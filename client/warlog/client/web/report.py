@@ -1,10 +1,10 @@
 """A game's report, and the standings, as JSON."""
 
-from warlog.client.presentation import standings
-from warlog.client.presentation.report import charts, face_names, luck_note, luckiest_first
+from warlog.client.presentation.text import standings
+from warlog.client.presentation.text.report import charts, face_names, luck_note, luckiest_first
 from warlog.client.web.words import Json
+from warlog.projections.report.summary import Player, Report
 from warlog.protocol.standings import Table
-from warlog.report.summary import Player, Report
 from warlog.rules.state import NOBODY
 
 

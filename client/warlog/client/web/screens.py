@@ -3,15 +3,15 @@
 from functools import lru_cache
 
 from warlog.client.presentation.actions import Adjust, Unseat
-from warlog.client.presentation.buttons import pickable
-from warlog.client.presentation.chat import IN_THE_REPLAY
-from warlog.client.presentation.graph import Graph
-from warlog.client.presentation.lobby import Lobby
-from warlog.client.presentation.playing import Playing
+from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.presenter import Presenter
-from warlog.client.presentation.resuming import picks_of
-from warlog.client.presentation.rules_help import rules_of
-from warlog.client.presentation.watching import Watching
+from warlog.client.presentation.replay.graph import Graph
+from warlog.client.presentation.text.chat import IN_THE_REPLAY
+from warlog.client.presentation.text.rules_help import rules_of
+from warlog.client.presentation.turn.buttons import pickable
+from warlog.client.presentation.turn.playing import Playing
+from warlog.client.presentation.turn.resuming import picks_of
+from warlog.client.presentation.turn.watching import Watching
 from warlog.client.web import table
 from warlog.client.web.intents import intent_of
 from warlog.client.web.words import Json, prompt_json, words

@@ -9,7 +9,7 @@ from html import escape
 
 from warlog.client.web.recording import Recording
 from warlog.client.web.site import STATIC
-from warlog.report.moments import highlights
+from warlog.projections.report.moments import highlights
 
 _STYLES = ("style.css", "table.css", "board/board.css", "replay/replay.css")
 _IMPORT = re.compile(r'^(import [^;]*? from )"(\.[^"]+)";', re.MULTILINE)

@@ -4,15 +4,15 @@ from typing import Any
 
 from warlog.client.presentation.actions import Pick
 from warlog.client.presentation.feed import Fight
-from warlog.client.presentation.graph import Fortunes
 from warlog.client.presentation.hand import CardChoice
-from warlog.client.presentation.narration import figure, time_of_day, who
-from warlog.client.presentation.odds import Outlook, completed_by, survival, survivor_bars
+from warlog.client.presentation.replay.graph import Fortunes
 from warlog.client.presentation.results import Results, fate
-from warlog.client.presentation.rules_help import rules_of
 from warlog.client.presentation.scene import Scene
+from warlog.client.presentation.text.narration import figure, time_of_day, who
+from warlog.client.presentation.text.rules_help import rules_of
+from warlog.client.presentation.text.wording import Who
+from warlog.client.presentation.turn.odds import Outlook, completed_by, survival, survivor_bars
 from warlog.client.presentation.view import STEPS, GameView
-from warlog.client.presentation.wording import Who
 from warlog.client.web.intents import intent_of
 from warlog.client.web.words import Json, button, lines, words
 from warlog.rules.cards import CARD_BONUS, escalating_value, set_value

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from warlog.client.presentation.actions import Control, Do
-from warlog.client.presentation.narration import Line, who
+from warlog.client.presentation.text.narration import Line, who
+from warlog.client.presentation.text.wording import Happened, Land, Prompt, Who, Wording, Words
 from warlog.client.presentation.view import GameView
-from warlog.client.presentation.wording import Happened, Land, Prompt, Who, Wording, Words
 from warlog.client.web.intents import intent_of
 
 Json = dict[str, Any]

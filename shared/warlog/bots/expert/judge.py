@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from warlog.bots.api import View, state_in
-from warlog.bots.chances.features import Measure, Spot, chance_of_a_set, spot_of
-from warlog.bots.chances.model import side_chances
 from warlog.bots.expert.marches import field_at, march_for_land, march_on
 from warlog.bots.expert.replies import Replies
 from warlog.bots.hard.judge import Judge
 from warlog.bots.hard.survey import Survey
 from warlog.bots.hard.weights import Weights
+from warlog.evaluation.chances.features import Measure, Spot, chance_of_a_set, spot_of
+from warlog.evaluation.chances.model import side_chances
 
 SCHOOLED = Path(__file__).with_name("weights.npz")  # `tests/training/self_play.py` makes them
 STILL_OPEN = 0.35  # how much of a way to win next turn is still there after the rivals have moved

@@ -3,12 +3,12 @@
 from math import prod
 from typing import NamedTuple
 
-from warlog.bots.chances.features import Spot
 from warlog.bots.ground import Ground, Sweep
 from warlog.bots.hard.goals import MOST_TARGETS
 from warlog.bots.hard.planner import raid_odds, shares
 from warlog.bots.hard.routes import Field, Raid, Route, in_marching_order, raids_of
 from warlog.bots.sides import Sides
+from warlog.evaluation.chances.features import Spot
 
 
 class March(NamedTuple):

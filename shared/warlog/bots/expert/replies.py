@@ -5,11 +5,11 @@ from random import Random
 from typing import NamedTuple
 
 from warlog.bots.api import View
-from warlog.bots.chances.features import Measure, Spot, chance_of_a_set
 from warlog.bots.expert.marches import field_at, march_on
 from warlog.bots.hard.routes import Field
 from warlog.bots.hard.survey import Survey
 from warlog.bots.sides import Sides
+from warlog.evaluation.chances.features import Measure, Spot, chance_of_a_set
 from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT
 from warlog.rules.state import State
 

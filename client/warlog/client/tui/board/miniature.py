@@ -6,12 +6,12 @@ from itertools import groupby
 from rich.style import Style
 from rich.text import Text
 
-from warlog.client.presentation.narration import figure
+from warlog.client.drawing.picture import WATER, Cell, Picture
+from warlog.client.presentation.text.narration import figure
 from warlog.client.tui.board.paint import Window
 from warlog.client.tui.board.pens import Pen, style_of
 from warlog.client.tui.palette import BLACK, INK, KEY, SEA, WHITE, Tone
 from warlog.client.tui.view import TerminalView
-from warlog.maps.drawing.picture import WATER, Cell, Picture
 
 _MOST_STRETCH = 1.8  # to fill the window
 _CELLS_FOR_A_FIGURE = 70  # so that figures hide little of the land

@@ -10,12 +10,12 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
+from warlog.client.drawing.picture import Picture
 from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.labels import Dress, Writing, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
 from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, FOG, FOG_INK, INK, LANE, SEA, WHITE, Look, Tone
-from warlog.maps.drawing.picture import Picture
 from warlog.rules.board import Board
 from warlog.rules.state import NOBODY
 

@@ -3,10 +3,10 @@
 from rich.console import Console
 from rich.text import Text
 
+from warlog.client.drawing import draw
 from warlog.client.presentation.scene import empty_world
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.palette import Look, detect_look
-from warlog.maps.drawing import draw
 from warlog.rules.board import Board
 
 _BARE = Look(mono=True, ascii=True, block_borders=True)

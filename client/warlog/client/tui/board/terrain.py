@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from enum import IntEnum
 
+from warlog.client.drawing.picture import WATER, Cell, Lane, Picture
 from warlog.client.tui.board.pens import glyphs
 from warlog.client.tui.palette import Look
-from warlog.maps.drawing.picture import WATER, Cell, Lane, Picture
 from warlog.rules.board import Board
 
 _ARROWS = {(-1, 0): "◂", (1, 0): "▸", (0, -1): "▴", (0, 1): "▾"}

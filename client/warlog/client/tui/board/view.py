@@ -11,6 +11,8 @@ from textual.geometry import Offset, Region, Size, clamp
 from textual.message import Message
 from textual.strip import Strip
 
+from warlog.client.drawing import draw, fixed_picture
+from warlog.client.drawing.picture import Label, Picture
 from warlog.client.presentation.actions import Pick
 from warlog.client.presentation.scene import Scene
 from warlog.client.tui.board.paint import Painter, Window
@@ -18,8 +20,6 @@ from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look
 from warlog.client.tui.widgets.lines import Lines
 from warlog.client.tui.widgets.rows import Rows
-from warlog.maps.drawing import draw, fixed_picture
-from warlog.maps.drawing.picture import Label, Picture
 from warlog.rules.board import Board
 
 _WHEEL_ROWS = 3

@@ -4,13 +4,13 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from warlog.client.presentation.report import charts, face_names, luck_note, luckiest_first
-from warlog.client.presentation.story import Story
+from warlog.client.presentation.text.report import charts, face_names, luck_note, luckiest_first
+from warlog.client.presentation.text.story import Story
 from warlog.client.tui.figures.charts import Line, chart_grid, chart_width, colour_of, line_chart
 from warlog.client.tui.figures.review import stories
 from warlog.client.tui.palette import Look
-from warlog.report.moments import highlights
-from warlog.report.summary import Player, Report
+from warlog.projections.report.moments import highlights
+from warlog.projections.report.summary import Player, Report
 from warlog.rules.text import clean
 
 _FULL_COLOUR = Look()

@@ -4,10 +4,10 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from warlog.client.presentation.story import Story
+from warlog.client.presentation.text.story import Story
 from warlog.client.tui.figures.charts import Line, colour_of, line_chart
 from warlog.client.tui.palette import Look
-from warlog.report.moments import result
+from warlog.projections.report.moments import result
 from warlog.rules.text import clean
 
 

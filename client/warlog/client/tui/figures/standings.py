@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
-from warlog.client.presentation import standings
+from warlog.client.presentation.text import standings
 from warlog.client.tui.figures.charts import Line, colour_of, line_chart
 from warlog.client.tui.palette import Look
 from warlog.protocol.standings import Rated, Table

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from attrs import frozen
 from rich.text import Text
 
-from warlog.client.presentation.narration import has_day_and_night
+from warlog.client.presentation.text.narration import has_day_and_night
 from warlog.client.tui.panels import cards, dice, feed, goals, header, players
 from warlog.client.tui.styled import fit, joined, side_by_side, spread, wrapped
 from warlog.client.tui.view import TerminalView

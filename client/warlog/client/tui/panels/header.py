@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from warlog.client.presentation.narration import time_of_day
+from warlog.client.presentation.text.narration import time_of_day
 from warlog.client.presentation.view import STEPS
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import players

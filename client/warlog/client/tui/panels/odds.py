@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from warlog.client.presentation.actions import Pick
-from warlog.client.presentation.odds import Outlook, Prospect, completed_by, survival, survivor_bars
+from warlog.client.presentation.turn.odds import Outlook, Prospect, completed_by, survival, survivor_bars
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import (
     BAD,

@@ -3,7 +3,16 @@
 from rich.text import Text
 
 from warlog.client.presentation.actions import Amount, Control, Do, offer
-from warlog.client.presentation.wording import Emphasis, Happened, Land, Prompt, Slider, Who, Wording, Words
+from warlog.client.presentation.text.wording import (
+    Emphasis,
+    Happened,
+    Land,
+    Prompt,
+    Slider,
+    Who,
+    Wording,
+    Words,
+)
 from warlog.client.tui.keys import DIALOG_KEYS, Keymap
 from warlog.client.tui.panels import feed
 from warlog.client.tui.styled import COLOURS, RULE, button, chip, dim, fit, spread, strong

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from warlog.client.presentation.invitation import Invitation
+from warlog.client.presentation.lobby.invitation import Invitation
 from warlog.client.tui.palette import BLACK, WHITE, Look
 
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 from rich.text import Text
 
-from warlog.client.presentation.graph import Fortunes, Graph
+from warlog.client.presentation.replay.graph import Fortunes, Graph
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import DIM, RULE, SCALE, TEXT, block, chip, dim, fit, strong
 from warlog.client.tui.view import TerminalView
 from warlog.rules.state import MAX_SEATS
 
 if TYPE_CHECKING:
-    from warlog.report.moments import Moment
+    from warlog.projections.report.moments import Moment
 
 _MARGIN = 2
 _FIGURE = 7

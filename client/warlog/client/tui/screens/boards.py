@@ -8,11 +8,11 @@ from typing import ClassVar
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.presentation.actions import Action, Do, Pan, Step
-from warlog.client.presentation.playback import Playback, where_it_stops
-from warlog.client.presentation.playing import Playing
-from warlog.client.presentation.story import Story
-from warlog.client.presentation.watching import Watching
-from warlog.client.presentation.wording import Emphasis
+from warlog.client.presentation.replay.playback import Playback, where_it_stops
+from warlog.client.presentation.text.story import Story
+from warlog.client.presentation.text.wording import Emphasis
+from warlog.client.presentation.turn.playing import Playing
+from warlog.client.presentation.turn.watching import Watching
 from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
 from warlog.client.tui.panels import odds, timeline
 from warlog.client.tui.panels.arrange import Feature

@@ -25,7 +25,7 @@ from warlog.client.presentation.actions import (
     offer,
 )
 from warlog.client.presentation.presenter import Choice
-from warlog.client.presentation.wording import Who
+from warlog.client.presentation.text.wording import Who
 from warlog.client.tui.keys import FINAL_KEYS, NO_LETTER_AGREES, Keymap
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.base import Page

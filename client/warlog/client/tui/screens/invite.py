@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from warlog.client.presentation.invitation import Invitation
+from warlog.client.presentation.lobby.invitation import Invitation
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import qr
 from warlog.client.tui.screens.dialogs import Notice

@@ -6,8 +6,9 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 
+from warlog.client.drawing.picture import Picture
 from warlog.client.presentation.actions import ARROWS, DIGITS, Action, Arrow, Digit, Do, Pan, offer
-from warlog.client.presentation.wording import Land, Prompt, Who, quiet
+from warlog.client.presentation.text.wording import Land, Prompt, Who, quiet
 from warlog.client.tui.board.miniature import Miniature
 from warlog.client.tui.board.paint import Window
 from warlog.client.tui.keys import OVERVIEW_KEYS
@@ -18,7 +19,6 @@ from warlog.client.tui.screens.base import Page
 from warlog.client.tui.styled import button, dim, joined, strong
 from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.lines import Lines
-from warlog.maps.drawing.picture import Picture
 
 _OTHER_ROWS = 4
 _LONG_STEP = 5  # territories

@@ -8,10 +8,10 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from warlog.client.presentation.describe import cards_text, players_text
-from warlog.client.presentation.rules_help import rules_of
-from warlog.client.presentation.story import Story
-from warlog.client.presentation.typed import USAGE
+from warlog.client.presentation.text.describe import cards_text, players_text
+from warlog.client.presentation.text.rules_help import rules_of
+from warlog.client.presentation.text.story import Story
+from warlog.client.presentation.text.typed import USAGE
 from warlog.client.tui.keys import Keymap
 from warlog.client.tui.palette import KEY, Look
 from warlog.client.tui.panels import feed
@@ -64,7 +64,7 @@ def players(view: TerminalView, invitation: Sequence[str]) -> Reader:
 async def report(whole: History, story: Story | None, look: Look) -> Reader:
     def build() -> Callable[[int], RenderableType]:
         from warlog.client.tui.figures.report import render_report
-        from warlog.report import build_report
+        from warlog.projections.report import build_report
 
         return partial(render_report, build_report(list(whole.records)), look=look, story=story)
 

@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 
 from warlog.client.presentation.actions import LEFT, RIGHT, Action, Arrow, Do, Nth, offer
 from warlog.client.presentation.presenter import Choice
-from warlog.client.presentation.story import Marked, Story
+from warlog.client.presentation.text.story import Marked, Story
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.dialogs import BACK, SELECT, Choose
 from warlog.client.tui.styled import button, dim, fit, side_by_side, strong, wrapped

@@ -4,7 +4,7 @@
 /** @typedef {{ ends: [number, number], oneWay: boolean }} Link */
 
 /**
- * @typedef {object} Picture As `warlog.maps.drawing.outlines` makes it.
+ * @typedef {object} Picture As `warlog.client.drawing.outlines` makes it.
  * @property {Point} size
  * @property {{ name: string, short: string, continent: number, label: Point, path: string,
  *   neighbours: number[] }[]} territories

@@ -1,0 +1,15 @@
+"""The geometry of a board in a browser: outlines of land, lanes and portals, without colours."""
+
+from functools import lru_cache
+
+from warlog.client.drawing.classic import classic_pictures
+from warlog.client.drawing.outlines.classic import classic_outline
+from warlog.client.drawing.outlines.grown import grown_outline
+from warlog.client.drawing.outlines.shapes import Outline
+from warlog.rules.board import Board
+
+
+@lru_cache(maxsize=16)
+def outline(board: Board) -> Outline:
+    """Ready for JSON, and shared between callers, so not to be changed. May take seconds."""
+    return classic_outline(board) if classic_pictures(board) else grown_outline(board)

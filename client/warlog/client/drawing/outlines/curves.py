@@ -1,0 +1,64 @@
+"""Makes traced lines look like coasts, and keeps only the points that matter."""
+
+from math import hypot
+
+import numpy as np
+
+from warlog.client.drawing.outlines.shapes import Point
+from warlog.client.drawing.points import Points
+
+_RIPPLES = (8.0, 4.3, 2.6, 1.6, 0.9)  # their lengths, in columns
+_STEEPNESS = 0.15  # how far one shifts a point, as a share of its length; from a quarter it could fold
+_KNOTS = 64
+_OFFING = 60  # coasts further than this from a lane do not hold it back
+
+
+def rounded(line: Points) -> Points:
+    """With every corner cut, and the ends where they were."""
+    cuts = np.stack([0.75 * line[:-1] + 0.25 * line[1:], 0.25 * line[:-1] + 0.75 * line[1:]], axis=1)
+    return np.concatenate([line[:1], cuts.reshape(-1, 2), line[-1:]])
+
+
+def weathered(points: Points) -> Points:
+    """Ripples the whole plane, too gently to fold it, so whatever was apart stays apart."""
+    for seed, length in enumerate(_RIPPLES):
+        knots = np.random.default_rng(seed).choice([-1, 1], (_KNOTS, _KNOTS, 2)) * length * _STEEPNESS
+        # Each ripple lies at its own angle, to hide the grid.
+        cos, sin = np.cos(seed + 0.5), np.sin(seed + 0.5)
+        whole, part = np.divmod(points @ np.array([[cos, sin], [-sin, cos]]) / length, 1)
+        (x, y), (across, down) = whole.astype(int).T, part.T[..., None]
+        above, below = (
+            knots[x % _KNOTS, row % _KNOTS] * (1 - across) + knots[(x + 1) % _KNOTS, row % _KNOTS] * across
+            for row in (y, y + 1)
+        )
+        points = points + above * (1 - down) + below * down
+    return points
+
+
+def calmed(lane: Points, coasts: Points) -> Points:
+    """Without the ripples, which suit a coast but not a lane. No point moves even half way to a coast."""
+    near = coasts[((coasts > lane.min(axis=0) - _OFFING) & (coasts < lane.max(axis=0) + _OFFING)).all(axis=1)]
+    room = np.linalg.norm(lane[1:-1, None] - near, axis=2).min(axis=1, initial=_OFFING)[:, None] / 3
+    calm = lane.copy()
+    for _ in range(60):
+        calm[1:-1] = np.clip((calm[:-2] + calm[2:]) / 2, lane[1:-1] - room, lane[1:-1] + room)
+    return calm
+
+
+def simplified(line: Points, tolerance: float = 1.0) -> list[Point]:
+    """By the method of Douglas and Peucker."""
+    points = line.tolist()
+    kept, spans = {0, len(points) - 1}, [(0, len(points) - 1)]
+    while spans:
+        first, last = spans.pop()
+        (a, b), (c, d) = points[first], points[last]
+        length = hypot(c - a, d - b)
+        strays = [
+            abs((x - a) * (d - b) - (y - b) * (c - a)) / length if length else hypot(x - a, y - b)
+            for x, y in points[first + 1 : last]
+        ]
+        if strays and max(strays) > tolerance:
+            middle = first + 1 + strays.index(max(strays))
+            kept.add(middle)
+            spans += [(first, middle), (middle, last)]
+    return [(round(points[index][0]), round(points[index][1])) for index in sorted(kept)]

@@ -1,0 +1,1 @@
+"""Before the game: seats, options and the invitation."""

@@ -1,0 +1,231 @@
+"""Before the game: seats, options and chat."""
+
+from attrs import asdict, evolve as replace
+
+from warlog.client.joining.followed import FollowedGame
+from warlog.client.presentation.actions import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    UP,
+    Action,
+    Adjust,
+    Control,
+    Do,
+    Unseat,
+    offer,
+)
+from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.lobby.fields import BOT_CHOICES, bundled_boards, map_field
+from warlog.client.presentation.presenter import Choice, FrontEnd, Presenter
+from warlog.client.presentation.text.chat import message
+from warlog.client.presentation.text.standings import tonights_score
+from warlog.client.presentation.text.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
+from warlog.client.presentation.view import GameView
+from warlog.rules import commands as c
+from warlog.rules.board import Board
+from warlog.rules.errors import WarlogError
+from warlog.rules.lobby import start_fault
+from warlog.rules.settings import OPTIONS, fewest_players
+from warlog.rules.state import MAX_SEATS, Seat, Stage, known
+from warlog.rules.teams import TEAM_NAMES, dealt_teams, places_in_team
+from warlog.rules.text import count, listing
+
+
+class Lobby(Presenter):
+    def __init__(self, front: FrontEnd, joined: FollowedGame, map_hint: str = "") -> None:
+        super().__init__(front)
+        self.joined, self.link = joined, joined.link
+        self.fields = {"map": map_field(map_hint), **OPTIONS}
+        self.may_configure = self.link.is_host and not self.link.state.parent
+        self.tonight = ""
+        self._feed = Feed(self.link.session.timeline, None)
+
+    async def follow(self) -> None:
+        self.at_once(self.joined.mark_host_ready)
+        scored: list[str] | None = None
+        while self.link.state.stage is Stage.LOBBY and not self.link.failure:
+            if scored != (scored := [seat.name for seat in self.link.state.seats]):
+                self.at_once(self._find_score)
+            self.front.redraw_soon()
+            await self.link.changed()
+        self.front.leave(self.link.failure if self.link.state.stage is Stage.LOBBY else None)
+
+    async def _find_score(self) -> None:
+        self.tonight = await tonights_score(self.link)
+
+    def view(self) -> GameView:
+        return GameView(self.link.state, self._feed, None, self.link.session.status)
+
+    def values(self) -> dict[str, object]:
+        return {"map": self.link.state.board.name, **asdict(self.link.state.settings)}
+
+    def seat_note(self, index: int) -> Words:
+        seat, status = self.link.state.seats[index], self.link.session.status
+        if kept_for := status and dict(status.held).get(index):
+            return note(f"kept for {kept_for}")
+        if self.view().is_away(index):
+            return bad("away")
+        if seat.bot:
+            return quiet(f"{seat.bot} bot")
+        if seat.ready:
+            return Words("✓ ready", Emphasis.GOOD)
+        return quiet("" if seat.is_open or self.link.state.starts_when_full else "not ready")
+
+    def teams(self) -> dict[int, str]:
+        """By seat, as they would be if the game began now."""
+        state = self.link.state
+        seats = {n: seat for n, seat in enumerate(state.seats) if state.starts_when_full or not seat.is_open}
+        dealt = dealt_teams([*seats.values()], state.settings.teams) if state.settings.teams else ()
+        return {index: TEAM_NAMES[team] for index, team in zip(seats, dealt, strict=False)}
+
+    @property
+    def may_change_team(self) -> bool:
+        return (
+            bool(self.link.state.settings.teams) and self.link.seat is not None and not self.link.state.parent
+        )
+
+    def may_unseat(self, index: int) -> bool:
+        return self.link.is_host and index != self.link.seat
+
+    def prompt(self, view: GameView) -> Prompt:
+        seat = self.link.seat
+        is_asked = seat is not None and not view.state.starts_when_full
+        is_ready = seat is not None and view.state.seats[seat].ready
+        hosting = offer("start", Do.CONFIRM), offer("add bot", Do.ADD_BOT), offer("remove", Do.REMOVE)
+        controls = (
+            *hosting * self.link.is_host,
+            *[offer("change team", Do.TEAM)] * self.may_change_team,
+            *[offer("options", UP, DOWN, LEFT, RIGHT)] * self.may_configure,
+            offer("chat", Do.CHAT),
+            *[offer("colour", Do.COLOUR)] * (seat is not None),
+            *[offer("not " * is_ready + "ready", Do.READY)] * is_asked,
+            *[offer("seat", Do.ADD_SEAT), offer("map file", Do.MAP_FILE)] * self.may_configure,
+        )
+        wording, task, button = self._next_step()
+        return Prompt(
+            "LOBBY", (wording or (task,),), controls, task=(task,), buttons=(button,) if button else ()
+        )
+
+    def _next_step(self) -> tuple[Wording, str | Words, Control | None]:
+        """In words for a keyboard, if those differ; in words for a finger; and its button."""
+        link, state = self.link, self.link.state
+        open_seats = sum(seat.is_open for seat in state.seats)
+        missing = fewest_players(state.settings) - len(state.seats) + open_seats
+        if link.notice:
+            return (), bad(link.notice), None
+        if link.is_host and missing > 0:
+            wait = f"Wait for {count(missing, 'more player')}, or "
+            return (
+                (wait, "press ", Do.ADD_BOT, " to add a bot."),
+                f"{wait}add a bot.",
+                offer("add bot", Do.ADD_BOT),
+            )
+        if (fault := start_fault(state)) and (
+            not open_seats or (link.is_host and not state.starts_when_full)
+        ):
+            return (
+                (),
+                bad(fault.message),
+                offer("add bot", Do.ADD_BOT) if link.is_host and open_seats else None,
+            )
+        if state.starts_when_full:
+            return (
+                (),
+                f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken.",
+                None,
+            )
+        if link.is_host:
+            these = f" the game with these {len(state.seats) - open_seats} players."
+            return (Do.CONFIRM, f" starts{these}"), f"You can start{these}", offer("start", Do.CONFIRM)
+        if link.seat is not None and not state.seats[link.seat].ready:
+            return (
+                ("Press ", Do.CONFIRM, " when you are ready."),
+                "You have a seat.",
+                offer("I am ready", Do.READY),
+            )
+        return (), "Waiting for the host to start the game.", None
+
+    def warning_on_leaving(self) -> tuple[str, str] | None:
+        if self.joined.others_depend_on_us:
+            return "Leave the lobby?", "You are the host, so this game is called off."
+        return None if self.link.seat is None else ("Leave the lobby?", "You give up your seat.")
+
+    def leaving_is_final(self) -> bool:
+        return True
+
+    def applies(self, action: Action) -> bool:
+        if action in (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAP_FILE):
+            return self.link.is_host
+        if action is Do.TEAM:
+            return self.may_change_team
+        return self.link.seat is not None or action not in (Do.READY, Do.COLOUR)
+
+    async def obey(self, line: str) -> None:
+        link = self.link
+        await link.submit(message(line.removeprefix("say "), link.state, link.seat, self.joined.name))
+
+    async def use_map(self, board: Board) -> None:
+        await self.link.submit(c.Configure(self.link.state.settings, board))
+
+    async def act(self, action: Action) -> None:
+        link, state, seat = self.link, self.link.state, self.link.seat
+        match action:
+            case _ if link.notice:
+                pass
+            case Do.CONFIRM if link.is_host:
+                await self._start()
+            case Do.CONFIRM | Do.READY if seat is not None:
+                await link.submit(c.SetReady(not state.seats[seat].ready))
+            case Do.COLOUR if seat is not None:
+                taken = {other.colour for other in state.seats if other.player is not None}
+                after = [(state.seats[seat].colour + step) % MAX_SEATS for step in range(1, MAX_SEATS)]
+                await link.submit(
+                    c.ChooseColour(next((each for each in after if each not in taken), after[0]))
+                )
+            case Do.TEAM if seat is not None and self.may_change_team:
+                await link.submit(c.ChooseTeam(self._next_team(seat)))
+            case Do.ADD_SEAT if link.is_host:
+                await link.submit(c.AddSeat())
+            case Do.ADD_BOT if link.is_host:
+                if level := await self.front.choose("Add a bot", BOT_CHOICES):
+                    await link.submit(c.AddBot(level))
+            case Do.REMOVE if link.is_host:
+                seats = [
+                    Choice(n, each.name or "An open seat", str(n + 1)) for n, each in enumerate(state.seats)
+                ]
+                index = await self.front.choose("Remove", [each for each in seats if each.value != seat])
+                if index is not None:
+                    await self._unseat(index, state.seats[index])
+            case Unseat(index) if self.may_unseat(index) and index < len(state.seats):
+                await self._unseat(index, state.seats[index])
+            case Adjust(name, step) if self.may_configure and name in self.fields:
+                value = self.fields[name].after(self.values()[name], step)
+                if name == "map":
+                    await self.use_map(bundled_boards()[value])
+                else:
+                    await link.submit(c.Configure(replace(state.settings, **{name: value})))
+
+    def _next_team(self, seat: int) -> int:
+        """The next that has room. If none has, the rules will say so."""
+        seats, teams = self.link.state.seats, known(self.link.state.settings.teams)
+        now, chosen = TEAM_NAMES.index(self.teams()[seat]), [other.team for other in seats]
+        others = [(now + step) % teams for step in range(1, teams)]
+        return min(others, key=lambda team: chosen.count(team) >= places_in_team(teams, len(seats)))
+
+    async def _unseat(self, index: int, seat: Seat) -> None:
+        warning = f"Remove {seat.name}?", "They lose their seat at this table."
+        if seat.player is not None and not await self.front.confirm(*warning, final=True):
+            return
+        # Seats may have shifted or changed hands while the host was asked.
+        now = [(each.player, each.name) for each in self.link.state.seats[index : index + 1]]
+        if now != [(seat.player, seat.name)]:
+            raise WarlogError("That seat has changed since, so nobody was removed.")
+        await self.link.submit(c.ClearSeat(index))
+
+    async def _start(self) -> None:
+        others = (seat for index, seat in enumerate(self.link.state.seats) if index != self.link.seat)
+        unready = [seat.name for seat in others if seat.player is not None and not seat.ready]
+        warning = f"{listing(unready)} {'are' if unready[1:] else 'is'} not ready."
+        if not unready or await self.front.confirm("Start anyway?", warning):
+            await self.link.submit(c.Start())

@@ -1,0 +1,1 @@
+"""Moving along a game's timeline, and its review."""

@@ -1,0 +1,26 @@
+"""Waiting for a review."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+from warlog.client.data.reviews import reviewed
+from warlog.client.presentation.text.story import Story
+from warlog.log.timeline import History
+
+
+async def story_of(
+    timeline: History, cache: Path | None, me: int | None, tell: Callable[[str], None]
+) -> Story:
+    """`tell` is given the progress. If the waiting is cancelled, the work stops too."""
+    loop, is_wanted = asyncio.get_running_loop(), True
+
+    def progress(share: float) -> None:
+        if not is_wanted:
+            raise asyncio.CancelledError
+        loop.call_soon_threadsafe(tell, f"Reviewing the game: {share:.0%}")
+
+    try:
+        return await asyncio.to_thread(lambda: Story(timeline, reviewed(timeline, cache, progress), me))
+    finally:
+        is_wanted = False

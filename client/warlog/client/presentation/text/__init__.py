@@ -1,0 +1,1 @@
+"""A game in words: sentences to show, and typed commands to read."""

@@ -1,0 +1,1 @@
+"""A live game: playing a turn, and watching the others play theirs."""

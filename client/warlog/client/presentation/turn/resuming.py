@@ -1,0 +1,98 @@
+"""Taking a turn up again after a lost connection, so that no action is lost and none is taken twice."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from warlog.client.presentation.actions import Action, Amount, Do
+from warlog.client.presentation.text.typed import Route
+from warlog.client.presentation.turn.playing import Playing
+from warlog.client.presentation.turn.selection import Selection
+from warlog.rules import commands as c
+from warlog.rules.check import check_move
+from warlog.rules.errors import Refusal
+from warlog.rules.events import PrivateTalk, Said
+from warlog.rules.text import clean
+
+_REPEATABLE = {Do.CONFIRM, Do.BACK, Do.LEAST, Do.MORE, Do.FEWER, Do.ERASE, Do.LIMIT, Do.PLAN, Do.END, Do.UNDO}
+
+
+@frozen
+class Picks:
+    """A selection, apart from the position that it was made in."""
+
+    cursor: int | None
+    source: int | None
+    target: int | None
+    path: tuple[int, ...] | None
+    limiting: bool
+    floor: int
+    amount: int | None
+    is_hinted: bool  # then confirming meant the hint, which is gone
+
+
+def picks_of(picked: Selection) -> Picks:
+    path, amount = (
+        None if picked.path is None else tuple(picked.path),
+        picked.amount if picked.has_own_amount else None,
+    )
+    return Picks(
+        picked.cursor,
+        picked.source,
+        picked.target,
+        path,
+        picked.limiting,
+        picked.floor,
+        amount,
+        bool(picked.hint),
+    )
+
+
+def unmade(playing: Playing, at: int, picks: Picks, actions: Sequence[Action]) -> Sequence[Action]:
+    """Of the actions that were sent with record `at` on show, those that are still to be taken.
+
+    The log says which of them arrived: it has one move of this seat for each that was a move.
+    """
+    picked, timeline, seat = playing.picked, playing.link.session.timeline, playing.seat
+    named = picks.cursor, picks.source, picks.target, *(picks.path or ())
+    is_on_map = all(each is None or 0 <= each < len(picked.state.position.owners) for each in named)
+    if not (
+        is_on_map and timeline.first_move <= at <= timeline.last and timeline.state_at(at).to_move() == seat
+    ):
+        return ()
+    picked.follow(timeline.state_at(at), seat)
+    picked.cursor, picked.source, picked.target = picks.cursor, picks.source, picks.target
+    picked.path, picked.limiting, picked.floor = (
+        None if picks.path is None else list(picks.path),
+        picks.limiting,
+        picks.floor,
+    )
+    if picks.amount is not None:
+        picked.take(Amount(picks.amount))
+    if picks.is_hinted:
+        return ()
+    actions = [action for action in actions if not isinstance(action, Do) or action in _REPEATABLE]
+    for index, action in enumerate(actions):
+        if picked.state.moved_at == playing.link.state.moved_at:
+            return actions[index:]
+        made = timeline.step(picked.state.seq, "move", 1)
+        if timeline.records[made].seat != seat or isinstance(wish := picked.take(action), Route):
+            break  # the clock ended the turn, or a campaign was cut short
+        if isinstance(wish, c.Move) and _is_legal(picked, wish):
+            picked.made(wish)
+            picked.follow(timeline.state_at(made), seat)
+    return ()
+
+
+def _is_legal(picked: Selection, move: c.Move) -> bool:
+    try:
+        check_move(picked.state, picked.seat, move)
+    except Refusal:
+        return False
+    return True
+
+
+def has_said(playing: Playing, text: str, since: int) -> bool:
+    later = playing.link.session.timeline.records[since + 1 :]
+    said = (record.events[0] for record in later if record.seat == playing.seat)
+    return any(isinstance(each, Said | PrivateTalk) and clean(text).endswith(each.text) for each in said)

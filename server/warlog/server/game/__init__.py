@@ -1,0 +1,1 @@
+"""Live games: the command path, and all that a table does by itself."""

@@ -1,0 +1,1 @@
+"""One connection's requests: who may come in, and what they may ask."""

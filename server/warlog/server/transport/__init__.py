@@ -1,0 +1,1 @@
+"""The port: sockets, TLS, HTTP and the announcement on the LAN."""

@@ -1,0 +1,110 @@
+"""One WebSocket: the limits that websockets does not keep, and the way between it and the hub."""
+
+import asyncio
+import time
+from contextlib import suppress
+from functools import lru_cache
+
+import structlog
+from websockets.asyncio.connection import Connection as WebSocket
+from websockets.asyncio.server import Server, ServerConnection
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
+from websockets.protocol import OPEN, Event
+from websockets.server import ServerProtocol
+
+from warlog.protocol import limits
+from warlog.server.sessions.guards import Allowance
+from warlog.server.sessions.hub import Hub
+from warlog.server.sessions.peer import Peer
+from warlog.server.transport.in_process import hand_in
+
+# All that one read brings is parsed at once, and asyncio's usual size holds 40,000 tiny frames.
+_READ_BYTES = 4096
+_CLOSE_SECONDS = 2.0
+_TLS_HANDSHAKE = 0x16
+
+logger = structlog.get_logger()
+
+
+class Connection(ServerConnection, asyncio.BufferedProtocol):
+    def __init__(self, server: Server, address: str) -> None:
+        protocol = ServerProtocol(max_size=limits.MAX_REQUEST_BYTES)
+        super().__init__(protocol, server, close_timeout=_CLOSE_SECONDS, max_queue=1)
+        self.address = address
+        self._buffer = bytearray(_READ_BYTES)
+        self._scraps = Allowance(limits.SCRAPS_PER_SECOND, limits.SCRAP_BURST)
+        self._silent_beats = 0
+        self._peer: Peer | None = None
+        self._is_due = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        WebSocket.connection_made(self, transport)  # and starts no task: the one that accepted it goes on
+
+    def get_buffer(self, sizehint: int) -> bytearray:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        self._silent_beats = 0
+        if self.request is None and self._buffer[0] == _TLS_HANDSHAKE:
+            self.transport.close()  # or it would wait for the end of a line, and its client for an answer
+        else:
+            self.data_received(bytes(self._buffer[:nbytes]))
+
+    def process_event(self, event: Event) -> None:
+        """Pings are answered, and fragments kept, with no limit on their rate."""
+        is_scrap = isinstance(event, Frame) and event.opcode not in (Opcode.BINARY, Opcode.TEXT)
+        if is_scrap and not self._scraps.spend(1, time.monotonic()):
+            self.transport.abort()
+        super().process_event(event)
+
+    async def keepalive(self) -> None:
+        """Beats are counted, not seconds, so that a server that was itself frozen drops nobody."""
+        with suppress(ConnectionClosed, TimeoutError):
+            while self._silent_beats < limits.SILENCE_SECONDS / limits.HEARTBEAT_SECONDS:
+                await asyncio.sleep(limits.HEARTBEAT_SECONDS)
+                self._silent_beats += 1
+                async with asyncio.timeout(limits.SILENCE_SECONDS):  # it waits behind all that is unread
+                    await self.ping()
+        if self.state is OPEN:
+            logger.info("stalled client dropped", address=self.address)
+        self.transport.abort()
+
+    async def converse(self, hub: Hub) -> None:
+        self._peer = peer = hub.connect(self.address, self._wake)
+        try:
+            with suppress(ConnectionClosed):
+                async for frame in self:
+                    await hand_in(hub, peer, frame)
+        finally:
+            hub.disconnect(peer, on_purpose=self.protocol.close_rcvd is not None)
+            self._peer = None  # they refer to each other, and would wait for the garbage collector
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._wake()
+
+    def _wake(self) -> None:
+        if not self._is_due:
+            self._is_due = True
+            self.loop.call_soon(self._flush)
+
+    def _flush(self) -> None:
+        """The cursor moves only while the socket has room. Awaiting `send` is twice as slow for a crowd."""
+        self._is_due = False
+        peer = self._peer
+        if peer is None or self.paused or self.state is not OPEN or self.transport.is_closing():
+            return
+        try:
+            self.transport.write(b"".join(map(_framed, peer.take_frames())))
+        except Exception:  # its client would wait for ever
+            logger.exception("sending failed", address=self.address)
+            self.transport.abort()
+        if peer.closing:
+            self._hanging_up = self.loop.create_task(self.close())
+
+
+@lru_cache(maxsize=4)
+def _framed(message: bytes) -> bytes:
+    """A server's frames are not masked, so one serves a whole audience."""
+    return Frame(Opcode.BINARY, message).serialize(mask=False)

@@ -1,0 +1,1 @@
+"""What a position is worth: the win-chance model and the fast simulator."""

@@ -1,0 +1,1 @@
+"""All that is derived from logs, and so can be deleted and rebuilt."""

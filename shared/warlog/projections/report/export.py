@@ -1,0 +1,68 @@
+"""A report as data. The keys and columns are public; see docs/review.md."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from warlog.projections.report.fairness import Fairness
+from warlog.projections.report.summary import Player, Report
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    return {
+        "game": report.game,
+        "map": report.map,
+        "combat": report.combat,
+        "finished": report.finished,
+        "winner": next((player.name for player in report.players if player.seat == report.winner), None),
+        "winners": [player.name for player in report.players if player.seat in report.winners],
+        "result": report.result,
+        "rounds": report.rounds,
+        "players": [_player(player) for player in report.players],
+        "fairness": _fairness(report.fairness),
+        "moments": [
+            {"seq": moment.seq, "round": moment.round, "kind": moment.kind.value, "text": moment.text}
+            for moment in report.moments
+        ],
+    }
+
+
+def _player(player: Player) -> dict[str, Any]:
+    luck = player.luck
+    return {
+        "seat": player.seat,
+        "name": player.name,
+        "team": player.team,
+        "since": player.since,
+        "territories": [standing.territories for standing in player.standings],
+        "armies": [standing.armies for standing in player.standings],
+        "income": [standing.income for standing in player.standings],
+        "luck": {
+            "armies": luck.armies,
+            "percentile": luck.percentile,
+            "rolls": luck.rolls,
+            "actual": luck.gained,
+            "expected": luck.expected,
+            "deviation": luck.deviation,
+            "text": luck.told(player.name),
+        },
+        "fairness": _fairness(player.fairness),
+    }
+
+
+def _fairness(fairness: Fairness) -> dict[str, Any]:
+    return {"faces": fairness.faces, "chi_squared": fairness.chi_squared, "p_value": fairness.p_value}
+
+
+def as_rows(report: Report) -> Iterator[tuple[object, ...]]:
+    """A heading, then a row for each player in each round."""
+    yield "round", "seat", "player", "territories", "armies", "income", "luck"
+    for index, round_ in enumerate(report.rounds):
+        for player in report.players:
+            now = player.standings[index]
+            luck = round(now.luck, 3) + 0.0  # never "-0.0"
+            yield round_, player.seat, inert(player.name), now.territories, now.armies, now.income, luck
+
+
+def inert(text: str) -> str:
+    """A spreadsheet would run a name that starts like a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,41 @@
+"""The win chances along a game, which may still be going on."""
+
+from bisect import bisect_right
+
+from warlog.log.timeline import History
+from warlog.rules.state import State
+
+
+class Forecast:
+    """It has nothing for a turn that is seen through fog. `extend` may run on another thread."""
+
+    def __init__(self, timeline: History) -> None:
+        self._timeline, self._done = timeline, 0
+        self.chances: dict[int, list[float]] = {}  # by seat, for each record that starts a turn or wins
+
+    @property
+    def is_behind(self) -> bool:
+        return self._done < len(self._timeline.turn_starts)
+
+    def extend(self) -> "Forecast":
+        from warlog.evaluation.chances.model import win_chances
+
+        fresh = self._timeline.turn_starts[self._done :]
+        self.chances = self.chances | {state.seq: win_chances(state) for state in fresh if _can_tell(state)}
+        self._done += len(fresh)
+        return self
+
+    def at(self, seq: int) -> list[float] | None:
+        seqs = list(self.chances)
+        return self.chances[seqs[index - 1]] if (index := bisect_right(seqs, seq)) else None
+
+    def of_side(self, seq: int, state: State, seat: int) -> float | None:
+        return (
+            None if (chances := self.at(seq)) is None else sum(chances[each] for each in state.side_of(seat))
+        )
+
+
+def _can_tell(state: State) -> bool:
+    if state.outcome:
+        return bool(state.winners)
+    return state.position.round > 0 and not state.position.is_fogged

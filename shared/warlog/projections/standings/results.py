@@ -1,0 +1,81 @@
+"""All that the standings need to know of one game."""
+
+import re
+
+from attrs import frozen
+
+from warlog.log.timeline import History
+from warlog.projections.report.luck import LuckLedger
+from warlog.rules import events as e
+from warlog.rules.settings import BotLevel
+from warlog.rules.state import Ending, Seat, State
+
+_NETWORK_BOT = re.compile(rf"({'|'.join(BotLevel)})( \d)?")  # as `warlog bot` names its seat
+
+
+@frozen
+class Entrant:
+    name: str  # of a bot, its level
+    is_bot: bool
+    luck: float
+
+
+@frozen
+class Result:
+    game: str
+    time: int  # of its end, in milliseconds since 1970
+    sides: tuple[tuple[Entrant, ...], ...]  # in the order in which they finished
+    is_drawn: bool
+
+
+def result_of(timeline: History) -> Result | None:
+    """None for a game that does not count."""
+    end = timeline.state_at(timeline.last)
+    if end.outcome is None or end.outcome.ending is Ending.ABANDONED or end.seed is not None or end.parent:
+        return None
+    holders = [_holder(timeline, end, seat) for seat in range(len(end.seats))]
+    ledger, left_at, luck = LuckLedger(), dict[int, int](), [0.0] * len(holders)
+    for record in timeline.records:
+        if isinstance(attack := record.events[0], e.Attacked):
+            fighters = {
+                seat: ledger.armies(seat) for seat in (attack.seat, attack.defender) if seat < len(luck)
+            }
+            ledger.see(timeline.state_at(record.seq - 1), attack)
+            for seat, before in fighters.items():
+                luck[seat] += (ledger.armies(seat) - before) * (record.seq in holders[seat][1])
+        left_at |= {
+            event.seat: record.seq for event in record.events if isinstance(event, e.Eliminated | e.Resigned)
+        }
+
+    def merit(side: tuple[int, ...]) -> tuple[bool, int, int, int]:
+        lasted = max(end.seq + 1 if end.is_active(seat) else left_at[seat] for seat in side)
+        return (
+            side == end.winners,
+            lasted,
+            end.position.land_total(*side).seen,
+            end.position.army_total(*side).seen,
+        )
+
+    sides = sorted(dict.fromkeys(map(end.side_of, range(len(holders)))), key=merit, reverse=True)
+    entrants = tuple(tuple(_entrant(holders[seat][0], luck[seat]) for seat in side) for side in sides)
+    return Result(end.game, timeline.records[-1].time, entrants, not end.winners)
+
+
+def _holder(timeline: History, end: State, seat: int) -> tuple[Seat, range]:
+    """A seat that changed hands counts for whoever had it for the most turns. It gives their records too."""
+    takeovers = [taken for taken in end.takeovers if taken.seat == seat]
+    bounds = [0, *(taken.seq for taken in takeovers), end.seq + 1]
+    spells = zip(
+        [*(taken.former for taken in takeovers), end.seats[seat]], map(range, bounds, bounds[1:]), strict=True
+    )
+    turns = [
+        state.seq for state in timeline.turn_starts if state.position.round and state.position.turn == seat
+    ]
+    return max(reversed(list(spells)), key=lambda spell: sum(seq in spell[1] for seq in turns))
+
+
+def _entrant(seat: Seat, luck: float) -> Entrant:
+    if seat.player is None and seat.bot:
+        return Entrant(seat.bot.value, True, luck)
+    level = _NETWORK_BOT.fullmatch(seat.name)
+    return Entrant(level[1] if level else seat.name, bool(level), luck)

@@ -1,3 +1,0 @@
-"""What a game looks like afterwards: its course, its key moments and each player's luck."""
-
-from warlog.report.summary import Report as Report, build_report as build_report
