@@ -1,4 +1,4 @@
-"""The commands that play and read games, in plain text, as real processes."""
+"""The commands that play and read games, in plain text."""
 
 import json
 import re
@@ -8,17 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.in_process import warlog
 from warlog.log.replay_file import read_replay
 
 CLASSIC = Path(__file__).parents[2] / "replays" / "classic.warlog"
 QUICK = ("--seed", "1", "--setup", "auto", "--bot-delay", "0", "--bot-level", "easy")
-
-
-def warlog(*arguments, typed=""):
-    command = [sys.executable, "-m", "warlog.cli", *map(str, arguments)]
-    done = subprocess.run(command, input=typed, capture_output=True, encoding="utf-8", timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
-    return done.stdout
 
 
 def game_in(output):
@@ -119,5 +113,8 @@ def test_an_empty_data_variable_means_the_default_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("WARLOG_DATA", "")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
     monkeypatch.chdir(tmp_path)
-    warlog("play", *QUICK)
+    done = subprocess.run(
+        [sys.executable, "-m", "warlog.cli", "play", *QUICK], input=b"", capture_output=True, timeout=120
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
     assert [path.name for path in tmp_path.iterdir()] == ["share"]
