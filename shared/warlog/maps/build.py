@@ -8,7 +8,7 @@ from attrs import evolve as replace, frozen
 
 from warlog.maps.deck import in_order, make_deck
 from warlog.maps.draft import Draft, quoted
-from warlog.maps.missions import make_missions, vet_missions
+from warlog.maps.missions import make_missions, playable_missions
 from warlog.maps.naming import distinct_names, label, make_codes
 from warlog.maps.repair import borders_to_open
 from warlog.rules.board import (
@@ -22,14 +22,14 @@ from warlog.rules.board import (
 )
 from warlog.rules.text import clean, count, listing
 
-_MOST_WARNINGS = 10
-_MOST_NAMED = 4
-_FEWEST_CARDS = 5  # any five hold a set
+_MAX_WARNINGS = 10
+_MAX_NAMES_LISTED = 4
+_MIN_CARDS = 5  # any five hold a set
 
 
 @frozen
 class Counts:
-    """As the file has them, before anything is mended."""
+    """The numbers in the file, before any repair."""
 
     territories: int
     continents: int
@@ -53,34 +53,34 @@ def build(draft: Draft, default_name: str) -> LoadedMap:
     links = [territory.neighbours - {index} for index, territory in enumerate(draft.territories)]
     counts = _count(draft, links)
     _refuse_islands(draft, links)
-    _connect(draft, links, names)
+    _repair_one_way_borders(draft, links, names)
     used = sorted({territory.continent for territory in draft.territories})
     renumbered = {old: new for new, old in enumerate(used)}
     continent_names = distinct_names([draft.continents[old].name for old in used])
-    homes = [renumbered[territory.continent] for territory in draft.territories]
-    codes = make_codes(names, [continent_names[home] for home in homes], _given_codes(draft, names))
+    continent_of = [renumbered[territory.continent] for territory in draft.territories]
+    codes = make_codes(names, [continent_names[home] for home in continent_of], _given_codes(draft, names))
     neighbours = [tuple(sorted(targets)) for targets in links]
     board = Board(
         label(draft.name) or label(default_name) or "Unnamed",
         tuple(map(Continent, continent_names, (draft.continents[old].bonus for old in used))),
-        tuple(map(Territory, names, codes, homes, neighbours, _positions(draft))),
+        tuple(map(Territory, names, codes, continent_of, neighbours, _positions(draft))),
         cards=(),
         missions=(),
         drawing=label(draft.drawing),
     )
     board = _with_cards_and_missions(draft, board, renumbered)
     description = clean(draft.description)
-    return LoadedMap(board, draft.format, description, counts, _few(draft.warnings), _few(draft.notes))
+    return LoadedMap(board, draft.format, description, counts, _capped(draft.warnings), _capped(draft.notes))
 
 
-def _few(sentences: list[str]) -> tuple[str, ...]:
-    extra = len(sentences) - _MOST_WARNINGS
-    return (*sentences[:_MOST_WARNINGS], f"And {extra:,} more.") if extra > 1 else tuple(sentences)
+def _capped(sentences: list[str]) -> tuple[str, ...]:
+    extra = len(sentences) - _MAX_WARNINGS
+    return (*sentences[:_MAX_WARNINGS], f"And {extra:,} more.") if extra > 1 else tuple(sentences)
 
 
-def _some(names: list[str]) -> str:
-    extra = len(names) - _MOST_NAMED
-    return listing([*names[:_MOST_NAMED], f"{extra:,} more"] if extra > 1 else names)
+def _short_listing(names: list[str]) -> str:
+    extra = len(names) - _MAX_NAMES_LISTED
+    return listing([*names[:_MAX_NAMES_LISTED], f"{extra:,} more"] if extra > 1 else names)
 
 
 def _note_quirks(draft: Draft, names: list[str]) -> None:
@@ -92,7 +92,7 @@ def _note_quirks(draft: Draft, names: list[str]) -> None:
         "Without coordinates": [name for name, t in entries if t.position is None],
         "Left out as empty": [label(c.name) for i, c in enumerate(draft.continents) if i not in used],
     }
-    draft.notes += (f"{quirk}: {_some(found)}." for quirk, found in quirks.items() if found)
+    draft.notes += (f"{quirk}: {_short_listing(found)}." for quirk, found in quirks.items() if found)
 
 
 def _count(draft: Draft, links: list[set[int]]) -> Counts:
@@ -123,53 +123,52 @@ def _refuse_islands(draft: Draft, links: list[set[int]]) -> None:
     mainland, island = sorted(parts, key=lambda part: -len(part))[:2]
     lands = draft.territories
     keys = [label(land.name.replace("_", " ")).casefold() for land in lands]
-    bearers = Counter(keys)
+    name_counts = Counter(keys)
 
     def is_shared(territory: int) -> bool:
-        return bearers[keys[territory]] > 1
+        return name_counts[keys[territory]] > 1
 
-    def told_apart(territory: int) -> str:
+    def mention(territory: int) -> str:
         land = lands[territory]
-        return quoted(land.name) + f" on line {land.line}" * is_shared(territory)
+        return f"{quoted(land.name)} on line {land.line}" if is_shared(territory) else quoted(land.name)
 
-    def awkwardness(crossing: tuple[int, int]) -> tuple[int, float]:
+    def rank(crossing: tuple[int, int]) -> tuple[int, float]:
+        """Suggest a border between territories with unique names, and then the shortest."""
         here, there = (lands[end].position for end in crossing)
         return sum(map(is_shared, crossing)), math.dist(here, there) if here and there else math.inf
 
-    here, there = min(product(island, mainland), key=awkwardness)
-    advice = f"Add a border, say from {told_apart(here)} to {told_apart(there)}."
-    if draft.format == "Conquest" and is_shared(there):  # where a border is written as a name
-        advice = (
-            f"Give {told_apart(there)} a name of its own, and add a border to it from {told_apart(here)}."
-        )
-    raise draft.error(
-        lands[island[0]].line,
-        f"{_some([quoted(lands[t].name) for t in island])} {'form' if island[1:] else 'is'} an island, not "
-        f"connected to the rest. {advice}",
-    )
+    here, there = min(product(island, mainland), key=rank)
+    advice = f"Add a border, say from {mention(here)} to {mention(there)}."
+    if draft.format == "Conquest" and is_shared(there):  # this format writes a border as a name
+        advice = f"Give {mention(there)} a name of its own, and add a border to it from {mention(here)}."
+    names, verb = _short_listing([quoted(lands[t].name) for t in island]), "form" if island[1:] else "is"
+    raise draft.error(lands[island[0]].line, f"{names} {verb} an island, not connected to the rest. {advice}")
 
 
-def _connect(draft: Draft, links: list[set[int]], names: list[str]) -> None:
+def _repair_one_way_borders(draft: Draft, links: list[set[int]], names: list[str]) -> None:
     opened = borders_to_open(links)
     for source, target in opened:
         links[target].add(source)
     if opened:
-        pairs = _some([f"{names[source]} – {names[target]}" for source, target in opened])
+        pairs = _short_listing([f"{names[source]} – {names[target]}" for source, target in opened])
         made = f"{count(len(opened), 'border')} {'were' if opened[1:] else 'was'} made two-way"
         draft.warnings.insert(0, f"One-way borders cut off part of the map, so {made}: {pairs}.")
 
 
 def _given_codes(draft: Draft, names: list[str]) -> list[str]:
-    meaning = {name.casefold(): index for index, name in enumerate(names)}
+    territory_by_key = {name.casefold(): index for index, name in enumerate(names)}
     for index, territory in enumerate(draft.territories):
-        if territory.code and (other := meaning.setdefault(territory.code.casefold(), index)) != index:
+        if (
+            territory.code
+            and (other := territory_by_key.setdefault(territory.code.casefold(), index)) != index
+        ):
             cause = f"the code {quoted(territory.code)} already stands for {quoted(names[other])}."
             raise draft.error(territory.line, f"{cause} Choose another.")
     return [territory.code for territory in draft.territories]
 
 
 def _positions(draft: Draft) -> list[tuple[int, int] | None]:
-    """Moved and shrunk, where that is needed, into the range that a board allows."""
+    """The coordinates, shifted and scaled if necessary into the range that a board allows."""
     points = [territory.position for territory in draft.territories]
     if points.count((0, 0)) > 1:  # what editors write for a territory that was never placed
         points = [None if point == (0, 0) else point for point in points]
@@ -183,13 +182,11 @@ def _positions(draft: Draft) -> list[tuple[int, int] | None]:
 
 def _with_cards_and_missions(draft: Draft, board: Board, continents: dict[int, int]) -> Board:
     cards = in_order(draft.cards)
-    if len(cards) < _FEWEST_CARDS:
+    if len(cards) < _MIN_CARDS:
         if cards:
-            draft.warnings.append(
-                f"A deck needs {_FEWEST_CARDS} cards, so one was made from the map instead."
-            )
+            draft.warnings.append(f"A deck needs {_MIN_CARDS} cards, so one was made from the map instead.")
         cards = make_deck(len(board.territories))
-    missions = vet_missions(board, draft.missions, continents, draft.warnings)
+    missions = playable_missions(board, draft.missions, continents, draft.warnings)
     if draft.missions and not missions:
         draft.warnings.append("No mission suits a game of three, so missions were made from the map instead.")
     return replace(board, cards=cards, missions=missions or make_missions(board))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from warlog.maps.draft import Draft, DraftTerritory, quoted, suggest
-from warlog.maps.sections import Line, Sections, as_number, as_position, as_whole, bonus_fault
+from warlog.maps.sections import Sections, SourceLine, as_number, as_position, as_whole, bonus_fault
 
 _FIELD = re.compile(r' ?"((?:[^"]|"")*+)" ?(?:,|$)|([^,]+)')
 _BLANK_COORDINATES = re.compile(r"[^,]+, ?, ?,")
@@ -24,19 +24,19 @@ def read_conquest(sections: Sections) -> Draft:
     return draft
 
 
-def _entries(sections: Sections) -> tuple[list[Line], list[Line]]:
-    """The format has no comments, so what looks like one is an entry if a territory refers to it."""
+def _entries(sections: Sections) -> tuple[list[SourceLine], list[SourceLine]]:
+    """The continent and territory lines. A line that looks like a comment counts if it is referred to."""
     continents, territories = list(sections.required("continents")), list(sections.required("territories"))
-    doubtful: dict[str, list[Line]] = {}
+    comment_like: dict[str, list[SourceLine]] = {}
     for line in sections.comments.get("territories", []):
         name, *rest = _fields(line.text)
         if rest:
-            doubtful.setdefault(_key(name), []).append(line)
+            comment_like.setdefault(_key(name), []).append(line)
     named = set()
     for line in territories:  # the list grows as it is read
         for key in map(_key, _fields(line.text)[1:]):
             named.add(key)
-            territories += doubtful.pop(key, [])
+            territories += comment_like.pop(key, [])
     comments = sections.comments.get("continents", [])
     continents += (line for line in comments if _key(line.text.rpartition("=")[0]) in named)
     return sorted(continents), sorted(territories)
@@ -52,7 +52,7 @@ def _fields(text: str) -> list[str]:
     return [field for text in found if (field := text.strip())]
 
 
-def _without_repeats(draft: Draft, lines: Iterable[Line]) -> Iterable[Line]:
+def _without_repeats(draft: Draft, lines: Iterable[SourceLine]) -> Iterable[SourceLine]:
     seen = set()
     for line in lines:
         if line.text in seen:
@@ -62,7 +62,7 @@ def _without_repeats(draft: Draft, lines: Iterable[Line]) -> Iterable[Line]:
             yield line
 
 
-def _read_continent(draft: Draft, line: Line, continents: dict[str, int]) -> None:
+def _read_continent(draft: Draft, line: SourceLine, continents: dict[str, int]) -> None:
     text = ",".join(_fields(line.text))
     name, written = (part.strip(" ,") for part in (text.rsplit("=", 1) if "=" in text else (text, "")))
     if "=" not in text:
@@ -78,7 +78,7 @@ def _read_continent(draft: Draft, line: Line, continents: dict[str, int]) -> Non
         )
 
 
-def _read_territory(draft: Draft, line: Line, continents: dict[str, int]) -> list[str]:
+def _read_territory(draft: Draft, line: SourceLine, continents: dict[str, int]) -> list[str]:
     """Add the territory and return the names of its neighbours."""
     name, *rest = _fields(line.text) or [""]
     unplaced = _BLANK_COORDINATES.match(line.text)
@@ -102,7 +102,7 @@ def _read_territory(draft: Draft, line: Line, continents: dict[str, int]) -> lis
 
 
 def _count_coordinates(fields: list[str], continents: dict[str, int]) -> int:
-    """Either may be missing, and a continent's name may be a number too."""
+    """How many leading fields are coordinates. Either may be missing, and a continent may be a number."""
     numbers = 0
     while numbers < min(2, len(fields)) and as_number(fields[numbers]) is not None:
         numbers += 1
@@ -111,24 +111,24 @@ def _count_coordinates(fields: list[str], continents: dict[str, int]) -> int:
 
 
 def _link(draft: Draft, listed: list[list[str]]) -> None:
-    bearers: dict[str, list[int]] = {}
+    by_name: dict[str, list[int]] = {}
     for index, territory in enumerate(draft.territories):
-        bearers.setdefault(_key(territory.name), []).append(index)
+        by_name.setdefault(_key(territory.name), []).append(index)
     keys = [set(map(_key, names)) for names in listed]
     for index, territory in enumerate(draft.territories):
         own_key = _key(territory.name)
         for name in listed[index]:
-            if not (meant := bearers.get(_key(name))):
+            if not (found := by_name.get(_key(name))):
                 others = (other.name for other in draft.territories if other is not territory)
                 hint = suggest(name, others, "Add it to [Territories] or remove it here.")
                 cause = f"{quoted(territory.name)} borders {quoted(name)}, an unknown territory."
                 raise draft.error(territory.line, f"{cause} {hint}")
-            if len(meant) > 1:
-                # Of several with one name, those that list this territory in return are meant.
-                meant = [other for other in meant if other != index]
-                meant = [other for other in meant if draft.territories[other].name == name] or meant
-                meant = [other for other in meant if own_key in keys[other]] or _nearest(draft, index, meant)
-            territory.neighbours.update(meant)
+            if len(found) > 1:
+                # If several have this name, prefer those that list this territory in return.
+                found = [other for other in found if other != index]
+                found = [other for other in found if draft.territories[other].name == name] or found
+                found = [other for other in found if own_key in keys[other]] or _nearest(draft, index, found)
+            territory.neighbours.update(found)
 
 
 def _nearest(draft: Draft, index: int, candidates: list[int]) -> list[int]:

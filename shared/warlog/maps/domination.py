@@ -6,8 +6,8 @@ from pathlib import Path
 from warlog.maps.draft import Draft, DraftTerritory, quoted, suggest
 from warlog.maps.files import find_within, read_text
 from warlog.maps.sections import (
-    Line,
     Sections,
+    SourceLine,
     as_number,
     as_position,
     as_whole,
@@ -35,12 +35,12 @@ def read_domination(sections: Sections, path: Path) -> Draft:
     return draft
 
 
-def _setting(lines: list[Line], key: str) -> str:
+def _setting(lines: list[SourceLine], key: str) -> str:
     found = (re.match(rf"{key}[ =,]+(.+)", line.text, re.IGNORECASE) for line in reversed(lines))
     return next((match[1].strip('"') for match in found if match), "")
 
 
-def _fields(line: Line) -> list[str]:
+def _fields(line: SourceLine) -> list[str]:
     """Split at spaces. A comma separates too, unless it stands inside a name."""
     text = line.text.partition(" ;")[0]
     return re.sub(r"(?<=\d),|,(?=[-\d ,])", " ", text).split() or [text]
@@ -51,11 +51,11 @@ def _name(fields: list[str]) -> str:
 
 
 def _first_number(fields: list[str], start: int) -> int | None:
-    """Names ought to hold no spaces. Where one does, it ends at the first number."""
+    """The index of the first number. It marks the end of a name that contains spaces."""
     return next((n for n in range(start, len(fields)) if as_number(fields[n]) is not None), None)
 
 
-def _read_continent(draft: Draft, line: Line) -> None:
+def _read_continent(draft: Draft, line: SourceLine) -> None:
     fields = _fields(line)
     at = _first_number(fields, 1) or max(1, len(fields) - 2)
     if len(fields) == at + 3 and as_number(fields[at + 1]) is not None and as_number(fields[-1]) is None:
@@ -68,7 +68,7 @@ def _read_continent(draft: Draft, line: Line) -> None:
     draft.add_continent(name, bonus, line.number)
 
 
-def _read_country(draft: Draft, line: Line, ids: dict[int, int]) -> None:
+def _read_country(draft: Draft, line: SourceLine, ids: dict[int, int]) -> None:
     fields = _fields(line)
     at = _first_number(fields, 2) or len(fields)
     if at > 2 and len(fields) - at in (0, 2):
@@ -91,7 +91,7 @@ def _read_country(draft: Draft, line: Line, ids: dict[int, int]) -> None:
     draft.add_territory(DraftTerritory(name, continent, as_position(coordinates), line.number))
 
 
-def _continent(draft: Draft, line: Line, country: str, written: str) -> int:
+def _continent(draft: Draft, line: SourceLine, country: str, written: str) -> int:
     names = [continent.name for continent in draft.continents]
     number, key = as_whole(written), _name([written]).casefold()
     if number is not None and 1 <= number <= len(names):
@@ -104,7 +104,7 @@ def _continent(draft: Draft, line: Line, country: str, written: str) -> int:
     )
 
 
-def _read_borders(draft: Draft, line: Line, ids: dict[int, int]) -> None:
+def _read_borders(draft: Draft, line: SourceLine, ids: dict[int, int]) -> None:
     fields = re.split(r"[ ,:]+", line.text.partition(";")[0].strip(" ,:"))
     source = _country(fields[0], ids)
     hint = f"The ids in [countries] run from {min(ids)} to {max(ids)}." if ids else "[countries] is empty."
@@ -146,7 +146,7 @@ def _read_cards_file(draft: Draft, map_path: Path, name: str, ids: dict[int, int
         _read_missions(draft, sections.source, missions)
 
 
-def _read_cards(draft: Draft, source: str, lines: list[Line], ids: dict[int, int]) -> None:
+def _read_cards(draft: Draft, source: str, lines: list[SourceLine], ids: dict[int, int]) -> None:
     skipped = []
     for line in lines:
         word, number, *_ = *_fields(line), "", ""
@@ -165,7 +165,7 @@ def _read_cards(draft: Draft, source: str, lines: list[Line], ids: dict[int, int
         )
 
 
-def _read_missions(draft: Draft, source: str, lines: list[Line]) -> None:
+def _read_missions(draft: Draft, source: str, lines: list[SourceLine]) -> None:
     for line in lines:
         place = f"{source}, line {line.number}"
         if mission := _mission(line.text.replace(",", " ").split()[:6]):
@@ -175,7 +175,7 @@ def _read_missions(draft: Draft, source: str, lines: list[Line]) -> None:
 
 
 def _mission(fields: list[str]) -> Mission | None:
-    """From: player, countries, armies and three continents, where a star in slot n asks for n in all."""
+    """The fields are player, countries, armies and three continents. A star in slot n means n continents."""
     written = [as_whole("0" if field == "*" else field) for field in fields]
     numbers = [number for number in written if number is not None and number >= 0]
     if len(numbers) < 6:

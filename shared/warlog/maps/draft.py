@@ -1,4 +1,4 @@
-"""A map as its file has it. Each format's reader fills in a draft, and `build` makes a board of it."""
+"""A map as it was read, before checks and repairs. Each reader makes one, and `build` makes a board."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -39,7 +39,7 @@ class Draft:
     continents: list[DraftContinent] = Factory(list)
     territories: list[DraftTerritory] = Factory(list)
     cards: list[Card] = Factory(list)
-    missions: list[tuple[str, Mission]] = Factory(list)  # each after the place where it is written
+    missions: list[tuple[str, Mission]] = Factory(list)  # (file and line, mission)
     warnings: list[str] = Factory(list)  # the game differs from what the file says
     notes: list[str] = Factory(list)  # quirks that do no harm
 
@@ -64,7 +64,7 @@ def error_at(source: str, line: int, cause: str) -> InputError:
 
 
 def quoted(text: str) -> str:
-    """Something from a file, made fit to stand in a message."""
+    """Text from a file, cleaned, shortened and quoted for a message."""
     shown = clean(text[:MAX_LABEL])
     return f'"{shown}..."' if len(text) > MAX_LABEL else f'"{shown}"'
 
@@ -77,13 +77,13 @@ def suggest(wrong: str, known: Iterable[str], otherwise: str) -> str:
         return otherwise
     meant = by_key[close[0]]
     hint = f"Did you mean {quoted(meant)}?"
-    # The two may look the same.
-    if unseen := sorted(filter(is_unseen, set(wrong) ^ set(meant))):
-        return f"{hint} Only one of the two has {character_name(unseen[0])}."
+    # The two names may look the same on screen.
+    if invisible := sorted(filter(is_invisible, set(wrong) ^ set(meant))):
+        return f"{hint} Only one of the two has {character_name(invisible[0])}."
     return f"{hint} They differ in their spaces." if wrong != meant and clean(wrong) == clean(meant) else hint
 
 
-def is_unseen(character: str) -> bool:
+def is_invisible(character: str) -> bool:
     return character != " " and not character.isprintable()
 
 

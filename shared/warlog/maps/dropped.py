@@ -1,4 +1,4 @@
-"""Undoes what a terminal does to the path of a file that is dropped on it, or pasted."""
+"""Removes the quotes and escapes that a terminal adds to a dropped or pasted path."""
 
 import os
 import re
@@ -11,8 +11,8 @@ from pathlib import Path
 _QUOTED = re.compile(r"""(?:&\s*)?(?:'((?:[^']|'')*)'|"([^"]*)"|[“‘](.*)[”’])""")
 
 
-def path_meant(typed: str) -> str:
-    """A file that really has so odd a name is taken at its word."""
+def clean_path(typed: str) -> str:
+    """The path without them, unless a file exists under exactly the typed name."""
     if os.path.lexists(typed):
         return typed
     text = typed.strip().removeprefix("\u202a")  # which Windows' Properties window copies with a path

@@ -1,4 +1,4 @@
-"""Getting text out of files that were saved anywhere, by anything, and may not be what they seem."""
+"""Reads untrusted map files: bounded in size, in any common encoding, and only from the map's folder."""
 
 import os
 import re
@@ -16,14 +16,14 @@ MAX_BYTES = 4_000_000
 MAX_LINES = 50_000
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
-_LINE_END = re.compile(r"\r{0,2}\n|\r")  # a doubled CR comes of converting a file twice
+_LINE_END = re.compile(r"\r{0,2}\n|\r")  # a file that was converted twice has a doubled CR
 
 
 def read_text(path: Path) -> str:
     """The text of an ordinary file of bounded size, with every line ended by a line feed."""
     shown = clean(str(path))
     try:
-        # Looked at before it is opened, because opening a pipe or a device may never return.
+        # Checked first, because opening a pipe or a device may never return.
         if not stat.S_ISREG(path.stat().st_mode):
             raise InputError(f"{shown} is a folder, pipe or device. Name an ordinary file.")
         with path.open("rb") as file:
@@ -39,7 +39,7 @@ def read_text(path: Path) -> str:
 
 
 def _decode(data: bytes, shown: str) -> str:
-    # Only the opening is judged by its looks, or one "€" would make sound UTF-8 seem to be something else.
+    # Only the first bytes are scored. Otherwise one "€" can make valid UTF-8 score as another encoding.
     text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, steps=1, chunk_size=16).best()
     if text is None:
         raise InputError(f"{shown} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252. Save it as UTF-8.")

@@ -11,7 +11,7 @@ from warlog.maps.build import LoadedMap, build
 from warlog.maps.conquest import read_conquest
 from warlog.maps.domination import read_domination
 from warlog.maps.draft import Draft, error_at, suggest
-from warlog.maps.dropped import path_meant
+from warlog.maps.dropped import clean_path
 from warlog.maps.files import names_in, read_text
 from warlog.maps.sections import split_sections
 from warlog.maps.toml_reader import read_toml
@@ -20,7 +20,7 @@ from warlog.rules.errors import InputError
 from warlog.rules.text import clean
 
 _BUNDLED = Path(__file__).with_name("bundled")
-_TOML_SIGNS = re.compile(
+_LOOKS_LIKE_TOML = re.compile(
     r"^[ \t]*+\[territories\.|continent[^\w\n=]{0,20}+=[^\w\n]{0,20}?[\"'“„‘]", re.MULTILINE
 )
 
@@ -35,7 +35,7 @@ def classic() -> Board:
 
 def load_map(name_or_path: str) -> LoadedMap:
     """A bundled map, or a file in any of the three formats. Raises InputError if it cannot be played."""
-    name_or_path = path_meant(name_or_path)
+    name_or_path = clean_path(name_or_path)
     if name_or_path.casefold() in bundled_names():
         return _bundled(name_or_path.casefold())
     path = Path(name_or_path)
@@ -43,7 +43,7 @@ def load_map(name_or_path: str) -> LoadedMap:
         nearby = [name for name in names_in(path.parent) if name.casefold().endswith((".map", ".toml"))]
         hint = suggest(path.name, bundled_names() + nearby, "`warlog map list` names the bundled maps.")
         raise InputError(f'There is no map or file called "{clean(name_or_path)}". {hint}')
-    return _without_false_drawing(build(_read(path), path.stem.replace("_", " ")))
+    return _without_outdated_drawing(build(_read(path), path.stem.replace("_", " ")))
 
 
 @cache
@@ -53,7 +53,7 @@ def _bundled(name: str) -> LoadedMap:
 
 def _read(path: Path) -> Draft:
     source, text = str(path), read_text(path)
-    if _TOML_SIGNS.search(text):
+    if _LOOKS_LIKE_TOML.search(text):
         return read_toml(source, text)
     sections = split_sections(source, text)
     if "countries" in sections:
@@ -74,7 +74,7 @@ def _read(path: Path) -> Draft:
     )
 
 
-def _without_false_drawing(loaded: LoadedMap) -> LoadedMap:
+def _without_outdated_drawing(loaded: LoadedMap) -> LoadedMap:
     """An edited copy of the classic map may no longer be what the classic drawing shows."""
     board = loaded.board
     if not board.drawing or (board.drawing == classic().drawing and _shape(board) == _shape(classic())):

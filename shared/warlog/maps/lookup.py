@@ -11,7 +11,7 @@ from warlog.rules.errors import InputError
 from warlog.rules.text import listing
 
 _SHORTEST_ABBREVIATION = 4
-_MOST_SUGGESTIONS = 4
+_MAX_SUGGESTIONS = 4
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -40,7 +40,7 @@ def exact_matches(board: Board, text: str) -> list[int]:
 
 
 def matches(board: Board, text: str) -> list[int]:
-    """Every territory that fits by the strictest test that any passes."""
+    """The territories that match. Tests run from strict to loose, and the first with a match decides."""
     words = _words(text)
     if (exact := exact_matches(board, text)) or not words:
         return exact
@@ -70,7 +70,7 @@ def matches(board: Board, text: str) -> list[int]:
 
 
 def find_territory(board: Board, text: str, likely: Collection[int] = ()) -> int:
-    """When several fit, one that is `likely` (a legal choice, say) settles it."""
+    """If several territories match, those in `likely`, such as the legal choices, are preferred."""
     found = matches(board, text)
     found = [index for index in found if index in likely] or found
     if len(found) == 1:
@@ -84,5 +84,5 @@ def find_territory(board: Board, text: str, likely: Collection[int] = ()) -> int
 
 
 def _options(board: Board, found: list[int]) -> str:
-    shown = [f"{board.territories[t].name} ({board.territories[t].code})" for t in found[:_MOST_SUGGESTIONS]]
-    return listing(shown + ["others"] * (len(found) > _MOST_SUGGESTIONS), "or")
+    shown = [f"{board.territories[t].name} ({board.territories[t].code})" for t in found[:_MAX_SUGGESTIONS]]
+    return listing([*shown, "others"] if len(found) > _MAX_SUGGESTIONS else shown, "or")

@@ -1,4 +1,4 @@
-"""The missions of a map: its own where they can be played, else ones that weigh as much as the classic."""
+"""Checks a map's own missions, or generates ones about as hard as the classic missions."""
 
 from collections import Counter
 from itertools import combinations
@@ -8,17 +8,17 @@ from attrs import evolve as replace
 from warlog.rules.board import MAX_BONUS, Board, Mission
 from warlog.rules.state import MAX_SEATS
 
-_FEWEST_PLAYERS = 3
+_MIN_PLAYERS = 3
 _CONTINENT_MISSIONS = 6
 _CANDIDATE_CONTINENTS = 12
 
 
 def _largest_deal(size: int) -> int:
-    return -(-size // _FEWEST_PLAYERS)
+    return -(-size // _MIN_PLAYERS)
 
 
 def _scaled(classic: int, size: int) -> int:
-    """As large a share as `classic` is of 42 territories, and more than anyone is dealt."""
+    """A territory count of the classic board, scaled to this map. It is always more than a deal."""
     return max(-(-classic * size // 42), _largest_deal(size) + 1)
 
 
@@ -36,33 +36,33 @@ def make_missions(board: Board) -> tuple[Mission, ...]:
 def _continent_missions(board: Board) -> list[Mission]:
     """Up to three continents that cover from a third to about half of the map, as the classic pairs do.
 
-    Where continents are too small for that, two of them and a count of territories make up the weight.
+    Where continents are too small for that, a mission asks for two of them and a number of territories.
     """
     size, sizes = len(board.territories), [len(members) for members in board.members]
     largest = sorted(range(len(sizes)), key=lambda index: -sizes[index])[:_CANDIDATE_CONTINENTS]
     groups = [group for length in (1, 2, 3) for group in combinations(sorted(largest), length)]
     land = {group: sum(sizes[index] for index in group) for group in groups}
-    full = [group for group in groups if _largest_deal(size) < land[group] <= _scaled(20, size)]
-    light: list[tuple[int, ...]] = [
+    large_enough = [group for group in groups if _largest_deal(size) < land[group] <= _scaled(20, size)]
+    too_small: list[tuple[int, ...]] = [
         group for group in groups if len(group) == 2 and land[group] <= _largest_deal(size)
     ]
     missions: list[Mission] = []
     uses: Counter[int] = Counter()
-    while (pool := full or light) and len(missions) < _CONTINENT_MISSIONS:
+    while (pool := large_enough or too_small) and len(missions) < _CONTINENT_MISSIONS:
         # Spread the missions over the map, so that a player's moves do not give theirs away.
         group = min(pool, key=lambda g: (sum(uses[index] for index in g), len(g), -land[g]))
-        missions.append(Mission(group, territories=0 if pool is full else _scaled(16, size)))
+        missions.append(Mission(group, territories=0 if pool is large_enough else _scaled(16, size)))
         pool.remove(group)
         uses.update(group)
     return missions
 
 
-def vet_missions(
+def playable_missions(
     board: Board, written: list[tuple[str, Mission]], continents: dict[int, int], warnings: list[str]
 ) -> tuple[Mission, ...]:
-    """The file's missions that can be played, or none if they would not do for a game of three.
+    """The file's missions that can be played, or none if a game of three could use none of them.
 
-    `continents` leads from the file's numbering to the board's, which has no empty ones.
+    `continents` maps the file's continent numbers to the board's, which skip empty continents.
     """
     kept = []
     for place, mission in written:
@@ -75,7 +75,7 @@ def vet_missions(
             kept.append(Mission(territories=_scaled(24, len(board.territories)), target=mission.target))
         else:
             warnings.append(f"{place}: this mission {fault} and is left out.")
-    return tuple(kept) if any((mission.target or 0) < _FEWEST_PLAYERS for mission in kept) else ()
+    return tuple(kept) if any((mission.target or 0) < _MIN_PLAYERS for mission in kept) else ()
 
 
 def _land_fault(board: Board, mission: Mission, continents: dict[int, int]) -> str | None:

@@ -1,4 +1,4 @@
-"""Gives every territory a name and a short code that pick out that territory alone."""
+"""Gives every territory a unique name and a unique short code."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ def label(text: str, room: int = MAX_LABEL) -> str:
 
 
 def distinct_names(written: Sequence[str]) -> list[str]:
-    """The first bearer of a name keeps it; later ones become "Name (2)" and so on."""
+    """The first territory with a name keeps it; later ones become "Name (2)" and so on."""
     names = [label(name) or "Unnamed" for name in written]
     taken = {name.casefold() for name in names}
     seen = set()
@@ -38,16 +38,16 @@ def is_code(text: str) -> bool:
 
 
 def make_codes(names: Sequence[str], continents: Sequence[str], given: Sequence[str]) -> list[str]:
-    """Keep the given codes and fill the gaps. Nobody gets a second choice that is another's first."""
+    """Keep the given codes and fill the gaps. All first choices are given out before any second choice."""
     codes = list(given)
-    bearer = {"".join(_words(name)).casefold(): index for index, name in enumerate(names)}
-    bearer |= {name.casefold(): index for index, name in enumerate(names)}
+    territory_by_name = {"".join(_words(name)).casefold(): index for index, name in enumerate(names)}
+    territory_by_name |= {name.casefold(): index for index, name in enumerate(names)}
     taken = _RESERVED | {code.casefold() for code in given}
     waiting = {i: _candidates(names[i], continents[i]) for i, code in enumerate(codes) if not code}
     while waiting:
         for index, candidates in list(waiting.items()):
             code = next(candidates)
-            if code.casefold() not in taken and bearer.get(code.casefold(), index) == index:
+            if code.casefold() not in taken and territory_by_name.get(code.casefold(), index) == index:
                 taken.add(code.casefold())
                 codes[index] = code
                 del waiting[index]
@@ -60,7 +60,7 @@ def _words(name: str) -> list[str]:
 
 
 def _candidates(name: str, continent: str) -> Iterator[str]:
-    """The most telling first: NAF for North Africa, S12 for Sector 12, B7 for 7 in Bahia."""
+    """Codes for a name, best first: NAF for North Africa, S12 for Sector 12, B7 for 7 in Bahia."""
     words = [word for word in _words(name) if word.isalpha()]
     words = [word for word in words if word not in _SMALL_WORDS] or words
     number = next((word for word in _words(name) if word.isdigit()), "")[-3:]

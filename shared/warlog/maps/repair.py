@@ -13,26 +13,26 @@ from warlog.rules.board import reachable
 # Each border that is then opened is still needed, but another choice might have been smaller.
 MAX_EXACT_GROUPS = 260
 
-Arc = tuple[int, int]
-# Where a step leads, what it costs, and the arc that it opens or closes.
-Step = tuple[int, int, Arc | None]
+Edge = tuple[int, int]
+# In the search for an improvement: the target node, the cost, and the edge that is opened or closed.
+SearchEdge = tuple[int, int, Edge | None]
 
 
-def borders_to_open(links: Sequence[Iterable[int]]) -> list[Arc]:
+def borders_to_open(links: Sequence[Iterable[int]]) -> list[Edge]:
     """`links` must be connected once directions are ignored."""
     borders = [(source, target) for source, targets in enumerate(links) for target in sorted(targets)]
     # Territories that reach the same places reach each other, and count as one group.
     groups: dict[int, int] = {}
     group_of = [groups.setdefault(reach, len(groups)) for reach in _reaches(len(links), borders)]
-    between: dict[Arc, Arc] = {}
+    between: dict[Edge, Edge] = {}
     for source, target in borders:
         if group_of[source] != group_of[target]:
             between.setdefault((group_of[source], group_of[target]), (source, target))
-    size, arcs = len(groups), list(between)
-    opened = _needed(size, arcs, _spanning_tree(size, arcs))
-    while size <= MAX_EXACT_GROUPS and (change := _improvement(size, arcs, opened)):
+    size, edges = len(groups), list(between)
+    opened = _needed(size, edges, _spanning_tree(size, edges))
+    while size <= MAX_EXACT_GROUPS and (change := _improvement(size, edges, opened)):
         opened ^= change
-    return sorted(between[arc] for arc in opened)
+    return sorted(between[edge] for edge in opened)
 
 
 def _members(bits: int) -> Iterator[int]:
@@ -42,10 +42,10 @@ def _members(bits: int) -> Iterator[int]:
         bits ^= lowest
 
 
-def _reaches(size: int, arcs: Iterable[Arc]) -> list[int]:
-    """For each node, all that it leads to."""
+def _reaches(size: int, edges: Iterable[Edge]) -> list[int]:
+    """For each node, the set of nodes that it can reach."""
     links = [0] * size
-    for source, target in arcs:
+    for source, target in edges:
         links[source] |= 1 << target
     found: list[int] = []
     for start in range(size):
@@ -60,20 +60,20 @@ def _reaches(size: int, arcs: Iterable[Arc]) -> list[int]:
     return found
 
 
-def _spanning_tree(size: int, arcs: list[Arc]) -> list[Arc]:
+def _spanning_tree(size: int, edges: list[Edge]) -> list[Edge]:
     part = list(range(size))
     tree = []
-    for source, target in arcs:
+    for source, target in edges:
         if (old := part[source]) != (new := part[target]):
             part = [new if each == old else each for each in part]
             tree.append((source, target))
     return tree
 
 
-def _needed(size: int, arcs: list[Arc], opened: list[Arc]) -> set[Arc]:
-    """Close again each opened arc that has another way back."""
+def _needed(size: int, edges: list[Edge], opened: list[Edge]) -> set[Edge]:
+    """The opened edges, without those that have another way back."""
     links: list[list[int]] = [[] for _ in range(size)]
-    for source, target in [*arcs, *(arc[::-1] for arc in opened)]:
+    for source, target in [*edges, *(edge[::-1] for edge in opened)]:
         links[source].append(target)
     needed = set()
     for source, target in opened:
@@ -84,43 +84,43 @@ def _needed(size: int, arcs: list[Arc], opened: list[Arc]) -> set[Arc]:
     return needed
 
 
-def _improvement(size: int, arcs: list[Arc], opened: set[Arc]) -> set[Arc]:
-    """Arcs to open or close so that fewer are open and all stays connected; none if that is impossible."""
-    steps: list[list[Step]] = [[] for _ in range(size)]
-    for source, target in arcs:
+def _improvement(size: int, edges: list[Edge], opened: set[Edge]) -> set[Edge]:
+    """Edges to open or close so that fewer are open and all stays connected; none if that is impossible."""
+    edges_from: list[list[SearchEdge]] = [[] for _ in range(size)]
+    for source, target in edges:
         if (source, target) in opened:
-            steps[target].append((source, -1, (source, target)))
+            edges_from[target].append((source, -1, (source, target)))
         else:
-            steps[source].append((target, 1, (source, target)))
-    # A jump from u to v is free if v reaches u whichever one opened arc is closed.
+            edges_from[source].append((target, 1, (source, target)))
+    # A jump from u to v is free if v reaches u whichever one opened edge is closed.
     safe = [(1 << size) - 1] * size
     for closed in opened:
-        ways_back = [arc[::-1] for arc in opened if arc != closed]
-        safe = list(map(and_, safe, _reaches(size, arcs + ways_back)))
+        ways_back = [edge[::-1] for edge in opened if edge != closed]
+        safe = list(map(and_, safe, _reaches(size, edges + ways_back)))
     for target, sources in enumerate(safe):
         for source in _members(sources):
-            steps[source].append((target, 0, None))
-    # A step with no way back is on no cycle, and long chains of those would make the search slow.
-    onward = _reaches(size, ((node, step[0]) for node in range(size) for step in steps[node]))
-    steps = [[step for step in steps[node] if onward[step[0]] >> node & 1] for node in range(size)]
-    # Only a negative cycle with the fewest steps is sure to keep everything connected.
-    best: tuple[Arc | None, ...] = ()
+            edges_from[source].append((target, 0, None))
+    # A search edge with no way back is on no cycle, and long chains of those would make the search slow.
+    onward = _reaches(size, ((node, out[0]) for node in range(size) for out in edges_from[node]))
+    edges_from = [[out for out in edges_from[node] if onward[out[0]] >> node & 1] for node in range(size)]
+    # Only a negative cycle with the fewest edges is sure to keep everything connected.
+    best: tuple[Edge | None, ...] = ()
     for start in sorted({target for _, target in opened}):
-        best = _negative_cycle(steps, start, len(best) - 1 if best else size) or best
-    return {arc for arc in best if arc}
+        best = _negative_cycle(edges_from, start, len(best) - 1 if best else size) or best
+    return {edge for edge in best if edge}
 
 
-def _negative_cycle(steps: list[list[Step]], start: int, longest: int) -> tuple[Arc | None, ...]:
+def _negative_cycle(edges_from: list[list[SearchEdge]], start: int, longest: int) -> tuple[Edge | None, ...]:
     """Every negative cycle has a start from which its cost stays negative, so no other walk is followed."""
-    cheapest = [0] * len(steps)
-    walks: dict[int, tuple[int, tuple[Arc | None, ...]]] = {start: (0, ())}
+    cheapest = [0] * len(edges_from)
+    walks: dict[int, tuple[int, tuple[Edge | None, ...]]] = {start: (0, ())}
     for _ in range(longest):
         ends, walks = walks, {}
         for node, (spent, walk) in ends.items():
-            for target, cost, arc in steps[node]:
+            for target, cost, edge in edges_from[node]:
                 if spent + cost < cheapest[target]:
                     cheapest[target] = spent + cost
-                    walks[target] = (spent + cost, (*walk, arc))
+                    walks[target] = (spent + cost, (*walk, edge))
         if start in walks:
             return walks[start][1]
     return ()

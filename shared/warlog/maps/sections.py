@@ -10,12 +10,12 @@ from warlog.rules.errors import InputError
 from warlog.rules.text import clean
 
 _HEADING = re.compile(r'"?\[([^\[\]]+)\]"?[ ,:]*(?:(?:;|#|//).*)?')
-# A name may well begin with "#", so that only starts a comment before a space or another of its kind.
+# A name may well begin with "#", so that only starts a comment before a space or another "#".
 _COMMENT = re.compile(r";|//|#(?:[ #]|$)")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,12}(?:\.[0-9]{0,20})?")
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     number: int
     text: str
 
@@ -25,17 +25,17 @@ class Sections:
     """The lines under each heading, by its name in lower case. Text above the first is under ""."""
 
     source: str
-    lines: dict[str, list[Line]]
-    headings: dict[str, int]  # where each first stands
-    comments: dict[str, list[Line]]
+    lines: dict[str, list[SourceLine]]
+    headings: dict[str, int]  # the line number of each heading's first use
+    comments: dict[str, list[SourceLine]]
 
     def __contains__(self, name: str) -> bool:
         return name in self.headings
 
-    def optional(self, name: str) -> list[Line]:
+    def optional(self, name: str) -> list[SourceLine]:
         return self.lines.get(name, [])
 
-    def required(self, name: str) -> list[Line]:
+    def required(self, name: str) -> list[SourceLine]:
         if name not in self:
             last = max(self.headings.values(), default=1)
             raise self.misspelling(name) or error_at(
@@ -55,13 +55,13 @@ def split_sections(source: str, text: str) -> Sections:
     for number, raw in enumerate(text.split("\n"), 1):
         line = clean(raw).strip(" ,")
         if _COMMENT.match(line):
-            sections.comments.setdefault(name, []).append(Line(number, line))
+            sections.comments.setdefault(name, []).append(SourceLine(number, line))
         elif heading := _HEADING.fullmatch(line):
             name = heading[1].strip().casefold()
             sections.headings.setdefault(name, number)
             sections.lines.setdefault(name, [])
         elif line:
-            sections.lines[name].append(Line(number, line))
+            sections.lines[name].append(SourceLine(number, line))
     return sections
 
 

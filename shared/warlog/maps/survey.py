@@ -1,4 +1,4 @@
-"""What a map's graph means for play: where it narrows."""
+"""Finds a map's chokepoints: the territories and borders that much of the map depends on."""
 
 from collections import defaultdict
 

@@ -1,4 +1,4 @@
-"""Reads warlog's own format. Unlike the community formats it is strict, so that a slip is never silent."""
+"""Reads warlog's own format. Unlike the community formats it is strict, so that every typo is reported."""
 
 import re
 import tomllib
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
-from warlog.maps.draft import Draft, DraftTerritory, character_name, is_unseen, quoted, suggest
+from warlog.maps.draft import Draft, DraftTerritory, character_name, is_invisible, quoted, suggest
 from warlog.maps.naming import is_code
 from warlog.rules.board import MAX_CARDS, MAX_MISSIONS, Card, Mission, Symbol
 from warlog.rules.errors import InputError
@@ -21,23 +21,23 @@ _KEY = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[\w-]++)"""
 _DOTTED = rf"\s*+({_KEY}(?:\s*+\.\s*+{_KEY}){{0,3}})\s*+"
 _HEADING, _ASSIGNMENT = re.compile(rf"\s*+(\[\[?){_DOTTED}\]"), re.compile(rf"{_DOTTED}=")
 
-Address = tuple[str | int, ...]
+KeyPath = tuple[str | int, ...]
 
 
 @frozen
 class _Table:
-    """A TOML table that checks what is taken from it, and knows the lines to blame."""
+    """A TOML table that checks each value as it is read, and knows line numbers for errors."""
 
     draft: Draft
-    lines: dict[Address, int]
-    address: Address
+    lines: dict[KeyPath, int]
+    path: KeyPath
     values: dict[str, Any]
 
     def line(self, *keys: str | int) -> int:
-        address = (*self.address, *keys)
-        while address and address not in self.lines:
-            address = address[:-1]
-        return self.lines.get(address, 1)
+        path = (*self.path, *keys)
+        while path and path not in self.lines:
+            path = path[:-1]
+        return self.lines.get(path, 1)
 
     def error(self, key: str, cause: str) -> InputError:
         return self.draft.error(self.line(key), cause)
@@ -61,7 +61,7 @@ class _Table:
         return value
 
     def table(self, key: str) -> "_Table":
-        return _Table(self.draft, self.lines, (*self.address, key), self.get(key, dict, {}))
+        return _Table(self.draft, self.lines, (*self.path, key), self.get(key, dict, {}))
 
     def find(self, key: str, name: object, known: dict[str, int], kind: str) -> int:
         if not isinstance(name, str):
@@ -111,14 +111,14 @@ def _parse(draft: Draft, text: str) -> dict[str, Any]:
         cause, _, place = str(error).partition(" (at ")
         found = re.match(r"line (\d+), column (\d+)", place)
         line, column = map(int, found.groups()) if found else (text.rstrip().count("\n") + 1, len(text))
-        cause = _foreign_character(text.split("\n")[line - 1], column - 1) or clean(cause[:120])
+        cause = _explain_character(text.split("\n")[line - 1], column - 1) or clean(cause[:120])
         raise draft.error(line, f"this is not valid TOML: {cause}.") from None
 
 
-def _foreign_character(line: str, at: int) -> str | None:
-    """What a word processor or a web page puts in looks right, so the parser's word for it would puzzle."""
+def _explain_character(line: str, at: int) -> str | None:
+    """Explains a curly quote or an invisible character, for which tomllib's own message is confusing."""
     if line[at : at + 1].isascii() and (closing := re.search(r"\"[^\"“”]*+[“”]|'[^'\"’]*+’", line[:at])):
-        at = closing.end() - 1  # a string that began with a straight quote has run on
+        at = closing.end() - 1  # a string opened with a straight quote and closed with a curly one
     here = line[at : at + 1]
     if here in ("", "\t") or (here.isascii() and here.isprintable()):
         return None
@@ -129,31 +129,31 @@ def _foreign_character(line: str, at: int) -> str | None:
     elif here.isspace():
         advice = "Type an ordinary space in its place"
     else:
-        advice = "Delete it" if is_unseen(here) else "Type the plain character in its place"
+        advice = "Delete it" if is_invisible(here) else "Type the plain character in its place"
     return f"column {at + 1} has {character_name(here)}. {advice}"
 
 
-def _index_lines(text: str) -> dict[Address, int]:
-    """Where each table and key first stands, which tomllib does not tell."""
-    lines: dict[Address, int] = {}
-    table: Address = ()
-    repeats: dict[Address, int] = {}
+def _index_lines(text: str) -> dict[KeyPath, int]:
+    """The first line of each table and key. tomllib does not report these."""
+    lines: dict[KeyPath, int] = {}
+    table: KeyPath = ()
+    repeats: dict[KeyPath, int] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if heading := _HEADING.match(line):
-            address = table = _keys(heading[2])
+            path = table = _keys(heading[2])
             if heading[1] == "[[":
                 repeats[table] = repeats.get(table, -1) + 1
-                address = table = (*table, repeats[table])
+                path = table = (*table, repeats[table])
         elif assignment := _ASSIGNMENT.match(line):
-            address = (*table, *_keys(assignment[1]))
+            path = (*table, *_keys(assignment[1]))
         else:
             continue
-        for length in range(len(address)):
-            lines.setdefault(address[: length + 1], number)
+        for length in range(len(path)):
+            lines.setdefault(path[: length + 1], number)
     return lines
 
 
-def _keys(dotted: str) -> Address:
+def _keys(dotted: str) -> KeyPath:
     return tuple(
         re.sub(r"\\(.)", r"\1", key[1:-1]) if key[0] in "\"'" else key for key in re.findall(_KEY, dotted)
     )

@@ -11,7 +11,7 @@ import numpy as np
 from attrs import field, frozen
 
 from warlog.odds.chain import fight
-from warlog.odds.plan import MAX_ARMIES, Step, plan, whole
+from warlog.odds.plan import MAX_ARMIES, PlannedBattle, plan, whole
 from warlog.rules.errors import InputError
 
 _ROUNDING = 1e-12
@@ -36,7 +36,7 @@ class Odds:
 
     @property
     def impossible(self) -> bool:
-        """Whether a `win` of 0 is the truth, and not a chance too small for a float."""
+        """Whether `win` is exactly 0, and not a chance too small for a float."""
         return self.possible_steps < len(self.reach)
 
     @cached_property
@@ -60,7 +60,7 @@ class Odds:
 
     def interval(self, chance: float) -> tuple[int, int]:
         """The central range of survivors, ends included, that has at least this chance."""
-        tail = (1 - _share(chance)) / 2
+        tail = (1 - _checked_chance(chance)) / 2
         return self._quantile(tail), self._quantile(1 - tail)
 
     def at_least(self, armies: int) -> float:
@@ -83,14 +83,14 @@ def campaign(
     """The odds of blitzing through territories that hold `defenders`, every survivor moving in.
 
     `floor` stops each blitz when its source is down to that many armies, the one behind included.
-    `garrisons[i]` stay in the i-th territory taken and do not fight again. As everyone moves in, the
-    least move-in never binds. `one_die` is the defender's standing order, where the combat has one.
+    `garrisons[i]` stay in the i-th territory taken and do not fight again. Everyone moves in, so the
+    minimum move-in is met. `one_die` is the defender's standing order, where the combat has one.
     """
     steps = plan(defenders, combat, floor, garrisons, one_die)
     return _solve(whole(attackers, "The attackers", 0, MAX_ARMIES), steps)
 
 
-def _solve(attackers: int, steps: list[Step]) -> Odds:
+def _solve(attackers: int, steps: list[PlannedBattle]) -> Odds:
     chances = np.zeros(attackers + 1)
     chances[attackers] = 1
     remaining = sum(step.defenders for step in steps)
@@ -123,30 +123,30 @@ def needed(
 ) -> int:
     """The fewest attackers who win the campaign with at least this chance."""
     steps = plan(defenders, combat, floor, garrisons, one_die)
-    chance = _share(chance)
+    chance = _checked_chance(chance)
 
     def enough(odds: Odds) -> bool:
-        # Whichever chance is nearer to zero has more digits.
+        # Compare the chance that is nearer to zero, since floats are more precise there.
         return odds.win >= chance if chance < 0.5 else odds.survivors[0] <= 1 - chance
 
-    plenty = _solve(MAX_ARMIES, steps)
-    if not enough(plenty):
+    largest = _solve(MAX_ARMIES, steps)
+    if not enough(largest):
         raise InputError(f"That takes more than the limit of {MAX_ARMIES:,} attackers. Ask for less.")
-    # What the greatest army loses is within a few of the answer, so stride outward from there.
-    guess = MAX_ARMIES - plenty._quantile(1 - chance) + steps[-1].floor
-    too_few, suffice, stride = 0, MAX_ARMIES, 1
-    while suffice - too_few > 1:
-        if not too_few < guess < suffice:
-            guess = (too_few + suffice) // 2
+    # The largest army's losses are close to the answer, so search from there with a doubling stride.
+    guess = MAX_ARMIES - largest._quantile(1 - chance) + steps[-1].floor
+    too_few, sufficient, stride = 0, MAX_ARMIES, 1
+    while sufficient - too_few > 1:
+        if not too_few < guess < sufficient:
+            guess = (too_few + sufficient) // 2
         if enough(_solve(guess, steps)):
-            suffice, guess = guess, guess - stride
+            sufficient, guess = guess, guess - stride
         else:
             too_few, guess = guess, guess + stride
         stride *= 2
-    return suffice
+    return sufficient
 
 
-def _share(chance: float) -> float:
+def _checked_chance(chance: float) -> float:
     if not isinstance(chance, Real) or not 0 < chance < 1:
         raise InputError("A chance must be more than 0 and less than 1, as in 0.9.")
     return float(chance)

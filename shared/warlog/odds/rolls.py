@@ -11,18 +11,18 @@ from warlog.rules.combat import ARMELLO, MAX_ATTACK_DICE, Battle, Combat, Face, 
 
 Floats = NDArray[np.float64]
 
-NEGLIGIBLE = 1e-18  # a hundred times less than a float can add to one
+NEGLIGIBLE = 1e-18  # a hundredth of a float's precision near 1
 
 
 def frozen_array(array: Floats) -> Floats:
-    """What is cached is shared between threads."""
+    """Makes an array read-only, because cached arrays are shared between threads."""
     array.flags.writeable = False
     return array
 
 
 @cache
-def span(combat: Combat) -> int:
-    """One more than the most damage that is told apart. Anything greater counts as the greatest."""
+def table_size(combat: Combat) -> int:
+    """The side of a roll's table. Damage beyond the last index is counted at the last index."""
     if not pools.explodes(combat):
         return MAX_ATTACK_DICE
     rare = next(n for n in count() if pools.explosions(MAX_ATTACK_DICE, n) < NEGLIGIBLE)
@@ -32,7 +32,7 @@ def span(combat: Combat) -> int:
 @cache
 def roll_table(combat: Combat, attack_dice: int, defence_dice: int) -> Floats:
     """`[i, j]` is the chance of i damage to the attacker and j to the defender."""
-    size = span(combat)
+    size = table_size(combat)
     table = np.zeros((size, size))
     if not pools.explodes(combat):
         for outcome, chance in pools.plain_outcomes(combat, attack_dice, defence_dice).items():
@@ -50,7 +50,7 @@ def roll_table(combat: Combat, attack_dice: int, defence_dice: int) -> Floats:
 @cache
 def _shields_and_hits(dice: int) -> Floats:
     """`[s, h]` is the chance that an Armello pool shows s shields and h hits."""
-    size = span(ARMELLO) + MAX_ATTACK_DICE
+    size = table_size(ARMELLO) + MAX_ATTACK_DICE
     explosions = [float(pools.explosions(dice, number)) for number in range(size)]
     hit_if_no_shield = pools.ENDS_IN_HIT / (1 - pools.ENDS_IN_SHIELD)
     table = np.zeros((dice + 1, size))
@@ -65,7 +65,7 @@ def _shields_and_hits(dice: int) -> Floats:
 @cache
 def _dealt(shields: int) -> tuple[int, ...]:
     """For each number of hits, the damage that gets past these shields."""
-    size, against = span(ARMELLO), [Face.SHIELD] * shields
+    size, against = table_size(ARMELLO), [Face.SHIELD] * shields
     pools_of_swords = ([Face.SWORD] * hits for hits in range(size + MAX_ATTACK_DICE))
     return tuple(min(ARMELLO.dealt(swords, Side(), against), size - 1) for swords in pools_of_swords)
 
@@ -77,13 +77,13 @@ def blitz_table(battle: Battle, attackers: int, defenders: int, floor: int) -> F
     return roll_table(battle.combat, attack_dice, defence_dice)
 
 
-def stalls(battle: Battle, defenders: int) -> Floats:
-    """`[i]` is how many rolls a full attack can expect to make i armies down before a defender falls."""
-    return _stalls(battle.combat, battle.combat.defence_dice(defenders, battle.one_die_defence))
+def expected_rolls(battle: Battle, defenders: int) -> Floats:
+    """`[i]` is the expected number of three-dice rolls made after losing i armies and killing none."""
+    return _expected_rolls(battle.combat, battle.combat.defence_dice(defenders, battle.one_die_defence))
 
 
 @cache
-def _stalls(combat: Combat, defence_dice: int) -> Floats:
+def _expected_rolls(combat: Combat, defence_dice: int) -> Floats:
     repeat, *falls = roll_table(combat, MAX_ATTACK_DICE, defence_dice)[:, 0].tolist()
     rolls = [1 / (1 - repeat)]
     while max(rolls[-len(falls) :]) > NEGLIGIBLE:

@@ -6,7 +6,7 @@ from math import sqrt
 
 from attrs import frozen
 
-from warlog.odds.plan import MAX_ARMIES, Step, plan, whole
+from warlog.odds.plan import MAX_ARMIES, PlannedBattle, plan, whole
 from warlog.rules.combat import FACES, Die
 
 MAX_TRIALS = 1_000_000
@@ -71,7 +71,7 @@ def simulate(
     return Estimate(tuple(counts))
 
 
-def _survivors(attackers: int, steps: list[Step], die: Die) -> int:
+def _survivors(attackers: int, steps: list[PlannedBattle], die: Die) -> int:
     for step in steps:
         attackers, defenders = attackers - step.left_behind, step.defenders
         for roll in step.battle.blitz(attackers, defenders, die, step.floor):

@@ -5,8 +5,8 @@ from math import sqrt
 
 import numpy as np
 
-from warlog.odds.chain import expected
-from warlog.odds.plan import battle_of, whole
+from warlog.odds.chain import expected_values
+from warlog.odds.plan import battle_rules, whole
 from warlog.odds.rolls import Floats, frozen_array
 from warlog.rules.combat import MAX_ATTACK_DICE, Battle
 
@@ -20,9 +20,9 @@ def grid(
     """The chance of winning and the expected survivors, as `[a, d]`, of every battle up to this size."""
     armies = np.arange(whole(attackers, "The most attackers", 1, MAX_GRID) + 1.0)
     defenders = whole(defenders, "The most defenders", 1, MAX_GRID)
-    battle, floor = battle_of(combat, one_die), whole(floor, "The floor", 1, MAX_GRID)
-    win = expected(np.ones_like(armies), defenders, battle, floor)
-    return np.minimum(win, 1), expected(armies, defenders, battle, floor)
+    battle, floor = battle_rules(combat, one_die), whole(floor, "The floor", 1, MAX_GRID)
+    win = expected_values(np.ones_like(armies), defenders, battle, floor)
+    return np.minimum(win, 1), expected_values(armies, defenders, battle, floor)
 
 
 class BattleTable:
@@ -34,18 +34,18 @@ class BattleTable:
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
         armies = np.arange(TABLE_ARMIES + 1.0)
-        self._wins: Floats = np.minimum(expected(np.ones_like(armies), TABLE_ARMIES, battle), 1)
-        self._means = expected(armies, TABLE_ARMIES, battle)
+        self._wins: Floats = np.minimum(expected_values(np.ones_like(armies), TABLE_ARMIES, battle), 1)
+        self._means = expected_values(armies, TABLE_ARMIES, battle)
         self.matrix = lru_cache(maxsize=64)(self._matrix)
         half = TABLE_ARMIES // 2
-        # What each further defender costs a large attack.
+        # The attackers that a large attack loses for each further defender.
         self._cost = self._means.item(-1, half - 1) - self._means.item(-1, half)
 
     def win(self, attackers: int, defenders: int) -> float:
         if attackers <= 0:
             return 0.0
         if attackers > TABLE_ARMIES or defenders > TABLE_ARMIES:
-            attackers, defenders, _ = self._shrunk(attackers, defenders)
+            attackers, defenders, _ = self._scaled_down(attackers, defenders)
         return self._wins.item(attackers, defenders)
 
     def survivors(self, attackers: int, defenders: int) -> float:
@@ -54,7 +54,7 @@ class BattleTable:
             return 0.0
         if attackers <= TABLE_ARMIES and defenders <= TABLE_ARMIES:
             return self._means.item(attackers, defenders)
-        fewer, against, scale = self._shrunk(attackers, defenders)
+        fewer, against, scale = self._scaled_down(attackers, defenders)
         if fewer < TABLE_ARMIES:
             return self._means.item(fewer, against) * scale
         return attackers - self._cost * (defenders - against) - (fewer - self._means.item(fewer, against))
@@ -65,7 +65,7 @@ class BattleTable:
         matrix = np.zeros((size, size))
         matrix[:, 0] = 1 - self._wins[:, defenders]
         for survivors in range(1, size):
-            # An attack that ends with a full hand of dice had one throughout, so only its losses matter.
+            # An attack that ends with 3 or more armies always rolled 3 dice, so only its losses matter.
             extra = max(0, survivors - MAX_ATTACK_DICE)
             matrix[extra:, survivors] = self._ends_with[survivors - extra - 1][: size - extra, defenders]
         return frozen_array(matrix)
@@ -83,11 +83,11 @@ class BattleTable:
     @cached_property
     def _ends_with(self) -> list[Floats]:
         """`[k - 1][a, d]` is the chance of winning with exactly k."""
-        prizes = np.eye(MAX_ATTACK_DICE + 1, TABLE_ARMIES + 1)[1:]
-        return [expected(prize, TABLE_ARMIES, self._battle) for prize in prizes]
+        payoffs = np.eye(MAX_ATTACK_DICE + 1, TABLE_ARMIES + 1)[1:]
+        return [expected_values(payoff, TABLE_ARMIES, self._battle) for payoff in payoffs]
 
-    def _shrunk(self, attackers: int, defenders: int) -> tuple[int, int, float]:
-        """A battle in the table with the same lead in standard deviations, and the ratio of those."""
+    def _scaled_down(self, attackers: int, defenders: int) -> tuple[int, int, float]:
+        """A smaller battle with the same lead in standard deviations, and the ratio of the deviations."""
         fewer = min(defenders, TABLE_ARMIES // 2)
         scale = sqrt(defenders / fewer) if fewer else 1.0
         lead = (attackers - self._cost * defenders) / scale
@@ -96,7 +96,7 @@ class BattleTable:
 
 def battle_table(combat: str = "classic", one_die: bool = False) -> BattleTable:
     """The shared table, built on first use. Keep it, rather than asking again for every look-up."""
-    return _table(battle_of(combat, one_die))
+    return _table(battle_rules(combat, one_die))
 
 
 _table = cache(BattleTable)

@@ -11,18 +11,18 @@ SIZES = ("large", "medium", "compact")
 
 @lru_cache(maxsize=8)
 def classic_pictures(board: Board) -> tuple[Picture, ...]:
-    """Largest first. There are none for a board that only claims to be the classic one."""
+    """Largest first. Empty for a board that names the classic drawing but differs from it."""
     if board.drawing != "classic" or _facts_of(board) != _facts_drawn():
         return ()
     return tuple(_picture(board, size) for size in SIZES)
 
 
-_Facts = set[tuple[str, str, str, int, frozenset[str]]]
+_TerritoryFacts = set[tuple[str, str, str, int, frozenset[str]]]
 
 
-def _facts_of(board: Board) -> _Facts:
+def _facts_of(board: Board) -> _TerritoryFacts:
     """All that the pictures state about each territory."""
-    facts: _Facts = set()
+    facts: _TerritoryFacts = set()
     for territory in board.territories:
         continent = board.continents[territory.continent]
         neighbours = frozenset(board.territories[other].code for other in territory.neighbours)
@@ -30,9 +30,9 @@ def _facts_of(board: Board) -> _Facts:
     return facts
 
 
-def _facts_drawn() -> _Facts:
+def _facts_drawn() -> _TerritoryFacts:
     continents = {key: (name, int(bonus)) for key, bonus, name in _rows("continents", 3)}
-    facts: _Facts = set()
+    facts: _TerritoryFacts = set()
     for _, code, continent, rest in _rows("legend", 4):
         name, neighbours = rest.split(" | ")
         facts.add((code, name, *continents[continent], frozenset(neighbours.split())))

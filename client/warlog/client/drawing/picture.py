@@ -34,7 +34,7 @@ class Lane:
 
 @frozen
 class Portal:
-    """One end of a border that no lane could follow. The other end bears the same letter."""
+    """One end of a border that no lane could follow. The other end has the same letter."""
 
     territory: int
     other: int
@@ -51,7 +51,7 @@ class Caption:
 
 @frozen
 class Inset:
-    """Open sea that may be written over."""
+    """A rectangle of open sea where a front end may show text."""
 
     cell: Cell = (0, 0)
     width: int = 0

@@ -22,22 +22,22 @@ def border_pairs(board: Board) -> Pairs:
 
 @lru_cache(maxsize=8)
 def starting_points(board: Board) -> Points:
-    """The map's own positions where they are of use, and a layout of its graph where not."""
+    """The map's own positions, or a layout of its graph if they are missing, collinear or random."""
     positions = [territory.position for territory in board.territories]
     uses = Counter(positions)
     known = np.array([position is not None and uses[position] <= 2 for position in positions])
     points = np.array([position or (0, 0) for position in positions], dtype=np.float64)
     pairs = border_pairs(board)
-    if known.mean() < 0.5 or _is_flat(points[known]):
-        return _laid_out(board, pairs)
+    if known.mean() < 0.5 or _is_collinear(points[known]):
+        return _graph_layout(board, pairs)
     points[~known] = points[known].mean(axis=0)
     ends, others = np.concatenate([pairs, pairs[:, ::-1]]).T
     for _ in range(0 if known.all() else 50):
         points[~known] = (_summed(ends, points[others], len(points)) / np.bincount(ends)[:, None])[~known]
     points += np.random.default_rng(0).normal(size=points.shape) * points.std() / 500
-    if _tangle(points, pairs) > 0.8:
-        tidy = _laid_out(board, pairs)
-        if _tangle(points, pairs) > 1.6 * _tangle(tidy, pairs):
+    if _border_length_ratio(points, pairs) > 0.8:
+        tidy = _graph_layout(board, pairs)
+        if _border_length_ratio(points, pairs) > 1.6 * _border_length_ratio(tidy, pairs):
             return tidy
     return points
 
@@ -46,13 +46,13 @@ def spread(points: Points, pairs: Pairs, size: tuple[float, float], spacing: flo
     """Points within `size`, about `spacing` from their neighbours and further from the rest."""
     count = len(points)
     ranks = points.argsort(axis=0, kind="stable").argsort(axis=0) / (count - 1)
-    points = (0.6 * _filling_a_square(points) + 0.4 * ranks) * size
+    points = (0.6 * _normalised(points) + 0.4 * ranks) * size
     bordering = np.zeros((count, count), dtype=bool)
     bordering[pairs[:, 0], pairs[:, 1]] = bordering[pairs[:, 1], pairs[:, 0]] = True
     steps = 160
     for step in range(steps):
         if step in (30, 60, 90):
-            points = _filling_a_square(points) * size
+            points = _normalised(points) * size
         if step % 10 == 0:
             near = _nearest(points)
             wanted = np.where(np.take_along_axis(bordering, near, axis=1), 1.0, 1.45) * spacing
@@ -82,15 +82,15 @@ def _border_forces(points: Points, pairs: Pairs, near: Pairs, spacing: float) ->
     distance = _lengths(aside)
     between = (share > 0.1) & (share < 0.9) & (length < 3 * spacing)[:, None]
     push = aside * (between * np.maximum(0.7 * spacing - distance, 0) / distance)[..., None] * 0.6
-    recoil = push.sum(axis=1) / 2
+    reaction = push.sum(axis=1) / 2
     return (
         _summed(others.ravel(), push.reshape(-1, 2), count)
-        + _summed(a, tug - recoil, count)
-        + _summed(b, -tug - recoil, count)
+        + _summed(a, tug - reaction, count)
+        + _summed(b, -tug - reaction, count)
     )
 
 
-def _laid_out(board: Board, pairs: Pairs) -> Points:
+def _graph_layout(board: Board, pairs: Pairs) -> Points:
     """Stress majorisation: distances on the page come to match distances in the graph."""
     count, (a, b) = len(board.territories), pairs.T
     continents = np.array([territory.continent for territory in board.territories])
@@ -121,18 +121,18 @@ def _nearest(points: Points) -> Pairs:
     return np.take_along_axis(some, np.lexsort((some, np.take_along_axis(distances, some, 1))), 1)[:, 1:]
 
 
-def _filling_a_square(points: Points) -> Points:
+def _normalised(points: Points) -> Points:
     scaled: Points = (points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9)
     return scaled
 
 
-def _is_flat(points: Points) -> bool:
+def _is_collinear(points: Points) -> bool:
     narrow, wide = np.linalg.eigvalsh(np.cov(points.T))
     return bool(narrow <= wide / 1000)
 
 
-def _tangle(points: Points, pairs: Pairs) -> float:
-    """The length of a border against that between any two points: near 1 if positions mean nothing."""
+def _border_length_ratio(points: Points, pairs: Pairs) -> float:
+    """Mean border length over mean distance between points. It is near 1 for random positions."""
     return float(_lengths(points[pairs[:, 0]] - points[pairs[:, 1]]).mean() / _distances(points).mean())
 
 

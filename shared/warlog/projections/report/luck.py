@@ -11,7 +11,7 @@ from math import sqrt
 import numpy as np
 from attrs import frozen
 
-from warlog.odds.rolls import roll_table, span
+from warlog.odds.rolls import roll_table, table_size
 from warlog.rules.combat import COMBATS, losses
 from warlog.rules.events import Attacked
 from warlog.rules.state import SIDES, State
@@ -64,7 +64,7 @@ class LuckLedger:
     def see(self, before: State, attack: Attacked) -> None:
         combat, armies = before.settings.combat, before.position.armies_on
         attackers, defenders = armies(attack.source) - 1, armies(attack.target)
-        most = span(COMBATS[combat])  # no roll can tell greater armies apart
+        most = table_size(COMBATS[combat])  # no roll can tell greater armies apart
         for roll in attack.rolls:
             dice = roll.attack_dice, roll.defence_dice
             ours, theirs = _stakes(combat, *dice, min(attackers, most), min(defenders, most))

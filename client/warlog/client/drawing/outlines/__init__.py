@@ -11,5 +11,5 @@ from warlog.rules.board import Board
 
 @lru_cache(maxsize=16)
 def outline(board: Board) -> Outline:
-    """Ready for JSON, and shared between callers, so not to be changed. May take seconds."""
+    """Ready for JSON. Callers share the result and must not change it. May take seconds."""
     return classic_outline(board) if classic_pictures(board) else grown_outline(board)

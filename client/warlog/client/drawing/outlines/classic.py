@@ -10,9 +10,9 @@ from typing import Any
 
 from warlog.client.drawing.outlines.shapes import (
     LaneShape,
-    Line,
     Outline,
     Point,
+    Polyline,
     continent_shape,
     link,
     territory_shape,
@@ -72,11 +72,11 @@ def _point(pair: Sequence[float | str]) -> Point:
     return round(float(pair[0]) * _SCALE), round(float(pair[1]) * _SCALE)
 
 
-def _rings(path: str) -> list[Line]:
+def _rings(path: str) -> list[Polyline]:
     return [[_point(pair.split(",")) for pair in ring.strip("Z ").split()] for ring in path.split("M")[1:]]
 
 
-def _runs(lane: dict[str, Any], width: int) -> list[Line]:
+def _runs(lane: dict[str, Any], width: int) -> list[Polyline]:
     points = [_point(pair) for pair in lane["points"]]
     if lane.get("wraps"):
         west, east = points
@@ -86,7 +86,7 @@ def _runs(lane: dict[str, Any], width: int) -> list[Line]:
     return [[_on_curve(points, step / _CURVE_STEPS) for step in range(_CURVE_STEPS + 1)]]
 
 
-def _on_curve(controls: Line, along: float) -> Point:
+def _on_curve(controls: Polyline, along: float) -> Point:
     left = 1 - along
     weights = (left**3, 3 * left**2 * along, 3 * left * along**2, along**3)
     x, y = (sum(w * point[axis] for w, point in zip(weights, controls, strict=True)) for axis in (0, 1))

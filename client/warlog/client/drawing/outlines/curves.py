@@ -10,7 +10,7 @@ from warlog.client.drawing.points import Points
 _RIPPLES = (8.0, 4.3, 2.6, 1.6, 0.9)  # their lengths, in columns
 _STEEPNESS = 0.15  # how far one shifts a point, as a share of its length; from a quarter it could fold
 _KNOTS = 64
-_OFFING = 60  # coasts further than this from a lane do not hold it back
+_COAST_RANGE = 60  # coasts further than this from a lane are ignored when it is smoothed
 
 
 def rounded(line: Points) -> Points:
@@ -19,8 +19,8 @@ def rounded(line: Points) -> Points:
     return np.concatenate([line[:1], cuts.reshape(-1, 2), line[-1:]])
 
 
-def weathered(points: Points) -> Points:
-    """Ripples the whole plane, too gently to fold it, so whatever was apart stays apart."""
+def rippled(points: Points) -> Points:
+    """Displaces points by smooth noise. The noise is too weak to make separate lines cross."""
     for seed, length in enumerate(_RIPPLES):
         knots = np.random.default_rng(seed).choice([-1, 1], (_KNOTS, _KNOTS, 2)) * length * _STEEPNESS
         # Each ripple lies at its own angle, to hide the grid.
@@ -35,14 +35,16 @@ def weathered(points: Points) -> Points:
     return points
 
 
-def calmed(lane: Points, coasts: Points) -> Points:
-    """Without the ripples, which suit a coast but not a lane. No point moves even half way to a coast."""
-    near = coasts[((coasts > lane.min(axis=0) - _OFFING) & (coasts < lane.max(axis=0) + _OFFING)).all(axis=1)]
-    room = np.linalg.norm(lane[1:-1, None] - near, axis=2).min(axis=1, initial=_OFFING)[:, None] / 3
-    calm = lane.copy()
+def smoothed_lane(lane: Points, coasts: Points) -> Points:
+    """Removes the ripples from a lane. No point moves even half way to a coast."""
+    near = coasts[
+        ((coasts > lane.min(axis=0) - _COAST_RANGE) & (coasts < lane.max(axis=0) + _COAST_RANGE)).all(axis=1)
+    ]
+    room = np.linalg.norm(lane[1:-1, None] - near, axis=2).min(axis=1, initial=_COAST_RANGE)[:, None] / 3
+    smooth = lane.copy()
     for _ in range(60):
-        calm[1:-1] = np.clip((calm[:-2] + calm[2:]) / 2, lane[1:-1] - room, lane[1:-1] + room)
-    return calm
+        smooth[1:-1] = np.clip((smooth[:-2] + smooth[2:]) / 2, lane[1:-1] - room, lane[1:-1] + room)
+    return smooth
 
 
 def simplified(line: Points, tolerance: float = 1.0) -> list[Point]:
@@ -53,12 +55,12 @@ def simplified(line: Points, tolerance: float = 1.0) -> list[Point]:
         first, last = spans.pop()
         (a, b), (c, d) = points[first], points[last]
         length = hypot(c - a, d - b)
-        strays = [
+        distances = [
             abs((x - a) * (d - b) - (y - b) * (c - a)) / length if length else hypot(x - a, y - b)
             for x, y in points[first + 1 : last]
         ]
-        if strays and max(strays) > tolerance:
-            middle = first + 1 + strays.index(max(strays))
+        if distances and max(distances) > tolerance:
+            middle = first + 1 + distances.index(max(distances))
             kept.add(middle)
             spans += [(first, middle), (middle, last)]
     return [(round(points[index][0]), round(points[index][1])) for index in sorted(kept)]

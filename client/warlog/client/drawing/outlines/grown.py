@@ -1,4 +1,4 @@
-"""The outline of any board: the land that grows for a terminal, on a roomier canvas, traced and smoothed."""
+"""The outline of any board: the land that grows for a terminal, on a larger canvas, traced and smoothed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,17 +7,17 @@ from math import ceil, floor, sqrt
 
 import numpy as np
 
+from warlog.client.drawing.canvas import Canvas
 from warlog.client.drawing.captions import place_captions
-from warlog.client.drawing.ground import Ground
-from warlog.client.drawing.grow import Growth, NoRoomError
+from warlog.client.drawing.grow import MapGrower, NoRoomError
 from warlog.client.drawing.lanes import Route
 from warlog.client.drawing.names import shortened_name, text_width
-from warlog.client.drawing.outlines.curves import calmed, rounded, simplified, weathered
+from warlog.client.drawing.outlines.curves import rippled, rounded, simplified, smoothed_lane
 from warlog.client.drawing.outlines.shapes import (
     LaneShape,
-    Line,
     Outline,
     Point,
+    Polyline,
     continent_shape,
     link,
     territory_shape,
@@ -29,35 +29,35 @@ from warlog.rules.board import Board
 
 _CELL = np.array([1, 2])  # in columns
 _COLUMN = 16  # in the units of an outline
-_MARGIN = 5  # columns of sea round the canvas, which is more than weathering can shift a coast
+_MARGIN = 5  # columns of sea round the canvas, which is more than ripples can shift a coast
 _SHORT_NAME = 13
 
 
 def grown_outline(board: Board) -> Outline:
-    growth = _best_growth(board)
-    ground, count = growth.ground, len(board.territories)
-    arcs = trace(ground)
-    corners = relaxed_corners(ground, arcs)
-    tolerance = 1.0 + count / 800  # large maps make do with fewer points
-    lines: dict[Arc, Line] = {}
+    grower = _best_grower(board)
+    canvas, count = grower.canvas, len(board.territories)
+    arcs = trace(canvas)
+    corners = relaxed_corners(canvas, arcs)
+    tolerance = 1.0 + count / 800  # large maps get fewer points
+    lines: dict[Arc, Polyline] = {}
     edges = _placed([rounded(rounded(corners[list(arc)])) for arc in arcs])
     for arc, points in zip(arcs, edges, strict=True):
         lines[arc] = simplified(points, tolerance)
         lines[arc[::-1]] = lines[arc][::-1]
 
-    def rings(regions: list[int]) -> dict[int, list[Line]]:
+    def rings(regions: list[int]) -> dict[int, list[Polyline]]:
         return {
             region: [[point for arc in chain for point in lines[arc][:-1]] for chain in chains]
             for region, chains in rings_round(arcs, regions).items()
         }
 
     lands, continents = rings(list(range(count))), rings([land.continent for land in board.territories])
-    cells = _placed([_middles(ground, sorted(land)) for land in ground.lands])
-    labels = [_heart(cells[index], lands[index]) for index in range(count)]
+    cells = _placed([_middles(canvas, sorted(land)) for land in canvas.lands])
+    labels = [_label_point(cells[index], lands[index]) for index in range(count)]
     coasts = np.concatenate(
         [edge for edge, sides in zip(edges, arcs.values(), strict=True) if WATER in sides]
     )
-    width, height = (ground.width + 2 * _MARGIN) * _COLUMN, (2 * ground.height + 2 * _MARGIN) * _COLUMN
+    width, height = (canvas.width + 2 * _MARGIN) * _COLUMN, (2 * canvas.height + 2 * _MARGIN) * _COLUMN
     return Outline(
         size=(width, height),
         territories=[
@@ -66,48 +66,48 @@ def grown_outline(board: Board) -> Outline:
         ],
         continents=[
             continent_shape(board, index, caption, continents[index])
-            for index, caption in enumerate(_captions(board, ground, labels))
+            for index, caption in enumerate(_captions(board, canvas, labels))
         ],
         lanes=[
-            LaneShape(**link(board, *border), runs=_runs(ground, corners, coasts, route, width))
-            for border, route in growth.routes.items()
+            LaneShape(**link(board, *border), runs=_runs(canvas, corners, coasts, route, width))
+            for border, route in grower.routes.items()
         ],
-        portals=[link(board, *border) for border in growth.unshown()],
+        portals=[link(board, *border) for border in grower.missing_borders()],
     )
 
 
-def _best_growth(board: Board) -> Growth:
-    """The one with the fewest portals among a few tries. Large maps get fewer tries, and fewer cells."""
+def _best_grower(board: Board) -> MapGrower:
+    """The attempt with the fewest portals. Large maps get fewer attempts, and fewer cells."""
     count = len(board.territories)
     across, down = starting_points(board).std(axis=0).tolist()
     shape = 2 * min(max(1.2 * across / down, 0.8), 2)  # columns for each row
     area = count * min(max(40_000 / count, 110), 260)
-    grown: list[Growth] = []
+    grown: list[MapGrower] = []
     crowdings = [1.0, 1.1, 0.9][: 1 + 150 // count]
-    while crowdings and all(growth.unshown() for growth in grown):
+    while crowdings and all(grower.missing_borders() for grower in grown):
         columns = round(sqrt(area * shape))
-        growth = Growth(board, columns, ceil(area / columns), {}, crowdings[0], with_names=True)
+        grower = MapGrower(board, columns, ceil(area / columns), {}, crowdings[0], with_names=True)
         try:
-            growth.grow(with_lakes=False)  # a browser's captions can lie over land
+            grower.grow(with_lakes=False)  # a browser's captions can lie over land
         except NoRoomError:
             area *= 1.4
         else:
-            grown.append(growth)
+            grown.append(grower)
             del crowdings[0]
-    return min(grown, key=lambda growth: len(growth.unshown()))
+    return min(grown, key=lambda grower: len(grower.missing_borders()))
 
 
 def _placed(lines: list[Points]) -> list[Points]:
     """From columns and rows to the units of an outline."""
-    points = (weathered(np.concatenate(lines) * _CELL) + _MARGIN) * _COLUMN
+    points = (rippled(np.concatenate(lines) * _CELL) + _MARGIN) * _COLUMN
     return np.split(points, np.cumsum([len(line) for line in lines[:-1]], dtype=int))
 
 
-def _middles(ground: Ground, places: Sequence[int]) -> Points:
-    return np.array([(column + 0.5, row + 0.5) for column, row in map(ground.cell, places)])
+def _middles(canvas: Canvas, places: Sequence[int]) -> Points:
+    return np.array([(column + 0.5, row + 0.5) for column, row in map(canvas.cell, places)])
 
 
-def _heart(inside: Points, rings: list[Line]) -> Point:
+def _label_point(inside: Points, rings: list[Polyline]) -> Point:
     """The point that is furthest from the edge, leaning towards the middle."""
     edge = np.concatenate([rounded(np.array([*ring, ring[0]], dtype=float)) for ring in rings])
     depth = np.linalg.norm(inside[:, None] - edge, axis=2).min(axis=1)
@@ -123,39 +123,41 @@ def _short_names(board: Board) -> list[str]:
     ]
 
 
-def _captions(board: Board, ground: Ground, labels: list[Point]) -> list[Point]:
+def _captions(board: Board, canvas: Canvas, labels: list[Point]) -> list[Point]:
     """Where a terminal would have them, or else in the middle of the continent."""
     points = [np.mean([labels[index] for index in members], axis=0) for members in board.members]
-    for caption in place_captions(board, ground, with_names=True, lakes={}, taken=set()):
+    for caption in place_captions(board, canvas, with_names=True, lakes={}, taken=set()):
         middle = np.array([caption.cell]) + np.array([text_width(caption.text) / 2, 0.5])
         points[caption.continent] = _placed([middle])[0][0]
     return [(round(x), round(y)) for x, y in points]
 
 
-def _runs(ground: Ground, corners: Points, coasts: Points, route: Route, width: int) -> list[Line]:
+def _runs(canvas: Canvas, corners: Points, coasts: Points, route: Route, width: int) -> list[Polyline]:
     """From the smoothed coast at one end to that at the other."""
 
     def landing(land: int, sea: int) -> Points:
         corner = max(land, sea)
-        along = ground.stride if abs(land - sea) == 1 else 1
+        along = canvas.stride if abs(land - sea) == 1 else 1
         return np.array([(corners[corner] + corners[corner + along]) / 2])
 
-    line = np.concatenate([landing(*route[:2]), _middles(ground, route[1:-1]), landing(*route[:-3:-1])])
-    leaps = [index for index, (a, b) in enumerate(pairwise(route), 1) if b - a not in ground.steps]
+    line = np.concatenate([landing(*route[:2]), _middles(canvas, route[1:-1]), landing(*route[:-3:-1])])
+    leaps = [index for index, (a, b) in enumerate(pairwise(route), 1) if b - a not in canvas.steps]
     if not leaps:
-        return [simplified(calmed(_placed([_taut(ground, route, line)])[0], coasts))]
-    out, back = (simplified(calmed(run, coasts)) for run in _placed([line[: leaps[0]], line[leaps[0] :]]))
+        return [simplified(smoothed_lane(_placed([_straightened(canvas, route, line)])[0], coasts))]
+    out, back = (
+        simplified(smoothed_lane(run, coasts)) for run in _placed([line[: leaps[0]], line[leaps[0] :]])
+    )
     side = 0 if route[1] < route[0] else width
     return [[*out, (side, out[-1][1])], [(width - side, back[0][1]), *back]]
 
 
-def _taut(ground: Ground, route: Route, line: Points) -> Points:
+def _straightened(canvas: Canvas, route: Route, line: Points) -> Points:
     """Pulls a lane straight, as far as it can go without nearing a coast or another lane."""
     own = set(route[1:-1])
 
     def is_clear(x: float, y: float) -> bool:
-        near = (ground.at(floor(x + dx), floor(y + dy)) for dx in (-1, 0, 1) for dy in (-0.7, 0, 0.7))
-        return all(place in own or ground.is_open(place) for place in near)
+        near = (canvas.at(floor(x + dx), floor(y + dy)) for dx in (-1, 0, 1) for dy in (-0.7, 0, 0.7))
+        return all(place in own or canvas.is_open(place) for place in near)
 
     points = line.tolist()
     for _ in range(40):

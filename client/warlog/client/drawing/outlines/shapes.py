@@ -7,7 +7,7 @@ from typing import TypedDict
 from warlog.rules.board import Board
 
 Point = tuple[int, int]
-Line = Sequence[Point]
+Polyline = Sequence[Point]
 
 
 class TerritoryShape(TypedDict):
@@ -26,15 +26,15 @@ class ContinentShape(TypedDict):
     caption: Point
 
 
-class Link(TypedDict):
+class BorderShape(TypedDict):
     """A border between territories that do not touch."""
 
     ends: tuple[int, int]
     oneWay: bool  # from the first end to the second
 
 
-class LaneShape(Link):
-    runs: list[Line]  # from coast to coast; a lane round the back of the world has two
+class LaneShape(BorderShape):
+    runs: list[Polyline]  # from coast to coast; a lane that wraps round the map's edge has two
 
 
 class Outline(TypedDict):
@@ -42,11 +42,11 @@ class Outline(TypedDict):
     territories: list[TerritoryShape]
     continents: list[ContinentShape]
     lanes: list[LaneShape]
-    portals: list[Link]  # the borders that no lane could follow
+    portals: list[BorderShape]  # the borders that no lane could follow
 
 
 def territory_shape(
-    board: Board, index: int, short: str, label: Point, rings: Iterable[Line]
+    board: Board, index: int, short: str, label: Point, rings: Iterable[Polyline]
 ) -> TerritoryShape:
     territory = board.territories[index]
     return TerritoryShape(
@@ -59,18 +59,18 @@ def territory_shape(
     )
 
 
-def continent_shape(board: Board, index: int, caption: Point, rings: Iterable[Line]) -> ContinentShape:
+def continent_shape(board: Board, index: int, caption: Point, rings: Iterable[Polyline]) -> ContinentShape:
     continent = board.continents[index]
     return ContinentShape(
         name=continent.name, bonus=continent.bonus, outline=_svg_path(rings), caption=caption
     )
 
 
-def link(board: Board, start: int, end: int) -> Link:
-    return Link(ends=(start, end), oneWay=start not in board.neighbours[end])
+def link(board: Board, start: int, end: int) -> BorderShape:
+    return BorderShape(ends=(start, end), oneWay=start not in board.neighbours[end])
 
 
-def _svg_path(rings: Iterable[Line]) -> str:
+def _svg_path(rings: Iterable[Polyline]) -> str:
     """In relative steps, which take half the room."""
     parts = []
     for ring in rings:

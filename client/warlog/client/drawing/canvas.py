@@ -1,4 +1,4 @@
-"""The cells on which a map is grown. Land is only ever claimed where it cannot tell a lie."""
+"""The cells on which a map is grown. A territory never claims a cell that touches a non-neighbour."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,31 +10,31 @@ import numpy as np
 from warlog.client.drawing.picture import WATER, Cell
 
 OUTSIDE = -2
-_RIM = 5  # cells beyond each edge, so that looking round a cell needs no bounds check
+_PADDING = 5  # cells beyond each edge, so that reading a cell's neighbours needs no bounds check
 
 
-class Ground:
-    """A cell is known by one number, its place in `owners`."""
+class Canvas:
+    """A cell's index in `owners` is called its "place"."""
 
     def __init__(self, width: int, height: int, may_touch: list[set[int]]) -> None:
         self.width, self.height = width, height
-        self.stride = width + 2 * _RIM
+        self.stride = width + 2 * _PADDING
         self.steps = (1, -1, self.stride, -self.stride)
-        self.owners = [OUTSIDE] * (self.stride * (height + 2 * _RIM))
+        self.owners = [OUTSIDE] * (self.stride * (height + 2 * _PADDING))
         for row in range(height):
             self.owners[self.at(0, row) : self.at(width, row)] = [WATER] * width
         self.lands: list[set[int]] = [set() for _ in may_touch]
         self.reserved: dict[int, tuple[int, ...]] = {}  # water kept for a lane, and who may still claim it
         self.lakes: set[int] = set()  # water reserved for captions
         self.contacts = Counter[tuple[int, int]]()  # the length of the border between two territories
-        self._tolerated = [{own, WATER, OUTSIDE, *others} for own, others in enumerate(may_touch)]
+        self._allowed_beside = [{own, WATER, OUTSIDE, *others} for own, others in enumerate(may_touch)]
 
     def at(self, column: int, row: int) -> int:
-        return (row + _RIM) * self.stride + column + _RIM
+        return (row + _PADDING) * self.stride + column + _PADDING
 
     def cell(self, place: int) -> Cell:
         row, column = divmod(place, self.stride)
-        return column - _RIM, row - _RIM
+        return column - _PADDING, row - _PADDING
 
     def is_open(self, place: int) -> bool:
         return self.owners[place] == WATER and place not in self.reserved
@@ -53,7 +53,7 @@ class Ground:
         )
 
     def may_hold(self, place: int, territory: int, strait: int = 1) -> bool:
-        return self.around(place, strait) <= self._tolerated[territory]
+        return self.around(place, strait) <= self._allowed_beside[territory]
 
     def claim(self, place: int, territory: int) -> None:
         """Give a cell to a territory, or back to the WATER."""
@@ -70,7 +70,7 @@ class Ground:
     def touch(self, a: int, b: int) -> bool:
         return self.contacts[a, b] > 0
 
-    def settle(self, territory: int, centre: Cell, size: Cell) -> bool:
+    def claim_box(self, territory: int, centre: Cell, size: Cell) -> bool:
         """Claim a rectangle of this size as near to `centre` as there is room."""
         width, height = size
         for column, row in self._outward_from(centre[0] - width // 2, centre[1] - height // 2):
@@ -100,7 +100,7 @@ class Ground:
                 yield from ((column + dx, row + dy), (column - dx, row + dy))
 
     def bridge(self, a: int, b: int, start: Cell, end: Cell) -> bool:
-        """Join two territories by a straight strip of land, part for each, if that is truthful."""
+        """Join two territories by a straight strip of land, part for each, if it touches no non-neighbour."""
         line = self._line(start, end)
         last = max((i for i, place in enumerate(line) if self.owners[place] == a), default=None)
         if last is None or self.owners[line[-1]] != b:
@@ -136,7 +136,7 @@ class Ground:
         return values
 
     def grow(self, centres: list[Cell], reach: float) -> None:
-        """Each cell goes to the nearest territory that may have it, as far as a ragged limit."""
+        """Gives each cell to the nearest territory that may have it, up to a randomly varied distance."""
         coarse, fine = self.noise(reach * 1.6, 1), self.noise(max(reach * 0.6, 2.5), 2)
         queue: list[tuple[float, int, int, int, float]] = []
         for territory, land in enumerate(self.lands):
@@ -152,12 +152,12 @@ class Ground:
             distance, place, territory, origin, head_start = heappop(queue)
             if place != origin:
                 limit = reach * (0.5 + 0.75 * coarse[place] + 0.25 * fine[place])
-                if distance > limit * self._slope(place) or not self.may_claim(place, territory):
+                if distance > limit * self._edge_falloff(place) or not self.may_claim(place, territory):
                     continue
-                # A strait of one column would look like a thick border. With room to spare it is wider yet.
-                strait = min(_RIM, max(2, round(reach * 0.3 + 1.6 - 2 * fine[place])))
+                # A strait of one column would look like a thick border. Larger maps get wider straits.
+                strait = min(_PADDING, max(2, round(reach * 0.3 + 1.6 - 2 * fine[place])))
                 rows = (place - self.stride, place, place + self.stride) if strait > 3 else (place,)
-                if self._is_bank_of_a_lane(place) or not all(
+                if self._is_beside_vertical_lane(place) or not all(
                     self.may_hold(p, territory, strait) for p in rows
                 ):
                     continue
@@ -170,15 +170,15 @@ class Ground:
                     onward = head_start + hypot(column - origin_column, 2 * (row - origin_row))
                     heappush(queue, (onward, beside, territory, origin, head_start))
 
-    def _is_bank_of_a_lane(self, place: int) -> bool:
-        """Whether a lane runs up and down just beside this cell, which is too narrow to keep it clear."""
+    def _is_beside_vertical_lane(self, place: int) -> bool:
+        """Cells are narrow, so land in this one would crowd a vertical lane in the next column."""
         lanes = self.reserved
         return place not in lanes and any(
             side in lanes and (side - self.stride in lanes or side + self.stride in lanes)
             for side in (place - 1, place + 1)
         )
 
-    def _slope(self, place: int) -> float:
+    def _edge_falloff(self, place: int) -> float:
         """Land thins out towards the edges, so that they do not cut it off in a straight line."""
         column, row = self.cell(place)
         across, down = min(column, self.width - 1 - column), min(row, self.height - 1 - row)
