@@ -23,7 +23,7 @@ from warlog.rules.check import check_move
 from warlog.rules.choices import Choices
 from warlog.rules.combat import Roll
 from warlog.rules.errors import Refusal
-from warlog.rules.goals import income
+from warlog.rules.goals import income_of
 from warlog.rules.settings import FortifyMode, Setup
 from warlog.rules.state import NEUTRAL, Conquest, Phase
 from warlog.rules.update import updated
@@ -61,7 +61,8 @@ def test_a_negative_bonus_costs_armies_but_never_below_three():
     board = with_bonus("Australia", -2)
     assert income_with(holding(ANN, "Australia"), board=board) == 3
     assert income_with(holding(ANN, "Australia", "Africa"), board=board) == 3 + 3 - 2
-    assert income(RING, [0] * 12, 0) == 4 + 2 + 0 - 2
+    ring = Table(board=RING).state
+    assert income_of(updated(ring, position=updated(ring.position, owners=(0,) * 12)), 0) == 4 + 2 + 0 - 2
 
 
 def test_all_armies_are_placed_before_anything_else():

@@ -164,7 +164,7 @@ class View:
 
     def income(self, seat: int | None = None) -> int:
         """The armies that a seat, by default this one, would get for its land."""
-        return goals.income(self.board, self.owners, self._seat if seat is None else seat, self.team(seat))
+        return known(goals.income_of(state_in(self), self._seat if seat is None else seat))
 
     def set_value(self, cards: Sequence[int]) -> int:
         """The armies that one of `choices.sets` would bring now."""

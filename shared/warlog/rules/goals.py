@@ -1,7 +1,6 @@
-"""What land is worth, and when someone has won."""
+"""Income, missions, and when someone has won."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from attrs import evolve as replace
 
@@ -14,31 +13,32 @@ LEAST_INCOME = 3
 
 
 def continents_held(board: Board, owners: Sequence[int | None], *seats: int) -> list[int]:
-    """Those that the seats are seen to hold between them."""
-    return [index for index, members in enumerate(board.members) if all(owners[t] in seats for t in members)]
+    """The continents that these seats own between them, as far as `owners` shows."""
+    return [
+        index
+        for index, members in enumerate(board.members)
+        if owners[members[0]] in seats and all(owners[t] in seats for t in members)
+    ]
 
 
-def continents_paying(
-    board: Board, owners: Sequence[int | None], seat: int, side: Sequence[int]
-) -> list[int]:
-    """A side's continent pays the member with the most of it. `side` is in turn order, which breaks a tie."""
-    held = continents_held(board, owners, *side)
-    if len(side) == 1:
-        return held
-    return [c for c in held if max(side, key=[owners[t] for t in board.members[c]].count) == seat]
-
-
-def income(board: Board, owners: Sequence[int], seat: int, side: Sequence[int] = ()) -> int:
-    bonus = sum(board.continents[c].bonus for c in continents_paying(board, owners, seat, side or (seat,)))
-    return max(LEAST_INCOME, max(LEAST_INCOME, owners.count(seat) // 3) + bonus)
+def bonus_receiver(board: Board, owners: Sequence[int | None], continent: int, side: Sequence[int]) -> int:
+    """The member of a side with the most of a continent. `side` is in turn order, which breaks a tie."""
+    return max(side, key=[owners[t] for t in board.members[continent]].count)
 
 
 def income_of(state: State, seat: int) -> int | None:
-    """What the seat's land pays a turn. Under fog, None unless it is on the viewer's side."""
+    """The armies that a seat gets at the start of its turn. Under fog, None for the viewer's rivals.
+
+    This is the only definition of income. The rules, the screens, the bots and the review all call it.
+    """
     if state.position.reserves[seat] is None:
         return None
-    owners = cast(Sequence[int], state.position.owners)  # what is unknown is not this side's
-    return income(state.board, owners, seat, state.side_of(seat))
+    board, owners, side = state.board, state.position.owners, state.side_of(seat)
+    armies = max(LEAST_INCOME, owners.count(seat) // 3)
+    for continent in continents_held(board, owners, *side):
+        if bonus_receiver(board, owners, continent, side) == seat:
+            armies += board.continents[continent].bonus
+    return max(LEAST_INCOME, armies)
 
 
 def land_needed(settings: Settings, board: Board) -> int | None:
@@ -47,7 +47,7 @@ def land_needed(settings: Settings, board: Board) -> int | None:
 
 
 def current_mission(position: Position, seat: int) -> Mission | None:
-    """The seat's mission, without its target if that is itself or fell to someone else."""
+    """The seat's mission. It loses its target if that is the seat itself, or was eliminated by another."""
     mission = position.missions[seat]
     if mission is None or mission.target is None:
         return mission
@@ -80,7 +80,7 @@ def _mission_done(board: Board, position: Position, seat: int) -> bool:
     if mission.target is not None:
         return position.eliminated_by[mission.target] == seat
     if mission.armies > 1 and position.phase is Phase.MOVE_IN:
-        return False  # garrisons cannot be counted while armies are on the march
+        return False  # garrisons are counted only after the move in
     held = continents_held(board, position.owners, seat)
     garrisoned = sum(max(position.armies_on(t), 1) >= mission.armies for t in position.territories_of(seat))
     return (
