@@ -103,7 +103,7 @@ async def test_the_reader_of_a_review_is_shown_to_the_next_game(tmp_path, phone)
 
 
 async def test_a_game_that_is_too_long_says_what_to_do(tmp_path, phone, monkeypatch):
-    monkeypatch.setattr("warlog.client.web.replays.MOST_BYTES", 1_000)
+    monkeypatch.setattr("warlog.client.web.replays.MAX_LOG_BYTES", 1_000)
     game = stored(tmp_path, blundered("Ann"))
     async with web_server(tmp_path) as server:
         await phone.goto(f"{server.url}watch/{game}")

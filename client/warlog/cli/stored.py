@@ -142,11 +142,11 @@ def _writer_for(output: Path, home: Home) -> _Writer:
 
 
 def _write_page(home: Home, path: Path, log: Log) -> None:
+    from warlog.client.web.offline_page import offline_page
     from warlog.client.web.recording import Recording
-    from warlog.client.web.shared_page import shared_page
 
     with busy("Making the page"):
-        write_whole(path, [shared_page(Recording(log, home.cache))])
+        write_whole(path, [offline_page(Recording(log, home.cache))])
 
 
 def _write_json_lines(path: Path, log: Log) -> None:

@@ -4,11 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
-from functools import lru_cache
-from typing import TypeVar
 
-import msgspec
-
+from warlog.client.drawing.outlines import outline
 from warlog.client.joining.followed import FollowedGame, Verdict
 from warlog.client.net.link import Link
 from warlog.client.net.session import Credentials
@@ -18,24 +15,17 @@ from warlog.client.presentation.presenter import Exit
 from warlog.client.presentation.turn.playing import Playing
 from warlog.client.presentation.turn.resuming import has_said, unmade
 from warlog.client.presentation.turn.watching import Watching
-from warlog.client.web.front import Front
-from warlog.client.web.intents import Answer, Fetch, Resume, Say, Wish, read_intent
+from warlog.client.web.front_end import BrowserFrontEnd
+from warlog.client.web.intents import Answer, Fetch, PageAction, Resume, Say, read_intent
 from warlog.log.audit import audit
 from warlog.log.chain import Log
-from warlog.rules.board import Board
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
 
 Connect = Callable[[Credentials | None], Link]
-A = TypeVar("A")
-T = TypeVar("T")
 
-# One thread, so that work which several browsers ask for at once is done once, and then found in its cache.
+# One thread, so that an outline that several browsers need is made once and then found in its cache.
 _worker = ThreadPoolExecutor(1, "warlog-web")
-
-
-async def off_the_loop(work: Callable[[A], T], given: A) -> T:
-    return await asyncio.get_running_loop().run_in_executor(_worker, work, given)
 
 
 class BrowserGame(FollowedGame):
@@ -43,7 +33,7 @@ class BrowserGame(FollowedGame):
         return "The host's computer ran it."
 
     async def _judge(self, log: Log) -> Verdict:
-        return Verdict(log, await off_the_loop(audit, log), None)
+        return Verdict(log, await asyncio.wrap_future(_worker.submit(audit, log)), None)
 
 
 @asynccontextmanager
@@ -58,38 +48,32 @@ async def follow(
 
 
 async def present(
-    front: Front,
+    front: BrowserFrontEnd,
     followed: FollowedGame,
     resume: Resume | None = None,
-    first: Sequence[Wish] = (),
+    first: Sequence[PageAction] = (),
 ) -> Exit:
-    """The lobby if it is still open, and then the board."""
+    """Show the lobby if it is still open, and then the board."""
     link = followed.link
     if link.state.stage is Stage.LOBBY:
-        if way_out := await front.present(Lobby(front, followed), first):
-            return way_out
+        if result := await front.present(Lobby(front, followed), first):
+            return result
         first = ()
     if not link.state.turns:
         return WarlogError("The host called the game off.")
     await followed.started()
-    front.show(picture=await off_the_loop(picture_of, link.state.board))
+    front.show(picture=await asyncio.wrap_future(_worker.submit(outline, link.state.board)))
     if link.seat is None:
         return await front.present(Watching(front, followed), first)
     playing = Playing(front, followed)
-    return await front.present(playing, _unmade(playing, resume) if resume else ())
+    return await front.present(playing, _still_to_do(playing, resume) if resume else ())
 
 
-def _unmade(playing: Playing, resume: Resume) -> list[Action | Say]:
+def _still_to_do(playing: Playing, resume: Resume) -> list[Action | Say]:
+    """The resent intents that did not reach the log before the connection was lost."""
     intents = list(map(read_intent, resume.intents))
     actions = [intent for intent in intents if not isinstance(intent, Say | Answer | Fetch)]
-    unsaid = [
+    unsent = [
         each for each in intents if isinstance(each, Say) and not has_said(playing, each.text, resume.at)
     ]
-    return [*unmade(playing, resume.at, resume.picks, actions), *unsaid]
-
-
-@lru_cache(maxsize=8)
-def picture_of(board: Board) -> msgspec.Raw:
-    from warlog.client.drawing.outlines import outline
-
-    return msgspec.Raw(msgspec.json.encode(outline(board)))
+    return [*unmade(playing, resume.at, resume.picks, actions), *unsent]

@@ -1,4 +1,4 @@
-"""What a page sends: one `Opening`, and then intents, each a list such as ["Pick", 3, false]."""
+"""What a page sends: one `OpenRequest`, and then intents, each a list such as ["Pick", 3, false]."""
 
 from typing import Annotated, Any, Literal, get_args
 
@@ -16,12 +16,12 @@ Intent = list[Any]
 @frozen
 class Say:
     text: str
-    to: str  # the command of an audience
+    to: str  # the chat command that selects the audience
 
 
 @frozen
 class Answer:
-    """To a dialog: the number of a choice, or None to close it."""
+    """The answer to a dialog: the index of a choice, or None to close it."""
 
     dialog: int
     choice: int | None
@@ -29,13 +29,13 @@ class Answer:
 
 @frozen
 class Fetch:
-    """Of a finished game: a viewer's frames, the hint for a frame, its review, or a file with this ending."""
+    """Asks for part of a replay: a viewer's frames, a frame's hint, the review, or a file to download."""
 
     what: Literal["frames", "hint", "review", "html", "warlog"]
     number: Annotated[int, msgspec.Meta(ge=0)]
 
 
-Wish = Action | Say | Answer | Fetch
+PageAction = Action | Say | Answer | Fetch
 
 
 @frozen
@@ -46,12 +46,12 @@ class Claim:
     host: str | None = field(default=None, repr=False)
     nonce: str | None = None  # in hex, until the seat is known to be taken
     names: tuple[str, ...] = ()  # with the nonce: one for each token
-    seat: Annotated[int, msgspec.Meta(ge=0, lt=MAX_SEATS)] | None = None  # a bot's, for a late friend
+    seat: Annotated[int, msgspec.Meta(ge=0, lt=MAX_SEATS)] | None = None  # a latecomer's choice
 
 
 @frozen
 class Resume:
-    """What the page showed when its last connection was lost, and the intents that it never saw done."""
+    """What the page showed when its last connection was lost, and its unacknowledged intents."""
 
     at: int
     picks: Picks
@@ -59,21 +59,23 @@ class Resume:
 
 
 @frozen
-class Opening:
+class OpenRequest:
     path: str
     origin: str = ""
     name: str = ""
     password: str = field(default="", repr=False)
     claim: Claim = Claim()
     code: str | None = field(default=None, repr=False)  # to be redeemed with the claim's token
-    create: bool = False  # a game, with the claim's host token
-    retry: int | None = None  # a fork of the game in the path, from this record, with the claim's host token
-    stay: bool = False  # on the list of games, even if there is only one
+    create: bool = False  # create a game, with the claim's host token
+    retry: int | None = None  # fork the path's game at this record, with the claim's host token
+    stay: bool = False  # stay on the list of games, even if there is only one
     resume: Resume | None = None
 
 
-_KEYS = (Arrow, Digit, Nth, Pan)  # only a terminal has these
-_KINDS: dict[str, Any] = {kind.__name__: kind for kind in get_args(Wish) if kind not in _KEYS}
+_TERMINAL_ONLY = (Arrow, Digit, Nth, Pan)
+INTENT_KINDS: dict[str, Any] = {
+    kind.__name__: kind for kind in get_args(PageAction) if kind not in _TERMINAL_ONLY
+}
 
 
 def intent_of(action: Action | Answer) -> Intent:
@@ -81,13 +83,13 @@ def intent_of(action: Action | Answer) -> Intent:
     return [type(action).__name__, *values]
 
 
-def read_intent(intent: Intent) -> Wish:
+def read_intent(intent: Intent) -> PageAction:
     """Raises ValueError for anything that a page would not send."""
     try:
-        kind, values = _KINDS[intent[0]], intent[1:]
+        kind, values = INTENT_KINDS[intent[0]], intent[1:]
         if kind is Do:
             return Do[values[0]]
         read: Action = msgspec.convert(dict(zip(attrs.fields_dict(kind), values, strict=True)), kind)
     except (LookupError, TypeError, msgspec.ValidationError) as error:
-        raise ValueError("that is no intent") from error
+        raise ValueError("not a valid intent") from error
     return read

@@ -1,4 +1,4 @@
-"""Serves finished games to browsers: the replay, and its files to keep."""
+"""Serves finished games to browsers: the replay and its downloads."""
 
 import asyncio
 import secrets
@@ -13,46 +13,46 @@ from typing import TypeVar
 from warlog.client.joining.forking import retry_plan
 from warlog.client.net.link import Link
 from warlog.client.net.requests import download, list_games
-from warlog.client.web.intents import Fetch, Wish
+from warlog.client.web.intents import Fetch, PageAction
+from warlog.client.web.offline_page import offline_page
 from warlog.client.web.recording import Recording
-from warlog.client.web.shared_page import shared_page
 from warlog.client.web.tab import Tab
-from warlog.client.web.television import LOOK_SECONDS, open_lobby
+from warlog.client.web.television import POLL_SECONDS, open_lobby
 from warlog.log.replay_file import replay_bytes
 from warlog.protocol.plan import Plan
 from warlog.rules.errors import Refusal
 
-KEPT_RECORDINGS, KEPT_FETCHES = 4, 8
-MOST_BYTES = 8 * 2**20  # of a log: about 25,000 moves. More would weigh on the games that are being played.
+CACHED_RECORDINGS, CACHED_FETCHES = 4, 8
+MAX_LOG_BYTES = 8 * 2**20  # about 25,000 moves; a longer replay would slow down the live games
 
 T = TypeVar("T")
 
-_worker = ThreadPoolExecutor(1, "warlog-replays")  # of its own, so that no live game waits behind it
+_worker = ThreadPoolExecutor(1, "warlog-replays")  # separate, so that no live game waits for a replay
 
 
-async def _off_the_loop(work: Callable[[], T]) -> T:
+async def _in_worker(work: Callable[[], T]) -> T:
     return await asyncio.get_running_loop().run_in_executor(_worker, work)
 
 
 class Replays:
     def __init__(self, cache: Path | None) -> None:
         self._cache = cache
-        self._kept: dict[str, Recording] = {}  # the one last used comes last
-        self._opening = asyncio.Lock()
+        self._recordings: dict[str, Recording] = {}  # the most recently used comes last
+        self._loading = asyncio.Lock()
 
     async def show(self, tab: Tab, link: Link, game: str) -> None:
-        """Only for a browser that the hub has let in."""
-        wanted: asyncio.Queue[Fetch] = asyncio.Queue(8)
+        """This checks no password: call it only for a browser that the server has accepted."""
+        requests: asyncio.Queue[Fetch] = asyncio.Queue(8)
 
-        def take(wish: Wish) -> None:
-            if isinstance(wish, Fetch):
+        def take(action: PageAction) -> None:
+            if isinstance(action, Fetch):
                 with suppress(asyncio.QueueFull):
-                    wanted.put_nowait(wish)
+                    requests.put_nowait(action)
 
         tab.on_intent = take
         tab.front.show(page="replay", replayOf=game, visit=secrets.token_hex(4))
         recording, fetched = await self._recording(link, game), dict[str, str]()
-        tab.front.show(outline=await _off_the_loop(lambda: recording.outline))
+        tab.front.show(outline=await _in_worker(lambda: recording.outline))
         loop = asyncio.get_running_loop()
 
         def progress(share: float) -> None:
@@ -60,29 +60,29 @@ class Replays:
 
         while True:
             try:
-                fetch = await asyncio.wait_for(wanted.get(), 2 * LOOK_SECONDS)
+                fetch = await asyncio.wait_for(requests.get(), 2 * POLL_SECONDS)
             except TimeoutError:  # whoever is reading the review must not miss the rematch
                 tab.front.show(nextGame=open_lobby(await list_games(link)))
                 continue
-            found = await _off_the_loop(partial(_fetched, recording, fetch, progress))
-            fetched = dict([*fetched.items(), (f"{fetch.what} {fetch.number}", found)][-KEPT_FETCHES:])
+            found = await _in_worker(partial(_fetched, recording, fetch, progress))
+            fetched = dict([*fetched.items(), (f"{fetch.what} {fetch.number}", found)][-CACHED_FETCHES:])
             tab.front.show(fetched=fetched)
 
     async def retry_plan(self, link: Link, game: str, seq: int) -> Plan:
-        return (await _off_the_loop(partial(retry_plan, (await self._recording(link, game)).log, seq)))[0]
+        return (await _in_worker(partial(retry_plan, (await self._recording(link, game)).log, seq)))[0]
 
     async def _recording(self, link: Link, game: str) -> Recording:
-        async with self._opening:
-            if (recording := self._kept.pop(game, None)) is None:
+        async with self._loading:
+            if (recording := self._recordings.pop(game, None)) is None:
                 try:
-                    log = await download(link, game, MOST_BYTES)
+                    log = await download(link, game, MAX_LOG_BYTES)
                 except Refusal as refusal:
                     if refusal.code != "too_large":
                         raise
                     advice = f"`warlog export {game} -o game.html` makes a page of it."
                     raise Refusal("too_large", f"That game is too long to replay here. {advice}") from None
-                recording = await _off_the_loop(lambda: Recording(log, self._cache))
-            self._kept = dict([*self._kept.items(), (game, recording)][-KEPT_RECORDINGS:])
+                recording = await _in_worker(lambda: Recording(log, self._cache))
+            self._recordings = dict([*self._recordings.items(), (game, recording)][-CACHED_RECORDINGS:])
             return recording
 
 
@@ -95,5 +95,5 @@ def _fetched(recording: Recording, fetch: Fetch, progress: Callable[[float], Non
         case "review":
             return recording.review(progress)
         case "html":
-            return b64encode(shared_page(recording)).decode()
+            return b64encode(offline_page(recording)).decode()
     return b64encode(b"".join(replay_bytes(recording.log.records))).decode()

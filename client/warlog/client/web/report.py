@@ -1,39 +1,44 @@
 """A game's report, and the standings, as JSON."""
 
 from warlog.client.presentation.text import standings
-from warlog.client.presentation.text.report import charts, face_names, luck_note, luckiest_first
-from warlog.client.web.words import Json
+from warlog.client.presentation.text.report import Curve, charts, face_names, luck_note, luckiest_first
+from warlog.client.web import schema
 from warlog.projections.report.summary import Player, Report
 from warlog.protocol.standings import Table
 from warlog.rules.state import NOBODY
 
 
-def report_json(report: Report) -> Json:
+def report_json(report: Report) -> schema.Report:
     return {
         "players": list(map(_named, report.players)),
         "rounds": report.rounds,
-        "charts": [
-            {"title": title, "curves": [curve._asdict() for curve in curves]}
-            for title, curves in charts(report).items()
-        ],
+        "charts": [{"title": title, "curves": _curves(curves)} for title, curves in charts(report).items()],
         "luck": [
-            _named(player) | {"armies": f"{player.luck.armies:+z,.1f}", "text": player.luck.told(player.name)}
+            {
+                **_named(player),
+                "armies": f"{player.luck.armies:+z,.1f}",
+                "text": player.luck.told(player.name),
+            }
             for player in luckiest_first(report)
         ],
         "luckNote": luck_note(report),
         "fairness": report.fairness.told(),
         "faceNames": face_names(report),
-        "faces": [_named(player) | {"counts": player.fairness.faces} for player in report.players],
+        "faces": [{**_named(player), "counts": player.fairness.faces} for player in report.players],
     }
 
 
-def _named(player: Player) -> Json:
+def _named(player: Player) -> schema.Named:
     return {"name": player.name, "colour": player.colour}
 
 
-def standings_json(table: Table) -> Json:
+def _curves(curves: list[Curve]) -> list[schema.Curve]:
+    return [{"values": curve.values, "colour": curve.colour} for curve in curves]
+
+
+def standings_json(table: Table) -> schema.Standings:
     regulars, (games, curves) = standings.regulars(table), standings.rating_curves(table)
-    players = [
+    players: list[schema.RatedPlayer] = [
         {
             "name": player.name,
             "colour": regulars.index(player) if player in regulars else NOBODY,
@@ -46,6 +51,6 @@ def standings_json(table: Table) -> Json:
         "headings": standings.HEADINGS,
         "players": players,
         "games": games,
-        "curves": [curve._asdict() for curve in curves],
+        "curves": _curves(curves),
         "note": standings.NOTE if players else standings.NO_GAMES,
     }

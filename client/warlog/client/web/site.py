@@ -1,4 +1,4 @@
-"""The pages that a server hands to browsers. A path is only ever a key in a table of the bundled files."""
+"""The pages that a server hands to browsers. A path is looked up in a table, never on the disk."""
 
 import asyncio
 import re
@@ -29,7 +29,7 @@ class WebSite:
         self._reading = asyncio.Lock()
 
     async def page(self, path: str) -> Page | None:
-        async with self._reading:  # at the first visit, which many servers never have
+        async with self._reading:  # read at the first visit, since many servers never have one
             self._files = self._files or await asyncio.to_thread(_read_files, self._folder)
         return self._files.get("/static/index.html" if _ROUTES.fullmatch(path) else path)
 

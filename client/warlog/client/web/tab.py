@@ -1,31 +1,32 @@
-"""One browser tab's socket. It is sent what has changed on its screen, and never a backlog."""
+"""One browser tab's socket. It is sent the changes since its last message, so no backlog builds up."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from typing import Unpack
 
 import msgspec
 
+from warlog.client.web import schema
 from warlog.client.web.changes import changes
-from warlog.client.web.front import Front
-from warlog.client.web.intents import Intent, Wish, read_intent
-from warlog.client.web.words import Json
+from warlog.client.web.front_end import BrowserFrontEnd
+from warlog.client.web.intents import Intent, PageAction, read_intent
 from warlog.protocol.limits import HEARTBEAT_SECONDS
 from warlog.protocol.site import Socket
 
 
 class Tab:
-    def __init__(self, socket: Socket[str], turns: asyncio.Lock) -> None:
-        """Tabs that only watch take `turns` to be written to, so that a crowd of them holds no game up."""
-        self.front = Front()
-        self.on_intent: Callable[[Wish], None] = self.front.take
-        self._socket, self._turns, self._shown = socket, turns, self.front
+    def __init__(self, socket: Socket[str], spectator_lock: asyncio.Lock) -> None:
+        """The lock updates spectators' tabs one at a time, so that many of them cannot stall a game."""
+        self.front = BrowserFrontEnd()
+        self.on_intent: Callable[[PageAction], None] = self.front.take
+        self._socket, self._spectator_lock, self._shown = socket, spectator_lock, self.front
         self._stale = asyncio.Event()
         self._done = 0  # the number of the last intent that has been carried out
         self.show(self.front)
 
-    def show(self, front: Front | None, **own: object) -> None:
-        """`own` is added to a screen that others share."""
+    def show(self, front: BrowserFrontEnd | None, **own: Unpack[schema.Screen]) -> None:
+        """Show the screen of `front`, which other tabs may share, with the `own` keys added."""
         self._own = own
         self._shown.listeners.discard(self._stale.set)
         if front:
@@ -34,19 +35,19 @@ class Tab:
             self._stale.set()
 
     async def write(self) -> None:
-        sent: Json | None = None
+        sent: schema.Screen | None = None
         while True:
-            with suppress(TimeoutError):  # a page takes silence for a dead network
+            with suppress(TimeoutError):  # send a heartbeat, or the page reconnects
                 await asyncio.wait_for(self._stale.wait(), HEARTBEAT_SECONDS)
-            async with nullcontext() if self._shown is self.front else self._turns:
+            async with nullcontext() if self._shown is self.front else self._spectator_lock:
                 await asyncio.sleep(0)
                 self._stale.clear()
-                if not (screen := self._shown.screen()).keys() & {"page", "go"}:
-                    message = "{}"  # between two screens, the page keeps the last
-                else:
-                    screen = screen | self._own
-                    news = {"fresh": sent is None, "done": self._done, **changes(sent or {}, screen)}
-                    message, sent = msgspec.json.encode(news).decode(), screen
+                screen = self._shown.screen() | self._own
+                update: schema.Update = {}  # between two presenters, the page keeps its last screen
+                if "page" in screen or "go" in screen:
+                    update = {"fresh": sent is None, "done": self._done, **changes(sent or {}, screen)}
+                    sent = screen
+                message = msgspec.json.encode(update).decode()
             await self._socket.send(message)
 
     async def read(self) -> None:

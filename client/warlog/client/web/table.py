@@ -1,6 +1,4 @@
-"""A board and its panels as JSON. Each key is sent again only when it changes."""
-
-from typing import Any
+"""The board and its panels as JSON."""
 
 from warlog.client.presentation.actions import Pick
 from warlog.client.presentation.feed import Fight
@@ -13,8 +11,9 @@ from warlog.client.presentation.text.rules_help import rules_of
 from warlog.client.presentation.text.wording import Who
 from warlog.client.presentation.turn.odds import Outlook, completed_by, survival, survivor_bars
 from warlog.client.presentation.view import STEPS, GameView
+from warlog.client.web import schema
 from warlog.client.web.intents import intent_of
-from warlog.client.web.words import Json, button, lines, words
+from warlog.client.web.text import button, feed_lines, rich_text
 from warlog.rules.cards import CARD_BONUS, escalating_value, set_value
 from warlog.rules.goals import describe_mission
 from warlog.rules.settings import CardMode, options_text
@@ -22,11 +21,11 @@ from warlog.rules.state import NEUTRAL, NOBODY
 
 FEED_RECORDS = 40
 CHAT_LINES = 60
-_MOST_BARS = 14
+_MAX_BARS = 14
 
 
-def table(view: GameView, scene: Scene, fortunes: Fortunes | None) -> Json:
-    """What every viewer has, whether playing, watching or replaying."""
+def table(view: GameView, scene: Scene, fortunes: Fortunes | None) -> schema.Screen:
+    """The keys that a player, a spectator and a replay have in common."""
     state, position = view.state, view.state.position
     fight = view.feed.last_fight(state.seq)
     return {
@@ -40,28 +39,25 @@ def table(view: GameView, scene: Scene, fortunes: Fortunes | None) -> Json:
         "holders": [view.ruler(continent) for continent in range(len(state.board.continents))],
         "header": _header(view),
         "clock": view.seconds_left,
-        "players": [
-            _player(view, seat) | {"chance": fortunes.chance(state, seat) if fortunes else ""}
-            for seat in position.order
-        ],
-        "dice": fight and _dice(view, fight),
+        "players": [_player(view, seat, fortunes) for seat in position.order],
+        "dice": _dice(view, fight) if fight else None,
         "hand": hand(view),
-        "feed": lines(view, range(max(0, state.seq - FEED_RECORDS), state.seq + 1)),
+        "feed": feed_lines(view, range(max(0, state.seq - FEED_RECORDS), state.seq + 1)),
         "chat": chat(view),
     }
 
 
-def chat(view: GameView) -> Json:
-    return lines(view, view.feed.spoken(view.state.seq, CHAT_LINES))
+def chat(view: GameView) -> schema.FeedLines:
+    return feed_lines(view, view.feed.spoken(view.state.seq, CHAT_LINES))
 
 
-def _side(view: GameView, owner: int) -> Json | None:
+def _side(view: GameView, owner: int) -> schema.Named | None:
     if len(view.state.seats) <= owner < NEUTRAL:
         return None
     return {"name": view.state.name_of(owner), "colour": view.colour_number(owner)}
 
 
-def _header(view: GameView) -> Json:
+def _header(view: GameView) -> schema.Header:
     state, position = view.state, view.state.position
     escalates = state.settings.cards is CardMode.ESCALATING and view.step is not None
     return {
@@ -71,18 +67,19 @@ def _header(view: GameView) -> Json:
         "steps": STEPS,
         "step": view.step,
         "colour": view.colour_number(position.turn),
-        "mover": None if state.outcome else words(view, (Who(position.turn),)),
+        "mover": None if state.outcome else rich_text(view, (Who(position.turn),)),
         "nextSet": escalating_value(position.sets_traded) if escalates else None,
         "mine": view.me is not None and state.to_move() == view.me,
     }
 
 
 def _spectators_note(view: GameView) -> str:
-    is_blind = view.me is None and view.state.position.is_fogged
-    return "Spectators see all" if view.is_watched_openly else "Spectators are in the fog too" * is_blind
+    if view.is_watched_openly:
+        return "Spectators see all"
+    return "Spectators are in the fog too" if view.me is None and view.state.position.is_fogged else ""
 
 
-def _player(view: GameView, seat: int) -> Json:
+def _player(view: GameView, seat: int, fortunes: Fortunes | None) -> schema.Player:
     state, standing = view.state, view.standing(seat)
     notes = {
         "out": not state.is_active(seat),
@@ -100,12 +97,13 @@ def _player(view: GameView, seat: int) -> Json:
         "armies": str(standing.armies),
         "income": figure(standing.income),
         "cards": standing.cards,
+        "chance": fortunes.chance(state, seat) if fortunes else "",
     }
 
 
-def _dice(view: GameView, fight: Fight) -> Json:
+def _dice(view: GameView, fight: Fight) -> schema.Dice:
     owners = fight.attack.seat, fight.attack.defender
-    sides = [
+    sides: list[schema.Throw] = [
         {
             "colour": view.colour_number(owner),
             "name": who(view.state, owner, view.me),
@@ -117,35 +115,36 @@ def _dice(view: GameView, fight: Fight) -> Json:
     return {"seq": fight.seq, "rolls": len(fight.attack.rolls), "sides": sides}
 
 
-def hand(view: GameView) -> Json:
+def hand(view: GameView) -> schema.Hand:
     mission = view.mission
     return {
         "cards": [_card(view, card) for card in view.hand] if view.has_cards else None,
         "worth": set_value(view.state, view.best_set) if view.best_set else None,
-        "mission": mission and describe_mission(view.state, mission),
+        "mission": describe_mission(view.state, mission) if mission else None,
     }
 
 
-def _card(view: GameView, card: int) -> Json:
+def _card(view: GameView, card: int) -> schema.Card:
     board, face = view.state.board, view.state.board.cards[card]
     own = face.territory is not None and view.state.position.owners[face.territory] == view.holder
     land = "" if face.territory is None else board.territories[face.territory].name
-    return {"symbol": face.symbol.value, "land": land, "bonus": CARD_BONUS * own}
+    return {"symbol": face.symbol.value, "land": land, "bonus": CARD_BONUS if own else 0}
 
 
-def card_choice(choice: CardChoice) -> Json:
+def card_choice(choice: CardChoice) -> schema.DialogContent:
     view, trade = choice.view, choice.trade
     return {
-        "lines": [words(view, choice.verdict()), *([told] for told in choice.teammates())],
+        "title": "Cards",
+        "lines": [rich_text(view, choice.verdict()), *([line] for line in choice.teammates())],
         "hand": hand(view),
         "picked": [card in choice.picked for card in view.hand],
         "buttons": [{"label": "Trade", "intents": [intent_of(trade)]}] if trade else [],
     }
 
 
-def odds(view: GameView, seen: Outlook) -> Json:
+def odds(view: GameView, seen: Outlook) -> schema.Odds:
     names, position = view.state.board.territories, view.state.position
-    rows = [
+    rows: list[schema.TargetOdds] = [
         {
             "name": names[row.territory].name,
             "colour": view.colour_on(row.territory),
@@ -155,7 +154,7 @@ def odds(view: GameView, seen: Outlook) -> Json:
         }
         for row in seen.rows
     ]
-    chosen: dict[str, Any] | None = None
+    chosen: schema.AttackOdds | None = None
     if seen.chosen:
         exact = seen.chosen.odds
         notes = [survival(exact)[0] if exact else "", completed_by(view.state, seen.taken)]
@@ -163,21 +162,23 @@ def odds(view: GameView, seen: Outlook) -> Json:
             "chance": seen.chosen.chance(),
             "note": ". ".join(filter(None, notes)),
             "lose": round(exact.survivors[0], 4) if exact else 0,
-            "bars": [(left, round(chance, 4)) for left, chance in survivor_bars(exact, _MOST_BARS)]
+            "bars": [(left, round(chance, 4)) for left, chance in survivor_bars(exact, _MAX_BARS)]
             if exact
             else [],
         }
     return {"rows": rows, "chosen": chosen}
 
 
-def results_json(results: Results) -> Json:
+def results_json(results: Results) -> schema.Results:
     view, winner = results.view, results.outcome.winner
     return {
         "title": results.title,
         "colour": None if winner is None else view.colour_number(winner),
-        "summary": words(view, results.summary()),
-        "ranking": [(words(view, (Who(seat),)), words(view, fate(view, seat))) for seat in results.ranking],
-        "proof": [words(view, line) for line in results.proof()],
-        "rematch": (rematch := results.rematch()) and button(rematch),
+        "summary": rich_text(view, results.summary()),
+        "ranking": [
+            (rich_text(view, (Who(seat),)), rich_text(view, fate(view, seat))) for seat in results.ranking
+        ],
+        "proof": [rich_text(view, line) for line in results.proof()],
+        "rematch": button(rematch) if (rematch := results.rematch()) else None,
         "next": results.next_game,
     }

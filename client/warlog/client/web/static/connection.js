@@ -2,7 +2,8 @@
 
 import { changed } from "./screen.js";
 
-/** @import { Intent, Screen } from "./screen.js" */
+/** @import { Intent, OpenRequest, Resume, Update } from "schema" */
+/** @import { Screen } from "./screen.js" */
 
 const SILENCE_MS = 7000; // the gateway says something every three seconds
 const ANSWER_MS = 4000;
@@ -17,12 +18,12 @@ export class Connection {
   #sent = 0;
   #failures = 0;
   #retry = 0;
-  /** @type {{ at: number, picks: unknown, intents: Intent[] } | undefined} */
+  /** @type {Required<Resume> | undefined} */
   #unconfirmed;
   #opening;
   #onChange;
 
-  /** @param {() => object} opening @param {() => void} onChange */
+  /** @param {() => OpenRequest} opening @param {() => void} onChange */
   constructor(opening, onChange) {
     this.#opening = opening;
     this.#onChange = onChange;
@@ -72,7 +73,7 @@ export class Connection {
     socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
   }
 
-  /** @param {import("./screen.js").Changes & { fresh?: boolean, done?: number }} news */
+  /** @param {Update} news */
   #hear(news) {
     this.#heardAt = Date.now();
     if (news.done === undefined) return;

@@ -2,7 +2,8 @@
 
 import { COLOURS, mark } from "./board/palette.js";
 
-/** @import { Button, Send, Words } from "./screen.js" */
+/** @import { Button, RichText } from "schema" */
+/** @import { Send } from "./screen.js" */
 /** @typedef {Node | string | number | null | undefined | false} Child */
 
 /**
@@ -35,7 +36,7 @@ export function named(name, colour) {
   return painted(h("span", "who", mark(colour), h("bdi", "", name)), colour);
 }
 
-/** @param {Words} words */
+/** @param {RichText} words */
 export function spoken(words) {
   return words.map((piece) => {
     if (typeof piece === "string") return piece;

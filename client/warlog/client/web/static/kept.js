@@ -1,6 +1,7 @@
 // What this browser remembers: a name, the password, and its claims to seats.
 
-/** @typedef {{ tokens: string[], host?: string, nonce?: string, names?: string[], seat?: number }} Claim */
+/** @import { Claim } from "schema" */
+
 /**
  * @typedef {object} Kept
  * @property {string} name
@@ -42,7 +43,7 @@ export function newToken() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** @param {string[]} names @param {string | undefined} host @returns {Claim} */
+/** @param {string[]} names @param {Claim["host"]} host @returns {Claim} */
 export function newClaim(names, host) {
   return { tokens: names.map(newToken), names, nonce: newToken(), host };
 }

@@ -12,24 +12,26 @@ import { tablePage } from "./pages/table.js";
 import { idlePage, tvLobbyPage, tvTablePage } from "./pages/tv.js";
 import { askedDialog } from "./panels/dialogs.js";
 
+/** @import { OpenRequest, PageName, Redirect } from "schema" */
 /** @import { Page, Send } from "./screen.js" */
-/** @typedef {{ code?: string, create?: boolean, retry?: number }} Errand What to do with the claim that has no game yet. */
+/** @typedef {Pick<OpenRequest, "code" | "create" | "retry">} Errand What to do with the claim that has no game yet. */
 /** @typedef {{ send: Send, game: string, reopen(errand?: Errand): void }} Visit */
 
-/** @type {Record<string, (visit: Visit) => Page>} */
+/** @type {Record<PageName, (visit: Visit) => Page>} */
 const PAGES = {
   home: homePage,
   join: joinPage,
   password: passwordPage,
   notice: noticePage,
   waiting: waitingPage,
+  idle: idlePage,
   lobby: lobbyPage,
   table: tablePage,
   replay: replayPage,
   standings: standingsPage,
 };
 /** @type {typeof PAGES} */
-const TV_PAGES = { ...PAGES, idle: idlePage, lobby: tvLobbyPage, table: tvTablePage };
+const TV_PAGES = { ...PAGES, lobby: tvLobbyPage, table: tvTablePage };
 
 const gameInPath = () => location.pathname.split("/")[2]?.toLowerCase() ?? "";
 const isTelevision = () => location.pathname.startsWith("/tv");
@@ -77,7 +79,7 @@ function readLink() {
   if (password || tokens.length > 0) history.replaceState(null, "", location.pathname);
 }
 
-/** @param {{ path: string, claim: string }} go @param {string[]} names */
+/** @param {Redirect} go @param {string[]} names */
 function goOn({ path, claim }, names) {
   const [from, to, { claims }] = [errand ? "" : gameInPath(), path.split("/")[2], kept()];
   if (claim === "move") keepClaim(to, { ...claims[to], ...claims[from] });

@@ -5,11 +5,11 @@ import { inHand, sideOn } from "./scene.js";
 import { isStrait } from "./survey.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Link, Picture, Point, Scene } from "./scene.js" */
+/** @import { Picture, Point, Scene } from "./scene.js" */
 
 const SHALLOWS = [0.36, 0.23, 0.11]; // widths, as shares of the spacing between labels
 
-/** A portal's arc, with an arrowhead half way if it is one-way. @param {Picture} picture @param {Link} portal */
+/** A portal's arc, with an arrowhead half way if it is one-way. @param {Picture} picture @param {Picture["portals"][number]} portal */
 export function portalPath(picture, { ends, oneWay }) {
   const [from, to] = ends.map((end) => picture.territories[end].label);
   const bow = bowOf(from, to);

@@ -1,34 +1,14 @@
 // What the board is given: a picture once, and then a scene for each moment of the game.
 
+/** @import { LastMove, Picked } from "schema" */
+/** @import { Screen } from "../screen.js" */
+
 /** @typedef {[x: number, y: number]} Point */
-/** @typedef {{ ends: [number, number], oneWay: boolean }} Link */
-
+/** @typedef {Screen["picture"]} Picture */
 /**
- * @typedef {object} Picture As `warlog.client.drawing.outlines` makes it.
- * @property {Point} size
- * @property {{ name: string, short: string, continent: number, label: Point, path: string,
- *   neighbours: number[] }[]} territories
- * @property {{ name: string, bonus: number, outline: string, caption: Point }[]} continents
- * @property {(Link & { runs: Point[][] })[]} lanes
- * @property {Link[]} portals
- */
-
-/**
- * @typedef {object} Scene
- * @property {(number | null)[]} owners Indexes into `sides`; null if unknown.
- * @property {(number | null)[]} armies Null if unknown.
- * @property {{ name: string, colour: number }[]} sides
- * @property {number[]} legal What may be picked now.
- * @property {number | null} source
- * @property {number | null} target
- * @property {{ territory: number, tag: string }[]} targets
- * @property {number[]} path A planned campaign, after the source.
- * @property {number[]} flash The move just shown: one territory, or from and to.
- * @property {number} move Changes with each new move.
- * @property {number[]} capitals
- * @property {(number | null)[]} holders The side that holds each continent.
- * @property {boolean} byContinent Colours the land by continent.
- * @property {boolean} follow Keeps the moves of others in view.
+ * `byContinent` colours the land by continent, and `follow` keeps other players' moves in view.
+ * @typedef {Pick<Screen, "owners" | "armies" | "sides" | "capitals" | "holders"> & Picked & LastMove &
+ *   { byContinent: boolean, follow: boolean }} Scene
  */
 
 /** @type {Scene} */

@@ -4,8 +4,9 @@ import { button, h, link, panel } from "../dom.js";
 import { keep, keepClaim, kept, newClaim, newToken } from "../kept.js";
 import { asking } from "../panels/dialogs.js";
 
+/** @import { ListedGame, Notice } from "schema" */
 /** @import { Visit } from "../main.js" */
-/** @import { Listed, Page } from "../screen.js" */
+/** @import { Page } from "../screen.js" */
 
 /** @param {...(import("../dom.js").Child | import("../dom.js").Child[])} children */
 export function sheet(...children) {
@@ -54,7 +55,7 @@ function codeButton({ reopen }) {
   );
 }
 
-/** @param {Listed} game */
+/** @param {ListedGame} game */
 function described({ map, players, status, date, over }) {
   return h(
     "div",
@@ -64,10 +65,10 @@ function described({ map, players, status, date, over }) {
   );
 }
 
-/** @param {Listed} listed */
+/** @param {ListedGame} listed */
 function row(listed) {
   const { game, open, over } = listed;
-  const mine = kept().claims[game]?.tokens.length;
+  const mine = kept().claims[game]?.tokens?.length;
   const joining = !over && (mine || open) && link(mine ? "Return" : "Join", `/play/${game}`, "main");
   return h(
     "li",
@@ -81,7 +82,7 @@ function row(listed) {
 /** @param {Visit} visit @returns {Page} */
 export function homePage(visit) {
   const lists = h("div", "stack");
-  const showGames = panel(lists, (/** @type {Listed[]} */ games) => {
+  const showGames = panel(lists, (/** @type {ListedGame[]} */ games) => {
     const [open, finished] = [games.filter(({ over }) => !over), games.filter(({ over }) => over)];
     return [
       open.length ? h("ul", "games", open.map(row)) : h("p", "quiet", "No game is going on here."),
@@ -176,13 +177,10 @@ export function passwordPage({ reopen }) {
 /** @param {Visit} visit @returns {Page} */
 export function noticePage({ reopen }) {
   const content = h("div", "stack");
-  const showNotice = panel(
-    content,
-    (/** @type {import("../screen.js").Screen["notice"]} */ { code, text }) => [
-      h("p", { className: "card", role: "alert" }, text),
-      code !== "unknown_game" && button(code === "replaced" ? "Play here" : "Go on", () => reopen(), "main"),
-      link("All games", "/#all"),
-    ],
-  );
+  const showNotice = panel(content, (/** @type {Notice} */ { code, text }) => [
+    h("p", { className: "card", role: "alert" }, text),
+    code !== "unknown_game" && button(code === "replaced" ? "Play here" : "Go on", () => reopen(), "main"),
+    link("All games", "/#all"),
+  ]);
   return { root: sheet(content), show: ({ notice }) => showNotice(notice) };
 }

@@ -5,8 +5,9 @@ import { chatPanel } from "../panels/chat.js";
 import { rulesButton } from "../panels/dialogs.js";
 import { invitationCard } from "../panels/invitation.js";
 
+/** @import { Option, Prompt, Seat } from "schema" */
 /** @import { Visit } from "../main.js" */
-/** @import { Option, Page, Prompt, Screen, Seat, Send } from "../screen.js" */
+/** @import { Page, Screen, Send } from "../screen.js" */
 
 /** @param {Seat} seat @param {Send} [send] Without it, nothing can be pressed. */
 export function seatRow({ name, open, colour, team, mine, note, remove }, send) {

@@ -5,8 +5,9 @@ import { keepClaim, kept, newClaim, newToken } from "../kept.js";
 import { bytesOf, Frames, unpack } from "../replay/recording.js";
 import { replayViewer } from "../replay/viewer.js";
 
+/** @import { Intent } from "schema" */
 /** @import { Visit } from "../main.js" */
-/** @import { Intent, Page, Screen } from "../screen.js" */
+/** @import { Page, Screen } from "../screen.js" */
 
 /** @param {Visit} visit @returns {Page} */
 export function replayPage({ send, reopen }) {
@@ -24,8 +25,9 @@ export function replayPage({ send, reopen }) {
   let reviewed;
   let onProgress = (/** @type {number} */ _) => {};
 
-  /** @param {string} what @returns {Promise<string>} */
+  /** @param {Extract<Intent, { 0: "Fetch" }>[1]} what @returns {Promise<string>} */
   function fetched(what, number = 0) {
+    /** @type {Intent} */
     const intent = ["Fetch", what, number];
     const known = screen.fetched?.[`${what} ${number}`];
     if (known) return Promise.resolve(known);
@@ -44,7 +46,7 @@ export function replayPage({ send, reopen }) {
     return view;
   }
 
-  /** @param {string} ending */
+  /** @param {"html" | "warlog"} ending */
   async function save(ending) {
     const file = new Blob([bytesOf(await fetched(ending))], { type: "application/octet-stream" });
     h("a", { href: URL.createObjectURL(file), download: `warlog-${screen.replayOf}.${ending}` }).click();

@@ -4,7 +4,8 @@ import { h, link, named, panel } from "../dom.js";
 import { lineChart } from "../replay/charts.js";
 import { sheet } from "./door.js";
 
-/** @import { Page, Standings } from "../screen.js" */
+/** @import { Standings } from "schema" */
+/** @import { Page } from "../screen.js" */
 
 /** @param {Standings} standings */
 function drawn({ headings, players, games, curves, note }) {

@@ -55,7 +55,7 @@ export function tvTablePage() {
   const showLine = panel(line, spoken);
   const showResults = panel(
     results,
-    (/** @type {Screen["results"]} */ ended, /** @type {string | undefined} */ tonight) =>
+    (/** @type {Screen["results"]} */ ended, /** @type {Screen["tonight"]} */ tonight) =>
       ended && [resultsCard(ended), h("p", "note tonight", tonight)],
   );
   const side = h("div", "side", line, dice.root);

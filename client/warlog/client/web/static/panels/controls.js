@@ -3,7 +3,8 @@
 import { button, h, painted, panel, sending, spoken } from "../dom.js";
 import { histogram } from "./odds.js";
 
-/** @import { Button, Chances, Screen, Send, Slider, Words } from "../screen.js" */
+/** @import { AttackOdds, Button, RichText } from "schema" */
+/** @import { Screen, Send } from "../screen.js" */
 
 // A double tap must not also press the button that takes the place of the first.
 const DEAF_MS = 350;
@@ -17,7 +18,7 @@ function amountSlider(send) {
   const root = h("div", "row amount", fewer, range, more);
   return {
     root,
-    /** @param {Slider | undefined} slider */
+    /** @param {Screen["slider"]} slider */
     show(slider) {
       root.hidden = !slider;
       if (!slider || range.matches(":active")) return;
@@ -58,11 +59,11 @@ export function controlsPanel(send, always) {
     );
   }
 
-  const showLine = panel(line, (/** @type {Words} */ words, /** @type {Chances | null} */ chances) => [
+  const showLine = panel(line, (/** @type {RichText} */ words, /** @type {AttackOdds | null} */ chances) => [
     h("p", "", spoken(words), chances && h("small", "quiet", chances.note)),
     chances && h("b", "chance", chances.chance),
   ]);
-  const showChart = panel(chart, (/** @type {Chances | null} */ chances) => chances && histogram(chances));
+  const showChart = panel(chart, (/** @type {AttackOdds | null} */ chances) => chances && histogram(chances));
   const showButtons = panel(buttons, (/** @type {Button[]} */ all) =>
     all.map((move, index) => guarded(move, index ? "" : "main")),
   );

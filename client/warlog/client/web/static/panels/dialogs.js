@@ -3,8 +3,9 @@
 import { button, h, panel, sending, spoken } from "../dom.js";
 import { cardFace, coveredMission } from "./hand.js";
 
+/** @import { Dialog } from "schema" */
 /** @import { Child } from "../dom.js" */
-/** @import { Dialog, Send } from "../screen.js" */
+/** @import { Screen, Send } from "../screen.js" */
 
 /**
  * Opens at once, and gives the way to close it. `dismissed` is for when the viewer closes it.
@@ -51,7 +52,7 @@ export function askedDialog(send) {
     ];
   });
 
-  return (/** @type {Dialog | undefined} */ dialog) => {
+  return (/** @type {Screen["dialog"]} */ dialog) => {
     if (open && (open.dialog.number !== dialog?.number || open.dialog.title !== dialog.title)) {
       open.close();
       open = undefined;

@@ -2,11 +2,12 @@
 
 import { h, painted, panel } from "../dom.js";
 
-/** @import { Dice } from "../screen.js" */
+/** @import { Throw } from "schema" */
+/** @import { Screen } from "../screen.js" */
 
 const MOST_FACES = 8;
 
-/** @param {Dice["sides"][number]} side */
+/** @param {Throw} side */
 function thrown({ colour, name, faces, lost }) {
   const dice = faces
     .slice(0, MOST_FACES)
@@ -21,7 +22,7 @@ function thrown({ colour, name, faces, lost }) {
 
 export function dicePanel() {
   const root = h("div", "card dice");
-  const show = panel(root, (/** @type {Dice | undefined} */ dice) => {
+  const show = panel(root, (/** @type {Screen["dice"]} */ dice) => {
     if (!dice) return null;
     const [attacker, defender] = dice.sides.map(thrown);
     return [

@@ -2,16 +2,16 @@
 
 import { h, spoken } from "../dom.js";
 
-/** @import { Lines } from "../screen.js" */
+/** @import { FeedLines } from "schema" */
 
 export function linesPanel() {
   const root = h("div", { className: "card lines", role: "log" });
   /** @type {Map<string, { element: HTMLElement, drawn: string }>} */
   const rows = new Map();
-  /** @type {Lines | undefined} */
+  /** @type {FeedLines | undefined} */
   let shown;
 
-  /** @param {Lines} lines */
+  /** @param {FeedLines} lines */
   function show(lines) {
     if (lines === shown) return;
     shown = lines;

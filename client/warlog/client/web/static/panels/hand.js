@@ -2,7 +2,7 @@
 
 import { button, h } from "../dom.js";
 
-/** @import { Card, Hand } from "../screen.js" */
+/** @import { Card, Hand } from "schema" */
 
 /** Empty if there is nothing to show. @param {Hand} hand */
 export function cardsLabel({ cards, mission }) {

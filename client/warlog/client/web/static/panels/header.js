@@ -2,7 +2,8 @@
 
 import { h, painted, panel, spoken } from "../dom.js";
 
-/** @import { Header, Screen } from "../screen.js" */
+/** @import { Header } from "schema" */
+/** @import { Screen } from "../screen.js" */
 
 const HURRY_SECONDS = 10;
 

@@ -3,11 +3,11 @@
 import { svgShape } from "../board/palette.js";
 import { h } from "../dom.js";
 
-/** @import { Invitation } from "../screen.js" */
+/** @import { Screen } from "../screen.js" */
 
 const MARGIN = 3;
 
-/** @param {Invitation | undefined} invitation */
+/** @param {Screen["invitation"]} invitation */
 export function invitationCard(invitation) {
   if (!invitation) return null;
   const { address, qr, warning } = invitation;

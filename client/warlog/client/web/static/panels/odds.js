@@ -2,9 +2,10 @@
 
 import { h, named, sending } from "../dom.js";
 
-/** @import { Chances, Odds, Send } from "../screen.js" */
+/** @import { AttackOdds } from "schema" */
+/** @import { Screen, Send } from "../screen.js" */
 
-/** @param {Chances} chances */
+/** @param {AttackOdds} chances */
 export function histogram({ lose, bars }) {
   // A likely failure is cut off rather than flatten the rest.
   const tallest = Math.max(lose / 3, ...bars.map(([, chance]) => chance)) || 1;
@@ -22,11 +23,11 @@ export function histogram({ lose, bars }) {
   );
 }
 
-/** @param {Odds | undefined} odds @param {Send} send */
+/** @param {Screen["odds"]} odds @param {Send} send */
 export function targetRows(odds, send) {
   return (odds?.rows ?? []).map(({ name, colour, armies, chance, intents }) => {
     const row = sending({ label: "", intents }, send, "plain");
-    row.append(named(name, colour), h("span", "quiet", armies), h("b", "", chance));
+    row.append(colour === null ? name : named(name, colour), h("span", "quiet", armies), h("b", "", chance));
     row.ariaLabel = `Target ${name}, ${chance}`;
     return row;
   });

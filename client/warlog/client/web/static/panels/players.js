@@ -2,7 +2,7 @@
 
 import { h, named, painted } from "../dom.js";
 
-/** @import { Player } from "../screen.js" */
+/** @import { Player } from "schema" */
 
 /** @param {Player} player */
 const classesOf = ({ moving, notes }) => `${moving ? "moving" : ""} ${notes.includes("out") ? "out" : ""}`;

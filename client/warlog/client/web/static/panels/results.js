@@ -3,7 +3,8 @@
 import { h, link, painted, panel, sending, spoken } from "../dom.js";
 import { asking } from "./dialogs.js";
 
-/** @import { Results, Screen, Send } from "../screen.js" */
+/** @import { Results } from "schema" */
+/** @import { Screen, Send } from "../screen.js" */
 
 /** @param {Results} results */
 export function resultsCard({ title, colour, summary, ranking, proof }) {
@@ -38,7 +39,7 @@ export function resultsDialog(send) {
       ),
     ],
   );
-  /** @type {number | undefined} */
+  /** @type {Screen["resultsAsked"]} */
   let asked;
   let close = () => {};
   return {

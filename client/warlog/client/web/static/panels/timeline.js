@@ -3,7 +3,8 @@
 import { h, panel, sending } from "../dom.js";
 import { shareGraph } from "../replay/charts.js";
 
-/** @import { Intent, Screen, Send } from "../screen.js" */
+/** @import { Intent } from "schema" */
+/** @import { Screen, Send } from "../screen.js" */
 
 /** The graph of a live game. @param {HTMLElement[]} over */
 export function graphPanel(...over) {

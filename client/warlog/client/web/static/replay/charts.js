@@ -3,7 +3,8 @@
 import { COLOURS, MARK_PATHS, svgShape } from "../board/palette.js";
 import { h } from "../dom.js";
 
-/** @import { Curve, Screen, Shares } from "../screen.js" */
+/** @import { Curve, Shares } from "schema" */
+/** @import { Screen } from "../screen.js" */
 
 const [WIDTH, HEIGHT, LEFT, EDGE, BELOW] = [340, 150, 42, 10, 20];
 
@@ -82,7 +83,7 @@ export function shareGraph(shares, sides, first, last) {
     const edge = (/** @type {number[]} */ heights) => heights.map((height, index) => [places[index], height]);
     const points = [...edge(above), ...edge(below).reverse()].join(" ");
     above = below;
-    return svgShape("polygon", { points, fill: COLOURS[sides[seat].colour] });
+    return svgShape("polygon", { points, fill: COLOURS[sides[seat]?.colour ?? seat] });
   });
   const viewBox = `${first} 0 ${Math.max(1, last - first)} 1`;
   return svgShape("svg", { viewBox, preserveAspectRatio: "none", "aria-hidden": "true" }, bands);

@@ -3,7 +3,7 @@
 import { Frames, unpack } from "./recording.js";
 import { replayViewer } from "./viewer.js";
 
-/** @type {{ outline: string, frames: Record<number, string>, review: string }} */
+/** @type {import("schema").OfflineGame} */
 const game = JSON.parse(document.getElementById("game")?.textContent ?? "");
 const frames = async (/** @type {number} */ viewer) => new Frames(await unpack(game.frames[viewer]));
 const viewer = await replayViewer(await unpack(game.outline), { frames, review: () => unpack(game.review) });

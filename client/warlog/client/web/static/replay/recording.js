@@ -2,23 +2,8 @@
 
 import { changed } from "../screen.js";
 
-/** @import { Picture } from "../board/scene.js" */
-/** @import { Changes, Curve, Screen, Shares, Words } from "../screen.js" */
-
-/**
- * @typedef {{ name: string, colour: number }} Named
- * @typedef {{ text: string, route: number[] }} Advice
- * @typedef {Advice & { title: string, verdict: string, seq: number, frame: number }} Lesson
- * @typedef {Named & { figures: string, story: string[], lessons: Lesson[] }} Reviewed
- * @typedef {{ players: Reviewed[], own: Reviewed[], first: number }} Review Their `own` say "you".
- * @typedef {{ frame: number, round: number, colour: number | null, text: string }} Moment
- * @typedef {{ players: Named[], rounds: number[], charts: { title: string, curves: Curve[] }[],
- *   luck: (Named & { armies: string, text: string })[], luckNote: string, fairness: string,
- *   faceNames: string[], faces: (Named & { counts: number[] })[] }} Report
- * @typedef {{ picture: Picture, viewers: Words[], speeds: number[], start: number, turns: number[],
- *   graph: Shares, moments: Moment[], result: string, ranking: [Words, Words][],
- *   audit: { ok: boolean, verdict: string, fingerprint: string }, report: Report }} Outline
- */
+/** @import { Changes } from "schema" */
+/** @import { Screen } from "../screen.js" */
 
 const KEPT_EVERY = 32;
 

@@ -4,7 +4,7 @@ import { mark } from "../board/palette.js";
 import { button, h, named, spoken } from "../dom.js";
 import { lineChart } from "./charts.js";
 
-/** @import { Moment, Outline, Report } from "./recording.js" */
+/** @import { Moment, ReplayOutline, Report } from "schema" */
 
 /** @param {Moment[]} moments @param {(frame: number) => void} goTo */
 export function momentList(moments, goTo) {
@@ -29,7 +29,7 @@ function faceTable({ faceNames, faces }) {
   return h("table", "standings", h("thead", "", h("tr", "", h("td"), headings)), h("tbody", "", rows));
 }
 
-/** @param {Outline} outline @param {HTMLElement} story */
+/** @param {ReplayOutline} outline @param {HTMLElement} story */
 export function reportSheet({ result, ranking, audit, report }, story) {
   const places = ranking.map(([who, fate]) => h("li", "", spoken(who), " ", spoken(fate)));
   const legend = report.players.map(({ name, colour }) => named(name, colour));

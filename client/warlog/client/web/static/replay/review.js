@@ -2,9 +2,9 @@
 
 import { button, h, named, panel } from "../dom.js";
 
-/** @import { Lesson, Review, Reviewed } from "./recording.js" */
+/** @import { Lesson, PlayerReview, Review } from "schema" */
 
-/** @param {Reviewed} player */
+/** @param {PlayerReview} player */
 export function storyOf({ name, colour, figures, story }) {
   return h("p", "", named(name, colour), h("small", "quiet", ` ${figures}`), h("br"), story.join(" "));
 }

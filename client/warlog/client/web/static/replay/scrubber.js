@@ -4,11 +4,12 @@ import { mark } from "../board/palette.js";
 import { button, h } from "../dom.js";
 import { shareGraph } from "./charts.js";
 
-/** @import { Frames, Outline } from "./recording.js" */
+/** @import { ReplayOutline } from "schema" */
+/** @import { Frames } from "./recording.js" */
 
 const MOST_FRAMES_A_SECOND = 25;
 
-/** @param {Outline} outline @param {Frames} frames @param {(frame: number) => void} onMove */
+/** @param {ReplayOutline} outline @param {Frames} frames @param {(frame: number) => void} onMove */
 export function scrubber({ graph, moments, turns, speeds, start }, frames, onMove) {
   const { last } = frames;
   let [at, speed, timer] = [start, speeds[1], 0];

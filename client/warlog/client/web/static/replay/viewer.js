@@ -12,21 +12,21 @@ import { momentList, reportSheet } from "./report.js";
 import { reviewSheet, storyOf } from "./review.js";
 import { scrubber } from "./scrubber.js";
 
+/** @import { Advice, FeedLines, Lesson, ReplayOutline, Review, RichText } from "schema" */
 /** @import { Child } from "../dom.js" */
-/** @import { Lines, Words } from "../screen.js" */
-/** @import { Advice, Frames, Lesson, Outline, Review } from "./recording.js" */
+/** @import { Frames } from "./recording.js" */
 
 /**
  * @typedef {object} Source Where the game comes from.
  * @property {(viewer: number) => Promise<Frames>} frames
  * @property {(progress: (percent: number) => void) => Promise<Review>} review
  * @property {string} [reader] The name of whoever is looking.
- * @property {(ending: string) => Promise<void>} [save] Only a server has this and the rest.
+ * @property {(ending: "html" | "warlog") => Promise<void>} [save] Only a server has this and the rest.
  * @property {(frame: number) => Promise<Advice>} [hint]
  * @property {(seq: number, name: string) => void} [retry]
  */
 
-/** @param {string} title @param {Lines} lines */
+/** @param {string} title @param {FeedLines} lines */
 function linesButton(title, lines) {
   const list = linesPanel();
   const open = () => {
@@ -38,7 +38,7 @@ function linesButton(title, lines) {
 
 /** @param {NonNullable<Source["save"]>} save */
 function openSharing(save) {
-  /** @param {string} label @param {string} ending */
+  /** @param {string} label @param {"html" | "warlog"} ending */
   function saving(label, ending, className = "") {
     const offer = button(label, () => fetchFile(), className);
     async function fetchFile() {
@@ -56,7 +56,7 @@ function openSharing(save) {
   ]);
 }
 
-/** @param {Outline} outline @param {Source} source */
+/** @param {ReplayOutline} outline @param {Source} source */
 export async function replayViewer(outline, source) {
   let [viewer, at, frames] = [0, outline.start, await source.frames(0)];
   const { save, hint, retry } = source;
@@ -70,7 +70,7 @@ export async function replayViewer(outline, source) {
     h("section", "card players"),
   ];
   const line = h("p", { className: "card happening", role: "status" });
-  const showLine = panel(line, (/** @type {Words} */ words) => h("span", "", spoken(words)));
+  const showLine = panel(line, (/** @type {RichText} */ words) => h("span", "", spoken(words)));
   const [showChips, showPlayers] = [panel(chips, playerChips), panel(players, playerTable)];
   const timeline = scrubber(outline, frames, show);
   const viewAs = button("View as", openViewers);

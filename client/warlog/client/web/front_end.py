@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import TypeVar
+from typing import TypeVar, Unpack
 
 from attrs import frozen
 
@@ -12,10 +12,10 @@ from warlog.client.presentation.hand import CardChoice
 from warlog.client.presentation.presenter import Choice, Exit, Presenter
 from warlog.client.presentation.results import Results
 from warlog.client.presentation.text.wording import Emphasis
-from warlog.client.web import table
-from warlog.client.web.intents import Answer, Fetch, Say, Wish
+from warlog.client.web import schema, table
+from warlog.client.web.intents import Answer, Fetch, PageAction, Say
 from warlog.client.web.screens import screen_of
-from warlog.client.web.words import Json, words
+from warlog.client.web.text import rich_text
 from warlog.rules.commands import Trade
 
 T = TypeVar("T")
@@ -24,54 +24,57 @@ T = TypeVar("T")
 @frozen
 class _Dialog:
     number: int
-    draw: Callable[[], Json]
+    draw: Callable[[], schema.DialogContent]
     answer: asyncio.Future[int | None]
 
 
-class Front:
+class BrowserFrontEnd:
     def __init__(self) -> None:
         self.presenter: Presenter | None = None
         self.listeners: set[Callable[[], None]] = set()
-        self._given: Json = {}
-        self._screen: Json | None = None
+        self._extra_keys: schema.Screen = {}
+        self._screen: schema.Screen | None = None
         self._dialogs: list[_Dialog] = []
         self._results: Results | None = None
         self._numbers = count(1)
-        self._left: asyncio.Future[Exit] | None = None
+        self._exit: asyncio.Future[Exit] | None = None
 
-    def screen(self) -> Json:
-        """The same object until something changes."""
+    def screen(self) -> schema.Screen:
+        """Cached until something changes."""
         if self._screen is None:
-            self._screen = self._given | (screen_of(self.presenter) if self.presenter else {})
+            self._screen = self._extra_keys | (
+                screen_of(self.presenter) if self.presenter else schema.Screen()
+            )
             if self._dialogs:
                 self._screen["dialog"] = {"number": self._dialogs[-1].number, **self._dialogs[-1].draw()}
             if self._results:
                 self._screen["results"] = table.results_json(self._results)
         return self._screen
 
-    def show(self, **keys: object) -> None:
-        """Besides what the presenter has to show."""
-        self._given |= keys
+    def show(self, **keys: Unpack[schema.Screen]) -> None:
+        """Add keys to those that come from the presenter."""
+        self._extra_keys |= keys
         self.redraw_soon()
 
-    async def present(self, presenter: Presenter, first: Sequence[Wish] = ()) -> Exit:
-        self.presenter, self._left = presenter, asyncio.get_running_loop().create_future()
+    async def present(self, presenter: Presenter, first: Sequence[PageAction] = ()) -> Exit:
+        self.presenter, self._exit = presenter, asyncio.get_running_loop().create_future()
         self.redraw_soon()
         for intent in first:
             self.take(intent)
         try:
             async with asyncio.TaskGroup() as tasks:
                 running = tasks.create_task(presenter.run())
-                result = await self._left
+                result = await self._exit
                 running.cancel()
         finally:
             self.presenter = self._results = None
         return result
 
-    def take(self, intent: Wish) -> None:
+    def take(self, intent: PageAction) -> None:
         if self.presenter is None:
             return
-        if isinstance(intent, Trade) and self._dialogs:  # it names its cards, so that it can be sent again
+        # A trade names its cards, so that it can be resent after a reconnect. It also closes the dialog.
+        if isinstance(intent, Trade) and self._dialogs:
             self.take(Answer(self._dialogs[-1].number, None))
         match intent:
             case Answer(number, choice):
@@ -89,7 +92,7 @@ class Front:
             case _:
                 self.presenter.take(intent)
 
-    # What a presenter may ask of it
+    # The methods that presenters call
 
     @property
     def is_active(self) -> bool:
@@ -112,8 +115,8 @@ class Front:
         self.show(bell=self.presenter.view().state.turns)
 
     def leave(self, result: Exit) -> None:
-        if self._left and not self._left.done():
-            self._left.set_result(result)
+        if self._exit and not self._exit.done():
+            self._exit.set_result(result)
 
     def perform(self, action: Action) -> None:
         self.take(action)
@@ -126,15 +129,14 @@ class Front:
 
     async def choose(self, title: str, choices: Sequence[Choice[T]], text: str = "", at: int = 0) -> T | None:
         assert self.presenter
-        labels = [words(self.presenter.view(), (choice.label,)) for choice in choices]
-        index = await self._ask(lambda: {"title": title, "lines": [[text]] * bool(text), "choices": labels})
+        labels = [rich_text(self.presenter.view(), (choice.label,)) for choice in choices]
+        lines = [[text]] if text else []
+        index = await self._ask(lambda: {"title": title, "lines": lines, "choices": labels})
         return choices[index].value if index is not None and 0 <= index < len(choices) else None
 
     async def show_cards(self, choice: CardChoice) -> Trade | None:
         number = next(self._numbers)
-        while (
-            index := await self._ask(lambda: {"title": "Cards", **table.card_choice(choice)}, number)
-        ) is not None:
+        while (index := await self._ask(lambda: table.card_choice(choice), number)) is not None:
             choice.toggle(index)
         return None
 
@@ -146,12 +148,16 @@ class Front:
 
     async def hand_over(self, seat: int) -> None:
         assert self.presenter
-        title = f"Pass this to {self.presenter.view().state.name_of(seat)}"
-        cover = {"title": title, "lines": [["Everyone else: look away."]], "choices": [["I am ready"]]}
-        while await self._ask(lambda: cover | {"covers": True}) is None:
+        cover: schema.DialogContent = {
+            "title": f"Pass this to {self.presenter.view().state.name_of(seat)}",
+            "lines": [["Everyone else: look away."]],
+            "choices": [["I am ready"]],
+            "covers": True,
+        }
+        while await self._ask(lambda: cover) is None:
             pass
 
-    async def _ask(self, draw: Callable[[], Json], number: int | None = None) -> int | None:
+    async def _ask(self, draw: Callable[[], schema.DialogContent], number: int | None = None) -> int | None:
         dialog = _Dialog(number or next(self._numbers), draw, asyncio.get_running_loop().create_future())
         self._dialogs.append(dialog)
         self.redraw_soon()

@@ -8,6 +8,7 @@ from base64 import b64encode
 from html import escape
 
 from warlog.client.web.recording import Recording
+from warlog.client.web.schema import OfflineGame
 from warlog.client.web.site import STATIC
 from warlog.projections.report.moments import highlights
 
@@ -15,11 +16,11 @@ _STYLES = ("style.css", "table.css", "board/board.css", "replay/replay.css")
 _IMPORT = re.compile(r'^(import [^;]*? from )"(\.[^"]+)";', re.MULTILINE)
 
 
-def shared_page(recording: Recording) -> bytes:
-    """What users wrote is in it only as base64, or escaped in the summary for viewers that run no scripts."""
+def offline_page(recording: Recording) -> bytes:
+    """Users' text is in base64, except in the summary for previews without scripts, where it is escaped."""
     report = recording.report
     frames = {viewer: recording.frames(viewer) for viewer in range(len(recording.viewers))}
-    game = json.dumps({"outline": recording.outline, "frames": frames, "review": recording.review()})
+    game = json.dumps(OfflineGame(outline=recording.outline, frames=frames, review=recording.review()))
     style = "".join((STATIC / name).read_text("utf-8") for name in _STYLES)
     modules = json.dumps({"imports": _modules("replay/offline.js", {})})
     start = 'import "replay/offline.js";'
@@ -52,16 +53,18 @@ def shared_page(recording: Recording) -> bytes:
 
 
 def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
-    """A module and all that it imports. A data URL has no folder, so each import is by its full name."""
+    """A module and its imports as data URLs. Those have no folder, so relative imports become full names."""
 
-    def in_full(match: re.Match[str]) -> str:
+    def with_full_name(match: re.Match[str]) -> str:
         imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2]))
         _modules(imported, found)
         return f'{match[1]}"{imported}";'
 
     if name not in found:
         found[name] = ""
-        found[name] = _data_url("text/javascript", _IMPORT.sub(in_full, (STATIC / name).read_text("utf-8")))
+        found[name] = _data_url(
+            "text/javascript", _IMPORT.sub(with_full_name, (STATIC / name).read_text("utf-8"))
+        )
     return found
 
 
