@@ -1,8 +1,8 @@
 """A fogged move, a review and the standings, each at the usual size and at ten times it."""
 
 from statistics import median
+from unittest.mock import patch
 
-import msgspec
 from attrs import evolve as replace
 
 from tests.benchmarks.games import long_game, real_game
@@ -10,14 +10,13 @@ from tests.benchmarks.stored import summary_of, timed, writes_of
 from tests.training.boards import invented_board
 from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
-from warlog.cli.projection import Projection, _Kept
-from warlog.client.data.folder import Home, write_private
+from warlog.client.data.folder import Home
+from warlog.local.standings import LocalStandings
 from warlog.log.record import Head
 from warlog.log.timeline import Timeline
 from warlog.maps import classic
 from warlog.projections.review.game import review_game
 from warlog.projections.standings.results import Entrant, Result
-from warlog.projections.standings.table import folded
 from warlog.rules.dice import secret_from_seed
 from warlog.rules.settings import BotLevel, Fog, Settings, Setup
 from warlog.server.game.journal import Entry
@@ -58,7 +57,7 @@ def reviews():
 
 
 def _standings(home, games):
-    """The earlier games are made-up results that the projection has kept. The new one is real."""
+    """The earlier games are made-up results in the cache. The new one is real."""
     records, names = real_game(0), [Entrant(name, False, 0.0) for name in ("Ann", "Bob", "Cy", "Di")]
     summary = summary_of(records)
     results = {
@@ -67,23 +66,29 @@ def _standings(home, games):
         )
         for n in range(games)
     }
-    standings, folding = timed(folded, results, {})
-    write_private(
-        home.cache / "standings", msgspec.msgpack.encode(_Kept(results=results, standings=standings))
-    )
     home.server_store.parent.mkdir(parents=True)
     with Store(home.server_store) as store:
         store.commit([write for game in results for write in writes_of(game, records[:1], summary)])
-        table, showing = timed(Projection(home).table)
+        with patch("warlog.projections.standings.cached._read_result", side_effect=results.values()):
+            LocalStandings(home).table()
+        (home.cache / "standings").unlink()
+        _, folding = timed(LocalStandings(home).table)
+        table, showing = timed((served := LocalStandings(home)).table)
+        _, showing_again = timed(served.table)
         head, unseeded = Head(secret_from_seed(0)), []
         for record in (sealed.record for sealed in records):
             command = record.command if record.seq else replace(record.command, seed=None)
             sealed, head = head.append(record.seat, command, record.command_id, time=1)
             unseeded.append(sealed)
         store.commit(writes_of(summary.game, unseeded, summary))
-    longer, adding = timed(Projection(home).table)
+    longer, adding = timed(LocalStandings(home).table)
     assert longer != table and max(row.games for row in table.players) == games
-    return {"show_ms": showing * 1000, "one_more_game_ms": adding * 1000, "rate_all_ms": folding * 1000}
+    return {
+        "show_ms": showing * 1000,
+        "show_again_ms": showing_again * 1000,
+        "one_more_game_ms": adding * 1000,
+        "rate_all_ms": folding * 1000,
+    }
 
 
 def standings(folder):

@@ -14,7 +14,7 @@ from tests.benchmarks import bare
 from tests.benchmarks.games import FIRST_MOVE, PLAYERS
 from tests.server.wire import Wire
 from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
-from warlog.cli.site import web_site
+from warlog.local.site import web_site
 from warlog.log.codec import pack
 from warlog.maps import classic
 from warlog.protocol import messages as m

@@ -8,7 +8,6 @@ import time
 import pytest
 
 from tests.cli.test_playing import CLASSIC, QUICK, game_in, warlog
-from warlog.cli import locate
 from warlog.client.data.folder import Home, Ticket
 from warlog.client.net.address import Address
 from warlog.server.storage.store import Store
@@ -31,8 +30,8 @@ def test_a_file_is_opened_again_only_when_it_has_changed(cli, copy, monkeypatch)
     first = listed(cli)
     assert first == {game: ("playing", False), "kept": ("over", False)}
     with monkeypatch.context() as unopened:
-        unopened.delattr(locate, "Store")
-        unopened.delattr(locate, "read_replay")
+        unopened.delattr("warlog.local.games.Store")
+        unopened.delattr("warlog.projections.summaries.read_replay")
         assert listed(cli) == first
 
     warlog("resume", typed="abandon\n")

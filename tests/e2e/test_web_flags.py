@@ -6,9 +6,10 @@ import sys
 from contextlib import closing
 from http.client import HTTPConnection
 
-from warlog.cli.launcher import LocalLauncher
-from warlog.cli.options import ServerOptions, TableOptions
+from warlog.cli.options import TableOptions
 from warlog.client.data.folder import Home
+from warlog.local.launcher import LocalLauncher
+from warlog.local.options import ServerOptions
 from warlog.rules.settings import BotLevel
 
 
@@ -56,7 +57,7 @@ async def test_a_game_is_resumed_as_it_was_served_and_a_private_one_has_no_pages
 
 
 def test_playing_in_a_terminal_imports_nothing_of_the_pages():
-    code = "import sys, warlog.cli.playing, warlog.cli.serving, warlog.cli.launcher; print(*sys.modules)"
+    code = "import sys, warlog.cli.playing, warlog.cli.serving, warlog.local.launcher; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
 
     assert "warlog.server.transport.router" in modules and "warlog.client.web" not in modules

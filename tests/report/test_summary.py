@@ -11,7 +11,7 @@ from warlog.client.tui.figures.report import render_report
 from warlog.client.tui.palette import Look
 from warlog.projections.report import build_report
 from warlog.rules import commands as c
-from warlog.rules.goals import income
+from warlog.rules.goals import income_of
 from warlog.rules.settings import Mode, Setup
 
 
@@ -39,7 +39,7 @@ def test_each_round_is_the_board_as_that_round_left_it(seed, people):
                 position.owners.count(seat),
                 position.army_total(seat).seen,
             )
-            assert then.income == (income(state.board, position.owners, seat) if state.is_active(seat) else 0)
+            assert then.income == (income_of(state, seat) if state.is_active(seat) else 0)
     assert report.fairness.dice == table.state.dice_rolled
 
 

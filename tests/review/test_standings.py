@@ -9,12 +9,13 @@ from attrs import evolve as replace
 from tests.client.tui.driver import at_table, launcher_in, running
 from tests.review.games import Game, unseeded
 from tests.server.live import live_server
-from warlog.cli import projection
-from warlog.cli.launcher import LocalLauncher
 from warlog.client.data.folder import Home
 from warlog.client.net.requests import standings_at
+from warlog.local.launcher import LocalLauncher
+from warlog.local.standings import LocalStandings
 from warlog.log.replay_file import write_replay
 from warlog.maps import classic
+from warlog.projections.standings import cached
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.lobby import plan_seats
@@ -75,7 +76,7 @@ def test_bots_are_rated_by_level_and_a_team_wins_together(keep, data):
     keep(unseeded(1, ("Ann", "normal bot"), 0, [BotLevel.NORMAL] * 2, teams=2))
     keep(unseeded(2, ("Ann",), 1, [BotLevel.HARD, BotLevel.HARD, BotLevel.EASY]))
 
-    players = projection.Projection(Home(data)).table().players
+    players = LocalStandings(Home(data)).table().players
 
     assert {(each.name, each.is_bot): (each.games, each.wins) for each in players} == {
         ("Ann", False): (2, 1),
@@ -110,8 +111,8 @@ def test_two_spellings_are_merged_and_parted_again(keep, table, cli):
 
 
 def test_it_is_a_projection_that_reads_each_game_once(keep, table, data, monkeypatch):
-    read, result_of = [], projection.result_of
-    monkeypatch.setattr(projection, "result_of", lambda timeline: read.append(1) or result_of(timeline))
+    read, result_of = [], cached.result_of
+    monkeypatch.setattr(cached, "result_of", lambda log: read.append(1) or result_of(log))
     for number in (1, 2, 5, 3):  # the last was played before the one before it
         keep(unseeded(number, THREE, number % 3))
         kept = table()

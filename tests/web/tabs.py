@@ -8,7 +8,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from tests.server.live import eventually, live_server
-from warlog.cli.site import web_site
+from warlog.local.site import web_site
 
 
 class Tab:

@@ -10,8 +10,8 @@ from tests.client.scenes import scene
 from tests.review.games import blundered, unseeded
 from tests.web.fingers import button, sees, touch
 from tests.web.tabs import HOST, claim, web_server
-from warlog.cli.launcher import LocalLauncher
 from warlog.client.data.folder import Home
+from warlog.local.launcher import LocalLauncher
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.server.storage.store import Store
 

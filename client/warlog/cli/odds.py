@@ -6,22 +6,18 @@ from typing import Annotated, Any
 
 from cyclopts import App, Group, Parameter
 
-from warlog.cli.options import AsJson, DataFolder, MaybeWhole, Whole, whole_number
-from warlog.cli.printing import AsCsv, busy, one_format, print_csv, print_json, screen
-from warlog.client.tui.figures import odds as figures
-from warlog.odds import MAX_ARMIES, campaign, damage as damage_of, needed, percent, simulate as roll_out
+from warlog.cli.options import AsCsv, AsJson, DataFolder, MaybeWhole, Whole, output_format, whole_number
+from warlog.client.console.odds import print_attack, print_curves, print_damage, print_need, print_table
+from warlog.odds import MAX_ARMIES
 from warlog.odds.plan import whole
-from warlog.odds.tables import MAX_GRID, grid
+from warlog.odds.tables import MAX_GRID
 from warlog.rules.combat import COMBATS
 from warlog.rules.errors import InputError
 from warlog.rules.settings import CombatMode
-from warlog.rules.text import armies, count
 
 app = App(name="odds", help="Exact odds for an attack or a chain of attacks, as in: warlog odds 28 10 8 2 1")
 
 MAX_TABLE = 100
-_QUICK = 300  # against this many defenders, what it takes to be safe is worked out unasked
-_SAFE = 0.9
 
 
 @Parameter(name="*", group=Group("Battle"))
@@ -50,16 +46,11 @@ class PathRules(Rules):
     on_board: bool = False
     "Count the army that stays behind among the attackers, as the board shows them."
 
-    def garrisons(self) -> list[int]:
-        parts = self.garrison.split(",")
-        numbers = [number for number in map(whole_number, parts) if number is not None]
-        if len(numbers) < len(parts):
-            raise InputError("--garrison takes whole numbers, as in 3,1,1.")
-        return numbers
-
     def keywords(self) -> dict[str, Any]:
-        each = self.garrisons()
-        return super().keywords() | {"garrisons": each[0] if len(each) == 1 else each}
+        numbers = [whole_number(part) for part in self.garrison.split(",")]
+        if None in numbers:
+            raise InputError("--garrison takes whole numbers, as in 3,1,1.")
+        return super().keywords() | {"garrisons": numbers[0] if len(numbers) == 1 else numbers}
 
 
 _USUAL_RULES, _USUAL_PATH = Rules(), PathRules()
@@ -96,48 +87,17 @@ def attack(
         raise InputError("Give the attackers and then the defenders, as in: warlog odds 28 10 8 2 1")
     what, behind = ("The armies on the board", 1) if rules.on_board else ("The attackers", 0)
     attackers = whole(attackers, what, 1 + behind, MAX_ARMIES + behind) - behind
-    keep = None if at_least is None else whole(at_least, "--at-least", 1, MAX_ARMIES)
-    keywords = rules.keywords()
-    estimate = None
-    if simulate is not None:  # first, so that too many trials are refused at once
-        with busy("Rolling the dice"):
-            estimate = roll_out(attackers, defenders, simulate, seed=seed, **keywords)
-    odds = campaign(attackers, defenders, **keywords)
-
-    if json:
-        answer: dict[str, Any] = {
-            "attackers": attackers,
-            "defenders": defenders,
-            "combat": rules.combat.value,
-        }
-        answer |= {key: getattr(odds, key) for key in ("win", "mean", "variance", "median", "reach")}
-        answer |= {"interval_90": odds.interval(0.9), "survivors": odds.survivors}
-        answer |= {"defenders_left": odds.defenders_left}
-        if keep:
-            answer["at_least"] = odds.at_least(keep)
-        if estimate:
-            keys = ("trials", "win", "win_error", "mean", "mean_error")
-            answer["simulation"] = {"seed": seed} | {key: getattr(estimate, key) for key in keys}
-        print_json(answer)
-        return
-
-    if rules.on_board:
-        notes = [f"Of your {attackers + 1:,} on the board, one stays behind."]
-    else:
-        notes = [f"The {attackers:,} excludes the army that stays behind; --on-board would count it."]
-    if sum(defenders) <= _QUICK and max(rules.floor, max(rules.garrisons()) * len(defenders)) <= _QUICK:
-        enough = needed(defenders, _SAFE, **keywords)
-        notes.append(f"For a {_SAFE:.0%} chance you need {_force(enough, rules)}.")
-    if keep:
-        notes.append(f"The chance of ending with at least {armies(keep)} is {percent(odds.at_least(keep))}.")
-    console, look = screen()
-    console.print(figures.render_odds(odds, attackers, defenders, notes, console.width, look))
-    if estimate:
-        console.print("", figures.render_estimate(odds, estimate, seed))
-
-
-def _force(attackers: int, rules: PathRules) -> str:
-    return f"{attackers + 1:,} armies on the board" if rules.on_board else count(attackers, "attacker")
+    at_least = None if at_least is None else whole(at_least, "--at-least", 1, MAX_ARMIES)
+    print_attack(
+        attackers,
+        defenders,
+        rules.keywords(),
+        on_board=rules.on_board,
+        at_least=at_least,
+        trials=simulate,
+        seed=seed,
+        as_json=json,
+    )
 
 
 @app.command(sort_key=0)
@@ -159,20 +119,10 @@ def need(
     """
     if not defenders:
         raise InputError("Say what to attack, as in: warlog odds need 10 8 --chance 90")
-    share = _share(chance)
-    with busy("Working it out"):
-        attackers = needed(defenders, share, **rules.keywords())
-        win = campaign(attackers, defenders, **rules.keywords()).win
-    if json:
-        print_json({"attackers": attackers, "on_board": attackers + 1, "chance": share, "win": win})
-        return
-    behind = "" if rules.on_board else ", and excludes the army that stays behind"
-    goal = f"For a {100 * share:.15g}% chance against {figures.opponents(defenders)}"
-    print(f"{goal} you need {_force(attackers, rules)}.")
-    print(f"That gives {percent(win)}{behind}.")
+    print_need(defenders, _parse_chance(chance), rules.keywords(), on_board=rules.on_board, as_json=json)
 
 
-def _share(text: str) -> float:
+def _parse_chance(text: str) -> float:
     if re.fullmatch(r"[0-9]*\.?[0-9]+%?", text):
         number = float(text.removesuffix("%"))
         share = number / 100 if text.endswith("%") or number >= 1 else number
@@ -200,19 +150,10 @@ def table(
     defenders
         The most defenders, if not the same.
     """
-    one_format(json, csv)
+    output = output_format(json, csv)
     attackers = whole(attackers, "A table's attackers", 1, MAX_TABLE)
     defenders = whole(attackers if defenders is None else defenders, "A table's defenders", 1, MAX_TABLE)
-    win, mean = grid(attackers, defenders, **rules.keywords())
-    rows, columns = list(range(1, attackers + 1)), list(range(1, defenders + 1))
-    if json:
-        axes = {"combat": rules.combat.value, "attackers": rows, "defenders": columns}
-        print_json(axes | {"win": win[1:, 1:].tolist(), "mean": mean[1:, 1:].tolist()})
-    elif csv:
-        print_csv([["attackers", *columns], *([row, *win[row, 1:].tolist()] for row in rows)])
-    else:
-        console, look = screen()
-        console.print(figures.render_table(win, rules.floor, console.width, look))
+    print_table(attackers, defenders, rules.keywords(), output)
 
 
 @app.command(sort_key=2)
@@ -234,28 +175,12 @@ def curve(
     up_to
         The greatest n; twice the attacker unless given.
     """
-    one_format(json, csv)
+    output = output_format(json, csv)
     attackers = whole(attackers, "A curve's attackers", 1, MAX_GRID)
     most = whole(
         min(2 * attackers, MAX_GRID) if up_to is None else up_to, "A curve's greatest n", 2, MAX_GRID
     )
-    win, mean = grid(max(attackers, most), most, **rules.keywords())
-    sizes = range(1, most + 1)
-    points = {
-        name: [
-            {"attackers": a, "defenders": d, "win": float(win[a, d]), "mean": float(mean[a, d])}
-            for a, d in pairs
-        ]
-        for name, pairs in (("equal", [(n, n) for n in sizes]), ("fixed", [(attackers, n) for n in sizes]))
-    }
-    if json:
-        print_json({"combat": rules.combat.value, **points})
-    elif csv:
-        rows = ([name, *point.values()] for name in points for point in points[name])
-        print_csv([["curve", "attackers", "defenders", "win", "mean"], *rows])
-    else:
-        console, look = screen()
-        console.print(figures.render_curves(win, mean, attackers, console.width, look))
+    print_curves(attackers, most, rules.keywords(), output)
 
 
 @app.command(sort_key=3)
@@ -279,11 +204,4 @@ def damage(
     combat
         Which dice are rolled.
     """
-    dealt = damage_of(attack_dice, defence_dice, combat=combat.value)
-    if json:
-        chances = figures.damage_chances(dealt, 1e-15)
-        answer = {"mean": float(dealt.mean), "mean_exact": str(dealt.mean), "distribution": chances}
-        print_json(answer | {"tail": float(dealt.at_least(len(chances)))})
-    else:
-        console, look = screen()
-        console.print(figures.render_damage(dealt, console.width, look))
+    print_damage(attack_dice, defence_dice, combat.value, json)

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from attrs import evolve as replace
 from cyclopts import CoercionError, Group, Parameter, Token
 
-from warlog.cli.printing import warn
+from warlog.client.console.printing import Format, warn
 from warlog.client.plain.streams import is_terminal
-from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
+from warlog.local.options import ServerOptions
+from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError, Refusal
@@ -21,7 +22,7 @@ from warlog.rules.lobby import MAX_NAME, check_seat_count, check_table, plan_sea
 from warlog.rules.options import Number
 from warlog.rules.settings import FLAGS, OPTIONS, BotLevel, Settings, fewest_players, settings_fault
 from warlog.rules.state import MAX_SEATS
-from warlog.rules.text import clean, is_clean
+from warlog.rules.text import clean
 
 
 def whole_number(text: str) -> int | None:
@@ -45,6 +46,7 @@ DataFolder = Annotated[
 ]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print JSON.")]
 AsJsonLines = Annotated[bool, Parameter(name="--json", help="Print JSON Lines, one for each record.")]
+AsCsv = Annotated[bool, Parameter(name="--csv", help="Print CSV.")]
 Plain = Annotated[bool, Parameter(help="Lines of text and typed commands. The default outside a terminal.")]
 Web = Annotated[bool, Parameter(help="Open your own seat in your browser.")]
 Password = Annotated[
@@ -138,21 +140,15 @@ else:
 
 @Parameter(name="*", group=Group("Server options"))
 @dataclass(frozen=True, kw_only=True)
-class ServerOptions:
-    bind: str | None = None
-    "The address to listen on. By default, all of this machine's."
+class ServerFlags(ServerOptions):
     port: Annotated[MaybeWhole, Parameter(help=f"The port to listen on; {DEFAULT_PORT} by default.")] = None
     password: Password = ""
-    no_web: bool = False
-    "Serve no pages to browsers."
-    allow_host: list[str] | None = None
-    "A further name under which browsers may reach it; repeat it for more."
 
 
-def checked_password(password: str) -> str:
-    if len(password) > MAX_PASSWORD or not is_clean(password):
-        raise InputError(f"A password is at most {MAX_PASSWORD} characters, without control codes.")
-    return password
+def output_format(as_json: bool, as_csv: bool) -> Format:
+    if as_json and as_csv:
+        raise InputError("Choose --json or --csv, not both.")
+    return "json" if as_json else "csv" if as_csv else "text"
 
 
 def checked_name(name: str) -> str:

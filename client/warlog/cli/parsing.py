@@ -5,9 +5,9 @@ from difflib import get_close_matches
 
 from cyclopts import App, CoercionError, CycloptsError, MissingArgumentError, Parameter, UnusedCliTokensError
 
-from warlog.cli.options import DataFolder, ServerOptions
+from warlog.cli.options import DataFolder, ServerFlags
 from warlog.cli.overview import COMMANDS, SUMMARY
-from warlog.cli.printing import text_console
+from warlog.client.console.printing import text_console
 from warlog.rules.errors import InputError
 
 _NUMBERS: dict[type | None, str] = {int: "a whole number", float: "a number"}
@@ -49,10 +49,10 @@ def _version() -> str:
     return version("warlog")
 
 
-def menu(*, data: DataFolder = None, server: ServerOptions | None = None) -> int:
+def menu(*, data: DataFolder = None, server: ServerFlags | None = None) -> int:
     from warlog.cli.playing import open_menu
 
-    return open_menu(data, server or ServerOptions())
+    return open_menu(data, server or ServerFlags())
 
 
 def build_app() -> App:

@@ -1,15 +1,11 @@
 """The commands that put a person at a table."""
 
-import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from attrs import evolve as replace
 from cyclopts import Parameter
 
-from warlog.cli.connecting import find_offer, venue_if_given
 from warlog.cli.imports import importing
 from warlog.cli.options import (
     AsJsonLines,
@@ -22,7 +18,7 @@ from warlog.cli.options import (
     Name,
     Password,
     Plain,
-    ServerOptions,
+    ServerFlags,
     TableOptions,
     Web,
     Which,
@@ -32,27 +28,17 @@ from warlog.cli.options import (
     uses_screen,
     with_flags,
 )
-from warlog.cli.printing import print_json, warn
 from warlog.cli.running import run_to_end, run_until_stopped
+from warlog.client.console.remote import GameSearch, forget_seat, join_and_play, take_over_seat, watch_game
 from warlog.client.data.folder import Home
-from warlog.client.joining.game import (
-    JoinedGame,
-    Venue,
-    attend,
-    exit_status,
-    join as join_game,
-    join_by_code,
-    verdict_text,
-)
-from warlog.client.joining.late import late_ticket, public_state, sit_late
+from warlog.client.joining.forking import fork_for_people
 from warlog.client.joining.launcher import Launcher, Seated
 from warlog.client.joining.seating import by_prefix
 from warlog.client.plain import game as plain_game
-from warlog.log.codec import plain as plain_data
 from warlog.rules.dice import MAX_SEED
-from warlog.rules.errors import InputError, Refusal, WarlogError
+from warlog.rules.errors import InputError
 from warlog.rules.settings import BotLevel
-from warlog.rules.state import MAX_SEATS, Stage
+from warlog.rules.state import MAX_SEATS
 
 if TYPE_CHECKING:
     from warlog.client.tui.app import Flow
@@ -93,7 +79,7 @@ def host(
     bot_level: Level = BotLevel.NORMAL,
     name: Name = None,
     options: TableOptions | None = None,
-    server: ServerOptions | None = None,
+    server: ServerFlags | None = None,
     plain: Plain = False,
     web: Web = False,
     data: DataFolder = None,
@@ -129,46 +115,15 @@ def join(
 ) -> int:
     """Take a seat, or get your own seat back. Without an address, search the LAN."""
     launcher = _launcher(home := Home(data))
-    name, venue = name if name is None else checked_name(name), venue_if_given(home, addr, password)
+    name = None if name is None else checked_name(name)
+    search = GameSearch.typed(home, addr, password, game)
     if code:
         _own_name(home, name)
     if take_over is not None:
-        return _sit(launcher, _late(home, venue, password, game, name, take_over), plain, web=False)
+        return _sit(launcher, take_over_seat(search, name, take_over), plain, web=False)
     if uses_screen(plain):
-        return _on_screen(launcher, lambda app: app.flows.join(venue, game, name, code, password))
-
-    async def sit() -> int:
-        if code and venue:
-            seated = join_by_code(venue, code)
-        else:
-            offer = await find_offer(home, venue, password, game, watching=bool(code))
-            seated = join_by_code(offer.venue, code) if code else join_game(offer.venue, offer.game, name)
-        try:
-            async with seated as joined:
-                return await plain_game.play(joined)
-        except Refusal as refusal:
-            if refusal.code == "game_full":
-                warn("If a bot plays in it, --take-over NAME asks the host for its seat.")
-            raise
-
-    return run_until_stopped(sit())
-
-
-@asynccontextmanager
-async def _late(
-    home: Home, venue: Venue | None, password: str, game: str | None, name: str | None, bot: str
-) -> AsyncIterator[JoinedGame]:
-    from warlog.client.joining.forking import seat_named
-
-    offer = await find_offer(home, venue, password, game, watching=True)
-    state = await public_state(offer.venue, offer.game)
-    if state.stage is not Stage.PLAYING:
-        raise InputError("--take-over is for a game that is being played. Join this one without it.")
-    seat = seat_named(state, bot)
-    print("Waiting for the host's answer...", flush=True)
-    ticket = await late_ticket(offer.venue, offer.game, name or home.name, seat)
-    async with sit_late(offer.venue, offer.game, ticket) as joined:
-        yield joined
+        return _on_screen(launcher, lambda app: app.flows.join(search.venue, game, name, code, password))
+    return run_until_stopped(join_and_play(search, name, code))
 
 
 def watch(
@@ -185,17 +140,11 @@ def watch(
     """Spectate. With --json, print each record as a spectator sees it, until the game ends."""
     launcher = _launcher(home := Home(data))
     _own_name(home, name)
-    venue = venue_if_given(home, addr, password)
+    search = GameSearch.typed(home, addr, password, game)
     if uses_screen(plain or as_json):
-        return _on_screen(launcher, lambda app: app.flows.watch(venue, game, password))
-
-    async def sit() -> int:
-        offer = await find_offer(home, venue, password, game, watching=True)
-        async with attend(offer.venue, offer.game) as joined:
-            return await (_print_records(joined) if as_json else plain_game.play(joined))
-
+        return _on_screen(launcher, lambda app: app.flows.watch(search.venue, game, password))
     return run_to_end(
-        sit(),
+        watch_game(search, as_json),
         "Stopped before the game ended. Run the same command to watch again.",
         needs_terminal=not as_json,
     )
@@ -208,7 +157,7 @@ def resume(
     forget: Annotated[
         bool, Parameter(help="Drop your seat at someone else's server from this machine, for good.")
     ] = False,
-    server: ServerOptions | None = None,
+    server: ServerFlags | None = None,
     plain: Plain = False,
     web: Web = False,
     data: DataFolder = None,
@@ -216,7 +165,8 @@ def resume(
     """Go on with an unfinished game: your own, one you hosted, or a seat you had at someone else's."""
     home = Home(data)
     if forget:
-        return _forget(home, game)
+        forget_seat(home, game)
+        return 0
     launcher = _launcher(home, server, web=web)
     ids = [unfinished.game for unfinished in launcher.unfinished()]
     if not ids:
@@ -227,15 +177,6 @@ def resume(
     return _sit(
         launcher, launcher.resume(ids[0] if game is None else by_prefix(ids, game, nowhere)), plain, web
     )
-
-
-def _forget(home: Home, game: str | None) -> int:
-    ids = sorted({ticket.game for ticket in home.seats_elsewhere()})
-    choice = f"one of {', '.join(ids[:8])}" if ids else "but this machine has none"
-    game = by_prefix(ids, game or "", f"--forget takes the id of a game at someone else's server, {choice}.")
-    home.forget_seats(game)
-    print(f"Your seat in game {game} is forgotten. Its host can still give you a code for it.")
-    return 0
 
 
 def fork(
@@ -252,29 +193,22 @@ def fork(
     host: Annotated[
         bool, Parameter(help="Host it on the LAN; you take the first of the seats named.")
     ] = False,
-    server: ServerOptions | None = None,
+    server: ServerFlags | None = None,
     plain: Plain = False,
     web: Web = False,
     data: DataFolder = None,
 ) -> int:
     """Start a new game, with fresh dice, from any point of a finished one."""
-    from warlog.client.joining.forking import fork_plan, seat_named, state_in_play
-
     if server and not host and (server.bind or server.port is not None):
         raise InputError("--bind and --port are for a fork that is hosted. Add --host.")
     launcher = _launcher(Home(data), server, web=web)
     log = launcher.open_game(game)
-    state = state_in_play(log, record_number(at, len(log.records)))
-    people = list(dict.fromkeys(seat_named(state, each) for each in human or [])) or [state.position.turn]
-    plan = fork_plan(
-        log, state.seq, [None if seat in people else bot_level for seat in range(len(state.seats))]
-    )
+    plan, names = fork_for_people(log, record_number(at, len(log.records)), human or [], bot_level)
     plan = replace(plan, settings=with_flags(plan.settings, bot_delay_ms=bot_delay))
-    names = [state.name_of(seat) for seat in (people[:1] if host else people)]
-    return _sit(launcher, launcher.start(plan, names, hosted=host), plain, web)
+    return _sit(launcher, launcher.start(plan, names[:1] if host else names, hosted=host), plain, web)
 
 
-def open_menu(data: Path | None, server: ServerOptions) -> int:
+def open_menu(data: Path | None, server: ServerFlags) -> int:
     if not uses_screen(False):
         raise InputError(
             "The menu needs a terminal. Try `warlog play`, or `warlog --help` for every command."
@@ -282,8 +216,8 @@ def open_menu(data: Path | None, server: ServerOptions) -> int:
     return _on_screen(_launcher(Home(data), server), lambda app: app.flows.menu())
 
 
-def _launcher(home: Home, server: ServerOptions | None = None, *, web: bool = False) -> Launcher:
-    from warlog.cli.launcher import LocalLauncher
+def _launcher(home: Home, server: ServerFlags | None = None, *, web: bool = False) -> Launcher:
+    from warlog.local.launcher import LocalLauncher
 
     if web and server and server.no_web:
         raise InputError("--web needs the pages that --no-web turns off. Give one of them.")
@@ -302,7 +236,7 @@ def _sit(launcher: Launcher, seated: Seated, plain: bool, web: bool) -> int:
     async def sit() -> int:
         async with seated as joined:
             if web:
-                from warlog.cli.browser import hand_to_browser
+                from warlog.client.console.browser import hand_to_browser
 
                 await hand_to_browser(joined)
             if not uses_screen(plain):
@@ -318,19 +252,3 @@ def _on_screen(launcher: Launcher, flow: "Flow") -> int:
     with importing():
         from warlog.client.tui.app import show
     return run_until_stopped(show(launcher, flow))
-
-
-async def _print_records(joined: JoinedGame) -> int:
-    link, printed = joined.link, 0
-    joined.on_warning(warn)
-    while True:
-        for shown in link.session.records[printed:]:
-            print_json(plain_data(shown, bytes.hex))
-        sys.stdout.flush()
-        printed = len(link.session.records)
-        if link.is_over:
-            break
-        await link.changed()
-    if exit_status(verdict := await joined.verdict):
-        raise WarlogError(verdict_text(verdict))
-    return 0

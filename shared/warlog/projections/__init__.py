@@ -1,1 +1,1 @@
-"""All that is derived from logs, and so can be deleted and rebuilt."""
+"""All that is derived from logs. What is slow to derive is kept in a `Cache`, which is safe to delete."""

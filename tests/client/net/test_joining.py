@@ -13,7 +13,6 @@ from attrs import evolve as replace
 from tests.rules.tables import RING
 from tests.server.live import PATIENCE, live_server
 from warlog.bots.simple import EasyBot
-from warlog.cli.launcher import LocalLauncher
 from warlog.client.data.folder import Home
 from warlog.client.joining.finding import offers_at, rejoin
 from warlog.client.joining.game import join, join_by_code
@@ -21,6 +20,7 @@ from warlog.client.joining.network_bot import play_seat
 from warlog.client.net.address import Address
 from warlog.client.net.discovery import Found, _first_answer
 from warlog.client.net.link import Link, Unreachable
+from warlog.local.launcher import LocalLauncher
 from warlog.protocol import limits, messages as m
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c

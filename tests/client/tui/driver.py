@@ -9,11 +9,11 @@ from textual._context import visible_screen_stack
 from textual.geometry import Offset
 
 from tests.client.scenes import LAND, people
-from warlog.cli.launcher import LocalLauncher
-from warlog.cli.options import ServerOptions
 from warlog.client.data.folder import Home
 from warlog.client.tui.app import WarlogApp
 from warlog.client.tui.palette import Look
+from warlog.local.launcher import LocalLauncher
+from warlog.local.options import ServerOptions
 
 PATIENCE = 40
 

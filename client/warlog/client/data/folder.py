@@ -232,10 +232,3 @@ def open_private(path: str, flags: int) -> int:
 
 def write_private(path: Path, data: bytes) -> None:
     write_whole(path, [data], open_private)
-
-
-def read_private(path: Path, kind: type[T]) -> T | None:
-    try:
-        return TOLERANT.decode(path.read_bytes(), kind)
-    except (OSError, DecodeError):
-        return None

@@ -56,6 +56,14 @@ def seat_named(state: State, text: str) -> int:
     raise InputError(f'"{text}" is not in the game at that point. Choose {listing(names, "or")}.')
 
 
+def fork_for_people(log: Log, seq: int, seats: Sequence[str], level: BotLevel) -> tuple[Plan, list[str]]:
+    """The plan and the people's names. People take the named `seats`, or else the one to move."""
+    state = state_in_play(log, seq)
+    people = list(dict.fromkeys(seat_named(state, each) for each in seats)) or [state.position.turn]
+    plan = fork_plan(log, state.seq, [None if seat in people else level for seat in range(len(state.seats))])
+    return plan, [state.name_of(seat) for seat in people]
+
+
 def retry_plan(log: Log, seq: int) -> tuple[Plan, str]:
     """For one person, who has the name of the player to move, against bots."""
     state = state_in_play(log, seq)

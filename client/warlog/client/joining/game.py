@@ -27,9 +27,11 @@ from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.log.replay_file import write_replay
 from warlog.protocol import messages as m
+from warlog.protocol.limits import MAX_PASSWORD
 from warlog.protocol.site import Dial
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.errors import InputError, Refusal, WarlogError
+from warlog.rules.text import is_clean
 
 LINGER_SECONDS = 3.0  # so that someone who leaves at once still gets their copy and its audit
 
@@ -51,7 +53,7 @@ class Venue:
 
     @classmethod
     def typed(cls, home: Home, text: str, password: str = "") -> "Venue":
-        address = home.with_known_password(parse_address(text, password))
+        address = home.with_known_password(parse_address(text, checked_password(password)))
         return cls(home, address, linked_game=game_in_link(text))
 
     def link(self, credentials: Credentials | None = None) -> Link:
@@ -70,6 +72,12 @@ class Venue:
                     if any(summary.game == game for summary in found.games):
                         return found.address
         return None
+
+
+def checked_password(password: str) -> str:
+    if len(password) > MAX_PASSWORD or not is_clean(password):
+        raise InputError(f"A password is at most {MAX_PASSWORD} characters, without control codes.")
+    return password
 
 
 def verdict_text(verdict: Verdict | WarlogError) -> str:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import msgspec
 
-from warlog.client.data.reviews import reviewed
 from warlog.client.drawing.outlines import outline
 from warlog.client.presentation.replay.playback import SPEEDS, Playback
 from warlog.client.presentation.results import fate, ranking
@@ -26,6 +25,7 @@ from warlog.log.chain import Log
 from warlog.log.timeline import History, Unit, playable
 from warlog.projections.report.moments import highlights
 from warlog.projections.report.summary import build_report
+from warlog.projections.review.cached import cached_review
 from warlog.rules.errors import InputError
 
 MAX_FRAMES = 4_000  # a longer game is shown turn by turn, and then only every few turns
@@ -87,7 +87,7 @@ class Recording:
 
     def review(self, progress: Callable[[float], None] = lambda _: None) -> str:
         if not self._review:
-            review = reviewed(self._timeline, self._cache, progress)
+            review = cached_review(self._timeline, self._cache, progress)
             story, seats = Story(self._timeline, review), range(len(review.players))
             told: schema.Review = {
                 "players": [self._player_review(story, seat) for seat in seats],

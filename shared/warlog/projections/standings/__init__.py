@@ -1,1 +1,1 @@
-"""The group's table, folded from finished games: `results` sums one up, and `table` rates the players."""
+"""The group's table: `results` sums up one game, `table` folds the results, and `cached` keeps both."""

@@ -4,7 +4,8 @@ import re
 
 from attrs import frozen
 
-from warlog.log.timeline import History
+from warlog.log.chain import Log
+from warlog.log.timeline import History, playable
 from warlog.projections.report.luck import LuckLedger
 from warlog.rules import events as e
 from warlog.rules.settings import BotLevel
@@ -28,8 +29,11 @@ class Result:
     is_drawn: bool
 
 
-def result_of(timeline: History) -> Result | None:
+def result_of(log: Log) -> Result | None:
     """None for a game that does not count."""
+    log, timeline = playable(log)
+    if log.fault or not log.finished:
+        return None
     end = timeline.state_at(timeline.last)
     if end.outcome is None or end.outcome.ending is Ending.ABANDONED or end.seed is not None or end.parent:
         return None

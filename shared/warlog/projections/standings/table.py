@@ -1,6 +1,5 @@
 """The standings as a fold of results, in the order of their time."""
 
-from collections.abc import Mapping
 from itertools import combinations, product
 from statistics import fmean
 
@@ -113,10 +112,3 @@ class Standings:
             career.best_streak,
         )
         return Rated(career.name, career.is_bot, *figures, tuple(history), tuple(met[:RIVALS_SHOWN]))
-
-
-def folded(results: Mapping[str, Result], same: dict[str, str]) -> Standings:
-    standings = Standings(same)
-    for result in sorted(results.values(), key=lambda result: (result.time, result.game)):
-        standings.add(result)
-    return standings

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
-from warlog.client.data.reviews import reviewed
 from warlog.client.presentation.text.story import Story
 from warlog.log.timeline import History
+from warlog.projections.review.cached import cached_review
 
 
 async def story_of(
@@ -21,6 +21,6 @@ async def story_of(
         loop.call_soon_threadsafe(tell, f"Reviewing the game: {share:.0%}")
 
     try:
-        return await asyncio.to_thread(lambda: Story(timeline, reviewed(timeline, cache, progress), me))
+        return await asyncio.to_thread(lambda: Story(timeline, cached_review(timeline, cache, progress), me))
     finally:
         is_wanted = False

@@ -5,20 +5,19 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
-from typing import TYPE_CHECKING
 
 from attrs import evolve as replace
 
-from warlog.cli import locate
-from warlog.cli.options import ServerOptions, checked_password
 from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.joining.finding import rejoin
 from warlog.client.joining.followed import OwnServer
-from warlog.client.joining.game import JoinedGame, Venue, attend, sit_down
+from warlog.client.joining.game import JoinedGame, Venue, attend, checked_password, sit_down
 from warlog.client.joining.launcher import Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.address import Address
+from warlog.local.games import all_games, find_game, stored_games
+from warlog.local.options import ServerOptions
+from warlog.local.standings import LocalStandings
 from warlog.log.chain import Log
 from warlog.log.files import can_open_store_in
 from warlog.protocol.limits import DEFAULT_PORT
@@ -34,9 +33,6 @@ from warlog.server.logs import log_to
 from warlog.server.service import Service, running
 from warlog.server.transport.allowed_hosts import AllowedHosts
 
-if TYPE_CHECKING:
-    from warlog.cli.projection import Projection
-
 LINGER_SECONDS = 3.0
 
 
@@ -46,8 +42,7 @@ class LocalLauncher:
         self.home, self._web = home, web
         self._options = options or ServerOptions()
         self._hosting: tuple[Service, Venue, HostKey] | None = None
-        self._projection: Projection | None = None
-        self._counting = Lock()
+        self._standings = LocalStandings(home)
 
     @asynccontextmanager
     async def start(
@@ -71,7 +66,7 @@ class LocalLauncher:
 
     @asynccontextmanager
     async def resume(self, game: str) -> AsyncIterator[JoinedGame]:
-        stored, key = locate.stored_games(self.home).get(game), self.home.host_key(game)
+        stored, key = stored_games(self.home).get(game), self.home.host_key(game)
         if stored is None or key is None or key.port is None:
             async with rejoin(self.home, game, self._options.password) as joined:
                 yield joined
@@ -98,13 +93,13 @@ class LocalLauncher:
                     yield joined
 
     def unfinished(self) -> list[Unfinished]:
-        stored = locate.stored_games(self.home)
+        stored = stored_games(self.home)
         found: dict[str, Unfinished] = {}
         for path, game in sorted(stored.values(), key=lambda entry: -entry[1].updated):
             key = self.home.host_key(game.game)
             if game.stage is Stage.PLAYING and key and key.port is not None:
                 hosted = path == self.home.server_store
-                status = "hosted, " * hosted + summary_status(game)
+                status = f"hosted, {summary_status(game)}" if hosted else summary_status(game)
                 about = f"{summary_date(game)}  {status}: {', '.join(game.players)}"
                 found[game.game] = Unfinished(game.game, about, hosted)
         for ticket in self.home.seats_elsewhere():
@@ -112,18 +107,13 @@ class LocalLauncher:
         return list(found.values())
 
     def finished(self) -> list[Summary]:
-        return [game for game in locate.all_games(self.home) if game.stage is Stage.OVER and game.round]
+        return [game for game in all_games(self.home) if game.stage is Stage.OVER and game.round]
 
     def standings(self) -> Table:
-        """For a thread."""
-        from warlog.cli.projection import Projection
-
-        with self._counting:
-            self._projection = self._projection or Projection(self.home)
-            return self._projection.table()
+        return self._standings.table()
 
     def open_game(self, game: str) -> Log:
-        return locate.find_game(game, self.home)[0]
+        return find_game(game, self.home)[0]
 
     @asynccontextmanager
     async def _new_store(self, hosted: bool) -> AsyncIterator[Path]:
@@ -180,6 +170,6 @@ class LocalLauncher:
             await service.let_others_finish(LINGER_SECONDS)
 
     def _site(self, service: Callable[[], Service], addresses: Callable[[], list[Address]]) -> Site:
-        from warlog.cli.site import web_site
+        from warlog.local.site import web_site
 
         return web_site(service, addresses, self.home.cache)

@@ -1,28 +1,20 @@
-"""The three ways that figures leave a command: JSON, CSV and the terminal."""
+"""How commands print: JSON, CSV, text, warnings and a spinner."""
 
 import csv
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING, Literal
 
 from warlog.client.plain.streams import is_terminal
-from warlog.rules.errors import InputError
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from warlog.client.tui.palette import Look
 
-AsCsv = Annotated[bool, Parameter(name="--csv", help="Print CSV.")]
-
-
-def one_format(as_json: bool, as_csv: bool) -> None:
-    if as_json and as_csv:
-        raise InputError("Choose --json or --csv, not both.")
+Format = Literal["text", "json", "csv"]
 
 
 def print_json(document: object) -> None:
@@ -35,7 +27,7 @@ def print_csv(rows: Iterable[Iterable[object]]) -> None:
 
 @contextmanager
 def busy(doing: str) -> Iterator[Callable[[str], None]]:
-    """A spinner for work that may take a while, if anyone is there to see it. It gives a way to say more."""
+    """Shows a spinner on a terminal. It yields a function that changes the text beside it."""
     if not is_terminal(sys.stderr):
         yield lambda _: None
         return

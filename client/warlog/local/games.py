@@ -1,20 +1,18 @@
 """Finds a game on this machine: a file, a store, or a copy kept after playing."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from attrs import evolve as replace
-
-from warlog.cli.printing import warn
-from warlog.cli.summary_cache import cached_summaries
+from warlog.client.console.printing import warn
 from warlog.client.data.folder import Home
 from warlog.client.data.receipts import stored_receipts
 from warlog.client.joining.seating import by_prefix
 from warlog.log.chain import Log, read_chain
 from warlog.log.receipts import Receipts
 from warlog.log.replay_file import read_replay
-from warlog.log.timeline import playable
-from warlog.protocol.summary import Summary, is_game_id, summarize
+from warlog.projections.summaries import cached_summaries, summaries_in_replay
+from warlog.protocol.summary import Summary, is_game_id
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.events import GameCreated
 from warlog.server.storage.repair import read_store
@@ -25,42 +23,43 @@ _warn_once = cache(warn)
 
 def stored_games(home: Home) -> dict[str, tuple[Path, Summary]]:
     """By id, with the store that each is in."""
-    found = [(home.server_store, game) for game in _in_store(home.server_store)]
-    return {game.game: (path, game) for path, game in (*found, *local_games(home))}
+    found = [*_read_uncached([home.server_store]), *local_games(home)]
+    return {game.game: (path, game) for path, game in found}
 
 
 def local_games(home: Home) -> list[tuple[Path, Summary]]:
-    return cached_summaries(home.cache / "local", home.local_stores(), _in_store)
+    """The games of `warlog play`, with the store that each is in."""
+    stores = home.local_stores()
+    # An open store's newest moves are in a second file, so its own size and time say nothing.
+    still_open = [path for path in stores if Path(f"{path}-wal").exists()]
+    closed = [path for path in stores if path not in still_open]
+    return [*cached_summaries(home.cache / "local", closed, _summaries_in_store), *_read_uncached(still_open)]
 
 
 def all_games(home: Home) -> list[Summary]:
     """Newest first."""
     stored = stored_games(home)
     copies = [path for path in home.replays.glob("*.warlog") if path.stem not in stored]
-    found = [*stored.values(), *cached_summaries(home.cache / "replays", copies, _in_copy)]
+    found = [*stored.values(), *cached_summaries(home.cache / "replays", copies, summaries_in_replay)]
     return sorted((game for _, game in found), key=lambda game: -game.updated)
 
 
-def _in_store(path: Path) -> list[Summary]:
-    """A damaged store does not hide the others. An empty one is left by a server that could not start."""
-    if not path.exists() or not path.stat().st_size:
+def _read_uncached(stores: list[Path]) -> list[tuple[Path, Summary]]:
+    found: list[tuple[Path, Summary]] = []
+    for path in stores:
+        with suppress(WarlogError):  # a damaged store does not hide the others
+            found += ((path, game) for game in _summaries_in_store(path))
+    return found
+
+
+def _summaries_in_store(path: Path) -> list[Summary]:
+    if not path.exists() or not path.stat().st_size:  # a server that could not start leaves an empty file
         return []
     try:
         return read_store(path, Store.summaries, _warn_once)
     except WarlogError as error:
         warn(f"skipped {path.name}: {error}")
-        return []
-
-
-def _in_copy(path: Path) -> list[Summary]:
-    try:
-        log, timeline = playable(read_replay(path))
-    except InputError:
-        return []
-    if timeline.state is None:
-        return []
-    summary = summarize(timeline.state, log.records[-1].record.time)
-    return [replace(summary, game=path.stem, damaged=not log.finished)]
+        raise
 
 
 def find_game(game: str, home: Home) -> tuple[Log, bool]:

@@ -1,0 +1,62 @@
+"""`warlog export`: a finished game as a replay file, a page or JSON Lines."""
+
+import json
+import os
+from pathlib import Path
+
+from warlog.client.console.printing import busy, print_json, warn
+from warlog.client.joining.finding import offers_at
+from warlog.client.joining.game import Venue
+from warlog.client.net.requests import download
+from warlog.log.chain import Log
+from warlog.log.files import write_whole
+from warlog.log.replay_file import write_replay
+from warlog.rules.errors import InputError, WarlogError
+
+JSON_ENDINGS = {".json", ".jsonl", ".ndjson"}
+_PAGE_ENDINGS = {".html", ".htm"}
+# Any other ending gets a replay file. These get a warning too, since they suggest another format.
+_MISLEADING_ENDINGS = {".csv", ".tsv", ".txt", ".md", ".xml", ".yaml", ".yml", ".toml", ".xlsx", ".pdf"}
+_MISLEADING_ENDINGS |= {".png", ".jpg", ".svg", ".gif", ".mp4", ".zip", ".gz"}
+
+
+async def export_from(venue: Venue, wanted: str, output: Path | None) -> None:
+    game = (await offers_at(venue, wanted, watching=True))[0].game
+    async with venue.link() as link:
+        log = await download(link, game.game)
+    export_log(log, output, venue.home.cache)
+
+
+def export_log(log: Log, output: Path | None, cache_folder: Path, *, live: bool = False) -> None:
+    """The ending of `output` chooses the format. With no `output`, it prints JSON Lines."""
+    if live:
+        raise WarlogError("That game is not over, and its log holds secrets until it is.")
+    if log.fault or not log.finished:
+        raise WarlogError(f"That game is damaged at record {len(log.records)}. `warlog audit` says how.")
+    if output is None:
+        for sealed in log.records:
+            print_json(sealed.as_json())
+        return
+    try:
+        _write(log, output, cache_folder)
+    except OSError as error:
+        raise WarlogError(f"{output} cannot be written: {error.strerror}. Choose another place.") from None
+
+
+def _write(log: Log, output: Path, cache_folder: Path) -> None:
+    # The file is put in place by renaming, which must not replace a link or a device.
+    if output.exists() and not output.is_file():
+        raise InputError(f"{output} is a folder, pipe or device. Give -o a file, such as game.warlog.")
+    path, ending = Path(os.path.realpath(output)), output.suffix.lower()
+    if ending in _PAGE_ENDINGS:
+        from warlog.client.web.offline_page import offline_page
+        from warlog.client.web.recording import Recording
+
+        with busy("Making the page"):
+            write_whole(path, [offline_page(Recording(log, cache_folder))])
+    elif ending in JSON_ENDINGS:
+        write_whole(path, (f"{json.dumps(sealed.as_json())}\n".encode() for sealed in log.records))
+    else:
+        if ending in _MISLEADING_ENDINGS:
+            warn(f"warlog writes no {ending} files, so {output.name} will be a replay file. A page is .html.")
+        write_replay(path, log.records)

@@ -1,0 +1,120 @@
+"""Joining, watching and creating games on another process's server, without the full screen."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from attrs import frozen
+
+from warlog.client.console.printing import print_json, warn
+from warlog.client.data.folder import Home, HostKey, new_token
+from warlog.client.joining.finding import Offer, offers_at, offers_on_lan, only_one
+from warlog.client.joining.forking import seat_named
+from warlog.client.joining.game import (
+    JoinedGame,
+    Venue,
+    attend,
+    checked_password,
+    exit_status,
+    join,
+    join_by_code,
+    verdict_text,
+)
+from warlog.client.joining.late import late_ticket, public_state, sit_late
+from warlog.client.joining.seating import by_prefix
+from warlog.client.net.requests import make_game
+from warlog.client.plain import game as plain_game
+from warlog.log.codec import plain as plain_data
+from warlog.protocol.plan import Plan
+from warlog.rules.errors import InputError, Refusal, WarlogError
+from warlog.rules.state import Stage
+
+
+@frozen
+class GameSearch:
+    """What a command line says of the game that it means."""
+
+    home: Home
+    venue: Venue | None  # None searches the LAN
+    password: str
+    game: str | None  # the start of its id
+
+    @classmethod
+    def typed(cls, home: Home, address: str | None, password: str, game: str | None) -> "GameSearch":
+        venue = None if address is None else Venue.typed(home, address, password)
+        return cls(home, venue, checked_password(password), game)
+
+    async def find(self, *, watching: bool) -> Offer:
+        if self.venue:
+            return only_one(await offers_at(self.venue, self.game, watching=watching))
+        offers = await offers_on_lan(self.home, self.password, self.game, watching=watching)
+        for offer in offers:
+            print(f"Found game {offer.game.game}. {offer}", file=sys.stderr)
+        return only_one(offers)
+
+
+async def join_and_play(search: GameSearch, name: str | None, code: str | None) -> int:
+    if code:
+        seated = join_by_code(search.venue or (await search.find(watching=True)).venue, code)
+    else:
+        offer = await search.find(watching=False)
+        seated = join(offer.venue, offer.game, name)
+    try:
+        async with seated as joined:
+            return await plain_game.play(joined)
+    except Refusal as refusal:
+        if refusal.code == "game_full":
+            warn("If a bot plays in it, --take-over NAME asks the host for its seat.")
+        raise
+
+
+@asynccontextmanager
+async def take_over_seat(search: GameSearch, name: str | None, bot: str) -> AsyncIterator[JoinedGame]:
+    offer = await search.find(watching=True)
+    state = await public_state(offer.venue, offer.game)
+    if state.stage is not Stage.PLAYING:
+        raise InputError("--take-over is for a game that is being played. Join this one without it.")
+    seat = seat_named(state, bot)
+    print("Waiting for the host's answer...", flush=True)
+    ticket = await late_ticket(offer.venue, offer.game, name or search.home.name, seat)
+    async with sit_late(offer.venue, offer.game, ticket) as joined:
+        yield joined
+
+
+async def watch_game(search: GameSearch, as_json: bool) -> int:
+    offer = await search.find(watching=True)
+    async with attend(offer.venue, offer.game) as joined:
+        return await (_print_records(joined) if as_json else plain_game.play(joined))
+
+
+async def _print_records(joined: JoinedGame) -> int:
+    link, printed = joined.link, 0
+    joined.on_warning(warn)
+    while True:
+        for shown in link.session.records[printed:]:
+            print_json(plain_data(shown, bytes.hex))
+        sys.stdout.flush()
+        printed = len(link.session.records)
+        if link.is_over:
+            break
+        await link.changed()
+    if exit_status(verdict := await joined.verdict):
+        raise WarlogError(verdict_text(verdict))
+    return 0
+
+
+async def create_game(venue: Venue, plan: Plan) -> None:
+    home, token = venue.home, new_token()
+    async with venue.link() as link:
+        game = await make_game(link, plan, token)
+    print(game.game)  # first, since the game exists even if the key cannot be saved
+    if not home.keep(HostKey(game.game, token)):
+        raise WarlogError(f"{home.trouble} The game can be played, but this machine is not its host.")
+
+
+def forget_seat(home: Home, game: str | None) -> None:
+    ids = sorted({ticket.game for ticket in home.seats_elsewhere()})
+    choice = f"one of {', '.join(ids[:8])}" if ids else "but this machine has none"
+    game = by_prefix(ids, game or "", f"--forget takes the id of a game at someone else's server, {choice}.")
+    home.forget_seats(game)
+    print(f"Your seat in game {game} is forgotten. Its host can still give you a code for it.")

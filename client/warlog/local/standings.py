@@ -1,0 +1,74 @@
+"""The standings of the finished games in a data folder."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from warlog.client.data.folder import Home
+from warlog.client.data.spellings import merge_spelling, read_spellings
+from warlog.local.games import local_games
+from warlog.log.chain import Log, read_chain
+from warlog.log.replay_file import read_replay
+from warlog.projections.cache import file_key
+from warlog.protocol.standings import Table
+from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.state import Stage
+from warlog.server.storage.repair import read_store
+from warlog.server.storage.store import Store
+
+if TYPE_CHECKING:
+    from warlog.projections.standings.cached import CachedStandings
+
+
+class LocalStandings:
+    def __init__(self, home: Home) -> None:
+        self._home, self._lock = home, Lock()
+
+    def table(self) -> Table:
+        """It may have every game to read, so servers and screens call it in a thread."""
+        with self._lock:
+            logs, spellings = _finished_logs(self._home), read_spellings(self._home)
+            return self._cached.table(logs, spellings, time.time_ns() // 1_000_000)
+
+    def merge(self, spelling: str, name: str) -> None:
+        people = (player.name.casefold() for player in self.table().players if not player.is_bot)
+        if spelling.casefold() not in {*read_spellings(self._home), *people}:
+            raise InputError(f'Nobody in the standings is called "{spelling}".')
+        merge_spelling(self._home, spelling, name)
+
+    @cached_property
+    def _cached(self) -> "CachedStandings":
+        from warlog.projections.standings.cached import CachedStandings  # it loads numpy and openskill
+
+        return CachedStandings(self._home.cache)
+
+
+def _finished_logs(home: Home) -> dict[str, Callable[[], Log]]:
+    """A cache key for each finished game, and a way to read its log."""
+    logs: dict[str, Callable[[], Log]] = {}
+    stored = set()
+    for path, game in local_games(home):
+        if game.stage is Stage.OVER:
+            logs[f"{game.game} {game.commitment.hex()} {game.updated}"] = partial(_read, path, game.game)
+            stored.add(game.game)
+    if home.server_store.exists():
+        with suppress(WarlogError):
+            for game_id in read_store(home.server_store, Store.finished, _ignore_warning):
+                logs[game_id] = partial(_read, home.server_store, game_id)
+                stored.add(game_id)
+    for path in home.replays.glob("*.warlog"):
+        if path.stem not in stored and path.is_file():
+            logs[file_key(path)] = partial(read_replay, path)
+    return logs
+
+
+def _read(store_path: Path, game: str) -> Log:
+    return read_store(store_path, lambda store: read_chain(store.records(game)), _ignore_warning)
+
+
+def _ignore_warning(_: str) -> None:
+    """`warlog games` reports a damaged store. Here the warning could land on a full screen."""
