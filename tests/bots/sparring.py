@@ -12,24 +12,24 @@ class Hunter(Bot):
         choices, armies = view.choices, view.armies
         if choices.claims or choices.capitals:
             return choices.passive()
-        fist = max(filter(view.enemies, view.territories()), key=armies.__getitem__, default=None)
+        stack = max(view.territories(), key=lambda t: (bool(view.enemies(t)), armies[t]))
         if choices.move_in:
             return MoveIn(choices.move_in[-1 if view.enemies(view.conquest.target) else 0])
-        force = armies[fist] + choices.to_place
+        force = armies[stack] + choices.to_place
         if choices.must_trade:
             return Trade(choices.sets[0])
         if choices.to_place and choices.sets and self.prey(view, force + view.set_value(choices.sets[0])):
             return Trade(choices.sets[0])
         if choices.to_place:
-            return Place(fist, choices.to_place)
+            return Place(stack, choices.to_place)
         if view.phase is not Phase.ATTACK:
             return EndTurn()
         prey = self.prey(view, force)
         good = [(s, t) for s, ts in choices.attacks.items() for t in ts if view.win_chance(s, t) > 0.7]
         if on_prey := [(s, t) for s, t in good if t in prey]:
             return Blitz(*min(on_prey, key=lambda a: len(prey.intersection(view.enemies(a[1]))) or 1.5))
-        if prey and (step := self.step_toward(view, fist, prey)) in [t for s, t in good if s == fist]:
-            return Blitz(fist, step)
+        if prey and (step := self.step_toward(view, stack, prey)) in [t for s, t in good if s == stack]:
+            return Blitz(stack, step)
         if good and (not view.conquered or force > sum(armies) / 2):
             return Blitz(*min(good, key=lambda a: (armies[a[1]], -armies[a[0]])))
         return fortify_toward_border(view)

@@ -11,7 +11,6 @@ from attrs import astuple, frozen
 
 from warlog.bots.api import Bot, View
 from warlog.bots.roster import describe_error
-from warlog.log.codec import plain
 from warlog.log.record import Head, Sealed
 from warlog.rules import commands as c
 from warlog.rules.board import Board
@@ -57,28 +56,7 @@ def derive_seed(*parts: object) -> int:
 
 
 def ask(bot: Bot, view: View) -> c.Move:
-    """The bot's move, made of plain numbers, or a `Foul`. Whether it is legal is for the rules to say.
-
-    A bot that knows nothing of teams may take it that it has an enemy next door, and that all land is either
-    its own or an enemy's. Where that trips it, it makes the passive move.
-    """
-    if len(view.team()) == 1:
-        return _answer(bot, view)
-    choices, own = view.choices, view.territories()
-    try:
-        move = _answer(bot, view)
-    except Foul:
-        if any(map(view.enemies, own)):
-            raise
-        return choices.passive()
-    if choices.may_end_turn and isinstance(move, c.Attack | c.Blitz | c.Fortify):
-        ends = choices.destinations if isinstance(move, c.Fortify) else choices.targets
-        if move.source not in own or move.target not in ends(move.source):
-            return choices.passive()
-    return move
-
-
-def _answer(bot: Bot, view: View) -> c.Move:
+    """The bot's move with its numbers as plain ints, or a `Foul`. The rules check whether it is legal."""
     try:
         answer: Any = bot.choose(view)
     except (Foul, KeyboardInterrupt):
@@ -119,7 +97,7 @@ def play_match(
     table = _Table(seed, record)
     seats = tuple(Seat("", colour) for colour in range(len(bots)))
     names = names or [type(bot).__name__ for bot in bots]
-    game = f"{derive_seed('game', seed, board.name, _AsWritten(settings), *names):012x}"
+    game = f"{derive_seed('game', seed, board.name, settings, *names):012x}"
     table.submit(None, c.Create(game, board, settings, seats, commit(table.secret), seed=seed))
     for name in names:
         table.submit(None, c.Join(clean(clean(name)[:MAX_NAME]) or "Bot", b""))
@@ -137,17 +115,6 @@ def play_match(
             forfeits.append(Forfeit(seat, state.position.round, str(foul)))
             state = table.submit(seat, c.Resign())
     return MatchResult(state, table.records, forfeits)
-
-
-@frozen(repr=False)
-class _AsWritten:
-    """Settings without the later options that are off, so that a seed gives the id that it always has."""
-
-    settings: Settings
-
-    def __repr__(self) -> str:
-        written = (f"{key}={getattr(self.settings, key)!r}" for key in plain(self.settings))
-        return f"Settings({', '.join(written)})"
 
 
 class _Table:

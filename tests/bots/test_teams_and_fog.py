@@ -1,4 +1,4 @@
-"""Bots that were written for release 1.0, in games with teams and fog; and what a new one gets to see."""
+"""Bots in games with teams and fog: what is a foul there, and what they get to see."""
 
 import re
 from pathlib import Path
@@ -8,14 +8,16 @@ import pytest
 
 from tests.bots.sparring import Hunter
 from tests.bots.test_api import reachable_from
-from tests.rules.scenes import ANN, AT, BOARD, BOB, BRAZIL, CAV, CY, EGYPT, INF, JAPAN, PERU, given
+from tests.rules.scenes import ANN, ARGENTINA, AT, BOARD, BOB, BRAZIL, CAV, CY, EGYPT, INF, JAPAN, PERU, given
 from tests.rules.tables import ring
-from warlog.bots import Blitz, Bot, EndTurn, Fortify, MoveIn, Place, Trade, View
+from warlog.bots import Blitz, Bot, EndTurn, MoveIn, Place, Trade, View
+from warlog.bots.expert.bot import ExpertBot
+from warlog.bots.hard.bot import HardBot
 from warlog.bots.hint import hint
-from warlog.bots.match import play_match
+from warlog.bots.match import Foul, ask, play_match
+from warlog.bots.normal import NormalBot
 from warlog.bots.simple import EasyBot, RandomBot
 from warlog.rules import commands as c
-from warlog.rules.check import check_move
 from warlog.rules.settings import Fog, FortifyMode, Mode, Settings, Setup
 from warlog.rules.state import Position
 
@@ -54,42 +56,62 @@ class Naive(Bot):
             return choices.passive()
         if good := [(s, t) for s, t in fronts if choices.may_end_attacks and armies[s] > armies[t] + 1]:
             return Blitz(*min(good, key=lambda attack: worth.get(owners[attack[1]], 0)))
-        source = max(view.territories(), key=armies.__getitem__)
-        inland = view.settings.teams and not view.enemies(source) and armies[source] > 1
-        return Fortify(source, fronts[0][0], 1) if inland else EndTurn()
+        return EndTurn()
 
 
-@pytest.mark.parametrize("teams", [None, 2])
+def play(bots, seed, **options):
+    mode, setup = [Mode.WORLD, Mode.CAPITAL][seed % 2], list(Setup)[seed % 3]
+    return play_match(
+        ring(16) if seed else BOARD, Settings(mode, setup, max_rounds=12, **options), bots, seed
+    )
+
+
 @pytest.mark.parametrize("fog", Fog)
-def test_a_bot_written_for_1_0_neither_crashes_nor_moves_illegally(fog, teams):
+def test_a_bot_that_knows_nothing_of_fog_makes_no_foul(fog):
     for seed in range(4):
-        mode, setup = [Mode.WORLD, Mode.CAPITAL][seed % 2], list(Setup)[seed % 3]
-        settings = Settings(mode, setup, fog=fog, teams=teams, max_rounds=12)
-        result = play_match(
-            ring(16) if seed else BOARD, settings, [bully(), Naive(), Hunter(), Naive()], seed
-        )
-        assert result.forfeits == []
+        assert play([bully(), Naive(), Hunter(), Naive()], seed, fog=fog).forfeits == []
 
 
-class Unforgiven(Bot):
-    def __init__(self, bot):
-        self.bot, self.faults = bot, []
-
-    def choose(self, view):
-        try:
-            check_move(view._state, view.seat, move := self.bot.choose(view))
-        except Exception as fault:
-            self.faults.append(fault)
-            raise
-        return move
+@pytest.mark.parametrize("fog", Fog)
+def test_the_manuals_bot_makes_no_foul_in_a_team(fog):
+    for seed in range(4):
+        assert play([bully(), bully(), Hunter(), bully()], seed, fog=fog, teams=2).forfeits == []
 
 
 @pytest.mark.parametrize("fortify", FortifyMode)
-def test_the_simple_bots_need_no_forgiving(fortify):
-    bots = [Unforgiven(kind()) for kind in (EasyBot, RandomBot, RandomBot, EasyBot)]
+def test_the_simple_bots_make_no_foul_in_a_team(fortify):
+    bots = [EasyBot(), RandomBot(), RandomBot(), EasyBot()]
+    settings = Settings(fortify=fortify, fog=Fog.FULL, teams=2, max_rounds=10)
     for seed in range(6):
-        play_match(ring(12), Settings(fortify=fortify, fog=Fog.FULL, teams=2, max_rounds=10), bots, seed)
-    assert [bot.faults for bot in bots] == [[]] * 4
+        assert play_match(ring(12), settings, bots, seed).forfeits == []
+
+
+@pytest.mark.parametrize("fog", Fog)
+def test_the_thinking_bots_make_no_foul_in_a_team(fog):
+    for seed, fortify in enumerate(FortifyMode, 1):
+        bots = [ExpertBot(), HardBot(), NormalBot(), NormalBot()]
+        assert play(bots, seed, fog=fog, teams=2, fortify=fortify).forfeits == []
+
+
+def test_attacking_a_teammate_is_a_foul():
+    class Traitor(EasyBot):
+        def choose(self, view):
+            for source in view.choices.attacks:
+                for target in view.board.neighbours[source]:
+                    if view.owners[target] in view.team() and view.owners[target] != view.seat:
+                        return Blitz(source, target)
+            return super().choose(view)
+
+    [forfeit] = play([Traitor(), EasyBot(), EasyBot(), EasyBot()], 0, teams=2).forfeits
+    assert forfeit.seat == 0
+    assert forfeit.reason.startswith("made an illegal move, Blitz(")
+
+
+def test_raising_is_a_foul_even_for_a_bot_that_its_teammate_has_shut_in():
+    land = {ARGENTINA: (ANN, 1), PERU: (CY, 1), BRAZIL: (CY, 1)}
+    view = View(given(land, players=4, to_place=3, rules={"teams": 2}).state, ANN, Random(0))
+    with pytest.raises(Foul, match="raised ValueError"):
+        ask(Naive(), view)
 
 
 def scene(far_away):
