@@ -9,7 +9,7 @@ from attrs import evolve as replace
 from tests.client.scenes import BOARD, LAND, scene
 from tests.server.live import eventually
 from tests.web.tabs import HOST, claim, web_server
-from warlog.client.presentation.actions import Do
+from warlog.client.presentation.core.actions import Do
 from warlog.rules.settings import Fog, Mode
 
 NAF, BRA, CON = LAND["NAF"], LAND["BRA"], LAND["CON"]
@@ -131,7 +131,7 @@ async def test_spectators_share_one_fold_and_one_who_looks_back_leaves_the_other
     for tab in (sam, tess):
         await eventually(lambda tab=tab: tab.screen.get("armies") == ann.screen["armies"])
     assert len(server.table(game).audience.peers) == 2
-    await sam.does(["Step", "move", -1])
+    await sam.does(["TimelineStep", "move", -1])
     await eventually(lambda: not sam.screen["timeline"]["live"])
     await ann.does(tap(NAF))
     await eventually(lambda: tess.screen["armies"][NAF] == 32)
@@ -188,7 +188,7 @@ async def test_no_well_formed_intent_breaks_a_visit(server):
     shapes = [
         *(["Pick", n, False, True] for n in numbers),
         *([kind, n] for kind in ("Amount", "Seek", "Unseat") for n in numbers),
-        *(["Step", "turn", n] for n in numbers),
+        *(["TimelineStep", "turn", n] for n in numbers),
         ["Seek", 1e308],
         *(["Trade", [n, 1, 2]] for n in numbers),
         ["Adjust", "nothing", 1],

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from tests.client.drawing.boards import board_of, lattice
 from warlog.client.drawing import draw
-from warlog.client.presentation.scene import Scene
+from warlog.client.presentation.core.scene import Scene
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import glyphs
 from warlog.client.tui.board.still import still

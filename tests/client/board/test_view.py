@@ -8,8 +8,8 @@ from textual.app import App
 
 from tests.client.drawing.boards import lattice
 from tests.client.tui.driver import offset_of
-from warlog.client.presentation.actions import Pick
-from warlog.client.presentation.scene import Scene
+from warlog.client.presentation.core.actions import Pick
+from warlog.client.presentation.core.scene import Scene
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.palette import Look
 from warlog.maps import classic

@@ -11,9 +11,9 @@ from tests.client.scenes import BOARD
 from tests.client.tui.test_replay import REPLAYS
 from tests.rules.tables import Table
 from warlog.client.drawing.picture import Label, Picture
-from warlog.client.presentation import prompts
-from warlog.client.presentation.feed import Feed
-from warlog.client.presentation.replay.graph import Fortunes
+from warlog.client.presentation.core.feed import Feed
+from warlog.client.presentation.replay.graph import WinChances
+from warlog.client.presentation.turn import prompts
 from warlog.client.tui.board.miniature import Miniature
 from warlog.client.tui.palette import Look
 from warlog.client.tui.panels import feed, players, timeline
@@ -99,9 +99,9 @@ def test_the_feed_never_cuts_off_a_result(name):
 def test_the_timeline_shows_who_is_ahead_and_keeps_its_moments_apart():
     history = replayed("classic")
     view = moment_of(history, history.last)
-    (fortunes := Fortunes(history)).work_out()
+    (win_chances := WinChances(history)).work_out()
     ruler, *rows = (
-        row.plain[2:-7] for row in timeline.panel(view, fortunes, key_moments(history.records), 52, 5)
+        row.plain[2:-7] for row in timeline.panel(view, win_chances, key_moments(history.records), 52, 5)
     )
     assert ruler.count("•") > 5 and not re.search("•.{0,2}•", ruler)
     for seat, row in zip(view.state.position.order, rows, strict=True):

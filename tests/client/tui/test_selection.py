@@ -6,8 +6,8 @@ import pytest
 
 from tests.client.scenes import BOARD
 from tests.rules.tables import Table
-from warlog.client.presentation.actions import Amount, Pick
-from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.core.actions import Amount, Pick
+from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.turn.selection import Selection
 from warlog.client.presentation.turn.turn_prompt import turn_prompt
 from warlog.client.tui.keys import PLAY_KEYS

@@ -9,12 +9,12 @@ from warlog.client.net.link import Link
 from warlog.client.plain.inbox import Inbox
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import Teller, say
+from warlog.client.presentation.core import pace
 from warlog.client.presentation.text import describe, typed, typed_lobby
+from warlog.client.presentation.text.hints import advice
 from warlog.client.presentation.text.narration import seat_kept_text
 from warlog.client.presentation.text.standings import tonights_score
-from warlog.client.presentation.turn import pace
 from warlog.client.presentation.turn.campaign import launch
-from warlog.client.presentation.turn.hints import advice
 from warlog.client.presentation.turn.live import WARNINGS
 from warlog.client.presentation.turn.setup import check_setting_up, is_setting_up, setup_move
 from warlog.protocol import messages as m
@@ -204,8 +204,8 @@ class _Player:
                 say('The rest is placed for you. "auto off" stops that.')
                 self._news.set()
                 await pace.hurry(self.joined)
-            case pace.Pace():
-                say(await wanted.send(link))
+            case typed.Pace():
+                say(await pace.send(link, wanted))
             case typed.WantCode(seat):
                 code = (await link.ask(lambda id_: m.IssueCode(id_, seat), m.Code)).code
                 where = f" {self.joined.addresses[0]}" if self.joined.search_trouble else ""

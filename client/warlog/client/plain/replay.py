@@ -2,9 +2,9 @@
 
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.teller import say
-from warlog.client.presentation.feed import Feed, feed_as
+from warlog.client.presentation.core.feed import Feed, feed_as
 from warlog.client.presentation.text import describe
-from warlog.client.presentation.turn.hints import advice_in_replay
+from warlog.client.presentation.text.hints import advice_in_replay
 from warlog.log.timeline import History, Unit
 from warlog.projections.report.moments import key_moments
 from warlog.rules.state import Stage

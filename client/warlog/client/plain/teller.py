@@ -4,7 +4,7 @@ from warlog.client.joining.game import JoinedGame
 from warlog.client.net.link import Link
 from warlog.client.plain.inviting import invite
 from warlog.client.plain.keyboard import Keyboard
-from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.text import describe, typed_lobby
 from warlog.client.presentation.text.narration import Kind
 from warlog.client.presentation.turn.setup import is_setting_up

@@ -24,9 +24,9 @@ from warlog.client.joining.late import late_ticket, public_state, sit_late
 from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.discovery import Found
-from warlog.client.presentation.actions import Do
+from warlog.client.presentation.core.actions import Do
+from warlog.client.presentation.core.presenter import Choice
 from warlog.client.presentation.lobby.fields import bundled_boards, level_field, map_field
-from warlog.client.presentation.presenter import Choice
 from warlog.client.presentation.replay.playback import where_it_stops
 from warlog.client.presentation.text.describe import seats_for_latecomers
 from warlog.client.presentation.text.narration import seat_kept_text

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from warlog.client.presentation.actions import (
+from warlog.client.presentation.core.actions import (
     ARROWS,
     DIGITS,
     Action,
@@ -16,7 +16,7 @@ from warlog.client.presentation.actions import (
     Nth,
     Pan,
     Seek,
-    Step,
+    TimelineStep,
 )
 from warlog.client.presentation.turn.selection import TARGET_LETTERS
 from warlog.client.tui.palette import KEY
@@ -96,9 +96,9 @@ _BOARD: tuple[Binding, ...] = (
 )
 _TIMELINE: tuple[Binding, ...] = (
     ({"space": Do.PLAY, "+": Do.FASTER, "=": Do.FASTER, "-": Do.SLOWER}, "Play or pause; faster, slower."),
-    ({"left": Step("move", -1), "right": Step("move", 1)}, "One move back or on."),
-    ({"up": Step("turn", -1), "down": Step("turn", 1)}, "One turn."),
-    ({"pageup": Step("round", -1), "pagedown": Step("round", 1)}, "One round."),
+    ({"left": TimelineStep("move", -1), "right": TimelineStep("move", 1)}, "One move back or on."),
+    ({"up": TimelineStep("turn", -1), "down": TimelineStep("turn", 1)}, "One turn."),
+    ({"pageup": TimelineStep("round", -1), "pagedown": TimelineStep("round", 1)}, "One round."),
     (
         {"home": Seek(0), "end": Seek(1)},
         "The start; the end, or back to live. Click the timeline to go anywhere.",

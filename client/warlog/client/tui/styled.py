@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Span, Text
 
-from warlog.client.presentation.actions import Action
-from warlog.client.presentation.text.wording import Emphasis
+from warlog.client.presentation.core.actions import Action
+from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.tui.palette import INK, KEY, LANE
 
 TEXT = "#e6edf3"

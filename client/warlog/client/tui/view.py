@@ -5,8 +5,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from warlog.client.drawing.picture import Label
+from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.text.narration import who
-from warlog.client.presentation.view import GameView
 from warlog.client.tui.palette import Look
 from warlog.client.tui.styled import clip, strong
 

@@ -7,11 +7,11 @@ from typing import TypeVar, Unpack
 
 from attrs import frozen
 
-from warlog.client.presentation.actions import Action, Do, Pick
-from warlog.client.presentation.hand import CardChoice
-from warlog.client.presentation.presenter import Choice, Exit, Presenter
-from warlog.client.presentation.results import Results
-from warlog.client.presentation.text.wording import Emphasis
+from warlog.client.presentation.core.actions import Action, Do, Pick
+from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.core.presenter import Choice, Exit, Presenter
+from warlog.client.presentation.core.results import Results
+from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.web import schema, table
 from warlog.client.web.intents import Answer, Fetch, PageAction, Say
 from warlog.client.web.screens import screen_of

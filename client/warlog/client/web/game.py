@@ -9,9 +9,9 @@ from warlog.client.drawing.outlines import outline
 from warlog.client.joining.followed import FollowedGame, Verdict
 from warlog.client.net.link import Link
 from warlog.client.net.session import Credentials
-from warlog.client.presentation.actions import Action
+from warlog.client.presentation.core.actions import Action
+from warlog.client.presentation.core.presenter import Exit
 from warlog.client.presentation.lobby.lobby import Lobby
-from warlog.client.presentation.presenter import Exit
 from warlog.client.presentation.turn.playing import Playing
 from warlog.client.presentation.turn.resuming import has_said, unmade
 from warlog.client.presentation.turn.watching import Watching

@@ -18,7 +18,7 @@ from warlog.client.net.address import Address, is_this_machine, isolation, parse
 from warlog.client.net.link import Link
 from warlog.client.net.requests import game_in, list_games, make_game, standings_at
 from warlog.client.net.session import Credentials
-from warlog.client.presentation.actions import Do
+from warlog.client.presentation.core.actions import Do
 from warlog.client.presentation.lobby.invitation import invitation_link, qr_code
 from warlog.client.presentation.text.describe import seats_for_latecomers
 from warlog.client.web import schema

@@ -6,7 +6,7 @@ import attrs
 import msgspec
 from attrs import field, frozen
 
-from warlog.client.presentation.actions import Action, Arrow, Digit, Do, Nth, Pan
+from warlog.client.presentation.core.actions import Action, Arrow, Digit, Do, Nth, Pan
 from warlog.client.presentation.turn.resuming import Picks
 from warlog.rules.state import MAX_SEATS
 

@@ -10,11 +10,11 @@ from pathlib import Path
 import msgspec
 
 from warlog.client.drawing.outlines import outline
+from warlog.client.presentation.core.results import fate, ranking
+from warlog.client.presentation.core.wording import Who
 from warlog.client.presentation.replay.playback import SPEEDS, Playback
-from warlog.client.presentation.results import fate, ranking
+from warlog.client.presentation.text.hints import advice_in_replay
 from warlog.client.presentation.text.story import Story
-from warlog.client.presentation.text.wording import Who
-from warlog.client.presentation.turn.hints import advice_in_replay
 from warlog.client.web import schema, table
 from warlog.client.web.changes import changes
 from warlog.client.web.front_end import BrowserFrontEnd
@@ -46,7 +46,7 @@ class Recording:
         self._timeline, self._seqs = timeline, _frame_seqs(timeline)
         self._playback = Playback(BrowserFrontEnd(), timeline, timeline.last, finished=True)
         self._playback.moments = {moment.seq: moment for moment in self.report.moments}
-        self._playback.fortunes.work_out()
+        self._playback.win_chances.work_out()
         self._review = ""
         self._ending, self.viewers = self._playback.view(), self._playback.viewers()
         self._frames: dict[int, str] = {}
@@ -59,7 +59,7 @@ class Recording:
     def outline(self) -> str:
         view, timeline, checked = self._ending, self._timeline, audit(self.log)
         rounds = _stops(timeline, "round")
-        graph = self._playback.fortunes.graph
+        graph = self._playback.win_chances.graph
         common: schema.ReplayOutline = {
             "picture": outline(view.state.board),
             "viewers": [rich_text(view, (viewer.label,)) for viewer in self.viewers],
@@ -133,7 +133,7 @@ class Recording:
             before: schema.Screen = {}
             for playback.at in self._seqs:
                 view = playback.view()
-                screen = table.table(view, playback.scene(view), playback.fortunes)
+                screen = table.table(view, playback.scene(view), playback.win_chances)
                 screen["happening"] = rich_text(view, playback.happening(view))
                 frames.append(changes(before, screen))
                 before = screen

@@ -2,18 +2,18 @@
 
 from functools import lru_cache
 
-from warlog.client.presentation.actions import Adjust, Unseat
+from warlog.client.presentation.core.actions import Adjust, Unseat
+from warlog.client.presentation.core.presenter import Presenter
+from warlog.client.presentation.core.scene import Scene
+from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.lobby.lobby import Lobby
-from warlog.client.presentation.presenter import Presenter
 from warlog.client.presentation.replay.graph import Graph
-from warlog.client.presentation.scene import Scene
 from warlog.client.presentation.text.chat import IN_THE_REPLAY
 from warlog.client.presentation.text.rules_help import rules_of
 from warlog.client.presentation.turn.buttons import pickable
 from warlog.client.presentation.turn.playing import Playing
 from warlog.client.presentation.turn.resuming import picks_of
 from warlog.client.presentation.turn.watching import Watching
-from warlog.client.presentation.view import GameView
 from warlog.client.web import schema, table
 from warlog.client.web.intents import intent_of
 from warlog.client.web.text import prompt_json, rich_text
@@ -28,7 +28,7 @@ def screen_of(presenter: Presenter) -> schema.Screen:
     if isinstance(presenter, Playing) and not presenter.is_out:
         screen = table.table(view, scene, None) | _selection(presenter, view, scene)
     else:
-        screen = table.table(view, scene, presenter.playback.fortunes) | _timeline(presenter)
+        screen = table.table(view, scene, presenter.playback.win_chances) | _timeline(presenter)
     return screen | {
         "page": "table",
         "prompt": prompt_json(view, presenter.prompt(view)),
@@ -37,7 +37,7 @@ def screen_of(presenter: Presenter) -> schema.Screen:
 
 
 def _selection(playing: Playing, view: GameView, scene: Scene) -> schema.Screen:
-    picked, outlook = playing.picked, playing.outlook()
+    picked, outlook = playing.picked, playing.attack_odds()
     chances = {row.territory: row.chance for row in outlook.rows} if outlook else {}
     tags = dict.fromkeys((territory for territory, _ in scene.targets), "") | chances
     if (picked.choices.to_place or picked.choices.capitals) and picked.cursor is not None:
@@ -60,8 +60,8 @@ def _selection(playing: Playing, view: GameView, scene: Scene) -> schema.Screen:
 def _timeline(presenter: Playing | Watching) -> schema.Screen:
     playback = presenter.playback
     return {
-        "graph": _shares(playback.fortunes.graph),
-        "graphTitle": playback.fortunes.graph.title,
+        "graph": _shares(playback.win_chances.graph),
+        "graphTitle": playback.win_chances.graph.title,
         "timeline": {
             "first": playback.timeline.first_move,
             "at": playback.at,

@@ -1,16 +1,16 @@
 """The board and its panels as JSON."""
 
-from warlog.client.presentation.actions import Pick
-from warlog.client.presentation.feed import Fight
-from warlog.client.presentation.hand import CardChoice
-from warlog.client.presentation.replay.graph import Fortunes
-from warlog.client.presentation.results import Results, fate
-from warlog.client.presentation.scene import Scene
+from warlog.client.presentation.core.actions import Pick
+from warlog.client.presentation.core.feed import Fight
+from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.core.results import Results, fate
+from warlog.client.presentation.core.scene import Scene
+from warlog.client.presentation.core.view import STEPS, GameView
+from warlog.client.presentation.core.wording import Who
+from warlog.client.presentation.replay.graph import WinChances
 from warlog.client.presentation.text.narration import figure, time_of_day, who
 from warlog.client.presentation.text.rules_help import rules_of
-from warlog.client.presentation.text.wording import Who
-from warlog.client.presentation.turn.odds import Outlook, completed_by, survival, survivor_bars
-from warlog.client.presentation.view import STEPS, GameView
+from warlog.client.presentation.turn.odds import AttackOdds, completed_by, survival, survivor_bars
 from warlog.client.web import schema
 from warlog.client.web.intents import intent_of
 from warlog.client.web.text import button, feed_lines, rich_text
@@ -24,7 +24,7 @@ CHAT_LINES = 60
 _MAX_BARS = 14
 
 
-def table(view: GameView, scene: Scene, fortunes: Fortunes | None) -> schema.Screen:
+def table(view: GameView, scene: Scene, win_chances: WinChances | None) -> schema.Screen:
     """The keys that a player, a spectator and a replay have in common."""
     state, position = view.state, view.state.position
     fight = view.feed.last_fight(state.seq)
@@ -36,10 +36,10 @@ def table(view: GameView, scene: Scene, fortunes: Fortunes | None) -> schema.Scr
         "armies": position.armies,
         "moved": {"flash": scene.flash, "move": state.moved_at},
         "capitals": scene.capitals,
-        "holders": [view.ruler(continent) for continent in range(len(state.board.continents))],
+        "holders": [view.continent_holder(continent) for continent in range(len(state.board.continents))],
         "header": _header(view),
         "clock": view.seconds_left,
-        "players": [_player(view, seat, fortunes) for seat in position.order],
+        "players": [_player(view, seat, win_chances) for seat in position.order],
         "dice": _dice(view, fight) if fight else None,
         "hand": hand(view),
         "feed": feed_lines(view, range(max(0, state.seq - FEED_RECORDS), state.seq + 1)),
@@ -62,7 +62,7 @@ def _header(view: GameView) -> schema.Header:
     escalates = state.settings.cards is CardMode.ESCALATING and view.step is not None
     return {
         "round": view.round_text,
-        "notes": [note for note in (view.race, _spectators_note(view)) if note],
+        "notes": [note for note in (view.land_goal_text, _spectators_note(view)) if note],
         "sky": time_of_day(state),
         "steps": STEPS,
         "step": view.step,
@@ -79,8 +79,8 @@ def _spectators_note(view: GameView) -> str:
     return "Spectators are in the fog too" if view.me is None and view.state.position.is_fogged else ""
 
 
-def _player(view: GameView, seat: int, fortunes: Fortunes | None) -> schema.Player:
-    state, standing = view.state, view.standing(seat)
+def _player(view: GameView, seat: int, win_chances: WinChances | None) -> schema.Player:
+    state, standing = view.state, view.totals(seat)
     notes = {
         "out": not state.is_active(seat),
         "a bot stands in": view.has_stand_in(seat),
@@ -97,7 +97,7 @@ def _player(view: GameView, seat: int, fortunes: Fortunes | None) -> schema.Play
         "armies": str(standing.armies),
         "income": figure(standing.income),
         "cards": standing.cards,
-        "chance": fortunes.chance(state, seat) if fortunes else "",
+        "chance": win_chances.chance(state, seat) if win_chances else "",
     }
 
 
@@ -142,7 +142,7 @@ def card_choice(choice: CardChoice) -> schema.DialogContent:
     }
 
 
-def odds(view: GameView, seen: Outlook) -> schema.Odds:
+def odds(view: GameView, seen: AttackOdds) -> schema.Odds:
     names, position = view.state.board.territories, view.state.position
     rows: list[schema.TargetOdds] = [
         {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from warlog.client.presentation.actions import Control, Do
+from warlog.client.presentation.core.actions import Control, Do
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Happened, Land, Prompt, Who, Wording, Words
 from warlog.client.presentation.text.narration import Line, who
-from warlog.client.presentation.text.wording import Happened, Land, Prompt, Who, Wording, Words
-from warlog.client.presentation.view import GameView
 from warlog.client.web import schema
 from warlog.client.web.intents import intent_of
 

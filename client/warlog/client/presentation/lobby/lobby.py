@@ -3,7 +3,7 @@
 from attrs import asdict, evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
-from warlog.client.presentation.actions import (
+from warlog.client.presentation.core.actions import (
     DOWN,
     LEFT,
     RIGHT,
@@ -15,13 +15,13 @@ from warlog.client.presentation.actions import (
     Unseat,
     offer,
 )
-from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.core.feed import Feed
+from warlog.client.presentation.core.presenter import Choice, FrontEnd, Presenter
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
 from warlog.client.presentation.lobby.fields import BOT_CHOICES, bundled_boards, map_field
-from warlog.client.presentation.presenter import Choice, FrontEnd, Presenter
 from warlog.client.presentation.text.chat import message
 from warlog.client.presentation.text.standings import tonights_score
-from warlog.client.presentation.text.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
-from warlog.client.presentation.view import GameView
 from warlog.rules import commands as c
 from warlog.rules.board import Board
 from warlog.rules.errors import WarlogError

@@ -15,7 +15,7 @@ class Graph:
     shares: dict[int, list[float]]  # by seat, for each record that starts a turn
 
 
-class Fortunes:
+class WinChances:
     def __init__(self, timeline: History) -> None:
         self._timeline, self._forecast = timeline, Forecast(timeline)
         self._is_working = False

@@ -8,18 +8,26 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve as replace
 
-from warlog.client.presentation.actions import Action, Control, Do, Pick, Seek, Step, offer
-from warlog.client.presentation.feed import Feed, feed_as
-from warlog.client.presentation.hand import CardChoice
-from warlog.client.presentation.presenter import BoardFrontEnd, BoardPresenter, Choice
-from warlog.client.presentation.prompts import LEAVE
-from warlog.client.presentation.replay.graph import Fortunes
-from warlog.client.presentation.scene import Scene, scene_of
+from warlog.client.presentation.core.actions import (
+    LEAVE,
+    Action,
+    Control,
+    Do,
+    Pick,
+    Seek,
+    TimelineStep,
+    offer,
+)
+from warlog.client.presentation.core.feed import Feed, feed_as
+from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.core.presenter import BoardFrontEnd, BoardPresenter, Choice
+from warlog.client.presentation.core.scene import Scene, scene_of
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Happened, Prompt, Who, Wording, Words, note
+from warlog.client.presentation.replay.graph import WinChances
+from warlog.client.presentation.text.hints import advice_in_replay
 from warlog.client.presentation.text.narration import outcome_text
 from warlog.client.presentation.text.story import Marked
-from warlog.client.presentation.text.wording import Emphasis, Happened, Prompt, Who, Wording, Words, note
-from warlog.client.presentation.turn.hints import advice_in_replay
-from warlog.client.presentation.view import GameView
 from warlog.log.chain import Log
 from warlog.log.timeline import History
 from warlog.rules import redact
@@ -30,8 +38,8 @@ if TYPE_CHECKING:
 
 SPEEDS = (1, 2, 4, 10, 30, 100)  # moves a second
 STEP_CONTROLS = (
-    offer("move", Step("move", -1), Step("move", 1)),
-    offer("turn", Step("turn", -1), Step("turn", 1)),
+    offer("move", TimelineStep("move", -1), TimelineStep("move", 1)),
+    offer("turn", TimelineStep("turn", -1), TimelineStep("turn", 1)),
     offer("moments", Do.EARLIER_MOMENT, Do.LATER_MOMENT),
 )
 
@@ -60,10 +68,10 @@ class Playback(BoardPresenter):
         self._finished, self._sought, self._speed, self._stepped_at = finished, sought, 1, 0.0
         self._cursor: int | None = None
         self._moments_up_to, self._finding = -1, asyncio.Lock()
-        self.fortunes = Fortunes(timeline)
+        self.win_chances = WinChances(timeline)
         self.marked: Marked | None = None  # the lesson on show
         self._route: tuple[int, ...] = ()  # of that, or of a hint
-        self.at_once(self.fortunes.catch_up)
+        self.at_once(self.win_chances.catch_up)
         self.at_once(self.find_moments)
 
     @property
@@ -133,7 +141,7 @@ class Playback(BoardPresenter):
             offer("hint", Do.HINT),
         ) * self._finished
         review = (offer("review", Do.REVIEW),) * self._finished
-        rounds = offer("round", Step("round", -1), Step("round", 1))
+        rounds = offer("round", TimelineStep("round", -1), TimelineStep("round", 1))
         return self.scrubbing(
             view, "REPLAY", *review, *STEP_CONTROLS, LEAVE, *more, offer("list moments", Do.MOMENTS), rounds
         )
@@ -157,7 +165,7 @@ class Playback(BoardPresenter):
         match action:
             case Pick(territory):
                 self.look_at(territory)
-            case Step(unit, direction):
+            case TimelineStep(unit, direction):
                 self.playing = False
                 self.seek(timeline.step(self.at, unit, direction))
             case Seek(share):

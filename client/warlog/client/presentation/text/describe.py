@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from warlog.client.presentation.text import typed, typed_lobby
+from warlog.client.presentation.text.attack_path import odds_query
 from warlog.client.presentation.text.narration import card_name, counted, figure, has_day_and_night, who
-from warlog.client.presentation.turn.campaign import question
 from warlog.protocol.messages import Status
 from warlog.rules.cards import set_value, sets_in_hand
 from warlog.rules.choices import Choices
@@ -111,7 +111,7 @@ def teammates_cards(state: State, seat: int) -> list[str]:
 def odds_text(state: State, path: Sequence[int]) -> str:
     from warlog.odds import percent
 
-    odds = question(state, path).answer()
+    odds = odds_query(state, path).solve()
     steps = [
         f"{state.board.territories[t].name} {percent(p)}" for t, p in zip(path[1:], odds.reach, strict=True)
     ]
@@ -162,7 +162,7 @@ def _chance(state: State, source: int, target: int) -> str:
 
     if max(map(state.position.armies_on, (source, target))) > MAX_ARMIES:
         return ""
-    return f"(win {percent(question(state, (source, target)).answer().win)})"
+    return f"(win {percent(odds_query(state, (source, target)).solve().win)})"
 
 
 def seats_for_latecomers(state: State) -> dict[int, str]:

@@ -6,18 +6,17 @@ from enum import StrEnum
 
 from attrs import frozen
 
+from warlog.client.presentation.text.attack_path import check_path, next_steps
 from warlog.client.presentation.text.chat import message
 from warlog.client.presentation.text.typed_lands import Likely, is_number, lands, lands_and_number
 from warlog.client.presentation.text.typed_lobby import choose_team
-from warlog.client.presentation.turn.campaign import check_path, next_steps
-from warlog.client.presentation.turn.pace import Pace, parse_pace
 from warlog.maps.lookup import matches
 from warlog.protocol.messages import WireCommand
 from warlog.rules import commands as c
 from warlog.rules.check import check_turn
 from warlog.rules.choices import Choices
 from warlog.rules.errors import InputError
-from warlog.rules.settings import BotLevel
+from warlog.rules.settings import OPTIONS, BotLevel
 from warlog.rules.state import Phase, Stage, State
 from warlog.rules.text import clean, listing
 
@@ -100,6 +99,7 @@ _BARE_COMMANDS = {
     "hurry",
 }
 _FILLERS = {"my", "the", "last", "turn", "attack", "attacks", "phase", "move", "game", "rewind", "now", "up"}
+PACE_OPTION = OPTIONS["bot_delay_ms"]
 
 
 class Request(StrEnum):
@@ -134,6 +134,11 @@ class WantCode:
 @frozen
 class Auto:
     on: bool
+
+
+@frozen
+class Pace:
+    delay_ms: int | None  # None: no pause at all, until it is a person's turn
 
 
 Typed = WireCommand | Request | Inspect | Route | WantCode | Auto | Pace
@@ -176,6 +181,14 @@ def parse(line: str, state: State, seat: int | None, own_name: str) -> Typed:
         raise InputError("You are watching, so you cannot move.")
     check_turn(state, seat)
     return reader.move(seat)
+
+
+def _parse_pace(text: str) -> Pace:
+    named = {PACE_OPTION.shown(each): each for each in PACE_OPTION.steps()}
+    try:
+        return Pace(named[text] if text in named else PACE_OPTION.parse(text))
+    except KeyError:
+        raise InputError(f"A pace is {', '.join(named)}, or the seconds between two moves.") from None
 
 
 class _Reader:
@@ -244,7 +257,7 @@ class _Reader:
             case "hurry":
                 return Pace(None)
             case "pace":
-                return parse_pace(self.rest.lower())
+                return _parse_pace(self.rest.lower())
             case "defend":
                 if self.rest not in ("1", "2"):
                     raise self.usage()

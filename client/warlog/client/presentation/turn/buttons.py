@@ -1,8 +1,8 @@
 """A turn for a finger: what to do next with no key in it, and the buttons that go with that."""
 
-from warlog.client.presentation.actions import Amount, Control, Do, offer
+from warlog.client.presentation.core.actions import Amount, Control, Do, offer
+from warlog.client.presentation.core.wording import Land, Wording, Words
 from warlog.client.presentation.text.narration import move_text
-from warlog.client.presentation.text.wording import Land, Wording, Words
 from warlog.client.presentation.turn.selection import Selection
 from warlog.rules.cards import set_value
 from warlog.rules.settings import FortifyMode

@@ -11,19 +11,19 @@ from attrs import evolve as replace
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.address import isolation
 from warlog.client.net.link import Link
-from warlog.client.presentation.actions import Do, offer
+from warlog.client.presentation.core import pace
+from warlog.client.presentation.core.actions import LEAVE, Do, offer
+from warlog.client.presentation.core.presenter import BoardFrontEnd, BoardPresenter, Choice, Work
+from warlog.client.presentation.core.results import Results
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Prompt, Wording, Words, bad, quiet
 from warlog.client.presentation.lobby.fields import BOT_CHOICES
-from warlog.client.presentation.presenter import BoardFrontEnd, BoardPresenter, Choice, Work
-from warlog.client.presentation.prompts import LEAVE, TABLE_CONTROLS
-from warlog.client.presentation.results import Results
 from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.chat import Audience, audiences
 from warlog.client.presentation.text.describe import odds_text
 from warlog.client.presentation.text.narration import outcome_text
-from warlog.client.presentation.text.wording import Emphasis, Prompt, Wording, Words, bad, quiet
-from warlog.client.presentation.turn import pace
 from warlog.client.presentation.turn.pacing import Pacer
-from warlog.client.presentation.view import GameView
+from warlog.client.presentation.turn.prompts import TABLE_CONTROLS
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.combat import COMBATS
@@ -163,7 +163,7 @@ class LivePresenter(BoardPresenter):
                 self.front.toast(await asyncio.to_thread(odds_text, self.link.state, path))
             case typed.WantCode(seat):
                 await self._issue_code(seat)
-            case pace.Pace():
+            case typed.Pace():
                 await self._set_pace(wanted)
             case typed.Auto():
                 raise WarlogError("You have nothing to place.")
@@ -244,19 +244,21 @@ class LivePresenter(BoardPresenter):
         yield Choice(self.leave, "Leave", "q")
 
     async def _choose_pace(self) -> None:
-        steps = list(pace.OPTION.steps())
-        choices = [Choice(pace.Pace(ms), pace.OPTION.shown(ms), str(n)) for n, ms in enumerate(steps, 1)]
+        steps = list(typed.PACE_OPTION.steps())
+        choices = [
+            Choice(typed.Pace(ms), typed.PACE_OPTION.shown(ms), str(n)) for n, ms in enumerate(steps, 1)
+        ]
         at = steps.index(self._delay_ms) if self._delay_ms in steps else 0
         if chosen := await self.front.choose("The bots' pace", choices, at=at):
             await self._set_pace(chosen)
 
     async def step_pace(self, *, faster: bool) -> None:
-        steps, now = pace.OPTION.steps(), self._delay_ms
+        steps, now = typed.PACE_OPTION.steps(), self._delay_ms
         beyond = [ms for ms in steps if (ms < now if faster else ms > now)]
-        await self._set_pace(pace.Pace(min(beyond, key=lambda ms: abs(ms - now), default=now)))
+        await self._set_pace(typed.Pace(min(beyond, key=lambda ms: abs(ms - now), default=now)))
 
-    async def _set_pace(self, wanted: pace.Pace) -> None:
-        self.front.toast(await wanted.send(self.link))
+    async def _set_pace(self, wanted: typed.Pace) -> None:
+        self.front.toast(await pace.send(self.link, wanted))
         self._delay_ms = self._delay_ms if wanted.delay_ms is None else wanted.delay_ms
 
     async def _invite(self) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from warlog.client.presentation.turn.campaign import Question, question
+from warlog.client.presentation.text.attack_path import OddsQuery, odds_query
 from warlog.client.presentation.turn.selection import Selection
 from warlog.rules.errors import InputError
 from warlog.rules.settings import CombatMode
@@ -30,11 +30,11 @@ class Chances:
         return self.chances[step] if self.chances else self.missing
 
 
-def _solve(asked: Question) -> Chances:
+def _solve(asked: OddsQuery) -> Chances:
     from warlog.odds import percent
 
     try:
-        odds = asked.answer()
+        odds = asked.solve()
     except InputError:
         return Chances(missing="n/a")
     return Chances(
@@ -47,11 +47,11 @@ class OddsCache:
 
     def __init__(self, combat: CombatMode, ready: Callable[[], None]) -> None:
         self._ready = ready
-        self._answers: dict[Question, Chances] = {}
-        self._wanted = [Question(5, (3,), combat, 1, (False,))]  # loads numpy and the tables of rolls
+        self._answers: dict[OddsQuery, Chances] = {}
+        self._wanted = [OddsQuery(5, (3,), combat, 1, (False,))]  # loads numpy and the tables of rolls
         self._asked = asyncio.Event()
 
-    def ask(self, asked: Question) -> Chances:
+    def ask(self, asked: OddsQuery) -> Chances:
         if asked not in self._answers:
             if self._answers and asked.attackers * sum(asked.defenders) <= _QUICK_BATTLE:
                 self._keep({asked: _solve(asked)})
@@ -71,12 +71,12 @@ class OddsCache:
             await self._asked.wait()
             self._asked.clear()
 
-    def _keep(self, found: dict[Question, Chances]) -> None:
+    def _keep(self, found: dict[OddsQuery, Chances]) -> None:
         self._answers = dict(list(self._answers.items())[-_KEPT_ANSWERS:]) | found
 
 
 @frozen
-class Prospect:
+class TargetOdds:
     """A target, or a step of a campaign."""
 
     label: str  # its letter, or the number of a step
@@ -86,32 +86,32 @@ class Prospect:
 
 
 @frozen
-class Outlook:
+class AttackOdds:
     """The odds of every target or step, and the whole distribution of the chosen one."""
 
-    rows: tuple[Prospect, ...]
+    rows: tuple[TargetOdds, ...]
     chosen: Chances | None
     taken: tuple[int, ...]
 
 
-def outlook(picked: Selection, cache: OddsCache) -> Outlook | None:
+def attack_odds(picked: Selection, cache: OddsCache) -> AttackOdds | None:
     state, source = picked.state, picked.source
     if source is None or picked.choices.phase is not Phase.ATTACK:
         return None
     if picked.path:
-        answer = cache.ask(question(state, [source, *picked.path]))
+        answer = cache.ask(odds_query(state, [source, *picked.path]))
         last = len(picked.path) - 1
-        steps = (Prospect(str(n + 1), t, answer.chance(n), n == last) for n, t in enumerate(picked.path))
-        return Outlook(tuple(steps), answer, tuple(picked.path))
+        steps = (TargetOdds(str(n + 1), t, answer.chance(n), n == last) for n, t in enumerate(picked.path))
+        return AttackOdds(tuple(steps), answer, tuple(picked.path))
     floor = state.position.armies_on(source) - picked.amount if picked.limiting else picked.floor
-    answers = {t: cache.ask(question(state, (source, t), floor)) for t in picked.targets()}
+    answers = {t: cache.ask(odds_query(state, (source, t), floor)) for t in picked.targets()}
     rows = tuple(
-        Prospect(key, t, answers[t].chance(), t == picked.target)
+        TargetOdds(key, t, answers[t].chance(), t == picked.target)
         for t, key in picked.lettered_targets().items()
     )
     if picked.target is None:
-        return Outlook(rows, None, ())
-    return Outlook(rows, answers[picked.target], (picked.target,))
+        return AttackOdds(rows, None, ())
+    return AttackOdds(rows, answers[picked.target], (picked.target,))
 
 
 def survivor_bars(odds: "Odds", most: int) -> list[tuple[int, float]]:

@@ -3,7 +3,7 @@
 import time
 
 from warlog.client.net.link import Link
-from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.core.feed import Feed
 from warlog.rules.state import State
 
 LONGEST_HOLD = 0.4

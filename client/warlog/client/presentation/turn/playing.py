@@ -11,24 +11,24 @@ from contextlib import suppress
 from attrs import evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
-from warlog.client.presentation import prompts
-from warlog.client.presentation.actions import Action, Arrow, Do, Pick
-from warlog.client.presentation.hand import CardChoice
-from warlog.client.presentation.presenter import BoardFrontEnd
-from warlog.client.presentation.scene import Scene, scene_of
+from warlog.client.presentation.core import pace
+from warlog.client.presentation.core.actions import Action, Arrow, Do, Pick
+from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.core.presenter import BoardFrontEnd
+from warlog.client.presentation.core.scene import Scene, scene_of
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Prompt
 from warlog.client.presentation.text import typed
-from warlog.client.presentation.text.wording import Emphasis, Prompt
-from warlog.client.presentation.turn import pace
+from warlog.client.presentation.text.hints import advice
+from warlog.client.presentation.turn import prompts
 from warlog.client.presentation.turn.campaign import launch
-from warlog.client.presentation.turn.hints import advice
-from warlog.client.presentation.turn.odds import OddsCache, Outlook, outlook
+from warlog.client.presentation.turn.odds import AttackOdds, OddsCache, attack_odds
 from warlog.client.presentation.turn.pacing import Pacer
 from warlog.client.presentation.turn.selection import Selection, Towards, Wish
 from warlog.client.presentation.turn.setup import check_setting_up, is_setting_up, setup_move
 from warlog.client.presentation.turn.stale_input import StaleInputGuard, is_surprise
 from warlog.client.presentation.turn.turn_prompt import turn_prompt
 from warlog.client.presentation.turn.watching import Watching
-from warlog.client.presentation.view import GameView
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
 from warlog.rules.errors import WarlogError
@@ -188,8 +188,8 @@ class Playing(Watching):
             flash=(),
         )
 
-    def outlook(self) -> Outlook | None:
-        return outlook(self.picked, self._odds)
+    def attack_odds(self) -> AttackOdds | None:
+        return attack_odds(self.picked, self._odds)
 
     def prompt(self, view: GameView) -> Prompt:
         if self.is_out:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from warlog.client.presentation.actions import Action, Amount, Do
+from warlog.client.presentation.core.actions import Action, Amount, Do
 from warlog.client.presentation.text.typed import Route
 from warlog.client.presentation.turn.playing import Playing
 from warlog.client.presentation.turn.selection import Selection

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from warlog.client.presentation.actions import (
+from warlog.client.presentation.core.actions import (
     DOWN,
     LEFT,
     RIGHT,
@@ -15,9 +15,9 @@ from warlog.client.presentation.actions import (
     Nth,
     Pick,
 )
+from warlog.client.presentation.text.attack_path import next_steps
+from warlog.client.presentation.text.hints import Advice
 from warlog.client.presentation.text.typed import Route
-from warlog.client.presentation.turn.campaign import next_steps
-from warlog.client.presentation.turn.hints import Advice
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.state import Phase, State

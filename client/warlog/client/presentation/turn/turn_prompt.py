@@ -2,15 +2,15 @@
 
 from attrs import frozen
 
-from warlog.client.presentation.actions import ARROWS, DIGITS, LEFT, RIGHT, Control, Do, Nth, offer
-from warlog.client.presentation.prompts import PLACE_THE_REST, TABLE_CONTROLS
+from warlog.client.presentation.core.actions import ARROWS, DIGITS, LEFT, RIGHT, Control, Do, Nth, offer
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Land, Prompt, Slider, Who, Wording, Words
+from warlog.client.presentation.text.hints import hints_allowed
 from warlog.client.presentation.text.narration import move_text
-from warlog.client.presentation.text.wording import Land, Prompt, Slider, Who, Wording, Words
 from warlog.client.presentation.turn.buttons import task_of
-from warlog.client.presentation.turn.hints import hints_allowed
+from warlog.client.presentation.turn.prompts import PLACE_THE_REST, TABLE_CONTROLS
 from warlog.client.presentation.turn.selection import TARGET_LETTERS, Selection
 from warlog.client.presentation.turn.setup import is_setting_up
-from warlog.client.presentation.view import GameView
 from warlog.rules.cards import set_value
 from warlog.rules.settings import FortifyMode, Mode
 from warlog.rules.state import Phase, known

@@ -1,17 +1,17 @@
 """The presenter for a live game without a seat in play. The viewer may go back, and return to live."""
 
 from warlog.client.joining.followed import FollowedGame
-from warlog.client.presentation.actions import Action, Do, Seek, Step, offer
-from warlog.client.presentation.presenter import BoardFrontEnd
-from warlog.client.presentation.prompts import HURRY, LEAVE, TABLE_CONTROLS
+from warlog.client.presentation.core import pace
+from warlog.client.presentation.core.actions import LEAVE, Action, Do, Seek, TimelineStep, offer
+from warlog.client.presentation.core.presenter import BoardFrontEnd
+from warlog.client.presentation.core.scene import Scene
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Prompt
 from warlog.client.presentation.replay.playback import STEP_CONTROLS, Playback
-from warlog.client.presentation.scene import Scene
 from warlog.client.presentation.text import typed
-from warlog.client.presentation.text.wording import Emphasis, Prompt
-from warlog.client.presentation.turn import pace
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.pacing import Pacer
-from warlog.client.presentation.view import GameView
+from warlog.client.presentation.turn.prompts import HURRY, TABLE_CONTROLS
 
 
 class Watching(LivePresenter):
@@ -26,8 +26,8 @@ class Watching(LivePresenter):
         playback, was_playing = self.playback, self.playback.playing
         self.pacer.advance()
         playback.tick()
-        if playback.fortunes.is_behind:
-            self.at_once(playback.fortunes.catch_up)
+        if playback.win_chances.is_behind:
+            self.at_once(playback.win_chances.catch_up)
         self.following |= was_playing and playback.at == self.pacer.last
         if self.following:
             playback.at = self.pacer.at
@@ -46,7 +46,10 @@ class Watching(LivePresenter):
         if not self.following:
             back = offer("back to live", Seek(1))
             return self.playback.scrubbing(view, "EARLIER", back, *STEP_CONTROLS, *TABLE_CONTROLS)
-        looking = offer("look back", Step("move", -1), Step("turn", -1)), offer("pause", Do.PLAY)
+        looking = (
+            offer("look back", TimelineStep("move", -1), TimelineStep("turn", -1)),
+            offer("pause", Do.PLAY),
+        )
         hurry = (HURRY,) * pace.may_hurry(self.joined)
         live = Prompt(
             "LIVE" if view.me is None else "YOU ARE OUT",

@@ -11,7 +11,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from warlog.client.drawing.picture import Picture
-from warlog.client.presentation.scene import Scene
+from warlog.client.presentation.core.scene import Scene
 from warlog.client.tui.board.labels import Dress, Writing, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain

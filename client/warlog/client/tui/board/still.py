@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from warlog.client.drawing import draw
-from warlog.client.presentation.scene import empty_world
+from warlog.client.presentation.core.scene import empty_world
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.palette import Look, detect_look
 from warlog.rules.board import Board

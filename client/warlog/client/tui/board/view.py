@@ -13,8 +13,8 @@ from textual.strip import Strip
 
 from warlog.client.drawing import draw, fixed_picture
 from warlog.client.drawing.picture import Label, Picture
-from warlog.client.presentation.actions import Pick
-from warlog.client.presentation.scene import Scene
+from warlog.client.presentation.core.actions import Pick
+from warlog.client.presentation.core.scene import Scene
 from warlog.client.tui.board.paint import Painter, Window
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.palette import INK, KEY, LANE, SEA, Look

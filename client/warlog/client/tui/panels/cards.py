@@ -6,7 +6,7 @@ from functools import lru_cache
 from rich.style import Style
 from rich.text import Text
 
-from warlog.client.presentation.actions import Do
+from warlog.client.presentation.core.actions import Do
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import (
     CARD,

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from warlog.client.presentation.feed import DieFace, Fight
+from warlog.client.presentation.core.feed import DieFace, Fight
 from warlog.client.presentation.text.narration import has_day_and_night
 from warlog.client.tui.styled import chip, dim, first_fitting, heading, joined, spread, strong
 from warlog.client.tui.view import TerminalView

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from warlog.client.presentation.actions import Do
+from warlog.client.presentation.core.actions import Do
 from warlog.client.presentation.text.narration import Kind, Line, has_day_and_night
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import DIM, PRIVATE, TEXT, button, first_fitting, heading, wrapped

@@ -18,7 +18,7 @@ def _capitals(view: TerminalView) -> Text:
 
 def _continent(view: TerminalView, index: int, seat: int, width: int) -> Text:
     continent = view.state.board.continents[index]
-    if (ruler := view.ruler(index)) is not None:
+    if (ruler := view.continent_holder(index)) is not None:
         standing = Text.assemble(view.mark(ruler), ("held", view.colour(ruler)))
     else:
         standing = players.progress(view, index, seat)

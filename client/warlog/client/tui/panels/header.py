@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from rich.text import Text
 
+from warlog.client.presentation.core.view import STEPS
 from warlog.client.presentation.text.narration import time_of_day
-from warlog.client.presentation.view import STEPS
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import players
 from warlog.client.tui.styled import BAD, TEXT, dim, joined, spread, strong
@@ -41,7 +41,7 @@ def header(view: TerminalView, width: int) -> Text:
         _sky(view),
     ]
     watching = f"{view.status.spectators} watching" if view.status and view.status.spectators else ""
-    right = [dim(watching), _open_to_view(view), dim(view.race)]
+    right = [dim(watching), _open_to_view(view), dim(view.land_goal_text)]
     if (now := view.step) is not None:
         steps = [
             strong(step, view.colour(position.turn)) if index == now else dim(step + " ✓" * (index < now))
@@ -62,5 +62,5 @@ def header(view: TerminalView, width: int) -> Text:
 def header_with_players(view: TerminalView, width: int) -> Text:
     position, limit = view.state.position, view.state.final_round
     round_ = dim(f"R{position.round}" + f"/{limit}" * bool(limit) if position.round else "")
-    right = joined([_open_to_view(view), dim(view.race), round_, _sky(view), _clock(view)], " ")
+    right = joined([_open_to_view(view), dim(view.land_goal_text), round_, _sky(view), _clock(view)], " ")
     return spread(players.strip(view, width - right.cell_len - 1), right, width)

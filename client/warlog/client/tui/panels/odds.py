@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from warlog.client.presentation.actions import Pick
-from warlog.client.presentation.turn.odds import Outlook, Prospect, completed_by, survival, survivor_bars
+from warlog.client.presentation.core.actions import Pick
+from warlog.client.presentation.turn.odds import AttackOdds, TargetOdds, completed_by, survival, survivor_bars
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import (
     BAD,
@@ -51,7 +51,7 @@ def _survival(odds: "Odds", width: int) -> Text:
     return dim(next((words for words in survival(odds) if len(words) <= width), ""))
 
 
-def _entry(view: TerminalView, row: Prospect, width: int) -> Text:
+def _entry(view: TerminalView, row: TargetOdds, width: int) -> Text:
     position = view.state.position
     figures = Text.assemble(f" {position.armies[row.territory]} ", strong(f"{row.chance:>6}"))
     start = Text.assemble(strong(f"{row.label:<1} ", KEY), view.mark(position.owners[row.territory]))
@@ -62,7 +62,7 @@ def _entry(view: TerminalView, row: Prospect, width: int) -> Text:
     return button(line, Pick(row.territory))
 
 
-def panel(view: TerminalView, seen: Outlook, width: int, height: int) -> list[Text]:
+def panel(view: TerminalView, seen: AttackOdds, width: int, height: int) -> list[Text]:
     rows, room = seen.rows, height - 1
     columns, each = (2, 21 if width >= 66 else 17) if len(rows) > room and width >= 50 else (1, 23)
     chosen = next((index for index, row in enumerate(rows) if row.chosen), 0)
@@ -82,7 +82,7 @@ def panel(view: TerminalView, seen: Outlook, width: int, height: int) -> list[Te
     ]
 
 
-def _in_a_row(view: TerminalView, seen: Outlook, width: int) -> Text:
+def _in_a_row(view: TerminalView, seen: AttackOdds, width: int) -> Text:
     """With the longest names that fit. Of a path too long for the line, the last steps are kept."""
 
     def row(name_width: int, skipped: int = 0, gap: str = "  ") -> Text:
@@ -102,7 +102,7 @@ def _in_a_row(view: TerminalView, seen: Outlook, width: int) -> Text:
     return first_fitting(width, row(16), row(9), row(4), *shorter)
 
 
-def line(view: TerminalView, seen: Outlook, width: int) -> Text:
+def line(view: TerminalView, seen: AttackOdds, width: int) -> Text:
     """All targets, or all steps, or else the chosen target with its histogram."""
     if seen.chosen is None or len(seen.taken) > 1:
         return _in_a_row(view, seen, width)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from rich.cells import cell_len
 from rich.text import Text
 
-from warlog.client.presentation.actions import Do
+from warlog.client.presentation.core.actions import Do
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import (
     BAD,
@@ -44,7 +44,7 @@ def strip(view: TerminalView, width: int) -> Text:
     """Armies, income and cards on one line. Names give way first, since the marks say who is who."""
 
     def entry(seat: int, others: int, own: int, gap: str, with_armies: bool = True) -> Text:
-        _, armies, earns, cards = view.standing(seat)
+        _, armies, earns, cards = view.totals(seat)
         figures = f"{armies}{gap}" * with_armies + f"+{earns}" * bool(earns) + f" {cards}c" * bool(cards)
         figures = " ".join(figures.split())
         name = _named(view, seat, name_width := own if seat == view.me else others)
@@ -74,7 +74,7 @@ def table(view: TerminalView, width: int, *, titled: bool) -> list[Text]:
     captions = dim(columns("land", "army", "next", "cards") if roomy else "land army + c")
     lines = [spread(heading("PLAYERS", width - captions.cell_len - 1) if titled else Text(), captions, width)]
     for seat in view.state.position.order:
-        land, armies, earns, cards = view.standing(seat)
+        land, armies, earns, cards = view.totals(seat)
         pay = "?" if earns is None else f"{'+' * roomy}{earns}" * bool(earns)
         figures = Text("out" if land == Total(0) else columns(str(land), str(armies), pay, cards))
         lines.append(spread(_named(view, seat, width - figures.cell_len - 1), figures, width))
@@ -94,7 +94,7 @@ def continents(view: TerminalView, width: int) -> list[Text]:
     for index, continent in enumerate(state.board.continents):
         own = Text() if me is None else progress(view, index, me)
         own.align("right", 6)
-        ruler = view.ruler(index)
+        ruler = view.continent_holder(index)
         holder = Text() if ruler is None else view.player(ruler, width - names - 11)
         lines.append(
             Text.assemble(fit(Text(continent.name), names), f" {continent.bonus:+3}", own, " ", holder)

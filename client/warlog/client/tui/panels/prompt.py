@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from warlog.client.presentation.actions import Amount, Control, Do, offer
-from warlog.client.presentation.text.wording import (
+from warlog.client.presentation.core.actions import Amount, Control, Do, offer
+from warlog.client.presentation.core.wording import (
     Emphasis,
     Happened,
     Land,

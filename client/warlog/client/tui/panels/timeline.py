@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from attrs import frozen
 from rich.text import Text
 
-from warlog.client.presentation.replay.graph import Fortunes, Graph
+from warlog.client.presentation.replay.graph import Graph, WinChances
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import DIM, RULE, SCALE, TEXT, block, chip, dim, fit, strong
 from warlog.client.tui.view import TerminalView
@@ -48,8 +48,8 @@ def _chart(graph: Graph, first: int, last: int, width: int) -> _Chart:
     return _Chart(seqs, [graph.shares[starts[max(0, bisect_right(starts, seq) - 1)]] for seq in seqs])
 
 
-def _chart_of(view: TerminalView, fortunes: Fortunes, width: int) -> _Chart:
-    return _chart(fortunes.graph, view.feed.timeline.first_move, view.feed.timeline.last, width)
+def _chart_of(view: TerminalView, win_chances: WinChances, width: int) -> _Chart:
+    return _chart(win_chances.graph, view.feed.timeline.first_move, view.feed.timeline.last, width)
 
 
 @lru_cache(maxsize=MAX_SEATS)
@@ -92,29 +92,29 @@ def _leaders(view: TerminalView, shares: list[list[float]], row: int, rows: int)
     return cells
 
 
-def line(view: TerminalView, fortunes: Fortunes, width: int) -> Text:
+def line(view: TerminalView, win_chances: WinChances, width: int) -> Text:
     """The leader's colour and share, which doubles as the bar to click."""
-    chart = _chart_of(view, fortunes, width - _FIGURE)
+    chart = _chart_of(view, win_chances, width - _FIGURE)
     cursor = chart.column_of(view.state.seq)
-    figure = _leader(view, fortunes, chart.shares[cursor])
+    figure = _leader(view, win_chances, chart.shares[cursor])
     figure.align("right", _FIGURE)
     return _seekable(_leaders(view, chart.shares, 0, 1), cursor) + figure
 
 
-def _figure(view: TerminalView, fortunes: Fortunes, seat: int) -> str:
-    is_armies = fortunes.graph.title == "armies"
-    return str(view.state.position.army_total(seat)) if is_armies else fortunes.chance(view.state, seat)
+def _figure(view: TerminalView, win_chances: WinChances, seat: int) -> str:
+    is_armies = win_chances.graph.title == "armies"
+    return str(view.state.position.army_total(seat)) if is_armies else win_chances.chance(view.state, seat)
 
 
-def _leader(view: TerminalView, fortunes: Fortunes, shares: list[float]) -> Text:
-    figure = _figure(view, fortunes, leader := shares.index(max(shares)))
+def _leader(view: TerminalView, win_chances: WinChances, shares: list[float]) -> Text:
+    figure = _figure(view, win_chances, leader := shares.index(max(shares)))
     return view.mark(leader) + strong(figure, view.colour(leader)) if figure else Text()
 
 
 def panel(
-    view: TerminalView, fortunes: Fortunes, moments: Sequence["Moment"], width: int, height: int
+    view: TerminalView, win_chances: WinChances, moments: Sequence["Moment"], width: int, height: int
 ) -> list[Text]:
-    chart = _chart_of(view, fortunes, width - _MARGIN - _FIGURE)
+    chart = _chart_of(view, win_chances, width - _MARGIN - _FIGURE)
     seqs, cursor = chart.seqs, chart.column_of(view.state.seq)
     marked = _marked(chart, moments)
     bar = [("•", KEY) if n in marked else ("━", DIM) if n < cursor else ("─", RULE) for n in range(len(seqs))]
@@ -122,7 +122,7 @@ def panel(
         Text.assemble(
             " " * _MARGIN,
             _seekable(bar, cursor, chip("●", TEXT)),
-            dim(fortunes.graph.title.split()[-1].rjust(_FIGURE)),
+            dim(win_chances.graph.title.split()[-1].rjust(_FIGURE)),
         )
     ]
     order, rows = view.state.position.order, height - 1
@@ -131,7 +131,7 @@ def panel(
         notes = [
             dim("of the"),
             dim("leader"),
-            _leader(view, fortunes, chart.shares[cursor]),
+            _leader(view, win_chances, chart.shares[cursor]),
             *[Text()] * rows,
         ]
         return [
@@ -146,6 +146,6 @@ def panel(
         bars = _strength_of(chart, seat)
         here = strong(bars[cursor])
         cells = _seekable([(glyph, colour) for glyph in bars], cursor, here)
-        figure = strong(_figure(view, fortunes, seat).rjust(_FIGURE), colour)
+        figure = strong(_figure(view, win_chances, seat).rjust(_FIGURE), colour)
         lines.append(Text.assemble(fit(view.mark(seat), _MARGIN), cells, figure))
     return lines

@@ -12,7 +12,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.tui.keys import DIALOG_KEYS, Keymap, key_name
 from warlog.client.tui.palette import Look
 from warlog.client.tui.typist import Stroke

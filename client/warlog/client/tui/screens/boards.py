@@ -7,10 +7,10 @@ from functools import partial
 from typing import ClassVar
 
 from warlog.client.joining.game import JoinedGame
-from warlog.client.presentation.actions import Action, Do, Pan, Step
+from warlog.client.presentation.core.actions import Action, Do, Pan, TimelineStep
+from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.replay.playback import Playback, where_it_stops
 from warlog.client.presentation.text.story import Story
-from warlog.client.presentation.text.wording import Emphasis
 from warlog.client.presentation.turn.playing import Playing
 from warlog.client.presentation.turn.watching import Watching
 from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
@@ -48,7 +48,7 @@ class PlayScreen(TableScreen[Playing]):
     def feature(self, view: TerminalView) -> Feature | None:
         if self.presenter.is_out:
             return _timeline(view, self.presenter.playback)
-        if (seen := self.presenter.outlook()) is None:
+        if (seen := self.presenter.attack_odds()) is None:
             return None
         return Feature(
             partial(odds.panel, view, seen), partial(odds.line, view, seen), rows_wanted=len(seen.rows) + 1
@@ -119,7 +119,7 @@ class ReplayScreen(TableScreen[Playback]):
         if rest.is_done:
             self._finished = rest.log.finished
             self.toast(where_it_stops(rest.log), Emphasis.BAD)
-            self.presenter.at_once(self.presenter.fortunes.catch_up)
+            self.presenter.at_once(self.presenter.win_chances.catch_up)
             self.presenter.at_once(self.presenter.find_moments)
             self.redraw_soon()
 
@@ -127,7 +127,7 @@ class ReplayScreen(TableScreen[Playback]):
         return _timeline(view, self.presenter)
 
     def perform(self, action: Action) -> None:
-        if not isinstance(action, Step | Pan) and action not in (Do.HELP, Do.PLAY, Do.LEAVE):
+        if not isinstance(action, TimelineStep | Pan) and action not in (Do.HELP, Do.PLAY, Do.LEAVE):
             self._fold()
         if action in (Do.REPORT, Do.REVIEW):
             self.presenter.playing = False
@@ -160,7 +160,7 @@ class ReplayScreen(TableScreen[Playback]):
 
 def _timeline(view: TerminalView, playback: Playback) -> Feature:
     return Feature(
-        partial(timeline.panel, view, playback.fortunes, list(playback.moments.values())),
-        partial(timeline.line, view, playback.fortunes),
+        partial(timeline.panel, view, playback.win_chances, list(playback.moments.values())),
+        partial(timeline.line, view, playback.win_chances),
         shares_line=False,
     )

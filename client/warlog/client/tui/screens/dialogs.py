@@ -10,7 +10,7 @@ from textual.app import App, ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import OptionList, Static
 
-from warlog.client.presentation.actions import (
+from warlog.client.presentation.core.actions import (
     DOWN,
     LEFT,
     RIGHT,
@@ -24,8 +24,8 @@ from warlog.client.presentation.actions import (
     Pan,
     offer,
 )
-from warlog.client.presentation.presenter import Choice
-from warlog.client.presentation.text.wording import Who
+from warlog.client.presentation.core.presenter import Choice
+from warlog.client.presentation.core.wording import Who
 from warlog.client.tui.keys import FINAL_KEYS, NO_LETTER_AGREES, Keymap
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.base import Page

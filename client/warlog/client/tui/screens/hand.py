@@ -4,8 +4,8 @@ from attrs import evolve as replace
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.presentation.actions import DIGITS, Action, Digit, Do, offer
-from warlog.client.presentation.hand import CardChoice
+from warlog.client.presentation.core.actions import DIGITS, Action, Digit, Do, offer
+from warlog.client.presentation.core.hand import CardChoice
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import cards
 from warlog.client.tui.panels.prompt import sentence

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from warlog.client.presentation.actions import Action, Do, offer
+from warlog.client.presentation.core.actions import Action, Do, offer
 from warlog.client.tui.screens.base import Page
 from warlog.client.tui.styled import BAD, dim, strong
 

@@ -6,10 +6,9 @@ from textual.containers import Horizontal, Vertical
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
-from warlog.client.presentation.actions import Action, Do, Unseat, offer
+from warlog.client.presentation.core.actions import LEAVE, Action, Do, Unseat, offer
 from warlog.client.presentation.lobby.invitation import invitation_to
 from warlog.client.presentation.lobby.lobby import Lobby
-from warlog.client.presentation.prompts import LEAVE
 from warlog.client.tui.keys import LOBBY_KEYS, PLAY_KEYS
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed, qr

@@ -2,8 +2,8 @@
 
 from textual.app import ComposeResult
 
-from warlog.client.presentation.presenter import Choice
-from warlog.client.presentation.scene import empty_world
+from warlog.client.presentation.core.presenter import Choice
+from warlog.client.presentation.core.scene import empty_world
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.palette import Look
 from warlog.client.tui.screens.base import Page

@@ -7,8 +7,8 @@ from textual import events
 from textual.app import ComposeResult
 
 from warlog.client.drawing.picture import Picture
-from warlog.client.presentation.actions import ARROWS, DIGITS, Action, Arrow, Digit, Do, Pan, offer
-from warlog.client.presentation.text.wording import Land, Prompt, Who, quiet
+from warlog.client.presentation.core.actions import ARROWS, DIGITS, Action, Arrow, Digit, Do, Pan, offer
+from warlog.client.presentation.core.wording import Land, Prompt, Who, quiet
 from warlog.client.tui.board.miniature import Miniature
 from warlog.client.tui.board.paint import Window
 from warlog.client.tui.keys import OVERVIEW_KEYS

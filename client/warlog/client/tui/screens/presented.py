@@ -11,11 +11,11 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.timer import Timer
 
-from warlog.client.presentation.actions import Action, Control, Do, offer
-from warlog.client.presentation.presenter import Choice, Exit, Presenter
+from warlog.client.presentation.core.actions import Action, Control, Do, offer
+from warlog.client.presentation.core.presenter import Choice, Exit, Presenter
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Prompt
 from warlog.client.presentation.text.chat import EVERYONE
-from warlog.client.presentation.text.wording import Emphasis, Prompt
-from warlog.client.presentation.view import GameView
 from warlog.client.tui.keys import key_name
 from warlog.client.tui.panels.prompt import prompt_line
 from warlog.client.tui.screens.base import Page

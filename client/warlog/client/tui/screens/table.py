@@ -10,15 +10,15 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from warlog.client.joining.followed import Verdict
-from warlog.client.presentation.actions import Action, Control, Do, Pan, offer
-from warlog.client.presentation.hand import CardChoice
+from warlog.client.presentation.core.actions import Action, Control, Do, Pan, offer
+from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.core.presenter import BoardPresenter, Exit
+from warlog.client.presentation.core.results import Results
+from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.lobby.invitation import invitation_to
-from warlog.client.presentation.presenter import BoardPresenter, Exit
 from warlog.client.presentation.replay.reviewing import story_of
-from warlog.client.presentation.results import Results
 from warlog.client.presentation.text.story import Story
 from warlog.client.presentation.turn.live import LivePresenter
-from warlog.client.presentation.view import GameView
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.panels import feed
 from warlog.client.tui.panels.arrange import Feature, arrange, dock_rows

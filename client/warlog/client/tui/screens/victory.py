@@ -5,8 +5,8 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.presentation.actions import Action, Do
-from warlog.client.presentation.results import Results, fate
+from warlog.client.presentation.core.actions import Action, Do
+from warlog.client.presentation.core.results import Results, fate
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels.prompt import sentence
 from warlog.client.tui.screens.dialogs import Dialog

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual import events
 from textual.widgets import OptionList
 
-from warlog.client.presentation.actions import Action, Adjust, Arrow
+from warlog.client.presentation.core.actions import Action, Adjust, Arrow
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import button, dim, fit, strong
 from warlog.client.tui.widgets.lines import Lines

@@ -9,7 +9,7 @@ from textual import events
 from textual.message import Message
 from textual.strip import Strip
 
-from warlog.client.presentation.actions import Action, Amount, Seek
+from warlog.client.presentation.core.actions import Action, Amount, Seek
 from warlog.client.tui.styled import SCALE
 from warlog.client.tui.widgets.rows import Rows
 

@@ -7,7 +7,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
-from warlog.client.presentation.actions import Action, Do
+from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.presentation.text.chat import EVERYONE, IN_THE_REPLAY, Audience
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import PRIVATE, strong

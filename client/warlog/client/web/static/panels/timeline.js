@@ -37,11 +37,11 @@ export function timelinePanel(send) {
   const steps = h(
     "div",
     "row",
-    step("«", "One turn back", ["Step", "turn", -1]),
-    step("‹", "One move back", ["Step", "move", -1]),
+    step("«", "One turn back", ["TimelineStep", "turn", -1]),
+    step("‹", "One move back", ["TimelineStep", "move", -1]),
     play,
-    step("›", "One move on", ["Step", "move", 1]),
-    step("»", "One turn on", ["Step", "turn", 1]),
+    step("›", "One move on", ["TimelineStep", "move", 1]),
+    step("»", "One turn on", ["TimelineStep", "turn", 1]),
     live,
   );
   const graph = graphPanel(range);

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from warlog.client.presentation.feed import Feed
+from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.text.narration import Line, figure, has_day_and_night, team_letter
 from warlog.protocol.messages import Status
 from warlog.rules.board import Mission
@@ -19,7 +19,7 @@ STEPS = ("Place", "Attack", "Fortify")
 _STEP_OF = {Phase.REINFORCE: 0, Phase.ATTACK: 1, Phase.MOVE_IN: 1, Phase.FORTIFY: 2}
 
 
-class Standing(NamedTuple):
+class PlayerTotals(NamedTuple):
     land: Total
     armies: Total
     income: int | None  # a rival's is hidden by fog
@@ -55,10 +55,10 @@ class GameView:
         owner = self.state.position.owners[territory]
         return None if owner is None else self.colour_number(owner)
 
-    def standing(self, seat: int) -> Standing:
+    def totals(self, seat: int) -> PlayerTotals:
         state, position = self.state, self.state.position
         earns = income_of(state, seat) if state.is_active(seat) else 0
-        return Standing(
+        return PlayerTotals(
             position.land_total(seat), position.army_total(seat), earns, len(position.hands[seat])
         )
 
@@ -71,7 +71,7 @@ class GameView:
         return f"Round {round_}" + f" of {last}" * bool(last) if round_ else "Setting up"
 
     @property
-    def race(self) -> str:
+    def land_goal_text(self) -> str:
         """How near the viewer's side, or else the leader in sight, is to the land that wins at once."""
         state = self.state
         if not (needed := land_needed(state.settings, state.board)) or state.stage is not Stage.PLAYING:
@@ -98,7 +98,7 @@ class GameView:
         held = figure(self.state.position.armies[territory])
         return f"{name} ({held})" if name[-1].isdigit() else f"{name} {held}"
 
-    def ruler(self, continent: int) -> int | None:
+    def continent_holder(self, continent: int) -> int | None:
         """The player who is seen to hold all of it, or whom it pays for their team."""
         state, owners = self.state, self.state.position.owners
         held = [owners[t] for t in state.board.members[continent]]

@@ -8,14 +8,14 @@ from typing import Generic, Literal, Protocol, TypeVar
 
 from attrs import frozen
 
-from warlog.client.presentation.actions import Action, Do
-from warlog.client.presentation.hand import CardChoice
-from warlog.client.presentation.results import Results
-from warlog.client.presentation.scene import Scene
+from warlog.client.presentation.core.actions import Action, Do
+from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.core.results import Results
+from warlog.client.presentation.core.scene import Scene
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Prompt, Who
 from warlog.client.presentation.text.chat import EVERYONE, Audience, addressed
 from warlog.client.presentation.text.describe import look_text
-from warlog.client.presentation.text.wording import Emphasis, Prompt, Who
-from warlog.client.presentation.view import GameView
 from warlog.maps.lookup import find_territory
 from warlog.rules.commands import Trade
 from warlog.rules.errors import WarlogError

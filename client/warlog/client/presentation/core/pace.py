@@ -2,36 +2,20 @@
 
 from contextlib import suppress
 
-from attrs import frozen
-
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.link import Link
+from warlog.client.presentation.text.typed import PACE_OPTION, Pace
 from warlog.protocol import messages as m
-from warlog.rules.errors import InputError, Refusal
-from warlog.rules.settings import OPTIONS
-
-OPTION = OPTIONS["bot_delay_ms"]
+from warlog.rules.errors import Refusal
 
 
-@frozen
-class Pace:
-    delay_ms: int | None  # None: no pause at all, until it is a person's turn
-
-    async def send(self, link: Link) -> str:
-        """Says what came of it."""
-        if (delay_ms := self.delay_ms) is None:
-            await link.ask(m.Hurry, m.Paced)
-            return "The bots hurry until it is a person's turn."
-        await link.ask(lambda id_: m.SetPace(id_, delay_ms), m.Paced)
-        return f"The bots' pace is now {OPTION.shown(delay_ms)}."
-
-
-def parse_pace(text: str) -> Pace:
-    named = {OPTION.shown(each): each for each in OPTION.steps()}
-    try:
-        return Pace(named[text] if text in named else OPTION.parse(text))
-    except KeyError:
-        raise InputError(f"A pace is {', '.join(named)}, or the seconds between two moves.") from None
+async def send(link: Link, pace: Pace) -> str:
+    """Returns a sentence that says what changed."""
+    if (delay_ms := pace.delay_ms) is None:
+        await link.ask(m.Hurry, m.Paced)
+        return "The bots hurry until it is a person's turn."
+    await link.ask(lambda id_: m.SetPace(id_, delay_ms), m.Paced)
+    return f"The bots' pace is now {PACE_OPTION.shown(delay_ms)}."
 
 
 def plays_alone(joined: FollowedGame) -> bool:
@@ -56,4 +40,4 @@ def may_hurry(joined: FollowedGame) -> bool:
 async def hurry(joined: FollowedGame) -> None:
     if may_hurry(joined) and not joined.link.notice:
         with suppress(Refusal):  # the game may have ended meanwhile
-            await Pace(None).send(joined.link)
+            await send(joined.link, Pace(None))

@@ -2,9 +2,9 @@
 
 from attrs import evolve as replace
 
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Wording, Words, bad, note, quiet
 from warlog.client.presentation.text.describe import teammates_cards
-from warlog.client.presentation.text.wording import Emphasis, Wording, Words, bad, note, quiet
-from warlog.client.presentation.view import GameView
 from warlog.rules.cards import CARD_BONUS, bonus_territory, is_set, set_value
 from warlog.rules.commands import Trade
 

@@ -1,13 +1,12 @@
 """The prompts for when it is not simply the viewer's move."""
 
-from warlog.client.presentation.actions import Do, offer
-from warlog.client.presentation.text.wording import Happened, Prompt, Who, Wording, bad, quiet
+from warlog.client.presentation.core.actions import LEAVE, Do, offer
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Happened, Prompt, Who, Wording, bad, quiet
 from warlog.client.presentation.turn.setup import is_setting_up
-from warlog.client.presentation.view import GameView
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import listing
 
-LEAVE = offer("leave", Do.LEAVE)
 PLACE_THE_REST = offer("place the rest for me", Do.AUTO)
 HURRY = offer("hurry the bots", Do.CONFIRM)
 TABLE_CONTROLS = (

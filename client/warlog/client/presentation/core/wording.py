@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from attrs import frozen
 
-from warlog.client.presentation.actions import Control, Do
+from warlog.client.presentation.core.actions import Control, Do
 from warlog.client.presentation.text.narration import Line
 
 

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from warlog.client.presentation.view import GameView
+from warlog.client.presentation.core.view import GameView
 from warlog.rules.board import Board
 from warlog.rules.state import NOBODY
 

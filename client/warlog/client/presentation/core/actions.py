@@ -106,7 +106,7 @@ class Amount:
 
 
 @frozen
-class Step:
+class TimelineStep:
     unit: Unit
     direction: int
 
@@ -127,7 +127,7 @@ class Unseat:
     seat: int
 
 
-Action = Do | Pick | Nth | Arrow | Pan | Digit | Amount | Step | Seek | Adjust | Unseat | Trade
+Action = Do | Pick | Nth | Arrow | Pan | Digit | Amount | TimelineStep | Seek | Adjust | Unseat | Trade
 
 ARROWS = LEFT, UP, DOWN, RIGHT = Arrow(-1, 0), Arrow(0, -1), Arrow(0, 1), Arrow(1, 0)
 DIGITS = tuple(map(Digit, range(10)))
@@ -143,3 +143,6 @@ class Control:
 
 def offer(label: str, *actions: Action) -> Control:
     return Control(actions, label)
+
+
+LEAVE = offer("leave", Do.LEAVE)

@@ -1,10 +1,10 @@
 """How a game ended, what the audit found, and what can come next."""
 
 from warlog.client.joining.followed import FollowedGame, Verdict
-from warlog.client.presentation.actions import Control, Do, offer
+from warlog.client.presentation.core.actions import Control, Do, offer
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Wording, Words, bad, note, quiet
 from warlog.client.presentation.text.narration import final_mission, outcome_text
-from warlog.client.presentation.text.wording import Emphasis, Wording, Words, bad, note, quiet
-from warlog.client.presentation.view import GameView
 from warlog.rules import events as e
 from warlog.rules.errors import WarlogError
 from warlog.rules.goals import describe_mission
