@@ -31,14 +31,22 @@ class LocalStandings:
     def table(self) -> Table:
         """It may have every game to read, so servers and screens call it in a thread."""
         with self._lock:
-            logs, spellings = _finished_logs(self._home), read_spellings(self._home)
-            return self._cached.table(logs, spellings, time.time_ns() // 1_000_000)
+            count = partial(self._count, read_spellings(self._home))
+            if self._home.server_store.exists():
+                with suppress(WarlogError):  # a store that cannot be read does not hide the other games
+                    # Opening a store checks all its games, so it stays open for the whole count.
+                    return read_store(self._home.server_store, count, _ignore_warning)
+            return count(None)
 
     def merge(self, spelling: str, name: str) -> None:
         people = (player.name.casefold() for player in self.table().players if not player.is_bot)
         if spelling.casefold() not in {*read_spellings(self._home), *people}:
             raise InputError(f'Nobody in the standings is called "{spelling}".')
         merge_spelling(self._home, spelling, name)
+
+    def _count(self, spellings: dict[str, str], server_store: Store | None) -> Table:
+        logs = _finished_logs(self._home, server_store)
+        return self._cached.table(logs, spellings, time.time_ns() // 1_000_000)
 
     @cached_property
     def _cached(self) -> "CachedStandings":
@@ -47,27 +55,32 @@ class LocalStandings:
         return CachedStandings(self._home.cache)
 
 
-def _finished_logs(home: Home) -> dict[str, Callable[[], Log]]:
+def _finished_logs(home: Home, server_store: Store | None) -> dict[str, Callable[[], Log]]:
     """A cache key for each finished game, and a way to read its log."""
     logs: dict[str, Callable[[], Log]] = {}
     stored = set()
     for path, game in local_games(home):
         if game.stage is Stage.OVER:
-            logs[f"{game.game} {game.commitment.hex()} {game.updated}"] = partial(_read, path, game.game)
+            logs[f"{game.game} {game.commitment.hex()} {game.updated}"] = partial(
+                _open_and_read, path, game.game
+            )
             stored.add(game.game)
-    if home.server_store.exists():
-        with suppress(WarlogError):
-            for game_id in read_store(home.server_store, Store.finished, _ignore_warning):
-                logs[game_id] = partial(_read, home.server_store, game_id)
-                stored.add(game_id)
+    if server_store:
+        for game_id in server_store.finished():
+            logs[game_id] = partial(_read, game_id, server_store)
+            stored.add(game_id)
     for path in home.replays.glob("*.warlog"):
         if path.stem not in stored and path.is_file():
             logs[file_key(path)] = partial(read_replay, path)
     return logs
 
 
-def _read(store_path: Path, game: str) -> Log:
-    return read_store(store_path, lambda store: read_chain(store.records(game)), _ignore_warning)
+def _read(game: str, store: Store) -> Log:
+    return read_chain(store.records(game))
+
+
+def _open_and_read(store_path: Path, game: str) -> Log:
+    return read_store(store_path, partial(_read, game), _ignore_warning)
 
 
 def _ignore_warning(_: str) -> None:
