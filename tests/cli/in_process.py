@@ -12,7 +12,7 @@ from warlog.cli.main import run
 DEADLINE_SECONDS = 120
 
 
-def run_warlog(*arguments, typed=""):
+def run_warlog(*arguments, typed="", stdout=None):
     """Returns (status, stdout, stderr). `typed` is all of standard input. Not for async tests."""
     out, err = (TextIOWrapper(BytesIO(), "utf-8", newline="\n", write_through=True) for _ in range(2))
     too_late = threading.Event()
@@ -26,7 +26,7 @@ def run_warlog(*arguments, typed=""):
     with TemporaryFile("w+", encoding="utf-8") as stdin:
         stdin.write(typed)
         stdin.seek(0)
-        with patch("sys.stdin", stdin), redirect_stdout(out), redirect_stderr(err):
+        with patch("sys.stdin", stdin), redirect_stdout(stdout or out), redirect_stderr(err):
             deadline.start()
             try:
                 status = run([str(argument) for argument in arguments])

@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import re
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from warlog.log.replay_file import read_replay
 MANUAL = Path(__file__).parents[2] / "docs" / "bots.md"
 
 UNRULY = """
-import os, random
+import os, random, threading
 from warlog.bots import Bot
 from warlog.bots.simple import EasyBot
 
@@ -23,8 +24,9 @@ class Raises(Bot):
 
 class Hangs(Bot):
     def choose(self, view):
-        while view.round:
-            pass
+        if view.round:
+            open(f"hanging-{os.getpid()}", "w").close()
+            threading.Event().wait()
         return view.choices.passive()
 
 class Dies(Bot):
@@ -74,7 +76,19 @@ def test_the_same_seed_gives_the_same_games_on_any_number_of_cores(cli):
     assert (result["games"], result["unfinished"], result["forfeits"]) == (4, 0, [0, 0, 0])
 
 
-def test_unruly_bots_forfeit_and_the_run_goes_on(cli):
+class ClockOfHangs:
+    """The arena's clock. It moves only while every worker hangs, so no bot is late on a busy machine."""
+
+    now = 0
+
+    def monotonic(self):
+        if all(Path(f"hanging-{worker.pid}").exists() for worker in multiprocessing.active_children()):
+            self.now += 2
+        return self.now
+
+
+def test_unruly_bots_forfeit_and_the_run_goes_on(cli, monkeypatch):
+    monkeypatch.setattr("warlog.bots.arena.time", ClockOfHangs())
     bots = [f"unruly.py:{name}" for name in ("Raises", "Hangs", "Dies", "Needy")]
     status, out, err = cli(
         "arena", *bots, "easy", "--games", 2, "--seed", 1, "--move-seconds", 3, "--json", "--save", "games"

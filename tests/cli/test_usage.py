@@ -3,10 +3,12 @@
 import os
 import subprocess
 import sys
+from io import TextIOWrapper
 from pathlib import Path
 
 import pytest
 
+from tests.cli.in_process import run_warlog
 from warlog.log.replay_file import read_replay
 
 CLASSIC = Path(__file__).parents[2] / "replays" / "classic.warlog"
@@ -30,15 +32,29 @@ def test_a_fraction_is_refused_and_not_rounded(cli, command, flag):
     assert f'{flag} takes a whole number, not "2.5".' in err
 
 
-def unread(*arguments):
+def closed_pipe(buffering=-1):
     reader, writer = os.pipe()
     os.close(reader)
-    with os.fdopen(writer, "wb") as pipe:
-        command = [sys.executable, "-m", "warlog.cli", *map(str, arguments)]
+    return os.fdopen(writer, "wb", buffering)
+
+
+def unread_process(*arguments, unbuffered=False):
+    command = [sys.executable, *(["-u"] if unbuffered else []), "-m", "warlog.cli", *map(str, arguments)]
+    with closed_pipe() as pipe:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=subprocess.PIPE, timeout=120
         )
-    return done.returncode, done.stderr
+    return done.returncode, done.stderr.decode()
+
+
+def unread(*arguments, unbuffered=False):
+    """The status and standard error of a command whose output nobody reads."""
+    if sys.platform == "win32":  # there a closed pipe is recognised by streams that only `main` sets up
+        return unread_process(*arguments, unbuffered=unbuffered)
+    # Closing it flushes it, as Python does at exit, and that must not fail either.
+    with TextIOWrapper(closed_pipe(0 if unbuffered else -1), "utf-8", write_through=unbuffered) as pipe:
+        status, _, err = run_warlog(*arguments, stdout=pipe)
+    return status, err
 
 
 @pytest.mark.parametrize(
@@ -55,15 +71,18 @@ def unread(*arguments):
     ids=lambda arguments: arguments[0],
 )
 def test_a_reader_who_leaves_is_no_failure(arguments):
-    assert unread(*arguments) == (0, b"")
+    assert unread(*arguments) == (0, "")
+
+
+def test_python_does_not_complain_of_the_closed_pipe_as_it_exits():
+    assert unread_process("odds", 5, 3, "--json") == (0, "")
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
-@pytest.mark.parametrize("unbuffered", ["", "1"])
-def test_a_failed_audit_keeps_its_status_when_nobody_reads(tmp_path, monkeypatch, flags, unbuffered):
-    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+@pytest.mark.parametrize("unbuffered", [False, True])
+def test_a_failed_audit_keeps_its_status_when_nobody_reads(tmp_path, flags, unbuffered):
     (tmp_path / "cut.warlog").write_bytes(CLASSIC.read_bytes()[:-1])
-    assert unread("audit", tmp_path / "cut.warlog", *flags) == (1, b"")
+    assert unread("audit", tmp_path / "cut.warlog", *flags, unbuffered=unbuffered) == (1, "")
 
 
 @pytest.mark.parametrize(

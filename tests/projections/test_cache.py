@@ -9,17 +9,21 @@ from unittest.mock import Mock
 import msgspec
 import pytest
 
-from tests.review.games import unseeded
+from tests.review.games import Game
 from warlog.client.data.folder import Home
 from warlog.local.games import all_games
 from warlog.local.standings import LocalStandings
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import playable
+from warlog.maps import classic
 from warlog.projections import summaries
 from warlog.projections.cache import Cache
 from warlog.projections.review import cached as review, game as reviewing
 from warlog.projections.standings import cached as standings
+from warlog.protocol.plan import Plan
 from warlog.rules.errors import WarlogError
+from warlog.rules.lobby import plan_seats
+from warlog.rules.settings import Settings, Setup
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "data-2"
 
@@ -27,7 +31,7 @@ FROZEN = Path(__file__).parents[1] / "frozen" / "data-2"
 @cache
 def game(*names):
     """Whatever the names, it has the same id."""
-    return unseeded(1, names, 0)
+    return Game(Plan(classic(), Settings(setup=Setup.AUTO), plan_seats(2, ())), names).ended(0)
 
 
 def save(home, records):
@@ -91,6 +95,14 @@ def test_a_damaged_file_is_rebuilt(cached, damage):
     for path in cached.files:
         path.write_bytes(DAMAGE[damage](path.read_bytes()))
     assert cached.is_rebuilt_once()
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize(("name", "logs_read"), [("results", 1), ("standings", 0)])
+def test_each_file_of_the_standings_is_rebuilt_by_itself(data, monkeypatch, damage, name, logs_read):
+    cached, path = Cached(Home(data), "standings", monkeypatch), data / "cache" / name
+    path.write_bytes(DAMAGE[damage](sound := path.read_bytes()))
+    assert (cached.derivations_to_show(), path.read_bytes()) == (logs_read, sound)
 
 
 def test_a_file_of_the_wrong_shape_is_rebuilt_though_its_checksum_is_right(cached, monkeypatch):
