@@ -109,7 +109,9 @@ def test_the_bot_in_the_manual_plays_and_beats_random(cli):
     [source] = re.findall(r"```python\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
     Path("bully.py").write_text(source, encoding="utf-8")
     options = "--setup", "draft", "--mode", "capital", "--fortify", "unlimited"
-    status, out, err = cli("arena", "bully.py:Bully", "random", "--games", 4, "--seed", 1, *options)
+    status, out, err = cli(
+        "arena", "bully.py:Bully", "random", "--games", 4, "--seed", 1, "--jobs", 1, *options
+    )
     assert (status, err) == (0, "")
     assert re.search(r"bully.py:Bully +(3 +75.0% +30.1% to +95.4%|4 +100.0% +51.0% to 100.0%)", out)
     assert "4 games on Classic, 0 unfinished" in out
@@ -120,8 +122,8 @@ def test_the_bot_in_the_manual_plays_and_beats_random(cli):
     [
         ("easy", "takes 2 to 6 players, not 1"),
         ("easy easy --mode mission", "takes 3 to 6 players, not 2"),
-        ("easy genius", "genius is not a bot"),
-        ("easy unruly.py:Absent", "has no class Absent"),
+        ("easy genius --jobs 1", "genius is not a bot"),
+        ("easy unruly.py:Absent --jobs 1", "has no class Absent"),
         ("easy easy --games 0", "--games"),
         ("easy easy --jobs 0", "--jobs"),
         ("easy easy --move-seconds nan", "--move-seconds"),

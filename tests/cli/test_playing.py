@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import sys
 from pathlib import Path
 
@@ -113,8 +112,5 @@ def test_an_empty_data_variable_means_the_default_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("WARLOG_DATA", "")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "share"))
     monkeypatch.chdir(tmp_path)
-    done = subprocess.run(
-        [sys.executable, "-m", "warlog.cli", "play", *QUICK], input=b"", capture_output=True, timeout=120
-    )
-    assert (done.returncode, done.stderr) == (0, b"")
+    warlog("play", *QUICK)
     assert [path.name for path in tmp_path.iterdir()] == ["share"]

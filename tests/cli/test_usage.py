@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.cli.in_process import run_warlog
-from warlog.log.replay_file import read_replay
+from tests.report.games import match
+from warlog.log.replay_file import read_replay, write_replay
 
 CLASSIC = Path(__file__).parents[2] / "replays" / "classic.warlog"
 NO_SERVER = "127.0.0.1:0"  # refused as an address, should the number ever pass
@@ -61,7 +62,6 @@ def unread(*arguments, unbuffered=False):
     "arguments",
     [
         ["audit", CLASSIC],
-        ["report", CLASSIC.with_name("last-round.warlog")],  # a short game, since a report reviews it
         ["replay", CLASSIC],
         ["export", CLASSIC, "--json"],
         ["odds", 5, 3],
@@ -72,6 +72,11 @@ def unread(*arguments, unbuffered=False):
 )
 def test_a_reader_who_leaves_is_no_failure(arguments):
     assert unread(*arguments) == (0, "")
+
+
+def test_a_reader_who_leaves_a_report_is_no_failure(tmp_path):
+    write_replay(tmp_path / "short.warlog", match(1, max_rounds=1))  # short, since a report reviews it
+    assert unread("report", tmp_path / "short.warlog") == (0, "")
 
 
 def test_python_does_not_complain_of_the_closed_pipe_as_it_exits():

@@ -1,14 +1,18 @@
 import json
 import shutil
 import time
+from functools import cache
 from pathlib import Path
+from random import Random
 
 import pytest
 from attrs import evolve as replace
 
 from tests.client.tui.driver import at_table, launcher_in, running
-from tests.review.games import Game, unseeded
+from tests.review.games import Game
 from tests.server.live import live_server
+from warlog.bots import View
+from warlog.bots.simple import EasyBot
 from warlog.client.data.folder import Home
 from warlog.client.net.requests import standings_at
 from warlog.local.launcher import LocalLauncher
@@ -16,6 +20,7 @@ from warlog.local.standings import LocalStandings
 from warlog.log.replay_file import write_replay
 from warlog.maps import classic
 from warlog.projections.standings import cached
+from warlog.projections.standings.table import Standings
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.lobby import plan_seats
@@ -23,6 +28,22 @@ from warlog.rules.settings import BotLevel, Settings, Setup
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 THREE = ("Ann", "Bob", "Cy")
+
+
+def play_turns(game, turns):
+    """As `easy` would, which is quick."""
+    end, bot, rng = game.state.turns + turns, EasyBot(), Random(1)
+    while game.state.turns < end:
+        seat = game.state.position.turn
+        game.do(seat, bot.choose(View(game.state, seat, rng)))
+    return game
+
+
+@cache
+def unseeded(number, names, winner, bots=(), time=None, **options):
+    """A game that counts. After one turn, the others resign in the order of their seats."""
+    plan = Plan(classic(), Settings(setup=Setup.AUTO, **options), plan_seats(len(names), bots))
+    return play_turns(Game(plan, names, number, 1_000 * number if time is None else time), 1).ended(winner)
 
 
 @pytest.fixture
@@ -56,6 +77,7 @@ def test_wins_ratings_streaks_and_head_to_head(keep, table, cli):
     assert score(players) == {"Ann": (4, 3), "Bob": (4, 1), "Cy": (4, 0)}
     assert next(iter(players)) == "Ann"
     assert [players[name]["streak"] for name in THREE] == [3, -3, -4]
+    assert any(player["luck"] for player in players.values())
     assert abs(sum(player["luck"] for player in players.values())) <= 1
     assert "3–1 v Bob" in cli("standings")[1]
 
@@ -73,8 +95,8 @@ def test_what_does_not_count(keep, table, data):
 
 
 def test_bots_are_rated_by_level_and_a_team_wins_together(keep, data):
-    keep(unseeded(1, ("Ann", "normal bot"), 0, [BotLevel.NORMAL] * 2, teams=2))
-    keep(unseeded(2, ("Ann",), 1, [BotLevel.HARD, BotLevel.HARD, BotLevel.EASY]))
+    keep(unseeded(1, ("Ann", "normal bot"), 0, (BotLevel.NORMAL,) * 2, teams=2))
+    keep(unseeded(2, ("Ann",), 1, (BotLevel.HARD, BotLevel.HARD, BotLevel.EASY)))
 
     players = LocalStandings(Home(data)).table().players
 
@@ -92,10 +114,8 @@ def test_a_seat_that_changed_hands_counts_for_whoever_played_most_of_it(keep, ta
         game = Game(
             Plan(classic(), Settings(setup=Setup.AUTO), plan_seats(2, [BotLevel.EASY])), THREE[:2], number
         )
-        for _ in range(turns_before):
-            game.play_turn()
-        game.do(None, c.RequestSeat("Zoe", 2))
-        keep(game.do(None, c.AnswerSeatRequest(game.state.seq, True)).play_turn().play_turn().ended(2))
+        play_turns(game, turns_before).do(None, c.RequestSeat("Zoe", 2))
+        keep(play_turns(game.do(None, c.AnswerSeatRequest(game.state.seq, True)), 2).ended(2))
 
     assert score(table())["Zoe"] == score(table())["easy bot"] == (1, 1)
 
@@ -122,6 +142,21 @@ def test_it_is_a_projection_that_reads_each_game_once(keep, table, data, monkeyp
     assert table() == kept
     (data / "replays" / "game5.warlog").unlink()
     assert table()["Ann"]["games"] == 3
+
+
+def test_adding_a_game_rates_only_that_game_and_gives_the_table_of_a_rebuild(keep, data, monkeypatch):
+    for number in (1, 2, 3):
+        keep(unseeded(number, THREE, number % 3))
+    LocalStandings(Home(data)).table()
+    keep(unseeded(5, THREE, 2))
+    rated, add = [], Standings.add
+    monkeypatch.setattr(Standings, "add", lambda self, result: rated.append(result.game) or add(self, result))
+
+    longer = LocalStandings(Home(data)).table()
+
+    assert rated == ["game5"]
+    shutil.rmtree(data / "cache")
+    assert LocalStandings(Home(data)).table() == longer
 
 
 def test_a_name_is_no_formula_in_csv(keep, cli):

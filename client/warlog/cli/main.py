@@ -13,20 +13,22 @@ from warlog.client.plain.streams import point_at_nothing, prepare_streams
 from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.text import clean
 
-# A server's refusals whose way out is a matter of the command line.
-_WITH_WAY_OUT = {
+# Refusals from a server that are reworded, because the remedy is a flag or another command.
+_REWORDED = {
     "password_needed": "This server needs a password. Ask the host for it, and give it with --password.",
     "game_over": "That game is over. `warlog watch` shows how it ended, and keeps a copy.",
 }
 
 
-# Python 3.11 looks for garbage after every 700 new objects, which slows a start. Far more than this
-# would make each look long enough to be felt between two keys.
+# Python 3.11 collects garbage after every 700 new objects, which slows a start. With far more than
+# this, each collection would be long enough to notice between two keys.
 OBJECTS_BETWEEN_COLLECTIONS = 3_000
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command. It may return an exit status; None is success."""
+    if os.environ.get("WARLOG_DATA") == "":  # it would mean the current folder
+        del os.environ["WARLOG_DATA"]
     status = None
     try:
         if list(arguments) in (["--help"], ["-h"], ["help"]):
@@ -37,7 +39,7 @@ def run(arguments: Sequence[str]) -> int:
             status = call(arguments)
         sys.stdout.flush()
     except WarlogError as error:
-        message = _WITH_WAY_OUT.get(error.code, error) if isinstance(error, Refusal) else error
+        message = _REWORDED.get(error.code, error) if isinstance(error, Refusal) else error
         return _fail(str(message), 2 if isinstance(error, InputError) else 1)
     except BrokenPipeError:
         # The reader left, as `head` does. Python would complain again when it flushes at exit.
@@ -59,8 +61,6 @@ def _fail(message: str, status: int) -> int:
 
 def main() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    if os.environ.get("WARLOG_DATA") == "":  # it would mean the current folder
-        del os.environ["WARLOG_DATA"]
     prepare_streams()
     if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
         with importing():
