@@ -1,23 +1,33 @@
-"""A real Chromium, started once, and pages in it that fail their test on any error."""
+"""A real Chromium, and pages in it that fail their test on any error.
+
+Playwright and Chromium start once, so a module that uses them marks its tests with `IN_BROWSER`.
+"""
 
 import os
 import re
 import shutil
-import subprocess
 import sys
-import threading
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright
 
+IN_BROWSER = pytest.mark.asyncio(loop_scope="session")
 SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True},
     "sideways": {"viewport": {"width": 780, "height": 390}, "has_touch": True, "is_mobile": True},
     "laptop": {"viewport": {"width": 1440, "height": 810}},
     "tv": {"viewport": {"width": 1920, "height": 1080}},
 }
+_UNWANTED_FEATURES = [
+    "MediaRouter",  # it would search the network for televisions
+    # These start extra processes for each new window.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+]
 FLAGS = [
-    "--headless",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -25,14 +35,13 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    "--disable-features=MediaRouter",  # which would search the network for televisions
+    f"--disable-features={','.join(_UNWANTED_FEATURES)}",
     "--disable-dev-shm-usage",
     "--disable-background-timer-throttling",
     "--disable-renderer-backgrounding",
-    "--remote-debugging-port=0",
 ]
 # A page's nonce goes into the dice. So a device draws the same bytes in every run, and new ones on a reload.
-SAME_LUCK = """crypto.getRandomValues = (bytes) => {
+SEEDED_RANDOM = """crypto.getRandomValues = (bytes) => {
     let luck = Number(localStorage.luck ?? %d);
     bytes.forEach((_, index) => (bytes[index] = luck = (luck * 48271) %% 2147483647));
     localStorage.luck = luck;
@@ -41,42 +50,37 @@ SAME_LUCK = """crypto.getRandomValues = (bytes) => {
 
 
 @pytest.fixture(scope="session")
-def chromium_command():
-    """How to start a Chromium, given a profile of its own with --user-data-dir."""
+def chromium():
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if sys.platform == "win32" or not found:
         pytest.skip("needs Chromium on the PATH, on Linux or macOS")
-    return [found, *FLAGS, *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+    return found
 
 
-@pytest.fixture(scope="session")
-def chromium_address(chromium_command, tmp_path_factory):
-    """A process of its own, because each test has its own event loop."""
-    command = [*chromium_command, f"--user-data-dir={tmp_path_factory.mktemp('chromium')}", "about:blank"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        said = []
-        for line in process.stderr:
-            said.append(line)
-            if line.startswith("DevTools listening on"):
-                break
-        else:
-            pytest.fail(f"Chromium did not start: {''.join(said)}")
-        threading.Thread(target=process.stderr.read, daemon=True).start()  # or a full pipe would stall it
-        yield said[-1].split()[-1]
-        process.terminate()
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def playwright(chromium):
+    async with async_playwright() as started:
+        yield started
 
 
-@pytest.fixture
-async def browser(chromium_address):
-    async with async_playwright() as playwright:
-        connected = await playwright.chromium.connect_over_cdp(chromium_address)
-        yield connected
-        await connected.close()
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser(playwright, chromium):
+    sandboxed = os.geteuid() != 0  # root cannot use the sandbox
+    async with await playwright.chromium.launch(
+        executable_path=chromium, args=FLAGS, chromium_sandbox=sandboxed
+    ) as launched:
+        yield launched
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
+def quick_polls(monkeypatch):
+    for module in ("gateway", "replays", "television"):
+        monkeypatch.setattr(f"warlog.client.web.{module}.POLL_SECONDS", 0.1)
+
+
+@pytest_asyncio.fixture(loop_scope="session")
 async def open_page(browser):
-    """`await open_page("phone")` is a new device. Errors that match `expected` are let pass."""
+    """`await open_page("phone")` is a new device. Errors that match `expected` are ignored."""
     contexts, errors = [], []
 
     async def opened(screen, expected=None, **options):
@@ -86,8 +90,8 @@ async def open_page(browser):
 
         context = await browser.new_context(**SCREENS[screen] | options)
         contexts.append(context)
-        await context.add_init_script(SAME_LUCK % len(contexts))
-        context.set_default_timeout(20_000)
+        await context.add_init_script(SEEDED_RANDOM % len(contexts))
+        context.set_default_timeout(30_000)
         # A breach of the Content-Security-Policy is an error in the console too.
         context.on("console", lambda message: message.type == "error" and note(message.text))
         context.on("weberror", lambda thrown: note(f"{thrown.error}\n{thrown.error.stack}"))
@@ -99,11 +103,11 @@ async def open_page(browser):
     assert errors == []
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def phone(open_page):
     return await open_page("phone")
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def laptop(open_page):
     return await open_page("laptop")

@@ -1,10 +1,11 @@
-"""Works a page as a person would: by what it shows."""
+"""Operates a page as a person would, by what it shows."""
 
 import re
 
 from playwright.async_api import expect
 
 expect.set_options(timeout=30_000)
+DOUBLE_TAP_MS = 350  # as in panels/controls.js
 OFFLINE = r"WebSocket|ERR_CONNECTION_REFUSED|ERR_INTERNET_DISCONNECTED"
 
 
@@ -20,15 +21,24 @@ async def touch(page, element):
     await (element.tap() if await page.evaluate("navigator.maxTouchPoints") else element.click())
 
 
+async def skip_time(page, milliseconds):
+    """Moves the page's `Date.now` forward. Its timers and animations are not affected."""
+    await page.evaluate("ms => { const { now } = Date; Date.now = () => now() + ms; }", milliseconds)
+
+
+async def ready(page, name):
+    """The button, once it is there and a press on it no longer counts as half of a double tap."""
+    await button(page, name).wait_for()
+    await skip_time(page, DOUBLE_TAP_MS)
+    return button(page, name)
+
+
 async def press(page, name):
-    """A button that has just taken another's place is deaf for a moment."""
-    await expect(button(page, name)).to_be_visible()
-    await page.wait_for_timeout(360)
-    await touch(page, button(page, name))
+    await touch(page, await ready(page, name))
 
 
 async def sees(page, text):
-    await expect(page.get_by_text(text).locator("visible=true").first).to_be_visible()
+    await page.get_by_text(text).locator("visible=true").first.wait_for()
 
 
 async def sit_down(page, url, name):
@@ -39,13 +49,13 @@ async def sit_down(page, url, name):
 
 async def play_turn(page):
     """Place everything, make the first attack on offer, and end the turn."""
-    await expect(button(page, "^Put |^Trade for")).to_be_visible()
+    await button(page, "^Put |^Trade for").wait_for()
     if await button(page, "^Trade for").count():
         await press(page, "^Trade for")
     await press(page, "^Put ")
     await touch(page, button(page, r", \d+ arm.*%"))
     await press(page, "^Blitz")
-    await expect(button(page, "^Blitz")).to_be_hidden()
+    await button(page, "^Blitz").wait_for(state="hidden")
     if await button(page, r"^Move \d+ in").count():
         await press(page, r"^Move \d+ in")
     await press(page, "^End attacks|^Go on to fortify")

@@ -8,12 +8,15 @@ from playwright.async_api import expect
 from tests.benchmarks.stored import summary_of, writes_of
 from tests.client.scenes import scene
 from tests.review.games import blundered, unseeded
+from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import button, sees, touch
 from tests.web.tabs import HOST, claim, web_server
 from warlog.client.data.folder import Home
 from warlog.local.launcher import LocalLauncher
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.server.storage.store import Store
+
+pytestmark = IN_BROWSER
 
 REPLAYS = Path(__file__).parents[2] / "replays"
 HOSTILE = "</script><img src=x>"
@@ -48,7 +51,7 @@ async def test_the_shared_page_works_offline_and_names_stay_text(cli, tmp_path, 
     ]
 
 
-def test_the_page_of_a_usual_game_is_under_a_megabyte(cli, tmp_path):
+async def test_the_page_of_a_usual_game_is_under_a_megabyte(cli, tmp_path):
     assert cli("export", REPLAYS / "classic.warlog", "-o", tmp_path / "game.html")[0] == 0
     assert (tmp_path / "game.html").stat().st_size < 10**6
 

@@ -5,12 +5,16 @@ import re
 from itertools import combinations
 
 import pytest
+import pytest_asyncio
 from attrs import evolve as replace
 from playwright.async_api import expect
 
-from tests.web.stage import CODES, STATIC, frames, mount, scene_of, show
+from tests.web.conftest import IN_BROWSER
+from tests.web.stage import CODES, frames, mount, scene_of, show
 from warlog.client.tui.palette import Look
 from warlog.maps import classic
+
+pytestmark = IN_BROWSER
 
 WORLD = classic()
 PHONE, LAPTOP = (390, 420), (1070, 760)
@@ -53,7 +57,7 @@ async def touch(page, *moments):
         down = True
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def stopped(phone):
     """A phone with the world on it, whose clock moves only when it is told to."""
     await phone.clock.install(time=0)
@@ -232,14 +236,3 @@ async def test_names_give_way_and_badges_keep_their_size(laptop):
         heights.append(badges[0][3])
     assert named[0] <= 2 < named[1] < named[2] == named[3] == 42
     assert heights == [15, 24, 24, 24]
-
-
-def test_the_modules_can_be_joined_into_one_script():
-    sources = [path.read_text(encoding="utf-8") for path in (STATIC / "board").glob("*.js")]
-    lines = [line for source in sources for line in source.splitlines()]
-    imports = [line for line in lines if line.startswith("import")]
-    assert imports and all(
-        re.fullmatch(r'import \{ \w+(, \w+)* \} from "\./\w+\.js";', line) for line in imports
-    )
-    names = re.findall(r"^(?:export )?(?:function|class|const) (\w+)", "\n".join(lines), re.MULTILINE)
-    assert len(names) == len(set(names))

@@ -5,16 +5,18 @@ import re
 import shlex
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from tests.client.scenes import LAND, scene
 from tests.e2e.machines import Town
 from tests.e2e.namespaces import Lan
-from tests.web.conftest import SCREENS
+from tests.web.conftest import FLAGS, IN_BROWSER, SCREENS
 from tests.web.fingers import OFFLINE, button, play_turn, press, sees, sit_down, touch
 from tests.web.tabs import web_server
 from warlog.log.chain import read_chain
 from warlog.rules import commands as c
+
+pytestmark = IN_BROWSER
 
 
 @pytest.fixture
@@ -119,25 +121,20 @@ async def test_a_browser_hosts_and_a_code_moves_a_seat_to_a_terminal_and_back(to
     assert "moved" in terminal.ends(1).err
 
 
-async def test_a_phone_plays_at_a_plain_address_on_the_lan(town, chromium_command, tmp_path):
+async def test_a_phone_plays_at_a_plain_address_on_the_lan(town, playwright, chromium, tmp_path):
     """Browsers withhold much there that they give to localhost."""
     lan = Lan(town, ["wifi"])
     home, pocket = lan.machine("home", wifi="10.1.0.1"), lan.machine("pocket", wifi="10.1.0.2")
     await stored_game(home, garrisoned("Ann", None, None, max_rounds=1))
     await says(home.start("serve"), "http://10.1.0.1:7475/")
     launcher = tmp_path / "chromium"
-    launcher.write_text(
-        f'#!/bin/sh\nexec {shlex.join([*pocket.prefix, chromium_command[0]])} "$@"\n', "utf-8"
-    )
+    launcher.write_text(f'#!/bin/sh\nexec {shlex.join([*pocket.prefix, chromium])} "$@"\n', "utf-8")
     launcher.chmod(0o755)
-    flags = [flag for flag in chromium_command[1:] if "remote-debugging" not in flag]
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=launcher, args=flags)
+    async with await playwright.chromium.launch(executable_path=launcher, args=FLAGS) as browser:
         phone, errors = await browser.new_page(**SCREENS["phone"]), []
         phone.on("pageerror", errors.append)
         await sit_down(phone, "http://10.1.0.1:7475/", "Ann")
         assert not await phone.evaluate("isSecureContext")
         await play_turn(phone)
         await sees(phone, "The audit passed.")
-        await browser.close()
     assert errors == []

@@ -2,18 +2,21 @@
 
 import re
 
-import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.client.scenes import BOARD, LAND, scene
 from tests.server.live import eventually
-from tests.web.fingers import OFFLINE, button, land, press, sees, sit_down, touch
+from tests.web.conftest import IN_BROWSER
+from tests.web.fingers import OFFLINE, button, land, press, ready, sees, sit_down, skip_time, touch
 from tests.web.tabs import web_server
 from warlog.odds import campaign, percent
 from warlog.rules.settings import CombatMode, Mode
 
+pytestmark = IN_BROWSER
 
-@pytest.fixture
+
+@pytest_asyncio.fixture(loop_scope="session")
 async def server(tmp_path):
     async with web_server(tmp_path) as live:
         yield live
@@ -62,15 +65,13 @@ async def test_a_turn_by_taps_with_cards_a_limit_a_campaign_and_undo(server, pho
 async def test_a_turn_by_keyboard_alone_with_armello_s_dice(server, laptop):
     state = await at_table(server, laptop, scene(others={"BRA": 20}, combat=CombatMode.ARMELLO))
     for name in ("^Put 3", "^Brazil,", "^Roll once"):
-        await button(laptop, name).focus()
-        await laptop.wait_for_timeout(360)
+        await (await ready(laptop, name)).focus()
         await laptop.keyboard.press("Enter")
     await expect(
         laptop.get_by_role("img", name=re.compile("You rolled (Swd|Shd|Sun|Moon|Wyl!|Rot)"))
     ).to_be_visible()
     for step in ("^End attacks", "^End turn"):
-        await expect(button(laptop, step)).to_be_visible()
-        await laptop.wait_for_timeout(360)
+        await ready(laptop, step)
         await laptop.keyboard.press("e")
     await eventually(lambda: state().position.round == 2)
 
@@ -119,5 +120,7 @@ async def test_a_phone_that_loses_the_network_in_a_move_comes_back_with_nothing_
     await phone.route_web_socket("**/web", relay)
     state = await at_table(server, phone, scene())
     await touch(phone, land(phone, "Congo"))
+    await eventually(lambda: dead)
+    await skip_time(phone, 4000)  # how long the page waits for an answer
     await sees(phone, "2 armies to place")
-    assert dead and state().position.armies[LAND["CON"]] == 2
+    assert state().position.armies[LAND["CON"]] == 2

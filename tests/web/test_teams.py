@@ -5,11 +5,14 @@ import re
 from playwright.async_api import expect
 
 from tests.client.tui.driver import at_table, launcher_in
+from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import button, press, sees, sit_down, touch
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import BotLevel, Fog, Settings, Setup
+
+pytestmark = IN_BROWSER
 
 
 async def test_teams_whispers_a_late_friend_and_the_last_round(data, open_page):

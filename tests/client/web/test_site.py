@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from warlog.client.web.site import STATIC, WebSite
@@ -34,3 +36,14 @@ async def test_every_bundled_file_is_served():
     assert files
     for path in files:
         assert (await site.page(f"/static/{path.relative_to(STATIC).as_posix()}")).body == path.read_bytes()
+
+
+def test_the_boards_modules_import_only_each_other_and_declare_no_name_twice():
+    sources = [path.read_text(encoding="utf-8") for path in (STATIC / "board").glob("*.js")]
+    lines = [line for source in sources for line in source.splitlines()]
+    imports = [line for line in lines if line.startswith("import")]
+    assert imports and all(
+        re.fullmatch(r'import \{ \w+(, \w+)* \} from "\./\w+\.js";', line) for line in imports
+    )
+    names = re.findall(r"^(?:export )?(?:function|class|const) (\w+)", "\n".join(lines), re.MULTILINE)
+    assert len(names) == len(set(names))
