@@ -7,13 +7,16 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import count
 
+from tests.e2e.fork_server import ForkedProcess, shared_seconds
 from warlog.server.storage.store import Store
 
 PATIENCE = 120
+CAN_FORK = sys.platform == "linux"
 # Where it can be had, no process outlives a test run that is itself killed.
 DIE_WITH_US = ["setpriv", "--pdeathsig", "KILL"] if shutil.which("setpriv") else []
 
@@ -43,10 +46,10 @@ def eventually(condition, explain=lambda: "", pause=0.01):
 
 
 class Process:
-    def __init__(self, command, files, environment, stdin):
+    def __init__(self, launch, files):
         self._out, self._err = files.with_suffix(".out"), files.with_suffix(".err")
         with self._out.open("wb") as out, self._err.open("wb") as err:
-            self.popen = subprocess.Popen(command, stdin=stdin, stdout=out, stderr=err, env=environment)
+            self.popen = launch(out, err)
 
     @property
     def out(self):
@@ -78,21 +81,32 @@ class Process:
 
     def kill(self):
         self.popen.kill()
-        self.popen.wait()
+        self.popen.wait(PATIENCE)
         if self.popen.stdin:
             self.popen.stdin.close()
 
 
 class Machine:
-    def __init__(self, town, name, prefix, release):
-        self.town, self.name, self.prefix = town, name, prefix
+    def __init__(self, town, name, prefix, fresh, release):
+        self.town, self.name = town, name
+        self.prefix = prefix  # from `namespaces.entering`, or empty
+        self.fresh = fresh  # whether each command starts a new interpreter, and so does its own imports
         self.release = release  # the folder that another release is installed in, if it runs one
         self.data = town.folder / name
 
     def start(self, *arguments, stdin=subprocess.PIPE):
-        command = [*self.prefix, *DIE_WITH_US, sys.executable, "-m", "warlog.cli", *map(str, arguments)]
-        environment = os.environ | {"PYTHONPATH": str(self.release)} if self.release else None
-        return self.town.spawn([*command, "--data", str(self.data)], self.name, environment, stdin)
+        """The command's output goes to files."""
+        return self.town.track(self.name, lambda out, err: self.launch(arguments, stdin, out, err))
+
+    def launch(self, arguments, stdin, stdout, stderr):
+        """Like `subprocess.Popen`. The caller ends the process."""
+        arguments = [*map(str, arguments), "--data", str(self.data)]
+        if self.fresh or self.release or not CAN_FORK:
+            command = [*self.prefix, *DIE_WITH_US, sys.executable, "-m", "warlog.cli", *arguments]
+            environment = os.environ | {"PYTHONPATH": str(self.release)} if self.release else None
+            return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr, env=environment)
+        namespaces = self.prefix.files if self.prefix else []
+        return ForkedProcess(arguments, stdin, stdout, stderr, namespaces, self.town.clock)
 
     def run(self, *arguments, status=0):
         return self.start(*arguments).ends(status)
@@ -117,14 +131,48 @@ class Town(ExitStack):
         super().__init__()
         self.folder = folder
         self._numbers = count()
+        self.clock = folder / "skipped-seconds"
+        self.clock.write_bytes(bytes(8))
+        self._skipping = threading.Lock()
 
-    def machine(self, name, prefix=(), release=None):
-        return Machine(self, name, prefix, release)
+    def machine(self, name, prefix=(), fresh=False, release=None):
+        return Machine(self, name, prefix, fresh, release)
 
     def spawn(self, command, name, environment=None, stdin=subprocess.PIPE):
-        process = Process(command, self.folder / f"{name}-{next(self._numbers)}", environment, stdin)
+        def launch(out, err):
+            return subprocess.Popen(command, stdin=stdin, stdout=out, stderr=err, env=environment)
+
+        return self.track(name, launch)
+
+    def track(self, name, launch):
+        process = Process(launch, self.folder / f"{name}-{next(self._numbers)}")
         self.callback(process.kill)
         return process
+
+    def skip(self, seconds):
+        """Puts the clocks of all forked processes forward. Where there are none, it waits."""
+        if CAN_FORK:
+            with self._skipping:
+                shared_seconds(self.clock)[0] += seconds
+        else:
+            time.sleep(seconds)
+
+    @contextmanager
+    def fast_forward(self, speed):
+        """Time passes this many times as fast in the block, for all forked processes alike."""
+        done, tick = threading.Event(), 0.02
+
+        def run():
+            while not done.wait(tick):
+                self.skip(tick * (speed - 1))
+
+        thread = threading.Thread(target=run)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
 
     def port(self):
         """A loopback port that stays this test's even while its server is down."""

@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
-from tests.e2e.machines import eventually
+from tests.e2e.machines import PATIENCE, eventually
+
+NAMESPACE_FILES = {"--user": "user", "--net": "net", "--uts": "uts", "--mount": "mnt"}
 
 
 def hold(town, options, inside=()):
@@ -20,12 +22,16 @@ def hold(town, options, inside=()):
     return holder.popen.pid
 
 
-def entering(pid, kind):
-    return ["nsenter", "--target", str(pid), "--user", "--preserve-credentials", kind]
+class entering(list):
+    """The words that run a command in a process's namespaces. `files` names the same namespaces."""
+
+    def __init__(self, pid, *kinds):
+        super().__init__(["nsenter", "--target", str(pid), "--user", "--preserve-credentials", *kinds])
+        self.files = [f"/proc/{pid}/ns/{NAMESPACE_FILES[kind]}" for kind in ("--user", *kinds)]
 
 
 def set_up(command, what):
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
     if done.returncode:
         pytest.skip(f"{what} cannot be made here: {done.stderr.strip()}")
 
@@ -44,9 +50,9 @@ class Lan:
     def machine(self, name, **addresses):
         """One interface for each switch that is named, with its address."""
         pid = hold(self._town, ["--net", "--uts"], self._closet)
-        machine = self._town.machine(name, [*entering(pid, "--net"), "--uts"])
+        machine = self._town.machine(name, entering(pid, "--net", "--uts"))
         set_up(
-            [*machine.prefix, sys.executable, "-c", f"import socket; socket.sethostname({name!r})"], "a name"
+            [*machine.prefix, sys.executable, "-Sc", f"import socket; socket.sethostname({name!r})"], "a name"
         )
         ip(machine.prefix, "link set lo up")
         for switch, address in addresses.items():
@@ -70,4 +76,4 @@ class Lan:
 
 
 def ip(prefix, words):
-    subprocess.run([*prefix, "ip", *words.split()], check=True)
+    subprocess.run([*prefix, "ip", *words.split()], timeout=PATIENCE, check=True)

@@ -22,14 +22,15 @@ def test_a_game_survives_twenty_hard_kills_and_passes_its_audit(town, cli):
     eventually(lambda: len(spectator.lines) > 5)
     eventually(lambda: all((each.data / "receipts").exists() for each in (ann, bob)))
 
-    for kill in range(20):
-        before = host.stored(game)
-        town.let_play(8 + 4 * kill)
-        host.stores(game, len(before) + rng.randint(1, 4))
-        server.kill()
-        assert host.stored(game)[: len(before)] == before
-        assert [process.popen.poll() for process in (spectator, *players)] == [None] * 3
-        server = host.serve(port)
+    with town.fast_forward(8):  # through the clients' pauses before they reconnect
+        for kill in range(20):
+            before = host.stored(game)
+            town.let_play(8 + 4 * kill)
+            host.stores(game, len(before) + rng.randint(1, 4))
+            server.kill()
+            assert host.stored(game)[: len(before)] == before
+            assert [process.popen.poll() for process in (spectator, *players)] == [None] * 3
+            server = host.serve(port)
     town.let_play()
 
     for process in (*players, spectator):
@@ -83,6 +84,7 @@ def test_on_a_full_disk_nothing_is_acknowledged_until_there_is_room_again(town, 
     assert "Is anyone there?" not in ann.out + bob.out
 
     filler.unlink()
+    town.skip(1)  # to the server's next try
     bob.says("(?s)The game is back.*Is anyone there|Is anyone there.*The game is back")
     ann.type("resign")
 

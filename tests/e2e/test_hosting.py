@@ -12,7 +12,8 @@ SIGNALS = pytest.mark.skipif(WINDOWS, reason="there a signal from outside ends a
 
 
 def test_a_whole_evening_of_hosting(town, cli):
-    home, guest, laptop = map(town.machine, ("home", "guest", "laptop"))
+    """The host's commands start new interpreters, so this also shows that each imports what it needs."""
+    home, guest, laptop = town.machine("home", fresh=True), town.machine("guest"), town.machine("laptop")
     port = town.port()
     address, served = f"127.0.0.1:{port}", ["--bind", "127.0.0.1", "--port", port]
     host = home.start("host", "--players", 2, "--name", "Ann", "--password", "sesame", *served)
@@ -68,7 +69,7 @@ def test_a_whole_evening_of_hosting(town, cli):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_a_busy_server_cleanly(town, cli, number):
     home, port = town.machine("home"), town.port()
-    # A test run in the background ignores Ctrl-C, and its children would inherit that.
+    # A test run in the background ignores Ctrl-C, and a new interpreter would inherit that.
     town.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
     server = home.serve(port)
     options = ["--players", 4, "--bots", 4, "--bot-level", "random", "--bot-delay", 0, "--cards", "none"]
@@ -92,7 +93,8 @@ def test_a_program_at_a_plain_seat_is_told_that_it_is_early(town):
     first = "Ann" if players["Ann"].says(r"Turn order: (\w+)")[1] == "You" else "Bob"
     (second,) = set(players) - {first}
     players[second].type("end", "say still here")
-    players[first].says(f"{second}: still here")
+    with town.fast_forward(5):
+        players[first].says(f"{second}: still here")
 
 
 @SIGNALS
@@ -101,7 +103,7 @@ def test_a_bot_or_a_spectator_that_is_stopped_in_mid_game_has_not_succeeded(town
     address = f"127.0.0.1:{port}"
     town.machine("home").serve(port)
     game = cli("new", address, "--players", 2, "--bots", 1)[1].strip()
-    guest, leashed = town.machine("guest"), town.leashed_bot(0)
+    guest, leashed = town.machine("guest", fresh=True), town.leashed_bot(0)
     bot, spectator = guest.start("bot", leashed, address), guest.start("watch", address, "--json")
     bot.says(f"has a seat in game {game}")
     spectator.says('"seq": 1')
@@ -109,4 +111,4 @@ def test_a_bot_or_a_spectator_that_is_stopped_in_mid_game_has_not_succeeded(town
     for process in (bot, spectator):
         process.popen.terminate()
         assert "Stopped before the game ended" in process.ends(1).err
-    guest.start("bot", leashed, address, "--game", game).says("has a seat")
+    town.machine("guest").start("bot", leashed, address, "--game", game).says("has a seat")

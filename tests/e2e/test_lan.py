@@ -3,6 +3,8 @@
 import json
 import sys
 
+import pytest
+
 from tests.e2e.machines import eventually
 from tests.e2e.namespaces import Lan, ip
 from tests.rules.tables import fold
@@ -11,6 +13,13 @@ from warlog.log.chain import read_chain
 from warlog.rules.choices import Choices
 from warlog.rules.commands import Place
 from warlog.rules.state import Stage
+
+
+@pytest.fixture(autouse=True)
+def short_searches(town):
+    """A search takes seconds, and so does each pause before a client looks for its host again."""
+    with town.fast_forward(3):
+        yield
 
 
 def state_at(home, game):
@@ -108,8 +117,9 @@ def test_a_game_outlives_a_cut_link_and_a_host_who_moves(town, cli):
     lan.cut(guest, "wifi")
     host.type("say Can you hear me?")
     bob.type("say I am still here")
-    bob.says("Reconnecting")
-    host.says("Bob is away")
+    with town.fast_forward(8):
+        bob.says("Reconnecting")
+        host.says("Bob is away")
     assert "Can you hear me?" not in bob.out
     lan.restore(guest, "wifi")
     bob.says("Can you hear me")

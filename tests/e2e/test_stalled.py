@@ -28,7 +28,8 @@ def test_a_frozen_spectator_holds_nobody_up_is_dropped_and_then_catches_up(town,
     assert is_connected()
     spectator.popen.send_signal(signal.SIGSTOP)
     town.machine("ann").run("bot", "easy", address, "--game", game)
-    eventually(lambda: not is_connected(), pause=0.5)
+    with town.fast_forward(20):
+        eventually(lambda: not is_connected(), pause=0.1)
     spectator.popen.send_signal(signal.SIGCONT)
 
     hashes = [kept.hex() for _, kept in town.machine("host").stored(game)]
@@ -41,12 +42,12 @@ async def test_time_in_which_the_server_is_stopped_is_nobody_s(town):
     server = town.machine("host").serve(port)
     async with AsyncExitStack() as stack:
         live = Live(town.folder, Address("127.0.0.1", port), stack)
-        game = await live.new_game(turn_seconds=3)
+        game = await live.new_game(turn_seconds=8)
         links = [(await live.join(game, name)).link for name in ("Ann", "Bob")]
         await links[0].until(lambda: links[0].state.turns)
         state = links[0].state
         server.popen.send_signal(signal.SIGSTOP)
-        await asyncio.sleep(3.5)
+        town.skip(8.5)
         seat = state.position.turn
         move = asyncio.create_task(links[seat].submit(Choices(state, seat).passive(), state.seq))
         await asyncio.sleep(0.2)

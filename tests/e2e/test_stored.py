@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from tests.cli.test_playing import CLASSIC, QUICK, game_in, warlog
+from tests.cli.in_process import warlog
+from tests.cli.test_playing import CLASSIC, QUICK, game_in
 from warlog.client.data.folder import Home, Ticket
 from warlog.client.net.address import Address
 from warlog.server.storage.store import Store

@@ -6,22 +6,31 @@ import sys
 
 import pytest
 
-from tests.cli.test_playing import QUICK, warlog
+from tests.cli.test_playing import QUICK
 from tests.e2e.machines import PATIENCE
 
 WINDOWS = pytest.mark.skipif(sys.platform != "win32", reason="it is about Windows' console")
 
 
+def play(town, typed, *options):
+    """In a new interpreter, since that is when Python chooses its encodings."""
+    player = town.machine("home", fresh=True).start("play", *QUICK, *options)
+    player.type(typed)
+    player.popen.stdin.close()
+    assert player.ends().err == ""
+    return player.out
+
+
 @pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["bare", "marked"])
-def test_pipes_carry_utf_8_whatever_the_locale(monkeypatch, mark):
+def test_pipes_carry_utf_8_whatever_the_locale(town, monkeypatch, mark):
     for name, value in (("LC_ALL", "C"), ("PYTHONCOERCECLOCALE", "0"), ("PYTHONUTF8", "0")):
         monkeypatch.setenv(name, value)
-    assert "Łucja李" in warlog("play", *QUICK, typed=f"{mark}say Łucja李\n").split("Turn order")[1]
+    assert "Łucja李" in play(town, f"{mark}say Łucja李").split("Turn order")[1]
 
 
-def test_an_encoding_that_was_asked_for_is_kept(monkeypatch):
+def test_an_encoding_that_was_asked_for_is_kept(town, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    assert "?ucja?" in warlog("play", *QUICK, "--name", "Łucja李", typed="players\n")
+    assert "?ucja?" in play(town, "players", "--name", "Łucja李")
 
 
 def test_a_host_with_no_input_keeps_serving(town):
@@ -29,12 +38,12 @@ def test_a_host_with_no_input_keeps_serving(town):
     served = ["--bind", "127.0.0.1", "--port", port, "--players", 2]
     host = town.machine("home").start("host", "--plain", *served, stdin=subprocess.DEVNULL)
     host.says("Others join")
-    town.machine("guest").start("join", f"127.0.0.1:{port}").says("Turn order")
+    town.machine("guest", fresh=True).start("join", f"127.0.0.1:{port}").says("Turn order")
     host.says("Turn order")
 
 
 def test_a_library_can_load_while_the_keyboard_waits_on_a_pipe(town):
-    player = town.machine("home").start("play", *QUICK)
+    player = town.machine("home", fresh=True).start("play", *QUICK)
     player.says("Your turn")
     player.type("hint")  # the first thing that needs numpy
     player.says("Hint: ")

@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 from http.client import HTTPConnection
 
+from tests.e2e.machines import PATIENCE
 from warlog.cli.options import TableOptions
 from warlog.client.data.folder import Home
 from warlog.local.launcher import LocalLauncher
@@ -14,7 +15,7 @@ from warlog.rules.settings import BotLevel
 
 
 def status(port, name="localhost"):
-    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+    with closing(HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as connection:
         connection.request("GET", "/", headers={"Host": name})
         return connection.getresponse().status
 
@@ -58,6 +59,6 @@ async def test_a_game_is_resumed_as_it_was_served_and_a_private_one_has_no_pages
 
 def test_playing_in_a_terminal_imports_nothing_of_the_pages():
     code = "import sys, warlog.cli.playing, warlog.cli.serving, warlog.local.launcher; print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=PATIENCE)
 
     assert "warlog.server.transport.router" in modules and "warlog.client.web" not in modules
