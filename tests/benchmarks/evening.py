@@ -16,7 +16,7 @@ from warlog.log.record import Head
 from warlog.log.timeline import Timeline
 from warlog.maps import classic
 from warlog.projections.review.game import review_game
-from warlog.projections.standings.results import Entrant, Result
+from warlog.projections.standings.results import Entrant, GameResult
 from warlog.rules.dice import secret_from_seed
 from warlog.rules.settings import BotLevel, Fog, Settings, Setup
 from warlog.server.game.journal import Entry
@@ -61,7 +61,7 @@ def _standings(home, games):
     records, names = real_game(0), [Entrant(name, False, 0.0) for name in ("Ann", "Bob", "Cy", "Di")]
     summary = summary_of(records)
     results = {
-        f"game-{n}": Result(
+        f"game-{n}": GameResult(
             f"game-{n}", n - games, tuple((each,) for each in names[n % 4 :] + names[: n % 4]), False
         )
         for n in range(games)

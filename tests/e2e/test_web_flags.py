@@ -40,7 +40,7 @@ def test_serve_without_pages(town):
 async def test_a_game_is_resumed_as_it_was_served_and_a_private_one_has_no_pages(data):
     async def served(seated):
         async with seated as joined:
-            port = joined.venue.address.port
+            port = joined.endpoint.address.port
             urls = [url.replace(str(port), "PORT") for url in joined.browser_urls]
             return joined.game, (await asyncio.to_thread(status, port, "a.example"), urls)
 

@@ -26,7 +26,7 @@ def test_one_roll_is_measured_against_its_exact_expectation():
     ann, bob, cy = lucks(Staged({2: 9, 3: 9}).attack(2, 3, (3, 2, 0, 2)))
     assert ann.armies == approx(2 - 2 * (2890 - 2275) / 7776) == -bob.armies
     assert (ann.percentile, bob.percentile) == approx((100 - 50 * 2890 / 7776, 50 * 2890 / 7776))
-    assert (cy.armies, cy.percentile, cy.told("Cy")) == (0, None, "Cy was in no battles.")
+    assert (cy.armies, cy.percentile, cy.sentence("Cy")) == (0, None, "Cy was in no battles.")
 
 
 def test_the_percentile_of_many_rolls_is_the_binomial_one():
@@ -96,15 +96,15 @@ def test_quitting_while_ahead_gains_no_luck(combat):
     ],
 )
 def test_luck_in_a_sentence(gained, percentile, sentence):
-    assert Luck(50, gained, 0.1, 5, percentile).told("Ann") == sentence
+    assert Luck(50, gained, 0.1, 5, percentile).sentence("Ann") == sentence
 
 
 def test_fairness_of_the_faces():
     assert Fairness((10,) * 6).p_value == 1
     loaded = Fairness((5, 8, 9, 8, 10, 20))
     assert (loaded.chi_squared, loaded.p_value) == approx((13.4, 0.0199), abs=1e-4)
-    assert "look fair" in loaded.told()
-    assert "unusually" in Fairness((10, 10, 10, 10, 10, 40)).told()
+    assert "look fair" in loaded.sentence()
+    assert "unusually" in Fairness((10, 10, 10, 10, 10, 40)).sentence()
     assert Fairness((4,) * 6).p_value is None
 
 

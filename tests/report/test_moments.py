@@ -2,7 +2,7 @@ from attrs import evolve as replace
 
 from tests.report.games import Staged, match, unruly
 from warlog.odds import campaign, percent
-from warlog.projections.report.moments import Kind, Moment, highlights, key_moments
+from warlog.projections.report.moments import Moment, MomentKind, highlights, key_moments
 from warlog.rules import events as e
 
 WIN, LOSS = (1, 1, 0, 1), (1, 1, 1, 0)
@@ -54,7 +54,9 @@ def test_an_upset_is_judged_by_the_dice_in_use():
     game = Staged({2: 4}, "armello").attack(2, 3, (3, 1, 3, 0))
     assert percent(1 - campaign(3, 1, combat="armello").win) in told(game)[0][1]
     game = Staged({2: 2, 3: 2}).add(e.DefenceChanged(1, True)).attack(2, 3, WIN, WIN, moves_in=1)
-    assert [moment.kind for moment in key_moments(game)] == [Kind.CONTINENT_TAKEN]  # 25 in 144 is no upset
+    assert [moment.kind for moment in key_moments(game)] == [
+        MomentKind.CONTINENT_TAKEN
+    ]  # 25 in 144 is no upset
 
 
 def test_armies_beyond_the_engines_limit():
@@ -78,7 +80,9 @@ def test_no_moment_lies_in_a_stretch_that_was_taken_back():
     rewinds = 0
     for seed in range(25):
         records = [sealed.record for sealed in unruly(seed, "classic").records]
-        moves = [m.seq for m in key_moments(records) if m.kind not in (Kind.RESIGNATION, Kind.END)]
+        moves = [
+            m.seq for m in key_moments(records) if m.kind not in (MomentKind.RESIGNATION, MomentKind.END)
+        ]
         for record in records:
             for event in record.events:
                 if isinstance(event, e.Rewound):
@@ -91,11 +95,11 @@ def test_a_whole_game_ends_with_its_last_elimination_and_its_winner():
     records = [sealed.record for sealed in match(1)]
     moments = key_moments(records)
     assert [moment.seq for moment in moments] == sorted(moment.seq for moment in moments)
-    assert [moment.kind for moment in moments].count(Kind.ELIMINATION) == 2
-    assert (moments[-1].kind, moments[-1].seq) == (Kind.END, records[-1].seq)
+    assert [moment.kind for moment in moments].count(MomentKind.ELIMINATION) == 2
+    assert (moments[-1].kind, moments[-1].seq) == (MomentKind.END, records[-1].seq)
 
 
 def test_highlights_keep_every_exit_and_the_greatest_of_the_rest():
-    trades = [Moment(n, 1, Kind.TRADE, 0, f"Trade {n}", n) for n in range(9)]
-    exits = [Moment(n, 2, Kind.ELIMINATION, 0, f"Exit {n}") for n in range(10, 15)]
+    trades = [Moment(n, 1, MomentKind.TRADE, 0, f"Trade {n}", n) for n in range(9)]
+    exits = [Moment(n, 2, MomentKind.ELIMINATION, 0, f"Exit {n}") for n in range(10, 15)]
     assert highlights([*trades, replace(trades[-1], seq=9), *exits]) == trades[-3:] + exits

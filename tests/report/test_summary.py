@@ -34,7 +34,7 @@ def test_each_round_is_the_board_as_that_round_left_it(seed, people):
         state = next((state for state in table.states if state.position.round > round_), table.state)
         position = state.position
         for seat, player in enumerate(report.players):
-            then = player.standings[round_]
+            then = player.by_round[round_]
             assert (then.territories, then.armies) == (
                 position.owners.count(seat),
                 position.army_total(seat).seen,

@@ -7,7 +7,7 @@ from websockets.asyncio.client import connect
 
 from tests.rules.tables import RING
 from warlog.client.data.folder import Home, HostKey, new_token
-from warlog.client.joining.game import Venue, attend, join
+from warlog.client.joining.game import Endpoint, attend, join
 from warlog.client.net.address import Address
 from warlog.client.net.requests import make_game
 from warlog.log.codec import pack
@@ -33,7 +33,7 @@ class Live:
         self.folder, self.address, self.stack, self.service = folder, address, stack, service
 
     def venue(self, machine):
-        return Venue(Home(self.folder / machine), self.address, patience=PATIENCE)
+        return Endpoint(Home(self.folder / machine), self.address, patience=PATIENCE)
 
     async def enter(self, context):
         return await self.stack.enter_async_context(context)

@@ -122,7 +122,7 @@ def join(
     if take_over is not None:
         return _sit(launcher, take_over_seat(search, name, take_over), plain, web=False)
     if uses_screen(plain):
-        return _on_screen(launcher, lambda app: app.flows.join(search.venue, game, name, code, password))
+        return _on_screen(launcher, lambda app: app.flows.join(search.endpoint, game, name, code, password))
     return run_until_stopped(join_and_play(search, name, code))
 
 
@@ -142,7 +142,7 @@ def watch(
     _own_name(home, name)
     search = GameSearch.typed(home, addr, password, game)
     if uses_screen(plain or as_json):
-        return _on_screen(launcher, lambda app: app.flows.watch(search.venue, game, password))
+        return _on_screen(launcher, lambda app: app.flows.watch(search.endpoint, game, password))
     return run_to_end(
         watch_game(search, as_json),
         "Stopped before the game ended. Run the same command to watch again.",

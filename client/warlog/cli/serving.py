@@ -19,7 +19,7 @@ from warlog.cli.options import (
 )
 from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.data.folder import Home
-from warlog.client.joining.game import Venue
+from warlog.client.joining.game import Endpoint
 from warlog.rules.errors import InputError
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import BotLevel
@@ -57,7 +57,7 @@ def new(
     if bots > players:
         raise InputError(f"{bots} bots do not fit in {players} seats. --players counts the bots too.")
     plan = (options or TableOptions()).plan(players - bots, bots, bot_level)
-    return run_to_end(create_game(Venue.typed(Home(data), addr, password), plan))
+    return run_to_end(create_game(Endpoint.typed(Home(data), addr, password), plan))
 
 
 def bot(
@@ -78,6 +78,6 @@ def bot(
     player = make_bot(load_bot(bot))
     seat_name = checked_name(bot.rpartition(":")[2][:MAX_NAME] if name is None else name)
     return run_to_end(
-        play_as_bot(Venue.typed(Home(data), addr, password), game, player, seat_name),
+        play_as_bot(Endpoint.typed(Home(data), addr, password), game, player, seat_name),
         "Stopped before the game ended. The same command takes the bot's seat back.",
     )

@@ -9,7 +9,7 @@ from warlog.cli.running import run_to_end
 from warlog.client.console.printing import busy
 from warlog.client.console.standings import print_standings, print_standings_at
 from warlog.client.data.folder import Home
-from warlog.client.joining.game import Venue
+from warlog.client.joining.game import Endpoint
 from warlog.local.standings import LocalStandings
 from warlog.rules.errors import InputError
 
@@ -32,7 +32,7 @@ def standings(
     if addr is not None and (merge or part):
         raise InputError("Names are merged on the server's own computer. Leave the address out.")
     if addr is not None:
-        return run_to_end(print_standings_at(Venue.typed(home, addr, password), output))
+        return run_to_end(print_standings_at(Endpoint.typed(home, addr, password), output))
     local = LocalStandings(home)
     with busy("Adding up the games"):
         if change := merge or (part and (part, part)):

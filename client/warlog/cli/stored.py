@@ -23,7 +23,7 @@ from warlog.client.console.games import print_games, print_games_at
 from warlog.client.console.printing import busy, warn
 from warlog.client.console.replay import open_replay, print_position
 from warlog.client.data.folder import Home
-from warlog.client.joining.game import Venue
+from warlog.client.joining.game import Endpoint
 from warlog.local.games import all_games, find_game
 from warlog.rules.errors import InputError
 
@@ -34,7 +34,7 @@ def games(
     """List the games stored here, or on a server."""
     home = Home(data)
     if addr is not None:
-        return run_to_end(print_games_at(Venue.typed(home, addr, password), as_json))
+        return run_to_end(print_games_at(Endpoint.typed(home, addr, password), as_json))
     with busy("Reading the games"):
         found = all_games(home)
     print_games(found, as_json)
@@ -62,7 +62,7 @@ def export(
     if not (as_json or output) or (as_json and output and output.suffix.lower() not in JSON_ENDINGS):
         raise InputError("Give either -o FILE or --json.")
     if addr is not None:
-        return run_to_end(export_from(Venue.typed(home, addr, password), id, output))
+        return run_to_end(export_from(Endpoint.typed(home, addr, password), id, output))
     log, live = find_game(id, home)
     export_log(log, output, home.cache, live=live)
     return 0

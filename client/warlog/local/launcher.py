@@ -11,7 +11,7 @@ from attrs import evolve as replace
 from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.joining.finding import rejoin
 from warlog.client.joining.followed import OwnServer
-from warlog.client.joining.game import JoinedGame, Venue, attend, checked_password, sit_down
+from warlog.client.joining.game import Endpoint, JoinedGame, attend, checked_password, take_new_seats
 from warlog.client.joining.launcher import Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.address import Address
@@ -41,7 +41,7 @@ class LocalLauncher:
         """With `web`, even the private server of a game on this machine serves pages."""
         self.home, self._web = home, web
         self._options = options or ServerOptions()
-        self._hosting: tuple[Service, Venue, HostKey] | None = None
+        self._hosting: tuple[Service, Endpoint, HostKey] | None = None
         self._standings = LocalStandings(home)
 
     @asynccontextmanager
@@ -50,12 +50,12 @@ class LocalLauncher:
     ) -> AsyncIterator[JoinedGame]:
         async with (
             self._new_store(hosted) as store,
-            self._serving(store, hosted, HostKey("", "", password=password)) as (service, venue, served),
+            self._serving(store, hosted, HostKey("", "", password=password)) as (service, endpoint, served),
         ):
             token = new_token()
             game = await service.make_game(plan, token)
             self.home.keep(replace(served, game=game.game, token=token))
-            async with sit_down(venue, game, names, seeded=plan.seed is not None) as joined:
+            async with take_new_seats(endpoint, game, names, seeded=plan.seed is not None) as joined:
                 link = joined.link
                 # A full table is starting already. Seen as a lobby, it would be given up on leaving.
                 await link.until(lambda: not ready_to_start(link.state) or link.notice)
@@ -78,7 +78,7 @@ class LocalLauncher:
                 f"Game {game} is saved in {self.home.folder}, which is full or read-only. "
                 "Free some space, or copy that folder and give the copy with --data."
             )
-        async with self._serving(store, store == self.home.server_store, key) as (service, venue, served):
+        async with self._serving(store, store == self.home.server_store, key) as (service, endpoint, served):
             self.home.keep(replace(served, game=game, token=key.token))
             table = await service.open_game(game)
             tickets = [
@@ -89,7 +89,7 @@ class LocalLauncher:
             with ExitStack() as held:
                 for ticket in tickets:
                     held.enter_context(self.home.using(ticket))
-                async with attend(venue, table.summary(), tickets) as joined:
+                async with attend(endpoint, table.summary(), tickets) as joined:
                     yield joined
 
     def unfinished(self) -> list[Unfinished]:
@@ -129,7 +129,7 @@ class LocalLauncher:
     @asynccontextmanager
     async def _serving(
         self, store: Path, hosted: bool, earlier: HostKey
-    ) -> AsyncIterator[tuple[Service, Venue, HostKey]]:
+    ) -> AsyncIterator[tuple[Service, Endpoint, HostKey]]:
         """Flags win over the way the game was served before. The key that it gives says how it is now."""
         options = self._options
         if hosted and self._hosting:  # a fork made on the victory screen of a hosted game
@@ -158,10 +158,10 @@ class LocalLauncher:
         ) as service:
             is_temporary = not store.is_relative_to(self.home.folder)
             own = OwnServer(addresses, not no_web, lambda: service.announcer.trouble, is_temporary)
-            venue = Venue(self.home, Address(service.own_host, service.port, password), own_server=own)
+            endpoint = Endpoint(self.home, Address(service.own_host, service.port, password), own_server=own)
             bind = None if service.own_host != service.bound else service.bound
             served = HostKey("", "", bind, service.port, password, no_web, tuple(names.allowed))
-            place, outer = (service, venue, served), self._hosting
+            place, outer = (service, endpoint, served), self._hosting
             self._hosting = place if hosted else outer
             try:
                 yield place

@@ -15,7 +15,7 @@ from tests.rules.tables import Table
 from tests.server.live import PATIENCE
 from warlog.client.data.folder import Home
 from warlog.client.data.receipts import stored_receipts
-from warlog.client.joining.game import Venue, attend, join
+from warlog.client.joining.game import Endpoint, attend, join
 from warlog.client.net.address import Address
 from warlog.client.net.link import Link, Unreachable
 from warlog.client.net.requests import list_games
@@ -108,7 +108,7 @@ async def test_a_redirect_is_not_followed():
 
 
 async def verdict_of(data, **behaviour):
-    async with mock(**behaviour) as address, attend(Venue(Home(data), address), SUMMARY) as joined:
+    async with mock(**behaviour) as address, attend(Endpoint(Home(data), address), SUMMARY) as joined:
         return await joined.verdict
 
 
@@ -144,14 +144,14 @@ async def test_receipts_cut_short_by_a_crash_count_as_far_as_they_go(data):
 
 
 async def test_a_server_that_leaves_our_nonce_out_is_caught(data):
-    async with mock() as address, join(Venue(Home(data), address), SUMMARY, "Ann") as joined:
+    async with mock() as address, join(Endpoint(Home(data), address), SUMMARY, "Ann") as joined:
         assert "nonce" in (await joined.verdict).audit.verdict
 
 
 async def test_a_server_that_swaps_its_commitment_is_caught(data):
     promised = replace(SUMMARY, commitment=bytes(32))
 
-    async with mock() as address, attend(Venue(Home(data), address), promised) as joined:
+    async with mock() as address, attend(Endpoint(Home(data), address), promised) as joined:
         assert "another secret" in (await joined.verdict).audit.verdict
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.server.live import eventually, live_server
 from warlog.bots.simple import EasyBot
-from warlog.client.joining.late import late_ticket, sit_late
+from warlog.client.joining.late import join_late, late_ticket
 from warlog.client.joining.network_bot import play_seat
 from warlog.rules import commands as c, events as e
 from warlog.rules.errors import Refusal
@@ -24,7 +24,7 @@ async def test_a_late_friend_is_refused_then_seated_and_plays_to_an_audited_end(
             asking = asyncio.create_task(late_ticket(live.venue("Zoe"), game, "Zoe", 1))
             await eventually(lambda: host.link.state.seat_requests)
             await host.link.submit(c.AnswerSeatRequest(host.link.state.seat_requests[0].player, agree))
-            return await live.enter(sit_late(live.venue("Zoe"), game, await asking))
+            return await live.enter(join_late(live.venue("Zoe"), game, await asking))
 
         with pytest.raises(Refusal, match="has not given you that seat"):
             await ask(False)

@@ -189,7 +189,7 @@ async def test_the_overview_takes_a_player_anywhere(data, look):
 async def test_and_a_spectator_and_someone_at_a_replay(data):
     async with hosting(data, WIDE)[1] as host:
         offer = await offer_of(host, data / "sam")
-        async with at_table(launcher_in(data / "sam"), attend(offer.venue, offer.game)) as sam:
+        async with at_table(launcher_in(data / "sam"), attend(offer.endpoint, offer.game)) as sam:
             await goes_anywhere(sam)
         await host.link.submit(c.Abandon())
         log = (await host.verdict).log

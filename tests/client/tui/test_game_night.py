@@ -6,7 +6,7 @@ from tests.client.scenes import BOARD, scene
 from tests.client.tui.driver import at_table, launcher_in, playing, running
 from warlog.client.data.folder import Home, Ticket
 from warlog.client.joining.finding import offers_at
-from warlog.client.joining.game import Venue, attend, join
+from warlog.client.joining.game import Endpoint, attend, join
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.lobby import plan_seats
@@ -18,7 +18,7 @@ OPEN_TABLE = Plan(BOARD, Settings(bot_delay_ms=0), plan_seats(6, []), starts_whe
 
 
 async def offer_of(joined, folder):
-    return (await offers_at(Venue(Home(folder), joined.link.address), None, watching=True))[0]
+    return (await offers_at(Endpoint(Home(folder), joined.link.address), None, watching=True))[0]
 
 
 def hosting(data, plan, password=""):
@@ -57,7 +57,10 @@ async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):
     async with at_table(*hosting(data, OPEN_TABLE)) as ann:
         await ann.sees("LOBBY", str(ann.joined.link.address), "Wait for 1 more player")
         offer = await offer_of(ann.joined, tmp_path / "bob")
-        async with join(offer.venue, offer.game, "Bob") as bob, join(offer.venue, offer.game, "Cy") as cy:
+        async with (
+            join(offer.endpoint, offer.game, "Bob") as bob,
+            join(offer.endpoint, offer.game, "Cy") as cy,
+        ):
             await bob.link.submit(c.Say("evening all"))
             await ann.sees("Bob: evening all", "Cy", "not ready")
             await ann.press("x")
@@ -88,7 +91,7 @@ async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):
 async def test_a_guest_is_asked_for_the_password_and_a_name_and_marks_ready(data, tmp_path):
     async with hosting(data, OPEN_TABLE, "sesame")[1] as host:
         guest = launcher_in(tmp_path / "bob")
-        venue = Venue(guest.home, replace(host.link.address, password=""))
+        venue = Endpoint(guest.home, replace(host.link.address, password=""))
         async with running(guest, lambda app: app.flows.join(venue, None, None, None, "")) as bob:
             await bob.sees("needs a password")
             await bob.press(*"oops", "enter")
@@ -133,7 +136,7 @@ async def test_a_folder_that_cannot_be_written_is_named_and_leaving_is_not_calle
 async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):
     async with at_table(*hosting(data, scene(names=("Ann", "Bob", None)))) as ann:
         offer = await offer_of(ann.joined, tmp_path / "bob")
-        async with join(offer.venue, offer.game, "Bob"):
+        async with join(offer.endpoint, offer.game, "Bob"):
             await ann.sees("PLACE")
         await ann.press("enter", "e", "e")
         await ann.sees("Bob is away.")
@@ -154,7 +157,9 @@ async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):
 async def test_a_spectator_looks_back_and_returns_to_live(data, tmp_path):
     async with hosting(data, scene(hands=[(42, 43)]))[1] as host:
         offer = await offer_of(host, tmp_path / "sam")
-        async with at_table(launcher_in(tmp_path / "sam"), attend(offer.venue, offer.game), (120, 36)) as sam:
+        async with at_table(
+            launcher_in(tmp_path / "sam"), attend(offer.endpoint, offer.game), (120, 36)
+        ) as sam:
             await sam.sees("LIVE")
             await host.link.submit(c.Place(20, 1))
             await sam.sees("▲31")

@@ -10,7 +10,7 @@ from tests.client.scenes import LAND, scene
 from tests.client.tui.driver import at_table, launcher_in, playing, running
 from tests.client.tui.test_game_night import OPEN_TABLE, hosting, offer_of
 from tests.client.tui.test_playing import own_events
-from warlog.client.joining.game import Venue, join
+from warlog.client.joining.game import Endpoint, join
 from warlog.client.tui.typist import Stroke, Typist
 from warlog.rules import commands as c, events as e
 from warlog.rules.state import Phase
@@ -28,7 +28,7 @@ async def guest_of(data, plan, size=(80, 24)):
     """Ann hosts without a screen, and Bob has one."""
     async with hosting(data, plan)[1] as ann:
         offer = await offer_of(ann, data / "bob")
-        async with at_table(launcher_in(data / "bob"), join(offer.venue, offer.game, "Bob"), size) as bob:
+        async with at_table(launcher_in(data / "bob"), join(offer.endpoint, offer.game, "Bob"), size) as bob:
             yield ann, bob
 
 
@@ -147,7 +147,7 @@ async def test_a_password_typed_twice_stays_out_of_the_lobby(data):
     async with hosting(data, OPEN_TABLE, "crab")[1] as ann:
         guest = launcher_in(data / "bob")
         guest.home.remember_name("Bob")
-        venue = Venue(guest.home, replace(ann.link.address, password=""))
+        venue = Endpoint(guest.home, replace(ann.link.address, password=""))
         async with running(guest, lambda app: app.flows.join(venue, None, None, None, "")) as bob:
             await bob.sees("needs a password")
             await bob.press(*"crab", "enter", *"cr")

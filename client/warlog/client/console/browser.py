@@ -25,17 +25,17 @@ from warlog.rules.state import Stage
 
 async def hand_to_browser(seated: JoinedGame) -> NoReturn:
     """Runs until it is cancelled. A browser that opens a seat replaces this process in it."""
-    venue = seated.venue
-    if venue.own_server is None:
+    endpoint = seated.endpoint
+    if endpoint.own_server is None:
         raise InputError(
-            f"--web opens games that this computer serves, and this one is at {venue.address}. "
+            f"--web opens games that this computer serves, and this one is at {endpoint.address}. "
             "To move your seat to a browser, ask its host for a code."
         )
-    own = {ticket.token: ticket for ticket in venue.home.tickets(seated.game)}
+    own = {ticket.token: ticket for ticket in endpoint.home.tickets(seated.game)}
     claims = [link.session.credentials for link in seated.links if link.session.credentials]
     tickets = [own[claim.token] for claim in claims if claim.token in own]
     link = _own_link(seated, [claim.token for claim in claims if claim.token], claims[0].host_token)
-    async with attend(venue, (await list_games(seated.link, seated.game))[0]) as joined:
+    async with attend(endpoint, (await list_games(seated.link, seated.game))[0]) as joined:
         say(f"Game {joined.game}.")
         invite(joined)
         say(f"Your browser opens this link, which is for you alone:\n{link}")
@@ -49,14 +49,14 @@ async def hand_to_browser(seated: JoinedGame) -> NoReturn:
             tickets = [replace(each, game=joined.game, commitment=commitment, nonce=b"") for each in tickets]
             with suppress(OSError):  # a full disk must not stop the server
                 for ticket in tickets:
-                    venue.home.keep(ticket)
+                    endpoint.home.keep(ticket)
             say(f"The rematch is game {joined.game}.")
             rematch = await _follow(joined, tickets)
 
 
 def _own_link(seated: JoinedGame, tokens: list[str], host_token: str | None) -> str:
     """A browser keeps what follows the # to itself, so no token is in a request."""
-    address = seated.venue.address
+    address = seated.endpoint.address
     secrets = [*(("seat", token) for token in tokens), ("host", host_token), ("password", address.password)]
     fragment = urlencode([(key, value) for key, value in secrets if value], quote_via=quote)
     return f"{address.browser_url}{'play' if tokens else 'watch'}/{seated.game}#{fragment}"
@@ -79,7 +79,7 @@ def _open(link: str) -> None:
 
 async def _follow(joined: JoinedGame, tickets: list[Ticket]) -> Seated:
     """To the game's end, and on until someone asks for the rematch that it gives."""
-    link, home = joined.link, joined.venue.home
+    link, home = joined.link, joined.endpoint.home
     try:
         await link.until(lambda: link.is_over)
     except asyncio.CancelledError:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from warlog.client.console.printing import busy, print_json, warn
 from warlog.client.joining.finding import offers_at
-from warlog.client.joining.game import Venue
+from warlog.client.joining.game import Endpoint
 from warlog.client.net.requests import download
 from warlog.log.chain import Log
 from warlog.log.files import write_whole
@@ -20,11 +20,11 @@ _MISLEADING_ENDINGS = {".csv", ".tsv", ".txt", ".md", ".xml", ".yaml", ".yml", "
 _MISLEADING_ENDINGS |= {".png", ".jpg", ".svg", ".gif", ".mp4", ".zip", ".gz"}
 
 
-async def export_from(venue: Venue, wanted: str, output: Path | None) -> None:
-    game = (await offers_at(venue, wanted, watching=True))[0].game
-    async with venue.link() as link:
+async def export_from(endpoint: Endpoint, wanted: str, output: Path | None) -> None:
+    game = (await offers_at(endpoint, wanted, watching=True))[0].game
+    async with endpoint.link() as link:
         log = await download(link, game.game)
-    export_log(log, output, venue.home.cache)
+    export_log(log, output, endpoint.home.cache)
 
 
 def export_log(log: Log, output: Path | None, cache_folder: Path, *, live: bool = False) -> None:

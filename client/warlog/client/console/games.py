@@ -3,15 +3,15 @@
 from typing import Any
 
 from warlog.client.console.printing import print_json
-from warlog.client.joining.game import Venue
+from warlog.client.joining.game import Endpoint
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.requests import list_games
 from warlog.log.codec import plain as plain_data
 from warlog.protocol.summary import Summary
 
 
-async def print_games_at(venue: Venue, as_json: bool) -> None:
-    async with venue.link() as link:
+async def print_games_at(endpoint: Endpoint, as_json: bool) -> None:
+    async with endpoint.link() as link:
         print_games(await list_games(link), as_json)
 
 

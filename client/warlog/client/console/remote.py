@@ -11,8 +11,8 @@ from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.joining.finding import Offer, offers_at, offers_on_lan, only_one
 from warlog.client.joining.forking import seat_named
 from warlog.client.joining.game import (
+    Endpoint,
     JoinedGame,
-    Venue,
     attend,
     checked_password,
     exit_status,
@@ -20,7 +20,7 @@ from warlog.client.joining.game import (
     join_by_code,
     verdict_text,
 )
-from warlog.client.joining.late import late_ticket, public_state, sit_late
+from warlog.client.joining.late import join_late, late_ticket, public_state
 from warlog.client.joining.seating import by_prefix
 from warlog.client.net.requests import make_game
 from warlog.client.plain import game as plain_game
@@ -35,18 +35,18 @@ class GameSearch:
     """What a command line says of the game that it means."""
 
     home: Home
-    venue: Venue | None  # None searches the LAN
+    endpoint: Endpoint | None  # None searches the LAN
     password: str
     game: str | None  # the start of its id
 
     @classmethod
     def typed(cls, home: Home, address: str | None, password: str, game: str | None) -> "GameSearch":
-        venue = None if address is None else Venue.typed(home, address, password)
-        return cls(home, venue, checked_password(password), game)
+        endpoint = None if address is None else Endpoint.typed(home, address, password)
+        return cls(home, endpoint, checked_password(password), game)
 
     async def find(self, *, watching: bool) -> Offer:
-        if self.venue:
-            return only_one(await offers_at(self.venue, self.game, watching=watching))
+        if self.endpoint:
+            return only_one(await offers_at(self.endpoint, self.game, watching=watching))
         offers = await offers_on_lan(self.home, self.password, self.game, watching=watching)
         for offer in offers:
             print(f"Found game {offer.game.game}. {offer}", file=sys.stderr)
@@ -55,10 +55,10 @@ class GameSearch:
 
 async def join_and_play(search: GameSearch, name: str | None, code: str | None) -> int:
     if code:
-        seated = join_by_code(search.venue or (await search.find(watching=True)).venue, code)
+        seated = join_by_code(search.endpoint or (await search.find(watching=True)).endpoint, code)
     else:
         offer = await search.find(watching=False)
-        seated = join(offer.venue, offer.game, name)
+        seated = join(offer.endpoint, offer.game, name)
     try:
         async with seated as joined:
             return await plain_game.play(joined)
@@ -71,19 +71,19 @@ async def join_and_play(search: GameSearch, name: str | None, code: str | None) 
 @asynccontextmanager
 async def take_over_seat(search: GameSearch, name: str | None, bot: str) -> AsyncIterator[JoinedGame]:
     offer = await search.find(watching=True)
-    state = await public_state(offer.venue, offer.game)
+    state = await public_state(offer.endpoint, offer.game)
     if state.stage is not Stage.PLAYING:
         raise InputError("--take-over is for a game that is being played. Join this one without it.")
     seat = seat_named(state, bot)
     print("Waiting for the host's answer...", flush=True)
-    ticket = await late_ticket(offer.venue, offer.game, name or search.home.name, seat)
-    async with sit_late(offer.venue, offer.game, ticket) as joined:
+    ticket = await late_ticket(offer.endpoint, offer.game, name or search.home.name, seat)
+    async with join_late(offer.endpoint, offer.game, ticket) as joined:
         yield joined
 
 
 async def watch_game(search: GameSearch, as_json: bool) -> int:
     offer = await search.find(watching=True)
-    async with attend(offer.venue, offer.game) as joined:
+    async with attend(offer.endpoint, offer.game) as joined:
         return await (_print_records(joined) if as_json else plain_game.play(joined))
 
 
@@ -103,9 +103,9 @@ async def _print_records(joined: JoinedGame) -> int:
     return 0
 
 
-async def create_game(venue: Venue, plan: Plan) -> None:
-    home, token = venue.home, new_token()
-    async with venue.link() as link:
+async def create_game(endpoint: Endpoint, plan: Plan) -> None:
+    home, token = endpoint.home, new_token()
+    async with endpoint.link() as link:
         game = await make_game(link, plan, token)
     print(game.game)  # first, since the game exists even if the key cannot be saved
     if not home.keep(HostKey(game.game, token)):

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from attrs import evolve as replace, frozen
 
 from warlog.client.data.folder import Home
-from warlog.client.joining.game import JoinedGame, Venue, join
+from warlog.client.joining.game import Endpoint, JoinedGame, join
 from warlog.client.joining.listing import summary_status
 from warlog.client.joining.seating import by_prefix, likely_games
 from warlog.client.net.address import is_this_machine
@@ -27,39 +27,39 @@ class GameMissing(Unreachable):
 
 @frozen
 class Offer:
-    venue: Venue
+    endpoint: Endpoint
     game: Summary
 
     def __str__(self) -> str:
-        game, venue = self.game, self.venue
-        place = f"{venue.server_name} ({venue.address})" if venue.server_name else venue.address
+        game, endpoint = self.game, self.endpoint
+        place = f"{endpoint.server_name} ({endpoint.address})" if endpoint.server_name else endpoint.address
         return f"{', '.join(game.players) or 'Nobody yet'}: {summary_status(game)}, on {place}"
 
 
-async def offers_at(venue: Venue, wanted: str | None, *, watching: bool) -> list[Offer]:
+async def offers_at(endpoint: Endpoint, wanted: str | None, *, watching: bool) -> list[Offer]:
     """At least one."""
-    wanted = venue.linked_game if wanted is None else wanted
-    async with venue.link() as link:
+    wanted = endpoint.linked_game if wanted is None else wanted
+    async with endpoint.link() as link:
         games = await list_games(link, (wanted or "").lower())
     if wanted is not None:
-        nowhere = f'{venue.address} has no game "{wanted}". `warlog games {venue.address}` lists them.'
+        nowhere = f'{endpoint.address} has no game "{wanted}". `warlog games {endpoint.address}` lists them.'
         chosen = by_prefix([game.game for game in games], wanted, nowhere)
-        return [Offer(venue, game) for game in games if game.game == chosen]
-    if likely := likely_games(games, venue.home, watching=watching):
-        return [Offer(venue, game) for game in likely]
-    raise WarlogError(f"{venue.address} has no game going on. Start one there with `warlog new`.")
+        return [Offer(endpoint, game) for game in games if game.game == chosen]
+    if likely := likely_games(games, endpoint.home, watching=watching):
+        return [Offer(endpoint, game) for game in likely]
+    raise WarlogError(f"{endpoint.address} has no game going on. Start one there with `warlog new`.")
 
 
-def venue_of(found: Found, home: Home, password: str = "") -> Venue:
+def endpoint_of(found: Found, home: Home, password: str = "") -> Endpoint:
     """Giving a password here chooses the server that is told it."""
     address = replace(found.address, password=password or found.address.password)
-    return Venue(home, home.with_known_password(address), searched=True, server_name=found.name)
+    return Endpoint(home, home.with_known_password(address), searched=True, server_name=found.name)
 
 
 def offers_in(found: Found, home: Home, wanted: str | None, *, watching: bool) -> list[Offer]:
     games = [game for game in found.games if game.game.startswith((wanted or "").lower())]
     likely = games if wanted else likely_games(games, home, watching=watching)
-    return [Offer(venue_of(found, home), game) for game in likely]
+    return [Offer(endpoint_of(found, home), game) for game in likely]
 
 
 async def offers_on_lan(home: Home, password: str, wanted: str | None, *, watching: bool) -> list[Offer]:
@@ -98,18 +98,18 @@ async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[Joi
     if ticket is None:
         raise InputError(f"This machine has no seat in game {game}. `warlog resume` lists those it has.")
     address = replace(ticket.address, password=password or ticket.address.password)
-    venue = Venue(
+    endpoint = Endpoint(
         home, address, searched=not is_this_machine(address), patience=0, server_name=ticket.server_name
     )
     try:
-        offers = await offers_at(venue, game, watching=False)
+        offers = await offers_at(endpoint, game, watching=False)
     except (Unreachable, InputError):
-        moved = await venue.look_for(game) if venue.searched else None
+        moved = await endpoint.look_for(game) if endpoint.searched else None
         if moved is None:
             raise GameMissing(
                 f"The game is not at {address} now. Ask its host to resume it, "
                 f"or give it up with `warlog resume {game} --forget`."
             ) from None
-        offers = await offers_at(replace(venue, address=moved), game, watching=False)
-    async with join(offers[0].venue, offers[0].game, None, returning=True) as joined:
+        offers = await offers_at(replace(endpoint, address=moved), game, watching=False)
+    async with join(offers[0].endpoint, offers[0].game, None, returning=True) as joined:
         yield joined

@@ -31,7 +31,7 @@ class OwnServer:
 
 
 @frozen
-class Verdict:
+class AuditedCopy:
     log: Log
     audit: Audit
     saved: Path | None
@@ -43,12 +43,12 @@ class FollowedGame:
         self.link, self.game = links[0], links[0].state.game
         self.name = name  # what a spectator chats as
         self.own_server = own_server
-        self.verdict: asyncio.Task[Verdict | WarlogError] = asyncio.create_task(self._conclude())
+        self.verdict: asyncio.Task[AuditedCopy | WarlogError] = asyncio.create_task(self._conclude())
 
-    async def _judge(self, log: Log) -> Verdict:
+    async def _judge(self, log: Log) -> AuditedCopy:
         raise NotImplementedError
 
-    def audit_note(self, verdict: Verdict) -> str:
+    def audit_note(self, verdict: AuditedCopy) -> str:
         return "A copy is in your replays." if verdict.saved else "No copy could be saved."
 
     async def started(self) -> None:
@@ -93,7 +93,7 @@ class FollowedGame:
             with suppress(WarlogError, TimeoutError):
                 await asyncio.wait_for(self.link.submit(Leave()), 2)
 
-    async def _conclude(self) -> Verdict | WarlogError:
+    async def _conclude(self) -> AuditedCopy | WarlogError:
         """When the game ends, fetch the revealed log and audit it."""
         try:
             await self.link.until(lambda: self.link.is_over)

@@ -15,7 +15,7 @@ from attrs import evolve as replace, frozen
 
 from warlog.client.data.folder import Home, HostKey, Ticket
 from warlog.client.data.receipts import ReceiptBook, stored_receipts
-from warlog.client.joining.followed import FollowedGame, OwnServer, Verdict
+from warlog.client.joining.followed import AuditedCopy, FollowedGame, OwnServer
 from warlog.client.joining.seating import new_seat, redeem_code, take_seat
 from warlog.client.net.address import Address, game_in_link, parse_address
 from warlog.client.net.discovery import CannotSearch, search
@@ -39,7 +39,7 @@ _SEAT_GONE = ("removed", "seat_moved", "unknown_token")
 
 
 @frozen
-class Venue:
+class Endpoint:
     """Where a game is played, and what this machine knows about the place."""
 
     home: Home
@@ -52,7 +52,7 @@ class Venue:
     dial: Dial | None = None  # the way to a server in this process, for a browser
 
     @classmethod
-    def typed(cls, home: Home, text: str, password: str = "") -> "Venue":
+    def typed(cls, home: Home, text: str, password: str = "") -> "Endpoint":
         address = home.with_known_password(parse_address(text, checked_password(password)))
         return cls(home, address, linked_game=game_in_link(text))
 
@@ -80,14 +80,14 @@ def checked_password(password: str) -> str:
     return password
 
 
-def verdict_text(verdict: Verdict | WarlogError) -> str:
+def verdict_text(verdict: AuditedCopy | WarlogError) -> str:
     if isinstance(verdict, WarlogError):
         return str(verdict)
     kept = f"A copy is in {verdict.saved}." if verdict.saved else "No copy could be saved."
     return f"{verdict.audit.verdict} Fingerprint: {verdict.audit.fingerprint}. {kept}"
 
 
-def exit_status(verdict: Verdict | WarlogError) -> int:
+def exit_status(verdict: AuditedCopy | WarlogError) -> int:
     """A finished game is a success only with an audit that passed."""
     return int(isinstance(verdict, WarlogError) or not verdict.audit.ok)
 
@@ -100,14 +100,19 @@ def _promise(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
 
 class JoinedGame(FollowedGame):
     def __init__(
-        self, venue: Venue, links: list[Link], tickets: Sequence[Ticket], key: HostKey | None, game: Summary
+        self,
+        endpoint: Endpoint,
+        links: list[Link],
+        tickets: Sequence[Ticket],
+        key: HostKey | None,
+        game: Summary,
     ) -> None:
-        self.venue = venue
-        super().__init__(links, venue.home.name, venue.own_server)
+        self.endpoint = endpoint
+        super().__init__(links, endpoint.home.name, endpoint.own_server)
         self._tickets, self._key = tickets, key
         sent = [*map(_promise, tickets, links)] or [(game.commitment, b"")]
         self._books = [
-            ReceiptBook(venue.home, game.game, link.session, *promise)
+            ReceiptBook(endpoint.home, game.game, link.session, *promise)
             for link, promise in zip(links, sent, strict=True)
         ]
         for link, book in zip(links, self._books, strict=True):
@@ -116,13 +121,13 @@ class JoinedGame(FollowedGame):
 
     @property
     def can_resume(self) -> bool:
-        return super().can_resume and all(map(self.venue.home.has_saved, self._tickets))
+        return super().can_resume and all(map(self.endpoint.home.has_saved, self._tickets))
 
     def on_warning(self, tell: Callable[[str], object]) -> None:
         """Tells once, now or when it happens, that the data folder cannot be written."""
 
         def look() -> None:
-            if trouble := self.venue.home.trouble:
+            if trouble := self.endpoint.home.trouble:
                 self.link.listeners.remove(look)
                 tell(f"{trouble} You can play, but this game may not be saved there.")
 
@@ -133,11 +138,11 @@ class JoinedGame(FollowedGame):
         """Or the menu would offer to resume them."""
         for ticket, link in zip(self._tickets, self.links, strict=False):
             if link.seat is None or (isinstance(link.failure, Refusal) and link.failure.code in _SEAT_GONE):
-                self.venue.home.discard(ticket)
+                self.endpoint.home.discard(ticket)
 
-    async def _judge(self, log: Log) -> Verdict:
+    async def _judge(self, log: Log) -> AuditedCopy:
         """Check the log against our receipts, and keep it."""
-        home = self.venue.home
+        home = self.endpoint.home
         in_memory = [book.receipts() for book in self._books]
         result = await asyncio.to_thread(lambda: audit(log, in_memory + stored_receipts(home, self.game)))
         try:
@@ -146,36 +151,38 @@ class JoinedGame(FollowedGame):
             if result.ok or not home.replay_of(self.game).exists():
                 write_replay(home.replay_of(self.game), log.records)
         except OSError:
-            return Verdict(log, result, None)
+            return AuditedCopy(log, result, None)
         for item in filter(None, (*self._tickets, self._key)):
             home.discard(item)
-        return Verdict(log, result, home.replay_of(self.game))
+        return AuditedCopy(log, result, home.replay_of(self.game))
 
     async def rematch(self) -> AbstractAsyncContextManager["JoinedGame"]:
         """The same people at the same table. A spectator can follow once a player has asked."""
-        venue = replace(self.venue, address=self.link.address)
+        endpoint = replace(self.endpoint, address=self.link.address)
         game = game_in(await self.link.ask(m.Rematch, m.GameFound))
         if self._key:
-            venue.home.keep(replace(self._key, game=game.game))
+            endpoint.home.keep(replace(self._key, game=game.game))
         names = [link.state.name_of(link.seat) for link in self.links if link.seat is not None]
-        return sit_down(venue, game, names)
+        return take_new_seats(endpoint, game, names)
 
 
 @asynccontextmanager
-async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) -> AsyncIterator[JoinedGame]:
+async def attend(
+    endpoint: Endpoint, game: Summary, tickets: Sequence[Ticket] = ()
+) -> AsyncIterator[JoinedGame]:
     """With no tickets, as a spectator. The host's powers come along if this machine has them."""
-    key = None if any(ticket.for_bot for ticket in tickets) else venue.home.host_key(game.game)
+    key = None if any(ticket.for_bot for ticket in tickets) else endpoint.home.host_key(game.game)
     host_token = key.token if key else None
     for ticket in tickets:
-        if venue.server_name and venue.server_name != ticket.server_name:
-            venue.home.keep(replace(ticket, server_name=venue.server_name))
+        if endpoint.server_name and endpoint.server_name != ticket.server_name:
+            endpoint.home.keep(replace(ticket, server_name=endpoint.server_name))
     tokens: list[str | None] = [ticket.token for ticket in tickets]
     async with AsyncExitStack() as stack:
         links = [
-            await stack.enter_async_context(venue.link(Credentials(game.game, token, host_token)))
+            await stack.enter_async_context(endpoint.link(Credentials(game.game, token, host_token)))
             for token in tokens or [None]
         ]
-        joined = JoinedGame(venue, links, tickets, key, game)
+        joined = JoinedGame(endpoint, links, tickets, key, game)
         try:
             yield joined
             if joined.link.is_over:
@@ -187,42 +194,50 @@ async def attend(venue: Venue, game: Summary, tickets: Sequence[Ticket] = ()) ->
 
 @asynccontextmanager
 async def join(
-    venue: Venue, game: Summary, name: str | None, *, for_bot: bool = False, returning: bool = False
+    endpoint: Endpoint, game: Summary, name: str | None, *, for_bot: bool = False, returning: bool = False
 ) -> AsyncIterator[JoinedGame]:
     """A name is remembered only once it has a seat, so that a refused guest leaves nothing changed."""
     with ExitStack() as held:
-        async with venue.link() as link:
-            ticket = await take_seat(link, game, venue.home, held, name, for_bot=for_bot, returning=returning)
+        async with endpoint.link() as link:
+            ticket = await take_seat(
+                link, game, endpoint.home, held, name, for_bot=for_bot, returning=returning
+            )
         if name and not for_bot and name.casefold() == ticket.name.casefold():
-            venue.home.remember_name(name)
-        async with attend(venue, game, [ticket]) as joined:
+            endpoint.home.remember_name(name)
+        async with attend(endpoint, game, [ticket]) as joined:
             yield joined
 
 
 @asynccontextmanager
-async def join_by_code(venue: Venue, code: str) -> AsyncIterator[JoinedGame]:
+async def join_by_code(endpoint: Endpoint, code: str) -> AsyncIterator[JoinedGame]:
     with ExitStack() as held:
-        async with venue.link() as link:
-            game, ticket = await redeem_code(link, venue.home, held, code)
-        async with attend(venue, game, [ticket]) as joined:
+        async with endpoint.link() as link:
+            game, ticket = await redeem_code(link, endpoint.home, held, code)
+        async with attend(endpoint, game, [ticket]) as joined:
             if (seat := joined.link.seat) is not None:  # only now is it known whose seat the code was for
                 name = joined.link.state.name_of(seat)
-                venue.home.keep(replace(ticket, name=name, server_name=venue.server_name))
+                endpoint.home.keep(replace(ticket, name=name, server_name=endpoint.server_name))
             yield joined
 
 
 @asynccontextmanager
-async def sit_down(
-    venue: Venue, game: Summary, names: Sequence[str], *, seeded: bool = False
+async def take_new_seats(
+    endpoint: Endpoint, game: Summary, names: Sequence[str], *, seeded: bool = False
 ) -> AsyncIterator[JoinedGame]:
     """A new seat for each name."""
     with ExitStack() as held:
-        async with venue.link() as link:
+        async with endpoint.link() as link:
             tickets = [
                 await new_seat(
-                    link, game, venue.home, held, name, at_own_server=bool(venue.own_server), seeded=seeded
+                    link,
+                    game,
+                    endpoint.home,
+                    held,
+                    name,
+                    at_own_server=bool(endpoint.own_server),
+                    seeded=seeded,
                 )
                 for name in names
             ]
-        async with attend(venue, game, tickets) as joined:
+        async with attend(endpoint, game, tickets) as joined:
             yield joined

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from warlog.client.data.folder import Ticket, new_token
-from warlog.client.joining.game import JoinedGame, Venue, attend
+from warlog.client.joining.game import Endpoint, JoinedGame, attend
 from warlog.client.net.link import Link
 from warlog.client.net.session import PASSING, Credentials
 from warlog.protocol import messages as m
@@ -13,8 +13,8 @@ from warlog.rules.errors import Refusal
 from warlog.rules.state import State
 
 
-async def public_state(venue: Venue, game: Summary) -> State:
-    async with venue.link(Credentials(game.game)) as link:
+async def public_state(endpoint: Endpoint, game: Summary) -> State:
+    async with endpoint.link(Credentials(game.game)) as link:
         return link.state
 
 
@@ -27,13 +27,15 @@ async def await_seat(watching: Link, token: str, name: str, seat: int) -> None:
         raise Refusal("seat_refused", f"{why}. You can watch.")
 
 
-async def late_ticket(venue: Venue, game: Summary, name: str, seat: int) -> Ticket:
+async def late_ticket(endpoint: Endpoint, game: Summary, name: str, seat: int) -> Ticket:
     """It takes until the host has answered."""
-    home = venue.home
+    home = endpoint.home
     waiting = (t for t in home.tickets(game.game) if t.name == name and not t.nonce and not t.for_bot)
-    ticket = next(waiting, None) or Ticket(game.game, new_token(), name, b"", game.commitment, venue.address)
+    ticket = next(waiting, None) or Ticket(
+        game.game, new_token(), name, b"", game.commitment, endpoint.address
+    )
     home.keep(ticket)
-    async with venue.link(Credentials(game.game)) as link:
+    async with endpoint.link(Credentials(game.game)) as link:
         try:
             await await_seat(link, ticket.token, name, seat)
         except Refusal as refusal:
@@ -44,8 +46,8 @@ async def late_ticket(venue: Venue, game: Summary, name: str, seat: int) -> Tick
 
 
 @asynccontextmanager
-async def sit_late(venue: Venue, game: Summary, ticket: Ticket) -> AsyncIterator[JoinedGame]:
+async def join_late(endpoint: Endpoint, game: Summary, ticket: Ticket) -> AsyncIterator[JoinedGame]:
     """A seat is sent other records than a spectator, so it follows the game again from the start."""
-    with venue.home.using(ticket):
-        async with attend(venue, game, [ticket]) as joined:
+    with endpoint.home.using(ticket):
+        async with attend(endpoint, game, [ticket]) as joined:
             yield joined

@@ -8,19 +8,19 @@ from typing import Any, TypeVar, cast
 from attrs import asdict, evolve as replace
 from textual.screen import Screen
 
-from warlog.client.joining.finding import GameMissing, Offer, offers_at, venue_of
-from warlog.client.joining.followed import Verdict
+from warlog.client.joining.finding import GameMissing, Offer, endpoint_of, offers_at
+from warlog.client.joining.followed import AuditedCopy
 from warlog.client.joining.forking import fork_plan, retry_plan, state_in_play
 from warlog.client.joining.game import (
     LINGER_SECONDS,
+    Endpoint,
     JoinedGame,
-    Venue,
     attend,
     exit_status,
     join,
     join_by_code,
 )
-from warlog.client.joining.late import late_ticket, public_state, sit_late
+from warlog.client.joining.late import join_late, late_ticket, public_state
 from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.discovery import Found
@@ -93,7 +93,7 @@ class Flows:
         self._app.clear_notifications()
         joined.on_warning(partial(self._app.notify, severity="warning", timeout=8, markup=False))
         result = await self._show(LobbyScreen(joined)) if link.state.stage is Stage.LOBBY else None
-        if result is Do.LEAVE and not joined.venue.own_server:
+        if result is Do.LEAVE and not joined.endpoint.own_server:
             await joined.give_up_seat()
         if result is None and not link.state.turns:
             raise WarlogError("The host called the game off.")
@@ -113,7 +113,7 @@ class Flows:
 
     def _part(self, joined: JoinedGame) -> None:
         verdict = joined.verdict.result() if joined.verdict.done() else None
-        if isinstance(verdict, Verdict):
+        if isinstance(verdict, AuditedCopy):
             self.parting = f"{verdict.audit.verdict} `warlog replay {joined.game}` shows the game again."
             self.status = exit_status(verdict)
         elif joined.link.is_over and (verdict or joined.link.seat is None):
@@ -208,22 +208,22 @@ class Flows:
     # Joining one
 
     async def join(
-        self, venue: Venue | None, wanted: str | None, name: str | None, code: str | None, password: str
+        self, endpoint: Endpoint | None, wanted: str | None, name: str | None, code: str | None, password: str
     ) -> None:
-        if not (offer := await self._find(venue, wanted, password, watching=bool(code))):
+        if not (offer := await self._find(endpoint, wanted, password, watching=bool(code))):
             return
         if code:
-            await self._sit_at(join_by_code(offer.venue, code))
+            await self._sit_at(join_by_code(offer.endpoint, code))
         elif not offer.game.open_seats or name or self._home.tickets(offer.game.game) or await self._named():
             await self._take_seat(offer, name)
 
     async def _take_seat(self, offer: Offer, name: str | None) -> None:
         try:
-            await self._sit_at(join(offer.venue, offer.game, name))
+            await self._sit_at(join(offer.endpoint, offer.game, name))
         except Refusal as refusal:
             if refusal.code != "game_full":
                 raise
-            on_offer = seats_for_latecomers(await public_state(offer.venue, offer.game))
+            on_offer = seats_for_latecomers(await public_state(offer.endpoint, offer.game))
             choices: list[Choice[int | str]] = [
                 *(Choice[int | str](seat, on_offer[seat], str(key)) for key, seat in enumerate(on_offer, 1)),
                 Choice("watch", "Watch it", "w"),
@@ -231,13 +231,13 @@ class Flows:
             ]
             match await self._show(Choose("The game is full", choices, refusal.message)):
                 case "watch":
-                    await self._sit_at(attend(offer.venue, offer.game))
+                    await self._sit_at(attend(offer.endpoint, offer.game))
                 case "code":
-                    await self._enter_code(offer.venue)
+                    await self._enter_code(offer.endpoint)
                 case int(seat) if name or await self._named():
-                    asking = partial(late_ticket, offer.venue, offer.game, name or self._home.name, seat)
+                    asking = partial(late_ticket, offer.endpoint, offer.game, name or self._home.name, seat)
                     if ticket := await self._waiting("The host has been asked.", asking):
-                        await self._sit_at(sit_late(offer.venue, offer.game, ticket))
+                        await self._sit_at(join_late(offer.endpoint, offer.game, ticket))
 
     async def _waiting(self, text: str, work: Callable[[], Awaitable[T]]) -> T | None:
         """None if the viewer gives up first."""
@@ -249,31 +249,31 @@ class Flows:
         finally:
             task.cancel()
 
-    async def _enter_code(self, venue: Venue) -> None:
+    async def _enter_code(self, endpoint: Endpoint) -> None:
         question = "The code on the host's screen:"
         while code := await self._show(Ask("Move a seat here", question)):
             try:
-                await self._sit_at(join_by_code(venue, code))
+                await self._sit_at(join_by_code(endpoint, code))
                 break
             except Refusal as refusal:
                 if refusal.code != "bad_code":
                     raise
                 question = refusal.message
 
-    async def watch(self, venue: Venue | None, wanted: str | None, password: str) -> None:
-        if offer := await self._find(venue, wanted, password, watching=True):
-            await self._sit_at(attend(offer.venue, offer.game))
+    async def watch(self, endpoint: Endpoint | None, wanted: str | None, password: str) -> None:
+        if offer := await self._find(endpoint, wanted, password, watching=True):
+            await self._sit_at(attend(offer.endpoint, offer.game))
 
     async def _find(
-        self, venue: Venue | None, wanted: str | None, password: str, *, watching: bool
+        self, endpoint: Endpoint | None, wanted: str | None, password: str, *, watching: bool
     ) -> Offer | None:
         """An address from the command line fails as commands do; one from the search can be tried again."""
-        if venue:
-            return await self._pick_at(venue, wanted, watching)
+        if endpoint:
+            return await self._pick_at(endpoint, wanted, watching)
         while picked := await self._show(FindDialog(self._home, wanted, watching=watching)):
             try:
                 if isinstance(picked, Found):
-                    picked = await self._pick_at(venue_of(picked, self._home, password), wanted, watching)
+                    picked = await self._pick_at(endpoint_of(picked, self._home, password), wanted, watching)
                 elif isinstance(picked, str):
                     picked = await self._pick_at_typed_address(wanted, password, watching)
             except WarlogError as error:
@@ -286,19 +286,19 @@ class Flows:
         typed = await self._show(Ask("Address", "The address on the host's screen, such as 192.168.1.20:"))
         if not typed:
             return None
-        return await self._pick_at(Venue.typed(self._home, typed, password), wanted, watching)
+        return await self._pick_at(Endpoint.typed(self._home, typed, password), wanted, watching)
 
-    async def _pick_at(self, venue: Venue, wanted: str | None, watching: bool) -> Offer | None:
+    async def _pick_at(self, endpoint: Endpoint, wanted: str | None, watching: bool) -> Offer | None:
         while True:
             try:
-                offers = await offers_at(venue, wanted, watching=watching)
+                offers = await offers_at(endpoint, wanted, watching=watching)
                 break
             except Refusal as refusal:
                 if refusal.code not in ("password_needed", "wrong_password"):
                     raise
                 if not (password := await self._show(Ask("Password", refusal.message, secret=True))):
                     return None
-                venue = replace(venue, address=replace(venue.address, password=clean(password)))
+                endpoint = replace(endpoint, address=replace(endpoint.address, password=clean(password)))
         choices = [Choice(offer, str(offer)) for offer in offers]
         return await self._show(Choose("Which game?", choices, wide=True)) if offers[1:] else offers[0]
 

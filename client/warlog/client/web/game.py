@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from warlog.client.drawing.outlines import outline
-from warlog.client.joining.followed import FollowedGame, Verdict
+from warlog.client.joining.followed import AuditedCopy, FollowedGame
 from warlog.client.net.link import Link
 from warlog.client.net.session import Credentials
 from warlog.client.presentation.core.actions import Action
@@ -29,11 +29,11 @@ _worker = ThreadPoolExecutor(1, "warlog-web")
 
 
 class BrowserGame(FollowedGame):
-    def audit_note(self, verdict: Verdict) -> str:
+    def audit_note(self, verdict: AuditedCopy) -> str:
         return "The host's computer ran it."
 
-    async def _judge(self, log: Log) -> Verdict:
-        return Verdict(log, await asyncio.wrap_future(_worker.submit(audit, log)), None)
+    async def _judge(self, log: Log) -> AuditedCopy:
+        return AuditedCopy(log, await asyncio.wrap_future(_worker.submit(audit, log)), None)
 
 
 @asynccontextmanager

@@ -23,8 +23,8 @@ from warlog.client.web.text import rich_text
 from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.log.timeline import History, Unit, playable
+from warlog.projections.report.build import build_report
 from warlog.projections.report.moments import highlights
-from warlog.projections.report.summary import build_report
 from warlog.projections.review.cached import cached_review
 from warlog.rules.errors import InputError
 

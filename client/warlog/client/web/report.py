@@ -3,7 +3,7 @@
 from warlog.client.presentation.text import standings
 from warlog.client.presentation.text.report import Curve, charts, face_names, luck_note, luckiest_first
 from warlog.client.web import schema
-from warlog.projections.report.summary import Player, Report
+from warlog.projections.report.build import PlayerReport, Report
 from warlog.protocol.standings import Table
 from warlog.rules.state import NOBODY
 
@@ -17,18 +17,18 @@ def report_json(report: Report) -> schema.Report:
             {
                 **_named(player),
                 "armies": f"{player.luck.armies:+z,.1f}",
-                "text": player.luck.told(player.name),
+                "text": player.luck.sentence(player.name),
             }
             for player in luckiest_first(report)
         ],
         "luckNote": luck_note(report),
-        "fairness": report.fairness.told(),
+        "fairness": report.fairness.sentence(),
         "faceNames": face_names(report),
         "faces": [{**_named(player), "counts": player.fairness.faces} for player in report.players],
     }
 
 
-def _named(player: Player) -> schema.Named:
+def _named(player: PlayerReport) -> schema.Named:
     return {"name": player.name, "colour": player.colour}
 
 

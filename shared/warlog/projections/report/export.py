@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from warlog.projections.report.build import PlayerReport, Report
 from warlog.projections.report.fairness import Fairness
-from warlog.projections.report.summary import Player, Report
 
 
 def as_json(report: Report) -> dict[str, Any]:
@@ -26,16 +26,16 @@ def as_json(report: Report) -> dict[str, Any]:
     }
 
 
-def _player(player: Player) -> dict[str, Any]:
+def _player(player: PlayerReport) -> dict[str, Any]:
     luck = player.luck
     return {
         "seat": player.seat,
         "name": player.name,
         "team": player.team,
         "since": player.since,
-        "territories": [standing.territories for standing in player.standings],
-        "armies": [standing.armies for standing in player.standings],
-        "income": [standing.income for standing in player.standings],
+        "territories": [then.territories for then in player.by_round],
+        "armies": [then.armies for then in player.by_round],
+        "income": [then.income for then in player.by_round],
         "luck": {
             "armies": luck.armies,
             "percentile": luck.percentile,
@@ -43,7 +43,7 @@ def _player(player: Player) -> dict[str, Any]:
             "actual": luck.gained,
             "expected": luck.expected,
             "deviation": luck.deviation,
-            "text": luck.told(player.name),
+            "text": luck.sentence(player.name),
         },
         "fairness": _fairness(player.fairness),
     }
@@ -58,11 +58,19 @@ def as_rows(report: Report) -> Iterator[tuple[object, ...]]:
     yield "round", "seat", "player", "territories", "armies", "income", "luck"
     for index, round_ in enumerate(report.rounds):
         for player in report.players:
-            now = player.standings[index]
+            now = player.by_round[index]
             luck = round(now.luck, 3) + 0.0  # never "-0.0"
-            yield round_, player.seat, inert(player.name), now.territories, now.armies, now.income, luck
+            yield (
+                round_,
+                player.seat,
+                escape_formula(player.name),
+                now.territories,
+                now.armies,
+                now.income,
+                luck,
+            )
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """A spreadsheet would run a name that starts like a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

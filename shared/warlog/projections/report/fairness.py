@@ -32,7 +32,7 @@ class Fairness:
             return None
         return min(1.0, erfc(sqrt(x / 2)) + sqrt(2 * x / pi) * exp(-x / 2) * (1 + x / 3))
 
-    def told(self) -> str:
+    def sentence(self) -> str:
         if (p := self.p_value) is None:
             return "Too few dice were thrown to test them."
         how_often = f"fair dice are at least this uneven in {percent(p)} of games."

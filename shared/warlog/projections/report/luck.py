@@ -19,7 +19,7 @@ from warlog.rules.text import armies
 
 
 @frozen(eq=False)
-class Stakes:
+class RollOdds:
     """What one roll may gain a side: the other's losses less its own."""
 
     gains: tuple[int, ...]
@@ -40,7 +40,7 @@ class Luck:
     def armies(self) -> float:
         return self.gained - self.expected
 
-    def told(self, name: str) -> str:
+    def sentence(self, name: str) -> str:
         if self.percentile is None:
             return f"{name} was in no battles."
         whole = round(abs(self.armies))
@@ -57,7 +57,7 @@ class LuckLedger:
     """Rolls that were rewound count too: leaving out those that someone disliked would bias the rest."""
 
     def __init__(self) -> None:
-        self._stakes: list[Counter[Stakes]] = [Counter() for _ in range(SIDES)]
+        self._rolls: list[Counter[RollOdds]] = [Counter() for _ in range(SIDES)]
         self._gained = [0] * SIDES
         self._expected = [0.0] * SIDES
 
@@ -67,31 +67,31 @@ class LuckLedger:
         most = table_size(COMBATS[combat])  # no roll can tell greater armies apart
         for roll in attack.rolls:
             dice = roll.attack_dice, roll.defence_dice
-            ours, theirs = _stakes(combat, *dice, min(attackers, most), min(defenders, most))
+            ours, theirs = _roll_odds(combat, *dice, min(attackers, most), min(defenders, most))
             gain = roll.defender_losses - roll.attacker_losses
-            self._book(attack.seat, ours, gain)
-            self._book(attack.defender, theirs, -gain)
+            self._add(attack.seat, ours, gain)
+            self._add(attack.defender, theirs, -gain)
             attackers, defenders = attackers - roll.attacker_losses, defenders - roll.defender_losses
 
-    def _book(self, seat: int, stakes: Stakes, gain: int) -> None:
-        self._stakes[seat][stakes] += 1
+    def _add(self, seat: int, odds: RollOdds, gain: int) -> None:
+        self._rolls[seat][odds] += 1
         self._gained[seat] += gain
-        self._expected[seat] += stakes.mean
+        self._expected[seat] += odds.mean
 
     def armies(self, seat: int) -> float:
         return self._gained[seat] - self._expected[seat]
 
     def luck(self, seat: int) -> Luck:
-        rolls, gained, expected = self._stakes[seat], self._gained[seat], self._expected[seat]
-        deviation = sqrt(sum(stakes.variance * times for stakes, times in rolls.items()))
+        rolls, gained, expected = self._rolls[seat], self._gained[seat], self._expected[seat]
+        deviation = sqrt(sum(odds.variance * times for odds, times in rolls.items()))
         percentile = _percentile(rolls, gained, expected, deviation) if rolls else None
         return Luck(rolls.total(), gained, expected, deviation, percentile)
 
 
 @lru_cache(maxsize=2048)
-def _stakes(
+def _roll_odds(
     combat: str, attack_dice: int, defence_dice: int, attackers: int, defenders: int
-) -> tuple[Stakes, Stakes]:
+) -> tuple[RollOdds, RollOdds]:
     """For the attacker and the defender. Nobody can lose more armies than they have."""
     chances: dict[int, float] = {}
     table = roll_table(COMBATS[combat], attack_dice, defence_dice).tolist()
@@ -102,18 +102,18 @@ def _stakes(
     mean = sum(gain * chance for gain, chance in chances.items())
     variance = sum((gain - mean) ** 2 * chance for gain, chance in chances.items())
     return (
-        Stakes(tuple(chances), tuple(chances.values()), mean, variance),
-        Stakes(tuple(-gain for gain in chances), tuple(chances.values()), -mean, variance),
+        RollOdds(tuple(chances), tuple(chances.values()), mean, variance),
+        RollOdds(tuple(-gain for gain in chances), tuple(chances.values()), -mean, variance),
     )
 
 
-def _percentile(rolls: Counter[Stakes], gained: int, expected: float, deviation: float) -> float:
+def _percentile(rolls: Counter[RollOdds], gained: int, expected: float, deviation: float) -> float:
     """From the whole distribution of the sum, which a bell curve misses in a short game. Ties count half."""
     # Sums wrap round a circle so much wider than their spread that its far side is empty.
     size = 1 << int(16 * deviation + 64).bit_length()
     spectrum = np.ones(size // 2 + 1, complex)
-    for stakes, times in rolls.items():
-        spectrum *= np.fft.rfft(np.bincount(np.mod(stakes.gains, size), stakes.chances, size)) ** times
+    for odds, times in rolls.items():
+        spectrum *= np.fft.rfft(np.bincount(np.mod(odds.gains, size), odds.chances, size)) ** times
     lowest = round(expected) - size // 2
     chances = np.roll(np.fft.irfft(spectrum, size), -lowest)
     place = max(0, min(gained - lowest, size - 1))

@@ -17,7 +17,7 @@ _WORTH_SOLVING = 5 * TABLE_ARMIES  # the odds of a greater battle are estimated 
 
 
 @frozen
-class Siege:
+class FoughtBattle:
     """Rolls in a row between two territories in one turn, whether thrown singly or as a blitz."""
 
     seq: int  # of the last roll
@@ -39,7 +39,7 @@ class Siege:
     def victor(self) -> int:
         return self.defender if self.defenders_left else self.attacker
 
-    def continues(self, earlier: "Siege") -> bool:
+    def continues(self, earlier: "FoughtBattle") -> bool:
         here = (self.turn, self.source, self.target, self.attackers, self.defenders)
         there = (earlier.turn, earlier.source, earlier.target, earlier.attackers_left, earlier.defenders_left)
         return here == there
@@ -58,7 +58,7 @@ class Siege:
         odds = campaign(self.attackers, self.defenders, combat=self.combat, floor=floor, one_die=self.one_die)
         return odds.survivors[0] if self.defenders_left else odds.win
 
-    def told(self, chance: float) -> str:
+    def sentence(self, chance: float) -> str:
         attacker, defender, target = self.names
         if not self.defenders_left:
             deed = f"{attacker} took {target} with {self.attackers:,} against {defender}'s {self.defenders:,}"
@@ -69,9 +69,9 @@ class Siege:
         return f"{deed} (chance {percent(chance)})."
 
 
-def siege_after(before: State, attack: Attacked, after: State) -> Siege:
+def battle_of(before: State, attack: Attacked, after: State) -> FoughtBattle:
     source, target = attack.source, attack.target
-    return Siege(
+    return FoughtBattle(
         seq=after.seq,
         round=before.position.round,
         turn=before.turns,
@@ -94,10 +94,10 @@ def siege_after(before: State, attack: Attacked, after: State) -> Siege:
     )
 
 
-def least_likely(sieges: Sequence[Siege]) -> list[tuple[Siege, float]]:
+def least_likely(battles: Sequence[FoughtBattle]) -> list[tuple[FoughtBattle, float]]:
     """The table picks out a few, and only those are solved exactly."""
     # Nothing has checked a forged log's battles against the rules.
-    possible = (s for s in sieges if s.attackers >= s.attackers_left >= 0 and s.defenders > 0)
-    shortlist = heapq.nsmallest(3 * MOST_UPSETS, possible, key=Siege.rough_chance)
-    solved = sorted(((siege, siege.chance()) for siege in shortlist), key=lambda pair: pair[1])
-    return [(siege, chance) for siege, chance in solved[:MOST_UPSETS] if chance < UPSET_CHANCE]
+    possible = (s for s in battles if s.attackers >= s.attackers_left >= 0 and s.defenders > 0)
+    shortlist = heapq.nsmallest(3 * MOST_UPSETS, possible, key=FoughtBattle.rough_chance)
+    solved = sorted(((battle, battle.chance()) for battle in shortlist), key=lambda pair: pair[1])
+    return [(battle, chance) for battle, chance in solved[:MOST_UPSETS] if chance < UPSET_CHANCE]

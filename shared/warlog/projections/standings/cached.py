@@ -9,7 +9,7 @@ import msgspec
 
 from warlog.log.chain import Log
 from warlog.projections.cache import Cache
-from warlog.projections.standings.results import Result, result_of
+from warlog.projections.standings.results import GameResult, result_of
 from warlog.projections.standings.table import Standings
 from warlog.protocol.standings import Table
 
@@ -20,7 +20,7 @@ class CachedStandings:
     """For one thread at a time."""
 
     def __init__(self, cache_folder: Path) -> None:
-        self._results: Cache[Result | None] = Cache(cache_folder / "results", Result | None, VERSION)
+        self._results: Cache[GameResult | None] = Cache(cache_folder / "results", GameResult | None, VERSION)
         self._snapshot: Cache[Standings] = Cache(cache_folder / "standings", Standings, VERSION)
 
     def table(self, logs: Mapping[str, Callable[[], Log]], spellings: dict[str, str], now: int) -> Table:
@@ -46,7 +46,7 @@ class CachedStandings:
         return None
 
 
-def _read_result(read: Callable[[], Log]) -> Result | None:
+def _read_result(read: Callable[[], Log]) -> GameResult | None:
     return result_of(read())
 
 

@@ -22,14 +22,14 @@ class Entrant:
 
 
 @frozen
-class Result:
+class GameResult:
     game: str
     time: int  # of its end, in milliseconds since 1970
     sides: tuple[tuple[Entrant, ...], ...]  # in the order in which they finished
     is_drawn: bool
 
 
-def result_of(log: Log) -> Result | None:
+def result_of(log: Log) -> GameResult | None:
     """None for a game that does not count."""
     log, timeline = playable(log)
     if log.fault or not log.finished:
@@ -62,7 +62,7 @@ def result_of(log: Log) -> Result | None:
 
     sides = sorted(dict.fromkeys(map(end.side_of, range(len(holders)))), key=merit, reverse=True)
     entrants = tuple(tuple(_entrant(holders[seat][0], luck[seat]) for seat in side) for side in sides)
-    return Result(end.game, timeline.records[-1].time, entrants, not end.winners)
+    return GameResult(end.game, timeline.records[-1].time, entrants, not end.winners)
 
 
 def _holder(timeline: History, end: State, seat: int) -> tuple[Seat, range]:

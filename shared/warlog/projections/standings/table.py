@@ -6,7 +6,7 @@ from statistics import fmean
 from attrs import Factory, define
 from openskill.models import PlackettLuce
 
-from warlog.projections.standings.results import Entrant, Result
+from warlog.projections.standings.results import Entrant, GameResult
 from warlog.protocol.standings import Rated, Table
 
 EVENING_MS = 6 * 3_600_000  # a longer gap between two games ends an evening
@@ -43,7 +43,7 @@ class Standings:
     latest: int = 0
     tonight: dict[str, int] = Factory(dict)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: GameResult) -> None:
         self.tonight = self.tonight if result.time - self.latest < EVENING_MS else {}
         self.games, self.latest = self.games + 1, result.time
         sides = [[self._key(entrant) for entrant in side] for side in result.sides]

@@ -1,6 +1,6 @@
 """How a game ended, what the audit found, and what can come next."""
 
-from warlog.client.joining.followed import FollowedGame, Verdict
+from warlog.client.joining.followed import AuditedCopy, FollowedGame
 from warlog.client.presentation.core.actions import Control, Do, offer
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Wording, Words, bad, note, quiet
@@ -21,7 +21,7 @@ class Results:
         self.audited = joined.verdict
 
     @property
-    def verdict(self) -> Verdict | WarlogError | None:
+    def verdict(self) -> AuditedCopy | WarlogError | None:
         return self._joined.verdict.result() if self._joined.verdict.done() else None
 
     @property
@@ -61,7 +61,7 @@ class Results:
 
     def controls(self) -> list[Control]:
         controls = list(filter(None, [self.rematch()]))
-        if isinstance(self.verdict, Verdict) and self.verdict.log.records:
+        if isinstance(self.verdict, AuditedCopy) and self.verdict.log.records:
             controls += [offer("review", Do.REVIEW), offer("report", Do.REPORT), offer("replay", Do.REPLAY)]
         return [*controls, offer("board", Do.BACK), offer("leave", Do.LEAVE)]
 

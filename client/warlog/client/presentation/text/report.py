@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from warlog.rules.combat import COMBATS, FACES, Face
 
 if TYPE_CHECKING:  # it loads numpy, for which the first board should not wait
-    from warlog.projections.report.summary import Player, Report
+    from warlog.projections.report.build import PlayerReport, Report
 
 _CHARTS = {
     "territories": "Territories by round",
@@ -30,12 +30,12 @@ def charts(report: Report) -> dict[str, list[Curve]]:
     return {title: [_curve(player, figure) for player in players] for figure, title in _CHARTS.items()}
 
 
-def _curve(player: Player, figure: str) -> Curve:
-    lifetime = player.standings[: 1 + sum(then.territories > 0 for then in player.standings)]
+def _curve(player: PlayerReport, figure: str) -> Curve:
+    lifetime = player.by_round[: 1 + sum(then.territories > 0 for then in player.by_round)]
     return Curve([getattr(then, figure) for then in lifetime], player.colour)
 
 
-def luckiest_first(report: Report) -> list[Player]:
+def luckiest_first(report: Report) -> list[PlayerReport]:
     return sorted(report.players, key=lambda player: -player.luck.armies)
 
 

@@ -9,8 +9,8 @@ from warlog.client.presentation.text.story import Story
 from warlog.client.tui.figures.charts import Line, chart_grid, chart_width, colour_of, line_chart
 from warlog.client.tui.figures.review import stories
 from warlog.client.tui.palette import Look
+from warlog.projections.report.build import PlayerReport, Report
 from warlog.projections.report.moments import highlights
-from warlog.projections.report.summary import Player, Report
 from warlog.rules.text import clean
 
 _FULL_COLOUR = Look()
@@ -32,17 +32,17 @@ def render_report(
         parts += ["", Text("Key moments", "bold"), _moments(report, look)]
     if report.players:
         parts += ["", Text("Luck", "bold"), _luck(report, look), Text(luck_note(report), "dim")]
-    parts += ["", Text("Faces", "bold"), Text(report.fairness.told())]
+    parts += ["", Text("Faces", "bold"), Text(report.fairness.sentence())]
     if report.fairness.dice:
         parts.append(_faces(report, look))
     return Group(*parts)
 
 
-def _mark(player: Player, look: Look) -> Text:
+def _mark(player: PlayerReport, look: Look) -> Text:
     return Text(look.mark(player.colour), colour_of(look, player.colour))
 
 
-def _badge(player: Player, look: Look) -> Text:
+def _badge(player: PlayerReport, look: Look) -> Text:
     return Text(f"{look.mark(player.colour)} {clean(player.name)}", colour_of(look, player.colour))
 
 
@@ -74,7 +74,7 @@ def _luck(report: Report, look: Look) -> Table:
     table.add_column(overflow="fold")
     for player in luckiest_first(report):
         armies = Text(f"{player.luck.armies:+z,.1f}", colour_of(look, player.colour))
-        table.add_row(_mark(player, look), armies, Text(player.luck.told(clean(player.name))))
+        table.add_row(_mark(player, look), armies, Text(player.luck.sentence(clean(player.name))))
     return table
 
 

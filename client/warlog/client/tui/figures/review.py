@@ -7,13 +7,13 @@ from rich.text import Text
 from warlog.client.presentation.text.story import Story
 from warlog.client.tui.figures.charts import Line, colour_of, line_chart
 from warlog.client.tui.palette import Look
-from warlog.projections.report.moments import result
+from warlog.projections.report.moments import result_text
 from warlog.rules.text import clean
 
 
 def render_review(story: Story, game: str, width: int, look: Look) -> RenderableType:
     """`game` is as the reader would type it."""
-    parts: list[RenderableType] = [Text(clean(result(story.end)), "bold")]
+    parts: list[RenderableType] = [Text(clean(result_text(story.end)), "bold")]
     if len(chances := story.forecast.chances) > 1:
         curves = [
             Line(

@@ -9,7 +9,7 @@ from attrs import evolve as replace
 from rich.text import Text
 from textual.app import ComposeResult
 
-from warlog.client.joining.followed import Verdict
+from warlog.client.joining.followed import AuditedCopy
 from warlog.client.presentation.core.actions import Action, Control, Do, Pan, offer
 from warlog.client.presentation.core.hand import CardChoice
 from warlog.client.presentation.core.presenter import BoardPresenter, Exit
@@ -125,10 +125,10 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         await self.line_finished()
         while True:
             match await self.app.push_screen_wait(VictoryDialog(self.view(), results)), results.verdict:
-                case Do.REPORT, Verdict(log):
+                case Do.REPORT, AuditedCopy(log):
                     _, whole = await asyncio.to_thread(playable, log)
                     await self.show_report(whole, await self.story(whole, results.view.me))
-                case (Do.REPLAY | Do.REVIEW) as wanted, Verdict(log) if self._open_replay:
+                case (Do.REPLAY | Do.REVIEW) as wanted, AuditedCopy(log) if self._open_replay:
                     await self._open_replay(log, results.view.me, wanted is Do.REVIEW)
                 case (Do.LEAVE | Do.REMATCH | None) as way_out, _:
                     return way_out

@@ -8,7 +8,7 @@ from attrs import frozen
 from warlog.log.timeline import Entry
 from warlog.projections.report.fairness import Fairness
 from warlog.projections.report.luck import Luck, LuckLedger
-from warlog.projections.report.moments import Moment, key_moments, result
+from warlog.projections.report.moments import Moment, key_moments, result_text
 from warlog.projections.report.walk import walk
 from warlog.rules import events as e
 from warlog.rules.combat import FACES
@@ -18,7 +18,7 @@ from warlog.rules.state import SIDES, Stage, State, known
 
 
 @frozen
-class Standing:
+class RoundFigures:
     """One player at the end of a round."""
 
     territories: int
@@ -28,11 +28,11 @@ class Standing:
 
 
 @frozen
-class Player:
+class PlayerReport:
     seat: int
     name: str
     colour: int
-    standings: tuple[Standing, ...]  # one for each of the report's rounds
+    by_round: tuple[RoundFigures, ...]  # one for each of the report's rounds
     luck: Luck
     fairness: Fairness  # of the dice that they threw
     team: int | None
@@ -49,7 +49,7 @@ class Report:
     winners: tuple[int, ...]
     result: str
     rounds: tuple[int, ...]  # 0 is the setup; the last may be cut short
-    players: tuple[Player, ...]
+    players: tuple[PlayerReport, ...]
     fairness: Fairness
     moments: tuple[Moment, ...]
     rewinds: int
@@ -59,7 +59,7 @@ def build_report(records: Iterable[Entry]) -> Report:
     """It needs no secrets, so the log may be redacted and unfinished. But it needs the whole board."""
     records, ledger = list(records), LuckLedger()
     faces: list[Counter[int]] = [Counter() for _ in range(SIDES)]
-    history: dict[int, list[Standing]] = {}
+    history: dict[int, list[RoundFigures]] = {}
     state, rewinds = None, 0
     for before, events, state in walk(records):
         if state.position.is_fogged:
@@ -73,14 +73,14 @@ def build_report(records: Iterable[Entry]) -> Report:
         # The first position of a round is the last of the one before.
         ended = state.position.round - 1
         if ended >= 0 and ended not in history and state.stage is not Stage.LOBBY:
-            history[ended] = _standings(state, ledger)
+            history[ended] = _round_figures(state, ledger)
     if state is None:
         raise ValueError("a log has at least one record")
-    history[state.position.round] = _standings(state, ledger)
+    history[state.position.round] = _round_figures(state, ledger)
 
     rounds = sorted(history)
     players = tuple(
-        Player(
+        PlayerReport(
             seat,
             player.name,
             player.colour,
@@ -100,7 +100,7 @@ def build_report(records: Iterable[Entry]) -> Report:
         finished=state.outcome is not None,
         winner=state.outcome.winner if state.outcome else None,
         winners=state.winners,
-        result=result(state),
+        result=result_text(state),
         rounds=tuple(rounds),
         players=players,
         fairness=_fairness(sum(faces, Counter())),
@@ -109,15 +109,15 @@ def build_report(records: Iterable[Entry]) -> Report:
     )
 
 
-def _standings(state: State, ledger: LuckLedger) -> list[Standing]:
+def _round_figures(state: State, ledger: LuckLedger) -> list[RoundFigures]:
     position = state.position
 
-    def standing(seat: int) -> Standing:
+    def figures(seat: int) -> RoundFigures:
         land = position.owners.count(seat)
         earns = known(income_of(state, seat)) if land and state.is_active(seat) else 0
-        return Standing(land, position.army_total(seat).seen, earns, ledger.armies(seat))
+        return RoundFigures(land, position.army_total(seat).seen, earns, ledger.armies(seat))
 
-    return [standing(seat) for seat in range(len(state.seats))]
+    return [figures(seat) for seat in range(len(state.seats))]
 
 
 def _fairness(faces: Counter[int]) -> Fairness:
