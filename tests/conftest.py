@@ -5,8 +5,6 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.releases import install_1_0
-
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -34,7 +32,7 @@ def data(tmp_path, monkeypatch):
 def same_luck(monkeypatch):
     """A game that is served in this process rolls the same dice in every run, though it has no seed."""
     server, players = Random("server"), Random("players")
-    monkeypatch.setattr("warlog.server.real_world.RealWorld.entropy", lambda _, size: server.randbytes(size))
+    monkeypatch.setattr("warlog.server.game.runtime.Runtime.entropy", lambda _, size: server.randbytes(size))
     monkeypatch.setattr(
         "warlog.client.joining.seating.secrets", SimpleNamespace(token_bytes=players.randbytes)
     )
@@ -66,8 +64,3 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return call
-
-
-@pytest.fixture(scope="session")
-def release_1_0(tmp_path_factory):
-    return install_1_0(tmp_path_factory.mktemp("release-1.0"))

@@ -14,8 +14,7 @@ FOLDERS = sorted(FROZEN.glob("data-*"))
 SEALS = {
     "data-1": "c41a3e15094f1b8926669fcf60199055acdcf6e3a69a1f157a55a456d06ce0e3",
     "data-2": "ba8843fe4be9fa61aef47ccbb8c46219b29c23d97cb616e9f11a3e7a03091c8c",
-    "protocol-1.jsonl": "273e58b65d14ddd8a9eeaa3f0ba96ea80dd9c6ae84f05183146be2e88e3b913c",
-    "protocol-2.jsonl": "9a1f47edfaffd989f11371659a40ad2129defed50e5bd1a6b3efdc65821b405a",
+    "rematch-1.1.sqlite3": "05dc8c7eb42d156452cc37faf7a5c3c5a4eed9c58bcd32ced2d579ec4c9be6b9",
 }
 
 

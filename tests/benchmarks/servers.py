@@ -140,9 +140,9 @@ class WarlogServer(Server):
                 awaited -= self.read(await wire.inbox.get())[1]
         return wires
 
-    async def welcomed(self, hello=None):
+    async def welcomed(self):
         wire = await Wire.open(self.port)
-        await wire.ask(pack(hello or m.Hello(PROTOCOL_VERSION)), "welcome")
+        await wire.ask(pack(m.Hello(PROTOCOL_VERSION)), "welcome")
         return wire
 
     @staticmethod

@@ -28,8 +28,7 @@ from tests.web.tabs import open_tab
 from warlog.client.net.address import Address
 from warlog.log.codec import pack
 from warlog.maps import classic
-from warlog.protocol import limits, messages as m
-from warlog.protocol.wire import own_features
+from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.board import MAX_BORDERS, MAX_CARDS, MAX_TERRITORIES
 from warlog.rules.choices import Choices
@@ -84,7 +83,7 @@ class Scene:
 
     async def client(self):
         """It joins no parts and keeps no records."""
-        return await self.server.welcomed(m.Hello(limits.PROTOCOL_VERSION, features=tuple(own_features())))
+        return await self.server.welcomed()
 
     async def follow(self, game, token=None, host_token=None):
         """Returns once it has been sent the whole log, with the number of the last record."""

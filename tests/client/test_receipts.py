@@ -11,8 +11,8 @@ from tests.rules.tables import Table, nonce_of
 from warlog.client.data.folder import Home
 from warlog.client.data.receipts import ReceiptBook, stored_receipts
 from warlog.log.audit import Status, _Walk, audit
-from warlog.log.codec import pack
-from warlog.log.receipts import Receipts
+from warlog.log.codec import pack, plain
+from warlog.log.receipt_file import Heading
 from warlog.log.record import shown_to
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.rules import commands as c
@@ -30,6 +30,15 @@ def ended(promise):
 HONEST, REWRITTEN = ended("I will never attack you"), ended("I will never attack yov")
 
 
+def as_format_1(entry):
+    """With no checksum, and none of the fields that came later."""
+    written = plain(entry)
+    for created in (event for event in written.get("events", ()) if event["type"] == "game_created"):
+        created["settings"] = dict(list(created["settings"].items())[:9])
+        created["seats"] = [dict(list(seat.items())[:8]) for seat in created["seats"]]
+    return pack(written)
+
+
 @pytest.fixture(params=["today's", "1.0's"])
 def path(request, data):
     """The receipts of the first player."""
@@ -38,7 +47,7 @@ def path(request, data):
     ReceiptBook(Home(data), "game", SimpleNamespace(player=1, records=shown), commitment, nonce).update()
     (path,) = (data / "receipts").iterdir()
     if request.param == "1.0's":
-        path.write_bytes(b"".join(map(pack, [Receipts(commitment, 1, nonce, ()), *shown])))
+        path.write_bytes(b"".join(map(as_format_1, [Heading(commitment, 1, nonce, ()), *shown])))
     return path
 
 

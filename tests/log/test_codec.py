@@ -13,8 +13,9 @@ from tests.rules.strategies import values
 from warlog.log.codec import DecodeError, pack, pack_compact, plain
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
 from warlog.log.receipts import Receipts
-from warlog.log.record import Record, RedactedRecord, decode_record
+from warlog.log.record import Record, RedactedRecord
 from warlog.log.sizes import DecodeLimits
+from warlog.log.upgrade import decode_record
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Continent, Territory
 from warlog.rules.settings import BotLevel

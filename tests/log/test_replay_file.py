@@ -67,7 +67,7 @@ def test_the_part_before_the_damage_is_still_read(path):
 
 def test_a_newer_format_names_both_versions(path, tiny):
     path.write_bytes(MAGIC + b"\0\7" + tiny[len(HEADER) :])
-    with pytest.raises(InputError, match=r"format 7, and this warlog reads format 2\. Upgrade"):
+    with pytest.raises(InputError, match=r"format 7, and this warlog reads format 3\. Upgrade"):
         read_replay(path)
 
 

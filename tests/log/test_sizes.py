@@ -10,7 +10,8 @@ from tests.log.forgery import first, honest
 from tests.protocol.frames import frame_of
 from warlog.log.chain import read_chain
 from warlog.log.codec import DecodeError, pack, plain
-from warlog.log.record import decode_record, digest
+from warlog.log.record import digest
+from warlog.log.upgrade import decode_record
 from warlog.protocol import messages as m
 from warlog.protocol.wire import decode_server_message
 from warlog.rules import board as b, events as e

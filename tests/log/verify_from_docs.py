@@ -21,7 +21,7 @@ def require(condition, what):
 
 
 def read_chain(data):
-    require(data[:8] == b"\x89WARLOG\n" and int.from_bytes(data[8:10]) in (1, 2), "header")
+    require(data[:8] == b"\x89WARLOG\n" and int.from_bytes(data[8:10]) in (1, 2, 3), "header")
     records, head, at = [], bytes(32), 10
     while at < len(data):
         end = at + 4 + int.from_bytes(data[at : at + 4])
@@ -32,7 +32,7 @@ def read_chain(data):
         records.append(record)
         head = stored_hash
     require(records and records[-1]["events"][-1]["type"] == "game_ended", "ending")
-    require(int.from_bytes(data[8:10]) == 1 + any("features" in record for record in records), "version")
+    require(all(record.get("format", 1) <= int.from_bytes(data[8:10]) for record in records), "version")
     return records, head
 
 

@@ -93,6 +93,7 @@ def test_the_pages_state_the_sizes_of_messages_and_list_every_sample():
     stated = [
         f"at most {limits.MAX_REQUEST_BYTES >> 20} MiB",
         f"messages of {limits.MAX_REPLY_BYTES >> 20} MiB",
+        f"over {limits.PART_BYTES >> 10} KiB",
         f"{limits.PAGE_BYTES >> 10} KiB",
         f"the first {MATCHED_GAMES} ",
         f"over {MAX_NAME} characters",
@@ -114,7 +115,7 @@ def codes_in(path):
 
 
 def test_the_refusal_codes_are_those_that_a_server_can_send():
-    sources = [*ROOT.glob("server/warlog/server/*.py"), *ROOT.glob("shared/warlog/rules/*.py")]
+    sources = [*ROOT.glob("server/warlog/server/**/*.py"), *ROOT.glob("shared/warlog/rules/*.py")]
     section = PROTOCOL.partition("## Refusals")[2]
     first_cells = "".join(re.findall(r"^\|([^|]*)\|", section, re.MULTILINE))
 
@@ -126,7 +127,7 @@ def test_the_limits_are_stated_as_they_are():
         f"{limits.MAX_REQUEST_BYTES >> 20} MiB; {limits.MAX_HELLO_BYTES >> 10} KiB",
         f"{limits.MAX_REQUEST_VALUES:,} values",
         f"{MAX_NESTING} deep",
-        f"{limits.SCRAPS_PER_SECOND} a second, in bursts of {limits.SCRAP_BURST}",
+        f"{limits.CONTROL_FRAMES_PER_SECOND} a second, in bursts of {limits.CONTROL_FRAME_BURST}",
         f"{limits.MESSAGES_PER_SECOND:,} a second, in bursts of {limits.MESSAGE_BURST:,}",
         f"Each {limits.BYTES_PER_MESSAGE} bytes",
         f"| {limits.TALK_PER_SECOND} a second",
@@ -139,7 +140,7 @@ def test_the_limits_are_stated_as_they_are():
         f"| {limits.LOBBY_DAYS} days",
         f"name | {MAX_NAME} characters",
         f"line | {MAX_CHAT} characters",
-        f"turn | {limits.MAX_SHUFFLES_PER_TURN:,} |",
+        f"turn | {limits.MAX_REPEATABLE_MOVES:,} |",
         f"{limits.CROWDED_RECORDS:,} records or {limits.CROWDED_BYTES >> 20} MiB",
         f"game | {limits.MAX_RECORDS:,} |",
     ]
@@ -155,6 +156,6 @@ async def test_the_example_client_plays_a_game_to_its_end(tmp_path):
         game = await live.new_game(1, bots=2, board=classic(), max_rounds=2)
         outcome = await asyncio.to_thread(example["play"], live.address.url, game.game)
 
-        table = live.service.hub.games.table(game.game)
+        table = live.service.hub.games.tables[game.game]
         assert outcome == (table.state.outcome.winner, "round_limit")
-        assert any(key.startswith("1 ") for key in table.journal.done)
+        assert any(key.startswith("1 ") for key in table.journal.answered)

@@ -15,7 +15,7 @@ from tests.rules.strategies import NUMBERS, values
 from tests.rules.tables import Table, fold, ring
 from warlog.client.joining.forking import fork_plan
 from warlog.log.audit import audit
-from warlog.log.record import decode_record
+from warlog.log.upgrade import decode_record
 from warlog.rules import commands as c, events as e
 from warlog.rules.cards import deck
 from warlog.rules.check import check_move

@@ -1,19 +1,21 @@
 """The real hub on a real store, with the clock and the disk in the test's hands."""
 
+import asyncio
+import sqlite3
 from collections import deque
 from itertools import count
 from random import Random
 
 from tests.rules.tables import NAMES, RING, fold
+from tests.server.virtual import VirtualLoop, VirtualServer
 from warlog.log.codec import pack
-from warlog.log.record import decode_record
+from warlog.log.upgrade import decode_record
 from warlog.protocol import messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION
-from warlog.protocol.wire import decode_server_message, own_features
+from warlog.protocol.wire import decode_server_message
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.settings import BotLevel, Settings, Setup
-from warlog.server.sessions.hub import Hub
 from warlog.server.storage.store import Store
 
 HOST_TOKEN = "the token of the host"
@@ -23,57 +25,82 @@ def token_of(name):
     return f"the secret token of {name}"
 
 
+class FailingStore(Store):
+    failure = None  # what every commit fails with
+
+    def commit(self, writes):
+        if self.failure:
+            raise sqlite3.OperationalError(self.failure)
+        super().commit(writes)
+
+
 class Bench:
+    """Use it with `with`. The loop runs only inside its methods, so tests need no `await`."""
+
     def __init__(self, path=":memory:", password=""):
-        self.store, self.password = Store(path), password
-        self.time = 1000.0
-        self.failure = None  # what every commit fails with
-        self.held = False  # whether commits and bots are kept waiting
+        self.store, self.password = FailingStore(path), password
+        self.held = False  # whether commits, reads and bots are kept waiting
         self.ids = (f"id-{number}" for number in count())
-        self._rng = Random(0)
+        self.skipped = 1000.0  # seconds that passed without a tick
+        self.slept = 0.0  # seconds that only the wall clock saw
+        self._rng, self._jobs, self._server = Random(0), deque(), None
+        self._loop = VirtualLoop(self._run_job, lambda finish: finish())
         self.restart()
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._server.crash()
+        self._loop.close()
+        self.store.close()
+
     def now(self):
-        return self.time
+        return self.skipped + self._loop.time()
 
     def unix_ms(self):
-        return round(self.time * 1000)
+        return round((self.now() + self.slept) * 1000)
 
-    def entropy(self, size):
-        return self._rng.randbytes(size)
-
-    def think(self, choose, done):
-        self._due.append(lambda: done(choose()))
-
-    def work(self, task, done):
-        self._due.append(lambda: done(task))
-
-    def read(self, task, done):
-        self.work(lambda: task(self.store), done)
-
-    def commit(self, write, done):
-        self._due.append(lambda: done(self.failure or self.store.commit([write])))
+    def _run_job(self, job):
+        if self.held:
+            self._jobs.append(job)
+        else:
+            self._loop.call_soon(job)
 
     def restart(self, downtime=0):
         """As after a crash: only the store is left."""
-        self.time += downtime
-        self._due = deque()
-        self.hub = Hub(self, self.store, server_id="bench", password=self.password)
+        if self._server:
+            self._server.crash()
+        self.skipped += downtime
+        self._jobs.clear()
+        self._server = VirtualServer(self._loop, self, self._rng, self.store, 0.25, self.password)
+        self.hub, self.connect = self._server.hub, self._server.connect
         self.settle()
 
-    def settle(self):
-        while self._due and not self.held:
-            self._due.popleft()()
+    def step(self, jobs=1):
+        """Let some of the jobs that are held go ahead."""
+        for _ in range(jobs):
+            self._jobs.popleft()()
+            self._loop.run_until_idle()
 
-    def wait(self, seconds, step=0.25):
-        for _ in range(round(seconds / step)):
-            self.time += step
-            self.hub.tick()
-            self.settle()
+    def settle(self):
+        self._loop.run_until_idle()
+        while self._jobs and not self.held:
+            self.step()
+
+    def run(self, coroutine):
+        task = self._server.start(coroutine)
+        self.settle()
+        return task.result()
+
+    def wait(self, seconds):
+        self.settle()
+        self._loop.run_until_complete(asyncio.sleep(seconds))
+        self.settle()
 
     def caller(self, address="here", password=None):
         caller, password = Caller(self, address), self.password if password is None else password
-        caller.send(m.Hello(PROTOCOL_VERSION, "test", password, features=tuple(own_features())))
+        caller.send(m.Hello(PROTOCOL_VERSION, "test", password))
         return caller
 
     def new_game(self, people=2, bots=0, host_token=HOST_TOKEN, starts_when_full=True, **settings):
@@ -96,9 +123,7 @@ class Game:
 
     @property
     def table(self):
-        self.bench.hub.games.open(self.id, lambda _: None)
-        self.bench.settle()
-        return self.bench.hub.games.table(self.id)
+        return self.bench.run(self.bench.hub.games.open(self.id))
 
     @property
     def state(self):
@@ -151,7 +176,7 @@ class Caller:
 
     def __init__(self, bench, address="here"):
         self.bench = bench
-        self.peer = bench.hub.connect(address, lambda: None)
+        self.peer, self._hand_in = bench.connect(address, lambda: None)
         self.frames, self._heard = [], []
 
     @property
@@ -160,6 +185,10 @@ class Caller:
             self.frames += frames
             self._heard += map(decode_server_message, frames)
         return self._heard
+
+    @property
+    def follower(self):
+        return self.peer.followed()[1]
 
     def all(self, kind):
         return [message for message in self.heard if isinstance(message, kind)]
@@ -174,7 +203,7 @@ class Caller:
 
     @property
     def status(self):
-        self.peer.needs_status = True  # as at the next heartbeat
+        self.follower.needs_status = True  # as at the next heartbeat
         return self.all(m.Status)[-1]
 
     @property
@@ -182,7 +211,7 @@ class Caller:
         return next(iter(self.all(m.Goodbye)), None)
 
     def send(self, message):
-        self.bench.hub.receive(self.peer, message if isinstance(message, bytes | str) else pack(message))
+        self._hand_in(message if isinstance(message, bytes | str) else pack(message))
         self.bench.settle()
 
     def replies(self, request_id):
@@ -204,5 +233,5 @@ class Caller:
         assert isinstance(reply, m.Committed), reply
         return reply.seq
 
-    def hang_up(self):
-        self.bench.hub.disconnect(self.peer)
+    def hang_up(self, on_purpose=False):
+        self.bench.hub.disconnect(self.peer, on_purpose=on_purpose)

@@ -5,6 +5,5 @@ from tests.server.bench import Bench
 
 @pytest.fixture
 def bench(tmp_path):
-    bench = Bench(tmp_path / "games.sqlite3")
-    with bench.store:
+    with Bench(tmp_path / "games.sqlite3") as bench:
         yield bench

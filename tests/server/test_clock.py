@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from warlog.rules import commands as c, events as e
-from warlog.server.game.referee import CLOCK_SAVE_SECONDS
-from warlog.server.real_world import RealWorld
+from warlog.server.game.runtime import Runtime
+from warlog.server.game.saver import CLOCK_SAVE_SECONDS
 
 
 @pytest.fixture
@@ -77,12 +77,12 @@ def test_downtime_is_not_counted_and_a_crash_gives_next_to_nothing_back(bench, g
 
 
 def test_the_clock_stands_while_the_game_cannot_be_saved(bench, game):
-    bench.failure = "database or disk is full"
+    bench.store.failure = "database or disk is full"
     game.mover.submit(game.place_one())
     bench.wait(100)
     assert clock(game) == (40, False)
 
-    bench.failure = None
+    bench.store.failure = None
     bench.wait(1)
     assert clock(game) == (40, True)
 
@@ -110,15 +110,15 @@ def test_a_move_sent_in_time_is_not_timed_out_while_it_waits_for_the_disk(bench,
 
 def test_the_server_s_time_leaves_out_the_gaps_in_which_it_did_not_run(monkeypatch):
     moments = iter([100, 100.05, 105.05, 105.1])
-    monkeypatch.setattr("warlog.server.real_world.time", SimpleNamespace(monotonic=lambda: next(moments)))
-    world = RealWorld(None, None)
+    monkeypatch.setattr("warlog.server.game.runtime.time", SimpleNamespace(monotonic=lambda: next(moments)))
+    runtime = Runtime()
 
-    assert [world.now() for _ in range(3)] == pytest.approx([0.05, 0.05, 0.1])
+    assert [runtime.now() for _ in range(3)] == pytest.approx([0.05, 0.05, 0.1])
 
 
 @pytest.mark.parametrize("comes_back", [True, False])
 def test_after_a_long_sleep_the_clock_waits_a_while_for_the_player_to_move(bench, game, comes_back):
-    bench.unix_ms = lambda: round(bench.time * 1000) + 600_000
+    bench.slept = 600
     bench.wait(10)
     assert clock(game) == (39.75, False)
 

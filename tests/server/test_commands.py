@@ -14,8 +14,7 @@ from warlog.rules import commands as c, events as e
 from warlog.rules.redact import view
 from warlog.rules.settings import Mode
 from warlog.rules.state import Stage
-from warlog.server.game import bot_seats
-from warlog.server.pipeline import Pipeline
+from warlog.server.game import bot_seats, command_path
 
 
 def test_nothing_is_shown_or_acknowledged_before_its_commit(bench):
@@ -131,14 +130,14 @@ def test_following_goes_on_from_a_record_and_only_from_a_true_one(bench):
 def test_when_commits_fail_everyone_is_told_and_play_resumes_by_itself(bench):
     game = bench.game()
     mover, before = game.mover, game.state.seq
-    bench.failure = "database or disk is full"
+    bench.store.failure = "database or disk is full"
 
     assert mover.submit(game.passive(), id="move") is None
     bench.wait(5)
     assert (mover.replies("move"), game.state.seq) == ([], before)
     assert all("disk is full" in caller.all(m.Status)[-1].trouble for caller in (game.host, *game.players))
 
-    bench.failure = None
+    bench.store.failure = None
     bench.wait(1)
     assert mover.replies("move") == [m.Committed("move", before + 1)]
     assert game.host.all(m.Status)[-1].trouble is None
@@ -146,7 +145,7 @@ def test_when_commits_fail_everyone_is_told_and_play_resumes_by_itself(bench):
 
 def test_when_commits_fail_a_player_can_return_but_nothing_new_is_promised(bench):
     game = bench.game(3, seated=2)
-    bench.failure = "database or disk is full"
+    bench.store.failure = "database or disk is full"
     game.players[0].submit(c.Say("Hello?"))
 
     assert isinstance(game.ask_to_join("Bob"), m.GameFound)
@@ -166,7 +165,7 @@ def test_repeating_a_new_game_or_a_join_makes_no_second_one(bench):
 def test_a_fault_in_one_command_is_refused_and_the_game_goes_on(bench, monkeypatch):
     game = bench.game()
     with monkeypatch.context() as patch:
-        patch.setattr(Pipeline, "_decide", lambda *_: 1 / 0)
+        patch.setattr(command_path, "decide_entry", lambda *_: 1 / 0)
         assert game.mover.submit(game.passive()).code == "server_fault"
 
     game.mover.do(game.passive())

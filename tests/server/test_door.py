@@ -19,19 +19,30 @@ from warlog.server.sessions.guards import FREE_GUESSES, LONGEST_WAIT
 
 @pytest.fixture
 def locked():
-    bench = Bench(password="sesame")
-    with bench.store:
+    with Bench(password="sesame") as bench:
         yield bench
 
 
-def test_a_version_mismatch_names_both_versions(bench):
+@pytest.mark.parametrize(
+    ("hello", "advice"),
+    [
+        ({"protocol": 1, "version": "1.0.0"}, "Upgrade warlog on this computer."),
+        (
+            {"protocol": 1, "version": "1.1.0", "up_to": 2, "features": ["fog"]},
+            "Upgrade warlog on this computer.",
+        ),
+        ({"protocol": 9, "version": "7.7.7", "a later field": 1}, "Ask the host to upgrade."),
+    ],
+)
+def test_a_client_of_another_protocol_is_told_both_releases_and_which_to_upgrade(bench, hello, advice):
     caller = Caller(bench)
 
-    caller.send(msgpack.packb({"type": "hello", "protocol": 9, "version": "7.7.7", "a later field": 1}))
+    caller.send(msgpack.packb({"type": "hello"} | hello))
 
-    assert (caller.goodbye.code, caller.goodbye.retry) == ("version_mismatch", False)
-    assert VERSION in caller.goodbye.message
-    assert "7.7.7" in caller.goodbye.message
+    (goodbye,) = caller.heard
+    assert (goodbye.code, goodbye.retry) == ("version_mismatch", False)
+    assert f"server runs warlog {VERSION}" in goodbye.message
+    assert goodbye.message.endswith(f"you run warlog {hello['version']}. {advice}")
 
 
 @pytest.mark.parametrize(("password", "code"), [("", "password_needed"), ("Sesame", "wrong_password")])
@@ -72,7 +83,8 @@ def test_a_request_cannot_slip_in_while_its_password_waits(locked):
     waiting = [locked.caller(password="guess") for _ in range(FREE_GUESSES + 1)][-1]
 
     assert waiting.ask(m.ListGames) is None
-    assert waiting.goodbye.code == "too_early"
+    locked.wait(LONGEST_WAIT)
+    assert [(message.tag, message.code) for message in waiting.heard] == [("goodbye", "wrong_password")]
 
 
 def test_time_to_say_hello(bench):
@@ -138,7 +150,7 @@ def test_a_flood_is_dropped_and_a_fast_client_is_not(bench, monkeypatch):
     fast, flooder = bench.caller(), bench.caller()
 
     for number in range(300):
-        bench.time += 1.01 / limits.MESSAGES_PER_SECOND
+        bench.skipped += 1.01 / limits.MESSAGES_PER_SECOND
         fast.send(m.Rematch(str(number)))
         for _ in range(2):
             flooder.send(m.Rematch(str(number)))
@@ -183,10 +195,8 @@ def test_open_games_are_limited_for_all_but_the_server_s_own_user(bench, monkeyp
     first.host.do(c.Abandon())
     assert isinstance(bench.new_game(), m.GameFound)
 
-    made, plan = [], Plan(second.state.board, second.state.settings, bench.game(seated=0).state.seats)
-    bench.hub.games.make(plan, b"own", b"own", made.append, own=True)
-    bench.settle()
-    assert made[0]().state.stage is Stage.LOBBY
+    plan = Plan(second.state.board, second.state.settings, bench.game(seated=0).state.seats)
+    assert bench.run(bench.hub.games.make(plan, b"own", own=True)).state.stage is Stage.LOBBY
 
 
 def test_a_forgotten_lobby_gives_up_its_place_and_a_forgotten_game_waits(bench):
@@ -227,7 +237,7 @@ def test_waiting_commands_are_limited_for_a_connection_and_for_a_game(bench, mon
         )
 
     assert room(game.mover) == limits.MAX_WAITING_COMMANDS
-    assert room(game.follow(name)) == 6  # the one in flight has left the queue
+    assert room(game.follow(name)) == 5
 
 
 def test_a_client_that_asks_and_never_reads_is_dropped(bench, monkeypatch):
@@ -267,7 +277,7 @@ def test_large_records_come_in_pages(bench, monkeypatch):
 
 
 def test_nobody_can_end_a_game_by_filling_its_log(bench, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_SHUFFLES_PER_TURN", 3)
+    monkeypatch.setattr(limits, "MAX_REPEATABLE_MOVES", 3)
     monkeypatch.setattr(limits, "CROWDED_RECORDS", 10)
     game = bench.game()
     for _ in range(3):

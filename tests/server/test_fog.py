@@ -1,13 +1,11 @@
-"""Fog, private talk and late friends at the real hub: through restarts, moved seats and older clients."""
+"""Fog, private talk and late friends at the real hub: through restarts and moved seats."""
 
 from random import Random
 
-import msgpack
 import pytest
-from attrs import evolve as replace
 
 from tests.rules.tables import any_move
-from tests.server.bench import Caller, token_of
+from tests.server.bench import token_of
 from warlog.log.audit import audit
 from warlog.log.chain import read_chain
 from warlog.log.receipts import Receipts
@@ -117,23 +115,5 @@ def test_a_rematch_keeps_the_teams_and_the_list_names_all_who_won(bench):
 
     (listed,) = bench.caller().ask(m.ListGames).games
     assert sorted(listed.winners) == ["Ann", "Bob"] and listed.winner in listed.winners
-    again = bench.hub.games.table(game.players[0].ask(m.Rematch).game.game).state
+    again = bench.hub.games.tables[game.players[0].ask(m.Rematch).game.game].state
     assert ([seat.team for seat in again.seats], again.settings) == ([1, 1, 0, 0], game.state.settings)
-
-
-def test_whatever_would_leave_a_1_0_player_behind_is_refused_by_name(bench):
-    game = bench.game(2, seated=1, bots=2, bot_delay_ms=60_000, starts_when_full=False)
-    old = Caller(bench)
-    old.send(msgpack.packb({"type": "hello", "protocol": 1}))
-    old.ask(m.JoinGame, game.id, token_of("Olga"), "Olga", b"nonce")
-    old.ask(m.Follow, game.id, token_of("Olga"))
-    options = {"teams": 2}, {"fog": Fog.FULL}, {"open_spectating": True}, {"land_to_win": 70}
-    refusals = [game.host.submit(c.Configure(replace(game.state.settings, **option))) for option in options]
-    game.host.do(c.Start())
-    refusals += [game.players[0].submit(c.Whisper(2, "psst")), game.host.submit(c.CallLastRound())]
-    refusals += [game.follow().ask(m.AskForSeat, token_of("Zoe"), "Zoe", 2)]
-
-    assert {(each.code, each.message[:24]) for each in refusals} == {
-        ("older_player", "Olga has an older warlog")
-    }
-    assert not any(record.features for record in game.records)

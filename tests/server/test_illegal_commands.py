@@ -28,8 +28,8 @@ WHO = st.sampled_from(["mover"] * 5 + ["player", "host", "host", "spectator"])
     commands=st.lists(st.tuples(WHO, values(m.WireCommand)), min_size=8, max_size=20),
 )
 def test_a_command_is_committed_or_refused_and_the_game_stays_sound(mode, setup, moves, commands):
-    bench, rng = Bench(), Random(moves or 0)
-    with bench.store, capture_logs() as logged:
+    rng = Random(moves or 0)
+    with Bench() as bench, capture_logs() as logged:
         game = bench.game(3, starts_when_full=False, mode=mode, setup=setup, bot_delay_ms=60_000)
         if moves is not None:
             game.host.do(c.Start())
@@ -56,8 +56,7 @@ def test_a_command_is_committed_or_refused_and_the_game_stays_sound(mode, setup,
 @settings(max_examples=40)
 @given(st.lists(st.tuples(values(m.Request), st.booleans()), min_size=8, max_size=15))
 def test_every_request_of_a_stranger_gets_one_reply_and_disturbs_no_game(requests):
-    bench = Bench()
-    with bench.store, capture_logs() as logged:
+    with Bench() as bench, capture_logs() as logged:
         game, stranger = bench.game(), bench.caller()
         before = game.state
 

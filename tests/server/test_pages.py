@@ -13,6 +13,7 @@ from tests.server.live import live_server
 from tests.server.web import Echo, fetch, open_socket
 from warlog.log.codec import pack
 from warlog.protocol import limits, messages as m
+from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.protocol.site import Page
 from warlog.protocol.wire import decode_server_message
 from warlog.rules.errors import InputError
@@ -97,7 +98,7 @@ async def test_a_rebound_name_is_told_what_to_do_unless_it_is_no_browser(live):
             with pytest.raises(InvalidStatus, match="403"):
                 await open_socket(live, path, name)
         native = await open_socket(live, "/", name, origin=None)
-        await native.send(pack(m.Hello(1)))
+        await native.send(pack(m.Hello(PROTOCOL_VERSION)))
         assert isinstance(decode_server_message(await native.recv()), m.Welcome)
 
 

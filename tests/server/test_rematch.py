@@ -1,14 +1,15 @@
 import pytest
 
-from tests.server.bench import HOST_TOKEN, Caller, Game
+from tests.server.bench import HOST_TOKEN, Game
 from tests.server.live import eventually, live_server
 from warlog.log.audit import audit
 from warlog.log.chain import read_chain
 from warlog.protocol import messages as m
-from warlog.rules import commands as c
+from warlog.rules import commands as c, events as e
 from warlog.rules.errors import Refusal
+from warlog.rules.settings import BotLevel
 from warlog.rules.state import Stage
-from warlog.server.holds import ABSENCE_SECONDS
+from warlog.server.game.rematch import ABSENCE_SECONDS
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def rematch(old, asker=1):
 
 def accept(old, new, index):
     old.players[index].ask(m.Rematch)
-    old.bench.hub.disconnect(old.players[index].peer, on_purpose=True)
+    old.players[index].hang_up(on_purpose=True)
     old.bench.wait(0.5)
     new.join(old.state.name_of(index))
 
@@ -37,7 +38,7 @@ def held(game):
 def test_a_newcomer_gets_no_seat_while_those_who_played_make_up_their_minds(bench, old):
     new = rematch(old)
     accept(old, new, 1)
-    bench.wait(10 * ABSENCE_SECONDS, step=1)
+    bench.wait(10 * ABSENCE_SECONDS)
 
     refusal = new.ask_to_join("Zed")
     assert (refusal.code, "waiting for Ann and Cy" in refusal.message) == ("game_full", True)
@@ -63,7 +64,7 @@ def test_whoever_was_cut_off_comes_back_by_name(old):
 
 DECLINES = {
     "says no": lambda old, new: old.players[2].ask(m.DeclineRematch),
-    "quits": lambda old, new: old.bench.hub.disconnect(old.players[2].peer, on_purpose=True),
+    "quits": lambda old, new: old.players[2].hang_up(on_purpose=True),
     "stays away": lambda old, new: (old.players[2].hang_up(), old.bench.wait(ABSENCE_SECONDS + 1)),
     "is passed over by the host": lambda old, new: new.host.do(c.ClearSeat(2)),
 }
@@ -77,7 +78,7 @@ def test_a_seat_opens_when_its_player(bench, old, how, restart):
     bench.wait(0.25)
     if restart:
         bench.restart(downtime=86_400)
-        bench.wait(2 * ABSENCE_SECONDS, step=1)
+        bench.wait(2 * ABSENCE_SECONDS)
         new.reconnect()
         old.reconnect()
     assert held(new) == ["Ann", "Bob"]
@@ -89,13 +90,13 @@ def test_a_seat_opens_when_its_player(bench, old, how, restart):
 
     assert {seat.name: seat.colour for seat in new.state.seats} == {"Ann": 0, "Bob": 1, "Zed": 2}
     new.host.do(c.Abandon())
-    log = read_chain(new.stored)
-    assert (audit(log).ok, log.features) == (True, set())
+    assert audit(read_chain(new.stored)).verdict == "The audit passed."
+    assert new.events(e.SeatReleased)[0] == e.SeatReleased(2)
 
 
 def test_no_seat_is_held_for_someone_who_had_left_unless_they_came_back(bench, old):
     for player in (old.players[0], old.players[2]):
-        bench.hub.disconnect(player.peer, on_purpose=True)
+        player.hang_up(on_purpose=True)
     old.follow("Cy")
 
     assert held(rematch(old)) == ["Bob", "Cy"]
@@ -113,16 +114,22 @@ def test_the_host_s_repeated_command_opens_a_seat_once_and_a_new_one_removes_it(
     assert (len(new.state.seats), held(new)) == (2, ["Bob", "Cy"])
 
 
-def test_new_options_open_the_seats_only_if_the_host_s_lobby_cannot_show_that_they_are_held(bench, old):
+def test_holds_are_in_the_log_and_outlast_new_options(old):
     new = rematch(old)
     new.host.do(c.Configure(new.state.settings))
-    assert held(new) == ["Ann", "Bob", "Cy"]
 
-    host = Caller(bench)
-    host.send(m.Hello(1))
-    host.ask(m.Follow, new.id, None, HOST_TOKEN)
-    host.do(c.Configure(new.state.settings))
-    assert held(new) == []
+    assert new.events(e.SeatHeld) == [e.SeatHeld(0, "Ann"), e.SeatHeld(1, "Bob"), e.SeatHeld(2, "Cy")]
+    assert held(new) == [seat.name for seat in new.host.state.seats if seat.held] == ["Ann", "Bob", "Cy"]
+
+
+def test_a_bot_takes_a_held_seat_only_when_no_other_is_open(old):
+    new = rematch(old)
+    new.host.do(c.ClearSeat(0))
+
+    new.host.do(c.AddBot(BotLevel.EASY))
+    assert held(new) == ["Bob", "Cy"]
+    new.host.do(c.AddBot(BotLevel.EASY))
+    assert held(new) == ["Bob"]
 
 
 def test_a_seat_given_up_in_the_lobby_is_anyone_s(old):
@@ -138,7 +145,7 @@ async def test_a_real_client_that_quits_gives_up_its_seat_and_one_that_stays_kee
         ann, bob, cy = [await live.join(game, *who) for who in (("Ann", "host"), ("Bob",), ("Cy",))]
         await ann.link.submit(c.Abandon())
         again = await live.enter(await ann.rematch())
-        summary = live.service.hub.games.table(again.game).summary()
+        summary = live.service.hub.games.tables[again.game].summary()
         with pytest.raises(Refusal, match="waiting for Bob and Cy"):
             await live.join(summary, "Zed")
 

@@ -24,8 +24,7 @@ class Saved:
     def __init__(self, folder):
         self.path = Home(folder).server_store
         self.path.parent.mkdir(parents=True)
-        bench = Bench(self.path)
-        with bench.store:
+        with Bench(self.path) as bench:
             games = [bench.game(host_token=token_of(name)) for name in "AB"]
             for game in games * 60:
                 game.mover.do(game.passive())

@@ -106,7 +106,10 @@ def test_neither_a_spectator_nor_the_host_moves_for_a_seat(bench):
     assert bench.caller().ask(m.Submit, 0, c.Resign()).code == "not_following"
 
 
-@pytest.mark.parametrize("command", [c.TimeOut(), c.TakeBack(0), c.Join("Zed", b"")])
+@pytest.mark.parametrize(
+    "command",
+    [c.TimeOut(), c.TakeBack(0), c.Join("Zed", b""), c.HoldSeat(0, "Zed"), c.ReleaseSeat(0), c.MoveSeat(1)],
+)
 def test_the_server_s_own_commands_mean_nothing_on_the_wire(bench, command):
     assert bench.game(turn_seconds=60).host.submit(command).code == "bad_message"
 
@@ -145,6 +148,7 @@ def test_a_code_moves_a_seat_once(bench):
 
     assert bench.caller().ask(m.RedeemCode, code.lower().replace("-", " "), NEW_TOKEN).game.game == game.id
     assert game.players[0].goodbye.code == "seat_moved"
+    assert game.players[1].records[-1].events == (e.SeatMoved(0),)
     assert bench.caller().ask(m.RedeemCode, code, "the token of a latecomer").code == "bad_code"
     bench.restart()
     assert bench.caller().ask(m.RedeemCode, code, NEW_TOKEN).game.game == game.id
@@ -157,7 +161,7 @@ def test_a_code_expires_and_gives_way_to_a_newer_one(bench):
     first, second = (game.host.ask(m.IssueCode, 0).code for _ in range(2))
 
     assert bench.caller().ask(m.RedeemCode, first, NEW_TOKEN).code == "bad_code"
-    bench.time += CODE_SECONDS
+    bench.skipped += CODE_SECONDS
     assert bench.caller().ask(m.RedeemCode, second, NEW_TOKEN).code == "bad_code"
     assert [game.host.ask(m.IssueCode, seat).code for seat in (2, 3)] == ["no_player", "unknown_seat"]
 

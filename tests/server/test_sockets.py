@@ -109,15 +109,16 @@ async def test_a_stalled_spectator_costs_little_is_dropped_and_delays_nobody(tmp
         await stalled.send(pack(m.Follow("1", game.game)))
         await stalled.recv()
         stalled.transport.pause_reading()
-        table = live.service.hub.games.table(game.game)
-        peer = next(peer for peer in table.audience.peers if peer.player is None)
+        table = live.service.hub.games.tables[game.game]
+        peer = next(p for p in live.service.hub.peers if p.following and p.following[1].player is None)
+        _, spectator = peer.following
 
         # Until the system's buffers are full and the spectator's cursor stays behind.
-        while peer in table.audience.peers and peer.cursor > table.state.seq - 40:
+        while peer.following and spectator.cursor > table.state.seq - 40:
             await asyncio.gather(*(ann.link.submit(c.Say("𝕏" * 300)) for _ in range(20)))
 
         assert peer._unsent_bytes == 0
-        await eventually(lambda: peer not in table.audience.peers)
+        await eventually(lambda: spectator not in table.audience.followers)
         assert ann.link.state.seq == table.state.seq
 
 
@@ -180,7 +181,7 @@ async def test_all_that_was_sent_before_a_hang_up_is_carried_out(tmp_path):
             await connection.send(pack(m.Submit(f"id-{number}", 0, c.SpectatorSay("Sam", "Hello"))))
         await connection.close()
 
-        await eventually(lambda: live.service.hub.games.table(game.game).state.seq == 30)
+        await eventually(lambda: live.service.hub.games.tables[game.game].state.seq == 30)
         await eventually(lambda: not live.service.hub.peers)
 
 
@@ -210,7 +211,7 @@ async def test_a_finished_game_leaves_memory_once_everyone_has_gone(tmp_path, mo
     async with live_server(tmp_path) as live:
         game = await live.new_game(0, bots=2, max_rounds=1)
         async with attend(live.venue("sam"), game) as joined:
-            journal = weakref.ref(live.service.hub.games.table(game.game).journal)
+            journal = weakref.ref(live.service.hub.games.tables[game.game].journal)
             await joined.verdict
 
         await eventually(lambda: journal() is None)  # a worker thread has it last

@@ -6,7 +6,7 @@ import pytest
 
 from tests.rules.tables import RING, ring
 from tests.server.armies import BLITZ, one_huge_record, standoff
-from tests.server.bench import HOST_TOKEN, Caller, Game
+from tests.server.bench import HOST_TOKEN, Game
 from tests.server.live import eventually, live_server
 from warlog.client.net.link import Link
 from warlog.client.net.requests import download, list_games
@@ -25,17 +25,12 @@ from warlog.server.storage.store import Store
 
 
 def battle(bench, attackers=400, defenders=200, **settings):
-    made, host = [], token_hash(HOST_TOKEN)
-    bench.hub.games.make(standoff(attackers, defenders, **settings), host, host, made.append)
-    bench.settle()
-    game = Game(bench, made[0]().state.game, HOST_TOKEN)
+    table = bench.run(
+        bench.hub.games.make(standoff(attackers, defenders, **settings), token_hash(HOST_TOKEN))
+    )
+    game = Game(bench, table.state.game, HOST_TOKEN)
     game.players = [game.join("Ann"), game.join("Bob")]
     return game
-
-
-def step(bench, times=1):
-    for _ in range(times):
-        bench._due.popleft()()
 
 
 @pytest.fixture
@@ -54,8 +49,7 @@ def test_a_huge_blitz_is_fought_to_its_end_in_small_records_that_pass_the_audit(
     assert max(map(len, parts)) < 1_100 < len(whole) / 3
     assert sum(roll.defender_losses for rolls in parts for roll in rolls) == 4_000
     game.host.do(c.Abandon())
-    log = read_chain(game.stored)
-    assert (audit(log).verdict, log.features) == ("The audit passed.", set())
+    assert audit(read_chain(game.stored)).verdict == "The audit passed."
 
 
 def test_others_are_heard_between_the_stages_and_a_pause_ends_the_battle(bench, short_stages):
@@ -75,7 +69,7 @@ def test_a_blitz_repeated_after_a_crash_between_its_stages_is_not_fought_twice(b
     game = battle(bench)
     bench.held, seen = True, game.state.seq
     game.mover.submit(BLITZ, id="blitz")
-    step(bench, 4)
+    bench.step(4)
     bench.held = False
     bench.restart()
     game.reconnect()
@@ -112,7 +106,7 @@ def test_a_short_game_is_back_after_a_restart_while_a_long_one_is_still_folding(
     bench.held = True
     bench.restart()
     waiting = long.follow("Ann")
-    step(bench, 2 * (len(short.stored) + 1))
+    bench.step(1 + 2 * (len(short.stored) + 3))
 
     assert list(bench.hub.games.tables) == [short.id]
     bench.wait(limits.HEARTBEAT_SECONDS)
@@ -130,7 +124,7 @@ def test_someone_who_hangs_up_while_a_game_is_folded_is_not_seated(bench):
     bench.held = False
     bench.settle()
 
-    assert game.table.audience.peers == []
+    assert game.table.audience.followers == []
 
 
 async def test_nothing_slow_runs_on_the_loop(tmp_path, monkeypatch):
@@ -200,22 +194,10 @@ def test_a_huge_record_taken_in_slices_gives_what_it_would_whole(bench):
     assert [sliced.frame(4, seat) for seat in (None, 0)] == [whole.frame(4, seat) for seat in (None, 0)]
 
 
-def test_a_client_without_parts_gets_a_huge_record_whole_or_is_told_why_not(bench, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_UNSENT_BYTES", 20_000)
-    monkeypatch.setattr(limits, "PART_BYTES", 10_000)
-    bench.store.commit(one_huge_record("old", 2_000, 1_000))
-    old = Caller(bench)
-    old.send(m.Hello(1))
-
-    assert old.ask(m.Export, "old").records == tuple(bench.store.records("old"))
-    monkeypatch.setattr(limits, "MAX_REPLY_BYTES", 50_000)
-    assert old.ask(m.Export, "old").code == "upgrade_needed"
-
-
 def test_a_client_goes_on_waiting_for_a_server_that_says_it_is_at_work():
     session = Session("id", credentials=Credentials("game"))
     session.opened(0)
-    session.receive(pack(m.Welcome(2, "test", "server")), 0)
+    session.receive(pack(m.Welcome(limits.PROTOCOL_VERSION, "test", "server")), 0)
     for now in range(3, 60, 3):
         session.receive(pack(m.Part(b"", last=False)), now)
         session.check(now)

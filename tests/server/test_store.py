@@ -9,7 +9,7 @@ from warlog.protocol import messages as m
 from warlog.protocol.summary import summarize
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
-from warlog.server.real_world import RealWorld
+from warlog.server.storage.async_store import AsyncStore
 from warlog.server.storage.store import Keys, Store, Write
 
 
@@ -99,7 +99,7 @@ def test_the_stored_summary_keeps_up_with_the_game(bench):
 
 def test_the_stored_summary_says_when_a_slow_round_was_last_played(bench):
     game = bench.game()
-    bench.time += 86_400
+    bench.skipped += 86_400
 
     game.mover.do(game.place_one())
 
@@ -122,10 +122,9 @@ def test_one_game_s_bad_write_does_not_fail_those_that_share_its_commit(bench):
     bench.store.commit([bad])
     rival = replace(bad, record=replace(bad.record, hash=b"other"))
 
-    assert RealWorld(bench.store, bench.store)._store_all([rival, good]) == [
-        "records are never replaced",
-        None,
-    ]
+    errors = AsyncStore(bench.store, bench.store)._commit_all([[rival], [good]])
+
+    assert [error and str(error) for error in errors] == ["records are never replaced", None]
     assert len(bench.store.records("good")) == 1
 
 

@@ -13,7 +13,6 @@ MOVES = {"claim", "place", "choose_capital", "trade", "attack", "blitz", "move_i
 MOVES |= {"fortify", "end_turn", "undo"}
 SEATINGS = {"player_joined", "seat_taken_over"}
 FOG_EVENTS = {"land_revealed", "land_hidden", "land_changed", "surveyed"}
-LATER_OPTIONS = {"teams": None, "fog": "off", "open_spectating": False, "land_to_win": None}
 SUMMARY_KEYS = {
     "game",
     "stage",
@@ -26,7 +25,7 @@ SUMMARY_KEYS = {
     "ending",
     "updated",
 }
-SUMMARY_KEYS |= {"commitment", "host_present", "damaged", "features", "winning_team"}
+SUMMARY_KEYS |= {"commitment", "host_present", "damaged", "winning_team"}
 
 
 class Violation(Exception):
@@ -110,12 +109,6 @@ def seated_at(log, client):
 
 
 def compact(value):
-    if isinstance(value, dict) and (
-        written := [key for key in LATER_OPTIONS if "hints" in value and key in value]
-    ):
-        later = list(LATER_OPTIONS)[: list(LATER_OPTIONS).index(written[-1]) + 1]
-        first = {key: item for key, item in value.items() if key not in later}
-        value = first | {key: value.get(key, LATER_OPTIONS[key]) for key in later}
     items = value.values() if isinstance(value, dict) else value
     return [compact(item) for item in items] if isinstance(value, dict | list) else value
 

@@ -44,7 +44,7 @@ class Client:
     def _receive(self, frame):
         if frame is None:
             raise Interrupted("The server hung up.")
-        self.session.receive(frame, self.universe.time)
+        self.session.receive(frame, self.universe.now())
         if self.session.state and self.session.state.to_move() == self._seat() is not None:
             self._act()
 
@@ -69,10 +69,10 @@ class Client:
         elif universe.befalls("cut connection"):
             self._hang_up()
         elif self.wire:
-            self._guarded(lambda: (self.session.check(universe.time), self._act()))
-        elif universe.hub:
+            self._guarded(lambda: (self.session.check(universe.now()), self._act()))
+        elif universe.server:
             self.wire = Wire(universe, self)
-            self._guarded(lambda: self.session.opened(universe.time))
+            self._guarded(lambda: self.session.opened(universe.now()))
 
     def _guarded(self, step):
         try:
@@ -92,7 +92,7 @@ class Client:
         if session.credentials is None:
             self._get_in()
         elif session.state and (not self.waiting or self.rng.random() < 0.05):
-            if self.party.is_later and not self.party.calm and self.rng.random() < 0.05:
+            if self.party.has_extras and not self.party.calm and self.rng.random() < 0.05:
                 self._pry()
             command = self.party.command_of(self, session.state)
             if command:
@@ -104,7 +104,7 @@ class Client:
 
         self.waiting += 1
         request = self.rng.choice([m.ListGames, lambda request_id: m.Export(request_id, self.party.game)])
-        self.session.ask(request, answered, self.universe.time)
+        self.session.ask(request, answered, self.universe.now())
 
     def _get_in(self):
         if self.waiting or not (self.party.game or isinstance(self, Host)):
@@ -122,7 +122,7 @@ class Client:
                 self.gave_up = reply
 
         self.waiting += 1
-        self.session.ask(self.errand, answered, self.universe.time)
+        self.session.ask(self.errand, answered, self.universe.now())
 
     def _submit(self, command):
         def build(request_id):
@@ -135,7 +135,7 @@ class Client:
                 self.acknowledged[reply.id] = reply.seq
 
         self.waiting += 1
-        self.session.ask(build, answered, self.universe.time)
+        self.session.ask(build, answered, self.universe.now())
 
 
 class Player(Client):
@@ -149,10 +149,10 @@ class Player(Client):
         luck, seat = self.rng.random(), self._seat()
         if seat is None or luck < 0.03:
             return c.Say(f"hello {luck}")
-        if self.party.is_later and luck < 0.1:
+        if self.party.has_extras and luck < 0.1:
             other = self.rng.randrange(len(state.seats))
             return self.rng.choice([c.Whisper(other, f"psst {luck}"), c.SayToTeam(f"go {luck}")])
-        if self.party.is_later and luck < 0.2 and state.to_move() == seat:
+        if self.party.has_extras and luck < 0.2 and state.to_move() == seat:
             return c.Place(self.rng.randrange(len(state.position.owners)), 1)  # to hear whose it is
         if seat in awaited_voters(state):
             return c.AnswerRewind(luck < 0.8)
@@ -171,7 +171,7 @@ class LateFriend(Client):
         if self.player is None and bots and state.turns > 1 and not self.waiting:
             self.waiting += 1
             self.session.ask(
-                lambda id_: m.AskForSeat(id_, self.token, "Zoe", bots[0]), self._asked, self.universe.time
+                lambda id_: m.AskForSeat(id_, self.token, "Zoe", bots[0]), self._asked, self.universe.now()
             )
         elif state.seat_of(self.player) is not None and all(x.name != "Zoe" for x in self.party.clients):
             self.party.clients.append(zoe := Player(self.universe, "Zoe", self.party))
@@ -198,7 +198,7 @@ class Host(Client):
             return c.Pause(not state.paused)
         if state.seat_requests:
             return c.AnswerSeatRequest(state.seat_requests[0].player, luck < 0.9)
-        if self.party.is_later and luck < 0.03:
+        if self.party.has_extras and luck < 0.03:
             return c.CallLastRound()
         away = self.session.status and state.position.turn not in self.session.status.connected
         return c.HandToBot(state.position.turn, BotLevel.EASY) if away and luck < 0.3 else None

@@ -25,10 +25,10 @@ RECORDS = 45
 class Party:
     """Plays through the mishaps for a while. Then they stop, the host ends the game, and all must agree."""
 
-    def __init__(self, seed, is_later):
+    def __init__(self, seed, has_extras):
         self.universe = universe = Universe(seed)
         rng = universe.rng
-        self.board, self.game, self.calm, self.is_later = BOARD, None, False, is_later
+        self.board, self.game, self.calm, self.has_extras = BOARD, None, False, has_extras
         self.people, self.bots = rng.choice([(2, (BotLevel.EASY,)), (2, (BotLevel.RANDOM,)), (3, ())])
         self.settings = Settings(
             mode=rng.choice(list(Mode)),
@@ -37,14 +37,14 @@ class Party:
             turn_seconds=rng.choice([None, 2, 8]),
             bot_delay_ms=0,
         )
-        if is_later:
-            self._choose_later_rules(rng)
+        if has_extras:
+            self._choose_extras(rng)
         players = [Player(universe, name, self) for name in NAMES[: self.people]]
         self.clients = [Host(universe, "Host", self), Client(universe, "Sam", self), *players]
-        if is_later:
+        if has_extras:
             self.clients.append(LateFriend(universe, "Latecomer", self))
 
-    def _choose_later_rules(self, rng):
+    def _choose_extras(self, rng):
         teams = rng.choice([None, 2])
         self.board = rng.choice([BOARD, WIDE_BOARD, WIDE_BOARD])
         self.bots = (BotLevel.RANDOM,) * (4 - self.people if teams else 1)
@@ -75,10 +75,10 @@ class Party:
         self.universe.run(lambda: all(map(is_over, self.clients)), 200)
 
 
-def simulate(seed, is_later=False):
+def simulate(seed, has_extras=False):
     """How often each mishap and each event happened. Raises `Violation` if a promise was broken.
 
-    A game that `is_later` uses what format 1 lacks: teams, fog, whispers, a late friend and so on.
+    A game that `has_extras` has whispers and a late friend, and may have teams or fog.
     """
     bots_saw, real_view = [], bot_seats.View
 
@@ -88,9 +88,10 @@ def simulate(seed, is_later=False):
         return view
 
     with capture_logs() as logged, patch.object(bot_seats, "View", watched_view):
-        party = Party(seed, is_later)
-        with party.universe.store as store:
+        party = Party(seed, has_extras)
+        with party.universe as universe:
             party.play()
+            store = universe.store
             games = [store.records(summary.game) for summary in store.summaries()]
     try:
         events = checker.judge(games, party.clients, logged, bots_saw)
@@ -104,7 +105,7 @@ def simulate(seed, is_later=False):
 
 def attempt(seed):
     try:
-        return simulate(seed, is_later=seed % 2 == 1)
+        return simulate(seed, has_extras=seed % 2 == 1)
     except checker.Violation as violation:
         print(f"seed {seed}: {violation}", flush=True)
         return Counter(violations=1)

@@ -1,6 +1,6 @@
 """What each viewer may see, worked out from the stored log by the manual alone. It imports no warlog."""
 
-from copy import deepcopy
+from copy import copy
 
 NEUTRAL, NOBODY = 6, 7
 PRIVATE_FIELDS = {"mission_dealt": "mission", "capital_chosen": "territory"}
@@ -18,7 +18,8 @@ class Truth:
         self.turn, self.drafting, self.playing = None, False, False
 
     def after(self, record, earlier):
-        new = deepcopy(self)
+        new = copy(self)
+        new.owners, new.armies, new.out = list(self.owners), list(self.armies), set(self.out)
         for event in record["events"]:
             new._book(event, earlier)
         return new
@@ -58,9 +59,9 @@ class Truth:
     def eyes(self, seat):
         """The seats through which this one looks, or None if there is no fog for it."""
         still_in = self.team(seat) - self.out
-        if "fog" not in self.settings or not self.playing:
+        if self.settings["fog"] == "off" or not self.playing:
             return None
-        return self.team(seat) if still_in else None if self.settings.get("open_spectating") else set()
+        return self.team(seat) if still_in else None if self.settings["open_spectating"] else set()
 
     def sees_armies(self, seat, territory):
         if (eyes := self.eyes(seat)) is None or (self.drafting and self.owners[territory] != NEUTRAL):
@@ -71,7 +72,7 @@ class Truth:
 
     def board(self, seat):
         """[owner, armies] for each territory."""
-        every_owner = self.drafting or self.settings.get("fog") == "light"
+        every_owner = self.drafting or self.settings["fog"] == "light"
         return [
             [owner, armies] if self.sees_armies(seat, territory) else [owner if every_owner else None, None]
             for territory, (owner, armies) in enumerate(zip(self.owners, self.armies, strict=True))

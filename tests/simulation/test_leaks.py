@@ -31,7 +31,7 @@ EVENTS = [
 
 
 def test_nobody_learns_more_or_less_than_they_may_whatever_goes_wrong():
-    happened = sum((simulate(seed, is_later=True) for seed in range(SEEDS)), Counter())
+    happened = sum((simulate(seed, has_extras=True) for seed in range(SEEDS)), Counter())
 
     assert [name for name in (*EVENTS, "client crash", "crash after a commit") if not happened[name]] == []
 
@@ -122,7 +122,7 @@ def test_the_checker_catches_a_planted_leak(monkeypatch, plant):
 
     def verdict(seed):
         try:
-            simulate(seed, is_later=True)
+            simulate(seed, has_extras=True)
         except Violation as violation:
             return violation.kind
 

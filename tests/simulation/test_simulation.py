@@ -9,10 +9,9 @@ from warlog.client.net.session import Session
 from warlog.log import record
 from warlog.rules import events as e
 from warlog.rules.redact import redact
-from warlog.server.game import checks as gate
+from warlog.server.game import checks
 from warlog.server.game.journal import Journal
-from warlog.server.pipeline import Pipeline
-from warlog.server.saver import Saver
+from warlog.server.game.saver import Saver
 from warlog.server.storage.store import Store
 
 BATCH = 50
@@ -45,27 +44,24 @@ def test_a_seed_repeats_exactly():
 def acknowledge_before_the_commit(patch):
     commit = Saver.commit
 
-    def hasty(self, job, entry, then):
-        if entry:
-            job.answer(entry.head.state.seq)
-            job.answer = lambda _: None
-        commit(self, job, entry, then)
+    async def hasty(self, entry, token):
+        self._runtime.spawn(commit(self, entry, token))
 
     patch.setattr(Saver, "commit", hasty)
 
 
 def forget_command_ids_at_a_restart(patch):
     load = Journal.add_stored
-    patch.setattr(Journal, "add_stored", lambda self, *args: load(self, *args) or self.done.clear())
+    patch.setattr(Journal, "add_stored", lambda self, *args: load(self, *args) or self.answered.clear())
 
 
 def ignore_command_ids(patch):
-    patch.setattr(gate, "command_key", lambda *_: None)
+    patch.setattr(checks, "command_key", lambda *_: None)
 
 
 def ignore_staleness(patch):
-    decide = Pipeline._decide
-    patch.setattr(Pipeline, "_decide", lambda self, job: decide(self, replace(job, seen=None)))
+    check = checks.CommandChecks.check
+    patch.setattr(checks.CommandChecks, "check", lambda self, it: check(self, replace(it, seen=None)))
 
 
 def lose_tokens_at_a_restart(patch):
@@ -73,7 +69,7 @@ def lose_tokens_at_a_restart(patch):
 
 
 def make_a_game_for_every_repeat(patch):
-    patch.setattr(Store, "made_by", lambda *_: None)
+    patch.setattr(Store, "made_by", lambda *_, **__: None)
     commit = Store.commit
 
     def unnamed(self, steps):

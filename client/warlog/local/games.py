@@ -75,7 +75,7 @@ def find_game(game: str, home: Home) -> tuple[Log, bool]:
         return read_replay(home.replay_of(game)), False
 
     def read(store: Store) -> tuple[Log, bool]:
-        return read_chain(store.records(game)).unless_too_new(), not store.is_finished(game)
+        return read_chain(store.records(game)), not store.is_finished(game)
 
     try:
         return read_store(stored[game][0], read, _warn_once)

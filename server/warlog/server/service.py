@@ -7,6 +7,7 @@ import secrets
 import ssl
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -20,10 +21,11 @@ from warlog.protocol.plan import Plan
 from warlog.protocol.site import Site
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import WarlogError
+from warlog.server.game.runtime import Runtime
 from warlog.server.game.table import Table
 from warlog.server.game.tokens import readable, token_hash
-from warlog.server.real_world import RealWorld
 from warlog.server.sessions.hub import Hub
+from warlog.server.storage.async_store import AsyncStore
 from warlog.server.storage.repair import repair
 from warlog.server.storage.store import Store
 from warlog.server.transport.addresses import reachable_addresses
@@ -31,9 +33,8 @@ from warlog.server.transport.allowed_hosts import AllowedHosts
 from warlog.server.transport.announce import Announcer
 from warlog.server.transport.router import Router
 from warlog.server.transport.sockets import cancel, listen, open_port
-from warlog.server.world import Done, Result
 
-TICK_SECONDS = 0.05
+POLL_SECONDS = 0.05
 SWITCH_SECONDS = 0.0002  # a busy thread hands the interpreter back this soon, which one move needs many times
 
 logger = structlog.get_logger()
@@ -61,22 +62,15 @@ class Service:
 
     async def let_others_finish(self, seconds: float) -> None:
         """Those who have just seen a game end need a moment to fetch their copy of it."""
-        for _ in range(round(seconds / TICK_SECONDS)):
+        for _ in range(round(seconds / POLL_SECONDS)):
             if any(table.awaits_copies() for table in self.hub.games.tables.values()):
-                await asyncio.sleep(TICK_SECONDS)
+                await asyncio.sleep(POLL_SECONDS)
 
     async def make_game(self, plan: Plan, host_token: str, *, own: bool = True) -> Summary:
-        host = token_hash(host_token)
-        return (await _table_from(partial(self.hub.games.make, plan, host, host, own=own))).summary()
+        return (await self.hub.games.make(plan, token_hash(host_token), own=own)).summary()
 
     async def open_game(self, game: str) -> Table:
-        return await _table_from(partial(self.hub.games.open, game))
-
-
-async def _table_from(start: Callable[[Done[Table]], None]) -> Table:
-    result: asyncio.Future[Result[Table]] = asyncio.get_running_loop().create_future()
-    start(result.set_result)
-    return (await asyncio.shield(result))()
+        return await self.hub.games.open(game)
 
 
 @asynccontextmanager
@@ -100,22 +94,21 @@ async def running(
         listener = stack.enter_context(open_port(bind, port))
         if repaired := repair(path):
             logger.warning("store repaired", outcome=repaired)
-        world = RealWorld(stack.enter_context(Store(path)), stack.enter_context(Store(path, read_only=True)))
-        stack.callback(world.close)
+        store = AsyncStore(stack.enter_context(Store(path)), stack.enter_context(Store(path, read_only=True)))
+        stack.callback(store.close)
+        runtime = Runtime()
+        stack.push_async_callback(runtime.close)
+        counter = ThreadPoolExecutor(1, "warlog-standings")  # they may have every stored game to read
+        stack.callback(counter.shutdown, wait=False, cancel_futures=True)
+        ranking = partial(asyncio.get_running_loop().run_in_executor, counter, tally) if tally else None
         server_id = readable(secrets.token_bytes(12))
-        reader = stack.enter_context(Store(path, read_only=True))
-        hub = Hub(
-            world,
-            reader,
-            server_id=server_id,
-            password=password,
-            tally=partial(world.count, tally) if tally else None,
-        )
+        hub = Hub(runtime, store, server_id=server_id, password=password, standings=ranking)
+        await hub.start()
         bound, port = listener.getsockname()[:2]
         announcer = Announcer(server_id, bound, port, tls=tls is not None)
         await stack.enter_async_context(listen(listener, Router(hub, site, names or AllowedHosts()), tls))
         stack.push_async_callback(_say_goodbye, hub)
-        stack.push_async_callback(cancel, *map(asyncio.create_task, (_tick(hub), announcer.run())))
+        stack.push_async_callback(cancel, asyncio.create_task(announcer.run()))
         await announcer.has_tried.wait()  # the host's first screen says whether a search will work
         yield Service(hub, bound, port, announcer, repaired)
 
@@ -141,14 +134,8 @@ def _sole_use(path: Path) -> Iterator[None]:
         lock.release()
 
 
-async def _tick(hub: Hub) -> None:
-    while True:
-        hub.tick()
-        await asyncio.sleep(TICK_SECONDS)
-
-
 async def _say_goodbye(hub: Hub) -> None:
     hub.shut_down()
     for _ in range(20):
         if hub.peers:
-            await asyncio.sleep(TICK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)

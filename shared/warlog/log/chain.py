@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from warlog.log.codec import DecodeError
-from warlog.log.features import Features
-from warlog.log.record import NO_HASH, Record, Sealed, TooNew, decode_record, digest
-from warlog.rules.errors import InputError
+from warlog.log.record import NO_HASH, Record, Sealed, digest
+from warlog.log.upgrade import decode_record
 from warlog.rules.events import GameEnded
 
 
@@ -15,7 +14,6 @@ from warlog.rules.events import GameEnded
 class Fault:
     seq: int
     reason: str
-    is_too_new: bool = False  # nothing is wrong with the record, but it takes a later release
 
 
 @frozen
@@ -30,16 +28,6 @@ class Log:
         last = self.records[-1].record.events if self.records else ()
         return any(isinstance(event, GameEnded) for event in last)
 
-    @property
-    def features(self) -> Features:
-        return Features(word for sealed in self.records for word in sealed.record.features)
-
-    def unless_too_new(self) -> "Log":
-        """For a log that someone has asked to open: a later release's game must not pass for damaged."""
-        if self.fault and self.fault.is_too_new:
-            raise InputError(f"That game cannot be opened: {self.fault.reason}. Upgrade warlog to open it.")
-        return self
-
 
 def read_chain(stored: Iterable[tuple[bytes, bytes]], start: int = 0, prev: bytes = NO_HASH) -> Log:
     """`stored` gives each record's bytes and the hash that was kept with them, from record `start` on."""
@@ -47,8 +35,6 @@ def read_chain(stored: Iterable[tuple[bytes, bytes]], start: int = 0, prev: byte
     for seq, (body, kept_hash) in enumerate(stored, start):
         try:
             record = decode_record(body) if digest(body) == kept_hash else None
-        except TooNew as error:
-            return Log(tuple(records), Fault(seq, str(error), is_too_new=True))
         except DecodeError as error:
             return Log(tuple(records), Fault(seq, f"it cannot be read: {error}"))
         if record is None or record.seq != seq or record.prev != prev:

@@ -1,8 +1,7 @@
 """Turns attrs classes into msgpack. A `Decoder` turns it back.
 
-An object is a map of its fields. A class with a `tag` is written with it under "type"; that is how the
+An object is a map of all its fields. A class with a `tag` is written with it under "type"; that is how the
 members of a union are told apart. The compact form is an array of the same values, without their names.
-A field that format 1 lacks is left out while it has its default, so that old readers never meet it.
 """
 
 from collections.abc import Callable
@@ -12,10 +11,8 @@ from operator import attrgetter
 from typing import Any
 
 import msgpack
-from attrs import frozen
 
 from warlog.log.fields import fields_of, has_fields
-from warlog.log.vocabulary import is_new, word_for
 
 _SMALL_BUFFER: dict[str, Any] = {"buf_size": 1_024}  # it grows as needed
 
@@ -35,7 +32,9 @@ def pack_compact(value: Any) -> bytes:
 def plain(value: Any, binary: Callable[[bytes], Any] = bytes) -> Any:
     """Lists, dicts and scalars, with the same keys as `pack` writes. For JSON, pass `bytes.hex`."""
     if has_fields(type(value)):
-        return {key: plain(item, binary) for key, item in _as_map(value).items()}
+        value = _as_map(value)
+    if isinstance(value, dict):
+        return {key: plain(item, binary) for key, item in value.items()}
     if isinstance(value, tuple | list):
         return [plain(item, binary) for item in value]
     if isinstance(value, Enum):
@@ -44,40 +43,22 @@ def plain(value: Any, binary: Callable[[bytes], Any] = bytes) -> Any:
 
 
 def _as_map(value: Any) -> dict[str, Any]:
-    layout = _layout(value.__class__)
-    written = {}
-    for key, name in layout.names:
-        written[key] = getattr(value, name)
-    for key, default in layout.new_defaults:
-        if written[key] == default:
-            del written[key]
-    return written
+    return {key: getattr(value, name) for key, name in _attributes(value.__class__)}
 
 
 def _as_array(value: Any) -> tuple[Any, ...]:
-    """Values are known by their place, so only those at the end can be left out."""
-    layout = _layout(value.__class__)
-    written = layout.values_of(value)
-    for _, default in layout.new_defaults:
-        if written[-1] != default:
-            break
-        written = written[:-1]
-    return written
-
-
-@frozen
-class _Layout:
-    names: list[tuple[str, str]]  # each key, in order, and the attribute behind it
-    values_of: Callable[[Any], tuple[Any, ...]]
-    new_defaults: list[tuple[str, Any]]  # of the fields that format 1 lacks, the last one first
+    return _values_getter(value.__class__)(value)
 
 
 @cache
-def _layout(kind: Any) -> _Layout:
-    fields = fields_of(kind)
-    names = ({"type": "tag"} if hasattr(kind, "tag") else {}) | {field.name: field.name for field in fields}
-    get = attrgetter(*names.values())
-    new = [f for f in reversed(fields) if f.default is not f.empty and is_new(word_for(kind, f.name))]
-    return _Layout(
-        [*names.items()], get if len(names) > 1 else lambda it: (get(it),), [(f.name, f.default) for f in new]
-    )
+def _attributes(kind: Any) -> list[tuple[str, str]]:
+    """Each key in order, with the attribute that holds its value."""
+    tag = [("type", "tag")] if hasattr(kind, "tag") else []
+    return [*tag, *((field.name, field.name) for field in fields_of(kind))]
+
+
+@cache
+def _values_getter(kind: Any) -> Callable[[Any], tuple[Any, ...]]:
+    names = [name for _, name in _attributes(kind)]
+    get = attrgetter(*names)
+    return get if len(names) > 1 else lambda value: (get(value),)

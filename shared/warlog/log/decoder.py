@@ -4,7 +4,7 @@ msgspec does the checking. It knows tags, unknown fields and the compact form on
 so each attrs class gets a `Struct` as its schema, and is then built from what that has read.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, reduce
 from operator import or_
 from types import UnionType
@@ -25,7 +25,7 @@ Time = Annotated[int, Meta(ge=0, le=MAX_TIME)]  # milliseconds since 1970, UTC
 
 T = TypeVar("T")
 
-_USUAL_ROOM = DecodeLimits()
+_USUAL_LIMITS = DecodeLimits()
 _ORIGINALS: dict[type, type] = {}  # the attrs class of each `Struct`
 _LIMITED = {
     int: Annotated[int, Meta(ge=0, le=2**63 - 1)],
@@ -48,16 +48,23 @@ _REASONS = {
 
 
 class Decoder:
-    def __init__(self, *, extra_fields: bool, compact: bool = False) -> None:
-        """With `extra_fields`, those that a later version may add are ignored instead of refused."""
+    def __init__(
+        self,
+        *,
+        extra_fields: bool,
+        compact: bool = False,
+        defaults: Mapping[type, Mapping[str, object]] | None = None,
+    ) -> None:
+        """With `extra_fields`, unknown fields are ignored. `defaults` replace those that classes declare."""
+        self._defaults = defaults or {}
         self._options: dict[str, Any] = {"forbid_unknown_fields": not extra_fields, "array_like": compact}
         self._schema = cache(self._make_schema)
         self._reader: Callable[[Any], Any] = cache(lambda kind: msgspec.msgpack.Decoder(self._schema(kind)))
 
-    def decode(self, data: bytes, kind: type[T] | Any, room: DecodeLimits | None = _USUAL_ROOM) -> T:
-        """`room` may be None only where `kind` has no arrays, and so cannot grow."""
-        if room:
-            room.check(data)
+    def decode(self, data: bytes, kind: type[T] | Any, limits: DecodeLimits | None = _USUAL_LIMITS) -> T:
+        """`limits` may be None only where `kind` has no arrays, and so cannot grow."""
+        if limits:
+            limits.check(data)
         try:
             read = self._reader(kind).decode(data)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -67,8 +74,10 @@ class Decoder:
 
     def _make_schema(self, kind: Any) -> Any:
         if has_fields(kind):
+            defaults = {f.name: f.default for f in fields_of(kind) if f.default is not f.empty}
+            defaults |= self._defaults.get(kind, {})
             fields: list[Any] = [
-                (f.name, self._schema(f.annotation), msgspec.NODEFAULT if f.default is f.empty else f.default)
+                (f.name, self._schema(f.annotation), defaults.get(f.name, msgspec.NODEFAULT))
                 for f in fields_of(kind)
             ]
             schema = msgspec.defstruct(kind.__name__, fields, tag=getattr(kind, "tag", None), **self._options)

@@ -1,6 +1,6 @@
 """What a client keeps, so that a host who rewrites the whole chain consistently is still caught."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from attrs import evolve as replace, frozen
 
@@ -21,7 +21,7 @@ class Receipts:
     nonce: bytes
     shown: tuple[RedactedRecord, ...]
     damaged: bool = False  # part of their file was left out, and the rest is sound
-    unchecked: bool = False  # from a file of release 1.0, which has no checksums
+    unchecked: bool = False  # from a file without checksums
 
 
 def receipts_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
@@ -34,18 +34,14 @@ def without_damage(receipts: Receipts, log: Log, last: State) -> Receipts:
     """Where there are no checksums, what misses the log by only a few bits is taken for damage."""
     if not receipts.unchecked or not receipts_fault(receipts, log, last):
         return receipts
-    sound, heading, true = (
-        receipts,
-        (receipts.commitment, receipts.player, receipts.nonce),
-        _headings(log, last),
-    )
-    if _is_near_miss(heading, true):
+    sound = receipts
+    if _is_near_miss((receipts.commitment, receipts.player, receipts.nonce), _headings(log, last)):
         sound = replace(receipts, commitment=None, player=None, nonce=b"")
-    rightly = _Due(sound, log, last)
+    expected = _Expected(sound, log, last)
     kept, due = [], 0
     for shown in receipts.shown:
-        # The damage may be in its number, so it is also held to the one that was due.
-        if not _is_near_miss(shown, [*rightly.at(shown.seq), *rightly.at(due)]):
+        # The damage may be in its number, so it is also compared with the record that should come next.
+        if not _is_near_miss(shown, [*expected.at(shown.seq), *expected.at(due)]):
             kept.append(shown)
             due = shown.seq
         due += 1
@@ -97,34 +93,32 @@ def _heading_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
     return None
 
 
-class _Due:
-    """What this client can rightly have been shown of each record."""
+class _Expected:
+    """Each way in which an honest server may have shown a record to this client."""
 
     def __init__(self, receipts: Receipts, log: Log, last: State) -> None:
         starts = (s.record.seq for s in log.records if e.GameStarted in map(type, s.record.events))
-        start, self._since = next(starts, len(log.records)), last.taken_over_at(receipts.player)
+        start, seated_at = next(starts, len(log.records)), last.taken_over_at(receipts.player)
         in_play = (
             {seat_held(receipts, last)}
             if receipts.commitment is not None
             else {None, *range(len(last.seats))}
         )
-        self._in_play = [list(shown_to(viewer, log.records)) for viewer in in_play]
+        self._in_play = [list(shown_to(viewer, log.records, seated_at)) for viewer in in_play]
         # In the lobby a client sees what a spectator does until it has a seat, and may lose that again.
         joined = _joining(receipts, log)
         in_lobby = {None, joined.seat if joined else None} - in_play
         self._in_lobby = [list(shown_to(viewer, log.records[:start])) for viewer in in_lobby]
 
-    def at(self, seq: int) -> Iterator[RedactedRecord]:
-        for shown in (stream[seq] for stream in self._in_play + self._in_lobby if seq < len(stream)):
-            for_another = seq < self._since and isinstance(shown.events[0], e.PrivateTalk)
-            yield replace(shown, seat=None, events=(e.Withheld(),)) if for_another else shown
+    def at(self, seq: int) -> list[RedactedRecord]:
+        return [stream[seq] for stream in self._in_play + self._in_lobby if seq < len(stream)]
 
 
 def _shown_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
-    due = _Due(receipts, log, last)
+    expected = _Expected(receipts, log, last)
     for shown in receipts.shown:
         if shown.seq >= len(log.records):
             return Fault(shown.seq, "you were shown it, and the log stops before it")
-        if shown not in due.at(shown.seq):
+        if shown not in expected.at(shown.seq):
             return Fault(shown.seq, "it is not what you were shown during the game")
     return None

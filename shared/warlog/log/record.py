@@ -2,24 +2,23 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
-from attrs import evolve as replace, frozen
+import msgpack
+from attrs import frozen
 
-from warlog.log.codec import DecodeError, pack, plain
-from warlog.log.decoder import STRICT, TOLERANT, Time
-from warlog.log.features import Features, features_of, features_text, possible_features
-from warlog.log.sizes import MAX_CONTAINERS, DecodeLimits
+from warlog.log.codec import pack, plain
+from warlog.log.decoder import Time
 from warlog.rules.commands import Command
 from warlog.rules.decide import RULES_REVISION, decide
 from warlog.rules.dice import CommittedDice, dice_for, mac
 from warlog.rules.events import Event, Withheld
 from warlog.rules.fold import apply
-from warlog.rules.redact import is_public, redact
+from warlog.rules.redact import is_public, redact, viewer_of
 from warlog.rules.sight import Viewer
 from warlog.rules.state import State
 
+FORMAT = 3  # of every new record, receipt and replay file. `upgrade.py` reads the older ones.
 NO_HASH = bytes(32)
 
 
@@ -34,7 +33,7 @@ class Record:
     rules: int
     salt: bytes
     prev: bytes
-    features: tuple[str, ...] = ()  # what a reader must understand; with none, the record is format 1
+    format: int = FORMAT
 
 
 @frozen
@@ -65,14 +64,16 @@ class Sealed:
         return RedactedRecord(record.seq, record.time, seat, events, self.hash)
 
     def as_json(self) -> dict[str, Any]:
-        return {**plain(self.record, bytes.hex), "hash": self.hash.hex()}
+        """As it was stored, in whichever format."""
+        return {**plain(msgpack.unpackb(self.body), bytes.hex), "hash": self.hash.hex()}
 
 
-def shown_to(viewer: Viewer, records: Iterable[Sealed]) -> Iterator[RedactedRecord]:
-    """What a viewer was sent of a log that is known to fold, from its first record on."""
+def shown_to(seat: Viewer, records: Iterable[Sealed], seated_at: int = 0) -> Iterator[RedactedRecord]:
+    """What is sent of a log that is known to fold, to someone who has had the seat since `seated_at`."""
     before = None
     for sealed in records:
         after = apply(before, sealed.record.events)
+        viewer = viewer_of(sealed.record.events[0].tag, sealed.record.seq, seat, seated_at)
         yield sealed.redacted_for(viewer, before, after)
         before = after
 
@@ -87,42 +88,8 @@ def salt_for(secret: bytes, seq: int) -> bytes:
 
 
 def seal(record: Record) -> Sealed:
-    if features := features_of((record.command, *record.events)):
-        record = replace(record, features=tuple(sorted(features)))
     body = pack(record)
     return Sealed(record, body, digest(body))
-
-
-class TooNew(DecodeError):
-    """A later release wrote it."""
-
-
-@frozen
-class _AnyRecord:
-    features: tuple[str, ...] = ()
-
-
-def decode_record(body: bytes) -> Record:
-    """Read stored bytes, or raise `DecodeError`. Only here is an old record upgraded.
-
-    So far that is no more than giving the fields that it lacks their defaults.
-    """
-    # A log has many records, so each must be no denser than a true one, where every value has a key.
-    room = DecodeLimits(containers=min(MAX_CONTAINERS, 40 + len(body) // 10))
-    try:
-        record: Record = STRICT.decode(body, Record, room)
-    except DecodeError as error:
-        with suppress(DecodeError):
-            error = _too_new(TOLERANT.decode(body, _AnyRecord, room).features) or error
-        raise error
-    if record.features and (too_new := _too_new(record.features)):
-        raise too_new
-    return record
-
-
-def _too_new(features: tuple[str, ...]) -> TooNew | None:
-    missing = Features(features) - possible_features(Command | Event)
-    return TooNew(f"it uses {features_text(missing)}, which this warlog does not have") if missing else None
 
 
 @frozen

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from warlog.log.chain import Fault, Log, read_chain
 from warlog.log.files import write_whole
-from warlog.log.record import Sealed
+from warlog.log.record import FORMAT, Sealed
 from warlog.rules.errors import InputError
 
 MAGIC = b"\x89WARLOG\n"
-FORMAT_VERSION = 2  # for a game with features. They are in its records, so this need not be raised again.
 MAX_FILE_BYTES = 128 * 2**20
 
 _VERSION_BYTES, _LENGTH_BYTES, _HASH_BYTES = 2, 4, 32
@@ -21,15 +20,14 @@ def write_replay(path: Path, records: Sequence[Sealed]) -> None:
 
 
 def replay_bytes(records: Sequence[Sealed]) -> Iterator[bytes]:
-    version = FORMAT_VERSION if any(sealed.record.features for sealed in records) else 1
     framed = (len(sealed.body).to_bytes(_LENGTH_BYTES) + sealed.body + sealed.hash for sealed in records)
-    return chain([MAGIC + version.to_bytes(_VERSION_BYTES)], framed)
+    return chain([MAGIC + FORMAT.to_bytes(_VERSION_BYTES)], framed)
 
 
 def read_replay(path: Path) -> Log:
     """Damage inside a replay file is the log's `fault`; a file that is no replay is an `InputError`."""
     data = _read_checked(path)
-    log = read_chain(_frames(data)).unless_too_new()
+    log = read_chain(_frames(data))
     read = sum(_LENGTH_BYTES + len(sealed.body) + _HASH_BYTES for sealed in log.records)
     if log.fault is None and read < len(data):
         return Log(log.records, Fault(len(log.records), "the file ends in the middle of it"))
@@ -55,9 +53,9 @@ def _read_checked(path: Path) -> bytes:
             magic, version = file.read(len(MAGIC)), int.from_bytes(file.read(_VERSION_BYTES))
             if magic != MAGIC or not version:
                 raise InputError(f"{path} is not a warlog replay. `warlog export` writes one.")
-            if version > FORMAT_VERSION:
+            if version > FORMAT:
                 raise InputError(
-                    f"{path} has replay format {version}, and this warlog reads format {FORMAT_VERSION}. "
+                    f"{path} has replay format {version}, and this warlog reads format {FORMAT}. "
                     "Upgrade warlog to open it."
                 )
             if path.stat().st_size > MAX_FILE_BYTES:

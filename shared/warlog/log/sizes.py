@@ -39,14 +39,14 @@ class DecodeLimits:
 
     def measure(self, data: bytes) -> None:
         try:
-            _Measuring(data, self).value(depth=1)
+            _SizeChecker(data, self).value(depth=1)
         except (IndexError, msgpack.UnpackException) as error:
             raise DecodeError("it is not valid msgpack") from error
 
 
-class _Measuring:
-    def __init__(self, data: bytes, room: DecodeLimits) -> None:
-        self._data, self._room = data, room
+class _SizeChecker:
+    def __init__(self, data: bytes, limits: DecodeLimits) -> None:
+        self._data, self._limits = data, limits
         self._reader = msgpack.Unpacker(BytesIO(data), max_buffer_size=len(data) + 1)
         self._values = self._containers = 0
 
@@ -76,10 +76,10 @@ class _Measuring:
     def _count(self, size: int, depth: int) -> None:
         self._values += size
         self._containers += 1
-        if self._values > self._room.values:
-            raise DecodeError(f"it has more than {self._room.values:,} values")
-        if self._containers > self._room.containers:
-            raise DecodeError(f"it has more than {self._room.containers:,} maps and arrays")
+        if self._values > self._limits.values:
+            raise DecodeError(f"it has more than {self._limits.values:,} values")
+        if self._containers > self._limits.containers:
+            raise DecodeError(f"it has more than {self._limits.containers:,} maps and arrays")
         if size and depth == MAX_NESTING:
             raise DecodeError(f"it is nested more than {MAX_NESTING} deep")
 

@@ -1,7 +1,6 @@
 """Numbers that both ends agree on. docs/hosting.md explains them to users."""
 
-OLDEST_PROTOCOL = 1
-PROTOCOL_VERSION = 2  # it grows by features, and so need not be raised again
+PROTOCOL_VERSION = 3
 DEFAULT_PORT = 7475
 
 MAX_HELLO_BYTES = 4 * 2**10
@@ -19,18 +18,18 @@ SILENCE_SECONDS = 12.0  # a peer that is quiet for this long is taken to be gone
 SLOWEST_DOWNLOAD = 10_000  # bytes a second, for a page
 
 MAX_CONNECTIONS = 4_000
-MAX_CONNECTIONS_PER_ADDRESS = 200  # but for the server's own machine, where tunnels arrive too
+MAX_CONNECTIONS_PER_ADDRESS = 200  # the server's own machine is exempt, since tunnels arrive there
 MAX_OPEN_GAMES = 600
 LOBBY_DAYS = 7  # a lobby that nobody has touched for this long is abandoned
 MAX_RECORDS = 200_000
 MAX_LOG_BYTES = 112 * 2**20  # so that with its hashes it fits in a replay file
 CROWDED_RECORDS = 100_000  # from here on, a log takes only what brings its game nearer the end
 CROWDED_BYTES = 32 * 2**20
-MAX_SHUFFLES_PER_TURN = 1_000  # undos and fortifying moves, the two that could go on for ever
+MAX_REPEATABLE_MOVES = 1_000  # undos and fortifying moves in one turn
 MAX_WAITING_COMMANDS = 64
 MAX_WAITING_PER_GAME = 512
 PAGE_BYTES = 2**18  # a message of records ends with the one that takes it past this size
-PART_BYTES = 2**19  # a longer message is sent in parts, to a client that takes them
+PART_BYTES = 2**19  # a longer message is sent in parts
 MAX_UNSENT_BYTES = 4 * 2**20
 
 MESSAGES_PER_SECOND = 5_000
@@ -38,7 +37,7 @@ MESSAGE_BURST = 10_000
 BROWSER_MESSAGES_PER_SECOND = 200  # each may cost a view and its odds
 BROWSER_MESSAGE_BURST = 1_000
 BYTES_PER_MESSAGE = 256  # a longer message counts as several
-SCRAPS_PER_SECOND = 20  # WebSocket pings, pongs and middle fragments
-SCRAP_BURST = 500
+CONTROL_FRAMES_PER_SECOND = 20  # WebSocket pings, pongs and middle fragments
+CONTROL_FRAME_BURST = 500
 TALK_PER_SECOND = 5  # chat and every other command that is not a move
 TALK_BURST = 60

@@ -20,11 +20,9 @@ WireCommand = SeatCommand | HostCommand | SpectatorSay
 @frozen
 class Hello:
     tag: ClassVar = "hello"
-    protocol: int  # the oldest that the client speaks, since a 1.0 server takes nothing but 1
+    protocol: int
     version: str = ""
     password: str = ""
-    up_to: int = 0  # the newest, if that is another
-    features: tuple[str, ...] = ()
 
 
 @frozen
@@ -217,7 +215,6 @@ class Welcome:
     protocol: int
     version: str
     server: str
-    features: tuple[str, ...] = ()
 
 
 @frozen
@@ -230,7 +227,7 @@ class Records:
 
 @frozen
 class Status:
-    """What is not in the log. It comes whenever it changes and as a heartbeat, after all records so far."""
+    """How the table is right now. It comes on every change and as a heartbeat, after all records so far."""
 
     tag: ClassVar = "status"
     seq: int

@@ -5,7 +5,6 @@ import re
 from attrs import frozen
 
 from warlog.log.decoder import MAX_TIME
-from warlog.log.features import NO_FEATURES, Features
 from warlog.rules.board import MAX_LABEL
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import Mode
@@ -34,7 +33,6 @@ class Summary:
     commitment: bytes
     host_present: bool = False
     damaged: bool = False
-    features: tuple[str, ...] = ()  # of all its records
     winning_team: tuple[str, ...] = ()
 
     @property
@@ -56,7 +54,7 @@ class Summary:
         )
 
 
-def summarize(state: State, updated: int, features: Features = NO_FEATURES) -> Summary:
+def summarize(state: State, updated: int) -> Summary:
     outcome = state.outcome
     return Summary(
         game=state.game,
@@ -70,6 +68,5 @@ def summarize(state: State, updated: int, features: Features = NO_FEATURES) -> S
         ending=outcome.ending if outcome else None,
         updated=updated,
         commitment=state.commitment,
-        features=tuple(sorted(features)),
         winning_team=tuple(map(state.name_of, state.winners)) if state.settings.teams else (),
     )

@@ -1,9 +1,8 @@
-"""Messages to bytes and back. Servers are strict; clients let later versions add fields."""
+"""Messages to bytes and back. Servers refuse unknown fields, and clients ignore them."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.metadata import version
-from typing import get_args
 
 import msgpack
 from attrs import frozen
@@ -11,7 +10,6 @@ from msgspec import Raw
 
 from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import COMPACT, STRICT, TOLERANT
-from warlog.log.features import Features, possible_features
 from warlog.log.record import RedactedRecord
 from warlog.log.sizes import DecodeLimits
 from warlog.protocol.limits import (
@@ -22,15 +20,12 @@ from warlog.protocol.limits import (
     MAX_REQUEST_VALUES,
     PART_BYTES,
 )
-from warlog.protocol.messages import Exported, Hello, Part, Records, Request, ServerMessage
-from warlog.rules.commands import Command
-from warlog.rules.events import Event
+from warlog.protocol.messages import Exported, Hello, Part, Records, Request, ServerMessage, Welcome
 
 VERSION = version("warlog")
 
 _NOTHING = Raw()
-_REQUEST_ROOM = DecodeLimits(MAX_REQUEST_VALUES)
-_SERVER_TYPES = {kind.tag for kind in get_args(ServerMessage)}
+_REQUEST_LIMITS = DecodeLimits(MAX_REQUEST_VALUES)
 
 
 class BadRequest(DecodeError):
@@ -39,10 +34,6 @@ class BadRequest(DecodeError):
     def __init__(self, request_id: str, reason: str) -> None:
         super().__init__(reason)
         self.request_id = request_id
-
-
-class UnknownMessage(DecodeError):
-    """Of a type that a later server may have added."""
 
 
 @frozen
@@ -56,14 +47,20 @@ class _AnyMessage:
     records: Raw = _NOTHING
 
 
-def own_features() -> Features:
-    """What this release says in its hello and its welcome."""
-    return possible_features(Command | Event | Request | Part)
+def mismatch_text(server: Welcome, client: Hello) -> str:
+    """For two ends that speak different protocols."""
+    theirs, yours = (
+        f"warlog {end.version[:40]}" if end.version else "another version" for end in (server, client)
+    )
+    advice = (
+        "Upgrade warlog on this computer" if client.protocol < server.protocol else "Ask the host to upgrade"
+    )
+    return f"The server runs {theirs} (protocol {server.protocol}), and you run {yours}. {advice}."
 
 
 def decode_hello(frame: bytes | str) -> Hello:
-    """Tolerant, so that a later client is told about versions and not about its extra fields."""
-    _REQUEST_ROOM.measure(data := _binary(frame, MAX_HELLO_BYTES))
+    """Tolerant, so that a client of another protocol is told to upgrade, whatever fields it sends."""
+    _REQUEST_LIMITS.measure(data := _binary(frame, MAX_HELLO_BYTES))
     if TOLERANT.decode(data, _AnyMessage).type != Hello.tag:
         raise DecodeError("the type hello was expected")
     return TOLERANT.decode(data, Hello)
@@ -72,9 +69,9 @@ def decode_hello(frame: bytes | str) -> Hello:
 def decode_request(frame: bytes | str) -> Request:
     data = _binary(frame, MAX_REQUEST_BYTES)
     try:
-        request: Request = STRICT.decode(data, Request, _REQUEST_ROOM)
+        request: Request = STRICT.decode(data, Request, _REQUEST_LIMITS)
     except DecodeError as error:
-        _REQUEST_ROOM.measure(data)  # no request that can be read is deep
+        _REQUEST_LIMITS.measure(data)  # no request that can be read is deep
         raise BadRequest(_checked_id(TOLERANT.decode(data, _AnyRequest, None).id), str(error)) from error
     _checked_id(request.id)
     return request
@@ -90,8 +87,6 @@ def decode_server_message(frame: bytes | str, limit: int = MAX_REPLY_BYTES) -> S
     message: _AnyMessage = TOLERANT.decode(data := _binary(frame, limit), _AnyMessage, None)
     if message.type == Records.tag:
         return Records(COMPACT.decode(bytes(message.records), tuple[RedactedRecord, ...]))
-    if message.type not in _SERVER_TYPES:
-        raise UnknownMessage("its type is unknown")
     return TOLERANT.decode(data, ServerMessage)
 
 

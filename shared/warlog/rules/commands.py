@@ -169,7 +169,7 @@ class AddBot:
 
 @frozen
 class ClearSeat:
-    """Open a taken seat, or remove an open one."""
+    """Open a taken or held seat, or remove an open one."""
 
     tag: ClassVar = "clear_seat"
     seat: int
@@ -232,6 +232,29 @@ class Join:
 
 
 @frozen
+class HoldSeat:
+    """Keep an open seat of a rematch for someone who played the game before."""
+
+    tag: ClassVar = "hold_seat"
+    seat: int
+    name: str
+
+
+@frozen
+class ReleaseSeat:
+    tag: ClassVar = "release_seat"
+    seat: int
+
+
+@frozen
+class MoveSeat:
+    """Its player goes on with a new token, which is stored with the record but never in it."""
+
+    tag: ClassVar = "move_seat"
+    player: int
+
+
+@frozen
 class RequestSeat:
     """It has no nonce: with one, the host could choose new dice in the middle of a game."""
 
@@ -285,5 +308,7 @@ HostCommand = (
     | Abandon
 )
 # Only the server writes these: on the wire they have no meaning.
-ServerCommand = Create | Join | RequestSeat | TakeBack | TimeOut | SpectatorSay
+ServerCommand = (
+    Create | Join | HoldSeat | ReleaseSeat | MoveSeat | RequestSeat | TakeBack | TimeOut | SpectatorSay
+)
 Command = SeatCommand | HostCommand | ServerCommand

@@ -90,6 +90,29 @@ class SeatOpened(Public):
 
 
 @frozen
+class SeatHeld(Public):
+    tag: ClassVar = "seat_held"
+    seat: int
+    name: str
+
+
+@frozen
+class SeatReleased(Public):
+    """It is no longer held. It keeps its name, so its player can still come back to it."""
+
+    tag: ClassVar = "seat_released"
+    seat: int
+
+
+@frozen
+class SeatMoved(Public):
+    """To another device, by a code from the host."""
+
+    tag: ClassVar = "seat_moved"
+    seat: int
+
+
+@frozen
 class ReadyChanged(Public):
     tag: ClassVar = "ready_changed"
     seat: int
@@ -443,7 +466,7 @@ class Surveyed(Public):
 
 
 # Each event is in one of these, by when it can happen.
-AnyTimeEvent = Said | SpectatorSaid | Withheld | GameEnded
+AnyTimeEvent = Said | SpectatorSaid | Withheld | SeatMoved | GameEnded
 LobbyEvent = (
     Configured
     | SeatAdded
@@ -451,6 +474,8 @@ LobbyEvent = (
     | PlayerJoined
     | BotSeated
     | SeatOpened
+    | SeatHeld
+    | SeatReleased
     | ReadyChanged
     | ColourChanged
     | TeamChanged

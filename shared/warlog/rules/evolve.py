@@ -92,7 +92,9 @@ def evolve(state: State | None, event: e.Event) -> State:
             p, state = position, updated(state, dice_rolled=dice_rolled)
 
         # Around the board
-        case e.Said() | e.Whispered() | e.SaidToTeam() | e.SpectatorSaid() | e.Withheld() | e.TimedOut():
+        case e.Said() | e.Whispered() | e.SaidToTeam() | e.SpectatorSaid():
+            pass
+        case e.Withheld() | e.TimedOut() | e.SeatMoved():
             pass
         case e.Undone(_, to) | e.Rewound(_, to):
             return _go_back(state, to)
@@ -137,6 +139,10 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.SeatOpened(seat):
             opened = replace(seats[seat], name="", player=None, bot=None, nonce=b"", ready=False)
             seats = with_item(seats, seat, opened)
+        case e.SeatHeld(seat, name):
+            seats = with_item(seats, seat, replace(seats[seat], name=name, held=True))
+        case e.SeatReleased(seat):
+            seats = with_item(seats, seat, replace(seats[seat], held=False))
         case e.ReadyChanged(seat, ready):
             seats = with_item(seats, seat, replace(seats[seat], ready=ready))
         case e.ColourChanged(seat, colour):

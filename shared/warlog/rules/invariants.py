@@ -34,6 +34,8 @@ def shape_faults(state: State) -> Iterator[str]:
     colours = {seat.colour for seat in state.seats}
     if len(colours) < max(len(seats), 2) or not colours <= set(range(MAX_SEATS)):
         yield "there must be 2 to 6 seats, each with a colour of its own"
+    if any(seat.held and not seat.is_open for seat in state.seats):
+        yield "a seat is held though it is taken"
     if p.turn not in seats or (p.order and sorted(p.order) != list(seats)):
         yield "the turn order does not match the seats"
     if state.stage is Stage.PLAYING and not p.order:

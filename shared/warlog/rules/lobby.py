@@ -15,7 +15,7 @@ from warlog.rules.settings import BotLevel, Settings, fewest_players, settings_f
 from warlog.rules.setup import start_game
 from warlog.rules.state import MAX_SEATS, Seat, Stage, State
 from warlog.rules.teams import TEAM_NAMES, dealt_teams, places_in_team, seats_fault
-from warlog.rules.text import clean
+from warlog.rules.text import clean, listing
 
 MAX_NAME = 20
 
@@ -23,6 +23,8 @@ _BOT_NAMES = ("Bot-Ada", "Bot-Kit", "Bot-Max", "Bot-Oz", "Bot-Pip", "Bot-Rex")
 
 LobbyCommand = (
     c.Join
+    | c.HoldSeat
+    | c.ReleaseSeat
     | c.Leave
     | c.SetReady
     | c.ChooseColour
@@ -106,6 +108,15 @@ def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
     match command:
         case c.Join(name, nonce):
             _join(d, name, nonce)
+        case c.HoldSeat(index, name):
+            check_name(name)
+            if not seat_at(d.state, index).is_open:
+                raise Refusal("game_full", "Only an open seat can be held.")
+            d.emit(e.SeatHeld(index, name))
+        case c.ReleaseSeat(index):
+            if not seat_at(d.state, index).held:
+                raise Refusal("no_change", "That seat is not held.")
+            d.emit(e.SeatReleased(index))
         case c.Leave():
             assert seat is not None
             _open_seat(d, seat)
@@ -127,11 +138,7 @@ def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
         case c.AddSeat():
             _add_seat(d)
         case c.AddBot(level):
-            if not any(other.is_open for other in seats):
-                _add_seat(d)
-            last_open = max(index for index, other in enumerate(d.state.seats) if other.is_open)
-            name = next(name for name in _BOT_NAMES if name == unique_name(name, d.state))
-            d.emit(e.BotSeated(last_open, name, level))
+            _add_bot(d, level)
         case c.ClearSeat(index):
             _clear_seat(d, index)
         case c.Start():
@@ -165,9 +172,32 @@ def _join(d: Decision, name: str, nonce: bytes) -> None:
     free = [index for index, seat in enumerate(d.state.seats) if seat.is_open]
     if not free:
         raise Refusal("game_full", "That game is full. You can watch it, or ask the host for a seat.")
-    # The open seats of a fork keep their old names, so that people find their own again.
-    seat = next((index for index in free if d.state.seats[index].name.casefold() == name.casefold()), free[0])
-    d.emit(e.PlayerJoined(seat, unique_name(name, d.state), d.state.seq + 1, nonce))
+    seats = d.state.seats
+    # The open seats of a fork or a rematch keep their old names, so that people find their own again.
+    own = [index for index in free if seats[index].name.casefold() == name.casefold()]
+    allowed = own or [index for index in free if not seats[index].held]
+    if not allowed:
+        awaited = listing([seats[index].name for index in free])
+        raise Refusal(
+            "game_full", f"This rematch is waiting for {awaited}. You can watch, or ask the host for a seat."
+        )
+    _end_hold(d, allowed[0])
+    d.emit(e.PlayerJoined(allowed[0], unique_name(name, d.state), d.state.seq + 1, nonce))
+
+
+def _add_bot(d: Decision, level: BotLevel) -> None:
+    """It takes the last open seat, and a held one only if there is no other."""
+    if not any(seat.is_open for seat in d.state.seats):
+        _add_seat(d)
+    _, index = max((not seat.held, index) for index, seat in enumerate(d.state.seats) if seat.is_open)
+    name = next(name for name in _BOT_NAMES if name == unique_name(name, d.state))
+    _end_hold(d, index)
+    d.emit(e.BotSeated(index, name, level))
+
+
+def _end_hold(d: Decision, index: int) -> None:
+    if d.state.seats[index].held:
+        d.emit(e.SeatReleased(index))
 
 
 def unique_name(name: str, state: State, instead_of: int | None = None) -> str:
@@ -224,7 +254,9 @@ def seat_at(state: State, index: int) -> Seat:
 
 def _clear_seat(d: Decision, index: int) -> None:
     seat = seat_at(d.state, index)
-    if seat.is_open:
+    if seat.held:
+        d.emit(e.SeatReleased(index))
+    elif seat.is_open:
         _check_not_fork(d.state)
         check_seat_count(len(d.state.seats) - 1, 2)
         d.emit(e.SeatRemoved(index))

@@ -86,12 +86,13 @@ class Number(Option):
         return "off" if value is None else f"{value / self.scale:g}"
 
     def takes(self) -> str:
-        return ("a number" if self.scale == 1 else "seconds") + " or off" * (None in self.offered)
+        unit = "a number" if self.scale == 1 else "seconds"
+        return f"{unit} or off" if None in self.offered else unit
 
     def parse(self, text: str) -> int | None:
         if text == "off" and None in self.offered:
             return None
-        if not re.fullmatch(r"(?:[0-9]{0,9}\.)?" * (self.scale > 1) + "[0-9]{1,9}", text):
+        if not re.fullmatch(r"(?:[0-9]{0,9}\.)?[0-9]{1,9}" if self.scale > 1 else "[0-9]{1,9}", text):
             raise KeyError(text)
         return round(float(text) * self.scale)
 
@@ -102,7 +103,7 @@ class Number(Option):
         return self.meanings.get(value, self.means.format(self.typed(value)) or self.help)
 
     def summed_up(self, value: int | None) -> str:
-        return self.summary.format(self.typed(value), s="s" * (value != 1)) if value else ""
+        return self.summary.format(self.typed(value), s="" if value == 1 else "s") if value else ""
 
     def fault(self, value: int | None) -> str | None:
         if value is None or self.least <= value <= self.most:

@@ -6,7 +6,7 @@ Folding redacted events gives the same state as viewing the fold of the whole on
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from types import UnionType
-from typing import TypeVar, assert_never
+from typing import TypeVar, assert_never, get_args
 
 from attrs import evolve as replace
 
@@ -19,6 +19,16 @@ from warlog.rules.update import updated
 T = TypeVar("T")
 
 _Aftermath = e.Eliminated | e.DeckRefilled | e.CardDrawn | e.TurnStarted
+_PRIVATE_TALK = {kind.tag for kind in get_args(e.PrivateTalk)}
+
+
+def viewer_of(first_event: str, seq: int, seat: Viewer, seated_at: int) -> Viewer:
+    """Whose copy of record `seq` goes to someone who has had the seat since record `seated_at`.
+
+    A late friend gets the seat's cards and sight, but a spectator's copy of its earlier private talk.
+    `first_event` is the tag of the record's first event.
+    """
+    return None if seq < seated_at and first_event in _PRIVATE_TALK else seat
 
 
 def is_public(events: Iterable[e.Event], after: State) -> bool:

@@ -1,6 +1,6 @@
 """Cuts a huge blitz into stages, so that no record, and no wait for one, grows with the armies.
 
-A stage is an ordinary blitz with a higher floor. The rules know nothing of this, so any release can audit it.
+A stage is an ordinary blitz with a higher floor. The rules and the audit know nothing of stages.
 """
 
 from attrs import evolve as replace

@@ -50,7 +50,7 @@ class Total:
     def __format__(self, spec: str) -> str:
         if not self.is_exact and not self.seen:
             return "?"
-        return format(self.seen, spec) + "+" * (not self.is_exact)
+        return format(self.seen, spec) + ("" if self.is_exact else "+")
 
 
 class Stage(StrEnum):
@@ -89,6 +89,7 @@ class Seat:
     one_die_defence: bool = False
     resigned: bool = False
     team: int | None = None  # in the lobby, None until one is chosen
+    held: bool = False  # an open seat that only someone of its name may take
 
     @property
     def is_open(self) -> bool:
@@ -264,6 +265,11 @@ class State(Struct, frozen=True):
     def final_round(self) -> int | None:
         """The round after which the game is scored."""
         return self.last_round or self.settings.max_rounds
+
+    @property
+    def held_seats(self) -> tuple[tuple[int, str], ...]:
+        """Each with the name that it is held for."""
+        return tuple((index, seat.name) for index, seat in enumerate(self.seats) if seat.held)
 
     def to_move(self) -> int | None:
         return self.position.turn if self.stage is Stage.PLAYING and not self.paused else None

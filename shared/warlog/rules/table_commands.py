@@ -24,6 +24,7 @@ TableCommand = (
     | c.Pause
     | c.HandToBot
     | c.TakeBack
+    | c.MoveSeat
     | c.TimeOut
     | c.RequestSeat
     | c.AnswerSeatRequest
@@ -84,6 +85,10 @@ def run_table(d: Decision, command: TableCommand) -> None:
             _stand_in(d, seat, level)
         case c.TakeBack(seat):
             _stand_in(d, seat, None)
+        case c.MoveSeat(player):
+            if (moved := d.state.seat_of(player)) is None:
+                raise Refusal("removed", "That seat has been given up. Join again to ask for another.")
+            d.emit(e.SeatMoved(moved))
         case c.TimeOut():
             _time_out(d)
         case c.RequestSeat(name, seat):

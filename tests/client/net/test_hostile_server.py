@@ -189,7 +189,7 @@ async def test_a_log_that_does_not_come_at_once_is_asked_for_again(data, no_paus
         ([NOTHING] * 9, "sent nothing"),
         ([page_of(HONEST.records[:2]), *[NOTHING] * 9], "only 2 records"),
         ([busy] * 9, "Too many requests"),
-        ([too_slow] * 9, "too_slow"),
+        ([too_slow] * 9, "asked for more than it read"),
     ],
     ids=["nothing", "a part", "busy", "too_slow"],
 )
@@ -210,12 +210,12 @@ async def test_a_log_that_never_comes_is_a_failure_with_its_cause(
 async def test_a_follower_that_is_always_too_slow_for_the_next_record_gives_up():
     async def converse(connection):
         await connection.recv()
-        for message in (m.Welcome(1, "1", "mock"), *too_slow("")):
+        for message in (m.Welcome(PROTOCOL_VERSION, "1", "mock"), *too_slow("")):
             await connection.send(frame_of(message))
 
     async with asyncio.timeout(PATIENCE), serve(converse, "127.0.0.1", 0) as server:
         address = Address("127.0.0.1", server.sockets[0].getsockname()[1])
-        with pytest.raises(Unreachable, match=r"cannot send this game.*too_slow"):
+        with pytest.raises(Unreachable, match=r"cannot send this game.*asked for more than it read"):
             await Link(address, Credentials("game"), patience=float("inf")).__aenter__()
 
 

@@ -11,7 +11,7 @@ from tests.rules.strategies import values
 from tests.rules.tables import Table
 from warlog.client.net.session import Credentials, Interrupted, Session
 from warlog.protocol import messages as m
-from warlog.protocol.limits import PROTOCOL_VERSION, SILENCE_SECONDS
+from warlog.protocol.limits import MAX_HELLO_BYTES, MAX_PASSWORD, PROTOCOL_VERSION, SILENCE_SECONDS
 from warlog.protocol.wire import VERSION, decode_request
 from warlog.rules import commands as c, events as e
 from warlog.rules.errors import Refusal
@@ -126,15 +126,16 @@ def test_a_status_is_cut_down_to_what_is_possible():
     assert session.status == m.Status(0, (1,), 4_000, 60_000, True, "x" * 300, None)
 
 
-def test_a_message_of_an_unknown_type_is_passed_over_only_in_protocol_2():
-    old, new = Session("run"), Session("run")
-    hear(old, m.Welcome(1, "1.0.0", "id"))
-    hear(new, m.Welcome(2, "9.9.9", "id"))
-
-    new.receive(b"\x81\xa4type\xa5later", 0)
-    assert new.is_current
+def test_a_message_of_an_unknown_type_is_refused():
     with pytest.raises(Refusal, match="not warlog"):
-        old.receive(b"\x81\xa4type\xa5later", 0)
+        following().receive(b"\x81\xa4type\xa5later", 0)
+
+
+def test_a_hello_with_the_longest_password_is_within_the_limit():
+    session = Session("run", password="🎲" * MAX_PASSWORD)
+    session.opened(0)
+
+    assert 0 < len(*session.take_outgoing()) <= MAX_HELLO_BYTES
 
 
 def test_a_newer_server_that_says_welcome_anyway_is_named_with_both_versions():

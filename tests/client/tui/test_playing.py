@@ -289,7 +289,7 @@ async def test_a_silent_server_is_named_and_the_screen_still_answers(data, monke
     async with playing(data, scene()) as ann:
         await ann.sees("PLACE")
         monkeypatch.setattr("warlog.client.tui.screens.door.LONGEST_WAIT", 0.1)
-        monkeypatch.setattr("warlog.server.sessions.hub.Hub.receive", lambda *_: None)
+        monkeypatch.setattr("warlog.server.sessions.hub.Hub.receive", lambda *_: asyncio.sleep(0))
         await ann.press("enter")
         await ann.sees("Waiting for the server")
         await ann.press("c")

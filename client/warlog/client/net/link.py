@@ -47,10 +47,9 @@ def _is_too_much(error: Exception) -> bool:
 
 
 def _cause(error: Exception) -> str:
-    if not _is_too_much(error):
-        return str(error) if isinstance(error, Interrupted) else "The connection was lost."
-    said = f"It says too_slow: {error}" if isinstance(error, Interrupted) else "A message was too large."
-    return f"{said} A server with warlog 1.0 cannot send a very large battle, but a later one can."
+    if isinstance(error, Interrupted):
+        return str(error)
+    return "A message was too large." if _is_too_much(error) else "The connection was lost."
 
 
 class _NoRedirects(connect):

@@ -56,7 +56,7 @@ async def download(link: Link, game: str, most_bytes: int = MAX_FILE_BYTES) -> L
                 raise
             failure = refusal.message
         else:
-            log = (await asyncio.to_thread(read_chain, stored)).unless_too_new()
+            log = await asyncio.to_thread(read_chain, stored)
             if log.finished or log.fault:
                 return log
             sent = f"only {count(len(stored), 'record')}, without the end" if stored else "nothing"

@@ -6,24 +6,16 @@ from itertools import count
 from attrs import define, evolve as replace, field, frozen
 
 from warlog.log.codec import DecodeError, pack
-from warlog.log.features import NO_FEATURES, Features, features_of, features_text
 from warlog.log.record import RedactedRecord
 from warlog.log.replay_file import MAX_FILE_BYTES
 from warlog.log.timeline import Timeline
 from warlog.protocol import messages as m
-from warlog.protocol.limits import (
-    MAX_CONNECTIONS,
-    MAX_RECORDS,
-    OLDEST_PROTOCOL,
-    PROTOCOL_VERSION,
-    SILENCE_SECONDS,
-)
+from warlog.protocol.limits import MAX_CONNECTIONS, MAX_RECORDS, PROTOCOL_VERSION, SILENCE_SECONDS
 from warlog.protocol.summary import is_game_id
-from warlog.protocol.wire import VERSION, UnknownMessage, decode_server_message, own_features
+from warlog.protocol.wire import VERSION, decode_server_message, mismatch_text
 from warlog.rules.errors import Refusal
 from warlog.rules.events import GameCreated
-from warlog.rules.lobby import MAX_NAME
-from warlog.rules.state import MAX_SEATS, State
+from warlog.rules.state import State
 
 OnReply = Callable[[m.Reply], None]
 
@@ -66,9 +58,7 @@ class Session:
         self.status: m.Status | None = None  # None until this connection has caught up
         self.status_at = 0.0
         self.server = ""
-        self.server_features = NO_FEATURES
-        self._protocol = OLDEST_PROTOCOL
-        self._password = password
+        self._hello = m.Hello(PROTOCOL_VERSION, VERSION, password)
         self._ids = (f"{id_prefix}-{number}" for number in count(1))
         self._pending: dict[str, _Pending] = {}
         self._outgoing: list[bytes] = []
@@ -95,8 +85,7 @@ class Session:
     def opened(self, now: float) -> None:
         self.closed()
         self._heard_at = self._waiting_since = now
-        features = tuple(sorted(own_features()))
-        self._outgoing = [pack(m.Hello(OLDEST_PROTOCOL, VERSION, self._password, PROTOCOL_VERSION, features))]
+        self._outgoing = [pack(self._hello)]
 
     def closed(self) -> None:
         self._welcomed = self._open_for_requests = False
@@ -136,8 +125,6 @@ class Session:
         try:
             message = decode_server_message(frame, _LONGEST_MESSAGE)
         except DecodeError as error:
-            if isinstance(error, UnknownMessage) and self._protocol > OLDEST_PROTOCOL:
-                return
             raise Refusal("bad_server", f"The server sent something that is not warlog: {error}.") from error
         match message:
             case m.Goodbye(code, text, retry):
@@ -167,8 +154,9 @@ class Session:
                 )
             case m.Refused(request_id) if request_id in self._pending:
                 self._waiting_since = now
-                waiting = self._pending.pop(request_id)
-                waiting.answer(self._explained(message, waiting.request))
+                self._pending.pop(request_id).answer(
+                    replace(message, message=message.message[:_LONGEST_TEXT])
+                )
             case _ if message.id in self._pending:
                 self._waiting_since = now
                 if isinstance(message, m.Committed):
@@ -186,26 +174,12 @@ class Session:
             whole, self._parts = bytes(self._parts), bytearray()
             self.receive(whole, now, is_joined=True)
 
-    def _explained(self, refused: m.Refused, request: m.Request) -> m.Refused:
-        """An older server takes what it does not know for a malformed request."""
-        if refused.code == "bad_message" and (missing := features_of(request) - self.server_features):
-            text = (
-                f"The server has an older warlog, without {features_text(missing)}. Upgrade it to use that."
-            )
-            return m.Refused(refused.id, "upgrade_needed", text)
-        return replace(refused, message=refused.message[:_LONGEST_TEXT])
-
     def _greeted(self, welcome: m.Welcome) -> None:
         if self._welcomed:
             return
-        if not OLDEST_PROTOCOL <= welcome.protocol <= PROTOCOL_VERSION:
-            raise Refusal(
-                "version_mismatch",
-                f"The server runs warlog {welcome.version[:40]} (protocol {welcome.protocol}) and you run "
-                f"{VERSION} (protocol {PROTOCOL_VERSION}). Upgrade the older one.",
-            )
+        if welcome.protocol != PROTOCOL_VERSION:
+            raise Refusal("version_mismatch", mismatch_text(welcome, self._hello))
         self._welcomed, self.server = True, welcome.server
-        self._protocol, self.server_features = welcome.protocol, Features(welcome.features)
         if (own := self.credentials) is None:
             self._send_pending()
         else:
@@ -252,9 +226,7 @@ class Session:
             connected=tuple(seat for seat in range(len(self.state.seats)) if seat in status.connected),
             spectators=min(status.spectators, MAX_CONNECTIONS),
             clock_ms=None if status.clock_ms is None else min(status.clock_ms, longest_ms),
-            held=tuple((seat, name[:MAX_NAME]) for seat, name in status.held if seat < len(self.state.seats))[
-                :MAX_SEATS
-            ],
+            held=self.state.held_seats,
             trouble=status.trouble and status.trouble[:_LONGEST_TEXT],
             rematch=status.rematch if is_game_id(status.rematch or "") else None,
         )

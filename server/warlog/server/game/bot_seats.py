@@ -1,10 +1,12 @@
 """The bots at one table: what they play, and when."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 from random import Random
 
 import structlog
+from attrs import frozen
 
 from warlog.bots import Bot, View
 from warlog.bots.roster import builtin
@@ -15,23 +17,29 @@ from warlog.rules.dice import mac
 from warlog.rules.redact import view
 from warlog.rules.settings import BotLevel
 from warlog.rules.state import Phase, State
-from warlog.server.world import World
+from warlog.server.game.runtime import Runtime
 
 logger = structlog.get_logger()
 
 # Moving in and setting up are dull to watch, so they take part of the delay only.
-_BRISK_PHASES = (Phase.CLAIM, Phase.DEPLOY, Phase.CAPITAL, Phase.MOVE_IN, Phase.FORTIFY)
-_BRISK_SHARE = 0.5
+_QUICK_PHASES = (Phase.CLAIM, Phase.DEPLOY, Phase.CAPITAL, Phase.MOVE_IN, Phase.FORTIFY)
+_QUICK_SHARE = 0.5
+
+
+@frozen
+class _Thought:
+    moved_at: int  # the position that it is about
+    began: float
+    move: asyncio.Future[Move]
 
 
 class BotSeats:
-    def __init__(self, world: World, secret: bytes) -> None:
-        self._world, self._secret = world, secret
+    def __init__(self, runtime: Runtime, secret: bytes) -> None:
+        self._runtime, self._secret = runtime, secret
         # The pace changes no outcome, so a change of it is no part of the log.
         self.delay_ms: int | None = None  # in place of the setting
         self.hurried = False  # until it is a person's turn
-        self._thinking = False
-        self._chosen: tuple[int, float, Move] | None = None  # for which position, and since when
+        self._thought: _Thought | None = None
         self._seated: dict[tuple[int, BotLevel], tuple[Bot, Random]] = {}
 
     def due_move(self, state: State, ask_again: Callable[[], None]) -> Move | None:
@@ -40,23 +48,18 @@ class BotSeats:
         if seat is None or (level := state.seats[seat].bot) is None:
             self.hurried = False
             return None
-        if self._thinking:
+        thought, now = self._thought, self._runtime.now()
+        if thought and not thought.move.done():
             return None
-        if self._chosen and self._chosen[0] == state.moved_at:
-            return self._chosen[2] if self._world.now() >= self._chosen[1] + self._pause(state) else None
-        since = self._world.now()
-
-        def chosen(move: Move) -> None:
-            self._thinking, self._chosen = False, (state.moved_at, since, move)
-            ask_again()
-
-        self._thinking = True
-        self._world.think(partial(self.choose, state, level), chosen)
+        if thought and thought.moved_at == state.moved_at:
+            return thought.move.result() if now >= thought.began + self._pause(state) else None
+        self._thought = _Thought(state.moved_at, now, self._runtime.think(partial(self.choose, state, level)))
+        self._thought.move.add_done_callback(lambda _: ask_again())
         return None
 
     def _pause(self, state: State) -> float:
         delay_ms = state.settings.bot_delay_ms if self.delay_ms is None else self.delay_ms
-        share = 0 if self.hurried else _BRISK_SHARE if state.position.phase in _BRISK_PHASES else 1
+        share = 0 if self.hurried else _QUICK_SHARE if state.position.phase in _QUICK_PHASES else 1
         return delay_ms / 1000 * share
 
     def choose(self, state: State, level: BotLevel) -> Move:

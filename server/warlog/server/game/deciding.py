@@ -1,4 +1,4 @@
-"""The part of a command's life that needs nothing but the log's head, and so can be done off the loop."""
+"""Deciding a command needs nothing but the log's head, so a slow one can be decided on another thread."""
 
 from warlog.log.record import Head
 from warlog.rules import commands as c
@@ -7,19 +7,19 @@ from warlog.rules.stages import first_stage
 from warlog.rules.state import State
 from warlog.server.game.journal import Entry
 
-_SKIRMISH = 30  # a battle in which either side has no more armies than this is soon over
+_SMALL_BATTLE = 30  # a battle in which either side has no more armies than this is soon over
 
 
 def is_slow(state: State, command: c.Command) -> bool:
     """Whether its work grows with the armies, or with the whole map."""
     if isinstance(command, c.Blitz):
         ends, position = (command.source, command.target), state.position
-        return all(end < len(position.armies) and position.armies_on(end) > _SKIRMISH for end in ends)
+        return all(end < len(position.armies) and position.armies_on(end) > _SMALL_BATTLE for end in ends)
     return isinstance(command, c.Configure | c.Start | c.TimeOut)
 
 
-def entry_for(head: Head, seat: int | None, command: c.Command, command_id: str, time: int) -> Entry:
-    """Of a huge blitz, only the first stage."""
+def decide_entry(head: Head, seat: int | None, command: c.Command, command_id: str, time: int) -> Entry:
+    """For a huge blitz, this gives only its first stage."""
     state = head.state
     if isinstance(command, c.Blitz) and state and seat is not None and is_slow(state, command):
         command = first_stage(state, seat, command, dice_for(state, head.secret))

@@ -1,164 +1,179 @@
-"""All the games of one store: loading them, making new ones, and letting finished ones go."""
+"""All the games of one store: loading them, making new ones, running them, and letting finished ones go."""
 
-from collections.abc import Callable
+import asyncio
+import sqlite3
+from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
+from typing import Any, TypeVar
 
 import structlog
 from attrs import evolve as replace
 
-from warlog.log.record import Head
 from warlog.protocol import limits
 from warlog.protocol.plan import Plan
-from warlog.protocol.summary import Summary
+from warlog.protocol.summary import Summary, summarize
+from warlog.rules.commands import Command
 from warlog.rules.dice import SECRET_BYTES, commit, secret_from_seed
 from warlog.rules.errors import Refusal
 from warlog.rules.state import Stage
-from warlog.server.game.deciding import entry_for
-from warlog.server.game.journal import Entry, Journal
-from warlog.server.game.loading import damaged, load
-from warlog.server.game.rematch import open_unwanted_seats, plan_rematch
+from warlog.server.game.deciding import decide_entry
+from warlog.server.game.journal import Journal
+from warlog.server.game.loading import StoredGame, damaged, load
+from warlog.server.game.runtime import Runtime
 from warlog.server.game.table import Table
 from warlog.server.game.tokens import Tokens, readable
-from warlog.server.holds import Holds
-from warlog.server.storage.store import Hold, Keys, Store, Write
-from warlog.server.world import Done, Result, World, failed
+from warlog.server.storage.async_store import AsyncStore
+from warlog.server.storage.store import Keys, Store, Write
 
 LISTED_GAMES = 500
 MATCHED_GAMES = 20
 KEEP_FINISHED_SECONDS = 5.0  # so that coming and going cannot make the server fold it again and again
-ASLEEP_SECONDS = 1.0  # a gap between ticks that no busy moment explains
+ASLEEP_SECONDS = 1.0  # a longer gap between ticks means that the process was stopped
+
+K = TypeVar("K")
 
 logger = structlog.get_logger()
 
 
 class Games:
-    def __init__(self, world: World, store: Store) -> None:
+    def __init__(self, runtime: Runtime, store: AsyncStore) -> None:
         self.tables: dict[str, Table] = {}
-        self._world, self._store = world, store
-        self._unusable: dict[str, Refusal] = {}  # damaged, or stored by a later release
-        self._loading: dict[str, list[Done[Table]]] = {}
-        self._being_made: dict[bytes, list[Done[Table]]] = {}
-        self._ticked_ms = world.unix_ms()
-        for game in store.unfinished():
-            self.open(game, lambda _: None)
+        self._runtime, self._store = runtime, store
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._damaged: dict[str, str] = {}  # with the sentence that says so
+        self._loading: dict[str, asyncio.Task[Table]] = {}
+        self._making: dict[bytes, asyncio.Task[Table]] = {}  # by origin
+        self._ticked_ms = runtime.unix_ms()
 
-    def table(self, game: str) -> Table:
-        """One that has been opened."""
-        if refusal := self._unusable.get(game):
-            raise Refusal(refusal.code, refusal.message)
-        return self.tables[game]
+    async def start_loading_unfinished(self) -> None:
+        for game in await self._store.read(Store.unfinished):
+            self._only_once(self._loading, game, partial(self._load, game))
 
-    def open(self, game: str, done: Done[Table]) -> None:
-        """At once, if it is in memory."""
-        if game in self.tables or game in self._unusable:
-            done(partial(self.table, game))
-        elif game in self._loading:
-            self._loading[game].append(done)
-        else:
-            self._loading[game] = [done]
-            load(self._world, game, partial(self._loaded, game))
+    async def open(self, game: str) -> Table:
+        if game in self._damaged:
+            raise Refusal("damaged", self._damaged[game])
+        if table := self.tables.get(game):
+            return table
+        return await asyncio.shield(self._only_once(self._loading, game, partial(self._load, game)))
 
-    def _loaded(self, game: str, result: Result[Table]) -> None:
-        try:
-            self.tables.setdefault(game, result())
-            result = partial(self.table, game)
-        except Exception as error:
-            if isinstance(error, Refusal) and error.code != "unknown_game":
-                self._unusable[game] = Refusal(error.code, error.message)
-        for done in self._loading.pop(game):
-            done(result)
+    async def make(self, plan: Plan, host_hash: bytes, *, own: bool = False) -> Table:
+        """A host's token makes one game. The limit on open games does not apply to the server's `own`."""
+        make = partial(self._make, plan, host_hash, origin=host_hash, own=own)
+        return await asyncio.shield(self._only_once(self._making, host_hash, make))
+
+    async def rematch(self, old: Table) -> Table:
+        """However many ask, there is one."""
+        origin = old.journal.head.hash
+        return await asyncio.shield(self._only_once(self._making, origin, partial(self._make_rematch, old)))
+
+    def last_game_of(self, rematch: Table) -> Table | None:
+        """If it is still in memory."""
+        game = rematch.state.game
+        return next((table for table in self.tables.values() if table.rematch == game), None)
 
     def listing(self, prefix: str = "") -> Callable[[Store], list[Summary]]:
-        """A task for `World.read`. It gives unfinished games first, then the newest."""
+        """A task for `AsyncStore.read`. It gives unfinished games first, then the newest."""
         live = {game: table.summarizer() for game, table in self.tables.items() if game.startswith(prefix)}
-        broken = {game for game, refusal in self._unusable.items() if refusal.code == "damaged"}
+        broken = set(self._damaged)
 
         def read(store: Store) -> list[Summary]:
             stored = store.summaries(MATCHED_GAMES if prefix else LISTED_GAMES, prefix)
             found = {summary.game: summary for summary in stored}
             found |= {game: replace(found[game], damaged=True) for game in broken & found.keys()}
-            found |= {game: summarize() for game, summarize in live.items()}
+            found |= {game: summary_now() for game, summary_now in live.items()}
             return sorted(found.values(), key=lambda game: (game.stage is Stage.OVER, -game.updated))
 
         return read
 
-    def before(self, rematch: Table) -> Table | None:
-        """The game that this is the rematch of, if that is in memory."""
-        game = rematch.state.game
-        return next((table for table in self.tables.values() if table.rematch == game), None)
+    def tick(self) -> None:
+        now, unix_ms = self._runtime.now(), self._runtime.unix_ms()
+        gap, self._ticked_ms = (unix_ms - self._ticked_ms) / 1000, unix_ms
+        for game, table in list(self.tables.items()):
+            if gap > ASLEEP_SECONDS:
+                table.wake_after(gap)
+            if table.state.stage is Stage.LOBBY and table.state.held_seats:
+                table.release_unwanted_seats(self.last_game_of(table))
+            table.tick()
+            is_deserted = table.state.stage is Stage.OVER and not table.audience.followers
+            if is_deserted and now - table.audience.left_at > KEEP_FINISHED_SECONDS:
+                del self.tables[game]
+                self._running.pop(game).cancel()
+                table.commands.close(Refusal("game_over", "The game is over."))
+                self._runtime.work(table.journal.empty)
 
-    def make(
-        self,
-        plan: Plan,
-        host_hash: bytes,
-        origin: bytes,
-        done: Done[Table],
-        *,
-        own: bool = False,
-        holds: tuple[Hold, ...] = (),
-    ) -> None:
-        """The server's `own` game is made even when others have used up the limit."""
-        if origin in self._being_made:
-            return self._being_made[origin].append(done)
-        if existing := self._store.made_by(origin):
-            return self.open(existing, done)
+    def _only_once(
+        self, tasks: dict[K, asyncio.Task[Table]], key: K, start: Callable[[], Coroutine[Any, Any, Table]]
+    ) -> asyncio.Task[Table]:
+        """Whoever asks while it is under way shares the task."""
+
+        def forget(task: asyncio.Task[Table]) -> None:
+            del tasks[key]
+            if not task.cancelled():
+                task.exception()  # it is not an error if nobody waits for it
+
+        if key not in tasks:
+            tasks[key] = self._runtime.spawn(start())
+            tasks[key].add_done_callback(forget)
+        return tasks[key]
+
+    async def _load(self, game: str) -> Table:
+        try:
+            return self._start(await load(self._store, game))
+        except Refusal as refusal:
+            if refusal.code == "damaged":
+                self._damaged[game] = refusal.message
+            raise
+
+    async def _make_rematch(self, old: Table) -> Table:
+        plan, holds = old.wishes.plan()
+        new = await self._make(plan, old.keys.host_hash, holds, origin=old.journal.head.hash)
+        old.rematch = new.state.game
+        old.audience.announce()
+        return new
+
+    async def _make(
+        self, plan: Plan, host_hash: bytes, then: Sequence[Command] = (), *, origin: bytes, own: bool = False
+    ) -> Table:
+        """Its first record, and those of the commands in `then`, are stored in one transaction."""
         unfinished = sum(table.state.stage is not Stage.OVER for table in self.tables.values())
-        if unfinished + len(self._being_made) + len(self._loading) >= limits.MAX_OPEN_GAMES and not own:
+        is_full = unfinished + len(self._making) + len(self._loading) > limits.MAX_OPEN_GAMES
+        if existing := await self._store.read(partial(Store.made_by, origin=origin)):
+            return await self.open(existing)
+        if is_full and not own:
             raise Refusal(
                 "too_many_games", f"The server has its limit of {limits.MAX_OPEN_GAMES} open games."
             )
-        secret = self._world.entropy(SECRET_BYTES) if plan.seed is None else secret_from_seed(plan.seed)
-        game, keys = readable(self._world.entropy(8)), Keys(secret, host_hash, origin)
-        create, time = plan.command(game, commit(secret)), self._world.unix_ms()
+        secret = self._runtime.entropy(SECRET_BYTES) if plan.seed is None else secret_from_seed(plan.seed)
+        game, keys = readable(self._runtime.entropy(8)), Keys(secret, host_hash, origin)
+        journal, writes, time = Journal(secret), [], self._runtime.unix_ms()
+        for command in (plan.command(game, commit(secret)), *then):
+            entry = await self._runtime.work(partial(decide_entry, journal.head, None, command, "", time))
+            journal.add(entry)
+            writes.append(Write(game, entry.sealed))
+        writes[0] = replace(writes[0], keys=keys, summary=summarize(journal.state, time))
+        try:
+            await self._store.commit(*writes)
+        except sqlite3.Error as error:
+            text = f"The server cannot save games ({error}). Free some space and try again."
+            raise Refusal("storage_failed", text) from error
+        logger.info("game created", game=game)
+        return self._start(StoredGame(journal, keys, Tokens({})))
 
-        def decided(result: Result[Entry]) -> None:
-            try:
-                first = result()
-            except Exception as error:
-                return finish(failed(error))
-            journal = Journal(secret)
-            journal.add(first)
-            table = Table(self._world, journal, keys, Tokens({}, {}), Holds(holds))
-            write = Write(game, first.sealed, table.summary(), keys=keys, holds=holds)
-            return self._world.commit(write, partial(committed, table))
+    def _start(self, stored: StoredGame) -> Table:
+        """Someone who saw a new game in a list may have loaded it already."""
+        if (game := stored.journal.state.game) not in self.tables:
+            self.tables[game] = table = Table(self._runtime, self._store, stored)
+            self._running[game] = self._runtime.spawn(self._run(game, table))
+        return self.tables[game]
 
-        def committed(table: Table, failure: str | None) -> None:
-            if failure is not None:
-                text = f"The server cannot save games ({failure}). Free some space and try again."
-                return finish(failed(Refusal("storage_failed", text)))
-            logger.info("game created", game=game)
-            self.tables.setdefault(game, table).pipeline.advance()
-            return finish(partial(self.table, game))
-
-        def finish(result: Result[Table]) -> None:
-            for waiting in self._being_made.pop(origin):
-                waiting(result)
-
-        self._being_made[origin] = [done]
-        return self._world.work(partial(entry_for, Head(secret), None, create, "", time), decided)
-
-    def rematch(self, old: Table, done: Done[Table]) -> None:
-        """However many ask, there is one."""
-        plan, holds = plan_rematch(old)
-        self.make(plan, old.keys.host_hash, old.journal.head.hash, done, holds=holds)
-
-    def tick(self) -> None:
-        now, gap = self._world.now(), (self._world.unix_ms() - self._ticked_ms) / 1000
-        self._ticked_ms = self._world.unix_ms()
-        for game, table in list(self.tables.items()):
-            try:
-                if gap > ASLEEP_SECONDS:
-                    table.wake_after(gap)
-                table.tick()
-                if table.holds.by_seat(table.state):
-                    open_unwanted_seats(table, self.before(table), now)
-            except Exception:
-                logger.exception("game stopped", game=game)
-                self._unusable[game] = damaged()
-                del self.tables[game]
-                for peer in list(table.audience.peers):
-                    peer.close("damaged", "The server hit a fault in this game. Restart it to go on.")
-                continue
-            deserted = table.state.stage is Stage.OVER and not table.audience.peers
-            if deserted and now - table.audience.left_at > KEEP_FINISHED_SECONDS:
-                self._world.work(self.tables.pop(game).journal.empty, lambda _: None)
+    async def _run(self, game: str, table: Table) -> None:
+        """After a fault, the game in memory may be behind its log, so it stops until a restart."""
+        try:
+            await table.commands.run()
+        except Exception:
+            logger.exception("game stopped", game=game)
+            del self.tables[game], self._running[game]
+            self._damaged[game] = damaged().message
+            for follower in list(table.audience.followers):
+                follower.close("damaged", "The server hit a fault in this game. Restart it to go on.")
+            table.commands.close(damaged())

@@ -12,7 +12,8 @@ from attrs import evolve as replace
 
 from warlog.log.codec import pack_compact
 from warlog.log.decoder import STRICT
-from warlog.log.record import Head, Sealed, decode_record, digest
+from warlog.log.record import Head, Sealed, digest
+from warlog.log.upgrade import decode_record
 from warlog.rules.combat import Roll
 from warlog.rules.events import Attacked
 from warlog.rules.evolve import evolve

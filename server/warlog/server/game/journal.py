@@ -3,22 +3,21 @@
 from attrs import frozen
 
 from warlog.log.codec import pack_compact
-from warlog.log.features import NO_FEATURES
 from warlog.log.record import Head, Sealed
 from warlog.protocol import limits
 from warlog.protocol.wire import records_frame
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
-from warlog.rules.events import Event, PrivateTalk
+from warlog.rules.events import Event
 from warlog.rules.fold import apply
-from warlog.rules.redact import is_public
+from warlog.rules.redact import is_public, viewer_of
 from warlog.rules.sight import Viewer
 from warlog.rules.state import MAX_SEATS, Stage, State
 
 RECORDS_PER_FRAME = 100
 
-_Shuffle = c.Undo | c.Fortify
-_Essential = (
+RepeatableMove = c.Undo | c.Fortify  # the only moves that could go on for ever
+_Essential = (  # commands that bring a game nearer its end
     c.Move
     | c.Resign
     | c.AnswerRewind
@@ -44,6 +43,15 @@ class Entry:
     head: Head
     views: tuple[bytes, ...]  # for a spectator, and then for each seat if it holds a secret
 
+    @property
+    def seq(self) -> int:
+        return self.sealed.record.seq
+
+    @property
+    def state(self) -> State:
+        assert self.head.state is not None
+        return self.head.state
+
     @classmethod
     def of(cls, before: State | None, sealed: Sealed, head: Head) -> "Entry":
         after = head.state
@@ -54,19 +62,19 @@ class Entry:
 
 
 class Journal:
-    """Of each record it keeps only bytes: they are small, and the garbage collector passes them by."""
+    """Of each record it keeps only bytes: they are small, and the garbage collector skips them."""
 
     def __init__(self, secret: bytes) -> None:
         self.head = Head(secret)
         self.hashes: list[bytes] = []
-        self.done: dict[str, int] = {}
-        self.features = NO_FEATURES  # of all its records
+        self.answered: dict[str, int] = {}  # the record of each command, by `command_key`
+        self.last_command: c.Command | None = None
         self.updated = 0  # the time of the last record
         self._bytes = 0
-        self._shuffles = 0  # in this turn
+        self._repeatable_moves = 0  # in this turn
         self._shown: list[bytes] = []  # as a spectator sees it
-        self._shown_to_seat: dict[int, tuple[bytes, ...]] = {}  # only for records that hold a secret
-        self._private_talk: set[int] = set()
+        # Only for records that hold a secret: the tag of the first event, and a copy for each seat.
+        self._shown_to_seats: dict[int, tuple[str, tuple[bytes, ...]]] = {}
 
     @property
     def state(self) -> State:
@@ -83,27 +91,24 @@ class Journal:
         self.add(Entry.of(self.head.state, sealed, Head(self.head.secret, state, sealed.hash)))
 
     def add(self, entry: Entry) -> None:
-        sealed, head = entry.sealed, entry.head
-        record, state = sealed.record, head.state
-        assert state is not None
+        sealed, head, record = entry.sealed, entry.head, entry.sealed.record
         if record.command_id:
             player = None if record.seat is None else self.state.seats[record.seat].player
-            self.done[command_key(player, record.command, record.command_id)] = record.seq
-        same_turn = record.seq and state.turns == self.state.turns
-        self._shuffles = self._shuffles + isinstance(record.command, _Shuffle) if same_turn else 0
+            self.answered[command_key(player, record.command, record.command_id)] = record.seq
+        if not record.seq or entry.state.turns != self.state.turns:
+            self._repeatable_moves = 0
+        elif isinstance(record.command, RepeatableMove):
+            self._repeatable_moves += 1
         self._bytes += len(sealed.body)
-        self.features = self.features.union(record.features)
-        self.head, self.updated = head, record.time
+        self.head, self.last_command, self.updated = head, record.command, record.time
         self.hashes.append(sealed.hash)
-        if isinstance(record.events[0], PrivateTalk):
-            self._private_talk.add(record.seq)
         self._shown.append(entry.views[0])
         if len(entry.views) > 1:
-            self._shown_to_seat[record.seq] = entry.views[1:]
+            self._shown_to_seats[record.seq] = record.events[0].tag, entry.views[1:]
 
     def empty(self) -> None:
         """Piece by piece, for a thread: freeing a long log all at once would stop every other game."""
-        for by_key in (self.done, self._shown_to_seat):
+        for by_key in (self.answered, self._shown_to_seats):
             while by_key:
                 by_key.popitem()
         while self._shown:
@@ -111,8 +116,8 @@ class Journal:
 
     def check_room(self, command: c.Command) -> None:
         """A full log ends its game, so nobody may fill one with commands that lead nowhere."""
-        if self._shuffles >= limits.MAX_SHUFFLES_PER_TURN and isinstance(command, _Shuffle):
-            limit = f"{limits.MAX_SHUFFLES_PER_TURN:,} undos and fortifying moves"
+        if self._repeatable_moves >= limits.MAX_REPEATABLE_MOVES and isinstance(command, RepeatableMove):
+            limit = f"{limits.MAX_REPEATABLE_MOVES:,} undos and fortifying moves"
             raise Refusal("too_many_moves", f"A turn takes at most {limit}. Play on, or end it.")
         crowded = len(self.hashes) >= limits.CROWDED_RECORDS or self._bytes >= limits.CROWDED_BYTES
         if crowded and not isinstance(command, _Essential):
@@ -122,17 +127,16 @@ class Journal:
         """The next records from `start` as this viewer may see them, and where to go on from."""
         packed, room = self._shown[start : start + RECORDS_PER_FRAME], limits.PAGE_BYTES
         for index, shown in enumerate(packed):
-            if viewer is not None and start + index in self._shown_to_seat:
+            if viewer is not None and start + index in self._shown_to_seats:
                 packed[index] = shown = self._for_seat(start + index, viewer)
             if (room := room - len(shown)) < 0:
                 del packed[index + 1 :]
         return records_frame(packed), start + len(packed)
 
     def _for_seat(self, seq: int, seat: int) -> bytes:
-        """A late friend gets the seat's cards and sight, but not what was said to whoever had it before."""
-        if seq in self._private_talk and seq < self.state.taken_over_at(self.state.seats[seat].player):
-            return self._shown[seq]
-        return self._shown_to_seat[seq][seat]
+        first_event, copies = self._shown_to_seats[seq]
+        viewer = viewer_of(first_event, seq, seat, self.state.taken_over_at(self.state.seats[seat].player))
+        return self._shown[seq] if viewer is None else copies[viewer]
 
 
 def _packed_views(sealed: Sealed, before: State | None, after: State) -> tuple[bytes, ...]:

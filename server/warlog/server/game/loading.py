@@ -1,28 +1,32 @@
-"""Folds a stored game: off the loop, and a page at a time, so that other reads get their turn."""
+"""Folds a stored game: off the event loop, and a page at a time, so that other reads get their turn."""
 
 import sqlite3
-from collections.abc import Callable
 from functools import partial
 
 import structlog
+from attrs import frozen
 
 from warlog.log.chain import read_chain
-from warlog.log.record import Sealed
 from warlog.protocol import limits
 from warlog.rules.dice import commit
 from warlog.rules.errors import Refusal
 from warlog.rules.invariants import broken_invariants
 from warlog.server.game.huge_records import huge_battle
 from warlog.server.game.journal import Journal
-from warlog.server.game.table import Table
 from warlog.server.game.tokens import Tokens
-from warlog.server.holds import Holds
-from warlog.server.storage.store import Store
-from warlog.server.world import Done, Result, World, failed
-
-_Loaded = Callable[[World], Table]  # a table is made on the loop, since it reads the world's clock
+from warlog.server.storage.async_store import AsyncStore
+from warlog.server.storage.store import Keys, Store
 
 logger = structlog.get_logger()
+
+
+@frozen
+class StoredGame:
+    journal: Journal
+    keys: Keys
+    tokens: Tokens
+    clock_used_ms: int = 0
+    rematch: str | None = None
 
 
 def is_finished(store: Store, game: str) -> bool:
@@ -35,49 +39,40 @@ def damaged() -> Refusal:
     return Refusal("damaged", "That game's log is damaged. `warlog audit` on the server says where.")
 
 
-def load(world: World, game: str, done: Done[Table], journal: Journal | None = None) -> None:
-    def page_read(result: Result[Journal | _Loaded]) -> None:
-        try:
-            so_far = result()
-            if isinstance(so_far, Journal):
-                return load(world, game, done, so_far)
-            table = so_far(world)
-        except (Refusal, sqlite3.OperationalError) as error:
-            return done(failed(error))
-        except Exception as error:
-            # Only the kind of error is logged: its text might quote a record.
-            logger.error("game is damaged", game=game, error=type(error).__name__)
-            return done(failed(damaged()))
-        return done(lambda: table)
-
-    world.read(partial(_read_page, game, journal), page_read)
+async def load(store: AsyncStore, game: str) -> StoredGame:
+    try:
+        journal = await store.read(partial(_empty_journal, game))
+        while await store.read(partial(_fold_next_page, game, journal)):
+            pass
+        return await store.read(partial(_finish, game, journal))
+    except (Refusal, sqlite3.OperationalError):
+        raise
+    except Exception as error:
+        # Only the kind of error is logged: its text might quote a record.
+        logger.error("game is damaged", game=game, error=type(error).__name__)
+        raise damaged() from None
 
 
-def _read_page(game: str, journal: Journal | None, store: Store) -> Journal | _Loaded:
-    """The journal with one more page in it, as long as there is one."""
-    if journal is None:
-        is_finished(store, game)
-        journal = Journal(store.keys(game)[0].secret)
+def _empty_journal(game: str, store: Store) -> Journal:
+    is_finished(store, game)  # refuses an unknown game
+    return Journal(store.keys(game)[0].secret)
+
+
+def _fold_next_page(game: str, journal: Journal, store: Store) -> bool:
+    """False once there is none."""
     page = store.records(game, len(journal.hashes), limits.PAGE_BYTES)
     for body, kept_hash in page:
         if len(body) > limits.PAGE_BYTES and (entry := huge_battle(journal.head, body, kept_hash)):
             journal.add(entry)
-        else:
-            journal.add_stored(_next_record(journal, body, kept_hash))
-    return journal if page else _finish(game, journal, store)
+            continue
+        log = read_chain([(body, kept_hash)], len(journal.hashes), journal.head.hash)
+        if log.fault:
+            raise ValueError(f"record {log.fault.seq} is bad or missing")
+        journal.add_stored(log.records[0])
+    return bool(page)
 
 
-def _next_record(journal: Journal, body: bytes, kept_hash: bytes) -> Sealed:
-    log = read_chain([(body, kept_hash)], len(journal.hashes), journal.head.hash)
-    if log.fault and log.fault.is_too_new:
-        reason = log.fault.reason
-        raise Refusal("upgrade_needed", f"The server cannot open that game: {reason}. Upgrade the server.")
-    if log.fault:
-        raise ValueError(f"record {log.fault.seq} is bad or missing")
-    return log.records[0]
-
-
-def _finish(game: str, journal: Journal, store: Store) -> _Loaded:
+def _finish(game: str, journal: Journal, store: Store) -> StoredGame:
     keys, clock_used_ms = store.keys(game)
     if broken_invariants(journal.state):
         raise ValueError("its position is impossible")
@@ -86,6 +81,5 @@ def _finish(game: str, journal: Journal, store: Store) -> _Loaded:
         raise Refusal(
             "damaged", "The secret of that game's dice is lost, so it cannot go on. Its log is kept."
         )
-    tokens = Tokens(store.tokens(game), store.clients(game))
-    holds, rematch = Holds(store.holds(game)), store.made_by(journal.head.hash)
-    return lambda world: Table(world, journal, keys, tokens, holds, clock_used_ms, rematch)
+    tokens, rematch = Tokens(store.tokens(game)), store.made_by(journal.head.hash)
+    return StoredGame(journal, keys, tokens, int(clock_used_ms), rematch)

@@ -1,5 +1,6 @@
 """One live game: its parts put together, and what those who follow it are sent."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -8,46 +9,37 @@ from attrs import evolve as replace
 from warlog.log.codec import pack
 from warlog.protocol import limits
 from warlog.protocol.messages import Status
+from warlog.protocol.rate_limit import RateLimit
 from warlog.protocol.summary import Summary, summarize
+from warlog.rules.errors import Refusal
 from warlog.rules.state import Stage, State
-from warlog.server.game.audience import Audience
-from warlog.server.game.checks import Gate
+from warlog.server.game.audience import Audience, Follower
 from warlog.server.game.clock import TurnClock, awaits_a_person
-from warlog.server.game.journal import Journal
+from warlog.server.game.command_path import CommandPath
+from warlog.server.game.loading import StoredGame
 from warlog.server.game.referee import Referee
-from warlog.server.game.tokens import Tokens
-from warlog.server.holds import Holds
-from warlog.server.pipeline import Pipeline
-from warlog.server.saver import Saver
-from warlog.server.sessions.guards import Allowance
-from warlog.server.sessions.peer import Peer
-from warlog.server.storage.store import Keys
-from warlog.server.world import World
+from warlog.server.game.rematch import Absences, RematchWishes
+from warlog.server.game.runtime import Runtime
+from warlog.server.game.saver import Saver
+from warlog.server.game.submission import Submission
+from warlog.server.storage.async_store import AsyncStore
 
 
 class Table:
-    def __init__(
-        self,
-        world: World,
-        journal: Journal,
-        keys: Keys,
-        tokens: Tokens,
-        holds: Holds,
-        clock_used_ms: int = 0,
-        rematch: str | None = None,
-    ) -> None:
-        self.journal, self.keys, self.tokens, self.holds = journal, keys, tokens, holds
-        self.rematch = rematch
-        self.plays_again: dict[str, bool] = {}  # by name, for those who have asked for a rematch or left
-        self.audience = Audience(world.now)
-        self._world, self._clock = world, TurnClock(self.state, clock_used_ms / 1000)
-        self.saver = Saver(world, journal, self._clock, self.audience)
-        self._referee = Referee(world, journal, self._clock, self.saver, self.audience, holds)
-        gate = Gate(journal, tokens, holds, self.audience)
-        self.pipeline = Pipeline(world, journal, gate, self.saver, self.audience, self._referee)
-        self.bots = self._referee.bots
-        self._talk: dict[int | str, Allowance] = defaultdict(
-            lambda: Allowance(limits.TALK_PER_SECOND, limits.TALK_BURST)
+    def __init__(self, runtime: Runtime, store: AsyncStore, game: StoredGame) -> None:
+        self.journal, self.keys, self.tokens = game.journal, game.keys, game.tokens
+        self.rematch = game.rematch
+        self.audience = Audience(runtime.now)
+        self.wishes = RematchWishes(self.journal, self.audience)
+        self._runtime, self._clock = runtime, TurnClock(self.state, game.clock_used_ms / 1000)
+        self.saver = Saver(runtime, store, self.journal, self._clock, self.audience)
+        self.referee = Referee(runtime, self.journal, self._clock, self.saver, self.audience)
+        self.commands = CommandPath(
+            runtime, self.journal, self.tokens, self.saver, self.audience, self.referee
+        )
+        self._absences = Absences()
+        self._talk_limits: dict[int | str, RateLimit] = defaultdict(
+            lambda: RateLimit(limits.TALK_PER_SECOND, limits.TALK_BURST)
         )
 
     @property
@@ -59,73 +51,77 @@ class Table:
 
     def summarizer(self) -> Callable[[], Summary]:
         """The summary as of now, for any thread to work out."""
-        facts = self.state, self.journal.updated, self.journal.features
-        host_present = any(peer.is_host for peer in self.audience.peers)
-        return lambda: replace(summarize(*facts), host_present=host_present)
+        state, updated = self.state, self.journal.updated
+        host_present = any(follower.is_host for follower in self.audience.followers)
+        return lambda: replace(summarize(state, updated), host_present=host_present)
 
     def seat_with(self, token: bytes) -> int | None:
         return self.state.seat_of(self.tokens.player_with(token))
 
     def awaits_copies(self) -> bool:
-        return self.state.stage is Stage.OVER and not all(peer.has_copy for peer in self.audience.peers)
+        return self.state.stage is Stage.OVER and not all(each.has_copy for each in self.audience.followers)
 
     def may_talk(self, who: int | str) -> bool:
-        return self._talk[who].spend(1, self._world.now())
+        return self._talk_limits[who].spend(1, self._runtime.now())
+
+    async def carry_out(self, submission: Submission) -> int:
+        """Queue a command and wait for the number of its record."""
+        answer: asyncio.Future[int | Refusal] = asyncio.get_running_loop().create_future()
+        self.commands.submit(submission, answer.set_result)
+        if isinstance(result := await asyncio.shield(answer), Refusal):
+            raise result
+        return result
 
     def tick(self) -> None:
-        """If this raises, the game cannot go on."""
-        if self.pipeline.fault:
-            raise self.pipeline.fault
-        self.saver.tick()
         self.audience.tick()
-        if self.state.settings.turn_seconds or not awaits_a_person(self.state):
-            self.pipeline.advance()
+        is_timed = self.state.settings.turn_seconds or not awaits_a_person(self.state)
+        if is_timed and self.state.stage is not Stage.OVER:
+            self.commands.wake()
+
+    def release_unwanted_seats(self, last_game: "Table | None") -> None:
+        """Of a rematch. After a restart, nobody's absence counts until someone is back in its lobby."""
+        names = [name for _, name in self.state.held_seats]
+        present, declined = (
+            (last_game.wishes.present(), last_game.wishes.declined()) if last_game else ([], [])
+        )
+        absent = self._absences.too_long(
+            names, present if self.audience.has_come else names, self._runtime.now()
+        )
+        self.referee.not_coming = [*declined, *absent]
 
     def wake_after(self, seconds: float) -> None:
         """The server was stopped or asleep, while the clocks on the players' screens ran on."""
         if seconds >= limits.SILENCE_SECONDS - limits.HEARTBEAT_SECONDS:
-            self._referee.wait_for_return()
+            self.referee.wait_for_return()
         self.audience.announce()
 
-    def note_wish(self, peer: Peer, *, plays_again: bool) -> None:
-        if peer.seat is not None:
-            self.plays_again[self.state.name_of(peer.seat)] = plays_again
+    def admit(self, follower: Follower) -> None:
+        self.audience.admit(follower, self.state)
+        self.wishes.note_return(follower)
+        self.commands.wake()
 
-    def note_goodbye(self, peer: Peer) -> None:
-        """Whoever hangs up on purpose has declined a rematch, unless it is to go to one."""
-        if peer.seat is not None:
-            self.plays_again.setdefault(self.state.name_of(peer.seat), False)
-
-    def admit(self, peer: Peer) -> None:
-        peer.followed = self
-        self.audience.admit(peer, self.state)
-        if peer.seat is not None and self.plays_again.get(name := self.state.name_of(peer.seat)) is False:
-            del self.plays_again[name]
-        self.pipeline.advance()
-
-    def leave(self, peer: Peer) -> None:
-        self.audience.leave(peer)
-
-    def add_frames(self, peer: Peer, frames: list[bytes]) -> None:
-        last = self.state.seq
-        if peer.cursor <= last:
-            frame, peer.cursor = self.journal.frame(peer.cursor, peer.seat)
+    def frames_for(self, follower: Follower) -> list[bytes]:
+        """At most a page of records, and a status once it has caught up. If more is left, it is woken."""
+        frames, last = [], self.state.seq
+        if follower.cursor <= last:
+            frame, follower.cursor = self.journal.frame(follower.cursor, follower.seat)
             frames.append(frame)
-        if peer.cursor <= last:
-            peer.wake()
-        elif peer.needs_status:
-            peer.needs_status = False
+        if follower.cursor <= last:
+            follower.wake()
+        elif follower.needs_status:
+            follower.needs_status = False
             frames.append(pack(self._status()))
+        return frames
 
     def _status(self) -> Status:
-        seated, left = self.audience.seated, self._clock.left(self.state, self._world.now())
+        seated, left = self.audience.seated, self._clock.left(self.state, self._runtime.now())
         return Status(
             seq=self.state.seq,
             connected=tuple(sorted(seated)),
-            spectators=len(self.audience.peers) - len(seated),
+            spectators=len(self.audience.followers) - len(seated),
             clock_ms=None if left is None else round(left * 1000),
             clock_running=self._clock.running,
             trouble=self.saver.trouble,
             rematch=self.rematch,
-            held=tuple(sorted(self.holds.by_seat(self.state).items())),
+            held=self.state.held_seats,
         )

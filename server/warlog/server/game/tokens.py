@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 
-from warlog.log.features import NO_FEATURES, Features
 from warlog.protocol import limits
 from warlog.rules.errors import Refusal
 
@@ -24,22 +23,16 @@ def token_hash(token: str) -> bytes:
 
 
 class Tokens:
-    """The hash of each player's token in one game, and the features of the client that last showed it."""
+    """The hash of each player's token in one game."""
 
-    def __init__(self, by_player: dict[int, bytes], features: dict[int, Features]) -> None:
-        self._by_player, self._features = by_player, features
+    def __init__(self, by_player: dict[int, bytes]) -> None:
+        self._by_player = by_player
 
     def player_with(self, token: bytes) -> int | None:
         return next((player for player, known in self._by_player.items() if known == token), None)
 
     def give(self, player: int, token: bytes) -> None:
         self._by_player[player] = token
-
-    def features_of(self, player: int) -> Features:
-        return self._features.get(player, NO_FEATURES)
-
-    def note_features(self, player: int, features: Features) -> None:
-        self._features[player] = features
 
 
 class SeatCodes:
@@ -56,16 +49,14 @@ class SeatCodes:
         self._issued[game, player] = (code, now + CODE_SECONDS)
         return f"{code[:4]}-{code[4:]}".upper()
 
-    def seat_of(self, typed: str, token: bytes, now: float) -> tuple[str, int]:
+    def redeem(self, typed: str, token: bytes, now: float) -> tuple[str, int]:
         """The game and player. Only the token that spent a code may present it again."""
         for seat, (code, expires) in self._issued.items():
-            if code == _plain(typed) and now < expires and self._redeemed_by.get(code, token) == token:
+            if code == _normalised(typed) and now < expires and self._redeemed_by.get(code, token) == token:
+                self._redeemed_by[code] = token
                 return seat
         raise Refusal("bad_code", "That code is wrong, used or expired. Ask the host for a new one.")
 
-    def spend(self, typed: str, token: bytes) -> None:
-        self._redeemed_by[_plain(typed)] = token
 
-
-def _plain(typed: str) -> str:
+def _normalised(typed: str) -> str:
     return typed.lower().replace("-", "").replace(" ", "")

@@ -1,4 +1,4 @@
-"""The brakes on those who come in numbers, ask too much, or guess."""
+"""Limits on the number of connections, and on guessing the password."""
 
 from collections import Counter
 from typing import Generic, TypeVar
@@ -14,25 +14,8 @@ _OWN_MACHINE = ("127.0.0.1", "::1")
 T = TypeVar("T")
 
 
-class Allowance:
-    """A token bucket."""
-
-    def __init__(self, per_second: float, burst: float) -> None:
-        self._per_second, self._burst = per_second, burst
-        self._left = burst
-        self._counted_at = float("-inf")
-
-    def spend(self, amount: float, now: float) -> bool:
-        self._left = min(self._burst, self._left + (now - self._counted_at) * self._per_second)
-        self._counted_at = now
-        if amount > self._left:
-            return False
-        self._left -= amount
-        return True
-
-
-class Crowd(Generic[T]):
-    """Those who are connected, within the limits and a `margin` above them."""
+class ConnectionLimits(Generic[T]):
+    """Counts who is connected. It allows `margin` more than the limits."""
 
     def __init__(self, margin: int = 0) -> None:
         self.members: dict[T, str] = {}  # with their addresses
@@ -57,7 +40,7 @@ class Crowd(Generic[T]):
                 del self._from[address]
 
 
-class Guesses:
+class PasswordAttempts:
     """Spaces out the password tries of an address that keeps failing, over all its connections."""
 
     def __init__(self) -> None:

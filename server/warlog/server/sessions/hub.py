@@ -1,159 +1,166 @@
-"""The door of the server: who may come in, and how much they may say. It does no I/O of its own."""
+"""Where every connection arrives: who may come in, and how much they may say."""
 
+import asyncio
 import hmac
+import sqlite3
 from collections.abc import Callable
 from functools import partial
+from typing import NoReturn
 
 import structlog
 
 from warlog.log.codec import DecodeError
-from warlog.log.features import NO_FEATURES
 from warlog.protocol import limits, messages as m
-from warlog.protocol.wire import VERSION, BadRequest, decode_hello, decode_request, own_features
+from warlog.protocol.wire import VERSION, BadRequest, decode_hello, decode_request, mismatch_text
+from warlog.rules.errors import Refusal
 from warlog.server.game.games import Games
-from warlog.server.sessions.guards import Crowd, Guesses
+from warlog.server.game.runtime import Runtime
+from warlog.server.sessions.guards import ConnectionLimits, PasswordAttempts
 from warlog.server.sessions.peer import Peer
-from warlog.server.sessions.replies import attempt
-from warlog.server.sessions.requests import Requests, Tally
-from warlog.server.storage.store import Store
-from warlog.server.versions import agreed_protocol
-from warlog.server.world import Result, World
+from warlog.server.sessions.requests import GetStandings, Requests
+from warlog.server.storage.async_store import AsyncStore
 
 # These read the store, make a game or guess at a code, so each counts as many messages.
 _COSTLY = {m.ListGames, m.GetStandings, m.Export, m.Follow, m.NewGame, m.JoinGame, m.RedeemCode}
 _COSTLY_WEIGHT = 25
-_QUICK_BYTES = 4_096  # a longer request, such as one with a map, is decoded off the loop
+_QUICK_BYTES = 4_096  # a longer request, such as one with a map, is decoded off the event loop
+_PASSWORD_POLL_SECONDS = 0.25
 
 logger = structlog.get_logger()
 
 
 class Hub:
     def __init__(
-        self, world: World, store: Store, *, server_id: str, password: str = "", tally: Tally | None = None
+        self,
+        runtime: Runtime,
+        store: AsyncStore,
+        *,
+        server_id: str,
+        password: str = "",
+        standings: GetStandings | None = None,
     ) -> None:
-        self.games = Games(world, store)
-        self._crowd = Crowd[Peer]()
-        self.peers = self._crowd.members.keys()
-        self._world, self._server_id, self._password = world, server_id, password
-        self._requests = Requests(world, self.games, tally)
-        self._guesses = Guesses()
+        self.games = Games(runtime, store)
+        self._connections = ConnectionLimits[Peer]()
+        self.peers = self._connections.members.keys()
+        self._runtime, self._store, self._password = runtime, store, password
+        self._welcome = m.Welcome(limits.PROTOCOL_VERSION, VERSION, server_id)
+        self._requests = Requests(runtime, store, self.games, standings)
+        self._attempts = PasswordAttempts()
         self._stopping = False
-        self._reassured_at = world.now()
+        self._heartbeat_at = runtime.now()
 
-    def connect(self, address: str, wake: Callable[[], None]) -> Peer:
-        """`wake` is called whenever the peer may have a frame to send."""
-        peer = Peer(address, self._world.now(), wake)
-        if self._stopping:
-            _say_stopping(peer)
-        elif limit := self._crowd.admit(peer, address):
-            peer.close("too_many_connections", f"The server has its limit of {limit}.", retry=True)
-        return peer
-
-    def disconnect(self, peer: Peer, *, on_purpose: bool = False) -> None:
-        """Commands that the peer sent are still carried out."""
-        if on_purpose and peer.followed:
-            peer.followed.note_goodbye(peer)
-        peer.closing = True
-        peer.unfollow()
-        self._crowd.discard(peer)
-
-    def receive(self, peer: Peer, frame: bytes | str) -> None:
-        if peer.closing or not self._afford(peer, 1 + len(frame) // limits.BYTES_PER_MESSAGE):
-            return
-        if peer.hello is None:
-            try:
-                peer.hello = decode_hello(frame)
-            except DecodeError as error:
-                _say_malformed(peer, error)
-            else:
-                self._greet(peer, peer.hello)
-        elif not peer.welcomed:
-            peer.close("too_early", "Wait for the welcome before sending anything else.", retry=True)
-        elif len(frame) <= _QUICK_BYTES:
-            self._serve(peer, partial(decode_request, frame))
-        else:
-            peer.suspend()
-            self._world.work(partial(decode_request, frame), partial(self._serve_decoded, peer))
-
-    def tick(self) -> None:
-        """Call this several times a second: it runs the clocks, the bots' pauses and the retries."""
-        self.games.tick()
-        if self._world.now() - self._reassured_at >= limits.HEARTBEAT_SECONDS:
-            self._reassured_at = self._world.now()
-            for peer in self.peers:
-                if peer.suspended and peer.takes_parts:
-                    peer.send(m.Part(b"", last=False))
-        for peer in self.peers:
-            if peer.welcomed or peer.closing:
-                continue
-            if self._world.now() - peer.opened_at < limits.HELLO_SECONDS:
-                if peer.hello:
-                    self._greet(peer, peer.hello)
-            elif peer.hello:
-                peer.close(
-                    "too_many_tries", "Too many wrong passwords. Wait a little and try again.", retry=True
-                )
-            else:
-                peer.close(
-                    "no_hello", f"No hello came within {limits.HELLO_SECONDS:.0f} seconds.", retry=True
-                )
+    async def start(self) -> None:
+        """Its tasks run until the runtime is closed."""
+        self._runtime.spawn(self._store.run())
+        await self.games.start_loading_unfinished()
+        self._runtime.spawn(self._keep_time())
 
     def shut_down(self) -> None:
         self._stopping = True
         for peer in self.peers:
             _say_stopping(peer)
 
-    def _afford(self, peer: Peer, messages: int) -> bool:
-        if not peer.allowance.spend(messages, self._world.now()):
+    def connect(self, address: str, wake: Callable[[], None]) -> Peer:
+        """`wake` is called whenever the peer may have a frame to send."""
+        peer = Peer(address, self._runtime.now(), wake)
+        if self._stopping:
+            _say_stopping(peer)
+        elif limit := self._connections.admit(peer, address):
+            peer.close("too_many_connections", f"The server has its limit of {limit}.", retry=True)
+        return peer
+
+    def disconnect(self, peer: Peer, *, on_purpose: bool = False) -> None:
+        """Commands that the peer sent are still carried out."""
+        if on_purpose and peer.following:
+            table, follower = peer.following
+            table.wishes.note_goodbye(follower)
+        peer.closing = True
+        peer.unfollow()
+        self._connections.discard(peer)
+
+    async def receive(self, peer: Peer, frame: bytes | str) -> None:
+        """Await this before the peer's next frame. A command is only queued, and is answered later."""
+        if self._may_spend(peer, 1 + len(frame) // limits.BYTES_PER_MESSAGE):
+            try:
+                if peer.welcomed:
+                    await self._serve(peer, frame)
+                else:
+                    await self._greet(peer, decode_hello(frame))
+            except BadRequest as error:
+                peer.send(m.Refused(error.request_id, "bad_message", f"That request is malformed: {error}."))
+            except DecodeError as error:
+                logger.info("malformed message", address=peer.address, cause=str(error))
+                peer.close("bad_message", f"That is not a warlog message: {error}.")
+            finally:
+                peer.is_waiting = False
+        await asyncio.sleep(0)  # other connections get a turn before its next message
+
+    def _may_spend(self, peer: Peer, messages: int) -> bool:
+        if not peer.closing and not peer.rate_limit.spend(messages, self._runtime.now()):
             logger.info("flooding client dropped", address=peer.address)
             limit = f"{limits.MESSAGES_PER_SECOND:,} messages a second"
             peer.close("too_fast", f"This connection went over the limit of {limit}.", retry=True)
         return not peer.closing
 
-    def _greet(self, peer: Peer, hello: m.Hello) -> None:
-        now = self._world.now()
-        if (protocol := agreed_protocol(hello)) is None:
-            peer.close(
-                "version_mismatch",
-                f"The server runs warlog {VERSION} (protocol {limits.PROTOCOL_VERSION}) and you run "
-                f"{hello.version[:40] or 'another version'} (protocol {hello.protocol}). "
-                "Upgrade the older one.",
-            )
-        elif self._password and not hello.password:
-            peer.close("password_needed", "This server needs a password. Ask the host for it.")
-        elif self._password and not self._guesses.may_try(peer.address, now):
-            return  # right or wrong, the answer waits; `tick` comes back to it
-        elif self._password and not hmac.compare_digest(hello.password.encode(), self._password.encode()):
-            logger.info("wrong password", address=peer.address)
-            self._guesses.failed(peer.address, now)
-            peer.close("wrong_password", "That password is wrong. Ask the host for it.")
-        else:
+    async def _greet(self, peer: Peer, hello: m.Hello) -> None:
+        peer.said_hello = True
+        if hello.protocol != self._welcome.protocol:
+            peer.close("version_mismatch", mismatch_text(self._welcome, hello))
+        elif self._password:
+            await self._check_password(peer, hello.password)
+        if not peer.closing:
             peer.welcomed = True
-            own = own_features() if protocol > limits.OLDEST_PROTOCOL else NO_FEATURES
-            peer.features = own.intersection(hello.features)
-            peer.send(m.Welcome(protocol, VERSION, self._server_id, tuple(sorted(own))))
+            peer.send(self._welcome)
 
-    def _serve(self, peer: Peer, decoded: Result[m.Request]) -> None:
+    async def _check_password(self, peer: Peer, password: str) -> None:
+        if not password:
+            return peer.close("password_needed", "This server needs a password. Ask the host for it.")
+        while not self._attempts.may_try(peer.address, self._runtime.now()):  # right or wrong, it waits
+            await asyncio.sleep(_PASSWORD_POLL_SECONDS)
+            if peer.closing or self._runtime.now() - peer.opened_at >= limits.HELLO_SECONDS:
+                text = "Too many wrong passwords. Wait a little and try again."
+                return peer.close("too_many_tries", text, retry=True)
+        if not hmac.compare_digest(password.encode(), self._password.encode()):
+            logger.info("wrong password", address=peer.address)
+            self._attempts.failed(peer.address, self._runtime.now())
+            peer.close("wrong_password", "That password is wrong. Ask the host for it.")
+        return None
+
+    async def _serve(self, peer: Peer, frame: bytes | str) -> None:
+        """Each request gets its one reply, whatever goes wrong."""
+        peer.is_waiting, decode = True, partial(decode_request, frame)
+        request = decode() if len(frame) <= _QUICK_BYTES else await self._runtime.work(decode)
+        if type(request) in _COSTLY and not self._may_spend(peer, _COSTLY_WEIGHT):
+            return
         try:
-            request = decoded()
-        except BadRequest as error:
-            peer.send(m.Refused(error.request_id, "bad_message", f"That request is malformed: {error}."))
-        except DecodeError as error:
-            _say_malformed(peer, error)
-        else:
-            if type(request) not in _COSTLY or self._afford(peer, _COSTLY_WEIGHT):
-                attempt(peer, request, partial(self._requests.serve, peer, request))
+            if reply := await self._requests.serve(peer, request):
+                peer.send(reply)
+        except Refusal as refusal:
+            peer.send(m.Refused(request.id, refusal.code, refusal.message))
+        except sqlite3.Error as error:
+            logger.error("store cannot be read", cause=str(error))
+            peer.send(m.Refused(request.id, "storage_failed", f"The server cannot read its games ({error})."))
+        except Exception:
+            logger.exception("request failed", request=request.tag)
+            peer.send(m.Refused(request.id, "server_fault", "The server hit a fault in that request."))
 
-    def _serve_decoded(self, peer: Peer, decoded: Result[m.Request]) -> None:
-        try:
-            self._serve(peer, decoded)
-        finally:
-            peer.resume()
-
-
-def _say_malformed(peer: Peer, error: DecodeError) -> None:
-    logger.info("malformed message", address=peer.address, cause=str(error))
-    peer.close("bad_message", f"That is not a warlog message: {error}.")
+    async def _keep_time(self) -> NoReturn:
+        """Runs the turn clocks, the bots' pauses, the heartbeats and the deadline for a hello."""
+        while True:
+            await asyncio.sleep(self._runtime.tick_seconds)
+            try:
+                self.games.tick()
+            except Exception:  # or every game would freeze
+                logger.exception("tick failed")
+            now = self._runtime.now()
+            if is_heartbeat := now - self._heartbeat_at >= limits.HEARTBEAT_SECONDS:
+                self._heartbeat_at = now
+            for peer in self.peers:
+                if is_heartbeat and peer.is_waiting:
+                    peer.send(m.Part(b"", last=False))
+                elif not peer.said_hello and now - peer.opened_at >= limits.HELLO_SECONDS:
+                    text = f"No hello came within {limits.HELLO_SECONDS:.0f} seconds."
+                    peer.close("no_hello", text, retry=True)
 
 
 def _say_stopping(peer: Peer) -> None:

@@ -1,87 +1,68 @@
-"""One connection as the core sees it: a few replies waiting, and a cursor over a committed log."""
+"""One connection as the hub sees it: a few replies waiting, and the game that it follows."""
 
 from collections.abc import Callable, Iterator
-from typing import Protocol
 
 from warlog.log.codec import pack
-from warlog.log.features import NO_FEATURES
 from warlog.protocol import limits
-from warlog.protocol.messages import Goodbye, Hello, Part, Reply, Welcome
+from warlog.protocol.messages import Goodbye, Part, Reply, Welcome
+from warlog.protocol.rate_limit import RateLimit
 from warlog.protocol.wire import in_parts
-from warlog.server.sessions.guards import Allowance
-
-
-class Followed(Protocol):
-    def add_frames(self, peer: "Peer", frames: list[bytes]) -> None: ...
-
-    def leave(self, peer: "Peer") -> None: ...
-
-    def note_goodbye(self, peer: "Peer") -> None: ...
+from warlog.rules.errors import Refusal
+from warlog.server.game.audience import Follower
+from warlog.server.game.table import Table
 
 
 class Peer:
-    """The shell pulls frames as fast as the socket takes them, so a slow reader piles up nothing."""
+    """The transport pulls frames as fast as the socket takes them, so a slow reader piles up nothing."""
 
     def __init__(self, address: str, opened_at: float, wake: Callable[[], None]) -> None:
         self.address = address
         self.opened_at = opened_at
         self.wake = wake
-        self.allowance = Allowance(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
-        self.hello: Hello | None = None
+        self.rate_limit = RateLimit(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
+        self.said_hello = False
         self.welcomed = False
-        self.features = NO_FEATURES  # those that its client has
         self.closing = False
-        self.followed: Followed | None = None
-        self.player: int | None = None
-        self.seat: int | None = None
-        self.is_host = False
-        self.cursor = 0
-        self.needs_status = False
-        self.has_copy = False
+        self.is_waiting = False  # for the reply to a request other than a command
         self.waiting_commands = 0
-        self.suspended = 0  # requests that wait for work off the loop; the shell hands in no more meanwhile
-        self.on_resume: Callable[[], None] = lambda: None
+        self.following: tuple[Table, Follower] | None = None
         self._parts: Iterator[bytes] | None = None
         self._unsent: list[bytes] = []
         self._unsent_bytes = 0
 
-    @property
-    def takes_parts(self) -> bool:
-        return Part.tag in self.features
+    def followed(self) -> tuple[Table, Follower]:
+        if self.following is None:
+            raise Refusal("not_following", "Follow a game first.")
+        return self.following
 
-    def suspend(self) -> None:
-        self.suspended += 1
+    def follow(self, table: Table, player: int | None, is_host: bool, cursor: int) -> None:
+        self.unfollow()
+        follower = Follower(player, is_host, cursor, self.opened_at, self.wake, self.close)
+        self.following = table, follower
+        table.admit(follower)
 
-    def resume(self) -> None:
-        self.suspended -= 1
-        self.on_resume()
+    def unfollow(self) -> None:
+        if self.following:
+            (table, follower), self.following = self.following, None
+            table.audience.leave(follower)
 
-    def send(self, message: Reply | Welcome | Part) -> None:
-        self.send_packed(pack(message))
-
-    def send_packed(self, frame: bytes) -> None:
-        """One message may be of any size. Only a pile of them is too much."""
+    def send(self, message: Reply | Welcome | Part | bytes) -> None:
+        """Bytes are a message that is packed already. One may be of any size, but a pile is limited."""
         if self._unsent_bytes > limits.MAX_UNSENT_BYTES:
             self._unsent, self._unsent_bytes = [], 0
             self.close("too_slow", "This connection asked for more than it read.", retry=True)
         if not self.closing:
-            self._unsent.append(frame)
+            self._unsent.append(frame := message if isinstance(message, bytes) else pack(message))
             self._unsent_bytes += len(frame)
             self.wake()
 
     def close(self, code: str, message: str, *, retry: bool = False) -> None:
-        """The shell hangs up once the waiting frames are out."""
+        """The transport hangs up once the waiting frames are out."""
         if not self.closing:
             self._unsent.append(pack(Goodbye(code, message, retry)))
             self.closing, self._parts = True, None
             self.wake()
-            self.on_resume()
         self.unfollow()
-
-    def unfollow(self) -> None:
-        followed, self.followed = self.followed, None
-        if followed:
-            followed.leave(self)
 
     def take_frames(self) -> list[bytes]:
         """The waiting replies, and then at most a page of the log. If more is left, `wake` is called."""
@@ -89,9 +70,10 @@ class Peer:
             self.wake()
             return [part]
         frames, self._unsent, self._unsent_bytes, self._parts = self._unsent, [], 0, None
-        if self.followed:
-            self.followed.add_frames(self, frames)
-        if self.closing or sum(map(len, frames)) <= limits.PART_BYTES or not self.takes_parts:
+        if self.following:
+            table, follower = self.following
+            frames += table.frames_for(follower)
+        if self.closing or sum(map(len, frames)) <= limits.PART_BYTES:
             return frames
         self._parts = (part for frame in frames for part in in_parts(frame))
         return self.take_frames()

@@ -15,11 +15,11 @@ from warlog.log.codec import DecodeError
 from warlog.log.decoder import TOLERANT
 from warlog.log.timeline import playable
 from warlog.protocol.summary import Summary, summarize
-from warlog.protocol.wire import own_features
 from warlog.rules.dice import commit, secret_from_seed
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import Mode
 from warlog.rules.state import Stage
+from warlog.server.storage.migrations import OLDEST_FULL_SCHEMA, version_of
 from warlog.server.storage.store import Keys, Store, Write
 
 T = TypeVar("T")
@@ -54,7 +54,7 @@ def read_store(path: Path, task: Callable[[Store], T], warn: Callable[[str], Non
 def repair(path: Path) -> str | None:
     """For a server that is about to start. If the store had to be mended, a few sentences that say so."""
     try:
-        with Store(path) as store:
+        with Store(path, up_to=1) as store:  # damage could stop a migration, so that comes afterwards
             with _unless_damaged():
                 is_whole = store.db.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
                 if is_whole and not _lacking_summaries(store):
@@ -95,27 +95,21 @@ def _lacking_summaries(store: Store) -> list[str]:
     logged = [game for (game,) in store.db.execute(_LOGGED_GAMES)]
     sound = set()
     for game, finished, packed in store.db.execute("SELECT id, finished, CAST(summary AS BLOB) FROM games"):
-        try:
+        with suppress(DecodeError):
             summary: Summary = TOLERANT.decode(packed or b"", Summary)
             if summary.is_sound and (summary.game, summary.stage is Stage.OVER) == (game, finished):
                 sound.add(game)
-        except DecodeError:
-            with _unless_damaged():
-                if store.features(game) - own_features():  # a later release wrote it
-                    sound.add(game)
     return [game for game in logged if game not in sound]
 
 
 def _salvaged(old: Store) -> Store:
     """In a private file, which goes when it is closed."""
-    new = Store("")
+    new = Store("", up_to=max(version_of(old.db), OLDEST_FULL_SCHEMA))
     try:
         _copy_rows(old.db, new.db)
         holed = [game for (game,) in new.db.execute("SELECT DISTINCT game FROM records WHERE hash = x''")]
         for game in dict.fromkeys([*_lacking_summaries(new), *holed]):
             _rebuild(new, game)
-        words = [(summary.game, word) for summary in new.summaries() for word in summary.features]
-        new.db.executemany("INSERT OR IGNORE INTO features VALUES (?, ?)", words)
     except BaseException:
         new.close()
         raise
@@ -123,7 +117,6 @@ def _salvaged(old: Store) -> Store:
 
 
 def _copy_rows(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
-    new.execute(f"PRAGMA user_version = {old.execute('PRAGMA user_version').fetchone()[0]}")
     with new:
         new.execute("BEGIN")
         for (table,) in {*new.execute(_TABLES)} & {*old.execute(_TABLES)}:
@@ -162,7 +155,7 @@ def _rebuild(store: Store, game: str) -> None:
     log, timeline = playable(read_chain(store.records(game)))
     summary, secret = Summary(game, Stage.LOBBY, "?", Mode.WORLD, (), 0, 0, None, None, 0, b""), b""
     if state := timeline.state:
-        summary = summarize(state, log.records[-1].record.time, log.features)
+        summary = summarize(state, log.records[-1].record.time)
         if state.outcome or state.seed is not None:
             secret = state.outcome.secret if state.outcome else secret_from_seed(state.seed or 0)
     if log.fault and (known := [old for old in store.summaries(1, game) if old.game == game]):

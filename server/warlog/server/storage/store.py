@@ -6,72 +6,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
-from attrs import astuple, frozen
+from attrs import frozen
 
 from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import TOLERANT
-from warlog.log.features import Features
 from warlog.log.files import can_open_store_in
 from warlog.log.record import Sealed
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
+from warlog.server.storage.migrations import STORE_VERSION, migrate, version_of
 
-STORE_VERSION = 2  # once it holds a game with features. Until then it is 1, and release 1.0 can open it.
 _LONG = 2**20  # bytes in a record
-
-# INSERT OR REPLACE slips past the first two triggers unless a connection asks otherwise; hence the third.
-_SCHEMA = """
-BEGIN;
-CREATE TABLE games (
-    id TEXT PRIMARY KEY,
-    secret BLOB NOT NULL,
-    host_hash BLOB NOT NULL,
-    origin BLOB NOT NULL UNIQUE,
-    finished INTEGER NOT NULL DEFAULT 0,
-    clock_used_ms INTEGER NOT NULL DEFAULT 0,
-    summary BLOB
-);
-CREATE TABLE records (
-    game TEXT NOT NULL, seq INTEGER NOT NULL, body BLOB NOT NULL, hash BLOB NOT NULL,
-    PRIMARY KEY (game, seq)
-);
-CREATE TABLE tokens (
-    game TEXT NOT NULL, player INTEGER NOT NULL, hash BLOB NOT NULL,
-    PRIMARY KEY (game, player)
-);
-CREATE TRIGGER records_never_change BEFORE UPDATE ON records
-    BEGIN SELECT RAISE(ABORT, 'records are never changed'); END;
-CREATE TRIGGER records_never_go BEFORE DELETE ON records
-    BEGIN SELECT RAISE(ABORT, 'records are never deleted'); END;
-CREATE TRIGGER records_are_never_replaced BEFORE INSERT ON records
-    WHEN EXISTS (SELECT 1 FROM records WHERE game = NEW.game AND seq = NEW.seq)
-    BEGIN SELECT RAISE(ABORT, 'records are never replaced'); END;
-PRAGMA user_version = 1;
-COMMIT;
-"""
-# Release 1.0 passes these by. They hold the features that each game uses, those that each player's client
-# has, and the seats that are kept in a rematch.
-_LATER_TABLES = """
-CREATE TABLE IF NOT EXISTS features (game TEXT NOT NULL, word TEXT NOT NULL, PRIMARY KEY (game, word));
-CREATE TABLE IF NOT EXISTS clients (
-    game TEXT NOT NULL, player INTEGER NOT NULL, features TEXT NOT NULL,
-    PRIMARY KEY (game, player)
-);
-CREATE TABLE IF NOT EXISTS holds (
-    game TEXT NOT NULL, name TEXT NOT NULL, colour INTEGER NOT NULL, ended_by TEXT,
-    PRIMARY KEY (game, name)
-);
-"""
-
-
-@frozen
-class Hold:
-    """A seat of a rematch, kept for someone who played the game before."""
-
-    name: str
-    colour: int
-    ended_by: str | None = None  # once it has ended: the id of the host's command, or ""
 
 
 @frozen
@@ -93,26 +39,21 @@ class Write:
     clock_used_ms: int | None = None
     token: tuple[int, bytes] | None = None  # a player, and the hash of their token from now on
     keys: Keys | None = None
-    client: tuple[int, Features] | None = None  # a player, and the features that their client has
-    holds: tuple[Hold, ...] = ()
 
 
 def _connect(path: Path | str, read_only: bool) -> sqlite3.Connection:
     # Even a reader makes files beside a WAL database. Where it cannot, and no writer has, nothing can change.
-    frozen_in_place = (
-        read_only and not can_open_store_in(Path(path).parent) and not Path(f"{path}-wal").exists()
-    )
-    place = f"{Path(path).resolve().as_uri()}?immutable=1" if frozen_in_place else path
-    return sqlite3.connect(
-        place, isolation_level=None, check_same_thread=False, timeout=2, uri=frozen_in_place
-    )
+    is_immutable = read_only and not can_open_store_in(Path(path).parent) and not Path(f"{path}-wal").exists()
+    place = f"{Path(path).resolve().as_uri()}?immutable=1" if is_immutable else path
+    return sqlite3.connect(place, isolation_level=None, check_same_thread=False, timeout=2, uri=is_immutable)
 
 
 class Store:
-    def __init__(self, path: Path | str, *, read_only: bool = False) -> None:
+    def __init__(self, path: Path | str, *, read_only: bool = False, up_to: int = STORE_VERSION) -> None:
+        """Opening a store for writing migrates it. What a reader needs is the same in every version."""
         try:
             self.db = _connect(path, read_only)
-            found = self.db.execute("PRAGMA user_version").fetchone()[0]
+            found = version_of(self.db)
             if found > STORE_VERSION:
                 self.close()
                 raise WarlogError(
@@ -124,9 +65,7 @@ class Store:
                 return
             self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
             self.db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops short of the disk
-            if not found:
-                self.db.executescript(_SCHEMA)
-            self.db.executescript(_LATER_TABLES)
+            migrate(self.db, up_to)
         except sqlite3.Error as error:
             raise WarlogError(f"{path} cannot be opened: {error}. Use another folder with --data.") from error
 
@@ -158,21 +97,11 @@ class Store:
             execute(
                 "INSERT INTO records VALUES (?, ?, ?, ?)", (game, sealed.record.seq, sealed.body, sealed.hash)
             )
-            for word in sealed.record.features:
-                if execute("INSERT OR IGNORE INTO features VALUES (?, ?)", (game, word)).rowcount:
-                    execute(f"PRAGMA user_version = {STORE_VERSION}")
         if keys := write.keys:
             row = (game, keys.secret, keys.host_hash, keys.origin)
             execute("INSERT INTO games (id, secret, host_hash, origin) VALUES (?, ?, ?, ?)", row)
         if write.token:
             execute("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", (game, *write.token))
-        if write.client:
-            player, features = write.client
-            execute(
-                "INSERT OR REPLACE INTO clients VALUES (?, ?, ?)", (game, player, " ".join(sorted(features)))
-            )
-        for hold in write.holds:
-            execute("INSERT OR REPLACE INTO holds VALUES (?, ?, ?, ?)", (game, *astuple(hold)))
         if write.summary:
             progress = (write.summary.stage is Stage.OVER, pack(write.summary), game)
             execute("UPDATE games SET finished = ?, summary = ? WHERE id = ?", progress)
@@ -188,8 +117,10 @@ class Store:
     def unfinished(self) -> list[str]:
         return [game for (game,) in self.db.execute("SELECT id FROM games WHERE NOT finished ORDER BY rowid")]
 
-    def finished(self) -> list[str]:
-        return [game for (game,) in self.db.execute("SELECT id FROM games WHERE finished")]
+    def finished(self) -> dict[str, bytes]:
+        """Each finished game, with the hash of its last record."""
+        last = "SELECT CAST(hash AS BLOB) FROM records WHERE game = id ORDER BY seq DESC LIMIT 1"
+        return dict(self.db.execute(f"SELECT id, ({last}) FROM games WHERE finished"))
 
     def summaries(self, limit: int = -1, prefix: str = "") -> list[Summary]:
         """Unfinished games first, then the newest. One that cannot be read does not hide the others."""
@@ -220,24 +151,11 @@ class Store:
     def tokens(self, game: str) -> dict[int, bytes]:
         return dict(self.db.execute("SELECT player, hash FROM tokens WHERE game = ?", (game,)))
 
-    def clients(self, game: str) -> dict[int, Features]:
-        rows = self.db.execute("SELECT player, features FROM clients WHERE game = ?", (game,))
-        return {player: Features(words.split()) for player, words in rows}
-
-    def holds(self, game: str) -> list[Hold]:
-        query = "SELECT name, colour, ended_by FROM holds WHERE game = ? ORDER BY colour"
-        return [Hold(*row) for row in self.db.execute(query, (game,))]
-
     def game_with(self, token: bytes) -> str | None:
         """The unfinished game that knows this token."""
         query = "SELECT game FROM tokens JOIN games ON id = game WHERE hash = ? AND NOT finished"
         row = self.db.execute(query, (token,)).fetchone()
         return row[0] if row else None
-
-    def features(self, game: str) -> Features:
-        return Features(
-            word for (word,) in self.db.execute("SELECT word FROM features WHERE game = ?", (game,))
-        )
 
     def records(self, game: str, start: int = 0, max_bytes: int | None = None) -> list[tuple[bytes, bytes]]:
         """Stored bytes and hashes, up to the record that takes them past `max_bytes`."""

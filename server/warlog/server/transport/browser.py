@@ -10,8 +10,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from warlog.protocol import limits
+from warlog.protocol.rate_limit import RateLimit
 from warlog.protocol.site import Site
-from warlog.server.sessions.guards import Allowance
 from warlog.server.sessions.hub import Hub
 from warlog.server.transport.connection import Connection
 from warlog.server.transport.in_process import dial
@@ -22,7 +22,7 @@ logger = structlog.get_logger()
 class BrowserSocket:
     def __init__(self, connection: Connection, first: str) -> None:
         self._connection, self._unread = connection, [first]
-        self._allowance = Allowance(limits.BROWSER_MESSAGES_PER_SECOND, limits.BROWSER_MESSAGE_BURST)
+        self._rate_limit = RateLimit(limits.BROWSER_MESSAGES_PER_SECOND, limits.BROWSER_MESSAGE_BURST)
 
     async def send(self, message: str) -> None:
         await self._connection.send(message)
@@ -30,7 +30,7 @@ class BrowserSocket:
     async def recv(self) -> str:
         await asyncio.sleep(0)  # others get a turn between its messages
         message = self._unread.pop() if self._unread else await self._connection.recv(decode=True)
-        if not self._allowance.spend(1 + len(message) // limits.BYTES_PER_MESSAGE, time.monotonic()):
+        if not self._rate_limit.spend(1 + len(message) // limits.BYTES_PER_MESSAGE, time.monotonic()):
             logger.info("flooding client dropped", address=self._connection.address)
             await self._connection.close(CloseCode.POLICY_VIOLATION, "Too many messages.")
             raise self._connection.close_exc

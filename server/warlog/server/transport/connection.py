@@ -14,10 +14,9 @@ from websockets.protocol import OPEN, Event
 from websockets.server import ServerProtocol
 
 from warlog.protocol import limits
-from warlog.server.sessions.guards import Allowance
+from warlog.protocol.rate_limit import RateLimit
 from warlog.server.sessions.hub import Hub
 from warlog.server.sessions.peer import Peer
-from warlog.server.transport.in_process import hand_in
 
 # All that one read brings is parsed at once, and asyncio's usual size holds 40,000 tiny frames.
 _READ_BYTES = 4096
@@ -33,7 +32,7 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         super().__init__(protocol, server, close_timeout=_CLOSE_SECONDS, max_queue=1)
         self.address = address
         self._buffer = bytearray(_READ_BYTES)
-        self._scraps = Allowance(limits.SCRAPS_PER_SECOND, limits.SCRAP_BURST)
+        self._control_frames = RateLimit(limits.CONTROL_FRAMES_PER_SECOND, limits.CONTROL_FRAME_BURST)
         self._silent_beats = 0
         self._peer: Peer | None = None
         self._is_due = False
@@ -52,9 +51,9 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
             self.data_received(bytes(self._buffer[:nbytes]))
 
     def process_event(self, event: Event) -> None:
-        """Pings are answered, and fragments kept, with no limit on their rate."""
-        is_scrap = isinstance(event, Frame) and event.opcode not in (Opcode.BINARY, Opcode.TEXT)
-        if is_scrap and not self._scraps.spend(1, time.monotonic()):
+        """websockets itself answers pings and keeps fragments at any rate, so the limit is here."""
+        is_control = isinstance(event, Frame) and event.opcode not in (Opcode.BINARY, Opcode.TEXT)
+        if is_control and not self._control_frames.spend(1, time.monotonic()):
             self.transport.abort()
         super().process_event(event)
 
@@ -70,12 +69,12 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
             logger.info("stalled client dropped", address=self.address)
         self.transport.abort()
 
-    async def converse(self, hub: Hub) -> None:
+    async def serve(self, hub: Hub) -> None:
         self._peer = peer = hub.connect(self.address, self._wake)
         try:
             with suppress(ConnectionClosed):
                 async for frame in self:
-                    await hand_in(hub, peer, frame)
+                    await hub.receive(peer, frame)
         finally:
             hub.disconnect(peer, on_purpose=self.protocol.close_rcvd is not None)
             self._peer = None  # they refer to each other, and would wait for the garbage collector

@@ -1,7 +1,6 @@
-"""Between a connection and the hub, whether it comes by a socket or from inside this process."""
+"""A connection to the hub from inside the server's process, as the browser's gateway uses."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,30 +8,16 @@ from contextlib import asynccontextmanager
 from warlog.server.sessions.hub import Hub
 from warlog.server.sessions.peer import Peer
 
-_CHEAP_SECONDS, _REST_FACTOR, _LONGEST_REST = 0.002, 4, 1.0
 
-
-async def hand_in(hub: Hub, peer: Peer, frame: bytes | str) -> None:
-    """Before the next message, others get a turn: a long one if this one was costly."""
-    began = time.perf_counter()  # not the CPU's clock, which ticks every 15.6 ms on Windows
-    hub.receive(peer, frame)
-    cost = time.perf_counter() - began
-    while peer.suspended and not peer.closing:  # so that its requests keep their order, and take turns
-        resumed = asyncio.Event()
-        peer.on_resume = resumed.set
-        await resumed.wait()
-    await asyncio.sleep(min(cost * _REST_FACTOR, _LONGEST_REST) if cost > _CHEAP_SECONDS else 0)
-
-
-class Line:
-    """A connection without a socket. Its cursor moves only as fast as `recv` is called."""
+class InProcessSocket:
+    """Its cursor moves only as fast as `recv` is called."""
 
     def __init__(self, hub: Hub, peer: Peer, has_news: asyncio.Event) -> None:
         self._hub, self._peer, self._has_news = hub, peer, has_news
         self._frames: deque[bytes] = deque()
 
     async def send(self, message: bytes) -> None:
-        await hand_in(self._hub, self._peer, message)
+        await self._hub.receive(self._peer, message)
 
     async def recv(self) -> bytes:
         while not self._frames:
@@ -46,10 +31,10 @@ class Line:
 
 
 @asynccontextmanager
-async def dial(hub: Hub, address: str) -> AsyncIterator[Line]:
+async def dial(hub: Hub, address: str) -> AsyncIterator[InProcessSocket]:
     has_news = asyncio.Event()
     peer = hub.connect(address, has_news.set)
     try:
-        yield Line(hub, peer, has_news)
+        yield InProcessSocket(hub, peer, has_news)
     finally:
         hub.disconnect(peer)

@@ -12,7 +12,7 @@ from websockets.protocol import OPEN
 
 from warlog.protocol import limits
 from warlog.protocol.site import SOCKET_PATH, Page, Site, notice
-from warlog.server.sessions.guards import Crowd
+from warlog.server.sessions.guards import ConnectionLimits
 from warlog.server.sessions.hub import Hub
 from warlog.server.transport.allowed_hosts import AllowedHosts, name_in
 from warlog.server.transport.browser import serve_browser
@@ -34,7 +34,7 @@ logger = structlog.get_logger()
 class Router:
     def __init__(self, hub: Hub, site: Site | None, names: AllowedHosts) -> None:
         self._hub, self._site, self._names = hub, site, names
-        self._browsers = Crowd[Connection]()  # with no margin, which leaves room to load pages
+        self._browsers = ConnectionLimits[Connection]()  # with no margin, which leaves room to load pages
 
     async def serve(self, connection: Connection) -> None:
         try:
@@ -45,7 +45,7 @@ class Router:
                 if self._site and connection in self._browsers.members:
                     await serve_browser(self._site, self._hub, connection)
                 else:
-                    await connection.converse(self._hub)
+                    await connection.serve(self._hub)
         finally:
             self._browsers.discard(connection)
 

@@ -16,7 +16,7 @@ from websockets.exceptions import ConnectionClosed
 
 from warlog.protocol import limits
 from warlog.rules.errors import InputError, WarlogError
-from warlog.server.sessions.guards import Crowd
+from warlog.server.sessions.guards import ConnectionLimits
 from warlog.server.transport.connection import Connection
 from warlog.server.transport.router import Router
 
@@ -58,7 +58,7 @@ class Port:
 
     def __init__(self, router: Router, tls: ssl.SSLContext | None) -> None:
         self._router, self._tls = router, tls
-        self.visits = Crowd[asyncio.Task[None]](_REFUSAL_MARGIN)
+        self.visits = ConnectionLimits[asyncio.Task[None]](_REFUSAL_MARGIN)
 
     def is_serving(self) -> bool:
         """All that a connection asks of its server."""

@@ -1,0 +1,109 @@
+"""Brings a store up to date. Its `user_version` counts the migrations that it has had.
+
+Add a migration at the end, and never change one that has been released.
+"""
+
+import sqlite3
+from collections.abc import Callable
+
+from warlog.log.chain import read_chain
+from warlog.log.record import Head
+from warlog.log.timeline import playable
+from warlog.rules.commands import HoldSeat
+from warlog.rules.state import Stage, State
+
+
+def _create_tables(db: sqlite3.Connection) -> None:
+    db.execute(
+        """CREATE TABLE games (
+            id TEXT PRIMARY KEY,
+            secret BLOB NOT NULL,
+            host_hash BLOB NOT NULL,
+            origin BLOB NOT NULL UNIQUE,
+            finished INTEGER NOT NULL DEFAULT 0,
+            clock_used_ms INTEGER NOT NULL DEFAULT 0,
+            summary BLOB
+        )"""
+    )
+    db.execute(
+        """CREATE TABLE records (
+            game TEXT NOT NULL, seq INTEGER NOT NULL, body BLOB NOT NULL, hash BLOB NOT NULL,
+            PRIMARY KEY (game, seq)
+        )"""
+    )
+    db.execute(
+        """CREATE TABLE tokens (
+            game TEXT NOT NULL, player INTEGER NOT NULL, hash BLOB NOT NULL,
+            PRIMARY KEY (game, player)
+        )"""
+    )
+    db.execute(
+        """CREATE TRIGGER records_never_change BEFORE UPDATE ON records
+        BEGIN SELECT RAISE(ABORT, 'records are never changed'); END"""
+    )
+    db.execute(
+        """CREATE TRIGGER records_never_go BEFORE DELETE ON records
+        BEGIN SELECT RAISE(ABORT, 'records are never deleted'); END"""
+    )
+    # INSERT OR REPLACE slips past the other two triggers.
+    db.execute(
+        """CREATE TRIGGER records_are_never_replaced BEFORE INSERT ON records
+        WHEN EXISTS (SELECT 1 FROM records WHERE game = NEW.game AND seq = NEW.seq)
+        BEGIN SELECT RAISE(ABORT, 'records are never replaced'); END"""
+    )
+
+
+def _add_holds(db: sqlite3.Connection) -> None:
+    """Release 1.1 added this table to stores of version 1 too, so it may exist."""
+    db.execute(
+        """CREATE TABLE IF NOT EXISTS holds (
+            game TEXT NOT NULL, name TEXT NOT NULL, colour INTEGER NOT NULL, ended_by TEXT,
+            PRIMARY KEY (game, name)
+        )"""
+    )
+
+
+def _move_holds_into_logs(db: sqlite3.Connection) -> None:
+    """Held seats become events, and the lists of features go."""
+    games = "SELECT id, secret FROM games WHERE NOT finished AND id IN (SELECT game FROM holds)"
+    records = "SELECT CAST(body AS BLOB), CAST(hash AS BLOB) FROM records WHERE game = ? ORDER BY seq"
+    holds = "SELECT colour, name FROM holds WHERE game = ? AND ended_by IS NULL ORDER BY colour"
+    for game, secret in db.execute(games).fetchall():
+        log, timeline = playable(read_chain(db.execute(records, (game,)).fetchall()))
+        if log.fault or timeline.state is None or timeline.state.stage is not Stage.LOBBY:
+            continue
+        head, time = Head(secret, timeline.state, log.records[-1].hash), log.records[-1].record.time
+        for seat, name in _held_seats(timeline.state, dict(db.execute(holds, (game,)))).items():
+            sealed, head = head.append(None, HoldSeat(seat, name), "", time)
+            row = (game, sealed.record.seq, sealed.body, sealed.hash)
+            db.execute("INSERT INTO records VALUES (?, ?, ?, ?)", row)
+    for table in ("holds", "features", "clients"):
+        db.execute(f"DROP TABLE IF EXISTS {table}")
+
+
+def _held_seats(state: State, names_by_colour: dict[int, str]) -> dict[int, str]:
+    """Each name had the open seat of its old colour, or else any open seat that was left."""
+    seats = {seat.colour: index for index, seat in enumerate(state.seats) if seat.is_open}
+    held = {seats[colour]: name for colour, name in names_by_colour.items() if colour in seats}
+    others = [name for colour, name in names_by_colour.items() if colour not in seats]
+    return held | dict(zip([seat for seat in seats.values() if seat not in held], others, strict=False))
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create_tables, _add_holds, _move_holds_into_logs]
+STORE_VERSION = len(MIGRATIONS)
+OLDEST_FULL_SCHEMA = 2  # a store of version 1 may have the tables of version 2
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection, up_to: int) -> None:
+    """One transaction, so a crash leaves the store as it was."""
+    if version_of(db) >= up_to:
+        return
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for migration in MIGRATIONS[version_of(db) : up_to]:
+            migration(db)
+        db.execute(f"PRAGMA user_version = {up_to}")

@@ -1,0 +1,71 @@
+"""Reads stored records and receipts of any format as today's. No other module knows the old formats.
+
+An upgrade happens in memory, after the hash or checksum has been checked. Stored bytes never change.
+
+Formats 1 and 2 differ from format 3 in these ways:
+- Nothing in them has a `format` key. A record of format 2 has `features` in its place.
+- They leave out the fields in `_OMITTED` while those have the values given there.
+- Receipts of format 1 have no checksums.
+"""
+
+from typing import TypeVar
+
+from attrs import frozen
+
+from warlog.log.codec import DecodeError
+from warlog.log.decoder import STRICT, TOLERANT, Decoder
+from warlog.log.record import FORMAT, Record
+from warlog.log.sizes import MAX_CONTAINERS, DecodeLimits
+from warlog.rules.settings import Fog, Settings
+from warlog.rules.state import Seat
+
+T = TypeVar("T")
+
+# These stay as they are when a default changes, so an old game keeps the rules that it was played by.
+_OMITTED: dict[type, dict[str, object]] = {
+    Settings: {
+        "teams": None,
+        "fog": Fog.OFF,
+        "open_spectating": False,
+        "land_to_win": None,
+    },
+    Seat: {"team": None, "held": False},
+}
+_OLD_RECORDS = Decoder(extra_fields=False, defaults=_OMITTED)
+_OLD_RECEIPTS = Decoder(extra_fields=True, defaults=_OMITTED)
+
+
+@frozen
+class _Versioned:
+    format: int = 2  # format 1 is a subset of format 2
+
+
+@frozen
+class _RecordOfFormat2(Record):
+    features: tuple[str, ...] = ()
+
+
+def decode_record(body: bytes) -> Record:
+    """Raises `DecodeError` for bytes that are no record."""
+    # A log has many records, so each must be no denser than a true one, where every value has a key.
+    limits = DecodeLimits(containers=min(MAX_CONTAINERS, 40 + len(body) // 10))
+    if _format_of(body) == FORMAT:
+        return STRICT.decode(body, Record, limits)
+    old: Record = _OLD_RECORDS.decode(body, _RecordOfFormat2, limits)
+    return Record(
+        old.seq, old.time, old.seat, old.command_id, old.command, old.events, old.rules, old.salt, old.prev
+    )
+
+
+def decode_receipt(entry: bytes, kind: type[T], *, has_checksum: bool) -> T:
+    """One entry of a receipts file. Without a checksum, an unknown key can only be damage."""
+    if not has_checksum:
+        return _OLD_RECORDS.decode(entry, kind)
+    return (TOLERANT if _format_of(entry) == FORMAT else _OLD_RECEIPTS).decode(entry, kind)
+
+
+def _format_of(payload: bytes) -> int:
+    found: int = TOLERANT.decode(payload, _Versioned, None).format
+    if found > FORMAT:
+        raise DecodeError(f"it has format {found}, and this warlog reads format {FORMAT}")
+    return found
