@@ -1,4 +1,4 @@
-"""The real server on an event loop with virtual time, where the test decides when its threads' work is done."""
+"""The real server on an event loop with virtual time. The test decides when work on a thread is done."""
 
 import asyncio
 from random import Random

@@ -1,5 +1,7 @@
 """Turns played through the app with real key presses and clicks."""
 
+import asyncio
+
 import pytest
 from rich.cells import cell_len
 
