@@ -62,7 +62,7 @@ def test_a_file_cut_short_exits_1(cli, saved, length):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(b"hello", "not a warlog replay"), (MAGIC + b"\0\3", "format 3")]
+    ("content", "cause"), [(b"hello", "not a warlog replay"), (MAGIC + b"\0\x04", "format 4")]
 )
 def test_an_unreadable_file_exits_2_with_a_sentence(cli, tmp_path, content, cause):
     (tmp_path / "game.warlog").write_bytes(content)

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from warlog.log.replay_file import read_replay
+
 SAMPLE = Path(__file__).parents[2] / "replays" / "capital.warlog"
 
 
@@ -27,7 +29,7 @@ def test_any_other_name_gets_a_replay_file(cli, tmp_path, name, warns):
     status, _, err = cli("export", SAMPLE, "-o", tmp_path / name)
 
     assert (status, "will be a replay file" in err) == (0, warns)
-    assert (tmp_path / name).read_bytes() == SAMPLE.read_bytes()
+    assert read_replay(tmp_path / name) == read_replay(SAMPLE)
 
 
 @pytest.mark.parametrize(
