@@ -9,14 +9,13 @@ import pytest
 from attrs import evolve as replace
 
 from tests.bots.scenes import land, move_of, view_of
-from tests.rules.scenes import ANN, AT, BOARD, BOB, CAV, CY, continent, given, holding
+from tests.rules.scenes import ANN, AT, BOARD, BOB, CY, continent, given, holding
 from warlog.bots import Blitz, View
-from warlog.bots.expert.bot import RATES
-from warlog.bots.expert.judge import LearnedJudge
-from warlog.bots.expert.replies import Replies
+from warlog.bots.expert.bot import EXPERT_WEIGHTS
+from warlog.bots.expert.evaluator import ModelEvaluator
 from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
-from warlog.evaluation.chances.features import Measure, spot_of
+from warlog.evaluation.simulator import fast_position
 from warlog.log.replay_file import read_replay
 from warlog.maps import classic
 from warlog.rules.board import Mission
@@ -36,7 +35,8 @@ def hunts(level, number, seq):
         state, seat, bot, attacks = start, start.position.turn, builtin(level), []
         while state.turns == start.turns and not state.outcome:
             move = bot.choose(View(state, seat, Random(0)))
-            attacks += [move] * isinstance(move, Blitz)
+            if isinstance(move, Blitz):
+                attacks.append(move)
             state = apply(state, decide(state, seat, move, CommittedDice(bytes([seed]), ())))
         yield attacks, state
 
@@ -74,20 +74,6 @@ def test_four_hard_do_not_stand_off_with_fixed_cards():
     assert median(game.state.position.round for game in games) <= 40
 
 
-def test_the_reply_tells_an_army_that_can_reach_its_prey_from_one_that_is_shut_in():
-    def chance_to_be_out(post):
-        board = holding(ANN, "South America") | land(ANN, **{post: 40}) | land(CY, North_Africa=14)
-        state = given(board | land(BOB, Japan=30), hands={CY: CAV[:4]}, sets_traded=8).state
-
-        def judge(spot):
-            return {ANN: float(CY not in spot.players), BOB: float(CY in spot.players)}
-
-        return Replies(state, Measure(state), judge).chances(spot_of(state))[ANN]
-
-    assert chance_to_be_out("Brazil") > 0.95
-    assert chance_to_be_out("Argentina") == 0
-
-
 def test_the_expert_values_a_way_to_its_mission_above_an_army_that_is_shut_in():
     mission = Mission(continents=(continent("South America"), continent("Africa")))
 
@@ -99,7 +85,7 @@ def test_the_expert_values_a_way_to_its_mission_above_an_army_that_is_shut_in():
             missions={ANN: mission},
             rules={"mode": Mode.MISSION},
         )
-        return LearnedJudge(view_of(scene), RATES, 1).chance_to_finish(spot_of(scene.state))
+        return ModelEvaluator(view_of(scene), EXPERT_WEIGHTS, 1).chance_to_finish(fast_position(scene.state))
 
     assert chance("Brazil") > 0.95
     assert chance("Argentina") < 0.05

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from warlog.evaluation.chances.features import Measure, spot_of
+from warlog.evaluation.chances.features import Features
+from warlog.evaluation.simulator import Simulator
 from warlog.rules.state import MAX_SEATS
 
 MOST_TURNS = 80  # of one game, or a stand-off would outweigh ten that were decided
@@ -17,8 +18,9 @@ def examples(game, as_seen):
     found = []
     for state in game.turns:
         seen = state if state.settings.has_fog else as_seen(state)
-        rows = Measure(seen).rows(spot_of(seen))
-        found.append({sides.index(state.side_of(flag)[0]): row for flag, row in rows.items()})
+        simulator = Simulator(seen)
+        rows = Features(simulator).rows(simulator.start)
+        found.append({sides.index(state.side_of(side)[0]): row for side, row in rows.items()})
     table = np.zeros((len(found), MAX_SEATS, len(next(iter(found[0].values())))), np.float32)
     playing = np.zeros(table.shape[:2], bool)
     for turn, rows in enumerate(found):

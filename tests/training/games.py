@@ -8,8 +8,8 @@ from attrs import asdict, evolve as replace, frozen
 from tests.bots.sparring import Hunter, Raider
 from tests.training.boards import invented_board
 from warlog.bots.api import View, state_in
-from warlog.bots.expert.bot import RATES, ExpertBot
-from warlog.bots.hard.bot import TUNED, HardBot
+from warlog.bots.expert.bot import EXPERT_WEIGHTS, ExpertBot
+from warlog.bots.hard.bot import HARD_WEIGHTS, HardBot
 from warlog.bots.hard.weights import Weights
 from warlog.bots.match import ask, derive_seed
 from warlog.bots.normal import NormalBot, _Turn
@@ -72,16 +72,16 @@ def varied(weights, seed, seat):
     """A style of its own for each seat, so that the games show what other choices lead to."""
     rng = Random(derive_seed("style", seed, seat))
     rates = {name: rate * rng.lognormvariate(0, 0.35) for name, rate in asdict(weights).items()}
-    chances = {name: min(0.9, rates[name]) for name in ("peril", "capital")}
-    return Weights(**rates | chances | {"stamina": rng.uniform(0.72, 0.92)})
+    chances = {name: min(0.9, rates[name]) for name in ("elimination_risk", "capital")}
+    return Weights(**rates | chances | {"invader_carry_over": rng.uniform(0.72, 0.92)})
 
 
 def bot_for(level, seed, seat):
     if level == VARIED:
-        return HardBot(varied(TUNED, seed, seat))
+        return HardBot(varied(HARD_WEIGHTS, seed, seat))
     if level == PUPIL:
         rng = Random(derive_seed("pupil", seed, seat))
-        return ExpertBot(varied(RATES, seed, seat), rng.uniform(0.55, 1), rng.choice([0, 0.4]))
+        return ExpertBot(varied(EXPERT_WEIGHTS, seed, seat), rng.uniform(0.55, 1))
     others = {STACKER: Stacker, RAIDER: Raider, HUNTER: Hunter}
     return others[level]() if level in others else builtin(level)
 

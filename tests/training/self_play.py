@@ -10,9 +10,9 @@ import numpy as np
 
 from tests.training.fitting import examples, fit
 from tests.training.games import games
-from warlog.bots.expert.judge import SCHOOLED
-from warlog.evaluation.chances.features import spot_of
+from warlog.bots.expert.evaluator import SELF_PLAY_WEIGHTS
 from warlog.evaluation.chances.model import WEIGHTS, read_weights
+from warlog.evaluation.simulator import fast_position
 from warlog.rules import redact
 
 FIRST = {"hard": 2000, "hard-missions": 300, "hard-fixed": 120, "any-hard": 400}
@@ -21,14 +21,14 @@ ROUNDS = [FIRST, FIRST | {"hard-missions": 2000, "pupils": 1000}]
 
 def last_movers_view(state):
     """The expert asks about the position that its own turn would leave."""
-    return redact.view(state, spot_of(state).players[-1])
+    return redact.view(state, fast_position(state).players[-1])
 
 
 def main(folder):
     for lessons in ROUNDS:
         found = (game for series, count in lessons.items() for game in games(series, count, folder))
         played = [examples(game, last_movers_view) for game in found]
-        np.savez(SCHOOLED, **fit(played, 1.0, epochs=20, later=0.6, start=read_weights(WEIGHTS)))
+        np.savez(SELF_PLAY_WEIGHTS, **fit(played, 1.0, epochs=20, later=0.6, start=read_weights(WEIGHTS)))
         read_weights.cache_clear()
 
 

@@ -31,10 +31,10 @@ class View:
 
     def __init__(self, state: State, seat: int, rng: Random) -> None:
         # A seed that someone chose could be guessed from the commitment, and the dice from the seed.
-        bare = updated(
+        stripped = updated(
             state, game="", seed=None, commitment=b"", undo_points=state.undo_points[-1:], turn_start=None
         )
-        self._state = redact.view(bare, seat)
+        self._state = redact.view(stripped, seat)
         self._guessed = guessed(self._state, seat) if self._state.position.is_fogged else self._state.position
         self._seat, self._side = seat, state.side_of(seat)
         self._rng = rng
@@ -46,7 +46,7 @@ class View:
 
     @property
     def rng(self) -> Random:
-        """The bot's own generator. A bot that uses no other chance is repeatable from a seed."""
+        """The bot's own generator. A bot that uses no other randomness is repeatable from a seed."""
         return self._rng
 
     @property
@@ -171,7 +171,7 @@ class View:
         return set_value(self._state, cards)
 
     def win_chance(self, source: int, target: int) -> float:
-        """That a blitz takes the target. A quick look-up: exact to 200 armies a side, and close beyond."""
+        """The chance that a blitz takes the target: exact up to 200 armies a side, and close beyond."""
         from warlog.odds.tables import battle_table  # numpy loads only for bots that ask
 
         table = battle_table(self.settings.combat, self._one_die(target))

@@ -1,8 +1,10 @@
-"""Numbers for what the fog hides, so that a bot can reckon as it does without fog."""
+"""Guesses for what the fog hides, so that a bot can plan as it does without fog."""
 
 from warlog.rules.board import Board
 from warlog.rules.state import NEUTRAL, Position, State
 from warlog.rules.update import updated
+
+MOST_GUESSED = 4  # armies on one territory
 
 
 def guessed(state: State, seat: int) -> Position:
@@ -11,13 +13,13 @@ def guessed(state: State, seat: int) -> Position:
     rivals = [
         other for other in position.order if other not in side and position.eliminated_by[other] is None
     ]
-    owners = _owners(state.board, position, rivals + [NEUTRAL] * (len(state.seats) == 2))
+    owners = _owners(state.board, position, [*rivals, NEUTRAL] if len(state.seats) == 2 else rivals)
     seen = [n for n, owner in zip(position.armies, owners, strict=True) if n and owner not in side]
     # The largest army in sight says little about the next territory.
     usual = round((sum(seen) - max(seen)) / (len(seen) - 1)) if len(seen) > 1 else 2
 
     def garrison(territory: int) -> int:
-        """People leave one army where no enemy is near. Of land whose owner is a guess, that is one too."""
+        """People leave one army where no enemy is near, so guess the same, using the guessed owners."""
         ours, near = state.side_of(owners[territory]), state.board.approaches[territory]
         return 1 if all(owners[other] in ours for other in near) else min(usual, MOST_GUESSED)
 
@@ -29,16 +31,13 @@ def guessed(state: State, seat: int) -> Position:
     )
 
 
-MOST_GUESSED = 4
-
-
 def _owners(board: Board, position: Position, rivals: list[int]) -> list[int]:
-    """Empires hang together, so each spreads into the fog from where it is seen, the smallest first."""
+    """A player's land is usually connected, so each rival's grows from what is seen, the smallest first."""
     owners = {t: owner for t, owner in enumerate(position.owners) if owner is not None}
     hidden = [t for t in range(len(position.owners)) if t not in owners]
     land = {rival: position.territories_of(rival) for rival in rivals}
     edges = {rival: [n for t in land[rival] for n in board.neighbours[t]] for rival in rivals}
-    # Whoever still plays has land somewhere: if none is in sight, as far from sight as can be.
+    # A rival with no land in sight starts on the hidden territory with the fewest neighbours in sight.
     hidden.sort(key=lambda t: -sum(n in owners for n in board.neighbours[t]))
     while hidden := [t for t in hidden if t not in owners]:
         edges = {rival: [t for t in edge if t not in owners] for rival, edge in edges.items()}

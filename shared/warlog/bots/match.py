@@ -25,11 +25,11 @@ from warlog.rules.state import Seat, State
 from warlog.rules.text import clean
 
 ROUND_CAP = 500  # a game with no round limit of its own is abandoned after this many
-IDLE_MOVES = 2_000  # only undoing and fortifying can go on for ever, so a turn may have this many
+MOST_REPEATABLE_MOVES = 2_000  # in one turn: only undoing and fortifying could go on for ever
 
 
 class Foul(WarlogError):
-    """A bot did what forfeits a game. The text goes on from its name: "raised KeyError: 3"."""
+    """A bot did what forfeits a game. The text follows its name in a sentence: "raised KeyError: 3"."""
 
 
 @frozen
@@ -51,7 +51,7 @@ class MatchResult:
 
 
 def derive_seed(*parts: object) -> int:
-    """A seed that says nothing about its parts, and fits in a record."""
+    """A seed that does not reveal its parts, and fits in a record."""
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:6])
 
 
@@ -94,31 +94,31 @@ def play_match(
     round_cap: int = ROUND_CAP,
 ) -> MatchResult:
     """Play to the end, `bots[n]` in seat n. A bot that fouls resigns, and the others play on."""
-    table = _Table(seed, record)
+    game = _Game(seed, record)
     seats = tuple(Seat("", colour) for colour in range(len(bots)))
     names = names or [type(bot).__name__ for bot in bots]
-    game = f"{derive_seed('game', seed, board.name, settings, *names):012x}"
-    table.submit(None, c.Create(game, board, settings, seats, commit(table.secret), seed=seed))
+    game_id = f"{derive_seed('game_id', seed, board.name, settings, *names):012x}"
+    game.submit(None, c.Create(game_id, board, settings, seats, commit(game.secret), seed=seed))
     for name in names:
-        table.submit(None, c.Join(clean(clean(name)[:MAX_NAME]) or "Bot", b""))
-    state = table.submit(None, c.Start())
+        game.submit(None, c.Join(clean(clean(name)[:MAX_NAME]) or "Bot", b""))
+    state = game.submit(None, c.Start())
 
     rngs = [Random(derive_seed("bot", seed, seat)) for seat in range(len(bots))]
     forfeits: list[Forfeit] = []
     while (seat := state.to_move()) is not None:
         if state.position.round > (settings.max_rounds or round_cap):
-            state = table.submit(None, c.Abandon())
+            state = game.submit(None, c.Abandon())
             break
         try:
-            state = _play_turn(table, state, bots[seat], seat, rngs[seat])
+            state = _play_turn(game, state, bots[seat], seat, rngs[seat])
         except Foul as foul:
             forfeits.append(Forfeit(seat, state.position.round, str(foul)))
-            state = table.submit(seat, c.Resign())
-    return MatchResult(state, table.records, forfeits)
+            state = game.submit(seat, c.Resign())
+    return MatchResult(state, game.records, forfeits)
 
 
-class _Table:
-    """Takes commands, and writes their records only if someone wants them."""
+class _Game:
+    """Applies commands, and writes their records only if `record` is set."""
 
     def __init__(self, seed: int, record: bool) -> None:
         self.secret = secret_from_seed(seed)
@@ -146,15 +146,15 @@ class _Table:
         return self._head.state
 
 
-def _play_turn(table: _Table, state: State, bot: Bot, seat: int, rng: Random) -> State:
-    turn, idle = state.turns, 0
+def _play_turn(game: _Game, state: State, bot: Bot, seat: int, rng: Random) -> State:
+    turn, repeatable = state.turns, 0
     while state.turns == turn and state.outcome is None:
         move = ask(bot, View(state, seat, rng))
-        idle += isinstance(move, c.Undo | c.Fortify)
-        if idle > IDLE_MOVES:
-            raise Foul(f"undid or fortified {IDLE_MOVES:,} times without ending its turn")
+        repeatable += isinstance(move, c.Undo | c.Fortify)
+        if repeatable > MOST_REPEATABLE_MOVES:
+            raise Foul(f"undid or fortified {MOST_REPEATABLE_MOVES:,} times without ending its turn")
         try:
-            state = table.play(state, seat, move)
+            state = game.play(state, seat, move)
         except Refusal as refusal:
             raise Foul(f"made an illegal move, {move}: {refusal.message.rstrip('.')}") from refusal
     return state

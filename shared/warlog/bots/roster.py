@@ -45,7 +45,7 @@ def builtin(level: BotLevel) -> Bot:
 
 
 def load_bot(spec: str) -> Callable[[], Bot]:
-    """What makes the bot named by a level or by `file.py:Class`. The file's code runs now."""
+    """The factory for the bot named by a level or by `file.py:Class`. The file's code runs now."""
     levels = [level.value for level in BotLevel]
     if spec in levels:
         return partial(builtin, BotLevel(spec))
@@ -79,7 +79,7 @@ def describe_error(error: BaseException) -> str:
 
 
 def _is_ours(file: Path) -> bool:
-    """In any portion of the package: the client calls bots too."""
+    """Whether the file is part of warlog, whose packages are in three folders."""
     return any(map(file.is_relative_to, sys.modules["warlog"].__path__))
 
 

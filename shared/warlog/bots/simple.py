@@ -1,4 +1,4 @@
-"""The two bots that do not think: `random` shakes out faults, and `easy` is the fixed yardstick."""
+"""The two simple bots: `random` finds faults in tests, and `easy` is the fixed baseline."""
 
 from warlog.bots.api import Bot, View
 from warlog.rules import commands as c
@@ -9,7 +9,7 @@ BOLDNESS = 0.75  # how often the random bot goes all in, where it could do less
 
 
 class RandomBot(Bot):
-    """Any legal move can come up. Bold ones are the likelier, so that games end."""
+    """Any legal move can come up. All-in moves are the more likely, so that games end."""
 
     def choose(self, view: View) -> c.Move:
         choices, rng = view.choices, view.rng
@@ -84,7 +84,7 @@ def fortify_toward_border(view: View) -> c.Move:
         if view.enemies(territory):
             adjacent = view.settings.fortify is FortifyMode.ADJACENT
             target = first_step[territory] if adjacent else territory
-            if target in view.choices.destinations(source):  # not so beyond a teammate's land
+            if target in view.choices.destinations(source):  # a teammate's land may block the way
                 return c.Fortify(source, target, view.choices.spare(source))
         for onward in view.board.neighbours[territory]:
             if onward not in first_step:
@@ -94,6 +94,6 @@ def fortify_toward_border(view: View) -> c.Move:
 
 
 def _borders(view: View) -> list[int]:
-    """A seat that its teammates have shut in reinforces them."""
+    """The seat's own border territories. If it has none, its teammates'."""
     own = [territory for territory in view.territories() if view.enemies(territory)]
     return own or [territory for territory in view.choices.placements if view.enemies(territory)]

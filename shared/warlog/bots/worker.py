@@ -1,4 +1,4 @@
-"""The arena's side process: it runs the bots' code, so that nothing they do can stop the run."""
+"""The arena's worker process. It runs the bots' code, so that nothing they do can stop the run."""
 
 import ctypes
 import multiprocessing
@@ -46,18 +46,18 @@ class Disqualified:
 @frozen
 class Task:
     game: int
-    barred: tuple[Disqualified, ...] = ()  # bots that hung or died in an earlier try at this game
+    disqualified: tuple[Disqualified, ...] = ()  # bots that hung or died in an earlier try at this game
 
 
 @frozen
-class Report:
+class GameResult:
     game: int
     winners: tuple[int, ...]
     rounds: int
     forfeits: tuple[Disqualified, ...]
 
 
-class Pulse(ctypes.Structure):
+class Heartbeat(ctypes.Structure):
     """Shared memory that tells the arena whose code is running, even if that code never returns."""
 
     _fields_ = [(name, ctypes.c_int) for name in ("beat", "bot", "round", "loading")]
@@ -68,20 +68,20 @@ class Pulse(ctypes.Structure):
         self.round, self.loading, self.bot = round_, loading, bot
 
 
-def work(line: Connection, pulse: Pulse, contest: Contest) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the arena hears Ctrl-C, and ends its workers
+def work(pipe: Connection, heartbeat: Heartbeat, contest: Contest) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the arena handles Ctrl-C, and ends its workers
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what bots print stays out of the results
     sys.stdout = sys.stderr
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     while True:
         try:
-            task = line.recv()
+            task = pipe.recv()
         except EOFError:
             return
         try:
-            line.send(_play(contest, task, pulse))
+            pipe.send(_play(contest, task, heartbeat))
         except (WarlogError, OSError) as error:
-            line.send(error)
+            pipe.send(error)
 
 
 def _exit_with_parent() -> None:
@@ -90,17 +90,17 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _play(contest: Contest, task: Task, pulse: Pulse) -> Report:
+def _play(contest: Contest, task: Task, heartbeat: Heartbeat) -> GameResult:
     seed = derive_seed("arena", contest.seed, task.game)
     seating = [(seat + task.game) % len(contest.bots) for seat in range(len(contest.bots))]
-    barred = {entry.bot: entry for entry in task.barred}
+    disqualified = {entry.bot: entry for entry in task.disqualified}
     # Files are loaded afresh and the global generator is seeded, so no game depends on the one before.
     random.seed(derive_seed("global", seed))
     seated = []
     for bot in seating:
-        pulse.enter(bot, loading=True)
-        seated.append(_Watched(load_bot(contest.bots[bot]), bot, pulse, barred))
-    pulse.enter(NO_BOT)
+        heartbeat.enter(bot, loading=True)
+        seated.append(_MonitoredBot(load_bot(contest.bots[bot]), bot, heartbeat, disqualified))
+    heartbeat.enter(NO_BOT)
     names = [contest.bots[bot].rpartition(":")[2] for bot in seating]
     result = play_match(
         contest.board, contest.settings, seated, seed, record=contest.save is not None, names=names
@@ -109,22 +109,33 @@ def _play(contest: Contest, task: Task, pulse: Pulse) -> Report:
         write_replay(contest.save / f"{task.game + 1:04}-{result.state.game}.warlog", result.records)
     forfeits = {seating[f.seat]: Disqualified(seating[f.seat], f.round, f.reason) for f in result.forfeits}
     winners = tuple(seating[seat] for seat in result.state.winners)
-    if set(winners) <= set(barred):  # everyone else resigned before their turn came
+    if set(winners) <= set(disqualified):  # everyone else resigned before their turn came
         winners = ()
-    return Report(task.game, winners, result.state.position.round, tuple((forfeits | barred).values()))
+    return GameResult(
+        task.game, winners, result.state.position.round, tuple((forfeits | disqualified).values())
+    )
 
 
-class _Watched(Bot):
+class _MonitoredBot(Bot):
     def __init__(
-        self, make: Callable[[], Bot], index: int, pulse: Pulse, barred: Mapping[int, Disqualified]
+        self,
+        make: Callable[[], Bot],
+        index: int,
+        heartbeat: Heartbeat,
+        disqualified: Mapping[int, Disqualified],
     ) -> None:
-        self._make, self._index, self._pulse, self._barred = make, index, pulse, barred.get(index)
+        self._make, self._index, self._heartbeat, self._disqualified = (
+            make,
+            index,
+            heartbeat,
+            disqualified.get(index),
+        )
         self._bot: Bot | None = None
 
     def choose(self, view: View) -> Move:
-        if self._barred:
-            raise Foul(self._barred.reason)
-        self._pulse.enter(self._index, view.round)
+        if self._disqualified:
+            raise Foul(self._disqualified.reason)
+        self._heartbeat.enter(self._index, view.round)
         try:
             if self._bot is None:
                 self._bot = self._make()
@@ -132,4 +143,4 @@ class _Watched(Bot):
         except KeyboardInterrupt as error:  # no key reaches this process, so the bot raised it
             raise Foul(f"raised {describe_error(error)}") from error
         finally:
-            self._pulse.enter(NO_BOT)
+            self._heartbeat.enter(NO_BOT)

@@ -7,7 +7,7 @@ from rich import progress
 from rich.table import Table
 
 from warlog.bots.arena import interval, play_games
-from warlog.bots.worker import Contest, Report
+from warlog.bots.worker import Contest, GameResult
 from warlog.client.console.printing import print_json, text_console
 from warlog.client.plain.streams import is_terminal
 from warlog.rules.errors import InputError
@@ -28,7 +28,7 @@ def run_arena(contest: Contest, games: int, jobs: int, move_seconds: float, as_j
     (_print_json if as_json else _print_table)(contest, reports)
 
 
-def _play(contest: Contest, games: int, jobs: int, move_seconds: float) -> list[Report]:
+def _play(contest: Contest, games: int, jobs: int, move_seconds: float) -> list[GameResult]:
     console = text_console(stderr=True)
     console.soft_wrap = True
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
@@ -49,7 +49,7 @@ def _play(contest: Contest, games: int, jobs: int, move_seconds: float) -> list[
     return reports
 
 
-def _tally(contest: Contest, reports: list[Report]) -> tuple[list[int], list[int]]:
+def _tally(contest: Contest, reports: list[GameResult]) -> tuple[list[int], list[int]]:
     """Wins and forfeits, in the order of the arguments."""
     wins = Counter(winner for report in reports for winner in report.winners)
     forfeits = Counter(forfeit.bot for report in reports for forfeit in report.forfeits)
@@ -57,11 +57,11 @@ def _tally(contest: Contest, reports: list[Report]) -> tuple[list[int], list[int
     return [wins[bot] for bot in bots], [forfeits[bot] for bot in bots]
 
 
-def _unfinished(reports: list[Report]) -> int:
+def _unfinished(reports: list[GameResult]) -> int:
     return sum(not report.winners for report in reports)
 
 
-def _print_json(contest: Contest, reports: list[Report]) -> None:
+def _print_json(contest: Contest, reports: list[GameResult]) -> None:
     wins, forfeits = _tally(contest, reports)
     document = {
         "games": len(reports),
@@ -74,7 +74,7 @@ def _print_json(contest: Contest, reports: list[Report]) -> None:
     print_json(document)
 
 
-def _print_table(contest: Contest, reports: list[Report]) -> None:
+def _print_table(contest: Contest, reports: list[GameResult]) -> None:
     games, (wins, forfeits) = len(reports), _tally(contest, reports)
     table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 2))
     table.add_column("Bot", overflow="fold")

@@ -1,1 +1,1 @@
-"""`hard`'s planner, with a judge that has learned from games and a look at what the rivals would answer."""
+"""The `expert` bot: `hard`'s planner, with an evaluator that has learned from games."""

@@ -1,1 +1,1 @@
-"""The strongest bot: `routes` finds ways to take land, `judge` values the result, `planner` picks."""
+"""The `hard` bot: `routes` finds ways to take land, `evaluator` values the result, and `planner` picks."""

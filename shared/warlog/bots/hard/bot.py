@@ -1,4 +1,4 @@
-"""Turns plans into moves, and says why."""
+"""Turns plans into moves, each with its reason."""
 
 from heapq import nlargest
 from math import prod
@@ -8,20 +8,21 @@ from attrs import evolve as replace, frozen
 from warlog.bots import opening
 from warlog.bots.api import Bot, View
 from warlog.bots.hard import reasons
+from warlog.bots.hard.evaluator import Evaluator
 from warlog.bots.hard.goals import Goal, Purpose
-from warlog.bots.hard.judge import Judge
-from warlog.bots.hard.planner import LONG_SHOT, SURE_CARD, Plan, Planner, raid_odds
-from warlog.bots.hard.routes import Field, Step, raids_of
+from warlog.bots.hard.planner import LONG_SHOT, SURE_CARD, AttackPlan, Planner, raid_odds
+from warlog.bots.hard.routes import AttackStep, PlanningPosition, raids_of
 from warlog.bots.hard.weights import Weights
-from warlog.bots.sides import fortify_toward_front
+from warlog.bots.tactics import fill_garrison, fortify_toward_front, move_in_keeping_garrisons
+from warlog.evaluation.tables import tables_for
 from warlog.rules import commands as c
 from warlog.rules.settings import CardMode
 from warlog.rules.state import Phase
 
-TUNED = Weights()
-SETBACK = 0.1  # a plan whose chance has dropped by this much is thought over
-MOST_SURE_CARDS = 12  # attacks that are weighed when a card is all that it wants
-WORTH_A_MOVE = 0.002  # the least gain, as a part of the position's value, for a second fortification
+HARD_WEIGHTS = Weights()
+REPLAN_DROP = 0.1  # a plan whose chance has dropped by this much is made again
+MOST_SURE_CARDS = 12  # attacks that are compared when it attacks only to earn a card
+LEAST_FORTIFY_GAIN = 0.002  # the least gain, as a part of the position's value, for a second fortification
 
 
 @frozen
@@ -34,75 +35,61 @@ class Hint:
 class HardBot(Bot):
     """It keeps its plan between moves only to save work, and checks it against every view."""
 
-    def __init__(self, weights: Weights = TUNED) -> None:
+    def __init__(self, weights: Weights = HARD_WEIGHTS) -> None:
         self._weights = weights
-        self._plan: Plan | None = None
+        self._plan: AttackPlan | None = None
         self._round = 0
 
     def choose(self, view: View) -> c.Move:
         return self.advise(view).move
 
     def advise(self, view: View) -> Hint:
-        judge, choices = self._judge(view), view.choices
+        if view.round == 0:
+            return _set_up(view)
+        evaluator, choices = self._evaluator(view), view.choices
         if view.round != self._round:
             self._plan, self._round = None, view.round
-        if view.round == 0:
-            return self._set_up(view, judge)
         if choices.must_trade:
             self._plan = None
             return Hint(c.Trade(choices.sets[0]), "five cards or more force a trade")
         if choices.to_place:
-            return self._reinforce(view, judge)
+            return self._reinforce(view, evaluator)
         if choices.move_in:
-            return self._move_in(view, judge)
+            return self._move_in(view, evaluator)
         if view.phase is Phase.ATTACK:
-            field = Field(judge.ground, judge.sides, view.owners, view.armies, 0, ())
-            self._plan = plan = self._still_good(field) or self._best(_planner(view, judge, field))
+            position = PlanningPosition(evaluator.tables, evaluator.sides, view.owners, view.armies, 0, ())
+            self._plan = plan = self._still_good(position) or _planner(view, evaluator, position).best()
             if plan.steps:
-                source, target = _next_step(plan, field)
+                source, target = _next_step(plan, position)
                 why = reasons.for_armies(view, plan, source)
                 return Hint(c.Blitz(source, target), why, _route(plan, source, target))
-            if for_a_card := _sure_card(view, judge, field):
+            if for_a_card := _sure_card(view, evaluator, position):
                 self._plan = for_a_card
                 return Hint(c.Blitz(*for_a_card.steps[0]), "to earn a card", for_a_card.steps[0])
         self._plan = None
-        return _fortify(view, judge)
+        return _fortify(view, evaluator)
 
-    def _judge(self, view: View) -> Judge:
-        return Judge(view, self._weights)
+    def _evaluator(self, view: View) -> Evaluator:
+        return Evaluator(view, self._weights)
 
-    def _best(self, planner: Planner) -> Plan:
-        return planner.best()
+    def _garrison(self, view: View, evaluator: Evaluator) -> c.Place | None:
+        return fill_garrison(view, evaluator.objective)
 
-    def _garrison(self, view: View, judge: Judge) -> c.Place | None:
-        return judge.aim.fill_garrison(view)
-
-    def _set_up(self, view: View, judge: Judge) -> Hint:
-        ground = judge.ground
-        if view.choices.claims:
-            claim = opening.claim(view, ground)
-            return Hint(claim, reasons.for_claim(view, claim.territory))
-        if view.choices.capitals:
-            return Hint(
-                opening.choose_capital(view, ground), "it is the easiest of your territories to guard"
-            )
-        continent = opening.next_continent(view, ground)
-        post = opening.staging_post(view, ground, opening.wanted_land(view, ground, continent))
-        return Hint(c.Place(post, view.choices.to_place), reasons.for_deployment(view, continent))
-
-    def _reinforce(self, view: View, judge: Judge) -> Hint:
+    def _reinforce(self, view: View, evaluator: Evaluator) -> Hint:
         choices, plan = view.choices, self._plan
-        if garrison := self._garrison(view, judge):
+        if garrison := self._garrison(view, evaluator):
             if choices.sets:
                 return Hint(c.Trade(choices.sets[0]), "your mission needs the armies")
             return Hint(garrison, "your mission needs a garrison there")
         own = set(choices.placements)
         if plan is None or sum(plan.extra.values()) != choices.to_place or not own.issuperset(plan.extra):
-            field = Field(judge.ground, judge.sides, view.owners, view.armies, choices.to_place, own)
-            plan = self._best(_planner(view, judge, field))
+            position = PlanningPosition(
+                evaluator.tables, evaluator.sides, view.owners, view.armies, choices.to_place, own
+            )
+            plan = _planner(view, evaluator, position).best()
             if choices.sets:
-                richer = replace(field, reserve=field.reserve + view.set_value(choices.sets[0]))
-                traded = self._best(Planner(richer, judge, len(view.hand) - 3, view.conquered))
+                richer = replace(position, reserve=position.reserve + view.set_value(choices.sets[0]))
+                traded = Planner(richer, evaluator, len(view.hand) - 3, view.conquered).best()
                 if traded.value > plan.value:
                     self._plan = traded
                     return Hint(c.Trade(choices.sets[0]), reasons.for_trade(view, traded))
@@ -111,7 +98,7 @@ class HardBot(Bot):
         why = reasons.for_armies(view, plan, territory)
         return Hint(c.Place(territory, armies), why, _route(plan, territory))
 
-    def _move_in(self, view: View, judge: Judge) -> Hint:
+    def _move_in(self, view: View, evaluator: Evaluator) -> Hint:
         conquest, allowed = view.conquest, view.choices.move_in
         assert conquest is not None
         source, target = conquest.source, conquest.target
@@ -119,50 +106,66 @@ class HardBot(Bot):
             return Hint(c.MoveIn(allowed[0]), "that many must move in")
         armies = list(view.armies)
         armies[source], armies[target] = 1, allowed[0]
-        field = Field(judge.ground, judge.sides, view.owners, armies, len(allowed) - 1, (target, source))
-        planner, plan = _planner(view, judge, field), self._remainder(field)
+        position = PlanningPosition(
+            evaluator.tables, evaluator.sides, view.owners, armies, len(allowed) - 1, (target, source)
+        )
+        planner, plan = _planner(view, evaluator, position), self._remainder(position)
         if plan and plan.steps:
             followed = planner.following(plan.goals, plan.steps)
-            plan = followed if followed and followed.chance > plan.chance - SETBACK else None
+            plan = followed if followed and followed.chance > plan.chance - REPLAN_DROP else None
         if plan is None or not plan.steps:
-            plan = self._best(planner)
+            plan = planner.best()
         self._plan = replace(plan, extra={})
-        move = judge.aim.keep_garrisons(view, allowed[0] + plan.extra.get(target, 0))
+        move = move_in_keeping_garrisons(view, evaluator.objective, allowed[0] + plan.extra.get(target, 0))
         return Hint(move, reasons.for_armies(view, plan, target if 2 * move.armies > allowed[-1] else source))
 
-    def _remainder(self, field: Field) -> Plan | None:
+    def _remainder(self, position: PlanningPosition) -> AttackPlan | None:
         """The kept plan without the steps already taken, unless the board no longer fits it."""
         if self._plan is None:
             return None
-        steps = [step for step in self._plan.steps if field.owners[step[1]] != field.seat]
-        if any(field.owners[raid.root] != field.seat for raid in raids_of(steps)):
+        steps = [step for step in self._plan.steps if position.owners[step[1]] != position.seat]
+        if any(position.owners[raid.root] != position.seat for raid in raids_of(steps)):
             return None
         return replace(self._plan, steps=steps) if steps or not self._plan.steps else None
 
-    def _still_good(self, field: Field) -> Plan | None:
-        if (plan := self._remainder(field)) is None:
+    def _still_good(self, position: PlanningPosition) -> AttackPlan | None:
+        if (plan := self._remainder(position)) is None:
             return None
-        chances = [raid_odds(field, raid, field.armies[raid.root]).chance for raid in raids_of(plan.steps)]
-        holds_up = prod(chances) >= max(LONG_SHOT, plan.chance - SETBACK)
+        chances = [
+            raid_odds(position, raid, position.armies[raid.root]).chance for raid in raids_of(plan.steps)
+        ]
+        holds_up = prod(chances) >= max(LONG_SHOT, plan.chance - REPLAN_DROP)
         return replace(plan, chances=chances) if holds_up else None
 
 
-def _next_step(plan: Plan, field: Field) -> Step:
-    """A hunt begins with what a larger army could still make up for, and then with its least sure raid."""
+def _set_up(view: View) -> Hint:
+    tables = tables_for(view.board, view.settings.combat)
+    if view.choices.claims:
+        claim = opening.claim(view, tables)
+        return Hint(claim, reasons.for_claim(view, claim.territory))
+    if view.choices.capitals:
+        return Hint(opening.choose_capital(view, tables), "it is the easiest of your territories to guard")
+    continent = opening.next_continent(view, tables)
+    base = opening.attack_base(view, tables, opening.wanted_land(view, tables, continent))
+    return Hint(c.Place(base, view.choices.to_place), reasons.for_deployment(view, continent))
+
+
+def _next_step(plan: AttackPlan, position: PlanningPosition) -> AttackStep:
+    """To win or eliminate, start with the raids that a larger army could repeat, then the least sure."""
     if all(goal.purpose > Purpose.ELIMINATE for goal in plan.goals):
         return plan.steps[0]
     raids = raids_of(plan.steps)
 
     def urgency(index: int) -> tuple[bool, float]:
         raid = raids[index]
-        near = [other.root for other in raids if other.root in field.ground.approaches[raid.targets[0]]]
-        return any(field.armies[root] > field.armies[raid.root] for root in near), -plan.chances[index]
+        near = [other.root for other in raids if other.root in position.tables.approaches[raid.targets[0]]]
+        return any(position.armies[root] > position.armies[raid.root] for root in near), -plan.chances[index]
 
     first = raids[max(range(len(raids)), key=urgency)]
     return first.root, first.targets[0]
 
 
-def _sure_card(view: View, judge: Judge, field: Field) -> Plan | None:
+def _sure_card(view: View, evaluator: Evaluator, position: PlanningPosition) -> AttackPlan | None:
     if view.conquered or view.settings.cards is CardMode.NONE:
         return None
     sure = [
@@ -171,7 +174,7 @@ def _sure_card(view: View, judge: Judge, field: Field) -> Plan | None:
         for t in targets
         if view.win_chance(s, t) >= SURE_CARD
     ]
-    planner = _planner(view, judge, field)
+    planner = _planner(view, evaluator, position)
     plans = (
         planner.appraise((Goal(Purpose.STRIKE, step[1], path=step),), [step], {})
         for step in sure[:MOST_SURE_CARDS]
@@ -179,7 +182,7 @@ def _sure_card(view: View, judge: Judge, field: Field) -> Plan | None:
     return max(filter(None, plans), key=lambda plan: plan.value, default=None)
 
 
-def _route(plan: Plan, *start: int) -> tuple[int, ...]:
+def _route(plan: AttackPlan, *start: int) -> tuple[int, ...]:
     route = list(start)
     for source, target in plan.steps:
         if source == route[-1]:
@@ -187,35 +190,42 @@ def _route(plan: Plan, *start: int) -> tuple[int, ...]:
     return tuple(route)
 
 
-def _planner(view: View, judge: Judge, field: Field) -> Planner:
-    return Planner(field, judge, len(view.hand), view.conquered)
+def _planner(view: View, evaluator: Evaluator, position: PlanningPosition) -> Planner:
+    return Planner(position, evaluator, len(view.hand), view.conquered)
 
 
-def _fortify(view: View, judge: Judge) -> Hint:
+def _fortify(view: View, evaluator: Evaluator) -> Hint:
     """After the first, each move must gain value, so unlimited fortifying comes to an end."""
     owners, armies, cards = view.owners, view.armies, len(view.hand) + view.conquered
-    guards = {*judge.ground.guards(judge.sides.flags(owners), view.seat), judge.capital}
-    spare = {t: armies[t] - judge.aim.garrison for t in view.territories() if armies[t] > judge.aim.garrison}
+    borders = {
+        *evaluator.tables.continent_borders(evaluator.sides.side_ids(owners), view.seat),
+        evaluator.capital,
+    }
+    spare = {
+        t: armies[t] - evaluator.objective.garrison
+        for t in view.territories()
+        if armies[t] > evaluator.objective.garrison
+    }
     best: c.Fortify | None = None
-    to_beat = judge.value(owners, armies, cards, may_fortify=False)
-    to_beat *= 1 + (WORTH_A_MOVE if view.phase is Phase.FORTIFY else 1e-9)
+    to_beat = evaluator.value(owners, armies, cards, may_fortify=False)
+    to_beat *= 1 + (LEAST_FORTIFY_GAIN if view.phase is Phase.FORTIFY else 1e-9)
     for source in nlargest(4, spare, key=lambda t: spare[t] * (1 if view.enemies(t) else 3)):
-        fronts = [t for t in view.choices.destinations(source) if view.enemies(t) or t in guards]
-        weak = nlargest(3, (t for t in fronts if t in guards), key=lambda t: -armies[t])
+        fronts = [t for t in view.choices.destinations(source) if view.enemies(t) or t in borders]
+        weak = nlargest(3, (t for t in fronts if t in borders), key=lambda t: -armies[t])
         others = nlargest(3, fronts, key=lambda t: (armies[t], len(view.enemies(t))))
         for target in dict.fromkeys(weak + others):
-            half = spare[source] // 2 if target in guards or source in guards else 0
+            half = spare[source] // 2 if target in borders or source in borders else 0
             for moved in {spare[source], half} - {0}:
                 after = list(armies)
                 after[source] -= moved
                 after[target] += moved
-                if (value := judge.value(owners, after, cards, may_fortify=False)) > to_beat:
+                if (value := evaluator.value(owners, after, cards, may_fortify=False)) > to_beat:
                     best, to_beat = c.Fortify(source, target, moved), value
     if best:
-        return Hint(best, reasons.for_post(view, best.target))
-    if view.phase is Phase.ATTACK and judge.aim.garrison == 1:
+        return Hint(best, reasons.for_defence(view, best.target))
+    if view.phase is Phase.ATTACK and evaluator.objective.garrison == 1:
         step = fortify_toward_front(view)
-        if isinstance(step, c.Fortify) and step.source not in guards:
+        if isinstance(step, c.Fortify) and step.source not in borders:
             return Hint(step, "those armies are idle behind the front")
     attacking = view.phase is Phase.ATTACK
     return Hint(c.EndTurn(), "no attack is worth its cost" if attacking else "your armies are well placed")

@@ -1,25 +1,25 @@
 """Why the bot does what it does, in words that fit on one line after the move."""
 
-from warlog.bots.api import View
-from warlog.bots.ground import ground_of
+from warlog.bots.api import View, state_in
 from warlog.bots.hard.goals import Goal, Purpose
-from warlog.bots.hard.planner import Plan
+from warlog.bots.hard.planner import AttackPlan
 from warlog.bots.hard.routes import Raid, raids_of
-from warlog.bots.sides import Sides
+from warlog.evaluation.sides import Sides
+from warlog.evaluation.tables import tables_for
 from warlog.rules.settings import CardMode, Mode
 from warlog.rules.text import count
 
 MAX_NAME = 20
 
 
-def for_trade(view: View, plan: Plan) -> str:
+def for_trade(view: View, plan: AttackPlan) -> str:
     if not plan.steps:
         return "the armies are worth more now than later"
     return for_armies(view, plan, max(plan.extra, key=plan.extra.__getitem__))
 
 
-def for_armies(view: View, plan: Plan, territory: int) -> str:
-    """The weightiest goal that the armies on a territory serve, and the chance that they do their part."""
+def for_armies(view: View, plan: AttackPlan, territory: int) -> str:
+    """The most important goal that the armies on a territory serve, and the chance of their raid."""
     for raid, chance in zip(raids_of(plan.steps), plan.chances, strict=True):
         if raid.root == territory:
             served = [goal for goal in plan.goals if _serves(raid, goal)]
@@ -28,17 +28,20 @@ def for_armies(view: View, plan: Plan, territory: int) -> str:
             if any(view.seen_armies[t] is None for t in raid.targets):
                 return f"to {_purpose(view, goal)} (a guess: {min(0.9, round(chance, 1)):.0%})"
             return f"to {_purpose(view, goal)} ({min(0.99, chance):.0%} chance)"  # no battle is certain
-    return for_post(view, territory)
+    return for_defence(view, territory)
 
 
-def for_post(view: View, territory: int) -> str:
+def for_defence(view: View, territory: int) -> str:
     if territory == view.capitals[view.seat]:
         return "to guard your capital"
-    ground = ground_of(view.board, view.settings.combat)
-    held, owner = ground.held(Sides(view).flags(view.owners)), view.owners[territory]
+    tables = tables_for(view.board, view.settings.combat)
+    held, owner = (
+        tables.continent_owners(Sides(state_in(view), view.seat).side_ids(view.owners)),
+        view.owners[territory],
+    )
     to = "to" if owner == view.seat else f"to help {_short(view.name(owner))}"
-    for near in (territory, *ground.neighbours[territory]):
-        if held.get(continent := ground.continent[near]) == view.seat and ground.bonus[continent] > 0:
+    for near in (territory, *tables.neighbours[territory]):
+        if held.get(continent := tables.continent[near]) == view.seat and tables.bonus[continent] > 0:
             return f"{to} guard {_continent(view, continent)}"
     if owner != view.seat:
         return f"{to} at the front"
@@ -47,9 +50,9 @@ def for_post(view: View, territory: int) -> str:
 
 def for_claim(view: View, territory: int) -> str:
     continent = view.board.territories[territory].continent
-    sides = Sides(view)
+    sides = Sides(state_in(view), view.seat)
     others = [view.owners[t] for t in view.board.members[continent] if t != territory]
-    if len(set(sides.flags(others))) == 1 and others[0] in sides.rivals:
+    if len(set(sides.side_ids(others))) == 1 and others[0] in sides.rivals:
         return f"to keep {_short(view.name(others[0]))} from {_continent(view, continent)}"
     return f"to gain ground in {_continent(view, continent)}"
 
@@ -65,11 +68,11 @@ def _serves(raid: Raid, goal: Goal) -> bool:
 
 
 def _eliminations(view: View, raid: Raid) -> list[Goal]:
-    """Those that a raid is seen to bring about on its way to something else."""
+    """The eliminations that a raid would cause on its way to another goal, if the whole board is seen."""
     if None in view.seen_owners:
         return []
-    doomed = (seat for seat in view.players if set(view.territories(seat)) <= set(raid.targets))
-    return [Goal(Purpose.ELIMINATE, seat) for seat in doomed]
+    eliminated = (seat for seat in view.players if set(view.territories(seat)) <= set(raid.targets))
+    return [Goal(Purpose.ELIMINATE, seat) for seat in eliminated]
 
 
 def _purpose(view: View, goal: Goal) -> str:
@@ -93,7 +96,11 @@ def _purpose(view: View, goal: Goal) -> str:
             return "finish your mission" if view.settings.mode is Mode.MISSION else "take every capital"
         case Purpose.ELIMINATE:
             cards = view.hand_sizes[goal.subject]
-            prize = f" for {count(cards, 'card')}" if cards and len(Sides(view).rivals) > 1 else ""
+            prize = (
+                f" for {count(cards, 'card')}"
+                if cards and len(Sides(state_in(view), view.seat).rivals) > 1
+                else ""
+            )
             return f"eliminate {_short(view.name(goal.subject))}{prize}"
         case Purpose.TAKE:
             return f"take all of {_continent(view, goal.subject)}"

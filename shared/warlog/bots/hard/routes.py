@@ -5,42 +5,46 @@ from heapq import heapify, heappop, heappush
 from itertools import pairwise
 from math import sqrt
 
-from attrs import field as attribute, frozen
+from attrs import field, frozen
 
-from warlog.bots.ground import Ground
-from warlog.bots.sides import Sides
+from warlog.evaluation.sides import Sides
+from warlog.evaluation.tables import BoardTables
 
-Step = tuple[int, int]  # source and target
+AttackStep = tuple[int, int]  # source and target
 
-FORK = 2  # spare armies that follow the dice into a conquest, and are stranded if it leads nowhere
+STRANDED_AT_A_FORK = 2  # spare armies that must move into a conquest, and are stuck there if it is a dead end
 MARGIN = 1.5  # armies beyond the expected losses, so that the last battle has dice enough
 
 
 @frozen
-class Field:
+class PlanningPosition:
     """A position with armies still to hand out: reinforcements, or those about to move in."""
 
-    ground: Ground
+    tables: BoardTables
     sides: Sides
     owners: Sequence[int]
     armies: Sequence[int]
     reserve: int
-    spots: Collection[int]  # where the reserve may go
-    seat: int = attribute(init=False)
-    flags: Sequence[int] = attribute(init=False)
+    placements: Collection[int]  # where the reserve may go
+    seat: int = field(init=False)
+    side_ids: Sequence[int] = field(init=False)
 
     @seat.default
     def _seat(self) -> int:
         return self.sides.seat
 
-    @flags.default
-    def _flags(self) -> Sequence[int]:
-        return self.sides.flags(self.owners)
+    @side_ids.default
+    def _side_ids(self) -> Sequence[int]:
+        return self.sides.side_ids(self.owners)
+
+    def cost(self, *targets: int) -> float:
+        """The armies that conquering these territories is expected to take."""
+        return sum([self.tables.conquest_cost(self.armies[target]) for target in targets])
 
 
 @frozen
 class Raid:
-    """All that the army of one territory is to take."""
+    """The conquests that the army on one territory, the root, is to make."""
 
     root: int
     targets: list[int]
@@ -48,10 +52,10 @@ class Raid:
 
     @property
     def stranded(self) -> int:
-        return FORK * (len(self.ends) - 1)
+        return STRANDED_AT_A_FORK * (len(self.ends) - 1)
 
 
-def raids_of(steps: Iterable[Step]) -> list[Raid]:
+def raids_of(steps: Iterable[AttackStep]) -> list[Raid]:
     roots: dict[int, int] = {}
     targets: dict[int, list[int]] = {}
     sources = set()
@@ -62,9 +66,9 @@ def raids_of(steps: Iterable[Step]) -> list[Raid]:
     return [Raid(root, taken, [t for t in taken if t not in sources]) for root, taken in targets.items()]
 
 
-def in_marching_order(steps: Sequence[Step]) -> list[Step]:
+def in_attack_order(steps: Sequence[AttackStep]) -> list[AttackStep]:
     """Raid by raid, and at a fork the short branch first, so that the main force stays together."""
-    branches: dict[int, list[list[Step]]] = {}
+    branches: dict[int, list[list[AttackStep]]] = {}
     for source, target in reversed(steps):
         onward = sorted(branches.pop(target, []), key=len)
         branches.setdefault(source, []).append([(source, target), *(s for branch in onward for s in branch)])
@@ -74,23 +78,23 @@ def in_marching_order(steps: Sequence[Step]) -> list[Step]:
 
 
 class Route:
-    """Attacks that branch out from own territories. It grows greedily, and never past what it can pay."""
+    """Attacks that branch out from own territories. It grows greedily, as far as the armies are enough."""
 
-    def __init__(self, field: Field) -> None:
-        self.field = field
-        self.steps: list[Step] = []
-        self.root = {t: t for t, owner in enumerate(field.owners) if owner == field.seat}
-        self._slack: dict[int, float] = {}  # by root in use: its armies beyond the expected cost
-        self._left: set[int] = set()  # territories already attacked from
+    def __init__(self, position: PlanningPosition) -> None:
+        self.position = position
+        self.steps: list[AttackStep] = []
+        self.root = {t: t for t, owner in enumerate(position.owners) if owner == position.seat}
+        self._surplus: dict[int, float] = {}  # by root in use: its armies beyond the expected cost
+        self._attacked_from: set[int] = set()
 
     def copy(self) -> "Route":
         twin = object.__new__(Route)
-        twin.field, twin.steps, twin.root = self.field, self.steps.copy(), self.root.copy()
-        twin._slack, twin._left = self._slack.copy(), self._left.copy()
+        twin.position, twin.steps, twin.root = self.position, self.steps.copy(), self.root.copy()
+        twin._surplus, twin._attacked_from = self._surplus.copy(), self._attacked_from.copy()
         return twin
 
-    def toll(self) -> float:
-        return sum(self.field.ground.toll(self.field.armies[target]) for _, target in self.steps)
+    def cost(self) -> float:
+        return self.position.cost(*(target for _, target in self.steps))
 
     def along(self, path: Sequence[int]) -> "Route | None":
         """This route, and then a given path from a territory that it holds."""
@@ -111,8 +115,8 @@ class Route:
         while wanted:
             step, shortage = route._next_step(wanted)
             path: Sequence[int] = step or ()
-            if step is None or (shortage and route._shortage() + shortage > self.field.reserve):
-                path = route.march(wanted) or path
+            if step is None or (shortage and route._shortage() + shortage > self.position.reserve):
+                path = route.best_path_to(wanted) or path
             if not path:
                 return None
             route._follow(path)
@@ -121,14 +125,14 @@ class Route:
                 return None
         return route
 
-    def grabbing(self, count: int) -> "Route | None":
+    def with_cheapest(self, count: int) -> "Route | None":
         """This route, grown by this many of the cheapest conquests."""
-        field, route = self.field, self.copy()
+        position, route = self.position, self.copy()
         for _ in range(count):
             prices = {
                 (source, target): route._price(source, target)
                 for source in route.root
-                for target in field.ground.neighbours[source]
+                for target in position.tables.neighbours[source]
                 if route._is_open(target)
             }
             if not prices:
@@ -139,71 +143,71 @@ class Route:
         return route
 
     def _price(self, source: int, target: int) -> float:
-        """Armies that already stand there are cheap, since the reserve could go anywhere."""
-        field, root = self.field, self.root[source]
-        toll = field.ground.toll(field.armies[target])
-        shortage = max(0.0, toll - self._force(source)) - max(0.0, -self._slack.get(root, 0))
-        dead_end = not any(map(self._is_open, field.ground.neighbours[target]))
-        return toll + dead_end + shortage * (1 if field.reserve and root in field.spots else 4)
+        """An attack costs more if it needs armies from the reserve, or leads into a dead end."""
+        position, root = self.position, self.root[source]
+        cost = position.cost(target)
+        shortage = max(0.0, cost - self._force(source)) - max(0.0, -self._surplus.get(root, 0))
+        dead_end = not any(map(self._is_open, position.tables.neighbours[target]))
+        return cost + dead_end + shortage * (1 if position.reserve and root in position.placements else 4)
 
     def _is_open(self, territory: int) -> bool:
-        return territory not in self.root and self.field.flags[territory] != self.field.seat
+        return territory not in self.root and self.position.side_ids[territory] != self.position.seat
 
     def _follow(self, path: Sequence[int]) -> None:
         root = self.root[path[0]]
         for source, target in pairwise(path):
-            self._slack[root] = self._force(source) - self.field.ground.toll(self.field.armies[target])
+            self._surplus[root] = self._force(source) - self.position.cost(target)
             self.root[target] = root
-            self._left.add(source)
+            self._attacked_from.add(source)
             self.steps.append((source, target))
 
     def _force(self, source: int) -> float:
         """The armies that could set out from a territory once the route so far is paid for."""
         root = self.root[source]
-        slack = self._slack.get(root, self.field.armies[root] - 1 - MARGIN)
-        return slack - FORK if source in self._left else slack
+        surplus = self._surplus.get(root, self.position.armies[root] - 1 - MARGIN)
+        return surplus - STRANDED_AT_A_FORK if source in self._attacked_from else surplus
 
     def _shortage(self) -> float:
-        return sum(-slack for slack in self._slack.values() if slack < 0)
+        return sum(-surplus for surplus in self._surplus.values() if surplus < 0)
 
     def _is_affordable(self) -> bool:
-        field, reserve, short = self.field, self.field.reserve, 0.0
-        for root, slack in self._slack.items():
-            if slack < 0:
-                paid = min(reserve, round(-slack)) if root in field.spots else 0
-                reserve, short = reserve - paid, short - slack - paid
-        return short <= MARGIN + 0.3 * sqrt(field.reserve + sum(field.armies[root] for root in self._slack))
+        position, reserve, short = self.position, self.position.reserve, 0.0
+        for root, surplus in self._surplus.items():
+            if surplus < 0:
+                paid = min(reserve, round(-surplus)) if root in position.placements else 0
+                reserve, short = reserve - paid, short - surplus - paid
+        armies = position.reserve + sum(position.armies[root] for root in self._surplus)
+        return short <= MARGIN + 0.3 * sqrt(armies)
 
-    def _next_step(self, wanted: set[int]) -> tuple[Step | None, float]:
+    def _next_step(self, wanted: set[int]) -> tuple[AttackStep | None, float]:
         """The best attack on a target next to the route, and how much of the reserve it would need."""
-        field, ground = self.field, self.field.ground
+        position, tables = self.position, self.position.tables
         best, least, its_shortage = None, 1e18, 0.0
         for target in wanted:
-            sources = [source for source in ground.approaches[target] if source in self.root]
+            sources = [source for source in tables.approaches[target] if source in self.root]
             if not sources:
                 continue
-            toll = ground.toll(field.armies[target])
+            cost = tables.conquest_cost(position.armies[target])
             # Corners first: a walk that leaves them for later has to fork to reach them.
-            onward = len(wanted.intersection(ground.neighbours[target])) or (len(wanted) > 1) * 1.5
+            onward = len(wanted.intersection(tables.neighbours[target])) or (1.5 if len(wanted) > 1 else 0)
             for source in sources:
                 root, force = self.root[source], self._force(source)
-                shortage = max(0.0, toll - force) - max(0.0, -self._slack.get(root, 0))
-                cost = (
-                    0.3 * onward - min(force, 40) / 50 + shortage / toll * (2 if root in field.spots else 6)
-                )
-                cost += 1.2 if source in self._left else 0.0 if root in self._slack else 0.4
-                if cost < least:
-                    best, least, its_shortage = (source, target), cost, shortage
+                shortage = max(0.0, cost - force) - max(0.0, -self._surplus.get(root, 0))
+                penalty = 2 if root in position.placements else 6
+                score = 0.3 * onward - min(force, 40) / 50 + shortage / cost * penalty
+                score += 1.2 if source in self._attacked_from else 0.0 if root in self._surplus else 0.4
+                if score < least:
+                    best, least, its_shortage = (source, target), score, shortage
         return best, its_shortage
 
-    def march(self, wanted: set[int]) -> list[int]:
+    def best_path_to(self, wanted: set[int]) -> list[int]:
         """The path by which the most armies would be left on taking any one of the targets."""
-        field, ground = self.field, self.field.ground
-        reserve = max(0.0, field.reserve - self._shortage())
+        position, tables = self.position, self.position.tables
+        reserve = max(0.0, position.reserve - self._shortage())
         queue = [
             (-force, source, source)
             for source, root in self.root.items()
-            if (force := self._force(source) + (reserve if root in field.spots else 0)) > 0
+            if (force := self._force(source) + (reserve if root in position.placements else 0)) > 0
         ]
         heapify(queue)
         came_from: dict[int, int] = {}
@@ -218,7 +222,7 @@ class Route:
                     path.append(came_from[path[-1]])
                 return path[::-1]
             if negated < 0:
-                for there in ground.neighbours[here]:
+                for there in tables.neighbours[here]:
                     if self._is_open(there) and there not in came_from:
-                        heappush(queue, (negated + ground.toll(field.armies[there]), there, here))
+                        heappush(queue, (negated + tables.conquest_cost(position.armies[there]), there, here))
         return []

@@ -1,83 +1,27 @@
-"""What the model is told of a position: one row of numbers for each side that is still playing."""
+"""The model's input: one row of numbers for each side that is still playing.
 
-from collections.abc import Sequence
+The stored weights depend on the order and meaning of these numbers, so a change needs new training.
+"""
+
+from collections.abc import Callable, Sequence
 from math import log, log1p, prod
-from random import Random
-from typing import NamedTuple, cast
 
-from attrs import evolve as replace
-
-from warlog.bots.aims import Aim
-from warlog.bots.api import View
-from warlog.bots.ground import ground_of
-from warlog.bots.hard.judge import CHANCE_OF_A_SET, FIXED_SET, PRICE_OF_LAND
-from warlog.bots.hard.survey import Survey, likely
-from warlog.bots.sides import Sides
-from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT, escalating_value, set_value, sets_in_hand
-from warlog.rules.goals import land_needed
-from warlog.rules.settings import CardMode, CombatMode, Fog, FortifyMode, Mode
-from warlog.rules.state import SIDES, State
-from warlog.rules.update import updated
-
-STAMINA = 0.82  # the part of an invading army that goes on after each conquest
+from warlog.evaluation.objectives import Objective
+from warlog.evaluation.simulator import FastPosition, Simulator
+from warlog.evaluation.survey import CARRY_OVER, CHEAP_CONQUEST, Survey, rough_win_chance
+from warlog.rules.cards import CAPTURE_LIMIT
+from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode
+from warlog.rules.state import SIDES
 
 
-class Spot(NamedTuple):
-    """The start of a turn, real or imagined. Armies may be averages."""
+class Features:
+    """Makes the rows for positions that could follow from a simulator's state."""
 
-    owners: Sequence[int]
-    armies: Sequence[float]
-    cards: Sequence[int]  # by seat
-    sets: Sequence[float]  # by seat: 1 with a set in hand, 0 without, and the chance of one if that is hidden
-    sets_traded: int
-    round: int
-    players: Sequence[int]  # those still playing, from the one to move
-
-
-def chance_of_a_set(cards: int) -> float:
-    return CHANCE_OF_A_SET[min(cards, HAND_LIMIT)]
-
-
-def set_in_hand(state: State, seat: int) -> float:
-    """A fixed set counts by what it pays."""
-    if None in (hand := state.position.hands[seat]):
-        return chance_of_a_set(len(hand))
-    if not (sets := sets_in_hand(state, seat)):
-        return 0.0
-    return set_value(state, sets[0]) / FIXED_SET if state.settings.cards is CardMode.FIXED else 1.0
-
-
-def spot_of(state: State) -> Spot:
-    """The whole board must be known, or guessed."""
-    position, players = state.position, state.active_seats()
-    first = players.index(position.turn) if position.turn in players else 0
-    return Spot(
-        cast(Sequence[int], position.owners),
-        cast(Sequence[int], position.armies),
-        [len(hand) for hand in position.hands],
-        [set_in_hand(state, seat) for seat in range(SIDES)],
-        position.sets_traded,
-        position.round,
-        players[first:] + players[:first],
-    )
-
-
-class Measure:
-    """Measures the spots that could follow from one state. It uses only the secrets that the state has."""
-
-    def __init__(self, state: State) -> None:
-        self.settings = settings = state.settings
-        self.ground = ground_of(state.board, settings.combat)
-        clear = updated(state, settings=replace(settings, fog=Fog.OFF))
-        views = [
-            View(clear, seat, Random(0)) for seat in state.active_seats()[: None if self._has_aims else 1]
-        ]
-        self.sides = Sides(views[0])
-        self.aims = {view.seat: Aim(view, self.ground) for view in views if view.mission}
-        self.capitals = state.position.capitals if state.position.capitals_revealed else ()
-        self.land_needed = land_needed(settings, state.board) or 0
-        self.order, self.final_round = state.position.order, state.final_round
-        self._rules = [
+    def __init__(self, simulator: Simulator) -> None:
+        self.simulator, state, settings = simulator, simulator.state, simulator.state.settings
+        side_ids = {simulator.sides.side_id[player] for player in state.active_seats()}
+        self._objectives = {side: Objective(state, side) for side in side_ids}
+        self._options = [
             settings.mode is Mode.MISSION,
             settings.mode is Mode.CAPITAL,
             settings.cards is CardMode.ESCALATING,
@@ -89,183 +33,194 @@ class Measure:
             log(len(state.board.territories) / 42),
         ]
 
-    @property
-    def _has_aims(self) -> bool:
-        return self.settings.mode is Mode.MISSION
-
-    def next_set(self, sets_traded: int) -> int:
-        if self.settings.cards is CardMode.ESCALATING:
-            return escalating_value(sets_traded)
-        return FIXED_SET if self.settings.cards is CardMode.FIXED else 0
-
-    def toll_of_aim(self, flag: int, flags: Sequence[int], armies: Sequence[float]) -> float | None:
-        """What a side's mission, or the capitals, would still cost it. None if neither is known."""
-        toll = self.ground.toll
-        if aim := self.aims.get(flag):
-            taking = sum(toll(armies[t]) + aim.garrison - 1 for t in aim.targets(flags, armies))
-            return taking + sum(aim.garrison - armies[t] for t in aim.bare(flags, armies))
-        if self.capitals:
-            return sum(toll(armies[t]) + 3 for t in self.capitals if t is not None and flags[t] != flag)
-        return None
-
-    def rows(self, spot: Spot) -> dict[int, list[float]]:
-        """By each side's flag."""
-        ground, flag, players = self.ground, self.sides.flag, spot.players
-        survey = Survey(ground, self.sides, spot.owners, spot.armies)
-        next_set = self.next_set(spot.sets_traded)
-        muster = {p: survey.income[p] + spot.sets[p] * next_set for p in players}
-        falls = survey.falls(muster, STAMINA, players[-1])
-        footholds, prospects = survey.ambitions(
-            {flag[p]: muster[p] for p in sorted(muster, key=muster.__getitem__)}
-        )
-        lost, bonus, broken, idle = [0.0] * SIDES, [0.0] * SIDES, [0.0] * SIDES, [0.0] * SIDES
-        for holder, fall in zip(survey.flags, falls, strict=True):
-            lost[holder] += fall
-        for territory in survey.rear:
-            idle[survey.flags[territory]] += spot.armies[territory] - 1
-        for continent, owner in survey.held.items():
-            pay = max(0, ground.bonus[continent])
-            bonus[flag[owner]] += pay
-            broken[flag[owner]] += pay * max((falls[gate] for gate in ground.gates[continent]), default=0)
+    def rows(self, position: FastPosition, survey: Survey | None = None) -> dict[int, list[float]]:
+        """By side id, for the start of a turn. Pass the position's survey if it is already made."""
+        simulator, players, cards = self.simulator, position.players, position.cards
+        survey = survey or Survey(simulator, position.owners, position.armies)
+        side_id, stacks = simulator.sides.side_id, survey.largest_border_stack
+        next_set = simulator.set_value(position.sets_traded)
+        reinforcements = {p: survey.income[p] + position.sets[p] * next_set for p in players}
+        loss_chances, footholds, prospects = survey.outlook(reinforcements, CARRY_OVER, players[-1])
+        lost, bonus, broken, idle = _exposure(survey, loss_chances)
+        costs = {p: survey.elimination_cost(p) for p in players}
 
         members: dict[int, list[int]] = {}
-        for player in players:
-            members.setdefault(flag[player], []).append(player)
-        force = {p: muster[p] + (survey.fist[p] + survey.spare[p]) / 2 for p in players}
-        need = {p: ground.rate * survey.spare[p] + 2.15 * survey.land[p] for p in players}
-        kills = {
-            (hunter, prey): likely(
-                force[hunter] - need[prey] - 0.6 * muster[prey] * (late > early), need[prey]
+        holdings: dict[int, Sequence[float]] = {}
+        all_land = all_income = all_spare = all_coming = 0.0
+        for p in players:
+            members.setdefault(side_id[p], []).append(p)
+            holdings[p] = (
+                *(survey.land[p], survey.spare[p], survey.income[p], stacks[p]),
+                *(cards[p], position.sets[p], survey.borders[p], reinforcements[p]),
             )
-            for late, hunter in enumerate(players)
-            for early, prey in enumerate(players)
-            if flag[hunter] != flag[prey]
-        }
-        sweeps = {p: _sweep(p, spot, survey, muster[p], need, next_set, flag) for p in players}
+            all_land += survey.land[p]
+            all_income += survey.income[p]
+            all_spare += survey.spare[p]
+            all_coming += reinforcements[p] + cards[p] * next_set / 6
         sides = len(members)
-        all_land, all_income = (
-            sum(each[p] for p in players) / sides for each in (survey.land, survey.income)
-        )
-        unit = all_land + sum(survey.spare[p] for p in players) / sides + 1  # an even share of the armies
-        all_worth = unit + sum(muster[p] + spot.cards[p] * next_set / 6 for p in players) / sides
+        even_land, even_income = all_land / sides, all_income / sides
+        unit = even_land + all_spare / sides + 1  # an even share of the armies
+        even_worth = unit + all_coming / sides
         shared = [
-            *self._rules,
+            *self._options,
             1 / sides,
             log(unit / 30),
             log1p(next_set / unit),
-            log(max(1, spot.round) / 8),
+            log(max(1, position.round) / 8),
         ]
+        best_kill, loot, survival = _eliminations(position, survey, reinforcements, costs)
 
         rows = {}
         for side, own in members.items():
-            land, spare, income, fist, cards, sets, borders, added = (
-                sum(each[p] for p in own)
-                for each in (
-                    survey.land,
-                    survey.spare,
-                    survey.income,
-                    survey.fist,
-                    spot.cards,
-                    spot.sets,
-                    survey.borders,
-                    muster,
+            rivals = [p for p in players if p not in own]
+            land, spare, income, stack, hand, sets, borders, added = _of_side(sum, [holdings[p] for p in own])
+            cheapest_first = sorted(rivals, key=costs.__getitem__)
+            chains = [
+                _elimination_chain(
+                    p, cheapest_first, position, stacks[p] + reinforcements[p], costs, next_set
                 )
-            )
-            place, strike = players.index(own[0]), fist + added
-            hunts = [(chance, spot.cards[prey]) for (hunter, prey), chance in kills.items() if hunter in own]
-            land_share = log((land + 0.5) / (all_land + 0.5))
-            all_need = sum(need[p] for p in players if p not in own) + 1
+                for p in own
+            ]
+            place, strike, largest_hand = players.index(own[0]), stack + added, max([cards[p] for p in own])
+            land_share = log((land + 0.5) / (even_land + 0.5))
+            cost_of_all_rivals = sum([costs[p] for p in rivals]) + 1
             rows[side] = [
                 log((land + spare + 1) / unit),
-                log((land + spare + 1 + added + cards * next_set / 6) / all_worth),
+                log((land + spare + 1 + added + hand * next_set / 6) / even_worth),
                 land_share,
-                log(max(1, income) / max(1, all_income)),
-                *(log1p(max(0, each) / unit * 4) for each in (spare, income, fist, idle[side])),
-                *(log1p(each[side] / unit * 8) for each in (bonus, broken, footholds, prospects, lost)),
-                log1p(cards * next_set / unit),
+                log(max(1, income) / max(1, even_income)),
+                *[log1p(each / unit * 4) if each > 0 else 0 for each in (spare, income, stack, idle[side])],
+                *[log1p(each[side] / unit * 8) for each in (bonus, broken, footholds, prospects, lost)],
+                log1p(hand * next_set / unit),
                 log1p(sets * next_set / unit * 2),
-                cards / 4,
+                hand / 4,
                 sets,
                 borders / (land + 1),
                 lost[side] / (land + 1),
                 len(own),
                 place == 0,
                 place / len(players),
-                max(chance for chance, _ in hunts),
-                log1p(sum(chance * held for chance, held in hunts) * next_set / unit),
-                1 - prod(1 - chance for (_, prey), chance in kills.items() if prey in own),
-                log((spare + max(0, added) + 1) / all_need),
-                log((max(0, strike) + 1) / all_need),
-                *(max(spot.cards[p] for p in own) >= least for least in (2, 3, 4)),
-                log(max(fist, 1) / max(1, *(survey.fist[p] for p in players if p not in own))),
-                *map(max, zip(*(sweeps[p] for p in own), strict=True)),
-                *(each * (place == 0) for each in sweeps[own[0]]),
-                *self._aim(side, own, survey, falls, strike, unit),
-                *self._finish(spot, own, land, land_share, strike, all_land),
+                best_kill[side],
+                log1p(loot[side] * next_set / unit),
+                1 - survival[side],
+                log((spare + added + 1) / cost_of_all_rivals),
+                log((strike + 1) / cost_of_all_rivals),
+                largest_hand >= 2,
+                largest_hand >= 3,
+                largest_hand >= 4,
+                log(max(stack, 1) / max(1, *[stacks[p] for p in rivals])),
+                *_of_side(max, chains),
+                *(chains[0] if place == 0 else (0, 0, 0, 0)),
+                *self._objective(side, survey, loss_chances, strike, unit),
+                *self._land_race(land, strike),
+                *self._round_limit(position, own, land_share, strike / CHEAP_CONQUEST / even_land),
                 *shared,
             ]
         return rows
 
-    def _aim(
-        self, side: int, own: list[int], survey: Survey, falls: list[float], strike: float, unit: float
+    def _objective(
+        self, side: int, survey: Survey, loss_chances: list[float], strike: float, unit: float
     ) -> list[float]:
-        if (toll := self.toll_of_aim(side, survey.flags, survey.armies)) is None:
+        """How near a side is to its mission or the capitals, if those are known."""
+        objective = self._objectives[side]
+        if not objective.exists:
             return [0.0] * 7
-        capitals = [t for t in self.capitals if t is not None]
-        held = [t for t in capitals if survey.flags[t] == side]
+        capitals = objective.capitals
+        cost = objective.cost(survey.side_ids, survey.armies, 3 if capitals else objective.garrison - 1)
+        held = [t for t in capitals if survey.side_ids[t] == side]
         return [
             1.0,
-            log1p(toll / unit * 2),
-            likely(strike - toll, 4 * toll),
-            likely(2 * strike - toll, 8 * toll),
+            log1p(cost / unit * 2),
+            rough_win_chance(strike - cost, 4 * cost),
+            rough_win_chance(2 * strike - cost, 8 * cost),
             len(held) / len(capitals) if capitals else 0,
-            prod(falls[t] for t in held) if capitals else 0,
-            prod(falls[t] for t in capitals if t not in held) if capitals else 0,
+            prod(loss_chances[t] for t in held) if capitals else 0,
+            prod(loss_chances[t] for t in capitals if t not in held) if capitals else 0,
         ]
 
-    def _finish(
-        self, spot: Spot, own: list[int], land: float, land_share: float, strike: float, all_land: float
+    def _land_race(self, land: float, strike: float) -> list[float]:
+        """How near a side is to the land that wins at once."""
+        if not (needed := self.simulator.land_needed):
+            return [0.0] * 2
+        cost = CHEAP_CONQUEST * max(0, needed - land)
+        return [rough_win_chance(strike - cost, 4 * cost), land / needed]
+
+    def _round_limit(
+        self, position: FastPosition, own: list[int], land_share: float, possible_gain: float
     ) -> list[float]:
-        """How near the game is to being decided by land."""
-        short = PRICE_OF_LAND * max(0, self.land_needed - land)
-        race = (
-            [likely(strike - short, 4 * short), land / self.land_needed] if self.land_needed else [0.0, 0.0]
-        )
-        if self.final_round is None:
-            return [*race, 0, 0, 0, 0]
-        is_to_come = any(self.order.index(p) >= self.order.index(spot.players[0]) for p in own)
-        turns_left = max(0, self.final_round - spot.round) + is_to_come
+        """How near the game is to being scored, and how a side would fare then."""
+        final_round, order = self.simulator.state.final_round, self.simulator.state.position.order
+        if final_round is None:
+            return [0.0] * 4
+        has_yet_to_move = any(order.index(p) >= order.index(position.players[0]) for p in own)
+        turns_left = max(0, final_round - position.round) + has_yet_to_move
         nearness = 1 / (1 + turns_left)
-        last_push = log1p(max(0, strike) / PRICE_OF_LAND / all_land) * (turns_left == 1)
         return [
-            *race,
             nearness,
             nearness**2 * land_share * 4,
-            last_push,
-            nearness * self.order.index(own[-1]) / 3,
+            log1p(possible_gain) if turns_left == 1 else 0,
+            nearness * order.index(own[-1]) / 3,
         ]
 
 
-def _sweep(
-    hunter: int,
-    spot: Spot,
-    survey: Survey,
-    muster: float,
-    need: dict[int, float],
-    next_set: int,
-    flag: list[int],
-) -> tuple[float, float, float, float]:
-    """One army that hunts the rivals down in turn, the weakest first, and is paid in their cards.
+def _of_side(combine: Callable[[Sequence[float]], float], members: list[Sequence[float]]) -> Sequence[float]:
+    """Combines the figures of a side's members, column by column."""
+    return members[0] if len(members) == 1 else [*map(combine, zip(*members, strict=True))]
 
-    It gives the chance of the first kill and of them all, the part of the rivals that falls, and the loot.
+
+def _exposure(survey: Survey, loss_chances: list[float]) -> list[list[float]]:
+    """By side id: the land it expects to lose, its bonus, the bonus it expects to lose, and idle armies."""
+    lost, bonus, broken, idle = [0.0] * SIDES, [0.0] * SIDES, [0.0] * SIDES, [0.0] * SIDES
+    for side, chance in zip(survey.side_ids, loss_chances, strict=True):
+        lost[side] += chance
+    for territory in survey.rear:
+        idle[survey.side_ids[territory]] += survey.armies[territory] - 1
+    for continent, receiver in survey.bonus_receivers.items():
+        side, pay = survey.sides.side_id[receiver], max(0, survey.tables.bonus[continent])
+        bonus[side] += pay
+        broken[side] += pay * max([loss_chances[gate] for gate in survey.tables.gates[continent]], default=0)
+    return [lost, bonus, broken, idle]
+
+
+def _eliminations(
+    position: FastPosition, survey: Survey, reinforcements: dict[int, float], costs: dict[int, float]
+) -> list[list[float]]:
+    """By side id: its best chance to eliminate someone, the cards it may capture, and its own survival."""
+    best, loot, survival, side_id = [0.0] * SIDES, [0.0] * SIDES, [1.0] * SIDES, survey.sides.side_id
+    for attacker_place, attacker in enumerate(position.players):
+        side = side_id[attacker]
+        force = (
+            reinforcements[attacker] + (survey.largest_border_stack[attacker] + survey.spare[attacker]) / 2
+        )
+        for victim_place, victim in enumerate(position.players):
+            if side_id[victim] != side:
+                added_first = 0.6 * reinforcements[victim] if victim_place < attacker_place else 0
+                chance = rough_win_chance(force - costs[victim] - added_first, costs[victim])
+                if chance > best[side]:
+                    best[side] = chance
+                loot[side] += chance * position.cards[victim]
+                survival[side_id[victim]] *= 1 - chance
+    return [best, loot, survival]
+
+
+def _elimination_chain(
+    attacker: int,
+    rivals: list[int],
+    position: FastPosition,
+    force: float,
+    costs: dict[int, float],
+    next_set: int,
+) -> Sequence[float]:
+    """Estimates one army that eliminates the rivals in turn, and trades the cards that it captures.
+
+    It gives the chance of the first elimination and of them all, the share eliminated, and the cards.
     """
-    force, held = survey.fist[hunter] + muster, spot.cards[hunter] - 3 * spot.sets[hunter]
-    rivals = sorted((p for p in spot.players if flag[p] != flag[hunter]), key=need.__getitem__)
-    chances, chance = [], 1.0
-    for prey in rivals:
-        chances.append(chance := chance * likely(force - 1.1 * need[prey], 3 * need[prey]))
-        force, held = max(0.0, force - need[prey]), held + spot.cards[prey]
-        while held >= CAPTURE_LIMIT - 0.5:
-            force, held = force + 1.2 * next_set, held - 3
-    cards = sum(each * spot.cards[prey] for each, prey in zip(chances, rivals, strict=True))
-    return chances[0], chances[-1], sum(chances) / len(rivals), cards / 5
+    hand = position.cards[attacker] - 3 * position.sets[attacker]
+    chances, chance, captured = [], 1.0, 0.0
+    for victim in rivals:
+        cost, cards = costs[victim], position.cards[victim]
+        chances.append(chance := chance * rough_win_chance(force - 1.1 * cost, 3 * cost))
+        force, hand, captured = force - cost if force > cost else 0.0, hand + cards, captured + chance * cards
+        while hand >= CAPTURE_LIMIT - 0.5:
+            force, hand = force + 1.2 * next_set, hand - 3
+    return chances[0], chances[-1], sum(chances) / len(rivals), captured / 5

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from warlog.evaluation.chances.features import Measure, Spot, spot_of
+from warlog.evaluation.chances.features import Features
+from warlog.evaluation.simulator import FastPosition, Simulator
+from warlog.evaluation.survey import Survey
 from warlog.odds.rolls import Floats
 from warlog.rules.state import State
 
@@ -20,7 +22,7 @@ def read_weights(path: Path) -> dict[str, Floats]:
 
 
 def weigh(rows: Floats, w: Mapping[str, Floats]) -> Floats:
-    """Each side is looked at alone, and then beside the average of them all."""
+    """The first layer sees each side alone, and the second sees it beside the average of all sides."""
     alone = np.maximum(rows @ w["alone"] + w["alone_bias"], 0)
     beside = np.maximum(alone @ w["beside"] + alone.mean(0) @ w["field"] + w["beside_bias"], 0)
     scores = beside @ w["score"] + rows @ w["straight"]
@@ -28,11 +30,13 @@ def weigh(rows: Floats, w: Mapping[str, Floats]) -> Floats:
     return odds / float(odds.sum())
 
 
-def side_chances(measure: Measure, spot: Spot, weights: Path = WEIGHTS) -> dict[int, float]:
-    """By each side's flag."""
-    if len(flags := {measure.sides.flag[player] for player in spot.players}) == 1:
-        return dict.fromkeys(flags, 1.0)
-    rows = measure.rows(spot)
+def side_chances(
+    features: Features, position: FastPosition, weights: Path = WEIGHTS, survey: Survey | None = None
+) -> dict[int, float]:
+    """By side id, at the start of a turn."""
+    if len(side_ids := {features.simulator.sides.side_id[player] for player in position.players}) == 1:
+        return dict.fromkeys(side_ids, 1.0)
+    rows = features.rows(position, survey)
     return dict(zip(rows, weigh(np.array([*rows.values()]), read_weights(weights)).tolist(), strict=True))
 
 
@@ -41,6 +45,6 @@ def win_chances(state: State) -> list[float]:
     seats = range(len(state.seats))
     if state.winners:
         return [(seat in state.winners) / len(state.winners) for seat in seats]
-    measure = Measure(state)
-    chances = side_chances(measure, spot_of(state))
-    return [chances.get(measure.sides.flag[seat], 0.0) / len(state.side_of(seat)) for seat in seats]
+    simulator = Simulator(state)
+    chances = side_chances(Features(simulator), simulator.start)
+    return [chances.get(simulator.sides.side_id[seat], 0.0) / len(state.side_of(seat)) for seat in seats]

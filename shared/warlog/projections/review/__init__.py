@@ -1,1 +1,1 @@
-"""Where a game was won and lost. `forecast` has the chances; `luck` and `error` judge a turn."""
+"""Where a game was won and lost. `forecast` has the win chances, and `luck` and `error` assess a turn."""

@@ -6,11 +6,13 @@ from statistics import fmean
 from warlog.projections.review.error import Comparison
 
 STRICTNESS = 0.6
-ENGINE_DOUBT = 0.5  # that another plan is better is less sure than that an attack was worse than stopping
+PLAN_ERROR_WEIGHT = (
+    0.5  # the weight of errors against the bot's plan, which are less certain than bad attacks
+)
 
 
 def grade(turn: list[Comparison]) -> tuple[float, float]:
-    """A turn's score, and its weight: it counts for more the more open the game still was."""
+    """A turn's score, and its weight: a turn weighs most while the win chance is near one half."""
     chance = turn[0].own
     return _score(turn), sqrt(chance * (1 - chance) + 0.001)
 
@@ -23,4 +25,4 @@ def accuracy(grades: list[tuple[float, float]]) -> float:
 def _score(turn: list[Comparison]) -> float:
     attacks = sum(each.in_log_odds for each in turn if each.choice.battle and not each.choice.other)
     plans = max(each.in_log_odds for each in turn if not each.choice.battle)
-    return exp(-STRICTNESS * (attacks + ENGINE_DOUBT * plans))
+    return exp(-STRICTNESS * (attacks + PLAN_ERROR_WEIGHT * plans))

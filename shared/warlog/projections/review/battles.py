@@ -10,58 +10,62 @@ from warlog.odds import campaign
 from warlog.odds.rolls import roll_table
 from warlog.rules.combat import COMBATS, Roll, losses
 
-_EXACT_ARMIES = 150  # a larger battle is worked out to scale
+_EXACT_ARMIES = 150  # a larger battle is scaled down to this size
 
 
-class Result(NamedTuple):
+class BattleResult(NamedTuple):
     attackers: float
     defenders: float
     chance: float
 
 
-class Results:
-    """The attacker's worst comes first."""
+class BattleResults:
+    """Ordered from the attacker's worst result to the best."""
 
-    def __init__(self, results: list[Result]) -> None:
+    def __init__(self, results: list[BattleResult]) -> None:
         self.all = [result for result in results if result.chance > 1e-9]
         self.win = sum(result.chance for result in self.all if not result.defenders)
         self._totals = list(accumulate(result.chance for result in self.all))
 
-    def at(self, fortune: float) -> Result:
+    def at(self, quantile: float) -> BattleResult:
         """From 0 for the worst dice to 1 for the best."""
-        return self.all[min(len(self.all) - 1, bisect_left(self._totals, fortune))]
+        return self.all[min(len(self.all) - 1, bisect_left(self._totals, quantile))]
 
-    def typical_win(self) -> Result:
+    def typical_win(self) -> BattleResult:
         return self.at(1 - self.win / 2)
 
-    def in_groups(self) -> list[Result]:
+    def in_groups(self) -> list[BattleResult]:
         """A few averages that stand for them all. No group holds both a win and a failure."""
-        groups: dict[tuple[bool, int], list[Result]] = {}
+        groups: dict[tuple[bool, int], list[BattleResult]] = {}
         for result, total in zip(self.all, self._totals, strict=True):
             groups.setdefault((not result.defenders, int(8 * (total - result.chance / 2))), []).append(result)
         return list(map(_average, groups.values()))
 
 
-def _average(results: list[Result]) -> Result:
+def _average(results: list[BattleResult]) -> BattleResult:
     chance = sum(result.chance for result in results)
     attackers = sum(result.attackers * result.chance for result in results) / chance
-    return Result(attackers, sum(result.defenders * result.chance for result in results) / chance, chance)
+    return BattleResult(
+        attackers, sum(result.defenders * result.chance for result in results) / chance, chance
+    )
 
 
 @lru_cache(maxsize=8_192)
-def blitz_results(attackers: int, defenders: int, floor: int, combat: str, one_die: bool) -> Results:
+def blitz_results(attackers: int, defenders: int, floor: int, combat: str, one_die: bool) -> BattleResults:
     scale = -(-max(attackers, defenders) // _EXACT_ARMIES)
     fewer, against, low = (-(-armies // scale) for armies in (attackers, defenders, floor))
     odds = campaign(fewer, against, combat=combat, floor=low, one_die=one_die)
-    failures = [Result(floor - 1, min(defenders, n * scale), p) for n, p in enumerate(odds.defenders_left)]
-    wins = [Result(min(attackers, n * scale), 0, chance) for n, chance in enumerate(odds.survivors)]
-    return Results(failures[:0:-1] + wins[1:])
+    failures = [
+        BattleResult(floor - 1, min(defenders, n * scale), p) for n, p in enumerate(odds.defenders_left)
+    ]
+    wins = [BattleResult(min(attackers, n * scale), 0, chance) for n, chance in enumerate(odds.survivors)]
+    return BattleResults(failures[:0:-1] + wins[1:])
 
 
-def roll_results(attackers: int, defenders: int, roll: Roll, combat: str) -> Results:
+def roll_results(attackers: int, defenders: int, roll: Roll, combat: str) -> BattleResults:
     chances: Counter[tuple[int, int]] = Counter()
     for taken, row in enumerate(roll_table(COMBATS[combat], roll.attack_dice, roll.defence_dice).tolist()):
         for given, chance in enumerate(row):
             chances[losses(attackers, defenders, (taken, given))] += chance
-    results = [Result(attackers - ours, defenders - theirs, p) for (ours, theirs), p in chances.items()]
-    return Results(sorted(results, key=lambda result: (-result.defenders, result.attackers)))
+    results = [BattleResult(attackers - ours, defenders - theirs, p) for (ours, theirs), p in chances.items()]
+    return BattleResults(sorted(results, key=lambda result: (-result.defenders, result.attackers)))

@@ -1,4 +1,4 @@
-"""The plan that the strongest bot finds from what a player could see."""
+"""The plan that `expert` finds from what a player could see."""
 
 from itertools import cycle
 from random import Random
@@ -9,7 +9,7 @@ from warlog.bots.api import View
 from warlog.bots.expert.bot import ExpertBot
 from warlog.bots.guess import guessed
 from warlog.projections.review.battles import blitz_results
-from warlog.projections.review.plans import Plan, plan_of
+from warlog.projections.review.plans import TurnPlan, plan_of
 from warlog.projections.review.turns import Played
 from warlog.rules import commands as c, events as e, redact
 from warlog.rules.cards import deck
@@ -35,12 +35,12 @@ def as_seen(state: State) -> State:
     return updated(seen, position=position, dice_rolled=0)
 
 
-def best_plan(seen: State, first: c.Blitz | None = None, within: frozenset[int] | None = None) -> Plan:
+def best_plan(seen: State, first: c.Blitz | None = None, within: frozenset[int] | None = None) -> TurnPlan:
     """The rest of the turn as it goes if each battle is won at the usual cost.
 
-    It attacks only `within` that land, since nobody is to be blamed for not trusting a guess.
+    It attacks only `within` that land, so that no player is blamed for avoiding land that they could not see.
     """
-    bot = ExpertBot(foresight=0)  # playing out the replies would make a review a quarter slower
+    bot = ExpertBot()
     state, seat, moves = _playable(seen), seen.position.turn, list[Played]()
     while state.turns == seen.turns and not state.outcome and len(moves) < MOST_MOVES:
         move = first if first and not moves else bot.choose(View(state, seat, Random(0)))
@@ -57,7 +57,7 @@ def best_plan(seen: State, first: c.Blitz | None = None, within: frozenset[int] 
 
 
 def _playable(seen: State) -> State:
-    """Any cards will do for those that it may capture."""
+    """A state that the real rules can play on: no fog, no pause, and any cards in the hidden hands."""
     position = seen.position
     unseen = cycle(deck(seen.board, position) or [0])
     hands = tuple(tuple(next(unseen) if card is None else card for card in hand) for hand in position.hands)

@@ -1,4 +1,4 @@
-"""What a turn's choices gave up. The dice that fell play no part: each plan is tried with many others."""
+"""The win chance that a turn's choices lost. Each plan is played out with many dice, not the real ones."""
 
 from collections.abc import Iterator
 from math import log, sqrt
@@ -7,28 +7,28 @@ from statistics import fmean, stdev
 from attrs import frozen
 
 from warlog.projections.review.engine import as_seen, best_plan
-from warlog.projections.review.plans import Battle, Fortify, Plan, plan_of
-from warlog.projections.review.sketch import Start
+from warlog.projections.review.plans import BattleStep, FortifyStep, TurnPlan, plan_of
+from warlog.projections.review.playouts import Playouts
 from warlog.projections.review.turns import Turn
 from warlog.rules.commands import Blitz
 from warlog.rules.sight import sight_of
 from warlog.rules.state import Phase, State
 
-FIRST_TRIES, CLOSER_TRIES = 8, 64
+FIRST_PLAYOUTS, CLOSER_PLAYOUTS = 8, 64
 WORTH_A_CLOSER_LOOK = 0.025
-MOST_BATTLES = 12  # of one turn that are questioned: those with the worst odds
-DOUBTFUL = 0.6
-PLAINER = 1.3  # a fault at one place teaches more than a whole other turn, so it may be this much smaller
+MOST_BATTLES = 12  # of one turn that are examined, the worst odds first
+DOUBTFUL = 0.6  # a battle with a lower chance is a long shot
+BATTLE_PREFERENCE = 1.3  # a factor on a single battle's error, which is easier to learn from
 
 
 @frozen
 class Choice:
     """A moment of the turn: what the player did from there, and something else that they could have done."""
 
-    start: Start
-    own: tuple[Plan, ...]  # the best of them counts
-    other: Plan
-    battle: Battle | None = None  # the one that `other` leaves out
+    playouts: Playouts
+    own: tuple[TurnPlan, ...]  # the best of them counts
+    other: TurnPlan
+    battle: BattleStep | None = None  # the one that `other` leaves out
 
 
 @frozen
@@ -48,7 +48,7 @@ class Comparison:
 
     @property
     def in_log_odds(self) -> float:
-        """The same error weighs as much in a game that is nearly lost as in an even one."""
+        """The error in log odds, so that it also counts in a game that is nearly won or lost."""
         return _log_odds(self.own + self.error) - _log_odds(self.own)
 
 
@@ -57,65 +57,67 @@ def _log_odds(chance: float) -> float:
 
 
 def comparisons(turn: Turn) -> list[Comparison]:
-    """A first look at each of its choices."""
-    return [_compare(choice, FIRST_TRIES) for choice in _choices(turn)] if turn.was_played_out else []
+    """A quick comparison for each choice of the turn."""
+    return [_compare(choice, FIRST_PLAYOUTS) for choice in _choices(turn)] if turn.was_played_out else []
 
 
 def worst_of(compared: list[Comparison]) -> Comparison:
     ranked = sorted(compared, key=_weight, reverse=True)
     # The worst of several looks worse than it is, so it is tried again with other dice.
-    closer = [_compare(each.choice, CLOSER_TRIES) for each in ranked[:2] if each.error > WORTH_A_CLOSER_LOOK]
+    closer = [
+        _compare(each.choice, CLOSER_PLAYOUTS) for each in ranked[:2] if each.error > WORTH_A_CLOSER_LOOK
+    ]
     return max(closer, key=_weight) if closer else ranked[0]
 
 
 def _weight(found: Comparison) -> float:
-    return (found.error - found.noise) * (PLAINER if found.choice.battle else 1)
+    return (found.error - found.noise) * (BATTLE_PREFERENCE if found.choice.battle else 1)
 
 
 def _compare(choice: Choice, count: int) -> Comparison:
-    own = max((choice.start.tries(plan, count) for plan in choice.own), key=sum)
-    other = choice.start.tries(choice.other, count)
+    own = max((choice.playouts.values(plan, count) for plan in choice.own), key=sum)
+    other = choice.playouts.values(choice.other, count)
     noise = stdev(theirs - ours for theirs, ours in zip(other, own, strict=True)) / sqrt(count)
     return Comparison(choice, fmean(own), fmean(other), noise)
 
 
 def _choices(turn: Turn) -> Iterator[Choice]:
     plan = plan_of(turn.moves)
-    battles = {index: step for index, step in enumerate(plan) if isinstance(step, Battle)}
+    battles = {index: step for index, step in enumerate(plan) if isinstance(step, BattleStep)}
     setback = next(
         (index for index, battle in battles.items() if _went_badly(battle, plan[index + 1 :], turn)), None
     )
-    # Nobody can tell how a turn that the dice cut short would have gone on, so it is taken to go on well.
-    hoped: Plan = ()
+    # The rest of a turn that bad dice cut short is unknown, so the player is credited with the bot's plan.
+    hoped: TurnPlan = ()
     if setback is not None:
         battle = battles[setback]
         hoped = best_plan(as_seen(battle.before), Blitz(battle.source, battle.target))
 
-    def own_from(index: int) -> tuple[Plan, ...]:
+    def own_from(index: int) -> tuple[TurnPlan, ...]:
         is_before = setback is not None and index <= setback
         return (plan[index:], plan[index:setback] + hoped) if is_before else (plan[index:],)
 
     def against_engine(state: State, index: int) -> Choice:
         sight = sight_of(state, turn.seat)
         other = best_plan(seen := as_seen(state), within=sight.territories if sight else None)
-        return Choice(Start(seen), own_from(index), other)
+        return Choice(Playouts(seen), own_from(index), other)
 
     yield against_engine(turn.start, 0)
     for index in sorted(battles, key=lambda index: battles[index].chance)[:MOST_BATTLES]:
-        battle, start = battles[index], Start(as_seen(battles[index].before))
-        yield Choice(start, own_from(index), (), battle)
+        battle, playouts = battles[index], Playouts(as_seen(battles[index].before))
+        yield Choice(playouts, own_from(index), (), battle)
         if battle.chance < DOUBTFUL and plan[index + 1 :]:
-            yield Choice(start, own_from(index), plan[index + 1 :], battle)
+            yield Choice(playouts, own_from(index), plan[index + 1 :], battle)
     stops = [move.after for move in turn.moves if move.after.position.phase is Phase.ATTACK]
     if stops and stops[-1].turns == turn.start.turns and not turn.end.winners:
-        yield against_engine(stops[-1], sum(not isinstance(step, Fortify) for step in plan))
+        yield against_engine(stops[-1], sum(not isinstance(step, FortifyStep) for step in plan))
 
 
-def _went_badly(battle: Battle, later: Plan, turn: Turn) -> bool:
-    """It failed at fair odds, or cost much more than usual."""
+def _went_badly(battle: BattleStep, later: TurnPlan, turn: Turn) -> bool:
+    """Whether a battle with good odds failed, or cost much more than usual."""
     if battle.chance < DOUBTFUL:
         return False
-    usual = Start(battle.before).typical((battle,)).armies
-    after = next((step.before for step in later if isinstance(step, Battle)), turn.moves[-1].before)
+    usual = Playouts(battle.before).typical((battle,)).armies
+    after = next((step.before for step in later if isinstance(step, BattleStep)), turn.moves[-1].before)
     left = after.position.armies_on(battle.source) + after.position.armies_on(battle.target)
     return not battle.was_won or left < 0.75 * (usual[battle.source] + usual[battle.target])

@@ -13,11 +13,11 @@ class Verdict(StrEnum):
 
 @frozen
 class Lesson:
-    """A choice that clearly gave something up."""
+    """A choice that clearly lost win chance."""
 
     verdict: Verdict
     seq: int  # the record after which it was made
-    fault: str  # goes on from a name: "left Ukraine with 1 army beside Bob's 14". It may be empty.
+    fault: str  # follows a name: "left Ukraine with 1 army beside Bob's 14". It may be empty.
     better: str  # a whole sentence
     route: tuple[int, ...]  # of the better plan, for the board
 

@@ -7,7 +7,7 @@ from warlog.rules.state import State
 
 
 class Forecast:
-    """It has nothing for a turn that is seen through fog. `extend` may run on another thread."""
+    """A turn that is seen through fog has no chances. `extend` may run on another thread."""
 
     def __init__(self, timeline: History) -> None:
         self._timeline, self._done = timeline, 0
@@ -21,7 +21,9 @@ class Forecast:
         from warlog.evaluation.chances.model import win_chances
 
         fresh = self._timeline.turn_starts[self._done :]
-        self.chances = self.chances | {state.seq: win_chances(state) for state in fresh if _can_tell(state)}
+        self.chances = self.chances | {
+            state.seq: win_chances(state) for state in fresh if _has_chances(state)
+        }
         self._done += len(fresh)
         return self
 
@@ -35,7 +37,7 @@ class Forecast:
         )
 
 
-def _can_tell(state: State) -> bool:
+def _has_chances(state: State) -> bool:
     if state.outcome:
         return bool(state.winners)
     return state.position.round > 0 and not state.position.is_fogged

@@ -1,4 +1,4 @@
-"""Reviews a whole game. Nothing in it depends on the clock or on chance, so a game has one review."""
+"""Reviews a whole game. Nothing in it depends on the clock or on chance, so it is repeatable."""
 
 from collections.abc import Callable
 
@@ -37,7 +37,7 @@ def review_game(timeline: History, progress: Callable[[float], None] = lambda _:
 
 
 def _turning_point(forecast: Forecast, end: State, seat: int, starts: list[int]) -> int | None:
-    """From one turn of theirs to the next, a winner's greatest rise or a loser's greatest fall."""
+    """The turn after which a winner's chance rose most by their next turn, or a loser's fell most."""
     chances = [forecast.of_side(seq, end, seat) or 0.0 for seq in (*starts, end.seq)]
     sign = 1 if seat in end.winners else -1
     swings = {seq: sign * (chances[index + 1] - chances[index]) for index, seq in enumerate(starts)}

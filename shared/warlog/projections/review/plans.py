@@ -10,64 +10,66 @@ from warlog.rules import events as e
 from warlog.rules.moves import battle_between
 from warlog.rules.state import State
 
-NERVE = 0.35  # an attack that was made at better odds than these would be left out at worse
+LEAST_CHANCE = 0.35  # a playout skips a battle below this chance, unless the real one was as unlikely
 
 
 @frozen
-class Trade:
+class TradeStep:
     armies: int
 
 
 @frozen
-class Place:
+class PlaceStep:
     territory: int
     armies: int
     is_bonus: bool = False
 
 
 @frozen
-class Battle:
+class BattleStep:
     """Rolls in a row between two territories, and the move in."""
 
     source: int
     target: int
     one_die: bool
-    chance: float  # as it was
+    chance: float  # of winning, when it was really fought
     before: State = field(eq=False)
     floor: int = 1
     was_won: bool = False
-    stay: int | None = 1  # how many stay behind, or else
-    go: int = 0  # how many move in
+    stay: int | None = 1  # how many stay behind after a win
+    go: int = 0  # how many move in, if `stay` is None
 
     @property
-    def nerve(self) -> float:
-        return min(NERVE, 0.9 * self.chance)
+    def least_chance(self) -> float:
+        return min(LEAST_CHANCE, 0.9 * self.chance)
 
 
 @frozen
-class Fortify:
+class FortifyStep:
     source: int
     target: int
     stay: int
 
 
-Step = Trade | Place | Battle | Fortify
-Plan = tuple[Step, ...]
+PlanStep = TradeStep | PlaceStep | BattleStep | FortifyStep
+TurnPlan = tuple[PlanStep, ...]
 
 
-def plan_of(moves: Iterable[Played]) -> Plan:
-    steps: list[Step] = []
+def plan_of(moves: Iterable[Played]) -> TurnPlan:
+    steps: list[PlanStep] = []
     for before, events, after in moves:
         armies = before.position.armies_on
         for event in events:
             last = steps[-1] if steps else None
             match event:
                 case e.CardsTraded():
-                    steps.append(Trade(event.armies))
+                    steps.append(TradeStep(event.armies))
                 case e.ArmiesPlaced() | e.CardBonusPlaced():
-                    steps.append(Place(event.territory, event.armies, isinstance(event, e.CardBonusPlaced)))
+                    steps.append(
+                        PlaceStep(event.territory, event.armies, isinstance(event, e.CardBonusPlaced))
+                    )
                 case e.Attacked(source=source, target=target):
-                    if isinstance(last, Battle) and (last.source, last.target) == (source, target):
+                    if isinstance(last, BattleStep) and (last.source, last.target) == (source, target):
                         steps.pop()
                     else:
                         last = _battle(before, event)
@@ -77,15 +79,15 @@ def plan_of(moves: Iterable[Played]) -> Plan:
                     )
                     floor = (event.floor or 1) if was_won else gave_up_at
                     steps.append(replace(last, floor=floor, was_won=was_won))
-                case e.MovedIn(_, source, _, moved) if isinstance(last, Battle) and not after.outcome:
+                case e.MovedIn(_, source, _, moved) if isinstance(last, BattleStep) and not after.outcome:
                     stay = armies(source) - moved
                     steps[-1] = replace(last, stay=stay if moved >= stay else None, go=moved)
                 case e.Fortified(_, source, target, moved):
-                    steps.append(Fortify(source, target, armies(source) - moved))
+                    steps.append(FortifyStep(source, target, armies(source) - moved))
     return tuple(steps)
 
 
-def _battle(before: State, attack: e.Attacked) -> Battle:
+def _battle(before: State, attack: e.Attacked) -> BattleStep:
     armies, one_die = (
         before.position.armies_on,
         battle_between(before, attack.seat, attack.defender).one_die_defence,
@@ -93,4 +95,4 @@ def _battle(before: State, attack: e.Attacked) -> Battle:
     chance = battle_table(before.settings.combat, one_die).win(
         armies(attack.source) - 1, armies(attack.target)
     )
-    return Battle(attack.source, attack.target, one_die, chance, before)
+    return BattleStep(attack.source, attack.target, one_die, chance, before)

@@ -1,4 +1,4 @@
-"""A game cut into its turns, less the setup and whatever was taken back."""
+"""A game split into turns, without the setup and the moves that were undone or rewound."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

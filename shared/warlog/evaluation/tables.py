@@ -1,4 +1,4 @@
-"""What does not change during a game: the shape of the map and the price of a battle."""
+"""Look-ups that do not change during a game: the shape of the map, and what battles cost."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,13 +11,13 @@ from warlog.rules.board import Board
 from warlog.rules.settings import CombatMode
 
 
-class Sweep(NamedTuple):
+class PathOdds(NamedTuple):
     chance: float
     survivors: float  # on average, if it succeeds
     stop: int  # the step at which it typically ends, if it fails
 
 
-class Ground:
+class BoardTables:
     def __init__(self, board: Board, combat: CombatMode) -> None:
         self.neighbours, self.approaches, self.members = board.neighbours, board.approaches, board.members
         self.continent = [territory.continent for territory in board.territories]
@@ -28,18 +28,20 @@ class Ground:
             sorted({*ts, *(n for t in ts for n in board.approaches[t])}) for ts in board.members
         ]
         self._table = table = battle_table(combat)
-        self._lone = TABLE_ARMIES - table.survivors(TABLE_ARMIES, 1)
-        self.rate = (TABLE_ARMIES - table.survivors(TABLE_ARMIES, 50) - self._lone) / 49
+        self._first_defender = TABLE_ARMIES - table.survivors(TABLE_ARMIES, 1)
+        self.losses_per_defender = (
+            TABLE_ARMIES - table.survivors(TABLE_ARMIES, 50) - self._first_defender
+        ) / 49
 
-    def toll(self, defenders: float) -> float:
-        """What a large army expects to give up for a territory: its losses, and one to stay there."""
-        return 1 + self._lone + self.rate * (defenders - 1)
+    def conquest_cost(self, defenders: float) -> float:
+        """The armies that a large attack expects to spend on a territory: its losses, and one to stay."""
+        return 1 + self._first_defender + self.losses_per_defender * (defenders - 1)
 
-    def sweep(self, attackers: int, path: tuple[int, ...]) -> Sweep:
+    def path_odds(self, attackers: int, path: tuple[int, ...]) -> PathOdds:
         """The odds of beating these garrisons in turn."""
-        return _sweep(self._table, attackers, path) if attackers >= len(path) else Sweep(0.0, 0.0, 0)
+        return _path_odds(self._table, attackers, path) if attackers >= len(path) else PathOdds(0.0, 0.0, 0)
 
-    def held(self, owners: Sequence[int]) -> dict[int, int]:
+    def continent_owners(self, owners: Sequence[int]) -> dict[int, int]:
         """The continents that have one owner, and who that is."""
         held = {}
         for index, members in enumerate(self.members):
@@ -55,26 +57,28 @@ class Ground:
         owner = owners[territory]
         return any(owners[other] != owner for other in self.approaches[territory])
 
-    def guards(self, owners: Sequence[int], seat: int) -> list[int]:
+    def continent_borders(self, owners: Sequence[int], seat: int) -> list[int]:
         """The exposed territories by which an enemy would enter a continent that pays this seat."""
-        paying = {c for c, owner in self.held(owners).items() if owner == seat and self.bonus[c] > 0}
+        paying = {
+            c for c, owner in self.continent_owners(owners).items() if owner == seat and self.bonus[c] > 0
+        }
         gates = [gate for index in sorted(paying) for gate in self.gates[index]]
         outposts = [t for gate in gates for t in self.approaches[gate] if owners[t] == seat]
         return [t for t in dict.fromkeys(gates + outposts) if self.is_exposed(owners, t)]
 
 
 @lru_cache(maxsize=16)
-def ground_of(board: Board, combat: CombatMode) -> Ground:
-    return Ground(board, combat)
+def tables_for(board: Board, combat: CombatMode) -> BoardTables:
+    return BoardTables(board, combat)
 
 
 @lru_cache(maxsize=20_000)
-def _sweep(table: BattleTable, attackers: int, path: tuple[int, ...]) -> Sweep:
+def _path_odds(table: BattleTable, attackers: int, path: tuple[int, ...]) -> PathOdds:
     if len(path) == 1 or max(attackers, *path) > TABLE_ARMIES:
-        # Armies this large hardly notice whether they meet their enemies together or in turn.
+        # For armies this large, one battle against all the defenders has nearly the same odds.
         attackers, defenders = attackers - (len(path) - 1) * 2 // 3, sum(path)
         chance, survivors = table.win(attackers, defenders), table.survivors(attackers, defenders)
-        return Sweep(chance, survivors / max(chance, 1e-9), path.index(max(path)))
+        return PathOdds(chance, survivors / max(chance, 1e-9), path.index(max(path)))
     chances = np.zeros(attackers + 2)
     chances[-1] = 1
     reach = []
@@ -84,4 +88,4 @@ def _sweep(table: BattleTable, attackers: int, path: tuple[int, ...]) -> Sweep:
     survivors = float((chances * np.arange(len(chances))).sum())
     half_of_failures = (1 + reach[-1]) / 2
     stop = next(step for step, chance in enumerate(reach) if chance <= half_of_failures)
-    return Sweep(reach[-1], survivors / max(reach[-1], 1e-9), stop)
+    return PathOdds(reach[-1], survivors / max(reach[-1], 1e-9), stop)

@@ -1,0 +1,209 @@
+"""A fast form of the rules, with which the bots and the review look ahead to the end of a turn.
+
+It makes no events and checks no move. Armies may be averages, and a hand is only a number of cards.
+`tests/evaluation/test_simulator.py` compares it with `decide` and `evolve` over whole games.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple, cast
+
+from warlog.evaluation.objectives import Objective
+from warlog.evaluation.sides import Sides
+from warlog.evaluation.tables import tables_for
+from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT, escalating_value, set_value, sets_in_hand
+from warlog.rules.goals import income_of, land_needed
+from warlog.rules.settings import CardMode
+from warlog.rules.state import SIDES, State, known, with_item
+from warlog.rules.update import updated
+
+AVERAGE_FIXED_SET = 8
+_CHANCE_OF_A_SET = (0.0, 0.0, 0.0, 0.42, 0.82, 1.0)  # by cards in hand
+
+
+class FastPosition(NamedTuple):
+    """A real or imagined position."""
+
+    owners: Sequence[int]
+    armies: Sequence[float]
+    cards: Sequence[int]  # by seat
+    sets: Sequence[float]  # by seat: see `set_in_hand`
+    sets_traded: int
+    round: int
+    players: Sequence[int]  # those still playing, starting with the one to move
+
+
+def chance_of_a_set(cards: int) -> float:
+    return _CHANCE_OF_A_SET[min(cards, HAND_LIMIT)]
+
+
+def set_in_hand(state: State, seat: int) -> float:
+    """1 with a set, 0 without, and the chance of one in a hidden hand. A fixed set counts by its value."""
+    if None in (hand := state.position.hands[seat]):
+        return chance_of_a_set(len(hand))
+    if len(hand) < 3 or not (sets := sets_in_hand(state, seat)):
+        return 0.0
+    return set_value(state, sets[0]) / AVERAGE_FIXED_SET if state.settings.cards is CardMode.FIXED else 1.0
+
+
+def fast_position(state: State) -> FastPosition:
+    """The whole board must be known, or guessed."""
+    position, players = state.position, state.active_seats()
+    first = players.index(position.turn) if position.turn in players else 0
+    return FastPosition(
+        cast(Sequence[int], position.owners),
+        cast(Sequence[int], position.armies),
+        tuple(map(len, position.hands)),
+        tuple(set_in_hand(state, seat) for seat in range(SIDES)),
+        position.sets_traded,
+        position.round,
+        players[first:] + players[:first],
+    )
+
+
+class Simulator:
+    """What the rules would say of positions that the seat to move could reach from one state.
+
+    The whole board must be known, or guessed. It uses only the secrets that the state holds.
+    """
+
+    def __init__(self, state: State) -> None:
+        self.state, self.seat, self.sets_traded = state, state.position.turn, state.position.sets_traded
+        self.tables = tables_for(state.board, state.settings.combat)
+        self.sides, self.objective = Sides(state, self.seat), Objective(state, self.seat)
+        self.land_needed = land_needed(state.settings, state.board) or 0
+        self._players = state.active_seats()
+        self._incomes: dict[tuple[int, ...], list[int]] = {}
+
+    @cached_property
+    def start(self) -> FastPosition:
+        return fast_position(self.state)
+
+    def incomes(self, owners: Sequence[int]) -> list[int]:
+        """By seat, as the real rules give them for the starting state with these owners."""
+        owners = tuple(owners)
+        if owners not in self._incomes:
+            eliminated_by = self.state.position.eliminated_by
+            for player in self._players:
+                if player not in owners:
+                    eliminated_by = with_item(eliminated_by, player, self.seat)
+            position = updated(self.state.position, owners=owners, eliminated_by=eliminated_by)
+            state, incomes = updated(self.state, position=position), [0] * SIDES
+            for player in self._players:
+                incomes[player] = known(income_of(state, player))
+            self._incomes[owners] = incomes
+        return self._incomes[owners]
+
+    def set_value(self, sets_traded: int) -> int:
+        """What a set pays after this many others. For fixed sets it is the average."""
+        if self.state.settings.cards is CardMode.ESCALATING:
+            return escalating_value(sets_traded)
+        return AVERAGE_FIXED_SET if self.state.settings.cards is CardMode.FIXED else 0
+
+    def cards_captured(self, before: Sequence[int], after: Sequence[int]) -> int:
+        """The cards of everyone who is among the owners before and not after."""
+        hands = enumerate(self.state.position.hands)
+        return sum(len(hand) for seat, hand in hands if hand and seat not in after and seat in before)
+
+    def forced_trades(self, cards: int, sets_traded: int) -> tuple[int, int]:
+        """The armies gained and the sets spent, when an elimination leaves a hand with this many cards."""
+        sets = (cards - HAND_LIMIT) // 3 + 1 if cards >= CAPTURE_LIMIT else 0
+        return sum(self.set_value(sets_traded + earlier) for earlier in range(sets)), sets
+
+    def has_won_by_conquest(self, owners: Sequence[int]) -> bool:
+        """Whether the mover's side has the land that wins at once, or no rival is left."""
+        if self.land_needed and self.sides.side_ids(owners).count(self.seat) >= self.land_needed:
+            return True
+        return not any(rival in owners for rival in self.sides.rivals)
+
+    def next_players(self, owners: Sequence[int]) -> tuple[int, ...]:
+        """Those who still have land, in the order in which they move after this turn."""
+        after = self._players.index(self.seat) + 1
+        return tuple([p for p in self._players[after:] + self._players[:after] if p in owners])
+
+    def is_past_last_round(self, position: FastPosition) -> bool:
+        return self.state.final_round is not None and position.round > self.state.final_round
+
+    def leads_on_points(self, position: FastPosition) -> bool:
+        """Whether the mover's side alone has the most land, with armies to break a tie."""
+        side_ids = self.sides.side_ids(position.owners)
+
+        def score(side: int) -> tuple[int, float]:
+            held = [armies for armies, owner in zip(position.armies, side_ids, strict=True) if owner == side]
+            return len(held), sum(held)
+
+        rivals = (self.sides.side_id[player] for player in position.players if player not in self.sides.own)
+        return score(self.seat) > max(map(score, rivals))
+
+
+class SimulatedTurn:
+    """The rest of the mover's turn, played on a copy of the board."""
+
+    def __init__(self, simulator: Simulator) -> None:
+        start, position = simulator.start, simulator.state.position
+        self._simulator, self.seat = simulator, simulator.seat
+        self.owners, self.armies = list(start.owners), list(start.armies)
+        self.reserve, self.sets_traded = known(position.to_place), start.sets_traded
+        self.has_attacked, self.has_conquered = position.attacked, position.conquered
+
+    @property
+    def cards(self) -> int:
+        """The size of the mover's hand."""
+        start = self._simulator.start
+        captured = self._simulator.cards_captured(start.owners, self.owners)
+        return start.cards[self.seat] + captured - 3 * (self.sets_traded - start.sets_traded)
+
+    def trade(self, armies: int) -> None:
+        self.reserve += armies
+        self.sets_traded += 1
+
+    def place(self, territory: int, armies: int, *, from_reserve: bool = True) -> None:
+        self.armies[territory] += armies
+        if from_reserve:
+            self.reserve -= armies
+
+    def fight(self, source: int, target: int, attackers_left: float, defenders_left: float) -> None:
+        """With no defenders left the target is conquered, and stays empty until armies `move` in."""
+        self.has_attacked = True
+        self.armies[source], self.armies[target] = attackers_left + 1, defenders_left
+        if not defenders_left:
+            self.owners[target], self.has_conquered = self.seat, True
+
+    def move(self, source: int, target: int, armies: float) -> None:
+        self.armies[source] -= armies
+        self.armies[target] += armies
+
+    def has_won(self) -> bool:
+        simulator, objective = self._simulator, self._simulator.objective
+        if simulator.has_won_by_conquest(self.owners):
+            return True
+        return objective.exists and not objective.cost(simulator.sides.side_ids(self.owners), self.armies, 0)
+
+    def end(self) -> FastPosition:
+        """The start of the next turn. Armies not yet placed, also from forced trades, join the largest army.
+
+        The result can be hashed. The turn itself is left as it is.
+        """
+        simulator, start, seat = self._simulator, self._simulator.start, self.seat
+        armies, hand = self.armies.copy(), self.cards
+        traded_for, sets = simulator.forced_trades(hand, self.sets_traded)
+        if unplaced := self.reserve + traded_for:
+            own = (territory for territory, owner in enumerate(self.owners) if owner == seat)
+            armies[max(own, key=armies.__getitem__)] += unplaced
+        hand, sets_traded = hand - 3 * sets, self.sets_traded + sets
+        if self.has_conquered and simulator.state.settings.cards is not CardMode.NONE:
+            hand += 1
+        has_set = start.sets[seat]
+        if hand != start.cards[seat] and (not has_set or sets_traded != start.sets_traded):
+            has_set = chance_of_a_set(hand)
+        players, order = simulator.next_players(self.owners), simulator.state.position.order
+        starts_a_round = order.index(players[0]) <= order.index(seat)
+        return FastPosition(
+            tuple(self.owners),
+            tuple(armies),
+            with_item(tuple(start.cards), seat, hand),
+            with_item(tuple(start.sets), seat, has_set),
+            sets_traded,
+            start.round + 1 if starts_a_round else start.round,
+            players,
+        )
