@@ -1,4 +1,4 @@
-"""Most of a start is spent on imports."""
+"""Makes a large import quicker, since imports take most of the time to start."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def importing() -> Iterator[None]:
-    """Modules are loaded for good, so looking through them for garbage would only make the start longer."""
+    """Modules are never freed, so the garbage collector is paused and then told to skip them."""
     gc.disable()
     try:
         yield

@@ -26,7 +26,7 @@ from warlog.rules.text import clean
 
 
 def whole_number(text: str) -> int | None:
-    """Stricter than cyclopts, which would round 2.5. Too many digits are left for the limits to refuse."""
+    """Stricter than cyclopts, which would round 2.5. A huge number is capped, and its range refuses it."""
     if not re.fullmatch(r"-?[0-9]+", text):
         return None
     return int(text) if len(text) < 40 else 10**40
@@ -172,7 +172,7 @@ def uses_screen(plain: bool) -> bool:
 
 
 def with_flags(settings: Settings, **given: Any) -> Settings:
-    """`given` is by setting, in the units of its flag. None leaves one as it is."""
+    """`given` maps a setting's name to a value in its flag's units. None leaves the setting as it is."""
     for name, value in given.items():
         if isinstance(option := OPTIONS[name], Number) and isinstance(value, float):
             value = round(value * option.scale) if math.isfinite(value * option.scale) else -1

@@ -16,7 +16,7 @@ _NUMBERS: dict[type | None, str] = {int: "a whole number", float: "a number"}
 def call(arguments: Sequence[str]) -> object:
     app = build_app()
     if not set(app.help_flags).isdisjoint(arguments):
-        app.console = text_console()  # so that a reader who leaves early is no failure here either
+        app.console = text_console()  # so that help piped to `head` does not fail
     try:
         return app(_commands_first(app, arguments), exit_on_error=False, print_error=False)
     except CycloptsError as error:

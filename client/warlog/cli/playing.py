@@ -1,4 +1,4 @@
-"""The commands that put a person at a table."""
+"""The commands that play or watch a game."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -64,10 +64,10 @@ def play(
     home, given = Home(data), [checked_name(each) for each in name or []]
     if len(given) > max(1, humans):
         raise InputError(f"{len(given)} names need as many people. Add --humans {len(given)}.")
-    names = [_own_name(home, given[0] if given else None) or home.name, *given[1:]]
+    names = [_remember_name(home, given[0] if given else None) or home.name, *given[1:]]
     names += [f"Player {number}" for number in range(len(names) + 1, humans + 1)]
     launcher = _launcher(home, web=web)
-    return _sit(launcher, launcher.start(plan, names[:humans], hosted=False), plain, web)
+    return _play_joined(launcher, launcher.start(plan, names[:humans], hosted=False), plain, web)
 
 
 def host(
@@ -91,12 +91,12 @@ def host(
     options = options or TableOptions()
     plan = options.plan(seats - bots, bots, bot_level, starts_when_full=players is not None)
     launcher = _launcher(home := Home(data), server, web=web)
-    seated = launcher.start(plan, [_own_name(home, name) or home.name], hosted=True)
+    seated = launcher.start(plan, [_remember_name(home, name) or home.name], hosted=True)
     if interrupted := [game for game in launcher.unfinished() if game.hosted]:
         if uses_screen(plain or web):
             return _on_screen(launcher, lambda app: app.flows.host_or_resume(seated, interrupted[0]))
         print(f"Game {interrupted[0].game} is unfinished; `warlog resume` would go on with it.")
-    return _sit(launcher, seated, plain, web)
+    return _play_joined(launcher, seated, plain, web)
 
 
 def join(
@@ -118,9 +118,9 @@ def join(
     name = None if name is None else checked_name(name)
     search = GameSearch.typed(home, addr, password, game)
     if code:
-        _own_name(home, name)
+        _remember_name(home, name)
     if take_over is not None:
-        return _sit(launcher, take_over_seat(search, name, take_over), plain, web=False)
+        return _play_joined(launcher, take_over_seat(search, name, take_over), plain, web=False)
     if uses_screen(plain):
         return _on_screen(launcher, lambda app: app.flows.join(search.endpoint, game, name, code, password))
     return run_until_stopped(join_and_play(search, name, code))
@@ -139,7 +139,7 @@ def watch(
 ) -> int:
     """Spectate. With --json, print each record as a spectator sees it, until the game ends."""
     launcher = _launcher(home := Home(data))
-    _own_name(home, name)
+    _remember_name(home, name)
     search = GameSearch.typed(home, addr, password, game)
     if uses_screen(plain or as_json):
         return _on_screen(launcher, lambda app: app.flows.watch(search.endpoint, game, password))
@@ -173,9 +173,9 @@ def resume(
         raise InputError("There is no unfinished game here. `warlog play` starts one.")
     if game is None and len(ids) > 1 and uses_screen(plain or web):
         return _on_screen(launcher, lambda app: app.flows.resume())
-    nowhere = f'"{game}" is none of the unfinished games here: {", ".join(ids[:8])}.'
-    return _sit(
-        launcher, launcher.resume(ids[0] if game is None else by_prefix(ids, game, nowhere)), plain, web
+    if_missing = f'"{game}" is none of the unfinished games here: {", ".join(ids[:8])}.'
+    return _play_joined(
+        launcher, launcher.resume(ids[0] if game is None else by_prefix(ids, game, if_missing)), plain, web
     )
 
 
@@ -205,7 +205,7 @@ def fork(
     log = launcher.open_game(game)
     plan, names = fork_for_people(log, record_number(at, len(log.records)), human or [], bot_level)
     plan = replace(plan, settings=with_flags(plan.settings, bot_delay_ms=bot_delay))
-    return _sit(launcher, launcher.start(plan, names[:1] if host else names, hosted=host), plain, web)
+    return _play_joined(launcher, launcher.start(plan, names[:1] if host else names, hosted=host), plain, web)
 
 
 def open_menu(data: Path | None, server: ServerFlags) -> int:
@@ -224,16 +224,16 @@ def _launcher(home: Home, server: ServerFlags | None = None, *, web: bool = Fals
     return LocalLauncher(home, server, web=web)
 
 
-def _own_name(home: Home, name: str | None) -> str | None:
+def _remember_name(home: Home, name: str | None) -> str | None:
     if name is not None:
         home.remember_name(name := checked_name(name))
     return name
 
 
-def _sit(launcher: Launcher, seated: Seated, plain: bool, web: bool) -> int:
-    """The server starts before the screen does, so that its errors are ordinary ones."""
+def _play_joined(launcher: Launcher, seated: Seated, plain: bool, web: bool) -> int:
+    """The server starts before the screen does, so that its errors are printed as usual."""
 
-    async def sit() -> int:
+    async def run() -> int:
         async with seated as joined:
             if web:
                 from warlog.client.console.browser import hand_to_browser
@@ -245,7 +245,7 @@ def _sit(launcher: Launcher, seated: Seated, plain: bool, web: bool) -> int:
                 from warlog.client.tui.app import show
             return await show(launcher, lambda app: app.flows.sit(joined))
 
-    return run_until_stopped(sit())
+    return run_until_stopped(run())
 
 
 def _on_screen(launcher: Launcher, flow: "Flow") -> int:

@@ -12,7 +12,7 @@ from warlog.client.plain.streams import is_terminal
 from warlog.rules.errors import WarlogError
 
 CLEAN_UP_SECONDS = 10.0
-_LOOK_SECONDS = 0.25
+_POLL_SECONDS = 0.25
 
 # Windows has no hang-up, and only Windows has Ctrl-Break.
 _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
@@ -36,33 +36,33 @@ def run_to_end(
 
 
 def _run(work: Coroutine[Any, Any, int | None], needs_terminal: bool) -> int | None:
-    """None if it was stopped. Work that needs no terminal may be left running when its window is closed."""
+    """The status, or None if it was stopped. With `needs_terminal`, closing the terminal stops it."""
     # A clean-up that hangs would keep the port and the store's lock. Ending abruptly loses nothing:
     # every move is committed already.
-    last_resort = threading.Timer(CLEAN_UP_SECONDS, os._exit, [1])
-    last_resort.daemon = True
+    force_exit = threading.Timer(CLEAN_UP_SECONDS, os._exit, [1])
+    force_exit.daemon = True
 
     async def guarded() -> int | None:
         loop, task = asyncio.get_running_loop(), asyncio.ensure_future(work)
 
         def stop(*_: object) -> None:
-            if last_resort.ident is None:
-                last_resort.start()
+            if force_exit.ident is None:
+                force_exit.start()
             loop.call_soon_threadsafe(task.cancel)
 
-        def look_at_terminal() -> None:
-            """Not every shell passes the hang-up on, but a terminal that has closed is no longer one."""
+        def poll_terminal() -> None:
+            """Not every shell forwards SIGHUP, but `isatty` turns false once the terminal has closed."""
             if is_terminal(sys.stdin):
-                loop.call_later(_LOOK_SECONDS, look_at_terminal)
+                loop.call_later(_POLL_SECONDS, poll_terminal)
             else:
                 stop()
 
         if needs_terminal and is_terminal(sys.stdin):
-            look_at_terminal()
-        # A signal that is ignored was meant to be, as under nohup.
-        heeded = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+            poll_terminal()
+        # A signal that is already ignored, as under nohup, stays ignored.
+        handled = [number for number in _STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
         on_main_thread = threading.current_thread() is threading.main_thread()
-        earlier = {number: signal.signal(number, stop) for number in heeded if on_main_thread}
+        earlier = {number: signal.signal(number, stop) for number in handled if on_main_thread}
         try:
             return await task or 0
         except asyncio.CancelledError:
@@ -74,4 +74,4 @@ def _run(work: Coroutine[Any, Any, int | None], needs_terminal: bool) -> int | N
     try:
         return asyncio.run(guarded())
     finally:
-        last_resort.cancel()
+        force_exit.cancel()

@@ -1,6 +1,5 @@
-"""Joins the two halves of the program: a server in this process, and a client that sits down at it."""
+"""Starts and resumes games: runs a server in this process, and joins it as a client."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
@@ -25,7 +24,6 @@ from warlog.protocol.plan import Plan
 from warlog.protocol.site import Site
 from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
-from warlog.rules.commands import Abandon
 from warlog.rules.errors import WarlogError
 from warlog.rules.lobby import ready_to_start
 from warlog.rules.state import Stage
@@ -57,12 +55,10 @@ class LocalLauncher:
             self.home.keep(replace(served, game=game.game, token=token))
             async with take_new_seats(endpoint, game, names, seeded=plan.seed is not None) as joined:
                 link = joined.link
-                # A full table is starting already. Seen as a lobby, it would be given up on leaving.
+                # Wait for a full table to start, or leaving now would abandon it as a lobby.
                 await link.until(lambda: not ready_to_start(link.state) or link.notice)
                 yield joined
-                if link.state.stage is Stage.LOBBY:  # nothing to come back to
-                    with suppress(WarlogError, TimeoutError):
-                        await asyncio.wait_for(link.submit(Abandon()), 2)
+                await joined.abandon_if_in_lobby()
 
     @asynccontextmanager
     async def resume(self, game: str) -> AsyncIterator[JoinedGame]:
@@ -72,7 +68,7 @@ class LocalLauncher:
                 yield joined
             return
         store = stored[0]
-        # From a temporary copy, the game would part from its own store, and meet the same dice twice.
+        # A temporary copy will not do: the game could be resumed twice, with the same dice.
         if not can_open_store_in(store.parent):
             raise WarlogError(
                 f"Game {game} is saved in {self.home.folder}, which is full or read-only. "
@@ -130,7 +126,7 @@ class LocalLauncher:
     async def _serving(
         self, store: Path, hosted: bool, earlier: HostKey
     ) -> AsyncIterator[tuple[Service, Endpoint, HostKey]]:
-        """Flags win over the way the game was served before. The key that it gives says how it is now."""
+        """Flags override how the game was served `earlier`. The key that it yields has the result."""
         options = self._options
         if hosted and self._hosting:  # a fork made on the victory screen of a hosted game
             yield self._hosting
@@ -161,10 +157,10 @@ class LocalLauncher:
             endpoint = Endpoint(self.home, Address(service.own_host, service.port, password), own_server=own)
             bind = None if service.own_host != service.bound else service.bound
             served = HostKey("", "", bind, service.port, password, no_web, tuple(names.allowed))
-            place, outer = (service, endpoint, served), self._hosting
-            self._hosting = place if hosted else outer
+            current, outer = (service, endpoint, served), self._hosting
+            self._hosting = current if hosted else outer
             try:
-                yield place
+                yield current
             finally:
                 self._hosting = outer
             await service.let_others_finish(LINGER_SECONDS)

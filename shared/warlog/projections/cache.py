@@ -72,6 +72,6 @@ class Cache(Generic[T]):
 
 
 def file_key(path: Path) -> str:
-    """A key that changes when the file does, and takes no reading of it."""
+    """A key that changes when the file does. The file is not opened."""
     status = path.stat()
     return f"{path.name!a} {status.st_size} {status.st_mtime_ns}"

@@ -18,8 +18,7 @@ from warlog.client.net.requests import list_games
 from warlog.client.plain.inviting import invite
 from warlog.client.plain.teller import say
 from warlog.client.presentation.text.narration import outcome_text
-from warlog.rules.commands import Abandon
-from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.errors import InputError
 from warlog.rules.state import Stage
 
 
@@ -55,7 +54,7 @@ async def hand_to_browser(seated: JoinedGame) -> NoReturn:
 
 
 def _own_link(seated: JoinedGame, tokens: list[str], host_token: str | None) -> str:
-    """A browser keeps what follows the # to itself, so no token is in a request."""
+    """The tokens go after the #, which a browser never sends in a request."""
     address = seated.endpoint.address
     secrets = [*(("seat", token) for token in tokens), ("host", host_token), ("password", address.password)]
     fragment = urlencode([(key, value) for key, value in secrets if value], quote_via=quote)
@@ -67,7 +66,9 @@ def _open(link: str) -> None:
     threading.Thread(
         target=lambda: subprocess.run(
             [sys.executable, "-I", "-m", "webbrowser", "-t", link],
-            env={name: value for name, value in os.environ.items() if name != "TERM"},  # so no text browser
+            env={
+                name: value for name, value in os.environ.items() if name != "TERM"
+            },  # rules out text browsers
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -78,14 +79,13 @@ def _open(link: str) -> None:
 
 
 async def _follow(joined: JoinedGame, tickets: list[Ticket]) -> Seated:
-    """To the game's end, and on until someone asks for the rematch that it gives."""
+    """Follows the game to its end, waits until someone asks for a rematch, and returns that."""
     link, home = joined.link, joined.endpoint.home
     try:
         await link.until(lambda: link.is_over)
     except asyncio.CancelledError:
-        if link.state.stage is Stage.LOBBY:  # nothing to come back to
-            with suppress(WarlogError, TimeoutError):
-                await asyncio.wait_for(link.submit(Abandon()), 2)
+        if link.state.stage is Stage.LOBBY:
+            await joined.abandon_if_in_lobby()
         else:
             say(f"The game is saved. `warlog resume {joined.game} --web` goes on with it.")
         raise

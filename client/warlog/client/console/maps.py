@@ -19,7 +19,7 @@ from warlog.rules.board import Board
 from warlog.rules.errors import InputError
 from warlog.rules.text import count
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 
 
 def print_bundled_maps(as_json: bool) -> None:
@@ -79,7 +79,7 @@ def write_toml(loaded: LoadedMap, output: Path | None, force: bool) -> None:
 
 
 def _table(*headings: str) -> Table:
-    """A heading that begins with ">" is set to the right."""
+    """A heading that begins with ">" is aligned to the right."""
     table = Table(box=None, pad_edge=False)
     for heading in headings:
         table.add_column(
@@ -131,10 +131,10 @@ def _one_way_borders(board: Board) -> list[str]:
 def _section(console: Console, heading: str, lines: list[str]) -> None:
     if lines:
         console.print(Text(f"\n{heading}", "bold"))
-    for line in lines[:_MOST_LISTED]:
+    for line in lines[:_MAX_LISTED]:
         console.print(f"  {line}")
-    if len(lines) > _MOST_LISTED:
-        console.print(f"  and {len(lines) - _MOST_LISTED:,} more")
+    if len(lines) > _MAX_LISTED:
+        console.print(f"  and {len(lines) - _MAX_LISTED:,} more")
 
 
 def _warn(loaded: LoadedMap) -> None:

@@ -32,7 +32,7 @@ from warlog.rules.state import Stage
 
 @frozen
 class GameSearch:
-    """What a command line says of the game that it means."""
+    """The address, password and game that a command line gives."""
 
     home: Home
     endpoint: Endpoint | None  # None searches the LAN

@@ -23,7 +23,7 @@ from warlog.rules.text import clean
 
 T = TypeVar("T")
 
-_STORE_BYTES = 2**19  # a new store, and the first rounds of its game
+_STORE_BYTES = 2**19  # room for a new store, and the first rounds of its game
 
 
 @frozen
@@ -56,7 +56,7 @@ class HostKey:
 
 @frozen
 class CodeToken:
-    """The token that goes with a seat's code. It is saved first, since only it can use that code again."""
+    """The token sent with a seat's code. It is saved first, since a retry must use the same token."""
 
     code: str = field(repr=False)
     token: str = field(repr=False)
@@ -70,11 +70,11 @@ def new_token() -> str:
 
 
 class Home:
-    """A folder that is full or read-only stops no game: what cannot be written is kept for this run."""
+    """The data folder. If it is full or read-only, what cannot be written stays in memory for this run."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or user_data_path("warlog", appauthor=False)
-        with suppress(RuntimeError):  # no such user: then it is only a name
+        with suppress(RuntimeError):  # an unknown ~user is then an ordinary folder name
             self.folder = self.folder.expanduser()
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is not a folder. Choose another with --data.")
@@ -83,8 +83,8 @@ class Home:
         self.replays = self.folder / "replays"
         self.receipts = self.folder / "receipts"
         self.cache = self.folder / "cache"
-        self.spellings = self.folder / "spellings.json"  # of the names in the standings
-        self.trouble: str | None = None  # why the first write that failed did so
+        self.spellings = self.folder / "spellings.json"  # names that were merged in the standings
+        self.trouble: str | None = None  # the reason for the first failed write
         self._tickets = self.folder / "tickets"
         self._name = self.folder / "name.txt"
         self._unsaved: dict[Path, bytes] = {}
@@ -130,16 +130,16 @@ class Home:
         return self._load(self._path(HostKey(game, "")), HostKey)
 
     def token_for(self, code: str) -> CodeToken:
-        """The one that was sent with this code before, or else a new one."""
+        """The token that was sent with this code before, or else a new one."""
         new = CodeToken(code.lower().replace("-", "").replace(" ", ""), new_token())
         return self._load(self._path(new), CodeToken) or new
 
     def keep(self, item: Key) -> bool:
-        """Whether it is on the disk."""
+        """Saves it, and says whether it reached the disk."""
         return self._write(self._path(item), pack(item))
 
     def has_saved(self, item: Key) -> bool:
-        """Perhaps in an earlier run."""
+        """Whether it is on the disk, from this run or an earlier one."""
         return self._path(item).exists()
 
     def discard(self, item: Key) -> None:
@@ -173,7 +173,7 @@ class Home:
 
     @contextmanager
     def using(self, ticket: Ticket) -> Iterator[bool | None]:
-        """Marks the ticket as in use. Gives False if another window has it, and None if nobody can tell."""
+        """Locks the ticket. Yields True, or False if another process has it, or None if locking fails."""
         lock = FileLock(self._path(ticket).with_suffix(".lock"), mode=0o600, thread_local=False)
         is_ours = None
         with self._noting_failure():

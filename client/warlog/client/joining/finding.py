@@ -1,4 +1,4 @@
-"""From what someone typed, or did not, to one game on one server."""
+"""Finds the game that someone means, at an address or on the LAN."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -27,6 +27,8 @@ class GameMissing(Unreachable):
 
 @frozen
 class Offer:
+    """A game that was found, and its server."""
+
     endpoint: Endpoint
     game: Summary
 
@@ -37,7 +39,7 @@ class Offer:
 
 
 async def offers_at(endpoint: Endpoint, wanted: str | None, *, watching: bool) -> list[Offer]:
-    """At least one."""
+    """The games that may be meant. It raises an error if there is none."""
     wanted = endpoint.linked_game if wanted is None else wanted
     async with endpoint.link() as link:
         games = await list_games(link, (wanted or "").lower())
@@ -51,7 +53,7 @@ async def offers_at(endpoint: Endpoint, wanted: str | None, *, watching: bool) -
 
 
 def endpoint_of(found: Found, home: Home, password: str = "") -> Endpoint:
-    """Giving a password here chooses the server that is told it."""
+    """The password is sent to this server, so pass one only for a server that the user chose."""
     address = replace(found.address, password=password or found.address.password)
     return Endpoint(home, home.with_known_password(address), searched=True, server_name=found.name)
 
@@ -63,7 +65,7 @@ def offers_in(found: Found, home: Home, wanted: str | None, *, watching: bool) -
 
 
 async def offers_on_lan(home: Home, password: str, wanted: str | None, *, watching: bool) -> list[Offer]:
-    """At least one. The password is sent only if there is no doubt which server it is for."""
+    """Like `offers_at`. The password is sent only if just one server asks for a password."""
 
     def offers_of(servers: list[Found]) -> list[Offer]:
         return [offer for found in servers for offer in offers_in(found, home, wanted, watching=watching)]
@@ -93,7 +95,7 @@ def only_one(offers: Sequence[Offer]) -> Offer:
 
 @asynccontextmanager
 async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[JoinedGame]:
-    """Back to a seat on someone else's server, wherever that server is now."""
+    """Returns to a seat on someone else's server, and searches the LAN if that server has moved."""
     ticket = next((ticket for ticket in home.tickets(game) if not ticket.for_bot), None)
     if ticket is None:
         raise InputError(f"This machine has no seat in game {game}. `warlog resume` lists those it has.")

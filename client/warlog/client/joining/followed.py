@@ -13,25 +13,27 @@ from warlog.client.net.link import Link
 from warlog.client.net.requests import download
 from warlog.log.audit import Audit
 from warlog.log.chain import Log
-from warlog.rules.commands import Leave, SetReady
+from warlog.rules.commands import Abandon, Leave, SetReady
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
 
-COPY_SECONDS = 20.0  # for which a server may be away while its log is fetched
+COPY_SECONDS = 20.0  # how long a server may be silent while its log is downloaded
 
 
 @frozen
 class OwnServer:
     """The server runs in this process, so it stops when the player leaves."""
 
-    addresses: Callable[[], list[Address]]  # what others type; none for a game on this machine alone
+    addresses: Callable[[], list[Address]]  # at which others join; empty for a private game
     serves_pages: bool = False
     search_trouble: Callable[[], str] = str  # why a bare `warlog join` cannot find it; empty if it can
-    is_temporary: bool = False  # its store is not in the data folder, and goes when it stops
+    is_temporary: bool = False  # its store is not in the data folder, and is deleted when it stops
 
 
 @frozen
 class AuditedCopy:
+    """The revealed log of a finished game, its audit, and where the copy was saved."""
+
     log: Log
     audit: Audit
     saved: Path | None
@@ -80,7 +82,7 @@ class FollowedGame:
         return next((link for link in self.links if seat is not None and link.seat == seat), None)
 
     async def mark_host_ready(self) -> None:
-        """Nobody should seem to be waiting for the one who starts the game."""
+        """The host starts the game, so the lobby should not show them as not ready."""
         link, state = self.link, self.link.state
         starts_it = link.is_host and state.stage is Stage.LOBBY and not state.starts_when_full
         if starts_it and link.seat is not None and not state.seats[link.seat].ready:
@@ -88,10 +90,16 @@ class FollowedGame:
                 await link.submit(SetReady(True))
 
     async def give_up_seat(self) -> None:
-        """In the lobby. If the server does not answer soon, the seat is kept."""
+        """Leaves the lobby. If the server does not answer soon, the seat is kept."""
         if self.link.seat is not None:
             with suppress(WarlogError, TimeoutError):
                 await asyncio.wait_for(self.link.submit(Leave()), 2)
+
+    async def abandon_if_in_lobby(self) -> None:
+        """For a host who is leaving: a game that never started has nothing to resume."""
+        if self.link.state.stage is Stage.LOBBY:
+            with suppress(WarlogError, TimeoutError):
+                await asyncio.wait_for(self.link.submit(Abandon()), 2)
 
     async def _conclude(self) -> AuditedCopy | WarlogError:
         """When the game ends, fetch the revealed log and audit it."""
@@ -107,18 +115,18 @@ class FollowedGame:
         return await self._judge(log)
 
     async def _download(self) -> Log:
-        """A long log may take its time, but a link that follows a game would wait for its server for ever."""
+        """The timeout restarts with each message, so a long log arrives and a lost server is given up."""
 
-        def heard() -> None:
-            if self.link.session.is_current and not patience.expired():
-                patience.reschedule(asyncio.get_running_loop().time() + COPY_SECONDS)
+        def restart_timeout() -> None:
+            if self.link.session.is_current and not timeout.expired():
+                timeout.reschedule(asyncio.get_running_loop().time() + COPY_SECONDS)
 
-        async with asyncio.timeout(COPY_SECONDS) as patience:
-            self.link.listeners.append(heard)
+        async with asyncio.timeout(COPY_SECONDS) as timeout:
+            self.link.listeners.append(restart_timeout)
             try:
                 return await download(self.link, self.game)
             finally:
-                self.link.listeners.remove(heard)
+                self.link.listeners.remove(restart_timeout)
 
 
 def _has_started(link: Link) -> bool:

@@ -1,4 +1,4 @@
-"""From a moment of a finished game to the plan of a new one."""
+"""Plans a new game that starts from a position in a finished one."""
 
 from collections.abc import Sequence
 
@@ -65,7 +65,7 @@ def fork_for_people(log: Log, seq: int, seats: Sequence[str], level: BotLevel) -
 
 
 def retry_plan(log: Log, seq: int) -> tuple[Plan, str]:
-    """For one person, who has the name of the player to move, against bots."""
+    """A fork in which one person takes the seat to move, against bots. Also gives that name."""
     state = state_in_play(log, seq)
     bots = [
         None if n == state.position.turn else seat.bot or BotLevel.NORMAL

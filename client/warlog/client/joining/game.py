@@ -1,4 +1,4 @@
-"""This machine's part in one game, from the first record to the audited copy. Both front ends use it."""
+"""This machine's part in one game: joining it, writing receipts, and keeping the audited copy."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -40,16 +40,16 @@ _SEAT_GONE = ("removed", "seat_moved", "unknown_token")
 
 @frozen
 class Endpoint:
-    """Where a game is played, and what this machine knows about the place."""
+    """How to reach a server, and the data folder that holds the tickets for it."""
 
     home: Home
     address: Address
-    searched: bool = False  # found on the LAN, and so to be looked for again if it moves
+    searched: bool = False  # found by a LAN search, so it is searched for again if it moves
     own_server: OwnServer | None = None
-    patience: float = 1.0
+    patience: float = 1.0  # seconds to keep trying the first connection
     server_name: str = ""  # as it announced itself, if it was found that way
     linked_game: str | None = None  # the one in the link that was pasted as the address
-    dial: Dial | None = None  # the way to a server in this process, for a browser
+    dial: Dial | None = None  # connects to a server in this process, for a browser
 
     @classmethod
     def typed(cls, home: Home, text: str, password: str = "") -> "Endpoint":
@@ -92,7 +92,7 @@ def exit_status(verdict: AuditedCopy | WarlogError) -> int:
     return int(isinstance(verdict, WarlogError) or not verdict.audit.ok)
 
 
-def _promise(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
+def _commitment_and_nonce(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
     """A seat that came by a code has the nonce of the machine that first took it."""
     inherited = b"" if link.seat is None else link.state.seats[link.seat].nonce
     return ticket.commitment, ticket.nonce or inherited
@@ -110,7 +110,7 @@ class JoinedGame(FollowedGame):
         self.endpoint = endpoint
         super().__init__(links, endpoint.home.name, endpoint.own_server)
         self._tickets, self._key = tickets, key
-        sent = [*map(_promise, tickets, links)] or [(game.commitment, b"")]
+        sent = [*map(_commitment_and_nonce, tickets, links)] or [(game.commitment, b"")]
         self._books = [
             ReceiptBook(endpoint.home, game.game, link.session, *promise)
             for link, promise in zip(links, sent, strict=True)
@@ -124,18 +124,18 @@ class JoinedGame(FollowedGame):
         return super().can_resume and all(map(self.endpoint.home.has_saved, self._tickets))
 
     def on_warning(self, tell: Callable[[str], object]) -> None:
-        """Tells once, now or when it happens, that the data folder cannot be written."""
+        """Calls `tell` once, as soon as a write to the data folder has failed."""
 
-        def look() -> None:
+        def check() -> None:
             if trouble := self.endpoint.home.trouble:
-                self.link.listeners.remove(look)
+                self.link.listeners.remove(check)
                 tell(f"{trouble} You can play, but this game may not be saved there.")
 
-        self.link.listeners.append(look)
-        look()
+        self.link.listeners.append(check)
+        check()
 
     def forget_lost_seats(self) -> None:
-        """Or the menu would offer to resume them."""
+        """Discards their tickets, so that the menu does not offer to resume them."""
         for ticket, link in zip(self._tickets, self.links, strict=False):
             if link.seat is None or (isinstance(link.failure, Refusal) and link.failure.code in _SEAT_GONE):
                 self.endpoint.home.discard(ticket)
@@ -170,7 +170,7 @@ class JoinedGame(FollowedGame):
 async def attend(
     endpoint: Endpoint, game: Summary, tickets: Sequence[Ticket] = ()
 ) -> AsyncIterator[JoinedGame]:
-    """With no tickets, as a spectator. The host's powers come along if this machine has them."""
+    """Follows a game in these seats, or as a spectator. It sends the host's token if it has one."""
     key = None if any(ticket.for_bot for ticket in tickets) else endpoint.home.host_key(game.game)
     host_token = key.token if key else None
     for ticket in tickets:

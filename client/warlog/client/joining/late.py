@@ -1,4 +1,4 @@
-"""A late friend's way into a game that has started: ask for a bot's seat, and wait for the host."""
+"""Joining a game that has started: ask for a bot's seat, and wait for the host's answer."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -19,7 +19,7 @@ async def public_state(endpoint: Endpoint, game: Summary) -> State:
 
 
 async def await_seat(watching: Link, token: str, name: str, seat: int) -> None:
-    """Returns once the token has the seat. To ask again with the same token is the same request."""
+    """Returns once the token has the seat. Asking again with the same token makes no second request."""
     asked = await watching.ask(lambda id_: m.AskForSeat(id_, token, name, seat), m.Committed)
     await watching.until(lambda: all(request.player != asked.seq for request in watching.state.seat_requests))
     if watching.state.seat_of(asked.seq) is None:
@@ -28,7 +28,7 @@ async def await_seat(watching: Link, token: str, name: str, seat: int) -> None:
 
 
 async def late_ticket(endpoint: Endpoint, game: Summary, name: str, seat: int) -> Ticket:
-    """It takes until the host has answered."""
+    """Asks for the seat, and returns once the host has given it."""
     home = endpoint.home
     waiting = (t for t in home.tickets(game.game) if t.name == name and not t.nonce and not t.for_bot)
     ticket = next(waiting, None) or Ticket(
@@ -47,7 +47,7 @@ async def late_ticket(endpoint: Endpoint, game: Summary, name: str, seat: int) -
 
 @asynccontextmanager
 async def join_late(endpoint: Endpoint, game: Summary, ticket: Ticket) -> AsyncIterator[JoinedGame]:
-    """A seat is sent other records than a spectator, so it follows the game again from the start."""
+    """A seat sees more of each record than a spectator, so it follows the game again from the start."""
     with endpoint.home.using(ticket):
         async with attend(endpoint, game, [ticket]) as joined:
             yield joined

@@ -1,4 +1,4 @@
-"""A game in a list, in a few words."""
+"""A game's status and date, for lists of games."""
 
 from datetime import datetime
 
@@ -14,13 +14,9 @@ def summary_status(game: Summary) -> str:
         return f"{count(game.open_seats, 'seat')} open"
     if game.stage is Stage.PLAYING:
         return f"round {game.round}" if game.round else "setting up"
-    return (
-        f"{listing(list(game.winners))} won"
-        if game.winner
-        else "abandoned"
-        if game.ending is Ending.ABANDONED
-        else "drawn"
-    )
+    if game.winner:
+        return f"{listing(list(game.winners))} won"
+    return "abandoned" if game.ending is Ending.ABANDONED else "drawn"
 
 
 def summary_date(game: Summary) -> str:

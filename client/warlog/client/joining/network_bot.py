@@ -19,7 +19,7 @@ from warlog.rules.state import Stage, State
 from warlog.rules.table_commands import awaited_voters
 
 # The game moved on while the bot was thinking; it will be asked again.
-_OVERTAKEN = (
+_STALE_MOVE_CODES = (
     "stale",
     "paused",
     "not_your_turn",
@@ -55,7 +55,7 @@ async def play_seat(link: Link, bot: Bot) -> None:
             else:
                 await link.changed()
         except Refusal as refusal:
-            if refusal is link.failure or refusal.code not in (*_OVERTAKEN, *PASSING):
+            if refusal is link.failure or refusal.code not in (*_STALE_MOVE_CODES, *PASSING):
                 raise
             await asyncio.sleep(1 if refusal.code in PASSING else 0)
 
@@ -72,7 +72,7 @@ async def _unless_over(link: Link, thinking: asyncio.Future[c.Move]) -> c.Move |
 
 
 def _think(bot: Bot, state: State, seat: int, rng: Random) -> asyncio.Future[c.Move]:
-    """In a thread that never holds up the connection, or the exit if the bot hangs."""
+    """Runs in a daemon thread, so a slow or hung bot blocks neither the connection nor the exit."""
     result: Future[c.Move] = Future()
     result.set_running_or_notify_cancel()
 

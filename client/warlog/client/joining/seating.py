@@ -16,17 +16,17 @@ from warlog.rules.state import Stage
 from warlog.rules.text import listing
 
 
-def by_prefix(ids: Sequence[str], typed: str, nowhere: str) -> str:
+def by_prefix(ids: Sequence[str], typed: str, if_missing: str) -> str:
     found = sorted({game for game in ids if typed and game.startswith(typed.lower())})
     if typed in found or len(found) == 1:
         return typed if typed in found else found[0]
     if found:
         raise InputError(f'"{typed}" could be {listing(found[:5], "or")}. Type more of the id.')
-    raise InputError(nowhere)
+    raise InputError(if_missing)
 
 
 def likely_games(games: Sequence[Summary], home: Home, *, watching: bool) -> list[Summary]:
-    """Narrow the games down as far as common sense goes. With one left, there is no need to ask."""
+    """The games that the user most likely means. If only one is left, there is no need to ask."""
     likely = [game for game in games if game.stage is not Stage.OVER and not game.damaged]
     preferences: list[Callable[[Summary], object]] = [lambda game: game.host_present]
     if not watching:
@@ -48,7 +48,7 @@ async def take_seat(
     for_bot: bool = False,
     returning: bool = False,
 ) -> Ticket:
-    """The ticket stays marked as in use until `held` is closed. Whoever is `returning` wants no new seat."""
+    """The ticket stays locked until `held` is closed. `returning` prefers an old seat to an open one."""
     tickets = [ticket for ticket in home.tickets(game.game) if ticket.for_bot == for_bot]
     has_room = bool(game.open_seats) and not returning
     while ticket := _own_ticket(tickets, home, held, name, has_room):
@@ -79,7 +79,7 @@ def _own_ticket(
 
 
 def _unnamed_ticket(tickets: Sequence[Ticket], home: Home, has_room: bool) -> Ticket | None:
-    """A seat that no window has comes first, and then the remembered name."""
+    """Prefers a seat that no other process is using, and then the remembered name."""
     idle = []
     for ticket in tickets:
         with home.using(ticket) as is_free:

@@ -56,7 +56,7 @@ class Report:
 
 
 def build_report(records: Iterable[Entry]) -> Report:
-    """It needs no secrets, so the log may be redacted and unfinished. But it needs the whole board."""
+    """The log may be redacted or unfinished, but not fogged: a report needs the whole board."""
     records, ledger = list(records), LuckLedger()
     faces: list[Counter[int]] = [Counter() for _ in range(SIDES)]
     history: dict[int, list[RoundFigures]] = {}

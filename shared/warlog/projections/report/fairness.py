@@ -6,8 +6,8 @@ from attrs import frozen
 
 from warlog.odds import percent
 
-FEWEST_DICE = 30  # five of each face, below which the test means little
-SUSPICIOUS = 0.01
+MIN_DICE = 30  # five of each face, below which the test means little
+UNUSUAL_P_VALUE = 0.01
 
 
 @frozen
@@ -20,7 +20,7 @@ class Fairness:
 
     @property
     def chi_squared(self) -> float | None:
-        if self.dice < FEWEST_DICE:
+        if self.dice < MIN_DICE:
             return None
         even = self.dice / len(self.faces)
         return sum((times - even) ** 2 / even for times in self.faces)
@@ -36,6 +36,6 @@ class Fairness:
         if (p := self.p_value) is None:
             return "Too few dice were thrown to test them."
         how_often = f"fair dice are at least this uneven in {percent(p)} of games."
-        if p < SUSPICIOUS:
+        if p < UNUSUAL_P_VALUE:
             return f"The {self.dice:,} dice fell unusually: {how_often} An audit shows if any was altered."
         return f"The {self.dice:,} dice look fair: {how_often}"

@@ -20,7 +20,7 @@ from warlog.rules.text import armies
 
 @frozen(eq=False)
 class RollOdds:
-    """What one roll may gain a side: the other's losses less its own."""
+    """The distribution of one roll's gain for one side: the other side's losses minus its own."""
 
     gains: tuple[int, ...]
     chances: tuple[float, ...]
@@ -64,7 +64,7 @@ class LuckLedger:
     def see(self, before: State, attack: Attacked) -> None:
         combat, armies = before.settings.combat, before.position.armies_on
         attackers, defenders = armies(attack.source) - 1, armies(attack.target)
-        most = table_size(COMBATS[combat])  # no roll can tell greater armies apart
+        most = table_size(COMBATS[combat])  # beyond this size, more armies do not change a roll
         for roll in attack.rolls:
             dice = roll.attack_dice, roll.defence_dice
             ours, theirs = _roll_odds(combat, *dice, min(attackers, most), min(defenders, most))
@@ -108,8 +108,8 @@ def _roll_odds(
 
 
 def _percentile(rolls: Counter[RollOdds], gained: int, expected: float, deviation: float) -> float:
-    """From the whole distribution of the sum, which a bell curve misses in a short game. Ties count half."""
-    # Sums wrap round a circle so much wider than their spread that its far side is empty.
+    """From the exact distribution, since a normal curve fits short games badly. Ties count half."""
+    # The FFT convolves circularly, so the array is made far wider than the spread of the sums.
     size = 1 << int(16 * deviation + 64).bit_length()
     spectrum = np.ones(size // 2 + 1, complex)
     for odds, times in rolls.items():

@@ -1,4 +1,4 @@
-"""The places where a game turned."""
+"""A game's key moments: exits, continents, large trades and upsets."""
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -122,14 +122,14 @@ def result_text(state: State) -> str:
 
 
 def highlights(moments: Sequence[Moment], each: int = 3) -> list[Moment]:
-    """Few enough to read: every exit from the game, and the greatest of each other kind."""
+    """A short list: every exit and takeover, and the `each` largest moments of every other kind."""
     chosen: set[Moment] = set()
     for kind in MomentKind:
         ranked = sorted((m for m in moments if m.kind is kind), key=lambda m: -m.size)
         if kind in (MomentKind.ELIMINATION, MomentKind.RESIGNATION, MomentKind.TAKEOVER):
             chosen.update(ranked)
         else:
-            # A continent that changes hands every round is told once.
+            # A continent that changes hands every round is listed once.
             firsts = {moment.text: moment for moment in reversed(ranked)}
             chosen.update([moment for moment in ranked if firsts[moment.text] is moment][:each])
     return [moment for moment in moments if moment in chosen]

@@ -12,8 +12,8 @@ from warlog.rules.moves import battle_between
 from warlog.rules.state import State
 
 UPSET_CHANCE = 0.15
-MOST_UPSETS = 5
-_WORTH_SOLVING = 5 * TABLE_ARMIES  # the odds of a greater battle are estimated from the table
+MAX_UPSETS = 5
+_MAX_SOLVED_ARMIES = 5 * TABLE_ARMIES  # the odds of a greater battle are estimated from the table
 
 
 @frozen
@@ -51,8 +51,8 @@ class FoughtBattle:
         return table.win(self.attackers, self.defenders)
 
     def chance(self) -> float:
-        """Of taking the territory; or, if it held, of losing this many attackers without taking it."""
-        if max(self.attackers, self.defenders) > _WORTH_SOLVING:
+        """The chance of the conquest or, if the territory held, of losing this many attackers at it."""
+        if max(self.attackers, self.defenders) > _MAX_SOLVED_ARMIES:
             return self.rough_chance()
         floor = self.attackers_left + 1 if self.defenders_left else 1
         odds = campaign(self.attackers, self.defenders, combat=self.combat, floor=floor, one_die=self.one_die)
@@ -95,9 +95,9 @@ def battle_of(before: State, attack: Attacked, after: State) -> FoughtBattle:
 
 
 def least_likely(battles: Sequence[FoughtBattle]) -> list[tuple[FoughtBattle, float]]:
-    """The table picks out a few, and only those are solved exactly."""
+    """Estimates from the table pick a shortlist, and only that is solved exactly."""
     # Nothing has checked a forged log's battles against the rules.
     possible = (s for s in battles if s.attackers >= s.attackers_left >= 0 and s.defenders > 0)
-    shortlist = heapq.nsmallest(3 * MOST_UPSETS, possible, key=FoughtBattle.rough_chance)
+    shortlist = heapq.nsmallest(3 * MAX_UPSETS, possible, key=FoughtBattle.rough_chance)
     solved = sorted(((battle, battle.chance()) for battle in shortlist), key=lambda pair: pair[1])
-    return [(battle, chance) for battle, chance in solved[:MOST_UPSETS] if chance < UPSET_CHANCE]
+    return [(battle, chance) for battle, chance in solved[:MAX_UPSETS] if chance < UPSET_CHANCE]

@@ -9,7 +9,7 @@ from warlog.rules.state import State
 
 
 def walk(records: Iterable[Entry]) -> Iterator[tuple[State, Sequence[Event], State]]:
-    """The record that creates the game has no state before it, so it is given its own."""
+    """The record that creates the game has no state before it, so the state after it is given twice."""
     before = None
     for record in records:
         after = apply(before, record.events)

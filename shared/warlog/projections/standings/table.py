@@ -1,4 +1,4 @@
-"""The standings as a fold of results, in the order of their time."""
+"""The standings as a fold of results, in the order in which the games ended."""
 
 from itertools import combinations, product
 from statistics import fmean
@@ -17,6 +17,8 @@ _MODEL = PlackettLuce()
 
 @define
 class Career:
+    """The totals of one person, or of one bot level."""
+
     name: str
     is_bot: bool
     mu: float = _MODEL.mu
@@ -37,11 +39,11 @@ class Career:
 
 @define
 class Standings:
-    same: dict[str, str] = Factory(dict)  # for a spelling, in lower case, the name that it stands for
+    spellings: dict[str, str] = Factory(dict)  # for a spelling in lower case, the name that it counts as
     careers: dict[str, Career] = Factory(dict)
     games: int = 0
-    latest: int = 0
-    tonight: dict[str, int] = Factory(dict)
+    latest: int = 0  # when the last game ended
+    tonight: dict[str, int] = Factory(dict)  # wins in the evening of the last game
 
     def add(self, result: GameResult) -> None:
         self.tonight = self.tonight if result.time - self.latest < EVENING_MS else {}
@@ -59,18 +61,24 @@ class Standings:
             career.best_streak = max(career.best_streak, career.streak)
             career.history.append((self.games, career.rating))
             self.tonight[key] = self.tonight.get(key, 0) + has_won
-        for better, worse in (pair for two in combinations(sides, 2) for pair in product(*two) if winners):
-            if better != worse:
-                self.careers[better].above[worse] = self.careers[better].above.get(worse, 0) + 1
+        if winners:
+            self._count_head_to_head(sides)
 
     def _key(self, entrant: Entrant) -> str:
-        """No person's key has a capital in it."""
-        name = (
-            f"{entrant.name} bot" if entrant.is_bot else self.same.get(entrant.name.casefold(), entrant.name)
-        )
-        key = f"Bot {entrant.name}" if entrant.is_bot else name.casefold()
+        """Starts a career if there is none. People's keys are in lower case, so none can equal a bot's."""
+        if entrant.is_bot:
+            name, key = f"{entrant.name} bot", f"Bot {entrant.name}"
+        else:
+            name = self.spellings.get(entrant.name.casefold(), entrant.name)
+            key = name.casefold()
         self.careers.setdefault(key, Career(name, entrant.is_bot))
         return key
+
+    def _count_head_to_head(self, sides: list[list[str]]) -> None:
+        for better_side, worse_side in combinations(sides, 2):
+            for better, worse in product(better_side, worse_side):
+                if better != worse:
+                    self.careers[better].above[worse] = self.careers[better].above.get(worse, 0) + 1
 
     def _rate(self, sides: list[list[str]]) -> None:
         """Bots of one level share a rating, which moves by the average of their seats."""
@@ -93,9 +101,9 @@ class Standings:
         score = sorted(
             ((self.careers[key].name, wins) for key, wins in tonight.items()), key=lambda each: -each[1]
         )
-        return Table(tuple(map(self._rated, ranked)), tuple(score))
+        return Table(tuple(map(self._row, ranked)), tuple(score))
 
-    def _rated(self, key: str) -> Rated:
+    def _row(self, key: str) -> Rated:
         career = self.careers[key]
         met = [
             (other.name, career.above.get(rival, 0), other.above.get(key, 0))
