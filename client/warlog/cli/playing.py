@@ -29,7 +29,8 @@ from warlog.cli.options import (
     with_flags,
 )
 from warlog.cli.running import run_to_end, run_until_stopped
-from warlog.client.console.remote import GameSearch, forget_seat, join_and_play, take_over_seat, watch_game
+from warlog.client.console.games import forget_seat
+from warlog.client.console.remote import GameSearch, join_and_play, take_over_seat, watch_game
 from warlog.client.data.folder import Home
 from warlog.client.joining.forking import fork_for_people
 from warlog.client.joining.launcher import Launcher, Seated

@@ -19,7 +19,6 @@ from warlog.cli.options import (
 )
 from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.data.folder import Home
-from warlog.client.joining.game import Endpoint
 from warlog.rules.errors import InputError
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import BotLevel
@@ -52,7 +51,8 @@ def new(
     data: DataFolder = None,
 ) -> int:
     """Create a game that starts when its seats are full, and print its id. This machine becomes its host."""
-    from warlog.client.console.remote import create_game
+    from warlog.client.console.games import create_game
+    from warlog.client.joining.game import Endpoint
 
     if bots > players:
         raise InputError(f"{bots} bots do not fit in {players} seats. --players counts the bots too.")
@@ -73,6 +73,7 @@ def bot(
     """Let a bot play one seat over the network. It reconnects by itself, and exits when the game ends."""
     from warlog.bots.roster import load_bot
     from warlog.client.console.bot import play_as_bot
+    from warlog.client.joining.game import Endpoint
     from warlog.client.joining.network_bot import make_bot
 
     player = make_bot(load_bot(bot))

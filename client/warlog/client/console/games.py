@@ -1,13 +1,17 @@
-"""What `warlog games` prints."""
+"""Listing games, creating one on a server, and forgetting a seat."""
 
 from typing import Any
 
 from warlog.client.console.printing import print_json
+from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.joining.game import Endpoint
 from warlog.client.joining.listing import summary_date, summary_status
-from warlog.client.net.requests import list_games
+from warlog.client.joining.seating import by_prefix
+from warlog.client.net.requests import list_games, make_game
 from warlog.log.codec import plain as plain_data
+from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
+from warlog.rules.errors import WarlogError
 
 
 async def print_games_at(endpoint: Endpoint, as_json: bool) -> None:
@@ -30,3 +34,20 @@ def _as_json(game: Summary) -> dict[str, Any]:
     keys: dict[str, Any] = plain_data(game, bytes.hex)
     keys.pop("winning_team", None)
     return keys | {"winners": list(game.winners)}
+
+
+async def create_game(endpoint: Endpoint, plan: Plan) -> None:
+    home, token = endpoint.home, new_token()
+    async with endpoint.link() as link:
+        game = await make_game(link, plan, token)
+    print(game.game)  # first, since the game exists even if the key cannot be saved
+    if not home.keep(HostKey(game.game, token)):
+        raise WarlogError(f"{home.trouble} The game can be played, but this machine is not its host.")
+
+
+def forget_seat(home: Home, game: str | None) -> None:
+    ids = sorted({ticket.game for ticket in home.seats_elsewhere()})
+    choice = f"one of {', '.join(ids[:8])}" if ids else "but this machine has none"
+    game = by_prefix(ids, game or "", f"--forget takes the id of a game at someone else's server, {choice}.")
+    home.forget_seats(game)
+    print(f"Your seat in game {game} is forgotten. Its host can still give you a code for it.")

@@ -1,4 +1,4 @@
-"""Joining, watching and creating games on another process's server, without the full screen."""
+"""Joining and watching games on another process's server, without the full screen."""
 
 import sys
 from collections.abc import AsyncIterator
@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from attrs import frozen
 
 from warlog.client.console.printing import print_json, warn
-from warlog.client.data.folder import Home, HostKey, new_token
+from warlog.client.data.folder import Home
 from warlog.client.joining.finding import Offer, offers_at, offers_on_lan, only_one
 from warlog.client.joining.forking import seat_named
 from warlog.client.joining.game import (
@@ -21,11 +21,8 @@ from warlog.client.joining.game import (
     verdict_text,
 )
 from warlog.client.joining.late import join_late, late_ticket, public_state
-from warlog.client.joining.seating import by_prefix
-from warlog.client.net.requests import make_game
 from warlog.client.plain import game as plain_game
 from warlog.log.codec import plain as plain_data
-from warlog.protocol.plan import Plan
 from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.state import Stage
 
@@ -101,20 +98,3 @@ async def _print_records(joined: JoinedGame) -> int:
     if exit_status(verdict := await joined.verdict):
         raise WarlogError(verdict_text(verdict))
     return 0
-
-
-async def create_game(endpoint: Endpoint, plan: Plan) -> None:
-    home, token = endpoint.home, new_token()
-    async with endpoint.link() as link:
-        game = await make_game(link, plan, token)
-    print(game.game)  # first, since the game exists even if the key cannot be saved
-    if not home.keep(HostKey(game.game, token)):
-        raise WarlogError(f"{home.trouble} The game can be played, but this machine is not its host.")
-
-
-def forget_seat(home: Home, game: str | None) -> None:
-    ids = sorted({ticket.game for ticket in home.seats_elsewhere()})
-    choice = f"one of {', '.join(ids[:8])}" if ids else "but this machine has none"
-    game = by_prefix(ids, game or "", f"--forget takes the id of a game at someone else's server, {choice}.")
-    home.forget_seats(game)
-    print(f"Your seat in game {game} is forgotten. Its host can still give you a code for it.")
