@@ -18,7 +18,7 @@ from warlog.rules.state import SIDES, State, known, with_item
 from warlog.rules.update import updated
 
 AVERAGE_FIXED_SET = 8
-_CHANCE_OF_A_SET = (0.0, 0.0, 0.0, 0.42, 0.82, 1.0)  # by cards in hand
+_CHANCE_OF_A_SET = (0.0, 0.0, 0.0, 0.42, 0.82)  # by cards in hand
 
 
 class FastPosition(NamedTuple):
@@ -34,7 +34,7 @@ class FastPosition(NamedTuple):
 
 
 def chance_of_a_set(cards: int) -> float:
-    return _CHANCE_OF_A_SET[min(cards, HAND_LIMIT)]
+    return _CHANCE_OF_A_SET[cards] if cards < HAND_LIMIT else 1.0
 
 
 def set_in_hand(state: State, seat: int) -> float:
@@ -72,7 +72,9 @@ class Simulator:
         self.tables = tables_for(state.board, state.settings.combat)
         self.sides, self.objective = Sides(state, self.seat), Objective(state, self.seat)
         self.land_needed = land_needed(state.settings, state.board) or 0
-        self._players = state.active_seats()
+        players = state.active_seats()
+        after = players.index(self.seat) + 1 if self.seat in players else 0
+        self._players = players[after:] + players[:after]  # in the order that they move after this turn
         self._incomes: dict[tuple[int, ...], list[int]] = {}
 
     @cached_property
@@ -114,12 +116,11 @@ class Simulator:
         """Whether the mover's side has the land that wins at once, or no rival is left."""
         if self.land_needed and self.sides.side_ids(owners).count(self.seat) >= self.land_needed:
             return True
-        return not any(rival in owners for rival in self.sides.rivals)
+        return not any(map(owners.__contains__, self.sides.rivals))
 
     def next_players(self, owners: Sequence[int]) -> tuple[int, ...]:
         """Those who still have land, in the order in which they move after this turn."""
-        after = self._players.index(self.seat) + 1
-        return tuple([p for p in self._players[after:] + self._players[:after] if p in owners])
+        return tuple([player for player in self._players if player in owners])
 
     def is_past_last_round(self, position: FastPosition) -> bool:
         return self.state.final_round is not None and position.round > self.state.final_round

@@ -125,6 +125,8 @@ class Survey:
             for side, added in by_side.items():
                 if largest[side] and missing[side]:
                     footholds[side] += (inside[side] / (total + missing[side])) ** 2 * bonus * 2 / (1 + gates)
+                    if prospects[side] >= bonus / gates:
+                        continue  # it could not be the best, even if it were certain
                     cost = base * missing[side] + rate * (total - inside[side])
                     prospect = rough_win_chance(largest[side] + added - 2 - cost, 2 * cost) * bonus / gates
                     if prospect > prospects[side]:

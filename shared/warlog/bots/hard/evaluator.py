@@ -37,12 +37,18 @@ class Evaluator:
         sets, part = divmod(view.sets_traded + weights.sets_per_rival * (len(view.players) - 1), 1)
         later_set = (1 - part) * simulator.set_value(int(sets)) + part * simulator.set_value(int(sets) + 1)
         self._card = weights.card + weights.card_share * later_set / 3 if later_set else 0.0
+        self._values: dict[object, float] = {}  # different plans often end in the same position
 
     def value(
         self, owners: Sequence[int], armies: Sequence[float], cards: int, may_fortify: bool = True
     ) -> float:
         """From 0 to 1. `cards` is the size of this seat's hand, the one drawn for the turn included."""
-        return self._value(Survey(self.simulator, owners, armies), cards, may_fortify)
+        key = tuple(owners), tuple(armies), cards, may_fortify
+        if (value := self._values.get(key)) is None:
+            value = self._values[key] = self._value(
+                Survey(self.simulator, owners, armies), cards, may_fortify
+            )
+        return value
 
     def _value(self, survey: Survey, cards: int, may_fortify: bool) -> float:
         w, seat = self.weights, self.seat
