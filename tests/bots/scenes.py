@@ -1,5 +1,6 @@
 """Asking bots about the positions that the rule tests set up."""
 
+from itertools import islice
 from random import Random
 
 from tests.rules.scenes import ANN, AT
@@ -14,6 +15,11 @@ from warlog.rules.settings import BotLevel
 def land(seat, **armies):
     """`land(ANN, North_Africa=3)`"""
     return {AT[name.replace("_", " ")]: (seat, number) for name, number in armies.items()}
+
+
+def at_least(count, results):
+    """It stops once that many are true, since further games could not change the answer."""
+    return len(list(islice(filter(None, results), count))) == count
 
 
 def view_of(scene):

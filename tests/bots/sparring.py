@@ -1,4 +1,4 @@
-"""Opponents with styles of their own, so that `hard` is not tuned against one blind spot."""
+"""Opponents with styles of their own, so that `hard` is not tuned against only one style."""
 
 from warlog.bots import Blitz, Bot, EndTurn, Fortify, MoveIn, Phase, Place, Trade
 from warlog.bots.normal import NormalBot

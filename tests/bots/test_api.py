@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 import warlog.bots
+import warlog.evaluation
 from tests.bots.scenes import land, view_of
 from tests.rules.scenes import ANN, BOARD, BOB, BRAZIL, CAV, EGYPT, INF, NORTH_AFRICA, given
 from warlog.bots import Place, View
@@ -70,7 +71,8 @@ def test_simple_bots_do_not_load_numpy():
 
 
 def test_no_bot_names_a_classic_territory_or_continent():
-    code = "".join(path.read_text("utf-8") for path in Path(warlog.bots.__file__).parent.rglob("*.py"))
+    folders = [Path(package.__file__).parent for package in (warlog.bots, warlog.evaluation)]
+    code = "".join(path.read_text("utf-8") for folder in folders for path in folder.rglob("*.py"))
     assert [part.name for part in BOARD.territories + BOARD.continents if part.name in code] == []
 
 

@@ -7,6 +7,7 @@ from attrs import evolve as replace
 from hypothesis import given, settings, strategies as st
 
 from tests.bots.boards import odd_board
+from tests.bots.scenes import at_least
 from tests.bots.sparring import Hunter, Raider
 from warlog.bots import Bot, View
 from warlog.bots.expert.bot import ExpertBot
@@ -55,10 +56,10 @@ def test_a_table_of_equals_does_not_stand_still(make, options):
 
 @pytest.mark.parametrize("make", [NormalBot, HardBot])
 def test_the_thinking_bots_beat_easy(make):
-    games = [
+    games = (
         play_match(classic(), Settings(), [make(), EasyBot(), EasyBot(), EasyBot()], n) for n in range(8)
-    ]
-    assert sum(game.winner == 0 for game in games) >= 6
+    )
+    assert at_least(6, (game.winner == 0 for game in games))
 
 
 def test_the_expert_repeats_from_a_seed():

@@ -1,14 +1,14 @@
-"""What both planning bots once got wrong, and what the expert sees coming."""
+"""What both planning bots once got wrong, and how the expert values a mission."""
 
-from functools import reduce
+from copy import copy
+from functools import cache
 from pathlib import Path
 from random import Random
-from statistics import median
 
 import pytest
 from attrs import evolve as replace
 
-from tests.bots.scenes import land, move_of, view_of
+from tests.bots.scenes import at_least, land, move_of, view_of
 from tests.rules.scenes import ANN, AT, BOARD, BOB, CY, continent, given, holding
 from warlog.bots import Blitz, View
 from warlog.bots.expert.bot import EXPERT_WEIGHTS
@@ -17,6 +17,7 @@ from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
 from warlog.evaluation.simulator import fast_position
 from warlog.log.replay_file import read_replay
+from warlog.log.timeline import Timeline
 from warlog.maps import classic
 from warlog.rules.board import Mission
 from warlog.rules.decide import decide
@@ -27,14 +28,24 @@ from warlog.rules.settings import BotLevel, CardMode, Mode, Settings
 both = pytest.mark.parametrize("level", [BotLevel.HARD, BotLevel.EXPERT])
 
 
+@cache
+def timeline_of(number):
+    records = read_replay(Path(__file__).parent / "faults" / f"failed-elimination-{number}.warlog").records
+    return Timeline(sealed.record for sealed in records)
+
+
 def hunts(level, number, seq):
     """The turn at this record of a game that went wrong, with other dice: each one's attacks and its end."""
-    records = read_replay(Path(__file__).parent / "faults" / f"failed-elimination-{number}.warlog").records
-    start = reduce(apply, (sealed.record.events for sealed in records[: seq + 1]), None)
+    start = timeline_of(number).state_at(seq)
+    seat, fresh, answers = start.position.turn, builtin(level), {}
     for seed in range(8):
-        state, seat, bot, attacks = start, start.position.turn, builtin(level), []
+        state, bot, attacks = start, fresh, []
         while state.turns == start.turns and not state.outcome:
-            move = bot.choose(View(state, seat, Random(0)))
+            # Until the dice first differ, each run asks the same bot the same question.
+            if (question := (bot, state.position)) not in answers:
+                bot = copy(bot)
+                answers[question] = bot, bot.choose(View(state, seat, Random(0)))
+            bot, move = answers[question]
             if isinstance(move, Blitz):
                 attacks.append(move)
             state = apply(state, decide(state, seat, move, CommittedDice(bytes([seed]), ())))
@@ -70,8 +81,8 @@ def test_no_turn_ends_without_a_card_that_is_all_but_sure(level):
 
 def test_four_hard_do_not_stand_off_with_fixed_cards():
     table = Settings(cards=CardMode.FIXED)
-    games = [play_match(classic(), table, [builtin(BotLevel.HARD) for _ in range(4)], n) for n in range(3)]
-    assert median(game.state.position.round for game in games) <= 40
+    games = (play_match(classic(), table, [builtin(BotLevel.HARD) for _ in range(4)], n) for n in range(3))
+    assert at_least(2, (game.state.position.round <= 40 for game in games))
 
 
 def test_the_expert_values_a_way_to_its_mission_above_an_army_that_is_shut_in():

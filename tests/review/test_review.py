@@ -10,7 +10,7 @@ from tests.review.games import Game, blundered, with_position
 from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
 from warlog.client.presentation.text.story import Story
-from warlog.log.replay_file import read_replay
+from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import Timeline, playable
 from warlog.maps import classic
 from warlog.projections.review.findings import Verdict
@@ -161,12 +161,13 @@ def test_the_json_has_every_turn_and_chances_that_sum_to_one(cli, name):
     assert json.loads(cli("review", path, "--chances")[1]) == {key: found[key] for key in ("game", "chances")}
 
 
-def test_a_review_is_kept_and_a_damaged_one_is_made_again_the_same(cli, data, monkeypatch):
-    first = cli("review", REPLAYS / "capital.warlog")
+def test_a_review_is_kept_and_a_damaged_one_is_made_again_the_same(cli, data, tmp_path, monkeypatch):
+    write_replay(path := tmp_path / "short.warlog", blundered("Ann"))
+    first = cli("review", path)
     [kept] = (data / "cache" / "reviews").iterdir()
     kept.write_text("{", encoding="utf-8")
-    assert cli("review", REPLAYS / "capital.warlog") == first
+    assert cli("review", path) == first
 
     monkeypatch.setattr("warlog.projections.review.game.review_game", None)
-    assert cli("review", REPLAYS / "capital.warlog") == first
+    assert cli("review", path) == first
     assert first[0] == 0 and "Win chance by turn" in first[1]

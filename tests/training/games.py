@@ -71,9 +71,9 @@ STACKER, RAIDER, HUNTER, VARIED, PUPIL = "stacker", "raider", "hunter", "varied"
 def varied(weights, seed, seat):
     """A style of its own for each seat, so that the games show what other choices lead to."""
     rng = Random(derive_seed("style", seed, seat))
-    rates = {name: rate * rng.lognormvariate(0, 0.35) for name, rate in asdict(weights).items()}
-    chances = {name: min(0.9, rates[name]) for name in ("elimination_risk", "capital")}
-    return Weights(**rates | chances | {"invader_carry_over": rng.uniform(0.72, 0.92)})
+    values = {name: value * rng.lognormvariate(0, 0.35) for name, value in asdict(weights).items()}
+    chances = {name: min(0.9, values[name]) for name in ("elimination_risk", "capital")}
+    return Weights(**values | chances | {"invader_carry_over": rng.uniform(0.72, 0.92)})
 
 
 def bot_for(level, seed, seat):

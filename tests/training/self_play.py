@@ -1,6 +1,6 @@
 """Trains the expert's copy of the model, after `train`: python -m tests.training.self_play FOLDER
 
-The pupils of a round play by what was learned in the round before.
+The experts of the series "pupils" play with the weights from the round before.
 """
 
 import sys

@@ -16,7 +16,7 @@ from warlog.evaluation.chances.model import WEIGHTS
 from warlog.rules import redact
 
 SERIES = {"normal": 3000, "stacker": 1500, "any": 3000, "giants": 3500, "hard": 1200, "any-hard": 400}
-EMPHASIS = {"any-hard": 2.0}  # these games are dear, so each counts for more
+EMPHASIS = {"any-hard": 2.0}  # these games are slow to play, so each counts for more
 
 
 def anyones_view(game, rng):
