@@ -8,8 +8,10 @@ from unittest.mock import Mock
 
 import msgspec
 import pytest
+from attrs import evolve as replace
 
 from tests.review.games import Game
+from tests.rules.tables import fold
 from warlog.client.data.folder import Home
 from warlog.local.games import all_games
 from warlog.local.standings import LocalStandings
@@ -21,9 +23,11 @@ from warlog.projections.cache import Cache
 from warlog.projections.review import cached as review, game as reviewing
 from warlog.projections.standings import cached as standings
 from warlog.protocol.plan import Plan
+from warlog.protocol.summary import summarize
 from warlog.rules.errors import WarlogError
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import Settings, Setup
+from warlog.server.storage.store import Keys, Store, Write
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "data-2"
 
@@ -145,6 +149,39 @@ def test_a_cache_that_cannot_be_written_only_costs_time(cached, obstacle):
         for path in cached.files:
             path.mkdir(parents=True)
     assert cached.derivations_to_show() == cached.derivations_to_show() == 1
+
+
+def serve(home, records):
+    """Replaces the server's store by one that holds this game."""
+    shutil.rmtree(home.server_store.parent, ignore_errors=True)
+    home.server_store.parent.mkdir(parents=True)
+    summary = summarize(fold(sealed.record.events for sealed in records), 0)
+    with Store(home.server_store) as store:
+        store.commit([Write("game1", records[0], summary, keys=Keys(b"", b"", b""))])
+        store.commit([Write("game1", sealed) for sealed in records[1:]])
+    return home
+
+
+def ranked(home):
+    return [player.name for player in LocalStandings(home).table().players]
+
+
+def test_another_log_under_the_same_id_in_a_server_s_store_is_noticed(data):
+    assert ranked(serve(Home(data), game("Ann", "Bob"))) == ["Ann", "Bob"]
+    assert ranked(serve(Home(data), game("Amy", "Ben"))) == ["Amy", "Ben"]
+
+
+def test_a_damaged_game_counts_again_once_its_store_is_restored(data):
+    records = game("Ann", "Bob")
+    assert ranked(serve(Home(data), [records[0], replace(records[1], body=b"lost"), *records[2:]])) == []
+    assert ranked(serve(Home(data), records)) == ["Ann", "Bob"]
+
+
+def test_a_store_that_cannot_be_read_does_not_hide_the_other_games(data):
+    home = save(Home(data), game("Ann", "Bob"))
+    home.server_store.parent.mkdir()
+    home.server_store.write_bytes(b"not a store" * 999)
+    assert ranked(home) == ["Ann", "Bob"]
 
 
 def test_no_flipped_bit_and_no_cut_gives_a_wrong_value(tmp_path):

@@ -61,13 +61,13 @@ def _finished_logs(home: Home, server_store: Store | None) -> dict[str, Callable
     stored = set()
     for path, game in local_games(home):
         if game.stage is Stage.OVER:
-            logs[f"{game.game} {game.commitment.hex()} {game.updated}"] = partial(
-                _open_and_read, path, game.game
-            )
+            key = f"{game.game} {game.commitment.hex()} {game.updated}"
+            logs[key] = partial(_open_and_read, path, game.game)
             stored.add(game.game)
     if server_store:
-        for game_id in server_store.finished():
-            logs[game_id] = partial(_read, game_id, server_store)
+        for game_id, last_hash in server_store.finished().items():
+            # A damaged store may have lost all the records of a game.
+            logs[f"{game_id} {(last_hash or b'').hex()}"] = partial(_read, game_id, server_store)
             stored.add(game_id)
     for path in home.replays.glob("*.warlog"):
         if path.stem not in stored and path.is_file():
@@ -76,7 +76,10 @@ def _finished_logs(home: Home, server_store: Store | None) -> dict[str, Callable
 
 
 def _read(game: str, store: Store) -> Log:
-    return read_chain(store.records(game))
+    log = read_chain(store.records(game))
+    if log.fault:  # not cached, because a backup would restore the game under the same key
+        raise WarlogError(f"Game {game} is damaged at record {log.fault.seq}.")
+    return log
 
 
 def _open_and_read(store_path: Path, game: str) -> Log:
