@@ -2,12 +2,12 @@
 
 import json
 import shutil
-import subprocess
-import sys
 from hashlib import sha256
 from pathlib import Path
 
 import pytest
+
+from tests.cli.in_process import warlog
 
 FROZEN = Path(__file__).parent / "frozen"
 FOLDERS = sorted(FROZEN.glob("data-*"))
@@ -33,10 +33,8 @@ def test_finished_games_audit_and_the_unfinished_one_plays_on(folder, data, cli)
     games = json.loads(cli("games", "--json")[1])
     assert sorted(game["stage"] for game in games) == ["over", "playing"]
 
-    command = [sys.executable, "-m", "warlog.cli", "resume", "--bind", "127.0.0.1", "--port", "0"]
-    resumed = subprocess.run(command, input="resign\n", capture_output=True, encoding="utf-8", timeout=120)
-    assert (resumed.returncode, resumed.stderr) == (0, "")
-    assert "Your turn, Ann." in resumed.stdout and "Mission: " in resumed.stdout
+    out = warlog("resume", "--bind", "127.0.0.1", "--port", "0", typed="resign\n")
+    assert "Your turn, Ann." in out and "Mission: " in out
 
     for game in games:
         levels = json.loads(cli("audit", game["game"], "--json")[1])["levels"]

@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing, suppress
+from copy import copy
 
 import pytest
 
@@ -44,9 +45,17 @@ class Saved:
             file.write(bytes(4096))
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    return Saved(tmp_path_factory.mktemp("original"))
+
+
 @pytest.fixture
-def saved(tmp_path):
-    return Saved(tmp_path / "data")
+def saved(original, data):
+    saved = copy(original)
+    saved.path = Home(data).server_store
+    shutil.copytree(original.path.parent, saved.path.parent)
+    return saved
 
 
 DAMAGE = {

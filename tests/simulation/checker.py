@@ -124,7 +124,7 @@ def check_shown(log, truths, client, messages):
         if shown in checked:
             continue
         checked.append(shown)
-        before, after, detail = truths[max(0, seq - 1)], truths[seq], f"{client.name} was sent {shown}"
+        before, after, detail = truths[max(0, seq - 1)], truths[seq], (client.name, "was sent", shown)
         news = [event for event in shown[3] if event[0] in FOG_EVENTS]
         require(all(fog_event_is_allowed(event, seat, before, after) for event in news), "leak", detail)
         looking = before if before.playing else after
@@ -158,8 +158,9 @@ def check_knowledge(truths, looks):
     """`looks` has what a client or a bot knew: (record, seat, owners, armies). No more, and no less."""
     for seq, seat, owners, armies in looks:
         for knew, due in zip(zip(owners, armies, strict=True), truths[seq].board(seat), strict=True):
-            too_much = knew.count(None) < due.count(None)
-            require(list(knew) == due, "leak" if too_much else "diverged", f"seat {seat} at {seq}: {knew}")
+            if list(knew) != due:
+                too_much = knew.count(None) < due.count(None)
+                raise Violation("leak" if too_much else "diverged", f"seat {seat} at {seq}: {knew}")
 
 
 def looks_of(log, client):

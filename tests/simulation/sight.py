@@ -16,10 +16,12 @@ class Truth:
         self.owners, self.armies = [NOBODY] * len(self.borders), [0] * len(self.borders)
         self.teams, self.out = None, set()
         self.turn, self.drafting, self.playing = None, False, False
+        self._boards = {}
 
     def after(self, record, earlier):
         new = copy(self)
         new.owners, new.armies, new.out = list(self.owners), list(self.armies), set(self.out)
+        new._boards = {}
         for event in record["events"]:
             new._book(event, earlier)
         return new
@@ -72,6 +74,11 @@ class Truth:
 
     def board(self, seat):
         """[owner, armies] for each territory."""
+        if seat not in self._boards:
+            self._boards[seat] = self._board(seat)
+        return self._boards[seat]
+
+    def _board(self, seat):
         every_owner = self.drafting or self.settings["fog"] == "light"
         return [
             [owner, armies] if self.sees_armies(seat, territory) else [owner if every_owner else None, None]

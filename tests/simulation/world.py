@@ -48,7 +48,7 @@ class Universe:
         async def watch():
             end = self.now() + seconds
             while self.now() < end and not until():
-                await asyncio.sleep(0.1)
+                await asyncio.sleep(TICK)
 
         self.loop.run_until_complete(watch())
 
