@@ -11,7 +11,7 @@ import pytest
 
 from tests.cli.test_playing import CLASSIC
 from tests.e2e.machines import PATIENCE
-from warlog.client.plain.teller import CLEAR_SCREEN
+from warlog.client.plain.transcript import CLEAR_SCREEN
 
 
 def test_a_host_arranges_the_lobby_by_typing(town, cli):
@@ -98,7 +98,7 @@ def test_one_person_has_the_setup_placed_hurries_the_bots_and_means_what_is_fina
     after("auto\n", "Round 1")
     turn = after("\nboard\n", "place LAND [N].\r") + after("players\n", "connected")
     own = re.search(r"  You: [^[]+\[(\w+)\]", turn)[1]
-    after(f"place {own}\nend turn\nplace {own}\n", "was typed in an earlier turn")
+    after(f"place {own}\nend turn\nplace {own}\n", "typed for a turn that has ended")
     after("\n", "Round 2")
     after("resign\n", "Type resign again")
     after("oops\n", "no command")

@@ -37,17 +37,6 @@ async def test_enter_makes_the_bots_finish_and_their_pace_can_be_changed(data):
         await ann.sees("R3", "PLACE", "now flat out")
 
 
-async def test_at_an_older_server_hurrying_is_not_offered_and_enter_does_no_harm(data):
-    async with playing(data, scene(bot_delay_ms=SLOW)) as ann:
-        ann.joined.link.session.server_features = frozenset()
-        await ann.sees("PLACE")
-        await ann.press("enter", "e", "e")
-        await ann.sees("WAIT")
-        await ann.press("enter")
-        await ann.settles()
-        assert "hurry" not in ann.screen and ann.state.position.turn == 1
-
-
 async def test_enter_makes_the_hinted_move_all_through_a_turn(data):
     async with playing(data, scene(hands=[(0, 1, 42)], bot_delay_ms=SLOW)) as ann:
         await ann.sees("PLACE")

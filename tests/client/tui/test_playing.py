@@ -132,7 +132,7 @@ async def test_a_campaign_stops_at_its_first_failure(data):
 
 
 async def test_a_key_stops_a_campaign(data, monkeypatch):
-    monkeypatch.setattr("warlog.client.presentation.turn.playing.CAMPAIGN_PAUSE", 60)
+    monkeypatch.setattr("warlog.client.presentation.turn.player.CAMPAIGN_PAUSE", 60)
     async with playing(data, scene()) as ann:
         await ann.sees("PLACE")
         await ann.press("enter", "p", "a", "a", "enter")
@@ -162,7 +162,7 @@ async def test_a_draft_and_a_capital_by_keys(data):
             await ann.sees(f" {title} ")
             turn = ann.state.turns
             await ann.press("enter")
-            await ann.until(lambda turn=turn: ann.app.screen.presenter.pacer.state.turns > turn)
+            await ann.until(lambda turn=turn: ann.app.screen.presenter.seats.pacer.state.turns > turn)
             ann.app.screen.redraw()
         await ann.until(lambda: ann.state.position.capitals_revealed)
         await ann.sees("♛")
@@ -315,4 +315,4 @@ async def test_victory_leads_to_the_report_the_replay_and_a_rematch(data):
         await ann.press("q")
         await ann.click_text("rematch")
         await ann.sees("SET UP")
-        assert ann.app.screen.presenter.pacer.state.position.phase is Phase.DEPLOY
+        assert ann.app.screen.presenter.seats.pacer.state.position.phase is Phase.DEPLOY

@@ -35,7 +35,7 @@ async def test_stepping_seeking_and_playing(data, size):
         screen, dock = viewer.app.screen, viewer.app.screen.lines("dock")
         column = 70 if size[0] == 180 else 35
         await viewer.pilot.click(dock, (column, 0))
-        await viewer.until(lambda: screen.presenter.at != moment.seq)
+        await viewer.until(lambda: screen.playback.at != moment.seq)
         await viewer.until(lambda: viewer.rows[dock.region.y][column] in "●│")
         await viewer.types(":", str(last - 5))
         await viewer.press("+", "+", "space")
@@ -71,7 +71,7 @@ async def test_a_fork_starts_from_the_position_on_show(data):
         await viewer.sees("a person")
         await viewer.press("enter")
         await viewer.sees("armies to place")
-        fork = viewer.app.screen.presenter.pacer.state
+        fork = viewer.app.screen.presenter.seats.pacer.state
         assert (fork.parent.game, fork.parent.seq) == (shown.game, shown.seq)
         assert fork.position.armies == shown.position.armies
         assert fork.commitment != shown.commitment

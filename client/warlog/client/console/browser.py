@@ -16,7 +16,7 @@ from warlog.client.joining.game import JoinedGame, attend, verdict_text
 from warlog.client.joining.launcher import Seated
 from warlog.client.net.requests import list_games
 from warlog.client.plain.inviting import invite
-from warlog.client.plain.teller import say
+from warlog.client.plain.streams import say
 from warlog.client.presentation.text.narration import outcome_text
 from warlog.rules.errors import InputError
 from warlog.rules.state import Stage

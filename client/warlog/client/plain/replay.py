@@ -1,7 +1,7 @@
 """Steps through a finished game in plain text."""
 
 from warlog.client.plain.keyboard import Keyboard
-from warlog.client.plain.teller import say
+from warlog.client.plain.streams import say
 from warlog.client.presentation.core.feed import Feed, feed_as
 from warlog.client.presentation.text import describe
 from warlog.client.presentation.text.hints import advice_in_replay
@@ -22,16 +22,16 @@ async def replay(timeline: History, at: int, *, sought: bool) -> None:
     _show(feed, at)
     if keyboard.is_person:
         say(HELP)
-    line = await keyboard.line()
-    if line is None and not sought and not keyboard.is_person:
+    entered = await keyboard.line()
+    if entered is None and not sought and not keyboard.is_person:
         _tell(feed, at, timeline.last)
-    while line is not None and line not in ("q", "quit"):
+    while entered is not None and (line := entered.text) not in ("q", "quit"):
         if line.lower().split()[:1] in (["as"], ["open"]):
             feed = _viewer(timeline, line.partition(" ")[2].strip()) or feed
             at = _show(feed, min(at, feed.timeline.last))
         else:
             at = _obey(feed, at, line.lower().split())
-        line = await keyboard.line()
+        entered = await keyboard.line()
 
 
 def _viewer(whole: History, name: str) -> Feed | None:

@@ -9,6 +9,10 @@ from typing import IO, Any
 _ESCAPE_CODES = 0x1 | 0x4  # Windows' ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING
 
 
+def say(text: str) -> None:
+    print(text, flush=True)
+
+
 def is_terminal(stream: IO[Any] | None) -> bool:
     """Unlike `isatty`, which on Windows also says so of NUL."""
     if stream is None or not stream.isatty():

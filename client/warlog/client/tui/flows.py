@@ -25,13 +25,13 @@ from warlog.client.joining.launcher import Launcher, Seated, Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
 from warlog.client.net.discovery import Found
 from warlog.client.presentation.core.actions import Do
-from warlog.client.presentation.core.presenter import Choice
+from warlog.client.presentation.core.front_end import Choice
 from warlog.client.presentation.lobby.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.replay.playback import where_it_stops
 from warlog.client.presentation.text.describe import seats_for_latecomers
 from warlog.client.presentation.text.narration import seat_kept_text
 from warlog.client.tui.screens.base import Shared
-from warlog.client.tui.screens.boards import PlayScreen, ReplayScreen, SpectatorScreen
+from warlog.client.tui.screens.boards import LiveScreen, ReplayScreen
 from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, Reader, ask_map
 from warlog.client.tui.screens.door import PagedApp
 from warlog.client.tui.screens.find import FindDialog
@@ -99,9 +99,8 @@ class Flows:
             raise WarlogError("The host called the game off.")
         if result is None:
             await joined.started()
-            screen = SpectatorScreen if link.seat is None else PlayScreen
             try:
-                result = await self._show(screen(joined, self.replay_log))
+                result = await self._show(LiveScreen(joined, self.replay_log))
                 if link.is_over:
                     await asyncio.wait([joined.verdict], timeout=LINGER_SECONDS)
             finally:

@@ -8,8 +8,9 @@ from typing import TypeVar, Unpack
 from attrs import frozen
 
 from warlog.client.presentation.core.actions import Action, Do, Pick
+from warlog.client.presentation.core.front_end import Choice, Exit
 from warlog.client.presentation.core.hand import CardChoice
-from warlog.client.presentation.core.presenter import Choice, Exit, Presenter
+from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.results import Results
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.web import schema, table
@@ -29,6 +30,8 @@ class _Dialog:
 
 
 class BrowserFrontEnd:
+    is_line_based = False
+
     def __init__(self) -> None:
         self.presenter: Presenter | None = None
         self.listeners: set[Callable[[], None]] = set()

@@ -10,11 +10,11 @@ from warlog.client.joining.followed import AuditedCopy, FollowedGame
 from warlog.client.net.link import Link
 from warlog.client.net.session import Credentials
 from warlog.client.presentation.core.actions import Action
-from warlog.client.presentation.core.presenter import Exit
+from warlog.client.presentation.core.front_end import Exit
 from warlog.client.presentation.lobby.lobby import Lobby
-from warlog.client.presentation.turn.playing import Playing
+from warlog.client.presentation.turn.live import LivePresenter
+from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.resuming import has_said, unmade
-from warlog.client.presentation.turn.watching import Watching
 from warlog.client.web.front_end import BrowserFrontEnd
 from warlog.client.web.intents import Answer, Fetch, PageAction, Resume, Say, read_intent
 from warlog.log.audit import audit
@@ -63,17 +63,17 @@ async def present(
         return WarlogError("The host called the game off.")
     await followed.started()
     front.show(picture=await asyncio.wrap_future(_worker.submit(outline, link.state.board)))
-    if link.seat is None:
-        return await front.present(Watching(front, followed), first)
-    playing = Playing(front, followed)
-    return await front.present(playing, _still_to_do(playing, resume) if resume else ())
+    live = LivePresenter(front, followed)
+    if live.player:
+        first = _still_to_do(live.player, resume) if resume else ()
+    return await front.present(live, first)
 
 
-def _still_to_do(playing: Playing, resume: Resume) -> list[Action | Say]:
+def _still_to_do(player: Player, resume: Resume) -> list[Action | Say]:
     """The resent intents that did not reach the log before the connection was lost."""
     intents = list(map(read_intent, resume.intents))
     actions = [intent for intent in intents if not isinstance(intent, Say | Answer | Fetch)]
     unsent = [
-        each for each in intents if isinstance(each, Say) and not has_said(playing, each.text, resume.at)
+        each for each in intents if isinstance(each, Say) and not has_said(player, each.text, resume.at)
     ]
-    return [*unmade(playing, resume.at, resume.picks, actions), *unsent]
+    return [*unmade(player, resume.at, resume.picks, actions), *unsent]

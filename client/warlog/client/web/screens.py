@@ -10,10 +10,10 @@ from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.replay.graph import Graph
 from warlog.client.presentation.text.chat import IN_THE_REPLAY
 from warlog.client.presentation.text.rules_help import rules_of
-from warlog.client.presentation.turn.buttons import pickable
-from warlog.client.presentation.turn.playing import Playing
+from warlog.client.presentation.turn.live import LivePresenter
+from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.resuming import picks_of
-from warlog.client.presentation.turn.watching import Watching
+from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.web import schema, table
 from warlog.client.web.intents import intent_of
 from warlog.client.web.text import prompt_json, rich_text
@@ -22,13 +22,13 @@ from warlog.client.web.text import prompt_json, rich_text
 def screen_of(presenter: Presenter) -> schema.Screen:
     if isinstance(presenter, Lobby):
         return _lobby(presenter)
-    assert isinstance(presenter, Playing | Watching)
+    assert isinstance(presenter, LivePresenter)
     view = presenter.view()
     scene = presenter.scene(view)
-    if isinstance(presenter, Playing) and not presenter.is_out:
-        screen = table.table(view, scene, None) | _selection(presenter, view, scene)
+    if isinstance(role := presenter.role, Player):
+        screen = table.table(view, scene, None) | _selection(role, view, scene)
     else:
-        screen = table.table(view, scene, presenter.playback.win_chances) | _timeline(presenter)
+        screen = table.table(view, scene, role.playback.win_chances) | _timeline(role)
     return screen | {
         "page": "table",
         "prompt": prompt_json(view, presenter.prompt(view)),
@@ -36,8 +36,8 @@ def screen_of(presenter: Presenter) -> schema.Screen:
     }
 
 
-def _selection(playing: Playing, view: GameView, scene: Scene) -> schema.Screen:
-    picked, outlook = playing.picked, playing.attack_odds()
+def _selection(player: Player, view: GameView, scene: Scene) -> schema.Screen:
+    picked, outlook = player.picked, player.attack_odds()
     chances = {row.territory: row.chance for row in outlook.rows} if outlook else {}
     tags = dict.fromkeys((territory for territory, _ in scene.targets), "") | chances
     if (picked.choices.to_place or picked.choices.capitals) and picked.cursor is not None:
@@ -45,7 +45,7 @@ def _selection(playing: Playing, view: GameView, scene: Scene) -> schema.Screen:
     allowed = picked.amounts() if picked.has_slider or picked.choices.to_place > 3 else range(0)
     return {
         "picked": {
-            "legal": pickable(picked),
+            "legal": picked.pickable(),
             "source": scene.source,
             "target": scene.chosen,
             "targets": [{"territory": territory, "tag": tag} for territory, tag in tags.items()],
@@ -53,12 +53,12 @@ def _selection(playing: Playing, view: GameView, scene: Scene) -> schema.Screen:
         },
         "slider": {"least": allowed[0], "most": allowed[-1], "value": picked.amount} if allowed[1:] else None,
         "odds": table.odds(view, outlook) if outlook else None,
-        "resume": {"at": playing.pacer.at, "picks": picks_of(picked)},
+        "resume": {"at": player.pacer.at, "picks": picks_of(picked)},
     }
 
 
-def _timeline(presenter: Playing | Watching) -> schema.Screen:
-    playback = presenter.playback
+def _timeline(spectator: Spectator) -> schema.Screen:
+    playback = spectator.playback
     return {
         "graph": _shares(playback.win_chances.graph),
         "graphTitle": playback.win_chances.graph.title,
@@ -67,7 +67,7 @@ def _timeline(presenter: Playing | Watching) -> schema.Screen:
             "at": playback.at,
             "last": playback.timeline.last,
             "playing": playback.playing,
-            "live": presenter.following,
+            "live": spectator.following,
         },
     }
 

@@ -73,6 +73,6 @@ class Tab:
             done()
 
         if self.front.presenter:
-            self.front.presenter.in_order(after_the_intents)
+            self.front.presenter.work.in_order(after_the_intents)
         else:
             done()

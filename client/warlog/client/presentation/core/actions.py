@@ -35,8 +35,9 @@ class Do(Enum):
     COMMAND = auto()
     FIND = auto()
     HELP = auto()
-    COMMANDS = auto()  # the page of help that lists them
+    COMMANDS = auto()  # the page of help that lists the typed commands
     PLAYERS = auto()
+    BOARD = auto()  # who holds what
     FEED = auto()
     INVITE = auto()
     ADMIT = auto()  # answer a late friend
@@ -73,7 +74,7 @@ class Do(Enum):
 class Pick:
     territory: int
     everything: bool = False
-    confirms: bool = True  # if it is picked already. A finger slips too easily for that.
+    confirms: bool = True  # whether picking it again confirms; False for a tap, which slips easily
 
 
 @frozen

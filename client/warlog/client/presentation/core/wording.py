@@ -62,7 +62,7 @@ class Prompt:
     colour: Emphasis | int = Emphasis.NOTE  # or a seat's
     aside: str = ""
     remark: str = ""  # too long for the line, and so drawn above it
-    # For a finger: the same with no key in it, and buttons that each take their actions in turn.
+    # For a touch screen: the same sentence without keys, and buttons. A button takes its actions in order.
     task: Wording = ()
     buttons: tuple[Control, ...] = ()  # the first is the likeliest
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from warlog.client.presentation.core.presenter import Choice
+from warlog.client.presentation.core.front_end import Choice
 from warlog.maps import bundled_names, load_map
 from warlog.rules.board import Board
 from warlog.rules.options import OneOf

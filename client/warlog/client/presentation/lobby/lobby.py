@@ -3,6 +3,7 @@
 from attrs import asdict, evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
+from warlog.client.net.link import Link
 from warlog.client.presentation.core.actions import (
     DOWN,
     LEFT,
@@ -15,11 +16,14 @@ from warlog.client.presentation.core.actions import (
     Unseat,
     offer,
 )
+from warlog.client.presentation.core.commands import CommandRunner
 from warlog.client.presentation.core.feed import Feed
-from warlog.client.presentation.core.presenter import Choice, FrontEnd, Presenter
+from warlog.client.presentation.core.front_end import Choice, FrontEnd
+from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
 from warlog.client.presentation.lobby.fields import BOT_CHOICES, bundled_boards, map_field
+from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.chat import message
 from warlog.client.presentation.text.standings import tonights_score
 from warlog.rules import commands as c
@@ -31,6 +35,12 @@ from warlog.rules.state import MAX_SEATS, Seat, Stage, known
 from warlog.rules.teams import TEAM_NAMES, dealt_teams, places_in_team
 from warlog.rules.text import count, listing
 
+_START, _ADD_BOT = offer("start", Do.CONFIRM), offer("add bot", Do.ADD_BOT)
+
+
+def _prompt(task: str | Words, *buttons: Control, with_keys: Wording = ()) -> Prompt:
+    return Prompt("LOBBY", (with_keys or (task,),), task=(task,), buttons=buttons)
+
 
 class Lobby(Presenter):
     def __init__(self, front: FrontEnd, joined: FollowedGame, map_hint: str = "") -> None:
@@ -39,14 +49,15 @@ class Lobby(Presenter):
         self.fields = {"map": map_field(map_hint), **OPTIONS}
         self.may_configure = self.link.is_host and not self.link.state.parent
         self.tonight = ""
+        self._commands = CommandRunner(front, joined)
         self._feed = Feed(self.link.session.timeline, None)
 
     async def follow(self) -> None:
-        self.at_once(self.joined.mark_host_ready)
+        self.work.at_once(self.joined.mark_host_ready)
         scored: list[str] | None = None
         while self.link.state.stage is Stage.LOBBY and not self.link.failure:
             if scored != (scored := [seat.name for seat in self.link.state.seats]):
-                self.at_once(self._find_score)
+                self.work.at_once(self._find_score)
             self.front.redraw_soon()
             await self.link.changed()
         self.front.leave(self.link.failure if self.link.state.stage is Stage.LOBBY else None)
@@ -90,61 +101,49 @@ class Lobby(Presenter):
 
     def prompt(self, view: GameView) -> Prompt:
         seat = self.link.seat
-        is_asked = seat is not None and not view.state.starts_when_full
-        is_ready = seat is not None and view.state.seats[seat].ready
-        hosting = offer("start", Do.CONFIRM), offer("add bot", Do.ADD_BOT), offer("remove", Do.REMOVE)
-        controls = (
-            *hosting * self.link.is_host,
-            *[offer("change team", Do.TEAM)] * self.may_change_team,
-            *[offer("options", UP, DOWN, LEFT, RIGHT)] * self.may_configure,
-            offer("chat", Do.CHAT),
-            *[offer("colour", Do.COLOUR)] * (seat is not None),
-            *[offer("not " * is_ready + "ready", Do.READY)] * is_asked,
-            *[offer("seat", Do.ADD_SEAT), offer("map file", Do.MAP_FILE)] * self.may_configure,
-        )
-        wording, task, button = self._next_step()
-        return Prompt(
-            "LOBBY", (wording or (task,),), controls, task=(task,), buttons=(button,) if button else ()
-        )
+        controls = []
+        if self.link.is_host:
+            controls += [_START, _ADD_BOT, offer("remove", Do.REMOVE)]
+        if self.may_change_team:
+            controls.append(offer("change team", Do.TEAM))
+        if self.may_configure:
+            controls.append(offer("options", UP, DOWN, LEFT, RIGHT))
+        controls.append(offer("chat", Do.CHAT))
+        if seat is not None:
+            controls.append(offer("colour", Do.COLOUR))
+        if seat is not None and not view.state.starts_when_full:
+            controls.append(offer("not ready" if view.state.seats[seat].ready else "ready", Do.READY))
+        if self.may_configure:
+            controls += [offer("seat", Do.ADD_SEAT), offer("map file", Do.MAP_FILE)]
+        return replace(self._next_step(), controls=tuple(controls))
 
-    def _next_step(self) -> tuple[Wording, str | Words, Control | None]:
-        """In words for a keyboard, if those differ; in words for a finger; and its button."""
+    def _next_step(self) -> Prompt:
         link, state = self.link, self.link.state
         open_seats = sum(seat.is_open for seat in state.seats)
         missing = fewest_players(state.settings) - len(state.seats) + open_seats
         if link.notice:
-            return (), bad(link.notice), None
+            return _prompt(bad(link.notice))
         if link.is_host and missing > 0:
             wait = f"Wait for {count(missing, 'more player')}, or "
-            return (
-                (wait, "press ", Do.ADD_BOT, " to add a bot."),
-                f"{wait}add a bot.",
-                offer("add bot", Do.ADD_BOT),
+            return _prompt(
+                f"{wait}add a bot.", _ADD_BOT, with_keys=(wait, "press ", Do.ADD_BOT, " to add a bot.")
             )
-        if (fault := start_fault(state)) and (
-            not open_seats or (link.is_host and not state.starts_when_full)
-        ):
-            return (
-                (),
-                bad(fault.message),
-                offer("add bot", Do.ADD_BOT) if link.is_host and open_seats else None,
-            )
+        fault = start_fault(state)
+        if fault and not open_seats:
+            return _prompt(bad(fault.message))
         if state.starts_when_full:
-            return (
-                (),
-                f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken.",
-                None,
+            return _prompt(
+                f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken."
             )
+        if link.is_host and fault:
+            return _prompt(bad(fault.message), _ADD_BOT)
         if link.is_host:
             these = f" the game with these {len(state.seats) - open_seats} players."
-            return (Do.CONFIRM, f" starts{these}"), f"You can start{these}", offer("start", Do.CONFIRM)
+            return _prompt(f"You can start{these}", _START, with_keys=(Do.CONFIRM, f" starts{these}"))
         if link.seat is not None and not state.seats[link.seat].ready:
-            return (
-                ("Press ", Do.CONFIRM, " when you are ready."),
-                "You have a seat.",
-                offer("I am ready", Do.READY),
-            )
-        return (), "Waiting for the host to start the game.", None
+            press = "Press ", Do.CONFIRM, " when you are ready."
+            return _prompt("You have a seat.", offer("I am ready", Do.READY), with_keys=press)
+        return _prompt("Waiting for the host to start the game.")
 
     def warning_on_leaving(self) -> tuple[str, str] | None:
         if self.joined.others_depend_on_us:
@@ -164,6 +163,13 @@ class Lobby(Presenter):
     async def obey(self, line: str) -> None:
         link = self.link
         await link.submit(message(line.removeprefix("say "), link.state, link.seat, self.joined.name))
+
+    async def carry_out(self, wanted: typed.Typed, link: Link) -> None:
+        """A parsed command of the person on that link."""
+        if isinstance(wanted, c.ClearSeat):
+            await self._unseat(wanted.seat, self.link.state.seats[wanted.seat])
+        else:
+            await self._commands.carry_out(wanted, link)
 
     async def use_map(self, board: Board) -> None:
         await self.link.submit(c.Configure(self.link.state.settings, board))

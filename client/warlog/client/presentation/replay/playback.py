@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from attrs import evolve as replace
 
 from warlog.client.presentation.core.actions import (
-    LEAVE,
     Action,
     Control,
     Do,
@@ -19,12 +18,13 @@ from warlog.client.presentation.core.actions import (
     offer,
 )
 from warlog.client.presentation.core.feed import Feed, feed_as
+from warlog.client.presentation.core.front_end import BoardFrontEnd, Choice
 from warlog.client.presentation.core.hand import CardChoice
-from warlog.client.presentation.core.presenter import BoardFrontEnd, BoardPresenter, Choice
 from warlog.client.presentation.core.scene import Scene, scene_of
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Happened, Prompt, Who, Wording, Words, note
 from warlog.client.presentation.replay.graph import WinChances
+from warlog.client.presentation.text.describe import look_text
 from warlog.client.presentation.text.hints import advice_in_replay
 from warlog.client.presentation.text.narration import outcome_text
 from warlog.client.presentation.text.story import Marked
@@ -49,9 +49,7 @@ def where_it_stops(log: Log) -> str:
     return f"Record {fault.seq} is bad, so the replay stops there: {fault.reason}." if fault else ""
 
 
-class Playback(BoardPresenter):
-    """On its own it presents a replay."""
-
+class Playback:
     def __init__(
         self,
         front: BoardFrontEnd,
@@ -59,20 +57,18 @@ class Playback(BoardPresenter):
         at: int,
         *,
         finished: bool = False,
-        sought: Callable[[], None] = lambda: None,
+        on_seek: Callable[[], None] = lambda: None,
     ) -> None:
-        super().__init__(front)
+        self._front, self.finished, self._on_seek = front, finished, on_seek
         self.feed, self.whole, self.at = Feed(timeline, None, everything_open=finished), timeline, at
         self.playing = False
         self.moments: dict[int, Moment] = {}
-        self._finished, self._sought, self._speed, self._stepped_at = finished, sought, 1, 0.0
+        self._speed, self._stepped_at = 1, 0.0
         self._cursor: int | None = None
         self._moments_up_to, self._finding = -1, asyncio.Lock()
         self.win_chances = WinChances(timeline)
         self.marked: Marked | None = None  # the lesson on show
-        self._route: tuple[int, ...] = ()  # of that, or of a hint
-        self.at_once(self.win_chances.catch_up)
-        self.at_once(self.find_moments)
+        self._route: tuple[int, ...] = ()  # the attacks of that lesson, or of a hint
 
     @property
     def timeline(self) -> History:
@@ -83,14 +79,14 @@ class Playback(BoardPresenter):
         due = int((time.monotonic() - self._stepped_at) * SPEEDS[self._speed])
         if self.playing and due:
             self._stepped_at = time.monotonic()
-            self.at = self.timeline.step(self.at, "move", min(due, 10) if self.front.is_active else 0)
+            self.at = self.timeline.step(self.at, "move", min(due, 10) if self._front.is_active else 0)
             self.playing = self.at < self.timeline.last
-            self.front.redraw_soon()
+            self._front.redraw_soon()
 
     def seek(self, seq: int) -> None:
         self.at = max(self.timeline.first_move, min(self.timeline.last, seq))
         self.marked, self._route = None, ()
-        self._sought()
+        self._on_seek()
 
     def show_lesson(self, marked: Marked) -> None:
         self.playing = False
@@ -122,6 +118,11 @@ class Playback(BoardPresenter):
     def point_at(self, territory: int) -> None:
         self._cursor = territory
 
+    def look_at(self, territory: int) -> None:
+        view = self.view()
+        self.point_at(territory)
+        self._front.toast(look_text(view.state, territory, view.me), Emphasis.QUIET)
+
     def happening(self, view: GameView) -> Wording:
         if view.state.outcome:
             return (Words(outcome_text(view.state, view.me)),)
@@ -129,36 +130,14 @@ class Playback(BoardPresenter):
             note(self.moments[self.at].text) if self.at in self.moments else Happened(view.latest_move, True),
         )
 
-    def prompt(self, view: GameView) -> Prompt:
-        if marked := self.marked:
-            controls = offer("try it again", Do.RETRY), offer("review", Do.REVIEW), *STEP_CONTROLS[:1], LEAVE
-            told = Who(marked.seat), f", {marked.title[0].lower()}{marked.title[1:]}"
-            return Prompt("REVIEW", (told,), controls, Emphasis.BAD, remark=marked.text)
-        more = (
-            offer("fork", Do.FORK),
-            offer("view as", Do.VIEW_AS),
-            offer("report", Do.REPORT),
-            offer("hint", Do.HINT),
-        ) * self._finished
-        review = (offer("review", Do.REVIEW),) * self._finished
-        rounds = offer("round", TimelineStep("round", -1), TimelineStep("round", 1))
-        return self.scrubbing(
-            view, "REPLAY", *review, *STEP_CONTROLS, LEAVE, *more, offer("list moments", Do.MOMENTS), rounds
-        )
-
     def scrubbing(self, view: GameView, title: str, *controls: Control) -> Prompt:
-        viewer = "" if view.me is None or not self._finished else f" as {view.state.name_of(view.me)[:10]}"
+        viewer = "" if view.me is None or not self.finished else f" as {view.state.name_of(view.me)[:10]}"
         pace = [offer("play", Do.PLAY)]
         if self.playing:
             title = f"▶ {SPEEDS[self._speed]}×"
             pace = [offer("pause", Do.PLAY), offer("speed", Do.SLOWER, Do.FASTER)]
         aside = f"{viewer} {self.at}/{self.timeline.last}"
         return Prompt(title, (self.happening(view),), (*pace, *controls), Emphasis.CALM, aside)
-
-    async def obey(self, line: str) -> None:
-        if not (line := line.strip()).isdecimal():
-            raise InputError(f"Type a record's number, from 0 to {self.timeline.last}.")
-        self.seek(int(line))
 
     async def act(self, action: Action) -> None:
         timeline, self._cursor = self.timeline, None
@@ -177,22 +156,22 @@ class Playback(BoardPresenter):
                 self.marked, self._route = None, ()
                 if self.at == timeline.last:
                     self.seek(0)
-            case Do.HINT if self._finished:
+            case Do.HINT if self.finished:
                 self.playing = False
                 hint = await asyncio.to_thread(advice_in_replay, self.whole.state_at(self.at))
                 self._route = hint.route
-                self.front.toast(hint.text, Emphasis.GOOD)
+                self._front.toast(hint.text, Emphasis.GOOD)
             case Do.FASTER | Do.SLOWER:
                 self._speed = max(0, min(len(SPEEDS) - 1, self._speed + (1 if action is Do.FASTER else -1)))
-                self.front.toast(f"{SPEEDS[self._speed]} moves a second")
+                self._front.toast(f"{SPEEDS[self._speed]} moves a second")
             case Do.EARLIER_MOMENT | Do.LATER_MOMENT | Do.MOMENTS:
                 if (found := await self._moment(action)) is not None:
                     self.playing = False
                     self.seek(found)
             case Do.CARDS | Do.MISSION:
-                await self.front.show_cards(CardChoice(self.view(), may_trade=False))
-            case Do.VIEW_AS if self._finished:
-                if make_feed := await self.front.choose("View as", self.viewers()):
+                await self._front.show_cards(CardChoice(self.view(), may_trade=False))
+            case Do.VIEW_AS if self.finished:
+                if make_feed := await self._front.choose("View as", self.viewers()):
                     self.feed = await asyncio.to_thread(make_feed)
                     self.seek(self.at)
 
@@ -218,4 +197,4 @@ class Playback(BoardPresenter):
             return max((seq for seq in self.moments if seq < self.at), default=None)
         choices = [Choice(each.seq, f"Round {each.round}: {each.text}") for each in self.moments.values()]
         passed = sum(seq <= self.at for seq in self.moments)
-        return await self.front.choose("Key moments", choices, at=max(0, passed - 1))
+        return await self._front.choose("Key moments", choices, at=max(0, passed - 1))

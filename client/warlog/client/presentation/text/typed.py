@@ -8,6 +8,7 @@ from attrs import frozen
 
 from warlog.client.presentation.text.attack_path import check_path, next_steps
 from warlog.client.presentation.text.chat import message
+from warlog.client.presentation.text.setup import check_setting_up
 from warlog.client.presentation.text.typed_lands import Likely, is_number, lands, lands_and_number
 from warlog.client.presentation.text.typed_lobby import choose_team
 from warlog.maps.lookup import matches
@@ -250,6 +251,8 @@ class _Reader:
             case "auto":
                 if self.rest.lower() not in ("", "on", "off"):
                     raise self.usage()
+                if self.rest.lower() != "off":
+                    check_setting_up(state)
                 return Auto(self.rest.lower() != "off")
             case "odds":
                 own = [] if seat is None else state.position.territories_of(seat)

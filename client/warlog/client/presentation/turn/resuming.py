@@ -6,7 +6,7 @@ from attrs import frozen
 
 from warlog.client.presentation.core.actions import Action, Amount, Do
 from warlog.client.presentation.text.typed import Route
-from warlog.client.presentation.turn.playing import Playing
+from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.selection import Selection
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
@@ -48,12 +48,12 @@ def picks_of(picked: Selection) -> Picks:
     )
 
 
-def unmade(playing: Playing, at: int, picks: Picks, actions: Sequence[Action]) -> Sequence[Action]:
+def unmade(player: Player, at: int, picks: Picks, actions: Sequence[Action]) -> Sequence[Action]:
     """Of the actions that were sent with record `at` on show, those that are still to be taken.
 
     The log says which of them arrived: it has one move of this seat for each that was a move.
     """
-    picked, timeline, seat = playing.picked, playing.link.session.timeline, playing.seat
+    picked, timeline, seat = player.picked, player.pacer.link.session.timeline, player.seat
     named = picks.cursor, picks.source, picks.target, *(picks.path or ())
     is_on_map = all(each is None or 0 <= each < len(picked.state.position.owners) for each in named)
     if not (
@@ -73,7 +73,7 @@ def unmade(playing: Playing, at: int, picks: Picks, actions: Sequence[Action]) -
         return ()
     actions = [action for action in actions if not isinstance(action, Do) or action in _REPEATABLE]
     for index, action in enumerate(actions):
-        if picked.state.moved_at == playing.link.state.moved_at:
+        if picked.state.moved_at == player.pacer.link.state.moved_at:
             return actions[index:]
         made = timeline.step(picked.state.seq, "move", 1)
         if timeline.records[made].seat != seat or isinstance(wish := picked.take(action), Route):
@@ -92,7 +92,7 @@ def _is_legal(picked: Selection, move: c.Move) -> bool:
     return True
 
 
-def has_said(playing: Playing, text: str, since: int) -> bool:
-    later = playing.link.session.timeline.records[since + 1 :]
-    said = (record.events[0] for record in later if record.seat == playing.seat)
+def has_said(player: Player, text: str, since: int) -> bool:
+    later = player.pacer.link.session.timeline.records[since + 1 :]
+    said = (record.events[0] for record in later if record.seat == player.seat)
     return any(isinstance(each, Said | PrivateTalk) and clean(text).endswith(each.text) for each in said)

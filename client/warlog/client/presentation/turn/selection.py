@@ -24,8 +24,8 @@ from warlog.rules.state import Phase, State
 
 TARGET_LETTERS = "asdfghjk"
 
-Wish = c.Move | Route | str | None  # text says why nothing happens
-Towards = Callable[[int, int, int], int]
+SelectionResult = c.Move | Route | str | None  # a move to make, or a sentence that says why there is none
+Towards = Callable[[int, int, int], int]  # given a territory and a direction, the next territory that way
 
 
 class Selection:
@@ -130,6 +130,12 @@ class Selection:
             return self.choices.targets(self.source)
         return self._front_first(self.choices.destinations(self.source))
 
+    def pickable(self) -> list[int]:
+        """The territories on which a tap does something."""
+        if self.choices.must_trade or self.choices.phase in (None, Phase.MOVE_IN):
+            return []
+        return sorted({*self.targets(), *(self.legal() if self.path is None else ())})
+
     def lettered_targets(self) -> dict[int, str]:
         letters = TARGET_LETTERS if self.choices.phase is Phase.ATTACK else ""
         return {target: letters[index : index + 1] for index, target in enumerate(self.targets())}
@@ -174,7 +180,7 @@ class Selection:
                 return self.choices.may_undo
         return True
 
-    def take(self, action: Action) -> Wish:
+    def take(self, action: Action) -> SelectionResult:
         choices, hint, self.hint = self.choices, self.hint, None
         if hint and action is Do.CONFIRM:
             return hint.move
@@ -200,7 +206,7 @@ class Selection:
             case Do.CONFIRM:
                 return self._confirm()
             case Do.LEAST:
-                return self._a_little()
+                return self._least()
             case Do.NEXT | Do.PREVIOUS:
                 self._cycle(1 if action is Do.NEXT else -1)
             case Do.BACK | Do.ERASE:
@@ -213,7 +219,7 @@ class Selection:
         capital = self.cursor if self.choices.phase is Phase.CAPITAL else None
         return territory in (self.target, capital, *(self.path or ())[-1:])
 
-    def _click(self, territory: int, everything: bool) -> Wish:
+    def _click(self, territory: int, everything: bool) -> SelectionResult:
         phase, again = self.choices.phase, territory == self.cursor
         if phase is Phase.MOVE_IN:
             return self._confirm() if territory == self.target else None
@@ -228,7 +234,7 @@ class Selection:
             return None
         if territory == self.target or territory in (self.path or ())[-1:]:
             self.cursor = territory
-            return self._a_little() if everything and self.path is None else self._confirm()
+            return self._least() if everything and self.path is None else self._confirm()
         if territory == self.source:
             self.cursor = territory
             if phase is Phase.FORTIFY or self.path is not None:
@@ -262,7 +268,7 @@ class Selection:
     def _set_amount(self, amount: int | None) -> None:
         self._amount, self._typed = amount, ""
 
-    def _confirm(self) -> Wish:
+    def _confirm(self) -> SelectionResult:
         choices, cursor, source = self.choices, self.cursor, self.source
         if choices.must_trade:
             return c.Trade(choices.sets[0])
@@ -290,7 +296,7 @@ class Selection:
             return None
         return self._pick(cursor)
 
-    def _a_little(self) -> Wish:
+    def _least(self) -> SelectionResult:
         choices = self.choices
         if choices.to_place and self.cursor is not None:
             return c.Place(self.cursor, 1)
@@ -300,7 +306,7 @@ class Selection:
             return c.Attack(self.source, self.target, self.amount)
         return None
 
-    def _pick(self, territory: int) -> Wish:
+    def _pick(self, territory: int) -> SelectionResult:
         position, name = self.state.position, self.state.board.territories[territory].name
         attacking, legal = self.choices.phase is Phase.ATTACK, self.legal()
         attackers = [source for source in legal if attacking and territory in self.choices.targets(source)]
@@ -358,7 +364,7 @@ class Selection:
         elif self.choices.phase is not Phase.MOVE_IN:
             self._start_from(self.source if self.target is not None or self.path is not None else None)
 
-    def _toggle(self, action: Action) -> Wish:
+    def _toggle(self, action: Action) -> SelectionResult:
         if self.source is None:
             return "First pick the territory to attack from."
         self._set_amount(None)

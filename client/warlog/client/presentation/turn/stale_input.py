@@ -1,35 +1,58 @@
 """Input is meant for the situation in which it was given, and must not act in a later one."""
 
 import time
-from collections.abc import Sequence
 
+from warlog.client.presentation.core.actions import Action, Arrow, Do
+from warlog.client.presentation.text import typed
+from warlog.client.presentation.text.setup import is_setting_up
+from warlog.client.presentation.turn.local_seats import LocalSeats
 from warlog.log.timeline import Entry
 from warlog.rules import events as e
-from warlog.rules.state import State
+from warlog.rules.errors import WarlogError
+
+_NEVER_STALE = (Do.LEAVE, Do.MENU, Do.ADMIT)
 
 
 class StaleInputGuard:
-    """When the game last did something that a player who types ahead could not count on."""
+    """Notes when the game last did something that a player who types ahead could not count on."""
 
-    def __init__(self) -> None:
-        self.changed_at = self.turn_ended_at = float("-inf")
+    def __init__(self, seats: LocalSeats) -> None:
+        self._seats = seats
+        self.changed_at = self._turn_ended_at = float("-inf")
         self._seen: object = None
         self._own_turn: int | None = None
 
-    def follow(self, state: State, seats: Sequence[int | None]) -> None:
-        """`seats` are those played from here."""
+    def update(self) -> None:
+        state = self._seats.pacer.state
         seen = state.turns, state.stage, state.paused, state.rewind_votes
         if self._seen is not None and seen != self._seen:
-            self.change()
+            self.changed_at = time.perf_counter()
         if self._own_turn not in (None, state.turns):
-            self.turn_ended_at = self.changed_at
-        self._seen, self._own_turn = seen, state.turns if state.position.turn in seats else None
+            self._turn_ended_at = self.changed_at
+        self._seen = seen
+        self._own_turn = state.turns if state.position.turn in self._seats.numbers else None
 
-    def change(self) -> None:
-        self.changed_at = time.perf_counter()
+    def note_attack(self, record: Entry, *, blitz: bool) -> None:
+        """A player who blitzes expects to conquer, and one who rolls once expects to roll again."""
+        if blitz != any(isinstance(event, e.Conquered) for event in record.events):
+            self.changed_at = time.perf_counter()
 
+    def check(self, wanted: Action | str, at: float) -> None:
+        """Raises if the game has moved on since the action, or the typed line, was begun at `at`."""
+        self.update()
+        is_covered = self._seats.is_covered
+        if isinstance(wanted, str):
+            if typed.command_name(wanted) in ("yes", "no") and at < self.changed_at:
+                raise WarlogError("That was begun before the question, so it is no answer.")
+            if typed.is_personal(wanted) and (at < self._turn_ended_at or is_covered):
+                raise WarlogError("That was typed for a turn that has ended, so it was not carried out.")
+        elif self._could_move(wanted) and (at < self.changed_at or is_covered):
+            raise WarlogError("The game moved on, so what was pressed ahead was dropped.")
 
-def is_surprise(record: Entry, *, blitz: bool) -> bool:
-    """Whoever blitzes counts on moving in next, and whoever rolls once on rolling again."""
-    conquered = any(isinstance(event, e.Conquered) for event in record.events)
-    return conquered != blitz
+    def _could_move(self, action: Action) -> bool:
+        state = self._seats.pacer.state
+        if action in _NEVER_STALE or isinstance(action, Arrow) or self._seats.are_out:
+            return False
+        if action in (Do.AUTO, Do.BACK) and is_setting_up(state):
+            return False
+        return state.position.turn in self._seats.numbers or bool(state.rewind_votes or state.outcome)

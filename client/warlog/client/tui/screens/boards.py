@@ -1,4 +1,4 @@
-"""The three screens with a board: playing, watching and replaying."""
+"""The two screens with a board: a game in progress, and a replay."""
 
 import asyncio
 import sys
@@ -10,9 +10,11 @@ from warlog.client.joining.game import JoinedGame
 from warlog.client.presentation.core.actions import Action, Do, Pan, TimelineStep
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.replay.playback import Playback, where_it_stops
+from warlog.client.presentation.replay.replay import ReplayPresenter
 from warlog.client.presentation.text.story import Story
-from warlog.client.presentation.turn.playing import Playing
-from warlog.client.presentation.turn.watching import Watching
+from warlog.client.presentation.turn.live import LivePresenter
+from warlog.client.presentation.turn.player import Player
+from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
 from warlog.client.tui.panels import odds, timeline
 from warlog.client.tui.panels.arrange import Feature
@@ -24,7 +26,7 @@ from warlog.log.timeline import Folding, History
 from warlog.rules.errors import WarlogError
 
 
-class PlayScreen(TableScreen[Playing]):
+class LiveScreen(TableScreen[LivePresenter]):
     WAITS: ClassVar = {
         Do.END: SHORT_WAIT,
         Do.HINT: SHORT_WAIT,
@@ -35,30 +37,41 @@ class PlayScreen(TableScreen[Playing]):
 
     def __init__(self, joined: JoinedGame, open_replay: OpenReplay) -> None:
         super().__init__(open_replay)
-        self.presenter = Playing(self, joined, self.board.towards)
+        self.presenter = LivePresenter(self, joined, self.board.towards)
+
+    @property
+    def player(self) -> Player | None:
+        return role if isinstance(role := self.presenter.role, Player) else None
 
     @property
     def keys(self) -> Keymap:
-        return SPECTATOR_KEYS if self.presenter.is_out else PLAY_KEYS
+        return PLAY_KEYS if self.player else SPECTATOR_KEYS
 
     @property
     def is_busy(self) -> bool:
-        return super().is_busy and not self.presenter.is_campaigning
+        return super().is_busy and not (self.player and self.player.is_campaigning)
 
     def feature(self, view: TerminalView) -> Feature | None:
-        if self.presenter.is_out:
-            return _timeline(view, self.presenter.playback)
-        if (seen := self.presenter.attack_odds()) is None:
+        if isinstance(role := self.presenter.role, Spectator):
+            return _timeline(view, role.playback)
+        if (seen := role.attack_odds()) is None:
             return None
         return Feature(
             partial(odds.panel, view, seen), partial(odds.line, view, seen), rows_wanted=len(seen.rows) + 1
         )
 
+    def invitation(self) -> list[str]:
+        return self.presenter.menu.invitation()
+
     def wait_for_word(self, key: str) -> float:
-        return 0 if self.presenter.is_working_alone else super().wait_for_word(key)
+        """While moves are being made for the player, a key must stop them at once."""
+        if self.player and (self.player.is_campaigning or self.player.is_auto_placing):
+            return 0
+        return super().wait_for_word(key)
 
     def unknown(self, key: str) -> str:
-        return NO_LETTER_AGREES if key == "y" and self.presenter.applies(Do.AGREE) else super().unknown(key)
+        means_yes = key == "y" and self.player and self.player.applies(Do.AGREE)
+        return NO_LETTER_AGREES if means_yes else super().unknown(key)
 
     def press(self, key: str) -> bool:
         return not self.presenter.stop_campaign() and super().press(key)
@@ -68,18 +81,7 @@ class PlayScreen(TableScreen[Playing]):
             super().perform(action)
 
 
-class SpectatorScreen(TableScreen[Watching]):
-    KEYS = SPECTATOR_KEYS
-
-    def __init__(self, joined: JoinedGame, open_replay: OpenReplay) -> None:
-        super().__init__(open_replay)
-        self.presenter = Watching(self, joined)
-
-    def feature(self, view: TerminalView) -> Feature:
-        return _timeline(view, self.presenter.playback)
-
-
-class ReplayScreen(TableScreen[Playback]):
+class ReplayScreen(TableScreen[ReplayPresenter]):
     KEYS = REPLAY_KEYS
 
     def __init__(
@@ -95,7 +97,8 @@ class ReplayScreen(TableScreen[Playback]):
         rest: Folding | None = None,
     ) -> None:
         super().__init__(None)
-        self.presenter = Playback(self, history, at, finished=finished)
+        self.presenter = ReplayPresenter(self, history, at, finished=finished)
+        self.playback = self.presenter.playback
         self._warning, self._fork, self._finished = warning, fork, finished
         self._me, self._opens_review = me, opens_review
         self._story: Story | None = None
@@ -119,22 +122,21 @@ class ReplayScreen(TableScreen[Playback]):
         if rest.is_done:
             self._finished = rest.log.finished
             self.toast(where_it_stops(rest.log), Emphasis.BAD)
-            self.presenter.at_once(self.presenter.win_chances.catch_up)
-            self.presenter.at_once(self.presenter.find_moments)
+            self.presenter.analyse()
             self.redraw_soon()
 
     def feature(self, view: TerminalView) -> Feature:
-        return _timeline(view, self.presenter)
+        return _timeline(view, self.playback)
 
     def perform(self, action: Action) -> None:
         if not isinstance(action, TimelineStep | Pan) and action not in (Do.HELP, Do.PLAY, Do.LEAVE):
             self._fold()
         if action in (Do.REPORT, Do.REVIEW):
-            self.presenter.playing = False
-            self.presenter.at_once(partial(self._look_back, action))
+            self.playback.playing = False
+            self.presenter.work.at_once(partial(self._look_back, action))
         elif action in (Do.FORK, Do.RETRY):
-            self.presenter.playing = False
-            self.presenter.in_order(lambda: self._fork(self.presenter.at, action is Do.RETRY))
+            self.playback.playing = False
+            self.presenter.work.in_order(lambda: self._fork(self.playback.at, action is Do.RETRY))
         else:
             super().perform(action)
 
@@ -144,7 +146,7 @@ class ReplayScreen(TableScreen[Playback]):
             raise WarlogError("A game has its review when it is over.")
         if self._is_reviewing:
             return
-        self._is_reviewing, whole = True, self.presenter.whole
+        self._is_reviewing, whole = True, self.playback.whole
         try:
             if self._finished and not self._story:
                 self._story = await self.story(whole, self._me)
@@ -153,9 +155,9 @@ class ReplayScreen(TableScreen[Playback]):
         if wanted is Do.REPORT or self._story is None:
             await self.show_report(whole, self._story)
         elif marked := await self.app.push_screen_wait(
-            ReviewDialog(self.view(), self._story, self.presenter.marked)
+            ReviewDialog(self.view(), self._story, self.playback.marked)
         ):
-            self.presenter.show_lesson(marked)
+            self.playback.show_lesson(marked)
 
 
 def _timeline(view: TerminalView, playback: Playback) -> Feature:

@@ -24,7 +24,7 @@ from warlog.client.presentation.core.actions import (
     Pan,
     offer,
 )
-from warlog.client.presentation.core.presenter import Choice
+from warlog.client.presentation.core.front_end import Choice
 from warlog.client.presentation.core.wording import Who
 from warlog.client.tui.keys import FINAL_KEYS, NO_LETTER_AGREES, Keymap
 from warlog.client.tui.palette import KEY

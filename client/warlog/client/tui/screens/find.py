@@ -11,7 +11,7 @@ from warlog.client.data.folder import Home
 from warlog.client.joining.finding import Offer, offers_in
 from warlog.client.net.discovery import NOTHING_FOUND, CannotSearch, Found, search
 from warlog.client.net.passwords import is_locked
-from warlog.client.presentation.core.presenter import Choice
+from warlog.client.presentation.core.front_end import Choice
 from warlog.client.tui.screens.dialogs import Choose
 
 TYPE_ADDRESS = "address"

@@ -136,7 +136,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
         if action is Do.HELP:
             self.app.push_screen(help_pages(PLAY_KEYS, self.view().state.settings, "Rules"))
         elif action is Do.MAP_FILE and self.presenter.may_configure:
-            self.presenter.in_order(self._open_map)
+            self.presenter.work.in_order(self._open_map)
         elif passed_on := self._form.take(action):
             super().perform(passed_on)
 

@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from warlog.client.presentation.core.presenter import Choice
+from warlog.client.presentation.core.front_end import Choice
 from warlog.client.presentation.core.scene import empty_world
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.palette import Look

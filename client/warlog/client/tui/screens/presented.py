@@ -12,7 +12,8 @@ from textual.message import Message
 from textual.timer import Timer
 
 from warlog.client.presentation.core.actions import Action, Control, Do, offer
-from warlog.client.presentation.core.presenter import Choice, Exit, Presenter
+from warlog.client.presentation.core.front_end import Choice, Exit
+from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Prompt
 from warlog.client.presentation.text.chat import EVERYONE
@@ -34,6 +35,7 @@ T = TypeVar("T")
 class PresentedScreen(Page[Exit], Generic[P]):
     ALWAYS: tuple[Control, ...] = (offer("help", Do.HELP),)
     COMES_UNASKED = True
+    is_line_based = False
     presenter: P
 
     class Changed(Message):
@@ -126,7 +128,7 @@ class PresentedScreen(Page[Exit], Generic[P]):
 
     @property
     def is_busy(self) -> bool:
-        return self.presenter.unfinished > 0 and not self.is_typing
+        return self.presenter.work.unfinished > 0 and not self.is_typing
 
     @property
     def can_chat(self) -> bool:

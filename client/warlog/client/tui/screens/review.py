@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from warlog.client.presentation.core.actions import LEFT, RIGHT, Action, Arrow, Do, Nth, offer
-from warlog.client.presentation.core.presenter import Choice
+from warlog.client.presentation.core.front_end import Choice
 from warlog.client.presentation.text.story import Marked, Story
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.dialogs import BACK, SELECT, Choose

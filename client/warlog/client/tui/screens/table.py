@@ -11,11 +11,12 @@ from textual.app import ComposeResult
 
 from warlog.client.joining.followed import AuditedCopy
 from warlog.client.presentation.core.actions import Action, Control, Do, Pan, offer
+from warlog.client.presentation.core.front_end import Exit
 from warlog.client.presentation.core.hand import CardChoice
-from warlog.client.presentation.core.presenter import BoardPresenter, Exit
 from warlog.client.presentation.core.results import Results
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.lobby.invitation import invitation_to
+from warlog.client.presentation.replay.replay import ReplayPresenter
 from warlog.client.presentation.replay.reviewing import story_of
 from warlog.client.presentation.text.story import Story
 from warlog.client.presentation.turn.live import LivePresenter
@@ -35,16 +36,16 @@ from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.lines import Lines
 from warlog.log.chain import Log
 from warlog.log.timeline import History, playable
+from warlog.maps.lookup import find_territory
 from warlog.rules.commands import Trade
 from warlog.rules.errors import WarlogError
 
 CHAT_ROWS = 8
 _MOST_UNREAD = 99
 
-P = TypeVar("P", bound=BoardPresenter)
-OpenReplay = Callable[
-    [Log, int | None, bool], Awaitable[None]
-]  # with the viewer's seat, and whether to review
+P = TypeVar("P", bound=LivePresenter | ReplayPresenter)
+# Given the log, the viewer's seat, and whether to open the review.
+OpenReplay = Callable[[Log, int | None, bool], Awaitable[None]]
 
 
 class TableScreen(PresentedScreen[P], Generic[P]):
@@ -56,6 +57,9 @@ class TableScreen(PresentedScreen[P], Generic[P]):
 
     def feature(self, view: TerminalView) -> Feature | None:
         raise NotImplementedError
+
+    def invitation(self) -> list[str]:
+        return []
 
     # Drawing
 
@@ -149,6 +153,9 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             self.board.centre_on(chosen)
             self.presenter.look_at(chosen)
 
+    async def _find(self, name: str) -> None:
+        self.presenter.look_at(find_territory(self.presenter.view().state.board, name))
+
     # Input
 
     def perform(self, action: Action) -> None:
@@ -161,10 +168,10 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             case Do.HELP | Do.COMMANDS:
                 tab = "Keys" if action is Do.HELP else "Typed commands"
                 self.app.push_screen(pages.help_pages(self.keys, self.view().state.settings, tab))
-            case Do.PLAYERS:
-                self.app.push_screen(pages.players(self.view(), self.presenter.invitation()))
+            case Do.PLAYERS | Do.BOARD:
+                self.app.push_screen(pages.players(self.view(), self.invitation()))
             case Do.OVERVIEW:
-                self.presenter.in_order(self._show_overview)
+                self.presenter.work.in_order(self._show_overview)
             case Do.CHAT:
                 self._read_up_to = None
                 super().perform(action)
@@ -180,6 +187,6 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         if purpose is Do.CHAT:
             super().enter(purpose, text, begun)
         elif purpose is Do.FIND:
-            self.presenter.in_order(partial(self.presenter.find, text))
+            self.presenter.work.in_order(partial(self._find, text))
         elif text.strip(": "):
             self.presenter.take_line(text, begun)

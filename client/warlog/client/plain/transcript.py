@@ -1,0 +1,101 @@
+"""The output of a game in plain text: every record once, and what the player can do next."""
+
+from warlog.client.joining.game import JoinedGame
+from warlog.client.net.link import Link
+from warlog.client.plain.streams import say
+from warlog.client.presentation.core.commands import seat_called_you
+from warlog.client.presentation.core.feed import Feed
+from warlog.client.presentation.text import describe, typed_lobby
+from warlog.client.presentation.text.narration import Kind
+from warlog.rules.events import SeatRequested
+from warlog.rules.state import Stage, State
+from warlog.rules.table_commands import awaited_voters
+from warlog.rules.text import count
+
+RECENT_RECORDS = 12
+CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback too; only for people who share a terminal
+
+
+class Transcript:
+    def __init__(self, joined: JoinedGame, *, for_person: bool) -> None:
+        self._joined, self._link, self._for_person = joined, joined.link, for_person
+        self._is_shared = len(joined.links) > 1
+        self._feed = Feed(self._link.session.timeline, seat_called_you(joined), covers_mission=for_person)
+        self._told = -1 if self._link.seat is None else max(-1, self._link.state.seq - RECENT_RECORDS)
+        self._told_through_fog = dict.fromkeys(joined.links, self._told)
+        self.reader: Link | None = None  # who has a shared keyboard
+        self._prompted: object = None
+        self._turn_shown = -1
+        self._notice: str | None = None
+        self._connected: set[int] | None = None
+
+    @property
+    def _shares_fog(self) -> bool:
+        """Then each person is told what they saw, and only while they have the keyboard."""
+        return self._is_shared and self._link.state.settings.has_fog and not self._link.is_over
+
+    def tell_news(self) -> None:
+        if not self._shares_fog:
+            self._told = self._tell_records(self._feed, self._told)
+        else:
+            self._told = self._link.state.seq
+            if reader := self.reader:
+                feed = Feed(reader.session.timeline, None)
+                self._told_through_fog[reader] = self._tell_records(feed, self._told_through_fog[reader])
+        self._tell_connections()
+
+    def _tell_records(self, feed: Feed, told: int) -> int:
+        for record in feed.timeline.records[told + 1 :]:
+            state = feed.timeline.state_at(record.seq)
+            for line in feed.lines(record.seq):
+                text = line.plain(state, seat_called_you(self._joined))
+                say(text if line.kind is Kind.TALK or text.endswith(".") else f"{text}.")
+            for text in typed_lobby.news(record.events, state):
+                say(text)
+            if self._link.is_host and isinstance(asked := record.events[0], SeatRequested):
+                say(f"Type admit {asked.name} or refuse {asked.name}.")
+        return feed.timeline.last
+
+    def _tell_connections(self) -> None:
+        status, state, notice = self._link.session.status, self._link.state, self._link.notice
+        if notice != self._notice and not self._link.is_over:
+            say(notice or "The game is back.")
+        self._notice = notice
+        if status and state.stage is Stage.PLAYING:
+            connected = set(status.connected) & set(range(len(state.seats)))
+            for seat in sorted(set() if self._connected is None else connected ^ self._connected):
+                say(f"{state.name_of(seat)} is {'connected' if seat in connected else 'away'}.")
+            self._connected = connected
+
+    def repeat_prompt(self) -> None:
+        self._prompted = None
+
+    def prompt(self, link: Link) -> None:
+        """For the person on that link, once for each position."""
+        state, seat = link.state, link.seat
+        position = state.moved_at, state.rewind_votes, state.paused
+        if position == self._prompted or seat is None:
+            return
+        self._prompted = position
+        if state.stage is Stage.LOBBY:
+            say(typed_lobby.prompt_text(state, link.is_host))
+        elif seat in awaited_voters(state):
+            clear = CLEAR_SCREEN if self._is_shared and self._for_person else ""  # of the mover's cards
+            say(f"{clear}{state.name_of(seat)}, do you agree to the rewind? Type yes or no.")
+        elif state.to_move() == seat and not state.rewind_votes:
+            if state.turns != self._turn_shown:
+                self._turn_shown, self.reader = state.turns, link
+                self._open_turn(state, seat)
+            say(describe.prompt_text(state, seat, covers_mission=self._for_person))
+        elif (mover := state.to_move()) is not None and state.turns != self._turn_shown:
+            self._turn_shown = state.turns
+            say(f"It is {state.name_of(mover)}'s turn.")
+
+    def _open_turn(self, state: State, seat: int) -> None:
+        say(describe.board_text(state, seat_called_you(self._joined)))
+        seconds = state.settings.turn_seconds
+        clock = f" You have {count(seconds, 'second')}." if seconds else ""
+        say(f"Your turn, {state.name_of(seat)}.{clock}")
+        has_one_reader = self._for_person or self._shares_fog or not self._is_shared
+        if has_one_reader and state.position.round:
+            say(describe.cards_text(state, seat, covers_mission=self._for_person))

@@ -1,0 +1,80 @@
+"""The seats that are played at one screen, and the hand-over between people who share its keyboard."""
+
+from warlog.client.joining.followed import FollowedGame
+from warlog.client.net.link import Link
+from warlog.client.presentation.core.commands import seat_called_you
+from warlog.client.presentation.core.front_end import BoardFrontEnd
+from warlog.client.presentation.core.work_queue import WorkQueue
+from warlog.client.presentation.text.setup import is_setting_up
+from warlog.client.presentation.turn.pacing import Pacer
+from warlog.rules.table_commands import awaited_voters
+
+
+class LocalSeats:
+    def __init__(self, front: BoardFrontEnd, joined: FollowedGame, work: WorkQueue) -> None:
+        self._front, self.joined, self._work = front, joined, work
+        self._pacers = [Pacer(link, seat_called_you(joined)) for link in joined.links]
+        self.pacer = self._pacers[0]  # of whoever had a turn last
+        self.is_shared = len(joined.links) > 1
+        self.is_covered = False  # while the keyboard is being handed over
+        self.handed_to: int | None = None  # who has said that the shared keyboard is theirs
+        self.secrets_stay_shown = False  # then even a turn of the setup ends with a hand-over
+        self._announced_turn = -1
+
+    @property
+    def link(self) -> Link:
+        return self.pacer.link
+
+    @property
+    def numbers(self) -> list[int]:
+        """Empty for a spectator."""
+        return [link.seat for link in self.joined.links if link.seat is not None]
+
+    @property
+    def voter(self) -> int | None:
+        """Someone at this screen who has yet to answer a rewind."""
+        return next((seat for seat in awaited_voters(self.pacer.state) if seat in self.numbers), None)
+
+    @property
+    def voters_link(self) -> Link:
+        """The current player's, if nobody here has to vote."""
+        return self.joined.link_of(self.voter) or self.link
+
+    @property
+    def are_out(self) -> bool:
+        """Whether nobody at this screen has a move or a vote left."""
+        return not any(map(self.pacer.state.is_active, self.numbers)) and self.voter is None
+
+    @property
+    def may_show_secrets(self) -> bool:
+        """At a shared keyboard, only to the player to move, and not while others have a vote."""
+        state = self.pacer.state
+        is_private = state.to_move() == self.link.seat and not (state.rewind_votes or self.is_covered)
+        return is_private or not self.is_shared
+
+    def skip_ahead(self) -> None:
+        self.pacer.skip()
+
+    def announce_turn(self) -> None:
+        """Once the screen has reached a turn of one of these seats: ring, and hand the keyboard over."""
+        state, mover = self.pacer.state, self.pacer.state.to_move()
+        if mover is None or mover not in self.numbers or state.turns == self._announced_turn:
+            return
+        pacer = next(pacer for pacer in self._pacers if pacer.link.seat == mover)
+        is_behind = self.pacer.at < self.pacer.last or pacer.link.state.seq < state.seq
+        if is_behind or self.is_covered or (self.is_shared and not self._front.is_active):
+            return
+        self._announced_turn = state.turns
+        self._front.bell()
+        if self.is_shared and self.handed_to != mover:
+            pacer.skip()
+            has_secrets = state.settings.has_fog or (self.secrets_stay_shown and pacer is not self.pacer)
+            self.pacer, self.handed_to = pacer, None
+            # The setup goes round too fast for a cover each time, so secrets stay hidden unless asked for.
+            self.is_covered = has_secrets or not is_setting_up(state)
+            if self.is_covered:
+                self._work.at_once(lambda: self._hand_over(mover))
+
+    async def _hand_over(self, seat: int) -> None:
+        await self._front.hand_over(seat)
+        self.handed_to, self.is_covered, self.secrets_stay_shown = seat, False, False

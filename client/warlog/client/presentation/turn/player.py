@@ -1,0 +1,223 @@
+"""The role of someone with a seat in play.
+
+From an action to the server: `act` hands it to the `Selection`, which may complete a move, and `make_move`
+checks that and submits it. From a record to the screen: `tick` moves the `Pacer` on, and the front end
+draws the `view` of where it has got to.
+"""
+
+import asyncio
+from contextlib import suppress
+
+from attrs import evolve as replace
+
+from warlog.client.presentation.core.actions import Action, Do
+from warlog.client.presentation.core.commands import CommandRunner
+from warlog.client.presentation.core.front_end import BoardFrontEnd
+from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.core.scene import Scene, scene_of
+from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.wording import Emphasis, Prompt
+from warlog.client.presentation.text.hints import advice
+from warlog.client.presentation.text.setup import is_setting_up
+from warlog.client.presentation.text.typed import PACE_OPTION, Route
+from warlog.client.presentation.turn import prompts
+from warlog.client.presentation.turn.auto_setup import AutoSetup
+from warlog.client.presentation.turn.campaign import launch
+from warlog.client.presentation.turn.hurry import hurry_bots, may_hurry
+from warlog.client.presentation.turn.local_seats import LocalSeats
+from warlog.client.presentation.turn.odds import AttackOdds, OddsCache, attack_odds
+from warlog.client.presentation.turn.pacing import Pacer
+from warlog.client.presentation.turn.selection import Selection, Towards
+from warlog.client.presentation.turn.stale_input import StaleInputGuard
+from warlog.client.presentation.turn.turn_prompt import turn_prompt
+from warlog.rules import commands as c
+from warlog.rules.check import check_move
+from warlog.rules.events import TimedOut
+from warlog.rules.state import known
+from warlog.rules.text import listing
+
+CAMPAIGN_PAUSE = 0.7
+
+
+class Player:
+    def __init__(
+        self,
+        front: BoardFrontEnd,
+        seats: LocalSeats,
+        commands: CommandRunner,
+        auto: AutoSetup,
+        guard: StaleInputGuard,
+        towards: Towards,
+    ) -> None:
+        self._front, self._seats, self._commands = front, seats, commands
+        self._auto, self._guard = auto, guard
+        self.picked = Selection(self.pacer.state, self.seat, towards)
+        self.odds = OddsCache(self.pacer.state.settings.combat, front.redraw_soon)
+        self._stop_campaign: asyncio.Event | None = None  # while one is under way
+
+    @property
+    def pacer(self) -> Pacer:
+        return self._seats.pacer
+
+    @property
+    def seat(self) -> int:
+        return known(self._seats.link.seat)
+
+    def tick(self) -> None:
+        pacer, shown = self.pacer, self.pacer.at
+        pacer.advance()
+        for record in pacer.feed.timeline.records[shown + 1 : pacer.at + 1]:
+            if record.events[0] == TimedOut(self.seat):
+                done = [line.text for line in pacer.feed.lines(record.seq) if line.seat == self.seat]
+                self._front.toast(f"You {listing(done)}.", Emphasis.BAD)
+
+    # What is on show
+
+    @property
+    def shown(self) -> object:
+        """Changes whenever the screen has to be redrawn."""
+        return self.pacer.at, self.seat
+
+    def view(self) -> GameView:
+        seats, state = self._seats, self.pacer.state
+        self.picked.follow(state, self.seat)
+        shows_hand = seats.may_show_secrets and (not seats.is_shared or seats.handed_to == self.seat)
+        return GameView(state, self.pacer.feed, self.seat if shows_hand else None)
+
+    def scene(self, view: GameView) -> Scene:
+        picked = self.picked
+        if picked.hint and (route := picked.hint.route)[1:]:
+            return replace(scene_of(view), source=route[0], chosen=picked.target, path=route[1:], flash=())
+        if picked.choices.phase is None or self.is_campaigning:
+            return replace(scene_of(view), cursor=picked.cursor)
+        path, targets = tuple(picked.path or ()), picked.lettered_targets()
+        if picked.target is not None:
+            targets.setdefault(picked.target, "")  # while moving in
+        return replace(
+            scene_of(view),
+            source=picked.source,
+            targets=tuple(targets.items()),
+            chosen=picked.target,
+            cursor=None if picked.cursor in (picked.source, picked.target, *path[-1:]) else picked.cursor,
+            path=path,
+            flash=(),
+        )
+
+    def attack_odds(self) -> AttackOdds | None:
+        return attack_odds(self.picked, self.odds)
+
+    def prompt(self, view: GameView) -> Prompt:
+        if self.is_auto_placing:
+            return prompts.placing_the_rest()
+        if view.state.rewind_votes:
+            return prompts.rewinding(view, self.seat, self._seats.voter)
+        if self.is_campaigning:
+            return prompts.campaigning(view)
+        if view.state.position.turn == self.seat:
+            return turn_prompt(view, self.picked)
+        behind, hurries = self.pacer.at < self.pacer.last - 2, may_hurry(self._seats.joined)
+        return prompts.waiting(view, behind=behind, hosting=self._seats.link.is_host, hurries=hurries)
+
+    @property
+    def is_campaigning(self) -> bool:
+        return self._stop_campaign is not None
+
+    @property
+    def is_auto_placing(self) -> bool:
+        """At a shared keyboard, those who place by hand still get their turns."""
+        mover, automatic = self.pacer.state.to_move(), self._auto.seats
+        return bool(automatic) and (mover in automatic or mover not in self._seats.numbers)
+
+    # Actions
+
+    def applies(self, action: Action) -> bool:
+        state = self.view().state
+        if action in (Do.AGREE, Do.REFUSE):
+            return bool(state.rewind_votes)
+        if action is Do.AUTO:
+            return is_setting_up(state)
+        if action in (Do.REWIND, Do.HINT):
+            return state.to_move() == self.seat
+        return self.picked.applies(action)
+
+    def point_at(self, territory: int) -> None:
+        self.picked.point_at(territory)
+
+    async def act(self, action: Action) -> None:
+        state, seats = self.view().state, self._seats
+        match action:
+            case Do.AUTO | Do.BACK if self.is_auto_placing or (self._auto.seats and action is Do.BACK):
+                self._auto.stop()
+            case Do.AUTO:
+                self._auto.start(self.seat)
+            case Do.AGREE | Do.REFUSE | Do.BACK if state.rewind_votes:
+                await self._commands.submit(c.AnswerRewind(action is Do.AGREE), seats.voters_link)
+            case Do.CARDS | Do.MISSION:
+                view = replace(self.view(), holder=self.seat if seats.may_show_secrets else None)
+                choice = CardChoice(view, self.picked.choices.may_trade, for_mission=action is Do.MISSION)
+                if (trade := await self._front.show_cards(choice)) and self.pacer.state.turns == state.turns:
+                    await self.make_move(trade)
+            case Do.REWIND:
+                await self._commands.submit(c.AskRewind(), seats.link)
+            case Do.HINT:
+                await self._hint()
+            case Do.CONFIRM | Do.LEAST if self.pacer.at < self.pacer.last or may_hurry(seats.joined):
+                self.pacer.skip()
+                await hurry_bots(seats.joined)
+            case Do.MORE | Do.FEWER if state.position.turn not in seats.numbers:
+                await self._step_pace(faster=action is Do.MORE)
+            case _:
+                result = self.picked.take(action)
+                if isinstance(result, str):
+                    self._front.toast(result, Emphasis.BAD)
+                elif result is not None:
+                    await self.make_move(result)
+
+    async def _step_pace(self, *, faster: bool) -> None:
+        now = self._commands.bot_delay_ms
+        beyond = [ms for ms in PACE_OPTION.steps() if (ms < now if faster else ms > now)]
+        nearest = min(beyond, key=lambda ms: abs(ms - now), default=now)
+        await self._commands.set_pace(nearest, self._seats.link)
+
+    async def _hint(self) -> None:
+        self.pacer.skip()
+        state = self.pacer.state
+        hint = await advice(state, self.seat)
+        if self.view().state.moved_at == state.moved_at:
+            self.picked.propose(hint)
+            self._front.toast(hint.text, Emphasis.GOOD)
+
+    async def make_move(self, move: c.Move | Route) -> None:
+        if self._commands.is_stalled:
+            return  # the prompt says why, and a move made on an outdated screen should not land later
+        if isinstance(move, Route):
+            await self._run_campaign(move.path)
+            return
+        link = self._seats.link
+        check_move(self.pacer.state, self.seat, move)
+        self.picked.made(move)
+        await self._commands.submit(move, link, self.pacer.at)
+        self.pacer.advance()
+        if isinstance(move, c.Attack | c.Blitz):
+            record = link.session.timeline.records[link.state.moved_at]
+            self._guard.note_attack(record, blitz=isinstance(move, c.Blitz))
+
+    async def _run_campaign(self, path: tuple[int, ...]) -> None:
+        stop = self._stop_campaign = asyncio.Event()
+
+        async def go_on() -> bool:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), 0 if self._front.is_line_based else CAMPAIGN_PAUSE)
+            return not stop.is_set()
+
+        try:
+            self._front.toast(await launch(self._seats.link, path, go_on), Emphasis.NOTE)
+        finally:
+            self._stop_campaign = None
+            self.pacer.advance()
+
+    def stop_campaign(self) -> bool:
+        """Returns whether there was one to stop."""
+        if self._stop_campaign:
+            self._stop_campaign.set()
+        return self.is_campaigning
