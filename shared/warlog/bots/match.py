@@ -25,7 +25,7 @@ from warlog.rules.state import Seat, State
 from warlog.rules.text import clean
 
 ROUND_CAP = 500  # a game with no round limit of its own is abandoned after this many
-MOST_REPEATABLE_MOVES = 2_000  # in one turn: only undoing and fortifying could go on for ever
+MOST_REPEATABLE_MOVES = 2_000  # in one turn
 
 
 class Foul(WarlogError):
@@ -150,7 +150,7 @@ def _play_turn(game: _Game, state: State, bot: Bot, seat: int, rng: Random) -> S
     turn, repeatable = state.turns, 0
     while state.turns == turn and state.outcome is None:
         move = ask(bot, View(state, seat, rng))
-        repeatable += isinstance(move, c.Undo | c.Fortify)
+        repeatable += isinstance(move, c.RepeatableMove)
         if repeatable > MOST_REPEATABLE_MOVES:
             raise Foul(f"undid or fortified {MOST_REPEATABLE_MOVES:,} times without ending its turn")
         try:

@@ -282,6 +282,7 @@ class SpectatorSay:
 
 
 Move = Claim | Place | ChooseCapital | Trade | Attack | Blitz | MoveIn | EndAttacks | Fortify | EndTurn | Undo
+RepeatableMove = Undo | Fortify  # the only moves that could go on for ever
 Talk = Say | Whisper | SayToTeam
 SeatCommand = (
     Move

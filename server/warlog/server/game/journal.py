@@ -16,7 +16,6 @@ from warlog.rules.state import MAX_SEATS, Stage, State
 
 RECORDS_PER_FRAME = 100
 
-RepeatableMove = c.Undo | c.Fortify  # the only moves that could go on for ever
 _Essential = (  # commands that bring a game nearer its end
     c.Move
     | c.Resign
@@ -97,7 +96,7 @@ class Journal:
             self.answered[command_key(player, record.command, record.command_id)] = record.seq
         if not record.seq or entry.state.turns != self.state.turns:
             self._repeatable_moves = 0
-        elif isinstance(record.command, RepeatableMove):
+        elif isinstance(record.command, c.RepeatableMove):
             self._repeatable_moves += 1
         self._bytes += len(sealed.body)
         self.head, self.last_command, self.updated = head, record.command, record.time
@@ -116,7 +115,7 @@ class Journal:
 
     def check_room(self, command: c.Command) -> None:
         """A full log ends its game, so nobody may fill one with commands that lead nowhere."""
-        if self._repeatable_moves >= limits.MAX_REPEATABLE_MOVES and isinstance(command, RepeatableMove):
+        if self._repeatable_moves >= limits.MAX_REPEATABLE_MOVES and isinstance(command, c.RepeatableMove):
             limit = f"{limits.MAX_REPEATABLE_MOVES:,} undos and fortifying moves"
             raise Refusal("too_many_moves", f"A turn takes at most {limit}. Play on, or end it.")
         crowded = len(self.hashes) >= limits.CROWDED_RECORDS or self._bytes >= limits.CROWDED_BYTES
