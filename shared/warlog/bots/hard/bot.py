@@ -197,24 +197,18 @@ def _planner(view: View, evaluator: Evaluator, position: PlanningPosition) -> Pl
 def _fortify(view: View, evaluator: Evaluator) -> Hint:
     """After the first, each move must gain value, so unlimited fortifying comes to an end."""
     owners, armies, cards = view.owners, view.armies, len(view.hand) + view.conquered
-    borders = {
-        *evaluator.tables.continent_borders(evaluator.sides.side_ids(owners), view.seat),
-        evaluator.capital,
-    }
-    spare = {
-        t: armies[t] - evaluator.objective.garrison
-        for t in view.territories()
-        if armies[t] > evaluator.objective.garrison
-    }
+    side_ids, garrison = evaluator.sides.side_ids(owners), evaluator.objective.garrison
+    guarded = {*evaluator.tables.continent_borders(side_ids, view.seat), evaluator.capital}
+    spare = {t: armies[t] - garrison for t in view.territories() if armies[t] > garrison}
     best: c.Fortify | None = None
     to_beat = evaluator.value(owners, armies, cards, may_fortify=False)
     to_beat *= 1 + (LEAST_FORTIFY_GAIN if view.phase is Phase.FORTIFY else 1e-9)
     for source in nlargest(4, spare, key=lambda t: spare[t] * (1 if view.enemies(t) else 3)):
-        fronts = [t for t in view.choices.destinations(source) if view.enemies(t) or t in borders]
-        weak = nlargest(3, (t for t in fronts if t in borders), key=lambda t: -armies[t])
+        fronts = [t for t in view.choices.destinations(source) if view.enemies(t) or t in guarded]
+        weak = nlargest(3, (t for t in fronts if t in guarded), key=lambda t: -armies[t])
         others = nlargest(3, fronts, key=lambda t: (armies[t], len(view.enemies(t))))
         for target in dict.fromkeys(weak + others):
-            half = spare[source] // 2 if target in borders or source in borders else 0
+            half = spare[source] // 2 if target in guarded or source in guarded else 0
             for moved in {spare[source], half} - {0}:
                 after = list(armies)
                 after[source] -= moved
@@ -223,9 +217,9 @@ def _fortify(view: View, evaluator: Evaluator) -> Hint:
                     best, to_beat = c.Fortify(source, target, moved), value
     if best:
         return Hint(best, reasons.for_defence(view, best.target))
-    if view.phase is Phase.ATTACK and evaluator.objective.garrison == 1:
+    if view.phase is Phase.ATTACK and garrison == 1:
         step = fortify_toward_front(view)
-        if isinstance(step, c.Fortify) and step.source not in borders:
+        if isinstance(step, c.Fortify) and step.source not in guarded:
             return Hint(step, "those armies are idle behind the front")
     attacking = view.phase is Phase.ATTACK
     return Hint(c.EndTurn(), "no attack is worth its cost" if attacking else "your armies are well placed")

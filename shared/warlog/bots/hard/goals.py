@@ -55,19 +55,17 @@ class GoalFinder:
             for t, owner in enumerate(position.owners)
             if owner == seat and any(owners[n] != seat for n in self.tables.neighbours[t])
         }
-        self.power = position.reserve + sum(position.armies[t] - 1 for t in self.forces)
-        self.objective = (
-            evaluator.objective.targets(owners, position.armies) if evaluator.objective.exists else []
-        )
+        self.all_force = position.reserve + sum(position.armies[t] - 1 for t in self.forces)
+        self.winning_land = evaluator.objective.targets(owners, position.armies)
         self.missing = [[t for t in members if owners[t] != seat] for members in self.tables.members]
 
     def decisive(self) -> Iterator[Goal]:
         """Winning outright, and eliminations."""
-        if self._within_reach(self.objective):
-            yield Goal(Purpose.WIN, self.objective[-1], tuple(self.objective))
+        if self._within_reach(self.winning_land):
+            yield Goal(Purpose.WIN, self.winning_land[-1], tuple(self.winning_land))
         if needed := self.evaluator.land_wanted:
             short = needed - self.position.side_ids.count(self.position.seat)
-            if 0 < short <= min(MOST_TARGETS, self.power):
+            if 0 < short <= min(MOST_TARGETS, self.all_force):
                 yield Goal(Purpose.WIN_ON_LAND, short)
         for owner, cards in enumerate(self.evaluator.hands):
             if owner in self.position.sides.rivals or (cards and owner not in self.position.sides.own):
@@ -81,20 +79,20 @@ class GoalFinder:
 
     def all(self) -> Iterator[Goal]:
         yield from self.decisive()
-        if self.power:
+        if self.all_force:
             yield from self._continents()
             yield from self._strikes()
             yield from self._sweeps()
 
     def _within_reach(self, targets: list[int]) -> bool:
-        return 0 < len(targets) <= MOST_TARGETS and self.position.cost(*targets) < 1.1 * self.power + 1
+        return 0 < len(targets) <= MOST_TARGETS and self.position.cost(*targets) < 1.1 * self.all_force + 1
 
     def _continents(self) -> Iterator[Goal]:
-        tables, position, objective = self.tables, self.position, set(self.objective)
+        tables, position, winning_land = self.tables, self.position, set(self.winning_land)
         prices = {
             index: self.position.cost(*missing) / max(tables.bonus[index], 0.5)
             for index, missing in enumerate(self.missing)
-            if (tables.bonus[index] > 0 or objective.issuperset(missing)) and self._within_reach(missing)
+            if (tables.bonus[index] > 0 or winning_land.issuperset(missing)) and self._within_reach(missing)
         }
         for index in nsmallest(4, prices, key=prices.__getitem__):
             yield Goal(Purpose.TAKE, index, tuple(self.missing[index]))
@@ -103,16 +101,16 @@ class GoalFinder:
             if path := Route(position).best_path_to(set(tables.gates[index])):
                 yield Goal(Purpose.BREAK, index, path=tuple(path))
         if self.evaluator.capital is not None:
-            for capital in self.objective:
+            for capital in self.winning_land:
                 if self._within_reach([capital]):
                     yield Goal(Purpose.CAPITAL, capital, (capital,))
 
     def _rough_worth(self, target: int) -> float:
         """A rough worth of one conquest, to choose which ones get a closer look."""
         tables, continent = self.tables, self.tables.continent[target]
-        worth: float = tables.bonus[continent] / (1 + len(self.missing[continent])) ** 1.5 + (
-            target in self.objective
-        )
+        worth: float = tables.bonus[continent] / (1 + len(self.missing[continent])) ** 1.5
+        if target in self.winning_land:
+            worth += 1
         if self.held.get(continent) in self.rival_side_ids:
             worth += tables.bonus[continent] / 2
         is_rival = self.position.owners[target] in self.position.sides.rivals
@@ -123,10 +121,11 @@ class GoalFinder:
         armies, merits = self.position.armies, {}
         for source, force in self.forces.items():
             for target in self.tables.neighbours[source]:
-                if self.position.side_ids[target] != self.position.seat and force >= max(
-                    2, 0.9 * armies[target]
-                ):
-                    ready = min(armies[source] - armies[target], 4) / 3 + armies[source] / (self.power + 1)
+                is_enemy = self.position.side_ids[target] != self.position.seat
+                if is_enemy and force >= max(2, 0.9 * armies[target]):
+                    ready = min(armies[source] - armies[target], 4) / 3 + armies[source] / (
+                        self.all_force + 1
+                    )
                     merits[source, target] = self._rough_worth(target) + ready
         chosen = nlargest(6 // self.thinning, merits, key=merits.__getitem__)
         chosen += nlargest(1, merits, key=lambda step: (armies[step[1]], armies[step[0]]))
@@ -138,22 +137,17 @@ class GoalFinder:
         position, tables = self.position, self.tables
 
         def open_from(territory: int) -> list[int]:
-            return [
-                t
-                for t in tables.neighbours[territory]
-                if position.side_ids[t] != position.seat and t not in path
-            ]
+            beside = tables.neighbours[territory]
+            return [t for t in beside if position.side_ids[t] != position.seat and t not in path]
 
         for root in nlargest(2, self.forces, key=self.forces.__getitem__):
             path, force = [root], float(self.forces[root])
             while len(path) <= SWEEP_LENGTHS[-1]:
-                options = [
-                    t for t in open_from(path[-1]) if tables.conquest_cost(position.armies[t]) + 2 <= force
-                ]
+                options = [t for t in open_from(path[-1]) if position.cost(t) + 2 <= force]
                 if not options:
                     break
-                path.append(max(options, key=lambda t: self._rough_worth(t) + 1.5 * bool(open_from(t))))
-                force -= tables.conquest_cost(position.armies[path[-1]])
+                path.append(max(options, key=lambda t: self._rough_worth(t) + (1.5 if open_from(t) else 0)))
+                force -= position.cost(path[-1])
             whole = len(path) - 1
             for length in sorted({min(length, whole) for length in SWEEP_LENGTHS[:: self.thinning]} - {0, 1}):
                 yield Goal(Purpose.SWEEP, path[length], path=tuple(path[: length + 1]))
