@@ -35,7 +35,7 @@ from warlog.server.transport.router import Router
 from warlog.server.transport.sockets import cancel, listen, open_port
 
 POLL_SECONDS = 0.05
-SWITCH_SECONDS = 0.0002  # a busy thread hands the interpreter back this soon, which one move needs many times
+SWITCH_SECONDS = 0.0002  # how soon a busy thread must give up the GIL; one move takes it many times
 
 logger = structlog.get_logger()
 
@@ -54,7 +54,7 @@ class Service:
         return "127.0.0.1" if self.bound in ("0.0.0.0", "::") else self.bound
 
     def hosts(self) -> list[str]:
-        """How other machines do."""
+        """How other machines reach the server."""
         return reachable_addresses(self.bound) or [self.own_host]
 
     def seats(self, table: Table, token: str) -> bool:
@@ -90,7 +90,7 @@ async def running(
     async with AsyncExitStack() as stack:
         gc.freeze()  # or each full collection would stop every game to sweep the program itself
         stack.callback(gc.unfreeze)
-        stack.enter_context(_sole_use(path))
+        stack.enter_context(_exclusive_lock(path))
         listener = stack.enter_context(open_port(bind, port))
         if repaired := repair(path):
             logger.warning("store repaired", outcome=repaired)
@@ -114,7 +114,7 @@ async def running(
 
 
 @contextmanager
-def _sole_use(path: Path) -> Iterator[None]:
+def _exclusive_lock(path: Path) -> Iterator[None]:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock, holder = FileLock(path.with_suffix(".lock"), thread_local=False), path.with_suffix(".pid")
     try:

@@ -36,7 +36,7 @@ def command_key(player: int | None, command: c.Command, command_id: str) -> str:
 
 @frozen
 class Entry:
-    """A record with all that takes time to work out from it, so that adding it to a journal takes none."""
+    """A record with the state after it and each viewer's copy. Any thread may make one."""
 
     sealed: Sealed
     head: Head
@@ -82,7 +82,7 @@ class Journal:
 
     @property
     def is_full(self) -> bool:
-        """With just enough room left to end the game."""
+        """Whether there is room only for the record that ends the game."""
         return len(self.hashes) + 1 >= limits.MAX_RECORDS or self._bytes >= limits.MAX_LOG_BYTES
 
     def add_stored(self, sealed: Sealed) -> None:
@@ -106,7 +106,7 @@ class Journal:
             self._shown_to_seats[record.seq] = record.events[0].tag, entry.views[1:]
 
     def empty(self) -> None:
-        """Piece by piece, for a thread: freeing a long log all at once would stop every other game."""
+        """Frees the log piece by piece, on a thread. In one go, a long one would hold up every other game."""
         for by_key in (self.answered, self._shown_to_seats):
             while by_key:
                 by_key.popitem()
