@@ -154,6 +154,19 @@ def test_an_elimination_forces_the_trades_that_the_rules_force(own, captured):
     assert comparable(turn.end()) == comparable(fast_position(scene.state)), FIX
 
 
+@pytest.mark.parametrize(
+    ("land", "armies", "leads"),
+    [(22, 1, True), (20, 9, False), (21, 3, True), (21, 2, False), (21, 1, False)],
+)
+def test_the_last_round_is_scored_by_land_and_then_by_armies(land, armies, leads):
+    board = {t: (BOB, armies) if t < land else (ANN, 2) for t in range(42)}
+    scene = given(board, players=2, turn=BOB, rules={"max_rounds": 1})
+    simulator = Simulator(scene.state)
+    scene.when(EndTurn(), by=BOB)
+
+    assert simulator.leads_on_points(SimulatedTurn(simulator).end()) == (BOB in scene.state.winners) == leads
+
+
 def test_a_change_to_income_of_reaches_the_simulator_and_the_view(monkeypatch):
     """Here the continents that a seat holds are made to be those that it has land in."""
 
