@@ -94,9 +94,10 @@ class BattleTable:
         return max(0, min(TABLE_ARMIES, round(self._cost * fewer + lead))), fewer, scale
 
 
+@cache
 def battle_table(combat: str = "classic", one_die: bool = False) -> BattleTable:
-    """The shared table, built on first use. Keep it, rather than asking again for every look-up."""
+    """The shared table, built on first use."""
     return _table(battle_rules(combat, one_die))
 
 
-_table = cache(BattleTable)
+_table = cache(BattleTable)  # calls with other arguments may mean the same battle

@@ -1,7 +1,7 @@
 import pytest
 from attrs import evolve as replace
 
-from tests.client.drawing.truth import lies
+from tests.client.drawing.truth import faults
 from warlog.client.drawing import draw, fixed_picture
 from warlog.client.drawing.picture import Lane, Portal
 from warlog.maps import classic
@@ -16,9 +16,9 @@ CODES = {territory.code: index for index, territory in enumerate(classic().terri
 def test_58_edges_and_25_lanes_make_the_83_borders(size):
     picture = draw(classic(), *size)
     assert (picture.width, picture.height) == size
-    assert lies(classic(), picture) == []
+    assert faults(classic(), picture) == []
     assert len(picture.lanes) == 25
-    assert len(lies(classic(), replace(picture, lanes=()))) == 2 * 25
+    assert len(faults(classic(), replace(picture, lanes=()))) == 2 * 25
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_the_checker_catches_each_kind_of_lie():
     portals = (Portal(alaska, peru, (3, 3), "↔1"), Portal(peru, alaska, (17, 15), "↔1"))
 
     def verdict(**changes):
-        return " ".join(lies(classic(), replace(picture, **changes)))
+        return " ".join(faults(classic(), replace(picture, **changes)))
 
     assert f"{peru} touches {alaska}" in verdict(pixels=smudged)
     assert f"border {first.end}-{first.start} is not shown" in verdict(lanes=wrong_way)

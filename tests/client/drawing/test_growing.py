@@ -6,7 +6,7 @@ import pytest
 from attrs import evolve as replace
 
 from tests.client.drawing.boards import COMMUNITY_MAPS, board_of, lattice, random_board
-from tests.client.drawing.truth import lies
+from tests.client.drawing.truth import faults
 from warlog.client.drawing import draw
 from warlog.client.drawing.names import shortened_name
 from warlog.maps import bundled_names, load_map
@@ -19,7 +19,7 @@ SIZES = [(80, 20), (120, 28), (180, 40)]
 def test_community_maps_are_drawn_truthfully(path):
     board = load_map(str(path)).board
     picture = draw(board, 80, 20)
-    assert lies(board, picture) == []
+    assert faults(board, picture) == []
     assert len(picture.captions) == len(board.continents)
     count = len(board.territories)
     if count <= 42 and path.stem != "caribbean":  # which has more borders than any flat map can
@@ -33,33 +33,33 @@ def test_community_maps_are_drawn_truthfully(path):
 def test_bundled_maps_need_no_portals(name, size):
     board = load_map(name).board
     picture = draw(board, *size)
-    assert lies(board, picture) == []
+    assert faults(board, picture) == []
     assert picture.portals == ()
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 3, 4, 6, 7, 11, 48, 110])
 def test_random_graphs_are_drawn_truthfully(seed):
     board = random_board(seed)
-    assert lies(board, draw(board, *SIZES[seed % 2])) == []
+    assert faults(board, draw(board, *SIZES[seed % 2])) == []
 
 
 def test_a_thousand_territories():
     board = lattice(40, 25)
     picture = draw(board, 80, 20)
-    assert lies(board, picture) == []
+    assert faults(board, picture) == []
     assert picture.portals == ()
 
 
 @pytest.mark.parametrize("size", [(1, 1), (20, 200), (400, 9), (30, None), (1000, 300)])
 def test_any_window_will_do(size):
     board = lattice(3, 3)
-    assert lies(board, draw(board, *size)) == []
+    assert faults(board, draw(board, *size)) == []
 
 
 def test_a_graph_without_positions_is_laid_out_flat():
     board = lattice(6, 5, placed=False)
     picture = draw(board, 80, 20)
-    assert lies(board, picture) == []
+    assert faults(board, picture) == []
     assert picture.portals == ()
 
 
@@ -78,7 +78,7 @@ def test_borders_that_cannot_be_drawn_get_portals(board):
     picture = draw(board, 80, 20)
     assert picture.portals
     assert all(portal.text.strip("↔→").isalpha() for portal in picture.portals)  # digits would read as armies
-    assert lies(board, picture) == []
+    assert faults(board, picture) == []
 
 
 @pytest.mark.parametrize("shape", [(7, 6), (8, 7), (10, 8)])
@@ -99,7 +99,7 @@ def test_a_continent_with_no_coast_has_its_caption(size):
     lands = [replace(land, continent=home) for land, home in zip(board.territories, homes, strict=True)]
     picture = draw(board := replace(board, territories=tuple(lands)), *size)
     assert [caption.continent for caption in picture.captions] == [0, 1, 2]
-    assert lies(board, picture) == []
+    assert faults(board, picture) == []
 
 
 def test_a_one_way_border_is_a_lane_in_its_direction():
@@ -110,7 +110,7 @@ def test_a_one_way_border_is_a_lane_in_its_direction():
 @pytest.mark.parametrize("text", ["東京都の島々{}", "x" * 70 + "{}", "{}", "-{}-", "☀️ e\u0301{}"])
 def test_awkward_names_fit_their_labels(text):
     board = lattice(4, 3, name=text.format, code=text.format)
-    assert lies(board, draw(board, 80, 20)) == []
+    assert faults(board, draw(board, 80, 20)) == []
 
 
 @pytest.mark.parametrize(
@@ -131,5 +131,7 @@ def test_names_are_shortened_readably(name, width, short):
 def test_every_player_sees_the_same_picture():
     script = "from warlog.maps import *; from warlog.client.drawing import draw; "
     script += "print(ascii(draw(load_map('isles').board, 80, 20)))"
-    elsewhere = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    elsewhere = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=120, check=True
+    )
     assert elsewhere.stdout.strip() == ascii(draw(load_map("isles").board, 80, 20))

@@ -2,7 +2,7 @@ import json
 import re
 import subprocess
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -44,15 +44,16 @@ def gaps(points, others):
 
 def touching(edges):
     """The pairs of territories whose edges all but meet."""
-    buckets = defaultdict(set)
-    for territory, edge in enumerate(edges):
-        for shift in ((0, 0), (0, 0.5), (0.5, 0), (0.5, 0.5)):
-            for x, y in np.unique((edge / NEAR + shift).astype(int), axis=0).tolist():
-                buckets[shift, x, y].add(territory)
-    return {pair for found in buckets.values() for pair in combinations(sorted(found), 2)}
+    pairs = set()
+    for shift in ((0, 0), (0, 0.5), (0.5, 0), (0.5, 0.5)):
+        squares = [set(((edge / NEAR + shift).astype(int) @ (1, 2**20)).tolist()) for edge in edges]
+        pairs |= {
+            (a, b) for a, b in combinations(range(len(edges)), 2) if not squares[a].isdisjoint(squares[b])
+        }
+    return pairs
 
 
-def lies(board, picture):
+def faults(board, picture):
     """Reads a picture back into a graph, and lists how it differs from the board."""
     lands = [rings(territory["path"]) for territory in picture["territories"]]
     edges = [sampled(land) for land in lands]
@@ -68,20 +69,23 @@ def lies(board, picture):
             found.append(f"{territory} does not hold its own label alone")
         if edges[territory].min() < 0 or (edges[territory] > picture["size"]).any():
             found.append(f"{territory} is out of the picture")
+    boxes = [(corners.min(axis=0), corners.max(axis=0)) for corners in map(np.concatenate, lands)]
     for lane in picture["lanes"]:
         shores = (lane["runs"][0][0], lane["runs"][-1][-1])
         if any(gaps([at], edges[end])[0] > 2 * NEAR for at, end in zip(shores, lane["ends"], strict=True)):
             found.append(f"lane {lane['ends']} lands elsewhere")
         course = sampled(lane["runs"], 8)
         for territory, land in enumerate(lands):
-            if territory not in lane["ends"] and inside(course, land).any():
+            low, high = boxes[territory]
+            near = course[((course >= low - 1) & (course <= high)).all(axis=1)]
+            if territory not in lane["ends"] and len(near) and inside(near, land).any():
                 found.append(f"lane {lane['ends']} crosses {territory}")
     return found
 
 
 def test_58_edges_and_25_lanes_make_the_83_classic_borders():
     picture = outline(classic())
-    assert lies(classic(), picture) == []
+    assert faults(classic(), picture) == []
     edges = touching([sampled(rings(territory["path"])) for territory in picture["territories"]])
     assert (len(edges), len(picture["lanes"]), picture["portals"]) == (58, 25, [])
     assert sum(map(len, classic().neighbours)) == 2 * 83
@@ -92,7 +96,7 @@ def test_a_board_that_only_claims_the_classic_drawing_is_grown():
     alaska = replace(classic().territories[0], neighbours=(1, 3, 41))
     board = replace(classic(), territories=with_item(classic().territories, 0, alaska))
     assert outline(board)["size"] != outline(classic())["size"]
-    assert lies(board, outline(board)) == []
+    assert faults(board, outline(board)) == []
 
 
 def test_the_checker_catches_each_kind_of_lie():
@@ -101,7 +105,7 @@ def test_the_checker_catches_each_kind_of_lie():
     lane = picture["lanes"][0]
 
     def verdict(**changes):
-        return " ".join(lies(classic(), picture | changes))
+        return " ".join(faults(classic(), picture | changes))
 
     assert "is not shown" in verdict(lanes=picture["lanes"][1:])
     assert "is not shown" in verdict(lanes=[lane | {"oneWay": True}, *picture["lanes"][1:]])
@@ -126,7 +130,7 @@ BOARDS = {
 def test_grown_outlines_are_true_and_fit_together(name):
     board = BOARDS[name]()
     picture = outline(board)
-    assert lies(board, picture) == []
+    assert faults(board, picture) == []
 
     def steps(paths):
         return Counter(
@@ -157,5 +161,7 @@ def test_a_border_from_edge_to_edge_goes_round_the_back():
 def test_every_server_sends_the_same_outline():
     script = "import json; from warlog.maps import *; from warlog.client.drawing.outlines import outline; "
     script += "print(json.dumps(outline(load_map('isles').board)))"
-    elsewhere = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    elsewhere = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=120, check=True
+    )
     assert elsewhere.stdout.strip() == json.dumps(outline(load_map("isles").board))

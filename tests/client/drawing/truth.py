@@ -8,23 +8,30 @@ from rich.cells import cell_len
 SEA = -1
 
 
-def lies(board, picture):
+def faults(board, picture):
     """Every way in which the picture misleads."""
-    pixels = {(x, y): owner for y, row in enumerate(picture.pixels) for x, owner in enumerate(row)}
-    cells = {(x, y // 2): {pixels[x, y], pixels[x, y + 1]} for x, y in pixels if y % 2 == 0}
+    cells = {
+        (x, y): set(halves)
+        for y, rows in enumerate(zip(picture.pixels[::2], picture.pixels[1::2], strict=True))
+        for x, halves in enumerate(zip(*rows, strict=True))
+    }
     moves = {(a, b) for a, others in enumerate(board.neighbours) for b in others}
     found, shown = [], set()
     written = Counter()
 
     found += [f"two territories in cell {cell}" for cell, owners in cells.items() if len(owners - {SEA}) > 1]
-    for (x, y), a in pixels.items():
-        for dx, dy in ((1, 0), (0, 1), (1, 1), (-1, 1)) if a != SEA else ():
-            b = pixels.get((x + dx, y + dy), SEA)
-            if b not in (a, SEA):
-                if not {(a, b), (b, a)} <= moves:
-                    found.append(f"{a} touches {b}")
-                if not (dx and dy):
-                    shown |= {(a, b), (b, a)}
+    sides, corners = set(), set()
+    for row in picture.pixels:
+        sides.update(pairwise(row))
+    for row, below in pairwise(picture.pixels):
+        sides.update(zip(row, below, strict=True))
+        corners.update(zip(row[:-1], below[1:], strict=True), zip(row[1:], below[:-1], strict=True))
+    for a, b in sides | corners:
+        if a != b and SEA not in (a, b):
+            if not {(a, b), (b, a)} <= moves:
+                found.append(f"{a} touches {b}")
+            if (a, b) in sides:
+                shown |= {(a, b), (b, a)}
 
     for lane in picture.lanes:
         first, *water, last = lane.cells

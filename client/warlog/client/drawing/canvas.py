@@ -8,6 +8,7 @@ from math import hypot
 import numpy as np
 
 from warlog.client.drawing.picture import WATER, Cell
+from warlog.client.drawing.points import Floats
 
 OUTSIDE = -2
 _PADDING = 5  # cells beyond each edge, so that reading a cell's neighbours needs no bounds check
@@ -39,6 +40,11 @@ class Canvas:
     def is_open(self, place: int) -> bool:
         return self.owners[place] == WATER and place not in self.reserved
 
+    def beside(self, place: int) -> tuple[int, int, int, int]:
+        """The owners of the four cells that share a side with this one, in the order of `steps`."""
+        owners, stride = self.owners, self.stride
+        return owners[place + 1], owners[place - 1], owners[place + stride], owners[place - stride]
+
     def around(self, place: int, columns: int = 1) -> set[int]:
         """The owners in this row and the two beside it, up to so many columns away."""
         left, right, stride, owners = place - columns, place + columns + 1, self.stride, self.owners
@@ -46,10 +52,11 @@ class Canvas:
         return {*above, *owners[left:right], *below}
 
     def may_claim(self, place: int, territory: int) -> bool:
-        return (
-            self.owners[place] == WATER
-            and (place not in self.reserved or territory in self.reserved[place])
-            and self.may_hold(place, territory)
+        return self._is_free_for(place, territory) and self.may_hold(place, territory)
+
+    def _is_free_for(self, place: int, territory: int) -> bool:
+        return self.owners[place] == WATER and (
+            place not in self.reserved or territory in self.reserved[place]
         )
 
     def may_hold(self, place: int, territory: int, strait: int = 1) -> bool:
@@ -61,8 +68,8 @@ class Canvas:
             if owner == WATER:
                 continue
             self.lands[owner] ^= {place}
-            for step in self.steps:
-                if WATER < (other := self.owners[place + step]) != owner:
+            for other in self.beside(place):
+                if WATER < other != owner:
                     self.contacts[owner, other] += change
                     self.contacts[other, owner] += change
         self.owners[place] = territory
@@ -125,19 +132,23 @@ class Canvas:
             line.append(line[-1] + step)
         return line
 
-    def noise(self, wavelength: float, seed: int) -> list[float]:
+    def noise(self, wavelength: float, seed: int) -> Floats:
         """A smooth value from 0 to 1 for every cell."""
         rows = len(self.owners) // self.stride
         x, y = np.arange(self.stride) / wavelength, np.arange(rows) * 2 / wavelength
         knots = np.random.default_rng(seed).random((int(y[-1]) + 2, int(x[-1]) + 2))
         across = np.array([np.interp(x, np.arange(len(line)), line) for line in knots])
         whole, part = y.astype(int), (y % 1)[:, None]
-        values: list[float] = (across[whole] * (1 - part) + across[whole + 1] * part).ravel().tolist()
+        values: Floats = (across[whole] * (1 - part) + across[whole + 1] * part).ravel()
         return values
 
     def grow(self, centres: list[Cell], reach: float) -> None:
         """Gives each cell to the nearest territory that may have it, up to a randomly varied distance."""
         coarse, fine = self.noise(reach * 1.6, 1), self.noise(max(reach * 0.6, 2.5), 2)
+        limits = (reach * (0.5 + 0.75 * coarse + 0.25 * fine) * self._edge_falloff()).tolist()
+        # A strait of one column would look like a thick border. Larger maps get wider straits.
+        straits = (reach * 0.3 + 1.6 - 2 * fine).round().clip(2, _PADDING).astype(int).tolist()
+        owners, stride = self.owners, self.stride
         queue: list[tuple[float, int, int, int, float]] = []
         for territory, land in enumerate(self.lands):
             column, row = centres[territory]
@@ -147,42 +158,41 @@ class Canvas:
                 head_start = 0.55 * hypot(x - column, 2 * (y - row) + 1)
                 queue.append((head_start, place, territory, place, head_start))
         heapify(queue)
-        seen = {(place, territory) for _, place, territory, _, _ in queue}
+        seen = [set(land) for land in self.lands]
         while queue:
-            distance, place, territory, origin, head_start = heappop(queue)
+            _, place, territory, origin, head_start = heappop(queue)
             if place != origin:
-                limit = reach * (0.5 + 0.75 * coarse[place] + 0.25 * fine[place])
-                if distance > limit * self._edge_falloff(place) or not self.may_claim(place, territory):
-                    continue
-                # A strait of one column would look like a thick border. Larger maps get wider straits.
-                strait = min(_PADDING, max(2, round(reach * 0.3 + 1.6 - 2 * fine[place])))
-                rows = (place - self.stride, place, place + self.stride) if strait > 3 else (place,)
-                if self._is_beside_vertical_lane(place) or not all(
-                    self.may_hold(p, territory, strait) for p in rows
-                ):
+                if not self._may_spread(place, territory, straits[place]):
                     continue
                 self.claim(place, territory)
-            origin_row, origin_column = divmod(origin, self.stride)
             for step in self.steps:
-                if self.owners[beside := place + step] == WATER and (beside, territory) not in seen:
-                    seen.add((beside, territory))
-                    row, column = divmod(beside, self.stride)
-                    onward = head_start + hypot(column - origin_column, 2 * (row - origin_row))
-                    heappush(queue, (onward, beside, territory, origin, head_start))
+                if owners[beside := place + step] == WATER and beside not in seen[territory]:
+                    seen[territory].add(beside)
+                    dx, dy = beside % stride - origin % stride, beside // stride - origin // stride
+                    if (distance := head_start + hypot(dx, 2 * dy)) <= limits[beside]:
+                        heappush(queue, (distance, beside, territory, origin, head_start))
+
+    def _may_spread(self, place: int, territory: int, strait: int) -> bool:
+        if not self._is_free_for(place, territory) or self._is_beside_vertical_lane(place):
+            return False
+        if strait > 3:
+            return all(self.may_hold(place + dy, territory, strait) for dy in (-self.stride, self.stride))
+        return self.may_hold(place, territory, strait)
 
     def _is_beside_vertical_lane(self, place: int) -> bool:
         """Cells are narrow, so land in this one would crowd a vertical lane in the next column."""
         lanes = self.reserved
-        return place not in lanes and any(
-            side in lanes and (side - self.stride in lanes or side + self.stride in lanes)
-            for side in (place - 1, place + 1)
-        )
+        for side in (place - 1, place + 1):
+            if side in lanes and (side - self.stride in lanes or side + self.stride in lanes):
+                return place not in lanes
+        return False
 
-    def _edge_falloff(self, place: int) -> float:
+    def _edge_falloff(self) -> Floats:
         """Land thins out towards the edges, so that they do not cut it off in a straight line."""
-        column, row = self.cell(place)
-        across, down = min(column, self.width - 1 - column), min(row, self.height - 1 - row)
-        return min(1.0, across * 0.4, 0.62 + down * 0.25)
+        rows, columns = np.array(np.divmod(np.arange(len(self.owners)), self.stride)) - _PADDING
+        across, down = np.minimum(columns, self.width - 1 - columns), np.minimum(rows, self.height - 1 - rows)
+        falloff: Floats = np.minimum(across * 0.4, 0.62 + down * 0.25).clip(max=1)
+        return falloff
 
     def fill_ponds(self, largest: int) -> None:
         """Give small enclosed waters to the land round them."""
@@ -199,7 +209,7 @@ class Canvas:
                         seen.add(place + step)
                         pond.append(place + step)
             for place in pond * 2 if enclosed and len(pond) <= largest else ():
-                beside = [self.owners[place + step] for step in self.steps]
+                beside = self.beside(place)
                 for territory in sorted(beside, key=beside.count, reverse=True):
                     if territory > WATER and self.may_claim(place, territory):
                         self.claim(place, territory)

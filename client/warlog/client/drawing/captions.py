@@ -47,15 +47,16 @@ class _CaptionPlacer:
     def __init__(self, board: Board, canvas: Canvas) -> None:
         self._continents, self._canvas = board.continents, canvas
         self._nearest, self._distances = _nearest_continents(board, canvas)
-        self.clear = np.array([canvas.is_open(place) for place in range(len(canvas.owners))])
+        self.clear = np.array(canvas.owners) == WATER
+        self.clear[list(canvas.reserved)] = False
 
     def take(self, continent: int, forms: Forms, offshore: int) -> tuple[str, range] | None:
         """Reserves the best place for the first form that has one, with a clear cell at either end."""
         for room, least_share in forms:
             text = _text(self._continents[continent], room)
             width = text_width(text) + 2
-            fits = sliding_window_view(self.clear, width).all(axis=1)
-            ours = sliding_window_view(self._nearest == continent, width).mean(axis=1)
+            fits = _window_sums(self.clear, width) == width
+            ours = _window_sums(self._nearest == continent, width) / width
             starts = np.flatnonzero(fits & (ours > least_share))
             if len(starts):
                 gaps = sliding_window_view(self._distances, width)[starts]
@@ -66,6 +67,11 @@ class _CaptionPlacer:
                     self.clear[start + row : start + row + width] = False
                 return text, range(start, start + width)
         return None
+
+
+def _window_sums(flags: NDArray[np.bool], width: int) -> NDArray[np.intp]:
+    totals = np.concatenate([[0], flags.cumsum()])
+    return np.asarray(totals[width:] - totals[:-width])
 
 
 def _on_land(board: Board, canvas: Canvas, continent: int, taken: set[int]) -> tuple[str, range] | None:
@@ -101,6 +107,7 @@ def _nearest_continents(board: Board, canvas: Canvas) -> tuple[NDArray[np.intp],
     for distance in range(1, 16):
         before = nearest.copy()
         for step in canvas.steps[: 2 if distance % 2 else 4]:
-            reached = (nearest < 0) & (np.roll(before, step) >= 0)
-            nearest[reached], distances[reached] = np.roll(before, step)[reached], distance
+            shifted = np.roll(before, step)
+            reached = (nearest < 0) & (shifted >= 0)
+            nearest[reached], distances[reached] = shifted[reached], distance
     return nearest, np.where(nearest < 0, 16, distances)

@@ -15,7 +15,7 @@ def coast_pixels(canvas: Canvas, whole: set[int]) -> tuple[tuple[int, ...], ...]
         on_coast = owners[place + outward] <= WATER and owners[place - outward] == own
         if place in whole or not on_coast or any(WATER < side != own for side in sides):
             return False
-        return min(sides) <= WATER or noise[place] < 0.33
+        return min(sides) <= WATER or bool(noise[place] < 0.33)
 
     def half(place: int, outward: int) -> int:
         """Who has the half of this cell that faces `outward`."""

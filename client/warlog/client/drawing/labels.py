@@ -71,9 +71,7 @@ def _centred(canvas: Canvas, territory: int, boxes: dict[int, int], text: str) -
         away = abs(column + (width - 1) / 2 - middle_column) + 2 * abs(row + 0.5 - middle_row)
         return boxes[corner] < width, away + sides, corner
 
-    fitting = (
-        corner for corner in boxes if all(corner + y + x in land for y in (0, stride) for x in range(width))
-    )
+    fitting = (corner for corner in boxes if boxes.keys() >= set(range(corner, corner + width)))
     return Label(*canvas.cell(min(fitting, key=rank)), width, text)
 
 

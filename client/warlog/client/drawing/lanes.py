@@ -23,15 +23,17 @@ def find_route(canvas: Canvas, start: int, end: int, budget: float) -> Route | N
     left, right = min(columns), max(columns)
     top, bottom = min(canvas.lands[end]) // stride, max(canvas.lands[end]) // stride
 
+    across = [max(left - column, 0, column - right) for column in range(stride)]
+    down = [2 * max(top - row, 0, row - bottom) for row in range(len(owners) // stride)]
+
     def estimate(place: int) -> int:
-        row, column = divmod(place, stride)
-        return max(left - column, 0, column - right) + 2 * max(top - row, 0, row - bottom)
+        return across[place % stride] + down[place // stride]
 
     def landing_cost(place: int) -> int:
-        return _BORDER_COST * sum(WATER < other != owners[place] for other in canvas.around(place, 2))
+        return _BORDER_COST * len(canvas.around(place, 2) - {owners[place], WATER, OUTSIDE})
 
     # Each entry is a rank, the cost so far, a place, the step that reached it and the one before.
-    queue = [(landing_cost(p) + 1.3 * estimate(p), landing_cost(p), p, 0, 0) for p in canvas.lands[start]]
+    queue = [((cost := landing_cost(p)) + 1.3 * estimate(p), cost, p, 0, 0) for p in canvas.lands[start]]
     heapify(queue)
     earlier: dict[tuple[int, int], int] = {}
     max_steps = len(queue) + _STEPS_PER_BUDGET * min(budget, 250)
@@ -48,11 +50,12 @@ def find_route(canvas: Canvas, start: int, end: int, budget: float) -> Route | N
             return route[::-1]
         for onward in canvas.steps:
             beside = place + onward
-            if onward == -step or not (owners[beside] == end or canvas.is_open(beside)):
+            owner = owners[beside]
+            if onward == -step or (owner != end and (owner != WATER or beside in canvas.reserved)):
                 continue
             length, aside = (1, stride) if abs(onward) == 1 else (2, 1)
             total = cost + length + (_TURN_COST if step and step != onward else 0)
-            if owners[beside] == end:
+            if owner == end:
                 total += landing_cost(beside)
             elif owners[beside - aside] > WATER or owners[beside + aside] > WATER:
                 total += _COAST_COST

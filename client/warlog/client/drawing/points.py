@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from warlog.rules.board import Board
 
-Points = NDArray[np.float64]  # one row of x and y for each territory
+Floats = NDArray[np.float64]
+Points = Floats  # one row of x and y for each territory
 Pairs = NDArray[np.intp]  # one row of two territories for each border
 
 _NEAREST = 12  # how many points each one looks at while they spread
@@ -56,38 +57,45 @@ def spread(points: Points, pairs: Pairs, size: tuple[float, float], spacing: flo
         if step % 10 == 0:
             near = _nearest(points)
             wanted = np.where(np.take_along_axis(bordering, near, axis=1), 1.0, 1.45) * spacing
-        apart = points[:, None] - points[near]
-        distance = _lengths(apart)
-        force = (apart * (np.maximum(wanted - distance, 0) / distance)[..., None]).sum(axis=1)
-        force += _border_forces(points, pairs, near, spacing)
+            bystanders = near[pairs, :6].reshape(len(pairs), -1)
+        x, y = points.T
+        dx, dy = x[:, None] - x[near], y[:, None] - y[near]
+        distance = _lengths(dx, dy)
+        push = np.maximum(wanted - distance, 0) / distance
+        force = _border_forces(points, pairs, bystanders, spacing)
+        force += (dx * push).sum(axis=1), (dy * push).sum(axis=1)
         longest = spacing * 0.2 * (1.05 - step / steps)
-        move = force * np.minimum(0.3, longest / _lengths(force))[:, None]
-        points = np.clip(points + move, 0, size)
+        move = force * np.minimum(0.3, longest / _lengths(*force))
+        points = (points + move.T).clip(0, size)
     return np.asarray(points)
 
 
-def _border_forces(points: Points, pairs: Pairs, near: Pairs, spacing: float) -> Points:
-    """A border draws its ends together, and pushes away any point that would come between them."""
-    count, (a, b) = len(points), pairs.T
-    along = points[b] - points[a]
-    length = _lengths(along)
-    # The pull fades again, so that a border from edge to edge does not fold the map.
-    pull = np.clip(length - spacing, 0, spacing) * 0.35 * np.minimum(1, (2.2 * spacing / length) ** 2)
-    tug = along * (pull / length)[:, None]
+def _border_forces(points: Points, pairs: Pairs, bystanders: Pairs, spacing: float) -> Floats:
+    """A border pulls its ends together, and pushes away any of its `bystanders` that would come between them.
 
-    others = np.concatenate([near[a, :6], near[b, :6]], axis=1)
-    offset = points[others] - points[a, None]
-    share = (offset * along[:, None]).sum(axis=2) / length[:, None] ** 2
-    aside = offset - share[..., None] * along[:, None]
-    distance = _lengths(aside)
+    The result has one row for x and one for y.
+    """
+    (x, y), (a, b) = points.T, pairs.T
+    dx, dy = x[b] - x[a], y[b] - y[a]
+    length = _lengths(dx, dy)
+    dx, dy = dx / length, dy / length
+    # The pull fades again, so that a border from edge to edge does not fold the map.
+    pull = (length - spacing).clip(0, spacing) * 0.35 * np.minimum(1, (2.2 * spacing / length) ** 2)
+
+    offset_x, offset_y = x[bystanders] - x[a, None], y[bystanders] - y[a, None]
+    share = (offset_x * dx[:, None] + offset_y * dy[:, None]) / length[:, None]
+    aside = offset_y * dx[:, None] - offset_x * dy[:, None]  # the signed distance from the border
     between = (share > 0.1) & (share < 0.9) & (length < 3 * spacing)[:, None]
-    push = aside * (between * np.maximum(0.7 * spacing - distance, 0) / distance)[..., None] * 0.6
+    push = between * np.maximum(0.7 * spacing - abs(aside), 0) * aside / (abs(aside) + 1e-9) * 0.6
     reaction = push.sum(axis=1) / 2
-    return (
-        _summed(others.ravel(), push.reshape(-1, 2), count)
-        + _summed(a, tug - reaction, count)
-        + _summed(b, -tug - reaction, count)
-    )
+    moved = np.concatenate([bystanders.ravel(), a, b])
+
+    def total(along: Floats, across: Floats) -> Floats:
+        tug, back = along * pull, across * reaction
+        forces = np.concatenate([(push * across[:, None]).ravel(), tug - back, -tug - back])
+        return np.asarray(np.bincount(moved, forces, len(points)), float)
+
+    return np.array([total(dx, -dy), total(dy, dx)])
 
 
 def _graph_layout(board: Board, pairs: Pairs) -> Points:
@@ -133,17 +141,18 @@ def _is_collinear(points: Points) -> bool:
 
 def _border_length_ratio(points: Points, pairs: Pairs) -> float:
     """Mean border length over mean distance between points. It is near 1 for random positions."""
-    return float(_lengths(points[pairs[:, 0]] - points[pairs[:, 1]]).mean() / _distances(points).mean())
+    return float(_lengths(*(points[pairs[:, 0]] - points[pairs[:, 1]]).T).mean() / _distances(points).mean())
 
 
-def _distances(points: Points) -> NDArray[np.float64]:
+def _distances(points: Points) -> Floats:
     x, y = points.T
-    distances: NDArray[np.float64] = np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)
+    distances: Floats = np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)
     return distances
 
 
-def _lengths(vectors: Points) -> NDArray[np.float64]:
-    lengths: NDArray[np.float64] = np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2) + 1e-9
+def _lengths(x: Floats, y: Floats) -> Floats:
+    """Never zero, so that they can be divided by."""
+    lengths: Floats = np.sqrt(x * x + y * y) + 1e-9
     return lengths
 
 

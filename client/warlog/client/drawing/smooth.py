@@ -18,7 +18,9 @@ def smooth_borders(canvas: Canvas, centres: list[Cell], kept: set[int]) -> None:
     for _ in range(_PASSES):
         places, waiting = sorted(waiting - kept), set()
         for place in places:
-            own, beside = owners[place], [owners[place + step] for step in canvas.steps]
+            own, beside = owners[place], canvas.beside(place)
+            if beside.count(own) > 2:
+                continue  # no rival can have as many sides
             rivals = [other for other in beside if other != own and other > WATER]
             if own <= WATER or not rivals:
                 continue
@@ -43,12 +45,12 @@ def smooth_coasts(canvas: Canvas, kept: set[int]) -> None:
     for _ in range(2):
         for territory, land in enumerate(canvas.lands):
             for place in sorted({place + step for place in land for step in canvas.steps} - land):
-                inlet = sum(place + step in land for step in canvas.steps) >= 3
+                inlet = canvas.beside(place).count(territory) >= 3
                 if inlet and canvas.is_open(place) and canvas.may_claim(place, territory):
                     canvas.claim(place, territory)
             for place in sorted(land - kept):
-                beside = [canvas.owners[place + step] for step in canvas.steps]
-                if [other for other in beside if other > WATER] == [territory]:
+                beside = canvas.beside(place)
+                if beside.count(territory) == 1 and sum(other > WATER for other in beside) == 1:
                     canvas.claim(place, WATER)
 
 
