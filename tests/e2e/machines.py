@@ -1,7 +1,6 @@
 """Real `warlog` processes, each machine with a data folder of its own."""
 
 import json
-import os
 import re
 import shutil
 import socket
@@ -87,11 +86,10 @@ class Process:
 
 
 class Machine:
-    def __init__(self, town, name, prefix, fresh, release):
+    def __init__(self, town, name, prefix, fresh):
         self.town, self.name = town, name
         self.prefix = prefix  # from `namespaces.entering`, or empty
         self.fresh = fresh  # whether each command starts a new interpreter, and so does its own imports
-        self.release = release  # the folder that another release is installed in, if it runs one
         self.data = town.folder / name
 
     def start(self, *arguments, stdin=subprocess.PIPE):
@@ -101,10 +99,9 @@ class Machine:
     def launch(self, arguments, stdin, stdout, stderr):
         """Like `subprocess.Popen`. The caller ends the process."""
         arguments = [*map(str, arguments), "--data", str(self.data)]
-        if self.fresh or self.release or not CAN_FORK:
+        if self.fresh or not CAN_FORK:
             command = [*self.prefix, *DIE_WITH_US, sys.executable, "-m", "warlog.cli", *arguments]
-            environment = os.environ | {"PYTHONPATH": str(self.release)} if self.release else None
-            return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr, env=environment)
+            return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr)
         namespaces = self.prefix.files if self.prefix else []
         return ForkedProcess(arguments, stdin, stdout, stderr, namespaces, self.town.clock)
 
@@ -135,8 +132,8 @@ class Town(ExitStack):
         self.clock.write_bytes(bytes(8))
         self._skipping = threading.Lock()
 
-    def machine(self, name, prefix=(), fresh=False, release=None):
-        return Machine(self, name, prefix, fresh, release)
+    def machine(self, name, prefix=(), fresh=False):
+        return Machine(self, name, prefix, fresh)
 
     def spawn(self, command, name, environment=None, stdin=subprocess.PIPE):
         def launch(out, err):

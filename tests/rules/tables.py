@@ -5,7 +5,7 @@ from functools import reduce
 from random import Random
 
 from warlog.log.chain import Log
-from warlog.log.record import Head, shown_to
+from warlog.log.record import Head
 from warlog.rules import commands as c
 from warlog.rules.board import Board, Card, Continent, Mission, Symbol, Territory
 from warlog.rules.choices import Choices
@@ -80,7 +80,8 @@ class Table:
 
     def shown(self, viewer):
         """The records as this viewer is sent them."""
-        return tuple(shown_to(viewer, self.records))
+        moments = zip(self.records, [None, *self.states], self.states, strict=False)
+        return tuple(sealed.redacted_for(viewer, before, after) for sealed, before, after in moments)
 
     def join(self, name):
         return self.do(None, c.Join(name, nonce_of(name)))
@@ -131,9 +132,12 @@ def any_move(state, rng):
         source = rng.choice(choices.fortify_sources)
         target = rng.choice(choices.destinations(source))
         moves += [c.Fortify(source, target, rng.randint(1, choices.spare(source)))]
-    moves += [c.EndAttacks()] * choices.may_end_attacks + [c.EndTurn()] * choices.may_end_turn
+    if choices.may_end_attacks:
+        moves += [c.EndAttacks()]
+    if choices.may_end_turn:
+        moves += [c.EndTurn()]
     assert moves, "the player to move has no way forward"
-    return rng.choice(moves + [c.Undo()] * choices.may_undo)
+    return rng.choice([*moves, c.Undo()] if choices.may_undo else moves)
 
 
 def interruption(state, rng):
@@ -164,7 +168,7 @@ def fold(records):
 
 
 def later_interruption(state, rng):
-    """The same, or one of the commands that format 1 does not have."""
+    """The same, or a whisper, team chat, a last round or a request for a seat."""
     seat, other = rng.randrange(len(state.seats)), rng.randrange(len(state.seats))
     if state.seat_requests and rng.random() < 0.4:
         return None, c.AnswerSeatRequest(rng.choice(state.seat_requests).player, rng.random() < 0.7)

@@ -1,4 +1,4 @@
-"""Both redaction properties, over random games with every mix of the options that format 1 lacks."""
+"""Both redaction properties, over random games with every mix of fog, teams and land to win."""
 
 from collections import Counter
 from functools import cache
@@ -32,7 +32,7 @@ each_fog = pytest.mark.parametrize("fog", Fog)
 
 @cache
 def games(fog):
-    """One for every mix of the newer options with the mode and the setup, and a fork of every fourth."""
+    """One for every mix of those options with the mode and the setup, and a fork of every fourth."""
     tables, mixes = [], product([None, 2, 3], [False, True], [None, 70], Mode, Setup)
     for number, (teams, open_spectating, land, mode, setup) in enumerate(mixes):
         if (teams and mode is Mode.MISSION) or (fog is Fog.OFF and open_spectating):
