@@ -85,7 +85,7 @@ def _standings(home, games):
     assert longer != table and max(row.games for row in table.players) == games
     return {
         "show_ms": showing * 1000,
-        "show_again_ms": showing_again * 1000,
+        "served_ms": showing_again * 1000,
         "one_more_game_ms": adding * 1000,
         "rate_all_ms": folding * 1000,
     }

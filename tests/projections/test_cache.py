@@ -171,6 +171,17 @@ def test_another_log_under_the_same_id_in_a_server_s_store_is_noticed(data):
     assert ranked(serve(Home(data), game("Amy", "Ben"))) == ["Amy", "Ben"]
 
 
+@pytest.mark.parametrize("damage", ["DROP TABLE games", "DELETE FROM games"])
+@pytest.mark.parametrize("shown_before", [False, True])
+def test_a_store_that_lost_its_list_of_games_is_counted_from_its_logs(data, damage, shown_before):
+    home = serve(Home(data), game("Ann", "Bob"))
+    if shown_before:
+        ranked(home)
+    with Store(home.server_store) as store:
+        store.db.execute(damage)
+    assert ranked(home) == ["Ann", "Bob"]
+
+
 def test_a_damaged_game_counts_again_once_its_store_is_restored(data):
     records = game("Ann", "Bob")
     assert ranked(serve(Home(data), [records[0], replace(records[1], body=b"lost"), *records[2:]])) == []

@@ -1,5 +1,6 @@
 """The standings of the finished games in a data folder."""
 
+import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,23 +31,28 @@ class LocalStandings:
 
     def table(self) -> Table:
         """It may have every game to read, so servers and screens call it in a thread."""
+        home, spellings = self._home, read_spellings(self._home)
+
+        def count(logs: dict[str, Callable[[], Log]]) -> Table:
+            return self._cached.table(logs, spellings, time.time_ns() // 1_000_000)
+
         with self._lock:
-            count = partial(self._count, read_spellings(self._home))
-            if self._home.server_store.exists():
+            if home.server_store.exists():
+                # `read_store` checks every game for damage. That is slow, so it waits for a change.
+                with suppress(WarlogError, sqlite3.Error), Store(home.server_store, read_only=True) as store:
+                    if (logs := _finished_logs(home, store)) and self._cached.is_current(logs):
+                        return count(logs)
                 with suppress(WarlogError):  # a store that cannot be read does not hide the other games
-                    # Opening a store checks all its games, so it stays open for the whole count.
-                    return read_store(self._home.server_store, count, _ignore_warning)
-            return count(None)
+                    return read_store(
+                        home.server_store, lambda store: count(_finished_logs(home, store)), _ignore_warning
+                    )
+            return count(_finished_logs(home, None))
 
     def merge(self, spelling: str, name: str) -> None:
         people = (player.name.casefold() for player in self.table().players if not player.is_bot)
         if spelling.casefold() not in {*read_spellings(self._home), *people}:
             raise InputError(f'Nobody in the standings is called "{spelling}".')
         merge_spelling(self._home, spelling, name)
-
-    def _count(self, spellings: dict[str, str], server_store: Store | None) -> Table:
-        logs = _finished_logs(self._home, server_store)
-        return self._cached.table(logs, spellings, time.time_ns() // 1_000_000)
 
     @cached_property
     def _cached(self) -> "CachedStandings":

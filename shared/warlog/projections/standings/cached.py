@@ -23,6 +23,9 @@ class CachedStandings:
         self._results: Cache[GameResult | None] = Cache(cache_folder / "results", GameResult | None, VERSION)
         self._snapshot: Cache[Standings] = Cache(cache_folder / "standings", Standings, VERSION)
 
+    def is_current(self, logs: Mapping[str, object]) -> bool:
+        return logs.keys() == self._results.entries.keys()
+
     def table(self, logs: Mapping[str, Callable[[], Log]], spellings: dict[str, str], now: int) -> Table:
         """`logs` has a cache key for each finished game, and a way to read its log."""
         results = self._results.get_all({key: partial(_read_result, read) for key, read in logs.items()})
