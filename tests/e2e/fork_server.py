@@ -130,14 +130,17 @@ def shared_seconds(path):
 
 
 def follow_clock(path):
-    """Adds the seconds that the test has skipped to this process's monotonic clock."""
-    skipped, monotonic, select = shared_seconds(path), time.monotonic, selectors.DefaultSelector.select
+    """Adds the seconds that the test has skipped to this process's clocks."""
+    skipped, select = shared_seconds(path), selectors.DefaultSelector.select
+    monotonic, time_ns = time.monotonic, time.time_ns
 
     def select_briefly(selector, timeout=None):
         """A skip can make a timer due at any moment. With no timer there is nothing to check."""
         return select(selector, timeout and min(timeout, CLOCK_CHECK_SECONDS))
 
     time.monotonic = lambda: monotonic() + skipped[0]
+    time.time_ns = lambda: time_ns() + round(skipped[0] * 1e9)
+    time.time = lambda: time.time_ns() / 1e9
     selectors.DefaultSelector.select = select_briefly
 
 

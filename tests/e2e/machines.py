@@ -156,7 +156,10 @@ class Town(ExitStack):
 
     @contextmanager
     def fast_forward(self, speed):
-        """Time passes this many times as fast in the block, for all forked processes alike."""
+        """Time passes this many times as fast in the block, for all forked processes alike.
+
+        Their time limits shrink too, so use it round a wait. Above 10, a server thinks that it was asleep.
+        """
         done, tick = threading.Event(), 0.02
 
         def run():

@@ -15,9 +15,9 @@ from warlog.rules.commands import Place
 from warlog.rules.state import Stage
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def short_searches(town):
-    """A search takes seconds, and so does each pause before a client looks for its host again."""
+    """A search of the network takes seconds."""
     with town.fast_forward(3):
         yield
 
@@ -40,7 +40,7 @@ def play_passively(people, home, game):
         home.stores(game, state.seq + 2)
 
 
-def test_each_server_is_found_once_and_a_loopback_one_never(town):
+def test_each_server_is_found_once_and_a_loopback_one_never(town, short_searches):
     lan = Lan(town, ["wifi", "wire"])
     both = lan.machine("both", wifi="10.1.0.1", wire="10.2.0.1")
     wired = lan.machine("wired", wire="10.2.0.2")
@@ -89,7 +89,7 @@ def test_a_taken_mdns_port_is_named_and_the_real_address_comes_first(town):
     assert cause in said and "Wi-Fi" not in said
 
 
-def test_a_search_says_how_to_reach_a_server_with_tls(town):
+def test_a_search_says_how_to_reach_a_server_with_tls(town, short_searches):
     lan, (cert, key) = Lan(town, ["wifi"]), certify(town.folder, "DNS:games.example")
     home, guest = lan.machine("home", wifi="10.1.0.1"), lan.machine("guest", wifi="10.1.0.2")
     server = home.start("serve", "--tls-cert", cert, "--tls-key", key, "--allow-host", "games.example")
@@ -111,26 +111,30 @@ def test_a_game_outlives_a_cut_link_and_a_host_who_moves(town, cli):
         eventually(lambda: process.out or process.popen.poll() is not None)
         return process.out and process
 
-    bob = eventually(joined)
+    with town.fast_forward(3):
+        bob = eventually(joined)
     host.says("Turn order")
 
     lan.cut(guest, "wifi")
     host.type("say Can you hear me?")
     bob.type("say I am still here")
-    with town.fast_forward(8):
+    with town.fast_forward(10):
         bob.says("Reconnecting")
         host.says("Bob is away")
     assert "Can you hear me?" not in bob.out
     lan.restore(guest, "wifi")
-    bob.says("Can you hear me")
+    with town.fast_forward(3):
+        bob.says("Can you hear me")
     host.says("I am still here")
 
-    host.type("quit")
-    host.ends()
-    bob.says("The host has stopped the server")
-    lan.give_address(home, "wifi", "10.1.0.99")
-    host = home.start("resume")
-    host.says("warlog join 10.1.0.99")
+    with town.fast_forward(3):
+        host.type("quit")
+        host.ends()
+        bob.says("The host has stopped the server")
+        lan.give_address(home, "wifi", "10.1.0.99")
+        host = home.start("resume")
+        host.says("warlog join 10.1.0.99")
+        bob.says("(?s)The host has stopped the server.*The game is back")
 
     play_passively({0: host, seat_of(home, game, "Bob"): bob}, home, game)
     for process in (host, bob, robot):
@@ -140,7 +144,7 @@ def test_a_game_outlives_a_cut_link_and_a_host_who_moves(town, cli):
     assert bob.out.count("I am still here") == 1
 
 
-def test_a_password_reaches_only_the_server_that_it_is_for(town):
+def test_a_password_reaches_only_the_server_that_it_is_for(town, short_searches):
     lan = Lan(town, ["wifi"])
     home, guest = lan.machine("home", wifi="10.1.0.1"), lan.machine("guest", wifi="10.1.0.2")
     stranger = lan.machine("stranger", wifi="10.1.0.3")

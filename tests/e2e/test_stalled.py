@@ -28,7 +28,7 @@ def test_a_frozen_spectator_holds_nobody_up_is_dropped_and_then_catches_up(town,
     assert is_connected()
     spectator.popen.send_signal(signal.SIGSTOP)
     town.machine("ann").run("bot", "easy", address, "--game", game)
-    with town.fast_forward(20):
+    with town.fast_forward(10):
         eventually(lambda: not is_connected(), pause=0.1)
     spectator.popen.send_signal(signal.SIGCONT)
 
