@@ -8,7 +8,7 @@ from rich.console import Console
 
 from tests.colours import contrast, distance_with_deuteranopia
 from tests.report.games import match
-from warlog.client.tui.figures.charts import Line, line_chart
+from warlog.client.tui.figures.charts import ChartLine, line_chart
 from warlog.client.tui.figures.odds import render_odds
 from warlog.client.tui.figures.report import render_report
 from warlog.client.tui.palette import Look, Tone
@@ -35,7 +35,7 @@ def contrasts(figure, depth, paper):
 def test_the_reports_names_and_curves_can_be_read(depth, paper):
     look, names = Look(true_colour=depth is ColorSystem.TRUECOLOR), ["Ann", "Bob", "Cy"]
     report = build_report(sealed.record for sealed in match(1, names=names))
-    everyone = line_chart("", [0, 1], [Line([colour] * 2, colour) for colour in range(7)], 80, look)
+    everyone = line_chart("", [0, 1], [ChartLine([colour] * 2, colour) for colour in range(7)], 80, look)
     found = contrasts(render_report(report, 80, look), depth, paper) + contrasts(everyone, depth, paper)
     assert all(part in "".join(text for text, _ in found) for part in (*names, "▀", "┤"))
     assert min(figure for _, figure in found) >= 4.5

@@ -11,7 +11,7 @@ from tests.client.tui.driver import at_table, launcher_in, playing, running
 from tests.client.tui.test_game_night import OPEN_TABLE, hosting, offer_of
 from tests.client.tui.test_playing import own_events
 from warlog.client.joining.game import Endpoint, join
-from warlog.client.tui.typist import Stroke, Typist
+from warlog.client.tui.typist import Keystroke, Typist
 from warlog.rules import commands as c, events as e
 from warlog.rules.state import Phase
 
@@ -211,5 +211,5 @@ async def test_capitals_work_and_other_keys_say_why_not(data):
 def test_a_repeated_key_is_meant_for_what_its_typist_had_seen(gap, meant_at):
     typist = Typist()
     for count in range(4):
-        typist.hear(Stroke("enter", "", count * gap))
+        typist.hear(Keystroke("enter", "", count * gap))
     assert typist.meant_at == pytest.approx(meant_at)

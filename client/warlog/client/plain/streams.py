@@ -14,7 +14,7 @@ def say(text: str) -> None:
 
 
 def is_terminal(stream: IO[Any] | None) -> bool:
-    """Unlike `isatty`, which on Windows also says so of NUL."""
+    """`isatty` alone will not do: on Windows it is also true of NUL."""
     if stream is None or not stream.isatty():
         return False
     return sys.platform != "win32" or _console_mode(stream) is not None

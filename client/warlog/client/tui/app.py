@@ -16,9 +16,9 @@ from warlog.client.tui import palette, styled
 from warlog.client.tui.board.pens import glyphs
 from warlog.client.tui.flows import Flows
 from warlog.client.tui.palette import Look, detect_look
-from warlog.client.tui.screens.door import PagedApp
+from warlog.client.tui.screens.key_routing import KeyRoutingApp
 from warlog.client.tui.screens.menu import Backdrop
-from warlog.client.tui.widgets.typing_line import Notebook
+from warlog.client.tui.widgets.typing_line import InputMemory
 from warlog.rules.errors import WarlogError
 
 Flow = Callable[["WarlogApp"], Awaitable[object]]
@@ -41,14 +41,14 @@ class _AsciiOnly(LineFilter):
         return [Segment("".join(glyphs(text.translate(_ASCII), look)), style) for text, style, _ in segments]
 
 
-class WarlogApp(PagedApp, inherit_bindings=False):
+class WarlogApp(KeyRoutingApp, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "warlog"
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, launcher: Launcher, flow: Flow, look: Look | None = None) -> None:
         self.look = look or detect_look(Console())
-        self.notebook, self.cache = Notebook(), launcher.home.cache
+        self.input_memory, self.cache = InputMemory(), launcher.home.cache
         self._ascii_only = _AsciiOnly(self.look.ascii)
         super().__init__(ansi_color=bool(os.environ.get("NO_COLOR")))  # so that colours go, not turn grey
         # With 256 colours the prompt's blue would round to the sea's.
@@ -61,7 +61,8 @@ class WarlogApp(PagedApp, inherit_bindings=False):
         self._flow = flow
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._ascii_only] * self.look.ascii]
+        filters = super().get_line_filters()
+        return [*filters, self._ascii_only] if self.look.ascii else filters
 
     def get_default_screen(self) -> Backdrop:
         return Backdrop(self.look)

@@ -30,11 +30,11 @@ from warlog.client.presentation.lobby.fields import bundled_boards, level_field,
 from warlog.client.presentation.replay.playback import where_it_stops
 from warlog.client.presentation.text.describe import seats_for_latecomers
 from warlog.client.presentation.text.narration import seat_kept_text
-from warlog.client.tui.screens.base import Shared
+from warlog.client.tui.screens.base import AppState
 from warlog.client.tui.screens.boards import LiveScreen, ReplayScreen
 from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, Reader, ask_map
-from warlog.client.tui.screens.door import PagedApp
 from warlog.client.tui.screens.find import FindDialog
+from warlog.client.tui.screens.key_routing import KeyRoutingApp
 from warlog.client.tui.screens.lobby import MAP_HINT, LobbyScreen
 from warlog.client.tui.screens.menu import Backdrop, MainMenu
 from warlog.log.chain import Log
@@ -52,7 +52,7 @@ T = TypeVar("T")
 
 
 class Flows:
-    def __init__(self, app: PagedApp, launcher: Launcher) -> None:
+    def __init__(self, app: KeyRoutingApp, launcher: Launcher) -> None:
         self._app, self._launcher, self._home = app, launcher, launcher.home
         self.parting, self.status = "", 0  # for the terminal, once the screen is gone
 
@@ -320,7 +320,7 @@ class Flows:
 
         self._app.notify("Adding up the games...", timeout=1)
         table = await asyncio.to_thread(self._launcher.standings)
-        page = partial(render_standings, table, look=cast(Shared, self._app).look)
+        page = partial(render_standings, table, look=cast(AppState, self._app).look)
         await self._show(Reader("Standings", {"": page}, width=120))
 
     async def replay_log(self, log: Log, me: int | None = None, review: bool = False) -> None:

@@ -57,13 +57,13 @@ class Keymap:
         for is_digit, run in groupby(control.actions, lambda action: isinstance(action, Digit)):
             pairs = [next(pair for pair in self._pairs if pair[1] == action) for action in run]
             if is_digit and pairs[1:]:
-                text += strong(f"{' ' * bool(text)}{pairs[0][0]}-{pairs[-1][0]}", KEY)
+                text += strong(f"{' ' if text else ''}{pairs[0][0]}-{pairs[-1][0]}", KEY)
                 continue
             for key, action in pairs:
                 name = key.removeprefix("shift+")
                 shown = key_name(name)
                 if not (text and name in _ARROWS and last in _ARROWS):
-                    text += " " * bool(text)
+                    text += " " if text else ""
                     shown = key_name(key)
                 text, last = text + button(strong(shown, KEY), action), name
         label = dim(f" {control.label}" if control.label else "")
@@ -79,8 +79,8 @@ class Keymap:
 
 _MOVES = dict(zip(_ARROWS, ARROWS, strict=True))
 _NUMBERS = {str(digit.value): digit for digit in DIGITS}
-_FOR_GOOD = "ctrl+y"  # the yes that is in no sentence
-NO_LETTER_AGREES = f"Press {key_name(_FOR_GOOD)} for yes, so that stray typing cannot."
+_FINAL_YES = "ctrl+y"  # ordinary typing never contains it
+NO_LETTER_AGREES = f"Press {key_name(_FINAL_YES)} for yes, so that stray typing cannot."
 _PANS = {f"shift+{key}": Pan(arrow.dx, arrow.dy) for key, arrow in _MOVES.items()}
 _LEAVE: Binding = {"q": Do.LEAVE, "?": Do.HELP}, "Leave; these pages."
 _LIVE: tuple[Binding, ...] = (
@@ -127,7 +127,7 @@ PLAY_KEYS = Keymap(
     ({"x": Do.AUTO}, "Place the rest of the setup for me, or stop that."),
     *_LIVE,
     *_BOARD,
-    ({_FOR_GOOD: Do.AGREE, "n": Do.REFUSE}, "Agree to a rewind, or refuse."),
+    ({_FINAL_YES: Do.AGREE, "n": Do.REFUSE}, "Agree to a rewind, or refuse."),
 )
 SPECTATOR_KEYS = Keymap(*_TIMELINE, *_LIVE, *_BOARD, ({"enter": Do.CONFIRM, "escape": Do.BACK}, ""))
 REPLAY_KEYS = Keymap(
@@ -146,7 +146,7 @@ LOBBY_KEYS = Keymap(
     _LEAVE,
     ({"escape": Do.LEAVE}, ""),
 )
-FINAL_KEYS = Keymap(({_FOR_GOOD: Do.AGREE, "n": Do.REFUSE, "escape": Do.BACK}, ""))
+FINAL_KEYS = Keymap(({_FINAL_YES: Do.AGREE, "n": Do.REFUSE, "escape": Do.BACK}, ""))
 OVERVIEW_KEYS = Keymap(
     ({**_MOVES, **_PANS, **_NUMBERS, "tab": Do.NEXT, "shift+tab": Do.PREVIOUS, "enter": Do.CONFIRM}, ""),
     ({"escape": Do.BACK, "z": Do.BACK, "q": Do.BACK}, ""),
@@ -157,7 +157,7 @@ DIALOG_KEYS = Keymap(
         {"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "w": Do.REVIEW, "f": Do.MAP_FILE, "m": Do.MISSION},
         "",
     ),
-    ({_FOR_GOOD: Do.AGREE}, ""),
+    ({_FINAL_YES: Do.AGREE}, ""),
     ({"pageup": Pan(0, -1), "pagedown": Pan(0, 1)}, ""),
     _FORM,
     _LEAVE,

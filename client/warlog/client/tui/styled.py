@@ -95,8 +95,12 @@ def clip(text: str, width: int) -> str:
     return fit(Text(text), width).plain.rstrip()
 
 
-def first_fitting(width: int, *options: Text) -> Text:
-    return next((option for option in options if option.cell_len <= width), options[-1])
+def first_fitting(width: int, options: Iterable[Text]) -> Text:
+    """The last option, if none fits. Those after the first that fits are never made."""
+    for option in options:
+        if option.cell_len <= width:
+            break
+    return option
 
 
 def spread(left: Text, right: Text, width: int) -> Text:

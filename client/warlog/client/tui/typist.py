@@ -10,17 +10,17 @@ SHORT_WAIT, LONG_WAIT = 0.35, 0.7
 
 
 @frozen
-class Stroke:
+class Keystroke:
     key: str
     typed: str  # its character, if it has one
     at: float
 
     @property
     def name(self) -> str:
-        """As the tables of keys have it, whatever Caps Lock says."""
+        """The name in the tables of keys, which is in lower case even with Caps Lock."""
         return self.typed.lower() if self.typed.strip() else self.key
 
-    def spells_on(self, earlier: "Stroke") -> bool:
+    def spells_on(self, earlier: "Keystroke") -> bool:
         """Whether the two look like the start of a word, and not like two commands."""
         if earlier.name == self.name or (earlier.name == "e" and self.name in ("q", "t", "u")):
             return False  # ending a turn, and then leaving, talking or undoing
@@ -33,11 +33,11 @@ class Typist:
     def __init__(self) -> None:
         self.text = ""
         self.began = 0.0
-        self.is_stray = False  # it has shown itself to be no series of commands
-        self.meant_at = 0.0  # of the last key; a repeat is meant for what the key before it saw
-        self._last: Stroke | None = None
+        self.is_stray = False  # the run is a sentence, and not a series of commands
+        self.meant_at = 0.0  # when the last key was meant; a quick repeat takes the time of the key before
+        self._last: Keystroke | None = None
 
-    def hear(self, stroke: Stroke) -> None:
+    def hear(self, stroke: Keystroke) -> None:
         last, self._last = self._last, stroke
         gap = stroke.at - last.at if last else PAUSE
         if not last or last.key != stroke.key or gap >= BEAT:
@@ -54,5 +54,5 @@ class Typist:
 
     @property
     def has_words(self) -> bool:
-        """Not just one key, pressed again and again."""
+        """Whether the run has two different letters, and so is not one key held down."""
         return len(set(filter(str.isalpha, self.text.lower()))) > 1

@@ -35,7 +35,7 @@ class Fight:
         return sum(roll.attacker_losses for roll in rolls), sum(roll.defender_losses for roll in rolls)
 
     def faces(self) -> tuple[list[DieFace], list[DieFace]]:
-        """Of the last roll, the attacker's and the defender's."""
+        """The attacker's and the defender's faces in the last roll."""
         roll, battle = self.attack.rolls[-1], self.battle
         return self._shown(roll.attack, battle.attacker), self._shown(roll.defence, battle.defender)
 
@@ -44,7 +44,7 @@ class Fight:
             return [DieFace(str(face), True) for face in sorted(faces, reverse=True)]
         return [
             DieFace(
-                SHORT_FACES[Face(face)] + "!" * ARMELLO.explodes(face, side),
+                SHORT_FACES[Face(face)] + ("!" if ARMELLO.explodes(face, side) else ""),
                 ARMELLO.hits(face, side) or ARMELLO.shields(face),
             )
             for face in faces
@@ -61,7 +61,7 @@ class Feed:
         covers_mission: bool = False,
     ) -> None:
         self.timeline, self.me, self.everything_open = timeline, me, everything_open
-        self.covers_mission = covers_mission  # from the next chair
+        self.covers_mission = covers_mission  # so that a neighbour cannot read it off the screen
         self._spoken: list[int] = []  # the records that are talk
         self._searched = 0
         self._lines: dict[int, list[Line]] = {}
@@ -92,7 +92,7 @@ class Feed:
         return found[-most:]
 
     def talk(self, at: int, most: int, after: int = -1) -> list[Line]:
-        """The last that was said, however long ago, oldest first."""
+        """The latest chat lines, however old they are, oldest first."""
         return [line for seq in self.spoken(at, most, after) for line in self.lines(seq)]
 
     def spoken(self, at: int, most: int, after: int = -1) -> list[int]:
@@ -123,6 +123,6 @@ class Feed:
 
 
 def feed_as(whole: History, viewer: int | None) -> Feed:
-    """A finished game as one viewer knew it. Under fog that is a fold of its own, so keep it off the loop."""
+    """A finished game as one viewer knew it. Under fog it folds the whole log, so call it in a thread."""
     has_fog = whole.state_at(whole.last).settings.has_fog
     return Feed(through_fog(whole, viewer) if has_fog else whole, viewer)

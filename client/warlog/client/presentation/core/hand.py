@@ -13,7 +13,7 @@ class CardChoice:
     def __init__(self, view: GameView, may_trade: bool, *, for_mission: bool = False) -> None:
         self.view, self._may_trade = view, may_trade
         self.picked = list(view.best_set)
-        if for_mission or not self.trade:  # someone who comes to trade has not asked for it
+        if for_mission or not self.trade:  # someone who comes to trade keeps the mission covered
             self.toggle_mission()
 
     def toggle_mission(self) -> None:

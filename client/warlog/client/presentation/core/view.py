@@ -11,7 +11,7 @@ from warlog.client.presentation.text.narration import Line, figure, has_day_and_
 from warlog.protocol.messages import Status
 from warlog.rules.board import Mission
 from warlog.rules.cards import sets_in_hand
-from warlog.rules.goals import current_mission, income_of, land_needed
+from warlog.rules.goals import bonus_receiver, current_mission, income_of, land_needed
 from warlog.rules.settings import CardMode
 from warlog.rules.state import NEUTRAL, Phase, Stage, State, Total
 
@@ -28,7 +28,7 @@ class PlayerTotals(NamedTuple):
 
 @frozen
 class GameView:
-    """Most keys change none of it, so costly drawing is cached by it. Its hash skips what is large."""
+    """Costly panels are cached by their view, so its hash leaves out the large fields."""
 
     state: State = field(hash=False)
     feed: Feed
@@ -68,7 +68,9 @@ class GameView:
     @property
     def round_text(self) -> str:
         round_, last = self.state.position.round, self.state.final_round
-        return f"Round {round_}" + f" of {last}" * bool(last) if round_ else "Setting up"
+        if not round_:
+            return "Setting up"
+        return f"Round {round_} of {last}" if last else f"Round {round_}"
 
     @property
     def land_goal_text(self) -> str:
@@ -101,11 +103,12 @@ class GameView:
     def continent_holder(self, continent: int) -> int | None:
         """The player who is seen to hold all of it, or whom it pays for their team."""
         state, owners = self.state, self.state.position.owners
-        held = [owners[t] for t in state.board.members[continent]]
-        if held[0] is None or held[0] >= NEUTRAL:
+        members = state.board.members[continent]
+        if (first := owners[members[0]]) is None or first >= NEUTRAL:
             return None
-        side = state.side_of(held[0])
-        return max(side, key=held.count) if all(owner in side for owner in held) else None
+        side = state.side_of(first)
+        is_held = all(owners[t] in side for t in members)
+        return bonus_receiver(state.board, owners, continent, side) if is_held else None
 
     def progress(self, continent: int, seat: int) -> tuple[int, int]:
         """How much of it the seat's side is seen to hold, and its size."""
@@ -137,7 +140,7 @@ class GameView:
 
     @property
     def covers_mission(self) -> bool:
-        """In a live game it is drawn only when asked for, since the next chair could read it."""
+        """In a live game the mission is drawn only on request, since a neighbour could read it."""
         return self.feed.covers_mission and not self.mission_asked
 
     def strongest(self, most: int) -> list[int]:
@@ -152,7 +155,7 @@ class GameView:
 
     @property
     def movers_move(self) -> Line | None:
-        """The latest move, unless it is the player before's, and would hide whom everyone is waiting for."""
+        """The latest move, if the current player made it. An earlier player's would hide whose turn it is."""
         state, line = self.state, self.latest_move
         if state.turn_start and state.turn_start.seq == state.moved_at:
             return None
@@ -167,5 +170,5 @@ class GameView:
         return lines[-1] if lines and not self.state.outcome else None
 
     def talk(self, most: int) -> list[Line]:
-        """Since the game began."""
+        """The latest chat, without that of the lobby."""
         return self.feed.talk(self.state.seq, most, after=self.feed.timeline.first_move)

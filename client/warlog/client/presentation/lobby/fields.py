@@ -22,7 +22,7 @@ BOT_CHOICES = [
 
 @cache
 def bundled_boards() -> dict[str, Board]:
-    """By title, which is all that a game's log knows them by."""
+    """By title, since a game's log records only that."""
     return {board.name: board for board in (load_map(name).board for name in bundled_names())}
 
 

@@ -13,8 +13,9 @@ _MARGIN = 2  # the standard asks for four modules, which would not fit in 24 row
 
 
 def invitation_link(root: str, password: str, game: str = "") -> str:
-    """A browser keeps what follows the # to itself, so the password is in no request and no log."""
-    return root + f"play/{game}" * bool(game) + f"#password={quote(password, safe='')}" * bool(password)
+    """A browser does not send what follows the #, so the password is in no request and no log."""
+    page = f"{root}play/{game}" if game else root
+    return f"{page}#password={quote(password, safe='')}" if password else page
 
 
 @lru_cache(maxsize=8)
@@ -32,9 +33,9 @@ class Invitation:
     game: str = ""
 
     def blocks(self, width: int, height: int, *, only_ascii: bool = False) -> list[str]:
-        """The QR code in text, whose ink is the light modules. Empty if it does not fit.
+        """The QR code as text, with a block for each light module. Empty if it does not fit.
 
-        A long password is left out before the code is, since the page can ask for it.
+        If only the password makes it too large, that is left out, and the page asks for it.
         """
         for password in (self.password, ""):
             rows = _drawn(invitation_link(self.root, password, self.game), only_ascii)

@@ -42,7 +42,7 @@ class WinChances:
                 self._is_working = False
 
     def chance(self, state: State, seat: int) -> str:
-        """Of the seat's side. Empty if there is none to tell."""
+        """The win chance of the seat's side, as text. Empty if it is not known."""
         chance = None if self.graph.title == "armies" else self._forecast.of_side(state.seq, state, seat)
         return "" if chance is None else f"{chance:.0%}"
 

@@ -15,7 +15,7 @@ _WHISPER, _TEAM, _ALL = ("w", "whisper", "msg", "tell", "pm", "dm"), ("t", "team
 
 class Audience(NamedTuple):
     label: str
-    command: str  # put before a message, it sends it there
+    command: str  # the prefix that sends a message to this audience
 
 
 EVERYONE = Audience("all", "")
@@ -25,12 +25,12 @@ def audiences(state: State, seat: int | None) -> list[Audience]:
     if seat is None or state.stage is not Stage.PLAYING:
         return [EVERYONE]
     people = (other for index, other in enumerate(state.seats) if other.player is not None and index != seat)
-    team = [Audience("team", "/team")] * bool(state.settings.teams)
+    team = [Audience("team", "/team")] if state.settings.teams else []
     return [EVERYONE, *team, *(Audience(other.name, f"/w {other.name}:") for other in people)]
 
 
 def addressed(text: str, to: str) -> str:
-    """`to` is the command of the chosen audience. One in the text itself wins."""
+    """`to` is the command of the chosen audience. A command in the text overrides it."""
     return text if _COMMAND.match(clean(text)) else f"{to} {text}".strip()
 
 
@@ -48,7 +48,7 @@ def message(text: str, state: State, seat: int | None, own_name: str) -> c.Talk 
 
 
 def _whisper(text: str, state: State, seat: int) -> c.Whisper:
-    """Only a whole name will do, since a guess could reach the very player whom it is about."""
+    """The name must be whole: a guess could send the whisper to the player whom it is about."""
     names = {index: other.name for index, other in enumerate(state.seats) if other.name}
     for gap in (": ", "[,:]? "):
         found = {

@@ -67,7 +67,9 @@ def players_text(state: State, me: int | None, status: Status | None = None) -> 
         if status and seat.player is not None:
             facts.append("connected" if index in status.connected else "away")
         if not state.turns:
-            facts += [typed_lobby.COLOURS[seat.colour], *["ready"] * seat.ready]
+            facts.append(typed_lobby.COLOURS[seat.colour])
+            if seat.ready:
+                facts.append("ready")
         elif position.eliminated_by[index] is not None:
             facts.append("eliminated")
         else:
@@ -78,8 +80,9 @@ def players_text(state: State, me: int | None, status: Status | None = None) -> 
                 "resigned" if seat.resigned else f"income {'hidden' if earns is None else earns}",
                 count(len(position.hands[index]), "card"),
             ]
-            facts += ["corrupted"] * (has_day_and_night(state) and position.is_corrupted(index))
-        lines.append(f"{seat.name}{' (you)' * (index == me)}: {', '.join(facts)}.")
+            if has_day_and_night(state) and position.is_corrupted(index):
+                facts.append("corrupted")
+        lines.append(f"{seat.name}{' (you)' if index == me else ''}: {', '.join(facts)}.")
     if state.stage is Stage.LOBBY:
         lines.append(typed_lobby.table_text(state))
     if needed := land_needed(state.settings, state.board):
@@ -168,6 +171,6 @@ def _chance(state: State, source: int, target: int) -> str:
 def seats_for_latecomers(state: State) -> dict[int, str]:
     def land_of(seat: int) -> str:
         total = state.position.land_total(seat)
-        return f" ({counted(total, 'territory', 'territories')})" * bool(total.seen)
+        return f" ({counted(total, 'territory', 'territories')})" if total.seen else ""
 
     return {seat: f"Ask for {state.name_of(seat)}'s seat{land_of(seat)}" for seat in seats_on_offer(state)}

@@ -32,7 +32,7 @@ class Line:
     kind: Kind = Kind.MOVE
     detail: str = ""  # left out where there is no room
     short: str = ""  # the result in fewer words, where even the text has no room
-    to: str = ""  # of talk that is not for everyone
+    to: str = ""  # the recipient of private chat
 
     @property
     def joint(self) -> str:
@@ -82,7 +82,7 @@ def has_day_and_night(state: State) -> bool:
 
 
 def time_of_day(state: State) -> str:
-    """Empty unless the dice care."""
+    """Empty unless the combat system has day and night."""
     if not has_day_and_night(state) or not state.position.round:
         return ""
     return "day" if state.position.is_day else "night"
@@ -92,7 +92,7 @@ def faces_text(state: State, faces: Sequence[int], side: Side) -> str:
     if not has_day_and_night(state):
         return " ".join(map(str, sorted(faces, reverse=True)))
     combat = COMBATS[state.settings.combat]
-    return " ".join(Face(face).name.title() + "!" * combat.explodes(face, side) for face in faces)
+    return " ".join(Face(face).name.title() + ("!" if combat.explodes(face, side) else "") for face in faces)
 
 
 def final_mission(state: State, seat: int) -> Mission | None:
@@ -164,7 +164,7 @@ def narrate(
 
 
 def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterator[tuple[str, Kind]]:
-    """Seats may yet shift, so these lines carry their own names."""
+    """Seat numbers can still change in the lobby, so these lines have the names in their text."""
     for event in events:
         match event:
             case e.Said(seat, text) if seat < len(before.seats):
@@ -241,7 +241,7 @@ class _Narrator:
                 yield Line(None, f"{name} (watching): {text}", Kind.TALK)
 
     def change(self, land: e.Land) -> Line:
-        """By a move of which the fog shows only one end."""
+        """A change made by a move of which the fog shows only one end."""
         before, name = self.before.position, self.name(land.territory)
         if land.owner is not None and land.owner != (loser := before.owners[land.territory]):
             return Line(land.owner, f"took {name}" + ("" if loser is None else f" from {self.whom(loser)}"))
@@ -253,7 +253,8 @@ class _Narrator:
         rolls, target = event.rolls, self.name(event.target)
         lost, killed = sum(r.attacker_losses for r in rolls), sum(r.defender_losses for r in rolls)
         took = self.state.position.owners[event.target] == event.seat
-        dice = f"{len(rolls)} rolls, the last " * (len(rolls) > 1) + self.roll(event, rolls[-1])
+        last = self.roll(event, rolls[-1])
+        dice = f"{len(rolls)} rolls, the last {last}" if len(rolls) > 1 else last
         if took:
             text = f"took {target} from {self.whom(event.defender)}, lost {lost}"
             return Line(event.seat, text, detail=dice, short=f"took {target}, lost {lost}")
@@ -285,10 +286,8 @@ class _Narrator:
                 if continent in continents_held(state.board, state.position.owners, *state.side_of(seat)):
                     yield seat, f"completed {state.board.continents[continent].name}"
             case e.Eliminated(seat, by, cards):
-                yield (
-                    by,
-                    f"eliminated {self.whom(seat)}" + f" and took {count(len(cards), 'card')}" * bool(cards),
-                )
+                taken = f" and took {count(len(cards), 'card')}" if cards else ""
+                yield by, f"eliminated {self.whom(seat)}{taken}"
                 if has_day_and_night(state) and not self.before.position.is_corrupted(by):
                     yield by, "became corrupted: Rot explodes now, and Wyld misses"
             case e.Resigned(seat):

@@ -24,10 +24,13 @@ def rules_of(settings: Settings) -> list[tuple[str, str]]:
         f"attack; with five you must. {meaning['cards']} A card of your own land puts 2 more there. "
         "Eliminate a player and you take their cards."
     )
+    aims = [("Goal", meaning["mode"] + limit)]
+    if settings.teams:
+        aims.append(("Teams", _TEAMS))
+    if settings.has_fog:
+        aims.append(("Fog", f"{meaning['fog']} {meaning['open_spectating']} It lifts at the end."))
     return [
-        ("Goal", meaning["mode"] + limit),
-        *[("Teams", _TEAMS)] * bool(settings.teams),
-        *[("Fog", f"{meaning['fog']} {meaning['open_spectating']} It lifts at the end.")] * settings.has_fog,
+        *aims,
         (
             "1 Place",
             "You get a third of your territories as armies, at least 3, and the bonus of each continent "

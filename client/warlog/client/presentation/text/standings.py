@@ -32,13 +32,13 @@ def head_to_head(player: Rated) -> str:
 
 
 def regulars(table: Table) -> list[Rated]:
-    """Those who have a curve. Each has the colour of their place here."""
+    """The players who get a curve. The index in this list is the colour of the curve."""
     most = sorted(table.players, key=lambda player: -player.games)[:MAX_SEATS]
     return [player for player in table.players if player in most and player.history]
 
 
 def rating_curves(table: Table) -> tuple[list[int], list[Curve]]:
-    """By the number of games played in all."""
+    """Ratings against the total number of games played."""
     shown = regulars(table)
     last = max((player.history[-1][0] for player in shown), default=0)
     games = sorted({round(last * step / _POINTS) for step in range(_POINTS + 1)})
@@ -53,7 +53,7 @@ def rating_curves(table: Table) -> tuple[list[int], list[Curve]]:
 
 
 async def tonights_score(link: Link) -> str:
-    """Of those at this table. Empty before the evening's first result, or if the server keeps none."""
+    """Tonight's wins of this game's players. Empty if there are none, or the server keeps no standings."""
     with suppress(WarlogError):
         wins = (await standings_at(link)).tonight
         status = link.session.status

@@ -32,7 +32,7 @@ class Marked:
 
 
 class Story:
-    """`me` is whom it calls "you"."""
+    """`me` is the seat that the sentences call "you"."""
 
     def __init__(self, timeline: History, review: Review, me: int | None = None) -> None:
         self._timeline, self.review, self._me = timeline, review, me
@@ -62,7 +62,7 @@ class Story:
         return [t for t in self.review.turns if t.seat == seat and t.seq >= self.review.players[seat].since]
 
     def first_reader(self) -> int:
-        """Whoever is likeliest to ask where they lost it."""
+        """The seat whose story is shown first: the viewer, or else a person who lost."""
         seats = range(len(self.end.seats))
         if self._me is not None:
             return self._me
@@ -85,7 +85,7 @@ class Story:
         ]
 
     def _told(self, seat: int, lesson: Lesson) -> str:
-        return f"{self._who(seat)} {lesson.fault}. " * bool(lesson.fault) + lesson.better
+        return f"{self._who(seat)} {lesson.fault}. {lesson.better}" if lesson.fault else lesson.better
 
     def sentences(self, seat: int) -> list[str]:
         player, turns = self.review.players[seat], self._turns(seat)
@@ -141,17 +141,19 @@ class Story:
         victims = [other for other in before.active_seats() if after.position.eliminated_by[other] == seat]
         deeds += self._land_taken(before, after, reader, victims)
         if victims:
-            cards = sum(len(before.position.hands[victim]) for victim in victims) * (not after.outcome)
-            deeds.append(
-                f"eliminated {listing(list(map(self._whom, victims)))}"
-                + f" for {count(cards, 'card')}" * bool(cards)
-            )
+            cards = sum(len(before.position.hands[victim]) for victim in victims)
+            prize = f" for {count(cards, 'card')}" if cards and not after.outcome else ""
+            deeds.append(f"eliminated {listing(list(map(self._whom, victims)))}{prize}")
         if seat in after.winners:
             deeds.append("won the game")
         if not deeds:
             return []
-        luck = next(turn.luck for turn in self.review.turns if turn.seq == start) * (seat != reader)
-        dice = f", with {'lucky' if luck > 0 else 'poor'} dice" * (abs(luck) >= 2 * NOTICED)
+        luck = next(turn.luck for turn in self.review.turns if turn.seq == start)
+        dice = (
+            f", with {'lucky' if luck > 0 else 'poor'} dice"
+            if seat != reader and abs(luck) >= 2 * NOTICED
+            else ""
+        )
         return [f"{self._who(seat)} {listing(deeds)}{dice}.", *self._way_in(start, end, reader)]
 
     def _land_taken(self, before: State, after: State, reader: int, victims: list[int]) -> list[str]:
@@ -192,5 +194,5 @@ class Story:
                     self.end.board.territories[attack.target],
                 )
                 told = f"It began at {where.name}, where {self._whose(reader)} {ours} faced {theirs}."
-                return [told] * (theirs >= 2 * ours + 3)
+                return [told] if theirs >= 2 * ours + 3 else []
         return []

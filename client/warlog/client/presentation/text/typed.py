@@ -104,7 +104,7 @@ PACE_OPTION = OPTIONS["bot_delay_ms"]
 
 
 class Request(StrEnum):
-    """What a front end does by itself."""
+    """A command that asks the client for something, and sends nothing to the server."""
 
     HINT = "hint"
     BOARD = "board"

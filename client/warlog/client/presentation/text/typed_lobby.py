@@ -79,7 +79,8 @@ def news(events: Sequence[e.Event], after: State) -> Iterator[str]:
 
 
 def prompt_text(state: State, is_host: bool) -> str:
-    teams = " team A, or another letter, chooses your team." * bool(state.settings.teams and not state.parent)
+    has_teams = state.settings.teams and not state.parent
+    teams = " team A, or another letter, chooses your team." if has_teams else ""
     if state.starts_when_full:
         return f"The game starts when every seat is taken.{teams}"
     if is_host:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from warlog.odds import Odds
 
 _KEPT_ANSWERS = 200
-_QUICK_BATTLE = 1_000  # attackers times defenders; about a millisecond, so it joins the key's own frame
+_QUICK_BATTLE = 1_000  # attackers times defenders; about a millisecond, so it is solved without a thread
 _FIRST_FRAMES_SECONDS = 0.2  # loading numpy any sooner would slow the first picture
 
 
@@ -125,7 +125,7 @@ def survivor_bars(odds: "Odds", most: int) -> list[tuple[int, float]]:
 
 
 def completed_by(state: State, taken: Sequence[int]) -> str:
-    """The news that taking these would give the side to move a continent."""
+    """A note if taking these territories would complete a continent, and otherwise empty."""
     board, position, side = state.board, state.position, state.side_of(state.position.turn)
     for index in {board.territories[t].continent for t in taken}:
         if all(t in taken or position.owners[t] in side for t in board.members[index]):
@@ -134,7 +134,7 @@ def completed_by(state: State, taken: Sequence[int]) -> str:
 
 
 def survival(odds: "Odds") -> tuple[str, ...]:
-    """The fullest wording first."""
+    """How many armies survive an average win, in several wordings, the longest first."""
     if odds.win < 1e-9:
         return ("",)
     kept, of = odds.mean / odds.win, len(odds.survivors) - 1

@@ -9,7 +9,7 @@ from warlog.rules.state import State
 LONGEST_HOLD = 0.4
 CATCH_UP_SECONDS = 3.0
 LONG_BACKLOG = 40
-AT_ONCE = 0.05  # moves that came closer together than this were hurried
+HURRIED_GAP = 0.05  # moves that came closer together than this were hurried
 
 
 class Pacer:
@@ -46,13 +46,13 @@ class Pacer:
         if coming.seat is None or not self.state.seats[coming.seat].bot:
             return self._shown_at + self._held_for
         gap = (coming.time - shown.time) / 1000
-        return self._shown_at + (min(self._held_for, gap) if gap >= AT_ONCE else 0)
+        return self._shown_at + (min(self._held_for, gap) if gap >= HURRIED_GAP else 0)
 
     def _is_own(self, seq: int) -> bool:
         return self.link.seat is not None and self.feed.timeline.records[seq].seat == self.link.seat
 
     def _hold(self) -> float:
-        """A little shorter than the server's bots take, so that the screen never falls behind them."""
+        """How long a move stays on show: less than a bot takes, so that the screen keeps up."""
         state, backlog = self.link.state, self.last - self.at
         hold = min(LONGEST_HOLD, state.settings.bot_delay_ms / 1000 * 0.5)
         if backlog > LONG_BACKLOG:

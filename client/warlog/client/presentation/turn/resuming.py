@@ -28,7 +28,7 @@ class Picks:
     limiting: bool
     floor: int
     amount: int | None
-    is_hinted: bool  # then confirming meant the hint, which is gone
+    is_hinted: bool  # if so, Confirm meant the hinted move, which cannot be restored
 
 
 def picks_of(picked: Selection) -> Picks:

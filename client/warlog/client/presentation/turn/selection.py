@@ -108,7 +108,7 @@ class Selection:
         return self._front_first(found)
 
     def _front_first(self, territories: Sequence[int]) -> list[int]:
-        """The seat's own come before a teammate's."""
+        """Own land before a teammate's, then borders before inland, then the largest armies."""
         position, neighbours, side = (
             self.state.position,
             self.state.board.neighbours,
@@ -153,7 +153,7 @@ class Selection:
 
     @property
     def amount(self) -> int:
-        """The most, unless the player has said otherwise."""
+        """The chosen number, which is the largest allowed unless the player has set one."""
         return self._amount if self._amount is not None else self.amounts().stop - 1
 
     @property
@@ -167,7 +167,7 @@ class Selection:
     # Input
 
     def applies(self, action: Action) -> bool:
-        """Of the actions that have a letter, whether this is a moment for one."""
+        """Whether an action that is bound to a letter means anything in this phase."""
         attacking = self.choices.phase is Phase.ATTACK
         match action:
             case Nth(index):

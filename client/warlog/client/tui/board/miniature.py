@@ -52,7 +52,7 @@ class Miniature:
         largest = view.strongest(max(3, self.width * self.height // _CELLS_FOR_A_FIGURE))
         for territory in [cursor, *(t for t in largest if position.armies_on(t) > 1)]:
             owner, armies = position.owners[territory], position.armies[territory]
-            text = view.mark(owner).plain * (owner is not None) + figure(armies) * (armies != 0)
+            text = ("" if owner is None else view.mark(owner).plain) + ("" if armies == 0 else figure(armies))
             text = f"[{text}]" if territory == cursor else text
             x, y = self.cell(self._picture.centres[territory])
             left = max(0, min(self.width - len(text), x - len(text) // 2))

@@ -12,7 +12,7 @@ from rich.style import Style
 
 from warlog.client.drawing.picture import Picture
 from warlog.client.presentation.core.scene import Scene
-from warlog.client.tui.board.labels import Dress, Writing, write_label
+from warlog.client.tui.board.labels import Appearance, LabelRow, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
 from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, FOG, FOG_INK, INK, LANE, SEA, WHITE, Look, Tone
@@ -40,12 +40,12 @@ class Painter:
         self._look = look
         self._terrain = Terrain(board, picture, look)
         self._shades = _continent_shades(board)
-        self._outfit = lru_cache(maxsize=1024)(self._make_outfit)
+        self._label_and_styles = lru_cache(maxsize=1024)(self._make_label_and_styles)
         self._styles = {OPEN_SEA: style_of(Pen(LANE, SEA), look.mono)}
-        self._dresses: dict[int, Dress] = {}
+        self._painted: dict[int, Appearance] = {}
         self._textures: dict[Surface, str] = {}
         # By row and territory: the first column and the glyphs of a label.
-        self._writings: dict[int, dict[int, tuple[int, tuple[str, ...]]]] = defaultdict(dict)
+        self._label_rows: dict[int, dict[int, tuple[int, tuple[str, ...]]]] = defaultdict(dict)
         self._runs: dict[int, list[tuple[str, Surface]]] = {}  # by row; new colours leave them as they are
         self.window = Window(range(0), range(0))
         self._rows_in_view: dict[Surface, list[int]] = {}
@@ -58,11 +58,11 @@ class Painter:
             self._move_to(window)
             stale.update(window.rows)
         styles = [(surface, style_of(pen, self._look.mono)) for surface, pen in self._sign_pens(scene)]
-        for territory, dress in self._dress(scene, self._in_view(*_LAND_PARTS)):
-            if dress != self._dresses.get(territory):
-                self._dresses[territory] = dress
-                writings, land_styles = self._outfit(territory, dress)
-                stale.update(self._change_glyphs(territory, dress, writings))
+        for territory, appearance in self._appearances_in(scene, self._in_view(*_LAND_PARTS)):
+            if appearance != self._painted.get(territory):
+                self._painted[territory] = appearance
+                label_rows, land_styles = self._label_and_styles(territory, appearance)
+                stale.update(self._change_glyphs(territory, appearance, label_rows))
                 styles += land_styles
         for surface, style in styles:
             if self._styles.get(surface) is not style:
@@ -85,26 +85,28 @@ class Painter:
     def _in_view(self, *parts: Part) -> set[int]:
         return {index for part, index in self._rows_in_view if part in parts}
 
-    def _make_outfit(
-        self, territory: int, dress: Dress
-    ) -> tuple[Iterable[Writing], list[tuple[Surface, Style]]]:
-        writings = write_label(self._terrain, territory, dress, self._look)
-        pens = self._land_pens(territory, dress.fill, writings)
-        return writings, [(surface, style_of(pen, self._look.mono)) for surface, pen in pens]
+    def _make_label_and_styles(
+        self, territory: int, appearance: Appearance
+    ) -> tuple[Iterable[LabelRow], list[tuple[Surface, Style]]]:
+        label_rows = write_label(self._terrain, territory, appearance, self._look)
+        pens = self._land_pens(territory, appearance.fill, label_rows)
+        return label_rows, [(surface, style_of(pen, self._look.mono)) for surface, pen in pens]
 
-    def _change_glyphs(self, territory: int, dress: Dress, writings: Iterable[Writing]) -> Iterator[int]:
+    def _change_glyphs(
+        self, territory: int, appearance: Appearance, label_rows: Iterable[LabelRow]
+    ) -> Iterator[int]:
         """Yields the rows to paint again."""
-        land, texture = (Part.LAND, territory), glyphs(dress.texture, self._look)[0]
-        if dress.armies is not None and not self._look.mono:
+        land, texture = (Part.LAND, territory), glyphs(appearance.texture, self._look)[0]
+        if appearance.armies is not None and not self._look.mono:
             texture = " "  # with colours, only fog has one
         if self._textures.get(land, " ") != texture:
             self._textures[land] = texture
             for row in self._rows_in_view.get(land, ()):
                 self._runs.pop(row, None)
                 yield row
-        for row, (column, text, _) in enumerate(writings, self.picture.labels[territory].row):
-            if self._writings[row].get(territory) != (column, text):
-                self._writings[row][territory] = column, text
+        for row, (column, text, _) in enumerate(label_rows, self.picture.labels[territory].row):
+            if self._label_rows[row].get(territory) != (column, text):
+                self._label_rows[row][territory] = column, text
                 self._runs.pop(row, None)
             yield row
 
@@ -115,7 +117,7 @@ class Painter:
             for x, surface in enumerate(surfaces):
                 if cells[x] == " ":
                     cells[x] = self._textures.get(surface, " ")
-        for territory, (start, text) in self._writings[row].items():
+        for territory, (start, text) in self._label_rows[row].items():
             parts = _LABEL_PARTS[row - self.picture.labels[territory].row]
             for column in range(max(start, left), min(start + len(text), right)):
                 cells[column - left] = text[column - start]
@@ -127,7 +129,7 @@ class Painter:
             start, stop = stop, stop + len(list(run))
             yield "".join(cells[start:stop]), surface
 
-    def _dress(self, scene: Scene, territories: Iterable[int]) -> Iterator[tuple[int, Dress]]:
+    def _appearances_in(self, scene: Scene, territories: Iterable[int]) -> Iterator[tuple[int, Appearance]]:
         keys = dict(scene.targets) | {territory: str(step) for step, territory in enumerate(scene.path, 1)}
         rest = Tone.DIM if keys else Tone.PLAIN
         if scene.chosen is not None:
@@ -143,7 +145,7 @@ class Painter:
             tone = Tone.BRIGHT if territory in keys or cursor else Tone.DIM if is_fogged else rest
             if chosen or flash or cursor:
                 texture = "░" if chosen or flash else "·"
-            dress = Dress(
+            appearance = Appearance(
                 fill=self._look.land(hue, Tone.PALE if territory == scene.source or flash else tone),
                 texture=_FOG_TEXTURE if is_fogged else self._texture or texture,
                 mark="" if colour in (NOBODY, None) else self._look.mark(colour),
@@ -154,7 +156,7 @@ class Painter:
                 flash=flash,
                 capital=territory in scene.capitals,
             )
-            yield territory, dress
+            yield territory, appearance
 
     def _hue(self, scene: Scene, territory: int) -> int | None:
         if scene.by_continent:
@@ -162,9 +164,9 @@ class Painter:
         return scene.colours[territory]
 
     def _land_pens(
-        self, territory: int, fill: str, writings: Iterable[Writing]
+        self, territory: int, fill: str, label_rows: Iterable[LabelRow]
     ) -> Iterator[tuple[Surface, Pen]]:
-        for (plain, underlined), (_, _, pen) in zip(_LABEL_PARTS, writings, strict=True):
+        for (plain, underlined), (_, _, pen) in zip(_LABEL_PARTS, label_rows, strict=True):
             yield (plain, territory), pen
             yield (underlined, territory), Pen(pen.colour, pen.ground, pen.bold, underline=True)
         yield (Part.LAND, territory), Pen(INK, fill)

@@ -1,4 +1,4 @@
-"""The stuff that a painted cell is made of: a glyph and a pen."""
+"""What a painted cell is made of: a glyph, and a pen with its colours."""
 
 import unicodedata
 from functools import lru_cache

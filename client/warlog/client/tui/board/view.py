@@ -276,7 +276,7 @@ def _kept_in(start: int, length: int, window: int) -> int:
 
 
 def _news(before: Scene | None, scene: Scene) -> list[int]:
-    """What has come into the limelight, least important first. The rest leaves the view where it is."""
+    """The newly selected or changed territories, least important first. Only these pan the view."""
     found: list[int | None] = []
     if before is None or scene.source != before.source:
         found += [*(target for target, _ in scene.targets if scene.source is not None), scene.source]

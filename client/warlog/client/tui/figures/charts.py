@@ -18,13 +18,13 @@ _ROWS = 9
 
 
 @frozen
-class Line:
+class ChartLine:
     values: Sequence[float]  # it may stop short of the others
     colour: int  # in the palette
 
 
 def colour_of(look: Look, colour: int) -> str:
-    """A player's colour brings its own dark ground, since the terminal's may be white."""
+    """A player's colour on a dark background, since the terminal's own may be white."""
     return "" if look.mono else f"{look.colour(colour)} on {PANEL}"
 
 
@@ -43,7 +43,7 @@ def round_step(least: float) -> int:
 def line_chart(
     title: str,
     xs: Sequence[int],
-    lines: Sequence[Line],
+    lines: Sequence[ChartLine],
     width: int,
     look: Look,
     *,

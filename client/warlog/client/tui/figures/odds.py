@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from warlog.client.tui.figures.charts import (
-    Line,
+    ChartLine,
     bar,
     chart_grid,
     chart_width,
@@ -185,8 +185,8 @@ def render_curves(win: Floats, mean: Floats, attackers: int, width: int, look: L
     charts = []
     for rows, who in ((sizes, "n"), ([attackers] * len(sizes), f"{attackers:,}")):
         chances, left = (
-            Line((100 * win[rows, sizes]).tolist(), _BLUE),
-            Line(mean[rows, sizes].tolist(), _GREEN),
+            ChartLine((100 * win[rows, sizes]).tolist(), _BLUE),
+            ChartLine(mean[rows, sizes].tolist(), _GREEN),
         )
         charts += [
             line_chart(

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from warlog.client.presentation.text.report import charts, face_names, luck_note, luckiest_first
 from warlog.client.presentation.text.story import Story
-from warlog.client.tui.figures.charts import Line, chart_grid, chart_width, colour_of, line_chart
+from warlog.client.tui.figures.charts import ChartLine, chart_grid, chart_width, colour_of, line_chart
 from warlog.client.tui.figures.review import stories
 from warlog.client.tui.palette import Look
 from warlog.projections.report.build import PlayerReport, Report
@@ -49,7 +49,7 @@ def _badge(player: PlayerReport, look: Look) -> Text:
 def _charts(report: Report, width: int, look: Look) -> RenderableType:
     each = chart_width(width, least=56)
     drawn = [
-        line_chart(title, report.rounds, [Line(*curve) for curve in curves], each, look)
+        line_chart(title, report.rounds, [ChartLine(*curve) for curve in curves], each, look)
         for title, curves in charts(report).items()
     ]
     return chart_grid(drawn, each, width)

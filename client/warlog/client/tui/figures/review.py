@@ -5,7 +5,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from warlog.client.presentation.text.story import Story
-from warlog.client.tui.figures.charts import Line, colour_of, line_chart
+from warlog.client.tui.figures.charts import ChartLine, colour_of, line_chart
 from warlog.client.tui.palette import Look
 from warlog.projections.report.moments import result_text
 from warlog.rules.text import clean
@@ -16,7 +16,7 @@ def render_review(story: Story, game: str, width: int, look: Look) -> Renderable
     parts: list[RenderableType] = [Text(clean(result_text(story.end)), "bold")]
     if len(chances := story.forecast.chances) > 1:
         curves = [
-            Line(
+            ChartLine(
                 [100 * sum(each[mate] for mate in story.end.side_of(seat)) for each in chances.values()],
                 player.colour,
             )

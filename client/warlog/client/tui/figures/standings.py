@@ -5,7 +5,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from warlog.client.presentation.text import standings
-from warlog.client.tui.figures.charts import Line, colour_of, line_chart
+from warlog.client.tui.figures.charts import ChartLine, colour_of, line_chart
 from warlog.client.tui.palette import Look
 from warlog.protocol.standings import Rated, Table
 from warlog.rules.text import clean
@@ -29,7 +29,7 @@ def render_standings(table: Table, width: int, look: Look) -> RenderableType:
         figures.add_row(badge(player), *standings.figures(player))
         duels.add_row(badge(player), Text(clean(standings.head_to_head(player))))
     games, curves = standings.rating_curves(table)
-    lines = [Line([rating - 1000 for rating in curve.values], curve.colour) for curve in curves]
+    lines = [ChartLine([rating - 1000 for rating in curve.values], curve.colour) for curve in curves]
     chart = line_chart(
         "Ratings by game", games, lines, min(width, 100), look, label=lambda n: str(n + 1000), top=40
     )

@@ -15,12 +15,12 @@ _BOARDS = ((40, 180, 48), (28, 120, 36), (20, 0, 0))
 _FIXED_ROWS = 3  # the top line, the prompt and the keys
 _LOW_DOCK, _HIGH_DOCK = 5, 7
 _PLAYERS_WIDTH = 34
-_ROOM_FOR_BOTH = 84  # the feature and the feed
+_ROOM_FOR_BOTH = 84  # the extra panel and the feed
 
 
 @frozen
-class Feature:
-    """What the screen has to show besides the game's standing: the odds, or the timeline."""
+class ExtraPanel:
+    """The panel that depends on the screen: the odds, or the timeline."""
 
     panel: Callable[[int, int], list[Text]]
     line: Callable[[int], Text]
@@ -42,7 +42,7 @@ def dock_rows(width: int, height: int) -> int:
 
 
 def arrange(
-    view: TerminalView, feature: Feature | None, size: tuple[int, int], sea: tuple[int, int]
+    view: TerminalView, extra: ExtraPanel | None, size: tuple[int, int], sea: tuple[int, int]
 ) -> Arrangement:
     rows, width = dock_rows(*size), size[0] - 2
     players_docked = width >= 160 and rows > len(view.state.seats)
@@ -57,9 +57,9 @@ def arrange(
         inset = _hand_and_news(view, *sea) if rows == 1 else []
         has_hand = bool(inset)
     if rows == 1:
-        dock = [_one_line(view, feature, width, with_hand=not has_hand)]
+        dock = [_one_line(view, extra, width, with_hand=not has_hand)]
     else:
-        dock = _dock(view, feature, width, rows, players_docked)
+        dock = _dock(view, extra, width, rows, players_docked)
     return Arrangement([top(view, width)], inset, [*dock, *[Text()] * rows][:rows])
 
 
@@ -70,15 +70,15 @@ def _hand_and_news(view: TerminalView, width: int, height: int) -> list[Text]:
     return [*hand, Text(), *(feed.talk(view, width, height - len(hand) - 1) or [Text()])]
 
 
-def _one_line(view: TerminalView, feature: Feature | None, width: int, with_hand: bool) -> Text:
+def _one_line(view: TerminalView, extra: ExtraPanel | None, width: int, with_hand: bool) -> Text:
     last = dice.line(view, 40 if has_day_and_night(view.state) else 28)
-    if feature and not feature.shares_line:
-        return feature.line(width)
-    if feature:
-        beside = feature.line(width - last.cell_len - 2)
-        return spread(beside, last, width) if beside.cell_len < width - last.cell_len else feature.line(width)
+    if extra and not extra.shares_line:
+        return extra.line(width)
+    if extra:
+        beside = extra.line(width - last.cell_len - 2)
+        return spread(beside, last, width) if beside.cell_len < width - last.cell_len else extra.line(width)
     hand = joined([cards.letters(view), cards.set_note(view)], " ") if with_hand else Text()
-    room = width - hand.cell_len - 2 * bool(hand)
+    room = width - hand.cell_len - 2 if hand else width
     told = (with_hand and feed.fresh_talk(view, room)) or feed.news(view, room)
     # Once the game is under way, the news matters more than a reminder that there is a mission.
     is_reminder_due = not view.covers_mission or view.state.position.round <= 1
@@ -89,23 +89,23 @@ def _one_line(view: TerminalView, feature: Feature | None, width: int, with_hand
 
 
 def _dock(
-    view: TerminalView, feature: Feature | None, width: int, rows: int, with_players: bool
+    view: TerminalView, extra: ExtraPanel | None, width: int, rows: int, with_players: bool
 ) -> list[Text]:
     table_width = 31 if with_players else 24
-    columns = [(players.table(view, _PLAYERS_WIDTH, titled=True), _PLAYERS_WIDTH)] * with_players
-    left = width - with_players * (_PLAYERS_WIDTH + 2) - table_width - 2
-    # On a narrow screen the feature takes the place of the feed.
-    feature_width = left if left < _ROOM_FOR_BOTH else min(max(52, left // 2), 80)
-    if feature and feature.rows_wanted > rows:
-        feature_width = min(max(feature_width, 66), left)
-    if feature:
-        columns.append((feature.panel(feature_width, rows), feature_width))
+    columns = [(players.table(view, _PLAYERS_WIDTH, titled=True), _PLAYERS_WIDTH)] if with_players else []
+    left = width - (_PLAYERS_WIDTH + 2 if with_players else 0) - table_width - 2
+    # On a narrow screen the extra panel takes the place of the feed.
+    extra_width = left if left < _ROOM_FOR_BOTH else min(max(52, left // 2), 80)
+    if extra and extra.rows_wanted > rows:
+        extra_width = min(max(extra_width, 66), left)
+    if extra:
+        columns.append((extra.panel(extra_width, rows), extra_width))
     elif left >= _ROOM_FOR_BOTH:
-        columns.append((goals.panel(view, feature_width, rows), feature_width))
+        columns.append((goals.panel(view, extra_width, rows), extra_width))
     columns.append(([*dice.panel(view, table_width), *cards.panel(view, table_width, rows - 3)], table_width))
-    if left >= _ROOM_FOR_BOTH or not feature:
-        feed_width = left - (feature_width + 2) * (left >= _ROOM_FOR_BOTH)
-        goals_shown = not feature and left >= _ROOM_FOR_BOTH
+    if left >= _ROOM_FOR_BOTH or not extra:
+        feed_width = left - extra_width - 2 if left >= _ROOM_FOR_BOTH else left
+        goals_shown = not extra and left >= _ROOM_FOR_BOTH
         aim = Text() if goals_shown or view.covers_mission else cards.mission(view)
         mission = wrapped(aim, feed_width, 2) if aim else []
         columns.append(([*feed.panel(view, feed_width, rows - len(mission)), *mission], feed_width))

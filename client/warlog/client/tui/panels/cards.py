@@ -50,7 +50,7 @@ def letters(view: TerminalView) -> Text:
         return Text()
     best, cards = view.best_set, view.state.board.cards
     initials = [(strong if card in best else Text)(cards[card].symbol[0].upper()) for card in view.hand]
-    shown = joined(initials, " " * (len(initials) < 5)) if initials else dim("none")
+    shown = joined(initials, " " if len(initials) < 5 else "") if initials else dim("none")
     return button(Text.assemble("Cards ", shown), Do.CARDS)
 
 

@@ -18,7 +18,7 @@ def _faces(view: TerminalView, faces: Sequence[DieFace], owner: int, width: int)
     tiles = [chip(text, colour) if counts else dim(text) for text, counts in faces[:12]]
     cuts = range(len(tiles), 0, -1)
     more = (joined([*tiles[:n], dim(f"+{len(faces) - n}" if n < len(faces) else "")], " ") for n in cuts)
-    return first_fitting(width, *more)
+    return first_fitting(width, more)
 
 
 def _sides(view: TerminalView, fight: Fight, width: int) -> tuple[Text, Text]:
@@ -32,7 +32,7 @@ def line(view: TerminalView, width: int) -> Text:
         return Text()
     sides = (_sides(view, fight, each) for each in (width, width // 2, (width - 8) // 2))
     return first_fitting(
-        width, *(Text.assemble(dim("last "), ours, dim(" v "), theirs) for ours, theirs in sides)
+        width, (Text.assemble(dim("last "), ours, dim(" v "), theirs) for ours, theirs in sides)
     )
 
 

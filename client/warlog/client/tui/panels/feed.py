@@ -24,8 +24,8 @@ def styled(view: TerminalView, line: Line, form: str = "", *, lit: bool = False)
 
 def one_row(view: TerminalView, line: Line, width: int, *, lit: bool = False, with_dice: bool = True) -> Text:
     """The fullest form that fits, or else the shortest."""
-    forms = [line.full_text] * with_dice + [line.text, line.short or line.text]
-    return first_fitting(width, *(styled(view, line, form, lit=lit) for form in forms))
+    forms = line.full_text if with_dice else line.text, line.text, line.short or line.text
+    return first_fitting(width, (styled(view, line, form, lit=lit) for form in forms))
 
 
 def news(view: TerminalView, width: int) -> Text:
@@ -33,7 +33,7 @@ def news(view: TerminalView, width: int) -> Text:
 
 
 def _entry(view: TerminalView, line: Line, width: int) -> list[Text]:
-    """A move gives up its dice rather than take a second row, unless they are Armello's."""
+    """A move's dice are left out if they need a second row, except for Armello's."""
     if line.detail and has_day_and_night(view.state):
         return wrapped(styled(view, line), width)
     return wrapped(one_row(view, line, width), width)
@@ -61,7 +61,7 @@ def panel(view: TerminalView, width: int, height: int) -> list[Text]:
     said = talk(view, width, (height - 1) // 2)
     chat = [button(heading("CHAT", width), Do.CHAT), *said] if said else []
     room = height - len(chat)
-    title = [heading("FEED", width)] * (room > 2)
+    title = [heading("FEED", width)] if room > 2 else []
     happened = [line for line in view.feed.recent(view.state.seq, 4 * height) if line.kind is not Kind.TALK]
     shown = [*title, *_latest(view, happened, width, room - len(title)), *[Text()] * room][:room]
     return [*(button(line, Do.FEED) for line in shown), *chat]
@@ -72,6 +72,6 @@ def talk(view: TerminalView, width: int, height: int) -> list[Text]:
 
 
 def fresh_talk(view: TerminalView, width: int) -> Text:
-    """For a line that it has to share with the news."""
+    """The latest chat line, if it is recent enough to take the place of the news."""
     is_fresh = any(line.kind is Kind.TALK for line in view.feed.recent(view.state.seq, _FRESH_LINES))
     return next(iter(talk(view, width, 1)), Text()) if is_fresh else Text()

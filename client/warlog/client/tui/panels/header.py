@@ -24,7 +24,7 @@ def _clock(view: TerminalView) -> Text:
 
 
 def _open_to_view(view: TerminalView) -> Text:
-    return strong("Open spectating" * view.is_watched_openly, KEY)
+    return strong("Open spectating" if view.is_watched_openly else "", KEY)
 
 
 def _sky(view: TerminalView) -> Text:
@@ -44,7 +44,9 @@ def header(view: TerminalView, width: int) -> Text:
     right = [dim(watching), _open_to_view(view), dim(view.land_goal_text)]
     if (now := view.step) is not None:
         steps = [
-            strong(step, view.colour(position.turn)) if index == now else dim(step + " ✓" * (index < now))
+            strong(step, view.colour(position.turn))
+            if index == now
+            else dim(f"{step} ✓" if index < now else step)
             for index, step in enumerate(STEPS)
         ]
         left.append(dim(" › ").join(steps))
@@ -61,6 +63,7 @@ def header(view: TerminalView, width: int) -> Text:
 @lru_cache(maxsize=2)
 def header_with_players(view: TerminalView, width: int) -> Text:
     position, limit = view.state.position, view.state.final_round
-    round_ = dim(f"R{position.round}" + f"/{limit}" * bool(limit) if position.round else "")
+    of_limit = f"/{limit}" if limit else ""
+    round_ = dim(f"R{position.round}{of_limit}" if position.round else "")
     right = joined([_open_to_view(view), dim(view.land_goal_text), round_, _sky(view), _clock(view)], " ")
     return spread(players.strip(view, width - right.cell_len - 1), right, width)

@@ -1,5 +1,6 @@
 """The chance of each target, and the histogram of survivors."""
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -99,7 +100,7 @@ def _in_a_row(view: TerminalView, seen: AttackOdds, width: int) -> Text:
         return joined([*entries, _survival(odds, 16) if odds else Text()], gap)
 
     shorter = (row(4, skipped, " ") for skipped in range(len(seen.rows) if seen.chosen else 1))
-    return first_fitting(width, row(16), row(9), row(4), *shorter)
+    return first_fitting(width, chain(map(row, (16, 9, 4)), shorter))
 
 
 def line(view: TerminalView, seen: AttackOdds, width: int) -> Text:

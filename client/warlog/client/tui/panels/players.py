@@ -30,7 +30,7 @@ def _named(view: TerminalView, seat: int, width: int) -> Text:
     state = view.state
     moving = state.stage is Stage.PLAYING and state.position.turn == seat
     signs = "=" if view.has_stand_in(seat) else "?" if view.is_away(seat) and state.is_active(seat) else ""
-    signs += "†" * view.is_corrupted(seat)
+    signs += "†" if view.is_corrupted(seat) else ""
     team = view.team(seat)
     name = view.player(seat, max(2, width - 1 - len(signs + team))) if width else view.mark(seat)
     if not state.is_active(seat):
@@ -45,17 +45,19 @@ def strip(view: TerminalView, width: int) -> Text:
 
     def entry(seat: int, others: int, own: int, gap: str, with_armies: bool = True) -> Text:
         _, armies, earns, cards = view.totals(seat)
-        figures = f"{armies}{gap}" * with_armies + f"+{earns}" * bool(earns) + f" {cards}c" * bool(cards)
-        figures = " ".join(figures.split())
+        pay = gap.join(filter(None, [str(armies) if with_armies else "", f"+{earns}" if earns else ""]))
+        figures = f"{pay} {cards}c".lstrip() if cards else pay
         name = _named(view, seat, name_width := own if seat == view.me else others)
         name = name if gap or name.plain[0] != " " else name[1:]
-        return Text.assemble(name, dim(" " * (name_width > 0) + figures if armies != Total(0) else ""))
+        return (
+            name if armies == Total(0) else Text.assemble(name, dim(f" {figures}" if name_width else figures))
+        )
 
     roomy = (14, 14, " "), (9, 9, " "), (7, 7, " ")
     sizes = *roomy, (7, 7, ""), (5, 5, ""), (0, 7, ""), (0, 7, "", False), (0, 0, "", False)
     order = view.state.position.order
     return button(
-        first_fitting(width, *(joined((entry(s, *size) for s in order), " ") for size in sizes)), Do.PLAYERS
+        first_fitting(width, (joined((entry(s, *size) for s in order), " ") for size in sizes)), Do.PLAYERS
     )
 
 
@@ -64,7 +66,7 @@ def table(view: TerminalView, width: int, *, titled: bool) -> list[Text]:
     roomy = width >= 34
     army_width = max(4, *(len(str(view.state.position.army_total(s))) for s in view.state.position.order))
 
-    land_width = 2 + view.state.position.is_fogged
+    land_width = 3 if view.state.position.is_fogged else 2
 
     def columns(land: str, armies: str, earns: str, cards: object) -> str:
         if roomy:
@@ -75,7 +77,7 @@ def table(view: TerminalView, width: int, *, titled: bool) -> list[Text]:
     lines = [spread(heading("PLAYERS", width - captions.cell_len - 1) if titled else Text(), captions, width)]
     for seat in view.state.position.order:
         land, armies, earns, cards = view.totals(seat)
-        pay = "?" if earns is None else f"{'+' * roomy}{earns}" * bool(earns)
+        pay = "?" if earns is None else "" if not earns else f"+{earns}" if roomy else str(earns)
         figures = Text("out" if land == Total(0) else columns(str(land), str(armies), pay, cards))
         lines.append(spread(_named(view, seat, width - figures.cell_len - 1), figures, width))
     return [button(line, Do.PLAYERS) for line in lines]

@@ -52,7 +52,7 @@ def sentence(view: TerminalView, wording: Wording, keys: Keymap = DIALOG_KEYS, w
                     )
                 )
             case Happened(line, with_dice):
-                room = (width or _ROOM_FOR_DICE) - _LONGEST_TITLE - _ASIDE * with_dice
+                room = (width or _ROOM_FOR_DICE) - _LONGEST_TITLE - (_ASIDE if with_dice else 0)
                 dice = with_dice and width >= _ROOM_FOR_DICE
                 text.append(feed.one_row(view, line, room, lit=True, with_dice=dice) if line else "")
             case Do() | Control():

@@ -15,20 +15,20 @@ from textual.widgets import Input
 from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.tui.keys import DIALOG_KEYS, Keymap, key_name
 from warlog.client.tui.palette import Look
-from warlog.client.tui.typist import Stroke
+from warlog.client.tui.typist import Keystroke
 from warlog.client.tui.widgets.lines import Lines
-from warlog.client.tui.widgets.typing_line import Notebook
+from warlog.client.tui.widgets.typing_line import InputMemory
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 
 R = TypeVar("R")
 
 
-class Shared(Protocol):
+class AppState(Protocol):
     """What the app keeps for all its screens."""
 
     look: Look
-    notebook: Notebook
+    input_memory: InputMemory
     cache: Path
 
 
@@ -43,19 +43,19 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
     AUTO_FOCUS = ""
     KEYS = DIALOG_KEYS
     LEAST_SIZE = (LEAST_WIDTH, LEAST_HEIGHT)
-    COMES_UNASKED = False  # so nothing that was typed ahead is meant for it
-    WAITS: ClassVar[Mapping[Action, float]] = {}  # for what a letter would do here that is hard to undo
-    field: Widget | None = None  # the input or list that has the first say on a key
+    COMES_UNASKED = False  # it opens by itself, so keys that were typed ahead are not meant for it
+    WAITS: ClassVar[Mapping[Action, float]] = {}  # seconds to hold a letter whose action is hard to undo
+    field: Widget | None = None  # the input or list that is offered each key first
     shown_at = float("inf")
     pressed_at: float | None = None  # of the key that is being carried out
 
     @property
     def look(self) -> Look:
-        return cast(Shared, self.app).look
+        return cast(AppState, self.app).look
 
     @property
-    def notebook(self) -> Notebook:
-        return cast(Shared, self.app).notebook
+    def input_memory(self) -> InputMemory:
+        return cast(AppState, self.app).input_memory
 
     @property
     def keys(self) -> Keymap:
@@ -90,13 +90,13 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
         yield from ()
 
     def perform(self, action: Action) -> None:
-        """Of a key, or of something clicked."""
+        """Carry out the action of a key or a click."""
 
     def redraw(self) -> None:
         pass
 
     def interrupt(self) -> None:
-        """Ctrl-C."""
+        """Handle Ctrl-C."""
         self.perform(Do.BACK)
 
     def lines(self, name: str) -> Lines:
@@ -139,7 +139,7 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
         finally:
             self.pressed_at = None
 
-    async def take_key(self, stroke: Stroke, at: float) -> bool:
+    async def take_key(self, stroke: Keystroke, at: float) -> bool:
         self.set_focus(self.field)
         if stroke.typed and self.is_typing:
             self.paste(stroke.typed)

@@ -17,7 +17,7 @@ from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
 from warlog.client.tui.panels import odds, timeline
-from warlog.client.tui.panels.arrange import Feature
+from warlog.client.tui.panels.arrange import ExtraPanel
 from warlog.client.tui.screens.review import ReviewDialog
 from warlog.client.tui.screens.table import OpenReplay, TableScreen
 from warlog.client.tui.typist import LONG_WAIT, SHORT_WAIT
@@ -51,12 +51,12 @@ class LiveScreen(TableScreen[LivePresenter]):
     def is_busy(self) -> bool:
         return super().is_busy and not (self.player and self.player.is_campaigning)
 
-    def feature(self, view: TerminalView) -> Feature | None:
+    def extra(self, view: TerminalView) -> ExtraPanel | None:
         if isinstance(role := self.presenter.role, Spectator):
             return _timeline(view, role.playback)
         if (seen := role.attack_odds()) is None:
             return None
-        return Feature(
+        return ExtraPanel(
             partial(odds.panel, view, seen), partial(odds.line, view, seen), rows_wanted=len(seen.rows) + 1
         )
 
@@ -125,7 +125,7 @@ class ReplayScreen(TableScreen[ReplayPresenter]):
             self.presenter.analyse()
             self.redraw_soon()
 
-    def feature(self, view: TerminalView) -> Feature:
+    def extra(self, view: TerminalView) -> ExtraPanel:
         return _timeline(view, self.playback)
 
     def perform(self, action: Action) -> None:
@@ -160,8 +160,8 @@ class ReplayScreen(TableScreen[ReplayPresenter]):
             self.playback.show_lesson(marked)
 
 
-def _timeline(view: TerminalView, playback: Playback) -> Feature:
-    return Feature(
+def _timeline(view: TerminalView, playback: Playback) -> ExtraPanel:
+    return ExtraPanel(
         partial(timeline.panel, view, playback.win_chances, list(playback.moments.values())),
         partial(timeline.line, view, playback.win_chances),
         shares_line=False,

@@ -220,7 +220,7 @@ class Fill(Dialog[bool]):
     ) -> None:
         super().__init__(title, text)
         self.field, self._fields, self._values, self._on_file = Form(fields), fields, values, on_file
-        file = [offer("map file", Do.MAP_FILE)] * bool(on_file)
+        file = [offer("map file", Do.MAP_FILE)] if on_file else []
         self.CONTROLS = offer(verb, Do.CONFIRM), SELECT, offer("change", LEFT, RIGHT), *file, BACK
 
     def body(self) -> ComposeResult:

@@ -34,25 +34,24 @@ class HandDialog(Dialog[Trade]):
         lines: list[Text] = []
         for start in range(0, len(faces), _PER_ROW):
             lines += side_by_side([(face, _CARD_WIDTH) for face in faces[start : start + _PER_ROW]], 1)
-        lines += [Text()] * bool(lines) + wrapped(
-            sentence(self._view, self._choice.verdict()), self.inner_width
-        )
+        if lines:
+            lines.append(Text())
+        lines += wrapped(sentence(self._view, self._choice.verdict()), self.inner_width)
         lines += [row for told in self._choice.teammates() for row in wrapped(Text(told), self.inner_width)]
         covered = self._choice.view.covers_mission and bool(self._view.mission)
         if not covered and (mission := cards.mission(replace(self._view, mission_asked=True))):
             lines += [Text(), *wrapped(mission, self.inner_width)]
         self.lines("hand").show(lines)
-        picking = [offer("pick a card", *DIGITS[1:])] * (len(faces) > 3)
-        self.show_controls(
-            *[offer("trade", Do.CONFIRM)] * bool(self._choice.trade),
-            *picking,
-            *[offer("show the mission", Do.MISSION)] * covered,
-            BACK,
-        )
+        controls = [offer("trade", Do.CONFIRM)] if self._choice.trade else []
+        if len(faces) > 3:
+            controls.append(offer("pick a card", *DIGITS[1:]))
+        if covered:
+            controls.append(offer("show the mission", Do.MISSION))
+        self.show_controls(*controls, BACK)
 
     def _face(self, index: int, card: int) -> list[Text]:
         picked = card in self._choice.picked
-        number = strong(f"{index + 1}{' ✓' * picked}".center(_CARD_WIDTH), KEY)
+        number = strong(f"{index + 1}{' ✓' if picked else ''}".center(_CARD_WIDTH), KEY)
         face = cards.face(self._view, card, picked, _CARD_WIDTH, 3)
         return [button(line, Digit(index + 1)) for line in (number, *face)]
 

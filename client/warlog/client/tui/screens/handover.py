@@ -12,7 +12,7 @@ from warlog.client.tui.screens.base import Page
 from warlog.client.tui.styled import BAD, dim, strong
 
 # The last player's double click or extra Enter must not lift the cover.
-DEAF_SECONDS = 0.8
+IGNORE_INPUT_SECONDS = 0.8
 
 
 class HandOver(Page[None]):
@@ -21,7 +21,7 @@ class HandOver(Page[None]):
     def __init__(self, player: Text, ask_to_leave: Callable[[], None]) -> None:
         super().__init__()
         self._player, self._ask_to_leave = player, ask_to_leave
-        self._deaf_until = time.monotonic() + DEAF_SECONDS
+        self._ignores_input_until = time.monotonic() + IGNORE_INPUT_SECONDS
 
     def parts(self) -> ComposeResult:
         yield Static(self._text(""), id="handover")
@@ -51,5 +51,5 @@ class HandOver(Page[None]):
     def perform(self, action: Action) -> None:
         if action is Do.LEAVE:
             self._ask_to_leave()
-        elif action is Do.CONFIRM and time.monotonic() >= self._deaf_until:
+        elif action is Do.CONFIRM and time.monotonic() >= self._ignores_input_until:
             self.leave(None)

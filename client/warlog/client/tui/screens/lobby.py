@@ -79,7 +79,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
             options += [
                 fit(dim(f.label), LABEL_WIDTH) + f.shown(values[name]) for name, f in lobby.fields.items()
             ]
-        left = height - len(top) - 5 - len(seats) * is_narrow  # for the options and the chat
+        left = height - len(top) - 5 - (len(seats) if is_narrow else 0)  # for the options and the chat
         option_rows = max(1, min(len(values), left - _FEWEST_CHAT_ROWS))
         room = max(1, left - max(option_rows, 0 if is_narrow else len(seats) - 1))
         said = feed.rows(view, view.feed.recent(view.state.seq, room), width - 2)[-room:]

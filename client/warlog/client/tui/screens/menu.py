@@ -26,16 +26,16 @@ class Backdrop(Page[None]):
 
     @property
     def is_busy(self) -> bool:
-        """It is on top only between two screens."""
+        """The backdrop is the top screen only for a moment, between two others."""
         return self.app.return_code is None
 
     @property
     def is_typing(self) -> bool:
-        return self.notebook.unsent is not None
+        return self.input_memory.unsent is not None
 
     def paste(self, text: str) -> None:
-        if unsent := self.notebook.unsent:
-            self.notebook.unsent = unsent[0], unsent[1] + text
+        if unsent := self.input_memory.unsent:
+            self.input_memory.unsent = unsent[0], unsent[1] + text
 
     def interrupt(self) -> None:
         self.app.exit()

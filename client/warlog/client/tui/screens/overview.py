@@ -104,7 +104,7 @@ class Overview(Page[int | None]):
             self.leave(figure[1] if figure else self.miniature.nearest(*cell))
 
     def _step(self, dx: int, dy: int) -> int:
-        """At the edge it stays, rather than leap sideways across the map to something a row further."""
+        """At the edge of the map the cursor stays, so that it never jumps far sideways."""
         there = self._picture.towards(self.cursor, dx, dy)
         (x, y), (to_x, to_y) = self._picture.centres[self.cursor], self._picture.centres[there]
         across, down = abs(to_x - x), 2 * abs(to_y - y)

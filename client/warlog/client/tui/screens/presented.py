@@ -39,7 +39,7 @@ class PresentedScreen(Page[Exit], Generic[P]):
     presenter: P
 
     class Changed(Message):
-        """Several in a row cost one redraw."""
+        """Several of these in a row cause only one redraw."""
 
         def can_replace(self, message: Message) -> bool:
             return isinstance(message, type(self))
@@ -57,16 +57,16 @@ class PresentedScreen(Page[Exit], Generic[P]):
 
     def on_mount(self) -> None:
         self.run_worker(self.presenter.run())
-        if (unsent := self.notebook.unsent) and self.keys.has(unsent[0]):
+        if (unsent := self.input_memory.unsent) and self.keys.has(unsent[0]):
             self.perform(unsent[0])
             self.paste(unsent[1])
         else:
-            self.notebook.audience = EVERYONE
-        self.notebook.unsent = None
+            self.input_memory.audience = EVERYONE
+        self.input_memory.unsent = None
 
     def leave(self, result: Exit) -> None:
         if self.typing.purpose:
-            self.notebook.unsent = self.typing.purpose, self.typing.field.value
+            self.input_memory.unsent = self.typing.purpose, self.typing.field.value
             self._stop_typing()
         super().leave(result)
 
@@ -142,10 +142,10 @@ class PresentedScreen(Page[Exit], Generic[P]):
         self.toast(text, Emphasis.NOTE)
 
     def unknown(self, key: str) -> str:
-        return f"{super().unknown(key)} {'t chats; ' * self.can_chat}? is help."
+        return f"{super().unknown(key)} {'t chats; ' if self.can_chat else ''}? is help."
 
     def action_of(self, key: str) -> Action | None:
-        """Of two meanings, the later is for a special moment."""
+        """If a key has two actions, the later one wins whenever it applies."""
         actions = self.keys.actions(key)
         return next(filter(self.presenter.applies, reversed(actions)), next(iter(actions), None))
 
@@ -178,31 +178,31 @@ class PresentedScreen(Page[Exit], Generic[P]):
         self.toast()
         if action in PURPOSES:
             self._stop_typing()
-            self.typing.open(action, self.notebook)
+            self.typing.open(action, self.input_memory)
             self.field, self._line_begun = self.typing.field, self.pressed_at or time.perf_counter()
             self.set_focus(self.field)
             self._line_closed.clear()
             if action is Do.CHAT:
                 self._choose_audience(0)
-                self.paste(self.notebook.refused)
-                self.notebook.refused = ""
+                self.paste(self.input_memory.refused)
+                self.input_memory.refused = ""
         else:
             self.presenter.take(action, self.pressed_at)
 
     def enter(self, purpose: Action, text: str, begun: float) -> None:
-        self.presenter.chat(text, self.notebook.audience.command)
+        self.presenter.chat(text, self.input_memory.audience.command)
 
     def give_back(self, text: str) -> None:
-        self.notebook.refused = text
+        self.input_memory.refused = text
 
     def _choose_audience(self, step: int) -> None:
-        """It stays even when it is no longer on offer: what is begun in private is not said aloud."""
-        offered, now = self.presenter.audiences(), self.notebook.audience
+        """The choice stays even if it is no longer offered, so a private message never goes to all."""
+        offered, now = self.presenter.audiences(), self.input_memory.audience
         if step:
-            self.notebook.audience = offered[
+            self.input_memory.audience = offered[
                 (offered.index(now) + step) % len(offered) if now in offered else 0
             ]
-        self.typing.show_audience(self.notebook.audience, has_choice=len(offered) > 1)
+        self.typing.show_audience(self.input_memory.audience, has_choice=len(offered) > 1)
 
     async def line_finished(self) -> None:
         """Nothing opens by itself over a half-typed line."""
@@ -210,7 +210,7 @@ class PresentedScreen(Page[Exit], Generic[P]):
             await self._line_closed.wait()
 
     def _stop_typing(self) -> None:
-        self.typing.close(self.notebook)
+        self.typing.close(self.input_memory)
         self.field = None
         self._line_closed.set()
         self.redraw_soon()

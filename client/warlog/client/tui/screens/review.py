@@ -35,11 +35,12 @@ class ReviewDialog(Choose[Marked]):
         half = -(-len(players) // 2)
         lines = side_by_side([(players[:half], width // 2), (players[half:], width // 2)], gap=0)
         lines += [Text(), *wrapped(Text(" ".join(self._story.sentences(self._seat))), width)]
-        lines += [Text()] * bool(self.choices)
+        if self.choices:
+            lines.append(Text())
         self.lines("story").show(lines)
         self.field.display = bool(self.choices)
         self.field.styles.max_height = max(1, self.app.size.height - _FRAME_ROWS - len(lines))
-        choosing = (SELECT, offer("show it on the board", Do.CONFIRM)) * bool(self.choices)
+        choosing = (SELECT, offer("show it on the board", Do.CONFIRM)) if self.choices else ()
         self.show_controls(offer("player", LEFT, RIGHT), *choosing, BACK)
 
     def _player(self, seat: int) -> Text:

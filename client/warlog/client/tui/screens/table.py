@@ -22,9 +22,9 @@ from warlog.client.presentation.text.story import Story
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.tui.board.view import BoardView
 from warlog.client.tui.panels import feed
-from warlog.client.tui.panels.arrange import Feature, arrange, dock_rows
+from warlog.client.tui.panels.arrange import ExtraPanel, arrange, dock_rows
 from warlog.client.tui.screens import pages
-from warlog.client.tui.screens.base import Shared
+from warlog.client.tui.screens.base import AppState
 from warlog.client.tui.screens.hand import HandDialog
 from warlog.client.tui.screens.handover import HandOver
 from warlog.client.tui.screens.invite import InviteDialog
@@ -55,7 +55,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         self._open_replay, self._by_continent = open_replay, False
         self._read_up_to: int | None = None  # the chat
 
-    def feature(self, view: TerminalView) -> Feature | None:
+    def extra(self, view: TerminalView) -> ExtraPanel | None:
         raise NotImplementedError
 
     def invitation(self) -> list[str]:
@@ -81,7 +81,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         if self.is_too_small or not self.board.is_attached:
             return
         view, size = self.view(), self.app.size
-        placed = arrange(view, self.feature(view), size, self.board.inset_size)
+        placed = arrange(view, self.extra(view), size, self.board.inset_size)
         self.board.show(replace(self.presenter.scene(view), by_continent=self._by_continent), placed.inset)
         self.lines("top").show(placed.top)
         self.lines("dock").show(placed.dock)
@@ -95,8 +95,9 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         said = view.feed.talk(last, _MOST_UNREAD, self._read_up_to)
         unread = sum(line.seat is None or line.seat != view.me for line in said)
         has_no_panel = dock_rows(*self.app.size) == 1 and self.keys.has(Do.CHAT)
-        chat = [offer(f"chat ({unread} new)", Do.CHAT)] * bool(unread and has_no_panel)
-        return *chat, *[offer("overview", Do.OVERVIEW)] * self.board.can_pan, *self.ALWAYS
+        chat = [offer(f"chat ({unread} new)", Do.CHAT)] if unread and has_no_panel else []
+        overview = [offer("overview", Do.OVERVIEW)] if self.board.can_pan else []
+        return *chat, *overview, *self.ALWAYS
 
     def _show_chat(self, view: TerminalView, remark: str, width: int, rows_below: int) -> None:
         """Over the foot of the board: the chat while one is typed, or a message too long for its line."""
@@ -138,7 +139,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
                     return way_out
 
     async def story(self, whole: History, me: int | None) -> Story:
-        story = await story_of(whole, cast(Shared, self.app).cache, me, self.toast)
+        story = await story_of(whole, cast(AppState, self.app).cache, me, self.toast)
         self.toast()
         return story
 

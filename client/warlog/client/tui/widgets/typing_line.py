@@ -38,8 +38,8 @@ class TextField(Input):
         self.action_end()
 
 
-class Notebook:
-    """What was typed outlives the screen that it was typed on."""
+class InputMemory:
+    """Typed text and its history, kept by the app so that they outlive a screen."""
 
     def __init__(self) -> None:
         self.unsent: tuple[Action, str] | None = None  # a line that was open when its screen went
@@ -58,11 +58,11 @@ class TypingLine(Horizontal):
         self.purpose: Action | None = None  # None while closed
         self.display = self.field.cursor_blink = False
 
-    def open(self, purpose: Action, notebook: Notebook) -> None:
+    def open(self, purpose: Action, input_memory: InputMemory) -> None:
         (label, example), field = PURPOSES[purpose], self.field
         self._label.update(strong(label, KEY))
         field.value, field.placeholder = "", f" {example}"
-        field.earlier, field.recalled = notebook.earlier[purpose], 0
+        field.earlier, field.recalled = input_memory.earlier[purpose], 0
         self.purpose, self.display = purpose, True
 
     def show_audience(self, audience: Audience, *, has_choice: bool) -> None:
@@ -70,7 +70,7 @@ class TypingLine(Horizontal):
             self._label.update(strong(f"to {audience.label}", KEY if audience == EVERYONE else PRIVATE))
             self.field.placeholder = f" Tab: who hears. {IN_THE_REPLAY}"
 
-    def close(self, notebook: Notebook) -> None:
+    def close(self, input_memory: InputMemory) -> None:
         if self.purpose and self.field.value.strip():
-            notebook.earlier[self.purpose] = (self.field.value, *notebook.earlier[self.purpose])
+            input_memory.earlier[self.purpose] = (self.field.value, *input_memory.earlier[self.purpose])
         self.purpose, self.display = None, False

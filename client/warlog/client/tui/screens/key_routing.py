@@ -1,7 +1,7 @@
-"""Every key comes in by this door, in order, and goes to whatever its typist was addressing.
+"""Takes every key in order, and routes it to the screen or field that it was meant for.
 
-1. A key waits until the one before has had its effect, so it reaches the dialog that that one opens.
-2. A screen that came unasked gets nothing that was begun before it was there.
+1. A key waits until the one before has had its effect, so it reaches a dialog that the earlier key opens.
+2. A screen that opened by itself gets no input that was begun before it appeared.
 3. After a letter that is no command, the rest of the sentence is text. It goes to the chat line.
 4. A letter with lasting effect waits a moment, in case a word follows.
 """
@@ -15,20 +15,20 @@ from textual.app import App
 from textual.timer import Timer
 
 from warlog.client.tui.screens.base import Page
-from warlog.client.tui.typist import Stroke, Typist
+from warlog.client.tui.typist import Keystroke, Typist
 
 LONGEST_WAIT = 1.5  # for a silent server; keys then go in regardless
 
 
 class _Held(NamedTuple):
-    stroke: Stroke
+    stroke: Keystroke
     page: Page[object]
     meant_at: float
     until: float
     timer: Timer
 
 
-class PagedApp(App[None], inherit_bindings=False):
+class KeyRoutingApp(App[None], inherit_bindings=False):
     def __init__(self, *, ansi_color: bool) -> None:
         super().__init__(ansi_color=ansi_color)
         self.typist = Typist()
@@ -38,17 +38,19 @@ class PagedApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         """Textual would queue a key for whichever widget has the focus, and let later ones overtake it."""
         if isinstance(event, events.Key):
-            await self._admit(Stroke(event.key, (event.is_printable and event.character) or "", event.time))
+            await self._admit(
+                Keystroke(event.key, (event.is_printable and event.character) or "", event.time)
+            )
         elif isinstance(event, events.Paste):
             self._release()
-            (await self._listener()).paste(event.text)
+            (await self._ready_page()).paste(event.text)
         else:
             if isinstance(event, events.MouseDown):
                 self._release()
                 self.typist.pause()
             await super().on_event(event)
 
-    async def _listener(self) -> Page[object]:
+    async def _ready_page(self) -> Page[object]:
         deadline = time.perf_counter() + LONGEST_WAIT
         while True:
             page = cast(Page[object], self.screen)
@@ -57,34 +59,34 @@ class PagedApp(App[None], inherit_bindings=False):
                 return page
             await asyncio.sleep(0.002)
 
-    async def _admit(self, stroke: Stroke) -> None:
-        writer = self.typist
+    async def _admit(self, stroke: Keystroke) -> None:
+        typist = self.typist
         starts_word = bool(self.held and stroke.at < self.held.until and stroke.spells_on(self.held.stroke))
         self._release(press=not starts_word)
-        writer.hear(stroke)
-        writer.is_stray |= starts_word
-        page = await self._listener()
-        is_early = writer.began < page.shown_at
+        typist.hear(stroke)
+        typist.is_stray |= starts_word
+        page = await self._ready_page()
+        is_early = typist.began < page.shown_at
         if stroke.key in ("ctrl+c", "ctrl+q"):
             page.interrupt()
         elif page.is_too_small and stroke.name != "q":
             pass  # nothing is chosen blind
-        elif stroke.key == "enter" and writer.meant_at < min(stroke.at, page.shown_at):
+        elif stroke.key == "enter" and typist.meant_at < min(stroke.at, page.shown_at):
             pass  # one Enter too many for the last screen
         elif page.is_typing:
-            writer.is_stray = False
-            await page.take_key(stroke, writer.meant_at)
+            typist.is_stray = False
+            await page.take_key(stroke, typist.meant_at)
         elif is_early and page.COMES_UNASKED:
             page.complain("What you were typing was not meant for this screen, so it was dropped.")
-        elif writer.is_stray:
-            if stroke.typed.isalpha() and writer.has_words:
+        elif typist.is_stray:
+            if stroke.typed.isalpha() and typist.has_words:
                 self._open_chat()
         elif stroke.typed and (wait := page.wait_for_word(stroke.name)):
             self.held = _Held(
-                stroke, page, writer.meant_at, stroke.at + wait, self.set_timer(wait, self._release)
+                stroke, page, typist.meant_at, stroke.at + wait, self.set_timer(wait, self._release)
             )
-        elif not await page.take_key(stroke, writer.meant_at):
-            writer.is_stray = stroke.typed.isalpha()
+        elif not await page.take_key(stroke, typist.meant_at):
+            typist.is_stray = stroke.typed.isalpha()
 
     def _release(self, *, press: bool = True) -> None:
         if held := self.held:
