@@ -4,8 +4,6 @@ import json
 import os
 import re
 import select
-import subprocess
-import sys
 
 import pytest
 
@@ -57,20 +55,22 @@ def test_a_friend_joins_a_hosted_fork_and_gets_the_other_persons_seat(town, cli)
 def at_a_terminal(town, *options):
     """Gives a function that types something, and returns what is shown until a given text."""
     window, terminal = pytest.importorskip("pty", reason="it needs a Unix terminal").openpty()
-    command = [sys.executable, "-m", "warlog.cli", "play", "--plain", "--seed", "1", *options]
-    process = subprocess.Popen(command, stdin=terminal, stdout=terminal)
+    arguments = ["play", "--plain", "--seed", "1", *options]
+    with os.fdopen(terminal, "r+b", buffering=0) as tty:
+        process = town.machine("home").launch(arguments, tty, tty, tty)
     town.callback(os.close, window)
-    town.callback(process.wait)
+    town.callback(process.wait, PATIENCE)
     town.callback(process.kill)
-    os.close(terminal)
+    unread = b""
 
     def after(typed, ending):
+        nonlocal unread
         os.write(window, typed.encode())
-        shown = b""
-        while ending.encode() not in shown:
-            assert select.select([window], [], [], PATIENCE)[0], shown
-            shown += os.read(window, 65536)
-        return shown.decode(errors="replace")
+        while ending.encode() not in unread:
+            assert select.select([window], [], [], PATIENCE)[0], unread
+            unread += os.read(window, 65536)
+        shown, found, unread = unread.partition(ending.encode())
+        return (shown + found).decode(errors="replace")
 
     return after
 
@@ -92,11 +92,21 @@ def test_a_shared_keyboard_hides_each_mission_until_its_holder_asks(town):
     assert len(set(movers)) == 2
 
 
+def test_setting_up_at_a_shared_keyboard_is_covered_only_once_a_mission_was_shown(town):
+    after = at_a_terminal(town, "--mode", "mission", "--setup", "draft", "--humans", "3")
+    after("", "claim LAND")
+    assert CLEAR_SCREEN not in after("claim peru\n", "claim LAND")
+    after("mission\n", "Mission: ")
+    assert "Your turn" not in after("claim brazil\n", f"{CLEAR_SCREEN}Pass the keyboard")
+    after("\n", "claim LAND")
+    assert CLEAR_SCREEN not in after("claim egypt\n", "claim LAND")
+
+
 def test_one_person_has_the_setup_placed_hurries_the_bots_and_means_what_is_final(town):
     after = at_a_terminal(town, "--bots", "2", "--bot-delay", "60", "--setup", "draft", "--name", "Ann")
     after("", "Turn order")
     after("auto\n", "Round 1")
-    turn = after("\nboard\n", "place LAND [N].\r") + after("players\n", "connected")
+    turn = after("\n", "place LAND [N].\r")
     own = re.search(r"  You: [^[]+\[(\w+)\]", turn)[1]
     after(f"place {own}\nend turn\nplace {own}\n", "typed for a turn that has ended")
     after("\n", "Round 2")

@@ -1,6 +1,8 @@
 """Runs the real app against a real server on loopback, and works it as a person would."""
 
 import asyncio
+import inspect
+import time
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
@@ -15,11 +17,19 @@ from warlog.client.tui.palette import Look
 from warlog.local.launcher import LocalLauncher
 from warlog.local.options import ServerOptions
 
-PATIENCE = 40
+PATIENCE = 40  # seconds on the fast clock, and less than the pause of a slow bot
 
 
 def launcher_in(folder, **flags):
     return LocalLauncher(Home(folder), ServerOptions(bind="127.0.0.1", port=0, **flags))
+
+
+class CountingApp(WarlogApp, inherit_bindings=False):
+    _BASE_PATH = inspect.getfile(WarlogApp)  # where its CSS is
+    frames = 0
+
+    def post_display_hook(self):
+        self.frames += 1
 
 
 class Person:
@@ -50,16 +60,24 @@ class Person:
         return "\n".join(self.rows)
 
     async def until(self, condition):
-        try:
-            async with asyncio.timeout(PATIENCE):
-                while not condition():
-                    assert self.app._exception is None, self.app._exception
-                    await asyncio.sleep(0.02)
-        except TimeoutError:
-            raise AssertionError(f"It never happened. The screen:\n{self.screen}") from None
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.app._exception is None, self.app._exception
+            assert time.monotonic() < deadline, f"It never happened. The screen:\n{self.screen}"
+            await asyncio.sleep(0.02)
 
     async def sees(self, *texts):
-        await self.until(lambda: all(text in self.screen for text in texts))
+        looked_at = None
+
+        def are_shown():
+            """Reading the screen is slow, so it is read again only after the app has drawn a frame."""
+            nonlocal looked_at
+            if looked_at == (looked_at := self.app.frames):
+                return False
+            screen = self.screen
+            return all(text in screen for text in texts)
+
+        await self.until(are_shown)
 
     async def press(self, *keys):
         """After a pause, and as fast as can be."""
@@ -104,10 +122,10 @@ class Person:
 
 @asynccontextmanager
 async def running(launcher, flow, size=(80, 24), look=None, joined=None):
-    app = WarlogApp(launcher, flow, look or Look())
+    app = CountingApp(launcher, flow, look or Look())
     async with app.run_test(size=size) as pilot:
-        yield Person(app, pilot, joined)
-    await asyncio.wait_for(app.flow_ended.wait(), PATIENCE)
+        yield (person := Person(app, pilot, joined))
+    await person.until(app.flow_ended.is_set)
 
 
 @asynccontextmanager

@@ -13,6 +13,7 @@ from tests.rules.tables import Table
 from warlog.client.drawing.picture import Label, Picture
 from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.replay.graph import WinChances
+from warlog.client.presentation.text.describe import players_text
 from warlog.client.presentation.turn import prompts
 from warlog.client.tui.board.miniature import Miniature
 from warlog.client.tui.palette import Look
@@ -65,6 +66,16 @@ def test_a_cached_panel_follows_the_position():
     assert " 700 " in players.table(replace(view, state=richer), 34, titled=True)[1].plain
 
 
+def test_every_panel_shows_the_income_that_the_rules_pay(monkeypatch):
+    monkeypatch.setattr("warlog.rules.goals.LEAST_INCOME", 47)
+    table = Table(people=3, board=BOARD, setup=Setup.AUTO).start()
+    view = view_of(table, None)
+    assert "got 47 armies" in feed.news(view, 80).plain
+    assert players.strip(view, 78).plain.count("+47") == 3
+    assert ["47" in row.plain for row in players.table(view, 34, titled=True)[1:]] == [True] * 3
+    assert players_text(table.state, None).count("income 47,") == 3
+
+
 def full_table():
     names = ["Annabelle", "Bartholomew", "Cy", "Dolores", "Eve", "Frederick"]
     view = view_of(Table(people=6, board=BOARD, setup=Setup.AUTO, turn_seconds=600).start(), 0)
@@ -83,22 +94,23 @@ def replayed(name):
     return History(sealed.record for sealed in read_replay(REPLAYS / f"{name}.warlog").records)
 
 
-def moment_of(history, seq):
-    return TerminalView(history.state_at(seq), Feed(history, None), None, look=Look())
+def moment_of(told, seq):
+    return TerminalView(told.timeline.state_at(seq), told, None, look=Look())
 
 
 @pytest.mark.parametrize("name", ["classic", "mission"])
 def test_the_feed_never_cuts_off_a_result(name):
     history = replayed(name)
+    told = Feed(history, None)
     for seq in range(history.first_move + 1, history.last):
-        view = moment_of(history, seq)
+        view = moment_of(told, seq)
         assert all(row.cell_len <= 38 and "…" not in row.plain for row in feed.panel(view, 38, 5))
         assert "…" not in arrange(view, None, (80, 24), (0, 0)).dock[0].plain
 
 
 def test_the_timeline_shows_who_is_ahead_and_keeps_its_moments_apart():
     history = replayed("classic")
-    view = moment_of(history, history.last)
+    view = moment_of(Feed(history, None), history.last)
     (win_chances := WinChances(history)).work_out()
     ruler, *rows = (
         row.plain[2:-7] for row in timeline.panel(view, win_chances, key_moments(history.records), 52, 5)

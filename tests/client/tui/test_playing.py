@@ -214,7 +214,7 @@ async def test_a_shared_keyboard_hides_cards_and_missions_until_it_is_handed_ove
 
 
 async def test_a_stray_enter_or_click_does_not_lift_the_cover(data, monkeypatch):
-    monkeypatch.setattr("warlog.client.tui.screens.handover.DEAF_SECONDS", 60)
+    monkeypatch.setattr("warlog.client.tui.screens.handover.IGNORE_INPUT_SECONDS", 60)
     async with playing(data, scene(names=("Ann", "Bob", None))) as table:
         await table.click_text("Pass the keyboard")
         await table.press("enter")
@@ -290,7 +290,7 @@ async def test_the_clock_shows_and_ends_the_turn(data):
 async def test_a_silent_server_is_named_and_the_screen_still_answers(data, monkeypatch):
     async with playing(data, scene()) as ann:
         await ann.sees("PLACE")
-        monkeypatch.setattr("warlog.client.tui.screens.door.LONGEST_WAIT", 0.1)
+        monkeypatch.setattr("warlog.client.tui.screens.key_routing.LONGEST_WAIT", 0.1)
         monkeypatch.setattr("warlog.server.sessions.hub.Hub.receive", lambda *_: asyncio.sleep(0))
         await ann.press("enter")
         await ann.sees("Waiting for the server")
