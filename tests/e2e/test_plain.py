@@ -130,6 +130,18 @@ def test_a_shared_keyboard_tells_each_only_what_they_saw_through_the_fog(town):
     assert f"{mover} began a turn" in second and f"{mover} got" not in second
 
 
+def test_a_turn_that_runs_out_under_the_cover_is_not_told_to_the_next_player(town):
+    after = at_a_terminal(town, "--fog", "full", "--setup", "auto", "--humans", "3", "--turn-seconds", "10")
+    first = re.search(r"keyboard to (.+), and", after("", "and press Enter."))[1]
+    town.skip(10)
+    cover = after("", "and press Enter.")
+    second = re.search(r"keyboard to (.+), and", cover)[1]
+
+    told = cover + after("\n", "place LAND")
+
+    assert f"Your turn, {second}." in told and f"{first} began a turn" in told and f"{first} got" not in told
+
+
 def test_a_late_friend_asks_by_flag_and_the_host_answers_by_typing(town):
     home, guest, port = town.machine("home"), town.machine("guest"), town.port()
     table = ("--players", 3, "--bots", 2, "--bot-delay", 60, "--bind", "127.0.0.1", "--port", port)

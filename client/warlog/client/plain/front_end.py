@@ -45,6 +45,7 @@ class PlainFrontEnd:
         self._command = ""  # the line that is being carried out
         self._asked = self._asked_before = ""  # what this line, and the one before it, had to confirm
         self._covered_at: float | None = None  # during a hand-over
+        self._covered_turn = -1
         self._uncovered = asyncio.Event()
 
     async def run(self) -> None:
@@ -103,6 +104,8 @@ class PlainFrontEnd:
         self._transcript.tell_news()
         if live:
             live.catch_up()
+        if self._link.state.turns != self._covered_turn:
+            self._uncovered.set()  # the clock has ended the turn, so the next player gets a new cover
         is_covered = live and live.seats.is_covered and self._keyboard.is_person
         if not (self._command or is_covered or self._is_automatic(self._link.state.to_move())):
             self._transcript.prompt(self._acting)
@@ -241,9 +244,12 @@ class PlainFrontEnd:
             return
         self._transcript.reader, self._covered_at = None, time.perf_counter()
         say(f"{CLEAR_SCREEN}Pass the keyboard to {self._link.state.name_of(seat)}, and press Enter.")
+        self._covered_turn = self._link.state.turns
         self._uncovered.clear()
         await self._uncovered.wait()
-        self._transcript.reader, self._covered_at = self._joined.link_of(seat), None
+        self._covered_at = None
+        if self._link.state.turns == self._covered_turn:
+            self._transcript.reader = self._joined.link_of(seat)
 
     async def show_results(self, results: Results) -> Exit:
         return Do.LEAVE  # `play` prints them, since a game that ends in its lobby has no board
