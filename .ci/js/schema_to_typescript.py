@@ -7,7 +7,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 
 import attrs
 
-from warlog.client.presentation.actions import Do
+from warlog.client.presentation.core.actions import Do
 from warlog.client.web import intents, schema
 
 PRIMITIVES = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}

@@ -215,9 +215,9 @@ async def test_a_phone_follows_moves_and_turns_but_yields_to_a_pinch(stopped):
 
 
 LAY_OUT = """async ([scene, scale]) => {
-    const [{ Layout }, { Sprites }, { Survey }] = await Promise.all(
-        ["layout", "sprites", "survey"].map((name) => import(`./board/${name}.js`)));
-    const view = { picture, scene, survey: new Survey(picture), sprites: new Sprites("sans-serif", 1, 1) };
+    const [{ Layout }, { Sprites }, { Metrics }] = await Promise.all(
+        ["layout", "sprites", "metrics"].map((name) => import(`./board/${name}.js`)));
+    const view = { picture, scene, metrics: new Metrics(picture), sprites: new Sprites("sans-serif", 1, 1) };
     const { badges, names, tags, captions } = new Layout(view, scale);
     const boxes = (all) => [...all.values()].map(({ x, y, width, height }) => [x, y, width, height]);
     return [badges, names, tags, captions].map(boxes);

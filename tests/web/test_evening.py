@@ -35,6 +35,12 @@ async def stored_game(home, plan):
         return await server.make(plan)
 
 
+async def sees_three_seated(page):
+    await sees(page, "Bob")
+    await page.locator(".seats li:not(.open)").nth(2).wait_for()
+    assert await page.locator(".seats li:not(.open)").count() == 3
+
+
 def garrisoned(*names, **settings):
     """Nobody can fall within a few rounds, whatever the dice do, and nor can Madagascar."""
     others = dict.fromkeys(LAND, 20) | {"MAD": 200}
@@ -80,9 +86,10 @@ async def test_a_whole_game_by_taps_through_a_killed_server_and_a_reload(town, o
     await touch(bob, button(bob, "^Rematch"))
     await sees(bob, "kept for Ann")
     await touch(ann, button(ann, "^Join the rematch"))
-    for page in (ann, bob, television):
-        await sees(page, "Bob")
-        await expect(page.locator(".seats li:not(.open)")).to_have_count(3)
+    for page in (ann, bob):
+        await sees_three_seated(page)
+    with town.fast_forward(10):  # the television lingers on the result
+        await sees_three_seated(television)
 
 
 async def test_a_browser_hosts_and_a_code_moves_a_seat_to_a_terminal_and_back(town, open_page):

@@ -1,7 +1,7 @@
 // Gets a player's attention: a toast, and for their turn a chime, a buzz and the tab's title.
 
 import { h } from "./dom.js";
-import { kept } from "./kept.js";
+import { stored } from "./storage.js";
 
 /** @import { Screen } from "./screen.js" */
 
@@ -10,7 +10,7 @@ const TOAST_MS = 6000;
 /** @type {AudioContext | undefined} */
 let audio;
 
-/** A browser lets a page make sound only once it has been touched. */
+/** Browsers allow sound only after a tap or a key press. */
 function allowSound() {
   audio ??= new AudioContext();
   audio.resume();
@@ -36,28 +36,28 @@ export function alerts() {
   const toast = h("p", { className: "toast", role: "status" });
   document.body.append(toast);
   for (const event of ["click", "keyup"]) addEventListener(event, allowSound, true);
-  addEventListener("pointerdown", () => tell(""), true);
+  addEventListener("pointerdown", () => showToast(""), true);
   let timer = 0;
   /** @type {Screen["toast"]} */
-  let told;
+  let lastToast;
   /** @type {number | undefined} */
-  let rung;
+  let lastBell;
 
-  function tell(/** @type {string} */ text, style = "") {
+  function showToast(/** @type {string} */ text, style = "") {
     toast.textContent = text;
     toast.className = `toast ${style}`;
     clearTimeout(timer);
-    if (text) timer = setTimeout(() => tell(""), TOAST_MS + 30 * text.length);
+    if (text) timer = setTimeout(() => showToast(""), TOAST_MS + 30 * text.length);
   }
 
   /** @param {Screen} screen */
-  function alert({ toast: news, bell, header }) {
+  function alert({ toast: message, bell, header }) {
     document.title = header?.mine ? "● Your turn · warlog" : "warlog";
-    if (news && news !== told) tell(news.text, news.style);
-    if (bell && bell !== rung && !kept().muted) chime();
-    told = news;
-    rung = bell ?? rung;
+    if (message && message !== lastToast) showToast(message.text, message.style);
+    if (bell && bell !== lastBell && !stored().muted) chime();
+    lastToast = message;
+    lastBell = bell ?? lastBell;
   }
 
-  return { tell, alert };
+  return { showToast, alert };
 }

@@ -1,20 +1,20 @@
-// The socket to the gateway. It comes back by itself, and hands in again whatever was not seen done.
+// The socket to the gateway. It reconnects by itself, and resends the intents that were not acknowledged.
 
-import { changed } from "./screen.js";
+import { applyChanges } from "./screen.js";
 
 /** @import { Intent, OpenRequest, Resume, Update } from "schema" */
 /** @import { Screen } from "./screen.js" */
 
-const SILENCE_MS = 7000; // the gateway says something every three seconds
-const ANSWER_MS = 4000;
-const LONGEST_WAIT_MS = 2000;
+const SILENCE_MS = 7000; // the gateway sends a heartbeat every three seconds
+const ANSWER_MS = 4000; // how long an intent may go unanswered
+const MAX_RETRY_MS = 2000;
 
 export class Connection {
   screen = /** @type {Screen} */ ({});
   online = false;
   /** @type {WebSocket | undefined} */
   #socket;
-  #heardAt = 0;
+  #receivedAt = 0;
   #sent = 0;
   #failures = 0;
   #retry = 0;
@@ -27,21 +27,21 @@ export class Connection {
   constructor(opening, onChange) {
     this.#opening = opening;
     this.#onChange = onChange;
-    // A phone that wakes up finds its socket dead, or only thinks that it is alive.
-    const check = () => this.#socket && Date.now() - this.#heardAt > SILENCE_MS && this.#lost();
+    // After a phone wakes up, its socket can be dead with no close event.
+    const check = () => this.#socket && Date.now() - this.#receivedAt > SILENCE_MS && this.#lost();
     setInterval(check, 1000);
     for (const event of ["visibilitychange", "pageshow", "online"]) addEventListener(event, check, true);
     addEventListener("offline", () => this.#socket && this.#lost());
   }
 
-  /** For another address, or another claim. */
+  /** Connects anew, for another path or another claim. */
   restart() {
     this.#unconfirmed = undefined;
     this.screen = { ...this.screen, resume: undefined };
     this.#open();
   }
 
-  /** Stays away until the next `restart`. */
+  /** Disconnects until the next `restart`. */
   stop() {
     clearTimeout(this.#retry);
     if (this.#socket) this.#socket.onclose = this.#socket.onmessage = this.#socket.onopen = null;
@@ -49,13 +49,13 @@ export class Connection {
     this.#socket = undefined;
   }
 
-  /** Whether they could be sent. @param {Intent[]} intents */
+  /** Returns whether they were sent. @param {Intent[]} intents */
   send(intents) {
     if (!this.online || this.#socket?.readyState !== WebSocket.OPEN) return false;
     if (this.screen.resume) {
       this.#unconfirmed ??= { ...this.screen.resume, intents: [] };
       this.#unconfirmed.intents.push(...intents);
-      this.#heardAt = Math.min(this.#heardAt, Date.now() + ANSWER_MS - SILENCE_MS);
+      this.#receivedAt = Math.min(this.#receivedAt, Date.now() + ANSWER_MS - SILENCE_MS);
     }
     this.#socket.send(JSON.stringify([++this.#sent, intents]));
     return true;
@@ -66,20 +66,20 @@ export class Connection {
     const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/web`);
     const resume = this.#unconfirmed ?? this.screen.resume;
     this.#socket = socket;
-    this.#heardAt = Date.now();
+    this.#receivedAt = Date.now();
     this.#sent = 0;
     socket.onopen = () => socket.send(JSON.stringify({ ...this.#opening(), resume }));
     socket.onclose = () => this.#lost();
-    socket.onmessage = (event) => this.#hear(JSON.parse(event.data));
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
   }
 
-  /** @param {Update} news */
-  #hear(news) {
-    this.#heardAt = Date.now();
-    if (news.done === undefined) return;
-    if (news.done === this.#sent) this.#unconfirmed = undefined;
-    if (this.online && !news.set && !news.patch) return;
-    this.screen = changed(news.fresh ? /** @type {Screen} */ ({}) : this.screen, news);
+  /** @param {Update} update */
+  #receive(update) {
+    this.#receivedAt = Date.now();
+    if (update.done === undefined) return;
+    if (update.done === this.#sent) this.#unconfirmed = undefined;
+    if (this.online && !update.set && !update.patch) return;
+    this.screen = applyChanges(update.fresh ? /** @type {Screen} */ ({}) : this.screen, update);
     this.online = true;
     this.#failures = 0;
     this.#onChange();
@@ -88,7 +88,7 @@ export class Connection {
   #lost() {
     this.stop();
     this.online = false;
-    this.#retry = setTimeout(() => this.#open(), Math.min(LONGEST_WAIT_MS, 100 * 2 ** this.#failures++));
+    this.#retry = setTimeout(() => this.#open(), Math.min(MAX_RETRY_MS, 100 * 2 ** this.#failures++));
     this.#onChange();
   }
 }

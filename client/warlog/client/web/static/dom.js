@@ -9,7 +9,7 @@ import { COLOURS, mark } from "./board/palette.js";
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties Or only its classes.
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} properties A string is the class name.
  * @param {...(Child | Child[])} children
  */
 export function h(tag, properties = "", ...children) {
@@ -25,22 +25,24 @@ export function fill(element, ...children) {
   element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
 }
 
-/** Gives it `--side`. @template {HTMLElement} Painted @param {Painted} element @param {number} colour */
-export function painted(element, colour) {
+/** Sets its CSS variable `--side`. @template {HTMLElement} Painted @param {Painted} element @param {number} colour */
+export function withColour(element, colour) {
   element.style.setProperty("--side", COLOURS[colour]);
   return element;
 }
 
 /** @param {string} name @param {number} colour */
-export function named(name, colour) {
-  return painted(h("span", "who", mark(colour), h("bdi", "", name)), colour);
+export function nameLabel(name, colour) {
+  return withColour(h("span", "who", mark(colour), h("bdi", "", name)), colour);
 }
 
 /** @param {RichText} words */
-export function spoken(words) {
+export function richText(words) {
   return words.map((piece) => {
     if (typeof piece === "string") return piece;
-    return piece.colour === undefined ? h("span", piece.style, piece.text) : named(piece.text, piece.colour);
+    return piece.colour === undefined
+      ? h("span", piece.style, piece.text)
+      : nameLabel(piece.text, piece.colour);
   });
 }
 
@@ -50,7 +52,7 @@ export function button(label, onclick, className = "") {
 }
 
 /** @param {Button} offered @param {Send} send */
-export function sending({ label, intents }, send, className = "") {
+export function intentButton({ label, intents }, send, className = "") {
   const element = button(label, () => send(...intents), className);
   element.dataset.intent = intents[0].join();
   return element;
@@ -62,7 +64,7 @@ export function link(label, href, className = "") {
 }
 
 /**
- * Fills an element anew only when what it shows has changed, so that no button vanishes under a finger.
+ * Redraws an element only when its data changes, so that no button is replaced in the middle of a tap.
  * @template {unknown[]} Shown
  * @param {HTMLElement} element @param {(...shown: Shown) => Child | (Child | Child[])[]} draw
  * @returns {(...shown: Shown) => void}
@@ -78,7 +80,7 @@ export function panel(element, draw) {
       each.matches(":focus"),
     );
     fill(element, ...[draw(...shown)].flat());
-    // Someone on a keyboard or a screen reader keeps their place.
+    // Restore the focus, for keyboards and screen readers.
     const controls = /** @type {NodeListOf<HTMLElement>} */ (element.querySelectorAll("button, select"));
     controls[Math.min(focused, controls.length - 1)]?.focus({ preventScroll: true });
   };

@@ -1,21 +1,21 @@
-// Shows whichever page the gateway says, and keeps this browser's claims in step with it.
+// Shows the page that the gateway names, and updates this browser's claims to seats.
 
 import { alerts } from "./alerts.js";
 import { Connection } from "./connection.js";
 import { h } from "./dom.js";
-import { keep, keepClaim, kept, newToken } from "./kept.js";
-import { homePage, joinPage, noticePage, passwordPage, waitingPage } from "./pages/door.js";
+import { homePage, joinPage, noticePage, passwordPage, waitingPage } from "./pages/entry.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { replayPage } from "./pages/replay.js";
 import { standingsPage } from "./pages/standings.js";
 import { tablePage } from "./pages/table.js";
 import { idlePage, tvLobbyPage, tvTablePage } from "./pages/tv.js";
-import { askedDialog } from "./panels/dialogs.js";
+import { gatewayDialog } from "./panels/dialogs.js";
+import { newToken, store, storeClaim, stored } from "./storage.js";
 
 /** @import { OpenRequest, PageName, Redirect } from "schema" */
 /** @import { Page, Send } from "./screen.js" */
-/** @typedef {Pick<OpenRequest, "code" | "create" | "retry">} Errand What to do with the claim that has no game yet. */
-/** @typedef {{ send: Send, game: string, reopen(errand?: Errand): void }} Visit */
+/** @typedef {Pick<OpenRequest, "code" | "create" | "retry">} ClaimUse What a claim with no game yet is for. */
+/** @typedef {{ send: Send, game: string, reopen(errand?: ClaimUse): void }} Visit */
 
 /** @type {Record<PageName, (visit: Visit) => Page>} */
 const PAGES = {
@@ -36,27 +36,27 @@ const TV_PAGES = { ...PAGES, lobby: tvLobbyPage, table: tvTablePage };
 const gameInPath = () => location.pathname.split("/")[2]?.toLowerCase() ?? "";
 const isTelevision = () => location.pathname.startsWith("/tv");
 
-/** @type {Errand | undefined} */
-let errand;
+/** @type {ClaimUse | undefined} */
+let claimUse;
 /** @type {{ key: string, page: Page } | undefined} */
 let current;
 
 const connection = new Connection(() => {
-  const { name, password, claims } = kept();
-  const claim = claims[errand ? "" : gameInPath()];
+  const { name, password, claims } = stored();
+  const claim = claims[claimUse ? "" : gameInPath()];
   const stay = location.hash === "#all";
-  return { path: location.pathname, origin: location.origin, name, password, claim, stay, ...errand };
+  return { path: location.pathname, origin: location.origin, name, password, claim, stay, ...claimUse };
 }, show);
 
 /** @type {Send} */
 function send(...intents) {
-  const went = connection.send(intents);
-  if (!went) tell("That has to wait until the connection is back.", "bad");
-  return went;
+  const sent = connection.send(intents);
+  if (!sent) showToast("That has to wait until the connection is back.", "bad");
+  return sent;
 }
 
-const { tell, alert } = alerts();
-const dialog = askedDialog(send);
+const { showToast, alert } = alerts();
+const dialog = gatewayDialog(send);
 const offline = h(
   "p",
   { className: "offline", role: "alert", hidden: true },
@@ -64,49 +64,49 @@ const offline = h(
 );
 document.body.append(offline);
 
-/** @param {Errand} [next] */
+/** @param {ClaimUse} [next] */
 function reopen(next) {
-  errand = next;
+  claimUse = next;
   connection.restart();
 }
 
-/** A link carries its secrets after the #, which no request holds. They do not stay in the address bar. */
+/** Stores the secrets that a link has after its #, and removes them from the address bar. */
 function readLink() {
   const given = new URLSearchParams(location.hash.slice(1));
   const [password, host, tokens] = [given.get("password"), given.get("host"), given.getAll("seat")];
-  if (password) keep({ password });
-  if (tokens.length > 0) keepClaim(gameInPath(), { tokens, host: host ?? undefined });
+  if (password) store({ password });
+  if (tokens.length > 0) storeClaim(gameInPath(), { tokens, host: host ?? undefined });
   if (password || tokens.length > 0) history.replaceState(null, "", location.pathname);
 }
 
 /** @param {Redirect} go @param {string[]} names */
-function goOn({ path, claim }, names) {
-  const [from, to, { claims }] = [errand ? "" : gameInPath(), path.split("/")[2], kept()];
-  if (claim === "move") keepClaim(to, { ...claims[to], ...claims[from] });
-  if (claim === "renew" && !claims[to]) keepClaim(to, { ...claims[from], names, nonce: newToken() });
-  if (claim === "move") keepClaim(from, undefined);
-  if (claim === "drop") giveUp(from);
+function redirect({ path, claim }, names) {
+  const [from, to, { claims }] = [claimUse ? "" : gameInPath(), path.split("/")[2], stored()];
+  if (claim === "move") storeClaim(to, { ...claims[to], ...claims[from] });
+  if (claim === "renew" && !claims[to]) storeClaim(to, { ...claims[from], names, nonce: newToken() });
+  if (claim === "move") storeClaim(from, undefined);
+  if (claim === "drop") dropSeatClaim(from);
   history.replaceState(null, "", path);
   reopen();
 }
 
 /** A host who has lost a seat is still the host. @param {string} game */
-function giveUp(game) {
-  const host = kept().claims[game]?.host;
-  keepClaim(game, host ? { tokens: [], host } : undefined);
+function dropSeatClaim(game) {
+  const host = stored().claims[game]?.host;
+  storeClaim(game, host ? { tokens: [], host } : undefined);
 }
 
 function show() {
   const { screen, online } = connection;
   offline.hidden = online || screen.page === "replay";
   if (!online || !(screen.page || screen.go)) return;
-  if (screen.go) return goOn(screen.go, screen.seated ?? []);
+  if (screen.go) return redirect(screen.go, screen.seated ?? []);
   const game = gameInPath();
-  const claim = kept().claims[game];
-  if (screen.seated?.length === 1 && !kept().name) keep({ name: screen.seated[0] }); // a seat code asks for none
-  if (screen.seated && claim?.nonce) keepClaim(game, { tokens: claim.tokens, host: claim.host });
-  if (screen.page === "notice" && screen.notice.seatGone && !errand) giveUp(game);
-  // Or two windows would take one seat from each other for ever.
+  const claim = stored().claims[game];
+  if (screen.seated?.length === 1 && !stored().name) store({ name: screen.seated[0] }); // after a seat code
+  if (screen.seated && claim?.nonce) storeClaim(game, { tokens: claim.tokens, host: claim.host });
+  if (screen.page === "notice" && screen.notice.seatGone && !claimUse) dropSeatClaim(game);
+  // Otherwise two windows would keep taking the seat from each other.
   if (screen.page === "notice" && screen.notice.code === "replaced") connection.stop();
 
   const key = `${screen.page} ${location.pathname} ${screen.about?.game}`;

@@ -10,7 +10,7 @@
  * The screen after these changes. An unchanged key keeps the same object.
  * @param {Screen} screen @param {Changes} changes @returns {Screen}
  */
-export function changed(screen, { set = {}, patch = {} }) {
+export function applyChanges(screen, { set = {}, patch = {} }) {
   /** @type {Record<string, any>} */
   const next = { ...screen, ...set };
   for (const [key, items] of Object.entries(patch)) {

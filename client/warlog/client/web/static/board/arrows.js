@@ -18,10 +18,10 @@ export function arrowCurve(start, end) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen @param {Box} start @param {Box} end
+ * @param {CanvasRenderingContext2D} context @param {Box} start @param {Box} end
  * @param {number} width @param {number} grown How much of it to draw, from 0 to 1.
  */
-export function drawArrow(pen, start, end, width, grown) {
+export function drawArrow(context, start, end, width, grown) {
   const curve = arrowCurve(start, end);
   const points = curve.slice(0, Math.max(2, Math.ceil(curve.length * grown)));
   if (points.length < 2) return;
@@ -33,10 +33,10 @@ export function drawArrow(pen, start, end, width, grown) {
     [BOARD_INK, 3],
     ["#fff", 0],
   ])) {
-    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: width + rim });
-    pen.stroke(shaft);
-    pen.lineWidth = 1 + rim;
-    pen.stroke(head);
-    pen.fill(head);
+    Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth: width + rim });
+    context.stroke(shaft);
+    context.lineWidth = 1 + rim;
+    context.stroke(head);
+    context.fill(head);
   }
 }

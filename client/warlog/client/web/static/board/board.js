@@ -1,37 +1,37 @@
 import { Camera } from "./camera.js";
 import { BoardControls } from "./controls.js";
-import { Director } from "./director.js";
+import { Follower } from "./follower.js";
 import { clamped } from "./geometry.js";
 import { Gestures } from "./gestures.js";
 import { Land } from "./land.js";
+import { Metrics } from "./metrics.js";
 import { Overlay } from "./overlay.js";
-import { meantByTap } from "./picking.js";
+import { tappedTerritory } from "./picking.js";
 import { Pins } from "./pins.js";
 import { BLANK_SCENE } from "./scene.js";
-import { Survey } from "./survey.js";
 
 /** @import { Picture, Point, Scene } from "./scene.js" */
 
 const BOARD_HELP = "Map. Arrow keys move, N goes to the next that can be picked, Enter picks.";
 const REST_MS = 140; // after the camera stops, before the land is drawn again sharply
-const TAP_MS = 1500; // for so long a tap names its territory, and marks it if no scene comes
-const MOST_CHANGES = 8; // more at once are a jump in time, not a move
+const TAP_MS = 1500; // how long a tapped territory shows its name, and stays marked if no scene comes
+const MAX_ANIMATED_CHANGES = 8; // more than this is a jump along the timeline, not a move
 const SCROLL_HOME = 30000; // as in board.css
 
 /** The map of a game: it shows scenes, and reports which territory is picked. */
 export class Board {
   #root = document.createElement("div");
   #surface = document.createElement("div");
-  #life = new AbortController();
+  #lifetime = new AbortController();
   #resizes = new ResizeObserver(() => this.#resize());
   #scene = BLANK_SCENE;
   #byContinent = false;
   #frame = 0;
-  #seen = { shot: "", since: 0 };
+  #seen = { viewport: "", since: 0 };
   #tapTimer = 0;
   #options;
   #camera;
-  #director;
+  #follower;
   #land;
   #overlay;
   #pins;
@@ -39,28 +39,28 @@ export class Board {
   #controls;
 
   /**
-   * @param {HTMLElement} container Which the board fills. @param {Picture} picture
+   * @param {HTMLElement} container The board fills it. @param {Picture} picture
    * @param {{ onPick?(territory: number, secondary: boolean): void, large?: boolean, still?: boolean }} options
-   *   `large` has type for across a room, and `still` has no controls.
+   *   `large` makes the text readable across a room, and `still` leaves out the controls.
    */
   constructor(container, picture, options = {}) {
-    const survey = new Survey(picture);
+    const metrics = new Metrics(picture);
     this.#options = options;
-    this.#camera = new Camera(picture.size, survey.spacing, () => this.#redraw());
-    this.#director = new Director(this.#camera, survey.points);
-    this.#land = new Land(picture, survey.spacing);
-    this.#overlay = new Overlay(picture, survey, this.#camera);
-    this.#gestures = new Gestures(this.#surface, this.#camera, this.#director, {
-      tap: (at, secondary, finger) => this.#pick(this.#meant(at, finger), secondary),
-      hover: (at) => this.#mark("hovered", at && this.#meant(at, false)),
+    this.#camera = new Camera(picture.size, metrics.spacing, () => this.#redraw());
+    this.#follower = new Follower(this.#camera, metrics.points);
+    this.#land = new Land(picture, metrics.spacing);
+    this.#overlay = new Overlay(picture, metrics, this.#camera);
+    this.#gestures = new Gestures(this.#surface, this.#camera, this.#follower, {
+      tap: (at, secondary, finger) => this.#pick(this.#territoryAt(at, finger), secondary),
+      hover: (at) => this.#mark("hovered", at && this.#territoryAt(at, false)),
     });
-    this.#pins = new Pins(picture, survey, {
+    this.#pins = new Pins(picture, metrics, {
       pick: (territory, secondary) => this.#pick(territory, secondary),
       // A screen reader may click with no pointer at all.
       click: (territory) => performance.now() - this.#gestures.lifted > 500 && this.#pick(territory, false),
       focus: (territory) => {
         this.#mark("focused", territory);
-        if (territory !== null) this.#director.reveal(territory);
+        if (territory !== null) this.#follower.reveal(territory);
       },
     });
     this.#controls = options.still ? null : this.#makeControls();
@@ -79,20 +79,20 @@ export class Board {
     this.#resizes.observe(this.#root);
   }
 
-  /** @param {Scene} given Kept as it is, so a change needs new arrays. */
+  /** @param {Scene} given Its arrays are not copied, so do not modify them later. */
   show(given) {
     const [before, scene] = [this.#scene, { ...given }];
     this.#scene = scene;
     if (scene.byContinent !== before.byContinent) this.#byContinent = scene.byContinent;
     this.#overlay.marked.tapped = null;
     this.#paint(scene.move !== before.move && before !== BLANK_SCENE ? this.#animate(before, scene) : []);
-    this.#director.show(before, scene);
+    this.#follower.show(before, scene);
   }
 
   destroy() {
-    this.#life.abort();
+    this.#lifetime.abort();
     this.#resizes.disconnect();
-    this.#director.stop();
+    this.#follower.stop();
     this.#gestures.stop();
     clearTimeout(this.#tapTimer);
     this.#root.remove();
@@ -100,26 +100,26 @@ export class Board {
   }
 
   #makeControls() {
-    const [camera, director] = [this.#camera, this.#director];
+    const [camera, follower] = [this.#camera, this.#follower];
     const actions = {
       whole() {
         camera.fly(camera.whole);
-        director.steered(true);
+        follower.movedByHand(true);
       },
       /** @param {number} factor */
       zoom: (factor) => {
         const { focused } = this.#overlay.marked;
         const about =
-          focused === null ? camera.middle : camera.toScreen(director.points[focused], camera.goal);
+          focused === null ? camera.middle : camera.toScreen(follower.points[focused], camera.goal);
         camera.fly(camera.zoomed(factor, about));
-        director.steered();
+        follower.movedByHand();
       },
       continents: () => {
         this.#byContinent = !this.#byContinent;
         this.#paint([]);
       },
     };
-    return new BoardControls(actions, this.#life.signal);
+    return new BoardControls(actions, this.#lifetime.signal);
   }
 
   /** @param {number[]} conquered */
@@ -141,16 +141,16 @@ export class Board {
       if (armies === null || had === null || (armies === had && !taken)) return [];
       return [{ territory, taken, change: taken ? armies : armies - had }];
     });
-    const shown = changed.length > MOST_CHANGES ? [] : changed;
+    const shown = changed.length > MAX_ANIMATED_CHANGES ? [] : changed;
     this.#overlay.animate(shown.filter(({ change }) => change !== 0));
     return shown.filter(({ taken }) => taken).map(({ territory }) => territory);
   }
 
   /** @param {Point} at @param {boolean} finger */
-  #meant(at, finger) {
+  #territoryAt(at, finger) {
     const { left, top } = this.#surface.getBoundingClientRect();
     const landAt = (/** @type {Point} */ [x, y]) => this.#land.at(left + x, top + y);
-    return meantByTap(at, this.#overlay.boxes(), this.#scene.legal, finger, landAt);
+    return tappedTerritory(at, this.#overlay.boxes(), this.#scene.legal, finger, landAt);
   }
 
   /** @param {number | null} territory @param {boolean} secondary */
@@ -185,7 +185,7 @@ export class Board {
     this.#surface.scrollTo(SCROLL_HOME, SCROLL_HOME);
     if (scrollLeft === 0) return; // as after being hidden or moved
     this.#camera.pan(dx, dy);
-    this.#director.steered();
+    this.#follower.movedByHand();
   }
 
   #resize() {
@@ -195,24 +195,24 @@ export class Board {
     if (width === 0 || height === 0 || (width === camera.width && height === camera.height)) return;
     const centre = camera.toWorld(camera.middle);
     const wasWhole = camera.width === 0 || camera.goal.scale <= camera.whole.scale * 1.01;
-    const turned = width !== camera.width;
+    const widthChanged = width !== camera.width;
     camera.resize(width, height, this.#controls?.strip() ?? { left: 0, bottom: 0 });
-    // Type is larger on a large screen, and on a map of few territories.
+    // Text is larger on a large screen, and on a map of few territories.
     const roomy = Math.max(Math.min(width / 1300, height / 730), (camera.whole.scale * camera.spacing) / 100);
     const television = Math.max(Math.min(width / 1160, height / 650), 1);
-    this.#director.unit = this.#options.large ? television : clamped(roomy, 1, 1.5);
-    this.#overlay.resize(this.#director.unit);
+    this.#follower.textScale = this.#options.large ? television : clamped(roomy, 1, 1.5);
+    this.#overlay.resize(this.#follower.textScale);
     // When only the height changes, a panel has opened, and the map must not slip from under a finger.
-    if (turned) {
+    if (widthChanged) {
       camera.jump(wasWhole ? camera.whole : camera.framing([centre], camera.scale, 0, centre, camera.middle));
     }
-    this.#director.resized(this.#scene, wasWhole);
+    this.#follower.resized(this.#scene, wasWhole);
     cancelAnimationFrame(this.#frame);
     this.#draw();
   }
 
   #redraw() {
-    if (!this.#life.signal.aborted) this.#frame ||= requestAnimationFrame(() => this.#draw());
+    if (!this.#lifetime.signal.aborted) this.#frame ||= requestAnimationFrame(() => this.#draw());
   }
 
   #draw() {
@@ -221,10 +221,10 @@ export class Board {
     if (camera.width === 0) return;
     this.#scrolled(); // moving the board within the page resets its scrolling, with no event
     const flying = camera.advance(now);
-    const shot = `${camera.x} ${camera.y} ${camera.scale}`;
-    if (shot !== this.#seen.shot) this.#seen = { shot, since: now };
+    const viewport = `${camera.x} ${camera.y} ${camera.scale}`;
+    if (viewport !== this.#seen.viewport) this.#seen = { viewport, since: now };
     const resting = now - this.#seen.since > REST_MS;
-    this.#land.place(camera, resting, this.#director.unit);
+    this.#land.place(camera, resting, this.#follower.textScale);
     if (this.#overlay.draw(now, resting) || flying || !resting) this.#redraw();
   }
 }

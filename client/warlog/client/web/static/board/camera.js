@@ -1,16 +1,16 @@
-import { boxRound, clamped } from "./geometry.js";
+import { boundingBox, clamped } from "./geometry.js";
 
 /** @import { Box } from "./geometry.js" */
 /** @import { Point } from "./scene.js" */
 
-/** @typedef {{ x: number, y: number, scale: number }} Shot A point is drawn at point * scale + (x, y). */
+/** @typedef {{ x: number, y: number, scale: number }} Viewport A point is drawn at point * scale + (x, y). */
 
 const OVERSHOOT = 56; // how far past its edge the map may be dragged, to get clear of the buttons
 const WIDEST_SPACING = 260; // between labels, when fully zoomed in
 const FLIGHT_MS = 380;
 const GLIDE_MS = 260;
 
-export function prefersStillness() {
+export function prefersReducedMotion() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
@@ -23,7 +23,7 @@ export class Camera {
   height = 0;
   /** The part of the window that no buttons cover. @type {Box} */
   #clear = { x: 0, y: 0, width: 0, height: 0 };
-  /** @type {{ from: Shot, to: Shot, start: number } | null} */
+  /** @type {{ from: Viewport, to: Viewport, start: number } | null} */
   #flight = null;
 
   /** @param {Point} size @param {number} spacing @param {() => void} onMove */
@@ -44,7 +44,7 @@ export class Camera {
     };
   }
 
-  /** @returns {Shot} */
+  /** @returns {Viewport} */
   get whole() {
     const [across, down] = this.size;
     const { x, y, width, height } = this.#clear;
@@ -57,19 +57,19 @@ export class Camera {
     return [this.#clear.x, this.#clear.y];
   }
 
-  /** Where the camera will come to rest. @returns {Shot} */
+  /** Where the camera will come to rest. @returns {Viewport} */
   get goal() {
     return this.#flight?.to ?? { x: this.x, y: this.y, scale: this.scale };
   }
 
-  /** @param {Point} point @param {Shot} shot @returns {Point} */
-  toScreen([x, y], shot = this) {
-    return [x * shot.scale + shot.x, y * shot.scale + shot.y];
+  /** @param {Point} point @param {Viewport} viewport @returns {Point} */
+  toScreen([x, y], viewport = this) {
+    return [x * viewport.scale + viewport.x, y * viewport.scale + viewport.y];
   }
 
-  /** @param {Point} point @param {Shot} shot @returns {Point} */
-  toWorld([x, y], shot = this) {
-    return [(x - shot.x) / shot.scale, (y - shot.y) / shot.scale];
+  /** @param {Point} point @param {Viewport} viewport @returns {Point} */
+  toWorld([x, y], viewport = this) {
+    return [(x - viewport.x) / viewport.scale, (y - viewport.y) / viewport.scale];
   }
 
   /** Whether a point will be at least `margin` inside the edges. @param {Point} point @param {number} margin */
@@ -83,7 +83,7 @@ export class Camera {
 
   /** The largest scale at which all these points fit. @param {Point[]} points @param {number} margin */
   scaleFor(points, margin) {
-    const { width, height } = boxRound(points);
+    const { width, height } = boundingBox(points);
     return Math.min(
       (this.#clear.width - 2 * margin) / (width + 1),
       (this.#clear.height - 2 * margin) / (height + 1),
@@ -91,12 +91,12 @@ export class Camera {
   }
 
   /**
-   * A shot of all these points, with the world's `anchor` as near as can be to `at`.
+   * A viewport with all these points, with the world's `anchor` as near as possible to `at`.
    * @param {Point[]} points @param {number} scale @param {number} margin @param {Point} anchor @param {Point} at
-   * @returns {Shot}
+   * @returns {Viewport}
    */
   framing(points, scale, margin, anchor, at) {
-    const box = boxRound(points);
+    const box = boundingBox(points);
     /** @param {0 | 1} axis @param {number} middle @param {number} extent @param {number} window */
     const offset = (axis, middle, extent, window) => {
       const [centred, spare] = [this.middle[axis] - middle * scale, (window - extent * scale) / 2 - margin];
@@ -110,7 +110,7 @@ export class Camera {
     };
   }
 
-  /** Zoomed about a point of the screen. @param {number} factor @param {Point} at @param {Shot} from */
+  /** Zoomed about a point of the screen. @param {number} factor @param {Point} at @param {Viewport} from */
   zoomed(factor, at, from = this.goal) {
     const { scale: least } = this.whole;
     const scale = clamped(from.scale * factor, least, Math.max(WIDEST_SPACING / this.spacing, 2 * least));
@@ -118,18 +118,18 @@ export class Camera {
     return { x: at[0] - x * scale, y: at[1] - y * scale, scale };
   }
 
-  /** @param {Shot} shot */
-  jump(shot) {
+  /** @param {Viewport} viewport */
+  jump(viewport) {
     this.#flight = null;
-    Object.assign(this, this.#bounded(shot));
+    Object.assign(this, this.#bounded(viewport));
     this.onMove();
   }
 
-  /** @param {Shot} shot */
-  fly(shot) {
-    if (prefersStillness()) return this.jump(shot);
+  /** @param {Viewport} viewport */
+  fly(viewport) {
+    if (prefersReducedMotion()) return this.jump(viewport);
     const from = { x: this.x, y: this.y, scale: this.scale };
-    this.#flight = { from, to: this.#bounded(shot), start: performance.now() };
+    this.#flight = { from, to: this.#bounded(viewport), start: performance.now() };
     this.onMove();
   }
 
@@ -138,9 +138,9 @@ export class Camera {
     this.jump({ x: this.x + dx, y: this.y + dy, scale: this.scale });
   }
 
-  /** Carries on after a flick. @param {Point} velocity In pixels a millisecond. */
+  /** Keeps moving after a flick. @param {Point} velocity In pixels a millisecond. */
   glide([dx, dy]) {
-    if (!prefersStillness())
+    if (!prefersReducedMotion())
       this.fly({ x: this.x + dx * GLIDE_MS, y: this.y + dy * GLIDE_MS, scale: this.scale });
   }
 
@@ -148,7 +148,7 @@ export class Camera {
     this.#flight = null;
   }
 
-  /** Moves on to this moment, and says whether there is further to go. @param {number} now */
+  /** Advances the animation, and returns whether it is still running. @param {number} now */
   advance(now) {
     if (!this.#flight) return false;
     const { from, to, start } = this.#flight;
@@ -160,7 +160,7 @@ export class Camera {
     return left > 0;
   }
 
-  /** @param {Shot} shot @returns {Shot} */
+  /** @param {Viewport} viewport @returns {Viewport} */
   #bounded({ x, y, scale }) {
     /** @param {number} offset @param {number} spare */
     const bound = (offset, spare) =>

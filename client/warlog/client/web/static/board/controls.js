@@ -7,7 +7,7 @@ const BOARD_ICONS = {
   continents: "M12 3a9 9 0 1 0 .01 0zM3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18",
 };
 
-/** The buttons on the map, and the keys that do the same wherever the focus is, unless one is typing. */
+/** The buttons on the map, and their shortcut keys, which work anywhere but in a field or a dialog. */
 export class BoardControls {
   element = document.createElement("div");
 

@@ -1,6 +1,6 @@
 /** @import { Point } from "./scene.js" */
 
-/** @typedef {{ x: number, y: number, width: number, height: number }} Box Round its middle. */
+/** @typedef {{ x: number, y: number, width: number, height: number }} Box x and y are its centre. */
 
 /** @param {number} value @param {number} least @param {number} most */
 export function clamped(value, least, most) {
@@ -19,7 +19,7 @@ export function distanceToBox(box, [x, y]) {
 }
 
 /** @param {Point[]} points @returns {Box} */
-export function boxRound(points) {
+export function boundingBox(points) {
   const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };

@@ -1,7 +1,7 @@
-import { boxRound, distanceBetween } from "./geometry.js";
+import { boundingBox, distanceBetween } from "./geometry.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Director } from "./director.js" */
+/** @import { Follower } from "./follower.js" */
 /** @import { Point } from "./scene.js" */
 
 const TAP_SLOP = { mouse: 4, finger: 10 }; // how far a tap may slide before it is a drag
@@ -24,13 +24,13 @@ export class Gestures {
   #timer = 0;
 
   /**
-   * @param {HTMLElement} surface @param {Camera} camera @param {Director} director
+   * @param {HTMLElement} surface @param {Camera} camera @param {Follower} follower
    * @param {{ tap(at: Point, secondary: boolean, finger: boolean): void, hover(at: Point | null): void }} on
    */
-  constructor(surface, camera, director, on) {
+  constructor(surface, camera, follower, on) {
     this.surface = surface;
     this.camera = camera;
-    this.director = director;
+    this.follower = follower;
     this.on = on;
     surface.addEventListener("pointerdown", (event) => this.#down(event));
     surface.addEventListener("pointermove", (event) => this.#move(event));
@@ -61,7 +61,7 @@ export class Gestures {
     if (event.isPrimary) this.#pointers.clear();
     this.surface.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, at);
-    this.director.hold();
+    this.follower.hold();
     this.stop();
     this.#velocity = [0, 0];
     this.#dragging = this.#pointers.size > 1;
@@ -83,13 +83,13 @@ export class Gestures {
     if (!this.#dragging && distanceBetween(at, last) < slop) return;
     this.stop();
     this.#dragging = true;
-    const before = boxRound([...this.#pointers.values()]);
-    const after = boxRound([...this.#pointers.set(event.pointerId, at).values()]);
+    const before = boundingBox([...this.#pointers.values()]);
+    const after = boundingBox([...this.#pointers.set(event.pointerId, at).values()]);
     const spread = Math.hypot(after.width, after.height) / Math.hypot(before.width, before.height);
-    const shot = this.camera.zoomed(spread > 0 && spread < Infinity ? spread : 1, [before.x, before.y]);
+    const viewport = this.camera.zoomed(spread > 0 && spread < Infinity ? spread : 1, [before.x, before.y]);
     const [dx, dy] = [after.x - before.x, after.y - before.y];
-    this.camera.jump({ x: shot.x + dx, y: shot.y + dy, scale: shot.scale });
-    this.director.steered();
+    this.camera.jump({ x: viewport.x + dx, y: viewport.y + dy, scale: viewport.scale });
+    this.follower.movedByHand();
     const elapsed = Math.max(event.timeStamp - this.#moved, 8);
     this.#velocity = [(this.#velocity[0] + dx / elapsed) / 2, (this.#velocity[1] + dy / elapsed) / 2];
     this.#moved = event.timeStamp;
@@ -106,7 +106,7 @@ export class Gestures {
       this.#velocity = [0, 0];
       return;
     }
-    this.director.release();
+    this.follower.release();
     if (event.type === "pointercancel") return;
     if (press) this.on.tap(press, event.button === 2 || event.ctrlKey, finger);
     else if (flicked) this.camera.glide(this.#velocity);
@@ -119,6 +119,6 @@ export class Gestures {
     // A pinch on a touchpad comes as small turns with Ctrl held.
     const factor = Math.exp(-turn / (event.ctrlKey ? 100 : 400));
     this.camera.fly(this.camera.zoomed(factor, this.#where(event)));
-    this.director.steered();
+    this.follower.movedByHand();
   }
 }

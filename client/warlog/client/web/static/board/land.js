@@ -1,8 +1,8 @@
-import { prefersStillness } from "./camera.js";
+import { prefersReducedMotion } from "./camera.js";
 import { arrowhead, bowOf } from "./geometry.js";
+import { isStrait } from "./metrics.js";
 import { continentFill, sideFill, svgShape } from "./palette.js";
-import { inHand, sideOn } from "./scene.js";
-import { isStrait } from "./survey.js";
+import { selectedTerritories, sideOn } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Picture, Point, Scene } from "./scene.js" */
@@ -84,7 +84,7 @@ export class Land {
 
   /** @param {Scene} scene @param {boolean} byContinent @param {number[]} conquered */
   show(scene, byContinent, conquered) {
-    const lit = new Set(scene.source === null ? scene.legal : inHand(scene));
+    const lit = new Set(scene.source === null ? scene.legal : selectedTerritories(scene));
     for (const [territory, shape] of this.shapes.entries()) {
       const side = sideOn(scene, territory);
       const dim = lit.size > 0 && !lit.has(territory);
@@ -92,14 +92,14 @@ export class Land {
       const fill = byContinent ? continentFill(this.picture.territories[territory].continent, dim) : own;
       if (shape.getAttribute("fill") !== fill) shape.setAttribute("fill", fill);
     }
-    if (prefersStillness()) return;
+    if (prefersReducedMotion()) return;
     for (const territory of conquered) this.shapes[territory].animate([{ fill: "#fff", offset: 0 }], 500);
   }
 
-  /** @param {Camera} camera @param {boolean} resting @param {number} unit */
-  place({ x, y, scale }, resting, unit) {
+  /** @param {Camera} camera @param {boolean} resting @param {number} textScale */
+  place({ x, y, scale }, resting, textScale) {
     const stretch = scale / this.#drawnScale;
-    if (stretch > 3 || stretch < 0.5 || (resting && stretch !== 1)) this.#redraw(scale, unit);
+    if (stretch > 3 || stretch < 0.5 || (resting && stretch !== 1)) this.#redraw(scale, textScale);
     this.element.style.transform = `translate(${x}px, ${y}px) scale(${scale / this.#drawnScale})`;
   }
 
@@ -110,12 +110,12 @@ export class Land {
     return found < 0 ? null : found;
   }
 
-  /** @param {number} scale @param {number} unit */
-  #redraw(scale, unit) {
+  /** @param {number} scale @param {number} textScale */
+  #redraw(scale, textScale) {
     this.#drawnScale = scale;
     this.element.setAttribute("width", String(this.picture.size[0] * scale));
     this.element.setAttribute("height", String(this.picture.size[1] * scale));
-    const pixel = Math.min(Math.sqrt((this.spacing * scale) / 70), 1.2 * unit) / scale;
+    const pixel = Math.min(Math.sqrt((this.spacing * scale) / 70), 1.2 * textScale) / scale;
     for (const { width, dashes, group } of this.layers) {
       group.setAttribute("stroke-width", String(width * pixel));
       if (dashes)

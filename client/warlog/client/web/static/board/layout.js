@@ -1,13 +1,13 @@
 // Where badges, tags, names and captions go at one scale. Panning changes none of it.
 
 import { arrowCurve } from "./arrows.js";
-import { Crowd } from "./crowd.js";
 import { clamped, distanceBetween } from "./geometry.js";
+import { Occupancy } from "./occupancy.js";
 import { continentFill } from "./palette.js";
-import { arrowsOf, inHand, sideOn } from "./scene.js";
+import { arrowsOf, selectedTerritories, sideOn } from "./scene.js";
 
 /** @import { Box } from "./geometry.js" */
-/** @import { Survey } from "./survey.js" */
+/** @import { Metrics } from "./metrics.js" */
 /** @import { Picture, Point, Scene } from "./scene.js" */
 /** @import { Detail, Sprite, Sprites } from "./sprites.js" */
 
@@ -31,29 +31,29 @@ export class Layout {
   names = new Map();
   /** @type {Placed[]} */
   captions = [];
-  #crowd = new Crowd();
-  /** What is better not covered: short lanes, and the shafts of arrows. */
-  #spared = new Crowd();
+  #occupied = new Occupancy();
+  /** Covered only if there is no other place: short lanes, and the shafts of arrows. */
+  #preferClear = new Occupancy();
 
   /**
-   * @param {{ picture: Picture, survey: Survey, sprites: Sprites, scene: Scene, byContinent: boolean }} view
+   * @param {{ picture: Picture, metrics: Metrics, sprites: Sprites, scene: Scene, byContinent: boolean }} view
    * @param {number} scale @param {boolean} brief Leaves out most names, which take the longest.
    */
-  constructor({ picture, survey, sprites, scene, byContinent }, scale, brief = false) {
+  constructor({ picture, metrics, sprites, scene, byContinent }, scale, brief = false) {
     this.picture = picture;
-    this.survey = survey;
+    this.metrics = metrics;
     this.sprites = sprites;
     this.scene = scene;
     this.scale = scale;
     this.brief = brief;
-    const room = (survey.spacing * scale) / sprites.unit;
+    const room = (metrics.spacing * scale) / sprites.textScale;
     /** @type {Detail} */
     this.detail = room >= FULL_SPACING ? "full" : room >= SMALL_SPACING ? "small" : "tiny";
-    const chosen = inHand(scene);
+    const chosen = selectedTerritories(scene);
     this.badges = this.#badges(new Set(chosen));
     if (this.detail !== "tiny") {
-      this.#part(survey.close);
-      for (const badge of this.badges) this.#crowd.add(badge);
+      this.#separate(metrics.close);
+      for (const badge of this.badges) this.#occupied.add(badge);
     }
     this.#keepClear();
     this.#tag();
@@ -79,8 +79,8 @@ export class Layout {
     });
   }
 
-  /** Nudges badges off each other, but never off their own labels' points. @param {[number, number][]} pairs */
-  #part(pairs) {
+  /** Moves overlapping badges apart. Each still covers its own label point. @param {[number, number][]} pairs */
+  #separate(pairs) {
     /** @param {Placed} badge @param {number} dx @param {number} dy */
     const nudge = (badge, dx, dy) => {
       const [x, y] = [badge.anchor[0] * this.scale, badge.anchor[1] * this.scale];
@@ -111,12 +111,12 @@ export class Layout {
       width: size,
       height: size,
     });
-    for (const [x, y] of this.survey.straits) this.#spared.add(square([x * scale, y * scale], 2));
+    for (const [x, y] of this.metrics.straits) this.#preferClear.add(square([x * scale, y * scale], 2));
     for (const { from, to } of arrowsOf(this.scene)) {
       const curve = arrowCurve(badges[from], badges[to]);
       for (const point of curve) {
-        const inHead = distanceBetween(point, curve[curve.length - 1]) < 12 * sprites.unit;
-        (inHead ? this.#crowd : this.#spared).add(square(point, 6 * sprites.unit));
+        const inHead = distanceBetween(point, curve[curve.length - 1]) < 12 * sprites.textScale;
+        (inHead ? this.#occupied : this.#preferClear).add(square(point, 6 * sprites.textScale));
       }
     }
   }
@@ -142,8 +142,8 @@ export class Layout {
     const { sprites } = this;
     const { name, short } = this.picture.territories[territory];
     const { x, y, anchor, ...badge } = this.badges[territory];
-    const height = NAME_TYPE * 1.1 * sprites.unit;
-    const roomy = sprites.widthOfWords(name, NAME_TYPE) <= this.survey.gaps[territory] * this.scale;
+    const height = NAME_TYPE * 1.1 * sprites.textScale;
+    const roomy = sprites.widthOfWords(name, NAME_TYPE) <= this.metrics.gaps[territory] * this.scale;
     for (const side of [1, -1]) {
       for (const text of new Set(roomy ? [name, short] : [short])) {
         const width = sprites.widthOfWords(text, NAME_TYPE);
@@ -165,7 +165,7 @@ export class Layout {
 
   /** At sea if it can be, and with its name if there is room. @param {number} continent @param {boolean} tinted */
   #caption(continent, tinted) {
-    const { scene, sprites, scale, survey } = this;
+    const { scene, sprites, scale, metrics } = this;
     const { name, bonus, caption: anchor } = this.picture.continents[continent];
     const holder = scene.sides[scene.holders[continent] ?? -1]?.colour ?? null;
     const fill = tinted ? continentFill(continent, false) : CAPTION_FILL;
@@ -179,7 +179,7 @@ export class Layout {
           const x = clamped(anchor[0] * scale + dx, sprite.width / 2, rightmost - sprite.width / 2);
           const y = anchor[1] * scale + dy;
           const ashore = (/** @type {number} */ across, /** @type {number} */ down) =>
-            survey.isLand((x + across * sprite.width) / scale, (y + down * sprite.height) / scale);
+            metrics.isLand((x + across * sprite.width) / scale, (y + down * sprite.height) / scale);
           const covered = [-0.45, -0.15, 0.15, 0.45].filter(
             (at) => ashore(at, -0.4) || ashore(at, 0.4),
           ).length;
@@ -197,12 +197,12 @@ export class Layout {
   #claim(spots) {
     let best = null;
     for (const spot of spots) {
-      if (!this.#crowd.hasRoom(spot)) continue;
-      const clear = this.#spared.hasRoom(spot);
+      if (!this.#occupied.hasRoom(spot)) continue;
+      const clear = this.#preferClear.hasRoom(spot);
       if (clear || !best) best = spot;
       if (clear) break;
     }
-    if (best) this.#crowd.add(best);
+    if (best) this.#occupied.add(best);
     return best;
   }
 }

@@ -1,15 +1,15 @@
 import { drawArrow } from "./arrows.js";
-import { prefersStillness } from "./camera.js";
+import { prefersReducedMotion } from "./camera.js";
 import { clamped } from "./geometry.js";
 import { portalPath } from "./land.js";
 import { Layout } from "./layout.js";
 import { BOARD_INK, BOARD_KEY } from "./palette.js";
-import { arrowsOf, BLANK_SCENE, inHand, routeOf } from "./scene.js";
-import { penOf, Sprites } from "./sprites.js";
+import { arrowsOf, BLANK_SCENE, routeOf, selectedTerritories } from "./scene.js";
+import { contextOf, Sprites } from "./sprites.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Box } from "./geometry.js" */
-/** @import { Survey } from "./survey.js" */
+/** @import { Metrics } from "./metrics.js" */
 /** @import { Placed } from "./layout.js" */
 /** @import { Picture, Scene } from "./scene.js" */
 
@@ -18,12 +18,12 @@ const FLOAT_MS = 1100;
 const RELAYOUT_ZOOM = 1.15;
 const LARGE_MAP = 200;
 
-/** All that keeps its size as the map zooms, on one canvas over the land. */
+/** A canvas over the land, for everything that keeps its size as the map zooms. */
 export class Overlay {
   element = document.createElement("canvas");
   /** @type {Record<"hovered" | "focused" | "tapped" | "named", number | null>} */
   marked = { hovered: null, focused: null, tapped: null, named: null };
-  #pen = penOf(this.element);
+  #context = contextOf(this.element);
   #sprites = new Sprites("sans-serif", 1, 1);
   #scene = BLANK_SCENE;
   #byContinent = false;
@@ -33,22 +33,22 @@ export class Overlay {
   #floats = [];
   #moveStart = -Infinity;
 
-  /** @param {Picture} picture @param {Survey} survey @param {Camera} camera */
-  constructor(picture, survey, camera) {
+  /** @param {Picture} picture @param {Metrics} metrics @param {Camera} camera */
+  constructor(picture, metrics, camera) {
     this.picture = picture;
-    this.survey = survey;
+    this.metrics = metrics;
     this.camera = camera;
     this.element.className = "board-overlay";
     this.element.setAttribute("aria-hidden", "true");
   }
 
-  /** @param {number} unit */
-  resize(unit) {
+  /** @param {number} textScale */
+  resize(textScale) {
     const density = Math.min(devicePixelRatio, 3);
     this.element.width = Math.round(this.camera.width * density);
     this.element.height = Math.round(this.camera.height * density);
-    if (unit === this.#sprites.unit && density === this.#sprites.density && this.#layout) return;
-    this.#sprites = new Sprites(getComputedStyle(this.element).fontFamily, unit, density);
+    if (textScale === this.#sprites.textScale && density === this.#sprites.density && this.#layout) return;
+    this.#sprites = new Sprites(getComputedStyle(this.element).fontFamily, textScale, density);
     this.#layout = null;
   }
 
@@ -76,16 +76,16 @@ export class Overlay {
     };
   }
 
-  /** Says whether there is more to animate. @param {number} now @param {boolean} resting */
+  /** Returns whether there is more to animate. @param {number} now @param {boolean} resting */
   draw(now, resting) {
-    const [pen, scene, layout] = [this.#pen, this.#scene, this.#laidOut(resting)];
-    const { density, unit } = this.#sprites;
+    const [context, scene, layout] = [this.#context, this.#scene, this.#laidOut(resting)];
+    const { density, textScale } = this.#sprites;
     const { hovered, focused, tapped, named } = this.marked;
-    pen.setTransform(density, 0, 0, density, 0, 0);
-    pen.clearRect(0, 0, this.camera.width + 1, this.camera.height + 1);
-    Object.assign(pen, { lineJoin: "round", lineCap: "round" });
+    context.setTransform(density, 0, 0, density, 0, 0);
+    context.clearRect(0, 0, this.camera.width + 1, this.camera.height + 1);
+    Object.assign(context, { lineJoin: "round", lineCap: "round" });
 
-    const width = (layout.detail === "full" ? 2 : 1.3) * unit;
+    const width = (layout.detail === "full" ? 2 : 1.3) * textScale;
     if (hovered !== null) this.#outline(hovered, "#fff9", width * 0.7, "#ffffff1f");
     for (const territory of scene.source === null ? scene.flash : routeOf(scene)) {
       this.#outline(territory, "#fff", width, territory === scene.source ? "#ffffff73" : "#0000");
@@ -98,11 +98,13 @@ export class Overlay {
     this.#portals([hovered, focused, named, scene.source], width);
 
     const grown =
-      scene.source !== null || prefersStillness() ? 1 : clamped((now - this.#moveStart) / ARROW_MS, 0, 1);
+      scene.source !== null || prefersReducedMotion() ? 1 : clamped((now - this.#moveStart) / ARROW_MS, 0, 1);
     for (const { from, to } of arrowsOf(scene)) this.#arrow(from, to, layout, 2.1 * width, grown);
     // Up to a thousand tiny marks are too many for every frame, and cannot be read in motion anyway.
-    const hurried = layout.detail === "tiny" && !resting;
-    const badges = hurried ? inHand(scene).map((territory) => layout.badges[territory]) : layout.badges;
+    const skipBadges = layout.detail === "tiny" && !resting;
+    const badges = skipBadges
+      ? selectedTerritories(scene).map((territory) => layout.badges[territory])
+      : layout.badges;
     this.#stamp([...layout.captions, ...layout.names.values(), ...badges, ...layout.tags.values()], layout);
     for (const territory of new Set([hovered, focused, named])) {
       if (territory !== null && !layout.names.has(territory)) this.#callOut(territory, layout);
@@ -111,20 +113,20 @@ export class Overlay {
     return grown < 1 || this.#floats.length > 0;
   }
 
-  /** In motion, a layout is kept for a few frames, and a large map's is brief. @param {boolean} resting */
+  /** While the camera moves, a layout is reused for a few frames, and a large map omits most names. @param {boolean} resting */
   #laidOut(resting) {
     const zoom = this.camera.scale / (this.#layout?.scale ?? 1);
     const stale = resting ? zoom !== 1 || this.#layout?.brief : Math.max(zoom, 1 / zoom) > RELAYOUT_ZOOM;
     if (!this.#layout || stale) {
-      const { picture, survey } = this;
+      const { picture, metrics } = this;
       const view = {
         picture,
-        survey,
+        metrics,
         sprites: this.#sprites,
         scene: this.#scene,
         byContinent: this.#byContinent,
       };
-      this.#layout = new Layout(view, this.camera.scale, !resting && survey.points.length > LARGE_MAP);
+      this.#layout = new Layout(view, this.camera.scale, !resting && metrics.points.length > LARGE_MAP);
     }
     return this.#layout;
   }
@@ -142,7 +144,7 @@ export class Overlay {
       const { x, y, width, height } = this.#onScreen(placed, layout);
       const seen =
         x > -width && y > -height && x < this.camera.width + width && y < this.camera.height + height;
-      if (seen) this.#sprites.stamp(this.#pen, placed.sprite(), x, y);
+      if (seen) this.#sprites.stamp(this.#context, placed.sprite(), x, y);
     }
   }
 
@@ -153,13 +155,13 @@ export class Overlay {
 
   /** @param {string} path In the world. @param {string} colour @param {number} width @param {string} fill */
   #trace(path, colour, width, fill) {
-    const [pen, { x, y, scale }, shape] = [this.#pen, this.camera, new Path2D(path)];
-    pen.save();
-    pen.transform(scale, 0, 0, scale, x, y);
-    Object.assign(pen, { strokeStyle: colour, lineWidth: width / scale, fillStyle: fill });
-    pen.fill(shape, "evenodd");
-    pen.stroke(shape);
-    pen.restore();
+    const [context, { x, y, scale }, shape] = [this.#context, this.camera, new Path2D(path)];
+    context.save();
+    context.transform(scale, 0, 0, scale, x, y);
+    Object.assign(context, { strokeStyle: colour, lineWidth: width / scale, fillStyle: fill });
+    context.fill(shape, "evenodd");
+    context.stroke(shape);
+    context.restore();
   }
 
   /** @param {(number | null)[]} territories @param {number} width */
@@ -178,11 +180,11 @@ export class Overlay {
     const wraps = this.picture.lanes.some(
       ({ ends, runs }) => runs.length > 1 && ends.includes(from) && ends.includes(to),
     );
-    if (!wraps) return drawArrow(this.#pen, start, end, width, grown);
+    if (!wraps) return drawArrow(this.#context, start, end, width, grown);
     const sides = [0, this.picture.size[0]].map((x) => this.camera.toScreen([x, 0])[0]);
     const [out, back] = start.x < end.x ? sides : sides.reverse();
-    drawArrow(this.#pen, start, { x: out, y: start.y, width: 1, height: 1 }, width, grown);
-    drawArrow(this.#pen, { x: back, y: end.y, width: 1, height: 1 }, end, width, grown);
+    drawArrow(this.#context, start, { x: out, y: start.y, width: 1, height: 1 }, width, grown);
+    drawArrow(this.#context, { x: back, y: end.y, width: 1, height: 1 }, end, width, grown);
   }
 
   /** Names a territory whose name had no room. @param {number} territory @param {Layout} layout */
@@ -190,21 +192,21 @@ export class Overlay {
     const { x, y, height } = this.#onScreen(layout.badges[territory], layout);
     const sprite = this.#sprites.tag(this.picture.territories[territory].name, "full", "#fff");
     const inside = clamped(x, sprite.width / 2, this.camera.width - sprite.width / 2);
-    this.#sprites.stamp(this.#pen, sprite, inside, y + (height + sprite.height) / 2 + 2);
+    this.#sprites.stamp(this.#context, sprite, inside, y + (height + sprite.height) / 2 + 2);
   }
 
   /** @param {number} now @param {Layout} layout */
   #float(now, layout) {
-    const [pen, sprites] = [this.#pen, this.#sprites];
+    const [context, sprites] = [this.#context, this.#sprites];
     this.#floats = this.#floats.filter(({ start }) => now - start < FLOAT_MS);
     for (const { territory, change, start } of this.#floats) {
-      const age = prefersStillness() ? 0.3 : Math.max(now - start, 0) / FLOAT_MS;
+      const age = prefersReducedMotion() ? 0.3 : Math.max(now - start, 0) / FLOAT_MS;
       const { x, y, width } = this.#onScreen(layout.badges[territory], layout);
       const sprite =
         change > 0 ? sprites.words(`+${change}`, 18, "#b6ffce") : sprites.words(`−${-change}`, 18, "#ffc4bd");
-      pen.globalAlpha = Math.min(1, 4 * (1 - age));
-      sprites.stamp(pen, sprite, x + (width + sprite.width) / 2, y - (8 + 22 * age) * sprites.unit);
+      context.globalAlpha = Math.min(1, 4 * (1 - age));
+      sprites.stamp(context, sprite, x + (width + sprite.width) / 2, y - (8 + 22 * age) * sprites.textScale);
     }
-    pen.globalAlpha = 1;
+    context.globalAlpha = 1;
   }
 }

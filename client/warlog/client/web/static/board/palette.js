@@ -12,7 +12,7 @@ export const COLOURS = [
   "#859bab",
 ];
 
-/** The same colours dimmed, and then those that only continents have. Mixing with the sea makes mud. */
+/** The same colours dimmed, and then those that only continents have. Blending with the sea would look muddy. */
 const DIMMED = ["#a8432c", "#3269a8", "#b8922a", "#1c7c66", "#8f5fa6", "#7f8792", "#70624c", "#4d6070"];
 const HUES = [
   ...COLOURS.map((plain, colour) => ({ plain, dim: DIMMED[colour] })),

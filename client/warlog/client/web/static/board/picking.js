@@ -9,7 +9,7 @@ import { distanceBetween, distanceToBox } from "./geometry.js";
  * @param {Point} at @param {{ badges: Box[], tags: { territory: number, box: Box }[] }} boxes
  * @param {number[]} legal @param {boolean} finger @param {(at: Point) => number | null} landAt
  */
-export function meantByTap(at, { badges, tags }, legal, finger, landAt) {
+export function tappedTerritory(at, { badges, tags }, legal, finger, landAt) {
   const reach = finger ? 14 : 4;
   /** @param {number[]} territories @param {number} within */
   const nearest = (territories, within) => {

@@ -1,28 +1,28 @@
 import { svgShape } from "./palette.js";
-import { BLANK_SCENE, spokenLabels } from "./scene.js";
+import { ariaLabels, BLANK_SCENE } from "./scene.js";
 
-/** @import { Survey } from "./survey.js" */
+/** @import { Metrics } from "./metrics.js" */
 /** @import { Picture, Point, Scene } from "./scene.js" */
 
 /** @type {Record<string, Point | undefined>} */
 const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** An unseen button on each territory, for the keyboard and screen readers. Together they are one tab stop. */
+/** An invisible button on each territory, for the keyboard and screen readers. Together they are one tab stop. */
 export class Pins {
   #stop = 0;
   #scene = BLANK_SCENE;
 
   /**
-   * @param {Picture} picture @param {Survey} survey
+   * @param {Picture} picture @param {Metrics} metrics
    * @param {{ pick(territory: number, secondary: boolean): void, click(territory: number): void,
    *   focus(territory: number | null): void }} on
    */
-  constructor(picture, survey, on) {
+  constructor(picture, metrics, on) {
     this.picture = picture;
-    this.survey = survey;
+    this.metrics = metrics;
     this.on = on;
     this.pins = picture.territories.map(({ label: [cx, cy] }, territory) => {
-      const r = Math.min(survey.gaps[territory], survey.spacing) * 0.3;
+      const r = Math.min(metrics.gaps[territory], metrics.spacing) * 0.3;
       const pin = svgShape("circle", { cx, cy, r, role: "button", tabindex: territory === 0 ? 0 : -1 });
       pin.addEventListener("click", () => on.click(territory));
       pin.addEventListener("keydown", (event) => this.#key(event, territory));
@@ -36,7 +36,7 @@ export class Pins {
   /** @param {Scene} scene */
   show(scene) {
     this.#scene = scene;
-    for (const [territory, label] of spokenLabels(this.picture, scene).entries()) {
+    for (const [territory, label] of ariaLabels(this.picture, scene).entries()) {
       const pin = this.pins[territory];
       if (pin.getAttribute("aria-label") !== label) pin.setAttribute("aria-label", label);
     }
@@ -71,7 +71,7 @@ export class Pins {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const way = ARROW_KEYS[event.key];
     if (way) {
-      this.pins[this.survey.towards(territory, way)].focus({ preventScroll: true });
+      this.pins[this.metrics.towards(territory, way)].focus({ preventScroll: true });
     } else if (event.key.toLowerCase() === "n") {
       this.pins[this.#nextLegal(territory, event.shiftKey)].focus({ preventScroll: true });
     } else if (event.key === "Enter" || event.key === " ") {

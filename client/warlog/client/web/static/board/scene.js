@@ -35,14 +35,14 @@ export function sideOn(scene, territory) {
   return owner === null ? null : scene.sides[owner];
 }
 
-/** The source, and then each step of the attack or campaign in hand. @param {Scene} scene */
+/** The source, and then each step of the selected attack or campaign. @param {Scene} scene */
 export function routeOf({ source, target, path }) {
   if (source === null) return [];
   return [source, ...(path.length > 0 || target === null ? path : [target])];
 }
 
-/** The route and all that it could lead to. @param {Scene} scene */
-export function inHand(scene) {
+/** The route and its possible targets. @param {Scene} scene */
+export function selectedTerritories(scene) {
   return [...new Set([...routeOf(scene), ...scene.targets.map(({ territory }) => territory)])];
 }
 
@@ -53,7 +53,7 @@ export function arrowsOf(scene) {
 }
 
 /** What a screen reader says of each territory. @param {Picture} picture @param {Scene} scene */
-export function spokenLabels(picture, scene) {
+export function ariaLabels(picture, scene) {
   const labels = picture.territories.map(({ name }, territory) => {
     const armies = scene.armies[territory] ?? null;
     const count = `${armies ?? "unknown"} ${armies === 1 ? "army" : "armies"}`;

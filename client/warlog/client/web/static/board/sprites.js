@@ -6,7 +6,7 @@ import { BOARD_INK, BOARD_KEY, COLOURS, MARK_PATHS } from "./palette.js";
 /** @typedef {"full" | "small" | "tiny"} Detail */
 
 const SPRITE_BLEED = 3; // room for outlines, round a sprite's own size
-const SPRITES_KEPT = 3000;
+const MAX_CACHED_SPRITES = 3000;
 const CROWN = "M0 10V2l3.2 3.2L6 0l2.8 5.2L12 2v8z";
 const BADGES = {
   full: { height: 24, type: 15, mark: 9.5, padding: 7, gap: 3, rim: 1.5 },
@@ -15,26 +15,26 @@ const BADGES = {
 
 export class Sprites {
   /** @type {Map<string, Sprite>} */
-  #made = new Map();
+  #cache = new Map();
   /** @type {Map<string, number>} */
   #widths = new Map();
 
-  /** @param {string} family @param {number} unit The size of the type. @param {number} density Of pixels. */
-  constructor(family, unit, density) {
+  /** @param {string} family @param {number} textScale @param {number} density Device pixels per CSS pixel. */
+  constructor(family, textScale, density) {
     this.family = family;
-    this.unit = unit;
+    this.textScale = textScale;
     this.density = density;
-    this.ruler = penOf(document.createElement("canvas"));
+    this.measuring = contextOf(document.createElement("canvas"));
   }
 
-  /** On whole pixels, where it is sharp. @param {CanvasRenderingContext2D} pen @param {Sprite} sprite @param {number} x @param {number} y */
-  stamp(pen, { image }, x, y) {
+  /** Draws on whole pixels, to stay sharp. @param {CanvasRenderingContext2D} context @param {Sprite} sprite @param {number} x @param {number} y */
+  stamp(context, { image }, x, y) {
     const { density } = this;
     const [left, top] = [
       Math.round(x * density - image.width / 2),
       Math.round(y * density - image.height / 2),
     ];
-    pen.drawImage(image, left / density, top / density, image.width / density, image.height / density);
+    context.drawImage(image, left / density, top / density, image.width / density, image.height / density);
   }
 
   /** @param {number} colour @param {number | null} armies @param {Detail} detail @param {boolean} capital @param {boolean} lit */
@@ -43,7 +43,7 @@ export class Sprites {
       return this.#sprite(`mark ${colour}`, () => [
         5,
         5,
-        (pen) => fillShape(pen, MARK_PATHS[colour], 0, 0, 5, BOARD_INK),
+        (context) => fillShape(context, MARK_PATHS[colour], 0, 0, 5, BOARD_INK),
       ]);
     return this.#sprite(`badge ${colour} ${armies} ${detail} ${capital} ${lit}`, () => {
       const { height, type, mark, padding, gap, rim } = BADGES[detail];
@@ -54,18 +54,19 @@ export class Sprites {
       return [
         width,
         height,
-        (pen) => {
-          fillPill(pen, width, height, height / 2, BOARD_INK);
-          Object.assign(pen, {
+        (context) => {
+          fillPill(context, width, height, height / 2, BOARD_INK);
+          Object.assign(context, {
             font,
             lineWidth: lit ? rim * 1.3 : rim,
             strokeStyle: lit ? "#fff" : COLOURS[colour],
           });
-          pen.stroke();
-          fillShape(pen, MARK_PATHS[colour], padding, (height - mark) / 2, mark, COLOURS[colour]);
-          if (capital) fillShape(pen, CROWN, width - padding - crown, (height - crown) / 2, crown, BOARD_KEY);
-          pen.fillStyle = "#fff";
-          pen.fillText(text, padding + mark + gap, height / 2 + type * 0.36);
+          context.stroke();
+          fillShape(context, MARK_PATHS[colour], padding, (height - mark) / 2, mark, COLOURS[colour]);
+          if (capital)
+            fillShape(context, CROWN, width - padding - crown, (height - crown) / 2, crown, BOARD_KEY);
+          context.fillStyle = "#fff";
+          context.fillText(text, padding + mark + gap, height / 2 + type * 0.36);
         },
       ];
     });
@@ -80,11 +81,11 @@ export class Sprites {
       return [
         width,
         height,
-        (pen) => {
-          fillPill(pen, width, height, 4, fill);
-          Object.assign(pen, { font, fillStyle: BOARD_INK, strokeStyle: BOARD_INK });
-          pen.stroke();
-          pen.fillText(text, type * 0.35, height / 2 + type * 0.36);
+        (context) => {
+          fillPill(context, width, height, 4, fill);
+          Object.assign(context, { font, fillStyle: BOARD_INK, strokeStyle: BOARD_INK });
+          context.stroke();
+          context.fillText(text, type * 0.35, height / 2 + type * 0.36);
         },
       ];
     });
@@ -97,7 +98,7 @@ export class Sprites {
       return [
         this.#width(text, font),
         type * 1.1,
-        (pen) => fillOutlined(pen, text, 0, type * 0.88, font, fill),
+        (context) => fillOutlined(context, text, 0, type * 0.88, font, fill),
       ];
     });
   }
@@ -120,22 +121,23 @@ export class Sprites {
       return [
         width,
         height,
-        (pen) => {
-          fillPill(pen, width, height, 6, "#10233ac0");
-          Object.assign(pen, { font: light, fillStyle: fill });
-          pen.fillText(title, stacked ? (width - first) / 2 : 4, 11.5);
-          Object.assign(pen, { font: bold, fillStyle: holder === null ? fill : COLOURS[holder] });
-          pen.fillText(figure, left + mark, height - 3.5);
-          if (holder !== null) fillShape(pen, MARK_PATHS[holder], left, height - 13.5, 11, COLOURS[holder]);
+        (context) => {
+          fillPill(context, width, height, 6, "#10233ac0");
+          Object.assign(context, { font: light, fillStyle: fill });
+          context.fillText(title, stacked ? (width - first) / 2 : 4, 11.5);
+          Object.assign(context, { font: bold, fillStyle: holder === null ? fill : COLOURS[holder] });
+          context.fillText(figure, left + mark, height - 3.5);
+          if (holder !== null)
+            fillShape(context, MARK_PATHS[holder], left, height - 13.5, 11, COLOURS[holder]);
         },
       ];
     });
   }
 
-  /** Without drawing them. @param {string} text @param {number} type */
+  /** Measures without drawing. @param {string} text @param {number} type */
   widthOfWords(text, type) {
     const key = `${type} ${text}`;
-    const width = this.#widths.get(key) ?? this.#width(text, this.#font(600, type)) * this.unit;
+    const width = this.#widths.get(key) ?? this.#width(text, this.#font(600, type)) * this.textScale;
     this.#widths.set(key, width);
     return width;
   }
@@ -147,57 +149,63 @@ export class Sprites {
 
   /** @param {string} text @param {string} font */
   #width(text, font) {
-    this.ruler.font = font;
-    return this.ruler.measureText(text).width;
+    this.measuring.font = font;
+    return this.measuring.measureText(text).width;
   }
 
   /** @param {string} key @param {() => [number, number, (pen: CanvasRenderingContext2D) => void]} design */
   #sprite(key, design) {
-    const known = this.#made.get(key);
+    const known = this.#cache.get(key);
     if (known) return known;
     const [width, height, draw] = design();
-    const zoom = this.unit * this.density;
+    const zoom = this.textScale * this.density;
     const image = document.createElement("canvas");
     image.width = Math.ceil((width + 2 * SPRITE_BLEED) * zoom);
     image.height = Math.ceil((height + 2 * SPRITE_BLEED) * zoom);
-    const pen = penOf(image);
-    pen.setTransform(zoom, 0, 0, zoom, SPRITE_BLEED * zoom, SPRITE_BLEED * zoom);
-    draw(pen);
-    const sprite = { image, width: width * this.unit, height: height * this.unit };
-    if (this.#made.size >= SPRITES_KEPT) this.#made.clear();
-    this.#made.set(key, sprite);
+    const context = contextOf(image);
+    context.setTransform(zoom, 0, 0, zoom, SPRITE_BLEED * zoom, SPRITE_BLEED * zoom);
+    draw(context);
+    const sprite = { image, width: width * this.textScale, height: height * this.textScale };
+    if (this.#cache.size >= MAX_CACHED_SPRITES) this.#cache.clear();
+    this.#cache.set(key, sprite);
     return sprite;
   }
 }
 
 /** @param {HTMLCanvasElement} canvas @param {CanvasRenderingContext2DSettings} settings */
-export function penOf(canvas, settings = {}) {
+export function contextOf(canvas, settings = {}) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {number} width @param {number} height @param {number} radius @param {string} fill */
-function fillPill(pen, width, height, radius, fill) {
-  pen.fillStyle = fill;
-  pen.moveTo(radius, 0);
-  pen.arcTo(width, 0, width, height, radius);
-  pen.arcTo(width, height, 0, height, radius);
-  pen.arcTo(0, height, 0, 0, radius);
-  pen.arcTo(0, 0, width, 0, radius);
-  pen.fill();
+/** @param {CanvasRenderingContext2D} context @param {number} width @param {number} height @param {number} radius @param {string} fill */
+function fillPill(context, width, height, radius, fill) {
+  context.fillStyle = fill;
+  context.moveTo(radius, 0);
+  context.arcTo(width, 0, width, height, radius);
+  context.arcTo(width, height, 0, height, radius);
+  context.arcTo(0, height, 0, 0, radius);
+  context.arcTo(0, 0, width, 0, radius);
+  context.fill();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} path @param {number} x @param {number} y @param {number} size @param {string} fill */
-function fillShape(pen, path, x, y, size, fill) {
-  pen.save();
-  pen.transform(size / 12, 0, 0, size / 12, x, y);
-  pen.fillStyle = fill;
-  pen.fill(new Path2D(path));
-  pen.restore();
+/** @param {CanvasRenderingContext2D} context @param {string} path @param {number} x @param {number} y @param {number} size @param {string} fill */
+function fillShape(context, path, x, y, size, fill) {
+  context.save();
+  context.transform(size / 12, 0, 0, size / 12, x, y);
+  context.fillStyle = fill;
+  context.fill(new Path2D(path));
+  context.restore();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {string} text @param {number} x @param {number} y @param {string} font @param {string} fill */
-function fillOutlined(pen, text, x, y, font, fill) {
-  Object.assign(pen, { font, fillStyle: fill, strokeStyle: "#0b111bd9", lineWidth: 3, lineJoin: "round" });
-  pen.strokeText(text, x, y);
-  pen.fillText(text, x, y);
+/** @param {CanvasRenderingContext2D} context @param {string} text @param {number} x @param {number} y @param {string} font @param {string} fill */
+function fillOutlined(context, text, x, y, font, fill) {
+  Object.assign(context, {
+    font,
+    fillStyle: fill,
+    strokeStyle: "#0b111bd9",
+    lineWidth: 3,
+    lineJoin: "round",
+  });
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
 }

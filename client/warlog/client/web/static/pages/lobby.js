@@ -1,6 +1,6 @@
 // Before the game: seats, the invitation, options and chat.
 
-import { button, h, named, panel, sending, spoken } from "../dom.js";
+import { button, h, intentButton, nameLabel, panel, richText } from "../dom.js";
 import { chatPanel } from "../panels/chat.js";
 import { rulesButton } from "../panels/dialogs.js";
 import { invitationCard } from "../panels/invitation.js";
@@ -11,8 +11,8 @@ import { invitationCard } from "../panels/invitation.js";
 
 /** @param {Seat} seat @param {Send} [send] Without it, nothing can be pressed. */
 export function seatRow({ name, open, colour, team, mine, note, remove }, send) {
-  const who = named(open ? (name ? `${name} (open)` : "Open seat") : name, colour);
-  const removal = send && remove && sending({ label: "✕", intents: remove }, send, "plain");
+  const who = nameLabel(open ? (name ? `${name} (open)` : "Open seat") : name, colour);
+  const removal = send && remove && intentButton({ label: "✕", intents: remove }, send, "plain");
   if (removal) removal.ariaLabel = `Remove ${name || "this open seat"}`;
   return h(
     "li",
@@ -20,7 +20,7 @@ export function seatRow({ name, open, colour, team, mine, note, remove }, send) 
     who,
     mine && h("span", "quiet", "you"),
     team && h("span", "team", team),
-    h("span", "note", spoken(note)),
+    h("span", "note", richText(note)),
     removal,
   );
 }
@@ -48,12 +48,12 @@ export function lobbyPage({ send }) {
     all.map((each) => optionRow(each, send)),
   );
   const showInvitation = panel(invitation, invitationCard);
-  const showLine = panel(line, spoken);
+  const showLine = panel(line, richText);
   const showTools = panel(tools, (/** @type {Prompt["tools"]} */ all) =>
-    all.map((each) => sending(each, send)),
+    all.map((each) => intentButton(each, send)),
   );
   const showButtons = panel(buttons, (/** @type {Prompt["buttons"]} */ all) =>
-    all.map((each) => sending(each, send, "main")),
+    all.map((each) => intentButton(each, send, "main")),
   );
   const leave = button("Leave", () => send(["Do", "LEAVE"]), "plain");
   const root = h(

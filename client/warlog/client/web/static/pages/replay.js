@@ -1,9 +1,9 @@
-// A finished game. Once it has come, it plays on without the server, which is asked only for more views and files.
+// A finished game. Once loaded, it needs the server only for other views, hints, the review and downloads.
 
 import { h } from "../dom.js";
-import { keepClaim, kept, newClaim, newToken } from "../kept.js";
 import { bytesOf, Frames, unpack } from "../replay/recording.js";
 import { replayViewer } from "../replay/viewer.js";
+import { newClaim, newToken, storeClaim, stored } from "../storage.js";
 
 /** @import { Intent } from "schema" */
 /** @import { Visit } from "../main.js" */
@@ -13,8 +13,8 @@ import { replayViewer } from "../replay/viewer.js";
 export function replayPage({ send, reopen }) {
   const root = h("div", "", h("p", "sheet quiet", "Opening the replay…"));
   const nextGame = h("a", { className: "next-game", hidden: true }, "Join the next game");
-  /** @type {Map<string, { intent: Intent, came: (data: string) => void }>} */
-  const awaited = new Map();
+  /** @type {Map<string, { intent: Intent, resolve: (data: string) => void }>} */
+  const pending = new Map();
   /** @type {Map<number, Promise<Frames>>} */
   const views = new Map();
   /** @type {Screen} */
@@ -32,7 +32,7 @@ export function replayPage({ send, reopen }) {
     const known = screen.fetched?.[`${what} ${number}`];
     if (known) return Promise.resolve(known);
     send(intent);
-    return new Promise((came) => awaited.set(`${what} ${number}`, { intent, came }));
+    return new Promise((resolve) => pending.set(`${what} ${number}`, { intent, resolve }));
   }
 
   /** @param {number} number */
@@ -46,10 +46,10 @@ export function replayPage({ send, reopen }) {
     return view;
   }
 
-  /** @param {"html" | "warlog"} ending */
-  async function save(ending) {
-    const file = new Blob([bytesOf(await fetched(ending))], { type: "application/octet-stream" });
-    h("a", { href: URL.createObjectURL(file), download: `warlog-${screen.replayOf}.${ending}` }).click();
+  /** @param {"html" | "warlog"} extension */
+  async function save(extension) {
+    const file = new Blob([bytesOf(await fetched(extension))], { type: "application/octet-stream" });
+    h("a", { href: URL.createObjectURL(file), download: `warlog-${screen.replayOf}.${extension}` }).click();
   }
 
   /** @param {typeof onProgress} progress */
@@ -61,14 +61,14 @@ export function replayPage({ send, reopen }) {
 
   /** @param {number} seq @param {string} name */
   function retry(seq, name) {
-    keepClaim("", newClaim([name], newToken()));
+    storeClaim("", newClaim([name], newToken()));
     reopen({ retry: seq });
   }
 
   /** @param {string} outline */
   async function open(outline) {
     const hint = (/** @type {number} */ frame) => fetched("hint", frame).then(unpack);
-    const source = { frames, review, save, hint, retry, reader: kept().name };
+    const source = { frames, review, save, hint, retry, reader: stored().name };
     const opened = await replayViewer(await unpack(outline), source);
     root.replaceChildren(opened.root, nextGame);
     opened.show();
@@ -79,16 +79,16 @@ export function replayPage({ send, reopen }) {
   return {
     root,
     show(next) {
-      // On a new connection, the gateway knows nothing of what was asked.
-      if (screen?.visit !== next.visit) for (const { intent } of awaited.values()) send(intent);
+      // A new connection has lost the pending requests, so they are sent again.
+      if (screen?.visit !== next.visit) for (const { intent } of pending.values()) send(intent);
       screen = next;
       Object.assign(nextGame, { hidden: !screen.nextGame, href: `/play/${screen.nextGame}` });
       if (screen.outline) viewer ??= open(screen.outline);
       for (const [key, data] of Object.entries(screen.fetched ?? {})) {
-        awaited.get(key)?.came(data);
-        awaited.delete(key);
+        pending.get(key)?.resolve(data);
+        pending.delete(key);
       }
-      if (awaited.has("review 0") && screen.reviewed) onProgress(screen.reviewed);
+      if (pending.has("review 0") && screen.reviewed) onProgress(screen.reviewed);
     },
     close: () => viewer?.then((opened) => opened.close()),
   };

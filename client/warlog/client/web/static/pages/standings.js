@@ -1,21 +1,21 @@
-// The group's table.
+// The players' ratings.
 
-import { h, link, named, panel } from "../dom.js";
+import { h, link, nameLabel, panel } from "../dom.js";
 import { lineChart } from "../replay/charts.js";
-import { sheet } from "./door.js";
+import { sheet } from "./entry.js";
 
 /** @import { Standings } from "schema" */
 /** @import { Page } from "../screen.js" */
 
 /** @param {Standings} standings */
-function drawn({ headings, players, games, curves, note }) {
+function standingsSections({ headings, players, games, curves, note }) {
   const titles = headings.map((heading) => h("th", { scope: "col" }, heading));
   const rows = players.map(({ name, colour, figures }) => {
     const cells = figures.map((figure) => h("td", "", figure));
-    return h("tr", "", h("th", { scope: "row" }, named(name, colour)), cells);
+    return h("tr", "", h("th", { scope: "row" }, nameLabel(name, colour)), cells);
   });
   const table = h("table", "standings", h("thead", "", h("tr", "", h("td"), titles)), h("tbody", "", rows));
-  const duels = players.map(({ name, colour, duels }) => h("p", "", named(name, colour), " ", duels));
+  const duels = players.map(({ name, colour, duels }) => h("p", "", nameLabel(name, colour), " ", duels));
   return [
     h("h2", "", "Standings"),
     players.length > 0 && [
@@ -30,6 +30,6 @@ function drawn({ headings, players, games, curves, note }) {
 /** @returns {Page} */
 export function standingsPage() {
   const content = h("div", "stack");
-  const draw = panel(content, drawn);
+  const draw = panel(content, standingsSections);
   return { root: sheet(content, link("All games", "/#all")), show: ({ standings }) => draw(standings) };
 }

@@ -1,11 +1,10 @@
-// A game being played or watched: the board, and round it the panels. The style sheet arranges them.
+// A game being played or watched: the board and its panels. The style sheet arranges them.
 
 import { button, h, panel } from "../dom.js";
-import { keep, kept } from "../kept.js";
 import { boardPanel } from "../panels/board.js";
 import { chatButton } from "../panels/chat.js";
 import { controlsPanel } from "../panels/controls.js";
-import { asking, rulesButton } from "../panels/dialogs.js";
+import { openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
 import { linesPanel } from "../panels/feed.js";
 import { cardsLabel } from "../panels/hand.js";
@@ -14,11 +13,12 @@ import { targetRows } from "../panels/odds.js";
 import { playerChips, playerTable } from "../panels/players.js";
 import { resultsDialog } from "../panels/results.js";
 import { timelinePanel } from "../panels/timeline.js";
+import { store, stored } from "../storage.js";
 
 /** @import { Visit } from "../main.js" */
 /** @import { Page, Screen, Send } from "../screen.js" */
 
-/** The terminal's letters, for whichever of these buttons is on the page. */
+/** The terminal's keys. Each presses its button, if that is on the page. */
 const SHORTCUTS = {
   e: "END",
   u: "UNDO",
@@ -41,21 +41,21 @@ function pressShortcut(event) {
 
 /** @param {() => Screen} now @param {Send} send */
 function openMenu(now, send) {
-  asking("Menu", (close) => {
-    const closing = (/** @type {string} */ label, /** @type {() => void} */ then) =>
+  openDialog("Menu", (close) => {
+    const menuItem = (/** @type {string} */ label, /** @type {() => void} */ then) =>
       button(label, () => {
         close();
         then();
       });
-    const { muted } = kept();
+    const { muted } = stored();
     return [
       playerTable(now().players),
       h("p", "quiet", now().about.text),
-      closing("Game: pause, rewind, resign, leave…", () => send(["Do", "MENU"])),
-      closing("What has happened", () => openFeed(now())),
+      menuItem("Game: pause, rewind, resign, leave…", () => send(["Do", "MENU"])),
+      menuItem("What has happened", () => openFeed(now())),
       rulesButton(() => now().rules),
-      closing(muted ? "Turn sound and vibration on" : "Mute sound and vibration", () =>
-        keep({ muted: !muted }),
+      menuItem(muted ? "Turn sound and vibration on" : "Mute sound and vibration", () =>
+        store({ muted: !muted }),
       ),
     ];
   });
@@ -64,7 +64,7 @@ function openMenu(now, send) {
 /** @param {Screen} screen */
 function openFeed({ feed }) {
   const lines = linesPanel();
-  asking("What has happened", () => lines.root);
+  openDialog("What has happened", () => lines.root);
   lines.show(feed);
 }
 

@@ -1,6 +1,6 @@
-// For a large screen that nobody touches.
+// The /tv pages, for a large screen with no input.
 
-import { h, panel, spoken } from "../dom.js";
+import { h, panel, richText } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { dicePanel } from "../panels/dice.js";
 import { linesPanel } from "../panels/feed.js";
@@ -14,7 +14,7 @@ import { seatRow } from "./lobby.js";
 /** @import { Page, Screen } from "../screen.js" */
 
 /** @param {(screen: Screen) => HTMLElement[]} beside @returns {Page} */
-function inviting(beside) {
+function invitationPage(beside) {
   const root = h("main", "tv inviting");
   const draw = panel(root, (/** @type {Screen} */ screen) => [
     invitationCard(screen.invitation),
@@ -24,11 +24,11 @@ function inviting(beside) {
 }
 
 export function idlePage() {
-  return inviting(() => [h("p", "", "No game is going on. Scan the code to start one.")]);
+  return invitationPage(() => [h("p", "", "No game is going on. Scan the code to start one.")]);
 }
 
 export function tvLobbyPage() {
-  return inviting(({ seats, options, tonight }) => [
+  return invitationPage(({ seats, options, tonight }) => [
     h("p", "note tonight", tonight),
     h(
       "ul",
@@ -52,7 +52,7 @@ export function tvTablePage() {
   const [dice, talk, graph] = [dicePanel(), linesPanel(), graphPanel()];
   const [players, line, results] = [h("div", "chips"), h("p", "card line"), h("div", "ending")];
   const showPlayers = panel(players, playerChips);
-  const showLine = panel(line, spoken);
+  const showLine = panel(line, richText);
   const showResults = panel(
     results,
     (/** @type {Screen["results"]} */ ended, /** @type {Screen["tonight"]} */ tonight) =>

@@ -1,4 +1,4 @@
-// Hands the board its part of the screen.
+// Turns the screen into the board's scene.
 
 import { Board } from "../board/board.js";
 import { BLANK_SCENE } from "../board/scene.js";

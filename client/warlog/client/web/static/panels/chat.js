@@ -1,14 +1,14 @@
-// Talk at the table. What is half typed outlives every change of page.
+// The chat. A half-typed message survives a change of page.
 
 import { button, h, panel } from "../dom.js";
-import { asking } from "./dialogs.js";
+import { openDialog } from "./dialogs.js";
 import { linesPanel } from "./feed.js";
 
 /** @import { Screen, Send } from "../screen.js" */
 
 /** @type {[label: string, command: string]} */
 const EVERYONE = ["all", ""];
-let [draft, audience, givenBack] = ["", EVERYONE, 0];
+let [draft, audience, lastRefused] = ["", EVERYONE, 0];
 
 /** @param {Send} send */
 export function chatPanel(send) {
@@ -28,7 +28,7 @@ export function chatPanel(send) {
   /** @type {Screen["audiences"]} */
   let audiences;
   const showPicker = panel(picker, (/** @type {Screen["audiences"]} */ all, /** @type {string} */ chosen) => {
-    // What was begun in private is not said aloud just because its listener has gone.
+    // The chosen audience stays even if it is no longer offered, so a private draft never becomes public.
     const offered = [
       ...new Map([...(all?.offered ?? [EVERYONE]), audience].map((each) => [each[1], each])).values(),
     ];
@@ -57,13 +57,13 @@ export function chatPanel(send) {
       lines.show(chat);
       audiences = offered;
       choose(audience);
-      if (refused && refused.number !== givenBack && !draft) input.value = draft = refused.text;
-      givenBack = refused?.number ?? 0;
+      if (refused && refused.number !== lastRefused && !draft) input.value = draft = refused.text;
+      lastRefused = refused?.number ?? 0;
     },
   };
 }
 
-/** It counts what has not been read, and opens the chat. @param {Send} send */
+/** Opens the chat, and shows the number of unread lines. @param {Send} send */
 export function chatButton(send) {
   const chat = chatPanel(send);
   const unread = h("span", "unread");
@@ -78,7 +78,7 @@ export function chatButton(send) {
   }
 
   function open() {
-    asking("Chat", () => chat.root);
+    openDialog("Chat", () => chat.root);
     chat.input.focus();
     count();
   }

@@ -1,13 +1,13 @@
-// What to do next: one line, the odds of it, how many, and the buttons.
+// The controls of a turn: the prompt, the odds, the slider and the buttons.
 
-import { button, h, painted, panel, sending, spoken } from "../dom.js";
+import { button, h, intentButton, panel, richText, withColour } from "../dom.js";
 import { histogram } from "./odds.js";
 
 /** @import { AttackOdds, Button, RichText } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
 
 // A double tap must not also press the button that takes the place of the first.
-const DEAF_MS = 350;
+const DOUBLE_TAP_MS = 350;
 
 /** @param {Send} send */
 function amountSlider(send) {
@@ -48,19 +48,19 @@ export function controlsPanel(send, always) {
 
   /** @param {Button} move @param {string} className */
   function guarded(move, className) {
-    return sending(
+    return intentButton(
       move,
       (...intents) => {
-        const isSlip = move.label !== pressed.label && Date.now() - pressed.at < DEAF_MS;
-        if (!isSlip) pressed = { label: move.label, at: Date.now() };
-        return !isSlip && send(...intents);
+        const isDoubleTap = move.label !== pressed.label && Date.now() - pressed.at < DOUBLE_TAP_MS;
+        if (!isDoubleTap) pressed = { label: move.label, at: Date.now() };
+        return !isDoubleTap && send(...intents);
       },
       className,
     );
   }
 
   const showLine = panel(line, (/** @type {RichText} */ words, /** @type {AttackOdds | null} */ chances) => [
-    h("p", "", spoken(words), chances && h("small", "quiet", chances.note)),
+    h("p", "", richText(words), chances && h("small", "quiet", chances.note)),
     chances && h("b", "chance", chances.chance),
   ]);
   const showChart = panel(chart, (/** @type {AttackOdds | null} */ chances) => chances && histogram(chances));
@@ -73,7 +73,7 @@ export function controlsPanel(send, always) {
     tools: h("div", "row tools", always, offered),
     /** @param {Screen} screen */
     show({ prompt, odds, slider, header }) {
-      painted(root, header.colour).classList.toggle("mine", header.mine);
+      withColour(root, header.colour).classList.toggle("mine", header.mine);
       showLine(prompt.words, odds?.chosen ?? null);
       showChart(slider ? null : (odds?.chosen ?? null));
       amount.show(slider);

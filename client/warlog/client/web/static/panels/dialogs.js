@@ -1,6 +1,6 @@
-// Small windows over the page: its own, and those that the gateway asks.
+// Dialogs: the page's own, and the gateway's questions.
 
-import { button, h, panel, sending, spoken } from "../dom.js";
+import { button, h, intentButton, panel, richText } from "../dom.js";
 import { cardFace, coveredMission } from "./hand.js";
 
 /** @import { Dialog } from "schema" */
@@ -8,10 +8,10 @@ import { cardFace, coveredMission } from "./hand.js";
 /** @import { Screen, Send } from "../screen.js" */
 
 /**
- * Opens at once, and gives the way to close it. `dismissed` is for when the viewer closes it.
+ * Returns a function that closes it. `dismissed` is called if the viewer closes it.
  * @param {string} title @param {(close: () => void) => Child | Child[]} content
  */
-export function asking(title, content, dismissed = () => {}) {
+export function openDialog(title, content, dismissed = () => {}) {
   const close = () => {
     dialog.close();
     dialog.remove();
@@ -32,11 +32,11 @@ export function asking(title, content, dismissed = () => {}) {
 /** @param {() => [string, string][]} rules */
 export function rulesButton(rules, className = "") {
   const paragraphs = () => rules().map(([title, text]) => h("p", "", h("b", "note", `${title} `), text));
-  return button("Rules", () => asking("The rules of this game", paragraphs), className);
+  return button("Rules", () => openDialog("The rules of this game", paragraphs), className);
 }
 
 /** Shows the gateway's question, whenever there is one. @param {Send} send */
-export function askedDialog(send) {
+export function gatewayDialog(send) {
   const content = h("div", "stack");
   /** @type {{ dialog: Dialog, close: () => void } | undefined} */
   let open;
@@ -45,10 +45,10 @@ export function askedDialog(send) {
     const faces = hand?.cards?.map((card, index) => cardFace(card, picked?.[index] ?? false, answer(index)));
     return [
       faces && h("div", "faces", faces),
-      lines.map((line) => h("p", "told", spoken(line))),
-      (buttons ?? []).map((each) => sending(each, send, "main")),
+      lines.map((line) => h("p", "told", richText(line))),
+      (buttons ?? []).map((each) => intentButton(each, send, "main")),
       hand?.mission && coveredMission(hand.mission),
-      (choices ?? []).map((label, index) => button(spoken(label), answer(index))),
+      (choices ?? []).map((label, index) => button(richText(label), answer(index))),
     ];
   });
 
@@ -61,6 +61,6 @@ export function askedDialog(send) {
     if (!dialog) return;
     draw(dialog);
     const dismissed = () => send(["Answer", dialog.number, null]);
-    open ??= { dialog, close: asking(dialog.title, () => content, dismissed) };
+    open ??= { dialog, close: openDialog(dialog.title, () => content, dismissed) };
   };
 }

@@ -1,6 +1,6 @@
-// Lines of the feed or the chat. Only new ones are added, so a screen reader tells only those.
+// Lines of the feed or the chat. Only new ones are added, so a screen reader announces only those.
 
-import { h, spoken } from "../dom.js";
+import { h, richText } from "../dom.js";
 
 /** @import { FeedLines } from "schema" */
 
@@ -25,14 +25,14 @@ export function linesPanel() {
       const line = lines[key];
       /** @type {HTMLElement} */
       const element =
-        rows.get(key)?.element ?? root.insertBefore(h("p", line.kind, spoken(line.words)), following);
+        rows.get(key)?.element ?? root.insertBefore(h("p", line.kind, richText(line.words)), following);
       rows.set(key, { element, drawn: JSON.stringify(line) });
       following = element;
     }
     if (atEnd) root.scrollTop = root.scrollHeight;
   }
 
-  // It may have been hidden while its lines came.
+  // A hidden element cannot scroll, so it scrolls again when it is shown.
   new ResizeObserver(() => root.scrollTo(0, root.scrollHeight)).observe(root);
   return { root, show };
 }

@@ -1,18 +1,18 @@
 // The top line: where the game is, and the clock.
 
-import { h, painted, panel, spoken } from "../dom.js";
+import { h, panel, richText, withColour } from "../dom.js";
 
 /** @import { Header } from "schema" */
 /** @import { Screen } from "../screen.js" */
 
-const HURRY_SECONDS = 10;
+const WARNING_SECONDS = 10;
 
 /** @param {Header} header */
 function progress({ round, sky, steps, step, colour, mover, nextSet }) {
   const names = steps.map((name, index) => h("li", index === step ? { ariaCurrent: "step" } : "", name));
   return [
-    mover && h("span", "mover", spoken(mover)),
-    step !== null && painted(h("ol", "steps", names), colour),
+    mover && h("span", "mover", richText(mover)),
+    step !== null && withColour(h("ol", "steps", names), colour),
     h("span", "round", round, sky && h("span", "note", ` · ${sky}`)),
     nextSet && h("span", "next-set", `Next set ${nextSet}`),
   ];
@@ -31,7 +31,7 @@ export function headerPanel(menu) {
       notes.textContent = header.notes.join(" · ");
       const isOn = typeof left === "number";
       clock.textContent = isOn ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
-      clock.classList.toggle("bad", isOn && left <= HURRY_SECONDS);
+      clock.classList.toggle("bad", isOn && left <= WARNING_SECONDS);
     },
   };
 }

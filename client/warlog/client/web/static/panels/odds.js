@@ -1,13 +1,13 @@
 // The chance of each target, and the histogram of survivors.
 
-import { h, named, sending } from "../dom.js";
+import { h, intentButton, nameLabel } from "../dom.js";
 
 /** @import { AttackOdds } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
 
 /** @param {AttackOdds} chances */
 export function histogram({ lose, bars }) {
-  // A likely failure is cut off rather than flatten the rest.
+  // A tall bar for losing is clipped, so that the other bars stay readable.
   const tallest = Math.max(lose / 3, ...bars.map(([, chance]) => chance)) || 1;
   const bar = (/** @type {string | number} */ label, /** @type {number} */ chance, className = "") => {
     const column = h("i");
@@ -26,8 +26,12 @@ export function histogram({ lose, bars }) {
 /** @param {Screen["odds"]} odds @param {Send} send */
 export function targetRows(odds, send) {
   return (odds?.rows ?? []).map(({ name, colour, armies, chance, intents }) => {
-    const row = sending({ label: "", intents }, send, "plain");
-    row.append(colour === null ? name : named(name, colour), h("span", "quiet", armies), h("b", "", chance));
+    const row = intentButton({ label: "", intents }, send, "plain");
+    row.append(
+      colour === null ? name : nameLabel(name, colour),
+      h("span", "quiet", armies),
+      h("b", "", chance),
+    );
     row.ariaLabel = `Target ${name}, ${chance}`;
     return row;
   });

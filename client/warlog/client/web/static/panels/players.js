@@ -1,6 +1,6 @@
-// Who is playing and how they stand, in two sizes.
+// The players and their figures, as small chips or as a table.
 
-import { h, named, painted } from "../dom.js";
+import { h, nameLabel, withColour } from "../dom.js";
 
 /** @import { Player } from "schema" */
 
@@ -24,7 +24,7 @@ export function playerChips(players) {
     const isAbsent = notes.includes("out") || notes.includes("away");
     const detail = h("span", "quiet", isAbsent ? notes[0] : figures);
     const short = players.length > 4 ? name.replace(/^Bot-/, "") : name; // or each would be cut to "Bot-…"
-    return painted(h("div", `chip ${classesOf(player)}`, named(short, colour), detail), colour);
+    return withColour(h("div", `chip ${classesOf(player)}`, nameLabel(short, colour), detail), colour);
   });
 }
 
@@ -35,9 +35,15 @@ export function playerTable(players) {
   if (players.some(({ chance }) => chance)) columns.push("chance");
   const rows = players.map((player) => {
     const notes = player.notes.length > 0 && h("small", "bad", ` ${player.notes.join(", ")}`);
-    const name = h("th", { scope: "row" }, teamTag(player.team), named(player.name, player.colour), notes);
+    const name = h(
+      "th",
+      { scope: "row" },
+      teamTag(player.team),
+      nameLabel(player.name, player.colour),
+      notes,
+    );
     const figures = columns.map((column) => h("td", "", player[column]));
-    return painted(h("tr", classesOf(player), name, figures), player.colour);
+    return withColour(h("tr", classesOf(player), name, figures), player.colour);
   });
   const headings = columns.map((column) => h("th", { scope: "col" }, column));
   return h("table", "standings", h("thead", "", h("tr", "", h("td"), headings)), h("tbody", "", rows));

@@ -1,7 +1,7 @@
 // How the game ended, what the audit found, and what can come next.
 
-import { h, link, painted, panel, sending, spoken } from "../dom.js";
-import { asking } from "./dialogs.js";
+import { h, intentButton, link, panel, richText, withColour } from "../dom.js";
+import { openDialog } from "./dialogs.js";
 
 /** @import { Results } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
@@ -9,14 +9,14 @@ import { asking } from "./dialogs.js";
 /** @param {Results} results */
 export function resultsCard({ title, colour, summary, ranking, proof }) {
   const banner = h("p", "banner", title);
-  const places = ranking.map(([who, fate]) => h("li", "", spoken(who), " ", spoken(fate)));
+  const places = ranking.map(([who, fate]) => h("li", "", richText(who), " ", richText(fate)));
   return h(
     "div",
     "stack results",
-    colour === null ? banner : painted(banner, colour),
-    h("p", "", spoken(summary)),
+    colour === null ? banner : withColour(banner, colour),
+    h("p", "", richText(summary)),
     h("ol", "", places),
-    proof.map((line) => h("p", "", spoken(line))),
+    proof.map((line) => h("p", "", richText(line))),
   );
 }
 
@@ -28,7 +28,7 @@ export function resultsDialog(send) {
     (/** @type {Results} */ results, /** @type {string} */ game, isSeated = false) => [
       resultsCard(results),
       isSeated
-        ? results.rematch && sending(results.rematch, send, "main")
+        ? results.rematch && intentButton(results.rematch, send, "main")
         : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
       h(
         "div",
@@ -50,7 +50,7 @@ export function resultsDialog(send) {
       if (resultsAsked === asked) return;
       asked = resultsAsked;
       close();
-      close = asking("Game over", () => content);
+      close = openDialog("Game over", () => content);
     },
     close: () => close(),
   };

@@ -1,12 +1,12 @@
 // Going back through a game, and returning to live.
 
-import { h, panel, sending } from "../dom.js";
+import { h, intentButton, panel } from "../dom.js";
 import { shareGraph } from "../replay/charts.js";
 
 /** @import { Intent } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
 
-/** The graph of a live game. @param {HTMLElement[]} over */
+/** The graph of a live game. @param {HTMLElement[]} over Elements to lay over it. */
 export function graphPanel(...over) {
   const picture = h("div");
   const draw = panel(picture, shareGraph);
@@ -26,14 +26,14 @@ export function graphPanel(...over) {
 /** @param {Send} send */
 export function timelinePanel(send) {
   const step = (/** @type {string} */ label, /** @type {string} */ name, /** @type {Intent} */ intent) =>
-    Object.assign(sending({ label, intents: [intent] }, send), { ariaLabel: name });
+    Object.assign(intentButton({ label, intents: [intent] }, send), { ariaLabel: name });
   const range = h("input", { type: "range", ariaLabel: "Timeline" });
   range.oninput = () => {
     const [first, last] = [Number(range.min), Number(range.max)];
     send(["Seek", (range.valueAsNumber - first) / Math.max(1, last - first)]);
   };
-  const play = sending({ label: "Pause", intents: [["Do", "PLAY"]] }, send);
-  const live = sending({ label: "Live", intents: [["Seek", 1]] }, send);
+  const play = intentButton({ label: "Pause", intents: [["Do", "PLAY"]] }, send);
+  const live = intentButton({ label: "Live", intents: [["Seek", 1]] }, send);
   const steps = h(
     "div",
     "row",

@@ -1,4 +1,4 @@
-// Curves by round, and the graph that is the timeline.
+// Line charts, and the timeline's graph.
 
 import { COLOURS, MARK_PATHS, svgShape } from "../board/palette.js";
 import { h } from "../dom.js";
@@ -72,7 +72,7 @@ export function lineChart(title, rounds, curves, base = 0) {
  */
 export function shareGraph(shares, sides, first, last) {
   const [stops, rows] = [Object.keys(shares).map(Number), Object.values(shares)];
-  // The first and the last hold until the ends.
+  // Extend the first and last values to the edges.
   const [places, all] = [
     [first, ...stops, last],
     [rows[0], ...rows, rows[rows.length - 1]],

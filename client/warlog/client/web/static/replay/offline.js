@@ -1,4 +1,4 @@
-// Starts the viewer in a shared page, which holds the whole game.
+// Starts the viewer in an offline page, which holds the whole game.
 
 import { Frames, unpack } from "./recording.js";
 import { replayViewer } from "./viewer.js";

@@ -1,11 +1,11 @@
 // A finished game as Python recorded it: an outline, and for each viewer the changes from screen to screen.
 
-import { changed } from "../screen.js";
+import { applyChanges } from "../screen.js";
 
 /** @import { Changes } from "schema" */
 /** @import { Screen } from "../screen.js" */
 
-const KEPT_EVERY = 32;
+const SNAPSHOT_EVERY = 32;
 
 /** @param {string} base64 */
 export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
@@ -20,7 +20,7 @@ export function unpack(packed) {
 export class Frames {
   #changes;
   /** @type {Screen[]} */
-  #kept = [];
+  #snapshots = [];
   #at = 0;
   #screen;
 
@@ -30,19 +30,19 @@ export class Frames {
     this.last = changes.length - 1;
     let screen = /** @type {Screen} */ ({});
     for (const [frame, change] of changes.entries()) {
-      screen = changed(screen, change);
-      if (frame % KEPT_EVERY === 0) this.#kept.push(screen);
+      screen = applyChanges(screen, change);
+      if (frame % SNAPSHOT_EVERY === 0) this.#snapshots.push(screen);
     }
-    this.#screen = this.#kept[0];
+    this.#screen = this.#snapshots[0];
   }
 
   /** @param {number} frame */
   screen(frame) {
-    if (frame < this.#at || frame > this.#at + KEPT_EVERY) {
-      this.#at = frame - (frame % KEPT_EVERY);
-      this.#screen = this.#kept[this.#at / KEPT_EVERY];
+    if (frame < this.#at || frame > this.#at + SNAPSHOT_EVERY) {
+      this.#at = frame - (frame % SNAPSHOT_EVERY);
+      this.#screen = this.#snapshots[this.#at / SNAPSHOT_EVERY];
     }
-    while (this.#at < frame) this.#screen = changed(this.#screen, this.#changes[++this.#at]);
+    while (this.#at < frame) this.#screen = applyChanges(this.#screen, this.#changes[++this.#at]);
     return this.#screen;
   }
 }

@@ -1,7 +1,7 @@
 // The report of a finished game, and its key moments.
 
 import { mark } from "../board/palette.js";
-import { button, h, named, spoken } from "../dom.js";
+import { button, h, nameLabel, richText } from "../dom.js";
 import { lineChart } from "./charts.js";
 
 /** @import { Moment, ReplayOutline, Report } from "schema" */
@@ -24,15 +24,15 @@ function faceTable({ faceNames, faces }) {
   const headings = faceNames.map((name) => h("th", { scope: "col" }, name));
   const rows = faces.map(({ name, colour, counts }) => {
     const cells = counts.map((times) => h("td", "", times));
-    return h("tr", "", h("th", { scope: "row" }, named(name, colour)), cells);
+    return h("tr", "", h("th", { scope: "row" }, nameLabel(name, colour)), cells);
   });
   return h("table", "standings", h("thead", "", h("tr", "", h("td"), headings)), h("tbody", "", rows));
 }
 
 /** @param {ReplayOutline} outline @param {HTMLElement} story */
 export function reportSheet({ result, ranking, audit, report }, story) {
-  const places = ranking.map(([who, fate]) => h("li", "", spoken(who), " ", spoken(fate)));
-  const legend = report.players.map(({ name, colour }) => named(name, colour));
+  const places = ranking.map(([who, fate]) => h("li", "", richText(who), " ", richText(fate)));
+  const legend = report.players.map(({ name, colour }) => nameLabel(name, colour));
   const charts = report.charts.map(({ title, curves }) => lineChart(title, report.rounds, curves));
   return h(
     "div",
@@ -42,7 +42,9 @@ export function reportSheet({ result, ranking, audit, report }, story) {
     story,
     charts.length > 0 && [h("p", "legend", legend), h("div", "charts", charts)],
     h("h3", "", "Luck"),
-    report.luck.map(({ colour, armies, text }) => h("p", "luck", named(armies, colour), h("span", "", text))),
+    report.luck.map(({ colour, armies, text }) =>
+      h("p", "luck", nameLabel(armies, colour), h("span", "", text)),
+    ),
     h("p", "quiet", report.luckNote),
     h("h3", "", "Faces"),
     h("p", "", report.fairness),

@@ -1,16 +1,16 @@
-// Where each player won or lost it, and their mistakes to choose from.
+// The review: each player's story, and a list of their mistakes.
 
-import { button, h, named, panel } from "../dom.js";
+import { button, h, nameLabel, panel } from "../dom.js";
 
 /** @import { Lesson, PlayerReview, Review } from "schema" */
 
 /** @param {PlayerReview} player */
 export function storyOf({ name, colour, figures, story }) {
-  return h("p", "", named(name, colour), h("small", "quiet", ` ${figures}`), h("br"), story.join(" "));
+  return h("p", "", nameLabel(name, colour), h("small", "quiet", ` ${figures}`), h("br"), story.join(" "));
 }
 
 /**
- * @param {Review} review @param {string | undefined} reader @param {string | undefined} last Whose was last seen.
+ * @param {Review} review @param {string | undefined} reader @param {string | undefined} last The name last shown.
  * @param {(lesson: Lesson, name: string) => void} onChoose
  */
 export function reviewSheet({ players, own, first }, reader, last, onChoose) {
@@ -18,7 +18,7 @@ export function reviewSheet({ players, own, first }, reader, last, onChoose) {
   const show = panel(root, (/** @type {number} */ seat) => {
     const player = (players[seat].name === reader ? own : players)[seat];
     const tabs = players.map(({ name, colour }, index) =>
-      button(named(name, colour), () => show(index), index === seat ? "lit" : ""),
+      button(nameLabel(name, colour), () => show(index), index === seat ? "lit" : ""),
     );
     const lessons = player.lessons.map((lesson) =>
       button(

@@ -7,7 +7,7 @@ import { shareGraph } from "./charts.js";
 /** @import { ReplayOutline } from "schema" */
 /** @import { Frames } from "./recording.js" */
 
-const MOST_FRAMES_A_SECOND = 25;
+const MAX_FRAMES_A_SECOND = 25;
 
 /** @param {ReplayOutline} outline @param {Frames} frames @param {(frame: number) => void} onMove */
 export function scrubber({ graph, moments, turns, speeds, start }, frames, onMove) {
@@ -38,7 +38,7 @@ export function scrubber({ graph, moments, turns, speeds, start }, frames, onMov
   function setPlaying(playing) {
     clearInterval(timer);
     if (playing && at === last) move(start);
-    const stride = Math.ceil(speed / MOST_FRAMES_A_SECOND);
+    const stride = Math.ceil(speed / MAX_FRAMES_A_SECOND);
     const step = () => (at + stride < last ? move(at + stride) : goTo(last));
     timer = playing ? setInterval(step, (1000 * stride) / speed) : 0;
     play.textContent = playing ? "Pause" : "Play";
@@ -60,7 +60,7 @@ export function scrubber({ graph, moments, turns, speeds, start }, frames, onMov
     ),
   );
 
-  /** Whatever has the focus keeps the keys that it uses. @param {KeyboardEvent} event */
+  /** Ignores keys that the focused element handles. @param {KeyboardEvent} event */
   function press(event) {
     if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open]")) return;
     if (event.key in steps) goTo(steps[event.key][2]());

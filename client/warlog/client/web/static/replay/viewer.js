@@ -1,8 +1,8 @@
 // The replay of a finished game: the table as it was at any frame, and as anyone saw it.
 
-import { button, fill, h, link, panel, spoken } from "../dom.js";
+import { button, fill, h, link, panel, richText } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
-import { asking, rulesButton } from "../panels/dialogs.js";
+import { openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
 import { linesPanel } from "../panels/feed.js";
 import { cardFace } from "../panels/hand.js";
@@ -21,7 +21,7 @@ import { scrubber } from "./scrubber.js";
  * @property {(viewer: number) => Promise<Frames>} frames
  * @property {(progress: (percent: number) => void) => Promise<Review>} review
  * @property {string} [reader] The name of whoever is looking.
- * @property {(ending: "html" | "warlog") => Promise<void>} [save] Only a server has this and the rest.
+ * @property {(ending: "html" | "warlog") => Promise<void>} [save] This and the next two need a server.
  * @property {(frame: number) => Promise<Advice>} [hint]
  * @property {(seq: number, name: string) => void} [retry]
  */
@@ -30,7 +30,7 @@ import { scrubber } from "./scrubber.js";
 function linesButton(title, lines) {
   const list = linesPanel();
   const open = () => {
-    asking(title, () => list.root);
+    openDialog(title, () => list.root);
     list.show(lines);
   };
   return Object.keys(lines).length > 0 && button(title, open);
@@ -38,20 +38,20 @@ function linesButton(title, lines) {
 
 /** @param {NonNullable<Source["save"]>} save */
 function openSharing(save) {
-  /** @param {string} label @param {"html" | "warlog"} ending */
-  function saving(label, ending, className = "") {
+  /** @param {string} label @param {"html" | "warlog"} extension */
+  function saveButton(label, extension, className = "") {
     const offer = button(label, () => fetchFile(), className);
     async function fetchFile() {
       Object.assign(offer, { disabled: true, textContent: "Making it…" });
-      await save(ending);
+      await save(extension);
       Object.assign(offer, { disabled: false, textContent: label });
     }
     return offer;
   }
-  asking("Keep this game", () => [
-    saving("Save it as one page", "html", "main"),
+  openDialog("Keep this game", () => [
+    saveButton("Save it as one page", "html", "main"),
     h("p", "quiet", "This very viewer, for the group chat. It works offline."),
-    saving("Save the .warlog", "warlog"),
+    saveButton("Save the .warlog", "warlog"),
     h("p", "quiet", "The whole log, which warlog can audit, replay and fork on any computer."),
   ]);
 }
@@ -61,7 +61,7 @@ export async function replayViewer(outline, source) {
   let [viewer, at, frames] = [0, outline.start, await source.frames(0)];
   const { save, hint, retry } = source;
   const { reader } = source;
-  /** @type {(Advice & { frame: number, seq?: number, name?: string }) | undefined} What is drawn at that frame. */
+  /** @type {(Advice & { frame: number, seq?: number, name?: string }) | undefined} The hint or lesson on show. */
   let advice;
   const menu = Object.assign(button("☰", openMenu, "plain menu"), { ariaLabel: "Menu" });
   const [header, board, dice, feed] = [headerPanel(menu), boardPanel(() => {}), dicePanel(), linesPanel()];
@@ -70,7 +70,7 @@ export async function replayViewer(outline, source) {
     h("section", "card players"),
   ];
   const line = h("p", { className: "card happening", role: "status" });
-  const showLine = panel(line, (/** @type {RichText} */ words) => h("span", "", spoken(words)));
+  const showLine = panel(line, (/** @type {RichText} */ words) => h("span", "", richText(words)));
   const [showChips, showPlayers] = [panel(chips, playerChips), panel(players, playerTable)];
   const timeline = scrubber(outline, frames, show);
   const viewAs = button("View as", openViewers);
@@ -106,7 +106,7 @@ export async function replayViewer(outline, source) {
     line.classList.toggle("advising", Boolean(advice));
   }
 
-  /** It says how far the review has got, until that has come. @param {(review: Review) => Child | Child[]} draw */
+  /** Shows the progress, and then the review. @param {(review: Review) => Child | Child[]} draw */
   function awaitingReview(draw) {
     const place = h("div", "stack", h("p", "quiet", "Reviewing the game…"));
     const progress = (/** @type {number} */ percent) =>
@@ -116,7 +116,7 @@ export async function replayViewer(outline, source) {
   }
 
   function openReview() {
-    asking("Review", (close) => {
+    openDialog("Review", (close) => {
       /** @param {Lesson} lesson @param {string} name */
       function showLesson(lesson, name) {
         close();
@@ -129,7 +129,7 @@ export async function replayViewer(outline, source) {
 
   function openReport() {
     const story = awaitingReview(({ players }) => players.map(storyOf));
-    asking("Report", () => reportSheet(outline, story));
+    openDialog("Report", () => reportSheet(outline, story));
   }
 
   async function showHint(frame = at) {
@@ -140,7 +140,7 @@ export async function replayViewer(outline, source) {
   }
 
   function openMoments() {
-    asking("Key moments", (close) =>
+    openDialog("Key moments", (close) =>
       momentList(outline.moments, (frame) => {
         close();
         timeline.goTo(frame);
@@ -155,19 +155,19 @@ export async function replayViewer(outline, source) {
     const theirs = await source.frames(chosen);
     if (viewer !== chosen) return;
     frames = theirs;
-    fill(viewAs, chosen ? spoken(outline.viewers[chosen]) : "View as");
+    fill(viewAs, chosen ? richText(outline.viewers[chosen]) : "View as");
     viewAs.ariaLabel = chosen ? `View as: ${viewAs.textContent}` : null;
     show();
   }
 
   function openViewers() {
-    asking("View as", (close) =>
+    openDialog("View as", (close) =>
       outline.viewers.map((label, index) => {
         const choose = () => {
           close();
           lookAs(index);
         };
-        return button(spoken(label), choose, index === viewer ? "lit" : "");
+        return button(richText(label), choose, index === viewer ? "lit" : "");
       }),
     );
   }
@@ -176,18 +176,18 @@ export async function replayViewer(outline, source) {
     const { players, about, rules, hand, feed, chat } = frames.screen(at);
     const faces = hand.cards?.map((card) => cardFace(card, false, () => {})) ?? [];
     /** @param {string} label @param {() => void} close @param {() => void} then */
-    const leading = (label, close, then) =>
+    const menuItem = (label, close, then) =>
       button(label, () => {
         close();
         then();
       });
-    asking("Menu", (close) => [
+    openDialog("Menu", (close) => [
       playerTable(players),
       faces.length > 0 && h("div", "faces", faces),
       hand.mission && h("p", "note", `Mission: ${hand.mission}`),
       h("p", "quiet", about.text),
-      leading("Key moments", close, openMoments),
-      hint && leading("Hint: what would the bot do here?", close, showHint),
+      menuItem("Key moments", close, openMoments),
+      hint && menuItem("Hint: what would the bot do here?", close, showHint),
       linesButton("What has happened", feed),
       linesButton("Chat", chat),
       rulesButton(() => rules),
@@ -206,7 +206,7 @@ export async function replayViewer(outline, source) {
   );
   return {
     root: h("main", "table replay", header.root, chips, board.root, side),
-    /** Once it is on the page, since the board measures itself. */
+    /** Call it once `root` is in the document, since the board measures itself. */
     show,
     openReview,
     close() {

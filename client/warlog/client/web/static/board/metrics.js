@@ -1,5 +1,5 @@
 import { distanceBetween } from "./geometry.js";
-import { penOf } from "./sprites.js";
+import { contextOf } from "./sprites.js";
 
 /** @import { Picture, Point } from "./scene.js" */
 
@@ -11,8 +11,8 @@ export function isStrait(runs, spacing) {
   return runs.length === 1 && distanceBetween(runs[0][0], runs[0][runs[0].length - 1]) < SHORT_LANE * spacing;
 }
 
-/** What is measured of a picture once. */
-export class Survey {
+/** Distances and a land mask, computed once for a picture. */
+export class Metrics {
   /** @param {Picture} picture */
   constructor(picture) {
     this.points = picture.territories.map(({ label }) => label);
@@ -23,7 +23,7 @@ export class Survey {
         Infinity,
       ),
     );
-    /** The usual gap. */
+    /** The median gap. */
     this.spacing = [...this.gaps].sort((a, b) => a - b)[this.gaps.length >> 1];
     /** The pairs of territories whose badges might run into each other. @type {[number, number][]} */
     this.close = [];
@@ -37,13 +37,13 @@ export class Survey {
     const canvas = document.createElement("canvas");
     this.maskScale = MASK_WIDTH / Math.max(...picture.size);
     canvas.width = canvas.height = MASK_WIDTH;
-    const pen = penOf(canvas, { willReadFrequently: true });
-    pen.scale(this.maskScale, this.maskScale);
-    for (const { outline } of picture.continents) pen.fill(new Path2D(outline), "evenodd");
-    this.mask = pen.getImageData(0, 0, MASK_WIDTH, MASK_WIDTH).data;
+    const context = contextOf(canvas, { willReadFrequently: true });
+    context.scale(this.maskScale, this.maskScale);
+    for (const { outline } of picture.continents) context.fill(new Path2D(outline), "evenodd");
+    this.mask = context.getImageData(0, 0, MASK_WIDTH, MASK_WIDTH).data;
   }
 
-  /** Roughly. @param {number} x @param {number} y */
+  /** Approximate. @param {number} x @param {number} y */
   isLand(x, y) {
     const pixel = Math.floor(y * this.maskScale) * MASK_WIDTH + Math.floor(x * this.maskScale);
     return this.mask[4 * pixel + 3] > 127;

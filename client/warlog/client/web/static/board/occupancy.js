@@ -3,7 +3,7 @@
 const BUCKET = 64;
 
 /** The boxes that are taken, kept in buckets so that a thousand are quick to search. */
-export class Crowd {
+export class Occupancy {
   /** @type {Map<number, Box[]>} */
   #buckets = new Map();
 

@@ -1,20 +1,20 @@
-// What this browser remembers: a name, the password, and its claims to seats.
+// What this browser stores: a name, the password, and its claims to seats.
 
 /** @import { Claim } from "schema" */
 
 /**
- * @typedef {object} Kept
+ * @typedef {object} Stored
  * @property {string} name
  * @property {string} password
  * @property {boolean} muted
  * @property {Record<string, Claim>} claims By game; under "" while the game is not known yet.
  */
 
-/** @type {Kept} */
+/** @type {Stored} */
 let inMemory = { name: "", password: "", muted: false, claims: {} };
 
-/** Read afresh each time, since another tab may have changed it. @returns {Kept} */
-export function kept() {
+/** Read afresh each time, since another tab may have changed it. @returns {Stored} */
+export function stored() {
   try {
     return { ...inMemory, ...JSON.parse(localStorage.getItem("warlog") ?? "{}") };
   } catch {
@@ -22,9 +22,9 @@ export function kept() {
   }
 }
 
-/** @param {Partial<Kept>} changes */
-export function keep(changes) {
-  inMemory = { ...kept(), ...changes };
+/** @param {Partial<Stored>} changes */
+export function store(changes) {
+  inMemory = { ...stored(), ...changes };
   try {
     localStorage.setItem("warlog", JSON.stringify(inMemory));
   } catch {
@@ -33,9 +33,9 @@ export function keep(changes) {
 }
 
 /** @param {string} game @param {Claim | undefined} claim */
-export function keepClaim(game, claim) {
-  const { [game]: _, ...others } = kept().claims;
-  keep({ claims: claim ? { ...others, [game]: claim } : others });
+export function storeClaim(game, claim) {
+  const { [game]: _, ...others } = stored().claims;
+  store({ claims: claim ? { ...others, [game]: claim } : others });
 }
 
 export function newToken() {

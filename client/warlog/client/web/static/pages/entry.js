@@ -1,8 +1,8 @@
-// The pages before a game: the list of games, a name for a seat, a password, and why something failed.
+// The pages before a game: the list of games, a name for a seat, a password, and errors.
 
 import { button, h, link, panel } from "../dom.js";
-import { keep, keepClaim, kept, newClaim, newToken } from "../kept.js";
-import { asking } from "../panels/dialogs.js";
+import { openDialog } from "../panels/dialogs.js";
+import { newClaim, newToken, store, storeClaim, stored } from "../storage.js";
 
 /** @import { ListedGame, Notice } from "schema" */
 /** @import { Visit } from "../main.js" */
@@ -29,9 +29,9 @@ export function question(label, verb, properties, done) {
 
 /** @param {string} verb @param {(name: string) => void} done */
 export function nameQuestion(verb, done) {
-  const properties = { value: kept().name, maxLength: 20, autocapitalize: "words", spellcheck: false };
+  const properties = { value: stored().name, maxLength: 20, autocapitalize: "words", spellcheck: false };
   return question("Your name", verb, properties, (name) => {
-    keep({ name });
+    store({ name });
     done(name);
   });
 }
@@ -45,10 +45,10 @@ function codeButton({ reopen }) {
     maxLength: 20,
   };
   return button("I have a seat code", () =>
-    asking("Move a seat here", (close) =>
+    openDialog("Move a seat here", (close) =>
       question("The code", "Take my seat", properties, (code) => {
         close();
-        keepClaim("", { tokens: [newToken()] });
+        storeClaim("", { tokens: [newToken()] });
         reopen({ code });
       }),
     ),
@@ -56,7 +56,7 @@ function codeButton({ reopen }) {
 }
 
 /** @param {ListedGame} game */
-function described({ map, players, status, date, over }) {
+function gameSummary({ map, players, status, date, over }) {
   return h(
     "div",
     "",
@@ -68,12 +68,12 @@ function described({ map, players, status, date, over }) {
 /** @param {ListedGame} listed */
 function row(listed) {
   const { game, open, over } = listed;
-  const mine = kept().claims[game]?.tokens?.length;
+  const mine = stored().claims[game]?.tokens?.length;
   const joining = !over && (mine || open) && link(mine ? "Return" : "Join", `/play/${game}`, "main");
   return h(
     "li",
     "card",
-    described(listed),
+    gameSummary(listed),
     over ? link("Review", `/watch/${game}#review`) : link("Watch", `/watch/${game}`),
     joining,
   );
@@ -96,10 +96,10 @@ export function homePage(visit) {
   });
 
   function create() {
-    asking("New game", (close) =>
+    openDialog("New game", (close) =>
       nameQuestion("Open the lobby", (name) => {
         close();
-        keepClaim("", newClaim([name], newToken()));
+        storeClaim("", newClaim([name], newToken()));
         visit.reopen({ create: true });
       }),
     );
@@ -114,7 +114,7 @@ export function joinPage(visit) {
   const [about, late] = [h("div", "card"), h("div", "stack")];
   /** @param {string} name @param {number} [seat] */
   function sitDown(name, seat) {
-    keepClaim(game, { ...newClaim([name], kept().claims[game]?.host), seat });
+    storeClaim(game, { ...newClaim([name], stored().claims[game]?.host), seat });
     reopen();
   }
   /** @param {[number, string]} offer */
@@ -124,7 +124,7 @@ export function joinPage(visit) {
         close();
         sitDown(name, seat);
       });
-    return button(label, () => asking(label, question));
+    return button(label, () => openDialog(label, question));
   }
   const form = nameQuestion("Sit down", sitDown);
   const full = h(
@@ -133,11 +133,11 @@ export function joinPage(visit) {
     "Every seat is taken. You can watch, or move your seat here with a code from the host.",
   );
   const watch = link("Watch", `/watch/${game}`);
-  const showAbout = panel(about, described);
+  const showAbout = panel(about, gameSummary);
   const showLate = panel(late, (/** @type {[number, string][]} */ offers) => offers.map(lateButton));
-  const ways = h("div", "row", watch, codeButton(visit));
+  const alternatives = h("div", "row", watch, codeButton(visit));
   return {
-    root: sheet(about, form, full, late, ways, link("All games", "/#all", "plain")),
+    root: sheet(about, form, full, late, alternatives, link("All games", "/#all", "plain")),
     show({ games: [listed], lateSeats }) {
       showAbout(listed);
       showLate(lateSeats);
@@ -163,7 +163,7 @@ export function waitingPage({ game }) {
 export function passwordPage({ reopen }) {
   const why = h("p", { role: "alert" });
   const form = question("Password", "Come in", { type: "password", maxLength: 200 }, (password) => {
-    keep({ password });
+    store({ password });
     reopen();
   });
   return {
