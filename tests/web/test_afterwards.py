@@ -13,7 +13,7 @@ from tests.web.fingers import button, sees, touch
 from tests.web.tabs import HOST, claim, web_server
 from warlog.client.data.folder import Home
 from warlog.local.launcher import LocalLauncher
-from warlog.log.replay_file import read_replay, write_replay
+from warlog.log.replay_file import FORMAT, MAGIC, read_replay, write_replay
 from warlog.server.storage.store import Store
 
 pytestmark = IN_BROWSER
@@ -73,8 +73,9 @@ async def test_a_fogged_game_is_replayed_whole_and_as_a_player_saw_it_and_can_be
         await sees(laptop, " won ")
 
         await touch(laptop, button(laptop, "^Share"))
+        records = (REPLAYS / "fog-full.warlog").read_bytes()[len(MAGIC) + 2 :]  # after its older format
         for label, start in (
-            ("^Save the .warlog", (REPLAYS / "fog-full.warlog").read_bytes()),
+            ("^Save the .warlog", MAGIC + FORMAT.to_bytes(2) + records),
             ("^Save it as", b"<!doctype"),
         ):
             async with laptop.expect_download() as download:

@@ -130,7 +130,7 @@ async def test_spectators_share_one_fold_and_one_who_looks_back_leaves_the_other
     await ann.does(tap(NAF))
     for tab in (sam, tess):
         await eventually(lambda tab=tab: tab.screen.get("armies") == ann.screen["armies"])
-    assert len(server.table(game).audience.peers) == 2
+    assert len(server.table(game).audience.followers) == 2
     await sam.does(["TimelineStep", "move", -1])
     await eventually(lambda: not sam.screen["timeline"]["live"])
     await ann.does(tap(NAF))
