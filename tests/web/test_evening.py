@@ -17,6 +17,11 @@ from warlog.log.chain import read_chain
 from warlog.rules import commands as c
 
 pytestmark = IN_BROWSER
+# Without a GPU, animating a large board at 60 frames a second takes a whole core.
+TEN_FRAMES_A_SECOND = """
+    window.requestAnimationFrame = (draw) => setTimeout(() => draw(performance.now()), 100);
+    window.cancelAnimationFrame = (frame) => clearTimeout(frame);
+"""
 
 
 @pytest.fixture
@@ -52,6 +57,8 @@ async def test_a_whole_game_by_taps_through_a_killed_server_and_a_reload(town, o
     game = await stored_game(home, garrisoned("Ann", "Bob", "Cy", None, max_rounds=2))
     server, url = home.serve(port), f"http://127.0.0.1:{port}/"
     ann, bob, television = [await open_page(screen, OFFLINE) for screen in ("phone", "laptop", "tv")]
+    for large in (bob, television):
+        await large.add_init_script(TEN_FRAMES_A_SECOND)
     await television.goto(f"{url}tv")
     await expect(television.get_by_role("img", name="QR code")).to_be_visible()
     await sit_down(ann, url, "Ann")
