@@ -4,6 +4,7 @@ import json
 import os
 import re
 import select
+import time
 
 import pytest
 
@@ -66,8 +67,10 @@ def at_a_terminal(town, *options):
     def after(typed, ending):
         nonlocal unread
         os.write(window, typed.encode())
+        deadline = time.monotonic() + PATIENCE
         while ending.encode() not in unread:
-            assert select.select([window], [], [], PATIENCE)[0], unread
+            left = deadline - time.monotonic()
+            assert left > 0 and select.select([window], [], [], left)[0], unread
             unread += os.read(window, 65536)
         shown, found, unread = unread.partition(ending.encode())
         return (shown + found).decode(errors="replace")
@@ -131,10 +134,10 @@ def test_a_shared_keyboard_tells_each_only_what_they_saw_through_the_fog(town):
 
 
 def test_a_turn_that_runs_out_under_the_cover_is_not_told_to_the_next_player(town):
-    after = at_a_terminal(town, "--fog", "full", "--setup", "auto", "--humans", "3", "--turn-seconds", "10")
+    after = at_a_terminal(town, "--fog", "full", "--setup", "auto", "--humans", "3", "--turn-seconds", "5")
     first = re.search(r"keyboard to (.+), and", after("", "and press Enter."))[1]
-    town.skip(10)
-    cover = after("", "and press Enter.")
+    with town.fast_forward(5):  # any faster, and the server would think that its machine had slept
+        cover = after("", "and press Enter.")
     second = re.search(r"keyboard to (.+), and", cover)[1]
 
     told = cover + after("\n", "place LAND")
