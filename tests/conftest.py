@@ -1,3 +1,4 @@
+import gc
 import os
 from random import Random
 from types import SimpleNamespace
@@ -12,6 +13,11 @@ settings.load_profile("seeded")
 
 # Containers often set it, and then every process that a test starts would compile warlog anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers already use every core
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full garbage collection would walk all the test modules
 
 
 @pytest.hookimpl(optionalhook=True)
