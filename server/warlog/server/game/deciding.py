@@ -8,6 +8,7 @@ from warlog.rules.state import State
 from warlog.server.game.journal import Entry
 
 _SMALL_BATTLE = 30  # a battle in which either side has no more armies than this is soon over
+_WholeMapCommand = c.Configure | c.Start | c.TimeOut
 
 
 def is_slow(state: State, command: c.Command) -> bool:
@@ -15,7 +16,7 @@ def is_slow(state: State, command: c.Command) -> bool:
     if isinstance(command, c.Blitz):
         ends, position = (command.source, command.target), state.position
         return all(end < len(position.armies) and position.armies_on(end) > _SMALL_BATTLE for end in ends)
-    return isinstance(command, c.Configure | c.Start | c.TimeOut)
+    return isinstance(command, _WholeMapCommand)
 
 
 def decide_entry(head: Head, seat: int | None, command: c.Command, command_id: str, time: int) -> Entry:
