@@ -74,6 +74,7 @@ def test_the_example_s_test_fails_first_and_then_all_is_right(tmp_path):
         "tests/rules/test_underdog.py",
         "tests/protocol/test_docs.py::test_each_option_has_its_line_in_the_order_of_the_compact_form",
         "tests/test_underdog_panels.py",
+        "tests/evaluation/test_simulator.py::test_every_turn_goes_as_it_does_by_the_rules[underdog]",
         "tests/log/test_upgrade.py",
         "tests/log/test_format.py::test_every_viewer_of_a_sample_is_still_shown_the_same",
     ]

@@ -136,6 +136,21 @@ async def test_a_reply_and_its_record_do_not_wait_for_each_other(tmp_path, monke
         assert connections[0].getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
+async def test_a_burst_of_messages_does_not_keep_another_connection_waiting(tmp_path, monkeypatch):
+    async with live_server(tmp_path) as live:
+        flooder, other = await live.socket(), await live.socket()
+        order, receive = [], live.service.hub.receive
+        monkeypatch.setattr(
+            live.service.hub, "receive", lambda peer, frame: order.append(frame) or receive(peer, frame)
+        )
+
+        flooder.transport.write(framed(pack(m.Rematch("flood"))) * 50)
+        other.transport.write(framed(polite := pack(m.Rematch("polite"))))
+        await eventually(lambda: len(order) == 51)
+
+    assert order.index(polite) < 25
+
+
 async def test_a_message_may_come_in_fragments(tmp_path):
     async with live_server(tmp_path) as live:
         connection, frame = await live.socket(), pack(m.ListGames("in pieces"))

@@ -43,7 +43,7 @@ class BotSeats:
         self._seated: dict[tuple[int, BotLevel], tuple[Bot, Random]] = {}
 
     def due_move(self, state: State, ask_again: Callable[[], None]) -> Move | None:
-        """The move of the bot whose turn it is, once it has thought and paused. Asking starts its thinking."""
+        """The move of the bot whose turn it is, once it has thought and paused. Asking makes it think."""
         seat = state.to_move()
         if seat is None or (level := state.seats[seat].bot) is None:
             self.hurried = False

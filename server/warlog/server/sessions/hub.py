@@ -80,20 +80,20 @@ class Hub:
 
     async def receive(self, peer: Peer, frame: bytes | str) -> None:
         """Await this before the peer's next frame. A command is only queued, and is answered later."""
-        if self._may_spend(peer, 1 + len(frame) // limits.BYTES_PER_MESSAGE):
-            try:
-                if peer.welcomed:
-                    await self._serve(peer, frame)
-                else:
-                    await self._greet(peer, decode_hello(frame))
-            except BadRequest as error:
-                peer.send(m.Refused(error.request_id, "bad_message", f"That request is malformed: {error}."))
-            except DecodeError as error:
-                logger.info("malformed message", address=peer.address, cause=str(error))
-                peer.close("bad_message", f"That is not a warlog message: {error}.")
-            finally:
-                peer.is_waiting = False
-        await asyncio.sleep(0)  # other connections get a turn before its next message
+        if not self._may_spend(peer, 1 + len(frame) // limits.BYTES_PER_MESSAGE):
+            return
+        try:
+            if peer.welcomed:
+                await self._serve(peer, frame)
+            else:
+                await self._greet(peer, decode_hello(frame))
+        except BadRequest as error:
+            peer.send(m.Refused(error.request_id, "bad_message", f"That request is malformed: {error}."))
+        except DecodeError as error:
+            logger.info("malformed message", address=peer.address, cause=str(error))
+            peer.close("bad_message", f"That is not a warlog message: {error}.")
+        finally:
+            peer.is_waiting = False
 
     def _may_spend(self, peer: Peer, messages: int) -> bool:
         if not peer.closing and not peer.rate_limit.spend(messages, self._runtime.now()):

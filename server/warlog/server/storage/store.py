@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +19,7 @@ from warlog.rules.state import Stage
 from warlog.server.storage.migrations import STORE_VERSION, migrate, version_of
 
 _LONG = 2**20  # bytes in a record
+_ROWS_PER_INSERT = 100
 
 
 @frozen
@@ -83,20 +85,26 @@ class Store:
         try:
             with self.db:
                 self.db.execute("BEGIN IMMEDIATE")
+                self._insert_records(writes)
                 for write in writes:
-                    self._write(write)
+                    self._write_beside_log(write)
         except sqlite3.IntegrityError:
             fresh = [write for write in writes if not self._has_landed(write)]
             if len(fresh) == len(writes):
                 raise
             self.commit(fresh)
 
-    def _write(self, write: Write) -> None:
-        game, execute = write.game, self.db.execute
-        if sealed := write.record:
-            execute(
-                "INSERT INTO records VALUES (?, ?, ?, ?)", (game, sealed.record.seq, sealed.body, sealed.hash)
+    def _insert_records(self, writes: Sequence[Write]) -> None:
+        """Many rows in each statement, since every statement gives up the GIL and waits to get it back."""
+        rows = [(w.game, w.record.record.seq, w.record.body, w.record.hash) for w in writes if w.record]
+        for start in range(0, len(rows), _ROWS_PER_INSERT):
+            some = rows[start : start + _ROWS_PER_INSERT]
+            self.db.execute(
+                f"INSERT INTO records VALUES {', '.join(['(?, ?, ?, ?)'] * len(some))}", [*chain(*some)]
             )
+
+    def _write_beside_log(self, write: Write) -> None:
+        game, execute = write.game, self.db.execute
         if keys := write.keys:
             row = (game, keys.secret, keys.host_hash, keys.origin)
             execute("INSERT INTO games (id, secret, host_hash, origin) VALUES (?, ?, ?, ?)", row)

@@ -26,8 +26,25 @@ _TLS_HANDSHAKE = 0x16
 logger = structlog.get_logger()
 
 
+class Flusher:
+    """Sends for all the connections that have news, in one callback of the event loop."""
+
+    def __init__(self) -> None:
+        self._due: dict[Connection, None] = {}  # a set that keeps its order
+
+    def add(self, connection: "Connection") -> None:
+        if not self._due:
+            connection.loop.call_soon(self._flush_all)
+        self._due[connection] = None
+
+    def _flush_all(self) -> None:
+        due, self._due = self._due, {}
+        for connection in due:
+            connection.flush()
+
+
 class Connection(ServerConnection, asyncio.BufferedProtocol):
-    def __init__(self, server: Server, address: str) -> None:
+    def __init__(self, server: Server, address: str, flusher: Flusher) -> None:
         protocol = ServerProtocol(max_size=limits.MAX_REQUEST_BYTES)
         super().__init__(protocol, server, close_timeout=_CLOSE_SECONDS, max_queue=1)
         self.address = address
@@ -35,7 +52,8 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         self._control_frames = RateLimit(limits.CONTROL_FRAMES_PER_SECOND, limits.CONTROL_FRAME_BURST)
         self._silent_beats = 0
         self._peer: Peer | None = None
-        self._is_due = False
+        self._flusher = flusher
+        self._has_had_turn = False  # since bytes last arrived
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         WebSocket.connection_made(self, transport)  # and starts no task: the one that accepted it goes on
@@ -44,7 +62,7 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        self._silent_beats = 0
+        self._silent_beats, self._has_had_turn = 0, False
         if self.request is None and self._buffer[0] == _TLS_HANDSHAKE:
             self.transport.close()  # or it would wait for the end of a line, and its client for an answer
         else:
@@ -74,6 +92,9 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         try:
             with suppress(ConnectionClosed):
                 async for frame in self:
+                    if self._has_had_turn:
+                        await asyncio.sleep(0)  # a burst of messages must not hold up other connections
+                    self._has_had_turn = True
                     await hub.receive(peer, frame)
         finally:
             hub.disconnect(peer, on_purpose=self.protocol.close_rcvd is not None)
@@ -84,13 +105,10 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         self._wake()
 
     def _wake(self) -> None:
-        if not self._is_due:
-            self._is_due = True
-            self.loop.call_soon(self._flush)
+        self._flusher.add(self)
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         """The cursor moves only while the socket has room. Awaiting `send` is twice as slow for a crowd."""
-        self._is_due = False
         peer = self._peer
         if peer is None or self.paused or self.state is not OPEN or self.transport.is_closing():
             return

@@ -18,6 +18,7 @@ class InProcessSocket:
 
     async def send(self, message: bytes) -> None:
         await self._hub.receive(self._peer, message)
+        await asyncio.sleep(0)  # other connections get a turn
 
     async def recv(self) -> bytes:
         while not self._frames:

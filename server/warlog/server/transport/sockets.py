@@ -17,7 +17,7 @@ from websockets.exceptions import ConnectionClosed
 from warlog.protocol import limits
 from warlog.rules.errors import InputError, WarlogError
 from warlog.server.sessions.guards import ConnectionLimits
-from warlog.server.transport.connection import Connection
+from warlog.server.transport.connection import Connection, Flusher
 from warlog.server.transport.router import Router
 
 # Sockets past the hub's limits live just long enough to be told why. Past this margin, not even that.
@@ -57,7 +57,7 @@ class Port:
     """
 
     def __init__(self, router: Router, tls: ssl.SSLContext | None) -> None:
-        self._router, self._tls = router, tls
+        self._router, self._tls, self._flusher = router, tls, Flusher()
         self.visits = ConnectionLimits[asyncio.Task[None]](_REFUSAL_MARGIN)
 
     def is_serving(self) -> bool:
@@ -87,7 +87,7 @@ class Port:
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         try:
             transport, connection = await asyncio.get_running_loop().connect_accepted_socket(
-                lambda: Connection(cast(Server, self), address),
+                lambda: Connection(cast(Server, self), address, self._flusher),
                 sock,
                 ssl=self._tls,
                 ssl_handshake_timeout=limits.HELLO_SECONDS if self._tls else None,
