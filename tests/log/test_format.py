@@ -44,14 +44,20 @@ HEADS = {
 }
 # Receipts are compared with what a viewer would be shown today, so that must not change either.
 SHOWN = {
-    "fog-light": "62bbecd284ccaebdc3f8bc8894815299aa0f8f90b571553346bf1528df432c40",
-    "fog-full": "7cc389bf5ec5c402375c8847f6f2d39bac9399081a50afb12ea6c62d4a75fd94",
-    "whispers": "10cc0bfafe0ef695a334859054c848715e1d7bf63a0881b8e43f6961d3ded839",
+    "fog-light": "3d663ba2bc914fdcbc60348fd5902f3af56b4a3b405d816c5a134e6f3c6771a8",
+    "fog-full": "4a9b49a08baf108de44abe1fe8c7ba395422b156b62b360f52e4403dff91ccdb",
+    "whispers": "44e40df4eebf56217c9630b1e155bb001d8698228bd30d414a68838bda753851",
 }
 
 
 def sample(name):
     return ROOT / "replays" / f"{name}.warlog"
+
+
+def without_options(shown):
+    """Settings and seats gain fields from release to release."""
+    blanks = {e.GameCreated: {"settings": None, "seats": None}, e.Configured: {"settings": None}}
+    return attrs.evolve(shown, events=[attrs.evolve(x, **blanks.get(type(x), {})) for x in shown.events])
 
 
 def test_every_sample_is_pinned():
@@ -72,10 +78,7 @@ def test_a_sample_still_passes_every_level(name):
 @pytest.mark.parametrize("name", SHOWN)
 def test_every_viewer_of_a_sample_is_still_shown_the_same(name):
     records = read_replay(sample(name)).records
-    grows = e.GameCreated | e.Configured  # with each new option
-    streams = [
-        [s for s in shown_to(v, records) if not isinstance(s.events[-1], grows)] for v in (None, 0, 1, 2)
-    ]
+    streams = [[*map(without_options, shown_to(viewer, records))] for viewer in (None, 0, 1, 2)]
     assert digest(pack_compact(streams)).hex() == SHOWN[name]
 
 

@@ -168,7 +168,10 @@ def test_a_name_is_no_formula_in_csv(keep, cli):
 async def test_a_server_gives_its_own_table(keep, data):
     keep(unseeded(1, THREE, 0))
     own = LocalLauncher(Home(data))
-    async with live_server(data / "server", tally=own.standings) as live, live.venue("guest").link() as link:
+    async with (
+        live_server(data / "server", get_standings=own.standings) as live,
+        live.venue("guest").link() as link,
+    ):
         assert await standings_at(link) == own.standings()
 
 

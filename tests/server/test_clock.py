@@ -34,6 +34,16 @@ def test_when_time_runs_out_the_turn_is_finished_without_attacks(bench, game):
     assert clock(game) == (60, True)
 
 
+def test_a_fault_in_one_game_s_tick_stops_only_that_game(bench, game, monkeypatch):
+    other = bench.game(turn_seconds=30, host_token="the token of another host")
+    monkeypatch.setattr(game.table.audience, "tick", lambda: 1 / 0)
+
+    bench.wait(30)
+
+    assert [player.goodbye.code for player in game.players] == ["damaged"] * 2
+    assert other.events(e.TimedOut)
+
+
 def test_undo_and_rewind_give_no_time_back(game):
     game.mover.do(game.place_one())
     game.mover.do(c.Undo())

@@ -150,6 +150,7 @@ def test_when_commits_fail_a_player_can_return_but_nothing_new_is_promised(bench
 
     assert isinstance(game.ask_to_join("Bob"), m.GameFound)
     assert game.ask_to_join("Cy").code == "storage_failed"
+    assert game.follow().ask(m.AskForSeat, token_of("Zoe"), "Zoe", 0).code == "storage_failed"
     assert bench.new_game(host_token="the token of another host").code == "storage_failed"
     assert len(bench.caller().ask(m.ListGames).games) == 1
 

@@ -158,6 +158,15 @@ def test_a_flood_is_dropped_and_a_fast_client_is_not(bench, monkeypatch):
     assert (fast.goodbye, flooder.goodbye.code) == (None, "too_fast")
 
 
+def test_malformed_requests_use_up_the_rate_far_sooner(bench):
+    caller = bench.caller()
+
+    for number in range(limits.MESSAGE_BURST // 100):
+        caller.send(msgpack.packb({"type": "rematch", "id": str(number), "unknown": 1}))
+
+    assert caller.goodbye.code == "too_fast"
+
+
 def test_talk_is_rationed_for_each_player_and_a_repeat_is_still_answered(bench):
     ann, bob = bench.game().players
     first = ann.submit(c.Say("spam"), id="first")

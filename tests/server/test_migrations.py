@@ -8,6 +8,7 @@ import pytest
 from tests.server.bench import HOST_TOKEN, Bench, Game
 from warlog.log.audit import audit
 from warlog.log.chain import read_chain
+from warlog.log.record import FORMAT
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
@@ -68,6 +69,34 @@ def test_the_seats_that_release_1_1_held_become_events(tmp_path):
         assert {seat.name: seat.colour for seat in game.state.seats} == {"Ann": 0, "Bob": 1, "Zed": 2}
         game.host.do(c.Abandon())
         assert audit(read_chain(game.stored)).verdict == "The audit passed."
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE holds SET name = CAST(x'ff' AS TEXT) WHERE name = 'Bob'",
+        "UPDATE holds SET name = char(27) WHERE name = 'Bob'",
+        "UPDATE holds SET name = x'00' WHERE name = 'Bob'",
+        "UPDATE games SET secret = 'text'",
+        "UPDATE games SET secret = x'00'",
+        "DROP TABLE holds",
+    ],
+)
+def test_a_damaged_lobby_loses_its_holds_and_the_store_opens(tmp_path, damage):
+    path = copy_of(STORES[-1], tmp_path)
+    before = query(path, "SELECT * FROM records")
+    query(path, "PRAGMA user_version = 2")
+    query(path, damage)
+
+    Store(path).close()
+
+    assert query(path, "PRAGMA user_version") == [(migrations.STORE_VERSION,)]
+    assert query(path, "SELECT * FROM records") == before
+
+
+def test_a_new_format_comes_with_a_migration():
+    """Or the last release would open the store, and call its new games damaged."""
+    assert migrations.STORE_VERSION >= FORMAT
 
 
 def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):

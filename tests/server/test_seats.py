@@ -64,7 +64,7 @@ def test_a_late_word_from_an_older_connection_does_not_unseat_the_newer(bench):
     bench.wait(1)
     new = game.follow("Ann")
 
-    late.ask(m.Follow, game.id, token_of("Ann"))
+    assert isinstance(late.ask(m.Follow, game.id, token_of("Ann")), m.Following)
 
     assert (late.goodbye.code, new.goodbye) == ("replaced", None)
 

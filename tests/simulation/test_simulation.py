@@ -10,8 +10,8 @@ from warlog.log import record
 from warlog.rules import events as e
 from warlog.rules.redact import redact
 from warlog.server.game import checks
+from warlog.server.game.command_path import CommandPath
 from warlog.server.game.journal import Journal
-from warlog.server.game.saver import Saver
 from warlog.server.storage.store import Store
 
 BATCH = 50
@@ -42,12 +42,16 @@ def test_a_seed_repeats_exactly():
 
 
 def acknowledge_before_the_commit(patch):
-    commit = Saver.commit
+    decide = CommandPath._decide
 
-    async def hasty(self, entry, token):
-        self._runtime.spawn(commit(self, entry, token))
+    async def hasty(self, submission):
+        entry = await decide(self, submission)
+        if self._queue and self._queue[0].submission is submission and submission.id:
+            self._queue[0].answer(entry.seq)
+            object.__setattr__(self._queue[0], "answer", lambda _: None)
+        return entry
 
-    patch.setattr(Saver, "commit", hasty)
+    patch.setattr(CommandPath, "_decide", hasty)
 
 
 def forget_command_ids_at_a_restart(patch):

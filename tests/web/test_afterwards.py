@@ -116,7 +116,7 @@ async def test_a_game_that_is_too_long_says_what_to_do(tmp_path, phone, monkeypa
 
 async def test_the_standings_are_one_tap_from_the_list_of_games(data, phone):
     stored(data / "server", unseeded(1, (HOSTILE, "Bob"), winner=0))
-    async with web_server(data / "server", tally=LocalLauncher(Home(data)).standings) as server:
+    async with web_server(data / "server", get_standings=LocalLauncher(Home(data)).standings) as server:
         await phone.goto(server.url)
         await phone.get_by_role("link", name="Standings").tap()
         await sees(phone, "1–0 v Bob")

@@ -80,7 +80,7 @@ class LocalLauncher:
             tickets = [
                 ticket
                 for ticket in self.home.tickets(game)
-                if ticket.at_own_server and service.seats(table, ticket.token)
+                if ticket.at_own_server and service.has_seat(table, ticket.token)
             ]
             with ExitStack() as held:
                 for ticket in tickets:
@@ -150,7 +150,7 @@ class LocalLauncher:
         site = None if no_web else self._site(lambda: service, addresses)
         service: Service
         async with running(
-            store, bind, port, password, site=site, names=names, tally=self.standings
+            store, bind, port, password, site=site, names=names, get_standings=self.standings
         ) as service:
             is_temporary = not store.is_relative_to(self.home.folder)
             own = OwnServer(addresses, not no_web, lambda: service.announcer.trouble, is_temporary)

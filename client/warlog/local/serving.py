@@ -39,7 +39,7 @@ async def serve(home: Home, options: ServerOptions, tls_cert: Path | None, tls_k
         site=site,
         names=names,
         tls=tls,
-        tally=LocalStandings(home).table,
+        get_standings=LocalStandings(home).table,
     ) as service:
         addresses = reachable_at()
         lines = [

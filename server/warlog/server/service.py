@@ -57,7 +57,7 @@ class Service:
         """How other machines reach the server."""
         return reachable_addresses(self.bound) or [self.own_host]
 
-    def seats(self, table: Table, token: str) -> bool:
+    def has_seat(self, table: Table, token: str) -> bool:
         return table.seat_with(token_hash(token)) is not None
 
     async def let_others_finish(self, seconds: float) -> None:
@@ -83,7 +83,7 @@ async def running(
     site: Site | None = None,
     names: AllowedHosts | None = None,
     tls: ssl.SSLContext | None = None,
-    tally: Callable[[], standings.Table] | None = None,
+    get_standings: Callable[[], standings.Table] | None = None,
 ) -> AsyncIterator[Service]:
     """Serve the store at `path` until the block ends. With no `site`, browsers are turned away."""
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -100,9 +100,15 @@ async def running(
         stack.push_async_callback(runtime.close)
         counter = ThreadPoolExecutor(1, "warlog-standings")  # they may have every stored game to read
         stack.callback(counter.shutdown, wait=False, cancel_futures=True)
-        ranking = partial(asyncio.get_running_loop().run_in_executor, counter, tally) if tally else None
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, counter)
         server_id = readable(secrets.token_bytes(12))
-        hub = Hub(runtime, store, server_id=server_id, password=password, standings=ranking)
+        hub = Hub(
+            runtime,
+            store,
+            server_id=server_id,
+            password=password,
+            standings=get_standings and partial(in_thread, get_standings),
+        )
         await hub.start()
         bound, port = listener.getsockname()[:2]
         announcer = Announcer(server_id, bound, port, tls=tls is not None)

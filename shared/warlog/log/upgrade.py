@@ -1,11 +1,12 @@
-"""Reads stored records and receipts of any format as today's. No other module knows the old formats.
+"""Reads stored records and receipts of any format as today's.
 
 An upgrade happens in memory, after the hash or checksum has been checked. Stored bytes never change.
 
 Formats 1 and 2 differ from format 3 in these ways:
 - Nothing in them has a `format` key. A record of format 2 has `features` in its place.
 - They leave out the fields in `_OMITTED` while those have the values given there.
-- Receipts of format 1 have no checksums.
+- Receipts of format 1 have no checksums, so `receipt_file.py` and `receipts.py` find damage in other ways.
+- A battle of format 1 is one record, however long. The server reads those in `huge_records.py`.
 """
 
 from typing import TypeVar

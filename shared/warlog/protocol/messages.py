@@ -237,7 +237,7 @@ class Status:
     clock_running: bool = False
     trouble: str | None = None
     rematch: str | None = None
-    held: tuple[tuple[int, str], ...] = ()  # in a rematch's lobby: open seats, and whom each is kept for
+    held: tuple[tuple[int, str], ...] = ()  # as `State.held_seats`, for clients that fold no lobby
 
 
 @frozen

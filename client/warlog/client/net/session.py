@@ -226,7 +226,6 @@ class Session:
             connected=tuple(seat for seat in range(len(self.state.seats)) if seat in status.connected),
             spectators=min(status.spectators, MAX_CONNECTIONS),
             clock_ms=None if status.clock_ms is None else min(status.clock_ms, longest_ms),
-            held=self.state.held_seats,
             trouble=status.trouble and status.trouble[:_LONGEST_TEXT],
             rematch=status.rematch if is_game_id(status.rematch or "") else None,
         )

@@ -39,7 +39,7 @@ class Games:
     def __init__(self, runtime: Runtime, store: AsyncStore) -> None:
         self.tables: dict[str, Table] = {}
         self._runtime, self._store = runtime, store
-        self._running: dict[str, asyncio.Task[None]] = {}
+        self._command_tasks: dict[str, asyncio.Task[None]] = {}
         self._damaged: dict[str, str] = {}  # with the sentence that says so
         self._loading: dict[str, asyncio.Task[Table]] = {}
         self._making: dict[bytes, asyncio.Task[Table]] = {}  # by origin
@@ -89,16 +89,18 @@ class Games:
         now, unix_ms = self._runtime.now(), self._runtime.unix_ms()
         gap, self._ticked_ms = (unix_ms - self._ticked_ms) / 1000, unix_ms
         for game, table in list(self.tables.items()):
-            if gap > ASLEEP_SECONDS:
-                table.wake_after(gap)
-            if table.state.stage is Stage.LOBBY and table.state.held_seats:
-                table.release_unwanted_seats(self.last_game_of(table))
-            table.tick()
+            try:
+                if gap > ASLEEP_SECONDS:
+                    table.note_sleep(gap)
+                if table.state.stage is Stage.LOBBY and table.state.held_seats:
+                    table.release_unwanted_seats(self.last_game_of(table))
+                table.tick()
+            except Exception:
+                self._stop_after_fault(game)
+                continue
             is_deserted = table.state.stage is Stage.OVER and not table.audience.followers
             if is_deserted and now - table.audience.left_at > KEEP_FINISHED_SECONDS:
-                del self.tables[game]
-                self._running.pop(game).cancel()
-                table.commands.close(Refusal("game_over", "The game is over."))
+                self._unload(game, Refusal("game_over", "The game is over."))
                 self._runtime.work(table.journal.empty)
 
     def _only_once(
@@ -132,9 +134,15 @@ class Games:
         return new
 
     async def _make(
-        self, plan: Plan, host_hash: bytes, then: Sequence[Command] = (), *, origin: bytes, own: bool = False
+        self,
+        plan: Plan,
+        host_hash: bytes,
+        first_commands: Sequence[Command] = (),
+        *,
+        origin: bytes,
+        own: bool = False,
     ) -> Table:
-        """Its first record, and those of the commands in `then`, are stored in one transaction."""
+        """Its creation and its `first_commands` are stored in one transaction."""
         unfinished = sum(table.state.stage is not Stage.OVER for table in self.tables.values())
         is_full = unfinished + len(self._making) + len(self._loading) > limits.MAX_OPEN_GAMES
         if existing := await self._store.read(partial(Store.made_by, origin=origin)):
@@ -146,7 +154,7 @@ class Games:
         secret = self._runtime.entropy(SECRET_BYTES) if plan.seed is None else secret_from_seed(plan.seed)
         game, keys = readable(self._runtime.entropy(8)), Keys(secret, host_hash, origin)
         journal, writes, time = Journal(secret), [], self._runtime.unix_ms()
-        for command in (plan.command(game, commit(secret)), *then):
+        for command in (plan.command(game, commit(secret)), *first_commands):
             entry = await self._runtime.work(partial(decide_entry, journal.head, None, command, "", time))
             journal.add(entry)
             writes.append(Write(game, entry.sealed))
@@ -163,17 +171,23 @@ class Games:
         """Someone who saw a new game in a list may have loaded it already."""
         if (game := stored.journal.state.game) not in self.tables:
             self.tables[game] = table = Table(self._runtime, self._store, stored)
-            self._running[game] = self._runtime.spawn(self._run(game, table))
+            self._command_tasks[game] = self._runtime.spawn(self._run(game, table))
         return self.tables[game]
 
     async def _run(self, game: str, table: Table) -> None:
-        """After a fault, the game in memory may be behind its log, so it stops until a restart."""
         try:
             await table.commands.run()
         except Exception:
-            logger.exception("game stopped", game=game)
-            del self.tables[game], self._running[game]
-            self._damaged[game] = damaged().message
-            for follower in list(table.audience.followers):
-                follower.close("damaged", "The server hit a fault in this game. Restart it to go on.")
-            table.commands.close(damaged())
+            self._stop_after_fault(game)
+
+    def _stop_after_fault(self, game: str) -> None:
+        """The game in memory may be behind its log, so it stops until a restart. The others play on."""
+        logger.exception("game stopped", game=game)
+        self._damaged[game] = damaged().message
+        for follower in list(self.tables[game].audience.followers):
+            follower.close("damaged", "The server hit a fault in this game. Restart it to go on.")
+        self._unload(game, damaged())
+
+    def _unload(self, game: str, refusal: Refusal) -> None:
+        self._command_tasks.pop(game).cancel()
+        self.tables.pop(game).commands.close(refusal)

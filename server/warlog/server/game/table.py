@@ -89,7 +89,7 @@ class Table:
         )
         self.referee.not_coming = [*declined, *absent]
 
-    def wake_after(self, seconds: float) -> None:
+    def note_sleep(self, seconds: float) -> None:
         """The server was stopped or asleep, while the clocks on the players' screens ran on."""
         if seconds >= limits.SILENCE_SECONDS - limits.HEARTBEAT_SECONDS:
             self.referee.wait_for_return()

@@ -23,6 +23,7 @@ from warlog.server.storage.async_store import AsyncStore
 # These read the store, make a game or guess at a code, so each counts as many messages.
 _COSTLY = {m.ListGames, m.GetStandings, m.Export, m.Follow, m.NewGame, m.JoinGame, m.RedeemCode}
 _COSTLY_WEIGHT = 25
+_MALFORMED_WEIGHT = 100  # finding the id in one can take milliseconds
 _QUICK_BYTES = 4_096  # a longer request, such as one with a map, is decoded off the event loop
 _PASSWORD_POLL_SECONDS = 0.25
 
@@ -89,11 +90,12 @@ class Hub:
                 await self._greet(peer, decode_hello(frame))
         except BadRequest as error:
             peer.send(m.Refused(error.request_id, "bad_message", f"That request is malformed: {error}."))
+            self._may_spend(peer, _MALFORMED_WEIGHT)
         except DecodeError as error:
             logger.info("malformed message", address=peer.address, cause=str(error))
             peer.close("bad_message", f"That is not a warlog message: {error}.")
         finally:
-            peer.is_waiting = False
+            peer.is_being_served = False
 
     def _may_spend(self, peer: Peer, messages: int) -> bool:
         if not peer.closing and not peer.rate_limit.spend(messages, self._runtime.now()):
@@ -128,7 +130,7 @@ class Hub:
 
     async def _serve(self, peer: Peer, frame: bytes | str) -> None:
         """Each request gets its one reply, whatever goes wrong."""
-        peer.is_waiting, decode = True, partial(decode_request, frame)
+        peer.is_being_served, decode = True, partial(decode_request, frame)
         request = decode() if len(frame) <= _QUICK_BYTES else await self._runtime.work(decode)
         if type(request) in _COSTLY and not self._may_spend(peer, _COSTLY_WEIGHT):
             return
@@ -148,15 +150,12 @@ class Hub:
         """Runs the turn clocks, the bots' pauses, the heartbeats and the deadline for a hello."""
         while True:
             await asyncio.sleep(self._runtime.tick_seconds)
-            try:
-                self.games.tick()
-            except Exception:  # or every game would freeze
-                logger.exception("tick failed")
+            self.games.tick()
             now = self._runtime.now()
             if is_heartbeat := now - self._heartbeat_at >= limits.HEARTBEAT_SECONDS:
                 self._heartbeat_at = now
             for peer in self.peers:
-                if is_heartbeat and peer.is_waiting:
+                if is_heartbeat and peer.is_being_served:
                     peer.send(m.Part(b"", last=False))
                 elif not peer.said_hello and now - peer.opened_at >= limits.HELLO_SECONDS:
                     text = f"No hello came within {limits.HELLO_SECONDS:.0f} seconds."

@@ -23,8 +23,8 @@ class Peer:
         self.said_hello = False
         self.welcomed = False
         self.closing = False
-        self.is_waiting = False  # for the reply to a request other than a command
-        self.waiting_commands = 0
+        self.is_being_served = False  # while the hub works on one of its requests
+        self.waiting_commands = 0  # queued in a game, and not yet answered
         self.following: tuple[Table, Follower] | None = None
         self._parts: Iterator[bytes] | None = None
         self._unsent: list[bytes] = []

@@ -38,14 +38,15 @@ class Requests:
         self._seating = Seating(runtime, store, games)
 
     async def serve(self, peer: Peer, request: m.Request) -> m.Reply | bytes | None:
-        """Returns the reply, which may be packed already, or raises a `Refusal`. None: it is sent later."""
+        """Returns the reply, which may be packed already, or raises a `Refusal`. None: it sends its own."""
         seating = self._seating
         match request:
             case m.Submit():
                 _submit(peer, request)
                 return None
             case m.Follow():
-                return m.Following(request.id, await seating.follow(peer, request))
+                await seating.follow(peer, request)
+                return None
             case m.ListGames():
                 listing = self._games.listing(request.prefix)
                 return await self._store.read(lambda store: pack(m.Games(request.id, tuple(listing(store)))))

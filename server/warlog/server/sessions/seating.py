@@ -37,8 +37,8 @@ class Seating:
         await _seat(peer, table, c.Join(request.name, request.nonce), token)
         return table
 
-    async def follow(self, peer: Peer, request: m.Follow) -> int | None:
-        """Returns the player whose token it is."""
+    async def follow(self, peer: Peer, request: m.Follow) -> None:
+        """It sends its own reply, which must come before a goodbye to a connection that is replaced."""
         table, player = await self._games.open(request.game), None
         if request.token is not None:
             player = table.tokens.player_with(token_hash(request.token))
@@ -53,16 +53,15 @@ class Seating:
             raise Refusal("diverged", "The server's log is not the one you were shown. Join again to see it.")
         if not peer.closing:  # it may have hung up while the game was loading
             logger.info("following", game=request.game, address=peer.address, player=player)
+            peer.send(m.Following(request.id, player))
             peer.follow(table, player, is_host, cursor=0 if request.seq is None else request.seq + 1)
-        return player
 
     async def ask_for_seat(self, peer: Peer, request: m.AskForSeat) -> int:
         """Returns the asker's number as a player."""
         (table, follower), token = peer.followed(), token_hash(request.token)
         if follower.player is not None:
             raise Refusal("not_spectator", "You have a seat in this game already.")
-        check_talk_rate(table, peer)
-        return await table.carry_out(Submission(c.RequestSeat(request.name, request.seat), token=token))
+        return await _carry_out(peer, table, c.RequestSeat(request.name, request.seat), token)
 
     def issue_code(self, peer: Peer, seat: int) -> str:
         table, follower = peer.followed()
@@ -110,12 +109,15 @@ def check_talk_rate(table: Table, peer: Peer) -> None:
 
 
 async def _seat(peer: Peer, table: Table, command: c.Join | c.MoveSeat, token: bytes) -> None:
-    if table.seat_with(token) is not None:  # coming back needs no write, so it works with a full disk
-        return
-    if table.saver.trouble:
+    if table.seat_with(token) is None:  # coming back needs no write, so it works with a full disk
+        await _carry_out(peer, table, command, token)
+
+
+async def _carry_out(peer: Peer, table: Table, command: c.Command, token: bytes) -> int:
+    if table.saver.trouble:  # the connection would wait, unread, for as long as that lasts
         raise Refusal("storage_failed", table.saver.trouble)
     check_talk_rate(table, peer)
-    await table.carry_out(Submission(command, token=token))
+    return await table.carry_out(Submission(command, token=token))
 
 
 def _finished(peer: Peer) -> tuple[Table, Follower]:

@@ -4,12 +4,13 @@ Add a migration at the end, and never change one that has been released.
 """
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from warlog.log.chain import read_chain
-from warlog.log.record import Head
+from warlog.log.record import Head, Sealed
 from warlog.log.timeline import playable
 from warlog.rules.commands import HoldSeat
+from warlog.rules.dice import commit
 from warlog.rules.state import Stage, State
 
 
@@ -65,20 +66,31 @@ def _add_holds(db: sqlite3.Connection) -> None:
 
 def _move_holds_into_logs(db: sqlite3.Connection) -> None:
     """Held seats become events, and the lists of features go."""
-    games = "SELECT id, secret FROM games WHERE NOT finished AND id IN (SELECT game FROM holds)"
-    records = "SELECT CAST(body AS BLOB), CAST(hash AS BLOB) FROM records WHERE game = ? ORDER BY seq"
-    holds = "SELECT colour, name FROM holds WHERE game = ? AND ended_by IS NULL ORDER BY colour"
-    for game, secret in db.execute(games).fetchall():
-        log, timeline = playable(read_chain(db.execute(records, (game,)).fetchall()))
-        if log.fault or timeline.state is None or timeline.state.stage is not Stage.LOBBY:
+    _add_holds(db)
+    games = "SELECT id FROM games WHERE NOT finished AND id IN (SELECT game FROM holds)"
+    for (game,) in db.execute(games).fetchall():
+        try:
+            records = list(_hold_records(db, game))
+        except Exception:  # damage in one lobby costs its holds, and must not close the whole store
             continue
-        head, time = Head(secret, timeline.state, log.records[-1].hash), log.records[-1].record.time
-        for seat, name in _held_seats(timeline.state, dict(db.execute(holds, (game,)))).items():
-            sealed, head = head.append(None, HoldSeat(seat, name), "", time)
-            row = (game, sealed.record.seq, sealed.body, sealed.hash)
-            db.execute("INSERT INTO records VALUES (?, ?, ?, ?)", row)
+        rows = [(game, sealed.record.seq, sealed.body, sealed.hash) for sealed in records]
+        db.executemany("INSERT INTO records VALUES (?, ?, ?, ?)", rows)
     for table in ("holds", "features", "clients"):
         db.execute(f"DROP TABLE IF EXISTS {table}")
+
+
+def _hold_records(db: sqlite3.Connection, game: str) -> Iterator[Sealed]:
+    (secret,) = db.execute("SELECT secret FROM games WHERE id = ?", (game,)).fetchone()
+    stored = db.execute("SELECT body, hash FROM records WHERE game = ? ORDER BY seq", (game,)).fetchall()
+    holds = "SELECT colour, name FROM holds WHERE game = ? AND ended_by IS NULL ORDER BY colour"
+    log, timeline = playable(read_chain(stored))
+    state = timeline.state
+    if log.fault or state is None or state.stage is not Stage.LOBBY or commit(secret) != state.commitment:
+        return
+    head, time = Head(secret, state, log.records[-1].hash), log.records[-1].record.time
+    for seat, name in _held_seats(state, dict(db.execute(holds, (game,)).fetchall())).items():
+        sealed, head = head.append(None, HoldSeat(seat, name), "", time)
+        yield sealed
 
 
 def _held_seats(state: State, names_by_colour: dict[int, str]) -> dict[int, str]:
@@ -91,7 +103,8 @@ def _held_seats(state: State, names_by_colour: dict[int, str]) -> dict[int, str]
 
 MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create_tables, _add_holds, _move_holds_into_logs]
 STORE_VERSION = len(MIGRATIONS)
-OLDEST_FULL_SCHEMA = 2  # a store of version 1 may have the tables of version 2
+# A repair copies a store into at least this version. One of version 1 may have holds, which would be lost.
+OLDEST_REPAIR_VERSION = 2
 
 
 def version_of(db: sqlite3.Connection) -> int:

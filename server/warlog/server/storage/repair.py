@@ -19,7 +19,7 @@ from warlog.rules.dice import commit, secret_from_seed
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import Mode
 from warlog.rules.state import Stage
-from warlog.server.storage.migrations import OLDEST_FULL_SCHEMA, version_of
+from warlog.server.storage.migrations import OLDEST_REPAIR_VERSION, version_of
 from warlog.server.storage.store import Keys, Store, Write
 
 T = TypeVar("T")
@@ -104,7 +104,7 @@ def _lacking_summaries(store: Store) -> list[str]:
 
 def _salvaged(old: Store) -> Store:
     """In a private file, which goes when it is closed."""
-    new = Store("", up_to=max(version_of(old.db), OLDEST_FULL_SCHEMA))
+    new = Store("", up_to=max(version_of(old.db), OLDEST_REPAIR_VERSION))
     try:
         _copy_rows(old.db, new.db)
         holed = [game for (game,) in new.db.execute("SELECT DISTINCT game FROM records WHERE hash = x''")]

@@ -72,9 +72,9 @@ class Lobby(Presenter):
         return {"map": self.link.state.board.name, **asdict(self.link.state.settings)}
 
     def seat_note(self, index: int) -> Words:
-        seat, status = self.link.state.seats[index], self.link.session.status
-        if kept_for := status and dict(status.held).get(index):
-            return note(f"kept for {kept_for}")
+        seat = self.link.state.seats[index]
+        if seat.held:
+            return note(f"kept for {seat.name}")
         if self.view().is_away(index):
             return bad("away")
         if seat.bot:

@@ -55,11 +55,11 @@ def look_text(state: State, territory: int, me: int | None) -> str:
 
 
 def players_text(state: State, me: int | None, status: Status | None = None) -> str:
-    position, lines, held = state.position, [], dict(status.held if status else ())
+    position, lines = state.position, []
     for index in position.order if state.turns else range(len(state.seats)):
         seat = state.seats[index]
         if seat.is_open:
-            lines.append(f"An open seat{f', kept for {held[index]}' if index in held else ''}.")
+            lines.append(f"An open seat, kept for {seat.name}." if seat.held else "An open seat.")
             continue
         facts = [f"{seat.bot} bot"] if seat.bot else []
         if seat.team is not None:

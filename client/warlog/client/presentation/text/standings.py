@@ -56,8 +56,7 @@ async def tonights_score(link: Link) -> str:
     """Tonight's wins of this game's players. Empty if there are none, or the server keeps no standings."""
     with suppress(WarlogError):
         wins = (await standings_at(link)).tonight
-        status = link.session.status
-        here = {*_names(link.state), *(name.casefold() for _, name in (status.held if status else ()))}
+        here = {*_names(link.state), *(name.casefold() for _, name in link.state.held_seats)}
         score = [(name, won) for name, won in wins if name.casefold() in here]
         if any(won for _, won in score):
             return "Tonight: " + ", ".join(f"{name} {won}" for name, won in score)
