@@ -97,13 +97,11 @@ class PlainFrontEnd:
             self._stale.clear()
 
     async def _catch_up(self) -> None:
-        """Print what is new, and bring the presenter to the latest record."""
-        self._transcript.tell_news()
+        """Bring the presenter to the latest record, and print what is new."""
         await wait_until_in_step(self._joined.links)
-        live = await self._started() if self._link.state.turns else None
+        if live := await self._started() if self._link.state.turns else None:
+            live.catch_up()  # before printing, or a quick answer to the news would count as typed ahead
         self._transcript.tell_news()
-        if live:
-            live.catch_up()
         if self._link.state.turns != self._covered_turn:
             self._uncovered.set()  # the clock has ended the turn, so the next player gets a new cover
         is_covered = live and live.seats.is_covered and self._keyboard.is_person
