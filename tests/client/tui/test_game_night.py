@@ -1,5 +1,7 @@
 """The menu, the lobby and a table of several computers."""
 
+import asyncio
+
 from attrs import evolve as replace
 
 from tests.client.scenes import BOARD, scene
@@ -7,6 +9,7 @@ from tests.client.tui.driver import at_table, launcher_in, playing, running
 from warlog.client.data.folder import Home, Ticket
 from warlog.client.joining.finding import offers_at
 from warlog.client.joining.game import Endpoint, attend, join
+from warlog.client.joining.late import late_ticket
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.lobby import plan_seats
@@ -171,3 +174,24 @@ async def test_a_spectator_looks_back_and_returns_to_live(data, tmp_path):
             await sam.types("t", "go on")
             await sam.sees("(watching): go on")
             assert "Wild" not in sam.screen
+
+
+async def test_a_late_friend_is_answered_by_a_key_except_while_any_key_stops_a_campaign(
+    data, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("warlog.client.presentation.turn.player.CAMPAIGN_PAUSE", 600)
+    async with at_table(*hosting(data, scene())) as ann:
+        offer = await offer_of(ann.joined, tmp_path / "zoe")
+        asking = asyncio.create_task(late_ticket(offer.endpoint, offer.game, "Zoe", 1))
+        await ann.sees("Zoe has come late")
+        await ann.press("enter", "p", "a", "a")
+        await ann.sees("answer Zoe", "launch")
+        await ann.press("enter")
+        await ann.sees("Any key stops it")
+        assert "answer Zoe" not in ann.screen
+        await ann.press("x")
+        await ann.sees("The campaign stopped")
+        await ann.press("b")
+        await ann.click_text("Let Zoe in")
+        await ann.until(asking.done)
+        assert asking.result().name == "Zoe"

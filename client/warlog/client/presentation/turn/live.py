@@ -57,6 +57,10 @@ class LivePresenter(Presenter):
     def is_looking_back(self) -> bool:
         return isinstance(self.role, Spectator) and not self.role.following
 
+    @property
+    def is_campaigning(self) -> bool:
+        return isinstance(self.role, Player) and self.role.is_campaigning
+
     def _new_role(self) -> Player | Spectator:
         if self.player and not self.seats.are_out:
             return self.player
@@ -126,7 +130,7 @@ class LivePresenter(Presenter):
         if halted := prompts.halted(view, self.link, is_stalled=self.commands.is_stalled):
             return halted
         prompt = self.role.prompt(view)
-        if request := self.menu.seat_request:
+        if (request := self.menu.seat_request) and not self.is_campaigning:  # then any key only stops it
             # A control and not a dialog: a dialog that opened by itself would catch the host's keys.
             return replace(prompt, controls=(offer(f"answer {request.name}", Do.ADMIT), *prompt.controls))
         return prompt

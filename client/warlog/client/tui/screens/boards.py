@@ -49,7 +49,7 @@ class LiveScreen(TableScreen[LivePresenter]):
 
     @property
     def is_busy(self) -> bool:
-        return super().is_busy and not (self.player and self.player.is_campaigning)
+        return super().is_busy and not self.presenter.is_campaigning
 
     def extra(self, view: TerminalView) -> ExtraPanel | None:
         if isinstance(role := self.presenter.role, Spectator):
