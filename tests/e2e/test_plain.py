@@ -133,6 +133,16 @@ def test_a_shared_keyboard_tells_each_only_what_they_saw_through_the_fog(town):
     assert f"{mover} began a turn" in second and f"{mover} got" not in second
 
 
+def test_the_setup_is_placed_for_all_who_share_a_keyboard_in_the_fog(town):
+    after = at_a_terminal(town, "--fog", "full", "--humans", "3")
+    for typed in ("", "auto\n", "auto\n"):
+        after(typed, "and press Enter.")
+        after("\n", "place LAND")
+    after("auto\n", "and press Enter.")
+
+    assert "Round 1" in after("\n", "place LAND")
+
+
 def test_a_turn_that_runs_out_under_the_cover_is_not_told_to_the_next_player(town):
     after = at_a_terminal(town, "--fog", "full", "--setup", "auto", "--humans", "3", "--turn-seconds", "5")
     first = re.search(r"keyboard to (.+), and", after("", "and press Enter."))[1]

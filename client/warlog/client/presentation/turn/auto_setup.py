@@ -49,7 +49,8 @@ class AutoSetup:
         try:
             await link.until(lambda: link.state.seq >= state.seq)
             move = await asyncio.to_thread(_normal_bots_move, link.state, seat)
-            if seat in self.seats and link.state.moved_at == state.moved_at:
+            # `state` may be another person's view, in which the fog hides this seat's last move.
+            if seat in self.seats and link.state.moved_at <= state.seq:
                 await link.submit(move, state.seq)
                 await wait_until_in_step(self._joined.links)
                 self._skip_ahead()
