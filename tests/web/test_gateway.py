@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from attrs import evolve as replace
+from websockets import CloseCode
 
 from tests.client.scenes import BOARD, LAND, scene
 from tests.server.live import eventually
@@ -177,6 +178,7 @@ async def test_a_page_that_sends_nonsense_is_hung_up_on(server, nonsense):
     _, ann = await playing(server, scene())
     await ann.socket.send(nonsense)
     await ann.reading
+    assert ann.socket.close_code == CloseCode.NORMAL_CLOSURE
 
 
 async def test_no_well_formed_intent_breaks_a_visit(server):

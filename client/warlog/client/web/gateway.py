@@ -64,7 +64,7 @@ class Gateway:
             opening = msgspec.json.decode(await socket.recv(), type=OpenRequest)
             for intent in opening.resume.intents if opening.resume else ():
                 read_intent(intent)
-        except ValueError:
+        except (ValueError, msgspec.DecodeError):
             return
         tab = Tab(socket, self._spectator_lock)
         try:

@@ -58,7 +58,7 @@ class Tab:
                     await self._socket.recv(), type=tuple[int, list[Intent]]
                 )
                 taken = list(map(read_intent, intents[:8]))
-            except ValueError:
+            except (ValueError, msgspec.DecodeError):
                 return
             for intent in taken:
                 self.on_intent(intent)
