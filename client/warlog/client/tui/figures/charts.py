@@ -11,6 +11,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from warlog.client.tui.palette import LANE, PANEL, Look
+from warlog.rules.text import clean
 
 _ASCII_FRAME = str.maketrans("─│┌┐└┘┤├┬┴┼", "-|+++++++++")
 _QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
@@ -26,6 +27,10 @@ class ChartLine:
 def colour_of(look: Look, colour: int) -> str:
     """A player's colour on a dark background, since the terminal's own may be white."""
     return "" if look.mono else f"{look.colour(colour)} on {PANEL}"
+
+
+def badge(look: Look, colour: int, name: str) -> Text:
+    return Text(f"{look.mark(colour)} {clean(name)}", colour_of(look, colour))
 
 
 def bar(share: float, width: int, look: Look) -> str:

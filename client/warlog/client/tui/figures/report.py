@@ -6,19 +6,15 @@ from rich.text import Text
 
 from warlog.client.presentation.text.report import charts, face_names, luck_note, luckiest_first
 from warlog.client.presentation.text.story import Story
-from warlog.client.tui.figures.charts import ChartLine, chart_grid, chart_width, colour_of, line_chart
+from warlog.client.tui.figures.charts import ChartLine, badge, chart_grid, chart_width, colour_of, line_chart
 from warlog.client.tui.figures.review import stories
 from warlog.client.tui.palette import Look
 from warlog.projections.report.build import PlayerReport, Report
 from warlog.projections.report.moments import highlights
 from warlog.rules.text import clean
 
-_FULL_COLOUR = Look()
 
-
-def render_report(
-    report: Report, width: int, look: Look = _FULL_COLOUR, story: Story | None = None
-) -> RenderableType:
+def render_report(report: Report, width: int, look: Look, story: Story | None = None) -> RenderableType:
     parts: list[RenderableType] = [
         Text(clean(report.result), "bold"),
         Text(clean(f"Game {report.game} on {report.map}, with {report.combat} dice."), "dim"),
@@ -26,7 +22,7 @@ def render_report(
     if story:
         parts += stories(story, look)
     if charts(report):
-        legend = Text("   ").join(_badge(player, look) for player in report.players)
+        legend = Text("   ").join(badge(look, player.colour, player.name) for player in report.players)
         parts += ["", legend, "", _charts(report, width, look)]
     if report.moments:
         parts += ["", Text("Key moments", "bold"), _moments(report, look)]
@@ -40,10 +36,6 @@ def render_report(
 
 def _mark(player: PlayerReport, look: Look) -> Text:
     return Text(look.mark(player.colour), colour_of(look, player.colour))
-
-
-def _badge(player: PlayerReport, look: Look) -> Text:
-    return Text(f"{look.mark(player.colour)} {clean(player.name)}", colour_of(look, player.colour))
 
 
 def _charts(report: Report, width: int, look: Look) -> RenderableType:
@@ -84,6 +76,7 @@ def _faces(report: Report, look: Look) -> Table:
     for name in face_names(report):
         table.add_column(name, justify="right", no_wrap=True)
     for player in report.players:
-        table.add_row(_badge(player, look), *(f"{times:,}" for times in player.fairness.faces))
+        counts = (f"{times:,}" for times in player.fairness.faces)
+        table.add_row(badge(look, player.colour, player.name), *counts)
     table.add_row("  All dice", *(f"{times:,}" for times in report.fairness.faces))
     return table

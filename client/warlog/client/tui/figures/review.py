@@ -5,7 +5,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from warlog.client.presentation.text.story import Story
-from warlog.client.tui.figures.charts import ChartLine, colour_of, line_chart
+from warlog.client.tui.figures.charts import ChartLine, badge, line_chart
 from warlog.client.tui.palette import Look
 from warlog.projections.report.moments import result_text
 from warlog.rules.text import clean
@@ -39,8 +39,8 @@ def render_review(story: Story, game: str, width: int, look: Look) -> Renderable
 def stories(story: Story, look: Look, *, with_lessons: bool = False) -> list[RenderableType]:
     parts: list[RenderableType] = []
     for seat, player in enumerate(story.end.seats):
-        badge = f"{look.mark(player.colour)} {clean(player.name)}", colour_of(look, player.colour)
-        parts += ["", Text.assemble(badge, (f"  {story.figures(seat)}", "dim"))]
+        name = badge(look, player.colour, player.name)
+        parts += ["", Text.assemble(name, (f"  {story.figures(seat)}", "dim"))]
         parts.append(Padding(Text(clean(" ".join(story.sentences(seat)))), (0, 0, 0, 2), expand=False))
         for marked in story.marked(seat) if with_lessons else ():
             told = Text.assemble(
