@@ -10,8 +10,6 @@ from pathlib import Path
 import msgspec
 
 from warlog.client.drawing.outlines import outline
-from warlog.client.presentation.core.results import fate, ranking
-from warlog.client.presentation.core.wording import Who
 from warlog.client.presentation.replay.playback import SPEEDS, Playback
 from warlog.client.presentation.text.hints import advice_in_replay
 from warlog.client.presentation.text.story import Story
@@ -77,9 +75,7 @@ class Recording:
                 for moment in highlights(self.report.moments)
             ],
             "result": self.report.result,
-            "ranking": [
-                (rich_text(view, (Who(seat),)), rich_text(view, fate(view, seat))) for seat in ranking(view)
-            ],
+            "ranking": table.ranking_json(view),
             "audit": {"ok": checked.ok, "verdict": checked.verdict, "fingerprint": checked.fingerprint},
             "report": report_json(self.report),
         }
@@ -109,8 +105,6 @@ class Recording:
                     "text": each.text,
                     "route": each.lesson.route,
                     "verdict": each.lesson.verdict,
-                    "fault": each.lesson.fault,
-                    "better": each.lesson.better,
                     "seq": each.lesson.seq,
                     "frame": self.frame_of(each.lesson.seq),
                 }

@@ -334,8 +334,6 @@ class Advice(TypedDict):
 class Lesson(Advice):
     title: str
     verdict: str
-    fault: str
-    better: str
     seq: int
     frame: int
 

@@ -14,10 +14,7 @@ _CONTENT_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": HTML,
     ".js": "text/javascript; charset=utf-8",
-    ".json": "application/json",
-    ".png": "image/png",
     ".svg": "image/svg+xml",
-    ".webmanifest": "application/manifest+json",
 }
 _ROUTES = re.compile(r"/|/(tv|standings)/?|/(play|watch)/[A-Za-z0-9]{1,64}/?")
 

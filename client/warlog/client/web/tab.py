@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import Unpack
 
 import msgspec
@@ -62,17 +63,11 @@ class Tab:
                 return
             for intent in taken:
                 self.on_intent(intent)
-            self._acknowledge(number)
+            if self.front.presenter:  # only once it has carried the intents out
+                self.front.presenter.work.in_order(partial(self._acknowledge, number))
+            else:
+                await self._acknowledge(number)
 
-    def _acknowledge(self, number: int) -> None:
-        def done() -> None:
-            self._done = number
-            self._stale.set()
-
-        async def after_the_intents() -> None:
-            done()
-
-        if self.front.presenter:
-            self.front.presenter.work.in_order(after_the_intents)
-        else:
-            done()
+    async def _acknowledge(self, number: int) -> None:
+        self._done = number
+        self._stale.set()

@@ -3,7 +3,7 @@
 from warlog.client.presentation.core.actions import Pick
 from warlog.client.presentation.core.feed import Fight
 from warlog.client.presentation.core.hand import CardChoice
-from warlog.client.presentation.core.results import Results, fate
+from warlog.client.presentation.core.results import Results, fate, ranking
 from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import STEPS, GameView
 from warlog.client.presentation.core.wording import Who
@@ -169,15 +169,17 @@ def odds(view: GameView, seen: AttackOdds) -> schema.Odds:
     return {"rows": rows, "chosen": chosen}
 
 
+def ranking_json(view: GameView) -> list[tuple[schema.RichText, schema.RichText]]:
+    return [(rich_text(view, (Who(seat),)), rich_text(view, fate(view, seat))) for seat in ranking(view)]
+
+
 def results_json(results: Results) -> schema.Results:
     view, winner = results.view, results.outcome.winner
     return {
         "title": results.title,
         "colour": None if winner is None else view.colour_number(winner),
         "summary": rich_text(view, results.summary()),
-        "ranking": [
-            (rich_text(view, (Who(seat),)), rich_text(view, fate(view, seat))) for seat in results.ranking
-        ],
+        "ranking": ranking_json(view),
         "proof": [rich_text(view, line) for line in results.proof()],
         "rematch": button(rematch) if (rematch := results.rematch()) else None,
         "next": results.next_game,

@@ -28,7 +28,7 @@ export function question(label, verb, properties, done) {
 }
 
 /** @param {string} verb @param {(name: string) => void} done */
-export function nameQuestion(verb, done) {
+function nameQuestion(verb, done) {
   const properties = { value: stored().name, maxLength: 20, autocapitalize: "words", spellcheck: false };
   return question("Your name", verb, properties, (name) => {
     store({ name });
