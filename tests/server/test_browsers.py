@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from functools import partial
 
 import pytest
 from attrs import evolve as replace
@@ -39,12 +40,14 @@ class Dials(asyncio.Queue):
         return browser, await self.get()
 
 
-async def test_a_dialled_seat_plays_beside_a_socket_and_audits_the_game(tmp_path):
+async def test_a_dialled_seat_plays_beside_a_socket_and_audits_the_game(tmp_path, monkeypatch):
     dials = Dials()
     async with live_server(tmp_path, "sesame", site=Echo(dials.talk)) as live:
         game, (_, dial) = await live.new_game(), await dials.open(live)
-        venue = replace(live.venue("phone"), address=Address("127.0.0.1", 0, "sesame"), dial=dial)
-        ann, bob = await live.enter(join(venue, game, "Ann")), await live.join(game, "Bob")
+        venue = replace(live.venue("phone"), address=Address("127.0.0.1", 0, "sesame"))
+        bob = await live.join(game, "Bob")
+        monkeypatch.setattr("warlog.client.joining.game.Link", partial(Link, dial=dial))
+        ann = await live.enter(join(venue, game, "Ann"))
 
         await bob.link.submit(c.Resign())
 

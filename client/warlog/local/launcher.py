@@ -1,6 +1,6 @@
 """Starts and resumes games: runs a server in this process, and joins it as a client."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,7 +21,6 @@ from warlog.log.chain import Log
 from warlog.log.files import can_open_store_in
 from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan
-from warlog.protocol.site import Site
 from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import WarlogError
@@ -147,7 +146,11 @@ class LocalLauncher:
         def addresses() -> list[Address]:
             return [Address(host, service.port) for host in service.hosts()] if hosted else []
 
-        site = None if no_web else self._site(lambda: service, addresses)
+        site = None
+        if not no_web:
+            from warlog.local.site import web_site
+
+            site = web_site(lambda: service, addresses, self.home.cache)
         service: Service
         async with running(
             store, bind, port, password, site=site, names=names, get_standings=self.standings
@@ -164,8 +167,3 @@ class LocalLauncher:
             finally:
                 self._hosting = outer
             await service.let_others_finish(LINGER_SECONDS)
-
-    def _site(self, service: Callable[[], Service], addresses: Callable[[], list[Address]]) -> Site:
-        from warlog.local.site import web_site
-
-        return web_site(service, addresses, self.home.cache)

@@ -28,7 +28,6 @@ from warlog.log.chain import Log
 from warlog.log.replay_file import write_replay
 from warlog.protocol import messages as m
 from warlog.protocol.limits import MAX_PASSWORD
-from warlog.protocol.site import Dial
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.text import is_clean
@@ -49,7 +48,6 @@ class Endpoint:
     patience: float = 1.0  # seconds to keep trying the first connection
     server_name: str = ""  # as it announced itself, if it was found that way
     linked_game: str | None = None  # the one in the link that was pasted as the address
-    dial: Dial | None = None  # connects to a server in this process, for a browser
 
     @classmethod
     def typed(cls, home: Home, text: str, password: str = "") -> "Endpoint":
@@ -58,7 +56,7 @@ class Endpoint:
 
     def link(self, credentials: Credentials | None = None) -> Link:
         relocate = self.look_for if self.searched else None
-        return Link(self.address, credentials, patience=self.patience, relocate=relocate, dial=self.dial)
+        return Link(self.address, credentials, patience=self.patience, relocate=relocate)
 
     async def look_for(self, game: str) -> Address | None:
         """Where on the LAN the game is now. Only a server with the same name is told the password."""

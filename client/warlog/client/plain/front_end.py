@@ -67,12 +67,10 @@ class PlainFrontEnd:
         self._transcript.tell_news()
 
     async def _run_presenter(self) -> None:
-        await (await self._started()).work.run()
+        await self._joined.started()
+        await self._live_presenter().work.run()
 
-    async def _started(self) -> LivePresenter:
-        for link in self._joined.links:
-            while not link.state.turns:
-                await link.changed()
+    def _live_presenter(self) -> LivePresenter:
         self._live = self._live or LivePresenter(self, self._joined)
         return self._live
 
@@ -99,7 +97,7 @@ class PlainFrontEnd:
     async def _catch_up(self) -> None:
         """Bring the presenter to the latest record, and print what is new."""
         await wait_until_in_step(self._joined.links)
-        if live := await self._started() if self._link.state.turns else None:
+        if live := self._live_presenter() if self._link.state.turns else None:
             live.catch_up()  # before printing, or a quick answer to the news would count as typed ahead
         self._transcript.tell_news()
         if self._link.state.turns != self._covered_turn:

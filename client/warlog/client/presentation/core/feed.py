@@ -82,10 +82,10 @@ class Feed:
             )
         return self._lines[seq]
 
-    def recent(self, at: int, most: int, after: int = -1) -> list[Line]:
+    def recent(self, at: int, most: int) -> list[Line]:
         """The last lines, oldest first."""
         found: list[Line] = []
-        for seq in range(at, max(after, at - LOOK_BACK), -1):
+        for seq in range(at, max(-1, at - LOOK_BACK), -1):
             found[:0] = self.lines(seq)
             if len(found) >= most:
                 break

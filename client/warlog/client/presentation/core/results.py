@@ -22,7 +22,7 @@ class Results:
 
     @property
     def verdict(self) -> AuditedCopy | WarlogError | None:
-        return self._joined.verdict.result() if self._joined.verdict.done() else None
+        return self.audited.result() if self.audited.done() else None
 
     @property
     def title(self) -> str:

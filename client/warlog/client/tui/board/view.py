@@ -32,8 +32,8 @@ class BoardView(Rows):
     class LaidOut(Message):
         """A new picture is ready, so short names and the size of the inset may have changed."""
 
-    def __init__(self, look: Look, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, look: Look) -> None:
+        super().__init__()
         self._look = look
         self._sea = style_of(Pen(LANE, SEA), look.mono)
         self._scene: Scene | None = None
