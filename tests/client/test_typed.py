@@ -4,6 +4,7 @@ from hypothesis import given, strategies as st
 
 from tests.client.scenes import BOARD, LAND, scene, state_of
 from tests.maps.samples import load, ring
+from tests.rules.tables import Table
 from warlog.client.presentation.text.typed import (
     USAGE,
     Inspect,
@@ -162,3 +163,14 @@ def test_any_line_gives_a_result_or_a_sentence(name, words, seat):
 def test_two_numbers_are_never_read_as_one_name(tmp_path, name, line, wanted, read):
     board = load(tmp_path, ring(40, name.format)).board
     assert lands_and_number(board, line.split(), wanted, lambda _: ()) == read
+
+
+def test_the_host_opens_a_held_seat_by_its_name():
+    table = Table(3)
+    table.join("Ann")
+    table.join("Bob")
+    table.do(None, c.HoldSeat(2, "Zoe"))
+
+    assert parse("remove zoe", table.state, 0, "Ann") == c.ClearSeat(2)
+    with pytest.raises(WarlogError, match="Name one of Ann or Bob"):
+        parse("code zoe", table.state, 0, "Ann")

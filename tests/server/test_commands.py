@@ -155,6 +155,20 @@ def test_when_commits_fail_a_player_can_return_but_nothing_new_is_promised(bench
     assert len(bench.caller().ask(m.ListGames).games) == 1
 
 
+def test_a_repeated_request_for_a_seat_gets_its_first_answer_while_commits_fail(bench):
+    game = bench.game(bots=1, bot_delay_ms=60_000)
+    late = game.follow()
+    first = late.ask(m.AskForSeat, token_of("Zoe"), "Zoe", 2, id="ask")
+    bench.store.failure = "database or disk is full"
+    game.players[0].submit(c.Say("Hello?"))
+
+    assert (
+        late.ask(m.AskForSeat, token_of("Zoe"), "Zoe", 2, id="ask")
+        == first
+        == m.Committed("ask", game.state.seq)
+    )
+
+
 def test_repeating_a_new_game_or_a_join_makes_no_second_one(bench):
     game = bench.game(3, seated=1)
     bench.restart()

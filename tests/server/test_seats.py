@@ -156,6 +156,18 @@ def test_a_code_moves_a_seat_once(bench):
     assert game.follow(token=NEW_TOKEN).status.connected == (0,)
 
 
+def test_a_code_still_moves_a_seat_after_the_end_and_leaves_the_log_closed(bench):
+    game = bench.game()
+    code = game.host.ask(m.IssueCode, 0).code
+    game.host.do(c.Abandon())
+    log = game.stored
+
+    assert bench.caller().ask(m.RedeemCode, code, NEW_TOKEN).game.game == game.id
+    assert (game.players[0].goodbye.code, game.stored) == ("seat_moved", log)
+    bench.restart()
+    assert isinstance(game.follow(token=NEW_TOKEN).ask(m.Rematch), m.GameFound)
+
+
 def test_a_code_expires_and_gives_way_to_a_newer_one(bench):
     game = bench.game(bots=1, bot_delay_ms=60_000)
     first, second = (game.host.ask(m.IssueCode, 0).code for _ in range(2))

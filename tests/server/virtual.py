@@ -1,6 +1,7 @@
 """The real server on an event loop with virtual time. The test decides when work on a thread is done."""
 
 import asyncio
+import warnings
 from random import Random
 
 import async_solipsism
@@ -8,6 +9,9 @@ import async_solipsism
 from warlog.server.game.runtime import Runtime
 from warlog.server.sessions.hub import Hub
 from warlog.server.storage.async_store import AsyncStore
+
+# Two timers may be less than a microsecond apart. Both still run, in order.
+warnings.simplefilter("ignore", async_solipsism.ResolutionWarning)
 
 
 class VirtualLoop(async_solipsism.EventLoop):

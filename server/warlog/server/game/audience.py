@@ -63,8 +63,7 @@ class Audience:
         for follower in self.followers:
             follower.wake()
         if isinstance(command, MoveSeat):
-            for follower in [each for each in self.seated.values() if each.player == command.player]:
-                follower.close("seat_moved", "Your seat was moved to another computer.")
+            self.unseat(command.player)
         elif after.seats != before.seats:
             for follower in self._reseat(after):
                 if not isinstance(command, Leave):  # whoever leaves stays to see that it is done
@@ -72,6 +71,10 @@ class Audience:
             self.announce()
         elif after.settings.turn_seconds and after.turns != before.turns:
             self.announce()
+
+    def unseat(self, player: int) -> None:
+        for follower in [each for each in self.seated.values() if each.player == player]:
+            follower.close("seat_moved", "Your seat was moved to another computer.")
 
     def announce(self) -> None:
         """Everyone is sent a fresh status."""

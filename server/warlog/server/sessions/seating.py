@@ -19,7 +19,7 @@ from warlog.server.game.table import Table
 from warlog.server.game.tokens import SeatCodes, token_hash
 from warlog.server.sessions.peer import Peer
 from warlog.server.storage.async_store import AsyncStore
-from warlog.server.storage.store import Store
+from warlog.server.storage.store import Store, Write
 
 logger = structlog.get_logger()
 
@@ -61,6 +61,8 @@ class Seating:
         (table, follower), token = peer.followed(), token_hash(request.token)
         if follower.player is not None:
             raise Refusal("not_spectator", "You have a seat in this game already.")
+        if (asker := table.tokens.player_with(token)) is not None:  # a repeat, answered even with a full disk
+            return asker
         return await _carry_out(peer, table, c.RequestSeat(request.name, request.seat), token)
 
     def issue_code(self, peer: Peer, seat: int) -> str:
@@ -78,7 +80,12 @@ class Seating:
             return await self._games.open(seated_in)
         game, player = self._codes.redeem(request.code, token, self._runtime.now())
         table = await self._games.open(game)
-        await _seat(peer, table, c.MoveSeat(player), token)
+        if table.state.stage is not Stage.OVER:
+            await _seat(peer, table, c.MoveSeat(player), token)
+        elif table.seat_with(token) is None:  # its log is closed, but the seat still leads to the rematch
+            await self._store.commit(Write(game, token=(player, token)))
+            table.tokens.give(player, token)
+            table.audience.unseat(player)
         return table
 
     async def rematch(self, peer: Peer) -> Table:

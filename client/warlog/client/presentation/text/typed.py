@@ -272,7 +272,7 @@ class _Reader:
             case "bot":
                 return c.AddBot(self.level(self.rest or BotLevel.NORMAL))
             case "remove":
-                return c.ClearSeat(self.seat(self.rest))
+                return c.ClearSeat(self.seat(self.rest, or_held=True))
             case "code":
                 return WantCode(self.seat(self.rest))
             case "admit" | "refuse":
@@ -305,8 +305,10 @@ class _Reader:
             raise InputError(f"A bot is {listing(list(map(str, BotLevel)), 'or')}.")
         return BotLevel(text.lower())
 
-    def seat(self, text: str) -> int:
+    def seat(self, text: str, *, or_held: bool = False) -> int:
         names = {index: seat.name for index, seat in enumerate(self.state.seats) if not seat.is_open}
+        if or_held:
+            names.update(self.state.held_seats)
         found = [index for index, name in names.items() if name.casefold() == text.casefold()]
         found = found or [
             index for index, name in names.items() if name.casefold().startswith(text.casefold())
