@@ -120,7 +120,7 @@ class Games:
 
     async def _load(self, game: str) -> Table:
         try:
-            return self._start(await load(self._store, game))
+            return self._start(game, await load(self._store, game))
         except Refusal as refusal:
             if refusal.code == "damaged":
                 self._damaged[game] = refusal.message
@@ -165,11 +165,11 @@ class Games:
             text = f"The server cannot save games ({error}). Free some space and try again."
             raise Refusal("storage_failed", text) from error
         logger.info("game created", game=game)
-        return self._start(StoredGame(journal, keys, Tokens({})))
+        return self._start(game, StoredGame(journal, keys, Tokens({})))
 
-    def _start(self, stored: StoredGame) -> Table:
+    def _start(self, game: str, stored: StoredGame) -> Table:
         """Someone who saw a new game in a list may have loaded it already."""
-        if (game := stored.journal.state.game) not in self.tables:
+        if game not in self.tables:
             self.tables[game] = table = Table(self._runtime, self._store, stored)
             self._command_tasks[game] = self._runtime.spawn(self._run(game, table))
         return self.tables[game]
