@@ -32,15 +32,18 @@ class AsyncStore:
 
     async def run(self) -> None:
         """Group commit, with no timer: whatever arrives during one transaction shares the next."""
-        loop = asyncio.get_running_loop()
         while await self._has_writes.wait():
             await asyncio.sleep(0)  # for the other games that are about to commit
             self._has_writes.clear()
-            batch, self._waiting = self._waiting, []
-            errors = await loop.run_in_executor(self._writer, self._commit_all, [w for w, _ in batch])
-            for (_, committed), error in zip(batch, errors, strict=True):
-                if not committed.cancelled():
-                    committed.set_result(error)
+            await self._commit_waiting()
+
+    async def _commit_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        batch = [writes for writes, _ in waiting]
+        errors = await asyncio.get_running_loop().run_in_executor(self._writer, self._commit_all, batch)
+        for (_, committed), error in zip(waiting, errors, strict=True):
+            if not committed.cancelled():
+                committed.set_result(error)
 
     def close(self) -> None:
         """Waits for a transaction that is under way."""
