@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from textual import _time as textual_time
 
 SPEED = 50
+LONGEST_SKIP = 0.5  # seconds, so that a long wait still notices what ends it early
 
 
 def speed_up_waits(monkeypatch):
@@ -22,6 +23,7 @@ def speed_up_waits(monkeypatch):
         nonlocal skipped
         if not timeout or jobs or threading.current_thread() is not threading.main_thread():
             return select(selector, timeout)
+        timeout = min(timeout, LONGEST_SKIP)
         # A selector waits in whole milliseconds, which would be most of a frame's fiftieth.
         if not (ready := select(selector, 0)):
             time.sleep(timeout / SPEED)
