@@ -122,6 +122,14 @@ def test_holds_are_in_the_log_and_outlast_new_options(old):
     assert held(new) == [seat.name for seat in new.host.state.seats if seat.held] == ["Ann", "Bob", "Cy"]
 
 
+def test_a_rematch_that_is_called_off_holds_no_seats(old):
+    new = rematch(old)
+
+    new.host.do(c.Abandon())
+
+    assert (held(new), new.ask_to_join("Ann").code) == ([], "game_over")
+
+
 def test_a_bot_takes_a_held_seat_only_when_no_other_is_open(old):
     new = rematch(old)
     new.host.do(c.ClearSeat(0))

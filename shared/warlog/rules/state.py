@@ -268,7 +268,9 @@ class State(Struct, frozen=True):
 
     @property
     def held_seats(self) -> tuple[tuple[int, str], ...]:
-        """Each with the name that it is held for."""
+        """Each with the name that it is held for. Holds end with the lobby."""
+        if self.stage is not Stage.LOBBY:
+            return ()
         return tuple((index, seat.name) for index, seat in enumerate(self.seats) if seat.held)
 
     def to_move(self) -> int | None:

@@ -92,7 +92,7 @@ class Games:
             try:
                 if gap > ASLEEP_SECONDS:
                     table.note_sleep(gap)
-                if table.state.stage is Stage.LOBBY and table.state.held_seats:
+                if table.state.held_seats:
                     table.release_unwanted_seats(self.last_game_of(table))
                 table.tick()
             except Exception:
