@@ -6,6 +6,8 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.workers.reused import ReusedWorker
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -43,6 +45,16 @@ def same_luck(monkeypatch):
         "warlog.client.joining.seating.secrets", SimpleNamespace(token_bytes=players.randbytes)
     )
     monkeypatch.setattr("warlog.client.joining.network_bot.Random", lambda: Random("bot"))
+
+
+@pytest.fixture(autouse=True)
+def warm_workers(monkeypatch):
+    """A worker process takes half a second to start, so each server passes its idle ones to the next."""
+    monkeypatch.setattr("warlog.workers.pool.Worker", ReusedWorker.take)
+    monkeypatch.setattr("warlog.workers.pool._started_early", unused := [])
+    yield
+    for worker in unused:
+        worker.stop()
 
 
 @pytest.fixture(autouse=True)

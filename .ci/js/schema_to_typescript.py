@@ -7,13 +7,14 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 
 import attrs
 
+from warlog.client.drawing.outlines.shapes import Outline
 from warlog.client.presentation.core.actions import Do
 from warlog.client.web import intents, schema
 
 PRIMITIVES = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null", Any: "any"}
 ALIASES = {value: name for name, value in vars(schema).items() if get_origin(value)}
 
-classes = [intents.OpenRequest, *filter(is_typeddict, vars(schema).values())]
+classes = [intents.OpenRequest, Outline, *filter(is_typeddict, vars(schema).values())]
 
 
 def reference(hint: Any) -> str:

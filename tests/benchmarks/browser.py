@@ -1,6 +1,7 @@
 """What a phone fetches, and how soon it answers a tap with its CPU slowed four times."""
 
 import shutil
+from base64 import b64decode
 from statistics import median
 
 from attrs import evolve as replace
@@ -22,8 +23,9 @@ TAPS, MOVES = 7, 40
 # From the finger's lifting: the frames and the time until the next is drawn, and until the odds are.
 WATCH = """() => {
     window.taps = [];
-    addEventListener("pointerup", ({ timeStamp }) => {
-        const tap = {};
+    const skipped = Math.round((new Event("now").timeStamp - performance.now()) / 1000) * 1000; // by `press`
+    addEventListener("pointerup", (event) => {
+        const [tap, timeStamp] = [{}, event.timeStamp - skipped];
         taps.push(tap);
         requestAnimationFrame((frame) => setTimeout(() => {
             tap.frames = Math.max(1, Math.ceil((frame - timeStamp) / (1000 / 60)));
@@ -45,7 +47,7 @@ async def _phone(browser):
     session.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
     session.on(
         "Network.webSocketFrameReceived",
-        lambda frame: sizes.append(len(frame["response"]["payloadData"].encode())),
+        lambda frame: sizes.append(len(b64decode(frame["response"]["payloadData"]))),
     )
     return page, session, sizes
 

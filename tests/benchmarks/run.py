@@ -26,14 +26,14 @@ TARGETS = {
     "fanout_vs_bare": (1.5, "or less"),
     "fold_vs_eventsourcing": (2.5, "or more"),
     "odds_vs_simulation": (100, "or more"),
-    "worst_stall_vs_idle": (20, "or less"),
+    "worst_stall_vs_idle": (10, "or less"),
     "open_replay_vs_fold": (1.5, "or less"),
 }
 
 
 def steps():
     """Imported late, so that the servers' processes, which import this file too, hold only the server."""
-    from tests.benchmarks import browser, evening, live, odds, screen, stalls, stored
+    from tests.benchmarks import browser, encryption, evening, live, odds, screen, stalls, stored
 
     return {
         "throughput": live.throughput,
@@ -42,6 +42,7 @@ def steps():
         "stalls": stalls.measure,
         "screen": lambda _: {"screen": screen.measure()},
         "browser": browser.measure,
+        "encryption": encryption.measure,
         "games": live.many_games,
         "spectators": live.many_spectators,
         "records": stored.long_logs,

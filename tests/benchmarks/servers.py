@@ -14,7 +14,7 @@ from tests.benchmarks import bare
 from tests.benchmarks.games import FIRST_MOVE, PLAYERS
 from tests.server.wire import Wire
 from warlog.cli.main import OBJECTS_BETWEEN_COLLECTIONS
-from warlog.local.site import web_site
+from warlog.local.site import preload_pages, web_site
 from warlog.log.codec import pack
 from warlog.maps import classic
 from warlog.protocol import messages as m
@@ -119,6 +119,11 @@ class BareServer(Server):
 
 
 class WarlogServer(Server):
+    @classmethod
+    def _main(cls, store, pipe):
+        preload_pages()  # as `warlog serve` does
+        super()._main(store, pipe)
+
     @staticmethod
     @asynccontextmanager
     async def running(store):

@@ -242,9 +242,9 @@ async def time_outs_on_the_largest_map(scene):
     made = await (await scene.client()).ask(
         on_the_largest_map(2, (), turn_seconds=1, max_rounds=1), "game_found"
     )
-    for name in ("Ann", "Bob"):
-        await scene.join(made["game"]["game"], name)
-    wire, _ = await scene.follow(made["game"]["game"])
+    game = made["game"]["game"]
+    tokens = [await scene.join(game, name) for name in ("Ann", "Bob")]
+    wire, _ = await scene.follow(game, tokens[0])  # the clock waits for a player
     async with scene.timed():
         while b"game_ended" not in msgpack.packb(await wire.inbox.get()):
             pass

@@ -1,10 +1,11 @@
 import json
-import multiprocessing
 import re
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+import psutil
 import pytest
 
 from warlog.bots.arena import interval
@@ -81,8 +82,14 @@ class ClockOfHangs:
 
     now = 0
 
+    def __init__(self):
+        self._others = set(psutil.Process().children())
+
     def monotonic(self):
-        if all(Path(f"hanging-{worker.pid}").exists() for worker in multiprocessing.active_children()):
+        if threading.current_thread() is not threading.main_thread():
+            return self.now
+        workers = set(psutil.Process().children()) - self._others
+        if all(Path(f"hanging-{worker.pid}").exists() for worker in workers):
             self.now += 2
         return self.now
 
@@ -141,16 +148,16 @@ def test_the_interval_is_wilsons():
     assert interval(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there a new process inherits no signal handling")
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
 def test_ctrl_c_is_quiet_even_while_a_worker_is_starting(tmp_path, monkeypatch):
-    # Python runs this file first in every process, so a worker presses Ctrl-C for itself before it is ready.
+    # Python runs this file first in every process, so Ctrl-C is pressed before a worker is ready.
     (tmp_path / "sitecustomize.py").write_text(
-        "import signal, sys\n"
-        "if '--multiprocessing-fork' in sys.orig_argv: signal.raise_signal(signal.SIGINT)",
+        "import os, signal, sys\n"
+        "if '-c' in sys.orig_argv: os.killpg(os.getpgid(os.getppid()), signal.SIGINT)",
         encoding="utf-8",
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    arguments = "arena easy easy --games 1 --seed 1 --max-rounds 1"
+    arguments = "arena easy easy --games 1 --jobs 1"
     command = [sys.executable, "-m", "warlog.cli", *arguments.split()]
-    done = subprocess.run(command, capture_output=True, timeout=120)
-    assert (done.returncode, done.stderr) == (0, b"")
+    done = subprocess.run(command, capture_output=True, timeout=120, start_new_session=True)
+    assert (done.returncode, done.stderr) == (130, b"")

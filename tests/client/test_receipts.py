@@ -33,6 +33,7 @@ HONEST, REWRITTEN = ended("I will never attack you"), ended("I will never attack
 def as_format_1(entry):
     """With no checksum, and none of the fields that came later."""
     written = plain(entry)
+    written.pop("caught_up", None)
     for created in (event for event in written.get("events", ()) if event["type"] == "game_created"):
         created["settings"] = dict(list(created["settings"].items())[:9])
         created["seats"] = [dict(list(seat.items())[:8]) for seat in created["seats"]]

@@ -36,6 +36,7 @@ def test_a_whole_evening_of_hosting(town, cli):
     local.ends()
 
     private = [
+        home.data / "device.key",
         *home.data.glob("tickets/*"),
         *home.data.glob("server/*.sqlite3*"),
         *guest.data.glob("[tr]*/*"),
@@ -54,10 +55,10 @@ def test_a_whole_evening_of_hosting(town, cli):
     bob.says("The game is back")
 
     # The guest's seat moves to another machine.
-    host.type("code Bob")
-    code = host.says(r"--code (\S+)")[1]
+    bob.type("code Bob")
+    code = bob.says(r"--code (\S+)")[1]
     moved = laptop.start("join", address, "--code", code, "--password", "sesame")
-    assert "moved to another computer" in bob.ends(1).err
+    assert "another window" in bob.ends(1).err
     moved.type("resign")
 
     for player in (moved, host):
@@ -79,7 +80,8 @@ def test_a_signal_stops_a_busy_server_cleanly(town, cli, number):
     server.popen.send_signal(number)
 
     assert server.ends().err == ""
-    assert not {path.name for path in (home.data / "server").iterdir()} - {"games.sqlite3", "games.lock"}
+    left = {path.suffix for path in (home.data / "server").iterdir()}
+    assert left - {".lock"} == {".sqlite3", ".pem", ".owner"}
 
 
 def test_a_program_at_a_plain_seat_is_told_that_it_is_early(town):

@@ -22,6 +22,17 @@ def short_searches(town):
         yield
 
 
+def searching(machine, *arguments):
+    """A process that has found its server. A search on a slow machine is tried again."""
+
+    def attempt():
+        process = machine.start(*arguments)
+        eventually(lambda: process.out or process.popen.poll() is not None)
+        return process.out and process
+
+    return eventually(attempt)
+
+
 def state_at(home, game):
     return fold(sealed.record.events for sealed in read_chain(home.stored(game)).records)
 
@@ -45,7 +56,7 @@ def test_each_server_is_found_once_and_a_loopback_one_never(town, short_searches
     both = lan.machine("both", wifi="10.1.0.1", wire="10.2.0.1")
     wired = lan.machine("wired", wire="10.2.0.2")
     guest = lan.machine("guest", wifi="10.1.0.3", wire="10.2.0.3")
-    hosts = [machine.start("host", "--name", machine.name) for machine in (both, wired)]
+    hosts = [machine.start("host", "--open", "--name", machine.name) for machine in (both, wired)]
     hidden = town.machine("hidden", guest.prefix).start("host", "--bind", "127.0.0.1")
     lonely = lan.machine("lonely").start("join")
     games = [host.says(r"Game (\w+)\.")[1] for host in (*hosts, hidden)]
@@ -89,13 +100,17 @@ def test_a_taken_mdns_port_is_named_and_the_real_address_comes_first(town):
     assert cause in said and "Wi-Fi" not in said
 
 
-def test_a_search_says_how_to_reach_a_server_with_tls(town, short_searches):
+def test_a_search_reaches_a_server_whose_pages_have_tls(town, short_searches):
     lan, (cert, key) = Lan(town, ["wifi"]), certify(town.folder, "DNS:games.example")
     home, guest = lan.machine("home", wifi="10.1.0.1"), lan.machine("guest", wifi="10.1.0.2")
-    server = home.start("serve", "--tls-cert", cert, "--tls-key", key, "--allow-host", "games.example")
+    server = home.start(
+        "serve", "--tls-cert", cert, "--tls-key", key, "--allow-host", "games.example", "--open"
+    )
     server.says("In a browser: https://games.example:7475/ or https://10.1.0.1:7475/")
 
-    eventually(lambda: "name on its certificate: wss://NAME:7475" in guest.run("join", status=1).err)
+    game = home.run("new", "127.0.0.1", "--players", 2).out.strip()
+
+    searching(guest, "join").says(f"Game {game}")
 
 
 def test_a_game_outlives_a_cut_link_and_a_host_who_moves(town, cli):
@@ -106,13 +121,11 @@ def test_a_game_outlives_a_cut_link_and_a_host_who_moves(town, cli):
     game = host.says(r"Game (\w+)\.")[1]
     robot = bot.start("bot", "easy", "127.0.0.1")
 
-    def joined():
-        process = guest.start("join", "--name", "Bob")
-        eventually(lambda: process.out or process.popen.poll() is not None)
-        return process.out and process
-
     with town.fast_forward(3):
-        bob = eventually(joined)
+        bob = searching(guest, "join", "--name", "Bob")
+    host.says(bob.says('the words "(.*)"')[1])
+    host.type("admit")
+    bob.says("Turn order")
     host.says("Turn order")
 
     lan.cut(guest, "wifi")
@@ -151,16 +164,7 @@ def test_a_password_reaches_only_the_server_that_it_is_for(town, short_searches)
     host = home.start("host", "--players", 2, "--password", "sesame")
     host.says("Others join")
 
-    def outcome(*arguments):
-        process = guest.start(*arguments)
-        eventually(lambda: process.out or process.popen.poll() is not None)
-        return process
-
-    def seated(*arguments):
-        """A search on a slow machine is tried again."""
-        return eventually(lambda: (process := outcome(*arguments)).out and process)
-
-    bob = seated("join", "--name", "Bob", "--password", "sesame")
+    bob = searching(guest, "join", "--name", "Bob", "--password", "sesame")
     host.says("Turn order")
     stranger.start("serve", "--password", "other").says("Serving at")
     host.type("quit")
@@ -171,11 +175,11 @@ def test_a_password_reaches_only_the_server_that_it_is_for(town, short_searches)
 
     lan.give_address(home, "wifi", "10.1.0.99")
     home.start("resume").says("warlog join 10.1.0.99")
-    seated("resume").says("Turn order")
-    unsure = eventually(lambda: "Several" in (err := outcome("watch", "--password", "sesame").err) and err)
+    searching(guest, "resume").says("Turn order")
+    unsure = guest.run("watch", "--password", "sesame", status=2).err
     assert "home (10.1.0.99)" in unsure and "stranger (10.1.0.3)" in unsure
 
     log = stranger.data / "logs" / "server.log"
-    assert "wrong password" not in log.read_text(encoding="utf-8")
+    assert "wrong_password" not in log.read_text(encoding="utf-8")
     guest.run("games", "10.1.0.3", "--password", "sesame", status=1)
-    assert "wrong password" in log.read_text(encoding="utf-8")
+    assert "wrong_password" in log.read_text(encoding="utf-8")

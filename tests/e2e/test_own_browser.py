@@ -8,6 +8,7 @@ from functools import partial
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from websockets.asyncio.client import connect
 
 from tests.e2e.machines import eventually
 from warlog.client.data.folder import Home
@@ -16,8 +17,9 @@ from warlog.client.net.link import Link
 from warlog.client.net.requests import game_in
 from warlog.client.net.session import Credentials
 from warlog.protocol import messages as m
+from warlog.protocol.group import Role
+from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.rules.commands import Resign
-from warlog.rules.state import Stage
 
 pytestmark = pytest.mark.skipif(
     sys.platform == "win32", reason="it uses signals, and a script as the browser"
@@ -41,31 +43,43 @@ def opened(tmp_path, monkeypatch):
     return link_of
 
 
+def page(link, given, credentials=None):
+    """A private server has no certificate, so this connects as a page does: by a plain WebSocket."""
+    address = parse_address(link)
+    keys = {"key": "the key of the browser", "owner_key": given["owner"][0]}
+    hello = m.Hello(PROTOCOL_VERSION, role=Role.PERSON, **keys)
+    return Link(
+        address, credentials, dial=partial(connect, address.url, proxy=None), greeting=lambda _: hello
+    )
+
+
 async def test_two_people_play_in_a_browser_and_resume_their_rematch(town, opened):
     home = town.machine("home")
     play = home.start("play", "--web", "--humans", 2, "--name", "Ann", "--name", "Bob", "--seed", 1)
     link, given = opened(play)
-    address = parse_address(link, given["password"][0])
 
     async with AsyncExitStack() as stack:
-        claims = (Credentials(game_in_link(link), token, given["host"][0]) for token in given["seat"])
-        ann, bob = [await stack.enter_async_context(Link(address, claim)) for claim in claims]
+        people = (await stack.enter_async_context(page(link, given))).session.group.people
+        claims = (Credentials(game_in_link(link), person=each.person) for each in people)
+        ann, bob = [await stack.enter_async_context(page(link, given, claim)) for claim in claims]
         assert [each.state.name_of(each.seat) for each in (ann, bob)] == ["Ann", "Bob"]
         await bob.submit(Resign())
         await asyncio.to_thread(play.says, "Ann won.*The audit passed")
         rematch = game_in(await ann.ask(m.Rematch, m.GameFound)).game
-        for page, token, name in zip((ann, bob), given["seat"], ("Ann", "Bob"), strict=True):
-            await page.ask(partial(m.JoinGame, game=rematch, token=token, name=name, nonce=b"n"), m.GameFound)
+        for each in people:
+            sit = partial(m.JoinGame, game=rematch, token="", name=each.name, nonce=b"n", person=each.person)
+            await ann.ask(sit, m.GameFound)
     play.says(f"The rematch is game {rematch}")
-    async with Link(address, Credentials(rematch)) as watcher:  # stopping would call a lobby off
-        await watcher.until(lambda: watcher.state.stage is Stage.PLAYING)
     play.popen.send_signal(signal.SIGTERM)
 
     assert f"warlog resume {rematch} --web" in play.ends().out
     assert Home(home.data).replay_of(game_in_link(link)).exists()
     assert {ticket.game for ticket in Home(home.data).tickets()} == {rematch}
     link, again = opened(home.start("resume", "--web"))
-    assert (game_in_link(link), again["seat"], again["host"]) == (rematch, given["seat"], given["host"])
+    assert (game_in_link(link), again["host"]) == (rematch, given["host"]) and again["owner"] != given[
+        "owner"
+    ]
+    assert "/play/" in link
     log = Home(home.data).server_log.read_text(encoding="utf-8")
     assert not any(secret in log for secrets in given.values() for secret in secrets)
 
@@ -77,7 +91,7 @@ def test_a_host_is_shown_the_friends_address_and_an_empty_lobby_is_called_off(to
     host.popen.send_signal(signal.SIGTERM)
 
     assert f"In a browser: http://127.0.0.1:{port}/\n" in host.ends().out and "█" not in host.out
-    assert set(given) == {"seat", "host"}
+    assert set(given) == {"owner", "host"}
     assert '"stage": "over"' in cli("games", "--json", "--data", home.data)[1]
 
 

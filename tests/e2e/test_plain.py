@@ -26,7 +26,8 @@ def test_a_host_arranges_the_lobby_by_typing(town, cli):
     ann.type("set max-rounds 7", "set turn-seconds 90", "set turn-seconds off", "set bot-delay .25")
     ann.type("set hints on", "options", "players", "start", "set mode capital")
     ann.says(r"mode takes world, mission or capital\.\nThe round limit must .*\nType it as: set OPTION")
-    ann.says(r"bot-delay is 0.25;(?s:.*)Ann \(you\): connected, orange, ready.\nBob: connected, green, ready")
+    ann.says("bot-delay is 0.25;")
+    ann.says(r"Ann \(you\): host, connected, orange, ready.\nBob: connected, green, ready")
     ann.says("The game has started")
     bob.says("Map: The Tern Isles. Options: world mode, .* armello dice, 7 rounds, hints.")
     assert len(json.loads(cli("replay", game, "--json", "--data", home.data)[1])["territories"]) == 21

@@ -46,9 +46,9 @@ def test_a_player_returns_to_their_seat_with_a_warning_and_a_code_is_not_spent(t
     bob.type("say I am back")
     host.says("Bob: I am back")
 
-    moved = town.machine("spare").start("join", address, "--code", code)
-    assert "moved to another computer" in bob.ends(1).err
-    moved.says("Turn order")
+    bob.kill()
+    host.says("(?s)I am back.*Bob is away")
+    town.machine("spare").start("join", address, "--code", code).says("Turn order")
 
 
 def test_a_game_is_hosted_joined_and_audited_from_such_a_folder(town, laptop):

@@ -22,7 +22,8 @@ def status(port, name="localhost"):
 
 def test_serve_has_pages_and_a_pasted_link_picks_its_game(town, cli):
     port = town.port()
-    server = town.machine("server").serve(port, "--allow-host", "a.example", "--allow-host", "b.example")
+    names = "--allow-host", "a.example", "--allow-host", "b.example"
+    server = town.machine("server").serve(port, *names, "--open")
     link = server.says(r"In a browser: (\S+)\s")[1]
     games = [cli("new", link, "--players", 2)[1].strip() for _ in range(2)]
 

@@ -5,7 +5,7 @@ from attrs import evolve as replace
 
 from tests.log.forgery import first, with_event
 from tests.rules.tables import Table
-from warlog.client.joining.forking import fork_plan
+from warlog.client.joining.forking import fork_plan, retry_plan
 from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.rules import commands as c, events as e
@@ -117,3 +117,16 @@ def test_what_cannot_be_forked_is_told_why():
     ]:
         with pytest.raises(InputError, match=reason):
             fork_plan(source, at, bots)
+
+
+def test_a_second_try_ends_with_the_last_round_that_had_been_called():
+    table = Table(3, secret=1, setup=Setup.AUTO).start()
+    before = table.state.seq
+    table.do(None, c.CallLastRound())
+    called = table.state
+    table.play(seed=2)
+
+    retry = Table(fork=retry_plan(table.log, called.seq)[0]).start().play(seed=3)
+
+    assert retry.state.outcome and retry.state.position.round == called.last_round
+    assert retry_plan(table.log, before)[0].settings.max_rounds is None

@@ -8,14 +8,17 @@ from pathlib import Path
 from typing import get_args
 
 import attrs
+import msgpack
 import pytest
 
 from tests.log import verify_from_docs
 from tests.log.forgery import first, honest, with_changed_die, with_event
+from tests.log.test_handovers import evening
 from tests.rules.tables import Table
 from warlog.log.audit import audit
 from warlog.log.codec import pack_compact
 from warlog.log.fields import fields_of
+from warlog.log.private_talk import without_private_talk
 from warlog.log.record import digest, salt_for, shown_to
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import Timeline
@@ -54,10 +57,16 @@ def sample(name):
     return ROOT / "replays" / f"{name}.warlog"
 
 
-def without_options(shown):
-    """Settings and seats gain fields from release to release."""
+def without_later_fields(event):
+    later = sum(field.name in ("is_private", "person") for field in fields_of(type(event)))
+    return msgpack.unpackb(pack_compact(event))[: -later or None]
+
+
+def as_pinned(shown):
+    """Settings and seats gain fields from release to release, and so do some events."""
     blanks = {e.GameCreated: {"settings": None, "seats": None}, e.Configured: {"settings": None}}
-    return attrs.evolve(shown, events=[attrs.evolve(x, **blanks.get(type(x), {})) for x in shown.events])
+    events = [attrs.evolve(x, **blanks.get(type(x), {})) for x in shown.events]
+    return attrs.evolve(shown, events=[*map(without_later_fields, events)])
 
 
 def test_every_sample_is_pinned():
@@ -78,7 +87,7 @@ def test_a_sample_still_passes_every_level(name):
 @pytest.mark.parametrize("name", SHOWN)
 def test_every_viewer_of_a_sample_is_still_shown_the_same(name):
     records = read_replay(sample(name)).records
-    streams = [[*map(without_options, shown_to(viewer, records))] for viewer in (None, 0, 1, 2)]
+    streams = [[*map(as_pinned, shown_to(viewer, records))] for viewer in (None, 0, 1, 2)]
     assert digest(pack_compact(streams)).hex() == SHOWN[name]
 
 
@@ -116,6 +125,13 @@ def test_the_script_catches_a_changed_die_and_a_swapped_card(tmp_path):
     drawn, seq = first(honest(), e.CardDrawn)
     with pytest.raises(SystemExit, match="bad card"):
         verified(with_event(honest(), seq, drawn, attrs.evolve(drawn, card=drawn.card ^ 1)), tmp_path)
+
+
+def test_the_script_follows_people_and_hosts_and_refuses_a_copy_without_private_talk(tmp_path):
+    table = evening().play(records=120)
+    assert verified(table.log, tmp_path) == table.head.hash.hex()
+    with pytest.raises(SystemExit, match="without its private talk"):
+        verified(without_private_talk(table.log), tmp_path)
 
 
 def test_the_published_vectors_hold():

@@ -29,6 +29,7 @@ def read_chain(data):
         require(sha256(body).digest() == stored_hash, f"hash in record {len(records)}")
         record = msgpack.unpackb(body)
         require((record["seq"], record["prev"]) == (len(records), head), f"link in record {len(records)}")
+        require(record["command"]["type"] != "withhold", "log: it is a copy without its private talk")
         records.append(record)
         head = stored_hash
     require(records and records[-1]["events"][-1]["type"] == "game_ended", "ending")

@@ -35,7 +35,7 @@ FROZEN = Path(__file__).parents[1] / "frozen" / "data-2"
 @cache
 def game(*names):
     """Whatever the names, it has the same id."""
-    return Game(Plan(classic(), Settings(setup=Setup.AUTO), plan_seats(2, ())), names).ended(0)
+    return Game(Plan(classic(), Settings(setup=Setup.AUTO), plan_seats(2, ())), names).pass_round().ended(0)
 
 
 def save(home, records):

@@ -41,9 +41,10 @@ def play_turns(game, turns):
 
 @cache
 def unseeded(number, names, winner, bots=(), time=None, **options):
-    """A game that counts. After one turn, the others resign in the order of their seats."""
+    """A game that counts. After one round, the others resign in the order of their seats."""
     plan = Plan(classic(), Settings(setup=Setup.AUTO, **options), plan_seats(len(names), bots))
-    return play_turns(Game(plan, names, number, 1_000 * number if time is None else time), 1).ended(winner)
+    game = Game(plan, names, number, 1_000 * number if time is None else time)
+    return play_turns(game, len(plan.seats)).ended(winner)
 
 
 @pytest.fixture
@@ -87,11 +88,24 @@ def test_what_does_not_count(keep, table, data):
     keep(game, "a copy")
     keep(unseeded(2, THREE, 0)[:-1], "cut short")
     keep(Game(Plan(classic(), Settings(), plan_seats(3, ())), THREE, 3).do(None, c.Abandon()).records)
-    keep(Game(Plan(classic(), Settings(), plan_seats(3, ()), seed=4), THREE, 4).ended())
+    plan = Plan(classic(), Settings(setup=Setup.AUTO), plan_seats(3, ()))
+    keep(play_turns(Game(replace(plan, seed=4), THREE, 4), 3).ended())
+    keep(play_turns(Game(replace(plan, is_private=True), THREE, 5), 3).ended())
     shutil.copy(REPLAYS / "fork.warlog", data / "replays")
     (data / "replays" / "notes.warlog").write_text("not a game", encoding="utf-8")
 
     assert score(table()) == {"Ann": (1, 1), "Cy": (1, 0), "Bob": (1, 0)}
+
+
+@pytest.mark.parametrize(("setup", "turns"), [(Setup.DRAFT, 0), (Setup.AUTO, 0), (Setup.AUTO, 2)])
+def test_resigning_in_the_setup_or_the_first_round_changes_nobody_s_streak(keep, table, setup, turns):
+    keep(unseeded(1, THREE, 0))
+    before = table()
+
+    plan = Plan(classic(), Settings(setup=setup), plan_seats(3, ()))
+    keep(play_turns(Game(plan, THREE, 2), turns).ended(1))
+
+    assert table() == before
 
 
 def test_bots_are_rated_by_level_and_a_team_wins_together(keep, data):
@@ -110,12 +124,12 @@ def test_bots_are_rated_by_level_and_a_team_wins_together(keep, data):
 
 
 def test_a_seat_that_changed_hands_counts_for_whoever_played_most_of_it(keep, table):
-    for number, turns_before in ((1, 0), (2, 6)):
+    for number, turns_before in ((1, 0), (2, 9)):
         game = Game(
             Plan(classic(), Settings(setup=Setup.AUTO), plan_seats(2, [BotLevel.EASY])), THREE[:2], number
         )
         play_turns(game, turns_before).do(None, c.RequestSeat("Zoe", 2))
-        keep(play_turns(game.do(None, c.AnswerSeatRequest(game.state.seq, True)), 2).ended(2))
+        keep(play_turns(game.do(None, c.AnswerSeatRequest(game.state.seq, True)), 3).ended(2))
 
     assert score(table())["Zoe"] == score(table())["easy bot"] == (1, 1)
 

@@ -108,7 +108,7 @@ def codes_in(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Call):
             called = ast.unparse(node.func).rpartition(".")[2]
-            if (place := {"Refusal": 0, "close": 0, "Refused": 1}.get(called)) is not None:
+            if (place := {"Refusal": 0, "close": 0, "Goodbye": 0, "Refused": 1}.get(called)) is not None:
                 yield from (
                     arg.value for arg in node.args[place : place + 1] if isinstance(arg, ast.Constant)
                 )
@@ -138,6 +138,15 @@ def test_the_limits_are_stated_as_they_are():
         f"{limits.SILENCE_SECONDS:.0f} seconds, or {limits.MAX_UNSENT_BYTES >> 20} MiB",
         f"Open games | {limits.MAX_OPEN_GAMES};",
         f"| {limits.LOBBY_DAYS} days",
+        f"| {limits.MAX_ENTRY_REQUESTS} waiting, {limits.ENTRY_REQUESTS_PER_ADDRESS} of them",
+        f"{limits.ENTRY_REQUESTS_PER_MINUTE} a minute from an address",
+        f"an address, in bursts of {limits.ENTRY_REQUEST_BURST}",
+        f"waits {limits.ENTRY_REQUEST_SECONDS / 60:.0f} minutes",
+        f"{limits.NEW_DEVICES_PER_HOUR} an hour of each from one address",
+        f"{limits.MAX_GUEST_DEVICES:,} guests'",
+        f"device | {limits.MAX_PEOPLE_PER_DEVICE} |",
+        f"{limits.OPEN_GAMES_PER_DEVICE} open, and {limits.NEW_GAMES_PER_HOUR} new an hour",
+        f"talk | {limits.MAX_COPY_BYTES >> 20} MiB",
         f"name | {MAX_NAME} characters",
         f"line | {MAX_CHAT} characters",
         f"turn | {limits.MAX_REPEATABLE_MOVES:,} |",
@@ -148,13 +157,17 @@ def test_the_limits_are_stated_as_they_are():
     assert [text for text in stated if text not in HOSTING] == []
 
 
-async def test_the_example_client_plays_a_game_to_its_end(tmp_path):
+@pytest.mark.parametrize("is_invited", [False, True], ids=["on the server's machine", "by the invitation"])
+async def test_the_example_client_plays_a_game_to_its_end(tmp_path, is_invited):
     example = {}
     exec(re.search(r"```python\n(.*?)```", PROTOCOL, re.DOTALL)[1], example)
 
-    async with live_server(tmp_path) as live:
+    async with live_server(tmp_path, "sesame" if is_invited else "") as live:
         game = await live.new_game(1, bots=2, board=classic(), max_rounds=2)
-        outcome = await asyncio.to_thread(example["play"], live.address.url, game.game)
+        link = f"{live.address.browser_url}#key={live.service.invitation()}"
+        outcome = await asyncio.to_thread(
+            example["play"], link if is_invited else live.address.url, game.game
+        )
 
         table = live.service.hub.games.tables[game.game]
         assert outcome == (table.state.outcome.winner, "round_limit")

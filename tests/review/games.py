@@ -10,6 +10,7 @@ from warlog.log.timeline import Timeline
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
+from warlog.rules.choices import Choices
 from warlog.rules.dice import commit, secret_from_seed
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import Mode, Settings, Setup
@@ -43,6 +44,13 @@ class Game:
             self.do(seat, bot.choose(View(self.state, seat, None)))
         return self
 
+    def pass_round(self):
+        """Nobody attacks in the rest of it."""
+        round_ = self.state.position.round
+        while self.state.position.round == round_:
+            self.do(self.state.position.turn, Choices(self.state, self.state.position.turn).passive())
+        return self
+
     def ended(self, winner=1):
         for seat in self.state.active_seats():
             if seat not in self.state.side_of(winner) and not self.state.outcome:
@@ -68,6 +76,7 @@ def blundered(name):
 
 
 def unseeded(number, names, winner, bots=(), time=None, **options):
-    """A game that counts. The others resign in the order of their seats."""
+    """A game that counts. After one round, the others resign in the order of their seats."""
     plan = Plan(classic(), Settings(setup=Setup.AUTO, **options), plan_seats(len(names), bots))
-    return Game(plan, names, number, 1_000 * number if time is None else time).play_turn().ended(winner)
+    game = Game(plan, names, number, 1_000 * number if time is None else time)
+    return game.play_turn().pass_round().ended(winner)

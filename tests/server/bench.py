@@ -37,8 +37,8 @@ class FailingStore(Store):
 class Bench:
     """Use it with `with`. The loop runs only inside its methods, so tests need no `await`."""
 
-    def __init__(self, path=":memory:", password=""):
-        self.store, self.password = FailingStore(path), password
+    def __init__(self, path=":memory:", password="", is_open=False):
+        self.store, self.password, self.is_open = FailingStore(path), password, is_open
         self.held = False  # whether commits, reads and bots are kept waiting
         self.ids = (f"id-{number}" for number in count())
         self.skipped = 1000.0  # seconds that passed without a tick
@@ -73,7 +73,9 @@ class Bench:
             self._server.crash()
         self.skipped += downtime
         self._jobs.clear()
-        self._server = VirtualServer(self._loop, self, self._rng, self.store, 0.25, self.password)
+        self._server = VirtualServer(
+            self._loop, self, self._rng, self.store, 0.25, self.password, self.is_open
+        )
         self.hub, self.connect = self._server.hub, self._server.connect
         self.settle()
 
@@ -97,6 +99,11 @@ class Bench:
         self.settle()
         self._loop.run_until_complete(asyncio.sleep(seconds))
         self.settle()
+
+    def pass_time(self, seconds):
+        """Far quicker than `wait`, since the server ticks only at the end."""
+        self.skipped += seconds
+        self.wait(0.5)
 
     def caller(self, address="here", password=None):
         caller, password = Caller(self, address), self.password if password is None else password
@@ -174,9 +181,9 @@ class Game:
 class Caller:
     """One connection, which says just what the test tells it to."""
 
-    def __init__(self, bench, address="here"):
+    def __init__(self, bench, address="here", is_own_machine=True):
         self.bench = bench
-        self.peer, self._hand_in = bench.connect(address, lambda: None)
+        self.peer, self._hand_in = bench.connect(address, lambda: None, is_own_machine)
         self.frames, self._heard = [], []
 
     @property

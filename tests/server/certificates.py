@@ -3,8 +3,18 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+
+from warlog.server.transport.certificate import certificate_for
+
+
+def self_made():
+    """The TLS of a mock server, which clients take for a new one."""
+    with TemporaryDirectory() as folder:
+        return certificate_for(Path(folder, "mock")).context
 
 
 def openssl(words, folder):

@@ -7,7 +7,8 @@ from websockets.asyncio.client import connect
 
 from tests.rules.tables import RING
 from warlog.client.data.folder import Home, HostKey, new_token
-from warlog.client.joining.game import Endpoint, attend, join
+from warlog.client.joining.endpoint import Endpoint
+from warlog.client.joining.game import attend, join
 from warlog.client.net.address import Address
 from warlog.client.net.requests import make_game
 from warlog.log.codec import pack
@@ -71,4 +72,6 @@ async def live_server(folder, password="", **options):
         running(folder / "games.sqlite3", "127.0.0.1", 0, password, **options) as service,
         AsyncExitStack() as stack,
     ):
-        yield Live(folder, Address("127.0.0.1", service.port, password, "tls" in options), stack, service)
+        tls = "tls" in options
+        address = Address("127.0.0.1", service.port, password, tls, "" if tls else service.fingerprint)
+        yield Live(folder, address, stack, service)

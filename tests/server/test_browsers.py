@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-from functools import partial
 
 import pytest
 from attrs import evolve as replace
@@ -40,13 +39,12 @@ class Dials(asyncio.Queue):
         return browser, await self.get()
 
 
-async def test_a_dialled_seat_plays_beside_a_socket_and_audits_the_game(tmp_path, monkeypatch):
+async def test_a_dialled_seat_plays_beside_a_socket_and_audits_the_game(tmp_path):
     dials = Dials()
     async with live_server(tmp_path, "sesame", site=Echo(dials.talk)) as live:
         game, (_, dial) = await live.new_game(), await dials.open(live)
-        venue = replace(live.venue("phone"), address=Address("127.0.0.1", 0, "sesame"))
+        venue = replace(live.venue("phone"), address=Address("127.0.0.1", 0, "sesame"), dial=dial)
         bob = await live.join(game, "Bob")
-        monkeypatch.setattr("warlog.client.joining.game.Link", partial(Link, dial=dial))
         ann = await live.enter(join(venue, game, "Ann"))
 
         await bob.link.submit(c.Resign())
@@ -63,7 +61,7 @@ async def test_a_dial_meets_the_hubs_password_and_limits_at_the_browsers_address
 
         with capture_logs() as logged, pytest.raises(Refusal, match="password is wrong"):
             await live.enter(Link(replace(live.address, password="barley"), dial=dial))
-        assert [(entry["event"], entry["address"]) for entry in logged] == [("wrong password", "127.0.0.1")]
+        assert [(entry["event"], entry["address"]) for entry in logged] == [("wrong guess", "127.0.0.1")]
         async with Link(live.address, dial=dial), dial() as extra:
             assert b"too_many_connections" in await extra.recv()
             with pytest.raises(ConnectionError):
@@ -150,6 +148,21 @@ async def test_a_browser_that_talks_but_does_not_read_holds_the_site_back_and_is
     assert len(sent) < 1000
 
 
+async def test_a_message_of_megabytes_arrives_whole_even_if_its_sending_is_cancelled(tmp_path):
+    replay = random.Random(1).randbytes(2**22).hex()
+
+    async def talk(socket, dial):
+        sending = asyncio.create_task(socket.send(replay))
+        await asyncio.sleep(0)
+        await socket.send(str(sending.cancel()))
+
+    async with live_server(tmp_path, site=Echo(talk)) as live:
+        browser = await open_socket(live)
+        await browser.send("hello")
+
+        assert [await browser.recv() == replay, await browser.recv()] == [True, "True"]
+
+
 async def test_to_return_is_to_hang_up_and_a_fault_is_logged(tmp_path):
     async def talk(socket, dial):
         await socket.send(str(1 / int(await socket.recv())))
@@ -167,7 +180,7 @@ async def test_to_return_is_to_hang_up_and_a_fault_is_logged(tmp_path):
         assert [entry["event"] for entry in logged] == ["browser failed"]
 
 
-async def test_only_browsers_get_compression(tmp_path):
+async def test_compression_is_not_offered_since_it_is_useless_on_ciphertext(tmp_path):
     async with live_server(tmp_path, site=Echo()) as live:
-        assert (await open_socket(live)).protocol.extensions
+        assert not (await open_socket(live)).protocol.extensions
         assert not (await live.socket()).protocol.extensions

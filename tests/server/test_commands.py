@@ -14,7 +14,7 @@ from warlog.rules import commands as c, events as e
 from warlog.rules.redact import view
 from warlog.rules.settings import Mode
 from warlog.rules.state import Stage
-from warlog.server.game import bot_seats, command_path
+from warlog.server.game import game_commands
 
 
 def test_nothing_is_shown_or_acknowledged_before_its_commit(bench):
@@ -180,7 +180,7 @@ def test_repeating_a_new_game_or_a_join_makes_no_second_one(bench):
 def test_a_fault_in_one_command_is_refused_and_the_game_goes_on(bench, monkeypatch):
     game = bench.game()
     with monkeypatch.context() as patch:
-        patch.setattr(command_path, "decide_entry", lambda *_: 1 / 0)
+        patch.setattr(game_commands, "decide_entry", lambda *_: 1 / 0)
         assert game.mover.submit(game.passive()).code == "server_fault"
 
     game.mover.do(game.passive())
@@ -191,7 +191,7 @@ def test_a_failing_bot_plays_passively_and_its_error_is_not_quoted(bench, monkey
         def choose(self, view):
             raise ValueError("I hold Peru")
 
-    monkeypatch.setattr(bot_seats, "builtin", lambda level: Broken())
+    monkeypatch.setattr("warlog.bots.seated.builtin", lambda level: Broken())
     with capture_logs() as logged:
         game = bench.game(0, bots=2, max_rounds=2)
 

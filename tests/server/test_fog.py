@@ -46,6 +46,7 @@ def test_everyone_has_just_their_view_after_a_restart_a_moved_seat_and_a_takeove
     game.reconnect()
     play(game, 5, rng)
 
+    game.players[2].hang_up()
     bench.caller().ask(m.RedeemCode, game.host.ask(m.IssueCode, 2).code, token_of("Cy's phone"))
     game.players[2] = game.follow(token=token_of("Cy's phone"))
     bob = game.players[1]

@@ -10,7 +10,7 @@ from structlog.testing import capture_logs
 from websockets.exceptions import InvalidStatus
 
 from tests.server.live import live_server
-from tests.server.web import Echo, fetch, open_socket
+from tests.server.web import Echo, fetch, open_bare_socket, open_socket
 from warlog.log.codec import pack
 from warlog.protocol import limits, messages as m
 from warlog.protocol.limits import PROTOCOL_VERSION
@@ -96,9 +96,9 @@ async def test_a_rebound_name_is_told_what_to_do_unless_it_is_no_browser(live):
         assert refusal.status == 403 and f"--allow-host {name}<".encode() in refusal.body
         for path in ("/", "/web"):
             with pytest.raises(InvalidStatus, match="403"):
-                await open_socket(live, path, name)
-        native = await open_socket(live, "/", name, origin=None)
-        await native.send(pack(m.Hello(PROTOCOL_VERSION)))
+                await open_bare_socket(live, path, name)
+        native = await open_bare_socket(live, "/", name, origin=None)
+        await native.send(pack(m.Hello(PROTOCOL_VERSION, owner_key=live.service.owner_key)))
         assert isinstance(decode_server_message(await native.recv()), m.Welcome)
 
 
@@ -115,7 +115,7 @@ async def test_the_page_of_another_site_gets_nothing(live):
         assert (await fetch(live, Origin=origin)).status == 403
         for path in ("/", "/web"):
             with pytest.raises(InvalidStatus, match="403"):
-                await open_socket(live, path, origin=origin)
+                await open_bare_socket(live, path, origin=origin)
     with pytest.raises(InvalidStatus, match="403"):
         await open_socket(live, origin=None)
 
@@ -144,7 +144,7 @@ async def test_without_a_site_no_browser_gets_in(tmp_path):
         assert answer.status == 404 and b"warlog join" in answer.body
         for path in ("/", "/web"):
             with pytest.raises(InvalidStatus, match="403"):
-                await open_socket(live, path)
+                await open_bare_socket(live, path)
 
 
 async def test_a_fault_in_a_page_is_logged_without_its_path(tmp_path):

@@ -130,14 +130,15 @@ def test_a_rematch_that_is_called_off_holds_no_seats(old):
     assert (held(new), new.ask_to_join("Ann").code) == ([], "game_over")
 
 
-def test_a_bot_takes_a_held_seat_only_when_no_other_is_open(old):
+def test_a_bot_never_takes_a_held_seat(old):
     new = rematch(old)
     new.host.do(c.ClearSeat(0))
 
-    new.host.do(c.AddBot(BotLevel.EASY))
-    assert held(new) == ["Bob", "Cy"]
-    new.host.do(c.AddBot(BotLevel.EASY))
-    assert held(new) == ["Bob"]
+    for _ in range(4):
+        new.host.do(c.AddBot(BotLevel.EASY))
+
+    assert (held(new), len(new.state.seats)) == (["Bob", "Cy"], 6)
+    assert "held for Bob and Cy" in new.host.submit(c.AddBot(BotLevel.EASY)).message
 
 
 def test_a_seat_given_up_in_the_lobby_is_anyone_s(old):

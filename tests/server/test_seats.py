@@ -7,7 +7,7 @@ from warlog.protocol import messages as m
 from warlog.rules import commands as c, events as e
 from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Ending, Stage
-from warlog.server.game.tokens import CODE_SECONDS
+from warlog.server.sessions.seat_codes import CODE_SECONDS
 
 NEW_TOKEN = "the token of the other laptop"
 HOST_COMMANDS = [
@@ -86,7 +86,7 @@ def test_host_actions_need_the_host_s_token(bench):
 
     for caller in (game.players[0], game.follow()):
         assert {caller.submit(command).code for command in HOST_COMMANDS} == {"not_host"}
-        assert caller.ask(m.IssueCode, 0).code == "not_host"
+        assert caller.ask(m.IssueCode, 1).code == "not_host"
     assert game.follow(host_token=token_of("Ann")).reply.code == "not_host"
     assert game.stored == before
 
@@ -144,11 +144,11 @@ def test_a_token_follows_its_person_when_seats_shift(bench):
 
 def test_a_code_moves_a_seat_once(bench):
     game = bench.game()
-    code = game.host.ask(m.IssueCode, 0).code
+    code = game.players[0].ask(m.IssueCode, 0).code
 
     assert bench.caller().ask(m.RedeemCode, code.lower().replace("-", " "), NEW_TOKEN).game.game == game.id
     assert game.players[0].goodbye.code == "seat_moved"
-    assert game.players[1].records[-1].events == (e.SeatMoved(0),)
+    assert game.players[1].records[-1].events == (e.SeatMoved(0, by_own_choice=True),)
     assert bench.caller().ask(m.RedeemCode, code, "the token of a latecomer").code == "bad_code"
     bench.restart()
     assert bench.caller().ask(m.RedeemCode, code, NEW_TOKEN).game.game == game.id
@@ -158,7 +158,7 @@ def test_a_code_moves_a_seat_once(bench):
 
 def test_a_code_still_moves_a_seat_after_the_end_and_leaves_the_log_closed(bench):
     game = bench.game()
-    code = game.host.ask(m.IssueCode, 0).code
+    code = game.players[0].ask(m.IssueCode, 0).code
     game.host.do(c.Abandon())
     log = game.stored
 

@@ -5,6 +5,7 @@ import gc
 import socket
 import tracemalloc
 import weakref
+from contextlib import suppress
 
 import pytest
 from structlog.testing import capture_logs
@@ -45,7 +46,7 @@ async def test_a_server_on_loopback_announces_nothing(monkeypatch):
     monkeypatch.setattr("warlog.server.transport.announce.Announcer._announce_on", None)
 
     with capture_logs() as logged:
-        await asyncio.wait_for(Announcer("id", "127.0.0.1", 1).run(), 30)
+        await asyncio.wait_for(Announcer("id", "127.0.0.1", 1, "").run(), 30)
 
     assert logged == []
 
@@ -179,7 +180,8 @@ async def test_what_is_no_websocket_is_hung_up_on(tmp_path, monkeypatch, opening
         reader, writer = await asyncio.open_connection("127.0.0.1", live.address.port)
         writer.write(opening)
 
-        assert not (await reader.read()).startswith(b"HTTP/1.1 101")
+        with suppress(ConnectionResetError):
+            assert not (await reader.read()).startswith(b"HTTP/1.1 101")
         assert not live.service.hub.peers
         writer.close()
     assert [record for record in caplog.records if record.name == "asyncio"] == []

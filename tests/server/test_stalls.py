@@ -106,7 +106,8 @@ def test_a_short_game_is_back_after_a_restart_while_a_long_one_is_still_folding(
     bench.held = True
     bench.restart()
     waiting = long.follow("Ann")
-    bench.step(1 + 2 * (len(short.stored) + 3))
+    while not bench.hub.games.tables:
+        bench.step()
 
     assert list(bench.hub.games.tables) == [short.id]
     bench.wait(limits.HEARTBEAT_SECONDS)
@@ -166,7 +167,7 @@ async def test_nothing_slow_runs_on_the_loop(tmp_path, monkeypatch):
 
 
 async def test_a_record_larger_than_any_message_is_followed_and_exported(tmp_path, monkeypatch):
-    monkeypatch.setattr("warlog.client.net.link.MAX_REPLY_BYTES", 12_000)
+    monkeypatch.setattr("warlog.client.net.tls.MAX_REPLY_BYTES", 12_000)
     monkeypatch.setattr("warlog.protocol.wire.PART_BYTES", 10_000)
     monkeypatch.setattr(limits, "PART_BYTES", 10_000)
     monkeypatch.setattr(limits, "MAX_UNSENT_BYTES", 20_000)

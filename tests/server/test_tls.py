@@ -7,13 +7,12 @@ import struct
 import sys
 
 import pytest
-from attrs import evolve as replace
 
 from tests.server.certificates import certify, openssl
 from tests.server.live import live_server
 from tests.server.web import Echo, fetch, open_socket
 from warlog.client.data.folder import Home
-from warlog.client.joining.finding import rejoin
+from warlog.client.joining.resuming import rejoin
 from warlog.client.net.link import Link, Unreachable
 from warlog.protocol import limits
 from warlog.rules import commands as c
@@ -55,13 +54,6 @@ async def test_a_bad_certificate_is_explained(tmp_path, trusted, name, cause):
     async with live_server(tmp_path, tls=tls) as live:
         with pytest.raises(Unreachable, match=f"certificate of wss://127.0.0.1:.* is not trusted: .*{cause}"):
             await live.enter(Link(live.address))
-
-
-@pytest.mark.parametrize(("tls", "advice"), [(True, "write wss://"), (False, "write ws://")])
-async def test_the_wrong_scheme_is_explained(tmp_path, trusted, tls, advice):
-    async with live_server(tmp_path, **({"tls": trusted()} if tls else {})) as live:
-        with pytest.raises(Unreachable, match=advice):
-            await live.enter(Link(replace(live.address, tls=not tls)))
 
 
 async def test_sockets_that_never_begin_tls_are_limited_and_timed_out(tmp_path, trusted, monkeypatch):

@@ -7,8 +7,11 @@ from random import Random
 import async_solipsism
 
 from warlog.server.game.runtime import Runtime
+from warlog.server.sessions.door import DoorPolicy
 from warlog.server.sessions.hub import Hub
 from warlog.server.storage.async_store import AsyncStore
+
+OWNER_KEY = "the key of the owner"
 
 # Two timers may be less than a microsecond apart. Both still run, in order.
 warnings.simplefilter("ignore", async_solipsism.ResolutionWarning)
@@ -50,24 +53,37 @@ class VirtualLoop(async_solipsism.EventLoop):
             raise self.faults[0].get("exception") or AssertionError(self.faults[0])
 
 
+class NoProcesses:
+    """In place of the pool: a job is run like one for a thread."""
+
+    def submit(self, work, lane, game, **_):
+        return asyncio.get_running_loop().run_in_executor(None, work)
+
+
 class VirtualServer(Runtime):
     """One run of a server, from its start to a crash. `clock` has `now` and `unix_ms`."""
 
-    def __init__(self, loop, clock, rng: Random, store, tick_seconds, password=""):
-        super().__init__()
+    def __init__(self, loop, clock, rng: Random, store, tick_seconds, password="", is_open=False):
+        super().__init__(NoProcesses())
         self.now, self.unix_ms, self.entropy = clock.now, clock.unix_ms, rng.randbytes
         self._loop, self.tick_seconds = loop, tick_seconds
-        self.hub = Hub(self, AsyncStore(store, store), server_id="virtual", password=password)
+        self.hub = Hub(
+            self,
+            AsyncStore(store, store),
+            server_id="virtual",
+            policy=DoorPolicy(OWNER_KEY, password, is_open, "virtual", "den"),
+        )
         self.start(self.hub.start())
 
     def start(self, coroutine):
         """As `spawn`, from outside the loop too."""
         self._tasks.add(task := self._loop.create_task(coroutine))
+        task.add_done_callback(self._tasks.discard)
         return task
 
-    def connect(self, address, wake):
+    def connect(self, address, wake, is_own_machine=True):
         """The peer, and a function that hands in its frames in order, as a socket would. None hangs up."""
-        peer, frames = self.hub.connect(address, wake), asyncio.Queue()
+        peer, frames = self.hub.connect(address, wake, is_own_machine=is_own_machine), asyncio.Queue()
 
         async def read():
             while (frame := await frames.get()) is not None:

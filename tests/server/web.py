@@ -7,13 +7,15 @@ from types import SimpleNamespace
 
 from websockets.asyncio.client import connect
 
+from tests.server.page_socket import PageSocket
 from warlog.protocol.site import Page
+from warlog.workers.pool import Pool
 
 
 class Echo:
     def __init__(self, talk=None, **pages):
         self.pages = {"/": Page(b"<p>Hello" * 100)} | {f"/{name}": page for name, page in pages.items()}
-        self.talk = talk or self.echo
+        self.talk, self.workers = talk or self.echo, Pool()
 
     async def page(self, path):
         return self.pages.get(path)
@@ -38,7 +40,12 @@ async def fetch(live, path="/", method="GET", ssl=None, **headers):
     )
 
 
-async def open_socket(live, path="/web", named=None, origin=..., **options):
+async def open_socket(live, **options):
+    """A page's socket, with its keys exchanged."""
+    return await PageSocket.over(await open_bare_socket(live, **options))
+
+
+async def open_bare_socket(live, path="/web", named=None, origin=..., **options):
     """Always to the live server on loopback, whatever it is `named` in the Host header."""
     named = named or f"127.0.0.1:{live.address.port}"
     secure = "s" * live.address.tls

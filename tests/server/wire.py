@@ -27,8 +27,8 @@ class Wire(asyncio.Protocol):
         self._opened, self._buffer = asyncio.Event(), b""
 
     @classmethod
-    async def open(cls, port, path=""):
-        transport, wire = await asyncio.get_running_loop().create_connection(cls, "127.0.0.1", port)
+    async def open(cls, port, path="", **tls):
+        transport, wire = await asyncio.get_running_loop().create_connection(cls, "127.0.0.1", port, **tls)
         wire.transport = transport
         transport.write(HANDSHAKE.replace("/", f"/{path}", 1).encode())
         await wire._opened.wait()

@@ -26,6 +26,7 @@ SUMMARY_KEYS = {
     "updated",
 }
 SUMMARY_KEYS |= {"commitment", "host_present", "damaged", "winning_team"}
+SUMMARY_KEYS |= {"is_private", "is_fork", "held_seats", "away"}
 
 
 class Violation(Exception):
@@ -124,16 +125,23 @@ def check_shown(log, truths, client, messages):
         if shown in checked:
             continue
         checked.append(shown)
-        before, after, detail = truths[max(0, seq - 1)], truths[seq], (client.name, "was sent", shown)
-        news = [event for event in shown[3] if event[0] in FOG_EVENTS]
-        require(all(fog_event_is_allowed(event, seat, before, after) for event in news), "leak", detail)
-        looking = before if before.playing else after
-        due = {key: log[seq][key] for key in ("seq", "time", "seat", "events", "hash")}
-        due["events"] = [*filter(None, (allowed(x, seat, looking, seq > since) for x in log[seq]["events"]))]
-        if not due["events"] and not news:
-            due |= {"seat": None, "events": [{"type": "withheld"}]}
-        rest = [event for event in shown[3] if event not in news]
-        require([*shown[:3], rest, shown[4]] == compact(due), "leak", detail)
+        require(is_due(log, truths, shown, seat, seq > since), "leak", (client.name, "was sent", shown))
+
+
+def is_due(log, truths, shown, seat, may_hear_talk):
+    """Whether a record, in compact form, is just that seat's copy."""
+    seq = shown[0]
+    before, after = truths[max(0, seq - 1)], truths[seq]
+    news = [event for event in shown[3] if event[0] in FOG_EVENTS]
+    if not all(fog_event_is_allowed(event, seat, before, after) for event in news):
+        return False
+    looking = before if before.playing else after
+    due = {key: log[seq][key] for key in ("seq", "time", "seat", "events", "hash")}
+    due["events"] = [*filter(None, (allowed(x, seat, looking, may_hear_talk) for x in log[seq]["events"]))]
+    if not due["events"] and not news:
+        due |= {"seat": None, "events": [{"type": "withheld"}]}
+    rest = [event for event in shown[3] if event not in news]
+    return [*shown[:3], rest, shown[4]] == compact(due)
 
 
 def check_replies(log, truths, client, messages):
@@ -150,7 +158,8 @@ def check_replies(log, truths, client, messages):
                 require(not any(name in message["message"] for name in names), "leak", message)
         for game in message.get("games", ()):
             told = game.keys() <= SUMMARY_KEYS and game["map"] == created["board"]["name"]
-            told = told and set(game["players"]) <= names and (game["stage"] == "over" or not game["winner"])
+            told = told and {*game["players"], *game["away"]} <= names
+            told = told and (game["stage"] == "over" or not game["winner"])
             require(told, "leak", game)
 
 

@@ -17,7 +17,7 @@ class Client:
     def __init__(self, universe, name, party):
         self.universe, self.rng, self.name, self.party = universe, universe.rng, name, party
         self.token = self.rng.randbytes(12).hex()
-        self.sent_to_us = []  # every frame that the server let out, whether or not it arrived
+        self.connections = []
         self.submitted = {}
         self.acknowledged = {}
         self.gave_up = None
@@ -25,6 +25,12 @@ class Client:
         self._runs = count()
         self._start(None)
         universe.after(self.rng.random(), self._beat)
+
+    @property
+    def sent_to_us(self):
+        """Every frame that the server let out, whether or not it arrived."""
+        sent = (each for connection in self.connections for each in connection.sent)
+        return [frame for _, frame in sorted(sent, key=lambda each: each[0])]
 
     def errand(self, request_id):
         """The request that gets this client into the game, if it needs one."""
@@ -71,7 +77,8 @@ class Client:
         elif self.wire:
             self._guarded(lambda: (self.session.check(universe.now()), self._act()))
         elif universe.server:
-            self.wire = Wire(universe, self)
+            self.wire = Wire(universe, self, self.name, is_own_machine=True)
+            self.connections.append(self.wire.connection)
             self._guarded(lambda: self.session.opened(universe.now()))
 
     def _guarded(self, step):

@@ -1,9 +1,13 @@
-"""One seeded game night. For many: python -m tests.simulation.run SEEDS [FIRST]"""
+"""One seeded game of programs. For many, and as many evenings with people:
+
+python -m tests.simulation.run SEEDS [FIRST]
+"""
 
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from unittest.mock import patch
 
 from attrs import evolve as replace
@@ -12,11 +16,12 @@ from structlog.testing import capture_logs
 from tests.rules.tables import NAMES, ring
 from tests.simulation import checker
 from tests.simulation.clients import Client, Host, LateFriend, Player
+from tests.simulation.evening import simulate_evening
 from tests.simulation.world import Universe
+from warlog.bots import seated
 from warlog.rules import commands as c
 from warlog.rules.settings import BotLevel, CombatMode, Fog, Mode, Settings, Setup
 from warlog.rules.state import Stage
-from warlog.server.game import bot_seats
 
 BOARD, WIDE_BOARD = ring(6), ring(14)
 RECORDS = 45
@@ -80,14 +85,14 @@ def simulate(seed, has_extras=False):
 
     A game that `has_extras` has whispers and a late friend, and may have teams or fog.
     """
-    bots_saw, real_view = [], bot_seats.View
+    bots_saw, real_view = [], seated.View
 
     def watched_view(state, seat, rng):
         view = real_view(state, seat, rng)
         bots_saw.append((state.seq, seat, view.seen_owners, view.seen_armies))
         return view
 
-    with capture_logs() as logged, patch.object(bot_seats, "View", watched_view):
+    with capture_logs() as logged, patch.object(seated, "View", watched_view):
         party = Party(seed, has_extras)
         with party.universe as universe:
             party.play()
@@ -103,22 +108,31 @@ def simulate(seed, has_extras=False):
     return party.universe.mishaps + events + Counter(records=len(games[0]), acknowledged=acknowledged)
 
 
-def attempt(seed):
+def simulate_game(seed):
+    return simulate(seed, has_extras=seed % 2 == 1)
+
+
+def attempt(simulation, seed):
     try:
-        return simulate(seed, has_extras=seed % 2 == 1)
+        return simulation(seed)
     except checker.Violation as violation:
-        print(f"seed {seed}: {violation}", flush=True)
+        print(f"{simulation.__name__}({seed}): {violation}", flush=True)
         return Counter(violations=1)
 
 
 def main(seeds=10_000, first=0):
-    began = time.monotonic()
-    with ProcessPoolExecutor() as pool:
-        totals = sum(pool.map(attempt, range(first, first + seeds), chunksize=25), Counter())
-    for name, times in sorted(totals.items()):
-        print(f"{times:>10,}  {name}")
-    print(f"{seeds:,} seeds in {time.monotonic() - began:.0f} s: {totals['violations']} violations")
-    return int(bool(totals["violations"]))
+    violations = 0
+    for title, simulation in (("games", simulate_game), ("evenings with people", simulate_evening)):
+        began = time.monotonic()
+        with ProcessPoolExecutor() as pool:
+            counts = pool.map(partial(attempt, simulation), range(first, first + seeds), chunksize=25)
+            totals = sum(counts, Counter())
+        for name, times in sorted(totals.items()):
+            print(f"{times:>10,}  {name}")
+        seconds = time.monotonic() - began
+        print(f"{seeds:,} {title} in {seconds:.0f} s: {totals['violations']} violations\n", flush=True)
+        violations += totals["violations"]
+    return int(bool(violations))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from warlog.rules import check, events as e, redact
 from warlog.rules.goals import leader
 from warlog.rules.state import State
 from warlog.rules.update import updated
-from warlog.server.game import bot_seats, table
+from warlog.server.game import table
 from warlog.server.game.journal import Journal
 from warlog.server.storage.store import Store
 
@@ -67,8 +67,8 @@ def export_the_log_early(patch):
 def catch_up_with_the_first_seats_records(patch):
     frame = Journal.frame
 
-    def shared(self, start, viewer):
-        return frame(self, start, 0 if 3 < start < len(self.hashes) - 3 else viewer)
+    def shared(self, start, viewer, talk_from):
+        return frame(self, start, 0 if 3 < start < len(self.hashes) - 3 else viewer, talk_from)
 
     patch.setattr(Journal, "frame", shared)
 
@@ -78,7 +78,7 @@ def word_refusals_by_the_true_board(patch):
 
 
 def give_bots_and_hints_the_true_board(patch):
-    patch.setattr(bot_seats, "view", lambda state, _: state)
+    patch.setattr("warlog.bots.seated.view", lambda state, _: state)
     patch.setattr(api, "redact", type("Careless", (), {"view": lambda state, _: state}))
 
 
@@ -126,4 +126,4 @@ def test_the_checker_catches_a_planted_leak(monkeypatch, plant):
         except Violation as violation:
             return violation.kind
 
-    assert any(verdict(seed) == "leak" for seed in range(SEEDS))
+    assert any(verdict(seed) == "leak" for seed in range(100))

@@ -10,7 +10,7 @@ from warlog.log import record
 from warlog.rules import events as e
 from warlog.rules.redact import redact
 from warlog.server.game import checks
-from warlog.server.game.command_path import CommandPath
+from warlog.server.game.game_commands import GameCommands
 from warlog.server.game.journal import Journal
 from warlog.server.storage.store import Store
 
@@ -42,7 +42,7 @@ def test_a_seed_repeats_exactly():
 
 
 def acknowledge_before_the_commit(patch):
-    decide = CommandPath._decide
+    decide = GameCommands._decide
 
     async def hasty(self, submission):
         entry = await decide(self, submission)
@@ -51,7 +51,7 @@ def acknowledge_before_the_commit(patch):
             object.__setattr__(self._queue[0], "answer", lambda _: None)
         return entry
 
-    patch.setattr(CommandPath, "_decide", hasty)
+    patch.setattr(GameCommands, "_decide", hasty)
 
 
 def forget_command_ids_at_a_restart(patch):

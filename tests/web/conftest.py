@@ -12,6 +12,10 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright
 
+from tests.web.fingers import OFFLINE
+from tests.web.group import group_server
+from warlog.server.sessions.hub import Hub
+
 IN_BROWSER = pytest.mark.asyncio(loop_scope="session")
 SCREENS = {
     "phone": {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True},
@@ -41,7 +45,9 @@ FLAGS = [
     "--disable-renderer-backgrounding",
 ]
 # A page's nonce goes into the dice. So a device draws the same bytes in every run, and new ones on a reload.
+# A socket's key, which has 32 bytes, stays random, so that reconnecting does not change the dice.
 SEEDED_RANDOM = """crypto.getRandomValues = (bytes) => {
+    if (bytes.length === 32) return Crypto.prototype.getRandomValues.call(crypto, bytes);
     let luck = Number(localStorage.luck ?? %d);
     bytes.forEach((_, index) => (bytes[index] = luck = (luck * 48271) %% 2147483647));
     localStorage.luck = luck;
@@ -74,18 +80,34 @@ async def browser(playwright, chromium):
 
 @pytest.fixture(autouse=True)
 def quick_polls(monkeypatch):
-    for module in ("gateway", "replays", "television"):
-        monkeypatch.setattr(f"warlog.client.web.{module}.POLL_SECONDS", 0.1)
+    monkeypatch.setattr("warlog.client.web.visit.POLL_SECONDS", 0.1)
+    monkeypatch.setattr("warlog.client.web.door.RETRY_SECONDS", 0.1)
+
+
+@pytest.fixture
+def stopped_servers(monkeypatch):
+    stopped, shut_down = [], Hub.shut_down
+
+    def recorded(hub):
+        stopped.append(hub)
+        shut_down(hub)
+
+    monkeypatch.setattr(Hub, "shut_down", recorded)
+    return stopped
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def open_page(browser):
-    """`await open_page("phone")` is a new device. Errors that match `expected` are ignored."""
+async def open_page(browser, stopped_servers):
+    """`await open_page("phone")` is a new device. Errors that match `expected` are ignored.
+
+    So are failed connections once a server has stopped, since a page can outlive the server of its test.
+    """
     contexts, errors = [], []
 
     async def opened(screen, expected=None, **options):
         def note(text):
-            if not (expected and re.search(expected, text)):
+            is_cut_off = stopped_servers and re.search(OFFLINE, text)
+            if not is_cut_off and not (expected and re.search(expected, text)):
                 errors.append(text)
 
         context = await browser.new_context(**SCREENS[screen] | options)
@@ -111,3 +133,9 @@ async def phone(open_page):
 @pytest_asyncio.fixture(loop_scope="session")
 async def laptop(open_page):
     return await open_page("laptop")
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def group(tmp_path):
+    async with group_server(tmp_path) as served:
+        yield served

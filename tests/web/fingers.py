@@ -1,12 +1,19 @@
 """Operates a page as a person would, by what it shows."""
 
+import asyncio
 import re
+import time
 
 from playwright.async_api import expect
 
 expect.set_options(timeout=30_000)
 DOUBLE_TAP_MS = 350  # as in panels/controls.js
-OFFLINE = r"WebSocket|ERR_CONNECTION_REFUSED|ERR_INTERNET_DISCONNECTED"
+OFFLINE = r"^WebSocket connection to |^Failed to load resource: net::ERR_"
+_A_SECOND_LATER = """() => {
+    const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
+    Object.defineProperty(Event.prototype, "timeStamp", { get() { return get.call(this) + 1000; } });
+    return navigator.maxTouchPoints;
+}"""
 
 
 def button(page, name):
@@ -18,7 +25,22 @@ def land(page, name):
 
 
 async def touch(page, element):
-    await (element.tap() if await page.evaluate("navigator.maxTouchPoints") else element.click())
+    """As if a second had passed since the last touch, so that this is not half of a double tap."""
+    await (element.tap() if await page.evaluate(_A_SECOND_LATER) else element.click())
+
+
+async def double_tap(page, element, gap=0.2):
+    """Both land on the same spot. They bear their own times, so a busy machine cannot part them."""
+    await element.tap(trial=True)
+    await page.evaluate(_A_SECOND_LATER)
+    box, session = await element.bounding_box(), await page.context.new_cdp_session(page)
+    spot, start = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}, time.time()
+    for at in (start, start + gap):
+        await asyncio.sleep(at - time.time())
+        for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
+            await session.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at}
+            )
 
 
 async def skip_time(page, milliseconds):

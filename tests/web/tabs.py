@@ -3,12 +3,16 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager, suppress
+from itertools import count
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 from tests.server.live import eventually, live_server
+from tests.server.page_socket import PageSocket
 from warlog.local.site import web_site
+
+_KEYS = (f"another-device-{number}" for number in count())
 
 
 class Tab:
@@ -61,12 +65,18 @@ def _patched(old, items):
 async def open_tab(address, path, **opening):
     origin = address.browser_url.rstrip("/")
     socket = await connect(f"{address.url}web", origin=origin, proxy=None, max_size=None, open_timeout=None)
-    await socket.send(json.dumps({"path": path, "origin": origin, **opening}))
+    socket = await PageSocket.over(socket)
+    await socket.send(json.dumps({"path": path, "origin": origin, "key": next(_KEYS), **opening}))
     return Tab(socket)
 
 
-def claim(name, **more):
-    return {"tokens": [f"the token of {name:-<16}"], "names": [name], "nonce": "", **more}
+def device_of(name):
+    return {"key": f"the-key-of-{name:-<16}", "name": name}
+
+
+def errand(wish, name="", **more):
+    """What the device of that name sends."""
+    return device_of(name) | {"errand": {"wish": wish, "token": f"{wish}-{name:-<16}", "name": name, **more}}
 
 
 @asynccontextmanager

@@ -10,7 +10,7 @@ from tests.client.scenes import scene
 from tests.review.games import blundered, unseeded
 from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import button, sees, touch
-from tests.web.tabs import HOST, claim, web_server
+from tests.web.tabs import errand, web_server
 from warlog.client.data.folder import Home
 from warlog.local.launcher import LocalLauncher
 from warlog.log.replay_file import FORMAT, MAGIC, read_replay, write_replay
@@ -101,7 +101,7 @@ async def test_the_reader_of_a_review_is_shown_to_the_next_game(tmp_path, phone)
     async with web_server(tmp_path) as server:
         await phone.goto(f"{server.url}watch/{game}")
         lobby = await server.make(scene(names=("Ann", "Bob")))
-        await server.tab(f"/play/{lobby}", claim=claim("Ann", host=HOST))
+        await server.tab(f"/play/{lobby}", **errand("sit", "Ann"))
         await touch(phone, phone.get_by_role("link", name="Join the next game"))
         await phone.wait_for_url(f"**/play/{lobby}")
 

@@ -113,33 +113,25 @@ async def test_a_browser_hosts_and_a_code_moves_a_seat_to_a_terminal_and_back(to
     await sit_down(bob, f"{url}#password=sesame", "Bob")
     await press(bob, "I am ready")
     assert "sesame" not in bob.url
-    await expect(ann.get_by_text("✓ ready")).to_have_count(2)
+    await expect(ann.get_by_text("✓ ready")).to_have_count(1)
     await touch(ann, button(ann, "^Start"))
 
-    async def code_for_bob():
-        for name in ("^Menu", "^Game:", "^Move Bob's seat"):
-            await touch(ann, button(ann, name))
-        code = re.search(r"--code (\S+)", await ann.get_by_text("--code").inner_text())[1]
-        await touch(ann, button(ann, "^OK"))
-        return code
-
-    terminal = town.machine("bob").start("join", url, "--password", "sesame", "--code", await code_for_bob())
-    await sees(bob, "Your seat was moved")
-    await touch(bob, button(bob, "Go on"))
-    await touch(bob, button(bob, "I have a seat code"))
-    await bob.get_by_label("The code").fill(await code_for_bob())
-    await touch(bob, button(bob, "Take my seat"))
+    for name in ("^Menu", "^Game:", "^Move my seat"):
+        await touch(bob, button(bob, name))
+    code = re.search(r"--code (\S+)", await bob.get_by_text("--code").inner_text())[1]
+    terminal = town.machine("bob").start("join", url, "--password", "sesame", "--code", code)
+    await touch(bob, button(bob, "Play here"))
     await expect(button(bob, ", Bob, ")).to_be_attached()
-    await sees(bob, "You")
-    assert await bob.evaluate("JSON.parse(localStorage.warlog).name") == "Bob"  # for the review to open on
-    assert "moved" in terminal.ends(1).err
+    assert (await asyncio.to_thread(terminal.ends, 1)).err
 
 
 async def test_a_phone_plays_at_a_plain_address_on_the_lan(town, playwright, chromium, tmp_path):
     """Browsers withhold much there that they give to localhost."""
     lan = Lan(town, ["wifi"])
     home, pocket = lan.machine("home", wifi="10.1.0.1"), lan.machine("pocket", wifi="10.1.0.2")
-    await stored_game(home, garrisoned("Ann", None, None, max_rounds=1))
+    async with web_server(home.data / "server") as server:
+        await server.make(garrisoned("Ann", None, None, max_rounds=1))
+        link = f"http://10.1.0.1:7475/#key={server.service.invitation()}"
     await says(home.start("serve"), "http://10.1.0.1:7475/")
     launcher = tmp_path / "chromium"
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join([*pocket.prefix, chromium])} "$@"\n', "utf-8")
@@ -147,7 +139,7 @@ async def test_a_phone_plays_at_a_plain_address_on_the_lan(town, playwright, chr
     async with await playwright.chromium.launch(executable_path=launcher, args=FLAGS) as browser:
         phone, errors = await browser.new_page(**SCREENS["phone"]), []
         phone.on("pageerror", errors.append)
-        await sit_down(phone, "http://10.1.0.1:7475/", "Ann")
+        await sit_down(phone, link, "Ann")
         assert not await phone.evaluate("isSecureContext")
         await play_turn(phone)
         await sees(phone, "The audit passed.")

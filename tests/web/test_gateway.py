@@ -9,7 +9,7 @@ from websockets import CloseCode
 
 from tests.client.scenes import BOARD, LAND, scene
 from tests.server.live import eventually
-from tests.web.tabs import HOST, claim, web_server
+from tests.web.tabs import HOST, errand, web_server
 from warlog.client.presentation.core.actions import Do
 from warlog.rules.settings import Fog, Mode
 
@@ -28,7 +28,7 @@ async def server(tmp_path):
 
 
 async def seated(server, game, name="Ann", **opening):
-    return await server.tab(f"/play/{game}", claim=claim(name, **opening.pop("claim", {})), **opening)
+    return await server.tab(f"/play/{game}", **errand("sit", name), **opening)
 
 
 async def playing(server, plan):
@@ -41,12 +41,12 @@ async def playing(server, plan):
 async def test_the_front_page_goes_straight_to_the_only_game(server):
     await (await server.tab("/")).shows(page="home", games=[])
     game = await server.make(scene())
-    await (await server.tab("/")).shows(go={"path": f"/play/{game}", "claim": ""})
+    await (await server.tab("/")).shows(go=f"/play/{game}")
     assert [each["game"] for each in await (await server.tab("/", stay=True)).has("games")] == [game]
 
 
 async def test_a_game_is_created_once_however_often_the_page_asks(server):
-    asked = [await server.tab("/", create=True, claim=claim("Ann", host=HOST)) for _ in range(2)]
+    asked = [await server.tab("/", **errand("create", "Ann")) for _ in range(2)]
     assert await asked[0].has("go") == await asked[1].has("go")
     assert len(server.service.hub.games.tables) == 1
 
@@ -167,8 +167,8 @@ async def test_the_television_goes_from_the_lobby_to_the_result_and_on_to_the_re
     await eventually(lambda: "The audit passed." in json.dumps(television.screen.get("results")))
     assert television.screen["results"]["title"] == "Ann wins"
     await ann.send(*(await ann.has("results"))["rematch"]["intents"])
-    assert (await ann.has("go"))["claim"] == "renew"
-    await television.shows(page="lobby")
+    rematch = (await ann.has("go")).removeprefix("/play/")
+    await eventually(lambda: (television.screen.get("about") or {}).get("game") == rematch != game)
 
 
 @pytest.mark.parametrize(
@@ -207,15 +207,6 @@ async def test_no_well_formed_intent_breaks_a_visit(server):
         await tab.send(["Say", "still here", ""])
         await eventually(lambda tab=tab: "still here" in json.dumps(tab.screen["chat"]) or tab.reading.done())
         assert not tab.reading.done()
-
-
-async def test_a_second_try_does_not_keep_the_television_from_a_new_lobby(server):
-    await playing(server, scene())
-    television = await server.tab("/tv")
-    await television.shows(page="table")
-    lobby = await server.make(replace(scene(), starts_when_full=False), f"another {HOST}")
-    await seated(server, lobby, claim={"host": f"another {HOST}"})
-    await television.shows(page="lobby")
 
 
 async def test_under_fog_the_line_names_whom_everyone_waits_for_and_unseen_totals_are_unknown(server):

@@ -1,6 +1,7 @@
 """Turns played in a real Chromium, against a server in this process."""
 
 import re
+from itertools import count
 
 import pytest_asyncio
 from playwright.async_api import expect
@@ -106,16 +107,16 @@ async def test_a_phone_that_loses_the_network_in_a_move_comes_back_with_nothing_
 
     def relay(page):
         """With the first tap the connection dies, and neither end is told."""
-        server = page.connect_to_server()
+        server, sent = page.connect_to_server(), count()
 
-        def up(text):
-            if text.startswith("[") and not dead:
+        def up(frame):
+            if next(sent) == 2 and not dead:  # after the key and the opening request
                 dead.append(page)
             if page not in dead:
-                server.send(text)
+                server.send(frame)
 
         page.on_message(up)
-        server.on_message(lambda text: None if page in dead else page.send(text))
+        server.on_message(lambda frame: None if page in dead else page.send(frame))
 
     await phone.route_web_socket("**/web", relay)
     state = await at_table(server, phone, scene())

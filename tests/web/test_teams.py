@@ -52,8 +52,7 @@ async def test_teams_whispers_a_late_friend_and_the_last_round(data, open_page):
         await zoe.get_by_role("dialog").get_by_label("Your name").fill("Zoe")
         await touch(zoe, button(zoe, "^Ask the host"))
         await ann.sees("Zoe has come late")
-        await ann.press("b")
-        await ann.click_text("Let Zoe in")
+        await ann.click_text("give the seat")
         await expect(button(zoe, ", Zoe, ")).to_be_attached()
         assert not re.search("psst|go east", await zoe.content())
 

@@ -19,6 +19,7 @@ from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.lobby import MAX_NAME, check_seat_count, check_table, plan_seats
+from warlog.rules.names import visible_name
 from warlog.rules.options import Number
 from warlog.rules.settings import FLAGS, OPTIONS, BotLevel, Settings, fewest_players, settings_fault
 from warlog.rules.state import MAX_SEATS
@@ -53,7 +54,9 @@ Password = Annotated[
     str, Parameter(env_var="WARLOG_PASSWORD", show_default=False, help="The server's password.")
 ]
 Name = Annotated[str | None, Parameter(help="Your name. It is remembered.")]
-_ADDRESS = Parameter(help="The server: host, host:port, [v6]:port, or a ws, wss, http or https link.")
+_ADDRESS = Parameter(
+    help="The server: host, host:port, [v6]:port, the invitation's link, or any ws, wss, http or https link."
+)
 Where = Annotated[str, _ADDRESS]
 MaybeWhere = Annotated[str | None, _ADDRESS]
 Which = Annotated[
@@ -154,7 +157,10 @@ def output_format(as_json: bool, as_csv: bool) -> Format:
 def checked_name(name: str) -> str:
     if not 0 < len(name := clean(name)) <= MAX_NAME:
         raise InputError(f"A name is 1 to {MAX_NAME} characters long.")
-    return name
+    try:
+        return visible_name(name)
+    except Refusal:
+        raise InputError("A name needs at least one character that can be seen.") from None
 
 
 def record_number(text: str, records: int) -> int:

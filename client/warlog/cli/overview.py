@@ -21,6 +21,9 @@ COMMANDS = {
     "map": ("maps:app", "List, show, check and convert maps."),
     "arena": ("arena:arena", "Play bots against each other."),
     "serve": ("serving:serve", "Run a server without a screen."),
+    "invite": ("owner:invite", "Show the QR code and link of the server that runs here."),
+    "group": ("owner:group", "List the group's people and devices, or put someone out."),
+    "remove": ("owner:remove", "Take a game out of the lists and the standings."),
     "new": ("serving:new", "Create a game on a server."),
     "bot": ("serving:bot", "Let a bot play one seat over the network."),
 }
@@ -30,8 +33,11 @@ _MENU_OPTIONS = {
     "--bind ADDR": "The address that a game hosted from the menu listens on.",
     "--port PORT": "The port that it listens on.",
     "--password P": "The password that it asks for; also WARLOG_PASSWORD.",
+    "--open": "It lets anyone on the network in, as a guest.",
     "--no-web": "It serves no pages to browsers.",
     "--allow-host N": "A further name under which browsers may reach it.",
+    "--tls-cert F": "Its certificate (PEM), for https:// and wss://.",
+    "--tls-key F": "That certificate's private key (PEM).",
     "--version": "Print the version.",
     "-h, --help": "Print this. After a command, it lists that one's options.",
 }

@@ -1,11 +1,13 @@
 """The commands that play or watch a game."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from attrs import evolve as replace
 from cyclopts import Parameter
 
+from warlog.bots.seated import load
 from warlog.cli.imports import importing
 from warlog.cli.options import (
     AsJsonLines,
@@ -29,17 +31,21 @@ from warlog.cli.options import (
     with_flags,
 )
 from warlog.cli.running import run_to_end, run_until_stopped
+from warlog.client.console.asking import LineDialogue
 from warlog.client.console.games import forget_seat
 from warlog.client.console.remote import GameSearch, join_and_play, take_over_seat, watch_game
 from warlog.client.data.folder import Home
+from warlog.client.joining.finding import Wish
 from warlog.client.joining.forking import fork_for_people
-from warlog.client.joining.launcher import Launcher, Seated
+from warlog.client.joining.game import Seated
+from warlog.client.joining.launcher import Launcher
 from warlog.client.joining.seating import by_prefix
 from warlog.client.plain import game as plain_game
 from warlog.rules.dice import MAX_SEED
 from warlog.rules.errors import InputError
 from warlog.rules.settings import BotLevel
 from warlog.rules.state import MAX_SEATS
+from warlog.workers.pool import start_early
 
 if TYPE_CHECKING:
     from warlog.client.tui.app import Flow
@@ -67,6 +73,8 @@ def play(
         raise InputError(f"{len(given)} names need as many people. Add --humans {len(given)}.")
     names = [_remember_name(home, given[0] if given else None) or home.name, *given[1:]]
     names += [f"Player {number}" for number in range(len(names) + 1, humans + 1)]
+    if bots:  # they may have the first moves
+        start_early(partial(load, bot_level))
     launcher = _launcher(home, web=web)
     return _play_joined(launcher, launcher.start(plan, names[:humans], hosted=False), plain, web)
 
@@ -92,12 +100,12 @@ def host(
     options = options or TableOptions()
     plan = options.plan(seats - bots, bots, bot_level, starts_when_full=players is not None)
     launcher = _launcher(home := Home(data), server, web=web)
-    seated = launcher.start(plan, [_remember_name(home, name) or home.name], hosted=True)
+    start = partial(launcher.start, plan, [_remember_name(home, name) or home.name], hosted=True)
     if interrupted := [game for game in launcher.unfinished() if game.hosted]:
         if uses_screen(plain or web):
-            return _on_screen(launcher, lambda app: app.flows.host_or_resume(seated, interrupted[0]))
+            return _on_screen(launcher, lambda app: app.flows.host_or_resume(start, interrupted[0]))
         print(f"Game {interrupted[0].game} is unfinished; `warlog resume` would go on with it.")
-    return _play_joined(launcher, seated, plain, web)
+    return _play_joined(launcher, start(dialogue=LineDialogue()), plain, web)
 
 
 def join(
@@ -106,7 +114,7 @@ def join(
     *,
     game: Which = None,
     name: Name = None,
-    code: Annotated[str | None, Parameter(help="A one-time code from the host, to move a seat here.")] = None,
+    code: Annotated[str | None, Parameter(help="A one-time code that moves a seat here.")] = None,
     take_over: Annotated[
         str | None, Parameter(help="In a game that has started, ask the host for this bot's seat.")
     ] = None,
@@ -117,14 +125,14 @@ def join(
     """Take a seat, or get your own seat back. Without an address, search the LAN."""
     launcher = _launcher(home := Home(data))
     name = None if name is None else checked_name(name)
-    search = GameSearch.typed(home, addr, password, game)
+    search = GameSearch.typed(home, addr, password, Wish(game, name))
     if code:
         _remember_name(home, name)
     if take_over is not None:
-        return _play_joined(launcher, take_over_seat(search, name, take_over), plain, web=False)
+        return _play_joined(launcher, take_over_seat(search, take_over, LineDialogue()), plain, web=False)
     if uses_screen(plain):
         return _on_screen(launcher, lambda app: app.flows.join(search.endpoint, game, name, code, password))
-    return run_until_stopped(join_and_play(search, name, code))
+    return run_until_stopped(join_and_play(search, code))
 
 
 def watch(
@@ -141,7 +149,7 @@ def watch(
     """Spectate. With --json, print each record as a spectator sees it, until the game ends."""
     launcher = _launcher(home := Home(data))
     _remember_name(home, name)
-    search = GameSearch.typed(home, addr, password, game)
+    search = GameSearch.typed(home, addr, password, Wish(game))
     if uses_screen(plain or as_json):
         return _on_screen(launcher, lambda app: app.flows.watch(search.endpoint, game, password))
     return run_to_end(
@@ -175,9 +183,8 @@ def resume(
     if game is None and len(ids) > 1 and uses_screen(plain or web):
         return _on_screen(launcher, lambda app: app.flows.resume())
     if_missing = f'"{game}" is none of the unfinished games here: {", ".join(ids[:8])}.'
-    return _play_joined(
-        launcher, launcher.resume(ids[0] if game is None else by_prefix(ids, game, if_missing)), plain, web
-    )
+    chosen = ids[0] if game is None else by_prefix(ids, game, if_missing)
+    return _play_joined(launcher, launcher.resume(chosen, LineDialogue()), plain, web)
 
 
 def fork(
@@ -200,8 +207,8 @@ def fork(
     data: DataFolder = None,
 ) -> int:
     """Start a new game, with fresh dice, from any point of a finished one."""
-    if server and not host and (server.bind or server.port is not None):
-        raise InputError("--bind and --port are for a fork that is hosted. Add --host.")
+    if server and not host and (server.bind or server.port is not None or server.open or server.tls_cert):
+        raise InputError("--bind, --port, --open and --tls-cert are for a fork that is hosted. Add --host.")
     launcher = _launcher(Home(data), server, web=web)
     log = launcher.open_game(game)
     plan, names = fork_for_people(log, record_number(at, len(log.records)), human or [], bot_level)

@@ -1,6 +1,5 @@
 """The commands that need no screen: a server, a new game on one, and a bot at one."""
 
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -24,19 +23,11 @@ from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import BotLevel
 
 
-def serve(
-    *,
-    server: ServerFlags | None = None,
-    tls_cert: Annotated[Path | None, Parameter(help="A certificate (PEM), for https:// and wss://.")] = None,
-    tls_key: Annotated[Path | None, Parameter(help="The certificate's private key (PEM).")] = None,
-    data: DataFolder = None,
-) -> int:
+def serve(*, server: ServerFlags | None = None, data: DataFolder = None) -> int:
     """Run a server for many games, without a screen. Unfinished games go on where they were."""
     from warlog.local import serving
 
-    return run_until_stopped(
-        serving.serve(Home(data), server or ServerFlags(), tls_cert, tls_key), needs_terminal=False
-    )
+    return run_until_stopped(serving.serve(Home(data), server or ServerFlags()), needs_terminal=False)
 
 
 def new(
@@ -52,7 +43,7 @@ def new(
 ) -> int:
     """Create a game that starts when its seats are full, and print its id. This machine becomes its host."""
     from warlog.client.console.games import create_game
-    from warlog.client.joining.game import Endpoint
+    from warlog.client.joining.endpoint import Endpoint
 
     if bots > players:
         raise InputError(f"{bots} bots do not fit in {players} seats. --players counts the bots too.")
@@ -73,7 +64,7 @@ def bot(
     """Let a bot play one seat over the network. It reconnects by itself, and exits when the game ends."""
     from warlog.bots.roster import load_bot
     from warlog.client.console.bot import play_as_bot
-    from warlog.client.joining.game import Endpoint
+    from warlog.client.joining.endpoint import Endpoint
     from warlog.client.joining.network_bot import make_bot
 
     player = make_bot(load_bot(bot))

@@ -9,7 +9,7 @@ from warlog.cli.running import run_to_end
 from warlog.client.console.printing import busy
 from warlog.client.console.standings import print_standings, print_standings_at
 from warlog.client.data.folder import Home
-from warlog.client.joining.game import Endpoint
+from warlog.client.joining.endpoint import Endpoint
 from warlog.local.standings import LocalStandings
 from warlog.rules.errors import InputError
 

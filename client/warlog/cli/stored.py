@@ -23,21 +23,32 @@ from warlog.client.console.games import print_games, print_games_at
 from warlog.client.console.printing import busy, warn
 from warlog.client.console.replay import open_replay, print_position
 from warlog.client.data.folder import Home
-from warlog.client.joining.game import Endpoint
+from warlog.client.joining.endpoint import Endpoint
 from warlog.local.games import all_games, find_game
 from warlog.rules.errors import InputError
 
 
 def games(
-    addr: MaybeWhere = None, /, *, as_json: AsJson = False, password: Password = "", data: DataFolder = None
+    addr: MaybeWhere = None,
+    /,
+    *,
+    as_json: AsJson = False,
+    removed: Annotated[bool, Parameter(help="Only those that `warlog remove` took out.")] = False,
+    password: Password = "",
+    data: DataFolder = None,
 ) -> int:
     """List the games stored here, or on a server."""
     home = Home(data)
+    if addr is not None and removed:
+        raise InputError("Removed games are listed on the server's own computer. Leave the address out.")
     if addr is not None:
         return run_to_end(print_games_at(Endpoint.typed(home, addr, password), as_json))
     with busy("Reading the games"):
-        found = all_games(home)
-    print_games(found, as_json)
+        found = all_games(home, removed=removed)
+    if removed and not (found or as_json):
+        print("No game is removed.")
+    else:
+        print_games(found, as_json)
     return 0
 
 
@@ -53,6 +64,9 @@ def export(
             help="A .html page that replays it, a .warlog, or .jsonl.",
         ),
     ] = None,
+    whispers: Annotated[
+        bool, Parameter(help="Put the whispers and team chat in the page. A log always holds them.")
+    ] = False,
     as_json: AsJsonLines = False,
     password: Password = "",
     data: DataFolder = None,
@@ -62,9 +76,9 @@ def export(
     if not (as_json or output) or (as_json and output and output.suffix.lower() not in JSON_ENDINGS):
         raise InputError("Give either -o FILE or --json.")
     if addr is not None:
-        return run_to_end(export_from(Endpoint.typed(home, addr, password), id, output))
+        return run_to_end(export_from(Endpoint.typed(home, addr, password), id, output, whispers=whispers))
     log, live = find_game(id, home)
-    export_log(log, output, home.cache, live=live)
+    export_log(log, output, home.cache, live=live, whispers=whispers)
     return 0
 
 

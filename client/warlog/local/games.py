@@ -1,5 +1,7 @@
 """Finds a game on this machine: a file, a store, or a copy kept after playing."""
 
+import sqlite3
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,16 +17,36 @@ from warlog.projections.summaries import cached_summaries, summaries_in_replay
 from warlog.protocol.summary import Summary, is_game_id
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.events import GameCreated
+from warlog.server.group.reading import read_group
+from warlog.server.group.state import Group
 from warlog.server.storage.repair import read_store
 from warlog.server.storage.store import Store
 
 _warn_once = cache(warn)
 
 
-def stored_games(home: Home) -> dict[str, tuple[Path, Summary]]:
+def read_own_group(home: Home, warn_of_damage: Callable[[str], None] = _warn_once) -> Group:
+    """That of this folder's server, as far as it can be read. It is empty if there is none."""
+    path = home.server_store
+    if not _has_content(path):
+        return Group()
+    # `read_store` checks every game for damage, which is slow.
+    with suppress(sqlite3.Error), Store(path, read_only=True) as store:
+        return read_group(store)
+    return read_store(path, read_group, warn_of_damage)
+
+
+def removed_games(home: Home, warn_of_damage: Callable[[str], None] = _warn_once) -> frozenset[str]:
+    with suppress(WarlogError):  # a store that cannot be read does not hide the other games
+        return read_own_group(home, warn_of_damage).removed_games
+    return frozenset()
+
+
+def stored_games(home: Home, *, with_removed: bool = False) -> dict[str, tuple[Path, Summary]]:
     """By id, with the store that each is in."""
     found = [*_read_uncached([home.server_store]), *local_games(home)]
-    return {game.game: (path, game) for path, game in found}
+    hidden = frozenset() if with_removed else removed_games(home)
+    return {game.game: (path, game) for path, game in found if game.game not in hidden}
 
 
 def local_games(home: Home) -> list[tuple[Path, Summary]]:
@@ -36,12 +58,18 @@ def local_games(home: Home) -> list[tuple[Path, Summary]]:
     return [*cached_summaries(home.cache / "local", closed, _summaries_in_store), *_read_uncached(still_open)]
 
 
-def all_games(home: Home) -> list[Summary]:
-    """Newest first."""
-    stored = stored_games(home)
+def all_games(home: Home, *, removed: bool = False) -> list[Summary]:
+    """Newest first: those that the owner has not removed, or else only the `removed` ones."""
+    stored, hidden = stored_games(home, with_removed=True), removed_games(home)
     copies = [path for path in home.replays.glob("*.warlog") if path.stem not in stored]
     found = [*stored.values(), *cached_summaries(home.cache / "replays", copies, summaries_in_replay)]
-    return sorted((game for _, game in found), key=lambda game: -game.updated)
+    games = (game for _, game in found if (game.game in hidden) == removed)
+    return sorted(games, key=lambda game: -game.updated)
+
+
+def _has_content(store: Path) -> bool:
+    """A server that could not start leaves an empty file."""
+    return store.exists() and store.stat().st_size > 0
 
 
 def _read_uncached(stores: list[Path]) -> list[tuple[Path, Summary]]:
@@ -53,7 +81,7 @@ def _read_uncached(stores: list[Path]) -> list[tuple[Path, Summary]]:
 
 
 def _summaries_in_store(path: Path) -> list[Summary]:
-    if not path.exists() or not path.stat().st_size:  # a server that could not start leaves an empty file
+    if not _has_content(path):
         return []
     try:
         return read_store(path, Store.summaries, _warn_once)
@@ -66,7 +94,7 @@ def find_game(game: str, home: Home) -> tuple[Log, bool]:
     """The log, and whether it is of a stored game that is still being played."""
     if not is_game_id(game.lower()) or Path(game).is_file():
         return read_replay(Path(game)), False
-    stored = stored_games(home)
+    stored = stored_games(home, with_removed=True)
     copies = [path.stem for path in home.replays.glob("*.warlog")]
     game = by_prefix(
         [*stored, *copies], game, f'"{game}" is neither a file nor a stored game. See `warlog games`.'

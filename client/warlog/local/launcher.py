@@ -8,29 +8,30 @@ from tempfile import TemporaryDirectory
 from attrs import evolve as replace
 
 from warlog.client.data.folder import Home, HostKey, new_token
-from warlog.client.joining.finding import rejoin
+from warlog.client.joining.dialogue import SILENT, Dialogue
+from warlog.client.joining.endpoint import Endpoint
 from warlog.client.joining.followed import OwnServer
-from warlog.client.joining.game import Endpoint, JoinedGame, attend, checked_password, take_new_seats
+from warlog.client.joining.game import JoinedGame
 from warlog.client.joining.launcher import Unfinished
 from warlog.client.joining.listing import summary_date, summary_status
+from warlog.client.joining.own_seats import return_to_own_seats, take_new_seats
+from warlog.client.joining.resuming import rejoin
 from warlog.client.net.address import Address
 from warlog.local.games import all_games, find_game, stored_games
 from warlog.local.options import ServerOptions
+from warlog.local.serving import serving
 from warlog.local.standings import LocalStandings
 from warlog.log.chain import Log
 from warlog.log.files import can_open_store_in
-from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan
 from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import WarlogError
 from warlog.rules.lobby import ready_to_start
 from warlog.rules.state import Stage
-from warlog.server.logs import log_to
-from warlog.server.service import Service, running
-from warlog.server.transport.allowed_hosts import AllowedHosts
+from warlog.server.service import Service
 
-LINGER_SECONDS = 3.0
+LAST_COPIES_SECONDS = 3.0  # for which a stopping server lets others fetch a finished log
 
 
 class LocalLauncher:
@@ -43,7 +44,13 @@ class LocalLauncher:
 
     @asynccontextmanager
     async def start(
-        self, plan: Plan, names: Sequence[str], *, hosted: bool, password: str = ""
+        self,
+        plan: Plan,
+        names: Sequence[str],
+        *,
+        hosted: bool,
+        password: str = "",
+        dialogue: Dialogue = SILENT,
     ) -> AsyncIterator[JoinedGame]:
         async with (
             self._new_store(hosted) as store,
@@ -52,7 +59,9 @@ class LocalLauncher:
             token = new_token()
             game = await service.make_game(plan, token)
             self.home.keep(replace(served, game=game.game, token=token))
-            async with take_new_seats(endpoint, game, names, seeded=plan.seed is not None) as joined:
+            async with take_new_seats(
+                endpoint, game, names, dialogue, seeded=plan.seed is not None
+            ) as joined:
                 link = joined.link
                 # Wait for a full table to start, or leaving now would abandon it as a lobby.
                 await link.until(lambda: not ready_to_start(link.state) or link.notice)
@@ -60,10 +69,10 @@ class LocalLauncher:
                 await joined.abandon_if_in_lobby()
 
     @asynccontextmanager
-    async def resume(self, game: str) -> AsyncIterator[JoinedGame]:
+    async def resume(self, game: str, dialogue: Dialogue = SILENT) -> AsyncIterator[JoinedGame]:
         stored, key = stored_games(self.home).get(game), self.home.host_key(game)
         if stored is None or key is None or key.port is None:
-            async with rejoin(self.home, game, self._options.password) as joined:
+            async with rejoin(self.home, game, self._options.password, dialogue) as joined:
                 yield joined
             return
         store = stored[0]
@@ -74,28 +83,24 @@ class LocalLauncher:
                 "Free some space, or copy that folder and give the copy with --data."
             )
         async with self._serving(store, store == self.home.server_store, key) as (service, endpoint, served):
+            served = replace(served, password=served.password or key.password, is_rematch=key.is_rematch)
             self.home.keep(replace(served, game=game, token=key.token))
-            table = await service.open_game(game)
-            tickets = [
-                ticket
-                for ticket in self.home.tickets(game)
-                if ticket.at_own_server and service.has_seat(table, ticket.token)
-            ]
-            with ExitStack() as held:
-                for ticket in tickets:
-                    held.enter_context(self.home.using(ticket))
-                async with attend(endpoint, table.summary(), tickets) as joined:
-                    yield joined
+            async with return_to_own_seats(endpoint, (await service.open_game(game)).summary()) as joined:
+                yield joined
 
     def unfinished(self) -> list[Unfinished]:
         stored = stored_games(self.home)
         found: dict[str, Unfinished] = {}
         for path, game in sorted(stored.values(), key=lambda entry: -entry[1].updated):
             key = self.home.host_key(game.game)
-            if game.stage is Stage.PLAYING and key and key.port is not None:
+            is_on = game.stage is Stage.PLAYING or (game.stage is Stage.LOBBY and key and key.is_rematch)
+            if is_on and key and key.port is not None:
                 hosted = path == self.home.server_store
-                status = f"hosted, {summary_status(game)}" if hosted else summary_status(game)
-                about = f"{summary_date(game)}  {status}: {', '.join(game.players)}"
+                status = "a rematch's lobby" if game.stage is Stage.LOBBY else summary_status(game)
+                status = f"hosted, {status}" if hosted else status
+                about = (
+                    f"{summary_date(game)}  {status}: {', '.join(dict.fromkeys((*game.players, *game.away)))}"
+                )
                 found[game.game] = Unfinished(game.game, about, hosted)
         for ticket in self.home.seats_elsewhere():
             found.setdefault(ticket.game, Unfinished(ticket.game, f"as {ticket.name}, at {ticket.address}"))
@@ -126,44 +131,57 @@ class LocalLauncher:
         self, store: Path, hosted: bool, earlier: HostKey
     ) -> AsyncIterator[tuple[Service, Endpoint, HostKey]]:
         """Flags override how the game was served `earlier`. The key that it yields has the result."""
-        options = self._options
         if hosted and self._hosting:  # a fork made on the victory screen of a hosted game
             yield self._hosting
             return
         if hosted:
-            port = next(port for port in (options.port, earlier.port, DEFAULT_PORT) if port is not None)
-            bind, password = (
-                options.bind or earlier.bind,
-                checked_password(options.password or earlier.password),
-            )
-            no_web = options.no_web or (earlier.no_web and not self._web)
-        else:
-            bind, port, password = "127.0.0.1", 0, new_token()  # other users of this machine stay out
-            no_web = not self._web
-        names = AllowedHosts(options.allow_host or earlier.allowed_hosts)
-        log_to(self.home.server_log)
-
-        def addresses() -> list[Address]:
-            return [Address(host, service.port) for host in service.hosts()] if hosted else []
-
-        site = None
-        if not no_web:
-            from warlog.local.site import web_site
-
-            site = web_site(lambda: service, addresses, self.home.cache)
-        service: Service
-        async with running(
-            store, bind, port, password, site=site, names=names, get_standings=self.standings
-        ) as service:
+            options = _resumed(self._options, earlier, web=self._web)
+        else:  # the password keeps other users of this machine out
+            options = ServerOptions(bind="127.0.0.1", port=0, password=new_token(), no_web=not self._web)
+        async with serving(self.home, store, options, self.standings, is_public=hosted) as (
+            service,
+            addresses,
+        ):
             is_temporary = not store.is_relative_to(self.home.folder)
-            own = OwnServer(addresses, not no_web, lambda: service.announcer.trouble, is_temporary)
-            endpoint = Endpoint(self.home, Address(service.own_host, service.port, password), own_server=own)
-            bind = None if service.own_host != service.bound else service.bound
-            served = HostKey("", "", bind, service.port, password, no_web, tuple(names.allowed))
-            current, outer = (service, endpoint, served), self._hosting
+            own = OwnServer(addresses, not options.no_web, lambda: service.announcer.trouble, is_temporary)
+            has_tls = options.tls_cert is not None
+            address = Address(service.own_host, service.port, options.password, has_tls, service.fingerprint)
+            dial = None if hosted else service.dial
+            endpoint = Endpoint(self.home, address, own, dial=dial, owner_key=service.owner_key)
+            current, outer = (service, endpoint, _as_served(options, service)), self._hosting
             self._hosting = current if hosted else outer
             try:
                 yield current
             finally:
                 self._hosting = outer
-            await service.let_others_finish(LINGER_SECONDS)
+            await service.let_others_finish(LAST_COPIES_SECONDS)
+
+
+def _resumed(flags: ServerOptions, earlier: HostKey, *, web: bool) -> ServerOptions:
+    """`--open` is not remembered: a server lets strangers in only when it is told to, each time."""
+    keeps_tls = earlier.tls_cert and not (flags.tls_cert or flags.tls_key)
+    return ServerOptions(
+        bind=flags.bind or earlier.bind,
+        port=earlier.port if flags.port is None else flags.port,
+        password=flags.password or ("" if flags.open and earlier.game else earlier.password),
+        open=flags.open,
+        no_web=flags.no_web or (earlier.no_web and not web),
+        allow_host=flags.allow_host or list(earlier.allowed_hosts),
+        tls_cert=Path(earlier.tls_cert) if keeps_tls else flags.tls_cert,
+        tls_key=Path(earlier.tls_key) if keeps_tls else flags.tls_key,
+    )
+
+
+def _as_served(options: ServerOptions, service: Service) -> HostKey:
+    return HostKey(
+        game="",
+        token="",
+        bind=service.bound if service.own_host == service.bound else None,
+        port=service.port,
+        password=options.password,
+        no_web=options.no_web,
+        allowed_hosts=tuple(options.allow_host or ()),
+        identity=service.fingerprint,
+        tls_cert=str(options.tls_cert.absolute()) if options.tls_cert else "",
+        tls_key=str(options.tls_key.absolute()) if options.tls_key else "",
+    )

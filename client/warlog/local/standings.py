@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from warlog.client.data.folder import Home
 from warlog.client.data.spellings import merge_spelling, read_spellings
-from warlog.local.games import local_games
+from warlog.local.games import local_games, removed_games
 from warlog.log.chain import Log, read_chain
 from warlog.log.replay_file import read_replay
 from warlog.projections.cache import file_key
@@ -32,21 +32,23 @@ class LocalStandings:
     def table(self) -> Table:
         """It may have every game to read, so servers and screens call it in a thread."""
         home, spellings = self._home, read_spellings(self._home)
+        removed = removed_games(home, _ignore_warning)
+        finished_logs = partial(_finished_logs, home, removed)
 
         def count(logs: dict[str, Callable[[], Log]]) -> Table:
-            return self._cached.table(logs, spellings, time.time_ns() // 1_000_000)
+            return self._cached.table(logs, spellings, time.time_ns() // 1_000_000, removed)
 
         with self._lock:
             if home.server_store.exists():
                 # `read_store` checks every game for damage. That is slow, so it waits for a change.
                 with suppress(WarlogError, sqlite3.Error), Store(home.server_store, read_only=True) as store:
-                    if (logs := _finished_logs(home, store)) and self._cached.is_current(logs):
+                    if (logs := finished_logs(store)) and self._cached.is_current(logs):
                         return count(logs)
                 with suppress(WarlogError):  # a store that cannot be read does not hide the other games
                     return read_store(
-                        home.server_store, lambda store: count(_finished_logs(home, store)), _ignore_warning
+                        home.server_store, lambda store: count(finished_logs(store)), _ignore_warning
                     )
-            return count(_finished_logs(home, None))
+            return count(finished_logs(None))
 
     def merge(self, spelling: str, name: str) -> None:
         people = (player.name.casefold() for player in self.table().players if not player.is_bot)
@@ -61,7 +63,9 @@ class LocalStandings:
         return CachedStandings(self._home.cache)
 
 
-def _finished_logs(home: Home, server_store: Store | None) -> dict[str, Callable[[], Log]]:
+def _finished_logs(
+    home: Home, removed: frozenset[str], server_store: Store | None
+) -> dict[str, Callable[[], Log]]:
     """A cache key for each finished game, and a way to read its log."""
     logs: dict[str, Callable[[], Log]] = {}
     stored = set()
@@ -76,7 +80,7 @@ def _finished_logs(home: Home, server_store: Store | None) -> dict[str, Callable
             logs[f"{game_id} {(last_hash or b'').hex()}"] = partial(_read, game_id, server_store)
             stored.add(game_id)
     for path in home.replays.glob("*.warlog"):
-        if path.stem not in stored and path.is_file():
+        if path.stem not in stored and path.stem not in removed and path.is_file():
             logs[file_key(path)] = partial(read_replay, path)
     return logs
 

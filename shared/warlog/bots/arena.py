@@ -1,26 +1,21 @@
 """Many games on many cores. A game depends only on the seed and its number, not on the process."""
 
-import multiprocessing
 import os
-import signal
-import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import FIRST_COMPLETED, wait
+from functools import partial
 from math import sqrt
-from multiprocessing.connection import wait
 
-from warlog.bots.worker import NO_BOT, Contest, Disqualified, GameResult, Heartbeat, Task, work
+from warlog.bots.worker import Contest, Disqualified, GameResult, Running, Task, play
 from warlog.rules.errors import InputError, WarlogError
-from warlog.rules.settings import BotLevel
+from warlog.workers.pickled import PickledOnce
+from warlog.workers.process import Worker, WorkerDied
 
 LOAD_SECONDS = 30.0
-MAX_JOBS = 60  # Windows cannot wait on many more at once
+MAX_JOBS = 60
 _POLL_SECONDS = 0.1
 _Z_95 = 1.959964
-
-# Sets of strings must iterate alike in every worker. Each worker fills a core, so numpy gets one thread.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def cores() -> int:
@@ -38,112 +33,65 @@ def interval(wins: int, games: int) -> tuple[float, float]:
 
 def play_games(contest: Contest, games: int, jobs: int, move_seconds: float) -> Iterator[GameResult]:
     """Report each game as it ends, in no fixed order."""
-    tasks = map(Task, range(games))
-    workers: list[_Worker] = []
+    tasks, shared = map(Task, range(games)), PickledOnce(contest)
+    runners: list[_Runner] = []
     try:
         for _ in range(min(jobs, games)):
-            workers.append(_Worker(contest, next(tasks), move_seconds))
-        while workers:
-            wait([worker.pipe for worker in workers], _POLL_SECONDS)
-            for worker in list(workers):
-                if report := worker.poll():
+            runners.append(_Runner(shared, next(tasks), move_seconds))
+        while runners:
+            wait([runner.result for runner in runners], _POLL_SECONDS, FIRST_COMPLETED)
+            for runner in list(runners):
+                if report := runner.poll():
                     if task := next(tasks, None):
-                        worker.give(task)
+                        runner.give(task)
                     else:
-                        worker.stop()
-                        workers.remove(worker)
+                        runners.remove(runner)
+                        runner.stop()
                     yield report
     finally:
-        for worker in workers:
-            worker.stop()
+        for runner in runners:
+            runner.stop()
 
 
-class _Worker:
-    """A process that plays one game at a time. If a bot hangs or ends it, another takes its place."""
+class _Runner:
+    """Plays one game at a time in a worker. If a bot hangs or ends that process, another takes its place."""
 
-    def __init__(self, contest: Contest, task: Task, move_seconds: float) -> None:
+    def __init__(self, contest: PickledOnce[Contest], task: Task, move_seconds: float) -> None:
         self._contest, self._move_seconds = contest, move_seconds
-        self._start(task)
-
-    def _start(self, task: Task) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._heartbeat = context.RawValue(Heartbeat, 0, NO_BOT)
-        self._beat, self._since = 0, time.monotonic()
-        self.pipe, theirs = context.Pipe()
-        self._process = context.Process(
-            target=work, args=(theirs, self._heartbeat, self._contest), daemon=True
-        )
-        with _worker_environment(), _ctrl_c_ignored():
-            self._process.start()
-        theirs.close()
+        self._worker = Worker(in_background=False)
         self.give(task)
 
     def give(self, task: Task) -> None:
         self._task = task
-        with suppress(OSError):  # the process has died, which the next poll finds out
-            self.pipe.send(task)
+        self._note(None)
+        self.result = self._worker.submit(partial(play, self._contest, task), self._note)
 
     def poll(self) -> GameResult | None:
-        if wait([self.pipe], 0) or not self._process.is_alive():
-            return self._receive()
-        heartbeat, now = self._heartbeat, time.monotonic()
-        bot, limit = heartbeat.bot, LOAD_SECONDS if heartbeat.loading else self._move_seconds
-        # The built-in bots bound their own work, so a busy machine cannot change their results.
-        if heartbeat.beat != self._beat or bot == NO_BOT or self._contest.bots[bot] in list(BotLevel):
-            self._beat, self._since = heartbeat.beat, now
-        elif now - self._since > limit:
-            self._replay_without(bot, f"hung: no answer within {limit:g} s")
+        if self.result.done():
+            try:
+                return self.result.result()
+            except WorkerDied as died:
+                self._replay_without(self._latest[0], f"ended its process with status {died.status}")
+                return None
+        running, since = self._latest
+        limit = LOAD_SECONDS if running and running.is_loading else self._move_seconds
+        if running and time.monotonic() - since > limit:
+            self._replay_without(running, f"hung: no answer within {limit:g} s")
         return None
 
     def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self.pipe.close()
+        self._worker.stop().result()
 
-    def _receive(self) -> GameResult | None:
-        try:
-            answer: GameResult | Exception | None = self.pipe.recv() if self.pipe.poll() else None
-        except (EOFError, OSError):  # on Windows, even `poll` fails once the other end is gone
-            answer = None
-        if isinstance(answer, Exception):
-            raise answer
-        if answer is None:
-            self._process.join(1)
-            self._replay_without(
-                self._heartbeat.bot, f"ended its process with status {self._process.exitcode}"
-            )
-        return answer
+    def _note(self, running: Running | None) -> None:
+        self._latest = running, time.monotonic()
 
-    def _replay_without(self, bot: int, reason: str) -> None:
+    def _replay_without(self, running: Running | None, reason: str) -> None:
         """The game was lost with the process, so it is played again, with that bot resigning at once."""
         self.stop()
-        if bot == NO_BOT:
+        self._worker = Worker(in_background=False)
+        if running is None:
             raise WarlogError(f"A worker {reason} in game {self._task.game + 1}. Try fewer --jobs.")
-        if self._heartbeat.loading:
-            raise InputError(f"While it was loading, {self._contest.bots[bot]} {reason}.")
-        disqualified = (*self._task.disqualified, Disqualified(bot, self._heartbeat.round, reason))
-        self._start(Task(self._task.game, disqualified))
-
-
-@contextmanager
-def _ctrl_c_ignored() -> Iterator[None]:
-    """A new process inherits this, so Ctrl-C cannot catch one that is still starting."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    earlier = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, earlier)
-
-
-@contextmanager
-def _worker_environment() -> Iterator[None]:
-    added = {name: value for name, value in _ENVIRONMENT.items() if name not in os.environ}
-    os.environ.update(added)
-    try:
-        yield
-    finally:
-        for name in added:
-            del os.environ[name]
+        if running.is_loading:
+            raise InputError(f"While it was loading, {self._contest.value.bots[running.bot]} {reason}.")
+        disqualified = (*self._task.disqualified, Disqualified(running.bot, running.round, reason))
+        self.give(Task(self._task.game, disqualified))

@@ -1,28 +1,20 @@
-"""The arena's worker process. It runs the bots' code, so that nothing they do can stop the run."""
+"""One game of the arena. It runs in a worker process, so that nothing a bot does can stop the run."""
 
-import ctypes
-import multiprocessing
-import os
 import random
-import signal
-import sys
-import threading
 from collections.abc import Callable, Mapping
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 from attrs import frozen
 
 from warlog.bots.api import Bot, View
 from warlog.bots.match import Foul, ask, derive_seed, play_match
-from warlog.bots.roster import describe_error, load_bot
+from warlog.bots.roster import builtin, describe_error, load_bot
 from warlog.log.replay_file import write_replay
 from warlog.rules.board import Board
 from warlog.rules.commands import Move
-from warlog.rules.errors import WarlogError
-from warlog.rules.settings import Settings
-
-NO_BOT = -1
+from warlog.rules.settings import BotLevel, Settings
+from warlog.workers.child import report_progress
+from warlog.workers.pickled import PickledOnce
 
 
 @frozen
@@ -57,40 +49,17 @@ class GameResult:
     forfeits: tuple[Disqualified, ...]
 
 
-class Heartbeat(ctypes.Structure):
-    """Shared memory that tells the arena whose code is running, even if that code never returns."""
+@frozen
+class Running:
+    """Tells the arena whose code is about to run, in case it never returns. None follows when it has."""
 
-    _fields_ = [(name, ctypes.c_int) for name in ("beat", "bot", "round", "loading")]
-    beat: int
-
-    def enter(self, bot: int, round_: int = 0, loading: bool = False) -> None:
-        self.beat = (self.beat + 1) % 2**30
-        self.round, self.loading, self.bot = round_, loading, bot
+    bot: int
+    round: int = 0
+    is_loading: bool = False
 
 
-def work(pipe: Connection, heartbeat: Heartbeat, contest: Contest) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the arena handles Ctrl-C, and ends its workers
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what bots print stays out of the results
-    sys.stdout = sys.stderr
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    while True:
-        try:
-            task = pipe.recv()
-        except EOFError:
-            return
-        try:
-            pipe.send(_play(contest, task, heartbeat))
-        except (WarlogError, OSError) as error:
-            pipe.send(error)
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _play(contest: Contest, task: Task, heartbeat: Heartbeat) -> GameResult:
+def play(given: PickledOnce[Contest], task: Task) -> GameResult:
+    contest = given.value
     seed = derive_seed("arena", contest.seed, task.game)
     seating = [(seat + task.game) % len(contest.bots) for seat in range(len(contest.bots))]
     disqualified = {entry.bot: entry for entry in task.disqualified}
@@ -98,9 +67,12 @@ def _play(contest: Contest, task: Task, heartbeat: Heartbeat) -> GameResult:
     random.seed(derive_seed("global", seed))
     seated = []
     for bot in seating:
-        heartbeat.enter(bot, loading=True)
-        seated.append(_MonitoredBot(load_bot(contest.bots[bot]), bot, heartbeat, disqualified))
-    heartbeat.enter(NO_BOT)
+        if (spec := contest.bots[bot]) in list(BotLevel):
+            seated.append(builtin(BotLevel(spec)))
+        else:
+            report_progress(Running(bot, is_loading=True))
+            seated.append(_MonitoredBot(load_bot(spec), bot, disqualified))
+            report_progress(None)
     names = [contest.bots[bot].rpartition(":")[2] for bot in seating]
     result = play_match(
         contest.board, contest.settings, seated, seed, record=contest.save is not None, names=names
@@ -117,25 +89,16 @@ def _play(contest: Contest, task: Task, heartbeat: Heartbeat) -> GameResult:
 
 
 class _MonitoredBot(Bot):
-    def __init__(
-        self,
-        make: Callable[[], Bot],
-        index: int,
-        heartbeat: Heartbeat,
-        disqualified: Mapping[int, Disqualified],
-    ) -> None:
-        self._make, self._index, self._heartbeat, self._disqualified = (
-            make,
-            index,
-            heartbeat,
-            disqualified.get(index),
-        )
+    """A bot from a file. Built-in bots are not timed, so a busy machine cannot change their results."""
+
+    def __init__(self, make: Callable[[], Bot], index: int, disqualified: Mapping[int, Disqualified]) -> None:
+        self._make, self._index, self._disqualified = make, index, disqualified.get(index)
         self._bot: Bot | None = None
 
     def choose(self, view: View) -> Move:
         if self._disqualified:
             raise Foul(self._disqualified.reason)
-        self._heartbeat.enter(self._index, view.round)
+        report_progress(Running(self._index, view.round))
         try:
             if self._bot is None:
                 self._bot = self._make()
@@ -143,4 +106,4 @@ class _MonitoredBot(Bot):
         except KeyboardInterrupt as error:  # no key reaches this process, so the bot raised it
             raise Foul(f"raised {describe_error(error)}") from error
         finally:
-            self._heartbeat.enter(NO_BOT)
+            report_progress(None)

@@ -1,14 +1,15 @@
 """Verifies a game in levels. Each looks for its own kind of fault, and is reported on its own."""
 
-from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 
 from attrs import frozen
 
+from warlog.log.audit_notes import game_notes, handover_notes
 from warlog.log.chain import Fault, Log
 from warlog.log.chance import chance_fault, secret_fault
 from warlog.log.fingerprint import fingerprint
+from warlog.log.private_talk import first_withheld
 from warlog.log.receipts import Receipts, came_late, receipts_fault, seat_held, without_damage
 from warlog.log.record import NO_HASH, Record
 from warlog.rules import events as e
@@ -16,7 +17,7 @@ from warlog.rules.decide import RULES_REVISION, decide
 from warlog.rules.dice import CommittedDice, Purpose
 from warlog.rules.errors import Refusal
 from warlog.rules.fold import apply_stored
-from warlog.rules.state import Ending, State
+from warlog.rules.state import State
 from warlog.rules.text import count
 
 
@@ -39,7 +40,7 @@ class Audit:
     records: int
     head: bytes  # the hash of the last record that could be read
     levels: tuple[Level, ...]
-    notes: tuple[str, ...]  # what is no fault but worth knowing: a seed, a parent, undos and rewinds
+    notes: tuple[str, ...]  # what is no fault but worth knowing
 
     @property
     def ok(self) -> bool:
@@ -74,7 +75,8 @@ def audit(log: Log, receipts: Sequence[Receipts] = ()) -> Audit:
     if receipts:
         levels.append(walk.receipts(receipts))
     head = log.records[-1].hash if log.records else NO_HASH
-    return Audit(len(log.records), head, tuple(levels), _notes(log, walk.state))
+    notes = game_notes(log, walk.state, walk.handovers) if walk.state else ()
+    return Audit(len(log.records), head, tuple(levels), tuple(notes))
 
 
 def _failed(name: str, fault: Fault) -> Level:
@@ -82,6 +84,9 @@ def _failed(name: str, fault: Fault) -> Level:
 
 
 def _chain(log: Log) -> Level:
+    if (seq := first_withheld(log)) is not None:
+        reason = "private talk was taken out here, so this is a copy and not the game's true log"
+        return _failed("chain", Fault(seq, reason))
     if log.fault:
         return _failed("chain", log.fault)
     if not log.finished:
@@ -101,6 +106,7 @@ class _Walk:
         self.bad_state: Fault | None = None
         self.bad_decision: Fault | None = None
         self.other_rules: set[int] = set()
+        self.handovers: list[str] = []
         self.secret = self._revealed_secret()
         for sealed in log.records:
             self._check(sealed.record)
@@ -131,6 +137,8 @@ class _Walk:
             self.state = apply_stored(before, record.events)
         except ValueError as error:
             self.bad_state = Fault(record.seq, str(error))
+        else:
+            self.handovers += handover_notes(before, record) if before else ()
 
     def dice(self) -> Level:
         passed = "Every roll, deal and draw follows from the committed secret and the players' nonces."
@@ -153,14 +161,12 @@ class _Walk:
     def receipts(self, kept: Sequence[Receipts]) -> Level:
         if self.state is None or self.log.fault or self.bad_state:
             return Level("receipts", Status.NOT_CHECKED, "The log is too damaged to be compared with them.")
+        if first_withheld(self.log) is not None:
+            return Level("receipts", Status.NOT_CHECKED, "Only the true log can be compared with them.")
         kept = [without_damage(receipts, self.log, self.state) for receipts in kept]
         faults = filter(None, (receipts_fault(receipts, self.log, self.state) for receipts in kept))
         shown = count(len({shown.seq for receipts in kept for shown in receipts.shown}), "record")
-        early = [receipts for receipts in kept if not came_late(receipts, self.log)]
-        sent = any(receipts.nonce and seat_held(receipts, self.state) is not None for receipts in early)
-        passed = f"The log matches the {shown} shown here{', and your nonce is in the dice' if sent else ''}."
-        if len(early) < len(kept) and not sent:
-            passed += " You came after the dice were fixed, so they hold no nonce of yours."
+        passed = f"The log matches the {shown} shown here{_about_nonce(kept, self.log, self.state)}"
         whole = any(len(each.shown) == len(self.log.records) and not each.damaged for each in kept)
         damage = None
         if any(receipts.damaged for receipts in kept) and not whole:
@@ -176,6 +182,19 @@ class _Walk:
         if fault:
             return _failed(name, fault)
         return Level(name, Status.NOT_CHECKED, obstacle) if obstacle else Level(name, Status.PASSED, passed)
+
+
+def _about_nonce(kept: Sequence[Receipts], log: Log, last: State) -> str:
+    """How the sentence of receipts that passed ends."""
+    early = [receipts for receipts in kept if not came_late(receipts, log)]
+    seated = [(each, seat) for each in early if (seat := seat_held(each, last)) is not None]
+    if any(receipts.nonce for receipts, _ in seated):
+        return ", and your nonce is in the dice."
+    if len(early) < len(kept):
+        return ". You came after the dice were fixed, so they hold no nonce of yours."
+    if any(last.seats[seat].nonce for _, seat in seated):
+        return ". Your seat was taken before this machine came to it, so the dice hold no nonce from here."
+    return "."
 
 
 class _TooManyDice(Exception):
@@ -210,28 +229,3 @@ def _decision_fault(before: State | None, record: Record, secret: bytes) -> str 
     except _TooManyDice:
         pass
     return "its command leads to something other than the log says"
-
-
-def _notes(log: Log, state: State | None) -> tuple[str, ...]:
-    if state is None:
-        return ()
-    notes = []
-    if state.seed is not None:
-        notes.append(f"The dice come from seed {state.seed}, so whoever chose it could foresee them.")
-    if state.parent:
-        origin = f"game {state.parent.game} at record {state.parent.seq}"
-        notes.append(f"This is a fork of {origin}. Its first position is taken as given.")
-    kinds = Counter(type(event) for sealed in log.records for event in sealed.record.events)
-    if kinds[e.Undone]:
-        notes.append(f"A move was undone {_times(kinds[e.Undone])}.")
-    if kinds[e.Rewound]:
-        notes.append(f"A turn was rewound {_times(kinds[e.Rewound])}, and played on with new dice.")
-    for taken in state.takeovers:
-        notes.append(f"{taken.name} took over the seat of {taken.former.name} at record {taken.seq}.")
-    if state.outcome and state.outcome.ending is Ending.ABANDONED:
-        notes.append("The game was abandoned.")
-    return tuple(notes)
-
-
-def _times(number: int) -> str:
-    return {1: "once", 2: "twice"}.get(number, f"{number:,} times")

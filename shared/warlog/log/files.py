@@ -39,6 +39,16 @@ def write_whole(path: Path, pieces: Iterable[bytes], opener: Callable[[str, int]
             os.close(folder)
 
 
+def open_private(path: str, flags: int) -> int:
+    """An `opener` for files that only this user may read."""
+    Path(path).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return os.open(path, flags, 0o600)
+
+
+def write_private(path: Path, data: bytes) -> None:
+    write_whole(path, [data], open_private)
+
+
 def _replace(partial: Path, path: Path) -> None:
     for seconds in _WAITS_FOR_READERS:
         with suppress(PermissionError):

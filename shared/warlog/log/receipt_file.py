@@ -4,6 +4,7 @@ Each entry ends with its `format`, and with a `check` of all its other bytes.
 """
 
 import re
+from collections.abc import Iterable
 from hashlib import sha256
 from io import BytesIO
 from typing import TypeVar
@@ -30,6 +31,13 @@ class Heading:
     player: int | None
     nonce: bytes
     shown: tuple[RedactedRecord, ...]  # always empty: the records follow as entries of their own
+    caught_up: int = 0
+
+    def receipts(
+        self, shown: Iterable[RedactedRecord], *, damaged: bool = False, unchecked: bool = False
+    ) -> Receipts:
+        promise = self.commitment, self.player, self.nonce
+        return Receipts(*promise, tuple(shown), damaged, unchecked, self.caught_up)
 
 
 Entry = TypeVar("Entry", Heading, RedactedRecord)
@@ -59,7 +67,7 @@ def read_receipts(data: bytes) -> Receipts:
             has_ending = (_CHECKED_ENDING if has_checks else _UNCHECKED_ENDING).search(data, start)
             damaged |= bool(later or has_ending) or not isinstance(error, msgpack.OutOfData)
             start = later.start() if later else len(data)
-    return Receipts(heading.commitment, heading.player, heading.nonce, tuple(shown), damaged, not has_checks)
+    return heading.receipts(shown, damaged=damaged, unchecked=not has_checks)
 
 
 def _check_of(start: bytes) -> bytes:

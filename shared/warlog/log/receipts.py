@@ -18,10 +18,11 @@ STRAY_BITS = 8
 class Receipts:
     commitment: bytes | None  # as seen before the nonce was sent; None if damage took it, with the next two
     player: int | None  # the record by which this client joined; None for a spectator
-    nonce: bytes
+    nonce: bytes  # empty unless this client took the seat itself, and so sent one
     shown: tuple[RedactedRecord, ...]
     damaged: bool = False  # part of their file was left out, and the rest is sound
     unchecked: bool = False  # from a file without checksums
+    caught_up: int = 0  # how many records the game had when this client came to it
 
 
 def receipts_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
@@ -88,9 +89,27 @@ def _heading_fault(receipts: Receipts, log: Log, last: State) -> Fault | None:
     if _joining(receipts, log) is None:
         return Fault(receipts.player, "it should be where you joined, and is not")
     seat = seat_held(receipts, last)  # None once removed in the lobby, and then no nonce counts
-    if seat is not None and not came_late(receipts, log) and last.seats[seat].nonce != receipts.nonce:
+    has_sent = receipts.nonce and not came_late(receipts, log)
+    if seat is not None and has_sent and last.seats[seat].nonce != receipts.nonce:
         return Fault(receipts.player, "the nonce that you sent was left out of the dice")
     return None
+
+
+def _talk_due_from(receipts: Receipts, log: Log, last: State) -> int:
+    """The record before which an honest server may have kept the seat's private talk from this client.
+
+    Only a move from before the client came counts, so a later one excuses nothing that it was shown.
+    """
+    if receipts.caught_up >= len(log.records):
+        return len(log.records)  # a device that comes after the end leaves no move in the log
+    seat = seat_held(receipts, last)
+    moves = (
+        sealed.record.seq
+        for sealed in log.records[: receipts.caught_up]
+        for event in sealed.record.events
+        if isinstance(event, e.SeatMoved) and event.seat == seat and not event.by_own_choice
+    )
+    return max(moves, default=0)
 
 
 class _Expected:
@@ -105,6 +124,8 @@ class _Expected:
             else {None, *range(len(last.seats))}
         )
         self._in_play = [list(shown_to(viewer, log.records, seated_at)) for viewer in in_play]
+        if (due := _talk_due_from(receipts, log, last)) > seated_at:
+            self._in_play.append(list(shown_to(seat_held(receipts, last), log.records[:due], due)))
         # In the lobby a client sees what a spectator does until it has a seat, and may lose that again.
         joined = _joining(receipts, log)
         in_lobby = {None, joined.seat if joined else None} - in_play

@@ -55,6 +55,10 @@ class Sealed:
     body: bytes
     hash: bytes
 
+    @property
+    def seq(self) -> int:
+        return self.record.seq
+
     def redacted_for(self, viewer: Viewer, before: State | None, after: State) -> RedactedRecord:
         """The one way by which a record reaches a viewer. It takes the true states on both sides of it."""
         record, seat, events = self.record, self.record.seat, self.record.events

@@ -30,7 +30,7 @@ _OMITTED: dict[type, dict[str, object]] = {
         "open_spectating": False,
         "land_to_win": None,
     },
-    Seat: {"team": None, "held": False},
+    Seat: {"team": None, "held": False, "person": None},
 }
 _OLD_RECORDS = Decoder(extra_fields=False, defaults=_OMITTED)
 _OLD_RECEIPTS = Decoder(extra_fields=True, defaults=_OMITTED)

@@ -1,9 +1,8 @@
 """Keeps what was derived from logs in a file, and derives it again when the file cannot be trusted."""
 
-import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 from hashlib import sha256
 from importlib import metadata
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from warlog.log.files import write_whole
+from warlog.log.files import write_private
 from warlog.rules.errors import WarlogError
 
 RELEASE = metadata.version("warlog")
@@ -64,8 +63,7 @@ class Cache(Generic[T]):
         self.entries = entries
         with suppress(OSError, UnicodeError):  # then they last only as long as this object
             body = msgspec.msgpack.encode(entries)
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_whole(self._path, [self._checksum(body), body], partial(os.open, mode=0o600))
+            write_private(self._path, self._checksum(body) + body)
 
     def _checksum(self, body: bytes) -> bytes:
         return sha256(f"{RELEASE} {self._version}\n".encode() + body).digest()

@@ -3,11 +3,22 @@
 Clients make their own tokens. That way a request can be repeated safely when its reply was lost.
 """
 
+from enum import StrEnum
 from typing import ClassVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from warlog.log.record import RedactedRecord
+from warlog.protocol.group import (
+    EntryRequest,
+    ListedDevice,
+    ListedPerson,
+    NewDevice,
+    OwnSeat,
+    Person,
+    Role,
+    Standing,
+)
 from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
 from warlog.rules.board import Board
@@ -22,7 +33,14 @@ class Hello:
     tag: ClassVar = "hello"
     protocol: int
     version: str = ""
-    password: str = ""
+    password: str = field(default="", repr=False)
+    key: str = field(default="", repr=False)  # the device's, for this server alone
+    role: Role = Role.PROGRAM
+    invitation: str = field(default="", repr=False)
+    owner_key: str = field(default="", repr=False)
+    code: str = field(default="", repr=False)  # a seat code that is about to be redeemed
+    tickets: tuple[bytes, ...] = field(default=(), repr=False)  # each a `ticket_proof`
+    asking: str = ""  # the name under which to ask, if nothing else lets it in
 
 
 @frozen
@@ -52,6 +70,7 @@ class JoinGame:
     token: str
     name: str
     nonce: bytes
+    person: int | None = None  # the seat is then theirs, and the token is not used
 
 
 @frozen
@@ -63,6 +82,15 @@ class AskForSeat:
     token: str
     name: str
     seat: int
+    person: int | None = None
+
+
+@frozen
+class WithdrawSeatRequest:
+    tag: ClassVar = "withdraw_seat_request"
+    id: str
+    game: str
+    person: int
 
 
 @frozen
@@ -84,6 +112,16 @@ class Follow:
     host_token: str | None = None
     seq: int | None = None
     hash: bytes = b""
+    person: int | None = None
+
+
+@frozen
+class Spectate:
+    """Counts as watching the game, for a screen that gets its records by another connection."""
+
+    tag: ClassVar = "spectate"
+    id: str
+    game: str
 
 
 @frozen
@@ -136,12 +174,119 @@ class Export:
     id: str
     game: str
     start: int = 0
+    or_without_talk: bool = False  # a copy without the private talk will do, if that is not for this device
 
 
 @frozen
 class GetStandings:
     tag: ClassVar = "get_standings"
     id: str
+
+
+@frozen
+class Introduce:
+    """Gives this device's person of that name, or makes one. `numbered` settles for "Ann 2"."""
+
+    tag: ClassVar = "introduce"
+    id: str
+    name: str
+    numbered: bool = False
+
+
+@frozen
+class ClaimName:
+    """Says "I am Ann". After an `Asked`, repeat it once the group's status no longer shows those words."""
+
+    tag: ClassVar = "claim_name"
+    id: str
+    name: str
+    only_at_once: bool = False  # if someone would have to be asked, it is refused with `name_taken`
+
+
+@frozen
+class ForgetPerson:
+    """This device no longer serves them, as when a lent phone is given back."""
+
+    tag: ClassVar = "forget_person"
+    id: str
+    person: int
+
+
+@frozen
+class AnswerRequest:
+    tag: ClassVar = "answer_request"
+    id: str
+    words: str
+    agree: bool
+
+
+@frozen
+class SetAnswering:
+    """Whether anybody at this connection can answer a request. A script whose input has ended cannot."""
+
+    tag: ClassVar = "set_answering"
+    id: str
+    can_answer: bool
+
+
+@frozen
+class AnswerNewDevice:
+    tag: ClassVar = "answer_new_device"
+    id: str
+    number: int
+    was_me: bool
+
+
+@frozen
+class ListGroup:
+    tag: ClassVar = "list_group"
+    id: str
+
+
+@frozen
+class RemoveMember:
+    tag: ClassVar = "remove_member"
+    id: str
+    name: str  # a person's, or else a device's id or label
+
+
+@frozen
+class RemoveGame:
+    tag: ClassVar = "remove_game"
+    id: str
+    game: str
+    restore: bool = False
+
+
+@frozen
+class Done:
+    tag: ClassVar = "done"
+    id: str
+
+
+@frozen
+class Introduced:
+    tag: ClassVar = "introduced"
+    id: str
+    person: int
+    name: str
+
+
+@frozen
+class Asked:
+    tag: ClassVar = "asked"
+    id: str
+    words: str
+    needs_own_consent: bool  # that person is connected, so only they can agree
+
+
+@frozen
+class GroupListed:
+    tag: ClassVar = "group_listed"
+    id: str
+    people: tuple[ListedPerson, ...]
+    other_devices: tuple[ListedDevice, ...]  # those that serve nobody, such as a television
+    invitation: str
 
 
 @frozen
@@ -166,6 +311,7 @@ class GameFound:
     tag: ClassVar = "game_found"
     id: str
     game: Summary
+    has_other_nonce: bool = False  # after a `JoinGame`: the seat was taken already, with another nonce
 
 
 @frozen
@@ -173,6 +319,7 @@ class Following:
     tag: ClassVar = "following"
     id: str
     player: int | None
+    person: int | None = None  # whose seat that is
 
 
 @frozen
@@ -218,6 +365,35 @@ class Welcome:
 
 
 @frozen
+class Waiting:
+    """The members are being asked. It comes before the welcome, and again with each heartbeat."""
+
+    tag: ClassVar = "waiting"
+    words: str
+    machine: str
+
+
+@frozen
+class GroupStatus:
+    """For a person or a television: straight after the welcome, and then on every change."""
+
+    tag: ClassVar = "group_status"
+    standing: Standing
+    people: tuple[Person, ...] = ()  # those whom this device serves, the latest last
+    seats: tuple[OwnSeat, ...] = ()  # theirs, in unfinished games
+    invitation: str = field(default="", repr=False)  # empty for a guest
+    tonight: str | None = None
+    requests: tuple[EntryRequest, ...] = ()  # those that this connection may answer
+    new_devices: tuple[NewDevice, ...] = ()
+    own_request: str = ""  # the words of this connection's claim, while it waits
+
+
+class HostVacancy(StrEnum):
+    TAKE_OVER = "take_over"  # the host has left
+    STAND_IN = "stand_in"  # the host has been away for long enough
+
+
+@frozen
 class Records:
     """The one message that `pack` does not write: `wire.records_frame` gives it its compact form."""
 
@@ -238,6 +414,9 @@ class Status:
     trouble: str | None = None
     rematch: str | None = None
     held: tuple[tuple[int, str], ...] = ()  # as `State.held_seats`, for clients that fold no lobby
+    is_host: bool = False  # whether this connection has the host's powers
+    host_vacancy: HostVacancy | None = None  # what a seated person may do about an absent host
+    can_rematch: bool = True  # not if its rematch has ended, or the owner removed it before it had one
 
 
 @frozen
@@ -257,11 +436,14 @@ class Goodbye:
     retry: bool = False
 
 
+PASSWORD_REFUSALS = ("password_needed", "wrong_password")
+
 Request = (
     ListGames
     | NewGame
     | JoinGame
     | AskForSeat
+    | WithdrawSeatRequest
     | RedeemCode
     | Follow
     | Submit
@@ -272,6 +454,30 @@ Request = (
     | DeclineRematch
     | Export
     | GetStandings
+    | Spectate
+    | Introduce
+    | ClaimName
+    | ForgetPerson
+    | AnswerRequest
+    | SetAnswering
+    | AnswerNewDevice
+    | ListGroup
+    | RemoveMember
+    | RemoveGame
 )
-Reply = Refused | Games | GameFound | Following | Committed | Code | Paced | Exported | Standings
-ServerMessage = Reply | Welcome | Records | Status | Part | Goodbye
+Reply = (
+    Refused
+    | Games
+    | GameFound
+    | Following
+    | Committed
+    | Code
+    | Paced
+    | Exported
+    | Standings
+    | Done
+    | Introduced
+    | Asked
+    | GroupListed
+)
+ServerMessage = Reply | Welcome | Waiting | GroupStatus | Records | Status | Part | Goodbye

@@ -19,6 +19,7 @@ class Plan:
     seed: int | None = None
     parent: Parent | None = None
     position: Position | None = None
+    is_private: bool = False
 
     def command(self, game: str, commitment: bytes) -> Create:
         return Create(game=game, commitment=commitment, **asdict(self, recurse=False))

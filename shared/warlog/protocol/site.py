@@ -10,6 +10,8 @@ from typing import AnyStr, Protocol
 
 from attrs import field, frozen
 
+from warlog.workers.pool import Pool
+
 HTML = "text/html; charset=utf-8"
 SOCKET_PATH = "/web"
 
@@ -33,19 +35,26 @@ class Page:
     body: bytes = field(repr=False)
     content_type: str = HTML
     status: HTTPStatus = HTTPStatus.OK
+    is_immutable: bool = False  # its path holds its hash, so browsers may keep it for good
     gzipped: bytes = field(init=False, repr=False)
-    etag: str = field(init=False)
+    hash: str = field(init=False)
 
     @gzipped.default
     def _compress(self) -> bytes:
         return gzip.compress(self.body, mtime=0)
 
-    @etag.default
-    def _tag(self) -> str:
-        return f'W/"{hashlib.sha256(self.body).hexdigest()[:20]}"'  # weak: it stands for both encodings
+    @hash.default
+    def _digest(self) -> str:
+        return hashlib.sha256(self.body).hexdigest()[:32]
+
+    @property
+    def etag(self) -> str:
+        return f'W/"{self.hash}"'  # weak: it stands for both encodings
 
 
 class Site(Protocol):
+    workers: Pool  # the server runs its bots in the same pool, and closes it
+
     async def page(self, path: str) -> Page | None:
         """`path` is as the browser sent it, less its query."""
 

@@ -34,6 +34,10 @@ class Summary:
     host_present: bool = False
     damaged: bool = False
     winning_team: tuple[str, ...] = ()
+    is_fork: bool = False
+    is_private: bool = False
+    held_seats: int = 0  # how many of the open seats
+    away: tuple[str, ...] = ()  # people who have a seat, taken or held, and are not connected
 
     @property
     def winners(self) -> tuple[str, ...]:
@@ -47,7 +51,8 @@ class Summary:
             and self.updated <= MAX_TIME
             and len(self.map) <= MAX_LABEL
             and len(self.players) + self.open_seats <= MAX_SEATS
-            and all(len(name) <= MAX_NAME for name in (*self.players, self.winner or ""))
+            and all(len(name) <= MAX_NAME for name in (*self.players, *self.away, self.winner or ""))
+            and len(self.away) <= MAX_SEATS
             and set(self.winning_team) <= set(self.players)
             and len(self.winning_team) <= MAX_SEATS
             and (self.stage is Stage.OVER) == (self.ending is not None)
@@ -69,4 +74,7 @@ def summarize(state: State, updated: int) -> Summary:
         updated=updated,
         commitment=state.commitment,
         winning_team=tuple(map(state.name_of, state.winners)) if state.settings.teams else (),
+        is_fork=state.parent is not None,
+        is_private=state.is_private,
+        held_seats=len(state.held_seats),
     )

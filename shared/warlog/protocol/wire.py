@@ -90,6 +90,12 @@ def decode_server_message(frame: bytes | str, limit: int = MAX_REPLY_BYTES) -> S
     return TOLERANT.decode(data, ServerMessage)
 
 
+def build_client_decoders() -> None:
+    """They are otherwise built on first use, which would stall an event loop that also runs a server."""
+    decode_server_message(records_frame([]))
+    decode_server_message(pack(Part(b"", last=True)))
+
+
 def in_parts(frame: bytes) -> Iterator[bytes]:
     """So that a slow link shows signs of life, and no client's limit on a message is reached."""
     if len(frame) <= PART_BYTES:

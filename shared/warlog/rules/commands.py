@@ -150,6 +150,21 @@ class Leave:
 
 
 @frozen
+class TakeHost:
+    """Take over from a host who has left, or with `standing_in`, act for one who is away."""
+
+    tag: ClassVar = "take_host"
+    standing_in: bool
+
+
+@frozen
+class StepDown:
+    """The host is going home, so that anyone seated may take over."""
+
+    tag: ClassVar = "step_down"
+
+
+@frozen
 class Configure:
     tag: ClassVar = "configure"
     settings: Settings
@@ -222,6 +237,7 @@ class Create:
     seed: int | None = None
     parent: Parent | None = None
     position: Position | None = None  # where a fork starts
+    is_private: bool = False
 
 
 @frozen
@@ -229,6 +245,7 @@ class Join:
     tag: ClassVar = "join"
     name: str
     nonce: bytes
+    person: int | None = None
 
 
 @frozen
@@ -238,6 +255,7 @@ class HoldSeat:
     tag: ClassVar = "hold_seat"
     seat: int
     name: str
+    person: int | None = None
 
 
 @frozen
@@ -248,10 +266,48 @@ class ReleaseSeat:
 
 @frozen
 class MoveSeat:
-    """Its player goes on with a new token, which is stored with the record but never in it."""
+    """Its player goes on at another device. A new token is stored with the record, but never in it."""
 
     tag: ClassVar = "move_seat"
     player: int
+    agreed_by: str | None = None
+    by_own_choice: bool = False
+
+
+@frozen
+class BindSeat:
+    """A seat that had only a token belongs to this person from now on."""
+
+    tag: ClassVar = "bind_seat"
+    player: int
+    person: int
+
+
+@frozen
+class NameHost:
+    tag: ClassVar = "name_host"
+    person: int
+    name: str
+
+
+@frozen
+class NoteHost:
+    """The host has gone for good, or has come back."""
+
+    tag: ClassVar = "note_host"
+    is_here: bool
+
+
+@frozen
+class PauseUnattended:
+    tag: ClassVar = "pause_unattended"
+
+
+@frozen
+class Withhold:
+    """Stands for private talk, in a copy of a log that was made without it."""
+
+    tag: ClassVar = "withhold"
 
 
 @frozen
@@ -261,6 +317,13 @@ class RequestSeat:
     tag: ClassVar = "request_seat"
     name: str
     seat: int
+    person: int | None = None
+
+
+@frozen
+class WithdrawRequest:
+    tag: ClassVar = "withdraw_request"
+    person: int
 
 
 @frozen
@@ -295,6 +358,8 @@ SeatCommand = (
     | ChooseColour
     | ChooseTeam
     | Leave
+    | TakeHost
+    | StepDown
 )
 HostCommand = (
     Configure
@@ -310,6 +375,20 @@ HostCommand = (
 )
 # Only the server writes these: on the wire they have no meaning.
 ServerCommand = (
-    Create | Join | HoldSeat | ReleaseSeat | MoveSeat | RequestSeat | TakeBack | TimeOut | SpectatorSay
+    Create
+    | Join
+    | HoldSeat
+    | ReleaseSeat
+    | MoveSeat
+    | BindSeat
+    | RequestSeat
+    | WithdrawRequest
+    | TakeBack
+    | TimeOut
+    | NameHost
+    | NoteHost
+    | PauseUnattended
+    | SpectatorSay
+    | Withhold
 )
 Command = SeatCommand | HostCommand | ServerCommand

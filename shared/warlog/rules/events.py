@@ -44,6 +44,7 @@ class GameCreated:
     seed: int | None  # set when the dice come from a number that someone chose
     parent: Parent | None  # set for a fork
     position: Position | None  # set for a fork
+    is_private: bool = False
 
 
 @frozen
@@ -72,6 +73,7 @@ class PlayerJoined(Public):
     name: str
     player: int
     nonce: bytes
+    person: int | None = None  # None for a seat that has only a token, here and below
 
 
 @frozen
@@ -94,6 +96,7 @@ class SeatHeld(Public):
     tag: ClassVar = "seat_held"
     seat: int
     name: str
+    person: int | None = None
 
 
 @frozen
@@ -106,10 +109,43 @@ class SeatReleased(Public):
 
 @frozen
 class SeatMoved(Public):
-    """To another device, by a code from the host."""
+    """To another device. Unless it was the player's own choice, that gets no earlier private talk."""
 
     tag: ClassVar = "seat_moved"
     seat: int
+    agreed_by: str | None = None  # None if nobody was there to ask, or if they have no name
+    by_own_choice: bool = False
+
+
+@frozen
+class SeatBound(Public):
+    tag: ClassVar = "seat_bound"
+    seat: int
+    person: int
+
+
+@frozen
+class HostNamed(Public):
+    tag: ClassVar = "host_named"
+    person: int
+    name: str
+
+
+@frozen
+class ActingHostNamed(Public):
+    tag: ClassVar = "acting_host_named"
+    person: int
+    name: str
+
+
+@frozen
+class HostLeft(Public):
+    tag: ClassVar = "host_left"
+
+
+@frozen
+class HostReturned(Public):
+    tag: ClassVar = "host_returned"
 
 
 @frozen
@@ -185,6 +221,7 @@ class Withheld(Public):
 class PauseChanged(Public):
     tag: ClassVar = "pause_changed"
     paused: bool
+    is_unattended: bool = False  # every person has timed out, and the first who returns ends the pause
 
 
 @frozen
@@ -200,6 +237,7 @@ class SeatRequested(Public):
     seat: int
     name: str
     player: int
+    person: int | None = None
 
 
 @frozen
@@ -466,7 +504,8 @@ class Surveyed(Public):
 
 
 # Each event is in one of these, by when it can happen.
-AnyTimeEvent = Said | SpectatorSaid | Withheld | SeatMoved | GameEnded
+HostEvent = HostNamed | ActingHostNamed | HostLeft | HostReturned
+AnyTimeEvent = Said | SpectatorSaid | Withheld | SeatMoved | SeatBound | HostEvent | GameEnded
 LobbyEvent = (
     Configured
     | SeatAdded

@@ -11,6 +11,7 @@ from attrs import evolve as replace
 from warlog.rules import events as e
 from warlog.rules.state import (
     Hand,
+    Host,
     Position,
     Seat,
     SeatRequest,
@@ -102,26 +103,38 @@ def evolve(state: State | None, event: e.Event) -> State:
             state = updated(state, rewind_votes=(seat,))
         case e.RewindAnswered(seat, agree):
             state = updated(state, rewind_votes=(*state.rewind_votes, seat) if agree else ())
-        case e.PauseChanged(paused):
-            state = updated(state, paused=paused)
+        case e.PauseChanged(paused, is_unattended):
+            state = updated(state, paused=paused, is_unattended=is_unattended)
+        case e.SeatBound(seat, person):
+            seats = with_item(seats, seat, replace(seats[seat], person=person))
+        case e.HostNamed(person, name):
+            state = updated(state, host=Host(person, name), acting_host=None)
+        case e.ActingHostNamed(person, name):
+            state = updated(state, acting_host=Host(person, name))
+        case e.HostLeft():
+            state = updated(state, host=state.host and replace(state.host, has_left=True))
+        case e.HostReturned():
+            state = updated(state, host=state.host and replace(state.host, has_left=False), acting_host=None)
         case e.StandInChanged(seat, level):
             seats = with_item(seats, seat, replace(seats[seat], bot=level))
         case e.DefenceChanged(seat, one_die):
             seats = with_item(seats, seat, replace(seats[seat], one_die_defence=one_die))
         case e.Resigned(seat):
             seats = with_item(seats, seat, replace(seats[seat], resigned=True))
-        case e.SeatRequested(seat, name, player):
-            state = updated(state, seat_requests=(*state.seat_requests, SeatRequest(player, name, seat)))
+        case e.SeatRequested(seat, name, player, person):
+            request = SeatRequest(player, name, seat, person)
+            state = updated(state, seat_requests=(*state.seat_requests, request))
         case e.SeatRefused(asker):
             state = _answered(state, asker)
         case e.SeatTakenOver(seat, asker, name):
             takeover = Takeover(seat, state.seq + 1, p.round, name, asker, seats[seat])
+            person = next((each.person for each in state.seat_requests if each.player == asker), None)
             state = updated(_answered(state, asker), takeovers=(*state.takeovers, takeover))
-            seats = with_item(seats, seat, replace(seats[seat], name=name, player=asker))
+            seats = with_item(seats, seat, replace(seats[seat], name=name, player=asker, person=person))
         case e.LastRoundCalled(round_):
             state = updated(state, last_round=round_)
         case e.GameEnded(outcome):
-            state = updated(state, stage=Stage.OVER, outcome=outcome, paused=False)
+            state = updated(state, stage=Stage.OVER, outcome=outcome, paused=False, is_unattended=False)
             state = updated(state, rewind_votes=(), seat_requests=())
 
         # The lobby
@@ -132,17 +145,18 @@ def evolve(state: State | None, event: e.Event) -> State:
             seats = (*seats, Seat("", colour))
         case e.SeatRemoved(seat):
             seats = seats[:seat] + seats[seat + 1 :]
-        case e.PlayerJoined(seat, name, player, nonce):
-            seats = with_item(seats, seat, replace(seats[seat], name=name, player=player, nonce=nonce))
+        case e.PlayerJoined(seat, name, player, nonce, person):
+            taken = replace(seats[seat], name=name, player=player, nonce=nonce, person=person)
+            seats = with_item(seats, seat, taken)
         case e.BotSeated(seat, name, level):
             seats = with_item(seats, seat, replace(seats[seat], name=name, bot=level))
         case e.SeatOpened(seat):
-            opened = replace(seats[seat], name="", player=None, bot=None, nonce=b"", ready=False)
+            opened = replace(seats[seat], name="", player=None, bot=None, nonce=b"", ready=False, person=None)
             seats = with_item(seats, seat, opened)
-        case e.SeatHeld(seat, name):
-            seats = with_item(seats, seat, replace(seats[seat], name=name, held=True))
+        case e.SeatHeld(seat, name, person):
+            seats = with_item(seats, seat, replace(seats[seat], name=name, held=True, person=person))
         case e.SeatReleased(seat):
-            seats = with_item(seats, seat, replace(seats[seat], held=False))
+            seats = with_item(seats, seat, replace(seats[seat], held=False, person=None))
         case e.ReadyChanged(seat, ready):
             seats = with_item(seats, seat, replace(seats[seat], ready=ready))
         case e.ColourChanged(seat, colour):
@@ -177,6 +191,7 @@ def _create(event: e.Event) -> State:
         starts_when_full=event.starts_when_full,
         seed=event.seed,
         parent=event.parent,
+        is_private=event.is_private,
     )
 
 

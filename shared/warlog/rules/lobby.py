@@ -10,10 +10,12 @@ from warlog.rules.board import Board, board_fault
 from warlog.rules.decision import Decision
 from warlog.rules.dice import MAX_NONCE_BYTES
 from warlog.rules.errors import Refusal
+from warlog.rules.flow import end_game
 from warlog.rules.goals import land_needed
+from warlog.rules.hosting import note_if_host_leaves
 from warlog.rules.settings import BotLevel, Settings, fewest_players, settings_fault
 from warlog.rules.setup import start_game
-from warlog.rules.state import MAX_SEATS, Seat, Stage, State
+from warlog.rules.state import MAX_SEATS, Ending, Seat, Stage, State
 from warlog.rules.teams import TEAM_NAMES, dealt_teams, places_in_team, seats_fault
 from warlog.rules.text import clean, listing
 
@@ -92,7 +94,7 @@ def start_fault(state: State) -> Refusal | None:
     try:
         check_players(state.settings, len(seated))
     except Refusal as refusal:
-        return refusal
+        return refusal.with_traceback(None)  # or it and the caller's frame would keep each other alive
     for team in range(teams or 0):
         if (chosen := sum(seat.team == team for seat in seated)) > places_in_team(teams or 1, len(seated)):
             return Refusal("team_full", f"{TEAM_NAMES[team]} has {chosen} players, so one must change teams.")
@@ -106,20 +108,21 @@ def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
         raise Refusal("already_started", "The game has started.")
     seats = d.state.seats
     match command:
-        case c.Join(name, nonce):
-            _join(d, name, nonce)
-        case c.HoldSeat(index, name):
+        case c.Join(name, nonce, person):
+            _join(d, name, nonce, person)
+        case c.HoldSeat(index, name, person):
             check_name(name)
             if not seat_at(d.state, index).is_open:
                 raise Refusal("game_full", "Only an open seat can be held.")
-            d.emit(e.SeatHeld(index, name))
+            d.emit(e.SeatHeld(index, name, person))
         case c.ReleaseSeat(index):
             if not seat_at(d.state, index).held:
                 raise Refusal("no_change", "That seat is not held.")
+            note_if_host_leaves(d, index)
             d.emit(e.SeatReleased(index))
         case c.Leave():
             assert seat is not None
-            _open_seat(d, seat)
+            _leave(d, seat)
         case c.SetReady(ready):
             assert seat is not None
             d.emit(e.ReadyChanged(seat, ready))
@@ -165,33 +168,49 @@ def _check_not_fork(state: State) -> None:
         raise Refusal("fork_is_fixed", "A fork keeps its parent's options and seats: fill every open seat.")
 
 
-def _join(d: Decision, name: str, nonce: bytes) -> None:
+def check_unseated(state: State, person: int | None) -> None:
+    if (seat := state.seat_of(state.player_of(person))) is not None:
+        raise Refusal("already_seated", f"{state.name_of(seat)} has a seat in this game already.")
+
+
+def _join(d: Decision, name: str, nonce: bytes, person: int | None) -> None:
     check_name(name)
+    check_unseated(d.state, person)
     if len(nonce) > MAX_NONCE_BYTES:
         raise Refusal("bad_nonce", f"A nonce is at most {MAX_NONCE_BYTES} bytes.")
-    free = [index for index, seat in enumerate(d.state.seats) if seat.is_open]
+    free = {index: seat for index, seat in enumerate(d.state.seats) if seat.is_open}
     if not free:
         raise Refusal("game_full", "That game is full. You can watch it, or ask the host for a seat.")
-    seats = d.state.seats
+    held = [index for index, seat in free.items() if person is not None and seat.person == person]
     # The open seats of a fork or a rematch keep their old names, so that people find their own again.
-    own = [index for index in free if seats[index].name.casefold() == name.casefold()]
-    allowed = own or [index for index in free if not seats[index].held]
+    named = [i for i, seat in free.items() if seat.person is None and seat.name.casefold() == name.casefold()]
+    allowed = held or named or [index for index, seat in free.items() if not seat.held]
     if not allowed:
-        awaited = listing([seats[index].name for index in free])
+        awaited = listing([seat.name for seat in free.values()])
         raise Refusal(
             "game_full", f"This rematch is waiting for {awaited}. You can watch, or ask the host for a seat."
         )
     _end_hold(d, allowed[0])
-    d.emit(e.PlayerJoined(allowed[0], unique_name(name, d.state), d.state.seq + 1, nonce))
+    d.emit(e.PlayerJoined(allowed[0], unique_name(name, d.state), d.state.seq + 1, nonce, person))
+
+
+def _leave(d: Decision, index: int) -> None:
+    """The last person to leave closes the lobby. A program that leaves does not: its maker may use it."""
+    is_person = d.state.seats[index].person is not None
+    note_if_host_leaves(d, index)
+    _open_seat(d, index)
+    if is_person and not any(seat.person is not None or seat.held for seat in d.state.seats):
+        end_game(d, None, Ending.ABANDONED)
 
 
 def _add_bot(d: Decision, level: BotLevel) -> None:
-    """It takes the last open seat, and a held one only if there is no other."""
-    if not any(seat.is_open for seat in d.state.seats):
+    """It takes the last open seat that is not held, or else a new one."""
+    if not any(seat.is_open and not seat.held for seat in d.state.seats):
+        if len(d.state.seats) == MAX_SEATS and (held := [name for _, name in d.state.held_seats]):
+            raise Refusal("game_full", f"The free seats are held for {listing(held)}. Open one first.")
         _add_seat(d)
-    _, index = max((not seat.held, index) for index, seat in enumerate(d.state.seats) if seat.is_open)
+    index = max(index for index, seat in enumerate(d.state.seats) if seat.is_open and not seat.held)
     name = next(name for name in _BOT_NAMES if name == unique_name(name, d.state))
-    _end_hold(d, index)
     d.emit(e.BotSeated(index, name, level))
 
 
@@ -254,6 +273,7 @@ def seat_at(state: State, index: int) -> Seat:
 
 def _clear_seat(d: Decision, index: int) -> None:
     seat = seat_at(d.state, index)
+    note_if_host_leaves(d, index)
     if seat.held:
         d.emit(e.SeatReleased(index))
     elif seat.is_open:

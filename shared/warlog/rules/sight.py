@@ -11,6 +11,7 @@ from warlog.rules.state import NEUTRAL, Phase, Position, Stage, State
 from warlog.rules.update import updated
 
 Viewer = int | None
+TELEVISION = -1  # a viewer whom the players can see, so it is shown only what all of them may know
 
 
 @frozen
@@ -41,9 +42,11 @@ def sight_of(state: State, viewer: Viewer) -> Sight | None:
     if not settings.has_fog or not position.order or state.stage is Stage.OVER:
         return None
     # A fork has a position while people still come and go, so until it starts they all see the same.
-    side = () if viewer is None or state.stage is Stage.LOBBY else state.side_of(viewer)
+    side = (
+        () if viewer is None or viewer == TELEVISION or state.stage is Stage.LOBBY else state.side_of(viewer)
+    )
     if not any(map(state.is_active, side)):
-        if settings.open_spectating and state.stage is Stage.PLAYING:
+        if settings.open_spectating and state.stage is Stage.PLAYING and viewer != TELEVISION:
             return None
         side = ()
     territories = _in_sight(state.board, position.owners, side)

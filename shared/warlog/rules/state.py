@@ -89,7 +89,8 @@ class Seat:
     one_die_defence: bool = False
     resigned: bool = False
     team: int | None = None  # in the lobby, None until one is chosen
-    held: bool = False  # an open seat that only someone of its name may take
+    held: bool = False  # an open seat that only its `person`, or without one its name, may take
+    person: int | None = None  # whose it is in the server's group; None for a seat that has only a token
 
     @property
     def is_open(self) -> bool:
@@ -103,6 +104,14 @@ class SeatRequest:
     player: int  # the number of the record by which they asked
     name: str
     seat: int
+    person: int | None = None
+
+
+@frozen
+class Host:
+    person: int
+    name: str
+    has_left: bool = False  # by their own choice, so anyone seated may take over
 
 
 @frozen
@@ -236,6 +245,10 @@ class State(Struct, frozen=True):
     last_round: int | None = None  # once the host has called it
     seat_requests: tuple[SeatRequest, ...] = ()
     takeovers: tuple[Takeover, ...] = ()
+    host: Host | None = None  # None while only a token has the powers
+    acting_host: Host | None = None  # stands in until the host returns
+    is_private: bool = False  # a second try, which only its maker sees
+    is_unattended: bool = False  # paused because every person timed out
 
     def is_active(self, seat: int) -> bool:
         return not self.seats[seat].resigned and self.position.eliminated_by[seat] is None
@@ -246,7 +259,7 @@ class State(Struct, frozen=True):
 
     def side_of(self, seat: int) -> tuple[int, ...]:
         """The seat and its teammates, in turn order, with those who are out. In a lobby, the seat alone."""
-        if self.settings.teams is None or seat >= len(self.seats) or not self.position.order:
+        if self.settings.teams is None or not 0 <= seat < len(self.seats) or not self.position.order:
             return (seat,)
         return tuple(
             other for other in self.position.order if self.seats[other].team == self.seats[seat].team
@@ -281,6 +294,17 @@ class State(Struct, frozen=True):
         if player is None:
             return None
         return next((index for index, seat in enumerate(self.seats) if seat.player == player), None)
+
+    def people_seats(self) -> set[int]:
+        """Those that are people's and not programs'. If every seat has only a token, there is no telling."""
+        taken = {index: seat for index, seat in enumerate(self.seats) if seat.player is not None}
+        return {index for index, seat in taken.items() if seat.person is not None} or set(taken)
+
+    def player_of(self, person: int | None) -> int | None:
+        """The player who is this person, if they have a seat."""
+        if person is None:
+            return None
+        return next((seat.player for seat in self.seats if seat.person == person), None)
 
     def taken_over_at(self, player: int | None) -> int:
         """The record from which a late friend's seat was theirs; 0 for anyone else."""

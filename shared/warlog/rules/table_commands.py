@@ -9,8 +9,9 @@ from warlog.rules.combat import COMBATS
 from warlog.rules.decision import Decision
 from warlog.rules.errors import Refusal
 from warlog.rules.flow import end_game, end_if_won, fill_conquest, pass_turn
-from warlog.rules.latecomers import answer_seat_request, request_seat
-from warlog.rules.lobby import check_name, seat_at
+from warlog.rules.hosting import name_host, step_down, take_host
+from warlog.rules.latecomers import answer_seat_request, request_seat, withdraw_request
+from warlog.rules.lobby import check_name, check_unseated, seat_at
 from warlog.rules.moves import make_move
 from warlog.rules.settings import BotLevel
 from warlog.rules.state import Ending, Stage, State
@@ -18,18 +19,24 @@ from warlog.rules.text import is_clean
 
 MAX_CHAT = 300
 
-PlayerCommand = c.Talk | c.Resign | c.SetDefence | c.AskRewind | c.AnswerRewind
+PlayerCommand = c.Talk | c.Resign | c.SetDefence | c.AskRewind | c.AnswerRewind | c.TakeHost | c.StepDown
 TableCommand = (
     c.SpectatorSay
     | c.Pause
     | c.HandToBot
     | c.TakeBack
     | c.MoveSeat
+    | c.BindSeat
+    | c.NameHost
+    | c.NoteHost
     | c.TimeOut
+    | c.PauseUnattended
     | c.RequestSeat
+    | c.WithdrawRequest
     | c.AnswerSeatRequest
     | c.CallLastRound
     | c.Abandon
+    | c.Withhold
 )
 
 
@@ -56,6 +63,10 @@ def speak_up(d: Decision, seat: int, command: PlayerCommand) -> None:
             if not COMBATS[d.state.settings.combat].allows_one_die_defence:
                 raise Refusal("no_standing_order", "With these dice a defender always rolls all it can.")
             d.emit(e.DefenceChanged(seat, one_die))
+        case c.TakeHost(standing_in):
+            take_host(d, seat, standing_in)
+        case c.StepDown():
+            step_down(d, seat)
         case c.AskRewind():
             _ask_rewind(d, seat)
         case c.AnswerRewind(agree):
@@ -85,20 +96,37 @@ def run_table(d: Decision, command: TableCommand) -> None:
             _stand_in(d, seat, level)
         case c.TakeBack(seat):
             _stand_in(d, seat, None)
-        case c.MoveSeat(player):
-            if (moved := d.state.seat_of(player)) is None:
-                raise Refusal("removed", "That seat has been given up. Join again to ask for another.")
-            d.emit(e.SeatMoved(moved))
+        case c.MoveSeat(player, agreed_by, by_own_choice):
+            if agreed_by is not None:
+                check_name(agreed_by)
+            d.emit(e.SeatMoved(seat_of_player(d.state, player), agreed_by, by_own_choice))
+        case c.BindSeat(player, person):
+            check_unseated(d.state, person)
+            if d.state.seats[bound := seat_of_player(d.state, player)].person is not None:
+                raise Refusal("no_change", "That seat belongs to a person already.")
+            d.emit(e.SeatBound(bound, person))
+        case c.NameHost(person, name):
+            check_name(name)
+            name_host(d, person, name)
+        case c.NoteHost(is_here):
+            d.emit(e.HostReturned() if is_here else e.HostLeft())
         case c.TimeOut():
             _time_out(d)
-        case c.RequestSeat(name, seat):
-            request_seat(d, name, seat)
+        case c.PauseUnattended():
+            check_playing(d.state)
+            d.emit(e.PauseChanged(True, is_unattended=True))
+        case c.RequestSeat(name, seat, person):
+            request_seat(d, name, seat, person)
+        case c.WithdrawRequest(person):
+            withdraw_request(d, person)
         case c.AnswerSeatRequest(player, agree):
             answer_seat_request(d, player, agree)
         case c.CallLastRound():
             _call_last_round(d)
         case c.Abandon():
             end_game(d, None, Ending.ABANDONED)
+        case c.Withhold():
+            d.emit(e.Withheld())
         case _:
             assert_never(command)
     _rewind_if_agreed(d)
@@ -116,6 +144,12 @@ def awaited_voters(state: State) -> list[int]:
         and state.turn_start.position.eliminated_by[index] is None
         and index not in state.rewind_votes
     ]
+
+
+def seat_of_player(state: State, player: int) -> int:
+    if (seat := state.seat_of(player)) is None:
+        raise Refusal("removed", "That seat has been given up. Join again to ask for another.")
+    return seat
 
 
 def _ask_rewind(d: Decision, seat: int) -> None:

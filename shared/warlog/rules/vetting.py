@@ -55,6 +55,8 @@ def vet_field(state: State, name: str, value: Any) -> None:
             _counts(value)
         case "phase" | "reason" | "level" | "ready" | "paused" | "one_die" | "agree":
             pass  # any value of their type will do
+        case "person" | "by_own_choice" | "is_unattended":
+            pass
         case "rolls":
             _require(value, "an attack has no roll")
             for roll in value:
@@ -82,7 +84,7 @@ def vet_field(state: State, name: str, value: Any) -> None:
             _require(
                 any(request.player == value for request in state.seat_requests), "nobody asked for a seat"
             )
-        case "name":
+        case "name" | "agreed_by":
             _text(value, MAX_NAME, "a name")
         case "text":
             _text(value, MAX_CHAT, "a message")
@@ -133,6 +135,8 @@ def _vet_together(state: State, event: e.Event) -> None:
             _require(not (fault := next(shape_faults(evolve(state, event)), "")), fault)
         case e.SeatRequested():
             _require(len(state.seat_requests) < MAX_SEAT_REQUESTS, "too many ask for a seat")
+        case e.PauseChanged(paused, is_unattended):
+            _require(paused or not is_unattended, "a game goes on with nobody there")
         case e.SeatTakenOver(seat):
             _require(seat in seats_on_offer(state), "a seat is taken that no bot plays")
         case e.LastRoundCalled(round_):

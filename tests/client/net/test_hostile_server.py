@@ -12,10 +12,12 @@ from websockets.asyncio.server import serve
 
 from tests.protocol.frames import frame_of
 from tests.rules.tables import Table
+from tests.server.certificates import self_made
 from tests.server.live import PATIENCE
 from warlog.client.data.folder import Home
 from warlog.client.data.receipts import stored_receipts
-from warlog.client.joining.game import Endpoint, attend, join
+from warlog.client.joining.endpoint import Endpoint
+from warlog.client.joining.game import attend, join
 from warlog.client.net.address import Address
 from warlog.client.net.link import Link, Unreachable
 from warlog.client.net.requests import list_games
@@ -23,9 +25,10 @@ from warlog.client.net.session import Credentials
 from warlog.log.audit import audit
 from warlog.log.record import shown_to
 from warlog.protocol import messages as m
+from warlog.protocol.group import Role, Standing
 from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.protocol.summary import summarize
-from warlog.protocol.wire import decode_request
+from warlog.protocol.wire import decode_hello, decode_request
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.state import Stage
@@ -49,8 +52,10 @@ async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, exporting=(), **
     exporting = iter(exporting)
 
     async def converse(connection):
-        await connection.recv()
+        hello = decode_hello(await connection.recv())
         await connection.send(frame_of(m.Welcome(PROTOCOL_VERSION, "1", "mock")))
+        if hello.role is Role.PERSON:
+            await connection.send(frame_of(m.GroupStatus(Standing.MEMBER)))
         async for frame in connection:
             for message in answers(decode_request(frame)):
                 await connection.send(frame_of(message))
@@ -61,15 +66,26 @@ async def mock(games=(SUMMARY,), shown=HONEST, exported=HONEST, exporting=(), **
                 return [m.Games(request.id, games)]
             case m.JoinGame():
                 return [m.GameFound(request.id, games[0])]
-            case m.Follow(token=token):
-                records = tuple(shown_to(0 if token else None, shown.records))
-                return [m.Following(request.id, 1 if token else None), m.Records(records), m.Status(0)]
+            case m.SetAnswering():
+                return [m.Done(request.id)]
+            case m.Introduce(name=name):
+                return [m.Introduced(request.id, 7, name)]
+            case m.Follow(person=person):
+                records = tuple(shown_to(0 if person else None, shown.records))
+                return [
+                    m.Following(request.id, 1 if person else None, person),
+                    m.Records(records),
+                    m.Status(0),
+                ]
             case m.Export() if instead := next(exporting, None):
                 return instead(request.id)
             case m.Export(start=start):
                 return [m.Exported(request.id, tuple((s.body, s.hash) for s in exported.records[start:]))]
 
-    async with asyncio.timeout(PATIENCE), serve(converse, "127.0.0.1", 0, **options) as server:
+    async with (
+        asyncio.timeout(PATIENCE),
+        serve(converse, "127.0.0.1", 0, ssl=self_made(), **options) as server,
+    ):
         yield Address("127.0.0.1", server.sockets[0].getsockname()[1])
 
 
@@ -213,7 +229,7 @@ async def test_a_follower_that_is_always_too_slow_for_the_next_record_gives_up()
         for message in (m.Welcome(PROTOCOL_VERSION, "1", "mock"), *too_slow("")):
             await connection.send(frame_of(message))
 
-    async with asyncio.timeout(PATIENCE), serve(converse, "127.0.0.1", 0) as server:
+    async with asyncio.timeout(PATIENCE), serve(converse, "127.0.0.1", 0, ssl=self_made()) as server:
         address = Address("127.0.0.1", server.sockets[0].getsockname()[1])
         with pytest.raises(Unreachable, match=r"cannot send this game.*asked for more than it read"):
             await Link(address, Credentials("game"), patience=float("inf")).__aenter__()

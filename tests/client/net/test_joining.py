@@ -4,30 +4,42 @@ import asyncio
 import errno
 import socket
 import threading
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, ExitStack
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from attrs import evolve as replace
 
 from tests.rules.tables import RING
-from tests.server.live import PATIENCE, live_server
+from tests.server.live import PATIENCE, eventually, live_server
 from warlog.bots.simple import EasyBot
+from warlog.client.data.device import saved_password
 from warlog.client.data.folder import Home
-from warlog.client.joining.finding import offers_at, rejoin
-from warlog.client.joining.game import join, join_by_code
+from warlog.client.joining.endpoint import Endpoint
+from warlog.client.joining.finding import offers_at
+from warlog.client.joining.forking import fork_for_people, retry_plan
+from warlog.client.joining.game import attend, join, join_by_code
 from warlog.client.joining.network_bot import play_seat
+from warlog.client.joining.resuming import rejoin
+from warlog.client.joining.seating import new_ticket, seating_at
 from warlog.client.net.address import Address
 from warlog.client.net.discovery import Found, _first_answer
 from warlog.client.net.link import Link, Unreachable
+from warlog.client.net.people import claim_name, introduce
 from warlog.local.launcher import LocalLauncher
+from warlog.local.options import ServerOptions
+from warlog.log.replay_file import read_replay
 from warlog.protocol import limits, messages as m
+from warlog.protocol.group import Role
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, Refusal, WarlogError
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Stage
+
+REPLAY = Path(__file__).parents[3] / "replays" / "classic.warlog"
 
 
 async def test_a_returning_player_gets_their_own_seat_whatever_name_they_give(tmp_path):
@@ -40,7 +52,7 @@ async def test_a_returning_player_gets_their_own_seat_whatever_name_they_give(tm
 
         assert (await live.join(offer.game, "Ann", machine="Bob")).link.seat == 1
         with pytest.raises(Refusal, match="every seat is taken"):
-            await live.join(offer.game, "Ann", machine="stranger")
+            await live.join(offer.game, "Zed", machine="stranger")
         assert live.venue("stranger").home.tickets() == []
 
 
@@ -113,8 +125,8 @@ async def test_without_a_name_an_idle_seat_comes_first_and_then_the_remembered_n
 async def test_a_code_works_again_for_a_client_that_died_before_the_answer(tmp_path, monkeypatch):
     async with live_server(tmp_path) as live:
         game = await live.new_game()
-        host, _ = await live.join(game, "Ann", machine="host"), await live.join(game, "Bob")
-        code = (await host.link.ask(lambda id_: m.IssueCode(id_, 1), m.Code)).code
+        _, bob = await live.join(game, "Ann", machine="host"), await live.join(game, "Bob")
+        code = (await bob.link.ask(lambda id_: m.IssueCode(id_, 1), m.Code)).code
         with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
             patch.setattr("warlog.client.joining.seating.game_in", lambda _: 1 / 0)
             await live.enter(join_by_code(live.venue("laptop"), code))
@@ -133,8 +145,8 @@ async def test_a_seat_remembers_its_server_and_the_password(tmp_path):
             pass
 
         assert (await live.enter(rejoin(home, game.game))).link.seat == 0
-        assert home.with_known_password(replace(live.address, password="")) == live.address
-        assert home.with_known_password(Address("127.0.0.1", 1)).password == ""
+        assert saved_password(home, live.address.fingerprint) == "sesame"
+        assert saved_password(home, "0" * 64) == saved_password(home, "") == ""
 
 
 @pytest.mark.parametrize(
@@ -186,17 +198,52 @@ async def test_a_proxy_in_the_environment_is_not_used(tmp_path, monkeypatch):
             assert (await live.new_game()).open_seats == 2
 
 
-async def test_a_seat_that_came_by_a_code_passes_its_audit(tmp_path):
+async def test_a_seat_that_came_by_a_code_passes_its_audit_and_claims_no_nonce(tmp_path):
     async with live_server(tmp_path) as live:
         game = await live.new_game()
-        host, bob = await live.join(game, "Ann", machine="host"), await live.join(game, "Bob")
-        code = (await host.link.ask(lambda id_: m.IssueCode(id_, 1), m.Code)).code
+        _, bob = await live.join(game, "Ann", machine="host"), await live.join(game, "Bob")
+        code = (await bob.link.ask(lambda id_: m.IssueCode(id_, 1), m.Code)).code
 
         moved = await live.enter(join_by_code(live.venue("laptop"), code))
         await moved.link.submit(c.Resign())
 
-        assert "moved to another computer" in str(await bob.verdict)
-        assert (await moved.verdict).audit.ok
+        assert (await bob.verdict).code in ("replaced", "seat_moved")
+        assert (verdict := (await moved.verdict).audit).ok
+        assert "your nonce is in the dice" not in verdict.levels[-1].sentence
+
+
+@pytest.mark.parametrize("people", [2, 3])  # the quicker one starts the game, or does not
+async def test_of_two_devices_that_sit_down_at_once_only_the_quicker_claims_a_nonce(tmp_path, people):
+    async with live_server(tmp_path) as live:
+        game, laptop, desktop = await live.new_game(people), live.venue("laptop"), live.venue("desktop")
+        async with laptop.link(role=Role.PERSON) as link:
+            ann = (await introduce(link, "Ann")).person
+        await eventually(lambda: not live.service.hub.members.connected_people())
+        async with desktop.link(role=Role.PERSON) as link:
+            await claim_name(link, "Ann", print)
+        bob = await live.join(game, "Bob", machine="host")
+
+        with ExitStack() as held:
+            async with seating_at(laptop, game, held) as quick, seating_at(desktop, game, held) as slow:
+                unaware = SimpleNamespace(
+                    session=SimpleNamespace(group=slow.link.session.group), ask=slow.link.ask
+                )
+                first = await quick.present(new_ticket(quick.endpoint, game, "Ann", ann))
+                second = await replace(slow, link=unaware).present(
+                    new_ticket(slow.endpoint, game, "Ann", ann)
+                )
+        if people == 3:
+            await live.join(game, "Cy")
+        await bob.started()
+        await bob.link.submit(c.Abandon())
+
+        for venue, ticket, due in (
+            (laptop, first, "your nonce is in"),
+            (desktop, second, "no nonce from here"),
+        ):
+            async with attend(venue, game, [ticket]) as joined:
+                audit = (await joined.verdict).audit
+            assert audit.ok and due in audit.levels[-1].sentence, audit.verdict
 
 
 async def test_a_rematch_seats_the_same_people_and_a_spectator_can_follow(tmp_path):
@@ -276,14 +323,14 @@ async def test_resuming_searches_for_a_game_that_has_moved(tmp_path, monkeypatch
     async with live_server(tmp_path / "new") as live, live_server(tmp_path / "old") as stranger:
         game, home = await live.new_game(), live.venue("Ann").home
         async with join(live.venue("Ann"), game, "Ann"):
-            home.keep(replace(home.tickets()[0], address=stranger.address))
+            home.keep(replace(home.tickets()[0], address=replace(live.address, port=stranger.address.port)))
 
         async def search():
-            yield Found("old", stranger.address)
+            yield Found("old", stranger.address, (game,))
             yield Found("new", live.address, (game,))
 
-        monkeypatch.setattr("warlog.client.joining.game.search", search)
-        monkeypatch.setattr("warlog.client.joining.finding.is_this_machine", lambda _: False)
+        monkeypatch.setattr("warlog.client.joining.endpoint.search", search)
+        monkeypatch.setattr("warlog.client.joining.endpoint.is_this_machine", lambda _: False)
 
         assert (await live.enter(rejoin(home, game.game))).link.seat == 0
         assert home.tickets()[0].address == live.address
@@ -291,10 +338,10 @@ async def test_resuming_searches_for_a_game_that_has_moved(tmp_path, monkeypatch
 
 async def test_an_announced_address_that_leads_to_another_server_is_passed_over(tmp_path):
     async with live_server(tmp_path / "one") as announced, live_server(tmp_path / "two") as other:
-        server_id = (await announced.enter(Link(announced.address))).session.server
+        misleading = replace(other.address, fingerprint=announced.address.fingerprint)
 
-        assert (await _first_answer(server_id, "den", [other.address])).obstacle
-        found = await _first_answer(server_id, "den", [other.address, announced.address])
+        assert (await _first_answer("den", [misleading])).obstacle
+        found = await _first_answer("den", [misleading, announced.address])
         assert (found.address, found.obstacle) == (announced.address, None)
 
 
@@ -328,3 +375,51 @@ async def test_without_a_game_s_id_the_sensible_one_is_chosen(tmp_path):
         assert await offered("Ann", watching=False) == {started.game}
         assert await offered("Bob", watching=False) == {waiting.game}
         assert await offered("Bob", watching=True) == {started.game, waiting.game}
+
+
+@pytest.mark.parametrize("name", [None, "Ann"])
+async def test_scripts_that_all_give_one_name_at_once_get_a_seat_each(tmp_path, name):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game(6)
+
+        joined = await asyncio.gather(*(live.join(game, name, machine=f"script {n}") for n in range(6)))
+
+        assert sorted(each.link.seat for each in joined) == list(range(6))
+
+
+async def test_a_stale_ticket_does_not_spoil_the_audit_of_a_seat_that_was_taken_again_elsewhere(tmp_path):
+    async with live_server(tmp_path) as live:
+        game = await live.new_game(3)
+        host = await live.join(game, "Bob", machine="host")
+        async with join(live.venue("laptop"), game, "Ann") as laptop:
+            code = (await laptop.link.ask(lambda id_: m.IssueCode(id_, 1), m.Code)).code
+        async with join_by_code(live.venue("phone"), code) as phone:
+            await phone.link.submit(c.Leave())
+        async with join(live.venue("phone"), game, "Ann"):
+            await live.join(game, "Cy")
+
+        again = await live.join(game, "Ann", machine="laptop")
+        await host.link.submit(c.Abandon())
+
+        assert again.link.seat == 1 and (await again.verdict).audit.ok
+
+
+async def test_a_hosted_fork_makes_nobody_of_its_names_and_its_rematch_seats_the_real_people(tmp_path):
+    log = read_replay(REPLAY)
+    plan, names = fork_for_people(log, 100, ["1", "2"], BotLevel.EASY)
+    homes = Home(tmp_path / "ann"), Home(tmp_path / "zoe")
+    for home, name in zip(homes, ("Ann", "Zoe"), strict=True):
+        home.remember_name(name)
+    launcher = LocalLauncher(homes[0], ServerOptions(bind="127.0.0.1", port=0))
+
+    async with asyncio.timeout(PATIENCE), AsyncExitStack() as stack:
+        ann = await stack.enter_async_context(launcher.start(plan, names[:1], hosted=True))
+        (offer,) = await offers_at(Endpoint(homes[1], ann.link.address), None, watching=False)
+        zoe = await stack.enter_async_context(join(offer.endpoint, offer.game, names[1]))
+        assert [each.link.state.name_of(each.link.seat) for each in (ann, zoe)] == names
+        await ann.link.submit(c.Abandon())
+        await zoe.verdict
+        again = [await stack.enter_async_context(await each.rematch()) for each in (ann, zoe)]
+
+        assert [[one.name for one in each.link.session.group.people] for each in again] == [["Ann"], ["Zoe"]]
+    assert retry_plan(log, 100)[0].is_private and not plan.is_private

@@ -7,9 +7,10 @@ from attrs import evolve as replace
 from tests.client.scenes import BOARD, scene
 from tests.client.tui.driver import at_table, launcher_in, playing, running
 from warlog.client.data.folder import Home, Ticket
+from warlog.client.joining.endpoint import Endpoint
 from warlog.client.joining.finding import offers_at
-from warlog.client.joining.game import Endpoint, attend, join
-from warlog.client.joining.late import late_ticket
+from warlog.client.joining.game import attend, join
+from warlog.client.joining.late import join_late
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.lobby import plan_seats
@@ -122,7 +123,7 @@ async def test_a_seat_whose_host_is_gone_is_forgotten_only_on_request(data, tmp_
                 await bob.click_text("as Bob")
                 await bob.sees("The game was not found")
                 await bob.press(key)
-            await bob.sees("lost for good")
+            await bob.sees("no longer offer to resume")
             await bob.press("ctrl+y")
             await bob.until(lambda: not Home(data).tickets())
 
@@ -176,22 +177,21 @@ async def test_a_spectator_looks_back_and_returns_to_live(data, tmp_path):
             assert "Wild" not in sam.screen
 
 
-async def test_a_late_friend_is_answered_by_a_key_except_while_any_key_stops_a_campaign(
-    data, tmp_path, monkeypatch
-):
+async def test_a_late_friend_is_answered_by_a_key_that_does_not_stop_a_campaign(data, tmp_path, monkeypatch):
     monkeypatch.setattr("warlog.client.presentation.turn.player.CAMPAIGN_PAUSE", 600)
     async with at_table(*hosting(data, scene())) as ann:
         offer = await offer_of(ann.joined, tmp_path / "zoe")
-        asking = asyncio.create_task(late_ticket(offer.endpoint, offer.game, "Zoe", 1))
+
+        async def come_late():
+            async with join_late(offer.endpoint, offer.game, "Zoe", 1) as zoe:
+                return zoe.link.state.name_of(zoe.link.seat)
+
+        asking = asyncio.create_task(come_late())
         await ann.sees("Zoe has come late")
-        await ann.press("enter", "p", "a", "a")
-        await ann.sees("answer Zoe", "launch")
-        await ann.press("enter")
-        await ann.sees("Any key stops it")
-        assert "answer Zoe" not in ann.screen
-        await ann.press("x")
-        await ann.sees("The campaign stopped")
-        await ann.press("b")
-        await ann.click_text("Let Zoe in")
+        await ann.press("enter", "p", "a", "a", "enter")
+        await ann.sees("Any key stops it", "Ctrl+O give the seat")
+        await ann.press("ctrl+o")
         await ann.until(asking.done)
-        assert asking.result().name == "Zoe"
+        assert asking.result() == "Zoe"
+        await ann.until(lambda: "Zoe has come late" not in ann.screen)
+        assert "Any key stops it" in ann.screen

@@ -10,7 +10,8 @@ from tests.client.scenes import LAND, scene
 from tests.client.tui.driver import at_table, launcher_in, playing, running
 from tests.client.tui.test_game_night import OPEN_TABLE, hosting, offer_of
 from tests.client.tui.test_playing import own_events
-from warlog.client.joining.game import Endpoint, join
+from warlog.client.joining.endpoint import Endpoint
+from warlog.client.joining.game import join
 from warlog.client.tui.typist import Keystroke, Typist
 from warlog.rules import commands as c, events as e
 from warlog.rules.state import Phase

@@ -1,14 +1,20 @@
 """The QR code is read back from the cells of the screen."""
 
-import pytest
+import time
 
+import pytest
+from attrs import evolve as replace
+
+from tests.client.gathering import gathering, knock
 from tests.client.scenes import BOARD
 from tests.client.tui.driver import at_table, launcher_in
-from warlog.client.presentation.lobby.invitation import qr_code
+from tests.client.tui.test_group import screen_of
+from warlog.client.presentation.lobby.invitation import Invitation, qr_code
 from warlog.client.tui.palette import WHITE, Look
 from warlog.protocol.plan import Plan
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import OPTIONS, BotLevel, Settings
+from warlog.server.group.keys import Invitations
 
 
 def lit(person, look):
@@ -41,30 +47,56 @@ def hosting(data, people, bots, size=(80, 24), look=None, password=""):
     return at_table(launcher, launcher.start(plan, ["Ann"], hosted=True, password=password), size, look)
 
 
+def link_of(person):
+    """The front page leads to this game, so the link does not name it."""
+    return f"{person.joined.browser_urls[0]}#key={person.joined.link.session.group.invitation}"
+
+
 @pytest.mark.parametrize(
-    ("size", "look", "password", "fragment"),
-    [
-        ((80, 24), Look(), "open sesame", "#password=open%20sesame"),
-        ((80, 24), Look(mono=True), "x" * 60, ""),
-        ((130, 40), Look(ascii=True), "", ""),
-    ],
-    ids=["password", "long password", "ascii"],
+    ("size", "look", "password"),
+    [((80, 24), Look(), "open sesame"), ((80, 24), Look(mono=True), ""), ((130, 40), Look(ascii=True), "")],
+    ids=["password", "mono", "ascii"],
 )
-async def test_the_code_fits_beside_six_seats_and_every_option_can_be_reached(
-    data, size, look, password, fragment
-):
+async def test_the_code_fits_beside_six_seats_and_every_option_can_be_reached(data, size, look, password):
     async with hosting(data, 6, 0, size, look, password) as ann:
-        root = ann.joined.browser_urls[0]
         await ann.press("up")
 
-        await ann.sees(root, "Ann joined", "LOBBY", list(OPTIONS.values())[-1].label)
-        await ann.until(lambda: shows(ann, f"{root}play/{ann.state.game}{fragment}", look))
+        await ann.sees(ann.joined.browser_urls[0], "Ann joined", "LOBBY", list(OPTIONS.values())[-1].label)
+        await ann.until(lambda: shows(ann, link_of(ann), look))
         assert ann.screen.count("open seat") == 5
+
+
+def test_the_longest_link_of_a_home_network_fits_the_smallest_window():
+    key = Invitations("secret", lambda: 0).current(0)
+    assert Invitation("http://192.168.100.100:65535/", key, "abcdefgh").blocks(38, 19)
+
+
+async def test_a_members_terminal_shows_it_too_and_a_guests_does_not(tmp_path, monkeypatch):
+    monkeypatch.setattr("warlog.client.presentation.lobby.invitation.is_this_machine", lambda _: False)
+    async with gathering(tmp_path, is_open=True) as live:
+        game = await live.new_game(people=3)
+        async with screen_of(live, game, "Bob") as bob:
+            link = f"{live.address.browser_url}#key={live.address.invitation}"
+            await bob.until(lambda: shows(bob, link, Look()))
+        live.address = replace(live.address, invitation="")
+        async with screen_of(live, game, "Gus") as gus:
+            await gus.sees("LOBBY")
+            await gus.press("i")
+            await gus.sees("Only a member")
+            assert "▀" not in gus.screen and "#key" not in gus.screen
+
+
+async def test_the_code_follows_the_servers_key(data, monkeypatch):
+    async with hosting(data, 2, 0) as ann:
+        await ann.until(lambda: shows(ann, link_of(ann), Look()))
+        old, now = link_of(ann), time.time_ns
+        monkeypatch.setattr(time, "time_ns", lambda: now() + 13 * 3600 * 10**9)
+        await ann.until(lambda: link_of(ann) != old and shows(ann, link_of(ann), Look()))
 
 
 async def test_where_no_code_fits_the_address_is_still_shown(data):
     async with hosting(data, 6, 0, look=Look(ascii=True)) as ann:
-        await ann.sees(f"In a browser, open {ann.joined.browser_urls[0]}")
+        await ann.sees(f"In a browser, open {link_of(ann)}")
 
 
 async def test_the_game_menu_shows_it_again(data):
@@ -73,4 +105,16 @@ async def test_the_game_menu_shows_it_again(data):
         await ann.press("o")
         await ann.click_text("Show the QR code")
 
-        await ann.until(lambda: shows(ann, f"{ann.joined.browser_urls[0]}play/{ann.state.game}", Look()))
+        await ann.until(lambda: shows(ann, link_of(ann), Look()))
+
+
+async def test_a_question_leaves_the_code_whole_for_the_next_friend(tmp_path, monkeypatch):
+    monkeypatch.setattr("warlog.client.presentation.lobby.invitation.is_this_machine", lambda _: False)
+    async with gathering(tmp_path) as live, screen_of(live, await live.new_game(), "Ann") as ann:
+        link = f"{live.address.browser_url}#key={live.address.invitation}"
+        words, _ = await knock(live, "Someone Long Name")
+        await ann.sees(words, "Ctrl+O")
+        assert shows(ann, link, Look())
+        await ann.press("i")
+        await ann.sees("Invite a friend", words, "Ctrl+O")
+        assert shows(ann, link, Look())

@@ -53,7 +53,7 @@ def test_the_line_under_the_prompt_does_not_repeat_it():
     onlooker = view_of(table, (mover + 1) % 3)
     assert (
         "placed 1"
-        in sentence(onlooker, *prompts.waiting(onlooker, behind=False, hosting=False).wordings).plain
+        in sentence(onlooker, *prompts.waiting(onlooker, None, behind=False, hurries=False).wordings).plain
     )
     assert "placed 1" not in feed.news(onlooker, 80).plain
     assert "placed 1" in feed.news(view_of(table, mover), 80).plain

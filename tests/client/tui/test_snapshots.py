@@ -70,7 +70,7 @@ async def test_the_lobby(data, size):
     launcher = launcher_in(data, no_web=True)  # a QR code holds a random port and id
     plan = Plan(BOARD, Settings(), plan_seats(3, [BotLevel.HARD]), False, seed=1)
     async with at_table(launcher, launcher.start(plan, ["Ann"], hosted=True), size) as ann:
-        await ann.sees("✓ ready")
+        await ann.sees("Ann (you)", "  host")
         await ann.types("t", "evening all")
         await ann.press("down", "right")
         masked = rf"{ann.state.game}|(?<=:)\d{{5}}"

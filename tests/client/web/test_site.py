@@ -2,7 +2,9 @@ import re
 
 import pytest
 
+from warlog.client.web.pictures import Pictures
 from warlog.client.web.site import STATIC, WebSite
+from warlog.workers.pool import Pool
 
 
 @pytest.fixture
@@ -10,7 +12,7 @@ def site(tmp_path):
     for name in ("static/index.html", "static/board/paint.js", "static/notes.txt", "secret.json"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(name, encoding="utf-8")
-    return WebSite(None, tmp_path / "static")
+    return WebSite(None, Pictures(Pool()), tmp_path / "static")
 
 
 @pytest.mark.parametrize("path", ["/", "/tv", "/tv/", "/play/kpum2du3", "/watch/KPUM/"])
@@ -31,7 +33,7 @@ async def test_no_other_path_reaches_a_file(site, tmp_path):
 
 
 async def test_every_bundled_file_is_served():
-    site, files = WebSite(None), [path for path in STATIC.rglob("*") if path.is_file()]
+    site, files = WebSite(None, Pictures(Pool())), [path for path in STATIC.rglob("*") if path.is_file()]
 
     assert files
     for path in files:

@@ -5,19 +5,18 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import suppress
 from typing import NoReturn
 from urllib.parse import quote, urlencode
 
 from attrs import evolve as replace
 
 from warlog.client.data.folder import Ticket
-from warlog.client.joining.game import JoinedGame, attend, verdict_text
-from warlog.client.joining.launcher import Seated
+from warlog.client.joining.game import JoinedGame, Seated, attend, verdict_text
 from warlog.client.net.requests import list_games
-from warlog.client.plain.inviting import invite
+from warlog.client.plain.inviting import Inviter
 from warlog.client.plain.streams import say
 from warlog.client.presentation.text.narration import outcome_text
+from warlog.protocol.group import Role
 from warlog.rules.errors import InputError
 from warlog.rules.state import Stage
 
@@ -28,37 +27,42 @@ async def hand_to_browser(seated: JoinedGame) -> NoReturn:
     if endpoint.own_server is None:
         raise InputError(
             f"--web opens games that this computer serves, and this one is at {endpoint.address}. "
-            "To move your seat to a browser, ask its host for a code."
+            "To move your seat to a browser, open the invitation there and give your name."
         )
-    own = {ticket.token: ticket for ticket in endpoint.home.tickets(seated.game)}
-    claims = [link.session.credentials for link in seated.links if link.session.credentials]
-    tickets = [own[claim.token] for claim in claims if claim.token in own]
-    link = _own_link(seated, [claim.token for claim in claims if claim.token], claims[0].host_token)
-    async with attend(endpoint, (await list_games(seated.link, seated.game))[0]) as joined:
+    tickets, link = list(seated.tickets.values()), _own_link(seated)
+    game = (await list_games(seated.link, seated.game))[0]
+    # As a program, so that nobody counts as connected while the browser is closed.
+    async with attend(endpoint, game, role=Role.PROGRAM) as joined:
         say(f"Game {joined.game}.")
-        invite(joined)
+        Inviter(seated).greet()
         say(f"Your browser opens this link, which is for you alone:\n{link}")
         say("Keep this window open while you play. Ctrl-C stops the server.")
         _open(link)
         rematch = await _follow(joined, tickets)
     while True:
         async with rematch as joined:
-            # The page takes the same tokens to the rematch, with a nonce of its own.
+            # The page takes the same seats to the rematch, with a nonce of its own.
             commitment = joined.link.state.commitment
             tickets = [replace(each, game=joined.game, commitment=commitment, nonce=b"") for each in tickets]
-            with suppress(OSError):  # a full disk must not stop the server
-                for ticket in tickets:
-                    endpoint.home.keep(ticket)
+            for ticket in tickets:
+                endpoint.home.keep(ticket)
             say(f"The rematch is game {joined.game}.")
             rematch = await _follow(joined, tickets)
 
 
-def _own_link(seated: JoinedGame, tokens: list[str], host_token: str | None) -> str:
-    """The tokens go after the #, which a browser never sends in a request."""
-    address = seated.endpoint.address
-    secrets = [*(("seat", token) for token in tokens), ("host", host_token), ("password", address.password)]
+def _own_link(seated: JoinedGame) -> str:
+    """It makes the browser this same device while the server runs. A browser never sends what follows #."""
+    endpoint, tickets = seated.endpoint, seated.tickets.values()
+    secrets = [
+        ("owner", endpoint.owner_key),
+        *(("seat", ticket.token) for ticket in tickets),
+        ("host", seated.host_key.token if seated.host_key else ""),
+        ("password", endpoint.address.password),
+    ]
     fragment = urlencode([(key, value) for key, value in secrets if value], quote_via=quote)
-    return f"{address.browser_url}{'play' if tokens else 'watch'}/{seated.game}#{fragment}"
+    # A certificate from --tls-cert is for the server's public name, and not for 127.0.0.1.
+    address = seated.addresses[0] if endpoint.address.tls else endpoint.address
+    return f"{address.browser_url}{'play' if tickets else 'watch'}/{seated.game}#{fragment}"
 
 
 def _open(link: str) -> None:
@@ -84,7 +88,7 @@ async def _follow(joined: JoinedGame, tickets: list[Ticket]) -> Seated:
     try:
         await link.until(lambda: link.is_over)
     except asyncio.CancelledError:
-        if link.state.stage is Stage.LOBBY:
+        if link.state.stage is Stage.LOBBY and not joined.is_hosted_rematch:
             await joined.abandon_if_in_lobby()
         else:
             say(f"The game is saved. `warlog resume {joined.game} --web` goes on with it.")

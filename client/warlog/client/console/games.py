@@ -4,8 +4,8 @@ from typing import Any
 
 from warlog.client.console.printing import print_json
 from warlog.client.data.folder import Home, HostKey, new_token
-from warlog.client.joining.game import Endpoint
-from warlog.client.joining.listing import summary_date, summary_status
+from warlog.client.joining.endpoint import Endpoint
+from warlog.client.joining.listing import summary_date, summary_players, summary_status
 from warlog.client.joining.seating import by_prefix
 from warlog.client.net.requests import list_games, make_game
 from warlog.log.codec import plain as plain_data
@@ -26,7 +26,7 @@ def print_games(games: list[Summary], as_json: bool) -> None:
         print("There are no games yet.")
     else:
         for game in games:
-            players = ", ".join(game.players) or "nobody yet"
+            players = summary_players(game)
             print(f"{game.game}  {summary_date(game)}  {summary_status(game):<14}  {game.map}: {players}")
 
 
@@ -41,7 +41,7 @@ async def create_game(endpoint: Endpoint, plan: Plan) -> None:
     async with endpoint.link() as link:
         game = await make_game(link, plan, token)
     print(game.game)  # first, since the game exists even if the key cannot be saved
-    if not home.keep(HostKey(game.game, token)):
+    if not home.keep(HostKey(game.game, token, identity=link.identity)):
         raise WarlogError(f"{home.trouble} The game can be played, but this machine is not its host.")
 
 
@@ -50,4 +50,4 @@ def forget_seat(home: Home, game: str | None) -> None:
     choice = f"one of {', '.join(ids[:8])}" if ids else "but this machine has none"
     game = by_prefix(ids, game or "", f"--forget takes the id of a game at someone else's server, {choice}.")
     home.forget_seats(game)
-    print(f"Your seat in game {game} is forgotten. Its host can still give you a code for it.")
+    print(f"Your seat in game {game} is forgotten. `warlog join` can still get it back.")

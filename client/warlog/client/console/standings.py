@@ -3,7 +3,7 @@
 from attrs import asdict
 
 from warlog.client.console.printing import Format, print_csv, print_json, screen
-from warlog.client.joining.game import Endpoint
+from warlog.client.joining.endpoint import Endpoint
 from warlog.client.net.requests import standings_at
 from warlog.client.tui.figures.standings import render_standings
 from warlog.projections.report.export import escape_formula

@@ -2,27 +2,28 @@
 
 import getpass
 import hashlib
-import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from attrs import field, frozen
+from attrs import evolve as replace, field, frozen
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from warlog.client.net.address import Address
 from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import TOLERANT
-from warlog.log.files import write_whole
+from warlog.log.files import open_private, write_private
 from warlog.rules.errors import InputError
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.text import clean
 
 T = TypeVar("T")
 
+_SECRET_BYTES = 32
+_LOCK_SECONDS = 5.0
 _STORE_BYTES = 2**19  # room for a new store, and the first rounds of its game
 
 
@@ -31,14 +32,14 @@ class Ticket:
     """A claim to a seat. It is saved before it is sent, so no crash can lose the seat."""
 
     game: str
-    token: str = field(repr=False)
+    token: str = field(repr=False)  # empty for a person's seat
     name: str
-    nonce: bytes
+    nonce: bytes  # empty unless this machine sent it
     commitment: bytes  # as the server showed it before it saw the nonce
-    address: Address
+    address: Address  # its `identity` says which server the ticket is for; up to 1.1 it had none
     for_bot: bool = False
     at_own_server: bool = False  # taken in the process that serves the game
-    server_name: str = ""  # to know the server again if it moves
+    person: int | None = None
 
 
 @frozen
@@ -52,6 +53,10 @@ class HostKey:
     password: str = field(default="", repr=False)
     no_web: bool = False
     allowed_hosts: tuple[str, ...] = ()
+    identity: str = ""  # of its server; up to 1.1 it had none
+    tls_cert: str = ""
+    tls_key: str = ""
+    is_rematch: bool = False
 
 
 @frozen
@@ -87,6 +92,7 @@ class Home:
         self.trouble: str | None = None  # the reason for the first failed write
         self._tickets = self.folder / "tickets"
         self._name = self.folder / "name.txt"
+        self._secret = self.folder / "device.key"
         self._unsaved: dict[Path, bytes] = {}
 
     def new_local_store(self) -> Path:
@@ -115,19 +121,39 @@ class Home:
     def remember_name(self, name: str) -> None:
         self._write(self._name, name.encode())
 
+    def forget_name(self) -> None:
+        self._unsaved.pop(self._name, None)
+        with suppress(OSError):
+            self._name.unlink()
+
     def tickets(self, game: str = "*") -> list[Ticket]:
         pattern = f"{game}.*.seat"
         paths = {*self._tickets.glob(pattern), *(path for path in self._unsaved if path.match(pattern))}
         found = (self._load(path, Ticket) for path in sorted(paths))
         return sorted(filter(None, found), key=lambda ticket: ticket.name)
 
-    def with_known_password(self, address: Address) -> Address:
-        """Someone who has a seat on a server is not asked for its password again."""
-        known = (ticket.address for ticket in self.tickets() if ticket.address.url == address.url)
-        return address if address.password else next((each for each in known if each.password), address)
-
     def host_key(self, game: str) -> HostKey | None:
         return self._load(self._path(HostKey(game, "")), HostKey)
+
+    def host_keys(self) -> list[HostKey]:
+        return list(
+            filter(None, (self._load(path, HostKey) for path in sorted(self._tickets.glob("*.host"))))
+        )
+
+    def device_secret(self) -> bytes:
+        """This device's key for each server is derived from it. It is made at its first use."""
+        if secret := self._saved_secret():
+            return secret
+        with self._alone():
+            if not (secret := self._saved_secret()):
+                self._write(self._secret, secret := secrets.token_bytes(_SECRET_BYTES))
+        return secret
+
+    def _saved_secret(self) -> bytes:
+        with suppress(OSError):
+            if len(secret := self._read(self._secret)) == _SECRET_BYTES:
+                return secret
+        return b""
 
     def token_for(self, code: str) -> CodeToken:
         """The token that was sent with this code before, or else a new one."""
@@ -137,6 +163,14 @@ class Home:
     def keep(self, item: Key) -> bool:
         """Saves it, and says whether it reached the disk."""
         return self._write(self._path(item), pack(item))
+
+    def keep_first_nonce(self, ticket: Ticket) -> Ticket:
+        """Saves it, unless that seat's ticket has a nonce already. So two windows send the same one."""
+        with self._alone():
+            if (earlier := self._load(self._path(ticket), Ticket)) and earlier.nonce:
+                ticket = replace(ticket, nonce=earlier.nonce, commitment=earlier.commitment)
+            self.keep(ticket)
+        return ticket
 
     def has_saved(self, item: Key) -> bool:
         """Whether it is on the disk, from this run or an earlier one."""
@@ -189,12 +223,22 @@ class Home:
                 with suppress(OSError):
                     Path(lock.lock_file).unlink()
 
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Keeps other processes out, if the folder can be locked."""
+        with ExitStack() as stack:
+            with self._noting_failure():
+                self._tickets.mkdir(mode=0o700, parents=True, exist_ok=True)
+                stack.enter_context(FileLock(self._tickets / "writing.lock", _LOCK_SECONDS, mode=0o600))
+            yield
+
     def _path(self, item: Key) -> Path:
         if isinstance(item, HostKey):
             return self._tickets / f"{item.game}.host"
         if isinstance(item, CodeToken):
             return self._tickets / f"{_short_hash(item.code)}.code"
-        return self._tickets / f"{item.game}.{_short_hash(item.token)}.seat"
+        holder = item.token or f"{item.address.identity} {item.person}"
+        return self._tickets / f"{item.game}.{_short_hash(holder)}.seat"
 
     def _write(self, path: Path, data: bytes) -> bool:
         self._unsaved[path] = data
@@ -222,13 +266,3 @@ class Home:
 
 def _short_hash(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:12]
-
-
-def open_private(path: str, flags: int) -> int:
-    """An `opener` for files that only this user may read."""
-    Path(path).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return os.open(path, flags, 0o600)
-
-
-def write_private(path: Path, data: bytes) -> None:
-    write_whole(path, [data], open_private)

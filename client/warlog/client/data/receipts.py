@@ -11,14 +11,13 @@ from warlog.log.receipts import Receipts
 class ReceiptBook:
     def __init__(self, home: Home, game: str, session: Session, commitment: bytes, nonce: bytes) -> None:
         self._home, self._session = home, session
-        self._heading = Heading(commitment, session.player, nonce, ())
+        self._heading = Heading(commitment, session.player, nonce, (), len(session.records))
         self._path = home.receipts / f"{game}.{secrets.token_hex(4)}.receipts"
         self._written = 0
         self._broken = False
 
     def receipts(self) -> Receipts:
-        heading = self._heading
-        return Receipts(heading.commitment, heading.player, heading.nonce, tuple(self._session.records))
+        return self._heading.receipts(self._session.records)
 
     def update(self) -> None:
         """If the file cannot be written, the game matters more: this run still has its receipts in memory."""

@@ -2,7 +2,8 @@
 
 import msgspec
 
-from warlog.client.data.folder import Home, write_private
+from warlog.client.data.folder import Home
+from warlog.log.files import write_private
 from warlog.rules.errors import InputError
 
 

@@ -9,12 +9,15 @@ from warlog.rules.board import Board
 SIZES = ("large", "medium", "compact")
 
 
+def is_classic(board: Board) -> bool:
+    """False for a board that names the classic drawing but differs from it."""
+    return board.drawing == "classic" and _facts_of(board) == _facts_drawn()
+
+
 @lru_cache(maxsize=8)
 def classic_pictures(board: Board) -> tuple[Picture, ...]:
-    """Largest first. Empty for a board that names the classic drawing but differs from it."""
-    if board.drawing != "classic" or _facts_of(board) != _facts_drawn():
-        return ()
-    return tuple(_picture(board, size) for size in SIZES)
+    """Largest first. Empty for any other board."""
+    return tuple(_picture(board, size) for size in SIZES) if is_classic(board) else ()
 
 
 _TerritoryFacts = set[tuple[str, str, str, int, frozenset[str]]]

@@ -1,28 +1,20 @@
-"""Finds the game that someone means, at an address or on the LAN."""
+"""Finds the game that someone means, at one server, and gets through its door."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Sequence
 
-from attrs import evolve as replace, frozen
+from attrs import frozen
 
-from warlog.client.data.folder import Home
-from warlog.client.joining.game import Endpoint, JoinedGame, join
+from warlog.client.joining.dialogue import Dialogue
+from warlog.client.joining.door import ask_to_come_in
+from warlog.client.joining.endpoint import Endpoint
 from warlog.client.joining.listing import summary_status
-from warlog.client.joining.seating import by_prefix, likely_games
-from warlog.client.net.address import is_this_machine
-from warlog.client.net.discovery import NOTHING_FOUND, CannotSearch, Found, search
-from warlog.client.net.link import Unreachable
-from warlog.client.net.passwords import is_locked, unlock
+from warlog.client.joining.naming import is_among
+from warlog.client.joining.seating import by_prefix
 from warlog.client.net.requests import list_games
+from warlog.protocol.group import Role
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import InputError, WarlogError
-from warlog.rules.text import listing
-
-_GIVE_ADDRESS = "Give the address that the host's screen shows."
-
-
-class GameMissing(Unreachable):
-    """The server at which this machine has a seat cannot be found, or no longer has the game."""
+from warlog.rules.errors import InputError, Refusal, WarlogError
+from warlog.rules.state import Stage
 
 
 @frozen
@@ -38,80 +30,78 @@ class Offer:
         return f"{', '.join(game.players) or 'Nobody yet'}: {summary_status(game)}, on {place}"
 
 
+@frozen
+class Wish:
+    """Which game someone is looking for."""
+
+    game: str | None = None  # the start of its id
+    name: str | None = None
+    watching: bool = False
+    can_choose: bool = False  # a person, who is also offered the games in which they could ask for a seat
+
+
+def likely_games(games: Sequence[Summary], endpoint: Endpoint, wish: Wish) -> list[Summary]:
+    """The games that the user most likely means. If only one is left, there is no need to ask."""
+    has_seat, name = endpoint.tickets, wish.name or endpoint.home.name
+    likely = unfinished = [game for game in games if game.stage is not Stage.OVER and not game.damaged]
+    preferences: list[Callable[[Summary], object]] = [lambda game: game.host_present]
+    if not wish.watching:
+        preferences.insert(0, lambda game: game.open_seats or has_seat(game))
+        preferences += [has_seat, lambda game: is_among(name, game.away)]
+    for prefer in preferences:
+        likely = [game for game in likely if prefer(game)] or likely
+    if wish.can_choose and not any(has_seat(game) and game.host_present for game in likely):
+        likely = likely + [game for game in unfinished if game.host_present and game not in likely]
+    # Someone who comes just too late still gets to see how it ended.
+    return likely or [game for game in games if wish.watching or has_seat(game)][:1]
+
+
 async def offers_at(endpoint: Endpoint, wanted: str | None, *, watching: bool) -> list[Offer]:
+    """For a command that only asks a question: it fails if this device has not been let in."""
+    return await _offers_at(endpoint, Wish(wanted, watching=watching))
+
+
+async def enter_and_find(endpoint: Endpoint, wish: Wish, dialogue: Dialogue) -> list[Offer]:
+    """Asks to be let in, if that is needed."""
+    try:
+        return await _offers_at(endpoint, wish)
+    except Refusal as refusal:
+        if refusal.code != "not_let_in":
+            raise
+    return await _offers_at(await ask_to_come_in(endpoint, wish.name, dialogue), wish)
+
+
+async def _offers_at(endpoint: Endpoint, wish: Wish) -> list[Offer]:
     """The games that may be meant. It raises an error if there is none."""
-    wanted = endpoint.linked_game if wanted is None else wanted
-    async with endpoint.link() as link:
-        games = await list_games(link, (wanted or "").lower())
+    wanted = endpoint.linked_game if wish.game is None else wish.game
+    # An invitation that names no game is to tonight's, which only a person is told.
+    means_tonight = wanted is None and endpoint.address.invitation
+    async with endpoint.link(role=Role.PERSON if means_tonight else Role.PROGRAM) as link:
+        endpoint, games = endpoint.pinned_to(link), await list_games(link, (wanted or "").lower())
     if wanted is not None:
         nowhere = f'{endpoint.address} has no game "{wanted}". `warlog games {endpoint.address}` lists them.'
         chosen = by_prefix([game.game for game in games], wanted, nowhere)
         return [Offer(endpoint, game) for game in games if game.game == chosen]
-    if likely := likely_games(games, endpoint.home, watching=watching):
-        return [Offer(endpoint, game) for game in likely]
-    raise WarlogError(f"{endpoint.address} has no game going on. Start one there with `warlog new`.")
+    if not (likely := likely_games(games, endpoint, wish)):
+        raise WarlogError(f"{endpoint.address} has no game going on. Start one there with `warlog new`.")
+    tonight = [game for game in likely if link.session.group and game.game == link.session.group.tonight]
+    return [Offer(endpoint, game) for game in tonight or likely]
 
 
-def endpoint_of(found: Found, home: Home, password: str = "") -> Endpoint:
-    """The password is sent to this server, so pass one only for a server that the user chose."""
-    address = replace(found.address, password=password or found.address.password)
-    return Endpoint(home, home.with_known_password(address), searched=True, server_name=found.name)
+async def unfinished_at(endpoint: Endpoint) -> list[Offer]:
+    async with endpoint.link() as link:
+        games = await list_games(link)
+    return [Offer(endpoint, game) for game in games if game.stage is not Stage.OVER and not game.damaged]
 
 
-def offers_in(found: Found, home: Home, wanted: str | None, *, watching: bool) -> list[Offer]:
-    games = [game for game in found.games if game.game.startswith((wanted or "").lower())]
-    likely = games if wanted else likely_games(games, home, watching=watching)
-    return [Offer(endpoint_of(found, home), game) for game in likely]
-
-
-async def offers_on_lan(home: Home, password: str, wanted: str | None, *, watching: bool) -> list[Offer]:
-    """Like `offers_at`. The password is sent only if just one server asks for a password."""
-
-    def offers_of(servers: list[Found]) -> list[Offer]:
-        return [offer for found in servers for offer in offers_in(found, home, wanted, watching=watching)]
-
-    try:
-        servers = [found async for found in search()]
-    except CannotSearch as error:
-        raise Unreachable(f"{error} {_GIVE_ADDRESS}") from error
-    locked = [found for found in servers if is_locked(found)]
-    if password and locked and not (wanted and offers_of(servers)):
-        if len(locked) > 1:
-            places = listing([f"{found.name} ({found.address})" for found in locked[:5]])
-            raise InputError(f"Several servers want a password: {places}. Give the address of yours.")
-        servers = [await unlock(locked[0], password)]
-    if offers := offers_of(servers):
-        return offers
-    obstacle = next((found.obstacle for found in servers if found.obstacle), None)
-    raise obstacle or Unreachable(f"{NOTHING_FOUND} {_GIVE_ADDRESS}")
-
-
-def only_one(offers: Sequence[Offer]) -> Offer:
-    if len(offers) > 1:
+async def choose_offer(offers: Sequence[Offer], dialogue: Dialogue) -> Offer:
+    if len(offers) == 1:
+        return offers[0]
+    if not dialogue.can_ask:
         ids = ", ".join(offer.game.game for offer in offers[:8])
         raise InputError(f"There are {len(offers)} games to choose from ({ids}). Pick one with --game.")
-    return offers[0]
+    return offers[await choose_number("Which game?", list(map(str, offers)), dialogue)]
 
 
-@asynccontextmanager
-async def rejoin(home: Home, game: str, password: str = "") -> AsyncIterator[JoinedGame]:
-    """Returns to a seat on someone else's server, and searches the LAN if that server has moved."""
-    ticket = next((ticket for ticket in home.tickets(game) if not ticket.for_bot), None)
-    if ticket is None:
-        raise InputError(f"This machine has no seat in game {game}. `warlog resume` lists those it has.")
-    address = replace(ticket.address, password=password or ticket.address.password)
-    endpoint = Endpoint(
-        home, address, searched=not is_this_machine(address), patience=0, server_name=ticket.server_name
-    )
-    try:
-        offers = await offers_at(endpoint, game, watching=False)
-    except (Unreachable, InputError):
-        moved = await endpoint.look_for(game) if endpoint.searched else None
-        if moved is None:
-            raise GameMissing(
-                f"The game is not at {address} now. Ask its host to resume it, "
-                f"or give it up with `warlog resume {game} --forget`."
-            ) from None
-        offers = await offers_at(replace(endpoint, address=moved), game, watching=False)
-    async with join(offers[0].endpoint, offers[0].game, None, returning=True) as joined:
-        yield joined
+async def choose_number(title: str, labels: Sequence[str], dialogue: Dialogue) -> int:
+    return int(await dialogue.choose(title, "", {str(n): label for n, label in enumerate(labels, 1)})) - 1

@@ -41,11 +41,21 @@ class AuditedCopy:
 
 class FollowedGame:
     def __init__(self, links: list[Link], name: str, own_server: OwnServer | None = None) -> None:
-        self.links = links  # one for each person at this screen, or one spectator's
-        self.link, self.game = links[0], links[0].state.game
+        self._links, self.game = links, links[0].state.game
         self.name = name  # what a spectator chats as
         self.own_server = own_server
+        self.is_disowned = False  # the user has said that the one seat here is not theirs
         self.verdict: asyncio.Task[AuditedCopy | WarlogError] = asyncio.create_task(self._conclude())
+
+    @property
+    def links(self) -> list[Link]:
+        """One for each person at this screen, or one spectator's. A failed one goes, except the last."""
+        self._links = [link for link in self._links if not link.failure] or self._links[-1:]
+        return self._links
+
+    @property
+    def link(self) -> Link:
+        return self.links[0]
 
     async def _judge(self, log: Log) -> AuditedCopy:
         raise NotImplementedError
@@ -78,6 +88,11 @@ class FollowedGame:
     def can_resume(self) -> bool:
         return not (self.own_server and self.own_server.is_temporary)
 
+    @property
+    def is_hosted_rematch(self) -> bool:
+        """If so, its lobby is kept when our server stops, since it holds the others' seats."""
+        return False
+
     def link_of(self, seat: int | None) -> Link | None:
         return next((link for link in self.links if seat is not None and link.seat == seat), None)
 
@@ -103,30 +118,33 @@ class FollowedGame:
 
     async def _conclude(self) -> AuditedCopy | WarlogError:
         """When the game ends, fetch the revealed log and audit it."""
+        link = self.link
         try:
-            await self.link.until(lambda: self.link.is_over)
-            log = await self._download()
+            await link.until(lambda: link.is_over)
+            log = await self._download(link)
         except TimeoutError:
             return WarlogError(
                 "There is no audit: the server left before its log was copied. Join again later."
             )
         except WarlogError as error:
-            return WarlogError(f"There is no audit. {error}") if self.link.is_over else error
+            if self.link is not link:  # another seat at this screen goes on
+                return await self._conclude()
+            return WarlogError(f"There is no audit. {error}") if link.is_over else error
         return await self._judge(log)
 
-    async def _download(self) -> Log:
+    async def _download(self, link: Link) -> Log:
         """The timeout restarts with each message, so a long log arrives and a lost server is given up."""
 
         def restart_timeout() -> None:
-            if self.link.session.is_current and not timeout.expired():
+            if link.session.is_current and not timeout.expired():
                 timeout.reschedule(asyncio.get_running_loop().time() + COPY_SECONDS)
 
         async with asyncio.timeout(COPY_SECONDS) as timeout:
-            self.link.listeners.append(restart_timeout)
+            link.listeners.append(restart_timeout)
             try:
-                return await download(self.link, self.game)
+                return await download(link, self.game)
             finally:
-                self.link.listeners.remove(restart_timeout)
+                link.listeners.remove(restart_timeout)
 
 
 def _has_started(link: Link) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from attrs import evolve as replace
+
 from warlog.log.chain import Log
 from warlog.log.timeline import playable
 from warlog.protocol.plan import Plan
@@ -65,10 +67,12 @@ def fork_for_people(log: Log, seq: int, seats: Sequence[str], level: BotLevel) -
 
 
 def retry_plan(log: Log, seq: int) -> tuple[Plan, str]:
-    """A fork in which one person takes the seat to move, against bots. Also gives that name."""
+    """A private fork in which one person takes the seat to move, against bots. Also gives that name."""
     state = state_in_play(log, seq)
     bots = [
         None if n == state.position.turn else seat.bot or BotLevel.NORMAL
         for n, seat in enumerate(state.seats)
     ]
-    return fork_plan(log, seq, bots), state.name_of(state.position.turn)
+    settings = replace(state.settings, max_rounds=state.final_round)  # a called last round still holds
+    plan = replace(fork_plan(log, seq, bots), settings=settings, is_private=True)
+    return plan, state.name_of(state.position.turn)

@@ -1,81 +1,36 @@
-"""This machine's part in one game: joining it, writing receipts, and keeping the audited copy."""
+"""This machine's part in one game: following it, writing receipts, and keeping the audited copy."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import (
-    AbstractAsyncContextManager,
-    AsyncExitStack,
-    ExitStack,
-    aclosing,
-    asynccontextmanager,
-    suppress,
-)
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, asynccontextmanager
 
-from attrs import evolve as replace, frozen
+from attrs import evolve as replace
 
 from warlog.client.data.folder import Home, HostKey, Ticket
 from warlog.client.data.receipts import ReceiptBook, stored_receipts
-from warlog.client.joining.followed import AuditedCopy, FollowedGame, OwnServer
-from warlog.client.joining.seating import new_seat, redeem_code, take_seat
-from warlog.client.net.address import Address, game_in_link, parse_address
-from warlog.client.net.discovery import CannotSearch, search
+from warlog.client.joining.dialogue import SILENT, Dialogue
+from warlog.client.joining.door import is_refused
+from warlog.client.joining.endpoint import Endpoint
+from warlog.client.joining.finding import Offer
+from warlog.client.joining.followed import AuditedCopy, FollowedGame
+from warlog.client.joining.seating import Seating, new_ticket, redeem_code, seating_at
 from warlog.client.net.link import Link
-from warlog.client.net.passwords import is_locked, unlock
 from warlog.client.net.requests import game_in
 from warlog.client.net.session import Credentials
 from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.log.replay_file import write_replay
 from warlog.protocol import messages as m
-from warlog.protocol.limits import MAX_PASSWORD
+from warlog.protocol.group import Role
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import InputError, Refusal, WarlogError
-from warlog.rules.text import is_clean
+from warlog.rules.errors import WarlogError
+from warlog.rules.names import name_key
 
 LINGER_SECONDS = 3.0  # so that someone who leaves at once still gets their copy and its audit
 
-_SEAT_GONE = ("removed", "seat_moved", "unknown_token")
+_SEAT_GONE = ("removed", "seat_moved", "unknown_token", "put_out")
 
-
-@frozen
-class Endpoint:
-    """How to reach a server, and the data folder that holds the tickets for it."""
-
-    home: Home
-    address: Address
-    searched: bool = False  # found by a LAN search, so it is searched for again if it moves
-    own_server: OwnServer | None = None
-    patience: float = 1.0  # seconds to keep trying the first connection
-    server_name: str = ""  # as it announced itself, if it was found that way
-    linked_game: str | None = None  # the one in the link that was pasted as the address
-
-    @classmethod
-    def typed(cls, home: Home, text: str, password: str = "") -> "Endpoint":
-        address = home.with_known_password(parse_address(text, checked_password(password)))
-        return cls(home, address, linked_game=game_in_link(text))
-
-    def link(self, credentials: Credentials | None = None) -> Link:
-        relocate = self.look_for if self.searched else None
-        return Link(self.address, credentials, patience=self.patience, relocate=relocate)
-
-    async def look_for(self, game: str) -> Address | None:
-        """Where on the LAN the game is now. Only a server with the same name is told the password."""
-        if self.address.tls:
-            return None  # what was sent encrypted must not go to whoever on the LAN claims the game
-        with suppress(CannotSearch):
-            async with aclosing(search()) as servers:
-                async for found in servers:
-                    if is_locked(found) and self.address.password and found.name == self.server_name:
-                        found = await unlock(found, self.address.password)
-                    if any(summary.game == game for summary in found.games):
-                        return found.address
-        return None
-
-
-def checked_password(password: str) -> str:
-    if len(password) > MAX_PASSWORD or not is_clean(password):
-        raise InputError(f"A password is at most {MAX_PASSWORD} characters, without control codes.")
-    return password
+Seated = AbstractAsyncContextManager["JoinedGame"]
 
 
 def verdict_text(verdict: AuditedCopy | WarlogError) -> str:
@@ -90,12 +45,6 @@ def exit_status(verdict: AuditedCopy | WarlogError) -> int:
     return int(isinstance(verdict, WarlogError) or not verdict.audit.ok)
 
 
-def _commitment_and_nonce(ticket: Ticket, link: Link) -> tuple[bytes, bytes]:
-    """A seat that came by a code has the nonce of the machine that first took it."""
-    inherited = b"" if link.seat is None else link.state.seats[link.seat].nonce
-    return ticket.commitment, ticket.nonce or inherited
-
-
 class JoinedGame(FollowedGame):
     def __init__(
         self,
@@ -104,39 +53,60 @@ class JoinedGame(FollowedGame):
         tickets: Sequence[Ticket],
         key: HostKey | None,
         game: Summary,
+        role: Role,
     ) -> None:
         self.endpoint = endpoint
         super().__init__(links, endpoint.home.name, endpoint.own_server)
-        self._tickets, self._key = tickets, key
-        sent = [*map(_commitment_and_nonce, tickets, links)] or [(game.commitment, b"")]
+        self.tickets, self.host_key = dict(zip(links, tickets, strict=False)), key
+        self._summary, self._role, self._rematch = game, role, ""
+        sent = [(ticket.commitment, ticket.nonce) for ticket in tickets] or [(game.commitment, b"")]
         self._books = [
             ReceiptBook(endpoint.home, game.game, link.session, *promise)
             for link, promise in zip(links, sent, strict=True)
         ]
         for link, book in zip(links, self._books, strict=True):
             book.update()
-            link.listeners.append(book.update)
+            link.listeners += [book.update, self._note_rematch]
 
     @property
     def can_resume(self) -> bool:
-        return super().can_resume and all(map(self.endpoint.home.has_saved, self._tickets))
+        return super().can_resume and all(map(self.endpoint.home.has_saved, self.tickets.values()))
+
+    @property
+    def is_hosted_rematch(self) -> bool:
+        return bool(self.own_server and self.host_key and self.host_key.is_rematch)
 
     def on_warning(self, tell: Callable[[str], object]) -> None:
         """Calls `tell` once, as soon as a write to the data folder has failed."""
+        link = self.link
 
         def check() -> None:
             if trouble := self.endpoint.home.trouble:
-                self.link.listeners.remove(check)
+                link.listeners.remove(check)
                 tell(f"{trouble} You can play, but this game may not be saved there.")
 
-        self.link.listeners.append(check)
+        link.listeners.append(check)
         check()
 
     def forget_lost_seats(self) -> None:
         """Discards their tickets, so that the menu does not offer to resume them."""
-        for ticket, link in zip(self._tickets, self.links, strict=False):
-            if link.seat is None or (isinstance(link.failure, Refusal) and link.failure.code in _SEAT_GONE):
+        for link, ticket in self.tickets.items():
+            if link.seat is None or is_refused(link.failure, *_SEAT_GONE):
                 self.endpoint.home.discard(ticket)
+
+    def forget_person(self) -> Offer:
+        """Once the server has forgotten whose device this is. Returns the game, to join as someone else."""
+        home, ticket = self.endpoint.home, self.tickets[self.link]
+        home.discard(ticket)
+        if name_key(home.name) == name_key(ticket.name):
+            home.forget_name()
+        return Offer(self.endpoint, self._summary)
+
+    def watch_instead(self, error: Exception) -> Seated | None:
+        """For a host whose seat has gone to another device or window: leaving would stop the server."""
+        if self.addresses and is_refused(error, "replaced", *_SEAT_GONE):
+            return attend(self.endpoint, self._summary)
+        return None
 
     async def _judge(self, log: Log) -> AuditedCopy:
         """Check the log against our receipts, and keep it."""
@@ -150,37 +120,71 @@ class JoinedGame(FollowedGame):
                 write_replay(home.replay_of(self.game), log.records)
         except OSError:
             return AuditedCopy(log, result, None)
-        for item in filter(None, (*self._tickets, self._key)):
+        for item in filter(None, (*self.tickets.values(), self.host_key)):
             home.discard(item)
         return AuditedCopy(log, result, home.replay_of(self.game))
 
-    async def rematch(self) -> AbstractAsyncContextManager["JoinedGame"]:
+    def _note_rematch(self) -> None:
+        """A guest may open it, and our server may stop before we sit down. It can then be resumed."""
+        status = self.link.session.status
+        if self.own_server and status and status.rematch and status.rematch != self._rematch:
+            self._keep_host_key(status.rematch)
+            for ticket in self.tickets.values():
+                if ticket.person is not None:
+                    held = replace(ticket, game=status.rematch, nonce=b"", commitment=b"")
+                    self.endpoint.home.keep_first_nonce(held)
+
+    def _keep_host_key(self, rematch: str) -> None:
+        self._rematch = rematch
+        if self.host_key:
+            self.endpoint.home.keep(replace(self.host_key, game=rematch, is_rematch=True))
+
+    async def rematch(self) -> Seated:
         """The same people at the same table. A spectator can follow once a player has asked."""
-        endpoint = replace(self.endpoint, address=self.link.address)
         game = game_in(await self.link.ask(m.Rematch, m.GameFound))
-        if self._key:
-            endpoint.home.keep(replace(self._key, game=game.game))
-        names = [link.state.name_of(link.seat) for link in self.links if link.seat is not None]
-        return take_new_seats(endpoint, game, names)
+        self._keep_host_key(game.game)
+        return self._sit_in_rematch(self.endpoint.pinned_to(self.link), game)
+
+    @asynccontextmanager
+    async def _sit_in_rematch(self, endpoint: Endpoint, game: Summary) -> AsyncIterator["JoinedGame"]:
+        with ExitStack() as held:
+            async with seating_at(endpoint, game, held) as seating:
+                tickets = [
+                    await self._next_seat(link, seating) for link in self.links if link.seat is not None
+                ]
+            async with attend(endpoint, game, tickets, self._role) as joined:
+                yield joined
+
+    async def _next_seat(self, link: Link, seating: Seating) -> Ticket:
+        home, ticket = self.endpoint.home, self.tickets[link]
+        if ticket.person is not None:
+            return await seating.present(
+                new_ticket(seating.endpoint, seating.game, ticket.name, ticket.person)
+            )
+        if link.state.parent and (self.addresses or not self.own_server):  # a fork's names are nobody's
+            return await seating.sit_as(home.name, may_claim=False)
+        return await seating.sit_with_token(link.state.name_of(link.seat or 0))
 
 
 @asynccontextmanager
 async def attend(
-    endpoint: Endpoint, game: Summary, tickets: Sequence[Ticket] = ()
+    endpoint: Endpoint, game: Summary, tickets: Sequence[Ticket] = (), role: Role = Role.PERSON
 ) -> AsyncIterator[JoinedGame]:
     """Follows a game in these seats, or as a spectator. It sends the host's token if it has one."""
-    key = None if any(ticket.for_bot for ticket in tickets) else endpoint.home.host_key(game.game)
-    host_token = key.token if key else None
-    for ticket in tickets:
-        if endpoint.server_name and endpoint.server_name != ticket.server_name:
-            endpoint.home.keep(replace(ticket, server_name=endpoint.server_name))
-    tokens: list[str | None] = [ticket.token for ticket in tickets]
+    home = endpoint.home
+    key = None if any(ticket.for_bot for ticket in tickets) else endpoint.host_key(game.game)
+    spectator = Credentials(game.game, host_token=key.token if key else None)
+    seats = [replace(spectator, token=ticket.token or None, person=ticket.person) for ticket in tickets]
     async with AsyncExitStack() as stack:
         links = [
-            await stack.enter_async_context(endpoint.link(Credentials(game.game, token, host_token)))
-            for token in tokens or [None]
+            await stack.enter_async_context(endpoint.link(each, role=role)) for each in seats or [spectator]
         ]
-        joined = JoinedGame(endpoint, links, tickets, key, game)
+        if key and key.identity != links[0].identity:
+            home.keep(key := replace(key, identity=links[0].identity))
+        tickets = [_as_followed(home, ticket, link) for ticket, link in zip(tickets, links, strict=False)]
+        for ticket in tickets:
+            stack.enter_context(home.using(ticket))
+        joined = JoinedGame(endpoint.pinned_to(links[0]), links, tickets, key, game, role)
         try:
             yield joined
             if joined.link.is_over:
@@ -190,52 +194,48 @@ async def attend(
             joined.forget_lost_seats()
 
 
+def _as_followed(home: Home, ticket: Ticket, link: Link) -> Ticket:
+    """Only now is it known whose seat a code was for, and whether a token's seat has become a person's."""
+    known = ticket
+    if not ticket.name and link.seat is not None:
+        known = replace(known, name=link.state.name_of(link.seat))
+    if ticket.token and link.session.person is not None:
+        known = replace(known, token="", person=link.session.person)
+    if known != ticket and home.keep(known) and not known.token:
+        home.discard(ticket)
+    return known
+
+
 @asynccontextmanager
 async def join(
-    endpoint: Endpoint, game: Summary, name: str | None, *, for_bot: bool = False, returning: bool = False
+    endpoint: Endpoint,
+    game: Summary,
+    name: str | None,
+    dialogue: Dialogue = SILENT,
+    *,
+    for_bot: bool = False,
+    returning: bool = False,
 ) -> AsyncIterator[JoinedGame]:
     """A name is remembered only once it has a seat, so that a refused guest leaves nothing changed."""
-    with ExitStack() as held:
-        async with endpoint.link() as link:
-            ticket = await take_seat(
-                link, game, endpoint.home, held, name, for_bot=for_bot, returning=returning
-            )
-        if name and not for_bot and name.casefold() == ticket.name.casefold():
-            endpoint.home.remember_name(name)
-        async with attend(endpoint, game, [ticket]) as joined:
-            yield joined
+    async with AsyncExitStack() as stack:
+        held = stack.enter_context(ExitStack())
+        # This link stays until the next is in, so that the person is never away in between.
+        async with seating_at(endpoint, game, held, dialogue, for_bot=for_bot) as seating:
+            ticket = await seating.take_seat(name, returning=returning)
+            if name and not (for_bot or game.is_fork) and name_key(name) == name_key(ticket.name):
+                endpoint.home.remember_name(name)
+            role = Role.PROGRAM if for_bot else Role.PERSON
+            joined = await stack.enter_async_context(attend(seating.endpoint, game, [ticket], role))
+        yield joined
 
 
 @asynccontextmanager
 async def join_by_code(endpoint: Endpoint, code: str) -> AsyncIterator[JoinedGame]:
-    with ExitStack() as held:
-        async with endpoint.link() as link:
-            game, ticket = await redeem_code(link, endpoint.home, held, code)
-        async with attend(endpoint, game, [ticket]) as joined:
-            if (seat := joined.link.seat) is not None:  # only now is it known whose seat the code was for
-                name = joined.link.state.name_of(seat)
-                endpoint.home.keep(replace(ticket, name=name, server_name=endpoint.server_name))
-            yield joined
-
-
-@asynccontextmanager
-async def take_new_seats(
-    endpoint: Endpoint, game: Summary, names: Sequence[str], *, seeded: bool = False
-) -> AsyncIterator[JoinedGame]:
-    """A new seat for each name."""
-    with ExitStack() as held:
-        async with endpoint.link() as link:
-            tickets = [
-                await new_seat(
-                    link,
-                    game,
-                    endpoint.home,
-                    held,
-                    name,
-                    at_own_server=bool(endpoint.own_server),
-                    seeded=seeded,
-                )
-                for name in names
-            ]
-        async with attend(endpoint, game, tickets) as joined:
-            yield joined
+    home = endpoint.home
+    async with endpoint.link(role=Role.PERSON, code=code) as link:
+        endpoint = endpoint.pinned_to(link)
+        game, ticket = await redeem_code(endpoint, link, code)
+    async with attend(endpoint, game, [ticket]) as joined:
+        if not home.knows_name and joined.link.session.person is not None:
+            home.remember_name(joined.tickets[joined.link].name)
+        yield joined

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from attrs import field, frozen
 
-from warlog.protocol.limits import DEFAULT_PORT
+from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
 from warlog.rules.errors import InputError
 
 # The port that a scheme stands for. A link from a browser, or to a proxy, leaves out the web's usual one.
 _PORTS = {"ws": DEFAULT_PORT, "wss": 443, "http": 80, "https": 443}
+# Names that only a home or office network gives out, and for which no authority issues certificates.
+_LOCAL_NAME = re.compile(r"([^.]+|.+\.(local|lan|home|home\.arpa|internal|localdomain|localhost))\.?")
+_LONGEST_INVITATION = 200
 
 
 @frozen
@@ -19,12 +22,19 @@ class Address:
     host: str
     port: int = DEFAULT_PORT
     password: str = field(default="", repr=False)
-    tls: bool = False
+    tls: bool = False  # its pages are on https://. A terminal uses TLS either way.
+    fingerprint: str = ""  # of the server's self-made certificate, once that is known
+    invitation: str = field(default="", repr=False)
 
     def __str__(self) -> str:
         if self.tls:
             return self.url.removesuffix("/")
         return self._bracketed if self.port == DEFAULT_PORT else f"{self._bracketed}:{self.port}"
+
+    @property
+    def identity(self) -> str:
+        """Of the server that answered here: its fingerprint, or else the name that an authority checks."""
+        return self.fingerprint or (self.host if self.tls else "")
 
     @property
     def url(self) -> str:
@@ -46,6 +56,14 @@ def is_this_machine(address: Address) -> bool:
         return address.host == "localhost"
 
 
+def may_lack_certificate(address: Address) -> bool:
+    """Whether it is a private address or a local name. Any other must have an authority's certificate."""
+    try:
+        return not ip_address(address.host).is_global
+    except ValueError:
+        return bool(_LOCAL_NAME.fullmatch(address.host))
+
+
 def isolation(own: Sequence[Address]) -> str:
     """A warning for the host of a server with these addresses, if no other computer can reach it."""
     is_cut_off = own and all(map(is_this_machine, own))
@@ -53,18 +71,24 @@ def isolation(own: Sequence[Address]) -> str:
 
 
 def parse_address(text: str, password: str = "") -> Address:
-    text = text.strip()
-    bare_v6 = text.count(":") > 1 and not re.search(r"[\[/]", text)
+    """A link may have an invitation and a password after its `#`. A `password` that is given wins."""
+    place, _, fragment = text.strip().partition("#")
+    secrets = {name: values[0] for name, values in parse_qs(fragment).items()}
+    password, invitation = password or secrets.get("password", ""), secrets.get("key", "")
+    if len(invitation) > _LONGEST_INVITATION or len(password) > MAX_PASSWORD:
+        raise InputError("The key or password in that link is too long. Copy the link again.")
+    bare_v6 = place.count(":") > 1 and not re.search(r"[\[/]", place)
     try:
-        parts = urlsplit(text if "://" in text else f"ws://[{text}]" if bare_v6 else f"ws://{text}")
+        parts = urlsplit(place if "://" in place else f"ws://[{place}]" if bare_v6 else f"ws://{place}")
         host, port = parts.hostname or "", parts.port
         host.encode("idna")
         if parts.scheme in _PORTS and re.fullmatch(r"[\w.:%-]+", host) and port != 0 and not parts.username:
-            return Address(host, port or _PORTS[parts.scheme], password, parts.scheme in ("wss", "https"))
+            tls = parts.scheme in ("wss", "https")
+            return Address(host, port or _PORTS[parts.scheme], password, tls, invitation=invitation)
     except ValueError:
         pass
     raise InputError(
-        f"{text!r} is not an address. Write host, host:port or [v6]:port, "
+        f"{place!r} is not an address. Write host, host:port or [v6]:port, "
         "or a link that starts with ws://, wss://, http:// or https://."
     )
 

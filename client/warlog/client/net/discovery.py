@@ -7,8 +7,9 @@ from contextlib import suppress
 from attrs import frozen
 
 from warlog.client.net.address import Address
-from warlog.client.net.link import CONNECT_SECONDS, Link, Unreachable
+from warlog.client.net.link import Greeting, Link, Unreachable
 from warlog.client.net.requests import list_games
+from warlog.client.net.tls import CONNECT_SECONDS
 from warlog.protocol.mdns import SERVICE_TYPE, mdns_fault
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import Refusal, WarlogError
@@ -36,7 +37,9 @@ class Found:
     obstacle: WarlogError | None = None  # why its games cannot be listed
 
 
-async def search(seconds: float = SEARCH_SECONDS) -> AsyncGenerator[Found, None]:
+async def search(
+    seconds: float = SEARCH_SECONDS, *, greeting: Greeting | None = None
+) -> AsyncGenerator[Found, None]:
     """Each server once, as soon as it answers, at the first of its addresses that works."""
     from zeroconf import ServiceStateChange
     from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
@@ -54,8 +57,10 @@ async def search(seconds: float = SEARCH_SECONDS) -> AsyncGenerator[Found, None]
         info = await zeroconf.async_get_service_info(SERVICE_TYPE, service, timeout=2000)
         if info and info.port and (hosts := info.parsed_scoped_addresses()[:MAX_ADDRESSES]):
             name = clean((info.properties.get(b"name") or b"").decode(errors="replace"))[:40]
-            addresses = [Address(host, info.port, tls=b"tls" in info.properties) for host in hosts]
-            results.put_nowait(await _first_answer(service.partition(".")[0], name, addresses))
+            fingerprint = clean((info.properties.get(b"fingerprint") or b"").decode(errors="replace"))
+            tls = b"tls" in info.properties
+            addresses = [Address(host, info.port, tls=tls, fingerprint=fingerprint) for host in hosts]
+            results.put_nowait(await _first_answer(name, addresses, greeting))
 
     def noticed(name: str, state_change: ServiceStateChange, **_: object) -> None:
         if (
@@ -82,12 +87,16 @@ async def search(seconds: float = SEARCH_SECONDS) -> AsyncGenerator[Found, None]
             await asyncio.gather(browsing, *visits.values(), return_exceptions=True)
 
 
-async def _first_answer(server_id: str, name: str, addresses: list[Address]) -> Found:
+async def _first_answer(name: str, addresses: list[Address], greeting: Greeting | None = None) -> Found:
+    """A private address can mean another machine here, which the announced fingerprint rules out."""
+    first = addresses[0]
+    if not first.fingerprint:
+        outdated = Unreachable(f"{first} runs warlog 1.1 or older. Its host must upgrade.")
+        return Found(name or first.host, first, obstacle=outdated)
+
     async def call(address: Address) -> Found:
         try:
-            async with Link(address) as link:
-                if link.session.server != server_id:  # a private address can mean another machine here
-                    raise Unreachable(f"Another server answers at {address}.")
+            async with Link(address, greeting=greeting) as link:
                 return Found(name or address.host, address, tuple(await list_games(link)))
         except Refusal as refusal:
             return Found(name or address.host, address, obstacle=refusal)
@@ -101,10 +110,5 @@ async def _first_answer(server_id: str, name: str, addresses: list[Address]) -> 
         for task in calls:
             task.cancel()
         await asyncio.gather(*calls, return_exceptions=True)
-    first = addresses[0]
-    advice = (
-        f"{first.host} serves with TLS. Give the name on its certificate: wss://NAME:{first.port}."
-        if first.tls
-        else f"{first} announces a game but does not answer. Its firewall may block warlog."
-    )
+    advice = f"{first} announces a game but does not answer. Its firewall may block warlog."
     return Found(name or first.host, first, obstacle=Unreachable(advice))

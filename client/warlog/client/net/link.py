@@ -7,24 +7,26 @@ import socket
 import ssl
 import sys
 import time
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from types import UnionType
 from typing import Self, TypeVar, cast
 
-from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, WebSocketException
 from websockets.frames import CloseCode
 
 from warlog.client.net.address import Address
 from warlog.client.net.session import Credentials, Interrupted, Session
+from warlog.client.net.tasks import cancel_and_wait
+from warlog.client.net.tls import OtherServer, is_unknown_name, open_socket
 from warlog.log.codec import pack
 from warlog.protocol import messages as m
-from warlog.protocol.limits import MAX_REPLY_BYTES, MAX_REQUEST_BYTES
+from warlog.protocol.limits import MAX_REQUEST_BYTES, PROTOCOL_VERSION
 from warlog.protocol.site import Dial, Socket
+from warlog.protocol.wire import VERSION
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.state import Stage, State
 
-CONNECT_SECONDS = 4.0
 LONGEST_BACKOFF = 1.0
 REQUEST_PATIENCE = 15.0
 MAX_DROPS = 4  # connections lost over one request, or over one record
@@ -33,6 +35,8 @@ R = TypeVar("R", bound=m.Reply)
 
 # Given a game's id, finds the server that has it now.
 Relocate = Callable[[str], Awaitable[Address | None]]
+# Makes the hello for the server with this identity.
+Greeting = Callable[[str], m.Hello]
 
 
 class Unreachable(WarlogError):
@@ -52,11 +56,6 @@ def _cause(error: Exception) -> str:
     return "A message was too large." if _is_too_much(error) else "The connection was lost."
 
 
-class _NoRedirects(connect):
-    def process_redirect(self, exc: Exception) -> Exception:
-        return exc  # tokens and passwords go only where the player sent them
-
-
 class Link:
     """Use it with `async with`. One that follows a game reconnects for ever, once it has been in."""
 
@@ -68,17 +67,21 @@ class Link:
         patience: float = 0.0,
         relocate: Relocate | None = None,
         dial: Dial | None = None,
+        greeting: Greeting | None = None,
     ) -> None:
         """`patience` is for how many seconds the first connection is tried again.
 
-        `dial` reaches a server in this process, and then only the password of `address` is used.
+        `dial` reaches a server in this process, whose identity is empty. Without a `greeting`, the hello
+        has only the password and the invitation of `address`.
         """
-        self.address = address
+        self.address = address  # it gains the fingerprint of the first server that answers
+        self.identity = "" if dial else address.fingerprint  # or a name that an authority vouches for
         self.session = Session(secrets.token_hex(6), address.password, credentials)
         self.problem: str | None = None  # why it is reconnecting
         self.failure: WarlogError | None = None  # why it has given up
         self.listeners: list[Callable[[], None]] = []
-        self._relocate, self._dial = relocate, dial
+        self._relocate, self._dial, self._greeting = relocate, dial, greeting
+        self._was_host = False
         self._give_up_at = time.monotonic() + patience
         self._drops: list[str] = []  # why each connection that was in use was lost
         self._stuck_at: list[int] = []  # how many records there were whenever the next was too much
@@ -96,8 +99,7 @@ class Link:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._task.cancel()
-        await asyncio.gather(self._task, return_exceptions=True)
+        await cancel_and_wait(self._task)
 
     @property
     def state(self) -> State:
@@ -114,7 +116,13 @@ class Link:
 
     @property
     def is_host(self) -> bool:
-        return bool(self.session.credentials and self.session.credentials.host_token)
+        """While it reconnects, as the server last said."""
+        return self.session.status.is_host if self.session.status else self._was_host
+
+    @property
+    def can_rematch(self) -> bool:
+        """While it reconnects, it is taken that it can."""
+        return self.session.status is None or self.session.status.can_rematch
 
     @property
     def notice(self) -> str | None:
@@ -140,7 +148,7 @@ class Link:
         while not condition():
             await self.changed()
 
-    async def ask(self, build: Callable[[str], m.Request], expected: type[R]) -> R:
+    async def ask(self, build: Callable[[str], m.Request], expected: type[R] | UnionType) -> R:
         """`build` is given the request's id. A refusal is raised.
 
         Only a command is repeated for as long as it takes, since it may have been carried out.
@@ -161,12 +169,17 @@ class Link:
             raise Refusal(reply.code, reply.message)
         if not isinstance(reply, expected):
             raise Refusal("bad_server", "The server's answer does not fit the question.")
-        return reply
+        return cast(R, reply)
 
     async def submit(self, command: m.WireCommand, seen: int | None = None) -> int:
         """Returns the record's number once it is committed and folded into `state`."""
         based_on = self.state.seq if seen is None else seen
         return (await self.ask(lambda id_: m.Submit(id_, based_on, command), m.Committed)).seq
+
+    def set_answering(self, can_answer: bool) -> None:
+        """Tells the server whether anybody here could let a friend in."""
+        self.session.set_answering(can_answer)
+        self._has_outgoing.set()
 
     async def _stay_connected(self) -> None:
         failures = 0
@@ -179,6 +192,9 @@ class Link:
                     failures = 0
                     patience = float("inf") if self.session.credentials else REQUEST_PATIENCE
                     self._give_up_at = time.monotonic() + patience
+                elif self.session.waiting:
+                    self._give_up_at = max(self._give_up_at, time.monotonic() + REQUEST_PATIENCE)
+                self._was_host = self.is_host
                 self.session.closed()
                 self._retry_or_give_up(error)
             self._notify()
@@ -187,7 +203,9 @@ class Link:
             failures += 1
             await asyncio.sleep(min(LONGEST_BACKOFF, 0.05 * 2 ** min(failures, 8)))
             if self._relocate and self.session.credentials and failures > 2:
-                self.address = await self._relocate(self.session.credentials.game) or self.address
+                moved = await self._relocate(self.session.credentials.game)
+                if moved and self.identity in ("", moved.fingerprint):
+                    self.address = moved
 
     def _stopped(self, task: asyncio.Task[None]) -> None:
         """A fault, in a listener perhaps, must not leave anyone waiting for ever."""
@@ -207,7 +225,7 @@ class Link:
             self.failure = Unreachable(self._explain(error))
         elif isinstance(error, Interrupted):
             self.problem = str(error)
-        elif isinstance(error, ssl.SSLCertVerificationError):
+        elif isinstance(error, ssl.SSLCertVerificationError | OtherServer):
             self.problem = self._explain(error)
         else:
             self.problem = self.problem or "The connection was lost."
@@ -222,11 +240,15 @@ class Link:
                 f"The certificate of {self.address} is not trusted: {error.verify_message.rstrip('.')}. "
                 "Use the name that it was made for. If the host made it, set SSL_CERT_FILE to a copy of it."
             )
+        if isinstance(error, OtherServer):
+            return f"Another server answers at {self.address} now."
+        if is_unknown_name(error) and self.address.tls:
+            return f"{self.address} has no certificate for that name. Leave out wss:// or https://."
         if isinstance(error, InvalidHandshake | ConnectionClosed | ConnectionResetError | ssl.SSLError):
-            other = "without TLS, write ws://" if self.address.tls else "with TLS, write wss://"
             return (
-                f"Something answers at {self.address}, but not as a warlog server. Check the port. "
-                f"For a server {other} before its address."
+                f"Something answers at {self.address}, but not as a warlog server of this release. "
+                "If it is warlog 1.1 or older, its host must upgrade. "
+                "Otherwise check the port, or write wss:// for a server behind a proxy."
             )
         if sys.platform == "darwin" and getattr(error, "errno", None) == errno.EHOSTUNREACH:
             return (
@@ -237,28 +259,26 @@ class Link:
             f"No server answers at {self.address}. Check the address, and that the host's firewall allows it."
         )
 
-    def _connect(self) -> AbstractAsyncContextManager[Socket[bytes]]:
-        connecting = _NoRedirects(
-            self.address.url,
-            proxy=None,
-            compression=None,
-            max_size=MAX_REPLY_BYTES,
-            open_timeout=CONNECT_SECONDS,
-            ping_interval=None,  # the session watches for silence itself
-            close_timeout=0.3,
-        )
-        return cast(AbstractAsyncContextManager[Socket[bytes]], connecting)  # the session refuses text
+    @asynccontextmanager
+    async def _connect(self) -> AsyncIterator[Socket[bytes]]:
+        async with open_socket(self.address, self.identity) as opened:
+            self.address, self.identity = opened.address, opened.identity
+            yield opened.socket
+
+    def _hello(self) -> m.Hello:
+        if self._greeting is not None:
+            return self._greeting(self.identity)
+        return m.Hello(PROTOCOL_VERSION, VERSION, self.address.password, invitation=self.address.invitation)
 
     async def _talk(self) -> None:
         async with (self._dial or self._connect)() as connection:
-            self.session.opened(time.monotonic())
+            self.session.opened(time.monotonic(), self._hello())
             self._has_outgoing.set()
             sender = asyncio.create_task(self._send(connection))
             try:
                 await self._receive(connection)
             finally:
-                sender.cancel()
-                await asyncio.gather(sender, return_exceptions=True)
+                await cancel_and_wait(sender)
 
     async def _send(self, connection: Socket[bytes]) -> None:
         while await self._has_outgoing.wait():

@@ -45,12 +45,18 @@ def game_in(found: m.GameFound) -> Summary:
     return found.game
 
 
-async def download(link: Link, game: str, most_bytes: int = MAX_FILE_BYTES) -> Log:
-    """A finished game's whole log, secrets and salts included. It may be damaged, but never just stops."""
+async def download(
+    link: Link, game: str, most_bytes: int = MAX_FILE_BYTES, *, or_without_talk: bool = False
+) -> Log:
+    """A finished game's whole log, secrets and salts included. It may be damaged, but never just stops.
+
+    With `or_without_talk`, a device that may not read the game's private talk gets a copy without it.
+    """
     stored: list[tuple[bytes, bytes]] = []
+    export = partial(m.Export, game=game, or_without_talk=or_without_talk)
     for pause in (*RETRY_PAUSES, None):
         try:
-            await _add_pages(link, game, stored, most_bytes)
+            await _add_pages(link, export, stored, most_bytes)
         except Refusal as refusal:
             if refusal.code not in PASSING or refusal is link.failure:
                 raise
@@ -68,9 +74,18 @@ async def download(link: Link, game: str, most_bytes: int = MAX_FILE_BYTES) -> L
     )
 
 
-async def _add_pages(link: Link, game: str, stored: list[tuple[bytes, bytes]], most_bytes: int) -> None:
+async def download_undecoded(link: Link, game: str, most_bytes: int) -> list[tuple[bytes, bytes]]:
+    """The stored records and their hashes, without the private talk if this device may not read it."""
+    stored: list[tuple[bytes, bytes]] = []
+    await _add_pages(link, partial(m.Export, game=game, or_without_talk=True), stored, most_bytes)
+    return stored
+
+
+async def _add_pages(
+    link: Link, export: partial[m.Export], stored: list[tuple[bytes, bytes]], most_bytes: int
+) -> None:
     size = sum(len(body) + 36 for body, _ in stored)
-    while page := (await link.ask(partial(m.Export, game=game, start=len(stored)), m.Exported)).records:
+    while page := (await link.ask(partial(export, start=len(stored)), m.Exported)).records:
         stored += page
         if (size := size + sum(len(body) + 36 for body, _ in page)) > most_bytes:
             raise Refusal("too_large", f"That log is over the limit of {most_bytes // 2**20} MiB.")

@@ -10,11 +10,13 @@ from warlog.log.record import RedactedRecord
 from warlog.log.replay_file import MAX_FILE_BYTES
 from warlog.log.timeline import Timeline
 from warlog.protocol import messages as m
+from warlog.protocol.group import Role
 from warlog.protocol.limits import MAX_CONNECTIONS, MAX_RECORDS, PROTOCOL_VERSION, SILENCE_SECONDS
 from warlog.protocol.summary import is_game_id
 from warlog.protocol.wire import VERSION, decode_server_message, mismatch_text
 from warlog.rules.errors import Refusal
 from warlog.rules.events import GameCreated
+from warlog.rules.lobby import MAX_NAME
 from warlog.rules.state import State
 
 OnReply = Callable[[m.Reply], None]
@@ -40,6 +42,7 @@ class Credentials:
     game: str
     token: str | None = field(default=None, repr=False)
     host_token: str | None = field(default=None, repr=False)
+    person: int | None = None
 
 
 @define
@@ -55,15 +58,18 @@ class Session:
         self.credentials = credentials
         self.timeline = Timeline[RedactedRecord]()
         self.player: int | None = None
+        self.person: int | None = None  # whose seat that is
+        self.waiting: m.Waiting | None = None  # while the members are asked to let this device in
+        self.group: m.GroupStatus | None = None  # the latest; a program is sent none
         self.status: m.Status | None = None  # None until this connection has caught up
         self.status_at = 0.0
-        self.server = ""
         self._hello = m.Hello(PROTOCOL_VERSION, VERSION, password)
         self._ids = (f"{id_prefix}-{number}" for number in count(1))
         self._pending: dict[str, _Pending] = {}
         self._outgoing: list[bytes] = []
         self._parts = bytearray()  # of a long message, so far
         self._welcomed = self._open_for_requests = False
+        self._can_answer = True
         self._heard_at = self._waiting_since = 0.0
 
     @property
@@ -82,14 +88,15 @@ class Session:
         frames, self._outgoing = self._outgoing, []
         return frames
 
-    def opened(self, now: float) -> None:
+    def opened(self, now: float, hello: m.Hello | None = None) -> None:
         self.closed()
+        self._hello = hello or self._hello
         self._heard_at = self._waiting_since = now
         self._outgoing = [pack(self._hello)]
 
     def closed(self) -> None:
         self._welcomed = self._open_for_requests = False
-        self.status = None
+        self.status = self.waiting = None
         self._outgoing, self._parts = [], bytearray()
 
     def ask(self, build: Callable[[str], m.Request], answer: OnReply, now: float) -> None:
@@ -109,6 +116,12 @@ class Session:
         self._pending = {
             key: waiting for key, waiting in self._pending.items() if waiting.answer is not answer
         }
+
+    def set_answering(self, can_answer: bool) -> None:
+        """It holds for later connections too. Nothing waits for the reply."""
+        if can_answer != self._can_answer and self._welcomed:
+            self._outgoing.append(pack(m.SetAnswering(next(self._ids), can_answer)))
+        self._can_answer = can_answer
 
     def check(self, now: float) -> None:
         """Call this now and then: a dead link makes no noise."""
@@ -135,8 +148,14 @@ class Session:
                 raise Refusal("bad_server", "The server sent parts within parts.")
             case m.Part():
                 self._join(message, now)
+            case m.Waiting(words, machine):
+                self._waiting_since = now
+                self.waiting = m.Waiting(words[:_LONGEST_TEXT], machine[:_LONGEST_TEXT])
             case m.Welcome():
+                self._waiting_since = now
                 self._greeted(message)
+            case m.GroupStatus():
+                self._note_group(message)
             case m.Records() | m.Status() if self.credentials is None:
                 raise Refusal("bad_server", "The server sent a game that nobody asked for.")
             case m.Records(records):
@@ -144,7 +163,7 @@ class Session:
             case m.Status():
                 self._note(message, now)
             case m.Following() if self._welcomed and not self._open_for_requests:
-                self.player = message.player
+                self.player, self.person = message.player, message.person
                 self._send_pending()
             case m.Refused("follow", code, text):
                 raise (
@@ -179,14 +198,22 @@ class Session:
             return
         if welcome.protocol != PROTOCOL_VERSION:
             raise Refusal("version_mismatch", mismatch_text(welcome, self._hello))
-        self._welcomed, self.server = True, welcome.server
-        if (own := self.credentials) is None:
-            self._send_pending()
-        else:
+        self._welcomed, self.waiting = True, None
+        if not self._can_answer:
+            self._outgoing.append(pack(m.SetAnswering(next(self._ids), can_answer=False)))
+        if (own := self.credentials) is not None:
             seq, last_hash = (self.records[-1].seq, self.records[-1].hash) if self.records else (None, b"")
-            self._outgoing.append(
-                pack(m.Follow(_FOLLOW_ID, own.game, own.token, own.host_token, seq, last_hash))
-            )
+            follow = m.Follow(_FOLLOW_ID, own.game, own.token, own.host_token, seq, last_hash, own.person)
+            self._outgoing.append(pack(follow))
+        elif self._hello.role is Role.PROGRAM:  # any other waits for the group's status
+            self._send_pending()
+
+    def _note_group(self, group: m.GroupStatus) -> None:
+        if not _is_sound(group):
+            raise Refusal("bad_server", "The server described its group in a way that warlog never does.")
+        self.group = group
+        if self._welcomed and not self._open_for_requests and self.credentials is None:
+            self._send_pending()
 
     def _send_pending(self) -> None:
         self._open_for_requests = True
@@ -234,3 +261,15 @@ class Session:
         for request_id, waiting in list(self._pending.items()):
             if waiting.committed and waiting.committed.seq < len(self.records):
                 self._pending.pop(request_id).answer(waiting.committed)
+
+
+def _is_sound(group: m.GroupStatus) -> bool:
+    """Whether a true server could have sent it. Files and links are named after games."""
+    names = [each.name for part in (group.people, group.requests, group.new_devices) for each in part]
+    texts = [group.invitation, group.own_request, *(request.words for request in group.requests)]
+    games = [seat.game for seat in group.seats] + ([] if group.tonight is None else [group.tonight])
+    return (
+        all(len(name) <= MAX_NAME for name in names)
+        and all(len(text) <= _LONGEST_TEXT for text in texts)
+        and all(map(is_game_id, games))
+    )

@@ -8,25 +8,35 @@ from typing import TypeVar
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.link import Link
+from warlog.client.plain.inviting import Inviter, show_invitation
 from warlog.client.plain.keyboard import Entered, Keyboard
+from warlog.client.plain.lobby import arrange_lobby
 from warlog.client.plain.script import wait_for_moment
 from warlog.client.plain.streams import say
-from warlog.client.plain.transcript import CLEAR_SCREEN, Transcript
+from warlog.client.plain.transcript import CLEAR_SCREEN, Transcript, tell_questions
 from warlog.client.presentation.core.actions import Action, Do
-from warlog.client.presentation.core.commands import issue_seat_code, seat_called_you, wait_until_in_step
+from warlog.client.presentation.core.commands import (
+    exit_after,
+    issue_seat_code,
+    seat_called_you,
+    wait_until_in_step,
+)
 from warlog.client.presentation.core.front_end import Choice, Exit
 from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.core.hosting import departing_host
+from warlog.client.presentation.core.questions import Questions
 from warlog.client.presentation.core.results import Results
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.lobby.lobby import Lobby
-from warlog.client.presentation.text import describe, typed, typed_lobby
+from warlog.client.presentation.text import describe, typed
+from warlog.client.presentation.text.typed_answers import is_answer
 from warlog.client.presentation.turn.hurry import hurry_bots
 from warlog.client.presentation.turn.live import LivePresenter
+from warlog.client.presentation.turn.prompts import may_go_on
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters
-from warlog.rules.text import clean
 
 T = TypeVar("T")
 
@@ -36,7 +46,8 @@ class PlainFrontEnd:
     is_active = True
 
     def __init__(self, joined: JoinedGame, keyboard: Keyboard) -> None:
-        self._joined, self._link, self._keyboard = joined, joined.link, keyboard
+        self._joined, self._keyboard = joined, keyboard
+        self.questions, self._inviter = Questions(self, lambda: joined.link), Inviter(joined)
         self._transcript = Transcript(joined, for_person=keyboard.is_person)
         self._live: LivePresenter | None = None
         self._stale = asyncio.Event()
@@ -48,11 +59,17 @@ class PlainFrontEnd:
         self._covered_turn = -1
         self._uncovered = asyncio.Event()
 
-    async def run(self) -> None:
+    @property
+    def _link(self) -> Link:
+        return self._joined.link
+
+    async def run(self) -> Exit:
         """Returns when the game is over or the player leaves."""
+        self._inviter.greet()
         if self._link.state.stage is Stage.LOBBY:
             self.perform(Do.PLAYERS)
-        self._link.listeners.append(self.redraw_soon)
+        for link in self._joined.links:
+            link.listeners.append(self.redraw_soon)
         jobs = self._report(), self._read(), self._run_presenter(), self._left.wait()
         tasks = [asyncio.create_task(job) for job in jobs]
         try:
@@ -65,6 +82,7 @@ class PlainFrontEnd:
         if isinstance(self._exit, WarlogError):
             raise self._exit
         self._transcript.tell_news()
+        return self._exit
 
     async def _run_presenter(self) -> None:
         await self._joined.started()
@@ -90,16 +108,20 @@ class PlainFrontEnd:
         while not self._link.is_over:
             await self._catch_up()
             if self._link.failure:
-                raise self._link.failure
+                self.leave(exit_after(self._link.failure, self._joined))
+                return
             await self._stale.wait()
             self._stale.clear()
 
     async def _catch_up(self) -> None:
         """Bring the presenter to the latest record, and print what is new."""
+        self._say_if_answering()
         await wait_until_in_step(self._joined.links)
         if live := self._live_presenter() if self._link.state.turns else None:
             live.catch_up()  # before printing, or a quick answer to the news would count as typed ahead
         self._transcript.tell_news()
+        self._inviter.tell_changes()
+        tell_questions(self.questions)
         if self._link.state.turns != self._covered_turn:
             self._uncovered.set()  # the clock has ended the turn, so the next player gets a new cover
         is_covered = live and live.seats.is_covered and self._keyboard.is_person
@@ -107,6 +129,11 @@ class PlainFrontEnd:
             self._transcript.prompt(self._acting)
 
     # Input
+
+    def _say_if_answering(self) -> None:
+        """Lines that were written ahead answer no question, so nobody should wait at the door for them."""
+        for link in self._joined.links:
+            link.set_answering(self._keyboard.is_person or not self._keyboard.is_script)
 
     async def _read(self) -> None:
         await self._joined.mark_host_ready()
@@ -120,19 +147,23 @@ class PlainFrontEnd:
                 return
         if self._keyboard.is_person:
             return
+        self._say_if_answering()
         await self._link.until(lambda: not any(self._is_automatic(link.seat) for link in self._joined.links))
         # With no more input, a player leaves; but a host keeps serving, and an onlooker keeps watching.
         if self._joined.others_depend_on_us or not any(map(_is_playing, self._joined.links)):
             await asyncio.Future()
 
     async def _take_empty_line(self, at: float) -> None:
-        """It lifts the cover, or hurries the bots. One that was entered too early does neither."""
+        """It lifts the cover, ends an unattended pause or hurries the bots, unless entered too early."""
         if self._covered_at is not None:
             if at > self._covered_at:
                 self._uncovered.set()
                 await asyncio.sleep(0)  # so that the next line finds the cover gone
         elif self._keyboard.is_person and self._live and at > self._live.guard.changed_at:
-            await hurry_bots(self._joined)
+            if may_go_on(self._link.state, self._link):
+                await self._take_line(Entered("resume", at))
+            else:
+                await hurry_bots(self._joined)
 
     async def _take_line(self, entered: Entered) -> None:
         if not self._keyboard.is_person and self._link.seat is not None:
@@ -140,9 +171,12 @@ class PlainFrontEnd:
         await self._catch_up()
         self._command = entered.text
         try:
-            if self._keyboard.is_person and self._live:
-                self._check_in_time(entered, self._live)
-            await self._obey(entered.text, self._acting)
+            if is_answer(entered.text):
+                await self.questions.obey(*entered)
+            else:
+                if self._keyboard.is_person and self._live:
+                    self._check_in_time(entered, self._live)
+                await self._obey(entered.text, self._acting)
         except WarlogError as error:
             if error is self._link.failure:
                 raise
@@ -163,11 +197,11 @@ class PlainFrontEnd:
             live.check_in_time(entered.text, entered.at)
 
     async def _obey(self, line: str, link: Link) -> None:
-        if await _arrange_lobby(line, link):
+        if await arrange_lobby(line, link):
             return
         presenter = self._live or Lobby(self, self._joined)
         match wanted := typed.parse(line, link.state, link.seat, self._joined.name):
-            case typed.Request.QUIT if self._joined.others_depend_on_us:
+            case typed.Request.QUIT if self._joined.others_depend_on_us or departing_host(self._joined):
                 await presenter.leave()
             case typed.WantCode(seat):
                 code = await issue_seat_code(seat, link)
@@ -215,6 +249,8 @@ class PlainFrontEnd:
                 say(describe.players_text(link.state, me, link.session.status))
             case Do.CARDS | Do.MISSION:
                 say(self._secrets(link))
+            case Do.INVITE:
+                show_invitation(self._joined)
             case Do.COMMANDS:
                 say(describe.help_text())
 
@@ -232,7 +268,8 @@ class PlainFrontEnd:
         if not self._keyboard.is_person or title == self._asked_before:
             return True
         self._asked, name = title, typed.command_name(self._command)
-        say(f"{title} {text} Type {self._command if name == 'remove' else name} again to confirm.")
+        again = self._command if name in ("remove", "giveback") else name
+        say(f"{title} {text} Type {again} again to confirm.")
         return False
 
     async def hand_over(self, seat: int) -> None:
@@ -266,21 +303,3 @@ class PlainFrontEnd:
 
 def _is_playing(link: Link) -> bool:
     return link.seat is not None and link.state.is_active(link.seat)
-
-
-async def _arrange_lobby(line: str, link: Link) -> bool:
-    """Carries out the commands that replace the lobby's form. False if the line is none of them."""
-    word, _, rest = clean(line).lstrip(": ").partition(" ")
-    match word.lower():
-        case "options":
-            say(typed_lobby.options_listed(link.state))
-        case "colour" | "color":
-            await link.submit(typed_lobby.choose_colour(rest))
-        case "set":
-            command, warnings = typed_lobby.configure(rest, link.state.settings)
-            await link.submit(command)
-            for warning in warnings:
-                say(warning)
-        case _:
-            return False
-    return True

@@ -1,43 +1,83 @@
 """Plays or watches one game in plain text, from the lobby to the audit and the rematch."""
 
+from functools import partial
+
+from warlog.client.joining.followed import AuditedCopy
 from warlog.client.joining.game import JoinedGame, exit_status, verdict_text
 from warlog.client.plain.front_end import PlainFrontEnd
-from warlog.client.plain.inviting import invite
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.streams import say
+from warlog.client.plain.transcript import tell_questions
+from warlog.client.presentation.core.actions import Do
+from warlog.client.presentation.core.questions import Questions
+from warlog.client.presentation.core.results import leaving_note, private_talk_note
+from warlog.client.presentation.core.view import SECOND_TRY
 from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.narration import seat_kept_text
 from warlog.client.presentation.text.standings import tonights_score
+from warlog.client.presentation.text.typed_answers import is_answer
+from warlog.rules.errors import WarlogError
 
 
 async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
     """Returns the exit status: 1 if the game ended without an audit that passed."""
     keyboard = keyboard or Keyboard()
     joined.on_warning(lambda text: say(f"Warning: {text}"))
-    say(f'Game {joined.game}. Type "help" for the commands.')
-    invite(joined)
-    await PlainFrontEnd(joined, keyboard).run()
+    label = f" {SECOND_TRY}, which only you see." if joined.link.state.is_private else ""
+    say(f'Game {joined.game}.{label} Type "help" for the commands.')
+    front = PlainFrontEnd(joined, keyboard)
+    try:
+        way_out = await front.run()
+    except WarlogError as error:
+        if not (watching := joined.watch_instead(error)):
+            raise
+        say(f"{error} This window goes on serving the game.")
+        async with watching as again:
+            return await play(again, keyboard)
+    if way_out is Do.DISOWN:
+        joined.forget_person()
+        say("This device has forgotten that name. `warlog join --name NAME` joins under your own.")
+        return 0
     if not joined.link.is_over:
         if joined.link.seat is not None:
             say(seat_kept_text(joined.game, joined.can_resume))
         return 0
     verdict = await joined.verdict
-    say(verdict_text(verdict))
-    if not exit_status(verdict):
+    talk = private_talk_note(verdict) if isinstance(verdict, AuditedCopy) else ""
+    say(f"{verdict_text(verdict)} {talk}".rstrip())
+    if not exit_status(verdict) and joined.link.state.turns:
         say(f"`warlog review {joined.game}` says where it was won and lost.")
-    if keyboard.is_person and joined.link.seat is not None and await _wants_rematch(keyboard):
+    if (
+        keyboard.is_person
+        and joined.link.seat is not None
+        and await _wants_rematch(joined, keyboard, front.questions)
+    ):
         async with await joined.rematch() as again:
             say(await tonights_score(again.link))
             return await play(again, keyboard)
     return exit_status(verdict)
 
 
-async def _wants_rematch(keyboard: Keyboard) -> bool:
+async def _wants_rematch(joined: JoinedGame, keyboard: Keyboard, questions: Questions) -> bool:
     """It asks again after any other line, which may have been begun during the game."""
-    while True:
-        say("Type rematch to play again, or press Enter to leave.")
-        entered = await keyboard.line()
-        if entered is None or not entered.text:
-            return False
-        if (name := typed.command_name(entered.text)) in ("rematch", "quit"):
-            return name == "rematch"
+    listeners, tell = joined.link.listeners, partial(tell_questions, questions)
+    listeners.append(tell)
+    try:
+        while joined.link.can_rematch or leaving_note(joined):
+            choice = "Type rematch to play again, or press" if joined.link.can_rematch else "Press"
+            say(f"{choice} Enter to leave. {leaving_note(joined)}".rstrip())
+            tell()
+            entered = await keyboard.line()
+            if entered is None or not entered.text:
+                return False
+            name = typed.command_name(entered.text)
+            if name == "quit" or (name == "rematch" and joined.link.can_rematch):
+                return name == "rematch"
+            if is_answer(entered.text):
+                try:
+                    await questions.obey(*entered)
+                except WarlogError as error:
+                    say(str(error))
+        return False
+    finally:
+        listeners.remove(tell)

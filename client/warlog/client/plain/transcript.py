@@ -5,9 +5,10 @@ from warlog.client.net.link import Link
 from warlog.client.plain.streams import say
 from warlog.client.presentation.core.commands import seat_called_you
 from warlog.client.presentation.core.feed import Feed
+from warlog.client.presentation.core.hosting import stand_in_note
+from warlog.client.presentation.core.questions import Questions
 from warlog.client.presentation.text import describe, typed_lobby
 from warlog.client.presentation.text.narration import Kind
-from warlog.rules.events import SeatRequested
 from warlog.rules.state import Stage, State
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import count
@@ -16,11 +17,14 @@ RECENT_RECORDS = 12
 CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback too; only for people who share a terminal
 
 
+def tell_questions(questions: Questions) -> None:
+    for question in questions.unseen():
+        say(f"{question.sentences} {question.how_to_type}")
+
+
 class Transcript:
     def __init__(self, joined: JoinedGame, *, for_person: bool) -> None:
-        self._joined, self._link, self._for_person = joined, joined.link, for_person
-        self._is_shared = len(joined.links) > 1
-        self._feed = Feed(self._link.session.timeline, seat_called_you(joined), covers_mission=for_person)
+        self._joined, self._for_person = joined, for_person
         self._told = -1 if self._link.seat is None else max(-1, self._link.state.seq - RECENT_RECORDS)
         self._told_through_fog = dict.fromkeys(joined.links, self._told)
         self.reader: Link | None = None  # who has a shared keyboard
@@ -28,6 +32,19 @@ class Transcript:
         self._turn_shown = -1
         self._notice: str | None = None
         self._connected: set[int] | None = None
+        self._stand_in_note = ""
+
+    @property
+    def _is_shared(self) -> bool:
+        return len(self._joined.links) > 1
+
+    @property
+    def _me(self) -> int | None:
+        return seat_called_you(self._joined)
+
+    @property
+    def _link(self) -> Link:
+        return self._joined.link
 
     @property
     def _shares_fog(self) -> bool:
@@ -36,7 +53,8 @@ class Transcript:
 
     def tell_news(self) -> None:
         if not self._shares_fog:
-            self._told = self._tell_records(self._feed, self._told)
+            feed = Feed(self._link.session.timeline, self._me, covers_mission=self._for_person)
+            self._told = self._tell_records(feed, self._told)
         else:
             self._told = self._link.state.seq
             if reader := self.reader:
@@ -48,12 +66,10 @@ class Transcript:
         for record in feed.timeline.records[told + 1 :]:
             state = feed.timeline.state_at(record.seq)
             for line in feed.lines(record.seq):
-                text = line.plain(state, seat_called_you(self._joined))
+                text = line.plain(state, self._me)
                 say(text if line.kind is Kind.TALK or text.endswith(".") else f"{text}.")
             for text in typed_lobby.news(record.events, state):
                 say(text)
-            if self._link.is_host and isinstance(asked := record.events[0], SeatRequested):
-                say(f"Type admit {asked.name} or refuse {asked.name}.")
         return feed.timeline.last
 
     def _tell_connections(self) -> None:
@@ -66,6 +82,9 @@ class Transcript:
             for seat in sorted(set() if self._connected is None else connected ^ self._connected):
                 say(f"{state.name_of(seat)} is {'connected' if seat in connected else 'away'}.")
             self._connected = connected
+        if (note := stand_in_note(self._link)) and note != self._stand_in_note:
+            say(f"The host is away. {note}")
+        self._stand_in_note = note
 
     def repeat_prompt(self) -> None:
         self._prompted = None
@@ -73,12 +92,19 @@ class Transcript:
     def prompt(self, link: Link) -> None:
         """For the person on that link, once for each position."""
         state, seat = link.state, link.seat
-        position = state.moved_at, state.rewind_votes, state.paused
+        position = (
+            state.moved_at,
+            state.rewind_votes,
+            state.paused,
+            link.is_host and state.stage is Stage.LOBBY,
+        )
         if position == self._prompted or seat is None:
             return
         self._prompted = position
         if state.stage is Stage.LOBBY:
             say(typed_lobby.prompt_text(state, link.is_host))
+        elif state.is_unattended:
+            say(f"{'Press Enter' if self._for_person else 'Type resume'} to go on.")
         elif seat in awaited_voters(state):
             clear = CLEAR_SCREEN if self._is_shared and self._for_person else ""  # of the mover's cards
             say(f"{clear}{state.name_of(seat)}, do you agree to the rewind? Type yes or no.")
@@ -92,7 +118,7 @@ class Transcript:
             say(f"It is {state.name_of(mover)}'s turn.")
 
     def _open_turn(self, state: State, seat: int) -> None:
-        say(describe.board_text(state, seat_called_you(self._joined)))
+        say(describe.board_text(state, self._me))
         seconds = state.settings.turn_seconds
         clock = f" You have {count(seconds, 'second')}." if seconds else ""
         say(f"Your turn, {state.name_of(seat)}.{clock}")

@@ -11,6 +11,7 @@ from textual.color import Color
 from textual.filter import LineFilter
 from textual.theme import Theme
 
+from warlog.client.joining.dialogue import GaveUp
 from warlog.client.joining.launcher import Launcher
 from warlog.client.tui import palette, styled
 from warlog.client.tui.board.pens import glyphs
@@ -73,6 +74,8 @@ class WarlogApp(KeyRoutingApp, inherit_bindings=False):
     async def _run_flow(self) -> None:
         try:
             await self._flow(self)
+        except GaveUp:
+            pass
         except (WarlogError, OSError) as error:
             self.failure = error
         finally:

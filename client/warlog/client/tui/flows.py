@@ -5,35 +5,30 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, TypeVar, cast
 
-from attrs import asdict, evolve as replace
+from attrs import asdict
 from textual.screen import Screen
 
-from warlog.client.joining.finding import GameMissing, Offer, endpoint_of, offers_at
+from warlog.client.joining.dialogue import GaveUp
+from warlog.client.joining.endpoint import Endpoint
+from warlog.client.joining.finding import Wish
 from warlog.client.joining.followed import AuditedCopy
 from warlog.client.joining.forking import fork_plan, retry_plan, state_in_play
-from warlog.client.joining.game import (
-    LINGER_SECONDS,
-    Endpoint,
-    JoinedGame,
-    attend,
-    exit_status,
-    join,
-    join_by_code,
-)
-from warlog.client.joining.late import join_late, late_ticket, public_state
-from warlog.client.joining.launcher import Launcher, Seated, Unfinished
-from warlog.client.joining.listing import summary_date, summary_status
-from warlog.client.net.discovery import Found
+from warlog.client.joining.game import LINGER_SECONDS, JoinedGame, Seated, attend, exit_status, join_by_code
+from warlog.client.joining.launcher import Launcher, Unfinished
+from warlog.client.joining.listing import summary_date, summary_players, summary_status
+from warlog.client.joining.naming import NAME_QUESTION, ask_name, has_room
+from warlog.client.joining.resuming import GameMissing
 from warlog.client.presentation.core.actions import Do
-from warlog.client.presentation.core.front_end import Choice
+from warlog.client.presentation.core.front_end import Choice, Exit
+from warlog.client.presentation.lobby.arrival import arrive
 from warlog.client.presentation.lobby.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.replay.playback import where_it_stops
-from warlog.client.presentation.text.describe import seats_for_latecomers
 from warlog.client.presentation.text.narration import seat_kept_text
+from warlog.client.tui.asking import ScreenDialogue
+from warlog.client.tui.finding import Finder
 from warlog.client.tui.screens.base import AppState
 from warlog.client.tui.screens.boards import LiveScreen, ReplayScreen
 from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, Reader, ask_map
-from warlog.client.tui.screens.find import FindDialog
 from warlog.client.tui.screens.key_routing import KeyRoutingApp
 from warlog.client.tui.screens.lobby import MAP_HINT, LobbyScreen
 from warlog.client.tui.screens.menu import Backdrop, MainMenu
@@ -42,7 +37,7 @@ from warlog.log.timeline import Folding, History, playable
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
 from warlog.rules.errors import InputError, Refusal, WarlogError
-from warlog.rules.lobby import MAX_NAME, plan_seats
+from warlog.rules.lobby import plan_seats
 from warlog.rules.options import OneOf, Option
 from warlog.rules.settings import OPTIONS, BotLevel, Settings
 from warlog.rules.state import MAX_SEATS, Stage
@@ -54,6 +49,8 @@ T = TypeVar("T")
 class Flows:
     def __init__(self, app: KeyRoutingApp, launcher: Launcher) -> None:
         self._app, self._launcher, self._home = app, launcher, launcher.home
+        self._dialogue = ScreenDialogue(self._show)
+        self._finder = Finder(self._home, self._show, self._explain)
         self.parting, self.status = "", 0  # for the terminal, once the screen is gone
 
     async def _show(self, screen: Screen[T]) -> T:
@@ -80,6 +77,8 @@ class Flows:
     async def _explaining(self, work: Awaitable[object]) -> None:
         try:
             await work
+        except GaveUp:
+            pass
         except (WarlogError, OSError) as error:
             await self._explain(error)
 
@@ -89,26 +88,38 @@ class Flows:
     # At a table
 
     async def sit(self, joined: JoinedGame) -> None:
-        link = joined.link
         self._app.clear_notifications()
         joined.on_warning(partial(self._app.notify, severity="warning", timeout=8, markup=False))
-        result = await self._show(LobbyScreen(joined)) if link.state.stage is Stage.LOBBY else None
-        if result is Do.LEAVE and not joined.endpoint.own_server:
-            await joined.give_up_seat()
-        if result is None and not link.state.turns:
-            raise WarlogError("The host called the game off.")
+        result = await self._in_lobby(joined) if joined.link.state.stage is Stage.LOBBY else None
+        if result is None and not joined.link.state.turns:
+            raise WarlogError("The game was called off.")
         if result is None:
             await joined.started()
             try:
                 result = await self._show(LiveScreen(joined, self.replay_log))
-                if link.is_over:
+                if joined.link.is_over:
                     await asyncio.wait([joined.verdict], timeout=LINGER_SECONDS)
             finally:
                 self._part(joined)
         if isinstance(result, WarlogError):
-            raise result
+            if not (watching := joined.watch_instead(result)):
+                raise result
+            await self._sit_at(watching, f"{result} This window goes on serving the game.")
+        if result is Do.DISOWN:
+            self.parting, offer = "", joined.forget_person()
+            await self._sit_at(arrive(offer, await ask_name(self._dialogue, NAME_QUESTION), self._dialogue))
         if result is Do.REMATCH:
             await self._sit_at(await joined.rematch())
+
+    async def _in_lobby(self, joined: JoinedGame) -> Exit:
+        """Only a chosen Leave gives up the seat, since the last one to do so closes the lobby."""
+        result = await self._show(lobby := LobbyScreen(joined))
+        if result is Do.LEAVE and not joined.own_server:
+            if not lobby.was_interrupted:
+                await joined.give_up_seat()
+            elif joined.link.seat is not None:
+                self.parting = seat_kept_text(joined.game, joined.can_resume)
+        return result
 
     def _part(self, joined: JoinedGame) -> None:
         verdict = joined.verdict.result() if joined.verdict.done() else None
@@ -120,22 +131,16 @@ class Flows:
         elif joined.link.seat is not None and not joined.link.is_over:
             self.parting = seat_kept_text(joined.game, joined.can_resume)
 
-    async def _sit_at(self, seated: Seated) -> None:
+    async def _sit_at(self, seated: Seated, news: str = "") -> None:
         async with seated as joined:
+            if news:
+                self._app.call_after_refresh(self._app.notify, news, timeout=8, markup=False)
             await self.sit(joined)
 
     # Starting a game
 
-    async def _ask_name(self) -> bool:
-        name = await self._show(
-            Ask("Your name", "What should the others call you?", self._home.name, longest=MAX_NAME)
-        )
-        if name is not None and clean(name):
-            self._home.remember_name(clean(name))
-        return name is not None
-
-    async def _named(self) -> bool:
-        return self._home.knows_name or await self._ask_name()
+    async def _ask_name(self) -> None:
+        self._home.remember_name(await ask_name(self._dialogue, NAME_QUESTION, self._home.name))
 
     async def _play(self) -> None:
         fields: dict[str, Option] = {
@@ -174,20 +179,25 @@ class Flows:
         return None
 
     async def _host(self) -> None:
-        if not await self._named():
-            return
-        question = "Type a password that players and spectators must give, or just press Enter for none."
+        if not self._home.knows_name:
+            await self._ask_name()
+        question = (
+            "Press Enter to let friends in by invitation or by asking. Or type a password for them to give."
+        )
         if (password := await self._show(Ask("Host a game", question))) is not None:
             plan = Plan(classic(), Settings(), plan_seats(MAX_SEATS, []), starts_when_full=False)
-            await self._sit_at(self._launcher.start(plan, [self._home.name], hosted=True, password=password))
+            start = partial(self._launcher.start, hosted=True, password=password, dialogue=self._dialogue)
+            await self._sit_at(start(plan, [self._home.name]))
 
-    async def host_or_resume(self, new: Seated, old: Unfinished) -> None:
+    async def host_or_resume(self, start: Callable[..., Seated], old: Unfinished) -> None:
         choices = [Choice(False, "Host a new game", "n"), Choice(True, f"Resume: {old.about}", "r")]
         resuming = await self._show(
             Choose("Host", choices, "A game that you hosted is unfinished.", wide=True)
         )
         if resuming is not None:
-            await self._sit_at(self._launcher.resume(old.game) if resuming else new)
+            await self._sit_at(
+                self._launcher.resume(old.game) if resuming else start(dialogue=self._dialogue)
+            )
 
     async def resume(self) -> None:
         choices = [Choice(game.game, game.about) for game in self._launcher.unfinished()]
@@ -196,11 +206,13 @@ class Flows:
         elif game := await self._show(Choose("Resume", choices, wide=True)):
             self._app.notify("Looking for the game...", timeout=3)
             try:
-                await self._sit_at(self._launcher.resume(game))
+                await self._sit_at(self._launcher.resume(game, self._dialogue))
             except GameMissing:
                 ways = [Choice(False, "Keep my seat", "k"), Choice(True, "Forget this game for good", "f")]
                 text = "The game was not found. Its host must resume it first."
-                sure = Confirm("Forget this game?", "Your seat in it is lost for good.", final=True)
+                sure = Confirm(
+                    "Forget this game?", "This computer will no longer offer to resume it.", final=True
+                )
                 if await self._show(Choose("Resume", ways, text)) and await self._show(sure):
                     self._home.forget_seats(game)
 
@@ -209,104 +221,25 @@ class Flows:
     async def join(
         self, endpoint: Endpoint | None, wanted: str | None, name: str | None, code: str | None, password: str
     ) -> None:
-        if not (offer := await self._find(endpoint, wanted, password, watching=bool(code))):
-            return
         if code:
-            await self._sit_at(join_by_code(offer.endpoint, code))
-        elif not offer.game.open_seats or name or self._home.tickets(offer.game.game) or await self._named():
-            await self._take_seat(offer, name)
-
-    async def _take_seat(self, offer: Offer, name: str | None) -> None:
-        try:
-            await self._sit_at(join(offer.endpoint, offer.game, name))
-        except Refusal as refusal:
-            if refusal.code != "game_full":
-                raise
-            on_offer = seats_for_latecomers(await public_state(offer.endpoint, offer.game))
-            choices: list[Choice[int | str]] = [
-                *(Choice[int | str](seat, on_offer[seat], str(key)) for key, seat in enumerate(on_offer, 1)),
-                Choice("watch", "Watch it", "w"),
-                Choice("code", "Enter a code from the host", "c"),
-            ]
-            match await self._show(Choose("The game is full", choices, refusal.message)):
-                case "watch":
-                    await self._sit_at(attend(offer.endpoint, offer.game))
-                case "code":
-                    await self._enter_code(offer.endpoint)
-                case int(seat) if name or await self._named():
-                    asking = partial(late_ticket, offer.endpoint, offer.game, name or self._home.name, seat)
-                    if ticket := await self._waiting("The host has been asked.", asking):
-                        await self._sit_at(join_late(offer.endpoint, offer.game, ticket))
-
-    async def _waiting(self, text: str, work: Callable[[], Awaitable[T]]) -> T | None:
-        """None if the viewer gives up first."""
-        dialog, task = Dialog[None]("Waiting", text), asyncio.ensure_future(work())
-        task.add_done_callback(lambda _: dialog.leave(None))
-        try:
-            await self._show(dialog)
-            return task.result() if task.done() else None
-        finally:
-            task.cancel()
-
-    async def _enter_code(self, endpoint: Endpoint) -> None:
-        question = "The code on the host's screen:"
-        while code := await self._show(Ask("Move a seat here", question)):
-            try:
-                await self._sit_at(join_by_code(endpoint, code))
-                break
-            except Refusal as refusal:
-                if refusal.code != "bad_code":
-                    raise
-                question = refusal.message
+            await self._sit_at(join_by_code(endpoint or await self._finder.server(wanted, password), code))
+            return
+        offer = await self._finder.game(endpoint, Wish(wanted, name, can_choose=True), password)
+        is_new = has_room(offer.game) and not offer.endpoint.tickets(offer.game)
+        if is_new and not name and not self._home.knows_name:
+            await self._ask_name()
+        await self._sit_at(arrive(offer, name, self._dialogue))
 
     async def watch(self, endpoint: Endpoint | None, wanted: str | None, password: str) -> None:
-        if offer := await self._find(endpoint, wanted, password, watching=True):
-            await self._sit_at(attend(offer.endpoint, offer.game))
-
-    async def _find(
-        self, endpoint: Endpoint | None, wanted: str | None, password: str, *, watching: bool
-    ) -> Offer | None:
-        """An address from the command line fails as commands do; one from the search can be tried again."""
-        if endpoint:
-            return await self._pick_at(endpoint, wanted, watching)
-        while picked := await self._show(FindDialog(self._home, wanted, watching=watching)):
-            try:
-                if isinstance(picked, Found):
-                    picked = await self._pick_at(endpoint_of(picked, self._home, password), wanted, watching)
-                elif isinstance(picked, str):
-                    picked = await self._pick_at_typed_address(wanted, password, watching)
-            except WarlogError as error:
-                await self._explain(error)
-            if isinstance(picked, Offer):
-                return picked
-        return None
-
-    async def _pick_at_typed_address(self, wanted: str | None, password: str, watching: bool) -> Offer | None:
-        typed = await self._show(Ask("Address", "The address on the host's screen, such as 192.168.1.20:"))
-        if not typed:
-            return None
-        return await self._pick_at(Endpoint.typed(self._home, typed, password), wanted, watching)
-
-    async def _pick_at(self, endpoint: Endpoint, wanted: str | None, watching: bool) -> Offer | None:
-        while True:
-            try:
-                offers = await offers_at(endpoint, wanted, watching=watching)
-                break
-            except Refusal as refusal:
-                if refusal.code not in ("password_needed", "wrong_password"):
-                    raise
-                if not (password := await self._show(Ask("Password", refusal.message, secret=True))):
-                    return None
-                endpoint = replace(endpoint, address=replace(endpoint.address, password=clean(password)))
-        choices = [Choice(offer, str(offer)) for offer in offers]
-        return await self._show(Choose("Which game?", choices, wide=True)) if offers[1:] else offers[0]
+        offer = await self._finder.game(endpoint, Wish(wanted, watching=True), password)
+        await self._sit_at(attend(offer.endpoint, offer.game))
 
     # Looking back
 
     async def _replays(self) -> None:
         games = await asyncio.to_thread(self._launcher.finished)
         choices = [
-            Choice(g.game, f"{summary_date(g)}  {summary_status(g)}: {', '.join(g.players)}") for g in games
+            Choice(g.game, f"{summary_date(g)}  {summary_status(g)}: {summary_players(g)}") for g in games
         ]
         if not choices:
             await self._show(

@@ -81,11 +81,12 @@ _MOVES = dict(zip(_ARROWS, ARROWS, strict=True))
 _NUMBERS = {str(digit.value): digit for digit in DIGITS}
 _FINAL_YES = "ctrl+y"  # ordinary typing never contains it
 NO_LETTER_AGREES = f"Press {key_name(_FINAL_YES)} for yes, so that stray typing cannot."
+# For a question that comes unasked. No screen or text field uses these, so no other key can answer one.
+ANSWER_KEYS = {"ctrl+o": True, "ctrl+n": False}
 _PANS = {f"shift+{key}": Pan(arrow.dx, arrow.dy) for key, arrow in _MOVES.items()}
 _LEAVE: Binding = {"q": Do.LEAVE, "?": Do.HELP}, "Leave; these pages."
 _LIVE: tuple[Binding, ...] = (
     ({"t": Do.CHAT, ":": Do.COMMAND, "o": Do.MENU}, "Chat; type a command; the game menu."),
-    ({"b": Do.ADMIT}, ""),
 )
 _BOARD: tuple[Binding, ...] = (
     ({"c": Do.CARDS, "v": Do.PLAYERS, "n": Do.FEED}, "Cards and mission; players; the whole feed."),
@@ -142,6 +143,7 @@ _FORM: Binding = {**_MOVES, "space": _MOVES["right"], "tab": _MOVES["down"], "sh
 LOBBY_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "r": Do.READY, "c": Do.COLOUR, "t": Do.CHAT, "f": Do.MAP_FILE}, ""),
     ({"b": Do.ADD_BOT, "+": Do.ADD_SEAT, "x": Do.REMOVE, "s": Do.TEAM}, ""),
+    ({"h": Do.TAKE_HOST, "k": Do.CALL_OFF, "i": Do.INVITE, "n": Do.DISOWN}, ""),
     _FORM,
     _LEAVE,
     ({"escape": Do.LEAVE}, ""),

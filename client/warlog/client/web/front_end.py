@@ -7,6 +7,7 @@ from typing import TypeVar, Unpack
 
 from attrs import frozen
 
+from warlog.client.net.tasks import cancel
 from warlog.client.presentation.core.actions import Action, Do, Pick
 from warlog.client.presentation.core.front_end import Choice, Exit
 from warlog.client.presentation.core.hand import CardChoice
@@ -59,6 +60,11 @@ class BrowserFrontEnd:
         self._extra_keys |= keys
         self.redraw_soon()
 
+    def clear_page(self) -> None:
+        """Until there is another page, tabs keep showing what they have."""
+        self._extra_keys.pop("page", None)
+        self.redraw_soon()
+
     async def present(self, presenter: Presenter, first: Sequence[PageAction] = ()) -> Exit:
         self.presenter, self._exit = presenter, asyncio.get_running_loop().create_future()
         self.redraw_soon()
@@ -67,8 +73,10 @@ class BrowserFrontEnd:
         try:
             async with asyncio.TaskGroup() as tasks:
                 running = tasks.create_task(presenter.run())
-                result = await self._exit
-                running.cancel()
+                try:
+                    result = await self._exit
+                finally:
+                    cancel(running)
         finally:
             self.presenter = self._results = None
         return result

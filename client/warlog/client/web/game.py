@@ -1,15 +1,13 @@
 """A game that the gateway follows for a browser, through the hub and its protocol like any other client."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Self
 
-from warlog.client.drawing.outlines import outline
 from warlog.client.joining.followed import AuditedCopy, FollowedGame
-from warlog.client.net.link import Link
-from warlog.client.net.session import Credentials
-from warlog.client.presentation.core.actions import Action
+from warlog.client.net.tasks import cancel
+from warlog.client.presentation.core.actions import Action, Reply
 from warlog.client.presentation.core.front_end import Exit
 from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.turn.live import LivePresenter
@@ -17,18 +15,25 @@ from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.resuming import has_said, unmade
 from warlog.client.web.front_end import BrowserFrontEnd
 from warlog.client.web.intents import Answer, Fetch, PageAction, Resume, Say, read_intent
+from warlog.client.web.pictures import Pictures, picture_path
 from warlog.log.audit import audit
 from warlog.log.chain import Log
-from warlog.rules.errors import WarlogError
+from warlog.rules.errors import Refusal
 from warlog.rules.state import Stage
 
-Connect = Callable[[Credentials | None], Link]
-
-# One thread, so that an outline that several browsers need is made once and then found in its cache.
+# One thread, since every browser audits its game at the same moment.
 _worker = ThreadPoolExecutor(1, "warlog-web")
 
 
 class BrowserGame(FollowedGame):
+    """Use it with `async with`, inside its links."""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        cancel(self.verdict)
+
     def audit_note(self, verdict: AuditedCopy) -> str:
         return "The host's computer ran it."
 
@@ -36,33 +41,23 @@ class BrowserGame(FollowedGame):
         return AuditedCopy(log, await asyncio.wrap_future(_worker.submit(audit, log)), None)
 
 
-@asynccontextmanager
-async def follow(
-    connect: Connect, game: str, name: str, tokens: Sequence[str | None] = (None,), host: str | None = None
-) -> AsyncIterator[BrowserGame]:
-    async with AsyncExitStack() as stack:
-        links = [await stack.enter_async_context(connect(Credentials(game, token, host))) for token in tokens]
-        followed = BrowserGame(links, name)
-        stack.callback(followed.verdict.cancel)
-        yield followed
-
-
 async def present(
     front: BrowserFrontEnd,
     followed: FollowedGame,
+    pictures: Pictures,
     resume: Resume | None = None,
     first: Sequence[PageAction] = (),
 ) -> Exit:
     """Show the lobby if it is still open, and then the board."""
-    link = followed.link
-    if link.state.stage is Stage.LOBBY:
+    if followed.link.state.stage is Stage.LOBBY:
         if result := await front.present(Lobby(front, followed), first):
             return result
         first = ()
-    if not link.state.turns:
-        return WarlogError("The host called the game off.")
+    if not followed.link.state.turns:
+        return Refusal("called_off", "The game was called off.")
     await followed.started()
-    front.show(picture=await asyncio.wrap_future(_worker.submit(outline, link.state.board)))
+    picture = await pictures.of(followed.link.state.board, followed.game)
+    front.show(picture=picture_path(picture))
     live = LivePresenter(front, followed)
     if live.player:
         first = _still_to_do(live.player, resume) if resume else ()
@@ -72,7 +67,7 @@ async def present(
 def _still_to_do(player: Player, resume: Resume) -> list[Action | Say]:
     """The resent intents that did not reach the log before the connection was lost."""
     intents = list(map(read_intent, resume.intents))
-    actions = [intent for intent in intents if not isinstance(intent, Say | Answer | Fetch)]
+    actions = [intent for intent in intents if not isinstance(intent, Say | Answer | Fetch | Reply)]
     unsent = [
         each for each in intents if isinstance(each, Say) and not has_said(player, each.text, resume.at)
     ]

@@ -8,9 +8,14 @@ from attrs import field, frozen
 
 from warlog.client.presentation.core.actions import Action, Arrow, Digit, Do, Nth, Pan
 from warlog.client.presentation.turn.resuming import Picks
+from warlog.protocol.limits import MAX_PASSWORD, MAX_TICKETS, MIN_TOKEN_LENGTH
 from warlog.rules.state import MAX_SEATS
 
 Intent = list[Any]
+Key = Annotated[str, msgspec.Meta(pattern=r"^[\x21-\x7e]*\Z", min_length=MIN_TOKEN_LENGTH, max_length=128)]
+Secret = Annotated[str, msgspec.Meta(max_length=128)]
+Typed = Annotated[str, msgspec.Meta(max_length=64)]
+Url = Annotated[str, msgspec.Meta(max_length=300)]
 
 
 @frozen
@@ -29,7 +34,10 @@ class Answer:
 
 @frozen
 class Fetch:
-    """Asks for part of a replay: a viewer's frames, a frame's hint, the review, or a file to download."""
+    """Asks for part of a replay: a viewer's frames, a frame's hint, the review, or a file to download.
+
+    The number of a page is 1 if it is to hold the private talk.
+    """
 
     what: Literal["frames", "hint", "review", "html", "warlog"]
     number: Annotated[int, msgspec.Meta(ge=0)]
@@ -40,13 +48,23 @@ PageAction = Action | Say | Answer | Fetch
 
 @frozen
 class Claim:
-    """A browser's right to a seat. The page makes and saves it before it sends it."""
+    """A browser's tokens for one game: a second try's, those in a link, or those that release 1.1 saved."""
 
-    tokens: Annotated[tuple[str, ...], msgspec.Meta(max_length=MAX_SEATS)] = field(default=(), repr=False)
-    host: str | None = field(default=None, repr=False)
-    nonce: str | None = None  # in hex, until the seat is known to be taken
-    names: tuple[str, ...] = ()  # with the nonce: one for each token
+    tokens: Annotated[tuple[Secret, ...], msgspec.Meta(max_length=MAX_SEATS)] = field(default=(), repr=False)
+    host: Secret | None = field(default=None, repr=False)
+
+
+@frozen
+class Errand:
+    """What someone has asked for. The page repeats it on each socket, until it is told that it is done."""
+
+    wish: Literal["sit", "play_here", "create", "redeem", "retry", "forget", "withdraw"]
+    token: Key = field(repr=False)  # made with the errand, so that a repeat makes no second game
+    name: Typed = ""
+    is_member: bool = False  # they have said "I am" that name
     seat: Annotated[int, msgspec.Meta(ge=0, lt=MAX_SEATS)] | None = None  # a latecomer's choice
+    code: Typed = field(default="", repr=False)
+    seq: int = 0  # the record at which a second try starts
 
 
 @frozen
@@ -60,15 +78,21 @@ class Resume:
 
 @frozen
 class OpenRequest:
-    path: str
-    origin: str = ""
-    name: str = ""
-    password: str = field(default="", repr=False)
-    claim: Claim = Claim()
-    code: str | None = field(default=None, repr=False)  # to be redeemed with the claim's token
-    create: bool = False  # create a game, with the claim's host token
-    retry: int | None = None  # fork the path's game at this record, with the claim's host token
-    stay: bool = False  # stay on the list of games, even if there is only one
+    path: Url
+    key: Key = field(repr=False)  # this browser's, for all its tabs
+    origin: Url = ""
+    name: Typed = ""  # of the person whose browser it is
+    password: Annotated[str, msgspec.Meta(max_length=MAX_PASSWORD)] = field(default="", repr=False)
+    invitation: Secret = field(default="", repr=False)
+    owner_key: Secret = field(default="", repr=False)
+    tokens: Annotated[tuple[Secret, ...], msgspec.Meta(max_length=MAX_TICKETS)] = field(
+        default=(), repr=False
+    )
+    claim: Claim = Claim()  # for the path's game; `tokens` has those of every game
+    nonce: Secret = ""  # goes into the dice, if a seat is taken
+    errand: Errand | None = None
+    stay: bool = False  # on the list of games, or on the page that offers seats
+    is_replaced: bool = False  # another screen has taken the seat, and this one must not take it back
     resume: Resume | None = None
 
 

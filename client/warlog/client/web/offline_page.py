@@ -7,7 +7,8 @@ import re
 from base64 import b64encode
 from html import escape
 
-from warlog.client.web.recording import Recording
+from warlog.client.drawing.outlines import outline
+from warlog.client.web.recording import Recording, packed
 from warlog.client.web.schema import OfflineGame
 from warlog.client.web.site import STATIC
 from warlog.projections.report.moments import highlights
@@ -16,11 +17,18 @@ _STYLES = ("style.css", "table.css", "board/board.css", "replay/replay.css")
 _IMPORT = re.compile(r'^(import [^;]*? from )"(\.[^"]+)";', re.MULTILINE)
 
 
-def offline_page(recording: Recording) -> bytes:
-    """Users' text is in base64, except in the summary for previews without scripts, where it is escaped."""
+def offline_page(recording: Recording, *, whispers: bool = False) -> bytes:
+    """It holds the game's private talk only with `whispers`.
+
+    Users' text is in base64, except in the summary for previews without scripts, where it is escaped.
+    """
+    recording = recording if whispers else recording.without_talk()
     report = recording.report
     frames = {viewer: recording.frames(viewer) for viewer in range(len(recording.viewers))}
-    game = json.dumps(OfflineGame(outline=recording.outline, frames=frames, review=recording.review()))
+    picture = packed(outline(recording.board))
+    game = json.dumps(
+        OfflineGame(picture=picture, outline=recording.outline, frames=frames, review=recording.review())
+    )
     style = "".join((STATIC / name).read_text("utf-8") for name in _STYLES)
     modules = json.dumps({"imports": _modules("replay/offline.js", {})})
     start = 'import "replay/offline.js";'

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import msgspec
 
-from warlog.client.drawing.outlines import outline
 from warlog.client.presentation.replay.playback import SPEEDS, Playback
 from warlog.client.presentation.text.hints import advice_in_replay
 from warlog.client.presentation.text.story import Story
@@ -20,27 +19,30 @@ from warlog.client.web.report import report_json
 from warlog.client.web.text import rich_text
 from warlog.log.audit import audit
 from warlog.log.chain import Log
+from warlog.log.private_talk import holds_private_talk, is_copy_without_talk, without_private_talk
 from warlog.log.timeline import History, Unit, playable
 from warlog.projections.report.build import build_report
 from warlog.projections.report.moments import highlights
-from warlog.projections.review.cached import cached_review
+from warlog.projections.review.cached import cached_review, is_review_cached
 from warlog.rules.errors import InputError
 
 MAX_FRAMES = 4_000  # a longer game is shown turn by turn, and then only every few turns
+_TALK_LEFT_OUT = "Whispers and team chat are left out here."
 
 
 class Recording:
     """Each part is slow to compute, so it is computed on first use. Not thread-safe."""
 
-    def __init__(self, log: Log, cache: Path | None) -> None:
-        (self.log, timeline), self._cache = playable(log), cache
+    def __init__(self, log: Log, cache: Path | None, *, whole: "Recording | None" = None) -> None:
+        """`whole` is the same game with its private talk. It gives the review and the audit's verdict."""
+        (self.log, timeline), self._cache, self._whole = playable(log), cache, whole
         if self.log.fault or not self.log.finished:
             raise InputError(
                 f"That game is damaged at record {len(self.log.records)}. `warlog audit` says how."
             )
         if not timeline.state_at(timeline.last).turns:
             raise InputError("That game was called off before it began, so there is nothing to replay.")
-        self.report = build_report(timeline.records)
+        self.board, self.report = timeline.state_at(timeline.last).board, build_report(timeline.records)
         self._timeline, self._seqs = timeline, _frame_seqs(timeline)
         self._playback = Playback(BrowserFrontEnd(), timeline, timeline.last, finished=True)
         self._playback.moments = {moment.seq: moment for moment in self.report.moments}
@@ -49,17 +51,21 @@ class Recording:
         self._ending, self.viewers = self._playback.view(), self._playback.viewers()
         self._frames: dict[int, str] = {}
 
+    def without_talk(self) -> "Recording":
+        if not holds_private_talk(self.log):
+            return self
+        return Recording(without_private_talk(self.log), self._cache, whole=self)
+
     def frame_of(self, seq: int) -> int:
         """The first frame that shows this record."""
         return min(bisect_left(self._seqs, seq), len(self._seqs) - 1)
 
     @cached_property
     def outline(self) -> str:
-        view, timeline, checked = self._ending, self._timeline, audit(self.log)
+        view, timeline = self._ending, self._timeline
         rounds = _stops(timeline, "round")
         graph = self._playback.win_chances.graph
         common: schema.ReplayOutline = {
-            "picture": outline(view.state.board),
             "viewers": [rich_text(view, (viewer.label,)) for viewer in self.viewers],
             "speeds": SPEEDS,
             "start": self.frame_of(next((s for s in rounds if timeline.state_at(s).position.round), 0)),
@@ -76,12 +82,31 @@ class Recording:
             ],
             "result": self.report.result,
             "ranking": table.ranking_json(view),
-            "audit": {"ok": checked.ok, "verdict": checked.verdict, "fingerprint": checked.fingerprint},
+            "audit": self._audit(),
             "report": report_json(self.report),
         }
         return packed(common)
 
+    def _audit(self) -> schema.Audit:
+        """Without the private talk it has no fingerprint, since the true one could confirm a guess."""
+        log = (self._whole or self).log
+        if is_copy_without_talk(log):
+            return {
+                "ok": None,
+                "verdict": f"{_TALK_LEFT_OUT} Only the whole log can be audited.",
+                "fingerprint": "",
+            }
+        checked = audit(log)
+        if self._whole:
+            return {"ok": checked.ok, "verdict": f"{checked.verdict} {_TALK_LEFT_OUT}", "fingerprint": ""}
+        return {"ok": checked.ok, "verdict": checked.verdict, "fingerprint": checked.fingerprint}
+
+    def is_reviewed(self) -> bool:
+        return is_review_cached(self._timeline, self._cache)
+
     def review(self, progress: Callable[[float], None] = lambda _: None) -> str:
+        if self._whole:
+            return self._whole.review(progress)
         if not self._review:
             review = cached_review(self._timeline, self._cache, progress)
             story, seats = Story(self._timeline, review), range(len(review.players))

@@ -1,14 +1,18 @@
 """A game's report, and the standings, as JSON."""
 
+from typing import TYPE_CHECKING
+
 from warlog.client.presentation.text import standings
 from warlog.client.presentation.text.report import Curve, charts, face_names, luck_note, luckiest_first
 from warlog.client.web import schema
-from warlog.projections.report.build import PlayerReport, Report
 from warlog.protocol.standings import Table
 from warlog.rules.state import NOBODY
 
+if TYPE_CHECKING:  # it loads numpy
+    from warlog.projections.report.build import PlayerReport, Report
 
-def report_json(report: Report) -> schema.Report:
+
+def report_json(report: "Report") -> schema.Report:
     return {
         "players": list(map(_named, report.players)),
         "rounds": report.rounds,
@@ -28,7 +32,7 @@ def report_json(report: Report) -> schema.Report:
     }
 
 
-def _named(player: PlayerReport) -> schema.Named:
+def _named(player: "PlayerReport") -> schema.Named:
     return {"name": player.name, "colour": player.colour}
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NotRequired, TypedDict
 
-from warlog.client.drawing.outlines.shapes import Outline
 from warlog.client.presentation.turn.resuming import Picks
 from warlog.client.web.intents import Intent
 
@@ -53,12 +52,45 @@ class ListedGame(TypedDict):
     players: Sequence[str]
     status: str
     date: str
-    open: bool
+    open: bool  # whether it has a seat that anyone may take
     over: bool
+    mine: bool  # whether this browser has a seat in it
+    label: str  # for tonight's game, or a private one
+
+
+class Door(TypedDict):
+    """Why this browser is not in yet."""
+
+    text: str
+    mayAsk: bool
+
+
+class Waiting(TypedDict):
+    words: str  # those who are asked see the same
+    text: str
+
+
+class Question(TypedDict):
+    """A banner that any page of a member shows."""
+
+    key: str
+    title: str
+    text: str
+    words: str  # the two that the asker's screen shows
+    more: str  # says how many wait behind it
+    yes: Button
+    no: Button
+    isOffer: bool  # no only puts it away
+
+
+class NextGame(TypedDict):
+    game: str
+    label: str
 
 
 class Invitation(TypedDict):
     address: str
+    link: str
     qr: Sequence[str]  # rows of "0" and "1"
     warning: str
 
@@ -108,6 +140,7 @@ class Header(TypedDict):
 class Player(Named):
     team: str
     moving: bool
+    role: str  # "host", "acting host" or nothing
     notes: Sequence[str]
     land: str
     armies: str
@@ -205,6 +238,7 @@ class Results(TypedDict):
     ranking: Sequence[tuple[RichText, RichText]]  # a player, and how their game ended
     proof: Sequence[RichText]
     rematch: Button | None
+    leavingNote: str
     next: str | None
 
 
@@ -237,15 +271,15 @@ class Toast(Message):
 class Notice(TypedDict):
     code: str
     text: str
-    seatGone: bool
+    isReplaced: bool  # another screen has taken the seat
 
 
-ClaimChange = Literal["", "move", "renew", "drop"]
+class SavedClaim(TypedDict):
+    """What the page keeps for this game from now on."""
 
-
-class Redirect(TypedDict):
-    path: str
-    claim: ClaimChange  # what the page does with its claim to a seat
+    game: str
+    tokens: Sequence[str]
+    host: str | None
 
 
 # The standings and the report
@@ -297,6 +331,9 @@ class Report(TypedDict):
 # A replay. `recording.packed` compresses its outline, its review, a hint and each viewer's frames.
 
 
+PrivateTalk = Literal["none", "shown", "withheld"]
+
+
 class Moment(TypedDict):
     frame: int
     round: int
@@ -305,15 +342,14 @@ class Moment(TypedDict):
 
 
 class Audit(TypedDict):
-    ok: bool
+    ok: bool | None  # None if it could not be run
     verdict: str
-    fingerprint: str
+    fingerprint: str  # empty without the game's private talk
 
 
 class ReplayOutline(TypedDict):
     """The part of a replay that is the same for every viewer."""
 
-    picture: Outline
     viewers: Sequence[RichText]
     speeds: Sequence[int]
     start: int
@@ -353,6 +389,7 @@ class Review(TypedDict):
 class OfflineGame(TypedDict):
     """The packed parts that an offline page holds."""
 
+    picture: str  # an `Outline`
     outline: str
     frames: Mapping[int, str]  # by viewer
     review: str
@@ -361,7 +398,18 @@ class OfflineGame(TypedDict):
 # The whole screen
 
 PageName = Literal[
-    "home", "join", "password", "notice", "waiting", "idle", "lobby", "table", "replay", "standings"
+    "door",
+    "password",
+    "identity",
+    "waiting",
+    "home",
+    "join",
+    "notice",
+    "idle",
+    "lobby",
+    "table",
+    "replay",
+    "standings",
 ]
 
 
@@ -370,7 +418,12 @@ class PageKeys(TypedDict, total=False):
 
     page: PageName
     notice: Notice
-    games: Sequence[ListedGame]
+    door: Door
+    takenName: str  # a member's name, which was typed on a device that is not theirs
+    waiting: Waiting
+    games: Sequence[ListedGame]  # on the page that offers seats, its own game comes first
+    people: Sequence[str]  # those whom this browser serves
+    away: Sequence[str]  # those whose seats are offered to a new device
     lateSeats: Sequence[tuple[int, str]]  # a seat, and the label of the button that asks for it
     standings: Standings
     seats: Sequence[Seat]
@@ -378,7 +431,7 @@ class PageKeys(TypedDict, total=False):
     rules: Sequence[tuple[str, str]]  # a heading and its paragraph
     prompt: Prompt
     chat: FeedLines
-    picture: Outline
+    picture: str  # the path at which to get the map's `Outline`
     about: About
     sides: Sequence[Named | None]  # by owner; None for a seat that this game does not have
     owners: Sequence[int | None]  # by territory; None where the fog hides it
@@ -393,14 +446,21 @@ class PageKeys(TypedDict, total=False):
     graphTitle: str
     happening: RichText  # the caption of a replay's frame
     replayOf: str
+    privateTalk: PrivateTalk  # of a replay's game
     visit: str  # differs for each connection to a replay
 
 
 class OptionalKeys(TypedDict, total=False):
     """Any page may lack these. One that was sent and then removed is null."""
 
-    go: Redirect | None
+    go: str | None  # the path to open instead
+    errandDone: bool | None
+    ownName: str | None  # for the page to save
+    claim: SavedClaim | None
+    redeemed: tuple[str, str] | None  # a game, and a token to add to its claim
+    question: Question | None
     seated: Sequence[str] | None  # the names of this browser's seats
+    playsAs: Sequence[str] | None  # its people who have a seat in this game, here or elsewhere
     invitation: Invitation | None
     tonight: str | None
     audiences: Audiences | None
@@ -421,7 +481,9 @@ class OptionalKeys(TypedDict, total=False):
     outline: str | None  # a packed `ReplayOutline`
     fetched: Mapping[str, str] | None  # the answers to the latest `Fetch` intents
     reviewed: int | None  # the review's progress, in percent
-    nextGame: str | None  # a lobby that is open while a replay is shown
+    rematch: NextGame | None  # it holds a seat for this browser
+    nextGame: NextGame | None
+    label: str | None  # of a lobby
 
 
 class Screen(PageKeys, OptionalKeys):

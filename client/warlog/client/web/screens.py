@@ -110,6 +110,7 @@ def _lobby(lobby: Lobby) -> schema.Screen:
     return {
         "page": "lobby",
         "rules": rules_of(view.state.settings),
+        "label": view.label,
         "seats": seats,
         "tonight": lobby.tonight,
         "options": options,

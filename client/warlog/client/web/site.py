@@ -5,6 +5,7 @@ import re
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from warlog.client.web.pictures import Pictures
 from warlog.protocol.site import HTML, Dial, Page, Socket
 
 STATIC = Path(__file__).with_name("static")
@@ -20,12 +21,17 @@ _ROUTES = re.compile(r"/|/(tv|standings)/?|/(play|watch)/[A-Za-z0-9]{1,64}/?")
 
 
 class WebSite:
-    def __init__(self, talk: Callable[[Socket[str], Dial], Awaitable[None]], folder: Path = STATIC) -> None:
-        self._talk, self._folder = talk, folder
+    def __init__(
+        self, talk: Callable[[Socket[str], Dial], Awaitable[None]], pictures: Pictures, folder: Path = STATIC
+    ) -> None:
+        self.workers = pictures.workers
+        self._talk, self._pictures, self._folder = talk, pictures, folder
         self._files: dict[str, Page] = {}
         self._reading = asyncio.Lock()
 
     async def page(self, path: str) -> Page | None:
+        if picture := self._pictures.at(path):
+            return picture
         async with self._reading:  # read at the first visit, since many servers never have one
             self._files = self._files or await asyncio.to_thread(_read_files, self._folder)
         return self._files.get("/static/index.html" if _ROUTES.fullmatch(path) else path)

@@ -8,6 +8,7 @@ from typing import Unpack
 
 import msgspec
 
+from warlog.client.presentation.core.actions import Reply
 from warlog.client.web import schema
 from warlog.client.web.changes import changes
 from warlog.client.web.front_end import BrowserFrontEnd
@@ -21,25 +22,37 @@ class Tab:
         """The lock updates spectators' tabs one at a time, so that many of them cannot stall a game."""
         self.front = BrowserFrontEnd()
         self.on_intent: Callable[[PageAction], None] = self.front.take
+        self.on_reply: Callable[[Reply], None] = lambda _: None
+        self._own: schema.Screen = {}
         self._socket, self._spectator_lock, self._shown = socket, spectator_lock, self.front
         self._stale = asyncio.Event()
         self._done = 0  # the number of the last intent that has been carried out
         self.show(self.front)
 
-    def show(self, front: BrowserFrontEnd | None, **own: Unpack[schema.Screen]) -> None:
-        """Show the screen of `front`, which other tabs may share, with the `own` keys added."""
-        self._own = own
+    def close(self) -> None:
+        """Its pages refer to it, so it lets go of them."""
         self._shown.listeners.discard(self._stale.set)
-        if front:
-            self._shown = front
-            front.listeners.add(self._stale.set)
+        self.on_intent, self.on_reply = lambda _: None, lambda _: None
+
+    def show(self, front: BrowserFrontEnd) -> None:
+        """Show the screen of `front`, which other tabs may share."""
+        self._shown.listeners.discard(self._stale.set)
+        self._shown = front
+        front.listeners.add(self._stale.set)
+        self._stale.set()
+
+    def add(self, **keys: Unpack[schema.Screen]) -> None:
+        """These keys are for this tab alone, whichever screen it shows."""
+        if (own := self._own | keys) != self._own:
+            self._own = own
             self._stale.set()
 
     async def write(self) -> None:
         sent: schema.Screen | None = None
         while True:
             with suppress(TimeoutError):  # send a heartbeat, or the page reconnects
-                await asyncio.wait_for(self._stale.wait(), HEARTBEAT_SECONDS)
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    await self._stale.wait()
             async with nullcontext() if self._shown is self.front else self._spectator_lock:
                 await asyncio.sleep(0)
                 self._stale.clear()
@@ -59,10 +72,13 @@ class Tab:
                     await self._socket.recv(), type=tuple[int, list[Intent]]
                 )
                 taken = list(map(read_intent, intents[:8]))
-            except (ValueError, msgspec.DecodeError):
+            except (ValueError, RecursionError, msgspec.DecodeError):
                 return
             for intent in taken:
-                self.on_intent(intent)
+                if isinstance(intent, Reply):
+                    self.on_reply(intent)
+                else:
+                    self.on_intent(intent)
             if self.front.presenter:  # only once it has carried the intents out
                 self.front.presenter.work.in_order(partial(self._acknowledge, number))
             else:

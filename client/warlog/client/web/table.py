@@ -62,7 +62,7 @@ def _header(view: GameView) -> schema.Header:
     escalates = state.settings.cards is CardMode.ESCALATING and view.step is not None
     return {
         "round": view.round_text,
-        "notes": [note for note in (view.land_goal_text, _spectators_note(view)) if note],
+        "notes": [note for note in (view.label, view.land_goal_text, _spectators_note(view)) if note],
         "sky": time_of_day(state),
         "steps": STEPS,
         "step": view.step,
@@ -92,6 +92,7 @@ def _player(view: GameView, seat: int, win_chances: WinChances | None) -> schema
         "colour": view.colour_number(seat),
         "team": view.team(seat),
         "moving": state.to_move() == seat,
+        "role": view.host_role(seat),
         "notes": [note for note, holds in notes.items() if holds],
         "land": str(standing.land),
         "armies": str(standing.armies),
@@ -182,5 +183,6 @@ def results_json(results: Results) -> schema.Results:
         "ranking": ranking_json(view),
         "proof": [rich_text(view, line) for line in results.proof()],
         "rematch": button(rematch) if (rematch := results.rematch()) else None,
+        "leavingNote": results.leaving_note(),
         "next": results.next_game,
     }

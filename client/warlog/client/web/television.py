@@ -1,61 +1,65 @@
-"""The /tv page. It shows a game, and then its result until another game starts."""
+"""The /tv page. The players can see it, so it has a link and a screen of its own, and not the spectators'."""
 
 import asyncio
-from collections.abc import Callable
+from contextlib import suppress
 
 from warlog.client.net.link import Link
-from warlog.client.net.requests import list_games
-from warlog.client.web import schema
-from warlog.client.web.game import Connect
-from warlog.client.web.spectators import SharedScreen, SharedScreens
-from warlog.client.web.tab import Tab
-from warlog.protocol.summary import Summary
+from warlog.client.net.session import Credentials
+from warlog.client.presentation.core.front_end import Exit
+from warlog.client.presentation.text.standings import tonights_score
+from warlog.client.web.front_end import BrowserFrontEnd
+from warlog.client.web.game import BrowserGame, present
+from warlog.client.web.visit import Visit, first_of
+from warlog.log.chain import Log
+from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage
 
-POLL_SECONDS = 1.0  # how often the list of games is read
-RESULT_SECONDS = 8.0  # the result is shown for at least this long
+RESULT_SECONDS = 8.0  # a result that was seen to come stays for at least this long
+RETRY_SECONDS = 3.0
 
 
-async def television(
-    tab: Tab,
-    link: Link,
-    shared_screens: SharedScreens,
-    connect: Connect,
-    invitation: Callable[[str], schema.Invitation],
-) -> None:
-    tab.on_intent = lambda _: None
+class _TelevisedGame(BrowserGame):
+    """A television may not have a log with private talk, but it shows the audit's verdict."""
+
+    def __init__(self, link: Link, visit: Visit) -> None:
+        super().__init__([link], "")
+        self._screens = visit.common.shared_screens
+
+    async def _download(self, link: Link) -> Log:
+        return await self._screens.whole_log(self.game)
+
+
+async def television(visit: Visit) -> None:
+    visit.tab.on_intent = lambda _: None
+    visit.front.show(page="idle")
     while True:
-        tab.front.show(page="idle")
-        tab.show(tab.front, invitation=invitation(""))
-        while not (games := current_games(await list_games(link))):
-            await asyncio.sleep(POLL_SECONDS)
-        game: str | None = games[0].game
-        while game:
-            async with shared_screens.subscribe(game, connect) as shared:
-                tab.show(shared.front, invitation=invitation(game))
-                game = await _next_game(game, shared, link)
+        if game := visit.group.tonight:
+            await first_of(_show(visit, game), _until_next_game(visit, game))
+        else:
+            visit.tab.show(visit.front)
+            await visit.link.until(lambda: visit.group.tonight)
 
 
-async def _next_game(shown: str, shared: SharedScreen, link: Link) -> str | None:
-    while not (await asyncio.wait([shared.ended], timeout=POLL_SECONDS))[0]:
-        if shared.followed is None:
-            continue
-        watched, games = shared.followed.link, current_games(await list_games(link))
-        last_played, status = watched.session.records[-1].time, watched.session.status
-        if watched.state.parent and (lobby := open_lobby(games)) and watched.state.stage is Stage.PLAYING:
-            return lobby  # a new lobby matters more than someone's retry of an old game
-        newer = [game.game for game in games if game.host_present or game.updated >= last_played]
-        if newer and shown not in (game.game for game in games):
-            await asyncio.sleep(RESULT_SECONDS if watched.is_over else 0)
-            return (status and status.rematch) or newer[0]
-    return None
+async def _show(visit: Visit, game: str) -> None:
+    front = BrowserFrontEnd()
+    visit.tab.show(front)
+    with suppress(WarlogError):  # the lobby was called off, or the game removed
+        async with visit.device.link(Credentials(game)) as link, _TelevisedGame(link, visit) as followed:
+            await first_of(present(front, followed, visit.common.pictures), _keep_score(front, followed))
+    visit.tab.show(visit.front)
+    await asyncio.sleep(RETRY_SECONDS)
 
 
-def current_games(games: list[Summary]) -> list[Summary]:
-    """The unfinished games whose host is connected. If there are none, all unfinished games."""
-    unfinished = [game for game in games if game.stage is not Stage.OVER and not game.damaged]
-    return [game for game in unfinished if game.host_present] or unfinished
+async def _keep_score(front: BrowserFrontEnd, followed: BrowserGame) -> Exit:
+    front.show(tonight=await tonights_score(followed.link))
+    await asyncio.wait([followed.verdict])
+    front.show(tonight=await tonights_score(followed.link))
+    return await asyncio.Future[Exit]()
 
 
-def open_lobby(games: list[Summary]) -> str | None:
-    return next((game.game for game in games if game.host_present and game.stage is Stage.LOBBY), None)
+async def _until_next_game(visit: Visit, game: str) -> None:
+    await visit.link.until(lambda: visit.group.tonight != game)
+    with suppress(WarlogError):
+        shown = await visit.summary(game)
+        if shown.stage is Stage.OVER and shown.round:
+            await asyncio.sleep(RESULT_SECONDS)

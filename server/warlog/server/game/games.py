@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Container, Coroutine, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -43,11 +43,25 @@ class Games:
         self._damaged: dict[str, str] = {}  # with the sentence that says so
         self._loading: dict[str, asyncio.Task[Table]] = {}
         self._making: dict[bytes, asyncio.Task[Table]] = {}  # by origin
+        self._starting: list[asyncio.Task[Table]] = []
         self._ticked_ms = runtime.unix_ms()
 
     async def start_loading_unfinished(self) -> None:
         for game in await self._store.read(Store.unfinished):
-            self._only_once(self._loading, game, partial(self._load, game))
+            self._starting.append(self._only_once(self._loading, game, partial(self._load, game)))
+
+    @property
+    def is_starting(self) -> bool:
+        """Whether some of the unfinished games are still being folded."""
+        self._starting = [task for task in self._starting if not task.done()]
+        return bool(self._starting)
+
+    async def started(self) -> None:
+        if self.is_starting:
+            await asyncio.wait(self._starting)
+
+    def unfinished(self) -> list[Table]:
+        return [table for table in self.tables.values() if table.state.stage is not Stage.OVER]
 
     async def open(self, game: str) -> Table:
         if game in self._damaged:
@@ -62,7 +76,7 @@ class Games:
         return await asyncio.shield(self._only_once(self._making, host_hash, make))
 
     async def rematch(self, old: Table) -> Table:
-        """However many ask, there is one."""
+        """However many ask, there is one. It takes the place of a game, so the limit does not apply."""
         origin = old.journal.head.hash
         return await asyncio.shield(self._only_once(self._making, origin, partial(self._make_rematch, old)))
 
@@ -85,7 +99,7 @@ class Games:
 
         return read
 
-    def tick(self) -> None:
+    def tick(self, connected_people: Callable[[], Container[int | None]]) -> None:
         now, unix_ms = self._runtime.now(), self._runtime.unix_ms()
         gap, self._ticked_ms = (unix_ms - self._ticked_ms) / 1000, unix_ms
         for game, table in list(self.tables.items()):
@@ -93,7 +107,7 @@ class Games:
                 if gap > ASLEEP_SECONDS:
                     table.note_sleep(gap)
                 if table.state.held_seats:
-                    table.release_unwanted_seats(self.last_game_of(table))
+                    table.release_unwanted_seats(self.last_game_of(table), connected_people())
                 table.tick()
             except Exception:
                 self._stop_after_fault(game)
@@ -127,8 +141,10 @@ class Games:
             raise
 
     async def _make_rematch(self, old: Table) -> Table:
-        plan, holds = old.wishes.plan()
-        new = await self._make(plan, old.keys.host_hash, holds, origin=old.journal.head.hash)
+        plan, first_commands = old.wishes.plan()
+        new = await self._make(
+            plan, old.keys.host_hash, first_commands, origin=old.journal.head.hash, own=True
+        )
         old.rematch = new.state.game
         old.audience.announce()
         return new
@@ -143,8 +159,7 @@ class Games:
         own: bool = False,
     ) -> Table:
         """Its creation and its `first_commands` are stored in one transaction."""
-        unfinished = sum(table.state.stage is not Stage.OVER for table in self.tables.values())
-        is_full = unfinished + len(self._making) + len(self._loading) > limits.MAX_OPEN_GAMES
+        is_full = len(self.unfinished()) + len(self._making) + len(self._loading) > limits.MAX_OPEN_GAMES
         if existing := await self._store.read(partial(Store.made_by, origin=origin)):
             return await self.open(existing)
         if is_full and not own:

@@ -11,8 +11,9 @@ from warlog.rules.errors import Refusal
 from warlog.rules.events import Event
 from warlog.rules.fold import apply
 from warlog.rules.redact import is_public, viewer_of
-from warlog.rules.sight import Viewer
+from warlog.rules.sight import TELEVISION, Viewer
 from warlog.rules.state import MAX_SEATS, Stage, State
+from warlog.server.game.milestones import Milestones
 
 RECORDS_PER_FRAME = 100
 
@@ -26,6 +27,7 @@ _Essential = (  # commands that bring a game nearer its end
     | c.HandToBot
     | c.CallLastRound
     | c.Abandon
+    | c.TakeHost
 )
 
 
@@ -40,7 +42,9 @@ class Entry:
 
     sealed: Sealed
     head: Head
-    views: tuple[bytes, ...]  # for a spectator, and then for each seat if it holds a secret
+    views: tuple[
+        bytes, ...
+    ]  # for a spectator; if it holds a secret, then for each seat, and last for a television
 
     @property
     def seq(self) -> int:
@@ -68,11 +72,12 @@ class Journal:
         self.hashes: list[bytes] = []
         self.answered: dict[str, int] = {}  # the record of each command, by `command_key`
         self.last_command: c.Command | None = None
-        self.updated = 0  # the time of the last record
+        self.created = self.updated = 0  # the times of the first record and the last
+        self.milestones = Milestones()
         self._bytes = 0
         self._repeatable_moves = 0  # in this turn
         self._shown: list[bytes] = []  # as a spectator sees it
-        # Only for records that hold a secret: the tag of the first event, and a copy for each seat.
+        # Only for records that hold a secret: the tag of the first event, and the copies after the first.
         self._shown_to_seats: dict[int, tuple[str, tuple[bytes, ...]]] = {}
 
     @property
@@ -99,6 +104,8 @@ class Journal:
         elif isinstance(record.command, c.RepeatableMove):
             self._repeatable_moves += 1
         self._bytes += len(sealed.body)
+        self.created = self.created or record.time
+        self.milestones.note(record, entry.state)
         self.head, self.last_command, self.updated = head, record.command, record.time
         self.hashes.append(sealed.hash)
         self._shown.append(entry.views[0])
@@ -122,27 +129,35 @@ class Journal:
         if crowded and not isinstance(command, _Essential):
             raise Refusal("log_full", "This game's log is so long that it takes only moves now.")
 
-    def frame(self, start: int, viewer: Viewer) -> tuple[bytes, int]:
-        """The next records from `start` as this viewer may see them, and where to go on from."""
+    def frame(self, start: int, viewer: Viewer, talk_from: int = 0) -> tuple[bytes, int]:
+        """The next records from `start` as this viewer may see them, and where to go on from.
+
+        Private talk from before record `talk_from` is left out.
+        """
         packed, room = self._shown[start : start + RECORDS_PER_FRAME], limits.PAGE_BYTES
         for index, shown in enumerate(packed):
             if viewer is not None and start + index in self._shown_to_seats:
-                packed[index] = shown = self._for_seat(start + index, viewer)
+                packed[index] = shown = self._for_seat(start + index, viewer, talk_from)
             if (room := room - len(shown)) < 0:
                 del packed[index + 1 :]
         return records_frame(packed), start + len(packed)
 
-    def _for_seat(self, seq: int, seat: int) -> bytes:
+    def _for_seat(self, seq: int, seat: int, talk_from: int) -> bytes:
         first_event, copies = self._shown_to_seats[seq]
-        viewer = viewer_of(first_event, seq, seat, self.state.taken_over_at(self.state.seats[seat].player))
+        if seat == TELEVISION:
+            return copies[-1]
+        seated_at = max(talk_from, self.state.taken_over_at(self.state.seats[seat].player))
+        viewer = viewer_of(first_event, seq, seat, seated_at)
         return self._shown[seq] if viewer is None else copies[viewer]
 
 
 def _packed_views(sealed: Sealed, before: State | None, after: State) -> tuple[bytes, ...]:
-    """For a spectator and then for each seat. Each distinct view is encoded once."""
+    """In the order of `Entry.views`. Each distinct view is encoded once."""
     seats = range(MAX_SEATS if after.stage is Stage.LOBBY else len(after.seats))
+    copies = [sealed.redacted_for(viewer, before, after) for viewer in (None, *seats)]
+    is_for_spectators = after.settings.open_spectating or isinstance(sealed.record.command, c.SpectatorSay)
+    copies.append(sealed.redacted_for(TELEVISION, before, after) if is_for_spectators else copies[0])
     views: dict[tuple[Event, ...], bytes] = {}
     return tuple(
-        views.get(shown.events) or views.setdefault(shown.events, pack_compact(shown))
-        for shown in (sealed.redacted_for(viewer, before, after) for viewer in (None, *seats))
+        views.get(shown.events) or views.setdefault(shown.events, pack_compact(shown)) for shown in copies
     )

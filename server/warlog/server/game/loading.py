@@ -1,5 +1,6 @@
 """Folds a stored game: off the event loop, and a page at a time, so that other reads get their turn."""
 
+import gc
 import sqlite3
 from functools import partial
 
@@ -17,6 +18,8 @@ from warlog.server.game.tokens import Tokens
 from warlog.server.storage.async_store import AsyncStore
 from warlog.server.storage.store import Keys, Store
 
+_LONG_LOG = 5_000  # records
+
 logger = structlog.get_logger()
 
 
@@ -31,8 +34,13 @@ class StoredGame:
 
 def is_finished(store: Store, game: str) -> bool:
     if (finished := store.is_finished(game)) is None:
-        raise Refusal("unknown_game", "The server has no such game. `warlog games ADDR` lists them.")
+        raise unknown_game()
     return finished
+
+
+def unknown_game() -> Refusal:
+    """A game that the asker may not see is refused in the same words."""
+    return Refusal("unknown_game", "The server has no such game. `warlog games ADDR` lists them.")
 
 
 def damaged() -> Refusal:
@@ -69,6 +77,8 @@ def _fold_next_page(game: str, journal: Journal, store: Store) -> bool:
         if log.fault:
             raise ValueError(f"record {log.fault.seq} is bad or missing")
         journal.add_stored(log.records[0])
+    if len(journal.hashes) >= _LONG_LOG > len(journal.hashes) - len(page):
+        gc.collect(1)  # while the journal's lists are young, every small collection would walk them
     return bool(page)
 
 
@@ -81,5 +91,5 @@ def _finish(game: str, journal: Journal, store: Store) -> StoredGame:
         raise Refusal(
             "damaged", "The secret of that game's dice is lost, so it cannot go on. Its log is kept."
         )
-    tokens, rematch = Tokens(store.tokens(game)), store.made_by(journal.head.hash)
+    tokens, rematch = Tokens(store.tokens(game), store.old_tokens(game)), store.made_by(journal.head.hash)
     return StoredGame(journal, keys, tokens, int(clock_used_ms), rematch)

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 
 from warlog.protocol.plan import Plan
-from warlog.rules.commands import HoldSeat
+from warlog.rules.commands import Command, HoldSeat, NameHost, NoteHost
 from warlog.rules.errors import Refusal
 from warlog.rules.state import Seat
 from warlog.server.game.audience import Audience, Follower
@@ -46,15 +46,24 @@ class RematchWishes:
                     "game_full", f"{taken}'s seat is held for the {taken} who is still at the last game."
                 )
 
-    def plan(self) -> tuple[Plan, list[HoldSeat]]:
-        """The same table, with the people's seats open, and held for those who have not declined."""
-        state = self._journal.state
+    def plan(self) -> tuple[Plan, list[Command]]:
+        """The same table and host, with the people's seats open, and held for those who have not declined."""
+        state, declined = self._journal.state, self.declined()
         seats = tuple(
             Seat(s.name, s.colour, bot=s.bot if s.player is None else None, team=s.team) for s in state.seats
         )
-        people = [(index, seat.name) for index, seat in enumerate(state.seats) if seat.player is not None]
-        holds = [HoldSeat(index, name) for index, name in people if name not in self.declined()]
-        return Plan(state.board, state.settings, seats), holds
+        holds = [
+            HoldSeat(index, seat.name, seat.person)
+            for index, seat in enumerate(state.seats)
+            if seat.player is not None and seat.name not in declined
+            if seat.person is not None or not state.parent  # a fork's names are not those of its players
+        ]
+        first: list[Command] = [*holds]
+        if host := state.host:
+            first.append(NameHost(host.person, host.name))
+            if host.has_left or state.acting_host or all(hold.person != host.person for hold in holds):
+                first.append(NoteHost(is_here=False))
+        return Plan(state.board, state.settings, seats, is_private=state.is_private), first
 
     def _name_of(self, follower: Follower) -> str:
         return "" if follower.seat is None else self._journal.state.name_of(follower.seat)

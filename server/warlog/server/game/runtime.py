@@ -1,6 +1,6 @@
-"""What games need from the process: clocks, entropy, tasks and threads. Tests replace the first two.
+"""What games need from the process: clocks, entropy, tasks, a thread and worker processes.
 
-All games share one event loop. Whatever could take more than a few milliseconds goes to `work` or `think`,
+All games share one event loop. Whatever could take more than a few milliseconds goes to `work` or `workers`,
 and may then use only values that nothing else changes.
 """
 
@@ -11,6 +11,8 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from warlog.workers.pool import Pool
+
 LONGEST_STEP = 0.25  # the server ticks far more often, so in a longer gap it did not run
 
 T = TypeVar("T")
@@ -19,9 +21,9 @@ T = TypeVar("T")
 class Runtime:
     tick_seconds = 0.05
 
-    def __init__(self) -> None:
-        self._worker = ThreadPoolExecutor(1, "warlog-worker")
-        self._thinker = ThreadPoolExecutor(1, "warlog-bots")
+    def __init__(self, workers: Pool | None = None) -> None:
+        self.workers = workers or Pool()
+        self._thread = ThreadPoolExecutor(1, "warlog-games")
         self._tasks: set[asyncio.Task[Any]] = set()
         self._seconds_run, self._asked_at = 0.0, time.monotonic()
 
@@ -45,16 +47,18 @@ class Runtime:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def work(self, task: Callable[[], T]) -> asyncio.Future[T]:
-        return asyncio.get_running_loop().run_in_executor(self._worker, task)
+    async def see_through(self, coroutine: Coroutine[Any, Any, T]) -> T:
+        """Waits for work that must go on if the waiter is cancelled."""
+        task = self.spawn(coroutine)
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())  # it may have no waiter
+        return await asyncio.shield(task)
 
-    def think(self, task: Callable[[], T]) -> asyncio.Future[T]:
-        """Bots have a thread of their own, so they delay only other bots."""
-        return asyncio.get_running_loop().run_in_executor(self._thinker, task)
+    def work(self, task: Callable[[], T]) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._thread, task)
 
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        self._thinker.shutdown(wait=False, cancel_futures=True)
-        self._worker.shutdown(wait=False, cancel_futures=True)
+        self._thread.shutdown(wait=False, cancel_futures=True)
+        await self.workers.close()

@@ -1,8 +1,5 @@
 """Puts each record of one game on disk, and tries again until it is there."""
 
-import asyncio
-import sqlite3
-
 import structlog
 
 from warlog.protocol.summary import summarize
@@ -14,7 +11,6 @@ from warlog.server.game.runtime import Runtime
 from warlog.server.storage.async_store import AsyncStore
 from warlog.server.storage.store import Write
 
-RETRY_SECONDS = 1.0
 CLOCK_SAVE_SECONDS = 2.0  # the most that a crash can give back to the player to move
 SUMMARY_SAVE_SECONDS = 30.0  # the most by which a stored game's time of last play is behind
 
@@ -51,15 +47,7 @@ class Saver:
         return round(self._clock.used(state, self._saved_at) * 1000) if state.settings.turn_seconds else None
 
     async def _store_until_done(self, write: Write) -> None:
-        """The very same write is repeated, so it does not matter if it landed, and no die is rerolled."""
-        while True:
-            try:
-                await self._store.commit(write)
-            except sqlite3.Error as error:
-                self._set_trouble(str(error))
-                await asyncio.sleep(RETRY_SECONDS)
-            else:
-                return self._set_trouble(None)
+        await self._store.commit_until_done(write, self._set_trouble)
 
     def _set_trouble(self, failure: str | None) -> None:
         trouble = failure and f"The server cannot save the game ({failure}). Play resumes when it can."

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from attrs import evolve as replace
 
@@ -12,10 +12,11 @@ from warlog.protocol.messages import Status
 from warlog.protocol.rate_limit import RateLimit
 from warlog.protocol.summary import Summary, summarize
 from warlog.rules.errors import Refusal
+from warlog.rules.sight import TELEVISION
 from warlog.rules.state import Stage, State
 from warlog.server.game.audience import Audience, Follower
 from warlog.server.game.clock import TurnClock, awaits_a_person
-from warlog.server.game.command_path import CommandPath
+from warlog.server.game.game_commands import GameCommands
 from warlog.server.game.loading import StoredGame
 from warlog.server.game.referee import Referee
 from warlog.server.game.rematch import Absences, RematchWishes
@@ -29,12 +30,14 @@ class Table:
     def __init__(self, runtime: Runtime, store: AsyncStore, game: StoredGame) -> None:
         self.journal, self.keys, self.tokens = game.journal, game.keys, game.tokens
         self.rematch = game.rematch
+        self.is_own = False  # made by this process, for its owner
         self.audience = Audience(runtime.now)
         self.wishes = RematchWishes(self.journal, self.audience)
         self._runtime, self._clock = runtime, TurnClock(self.state, game.clock_used_ms / 1000)
         self.saver = Saver(runtime, store, self.journal, self._clock, self.audience)
         self.referee = Referee(runtime, self.journal, self._clock, self.saver, self.audience)
-        self.commands = CommandPath(
+        self.host = self.referee.host
+        self.commands = GameCommands(
             runtime, self.journal, self.tokens, self.saver, self.audience, self.referee
         )
         self._absences = Absences()
@@ -52,8 +55,27 @@ class Table:
     def summarizer(self) -> Callable[[], Summary]:
         """The summary as of now, for any thread to work out."""
         state, updated = self.state, self.journal.updated
-        host_present = any(follower.is_host for follower in self.audience.followers)
-        return lambda: replace(summarize(state, updated), host_present=host_present)
+        host_present, away = self.host.is_present, self._away()
+        return lambda: replace(summarize(state, updated), host_present=host_present, away=away)
+
+    def _away(self) -> tuple[str, ...]:
+        """A program's seat is left out, since no person could claim it."""
+        state = self.state
+        return tuple(
+            seat.name
+            for index, seat in enumerate(state.seats)
+            if (seat.person is not None or self.old_token_at(index))
+            and index not in self.audience.seated
+            and state.is_active(index)
+            and state.stage is not Stage.OVER
+        )
+
+    def old_token_at(self, index: int) -> bytes | None:
+        """Of a seat from before there was a group, until it is a person's. A fork's names are nobody's."""
+        seat = self.state.seats[index]
+        return (
+            self.tokens.old_token_of(seat.player) if seat.person is None and not self.state.parent else None
+        )
 
     def seat_with(self, token: bytes) -> int | None:
         return self.state.seat_of(self.tokens.player_with(token))
@@ -66,6 +88,8 @@ class Table:
 
     async def carry_out(self, submission: Submission) -> int:
         """Queue a command and wait for the number of its record."""
+        if self.saver.trouble:  # a connection would wait, unread, for as long as that lasts
+            raise Refusal("storage_failed", self.saver.trouble)
         answer: asyncio.Future[int | Refusal] = asyncio.get_running_loop().create_future()
         self.commands.submit(submission, answer.set_result)
         if isinstance(result := await asyncio.shield(answer), Refusal):
@@ -74,19 +98,24 @@ class Table:
 
     def tick(self) -> None:
         self.audience.tick()
-        is_timed = self.state.settings.turn_seconds or not awaits_a_person(self.state)
-        if is_timed and self.state.stage is not Stage.OVER:
+        self.host.tick()
+        state = self.state
+        is_timed = state.settings.turn_seconds or state.is_private or not awaits_a_person(state)
+        if is_timed and state.stage is not Stage.OVER:
             self.commands.wake()
 
-    def release_unwanted_seats(self, last_game: "Table | None") -> None:
-        """Of a rematch. After a restart, nobody's absence counts until someone is back in its lobby."""
+    def release_unwanted_seats(self, last_game: "Table | None", connected: Container[int | None]) -> None:
+        """Of a rematch. After a restart, nobody's absence counts until someone is back in its lobby.
+
+        The people who are `connected` keep their seats, whichever page they are reading.
+        """
         names = [name for _, name in self.state.held_seats]
         present, declined = (
             (last_game.wishes.present(), last_game.wishes.declined()) if last_game else ([], [])
         )
-        absent = self._absences.too_long(
-            names, present if self.audience.has_come else names, self._runtime.now()
-        )
+        present += [seat.name for seat in self.state.seats if seat.person in connected]
+        is_visited = self.audience.has_come or self.audience.followers
+        absent = self._absences.too_long(names, present if is_visited else names, self._runtime.now())
         self.referee.not_coming = [*declined, *absent]
 
     def note_sleep(self, seconds: float) -> None:
@@ -104,24 +133,28 @@ class Table:
         """At most a page of records, and a status once it has caught up. If more is left, it is woken."""
         frames, last = [], self.state.seq
         if follower.cursor <= last:
-            frame, follower.cursor = self.journal.frame(follower.cursor, follower.seat)
+            viewer = TELEVISION if follower.is_television else follower.seat
+            frame, follower.cursor = self.journal.frame(follower.cursor, viewer, follower.talk_from)
             frames.append(frame)
         if follower.cursor <= last:
             follower.wake()
         elif follower.needs_status:
             follower.needs_status = False
-            frames.append(pack(self._status()))
+            frames.append(pack(self._status(follower)))
         return frames
 
-    def _status(self) -> Status:
+    def _status(self, follower: Follower) -> Status:
         seated, left = self.audience.seated, self._clock.left(self.state, self._runtime.now())
         return Status(
             seq=self.state.seq,
             connected=tuple(sorted(seated)),
-            spectators=len(self.audience.followers) - len(seated),
+            spectators=self.audience.spectators,
             clock_ms=None if left is None else round(left * 1000),
             clock_running=self._clock.running,
             trouble=self.saver.trouble,
             rematch=self.rematch,
             held=self.state.held_seats,
+            is_host=self.host.is_held_by(follower),
+            host_vacancy=self.host.vacancy(),
+            can_rematch=follower.can_rematch(),
         )

@@ -1,12 +1,12 @@
-"""What proves a right to a seat: tokens, and the one-time codes that move a seat."""
+"""What proves a right to a seat: a token, of which only the hash is kept."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Collection
 
 from warlog.protocol import limits
 from warlog.rules.errors import Refusal
 
-CODE_SECONDS = 600
+NO_TOKEN = b""  # in place of one that is void
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
 
@@ -22,41 +22,27 @@ def token_hash(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
+def device_token(token: bytes, device: bytes | None) -> bytes:
+    """What is stored for a token that works only on that device, and only while it is the seat's person's."""
+    return hashlib.sha256(token + (device or b"")).digest()
+
+
 class Tokens:
     """The hash of each player's token in one game."""
 
-    def __init__(self, by_player: dict[int, bytes]) -> None:
-        self._by_player = by_player
+    def __init__(self, by_player: dict[int, bytes], old: Collection[bytes] = ()) -> None:
+        """The `old` ones are from before the store had a group."""
+        self._by_player, self._old = by_player, old
+
+    def old_token_of(self, player: int | None) -> bytes | None:
+        token = None if player is None else self._by_player.get(player)
+        return token if token in self._old else None
+
+    def has_new_token(self, player: int) -> bool:
+        return self._by_player.get(player, NO_TOKEN) not in (NO_TOKEN, *self._old)
 
     def player_with(self, token: bytes) -> int | None:
         return next((player for player, known in self._by_player.items() if known == token), None)
 
     def give(self, player: int, token: bytes) -> None:
         self._by_player[player] = token
-
-
-class SeatCodes:
-    """Codes that move a seat to another machine. They live in memory, so a restart voids them."""
-
-    def __init__(self, entropy: Callable[[int], bytes]) -> None:
-        self._entropy = entropy
-        self._issued: dict[tuple[str, int], tuple[str, float]] = {}
-        self._redeemed_by: dict[str, bytes] = {}
-
-    def issue(self, game: str, player: int, now: float) -> str:
-        """A seat's new code replaces its old one."""
-        code = readable(self._entropy(8))
-        self._issued[game, player] = (code, now + CODE_SECONDS)
-        return f"{code[:4]}-{code[4:]}".upper()
-
-    def redeem(self, typed: str, token: bytes, now: float) -> tuple[str, int]:
-        """The game and player. Only the token that spent a code may present it again."""
-        for seat, (code, expires) in self._issued.items():
-            if code == _normalised(typed) and now < expires and self._redeemed_by.get(code, token) == token:
-                self._redeemed_by[code] = token
-                return seat
-        raise Refusal("bad_code", "That code is wrong, used or expired. Ask the host for a new one.")
-
-
-def _normalised(typed: str) -> str:
-    return typed.lower().replace("-", "").replace(" ", "")

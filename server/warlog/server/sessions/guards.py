@@ -1,9 +1,10 @@
-"""Limits on the number of connections, and on guessing the password."""
+"""Limits on the number of connections, on guessing, and on what one address may ask for."""
 
 from collections import Counter
 from typing import Generic, TypeVar
 
 from warlog.protocol import limits
+from warlog.protocol.rate_limit import RateLimit
 
 FREE_GUESSES = 3
 LONGEST_WAIT = 4.0
@@ -53,3 +54,18 @@ class PasswordAttempts:
     def failed(self, address: str, now: float) -> None:
         self._failures = {key: seen for key, seen in self._failures.items() if now - seen[1] < FORGIVEN_AFTER}
         self._failures[address] = (self._failures.get(address, (0, 0.0))[0] + 1, now)
+
+
+class Allowances:
+    """A rate limit for each address."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._spent: dict[str, tuple[RateLimit, float]] = {}  # with the time of its last use, oldest first
+
+    def spend(self, address: str, now: float) -> bool:
+        limit, _ = self._spent.pop(address, (RateLimit(self._per_second, self._burst), now))
+        self._spent[address] = limit, now
+        while now - self._spent[oldest := next(iter(self._spent))][1] > self._burst / self._per_second:
+            del self._spent[oldest]  # it is full again
+        return limit.spend(1, now)

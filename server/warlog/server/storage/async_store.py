@@ -6,7 +6,10 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from warlog.rules.errors import Refusal
 from warlog.server.storage.store import Store, Write
+
+RETRY_SECONDS = 1.0
 
 T = TypeVar("T")
 
@@ -29,6 +32,21 @@ class AsyncStore:
         self._has_writes.set()
         if error := await committed:
             raise error
+
+    async def commit_until_done(self, write: Write, report: Callable[[str | None], object]) -> None:
+        """The very same write is repeated, so it does not matter if it landed, and no die is rerolled.
+
+        `report` is told why each try failed, and then None.
+        """
+        while True:
+            try:
+                await self.commit(write)
+            except sqlite3.Error as error:
+                report(str(error))
+                await asyncio.sleep(RETRY_SECONDS)
+            else:
+                report(None)
+                return
 
     async def run(self) -> None:
         """Group commit, with no timer: whatever arrives during one transaction shares the next."""
@@ -58,3 +76,9 @@ class AsyncStore:
                 return [error] * len(batch)
             return [self._commit_all([writes])[0] for writes in batch]  # only one game may be at fault
         return [None] * len(batch)
+
+
+def cannot_save(cause: object) -> Refusal:
+    return Refusal(
+        "storage_failed", f"The server cannot save ({cause}). Free some space on its disk, and try again."
+    )

@@ -64,6 +64,16 @@ def _add_holds(db: sqlite3.Connection) -> None:
     )
 
 
+def _make_room_for_people(db: sqlite3.Connection) -> None:
+    """The tokens that exist so far let their devices into the group. No later token does."""
+    db.execute("CREATE TABLE old_tickets (hash BLOB NOT NULL UNIQUE)")
+    db.execute(
+        """INSERT INTO old_tickets SELECT hash FROM tokens
+        UNION SELECT host_hash FROM games WHERE length(host_hash) > 0"""
+    )
+    _move_holds_into_logs(db)
+
+
 def _move_holds_into_logs(db: sqlite3.Connection) -> None:
     """Held seats become events, and the lists of features go."""
     _add_holds(db)
@@ -101,7 +111,7 @@ def _held_seats(state: State, names_by_colour: dict[int, str]) -> dict[int, str]
     return held | dict(zip([seat for seat in seats.values() if seat not in held], others, strict=False))
 
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create_tables, _add_holds, _move_holds_into_logs]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_create_tables, _add_holds, _make_room_for_people]
 STORE_VERSION = len(MIGRATIONS)
 # A repair copies a store into at least this version. One of version 1 may have holds, which would be lost.
 OLDEST_REPAIR_VERSION = 2

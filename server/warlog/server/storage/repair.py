@@ -20,7 +20,7 @@ from warlog.rules.errors import WarlogError
 from warlog.rules.settings import Mode
 from warlog.rules.state import Stage
 from warlog.server.storage.migrations import OLDEST_REPAIR_VERSION, version_of
-from warlog.server.storage.store import Keys, Store, Write
+from warlog.server.storage.store import GROUP_LOG, Keys, Store, Write
 
 T = TypeVar("T")
 
@@ -92,7 +92,7 @@ def _unless_damaged() -> Iterator[None]:
 
 def _lacking_summaries(store: Store) -> list[str]:
     """The games that have a log, and no sound row in the table of games."""
-    logged = [game for (game,) in store.db.execute(_LOGGED_GAMES)]
+    logged = [game for (game,) in store.db.execute(_LOGGED_GAMES) if game != GROUP_LOG]
     sound = set()
     for game, finished, packed in store.db.execute("SELECT id, finished, CAST(summary AS BLOB) FROM games"):
         with suppress(DecodeError):
@@ -109,7 +109,8 @@ def _salvaged(old: Store) -> Store:
         _copy_rows(old.db, new.db)
         holed = [game for (game,) in new.db.execute("SELECT DISTINCT game FROM records WHERE hash = x''")]
         for game in dict.fromkeys([*_lacking_summaries(new), *holed]):
-            _rebuild(new, game)
+            if game != GROUP_LOG:
+                _rebuild(new, game)
     except BaseException:
         new.close()
         raise

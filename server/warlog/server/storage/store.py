@@ -3,23 +3,38 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self, get_args
 
 from attrs import frozen
 
 from warlog.log.codec import DecodeError, pack
 from warlog.log.decoder import TOLERANT
 from warlog.log.files import can_open_store_in
-from warlog.log.record import Sealed
 from warlog.protocol.summary import Summary
 from warlog.rules.errors import WarlogError
+from warlog.rules.events import PrivateTalk
 from warlog.rules.state import Stage
 from warlog.server.storage.migrations import STORE_VERSION, migrate, version_of
 
+GROUP_LOG = "+group"  # the id of the group's own log among the records, which no game can have
+
 _LONG = 2**20  # bytes in a record
 _ROWS_PER_INSERT = 100
+_PRIVATE_TALK = [pack("type") + pack(kind.tag) for kind in get_args(PrivateTalk)]
+
+
+class SealedRecord(Protocol):
+    @property
+    def seq(self) -> int: ...
+
+    @property
+    def body(self) -> bytes: ...
+
+    @property
+    def hash(self) -> bytes: ...
 
 
 @frozen
@@ -33,10 +48,10 @@ class Keys:
 
 @frozen
 class Write:
-    """Everything that one step of one game stores. It lands whole or not at all."""
+    """Everything that one step of one log stores. It lands whole or not at all."""
 
     game: str
-    record: Sealed | None = None
+    record: SealedRecord | None = None
     summary: Summary | None = None  # None leaves the stored one, here and below
     clock_used_ms: int | None = None
     token: tuple[int, bytes] | None = None  # a player, and the hash of their token from now on
@@ -96,7 +111,7 @@ class Store:
 
     def _insert_records(self, writes: Sequence[Write]) -> None:
         """Many rows in each statement, since every statement gives up the GIL and waits to get it back."""
-        rows = [(w.game, w.record.record.seq, w.record.body, w.record.hash) for w in writes if w.record]
+        rows = [(w.game, w.record.seq, w.record.body, w.record.hash) for w in writes if w.record]
         for start in range(0, len(rows), _ROWS_PER_INSERT):
             some = rows[start : start + _ROWS_PER_INSERT]
             self.db.execute(
@@ -120,7 +135,7 @@ class Store:
         if (sealed := write.record) is None:
             return False
         query = "SELECT 1 FROM records WHERE game = ? AND seq = ? AND hash = ?"
-        return self.db.execute(query, (write.game, sealed.record.seq, sealed.hash)).fetchone() is not None
+        return self.db.execute(query, (write.game, sealed.seq, sealed.hash)).fetchone() is not None
 
     def unfinished(self) -> list[str]:
         return [game for (game,) in self.db.execute("SELECT id FROM games WHERE NOT finished ORDER BY rowid")]
@@ -138,8 +153,15 @@ class Store:
             (len(prefix), prefix, limit),
         ):
             with suppress(DecodeError):
-                found.append(TOLERANT.decode(packed, Summary))
+                found.append(_summary_in(packed))
         return found
+
+    def summary(self, game: str) -> Summary | None:
+        query = "SELECT CAST(summary AS BLOB) FROM games WHERE id = ?"
+        for (packed,) in self.db.execute(query, (game,)).fetchall():
+            with suppress(DecodeError):
+                return _summary_in(packed or b"")
+        return None
 
     def is_finished(self, game: str) -> bool | None:
         """None for a game that is not here."""
@@ -159,11 +181,29 @@ class Store:
     def tokens(self, game: str) -> dict[int, bytes]:
         return dict(self.db.execute("SELECT player, hash FROM tokens WHERE game = ?", (game,)))
 
+    def old_tokens(self, game: str) -> set[bytes]:
+        query = "SELECT hash FROM tokens JOIN old_tickets USING (hash) WHERE game = ?"
+        return {token for (token,) in self.db.execute(query, (game,))}
+
     def game_with(self, token: bytes) -> str | None:
         """The unfinished game that knows this token."""
         query = "SELECT game FROM tokens JOIN games ON id = game WHERE hash = ? AND NOT finished"
         row = self.db.execute(query, (token,)).fetchone()
         return row[0] if row else None
+
+    def old_tickets(self) -> set[bytes]:
+        """The hashes of the seats' and hosts' tokens from before the store had a group."""
+        return {token for (token,) in self.db.execute("SELECT hash FROM old_tickets")}
+
+    def holds_private_talk(self, game: str) -> bool:
+        """It looks for the events' tags in the stored bytes, which is far quicker than reading them."""
+        query = "SELECT 1 FROM records WHERE game = ? AND instr(CAST(body AS BLOB), ?) LIMIT 1"
+        return any(self.db.execute(query, (game, tag)).fetchall() for tag in _PRIVATE_TALK)
+
+    def last_seq(self, game: str) -> int:
+        """-1 for a log that is empty."""
+        (seq,) = self.db.execute("SELECT max(seq) FROM records WHERE game = ?", (game,)).fetchone()
+        return -1 if seq is None else int(seq)
 
     def records(self, game: str, start: int = 0, max_bytes: int | None = None) -> list[tuple[bytes, bytes]]:
         """Stored bytes and hashes, up to the record that takes them past `max_bytes`."""
@@ -179,3 +219,8 @@ class Store:
                 if max_bytes is not None and (max_bytes := max_bytes - len(body)) < 0:
                     break
         return found
+
+
+@lru_cache(maxsize=1024)  # pages list the same games again and again
+def _summary_in(packed: bytes) -> Summary:
+    return TOLERANT.decode(packed, Summary)

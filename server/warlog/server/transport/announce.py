@@ -15,9 +15,14 @@ RECHECK_SECONDS = 5.0
 logger = structlog.get_logger()
 
 
+def machine_name() -> str:
+    return clean(socket.gethostname())[:40]
+
+
 class Announcer:
-    def __init__(self, server_id: str, bound: str, port: int, *, tls: bool = False) -> None:
-        self._server_id, self._bound, self._port, self._tls = server_id, bound, port, tls
+    def __init__(self, server_id: str, bound: str, port: int, fingerprint: str, *, tls: bool = False) -> None:
+        self._server_id, self._bound, self._port = server_id, bound, port
+        self._how_to_connect = {"fingerprint": fingerprint} | ({"tls": "1"} if tls else {})
         self.trouble = ""  # why a search cannot find the server
         self.has_tried = asyncio.Event()
 
@@ -47,7 +52,7 @@ class Announcer:
             port=self._port,
             server=f"warlog-{self._server_id}.local.",
             parsed_addresses=addresses,
-            properties={"name": clean(socket.gethostname())[:40]} | ({"tls": "1"} if self._tls else {}),
+            properties={"name": machine_name()} | self._how_to_connect,
         )
         async with AsyncZeroconf(interfaces=addresses) as zeroconf:
             self.trouble = ""

@@ -2,8 +2,10 @@
 
 import asyncio
 import time
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import structlog
 from websockets.asyncio.connection import Connection as WebSocket
@@ -21,7 +23,6 @@ from warlog.server.sessions.peer import Peer
 # All that one read brings is parsed at once, and asyncio's usual size holds 40,000 tiny frames.
 _READ_BYTES = 4096
 _CLOSE_SECONDS = 2.0
-_TLS_HANDSHAKE = 0x16
 
 logger = structlog.get_logger()
 
@@ -43,30 +44,76 @@ class Flusher:
             connection.flush()
 
 
+class HangUps:
+    """Ends one connection in each turn of the event loop, so that a crowd leaving stalls no game."""
+
+    def __init__(self) -> None:
+        self._endings: deque[Callable[[], None]] = deque()
+
+    def add(self, ending: Callable[[], None]) -> None:
+        self._endings.append(ending)
+        if len(self._endings) == 1:
+            asyncio.get_running_loop().call_soon(self._end_one)
+
+    def _end_one(self) -> None:
+        ending = self._endings.popleft()
+        if self._endings:
+            asyncio.get_running_loop().call_soon(self._end_one)
+        ending()
+
+
 class Connection(ServerConnection, asyncio.BufferedProtocol):
-    def __init__(self, server: Server, address: str, flusher: Flusher) -> None:
+    def __init__(
+        self,
+        server: Server,
+        address: str,
+        flusher: Flusher,
+        hang_ups: HangUps,
+        unread: bytes,
+        *,
+        is_local: bool,
+    ) -> None:
         protocol = ServerProtocol(max_size=limits.MAX_REQUEST_BYTES)
         super().__init__(protocol, server, close_timeout=_CLOSE_SECONDS, max_queue=1)
         self.address = address
-        self._buffer = bytearray(_READ_BYTES)
+        self.is_local = is_local  # the socket's other end is on this machine, though it may be a proxy
+        self.is_encrypted = False
+        self._unread = unread  # what was taken from the socket before this had it
+        self._buffer = memoryview(bytearray(_READ_BYTES))  # TLS fills slices, which must not be copies
         self._control_frames = RateLimit(limits.CONTROL_FRAMES_PER_SECOND, limits.CONTROL_FRAME_BURST)
         self._silent_beats = 0
         self._peer: Peer | None = None
-        self._flusher = flusher
+        self._flusher, self._hang_ups = flusher, hang_ups
         self._has_had_turn = False  # since bytes last arrived
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         WebSocket.connection_made(self, transport)  # and starts no task: the one that accepted it goes on
+        self.is_encrypted = transport.get_extra_info("ssl_object") is not None
+        self.data_received(self._unread)
 
-    def get_buffer(self, sizehint: int) -> bytearray:
+    def eof_received(self) -> None:
+        """The transport closes itself, and `_end` does the rest."""
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._hang_ups.add(partial(self._end, exc))
+
+    def _end(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.break_cycles()
+
+    def break_cycles(self) -> None:
+        """websockets' parser and errors refer back to it, so it would wait for the garbage collector."""
+        self.protocol.parser.close()
+        self.protocol.parser_exc = self.protocol.handshake_exc = None
+        if self.connection_exc:
+            self.connection_exc.__traceback__ = None
+
+    def get_buffer(self, sizehint: int) -> memoryview:
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
         self._silent_beats, self._has_had_turn = 0, False
-        if self.request is None and self._buffer[0] == _TLS_HANDSHAKE:
-            self.transport.close()  # or it would wait for the end of a line, and its client for an answer
-        else:
-            self.data_received(bytes(self._buffer[:nbytes]))
+        self.data_received(bytes(self._buffer[:nbytes]))
 
     def process_event(self, event: Event) -> None:
         """websockets itself answers pings and keeps fragments at any rate, so the limit is here."""
@@ -87,8 +134,8 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
             logger.info("stalled client dropped", address=self.address)
         self.transport.abort()
 
-    async def serve(self, hub: Hub) -> None:
-        self._peer = peer = hub.connect(self.address, self._wake)
+    async def serve(self, hub: Hub, *, is_own_machine: bool) -> None:
+        self._peer = peer = hub.connect(self.address, self._wake, is_own_machine=is_own_machine)
         try:
             with suppress(ConnectionClosed):
                 async for frame in self:
@@ -99,6 +146,12 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         finally:
             hub.disconnect(peer, on_purpose=self.protocol.close_rcvd is not None)
             self._peer = None  # they refer to each other, and would wait for the garbage collector
+
+    async def send_together(self, messages: list[bytes]) -> None:
+        """All are written before it waits for a slow reader, so cancelling it never sends only some."""
+        async with self.send_context():
+            frames = (Frame(Opcode.BINARY, message).serialize(mask=False) for message in messages)
+            self.transport.write(b"".join(frames))
 
     def resume_writing(self) -> None:
         super().resume_writing()

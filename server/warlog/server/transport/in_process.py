@@ -32,9 +32,13 @@ class InProcessSocket:
 
 
 @asynccontextmanager
-async def dial(hub: Hub, address: str) -> AsyncIterator[InProcessSocket]:
+async def dial(
+    hub: Hub, address: str, *, is_own_machine: bool, is_shared_screen: bool = False
+) -> AsyncIterator[InProcessSocket]:
     has_news = asyncio.Event()
-    peer = hub.connect(address, has_news.set)
+    peer = hub.connect(
+        address, has_news.set, is_own_machine=is_own_machine, is_shared_screen=is_shared_screen
+    )
     try:
         yield InProcessSocket(hub, peer, has_news)
     finally:

@@ -14,7 +14,6 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src 'self'"
 )
 _ALWAYS = {
-    "Cache-Control": "no-cache",  # kept, but checked, so that an upgrade never mixes old and new scripts
     "Connection": "close",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
@@ -27,6 +26,8 @@ def respond(request: Request, page: Page, hosts: Iterable[str] = ()) -> Response
     """`hosts` are where its scripts may open a WebSocket, which Safari before 15.4 leaves out of 'self'."""
     named = [host for host in dict.fromkeys(hosts) if "[" not in host]  # a policy cannot hold IPv6
     headers = Headers(_ALWAYS)
+    # Other files are kept too, but checked, so that an upgrade never mixes old and new scripts.
+    headers["Cache-Control"] = "max-age=31536000, immutable" if page.is_immutable else "no-cache"
     headers["Content-Security-Policy"] = _POLICY + "".join(f" ws://{host} wss://{host}" for host in named)
     if page.status is HTTPStatus.OK:
         headers["ETag"] = page.etag

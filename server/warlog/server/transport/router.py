@@ -1,32 +1,46 @@
 """One visit to the port: a client of the hub, a browser's WebSocket, or a request for a page."""
 
 import asyncio
+import re
 from functools import partial
 from http import HTTPStatus
+from importlib import import_module
 
 import structlog
 from websockets.asyncio.server import ServerConnection
-from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 from websockets.http11 import Request, Response
 from websockets.protocol import OPEN
 
+from warlog.log.codec import pack
 from warlog.protocol import limits
+from warlog.protocol.certificates import SERVER_NAME
+from warlog.protocol.messages import Goodbye
 from warlog.protocol.site import SOCKET_PATH, Page, Site, notice
+from warlog.protocol.wire import VERSION
 from warlog.server.sessions.guards import ConnectionLimits
 from warlog.server.sessions.hub import Hub
 from warlog.server.transport.allowed_hosts import AllowedHosts, name_in
-from warlog.server.transport.browser import serve_browser
 from warlog.server.transport.connection import Connection
+from warlog.server.transport.in_process import dial
 from warlog.server.transport.pages import respond
-
-# A view is much like the one before it, so the server keeps the whole window. The browser says little.
-_DEFLATE = ServerPerMessageDeflateFactory(client_max_window_bits=12, compress_settings={"memLevel": 5})
 
 _NO_PAGES = notice(HTTPStatus.NOT_FOUND, "No pages here", "This server is for `warlog join` in a terminal.")
 _NOT_FOUND = notice(HTTPStatus.NOT_FOUND, "No such page", "Part of the link may be missing.", links_home=True)
 _READ_ONLY = notice(HTTPStatus.METHOD_NOT_ALLOWED, "Pages can only be read", "Use GET or HEAD.")
 _OTHER_SITE = notice(HTTPStatus.FORBIDDEN, "Not from here", "Only this server's own pages may connect.")
 _FAULT = notice(HTTPStatus.INTERNAL_SERVER_ERROR, "The server hit a fault", "The host's log has the details.")
+
+_USE_TLS = Goodbye(
+    "tls_required",
+    f"This server runs warlog {VERSION}, which encrypts all traffic. Upgrade warlog on this computer. "
+    f"A client of your own must use TLS: wss://, with the server name {SERVER_NAME}.",
+)
+
+_TAG_BYTES = 16  # what encryption adds to a page's message
+_FORWARDING_HEADER = re.compile(
+    r"via|.*forwarded.*|.*(real|client|connecting|remote)-(ip|addr)|x-original-.*|x-envoy-.*|tailscale-.*",
+    re.IGNORECASE,
+)
 
 logger = structlog.get_logger()
 
@@ -35,6 +49,7 @@ class Router:
     def __init__(self, hub: Hub, site: Site | None, names: AllowedHosts) -> None:
         self._hub, self._site, self._names = hub, site, names
         self._browsers = ConnectionLimits[Connection]()  # with no margin, which leaves room to load pages
+        self._has_cipher = False
 
     async def serve(self, connection: Connection) -> None:
         try:
@@ -42,12 +57,31 @@ class Router:
                 await connection.handshake(partial(self._answer, connection, deadline), server_header=None)
             if connection.state is OPEN:
                 connection.start_keepalive()
+                is_own = self._is_own_machine(connection)
                 if self._site and connection in self._browsers.members:
-                    await serve_browser(self._site, self._hub, connection)
+                    await self._serve_browser(self._site, connection, is_own)
+                elif connection.is_encrypted or connection.is_local:
+                    await connection.serve(self._hub, is_own_machine=is_own)
                 else:
-                    await connection.serve(self._hub)
+                    await _refuse_unencrypted(connection)
         finally:
             self._browsers.discard(connection)
+
+    async def _serve_browser(self, site: Site, connection: Connection, is_own_machine: bool) -> None:
+        # Importing `cryptography` takes 30 ms, for which neither a first board nor a move should wait.
+        if not self._has_cipher:
+            await asyncio.to_thread(import_module, "warlog.server.transport.browser")
+            self._has_cipher = True
+        from warlog.server.transport.browser import serve_browser
+
+        to_hub = partial(dial, self._hub, connection.address, is_own_machine=is_own_machine)
+        await serve_browser(site, to_hub, connection)
+
+    def _is_own_machine(self, connection: Connection) -> bool:
+        """Everyone who comes through a proxy on this machine seems to be on it."""
+        headers = connection.request.headers if connection.request else ()
+        is_forwarded = any(_FORWARDING_HEADER.fullmatch(name) for name in headers)
+        return connection.is_local and not self._names.allowed and not is_forwarded
 
     async def _answer(
         self, connection: Connection, deadline: asyncio.Timeout, _: ServerConnection, request: Request
@@ -77,9 +111,15 @@ class Router:
         if limit := self._browsers.admit(connection, connection.address):
             full = notice(HTTPStatus.SERVICE_UNAVAILABLE, "Full", f"The server has its limit of {limit}.")
             return respond(request, full)
-        connection.protocol.max_message_size = limits.MAX_BROWSER_BYTES
-        connection.protocol.available_extensions = [_DEFLATE]
+        connection.protocol.max_message_size = limits.MAX_BROWSER_BYTES + _TAG_BYTES
         return None
+
+
+async def _refuse_unencrypted(connection: Connection) -> None:
+    async with asyncio.timeout(limits.HELLO_SECONDS):
+        await connection.recv()  # a client reads nothing until it has sent its hello
+        await connection.send(pack(_USE_TLS))
+        await connection.close()
 
 
 async def _page(site: Site, method: str, path: str) -> Page:

@@ -1,4 +1,4 @@
-"""The certificate of a server that is reached by wss:// and https://."""
+"""The certificate given to --tls-cert, with which the pages are on https://."""
 
 import ssl
 from pathlib import Path

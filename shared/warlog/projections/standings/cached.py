@@ -1,6 +1,6 @@
 """From logs to the table, reading each log once and rating each game once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -13,7 +13,7 @@ from warlog.projections.standings.results import GameResult, result_of
 from warlog.projections.standings.table import Standings
 from warlog.protocol.standings import Table
 
-VERSION = "standings 1"  # raise it whenever the same games would give other results or ratings
+VERSION = "standings 2"  # raise it whenever the same games would give other results or ratings
 
 
 class CachedStandings:
@@ -26,12 +26,18 @@ class CachedStandings:
     def is_current(self, logs: Mapping[str, object]) -> bool:
         return logs.keys() == self._results.entries.keys()
 
-    def table(self, logs: Mapping[str, Callable[[], Log]], spellings: dict[str, str], now: int) -> Table:
+    def table(
+        self,
+        logs: Mapping[str, Callable[[], Log]],
+        spellings: dict[str, str],
+        now: int,
+        removed: Container[str] = (),
+    ) -> Table:
         """`logs` has a cache key for each finished game, and a way to read its log."""
         results = self._results.get_all({key: partial(_read_result, read) for key, read in logs.items()})
         # By game, so that a second copy of one does not count.
         by_game = {result.game: (result.time, result.game, key) for key, result in results.items() if result}
-        keys = [key for _, _, key in sorted(by_game.values())]
+        keys = [key for _, game, key in sorted(by_game.values()) if game not in removed]
 
         def fold() -> Standings:
             standings = self._resume(keys, spellings) or Standings(spellings)

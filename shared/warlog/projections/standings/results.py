@@ -35,7 +35,9 @@ def result_of(log: Log) -> GameResult | None:
     if log.fault or not log.finished:
         return None
     end = timeline.state_at(timeline.last)
-    if end.outcome is None or end.outcome.ending is Ending.ABANDONED or end.seed is not None or end.parent:
+    if end.outcome is None or end.outcome.ending is Ending.ABANDONED or end.position.round <= 1:
+        return None
+    if end.seed is not None or end.parent or end.is_private:
         return None
     holders = [_holder(timeline, end, seat) for seat in range(len(end.seats))]
     luck = _luck_by_seat(timeline, [held for _, held in holders])

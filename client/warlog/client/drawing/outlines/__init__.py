@@ -2,9 +2,8 @@
 
 from functools import lru_cache
 
-from warlog.client.drawing.classic import classic_pictures
+from warlog.client.drawing.classic import is_classic
 from warlog.client.drawing.outlines.classic import classic_outline
-from warlog.client.drawing.outlines.grown import grown_outline
 from warlog.client.drawing.outlines.shapes import Outline
 from warlog.rules.board import Board
 
@@ -12,4 +11,8 @@ from warlog.rules.board import Board
 @lru_cache(maxsize=16)
 def outline(board: Board) -> Outline:
     """Ready for JSON. Callers share the result and must not change it. May take seconds."""
-    return classic_outline(board) if classic_pictures(board) else grown_outline(board)
+    if is_classic(board):
+        return classic_outline(board)
+    from warlog.client.drawing.outlines.grown import grown_outline  # it loads numpy
+
+    return grown_outline(board)

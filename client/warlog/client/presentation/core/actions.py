@@ -12,6 +12,7 @@ class Do(Enum):
     CONFIRM = auto()  # whatever the prompt proposes
     BACK = auto()
     LEAVE = auto()
+    DISOWN = auto()  # "I am not Ann": this device forgets her, and she keeps the seat
     # In a turn
     LEAST = auto()  # one army, one roll, or the fewest that may move in
     MORE = auto()
@@ -40,7 +41,6 @@ class Do(Enum):
     BOARD = auto()  # who holds what
     FEED = auto()
     INVITE = auto()
-    ADMIT = auto()  # answer a late friend
     CONTINENTS = auto()
     OVERVIEW = auto()
     MISSION = auto()
@@ -64,6 +64,8 @@ class Do(Enum):
     ADD_SEAT = auto()
     REMOVE = auto()
     MAP_FILE = auto()
+    CALL_OFF = auto()
+    TAKE_HOST = auto()
     # After the end
     REMATCH = auto()
     REPORT = auto()
@@ -128,7 +130,17 @@ class Unseat:
     seat: int
 
 
-Action = Do | Pick | Nth | Arrow | Pan | Digit | Amount | TimelineStep | Seek | Adjust | Unseat | Trade
+@frozen
+class Reply:
+    """To one of the `Questions`. A front end hands it to them, and not to its presenter."""
+
+    question: str
+    agree: bool
+
+
+Action = (
+    Do | Pick | Nth | Arrow | Pan | Digit | Amount | TimelineStep | Seek | Adjust | Unseat | Trade | Reply
+)
 
 ARROWS = LEFT, UP, DOWN, RIGHT = Arrow(-1, 0), Arrow(0, -1), Arrow(0, 1), Arrow(1, 0)
 DIGITS = tuple(map(Digit, range(10)))

@@ -2,17 +2,20 @@
 
 import asyncio
 import time
+from functools import partial
 
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.actions import Do
-from warlog.client.presentation.core.front_end import FrontEnd
+from warlog.client.presentation.core.front_end import Exit, FrontEnd
+from warlog.client.presentation.core.hosting import is_too_soon_to_abandon
 from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.describe import look_text, odds_text
 from warlog.client.presentation.text.hints import advice
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.state import Stage, known
 
 STALL_SECONDS = 1.5
 
@@ -24,6 +27,7 @@ _WARNINGS: dict[type, tuple[str, str]] = {
     ),
     c.Abandon: ("Abandon the game?", "It ends for everyone, without a winner. This cannot be taken back."),
 }
+_CALL_OFF = "Call the game off?", "The lobby closes for everyone. This cannot be taken back."
 _ACTION_OF = {
     typed.Request.QUIT: Do.LEAVE,
     typed.Request.PLAYERS: Do.PLAYERS,
@@ -31,6 +35,7 @@ _ACTION_OF = {
     typed.Request.MISSION: Do.MISSION,
     typed.Request.CARDS: Do.CARDS,
     typed.Request.HELP: Do.COMMANDS,
+    typed.Request.INVITE: Do.INVITE,
 }
 
 
@@ -52,7 +57,12 @@ class CommandRunner:
         may_wait = self._front.is_line_based or isinstance(command, c.Talk | c.SpectatorSay)
         if link.notice and not may_wait:
             raise WarlogError("That has to wait until the server is back.")
-        warning = _WARNINGS.get(type(command))
+        if isinstance(command, c.Abandon) and link.is_host and is_too_soon_to_abandon(link):
+            raise WarlogError(
+                "A stand-in cannot abandon the game in the first day. Call the last round instead."
+            )
+        is_calling_off = isinstance(command, c.Abandon) and link.state.stage is Stage.LOBBY
+        warning = _CALL_OFF if is_calling_off else _WARNINGS.get(type(command))
         if warning and not await self._front.confirm(*warning, final=True):
             return
         self._sent_at = self._sent_at or time.monotonic()
@@ -70,6 +80,8 @@ class CommandRunner:
                 front.toast(await asyncio.to_thread(odds_text, link.state, path))
             case typed.WantCode(seat):
                 await self.show_seat_code(seat, link)
+            case typed.GiveBack(seat):
+                await self.give_seat_back(seat)
             case typed.Pace(delay_ms):
                 await self.set_pace(delay_ms, link)
             case typed.Auto(on=False):
@@ -78,6 +90,8 @@ class CommandRunner:
                 raise InputError("You have nothing to place.")
             case typed.Request.HINT:
                 front.toast((await advice(link.state, link.seat)).text)
+            case typed.Request.REMATCH if not link.can_rematch:
+                raise WarlogError("This game has been removed, or its rematch has ended.")
             case typed.Request.REMATCH if link.is_over:
                 front.leave(Do.REMATCH)
             case typed.Request.REMATCH:
@@ -105,6 +119,50 @@ class CommandRunner:
             f"  warlog join {address} --code {code}\n\nIt works once, within ten minutes."
         )
         await self._front.notice(f"A code for {link.state.name_of(seat)}'s seat", text)
+
+    async def give_seat_back(self, seat: int) -> None:
+        """For a device that was lent: it forgets that person, who keeps the seat."""
+        name, link = self._joined.link.state.name_of(seat), self._joined.link_of(seat)
+        if link is None or (person := link.session.person) is None:
+            raise InputError(f"This device does not play as {name}.")
+        if (other := next((each for each in self._joined.links if each is not link), None)) is None:
+            await self.disown()
+        elif await self._front.confirm(f"Give {name}'s seat back?", _forgetting(name), final=True):
+            await other.ask(partial(m.ForgetPerson, person=person), m.Done)
+
+    async def disown(self) -> None:
+        """For a screen with one seat, which it then leaves."""
+        link = self._joined.link
+        if not disowning_label(self._joined):
+            raise InputError("This screen cannot give its only seat back.")
+        name, person = link.state.name_of(known(link.seat)), known(link.session.person)
+        if not await self._front.confirm(f"You are not {name}?", _forgetting(name), final=True):
+            return
+        self._joined.is_disowned = True
+        try:
+            await link.ask(partial(m.ForgetPerson, person=person), m.Done)
+        except WarlogError as error:
+            if error is not link.failure:
+                self._joined.is_disowned = False
+                raise
+        self._front.leave(Do.DISOWN)
+
+
+def exit_after(failure: WarlogError | None, joined: FollowedGame) -> Exit:
+    """The server may close a disowned seat's connection before it answers, which is no failure."""
+    return Do.DISOWN if joined.is_disowned else failure
+
+
+def _forgetting(name: str) -> str:
+    return f"This device stops being {name}, who keeps the seat and goes on at another by giving their name."
+
+
+def disowning_label(joined: FollowedGame) -> str:
+    """Empty unless the screen has one person's seat, and can leave without stopping the server."""
+    link = joined.link
+    if joined.own_server or joined.links[1:] or link.seat is None or link.session.person is None:
+        return ""
+    return f"I am not {link.state.name_of(link.seat)}"
 
 
 def seat_called_you(joined: FollowedGame) -> int | None:

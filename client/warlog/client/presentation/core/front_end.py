@@ -13,7 +13,7 @@ from warlog.rules.commands import Trade
 from warlog.rules.errors import WarlogError
 
 T = TypeVar("T")
-Exit = Literal[Do.LEAVE, Do.REMATCH] | WarlogError | None  # None: the lobby is over
+Exit = Literal[Do.LEAVE, Do.REMATCH, Do.DISOWN] | WarlogError | None  # None: the lobby is over
 
 
 @frozen

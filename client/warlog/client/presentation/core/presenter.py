@@ -18,13 +18,14 @@ from warlog.rules.errors import WarlogError
 
 FRAME_SECONDS = 1 / 30
 
-_NEVER_QUEUED = (Do.LEAVE, Do.MENU, Do.CARDS, Do.ADMIT)  # they work even while a move waits for the server
+_NEVER_QUEUED = (Do.LEAVE, Do.MENU, Do.CARDS)  # they work even while a move waits for the server
 
 
 class Presenter(ABC):
     def __init__(self, front: FrontEnd) -> None:
         self.front, self.work = front, WorkQueue(front)
         self._leaving = False
+        self.was_interrupted = False  # Ctrl-C closes the screen, but gives up no seat and no role
 
     @abstractmethod
     def view(self) -> GameView: ...
@@ -48,6 +49,9 @@ class Presenter(ABC):
 
     def leaving_is_final(self) -> bool:
         return False
+
+    async def before_leaving(self) -> None:
+        return
 
     def applies(self, action: Action) -> bool:
         """Whether the action means anything just now."""
@@ -104,5 +108,9 @@ class Presenter(ABC):
         if warning is None or await self.front.confirm(
             *warning, insistent=True, final=self.leaving_is_final()
         ):
+            if not self.was_interrupted:
+                await self.before_leaving()
             self.front.leave(Do.LEAVE)
+        else:
+            self.was_interrupted = False
         self._leaving = False

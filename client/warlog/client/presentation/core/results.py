@@ -1,16 +1,21 @@
 """How a game ended, what the audit found, and what can come next."""
 
+from functools import cached_property
+
 from warlog.client.joining.followed import AuditedCopy, FollowedGame
 from warlog.client.presentation.core.actions import Control, Do, offer
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Wording, Words, bad, note, quiet
 from warlog.client.presentation.text.narration import final_mission, outcome_text
+from warlog.log.private_talk import holds_private_talk
 from warlog.rules import events as e
 from warlog.rules.errors import WarlogError
 from warlog.rules.goals import describe_mission
 from warlog.rules.state import Ending
 from warlog.rules.teams import side_name
 from warlog.rules.text import count
+
+PRIVATE_TALK_NOTE = "It holds the whispers and team chat."
 
 
 class Results:
@@ -43,20 +48,32 @@ class Results:
             return [(quiet("Checking the log against what you were shown..."),)]
         if isinstance(verdict, WarlogError):
             return [(bad(str(verdict)),)]
-        kept = f" {self._joined.audit_note(verdict)}"
+        kept = f" {self._joined.audit_note(verdict)} {self._private_talk_note}".rstrip()
         return [
             (Words(verdict.audit.verdict, Emphasis.GOOD if verdict.audit.ok else Emphasis.BAD), quiet(kept)),
             (quiet("Compare aloud: "), note(verdict.audit.fingerprint)),
         ]
 
+    @cached_property
+    def _private_talk_note(self) -> str:
+        assert isinstance(self.verdict, AuditedCopy)
+        return private_talk_note(self.verdict)
+
+    def leaving_note(self) -> str:
+        return leaving_note(self._joined)
+
     @property
     def next_game(self) -> str | None:
         status = self._joined.link.session.status
-        return status.rematch if status else None
+        return status.rematch if status and status.can_rematch else None
 
     def rematch(self) -> Control | None:
         link = self._joined.link
-        may_ask = link.session.status and (link.seat is not None or link.is_host or self.next_game)
+        may_ask = (
+            link.session.status
+            and link.can_rematch
+            and (link.seat is not None or link.is_host or self.next_game)
+        )
         return offer("join the rematch" if self.next_game else "rematch", Do.REMATCH) if may_ask else None
 
     def controls(self) -> list[Control]:
@@ -64,6 +81,22 @@ class Results:
         if isinstance(self.verdict, AuditedCopy) and self.verdict.log.records:
             controls += [offer("review", Do.REVIEW), offer("report", Do.REPORT), offer("replay", Do.REPLAY)]
         return [*controls, offer("board", Do.BACK), offer("leave", Do.LEAVE)]
+
+
+def private_talk_note(copy: AuditedCopy) -> str:
+    return PRIVATE_TALK_NOTE if copy.saved and holds_private_talk(copy.log) else ""
+
+
+def leaving_note(joined: FollowedGame) -> str:
+    """What leaving a finished game costs, if others could play on."""
+    people = sum(seat.player is not None for seat in joined.link.state.seats)
+    if joined.link.seat is None or people <= len(joined.links):
+        return ""
+    if not joined.link.can_rematch:  # the others may be in a later game by now
+        return "Leaving stops the server for everyone." if joined.addresses else ""
+    if joined.own_server:
+        return "Leaving stops the server, so nobody can play a rematch."
+    return "Leaving gives up your seat in a rematch."
 
 
 def ranking(view: GameView) -> list[int]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from attrs import field, frozen
 
 from warlog.client.presentation.core.feed import Feed
+from warlog.client.presentation.text.hosts import host_role
 from warlog.client.presentation.text.narration import Line, figure, has_day_and_night, team_letter
 from warlog.protocol.messages import Status
 from warlog.rules.board import Mission
@@ -15,6 +16,7 @@ from warlog.rules.goals import bonus_receiver, current_mission, income_of, land_
 from warlog.rules.settings import CardMode
 from warlog.rules.state import NEUTRAL, Phase, Stage, State, Total
 
+SECOND_TRY = "Second try"
 STEPS = ("Place", "Attack", "Fortify")
 _STEP_OF = {Phase.REINFORCE: 0, Phase.ATTACK: 1, Phase.MOVE_IN: 1, Phase.FORTIFY: 2}
 
@@ -64,6 +66,14 @@ class GameView:
 
     def team(self, seat: int) -> str:
         return team_letter(self.state, seat)
+
+    def host_role(self, seat: int) -> str:
+        return host_role(self.state, seat)
+
+    @property
+    def label(self) -> str:
+        """What tells this game from the one that the group is playing."""
+        return SECOND_TRY if self.state.is_private else ""
 
     @property
     def round_text(self) -> str:

@@ -16,9 +16,17 @@ from warlog.client.presentation.core.actions import (
     Unseat,
     offer,
 )
-from warlog.client.presentation.core.commands import CommandRunner
+from warlog.client.presentation.core.commands import CommandRunner, disowning_label, exit_after
 from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.core.front_end import Choice, FrontEnd
+from warlog.client.presentation.core.hosting import (
+    STEPPING_DOWN,
+    departing_host,
+    host_offer,
+    needs_host,
+    stand_in_note,
+    step_down,
+)
 from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
@@ -45,38 +53,50 @@ def _prompt(task: str | Words, *buttons: Control, with_keys: Wording = ()) -> Pr
 class Lobby(Presenter):
     def __init__(self, front: FrontEnd, joined: FollowedGame, map_hint: str = "") -> None:
         super().__init__(front)
-        self.joined, self.link = joined, joined.link
+        self.joined = joined
         self.fields = {"map": map_field(map_hint), **OPTIONS}
-        self.may_configure = self.link.is_host and not self.link.state.parent
         self.tonight = ""
         self._commands = CommandRunner(front, joined)
-        self._feed = Feed(self.link.session.timeline, None)
+        self._feeds = {link: Feed(link.session.timeline, None) for link in joined.links}
+
+    @property
+    def link(self) -> Link:
+        return self.joined.link
+
+    @property
+    def may_configure(self) -> bool:
+        return self.link.is_host and not self.link.state.parent
 
     async def follow(self) -> None:
-        self.work.at_once(self.joined.mark_host_ready)
         scored: list[str] | None = None
+        was_host = False
         while self.link.state.stage is Stage.LOBBY and not self.link.failure:
+            if was_host != (was_host := self.link.is_host):
+                self.work.at_once(self.joined.mark_host_ready)
             if scored != (scored := [seat.name for seat in self.link.state.seats]):
                 self.work.at_once(self._find_score)
             self.front.redraw_soon()
             await self.link.changed()
-        self.front.leave(self.link.failure if self.link.state.stage is Stage.LOBBY else None)
+        failure = self.link.failure if self.link.state.stage is Stage.LOBBY else None
+        self.front.leave(exit_after(failure, self.joined))
 
     async def _find_score(self) -> None:
         self.tonight = await tonights_score(self.link)
 
     def view(self) -> GameView:
-        return GameView(self.link.state, self._feed, None, self.link.session.status)
+        return GameView(self.link.state, self._feeds[self.link], None, self.link.session.status)
 
     def values(self) -> dict[str, object]:
         return {"map": self.link.state.board.name, **asdict(self.link.state.settings)}
 
     def seat_note(self, index: int) -> Words:
-        seat = self.link.state.seats[index]
+        seat, role = self.link.state.seats[index], self.view().host_role(index)
         if seat.held:
             return note(f"kept for {seat.name}")
         if self.view().is_away(index):
-            return bad("away")
+            return bad(f"{role}, away" if role else "away")
+        if role:
+            return Words(role, Emphasis.GOOD)
         if seat.bot:
             return quiet(f"{seat.bot} bot")
         if seat.ready:
@@ -104,6 +124,8 @@ class Lobby(Presenter):
         controls = []
         if self.link.is_host:
             controls += [_START, _ADD_BOT, offer("remove", Do.REMOVE)]
+        if offered := host_offer(self.link):
+            controls.append(offer(f"{offered.label} as host", Do.TAKE_HOST))
         if self.may_change_team:
             controls.append(offer("change team", Do.TEAM))
         if self.may_configure:
@@ -113,8 +135,12 @@ class Lobby(Presenter):
             controls.append(offer("colour", Do.COLOUR))
         if seat is not None and not view.state.starts_when_full:
             controls.append(offer("not ready" if view.state.seats[seat].ready else "ready", Do.READY))
+        if label := disowning_label(self.joined):
+            controls.append(offer(label, Do.DISOWN))
         if self.may_configure:
             controls += [offer("seat", Do.ADD_SEAT), offer("map file", Do.MAP_FILE)]
+        if self.link.is_host:
+            controls.append(offer("call off", Do.CALL_OFF))
         return replace(self._next_step(), controls=tuple(controls))
 
     def _next_step(self) -> Prompt:
@@ -123,6 +149,11 @@ class Lobby(Presenter):
         missing = fewest_players(state.settings) - len(state.seats) + open_seats
         if link.notice:
             return _prompt(bad(link.notice))
+        if (offered := host_offer(link)) and needs_host(link):
+            how = " Press ", Do.TAKE_HOST, f" to {offered.label}."
+            return _prompt(offered.reason, with_keys=(offered.reason, *how))
+        if (stand_in := stand_in_note(link)) and state.host:
+            return _prompt(f"{state.host.name}, the host, is not here. {stand_in}")
         if link.is_host and missing > 0:
             wait = f"Wait for {count(missing, 'more player')}, or "
             return _prompt(
@@ -143,19 +174,38 @@ class Lobby(Presenter):
         if link.seat is not None and not state.seats[link.seat].ready:
             press = "Press ", Do.CONFIRM, " when you are ready."
             return _prompt("You have a seat.", offer("I am ready", Do.READY), with_keys=press)
-        return _prompt("Waiting for the host to start the game.")
+        host = state.acting_host or state.host
+        awaited = host.name if host and not host.has_left else "the host"
+        return _prompt(f"Waiting for {awaited} to start the game.")
 
     def warning_on_leaving(self) -> tuple[str, str] | None:
+        title, state, seat = "Leave the lobby?", self.link.state, self.link.seat
         if self.joined.others_depend_on_us:
-            return "Leave the lobby?", "You are the host, so this game is called off."
-        return None if self.link.seat is None else ("Leave the lobby?", "You give up your seat.")
+            fate = "waits for `warlog resume`" if self.joined.is_hosted_rematch else "is called off"
+            return title, f"The server runs on this computer, so this game {fate}."
+        if seat is None:
+            return None
+        if self.was_interrupted:
+            return title, "Your seat is kept. Join again to come back."
+        text = "Your seat is kept." if self.front.is_line_based else "You give up your seat."
+        if departing_host(self.joined):
+            return title, f"{text} {STEPPING_DOWN}"
+        is_last = sum(each.player is not None or each.held for each in state.seats) == 1
+        return title, f"{text} Nobody else is here, so the lobby closes." if is_last else text
+
+    async def before_leaving(self) -> None:
+        await step_down(self.joined)
 
     def leaving_is_final(self) -> bool:
         return True
 
     def applies(self, action: Action) -> bool:
-        if action in (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAP_FILE):
+        if action in (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAP_FILE, Do.CALL_OFF):
             return self.link.is_host
+        if action is Do.TAKE_HOST:
+            return host_offer(self.link) is not None
+        if action is Do.DISOWN:
+            return bool(disowning_label(self.joined))
         if action is Do.TEAM:
             return self.may_change_team
         return self.link.seat is not None or action not in (Do.READY, Do.COLOUR)
@@ -191,6 +241,12 @@ class Lobby(Presenter):
                 )
             case Do.TEAM if seat is not None and self.may_change_team:
                 await link.submit(c.ChooseTeam(self._next_team(seat)))
+            case Do.TAKE_HOST if offered := host_offer(link):
+                await link.submit(offered.command)
+            case Do.DISOWN:
+                await self._commands.disown()
+            case Do.CALL_OFF if link.is_host:
+                await self._commands.submit(c.Abandon(), link)
             case Do.ADD_SEAT if link.is_host:
                 await link.submit(c.AddSeat())
             case Do.ADD_BOT if link.is_host:
@@ -230,8 +286,10 @@ class Lobby(Presenter):
         await self.link.submit(c.ClearSeat(index))
 
     async def _start(self) -> None:
-        others = (seat for index, seat in enumerate(self.link.state.seats) if index != self.link.seat)
+        """A lobby that starts when it is full has no way to say ready."""
+        state = self.link.state
+        others = (seat for index, seat in enumerate(state.seats) if not self.joined.link_of(index))
         unready = [seat.name for seat in others if seat.player is not None and not seat.ready]
         warning = f"{listing(unready)} {'are' if unready[1:] else 'is'} not ready."
-        if not unready or await self.front.confirm("Start anyway?", warning):
+        if not unready or state.starts_when_full or await self.front.confirm("Start anyway?", warning):
             await self.link.submit(c.Start())

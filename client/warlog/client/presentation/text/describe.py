@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from warlog.client.presentation.text import typed, typed_lobby
+from warlog.client.presentation.text import typed, typed_answers, typed_lobby
 from warlog.client.presentation.text.attack_path import odds_query
+from warlog.client.presentation.text.hosts import host_role
 from warlog.client.presentation.text.narration import card_name, counted, figure, has_day_and_night, who
 from warlog.protocol.messages import Status
 from warlog.rules.cards import set_value, sets_in_hand
@@ -19,7 +20,7 @@ _AUTO = " Or type auto to have the rest placed for you."
 
 
 def help_text() -> str:
-    usage = typed.USAGE | typed_lobby.USAGE
+    usage = typed.USAGE | typed_answers.USAGE | typed_lobby.USAGE
     width = max(map(len, usage))
     lines = [f"{form:<{width}}  {meaning}" for form, meaning in usage.items()]
     return "\n".join([*lines, "Give a territory by its name, its code or the start of its name."])
@@ -62,6 +63,8 @@ def players_text(state: State, me: int | None, status: Status | None = None) -> 
             lines.append(f"An open seat, kept for {seat.name}." if seat.held else "An open seat.")
             continue
         facts = [f"{seat.bot} bot"] if seat.bot else []
+        if role := host_role(state, index):
+            facts.append(role)
         if seat.team is not None:
             facts.append(TEAM_NAMES[seat.team])
         if status and seat.player is not None:

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from attrs import frozen
 
+from warlog.client.presentation.text.hosts import host_news, seat_moved
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Board, Mission
 from warlog.rules.combat import COMBATS, Face, Roll, Side
@@ -177,6 +178,10 @@ def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterato
                 yield f"{name} left", Kind.MOVE
             case e.GameEnded():
                 yield outcome_text(after, None), Kind.NEWS
+            case e.SeatMoved(seat):
+                yield f"{after.name_of(seat)} {seat_moved(event)}", Kind.NEWS
+            case _ if news := host_news(event, before):
+                yield news, Kind.NEWS
 
 
 @frozen
@@ -296,8 +301,16 @@ class _Narrator:
                 yield seat, "ran out of time"
             case e.DefenceChanged(seat, one_die):
                 yield seat, f"chose to defend with {'one die' if one_die else 'two dice'}"
+            case e.PauseChanged(is_unattended=True):
+                yield None, "Everyone ran out of time, so the game paused"
+            case e.PauseChanged(paused=False) if self.before.is_unattended:
+                yield None, "Someone is back, so the game goes on"
             case e.PauseChanged(paused):
                 yield None, "The host paused the game" if paused else "The host resumed the game"
+            case e.SeatMoved(seat):
+                yield seat, seat_moved(event)
+            case e.StandInChanged(seat, None) if state.taken_over_at(state.seats[seat].player):
+                yield seat, "began to play in the bot's place"
             case e.StandInChanged(seat, level):
                 yield seat, f"gave way to a bot ({level})" if level else "took the seat back"
             case e.SeatRequested(seat, name):
@@ -316,3 +329,5 @@ class _Narrator:
                 yield seat, "rewound to the start of the turn"
             case e.GameEnded():
                 yield None, outcome_text(state, self.me)
+            case _ if news := host_news(event, self.before):
+                yield None, news

@@ -52,6 +52,9 @@ USAGE = {
     "w/whisper NAME TEXT": "tell one player. The replay shows it once the game is over",
     "team TEXT": "tell your team. In the lobby, team A chooses one",
     "ready": "mark yourself ready in the lobby",
+    "invite": "the QR code and the link that let a friend in",
+    "code [NAME]": "a one-time code that moves your seat; the host's, anyone's who is away",
+    "giveback [NAME]": "make this device forget a borrower, or a wrong name",
     "resign": "leave the game for good",
     "rematch": "play again once the game is over",
     "?/help": "this list",
@@ -60,13 +63,10 @@ USAGE = {
     "bot [LEVEL]": "host: add a bot in the lobby",
     "remove NAME": "host: open that seat in the lobby",
     "pause": "host: stop play and the clock",
-    "resume": "host: go on",
+    "resume": "host: go on. Anyone may, after everyone ran out of time",
     "standin NAME [LEVEL]": "host: a bot plays for someone who is away",
-    "code NAME": "host: a one-time code that moves a seat",
-    "admit [NAME]": "host: give a late friend the bot's seat that they asked for",
-    "refuse [NAME]": "host: turn them down",
     "lastround": "host: finish this round, play one more, and score",
-    "abandon": "host: end the game without a winner",
+    "abandon": "host: end the game without a winner, or call a lobby off",
 }
 _NAMES = {alias: form.split()[0].split("/")[-1] for form in USAGE for alias in form.split()[0].split("/")}
 _NAMES |= {"blitz": "attack", "campaign": "plan", "chat": "say", "exit": "quit", "map": "board"}
@@ -112,6 +112,7 @@ class Request(StrEnum):
     CARDS = "cards"
     MISSION = "mission"
     REMATCH = "rematch"
+    INVITE = "invite"
     HELP = "help"
     QUIT = "quit"
 
@@ -133,6 +134,11 @@ class WantCode:
 
 
 @frozen
+class GiveBack:
+    seat: int
+
+
+@frozen
 class Auto:
     on: bool
 
@@ -142,7 +148,7 @@ class Pace:
     delay_ms: int | None  # None: no pause at all, until it is a person's turn
 
 
-Typed = WireCommand | Request | Inspect | Route | WantCode | Auto | Pace
+Typed = WireCommand | Request | Inspect | Route | WantCode | GiveBack | Auto | Pace
 
 
 def command_name(line: str) -> str | None:
@@ -273,14 +279,9 @@ class _Reader:
                 return c.AddBot(self.level(self.rest or BotLevel.NORMAL))
             case "remove":
                 return c.ClearSeat(self.seat(self.rest, or_held=True))
-            case "code":
-                return WantCode(self.seat(self.rest))
-            case "admit" | "refuse":
-                asking = [r for r in state.seat_requests if self.rest.casefold() in ("", r.name.casefold())]
-                if not asking or len({request.name for request in asking}) > 1:
-                    names = listing([request.name for request in state.seat_requests], "or")
-                    raise InputError(f"Name {names}." if names else "Nobody is asking for a seat.")
-                return c.AnswerSeatRequest(asking[-1].player, self.name == "admit")
+            case "code" | "giveback":
+                whose = self.seat(self.rest) if self.rest or seat is None else seat
+                return WantCode(whose) if self.name == "code" else GiveBack(whose)
             case "standin":
                 name, _, level = self.rest.rpartition(" ")
                 is_a_name = any(each.name.casefold() == self.rest.casefold() for each in state.seats)

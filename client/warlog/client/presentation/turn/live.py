@@ -7,11 +7,12 @@ from attrs import evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.link import Link
-from warlog.client.presentation.core.actions import Action, Do, Pick, Seek, offer
-from warlog.client.presentation.core.commands import CommandRunner
+from warlog.client.presentation.core.actions import Action, Do, Pick, Seek
+from warlog.client.presentation.core.commands import CommandRunner, exit_after
 from warlog.client.presentation.core.front_end import BoardFrontEnd
+from warlog.client.presentation.core.hosting import STEPPING_DOWN, departing_host, step_down
 from warlog.client.presentation.core.presenter import FRAME_SECONDS, Presenter
-from warlog.client.presentation.core.results import Results
+from warlog.client.presentation.core.results import Results, leaving_note
 from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Prompt
@@ -27,6 +28,7 @@ from warlog.client.presentation.turn.selection import Towards
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.presentation.turn.stale_input import StaleInputGuard
 from warlog.rules import commands as c
+from warlog.rules.events import SeatMoved
 
 
 class LivePresenter(Presenter):
@@ -47,6 +49,7 @@ class LivePresenter(Presenter):
             self.player = Player(front, self.seats, self.commands, self.auto, self.guard, towards)
         self.role = self._new_role()
         self._drawn: object = None
+        self._announced = self.link.state.seq
         self._has_ended = self._is_showing_results = False
 
     @property
@@ -74,7 +77,7 @@ class LivePresenter(Presenter):
         while True:
             self.role.tick()
             self._update()
-            self.menu.announce_seat_request()
+            self._announce_moved_seats()
             link = self.link
             connection = link.session.status, link.notice, self.commands.is_stalled
             if (drawn := (self.role.shown, connection, self._seconds_left())) != self._drawn:
@@ -82,21 +85,32 @@ class LivePresenter(Presenter):
                 self.front.redraw_soon()
             await asyncio.sleep(FRAME_SECONDS)
 
+    def _announce_moved_seats(self) -> None:
+        """Everyone must see these, and a line of the feed may be gone with the next move."""
+        feed = self.seats.pacer.feed
+        for record in feed.timeline.records[self._announced + 1 :]:
+            self._announced = record.seq
+            if isinstance(record.events[0], SeatMoved):
+                self.front.toast(
+                    f"{feed.lines(record.seq)[0].plain(self.link.state, feed.me)}.", Emphasis.NOTE
+                )
+
     def catch_up(self) -> None:
         """In place of `follow`, for a front end that has no frames: go to the latest record at once."""
         self.seats.skip_ahead()
         self._update()
 
     def _update(self) -> None:
+        has_switched = self.seats.drop_lost_seats()
         link, seats = self.link, self.seats
-        if seats.are_out != isinstance(self.role, Spectator):
+        if has_switched or seats.are_out != isinstance(self.role, Spectator):
             self.role = self._new_role()
         self.auto.update(link.state)
         self.guard.update()
         if seats.pacer.state.to_move() not in self.auto.seats:
             seats.announce_turn()
         if link.failure and not link.is_over:
-            self.front.leave(link.failure)
+            self.front.leave(exit_after(link.failure, self.joined))
         elif seats.pacer.state.outcome and not (self._has_ended or self.is_looking_back):
             self._has_ended = True
             self.work.at_once(self._show_results)
@@ -129,11 +143,7 @@ class LivePresenter(Presenter):
             return self.role.prompt(view)
         if halted := prompts.halted(view, self.link, is_stalled=self.commands.is_stalled):
             return halted
-        prompt = self.role.prompt(view)
-        if (request := self.menu.seat_request) and not self.is_campaigning:  # then any key only stops it
-            # A control and not a dialog: a dialog that opened by itself would catch the host's keys.
-            return replace(prompt, controls=(offer(f"answer {request.name}", Do.ADMIT), *prompt.controls))
-        return prompt
+        return self.role.prompt(view)
 
     def audiences(self) -> list[Audience]:
         """Those who share a screen have no secrets from each other."""
@@ -165,8 +175,8 @@ class LivePresenter(Presenter):
         match action, self.role:
             case Do.MENU, _:
                 await self.menu.open(self.leave)
-            case Do.ADMIT, _:
-                await self.menu.answer_seat_request()
+            case Do.CONFIRM, _ if prompts.may_go_on(state, self.link):
+                await self.commands.submit(c.Pause(paused=False), self.link)
             case Do.CONFIRM, Spectator() if self.link.is_over:
                 await self.role.act(Seek(1))
                 await self._show_results()
@@ -210,11 +220,19 @@ class LivePresenter(Presenter):
         if self.joined.others_depend_on_us:
             stops = "You are the host, so the game stops for everyone. It is saved, and the others are told."
             return title, f"{stops} {way_back}"
-        if self.link.is_over or self.link.seat is None:
+        if self.link.is_over:
+            status, cost = self.link.session.status, leaving_note(self.joined)
+            return (title, cost) if cost and status and status.rematch else None
+        if self.link.seat is None:
             return None
+        if departing_host(self.joined) and not self.was_interrupted:
+            return title, f"{STEPPING_DOWN} Your seat is kept: join again to come back."
         if self.joined.own_server:
             return title, f"The game is saved. {way_back}"
         return title, "Your seat is kept, and the others may be waiting. Join again to come back."
+
+    async def before_leaving(self) -> None:
+        await step_down(self.joined)
 
     def leaving_is_final(self) -> bool:
         return self.joined.others_depend_on_us

@@ -7,6 +7,7 @@ from warlog.client.presentation.core.front_end import BoardFrontEnd
 from warlog.client.presentation.core.work_queue import WorkQueue
 from warlog.client.presentation.text.setup import is_setting_up
 from warlog.client.presentation.turn.pacing import Pacer
+from warlog.rules.state import known
 from warlog.rules.table_commands import awaited_voters
 
 
@@ -15,7 +16,6 @@ class LocalSeats:
         self._front, self.joined, self._work = front, joined, work
         self._pacers = [Pacer(link, seat_called_you(joined)) for link in joined.links]
         self.pacer = self._pacers[0]  # of whoever had a turn last
-        self.is_shared = len(joined.links) > 1
         self.is_covered = False  # while the keyboard is being handed over
         self.handed_to: int | None = None  # who has said that the shared keyboard is theirs
         self.secrets_stay_shown = False  # then even a turn of the setup ends with a hand-over
@@ -26,9 +26,13 @@ class LocalSeats:
         return self.pacer.link
 
     @property
+    def is_shared(self) -> bool:
+        return len(self._pacers) > 1
+
+    @property
     def numbers(self) -> list[int]:
         """Empty for a spectator."""
-        return [link.seat for link in self.joined.links if link.seat is not None]
+        return [pacer.link.seat for pacer in self._pacers if pacer.link.seat is not None]
 
     @property
     def voter(self) -> int | None:
@@ -55,6 +59,25 @@ class LocalSeats:
     def skip_ahead(self) -> None:
         self.pacer.skip()
 
+    def drop_lost_seats(self) -> bool:
+        """The others go on when a seat is opened elsewhere. Returns whether its viewer changed."""
+        kept = [pacer for pacer in self._pacers if not pacer.link.failure]
+        if len(kept) in (0, len(self._pacers)):
+            return False
+        for link in (pacer.link for pacer in self._pacers if pacer not in kept):
+            self._front.toast(f"{link.state.name_of(known(link.seat))} has left this screen. {link.failure}")
+        self._pacers = kept
+        if not self.is_shared:
+            kept[0].call_you(kept[0].link.seat)
+        if self.pacer in kept:
+            return not self.is_shared
+        self.pacer, self.handed_to = kept[0], None
+        self.pacer.skip()
+        if self.pacer.state.settings.has_fog and not self.is_covered:
+            self.is_covered = True
+            self._work.at_once(lambda: self._hand_over(known(self.link.seat)))
+        return True
+
     def announce_turn(self) -> None:
         """Once the screen has reached a turn of one of these seats: ring, and hand the keyboard over."""
         state, mover = self.pacer.state, self.pacer.state.to_move()
@@ -77,4 +100,6 @@ class LocalSeats:
 
     async def _hand_over(self, seat: int) -> None:
         await self._front.hand_over(seat)
+        while seat not in self.numbers:  # it was opened elsewhere, so another's view is under the cover
+            await self._front.hand_over(seat := known(self.link.seat))
         self.handed_to, self.is_covered, self.secrets_stay_shown = seat, False, False

@@ -1,29 +1,28 @@
-"""The game menu, with the host's powers, and the host's answer to a late friend."""
+"""The game menu, with the host's powers."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from warlog.client.net.address import isolation
 from warlog.client.presentation.core.actions import Do
-from warlog.client.presentation.core.commands import CommandRunner
+from warlog.client.presentation.core.commands import CommandRunner, disowning_label
 from warlog.client.presentation.core.front_end import Choice, FrontEnd
-from warlog.client.presentation.core.wording import Emphasis
+from warlog.client.presentation.core.hosting import host_offer, is_too_soon_to_abandon
 from warlog.client.presentation.core.work_queue import Work
 from warlog.client.presentation.lobby.fields import BOT_CHOICES
+from warlog.client.presentation.lobby.invitation import invitation_to
 from warlog.client.presentation.text.typed import PACE_OPTION
 from warlog.client.presentation.turn.hurry import may_set_pace
 from warlog.client.presentation.turn.local_seats import LocalSeats
 from warlog.protocol.messages import WireCommand
 from warlog.rules import commands as c
 from warlog.rules.combat import COMBATS
-from warlog.rules.errors import WarlogError
-from warlog.rules.state import SeatRequest, Stage
+from warlog.rules.state import Stage
 
 
 class GameMenu:
     def __init__(self, front: FrontEnd, seats: LocalSeats, commands: CommandRunner) -> None:
         self._front, self._seats, self._joined, self._commands = front, seats, seats.joined, commands
-        self._announced: SeatRequest | None = None
 
     def invitation(self) -> list[str]:
         addresses = self._joined.addresses[:3]
@@ -41,14 +40,16 @@ class GameMenu:
         state, seat, status = link.state, link.seat, link.session.status
         hosting = state.stage is Stage.PLAYING and link.is_host
 
+        is_on_network = not state.is_private and bool(joined.addresses or not joined.own_server)
+
         def sending(command: WireCommand, label: str, key: str) -> Choice[Work]:
             return Choice(partial(self._commands.submit, command, link), label, key)
 
         def moving(seat: int, label: str) -> Choice[Work]:
             return Choice(partial(self._commands.show_seat_code, seat, link), label)
 
-        if request := self.seat_request:
-            yield Choice(self.answer_seat_request, f"Answer {request.name}, who asks for a seat")
+        if offered := host_offer(link):
+            yield sending(offered.command, f"{offered.label.capitalize()} as host", "h")
         if hosting:
             yield sending(
                 c.Pause(not state.paused), "Resume the game" if state.paused else "Pause the game", "p"
@@ -56,11 +57,11 @@ class GameMenu:
             for index, other in enumerate(state.seats):
                 if other.player is None or joined.link_of(index) or not state.is_active(index):
                     continue
-                if status and index not in status.connected and not other.bot:
-                    yield Choice(
-                        partial(self._stand_in, index), f"Let a bot play for {other.name}, who is away"
-                    )
-                yield moving(index, f"Move {other.name}'s seat to another computer")
+                if status and index not in status.connected:
+                    if not other.bot:
+                        label = f"Let a bot play for {other.name}, who is away"
+                        yield Choice(partial(self._stand_in, index), label)
+                    yield moving(index, f"Move {other.name}'s seat to another device")
         if may_set_pace(joined):
             yield Choice(self._choose_pace, "Change the bots' pace", "b")
         if state.stage is Stage.PLAYING and seat is not None and state.is_active(seat):
@@ -72,15 +73,21 @@ class GameMenu:
                 yield sending(
                     c.SetDefence(not one), f"Defend with {'two dice' if one else 'one die'} from now on", "d"
                 )
-            if hosting and not joined.own_server:
+            if is_on_network:
                 yield moving(seat, "Move my seat to another device")
             yield sending(c.Resign(), "Resign", "r")
         if hosting and (state.final_round is None or state.final_round > state.position.round + 1):
             yield sending(c.CallLastRound(), "Call the last round", "l")
-        if hosting:
+        if hosting and not is_too_soon_to_abandon(link):
             yield sending(c.Abandon(), "Abandon the game", "x")
-        if joined.browser_urls:
-            yield Choice(self._invite, "Show the QR code for phones", "i")
+        if label := disowning_label(joined):
+            yield Choice(self._commands.disown, label)
+        elif is_on_network and self._seats.is_shared and link.session.person is not None:
+            for index in self._seats.numbers:
+                label = f"Give {state.name_of(index)}'s seat back, if this device was lent"
+                yield Choice(partial(self._commands.give_seat_back, index), label)
+        if invitation_to(joined):
+            yield Choice(self._invite, "Show the QR code that invites a friend", "i")
 
     async def _choose_pace(self) -> None:
         steps, now = list(PACE_OPTION.steps()), self._commands.bot_delay_ms
@@ -96,28 +103,3 @@ class GameMenu:
         text = "The player takes the seat back by joining again."
         if level := await self._front.choose("Which bot?", BOT_CHOICES, text):
             await self._commands.submit(c.HandToBot(seat, level), self._seats.link)
-
-    # A late friend
-
-    @property
-    def seat_request(self) -> SeatRequest | None:
-        """The next that the host has to answer."""
-        link = self._seats.link
-        return next(iter(link.state.seat_requests), None) if link.is_host and not link.is_over else None
-
-    def announce_seat_request(self) -> None:
-        if (request := self.seat_request) and request != self._announced:
-            self._announced = request
-            self._front.toast(self._request_text(request), Emphasis.NOTE)
-
-    async def answer_seat_request(self) -> None:
-        if (request := self.seat_request) is None:
-            raise WarlogError("Nobody is asking for a seat.")
-        answers = [Choice(True, f"Let {request.name} in", "1"), Choice(False, "Refuse", "2")]
-        agree = await self._front.choose("A late friend", answers, self._request_text(request))
-        if agree is not None:
-            await self._commands.submit(c.AnswerSeatRequest(request.player, agree), self._seats.link)
-
-    def _request_text(self, request: SeatRequest) -> str:
-        owner = self._seats.link.state.name_of(request.seat)
-        return f"{request.name} has come late, and asks for {owner}'s seat."

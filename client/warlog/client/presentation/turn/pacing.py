@@ -29,6 +29,9 @@ class Pacer:
     def state(self) -> State:
         return self.feed.timeline.state_at(self.at)
 
+    def call_you(self, me: int | None) -> None:
+        self.feed = Feed(self.link.session.timeline, me, covers_mission=True)
+
     def skip(self) -> None:
         self.at = self.last
 

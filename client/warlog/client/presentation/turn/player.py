@@ -108,7 +108,7 @@ class Player:
 
     def prompt(self, view: GameView) -> Prompt:
         if self.is_auto_placing:
-            return prompts.placing_the_rest()
+            return prompts.placing_the_rest(view, self._seats.link)
         if view.state.rewind_votes:
             return prompts.rewinding(view, self.seat, self._seats.voter)
         if self.is_campaigning:
@@ -116,7 +116,7 @@ class Player:
         if view.state.position.turn == self.seat:
             return turn_prompt(view, self.picked)
         behind, hurries = self.pacer.at < self.pacer.last - 2, may_hurry(self._seats.joined)
-        return prompts.waiting(view, behind=behind, hosting=self._seats.link.is_host, hurries=hurries)
+        return prompts.waiting(view, self._seats.link, behind=behind, hurries=hurries)
 
     @property
     def is_campaigning(self) -> bool:
@@ -161,7 +161,9 @@ class Player:
                 await self._commands.submit(c.AskRewind(), seats.link)
             case Do.HINT:
                 await self._hint()
-            case Do.CONFIRM | Do.LEAST if self.pacer.at < self.pacer.last or may_hurry(seats.joined):
+            case Do.CONFIRM | Do.LEAST if state.moved_at < seats.link.state.moved_at or may_hurry(
+                seats.joined
+            ):
                 self.pacer.skip()
                 await hurry_bots(seats.joined)
             case Do.MORE | Do.FEWER if state.position.turn not in seats.numbers:

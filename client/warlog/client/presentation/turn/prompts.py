@@ -2,6 +2,7 @@
 
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.actions import LEAVE, Do, offer
+from warlog.client.presentation.core.hosting import host_offer, stand_in_note
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import (
     Emphasis,
@@ -15,7 +16,7 @@ from warlog.client.presentation.core.wording import (
 )
 from warlog.client.presentation.text.narration import outcome_text
 from warlog.client.presentation.text.setup import is_setting_up
-from warlog.rules.state import Stage
+from warlog.rules.state import Stage, State
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import listing
 
@@ -43,22 +44,53 @@ def halted(view: GameView, link: Link, *, is_stalled: bool) -> Prompt | None:
         return Prompt("WAIT", ((bad(link.notice or "Waiting for the server..."),),), (leaving,), Emphasis.BAD)
     if not state.paused:
         return None
+    if state.is_unattended:
+        paused, go_on = "Everyone ran out of time, so the game is paused.", offer("go on", Do.CONFIRM)
+        if not may_go_on(state, link):
+            return Prompt("PAUSED", ((paused,),), TABLE_CONTROLS)
+        with_key = paused, " ", Do.CONFIRM, " goes on."
+        return Prompt("PAUSED", (with_key,), (go_on, *TABLE_CONTROLS), task=(paused,), buttons=(go_on,))
     paused = "The host has paused the game."
+    if offered := host_offer(link):
+        with_key = paused, " ", Do.MENU, f" lets you {offered.label} as host."
+        task = paused, f" The menu lets you {offered.label} as host."
+        return Prompt("PAUSED", (with_key,), TABLE_CONTROLS, task=task)
+    if note := stand_in_note(link):
+        away = f"The host paused, and is away. {note}"
+        return Prompt("PAUSED", ((away,),), TABLE_CONTROLS, task=(away,))
     if link.is_host:
         task = paused, " The menu has Resume."
         return Prompt("PAUSED", ((paused, " ", Do.MENU, " has Resume."),), TABLE_CONTROLS, task=task)
     return Prompt("PAUSED", ((paused, quiet(" Chat is still open.")),), TABLE_CONTROLS, task=(paused,))
 
 
-def waiting(view: GameView, *, behind: bool, hosting: bool, hurries: bool = False) -> Prompt:
+def may_go_on(state: State, link: Link) -> bool:
+    return state.is_unattended and (link.seat is not None or link.is_host)
+
+
+def _absence(view: GameView, link: Link) -> tuple[Wording, Wording] | None:
+    """If the player to move is away, what can be done about it: with keys, and without."""
+    mover = view.state.position.turn
+    if not view.is_away(mover) or view.state.seats[mover].bot:
+        return None
+    away: Wording = Who(mover), bad(" is away.")
+    if link.is_host:
+        remedy = " lets a bot play for them."
+    elif offered := host_offer(link):
+        remedy = f" lets you {offered.label} as host."
+    else:
+        if (note := stand_in_note(link)) and view.host_role(mover):
+            away = Who(mover), ", the host,", bad(" is away."), f" {note}"
+        elif note:
+            away += (f" So is the host. {note}",)
+        return away, away
+    return (*away, " ", Do.MENU, remedy), (*away, f" The menu{remedy}")
+
+
+def waiting(view: GameView, link: Link, *, behind: bool, hurries: bool) -> Prompt:
     state, mover = view.state, view.state.position.turn
-    task: Wording = ()
-    text: Wording = (Happened(line),) if (line := view.movers_move) else (Who(mover), " is to move.")
-    if view.is_away(mover) and not state.seats[mover].bot:
-        text = task = Who(mover), bad(" is away.")
-        if hosting:
-            text += (" ", Do.MENU, " lets a bot play for them.")
-            task += (" The menu lets a bot play for them.",)
+    move: Wording = (Happened(line),) if (line := view.movers_move) else (Who(mover), " is to move.")
+    text, task = _absence(view, link) or (move, ())
     controls = []
     if hurries:
         controls += [HURRY, offer("pace", Do.FEWER, Do.MORE)]
@@ -70,9 +102,10 @@ def waiting(view: GameView, *, behind: bool, hosting: bool, hurries: bool = Fals
     return Prompt("WAIT", (text,), tuple(controls), mover, task=task)
 
 
-def placing_the_rest() -> Prompt:
-    text = "The rest is being placed for you.", " ", Do.AUTO, " stops it."
-    return Prompt("SET UP", (text,), (offer("stop", Do.AUTO), *TABLE_CONTROLS, LEAVE), task=text[:1])
+def placing_the_rest(view: GameView, link: Link) -> Prompt:
+    placing = "The rest is being placed for you."
+    text, task = _absence(view, link) or ((placing, " ", Do.AUTO, " stops it."), (placing,))
+    return Prompt("SET UP", (text,), (offer("stop", Do.AUTO), *TABLE_CONTROLS, LEAVE), task=task)
 
 
 def campaigning(view: GameView) -> Prompt:

@@ -1,5 +1,8 @@
 """The role of someone with no seat, or who is out. They may look back, and return to the live game."""
 
+import weakref
+from functools import partial
+
 from warlog.client.presentation.core.actions import LEAVE, Action, Do, Seek, TimelineStep, offer
 from warlog.client.presentation.core.front_end import BoardFrontEnd
 from warlog.client.presentation.core.scene import Scene
@@ -17,7 +20,8 @@ _LOOK_BACK = offer("look back", TimelineStep("move", -1), TimelineStep("turn", -
 class Spectator:
     def __init__(self, front: BoardFrontEnd, seats: LocalSeats, work: WorkQueue) -> None:
         self._joined, self._pacer, self._work = seats.joined, seats.pacer, work
-        self.playback = Playback(front, seats.pacer.feed.timeline, seats.pacer.at, on_seek=self._on_seek)
+        on_seek = partial(Spectator._on_seek, weakref.proxy(self))  # no cycle, so it is freed with its screen
+        self.playback = Playback(front, seats.pacer.feed.timeline, seats.pacer.at, on_seek=on_seek)
         self.playback.feed = seats.pacer.feed
         self.following = True  # the live game, and not an earlier moment
         self._has_ticked = False

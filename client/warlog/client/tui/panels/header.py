@@ -37,6 +37,7 @@ def header(view: TerminalView, width: int) -> Text:
     state, position = view.state, view.state.position
     left = [
         strong("WARLOG"),
+        strong(view.label, KEY),
         (strong if state.last_round else dim)(view.round_text),
         _sky(view),
     ]
@@ -65,5 +66,15 @@ def header_with_players(view: TerminalView, width: int) -> Text:
     position, limit = view.state.position, view.state.final_round
     of_limit = f"/{limit}" if limit else ""
     round_ = dim(f"R{position.round}{of_limit}" if position.round else "")
-    right = joined([_open_to_view(view), dim(view.land_goal_text), round_, _sky(view), _clock(view)], " ")
+    right = joined(
+        [
+            strong(view.label, KEY),
+            _open_to_view(view),
+            dim(view.land_goal_text),
+            round_,
+            _sky(view),
+            _clock(view),
+        ],
+        " ",
+    )
     return spread(players.strip(view, width - right.cell_len - 1), right, width)

@@ -12,9 +12,11 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from warlog.client.presentation.core.actions import Action, Do
+from warlog.client.presentation.core.actions import Action, Do, Reply
+from warlog.client.presentation.core.questions import Question
 from warlog.client.tui.keys import DIALOG_KEYS, Keymap, key_name
 from warlog.client.tui.palette import Look
+from warlog.client.tui.panels.question import banner
 from warlog.client.tui.typist import Keystroke
 from warlog.client.tui.widgets.lines import Lines
 from warlog.client.tui.widgets.typing_line import InputMemory
@@ -31,6 +33,11 @@ class AppState(Protocol):
     input_memory: InputMemory
     cache: Path
 
+    @property
+    def question(self) -> Question | None: ...
+
+    def answer(self, reply: Reply, at: float | None = None) -> None: ...
+
 
 class TooSmall(Widget):
     def render(self) -> Text:
@@ -43,6 +50,7 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
     AUTO_FOCUS = ""
     KEYS = DIALOG_KEYS
     LEAST_SIZE = (LEAST_WIDTH, LEAST_HEIGHT)
+    BANNER_ROW: int | None = 0  # where a question that comes unasked is drawn; None is the bottom
     COMES_UNASKED = False  # it opens by itself, so keys that were typed ahead are not meant for it
     WAITS: ClassVar[Mapping[Action, float]] = {}  # seconds to hold a letter whose action is hard to undo
     field: Widget | None = None  # the input or list that is offered each key first
@@ -84,6 +92,7 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         yield from self.parts()
+        yield Lines(id="question", margin=1)
         yield TooSmall()
 
     def parts(self) -> ComposeResult:
@@ -94,6 +103,18 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
 
     def redraw(self) -> None:
         pass
+
+    def show_question(self) -> None:
+        question = cast(AppState, self.app).question if self is self.app.screen else None
+        for lines in self.query("#question").results(Lines):  # none until the page is composed
+            lines.show(banner(question, self.app.size.width - 2) if question else [])
+            at_bottom = self.app.size.height - len(lines.lines)
+            lines.styles.offset = (0, at_bottom if self.BANNER_ROW is None else self.BANNER_ROW)
+
+    def on_screen_resume(self) -> None:
+        self.show_question()
+
+    on_screen_suspend = on_screen_resume
 
     def interrupt(self) -> None:
         """Handle Ctrl-C."""
@@ -160,7 +181,10 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
 
     def on_lines_pressed(self, event: Lines.Pressed) -> None:
         event.stop()
-        self.perform(event.action)
+        if isinstance(event.action, Reply):
+            cast(AppState, self.app).answer(event.action)
+        else:
+            self.perform(event.action)
 
     def on_mount(self) -> None:
         self.shown_at = time.perf_counter()
@@ -169,4 +193,5 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.query_one(TooSmall).display = self.is_too_small
+        self.show_question()
         self.redraw()

@@ -9,15 +9,18 @@ from typing import ClassVar
 from warlog.client.joining.game import JoinedGame
 from warlog.client.presentation.core.actions import Action, Do, Pan, TimelineStep
 from warlog.client.presentation.core.wording import Emphasis
+from warlog.client.presentation.lobby.invitation import missing_text
 from warlog.client.presentation.replay.playback import Playback, where_it_stops
 from warlog.client.presentation.replay.replay import ReplayPresenter
 from warlog.client.presentation.text.story import Story
+from warlog.client.presentation.text.typed_answers import is_answer
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
 from warlog.client.tui.panels import odds, timeline
 from warlog.client.tui.panels.arrange import ExtraPanel
+from warlog.client.tui.screens.invite import InviteDialog, WaitingForPlayers
 from warlog.client.tui.screens.review import ReviewDialog
 from warlog.client.tui.screens.table import OpenReplay, TableScreen
 from warlog.client.tui.typist import LONG_WAIT, SHORT_WAIT
@@ -27,6 +30,7 @@ from warlog.rules.errors import WarlogError
 
 
 class LiveScreen(TableScreen[LivePresenter]):
+    BANNER_ROW = 1  # under the clock
     WAITS: ClassVar = {
         Do.END: SHORT_WAIT,
         Do.HINT: SHORT_WAIT,
@@ -38,6 +42,12 @@ class LiveScreen(TableScreen[LivePresenter]):
     def __init__(self, joined: JoinedGame, open_replay: OpenReplay) -> None:
         super().__init__(open_replay)
         self.presenter = LivePresenter(self, joined, self.board.towards)
+
+    def on_mount(self) -> None:
+        joined = self.presenter.joined
+        self._questions = self.ask_questions(joined)
+        if missing_text(joined):
+            self.app.push_screen(WaitingForPlayers(joined))
 
     @property
     def player(self) -> Player | None:
@@ -77,8 +87,22 @@ class LiveScreen(TableScreen[LivePresenter]):
         return not self.presenter.stop_campaign() and super().press(key)
 
     def perform(self, action: Action) -> None:
-        if not self.presenter.stop_campaign():
+        if self.presenter.stop_campaign():
+            return
+        if action is Do.INVITE:
+            self.app.push_screen(InviteDialog(self.presenter.joined))
+        else:
             super().perform(action)
+
+    def interrupt(self) -> None:
+        if not self.presenter.stop_campaign():
+            super().interrupt()
+
+    def enter(self, purpose: Action, text: str, begun: float) -> None:
+        if purpose is Do.COMMAND and is_answer(text):
+            self.presenter.work.at_once(partial(self._questions.obey, text, begun))
+        else:
+            super().enter(purpose, text, begun)
 
 
 class ReplayScreen(TableScreen[ReplayPresenter]):

@@ -4,6 +4,7 @@
 2. A screen that opened by itself gets no input that was begun before it appeared.
 3. After a letter that is no command, the rest of the sentence is text. It goes to the chat line.
 4. A letter with lasting effect waits a moment, in case a word follows.
+5. A question that comes unasked has two keys of its own, which no screen sees.
 """
 
 import asyncio
@@ -14,6 +15,9 @@ from textual import events
 from textual.app import App
 from textual.timer import Timer
 
+from warlog.client.presentation.core.actions import Reply
+from warlog.client.presentation.core.questions import Question, Questions
+from warlog.client.tui.keys import ANSWER_KEYS
 from warlog.client.tui.screens.base import Page
 from warlog.client.tui.typist import Keystroke, Typist
 
@@ -34,6 +38,16 @@ class KeyRoutingApp(App[None], inherit_bindings=False):
         self.typist = Typist()
         self.held: _Held | None = None
         self._gave_up = False
+        self.askers: list[Questions] = []  # one for each game that is open; a second try is the last
+
+    @property
+    def question(self) -> Question | None:
+        return next((asker.current for asker in self.askers if asker.current), None)
+
+    def answer(self, reply: Reply, at: float | None = None) -> None:
+        for asker in self.askers:
+            if asker.current and asker.current is self.question:
+                self.run_worker(asker.answer(reply, at))
 
     async def on_event(self, event: events.Event) -> None:
         """Textual would queue a key for whichever widget has the focus, and let later ones overtake it."""
@@ -71,6 +85,9 @@ class KeyRoutingApp(App[None], inherit_bindings=False):
             page.interrupt()
         elif page.is_too_small and stroke.name != "q":
             pass  # nothing is chosen blind
+        elif stroke.key in ANSWER_KEYS:
+            if question := self.question:
+                self.answer(Reply(question.key, ANSWER_KEYS[stroke.key]), typist.meant_at)
         elif stroke.key == "enter" and typist.meant_at < min(stroke.at, page.shown_at):
             pass  # one Enter too many for the last screen
         elif page.is_typing:

@@ -1,5 +1,6 @@
 """Before the game: seats, options and chat."""
 
+from attrs import evolve as replace
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
@@ -14,6 +15,7 @@ from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed, qr
 from warlog.client.tui.panels.prompt import sentence
 from warlog.client.tui.screens.dialogs import ask_map
+from warlog.client.tui.screens.invite import InviteDialog
 from warlog.client.tui.screens.pages import help_pages
 from warlog.client.tui.screens.presented import PresentedScreen
 from warlog.client.tui.styled import button, dim, fit, heading, spread, strong, wrapped
@@ -38,7 +40,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
         super().__init__()
         self.presenter = Lobby(self, joined, MAP_HINT)
         self._form = Form(self.presenter.fields)
-        self._form.display, self._form.can_focus = self.presenter.may_configure, False
+        self._form.display = self._form.can_focus = False
 
     def parts(self) -> ComposeResult:
         with Horizontal(id="lobby"):
@@ -52,6 +54,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
 
     def on_mount(self) -> None:
         self.set_interval(_ADDRESS_SECONDS, self.redraw)
+        self.ask_questions(self.presenter.joined)
 
     def redraw(self) -> None:
         lobby, view, (width, height) = self.presenter, self.view(), self.app.size
@@ -61,7 +64,9 @@ class LobbyScreen(PresentedScreen[Lobby]):
         width -= code[-1].cell_len + 1 if code else 0
         is_narrow = width < 2 * _COLUMN + 2  # so the options go under the seats
         title = spread(
-            Text.assemble(strong("WARLOG"), dim("   Lobby")), dim(f"game {view.state.game}"), width - 2
+            Text.assemble(strong("WARLOG"), dim("   Lobby   "), strong(view.label, KEY)),
+            dim(f"game {view.state.game}"),
+            width - 2,
         )
         top = [title, *self._invitation(width - 2, has_code=bool(code)), Text()]
         seats = [
@@ -73,6 +78,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
         if watching := view.status and view.status.spectators:
             seats.append(dim(f"  {watching} watching"))
         values, meaning, options = lobby.values(), Text(), [heading("OPTIONS", _COLUMN)]
+        self._form.display = lobby.may_configure
         if lobby.may_configure:
             meaning = self._form.show(values)
         else:
@@ -90,16 +96,20 @@ class LobbyScreen(PresentedScreen[Lobby]):
         panels = {"top": top, "seats": seats, "options": options[: option_rows + 1], "talk": talk, "qr": code}
         for name, lines in panels.items():
             self.lines(name).show(lines)
-        self.show_prompt(view, lobby.prompt(view))
+        prompt, inviting = (
+            lobby.prompt(view),
+            [offer("link", Do.INVITE)] if invitation_to(lobby.joined) else [],
+        )
+        self.show_prompt(view, replace(prompt, controls=(*prompt.controls, *inviting)))
 
     on_option_list_option_highlighted = redraw
 
     def _qr_code(self, width: int, height: int) -> list[Text]:
-        """With the address above it. Empty if it does not fit."""
-        invitation = invitation_to(self.presenter.joined.browser_urls, self.presenter.link)
-        if not invitation or not (code := qr.lines(invitation, self.look, width, height - 2)):
+        """Under three rows, which have its address and room for a question. Empty if it does not fit."""
+        invitation = invitation_to(self.presenter.joined)
+        if not invitation or not (code := qr.lines(invitation, self.look, width, height - 3)):
             return []
-        return [Text("  Phones scan this, or open"), strong(f"  {invitation.root}", KEY), *code]
+        return [Text(), Text("  Phones scan this, or open"), strong(f"  {invitation.root}", KEY), *code]
 
     def _invitation(self, width: int, *, has_code: bool) -> list[Text]:
         if not (addresses := self.presenter.joined.addresses):
@@ -113,8 +123,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
         password = self.presenter.link.address.password
         protected = Text.assemble(". The password is ", strong(password, KEY)) if password else Text()
         lines = wrapped(Text.assemble(text, strong(typed_out, KEY), protected), width, 5)
-        if (urls := self.presenter.joined.browser_urls) and not has_code:
-            lines.append(Text.assemble("In a browser, open ", strong(urls[0], KEY)))
+        if (invitation := invitation_to(self.presenter.joined)) and not has_code:
+            lines += wrapped(Text.assemble("In a browser, open ", strong(invitation.link, KEY)), width)
         return lines
 
     def _seat(self, view: TerminalView, index: int) -> Text:
@@ -135,6 +145,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
     def perform(self, action: Action) -> None:
         if action is Do.HELP:
             self.app.push_screen(help_pages(PLAY_KEYS, self.view().state.settings, "Rules"))
+        elif action is Do.INVITE:
+            self.app.push_screen(InviteDialog(self.presenter.joined))
         elif action is Do.MAP_FILE and self.presenter.may_configure:
             self.presenter.work.in_order(self._open_map)
         elif passed_on := self._form.take(action):

@@ -8,11 +8,11 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from warlog.client.presentation.text import typed, typed_answers
 from warlog.client.presentation.text.describe import cards_text, players_text
 from warlog.client.presentation.text.rules_help import rules_of
 from warlog.client.presentation.text.story import Story
-from warlog.client.presentation.text.typed import USAGE
-from warlog.client.tui.keys import Keymap
+from warlog.client.tui.keys import ANSWER_KEYS, Keymap, key_name
 from warlog.client.tui.palette import KEY, Look
 from warlog.client.tui.panels import feed
 from warlog.client.tui.panels.players import LEGEND, continents
@@ -23,6 +23,10 @@ from warlog.log.timeline import History
 from warlog.rules.settings import Settings, options_text
 
 FEED_LINES = 250
+_ANSWERING = (
+    " ".join(map(key_name, ANSWER_KEYS)),
+    "Yes or no to a question at the top, such as who may come in.",
+)
 
 
 def _two_columns(rows: Sequence[tuple[str, str]], width: int) -> Table:
@@ -35,9 +39,9 @@ def _two_columns(rows: Sequence[tuple[str, str]], width: int) -> Table:
 
 def help_pages(keys: Keymap, settings: Settings, tab: str) -> Reader:
     pages = {
-        "Keys": [*keys.help(), ("Signs", LEGEND)],
+        "Keys": [*keys.help(), _ANSWERING, ("Signs", LEGEND)],
         "Rules": rules_of(settings),
-        "Typed commands": [*USAGE.items()],
+        "Typed commands": [*typed.USAGE.items(), *typed_answers.USAGE.items()],
     }
     first = dict(sorted(pages.items(), key=lambda page: page[0] != tab))
     return Reader("Help", {name: partial(_two_columns, rows) for name, rows in first.items()}, width=100)

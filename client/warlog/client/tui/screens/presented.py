@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from attrs import asdict
 from rich.text import Text
@@ -11,9 +11,11 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.timer import Timer
 
+from warlog.client.joining.followed import FollowedGame
 from warlog.client.presentation.core.actions import Action, Control, Do, offer
 from warlog.client.presentation.core.front_end import Choice, Exit
 from warlog.client.presentation.core.presenter import Presenter
+from warlog.client.presentation.core.questions import Questions
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Prompt
 from warlog.client.presentation.text.chat import EVERYONE
@@ -21,6 +23,7 @@ from warlog.client.tui.keys import key_name
 from warlog.client.tui.panels.prompt import prompt_line
 from warlog.client.tui.screens.base import Page
 from warlog.client.tui.screens.dialogs import Choose, Confirm, Notice
+from warlog.client.tui.screens.key_routing import KeyRoutingApp
 from warlog.client.tui.styled import COLOURS, fit, strong
 from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.lines import Lines
@@ -64,6 +67,25 @@ class PresentedScreen(Page[Exit], Generic[P]):
             self.input_memory.audience = EVERYONE
         self.input_memory.unsent = None
 
+    def ask_questions(self, joined: FollowedGame) -> Questions:
+        """For as long as this screen is open, on whatever page is on top of it."""
+        askers, questions = cast(KeyRoutingApp, self.app).askers, Questions(self, lambda: joined.link)
+
+        async def follow() -> None:
+            askers.append(questions)
+            try:
+                await questions.follow()
+            finally:
+                askers.remove(questions)
+                self._show_question_on_top()
+
+        self.run_worker(follow())
+        return questions
+
+    def _show_question_on_top(self) -> None:
+        for page in self.app.screen_stack[-1:]:
+            cast(Page[object], page).show_question()
+
     def leave(self, result: Exit) -> None:
         if self.typing.purpose:
             self.input_memory.unsent = self.typing.purpose, self.typing.field.value
@@ -82,6 +104,7 @@ class PresentedScreen(Page[Exit], Generic[P]):
         self.post_message(self.Changed())
 
     def on_presented_screen_changed(self) -> None:
+        self._show_question_on_top()
         self.redraw()
 
     def always(self, view: TerminalView) -> tuple[Control, ...]:
@@ -134,8 +157,13 @@ class PresentedScreen(Page[Exit], Generic[P]):
     def can_chat(self) -> bool:
         return self.keys.has(Do.CHAT) and self.presenter.view().state.outcome is None
 
+    @property
+    def was_interrupted(self) -> bool:
+        return self.presenter.was_interrupted
+
     def interrupt(self) -> None:
         self._stop_typing()
+        self.presenter.was_interrupted = True
         self.perform(Do.LEAVE)
 
     def complain(self, text: str = "") -> None:

@@ -15,7 +15,6 @@ from warlog.client.presentation.core.front_end import Exit
 from warlog.client.presentation.core.hand import CardChoice
 from warlog.client.presentation.core.results import Results
 from warlog.client.presentation.core.view import GameView
-from warlog.client.presentation.lobby.invitation import invitation_to
 from warlog.client.presentation.replay.replay import ReplayPresenter
 from warlog.client.presentation.replay.reviewing import story_of
 from warlog.client.presentation.text.story import Story
@@ -27,7 +26,6 @@ from warlog.client.tui.screens import pages
 from warlog.client.tui.screens.base import AppState
 from warlog.client.tui.screens.hand import HandDialog
 from warlog.client.tui.screens.handover import HandOver
-from warlog.client.tui.screens.invite import InviteDialog
 from warlog.client.tui.screens.overview import Overview
 from warlog.client.tui.screens.presented import PresentedScreen
 from warlog.client.tui.screens.victory import VictoryDialog
@@ -176,9 +174,6 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             case Do.CHAT:
                 self._read_up_to = None
                 super().perform(action)
-            case Do.INVITE if isinstance(live := self.presenter, LivePresenter):
-                if invitation := invitation_to(live.joined.browser_urls, live.link):
-                    self.app.push_screen(InviteDialog(invitation))
             case Do.FEED:
                 self.app.push_screen(pages.whole_feed(self.view()))
             case _:

@@ -15,7 +15,7 @@ from warlog.client.tui.typist import SHORT_WAIT
 from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.lines import Lines
 
-_OTHER_ROWS = 14
+_OTHER_ROWS = 16
 
 
 class VictoryDialog(Dialog[Action]):
@@ -43,6 +43,8 @@ class VictoryDialog(Dialog[Action]):
         lines = [chip(" " * width, colour), chip(banner.plain, colour), chip(" " * width, colour)]
         lines += [*wrapped(sentence(view, results.summary()), width), Text(), *self._standings(), Text()]
         lines += [row for proof in results.proof() for row in wrapped(sentence(view, proof), width)]
+        if leaving := results.leaving_note():
+            lines.append(dim(leaving))
         self.lines("result").show(lines)
         self.show_controls(*results.controls())
 

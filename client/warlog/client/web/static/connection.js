@@ -1,5 +1,6 @@
 // The socket to the gateway. It reconnects by itself, and resends the intents that were not acknowledged.
 
+import { Cipher } from "./encryption.js";
 import { applyChanges } from "./screen.js";
 
 /** @import { Intent, OpenRequest, Resume, Update } from "schema" */
@@ -14,6 +15,8 @@ export class Connection {
   online = false;
   /** @type {WebSocket | undefined} */
   #socket;
+  /** @type {Cipher | undefined} */
+  #cipher;
   #receivedAt = 0;
   #sent = 0;
   #failures = 0;
@@ -44,20 +47,20 @@ export class Connection {
   /** Disconnects until the next `restart`. */
   stop() {
     clearTimeout(this.#retry);
-    if (this.#socket) this.#socket.onclose = this.#socket.onmessage = this.#socket.onopen = null;
+    if (this.#socket) this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket?.close();
-    this.#socket = undefined;
+    this.#socket = this.#cipher = undefined;
   }
 
   /** Returns whether they were sent. @param {Intent[]} intents */
   send(intents) {
-    if (!this.online || this.#socket?.readyState !== WebSocket.OPEN) return false;
+    if (!this.online || !this.#cipher || this.#socket?.readyState !== WebSocket.OPEN) return false;
     if (this.screen.resume) {
       this.#unconfirmed ??= { ...this.screen.resume, intents: [] };
       this.#unconfirmed.intents.push(...intents);
       this.#receivedAt = Math.min(this.#receivedAt, Date.now() + ANSWER_MS - SILENCE_MS);
     }
-    this.#socket.send(JSON.stringify([++this.#sent, intents]));
+    this.#socket.send(this.#cipher.encrypt(JSON.stringify([++this.#sent, intents])));
     return true;
   }
 
@@ -68,14 +71,28 @@ export class Connection {
     this.#socket = socket;
     this.#receivedAt = Date.now();
     this.#sent = 0;
-    socket.onopen = () => socket.send(JSON.stringify({ ...this.#opening(), resume }));
+    socket.binaryType = "arraybuffer";
     socket.onclose = () => this.#lost();
-    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onmessage = (event) => {
+      this.#receivedAt = Date.now();
+      let text;
+      try {
+        const frame = new Uint8Array(event.data);
+        if (this.#cipher) text = this.#cipher.decrypt(frame);
+        else {
+          this.#cipher = new Cipher(frame); // the server's key comes first
+          socket.send(this.#cipher.publicKey);
+          socket.send(this.#cipher.encrypt(JSON.stringify({ ...this.#opening(), resume })));
+        }
+      } catch {
+        return this.#lost();
+      }
+      if (text) this.#receive(JSON.parse(text));
+    };
   }
 
   /** @param {Update} update */
   #receive(update) {
-    this.#receivedAt = Date.now();
     if (update.done === undefined) return;
     if (update.done === this.#sent) this.#unconfirmed = undefined;
     if (this.online && !update.set && !update.patch) return;

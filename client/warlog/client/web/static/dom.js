@@ -58,6 +58,15 @@ export function intentButton({ label, intents }, send, className = "") {
   return element;
 }
 
+/** For a button that appears unasked, so that a tap meant for something else misses it. @param {HTMLButtonElement} element */
+export function afterAMoment(element) {
+  element.disabled = true;
+  setTimeout(() => {
+    element.disabled = false;
+  }, 500);
+  return element;
+}
+
 /** @param {string} label @param {string} href */
 export function link(label, href, className = "") {
   return h("a", { href, className: `button ${className}` }, label);

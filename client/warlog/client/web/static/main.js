@@ -1,29 +1,41 @@
-// Shows the page that the gateway names, and updates this browser's claims to seats.
+// Shows the page that the gateway names, and repeats this tab's errand until it is done.
 
 import { alerts } from "./alerts.js";
 import { Connection } from "./connection.js";
 import { h } from "./dom.js";
-import { homePage, joinPage, noticePage, passwordPage, waitingPage } from "./pages/entry.js";
+import { gameInPath, opening, readLink, saveNews } from "./opening.js";
+import { doorPage, identityPage, noticePage, passwordPage, waitingPage } from "./pages/entry.js";
+import { homePage, joinPage } from "./pages/games.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { replayPage } from "./pages/replay.js";
 import { standingsPage } from "./pages/standings.js";
 import { tablePage } from "./pages/table.js";
-import { idlePage, tvLobbyPage, tvTablePage } from "./pages/tv.js";
-import { gatewayDialog } from "./panels/dialogs.js";
-import { newToken, store, storeClaim, stored } from "./storage.js";
+import { idlePage, tvDoorPage, tvLobbyPage, tvTablePage, tvWaitingPage } from "./pages/tv.js";
+import { banners } from "./panels/banners.js";
+import { closeDialogs, gatewayDialog } from "./panels/dialogs.js";
+import { KEY_ITEM, newToken } from "./storage.js";
 
-/** @import { OpenRequest, PageName, Redirect } from "schema" */
-/** @import { Page, Send } from "./screen.js" */
-/** @typedef {Pick<OpenRequest, "code" | "create" | "retry">} ClaimUse What a claim with no game yet is for. */
-/** @typedef {{ send: Send, game: string, reopen(errand?: ClaimUse): void }} Visit */
+/** @import { Errand, PageName } from "schema" */
+/** @import { Page, Screen, Send } from "./screen.js" */
+
+/**
+ * @typedef {object} Visit
+ * @property {Send} send
+ * @property {string} game
+ * @property {(errand: Omit<Errand, "token">) => void} begin
+ * @property {(changes?: Partial<Errand>) => void} goOn With the errand that is under way, if there is one.
+ * @property {() => void} giveUp
+ */
 
 /** @type {Record<PageName, (visit: Visit) => Page>} */
 const PAGES = {
+  door: doorPage,
+  password: passwordPage,
+  identity: identityPage,
+  waiting: waitingPage,
   home: homePage,
   join: joinPage,
-  password: passwordPage,
   notice: noticePage,
-  waiting: waitingPage,
   idle: idlePage,
   lobby: lobbyPage,
   table: tablePage,
@@ -31,98 +43,107 @@ const PAGES = {
   standings: standingsPage,
 };
 /** @type {typeof PAGES} */
-const TV_PAGES = { ...PAGES, lobby: tvLobbyPage, table: tvTablePage };
+const TV_PAGES = {
+  ...PAGES,
+  door: tvDoorPage,
+  waiting: tvWaitingPage,
+  lobby: tvLobbyPage,
+  table: tvTablePage,
+};
 
-const gameInPath = () => location.pathname.split("/")[2]?.toLowerCase() ?? "";
 const isTelevision = () => location.pathname.startsWith("/tv");
 
-/** @type {ClaimUse | undefined} */
-let claimUse;
+/** @type {Errand | undefined} */
+let errand;
+let isReplaced = false; // otherwise two screens would keep taking the seat from each other
 /** @type {{ key: string, page: Page } | undefined} */
 let current;
+/** @type {Screen | undefined} */
+let lastScreen;
 
-const connection = new Connection(() => {
-  const { name, password, claims } = stored();
-  const claim = claims[claimUse ? "" : gameInPath()];
-  const stay = location.hash === "#all";
-  return { path: location.pathname, origin: location.origin, name, password, claim, stay, ...claimUse };
-}, show);
+const connection = new Connection(() => ({ ...opening(), errand, is_replaced: isReplaced }), show);
 
-/** @type {Send} */
+/** Between two sockets nothing is wrong: that is the second half of a double tap. @type {Send} */
 function send(...intents) {
   const sent = connection.send(intents);
-  if (!sent) showToast("That has to wait until the connection is back.", "bad");
+  if (!sent && !connection.online) showToast("That has to wait until the connection is back.", "bad");
   return sent;
 }
 
 const { showToast, alert } = alerts();
-const dialog = gatewayDialog(send);
-const offline = h(
-  "p",
-  { className: "offline", role: "alert", hidden: true },
-  "Reconnecting… Your seat is kept.",
-);
+const [dialog, showBanners] = [gatewayDialog(send), banners(send)];
+const offline = h("p", { className: "offline", role: "alert", hidden: true });
 document.body.append(offline);
 
-/** @param {ClaimUse} [next] */
+/** A request for a seat may wait long for its answer, so it outlasts a reload. @param {Errand} [next] */
+function setErrand(next) {
+  errand = next;
+  history.replaceState(next?.wish === "sit" ? next : null, "");
+}
+
+/** @param {Errand} [next] */
 function reopen(next) {
-  claimUse = next;
+  setErrand(next);
+  isReplaced = false;
   connection.restart();
 }
 
-/** Stores the secrets that a link has after its #, and removes them from the address bar. */
-function readLink() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  const [password, host, tokens] = [given.get("password"), given.get("host"), given.getAll("seat")];
-  if (password) store({ password });
-  if (tokens.length > 0) storeClaim(gameInPath(), { tokens, host: host ?? undefined });
-  if (password || tokens.length > 0) history.replaceState(null, "", location.pathname);
+/** @returns {Errand | undefined} */
+function errandInLink() {
+  return readLink() ? { wish: "play_here", token: newToken() } : undefined;
 }
 
-/** @param {Redirect} go @param {string[]} names */
-function redirect({ path, claim }, names) {
-  const [from, to, { claims }] = [claimUse ? "" : gameInPath(), path.split("/")[2], stored()];
-  if (claim === "move") storeClaim(to, { ...claims[to], ...claims[from] });
-  if (claim === "renew" && !claims[to]) storeClaim(to, { ...claims[from], names, nonce: newToken() });
-  if (claim === "move") storeClaim(from, undefined);
-  if (claim === "drop") dropSeatClaim(from);
-  history.replaceState(null, "", path);
-  reopen();
-}
-
-/** A host who has lost a seat is still the host. @param {string} game */
-function dropSeatClaim(game) {
-  const host = stored().claims[game]?.host;
-  storeClaim(game, host ? { tokens: [], host } : undefined);
+/** @returns {Visit} */
+function newVisit() {
+  const path = location.pathname;
+  /** A page stays on show until the next has come, and must not ask again meanwhile. @type {Visit["begin"]} */
+  function begin(wanted) {
+    const isUnderWay =
+      errand && JSON.stringify({ ...wanted, token: errand.token }) === JSON.stringify(errand);
+    if (!isUnderWay && path === location.pathname) reopen({ ...wanted, token: newToken() });
+  }
+  return {
+    send,
+    game: gameInPath(),
+    begin,
+    goOn: (changes) => reopen(errand && { ...errand, ...changes }),
+    giveUp: () => reopen(),
+  };
 }
 
 function show() {
   const { screen, online } = connection;
   offline.hidden = online || screen.page === "replay";
+  offline.textContent = screen.seated ? "Reconnecting… Your seat is kept." : "Reconnecting…";
   if (!online || !(screen.page || screen.go)) return;
-  if (screen.go) return redirect(screen.go, screen.seated ?? []);
-  const game = gameInPath();
-  const claim = stored().claims[game];
-  if (screen.seated?.length === 1 && !stored().name) store({ name: screen.seated[0] }); // after a seat code
-  if (screen.seated && claim?.nonce) storeClaim(game, { tokens: claim.tokens, host: claim.host });
-  if (screen.page === "notice" && screen.notice.seatGone && !claimUse) dropSeatClaim(game);
-  // Otherwise two windows would keep taking the seat from each other.
-  if (screen.page === "notice" && screen.notice.code === "replaced") connection.stop();
+  saveNews(screen, lastScreen);
+  lastScreen = screen;
+  if (screen.errandDone && errand) setErrand();
+  if (screen.go) {
+    history.replaceState(null, "", screen.go);
+    return reopen(errand);
+  }
+  if (screen.seated && location.hash) history.replaceState(null, "", location.pathname);
+  isReplaced = screen.page === "notice" && screen.notice.isReplaced;
 
   const key = `${screen.page} ${location.pathname} ${screen.about?.game}`;
   if (current?.key !== key) {
     current?.page.close?.();
-    current = { key, page: (isTelevision() ? TV_PAGES : PAGES)[screen.page]({ send, game, reopen }) };
+    dialog(undefined);
+    closeDialogs();
+    current = { key, page: (isTelevision() ? TV_PAGES : PAGES)[screen.page](newVisit()) };
     document.getElementById("page")?.replaceChildren(current.page.root);
   }
   current.page.show(screen);
   dialog(screen.dialog);
+  showBanners(screen);
   alert(screen);
 }
 
 addEventListener("hashchange", () => {
-  readLink();
-  reopen();
+  // An invitation may come while a name waits at the door.
+  reopen(errandInLink() ?? (location.hash ? undefined : errand));
 });
-readLink();
-reopen();
+// If two new tabs each made a key, the one that was saved last counts for both.
+addEventListener("storage", ({ key }) => key === KEY_ITEM && !isReplaced && reopen(errand));
+reopen(errandInLink() ?? history.state ?? undefined);

@@ -1,4 +1,4 @@
-// What this browser stores: a name, the password, and its claims to seats.
+// What this browser stores: its key, its person's name, its ways in, and tokens for some games.
 
 /** @import { Claim } from "schema" */
 
@@ -6,36 +6,56 @@
  * @typedef {object} Stored
  * @property {string} name
  * @property {string} password
+ * @property {string} invitation
+ * @property {string} ownerKey
  * @property {boolean} muted
- * @property {Record<string, Claim>} claims By game; under "" while the game is not known yet.
+ * @property {Record<string, Claim>} claims By game.
  */
 
-/** @type {Stored} */
-let inMemory = { name: "", password: "", muted: false, claims: {} };
+// The key is an item of its own, so that a tab which saves something else cannot put an older key back.
+export const KEY_ITEM = "warlog-device";
 
-/** Read afresh each time, since another tab may have changed it. @returns {Stored} */
-export function stored() {
+/** With storage blocked, what was saved still lasts for as long as the page. @type {Map<string, string>} */
+const inMemory = new Map();
+
+/** Read afresh each time, since another tab may have changed it. @param {string} item */
+function read(item) {
   try {
-    return { ...inMemory, ...JSON.parse(localStorage.getItem("warlog") ?? "{}") };
+    return inMemory.get(item) ?? localStorage.getItem(item);
   } catch {
-    return inMemory;
+    return null;
+  }
+}
+
+/** @param {string} item @param {string} text */
+function write(item, text) {
+  try {
+    localStorage.setItem(item, text);
+    inMemory.delete(item);
+  } catch {
+    inMemory.set(item, text);
+  }
+}
+
+/** @returns {Stored} */
+export function stored() {
+  const empty = { name: "", password: "", invitation: "", ownerKey: "", muted: false, claims: {} };
+  try {
+    return { ...empty, ...JSON.parse(read("warlog") ?? "{}") };
+  } catch {
+    return empty;
   }
 }
 
 /** @param {Partial<Stored>} changes */
 export function store(changes) {
-  inMemory = { ...stored(), ...changes };
-  try {
-    localStorage.setItem("warlog", JSON.stringify(inMemory));
-  } catch {
-    // With storage blocked, the seat still lasts for as long as the tab.
-  }
+  write("warlog", JSON.stringify({ ...stored(), ...changes }));
 }
 
-/** @param {string} game @param {Claim | undefined} claim */
-export function storeClaim(game, claim) {
+/** @param {string} game @param {Claim} claim */
+export function storeClaim(game, { tokens = [], host }) {
   const { [game]: _, ...others } = stored().claims;
-  store({ claims: claim ? { ...others, [game]: claim } : others });
+  store({ claims: tokens.length > 0 || host ? { ...others, [game]: { tokens, host } } : others });
 }
 
 export function newToken() {
@@ -43,7 +63,16 @@ export function newToken() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** @param {string[]} names @param {Claim["host"]} host @returns {Claim} */
-export function newClaim(names, host) {
-  return { tokens: names.map(newToken), names, nonce: newToken(), host };
+/** @param {string | null} text @returns {text is string} */
+export function isToken(text) {
+  return /^[!-~]{16,128}$/.test(text ?? "");
+}
+
+/** No link can set it: whoever knew it would be this device. */
+export function deviceKey() {
+  const saved = read(KEY_ITEM);
+  if (isToken(saved)) return saved;
+  const key = newToken();
+  write(KEY_ITEM, key);
+  return key;
 }

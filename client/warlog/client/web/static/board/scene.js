@@ -1,10 +1,10 @@
 // What the board is given: a picture once, and then a scene for each moment of the game.
 
-/** @import { LastMove, Picked } from "schema" */
+/** @import { LastMove, Outline, Picked } from "schema" */
 /** @import { Screen } from "../screen.js" */
 
 /** @typedef {[x: number, y: number]} Point */
-/** @typedef {Screen["picture"]} Picture */
+/** @typedef {Outline} Picture */
 /**
  * `byContinent` colours the land by continent, and `follow` keeps other players' moves in view.
  * @typedef {Pick<Screen, "owners" | "armies" | "sides" | "capitals" | "holders"> & Picked & LastMove &

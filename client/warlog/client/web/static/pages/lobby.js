@@ -1,8 +1,9 @@
 // Before the game: seats, the invitation, options and chat.
 
-import { button, h, intentButton, nameLabel, panel, richText } from "../dom.js";
+import { button, h, intentButton, link, nameLabel, panel, richText } from "../dom.js";
 import { chatPanel } from "../panels/chat.js";
 import { rulesButton } from "../panels/dialogs.js";
+import { notMeButton } from "../panels/forms.js";
 import { invitationCard } from "../panels/invitation.js";
 
 /** @import { Option, Prompt, Seat } from "schema" */
@@ -37,7 +38,8 @@ function optionRow({ label, value, meaning, choices }, send) {
 }
 
 /** @param {Visit} visit @returns {Page} */
-export function lobbyPage({ send }) {
+export function lobbyPage(visit) {
+  const { send, game } = visit;
   const [seats, options, invitation] = [h("ul", "seats"), h("ul", "options"), h("div")];
   const [tools, line, buttons] = [h("div", "row wraps"), h("p", { role: "status" }), h("div", "row")];
   const [chat, tonight] = [chatPanel(send), h("p", "note")];
@@ -56,6 +58,14 @@ export function lobbyPage({ send }) {
     all.map((each) => intentButton(each, send, "main")),
   );
   const leave = button("Leave", () => send(["Do", "LEAVE"]), "plain");
+  const [label, adding] = [
+    h("span", "note"),
+    link("Add a player on this device", `/play/${game}#add`, "plain"),
+  ];
+  const notMe = h("div", "stack");
+  const showNotMe = panel(notMe, (/** @type {string[]} */ names) =>
+    names.map((name) => notMeButton(visit, name, "plain")),
+  );
   const root = h(
     "main",
     "lobby",
@@ -63,13 +73,21 @@ export function lobbyPage({ send }) {
       "header",
       "",
       h("h1", "brand", "WARLOG"),
+      label,
       rulesButton(() => rules, "plain"),
       leave,
     ),
     h(
       "div",
       "columns",
-      h("div", "stack", h("section", "card", h("h2", "", "Seats"), seats, tools, tonight), invitation),
+      h(
+        "div",
+        "stack",
+        h("section", "card", h("h2", "", "Seats"), seats, tools, tonight),
+        invitation,
+        adding,
+        notMe,
+      ),
       h("section", "card", h("h2", "", "Options"), options),
       h("section", "card", h("h2", "", "Chat"), chat.root),
     ),
@@ -79,7 +97,10 @@ export function lobbyPage({ send }) {
     root,
     show(screen) {
       rules = screen.rules;
+      label.textContent = screen.label ?? "";
+      adding.hidden = !(screen.seated && screen.seats.some(({ open }) => open));
       tonight.textContent = screen.tonight ?? "";
+      showNotMe(screen.playsAs ?? []);
       showSeats(screen.seats);
       showOptions(screen.options);
       showInvitation(screen.invitation);

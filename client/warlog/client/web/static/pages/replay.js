@@ -3,16 +3,15 @@
 import { h } from "../dom.js";
 import { bytesOf, Frames, unpack } from "../replay/recording.js";
 import { replayViewer } from "../replay/viewer.js";
-import { newClaim, newToken, storeClaim, stored } from "../storage.js";
+import { stored } from "../storage.js";
 
 /** @import { Intent } from "schema" */
 /** @import { Visit } from "../main.js" */
 /** @import { Page, Screen } from "../screen.js" */
 
 /** @param {Visit} visit @returns {Page} */
-export function replayPage({ send, reopen }) {
+export function replayPage({ send, begin }) {
   const root = h("div", "", h("p", "sheet quiet", "Opening the replay…"));
-  const nextGame = h("a", { className: "next-game", hidden: true }, "Join the next game");
   /** @type {Map<string, { intent: Intent, resolve: (data: string) => void }>} */
   const pending = new Map();
   /** @type {Map<number, Promise<Frames>>} */
@@ -46,9 +45,11 @@ export function replayPage({ send, reopen }) {
     return view;
   }
 
-  /** @param {"html" | "warlog"} extension */
-  async function save(extension) {
-    const file = new Blob([bytesOf(await fetched(extension))], { type: "application/octet-stream" });
+  /** @param {"html" | "warlog"} extension @param {boolean} withTalk */
+  async function save(extension, withTalk) {
+    const file = new Blob([bytesOf(await fetched(extension, Number(withTalk)))], {
+      type: "application/octet-stream",
+    });
     h("a", { href: URL.createObjectURL(file), download: `warlog-${screen.replayOf}.${extension}` }).click();
   }
 
@@ -59,18 +60,23 @@ export function replayPage({ send, reopen }) {
     return reviewed;
   }
 
-  /** @param {number} seq @param {string} name */
-  function retry(seq, name) {
-    storeClaim("", newClaim([name], newToken()));
-    reopen({ retry: seq });
-  }
-
   /** @param {string} outline */
   async function open(outline) {
     const hint = (/** @type {number} */ frame) => fetched("hint", frame).then(unpack);
-    const source = { frames, review, save, hint, retry, reader: stored().name };
+    const retry = (/** @type {number} */ seq) => begin({ wish: "retry", seq });
+    const { privateTalk } = screen;
+    const source = {
+      privateTalk,
+      picture: screen.picture,
+      frames,
+      review,
+      save,
+      hint,
+      retry,
+      reader: stored().name,
+    };
     const opened = await replayViewer(await unpack(outline), source);
-    root.replaceChildren(opened.root, nextGame);
+    root.replaceChildren(opened.root);
     opened.show();
     if (location.hash === "#review") opened.openReview();
     return opened;
@@ -82,7 +88,6 @@ export function replayPage({ send, reopen }) {
       // A new connection has lost the pending requests, so they are sent again.
       if (screen?.visit !== next.visit) for (const { intent } of pending.values()) send(intent);
       screen = next;
-      Object.assign(nextGame, { hidden: !screen.nextGame, href: `/play/${screen.nextGame}` });
       if (screen.outline) viewer ??= open(screen.outline);
       for (const [key, data] of Object.entries(screen.fetched ?? {})) {
         pending.get(key)?.resolve(data);

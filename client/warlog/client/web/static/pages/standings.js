@@ -1,8 +1,8 @@
 // The players' ratings.
 
 import { h, link, nameLabel, panel } from "../dom.js";
+import { sheet } from "../panels/forms.js";
 import { lineChart } from "../replay/charts.js";
-import { sheet } from "./entry.js";
 
 /** @import { Standings } from "schema" */
 /** @import { Page } from "../screen.js" */

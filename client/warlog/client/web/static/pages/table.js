@@ -1,14 +1,16 @@
 // A game being played or watched: the board and its panels. The style sheet arranges them.
 
-import { button, h, panel } from "../dom.js";
+import { button, h, link, panel } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { chatButton } from "../panels/chat.js";
 import { controlsPanel } from "../panels/controls.js";
 import { openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
 import { linesPanel } from "../panels/feed.js";
+import { notMeButton } from "../panels/forms.js";
 import { cardsLabel } from "../panels/hand.js";
 import { headerPanel } from "../panels/header.js";
+import { openInvitation } from "../panels/invitation.js";
 import { targetRows } from "../panels/odds.js";
 import { playerChips, playerTable } from "../panels/players.js";
 import { resultsDialog } from "../panels/results.js";
@@ -16,7 +18,7 @@ import { timelinePanel } from "../panels/timeline.js";
 import { store, stored } from "../storage.js";
 
 /** @import { Visit } from "../main.js" */
-/** @import { Page, Screen, Send } from "../screen.js" */
+/** @import { Page, Screen } from "../screen.js" */
 
 /** The terminal's keys. Each presses its button, if that is on the page. */
 const SHORTCUTS = {
@@ -39,8 +41,8 @@ function pressShortcut(event) {
   /** @type {HTMLElement | null} */ (document.querySelector(`[data-intent="Do,${action}"]`))?.click();
 }
 
-/** @param {() => Screen} now @param {Send} send */
-function openMenu(now, send) {
+/** @param {() => Screen} now @param {Visit} visit */
+function openMenu(now, visit) {
   openDialog("Menu", (close) => {
     const menuItem = (/** @type {string} */ label, /** @type {() => void} */ then) =>
       button(label, () => {
@@ -51,9 +53,12 @@ function openMenu(now, send) {
     return [
       playerTable(now().players),
       h("p", "quiet", now().about.text),
-      menuItem("Game: pause, rewind, resign, leave…", () => send(["Do", "MENU"])),
+      menuItem("Game: pause, rewind, resign, leave…", () => visit.send(["Do", "MENU"])),
       menuItem("What has happened", () => openFeed(now())),
       rulesButton(() => now().rules),
+      now().invitation && menuItem("Invite a friend", () => openInvitation(now().invitation)),
+      now().seated && !now().results && link("Add a player on this device", `/play/${now().about.game}#add`),
+      ...(now().playsAs ?? []).map((name) => notMeButton(visit, name)),
       menuItem(muted ? "Turn sound and vibration on" : "Mute sound and vibration", () =>
         store({ muted: !muted }),
       ),
@@ -69,10 +74,11 @@ function openFeed({ feed }) {
 }
 
 /** @param {Visit} visit @returns {Page} */
-export function tablePage({ send }) {
+export function tablePage(visit) {
+  const { send } = visit;
   /** @type {Screen} */
   let screen;
-  const menu = button("☰", () => openMenu(() => screen, send), "plain menu");
+  const menu = button("☰", () => openMenu(() => screen, visit), "plain menu");
   menu.ariaLabel = "Menu";
   const header = headerPanel(menu);
   const board = boardPanel((territory, secondary) => send(["Pick", territory, secondary, false]));
@@ -89,7 +95,7 @@ export function tablePage({ send }) {
   const showChips = panel(chips, playerChips);
   const showPlayers = panel(players, playerTable);
   const showTargets = panel(targets, (/** @type {Screen["odds"]} */ odds) => targetRows(odds, send));
-  chips.onclick = () => openMenu(() => screen, send);
+  chips.onclick = () => openMenu(() => screen, visit);
   addEventListener("keydown", pressShortcut);
 
   const news = h("div", "recent", dice.root, feed.root);

@@ -9,6 +9,7 @@ import { invitationCard } from "../panels/invitation.js";
 import { playerChips } from "../panels/players.js";
 import { resultsCard } from "../panels/results.js";
 import { graphPanel } from "../panels/timeline.js";
+import { waitingCard } from "./entry.js";
 import { seatRow } from "./lobby.js";
 
 /** @import { Page, Screen } from "../screen.js" */
@@ -23,8 +24,24 @@ function invitationPage(beside) {
   return { root, show: draw };
 }
 
+export function tvDoorPage() {
+  return invitationPage(({ door }) => [
+    h("p", "card", door.text, door.mayAsk && " Reload this page to ask again."),
+  ]);
+}
+
+export function tvWaitingPage() {
+  return invitationPage(({ waiting }) => [waitingCard(waiting)]);
+}
+
 export function idlePage() {
-  return invitationPage(() => [h("p", "", "No game is going on. Scan the code to start one.")]);
+  return invitationPage(({ invitation }) => [
+    h(
+      "p",
+      "",
+      `No game is going on. ${invitation ? "Scan the code" : `Open ${location.host}`} to start one.`,
+    ),
+  ]);
 }
 
 export function tvLobbyPage() {
@@ -58,11 +75,26 @@ export function tvTablePage() {
     (/** @type {Screen["results"]} */ ended, /** @type {Screen["tonight"]} */ tonight) =>
       ended && [resultsCard(ended), h("p", "note tonight", tonight)],
   );
+  const invitation = h("div", "corner");
+  const showInvitation = panel(invitation, invitationCard);
   const side = h("div", "side", line, dice.root);
   return {
-    root: h("main", "tv watching", header.root, board.root, talk.root, graph.root, players, side, results),
+    root: h(
+      "main",
+      "tv watching",
+      header.root,
+      board.root,
+      talk.root,
+      graph.root,
+      players,
+      side,
+      results,
+      invitation,
+    ),
     show(screen) {
-      header.show(screen);
+      // What spectators may see is no matter here: a television sees only what every player does.
+      const notes = screen.header.notes.filter((note) => !note.startsWith("Spectators"));
+      header.show({ ...screen, header: { ...screen.header, notes } });
       board.show(screen);
       dice.show(screen.dice);
       talk.show(
@@ -73,6 +105,7 @@ export function tvTablePage() {
         ),
       );
       showPlayers(screen.players);
+      showInvitation(screen.invitation);
       showLine(screen.prompt.words);
       showResults(screen.results, screen.tonight);
       graph.show(screen);

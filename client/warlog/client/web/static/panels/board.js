@@ -1,27 +1,57 @@
-// Turns the screen into the board's scene.
+// Fetches the map's picture, and turns the screen into the board's scene.
 
 import { Board } from "../board/board.js";
 import { BLANK_SCENE } from "../board/scene.js";
 import { h } from "../dom.js";
 
+/** @import { Picture } from "../board/scene.js" */
 /** @import { Screen } from "../screen.js" */
+
+const RETRY_MS = 1000;
 
 /**
  * @param {(territory: number, secondary: boolean) => void} onPick
- * @param {{ large?: boolean, still?: boolean }} options
+ * @param {{ large?: boolean, still?: boolean, picture?: Picture }} options
+ *   Without a `picture`, it fetches the one that the screen names.
  */
-export function boardPanel(onPick, options = {}) {
+export function boardPanel(onPick, { picture, ...options } = {}) {
   const root = h("div", "map");
   /** @type {Board | undefined} */
   let board;
+  /** @type {Screen | undefined} The latest, until the panel is closed. */
+  let screen;
+
+  function draw() {
+    if (!screen || !picture) return;
+    const { owners, armies, sides, capitals, holders, moved, picked } = screen;
+    board ??= new Board(root, picture, { onPick, ...options });
+    const marks = { ...moved, ...picked, follow: true };
+    board.show({ ...BLANK_SCENE, owners, armies, sides, capitals, holders, ...marks });
+  }
+
+  async function fetchPicture() {
+    while (screen && !picture) {
+      try {
+        picture = await (await fetch(screen.picture)).json();
+      } catch {
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+    draw();
+  }
+
   return {
     root,
-    /** @param {Screen} screen */
-    show({ picture, owners, armies, sides, capitals, holders, moved, picked }) {
-      board ??= new Board(root, picture, { onPick, ...options });
-      const marks = { ...moved, ...picked, follow: true };
-      board.show({ ...BLANK_SCENE, owners, armies, sides, capitals, holders, ...marks });
+    /** @param {Screen} next */
+    show(next) {
+      const isFirst = !screen;
+      screen = next;
+      if (picture) draw();
+      else if (isFirst) fetchPicture();
     },
-    close: () => board?.destroy(),
+    close() {
+      screen = undefined;
+      board?.destroy();
+    },
   };
 }

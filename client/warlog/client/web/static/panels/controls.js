@@ -6,7 +6,7 @@ import { histogram } from "./odds.js";
 /** @import { AttackOdds, Button, RichText } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
 
-// A double tap must not also press the button that takes the place of the first.
+// A doubled key must not also press the button that takes the place of the first. `taps.js` guards taps.
 const DOUBLE_TAP_MS = 350;
 
 /** @param {Send} send */

@@ -1,6 +1,7 @@
 // Dialogs: the page's own, and the gateway's questions.
 
 import { button, h, intentButton, panel, richText } from "../dom.js";
+import { noteDialogOpened } from "../taps.js";
 import { cardFace, coveredMission } from "./hand.js";
 
 /** @import { Dialog } from "schema" */
@@ -26,7 +27,15 @@ export function openDialog(title, content, dismissed = () => {}) {
   dialog.addEventListener("click", ({ target }) => target === dialog && dismiss());
   document.body.append(dialog);
   dialog.showModal();
+  noteDialogOpened();
   return close;
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.close();
+    dialog.remove();
+  }
 }
 
 /** @param {() => [string, string][]} rules */

@@ -2,6 +2,7 @@
 
 import { svgShape } from "../board/palette.js";
 import { h } from "../dom.js";
+import { openDialog } from "./dialogs.js";
 
 /** @import { Screen } from "../screen.js" */
 
@@ -22,8 +23,16 @@ export function invitationCard(invitation) {
   const how = h(
     "p",
     "",
-    h("span", "quiet", warning ? `${warning} ` : "To join, point a camera here, or open "),
+    h("span", "quiet", warning ? `${warning} ` : "To join, point a camera here. Or ask to be let in at "),
     h("b", "note", address),
   );
   return h("section", "card invitation", code, how);
+}
+
+/** The link is there to copy, for a friend who is not in the room. @param {Screen["invitation"]} invitation */
+export function openInvitation(invitation) {
+  const text = h("input", { value: invitation?.link, readOnly: true, ariaLabel: "The invitation's link" });
+  text.onfocus = () => text.select();
+  const note = h("p", "quiet", "Whoever has this code or link can join the group. It lasts up to 12 hours.");
+  openDialog("Invite a friend", () => [invitationCard(invitation), text, note]);
 }

@@ -40,6 +40,7 @@ export function playerTable(players) {
       { scope: "row" },
       teamTag(player.team),
       nameLabel(player.name, player.colour),
+      player.role && h("small", "quiet", ` ${player.role}`),
       notes,
     );
     const figures = columns.map((column) => h("td", "", player[column]));

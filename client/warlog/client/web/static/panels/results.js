@@ -1,6 +1,6 @@
 // How the game ended, what the audit found, and what can come next.
 
-import { h, intentButton, link, panel, richText, withColour } from "../dom.js";
+import { button, h, intentButton, link, panel, richText, withColour } from "../dom.js";
 import { openDialog } from "./dialogs.js";
 
 /** @import { Results } from "schema" */
@@ -35,8 +35,9 @@ export function resultsDialog(send) {
         "row",
         link("Review", `/watch/${game}#review`),
         link("Replay", `/watch/${game}#replay`),
-        link("Leave", "/#all"),
+        isSeated ? button("Leave", () => send(["Do", "LEAVE"])) : link("Leave", "/#all"),
       ),
+      results.leavingNote && h("small", "quiet", results.leavingNote),
     ],
   );
   /** @type {Screen["resultsAsked"]} */

@@ -6,6 +6,7 @@ import { replayViewer } from "./viewer.js";
 /** @type {import("schema").OfflineGame} */
 const game = JSON.parse(document.getElementById("game")?.textContent ?? "");
 const frames = async (/** @type {number} */ viewer) => new Frames(await unpack(game.frames[viewer]));
-const viewer = await replayViewer(await unpack(game.outline), { frames, review: () => unpack(game.review) });
+const source = { picture: await unpack(game.picture), frames, review: () => unpack(game.review) };
+const viewer = await replayViewer(await unpack(game.outline), source);
 document.getElementById("page")?.replaceChildren(viewer.root);
 viewer.show();

@@ -50,12 +50,13 @@ export function reportSheet({ result, ranking, audit, report }, story) {
     h("p", "", report.fairness),
     faceTable(report),
     h("h3", "", "Audit"),
-    h("p", audit.ok ? "good" : "bad", audit.verdict),
-    h(
-      "p",
-      "quiet",
-      "The computer that made this page ran it. Fingerprint: ",
-      h("span", "note", audit.fingerprint),
-    ),
+    h("p", audit.ok === null ? "" : audit.ok ? "good" : "bad", audit.verdict),
+    audit.ok !== null &&
+      h(
+        "p",
+        "quiet",
+        "The computer that made this page ran it.",
+        audit.fingerprint !== "" && [" Fingerprint: ", h("span", "note", audit.fingerprint)],
+      ),
   );
 }

@@ -11,19 +11,22 @@ import { playerChips, playerTable } from "../panels/players.js";
 import { momentList, reportSheet } from "./report.js";
 import { reviewSheet, storyOf } from "./review.js";
 import { scrubber } from "./scrubber.js";
+import { openSharing } from "./sharing.js";
 
-/** @import { Advice, FeedLines, Lesson, ReplayOutline, Review, RichText } from "schema" */
+/** @import { Advice, FeedLines, Lesson, Outline, ReplayOutline, Review, RichText } from "schema" */
 /** @import { Child } from "../dom.js" */
 /** @import { Frames } from "./recording.js" */
 
 /**
  * @typedef {object} Source Where the game comes from.
+ * @property {Outline | string} picture The map's picture, or its path on the server.
  * @property {(viewer: number) => Promise<Frames>} frames
  * @property {(progress: (percent: number) => void) => Promise<Review>} review
  * @property {string} [reader] The name of whoever is looking.
- * @property {(ending: "html" | "warlog") => Promise<void>} [save] This and the next two need a server.
+ * @property {import("./sharing.js").Save} [save] This and the next three need a server.
+ * @property {import("schema").PrivateTalk} [privateTalk]
  * @property {(frame: number) => Promise<Advice>} [hint]
- * @property {(seq: number, name: string) => void} [retry]
+ * @property {(seq: number) => void} [retry]
  */
 
 /** @param {string} title @param {FeedLines} lines */
@@ -36,26 +39,6 @@ function linesButton(title, lines) {
   return Object.keys(lines).length > 0 && button(title, open);
 }
 
-/** @param {NonNullable<Source["save"]>} save */
-function openSharing(save) {
-  /** @param {string} label @param {"html" | "warlog"} extension */
-  function saveButton(label, extension, className = "") {
-    const offer = button(label, () => fetchFile(), className);
-    async function fetchFile() {
-      Object.assign(offer, { disabled: true, textContent: "Making it…" });
-      await save(extension);
-      Object.assign(offer, { disabled: false, textContent: label });
-    }
-    return offer;
-  }
-  openDialog("Keep this game", () => [
-    saveButton("Save it as one page", "html", "main"),
-    h("p", "quiet", "This very viewer, for the group chat. It works offline."),
-    saveButton("Save the .warlog", "warlog"),
-    h("p", "quiet", "The whole log, which warlog can audit, replay and fork on any computer."),
-  ]);
-}
-
 /** @param {ReplayOutline} outline @param {Source} source */
 export async function replayViewer(outline, source) {
   let [viewer, at, frames] = [0, outline.start, await source.frames(0)];
@@ -64,7 +47,10 @@ export async function replayViewer(outline, source) {
   /** @type {(Advice & { frame: number, seq?: number, name?: string }) | undefined} The hint or lesson on show. */
   let advice;
   const menu = Object.assign(button("☰", openMenu, "plain menu"), { ariaLabel: "Menu" });
-  const [header, board, dice, feed] = [headerPanel(menu), boardPanel(() => {}), dicePanel(), linesPanel()];
+  const [picture, picturePath] =
+    typeof source.picture === "string" ? [undefined, source.picture] : [source.picture, ""];
+  const board = boardPanel(() => {}, { picture });
+  const [header, dice, feed] = [headerPanel(menu), dicePanel(), linesPanel()];
   const [chips, players] = [
     h("div", { className: "chips", onclick: openMenu }),
     h("section", "card players"),
@@ -74,12 +60,12 @@ export async function replayViewer(outline, source) {
   const [showChips, showPlayers] = [panel(chips, playerChips), panel(players, playerTable)];
   const timeline = scrubber(outline, frames, show);
   const viewAs = button("View as", openViewers);
-  const again = button(
-    "Try it again",
-    () => advice?.seq !== undefined && retry?.(advice.seq, advice.name ?? ""),
-    "main",
-  );
-  const others = [button("Report", openReport), viewAs, save && button("Share", () => openSharing(save))];
+  const again = button("Try it again", () => advice?.seq !== undefined && retry?.(advice.seq), "main");
+  const others = [
+    button("Report", openReport),
+    viewAs,
+    save && button("Share", () => openSharing(save, source.privateTalk)),
+  ];
   const tools = h(
     "div",
     "row tools",
@@ -91,7 +77,7 @@ export async function replayViewer(outline, source) {
   function show(frame = at) {
     at = frame;
     if (advice?.frame !== at) advice = undefined;
-    const screen = { ...frames.screen(at), picture: outline.picture };
+    const screen = { ...frames.screen(at), picture: picturePath };
     const [source, ...path] = advice?.route ?? [];
     if (source !== undefined) screen.picked = { legal: [], source, target: null, targets: [], path };
     header.show(screen);
