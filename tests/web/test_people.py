@@ -80,7 +80,10 @@ async def test_another_ann_takes_another_name(group, phone):
     game = await group.game(3)
     await group.seat(game, "Ann")
     await sit_down(phone, group.link(), "Ann")
-    await taps(phone, "^No, I am someone else", "^Use this name")
+    await taps(phone, "^No, I am someone else")
+    await sees(phone, "Choose another name")
+    assert "Are you Ann?" not in await phone.inner_text("main")
+    await taps(phone, "^Use this name")
 
     await sees(phone, "Open seat")
     assert group.names(game) == ["Ann", "Ann 2"]

@@ -51,12 +51,14 @@ export function identityPage({ goOn }) {
       afterAMoment(yes),
       afterAMoment(button("No, I am someone else", rename)),
     );
+    const headline = h("p", "headline", `Are you ${name}?`);
     function rename() {
+      headline.textContent = "Choose another name";
       answers.replaceWith(form);
       form.querySelector("input")?.select();
     }
-    const about = h("p", "quiet", `Someone in this group is called ${name}, on another device.`);
-    return [h("div", "card stack centred", h("p", "headline", `Are you ${name}?`), about), answers];
+    const about = h("p", "quiet", "Someone in this group has that name, on another device.");
+    return [h("div", "card stack centred", headline, about), answers];
   });
   return { root: sheet(content), show: ({ takenName }) => draw(takenName) };
 }
