@@ -151,8 +151,10 @@ def test_the_interval_is_wilsons():
 @pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
 def test_ctrl_c_is_quiet_even_while_a_worker_is_starting(tmp_path, monkeypatch):
     # Python runs this file first in every process, so Ctrl-C is pressed before a worker is ready.
+    # It also restores the usual handler, since a shell's background job inherits Ctrl-C as ignored.
     (tmp_path / "sitecustomize.py").write_text(
         "import os, signal, sys\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "if '-c' in sys.orig_argv: os.killpg(os.getpgid(os.getppid()), signal.SIGINT)",
         encoding="utf-8",
     )
