@@ -144,7 +144,7 @@ async def test_a_link_that_has_been_in_comes_back_to_no_other_server(tmp_path, m
         monkeypatch.setenv("SSL_CERT_FILE", str((files := certify(tmp_path / "tls"))[0]))
         options = {"tls": tls_context(*files)}
 
-    async def relocate(_):
+    async def relocate():
         tries.append(link.problem)
         return elsewhere.address
 

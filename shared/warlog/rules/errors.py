@@ -19,3 +19,7 @@ class Refusal(WarlogError):
 
     def __str__(self) -> str:
         return self.message
+
+
+def is_refused(error: Exception | None, *codes: str) -> bool:
+    return isinstance(error, Refusal) and error.code in codes

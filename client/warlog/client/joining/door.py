@@ -8,10 +8,6 @@ from warlog.rules.errors import Refusal
 UNNAMED = "Unnamed script"  # the login name may be a member's, and would read as a claim to be them
 
 
-def is_refused(error: Exception | None, *codes: str) -> bool:
-    return isinstance(error, Refusal) and error.code in codes
-
-
 async def ask_to_come_in(endpoint: Endpoint, name: str | None, dialogue: Dialogue) -> Endpoint:
     """Returns once a member has agreed. If the name is a member's, they have agreed to that too."""
     home = endpoint.home

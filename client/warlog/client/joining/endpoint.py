@@ -60,7 +60,7 @@ class Endpoint:
             self.address,
             credentials,
             patience=self.patience,
-            relocate=(lambda _: self.look_for_server()) if self.may_move else None,
+            relocate=self.look_for_server if self.may_move else None,
             dial=self.dial,
             greeting=partial(self._hello, role, asking, code),
         )

@@ -9,7 +9,6 @@ from attrs import evolve as replace
 from warlog.client.data.folder import Home, HostKey, Ticket
 from warlog.client.data.receipts import ReceiptBook, stored_receipts
 from warlog.client.joining.dialogue import SILENT, Dialogue
-from warlog.client.joining.door import is_refused
 from warlog.client.joining.endpoint import Endpoint
 from warlog.client.joining.finding import Offer
 from warlog.client.joining.followed import AuditedCopy, FollowedGame
@@ -23,7 +22,7 @@ from warlog.log.replay_file import write_replay
 from warlog.protocol import messages as m
 from warlog.protocol.group import Role
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import WarlogError
+from warlog.rules.errors import WarlogError, is_refused
 from warlog.rules.names import name_key
 
 LINGER_SECONDS = 3.0  # so that someone who leaves at once still gets their copy and its audit

@@ -7,13 +7,12 @@ from attrs import evolve as replace
 
 from warlog.client.data.folder import Home
 from warlog.client.joining.dialogue import Dialogue
-from warlog.client.joining.door import is_refused
 from warlog.client.joining.endpoint import Endpoint, device_hello
 from warlog.client.joining.finding import Offer, Wish, choose_number, enter_and_find, likely_games
 from warlog.client.net.discovery import NOTHING_FOUND, CannotSearch, Found, search
 from warlog.client.net.link import Link, Unreachable
 from warlog.protocol.messages import PASSWORD_REFUSALS
-from warlog.rules.errors import InputError, WarlogError
+from warlog.rules.errors import InputError, WarlogError, is_refused
 from warlog.rules.text import listing
 
 _GIVE_ADDRESS = "Give the address that the host's screen shows."

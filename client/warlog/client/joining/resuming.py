@@ -7,7 +7,6 @@ from attrs import evolve as replace
 
 from warlog.client.data.folder import Home, Ticket
 from warlog.client.joining.dialogue import SILENT, Dialogue
-from warlog.client.joining.door import is_refused
 from warlog.client.joining.endpoint import Endpoint
 from warlog.client.joining.finding import Offer, Wish, enter_and_find, offers_at
 from warlog.client.joining.game import JoinedGame, join
@@ -15,7 +14,7 @@ from warlog.client.joining.lan import endpoint_of, search_as
 from warlog.client.net.address import is_this_machine
 from warlog.client.net.discovery import CannotSearch
 from warlog.client.net.link import Unreachable
-from warlog.rules.errors import InputError, Refusal
+from warlog.rules.errors import InputError, Refusal, is_refused
 
 
 class GameMissing(Unreachable):

@@ -33,8 +33,8 @@ MAX_DROPS = 4  # connections lost over one request, or over one record
 
 R = TypeVar("R", bound=m.Reply)
 
-# Given a game's id, finds the server that has it now.
-Relocate = Callable[[str], Awaitable[Address | None]]
+# Finds the server again, if it has moved to another address.
+Relocate = Callable[[], Awaitable[Address | None]]
 # Makes the hello for the server with this identity.
 Greeting = Callable[[str], m.Hello]
 
@@ -203,7 +203,7 @@ class Link:
             failures += 1
             await asyncio.sleep(min(LONGEST_BACKOFF, 0.05 * 2 ** min(failures, 8)))
             if self._relocate and self.session.credentials and failures > 2:
-                moved = await self._relocate(self.session.credentials.game)
+                moved = await self._relocate()
                 if moved and self.identity in ("", moved.fingerprint):
                     self.address = moved
 

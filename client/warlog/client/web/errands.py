@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from attrs import evolve as replace
-
 from warlog.client.net.people import claim_name, introduce
 from warlog.client.net.requests import game_in, make_game
 from warlog.client.net.session import Credentials
@@ -83,7 +81,7 @@ async def _redeem(visit: Visit, errand: Errand) -> str:
 
 async def _retry(visit: Visit, errand: Errand, game: str) -> str:
     """The seat has only a token, since its name may be somebody else's."""
-    plan = replace(await visit.common.replays.retry_plan(visit.link, game, errand.seq), is_private=True)
+    plan = await visit.common.replays.retry_plan(visit.link, game, errand.seq)
     token, host = f"seat {errand.token}", f"host {errand.token}"
     fork = (await visit.common.fork(visit.opening.key, plan, host)).game
     await take_seat(visit, fork, next(seat.name for seat in plan.seats if seat.is_open), token=token)

@@ -1,6 +1,7 @@
 """The front page, and the list of games that it shares with the page that offers seats."""
 
 from warlog.client.joining.listing import summary_date, summary_status
+from warlog.client.joining.naming import has_room
 from warlog.client.net.requests import list_games
 from warlog.client.web import schema
 from warlog.client.web.visit import Visit
@@ -17,7 +18,6 @@ async def games_to_list(visit: Visit) -> list[Summary]:
 
 
 def listed(visit: Visit, game: Summary) -> schema.ListedGame:
-    free_seats = game.open_seats - game.held_seats
     tonight = "Tonight's game" if game.game == visit.group.tonight else ""
     return {
         "game": game.game,
@@ -25,7 +25,7 @@ def listed(visit: Visit, game: Summary) -> schema.ListedGame:
         "players": game.players,
         "status": summary_status(game),
         "date": summary_date(game),
-        "open": free_seats > 0,
+        "open": has_room(game),
         "over": game.stage is Stage.OVER,
         "mine": bool(visit.seats_in(game.game)),
         "label": "Private second try" if game.is_private else tonight,

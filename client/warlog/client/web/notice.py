@@ -3,11 +3,11 @@
 from warlog.client.web.seats import SEAT_TAKEN_ELSEWHERE
 from warlog.client.web.tab import Tab
 from warlog.protocol.messages import PASSWORD_REFUSALS
-from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.errors import Refusal, WarlogError, is_refused
 
 
 def is_about_password(error: WarlogError) -> bool:
-    return isinstance(error, Refusal) and error.code in PASSWORD_REFUSALS
+    return is_refused(error, *PASSWORD_REFUSALS)
 
 
 def show_notice(tab: Tab, error: WarlogError) -> None:

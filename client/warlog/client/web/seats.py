@@ -14,7 +14,7 @@ from warlog.client.web.visit import Visit
 from warlog.protocol import messages as m
 from warlog.protocol.group import Person, Standing
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import Refusal
+from warlog.rules.errors import Refusal, is_refused
 from warlog.rules.state import Stage
 
 SEAT_TAKEN_ELSEWHERE = ("replaced", "seat_moved")
@@ -124,7 +124,7 @@ class OwnSeats:
 
 
 def has_moved(link: Link) -> bool:
-    return isinstance(link.failure, Refusal) and link.failure.code in SEAT_TAKEN_ELSEWHERE
+    return is_refused(link.failure, *SEAT_TAKEN_ELSEWHERE)
 
 
 @asynccontextmanager

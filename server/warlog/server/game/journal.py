@@ -42,9 +42,8 @@ class Entry:
 
     sealed: Sealed
     head: Head
-    views: tuple[
-        bytes, ...
-    ]  # for a spectator; if it holds a secret, then for each seat, and last for a television
+    # For a spectator. If it holds a secret, then also for each seat, and last for a television.
+    views: tuple[bytes, ...]
 
     @property
     def seq(self) -> int:
