@@ -13,7 +13,7 @@ from warlog.client.web.schema import OfflineGame
 from warlog.client.web.site import STATIC
 from warlog.projections.report.moments import highlights
 
-_STYLES = ("style.css", "table.css", "board/board.css", "replay/replay.css")
+_STYLES = ("style.css", "overlays.css", "table.css", "panels.css", "board/board.css", "replay/replay.css")
 _IMPORT = re.compile(r'^(import [^;]*? from )"(\.[^"]+)";', re.MULTILINE)
 
 

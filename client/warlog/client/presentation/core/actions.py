@@ -44,6 +44,9 @@ class Do(Enum):
     CONTINENTS = auto()
     OVERVIEW = auto()
     MISSION = auto()
+    RECAP = auto()  # what has happened since the viewer's last turn
+    RERUN = auto()  # show those moves again, quickly
+    SKIP = auto()  # end that, and do nothing else
     # Along the timeline
     PLAY = auto()
     FASTER = auto()

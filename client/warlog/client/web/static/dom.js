@@ -14,8 +14,23 @@ import { COLOURS, mark } from "./board/palette.js";
  */
 export function h(tag, properties = "", ...children) {
   const element = document.createElement(tag);
-  Object.assign(element, typeof properties === "string" ? { className: properties } : properties);
+  if (typeof properties === "string") element.className = properties;
+  else assign(element, properties);
   fill(element, ...children);
+  return element;
+}
+
+/**
+ * Like `Object.assign`, but `role` and `ariaLabel` and its kin become attributes, which older browsers need.
+ * @template {HTMLElement} Changed @param {Changed} element @param {Partial<Changed>} properties
+ */
+export function assign(element, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    const attribute = name.replace(/^aria/, "aria-").toLowerCase();
+    if (!/^(aria|role$)/.test(name)) Object.assign(element, { [name]: value });
+    else if (value === null) element.removeAttribute(attribute);
+    else element.setAttribute(attribute, value);
+  }
   return element;
 }
 

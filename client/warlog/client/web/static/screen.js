@@ -1,4 +1,4 @@
-// The screen is everything that a page shows. Python computes it, and `schema.py` declares its keys.
+// The screen is everything that a page shows. Python computes it, and `web/schema` declares its keys.
 
 /** @import { Changes, Intent, OptionalKeys, PageKeys } from "schema" */
 

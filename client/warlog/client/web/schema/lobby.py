@@ -1,0 +1,39 @@
+"""The lobby, and the chat that goes on from it into the game."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from warlog.client.web.intents import Intent
+from warlog.client.web.schema.text import Button, Message, Named, RichText
+
+
+class Seat(Named):
+    open: bool
+    team: str
+    mine: bool
+    note: RichText
+    remove: Sequence[Intent] | None
+
+
+class Option(TypedDict):
+    label: str
+    value: str
+    meaning: str
+    choices: Sequence[Button] | None  # None if this viewer may not change it
+
+
+class Audiences(TypedDict):
+    offered: Sequence[tuple[str, str]]  # a label, and the command that sends a message there
+    note: str
+
+
+class LobbyKeys(TypedDict, total=False):
+    seats: Sequence[Seat]
+    options: Sequence[Option]
+
+
+class OptionalLobbyKeys(TypedDict, total=False):
+    tonight: str | None
+    audiences: Audiences | None
+    refused: Message | None  # a chat message that was not sent
+    label: str | None  # of a lobby
