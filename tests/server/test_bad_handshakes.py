@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 from structlog.testing import capture_logs
-from websockets.server import ServerProtocol
 
 from tests.server.live import eventually, live_server
 from tests.server.visitors import BAD_PAGES, BAD_TLS, GOOD, answer_to, client_hello, page, terminal
@@ -17,6 +16,7 @@ from warlog.server.transport import sockets
 from warlog.server.transport.browser import BrowserSocket
 from warlog.server.transport.client_hello import ServerTls
 from warlog.server.transport.connection import Connection
+from warlog.server.transport.request_head import LargeHeadProtocol
 
 # The good messages that came before the bad one.
 HEARD_FIRST = {"a replayed frame": ["one"], "an empty frame": ["one"], "a reflected frame": ["one", "two"]}
@@ -56,7 +56,7 @@ def serving(tmp_path, monkeypatch, caplog, capfd):
 
 
 def connections_in_memory():
-    kinds = (Connection, ServerProtocol, ServerTls, BrowserSocket)
+    kinds = (Connection, LargeHeadProtocol, ServerTls, BrowserSocket)
     return {id(each) for each in gc.get_objects() if type(each) in kinds}
 
 

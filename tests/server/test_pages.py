@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import random
 import socket
+from http import HTTPStatus
 
 import pytest
 from structlog.testing import capture_logs
@@ -23,7 +24,8 @@ from warlog.server.transport.allowed_hosts import AllowedHosts
 @pytest.fixture
 async def live(tmp_path, monkeypatch):
     monkeypatch.setattr(socket, "gethostname", lambda: "Den.example.net")
-    site = Echo(game=Page(b"\0\1", "application/octet-stream"))
+    moved = Page(b"", status=HTTPStatus.FOUND, location="/game")
+    site = Echo(game=Page(b"\0\1", "application/octet-stream"), GAME=moved)
     names = AllowedHosts(["Games.example", "https://proxy.example:8443/"])
     serving = live_server(tmp_path, site=site, names=names)
     entered, leave = asyncio.Future(), asyncio.Event()
@@ -61,6 +63,25 @@ async def test_head_has_no_body_and_nothing_can_be_written(live):
     assert (post.status, post.headers["Allow"]) == (405, "GET, HEAD")
 
 
+async def test_a_redirection_says_where_to(live):
+    answer = await fetch(live, "/GAME")
+    assert (answer.status, answer.headers["Location"]) == (302, "/game")
+
+
+async def test_the_cookies_of_other_programs_keep_nobody_out(live):
+    cookies = "a=" + "b" * 127 * 2**10
+    assert (await fetch(live, Cookie=cookies)).status == 200
+    browser = await open_socket(live, additional_headers={"Cookie": cookies})
+    await browser.send("hello")
+    assert await browser.recv() == "hello"
+
+
+@pytest.mark.parametrize("sizes", [[129], [65, 65], [250]], ids=str)
+async def test_headers_past_the_limit_get_advice(live, sizes):
+    answer = await fetch(live, **{f"X{n}": "b" * size * 2**10 for n, size in enumerate(sizes)})
+    assert answer.status == 431 and b"128 KiB" in answer.body and b"cookies" in answer.body
+
+
 async def test_every_answer_is_confined(live):
     answers = [await fetch(live), await fetch(live, "/nowhere"), await fetch(live, Host="other.example")]
 
@@ -77,6 +98,7 @@ async def test_every_answer_is_confined(live):
 
 async def test_numbers_and_our_own_names_are_let_in(live):
     own = ["localhost:1", "den:7475", "DEN.local.", "den.example.net", "games.example:9", "proxy.example"]
+    own += ["den.lan", "Den.HOME:7475", "den.localdomain", "den.home.arpa.", "den.internal", "den.fritz.box"]
     for name in ("192.168.1.20:7475", "[fe80::1]:7475", *own):
         assert (await fetch(live, Host=name)).status == 200
         browser = await open_socket(live, named=name)
@@ -91,6 +113,10 @@ async def test_a_rebound_name_is_told_what_to_do_unless_it_is_no_browser(live):
         "127.0.0.1.other.example",
         "x.games.example",
         "x.local",
+        "x.lan",
+        "x.den.lan",
+        "den.lan.other.example",
+        "den.box",
     ):
         refusal = await fetch(live, Host=f"{name}:7475")
         assert refusal.status == 403 and f"--allow-host {name}<".encode() in refusal.body

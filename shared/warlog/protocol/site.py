@@ -36,6 +36,7 @@ class Page:
     content_type: str = HTML
     status: HTTPStatus = HTTPStatus.OK
     is_immutable: bool = False  # its path holds its hash, so browsers may keep it for good
+    location: str = ""  # where a redirection leads
     gzipped: bytes = field(init=False, repr=False)
     hash: str = field(init=False)
 

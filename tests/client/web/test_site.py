@@ -20,6 +20,21 @@ async def test_every_route_has_the_one_page(site, path):
     assert (await site.page(path)).body == b"static/index.html"
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("/TV", "/tv"),
+        ("/Tv/", "/tv"),
+        ("//tv//", "/tv"),
+        ("/Standings", "/standings"),
+        ("/PLAY/KP", "/play/kp"),
+    ],
+)
+async def test_capitals_and_spare_slashes_lead_to_the_page(site, typed, meant):
+    page = await site.page(typed)
+    assert (page.status, page.location) == (302, meant)
+
+
 async def test_a_script_has_the_type_that_a_module_needs(site):
     assert (await site.page("/static/board/paint.js")).content_type == "text/javascript; charset=utf-8"
 
@@ -28,7 +43,7 @@ async def test_no_other_path_reaches_a_file(site, tmp_path):
     outside = ["../secret.json", "..\\secret.json", "%2e%2e/secret.json", str(tmp_path / "secret.json")]
     for path in [*outside, "", "board", "notes.txt", "board/../index.html", "index.html\0", "NUL"]:
         assert await site.page(f"/static/{path}") is None
-    for path in ("", "/play/", "/play/a/b", "/watch/../x", "/tv\n", "/secret.json"):
+    for path in ("", "/play/", "/play/a/b", "/watch/../x", "/tv\n", "/secret.json", "//other.example"):
         assert await site.page(path) is None
 
 

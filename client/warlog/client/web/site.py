@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from pathlib import Path
 
 from warlog.client.web.pictures import Pictures
@@ -32,6 +33,10 @@ class WebSite:
     async def page(self, path: str) -> Page | None:
         if picture := self._pictures.at(path):
             return picture
+        # Phones and remote controls add capitals and slashes. The scripts know one spelling of each path.
+        usual = "/" + path.strip("/").lower()
+        if path and not _ROUTES.fullmatch(path) and _ROUTES.fullmatch(usual):
+            return Page(b"", status=HTTPStatus.FOUND, location=usual)
         async with self._reading:  # read at the first visit, since many servers never have one
             self._files = self._files or await asyncio.to_thread(_read_files, self._folder)
         return self._files.get("/static/index.html" if _ROUTES.fullmatch(path) else path)

@@ -8,15 +8,18 @@ from ipaddress import ip_address
 from warlog.rules.errors import InputError
 
 _AUTHORITY = re.compile(r"(?P<name>[a-z0-9_.-]{1,253}|\[[0-9a-f:.]{2,45}\])(?::[0-9]{1,5})?")
+# What mDNS and home routers add to a machine's name. No stranger can register a name under these.
+_HOME_DOMAINS = ("local", "lan", "home", "localdomain", "home.arpa", "internal", "fritz.box")
 
 
 class AllowedHosts:
     def __init__(self, allowed: Iterable[str] = ()) -> None:
         """Each of `allowed` is a name, with the port that browsers use if a proxy hides it."""
         self.allowed = [_checked(text) for text in allowed]
-        machine = socket.gethostname().lower()
+        machine = socket.gethostname().lower().removesuffix(".")
         short = machine.partition(".")[0]
-        self._known = {"localhost", machine, short, f"{short}.local", *map(name_in, self.allowed)} - {""}
+        at_home = (f"{short}.{domain}" for domain in _HOME_DOMAINS)
+        self._known = {"localhost", machine, short, *at_home, *map(name_in, self.allowed)} - {""}
 
     def knows(self, host: str) -> bool:
         """Nobody can rebind a number, or a name that only this machine or its owner gives out."""

@@ -13,12 +13,12 @@ from websockets.asyncio.server import Server, ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 from websockets.protocol import OPEN, Event
-from websockets.server import ServerProtocol
 
 from warlog.protocol import limits
 from warlog.protocol.rate_limit import RateLimit
 from warlog.server.sessions.hub import Hub
 from warlog.server.sessions.peer import Peer
+from warlog.server.transport.request_head import LargeHeadProtocol
 
 # All that one read brings is parsed at once, and asyncio's usual size holds 40,000 tiny frames.
 _READ_BYTES = 4096
@@ -73,7 +73,7 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         *,
         is_local: bool,
     ) -> None:
-        protocol = ServerProtocol(max_size=limits.MAX_REQUEST_BYTES)
+        protocol = LargeHeadProtocol(max_size=limits.MAX_REQUEST_BYTES)
         super().__init__(protocol, server, close_timeout=_CLOSE_SECONDS, max_queue=1)
         self.address = address
         self.is_local = is_local  # the socket's other end is on this machine, though it may be a proxy

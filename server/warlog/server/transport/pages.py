@@ -38,6 +38,8 @@ def respond(request: Request, page: Page, hosts: Iterable[str] = ()) -> Response
         body, headers["Content-Encoding"] = page.gzipped, "gzip"
     if page.status is HTTPStatus.METHOD_NOT_ALLOWED:
         headers["Allow"] = "GET, HEAD"
+    if page.location:
+        headers["Location"] = page.location
     headers["Content-Type"], headers["Content-Length"] = page.content_type, str(len(body))
     return Response(page.status.value, page.status.phrase, headers, b"" if request.method == "HEAD" else body)
 
