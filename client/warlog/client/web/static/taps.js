@@ -3,7 +3,7 @@
 const DOUBLE_TAP_MS = 450;
 const DOUBLE_TAP_PIXELS = 40;
 const OPENING_MS = 300;
-const CONTROLS = "button, a, dialog, .chips";
+const CONTROLS = "button, a, .backdrop, .chips";
 const NEVER_TWICE = ".main, .moves *"; // a second Blitz would move the armies in
 
 let last = { at: -Infinity, x: 0, y: 0, label: "" };
@@ -16,7 +16,8 @@ function controlAt({ target }) {
 }
 
 /** @param {Element} control */
-const labelOf = (control) => `${control.tagName} ${control.ariaLabel ?? control.textContent}`;
+const labelOf = (control) =>
+  `${control.tagName} ${control.getAttribute("aria-label") ?? control.textContent}`;
 
 /** Times are the events' own, since a busy phone handles them late. @param {PointerEvent} event */
 function isUnmeant(event) {
