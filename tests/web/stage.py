@@ -44,6 +44,8 @@ def scene_of(board, **changes):
         "holders": [None] * len(board.continents),
         "byContinent": False,
         "follow": False,
+        "lost": [],
+        "isRerun": False,
     } | changes
 
 

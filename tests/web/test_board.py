@@ -149,16 +149,13 @@ async def test_the_keyboard_plays_from_one_tab_stop(open_page):
 
 
 async def test_a_tap_shows_at_once_and_a_long_press_is_secondary(stopped):
-    def drawn():
-        return stopped.evaluate("document.querySelector('canvas').toDataURL()")
-
     await later(stopped, 1000, legal=list(range(42)))
-    at, before = await where(stopped, BRAZIL), await drawn()
+    at, before = await where(stopped, BRAZIL), await drawn(stopped)
     await touch(stopped, [at])
     await later(stopped, 17)
-    assert await drawn() != before
+    assert await drawn(stopped) != before
     await later(stopped, 2000)
-    assert await drawn() == before
+    assert await drawn(stopped) == before
     await touch(stopped, [at], 600)
     assert await picks(stopped) == [(BRAZIL, False), (BRAZIL, True)]
 
@@ -214,13 +211,81 @@ async def test_a_phone_follows_moves_and_turns_but_yields_to_a_pinch(stopped):
     assert await picks(stopped) == []
 
 
+def drawn(page):
+    return page.evaluate("document.querySelector('canvas').toDataURL()")
+
+
+async def test_a_turn_starts_with_all_the_lost_land_in_view_marked_and_named(stopped):
+    await later(stopped, 1000, flash=[EGYPT], move=1, follow=True)
+    assert not await is_seen(stopped, JAPAN)
+    fogged = [None if territory == JAPAN else 0 for territory in range(42)]
+    turn = {"legal": [EGYPT], "move": 1, "owners": fogged, "byContinent": True}
+    await later(stopped, 1000, **turn, lost=[JAPAN, PERU])
+    assert [await is_seen(stopped, territory) for territory in (JAPAN, PERU, EGYPT)] == [True] * 3
+    await expect(pin(stopped, JAPAN)).to_have_accessible_name(re.compile(", lost since your last turn$"))
+    marked = await drawn(stopped)
+    await later(stopped, 1000, **turn)
+    assert await drawn(stopped) != marked
+    await expect(pin(stopped, JAPAN)).to_have_accessible_name(re.compile("armies$"))
+
+
+async def test_lost_land_stays_in_view_when_the_board_opens_and_a_panel_takes_its_room(phone):
+    lost = [CODES["SIB"], CODES["SIA"]]
+    await phone.emulate_media(reduced_motion="reduce")
+    await mount(phone, WORLD, PHONE, lost=lost, flash=[PERU], follow=True)
+    assert not await is_seen(phone, PERU)
+    await phone.evaluate("document.querySelector('main').style.height = '200px'")
+    await frames(phone)
+    await frames(phone)
+    assert [0 < (await where(phone, territory))[1] < 200 for territory in lost] == [True, True]
+
+
+async def test_a_rerun_holds_the_whole_world_and_then_the_turn_is_shown(stopped):
+    whole = await where(stopped, PERU)
+    await later(stopped, 1000, legal=[EGYPT])
+    for move, territory in enumerate((JAPAN, BRAZIL, EGYPT), 1):
+        await later(stopped, 125, flash=[territory], move=move, follow=True, isRerun=True)
+        assert await where(stopped, PERU) == pytest.approx(whole)
+    await later(stopped, 1000, legal=[EGYPT], move=3)
+    assert await is_seen(stopped, EGYPT) and not await is_seen(stopped, PERU)
+
+
+async def test_located_land_is_shown_for_a_while_and_a_double_tap_does_not_pick(stopped):
+    await stopped.evaluate(f"board.locate([{JAPAN}])")
+    await touch(stopped, [await where(stopped, EGYPT)], 50)
+    await later(stopped, 2000, flash=[PERU], move=1, follow=True)
+    assert await is_seen(stopped, JAPAN) and not await is_seen(stopped, EGYPT)
+    marked = await drawn(stopped)
+    await touch(stopped, [(380, 10)], 50)
+    await later(stopped, 50)
+    assert await drawn(stopped) != marked
+    assert await picks(stopped) == []
+
+    await stopped.evaluate(f"board.locate([{EGYPT}])")
+    await later(stopped, 1000, flash=[PERU], move=2, follow=True)
+    assert await is_seen(stopped, EGYPT)
+    await later(stopped, 5000)
+    assert await is_seen(stopped, PERU) and not await is_seen(stopped, EGYPT)
+
+
+async def test_free_land_has_a_pattern_of_its_own_and_a_low_board_keeps_its_buttons(phone):
+    sides = [{"name": name, "colour": 5 + seat} for seat, name in enumerate(("Grey", "Neutral", "nobody"))]
+    await mount(phone, WORLD, (320, 130), sides=sides, owners=[0, 1, 2, None, *[2] * 38])
+    lands = phone.locator(".board-territories path")
+    fills = await lands.evaluate_all("all => all.slice(0, 4).map((land) => land.getAttribute('fill'))")
+    assert [fill.startswith("url") for fill in fills] == [False, False, True, True] and len(set(fills)) == 4
+    for name in ("Whole world", "Continent colours"):
+        box = await phone.get_by_role("button", name=name).bounding_box()
+        assert 0 <= box["y"] <= 130 - box["height"]
+
+
 LAY_OUT = """async ([scene, scale]) => {
     const [{ Layout }, { Sprites }, { Metrics }] = await Promise.all(
         ["layout", "sprites", "metrics"].map((name) => import(`./board/${name}.js`)));
     const view = { picture, scene, metrics: new Metrics(picture), sprites: new Sprites("sans-serif", 1, 1) };
-    const { badges, names, tags, captions } = new Layout(view, scale);
+    const { badges, names, tags, captions, flags } = new Layout(view, scale);
     const boxes = (all) => [...all.values()].map(({ x, y, width, height }) => [x, y, width, height]);
-    return [badges, names, tags, captions].map(boxes);
+    return [badges, names, tags, captions, flags].map(boxes);
 }"""
 
 
@@ -228,11 +293,12 @@ async def test_names_give_way_and_badges_keep_their_size(laptop):
     await mount(laptop, WORLD, LAPTOP)
     named, heights = [], []
     for scale in (0.12, 0.23, 0.33, 1.2):
-        badges, names, tags, captions = await laptop.evaluate(LAY_OUT, [scene_of(WORLD, **ATTACK), scale])
-        for a, b in combinations(badges + names + captions, 2):
+        scene = scene_of(WORLD, **ATTACK, lost=[CODES["NEU"], CODES["SEU"], EGYPT])
+        badges, names, tags, captions, flags = await laptop.evaluate(LAY_OUT, [scene, scale])
+        for a, b in combinations(badges + names + captions + flags, 2):
             assert any(abs(a[axis] - b[axis]) >= (a[axis + 2] + b[axis + 2]) / 2 - 1 for axis in (0, 1))
-        assert len(tags) == 1
-        named.append(len(names))
+        assert (len(tags), len(flags)) == (1, 3)
+        named.append(len(names) + len(flags))
         heights.append(badges[0][3])
-    assert named[0] <= 2 < named[1] < named[2] == named[3] == 42
+    assert named[0] <= 5 < named[1] < named[2] == named[3] == 42
     assert heights == [15, 24, 24, 24]

@@ -27,8 +27,9 @@ export function drawArrow(context, start, end, width, grown) {
   if (points.length < 2) return;
   const [tip, length] = [points[points.length - 1], 3.2 * width];
   const behind = points.filter((point) => distanceBetween(point, tip) > 0.7 * length);
-  const shaft = new Path2D(`M${[...behind, behind.at(-1) ?? tip].join(" ")}`);
-  const head = new Path2D(arrowhead(behind.at(-1) ?? points[0], tip, length));
+  const neck = behind[behind.length - 1];
+  const shaft = new Path2D(`M${[...behind, neck ?? tip].join(" ")}`);
+  const head = new Path2D(arrowhead(neck ?? points[0], tip, length));
   for (const [colour, rim] of /** @type {const} */ ([
     [BOARD_INK, 3],
     ["#fff", 0],

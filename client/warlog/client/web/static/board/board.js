@@ -1,6 +1,6 @@
 import { Camera } from "./camera.js";
 import { BoardControls } from "./controls.js";
-import { Follower } from "./follower.js";
+import { Follower, LOOK_MS } from "./follower.js";
 import { clamped } from "./geometry.js";
 import { Gestures } from "./gestures.js";
 import { Land } from "./land.js";
@@ -15,6 +15,7 @@ import { BLANK_SCENE } from "./scene.js";
 const BOARD_HELP = "Map. Arrow keys move, N goes to the next that can be picked, Enter picks.";
 const REST_MS = 140; // after the camera stops, before the land is drawn again sharply
 const TAP_MS = 1500; // how long a tapped territory shows its name, and stays marked if no scene comes
+const DOUBLE_TAP_MS = 350; // the second half of a double tap on a list must not land on the map behind it
 const MAX_ANIMATED_CHANGES = 8; // more than this is a jump along the timeline, not a move
 const SCROLL_HOME = 30000; // as in board.css
 
@@ -22,13 +23,14 @@ const SCROLL_HOME = 30000; // as in board.css
 export class Board {
   #root = document.createElement("div");
   #surface = document.createElement("div");
-  #lifetime = new AbortController();
+  #isDestroyed = false;
   #resizes = new ResizeObserver(() => this.#resize());
   #scene = BLANK_SCENE;
   #byContinent = false;
   #frame = 0;
   #seen = { viewport: "", since: 0 };
   #tapTimer = 0;
+  #locateTimer = 0;
   #options;
   #camera;
   #follower;
@@ -53,6 +55,7 @@ export class Board {
     this.#gestures = new Gestures(this.#surface, this.#camera, this.#follower, {
       tap: (at, secondary, finger) => this.#pick(this.#territoryAt(at, finger), secondary),
       hover: (at) => this.#mark("hovered", at && this.#territoryAt(at, false)),
+      press: () => this.#showLocated([]),
     });
     this.#pins = new Pins(picture, metrics, {
       pick: (territory, secondary) => this.#pick(territory, secondary),
@@ -89,12 +92,23 @@ export class Board {
     this.#follower.show(before, scene);
   }
 
+  /** Flies to these territories, and outlines and names them for a while. @param {number[]} territories */
+  locate(territories) {
+    if (territories.length === 0) return;
+    this.#gestures.ignoredUntil = performance.now() + DOUBLE_TAP_MS;
+    this.#showLocated(territories);
+    this.#locateTimer = setTimeout(() => this.#showLocated([]), LOOK_MS);
+    this.#follower.locate(territories);
+  }
+
   destroy() {
-    this.#lifetime.abort();
+    this.#isDestroyed = true;
+    this.#controls?.stop();
     this.#resizes.disconnect();
     this.#follower.stop();
     this.#gestures.stop();
     clearTimeout(this.#tapTimer);
+    clearTimeout(this.#locateTimer);
     this.#root.remove();
     cancelAnimationFrame(this.#frame);
   }
@@ -119,7 +133,7 @@ export class Board {
         this.#paint([]);
       },
     };
-    return new BoardControls(actions, this.#lifetime.signal);
+    return new BoardControls(actions);
   }
 
   /** @param {number[]} conquered */
@@ -177,6 +191,13 @@ export class Board {
     this.#redraw();
   }
 
+  /** @param {number[]} territories */
+  #showLocated(territories) {
+    clearTimeout(this.#locateTimer);
+    this.#overlay.locate(territories);
+    this.#redraw();
+  }
+
   /** A screen reader scrolls to what it reads. That becomes a pan, and the surface goes back to its place. */
   #scrolled() {
     const { scrollLeft, scrollTop } = this.#surface;
@@ -196,7 +217,7 @@ export class Board {
     const centre = camera.toWorld(camera.middle);
     const wasWhole = camera.width === 0 || camera.goal.scale <= camera.whole.scale * 1.01;
     const widthChanged = width !== camera.width;
-    camera.resize(width, height, this.#controls?.strip() ?? { left: 0, bottom: 0 });
+    camera.resize(width, height, this.#controls?.arrange(width, height) ?? { left: 0, bottom: 0 });
     // Text is larger on a large screen, and on a map of few territories.
     const roomy = Math.max(Math.min(width / 1300, height / 730), (camera.whole.scale * camera.spacing) / 100);
     const television = Math.max(Math.min(width / 1160, height / 650), 1);
@@ -212,7 +233,7 @@ export class Board {
   }
 
   #redraw() {
-    if (!this.#lifetime.signal.aborted) this.#frame ||= requestAnimationFrame(() => this.#draw());
+    if (!this.#isDestroyed) this.#frame ||= requestAnimationFrame(() => this.#draw());
   }
 
   #draw() {

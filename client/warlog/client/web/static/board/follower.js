@@ -1,6 +1,6 @@
 import { boundingBox, distanceBetween } from "./geometry.js";
 import { FULL_SPACING, SMALL_SPACING } from "./layout.js";
-import { routeOf, selectedTerritories } from "./scene.js";
+import { BLANK_SCENE, routeOf, selectedTerritories } from "./scene.js";
 
 /** @import { Camera, Viewport } from "./camera.js" */
 /** @import { Point, Scene } from "./scene.js" */
@@ -9,23 +9,31 @@ const CLOSE_SPACING = 82; // between labels on screen, when zooming in
 const FRAME_MARGIN = 42;
 const SECOND_TAP_MS = 550; // the map stays still this long after a tap, in case a second follows
 const AFTER_PAN_MS = 6000; // and this long after being moved by hand
+export const LOOK_MS = 5000; // and this long after showing some land that the player should look at
 const REACTION_MS = 300; // a tap this soon after the map starts moving was aimed at its old position
+
+/**
+ * What to show; the first territory matters most, and none means the whole world. `own` is for what the player
+ * chose or must see, which does not wait after a pan. `all` shows every one, however small that makes the map.
+ * @typedef {{ territories: number[], own: boolean, all?: boolean }} Request
+ */
 
 /** On a small screen, moves the camera to the selection or the last move, but never during a gesture. */
 export class Follower {
   /** The size of the text, as a multiple of the usual one. */
   textScale = 1;
-  /**
-   * The territories to show next, and whether they are the player's own selection.
-   * @type {{ territories: number[], own: boolean } | null}
-   */
+  /** @type {Request | null} */
   #pending = null;
-  /** The last zoom to the player's own selection. @type {{ territories: number[], from: Viewport, start: number } | null} */
+  /** Land that stays in view when the window changes, until the map is touched or moves on. @type {Request | null} */
+  #kept = null;
+  /** The last zoom to the player's own selection. @type {{ request: Request, from: Viewport, start: number } | null} */
   #lastZoomIn = null;
   #held = false;
   #paused = false;
   #tapped = -Infinity;
   #movedByHand = -Infinity;
+  #lookingUntil = -Infinity;
+  #isRerun = false;
   #timer = 0;
 
   /** @param {Camera} camera @param {Point[]} points */
@@ -34,28 +42,38 @@ export class Follower {
     this.points = points;
   }
 
-  /** @param {Scene} before @param {Scene} scene */
-  show(before, scene) {
-    const subject = (/** @type {Scene} */ each) =>
-      each.path.length > 0
-        ? [...routeOf(each).reverse(), ...selectedTerritories(each)]
-        : selectedTerritories(each);
-    const chosen = subject(scene);
-    if (chosen.length > 0) {
-      if (String([...chosen].sort()) !== String(subject(before).sort())) this.#request(chosen, true);
+  /** @param {Scene} previous @param {Scene} scene */
+  show(previous, scene) {
+    this.#isRerun = scene.isRerun;
+    if (scene.isRerun) return this.#showRerun(previous, scene);
+    const before = previous.isRerun ? BLANK_SCENE : previous;
+    const chosen = subjectOf(scene);
+    const starts = before.legal.length === 0 && scene.legal.length > 0;
+    if (scene.lost.length === 0 && before.lost.length > 0) this.#stopLooking();
+    if (scene.lost.length > 0 && (starts || before.lost.length === 0)) {
+      this.#lookAt([...scene.lost, ...(chosen.length > 0 ? chosen : strongestFirst(scene).slice(0, 1))]);
+    } else if (chosen.length > 0) {
+      const isNew = String([...chosen].sort()) !== String(subjectOf(before).sort());
+      if (isNew) this.#request({ territories: chosen, own: true });
     } else if (scene.legal.length > 0) {
-      const starts = before.legal.length === 0 && performance.now() - this.#tapped > SECOND_TAP_MS;
-      const strongest = (/** @type {number} */ a, /** @type {number} */ b) =>
-        (scene.armies[b] ?? 0) - (scene.armies[a] ?? 0);
-      if (starts) this.#request([...scene.legal].sort(strongest), false);
-      else if (before.source !== null || before.legal.length === 0) this.#pending = null;
+      if (starts && (previous.isRerun || performance.now() - this.#tapped > SECOND_TAP_MS)) {
+        this.#request({ territories: strongestFirst(scene), own: false });
+      } else if (before.source !== null || starts) this.#pending = null;
     } else if (scene.follow && scene.move !== before.move && scene.flash.length > 0 && !this.#paused) {
-      this.#request([...scene.flash].reverse(), false);
+      this.#request({ territories: [...scene.flash].reverse(), own: false });
     }
+  }
+
+  /** Shows these at once, and does not follow other players' moves for a while. @param {number[]} territories */
+  locate(territories) {
+    this.#tapped = -Infinity;
+    this.#lookAt(territories);
   }
 
   /** The window has changed, perhaps because a panel opened. @param {Scene} scene @param {boolean} wasWhole */
   resized(scene, wasWhole) {
+    if (this.#isRerun) return this.#showRerun(BLANK_SCENE, scene);
+    if (this.#kept && this.#pending !== this.#kept) return this.#frame(this.#kept);
     const chosen = this.#paused ? [] : selectedTerritories(scene);
     if (!this.#pending && (chosen.length > 0 || wasWhole)) this.#pending = { territories: chosen, own: true };
     this.#applyPending();
@@ -74,9 +92,10 @@ export class Follower {
     this.#held = true;
     this.camera.halt();
     if (!this.#pending?.own) this.#pending = null;
+    this.#stopLooking();
     if (this.#lastZoomIn && performance.now() - this.#lastZoomIn.start < REACTION_MS) {
       this.camera.jump(this.#lastZoomIn.from);
-      this.#pending ??= { territories: this.#lastZoomIn.territories, own: true };
+      this.#pending ??= this.#lastZoomIn.request;
     }
   }
 
@@ -90,6 +109,7 @@ export class Follower {
   movedByHand(paused = false) {
     this.#movedByHand = performance.now();
     this.#paused = paused;
+    this.#stopLooking();
     this.#lastZoomIn = null;
     this.#pending = null;
   }
@@ -98,41 +118,71 @@ export class Follower {
     clearTimeout(this.#timer);
   }
 
-  /** @param {number[]} territories The first matters most. @param {boolean} own */
-  #request(territories, own) {
-    this.#pending = { territories, own };
+  /** Moves come too quickly to fly after. @param {Scene} before @param {Scene} scene */
+  #showRerun(before, scene) {
+    const { camera } = this;
+    this.#stopLooking();
+    [this.#pending, this.#movedByHand] = [null, -Infinity];
+    if (camera.width === 0 || this.#held) return;
+    if (camera.whole.scale >= this.#scaleAt(SMALL_SPACING)) {
+      if (!before.isRerun) camera.jump(camera.whole);
+    } else if (scene.flash.length > 0 && (scene.move !== before.move || !before.isRerun)) {
+      this.#frame({ territories: [...scene.flash].reverse(), own: false });
+      camera.jump(camera.goal);
+    }
+  }
+
+  /** @param {number[]} territories */
+  #lookAt(territories) {
+    this.#lookingUntil = performance.now() + LOOK_MS;
+    this.#kept = { territories, own: true, all: true };
+    this.#request(this.#kept);
+  }
+
+  #stopLooking() {
+    if (this.#pending === this.#kept) this.#pending = null;
+    [this.#kept, this.#lookingUntil] = [null, -Infinity];
+  }
+
+  /** @param {Request} request */
+  #request(request) {
+    this.#pending = request;
     this.#applyPending();
   }
 
   #applyPending() {
     this.stop();
-    if (!this.#pending || this.#held || this.camera.width === 0) return;
-    const { territories, own } = this.#pending;
-    const free = Math.max(this.#tapped + SECOND_TAP_MS, own ? 0 : this.#movedByHand + AFTER_PAN_MS);
+    const request = this.#pending;
+    if (!request || this.#held || this.camera.width === 0) return;
+    const waits = request.own ? [] : [this.#movedByHand + AFTER_PAN_MS, this.#lookingUntil];
+    const free = Math.max(this.#tapped + SECOND_TAP_MS, ...waits);
     if (free > performance.now()) {
       this.#timer = setTimeout(() => this.#applyPending(), free - performance.now());
       return;
     }
     this.#pending = null;
-    const afterTap = own && performance.now() - this.#tapped < 3 * SECOND_TAP_MS;
-    this.#lastZoomIn = afterTap ? { territories, from: this.camera.goal, start: performance.now() } : null;
-    this.#frame(
-      territories.map((territory) => this.points[territory]),
-      own,
-    );
+    if (request !== this.#kept) this.#stopLooking();
+    const afterTap = request.own && performance.now() - this.#tapped < 3 * SECOND_TAP_MS;
+    this.#lastZoomIn = afterTap ? { request, from: this.camera.goal, start: performance.now() } : null;
+    this.#frame(request);
   }
 
-  /** @param {Point[]} all An empty list means the whole world. @param {boolean} own */
-  #frame(all, own) {
+  /** The scale at which labels are this far apart on screen. @param {number} spacing */
+  #scaleAt(spacing) {
+    return (spacing * this.textScale) / this.camera.spacing;
+  }
+
+  /** @param {Request} request */
+  #frame({ territories, own, all }) {
     const { camera } = this;
     const { goal, whole } = camera;
-    if (all.length === 0) return camera.fly(whole);
-    const [small, full, close] = [SMALL_SPACING, FULL_SPACING, CLOSE_SPACING].map(
-      (spacing) => (spacing * this.textScale) / camera.spacing,
-    );
+    if (territories.length === 0) return camera.fly(whole);
+    const [small, full, close] = [SMALL_SPACING, FULL_SPACING, CLOSE_SPACING].map((at) => this.#scaleAt(at));
     const margin = Math.min(FRAME_MARGIN * this.textScale, camera.height / 7);
+    const labels = territories.map((territory) => this.points[territory]);
     // If the whole map is legible, all the points can be shown.
-    const points = whole.scale >= small ? all : this.#fitting(all, full, margin);
+    const some = () => (whole.scale >= small ? labels : this.#fitting(labels, full, margin));
+    const points = all ? labels.flatMap((label) => cornersAround(label, camera.spacing / 2)) : some();
     const fit = camera.scaleFor(points, margin);
     const inView = points.every((point) => camera.shows(point, margin / 2));
     const legible = goal.scale >= Math.min(1.15 * full, 0.8 * fit);
@@ -141,7 +191,7 @@ export class Follower {
     if (scale <= whole.scale * 1.05) return camera.fly(whole);
     // What the player has just picked stays as near to the finger as it can.
     const { x, y } = boundingBox(points);
-    const stays = own && camera.shows(points[0], 0);
+    const stays = own && !all && camera.shows(points[0], 0);
     const at = stays ? camera.toScreen(points[0], goal) : camera.middle;
     camera.fly(camera.framing(points, scale, margin, stays ? points[0] : [x, y], at));
   }
@@ -157,4 +207,23 @@ export class Follower {
     );
     return tooFar < 0 ? near : near.slice(0, tooFar);
   }
+}
+
+/** The selection, with the end of a planned path first. @param {Scene} scene */
+function subjectOf(scene) {
+  const chosen = selectedTerritories(scene);
+  return scene.path.length > 0 ? [...routeOf(scene).reverse(), ...chosen] : chosen;
+}
+
+/** What may be picked. @param {Scene} scene */
+function strongestFirst({ legal, armies }) {
+  return [...legal].sort((a, b) => (armies[b] ?? 0) - (armies[a] ?? 0));
+}
+
+/** @param {Point} point @param {number} reach @returns {Point[]} */
+function cornersAround([x, y], reach) {
+  return [
+    [x - reach, y - reach],
+    [x + reach, y + reach],
+  ];
 }

@@ -13,6 +13,8 @@ const WHEEL_LINE = 30;
 export class Gestures {
   /** When a pointer last let go. */
   lifted = -Infinity;
+  /** Presses before this time do nothing. */
+  ignoredUntil = -Infinity;
   /** @type {Map<number, Point>} */
   #pointers = new Map();
   /** Where a press began, while it may still become a tap. @type {Point | null} */
@@ -25,7 +27,8 @@ export class Gestures {
 
   /**
    * @param {HTMLElement} surface @param {Camera} camera @param {Follower} follower
-   * @param {{ tap(at: Point, secondary: boolean, finger: boolean): void, hover(at: Point | null): void }} on
+   * @param {{ tap(at: Point, secondary: boolean, finger: boolean): void, hover(at: Point | null): void,
+   *   press(): void }} on
    */
   constructor(surface, camera, follower, on) {
     this.surface = surface;
@@ -57,6 +60,11 @@ export class Gestures {
 
   /** @param {PointerEvent} event */
   #down(event) {
+    if (performance.now() < this.ignoredUntil) {
+      this.lifted = performance.now();
+      return;
+    }
+    this.on.press();
     const at = this.#where(event);
     if (event.isPrimary) this.#pointers.clear();
     this.surface.setPointerCapture(event.pointerId);

@@ -1,7 +1,7 @@
 import { prefersReducedMotion } from "./camera.js";
 import { arrowhead, bowOf } from "./geometry.js";
 import { isStrait } from "./metrics.js";
-import { continentFill, sideFill, svgShape } from "./palette.js";
+import { BOARD_PAPER, continentFill, sideFill, svgShape, UNCLAIMED } from "./palette.js";
 import { selectedTerritories, sideOn } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */
@@ -62,23 +62,12 @@ export class Land {
         group: svgShape("g", { class: "board-heads" }, paths([...heads, ...portals.map(({ head }) => head)])),
       },
     ];
-    const stripe = spacing / 12;
-    const fog = svgShape(
-      "pattern",
-      {
-        id: "board-fog",
-        width: stripe,
-        height: stripe,
-        patternUnits: "userSpaceOnUse",
-        patternTransform: "rotate(45)",
-      },
-      [
-        svgShape("rect", { width: stripe, height: stripe, fill: "#2c3950" }),
-        svgShape("rect", { width: stripe / 3, height: stripe, fill: "#41516c" }),
-      ],
-    );
     this.element = svgShape("svg", { class: "board-land", viewBox: `0 0 ${picture.size.join(" ")}` }, [
-      svgShape("g", { "aria-hidden": "true" }, [fog, ...shallows, ...this.layers.map(({ group }) => group)]),
+      svgShape("g", { "aria-hidden": "true" }, [
+        ...patterns(spacing),
+        ...shallows,
+        ...this.layers.map(({ group }) => group),
+      ]),
     ]);
   }
 
@@ -86,14 +75,15 @@ export class Land {
   show(scene, byContinent, conquered) {
     const lit = new Set(scene.source === null ? scene.legal : selectedTerritories(scene));
     for (const [territory, shape] of this.shapes.entries()) {
-      const side = sideOn(scene, territory);
       const dim = lit.size > 0 && !lit.has(territory);
-      const own = side ? sideFill(side.colour, dim) : "url(#board-fog)";
+      const own = ownersFill(scene, territory, dim);
       const fill = byContinent ? continentFill(this.picture.territories[territory].continent, dim) : own;
       if (shape.getAttribute("fill") !== fill) shape.setAttribute("fill", fill);
     }
     if (prefersReducedMotion()) return;
-    for (const territory of conquered) this.shapes[territory].animate([{ fill: "#fff", offset: 0 }], 500);
+    for (const shape of conquered.map((territory) => this.shapes[territory])) {
+      shape.animate({ fill: ["#fff", String(shape.getAttribute("fill"))] }, 500);
+    }
   }
 
   /** @param {Camera} camera @param {boolean} resting @param {number} textScale */
@@ -136,4 +126,25 @@ export class Land {
     }
     return paths;
   }
+}
+
+/** Stripes for fog and dots for free land, so that neither can be taken for a side's colour. @param {number} spacing */
+function patterns(spacing) {
+  /** @param {string} id @param {number} size @param {string} fill @param {Element} figure */
+  const pattern = (id, size, fill, figure) => {
+    const tile = { width: size, height: size };
+    const placing = { patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" };
+    return svgShape("pattern", { id, ...tile, ...placing }, [svgShape("rect", { ...tile, fill }), figure]);
+  };
+  const [stripe, gap] = [spacing / 12, spacing / 7];
+  const bar = svgShape("rect", { width: stripe / 3, height: stripe, fill: "#41516c" });
+  const dot = svgShape("circle", { cx: gap / 2, cy: gap / 2, r: gap / 5, fill: "#8f9c86" });
+  return [pattern("board-fog", stripe, "#2c3950", bar), pattern("board-free", gap, BOARD_PAPER, dot)];
+}
+
+/** @param {Scene} scene @param {number} territory @param {boolean} dim */
+function ownersFill(scene, territory, dim) {
+  const side = sideOn(scene, territory);
+  if (!side) return "url(#board-fog)";
+  return side.colour === UNCLAIMED ? "url(#board-free)" : sideFill(side.colour, dim);
 }

@@ -3,7 +3,7 @@
 import { arrowCurve } from "./arrows.js";
 import { clamped, distanceBetween } from "./geometry.js";
 import { Occupancy } from "./occupancy.js";
-import { continentFill } from "./palette.js";
+import { BOARD_PAPER, continentFill, UNCLAIMED } from "./palette.js";
 import { arrowsOf, selectedTerritories, sideOn } from "./scene.js";
 
 /** @import { Box } from "./geometry.js" */
@@ -14,7 +14,7 @@ import { arrowsOf, selectedTerritories, sideOn } from "./scene.js";
 /**
  * A box in pixels from the world's corner, at the layout's scale. It keeps its distance from `anchor` while
  * the scale changes a little. Its sprite is only drawn once it comes into view.
- * @typedef {Box & { anchor: Point, sprite: () => Sprite }} Placed
+ * @typedef {Box & { anchor: Point, sprite: () => Sprite, isShort?: boolean }} Placed
  */
 
 /** The least spacing of labels on screen at which badges have their full size, and at which they have numbers. */
@@ -23,12 +23,20 @@ export const SMALL_SPACING = 21;
 
 const NAME_TYPE = 11.5;
 const CAPTION_FILL = "#9dbcdb";
+/** Where a flag may stand, nearest first: across in its own widths, and down in its heights. */
+const FLAG_SPOTS = steps(1.5, 1 / 8)
+  .flatMap((dx) => steps(9, 1 / 3).map((dy) => ({ dx, dy })))
+  .map(({ dx, dy }) => ({ dx, dy, far: Math.hypot(5 * Math.max(Math.abs(dx) - 0.5, 0), dy) + Math.abs(dx) }))
+  .sort((a, b) => a.far - b.far);
+const FAR_FLAG = 3; // from here on a flag has the short name, which finds room sooner
 
 export class Layout {
   /** @type {Map<number, Placed>} */
   tags = new Map();
   /** @type {Map<number, Placed>} */
   names = new Map();
+  /** The names of lost and located land, which always show, if need be at the end of a line. @type {Map<number, Placed>} */
+  flags = new Map();
   /** @type {Placed[]} */
   captions = [];
   #occupied = new Occupancy();
@@ -36,10 +44,11 @@ export class Layout {
   #preferClear = new Occupancy();
 
   /**
-   * @param {{ picture: Picture, metrics: Metrics, sprites: Sprites, scene: Scene, byContinent: boolean }} view
+   * @param {{ picture: Picture, metrics: Metrics, sprites: Sprites, scene: Scene, byContinent: boolean,
+   *   located?: number[] }} view
    * @param {number} scale @param {boolean} brief Leaves out most names, which take the longest.
    */
-  constructor({ picture, metrics, sprites, scene, byContinent }, scale, brief = false) {
+  constructor({ picture, metrics, sprites, scene, byContinent, located = [] }, scale, brief = false) {
     this.picture = picture;
     this.metrics = metrics;
     this.sprites = sprites;
@@ -50,28 +59,40 @@ export class Layout {
     /** @type {Detail} */
     this.detail = room >= FULL_SPACING ? "full" : room >= SMALL_SPACING ? "small" : "tiny";
     const chosen = selectedTerritories(scene);
-    this.badges = this.#badges(new Set(chosen));
-    if (this.detail !== "tiny") {
-      this.#separate(metrics.close);
-      for (const badge of this.badges) this.#occupied.add(badge);
+    const flagged = new Set([...located, ...scene.lost]);
+    this.badges = this.#badges(new Set(chosen), flagged);
+    if (this.detail !== "tiny") this.#separate(metrics.close);
+    for (const territory of this.detail === "tiny" ? flagged : this.badges.keys()) {
+      this.#occupied.add(this.badges[territory]);
     }
     this.#keepClear();
     this.#tag();
+    for (const territory of flagged) this.#flag(territory);
     const named = new Set([...chosen, ...(this.detail === "full" && !brief ? this.badges.keys() : [])]);
     for (const territory of named) {
-      const spot = this.#claim(this.#spotsForName(territory));
+      const spot = !this.flags.has(territory) && this.#claim(this.#spotsForName(territory));
       if (spot) this.names.set(territory, spot);
     }
     for (const continent of picture.continents.keys()) this.#caption(continent, byContinent);
   }
 
-  /** @param {Set<number>} chosen @returns {Placed[]} */
-  #badges(chosen) {
+  /** @param {number} territory */
+  namesInFull(territory) {
+    const name = this.flags.get(territory) ?? this.names.get(territory);
+    return name !== undefined && !name.isShort;
+  }
+
+  /** @param {Set<number>} chosen @param {Set<number>} flagged @returns {Placed[]} */
+  #badges(chosen, flagged) {
     const { scene, sprites, scale } = this;
     const capitals = new Set(scene.capitals);
     return this.picture.territories.map(({ label }, territory) => {
       const [side, lit, capital] = [sideOn(scene, territory), chosen.has(territory), capitals.has(territory)];
-      const detail = this.detail === "tiny" && (lit || capital) ? "small" : this.detail;
+      const detail =
+        this.detail === "tiny" && (lit || capital || flagged.has(territory)) ? "small" : this.detail;
+      if (side?.colour === UNCLAIMED && detail !== "tiny") {
+        return placedAt(label[0] * scale, label[1] * scale, label, sprites.tag("free", detail, BOARD_PAPER));
+      }
       const sprite = side
         ? sprites.badge(side.colour, scene.armies[territory], detail, capital, lit)
         : sprites.words(detail === "tiny" ? "" : "?", 13, CAPTION_FILL);
@@ -137,6 +158,27 @@ export class Layout {
     }
   }
 
+  /** @param {number} territory */
+  #flag(territory) {
+    const { sprites, detail, scale } = this;
+    const { name, short } = this.picture.territories[territory];
+    const isLost = this.scene.lost.includes(territory);
+    const [whole, brief] = [name, short].map((text) =>
+      isLost ? sprites.lostTag(text, detail) : sprites.tag(text, detail, "#fff"),
+    );
+    const badge = this.badges[territory];
+    const [right, bottom] = this.picture.size.map((extent) => extent * scale);
+    for (const { dx, dy, far } of FLAG_SPOTS) {
+      const sprite = far < FAR_FLAG ? whole : brief;
+      const x = clamped(badge.x + dx * sprite.width, sprite.width / 2, right - sprite.width / 2);
+      const y = clamped(badge.y + dy * sprite.height, sprite.height / 2, bottom - sprite.height / 2);
+      const spot = this.#claim([{ ...placedAt(x, y, badge.anchor, sprite), isShort: sprite !== whole }]);
+      if (!spot) continue;
+      this.flags.set(territory, spot);
+      return;
+    }
+  }
+
   /** Below the badge or else above it, and in full only where there is room to spare. @param {number} territory */
   *#spotsForName(territory) {
     const { sprites } = this;
@@ -157,6 +199,7 @@ export class Layout {
             height,
             anchor,
             sprite,
+            isShort: text !== name,
           };
         }
       }
@@ -210,4 +253,9 @@ export class Layout {
 /** @param {number} x @param {number} y @param {Point} anchor @param {Sprite} sprite @returns {Placed} */
 function placedAt(x, y, anchor, sprite) {
   return { x, y, width: sprite.width, height: sprite.height, anchor, sprite: () => sprite };
+}
+
+/** From `most` down to its negative. @param {number} most @param {number} step */
+function steps(most, step) {
+  return Array.from({ length: Math.round((2 * most) / step) + 1 }, (_, count) => most - count * step);
 }

@@ -3,7 +3,7 @@ import { prefersReducedMotion } from "./camera.js";
 import { clamped } from "./geometry.js";
 import { portalPath } from "./land.js";
 import { Layout } from "./layout.js";
-import { BOARD_INK, BOARD_KEY } from "./palette.js";
+import { BOARD_INK, BOARD_KEY, BOARD_LOST } from "./palette.js";
 import { arrowsOf, BLANK_SCENE, routeOf, selectedTerritories } from "./scene.js";
 import { contextOf, Sprites } from "./sprites.js";
 
@@ -27,6 +27,8 @@ export class Overlay {
   #sprites = new Sprites("sans-serif", 1, 1);
   #scene = BLANK_SCENE;
   #byContinent = false;
+  /** @type {number[]} */
+  #located = [];
   /** @type {Layout | null} */
   #layout = null;
   /** @type {{ territory: number, change: number, start: number }[]} */
@@ -57,6 +59,11 @@ export class Overlay {
     [this.#scene, this.#byContinent, this.#layout] = [scene, byContinent, null];
   }
 
+  /** @param {number[]} territories */
+  locate(territories) {
+    if (territories.length + this.#located.length > 0) [this.#located, this.#layout] = [territories, null];
+  }
+
   /** Starts to show a move. @param {{ territory: number, change: number }[]} changes In armies. */
   animate(changes) {
     const start = performance.now();
@@ -67,12 +74,15 @@ export class Overlay {
     this.#moveStart = start;
   }
 
-  /** Where each territory's badge is on screen, and its tag if it has one. */
+  /** Where each territory's badge is on screen, and its tag and flag if it has them. */
   boxes() {
     const layout = this.#laidOut(false);
     return {
       badges: layout.badges.map((badge) => this.#onScreen(badge, layout)),
-      tags: [...layout.tags].map(([territory, tag]) => ({ territory, box: this.#onScreen(tag, layout) })),
+      tags: [...layout.tags, ...layout.flags].map(([territory, tag]) => ({
+        territory,
+        box: this.#onScreen(tag, layout),
+      })),
     };
   }
 
@@ -86,6 +96,10 @@ export class Overlay {
     Object.assign(context, { lineJoin: "round", lineCap: "round" });
 
     const width = (layout.detail === "full" ? 2 : 1.3) * textScale;
+    this.#tape(scene.lost, width);
+    for (const territory of this.#located) this.#outline(territory, BOARD_INK, width * 3.2, "#ffffff40");
+    for (const territory of this.#located) this.#outline(territory, "#fff", width * 1.6, "#0000");
+    if (named !== null) this.#outline(named, "#fff", width, "#0000");
     if (hovered !== null) this.#outline(hovered, "#fff9", width * 0.7, "#ffffff1f");
     for (const territory of scene.source === null ? scene.flash : routeOf(scene)) {
       this.#outline(territory, "#fff", width, territory === scene.source ? "#ffffff73" : "#0000");
@@ -103,11 +117,13 @@ export class Overlay {
     // Up to a thousand tiny marks are too many for every frame, and cannot be read in motion anyway.
     const skipBadges = layout.detail === "tiny" && !resting;
     const badges = skipBadges
-      ? selectedTerritories(scene).map((territory) => layout.badges[territory])
+      ? [...selectedTerritories(scene), ...layout.flags.keys()].map((territory) => layout.badges[territory])
       : layout.badges;
-    this.#stamp([...layout.captions, ...layout.names.values(), ...badges, ...layout.tags.values()], layout);
+    for (const [territory, flag] of layout.flags) this.#flagpole(layout.badges[territory], flag, layout);
+    const labels = [...layout.flags.values(), ...layout.tags.values()];
+    this.#stamp([...layout.captions, ...layout.names.values(), ...badges, ...labels], layout);
     for (const territory of new Set([hovered, focused, named])) {
-      if (territory !== null && !layout.names.has(territory)) this.#callOut(territory, layout);
+      if (territory !== null && !layout.namesInFull(territory)) this.#callOut(territory, layout);
     }
     this.#float(now, layout);
     return grown < 1 || this.#floats.length > 0;
@@ -125,6 +141,7 @@ export class Overlay {
         sprites: this.#sprites,
         scene: this.#scene,
         byContinent: this.#byContinent,
+        located: this.#located,
       };
       this.#layout = new Layout(view, this.camera.scale, !resting && metrics.points.length > LARGE_MAP);
     }
@@ -151,6 +168,29 @@ export class Overlay {
   /** @param {number} territory @param {string} colour @param {number} width @param {string} fill */
   #outline(territory, colour, width, fill) {
     this.#trace(this.picture.territories[territory].path, colour, width, fill);
+  }
+
+  /** Red and white, like the tape round an accident: it shows on any land, and in fog. @param {number[]} territories @param {number} width */
+  #tape(territories, width) {
+    if (territories.length === 0) return;
+    const context = this.#context;
+    const path = territories.map((territory) => this.picture.territories[territory].path).join("");
+    this.#trace(path, BOARD_INK, width * 3.8, "#0000");
+    this.#trace(path, "#fff", width * 2.4, "#0000");
+    context.save();
+    context.lineCap = "butt";
+    context.setLineDash([(width * 3.4) / this.camera.scale]);
+    this.#trace(path, BOARD_LOST, width * 2.4, "#0000");
+    context.restore();
+  }
+
+  /** @param {Placed} badge @param {Placed} flag @param {Layout} layout */
+  #flagpole(badge, flag, layout) {
+    const [from, to] = [this.#onScreen(badge, layout), this.#onScreen(flag, layout)];
+    const line = new Path2D(`M${from.x} ${from.y} ${to.x} ${to.y}`);
+    const { textScale } = this.#sprites;
+    Object.assign(this.#context, { strokeStyle: BOARD_INK, lineWidth: 3.5 * textScale }).stroke(line);
+    Object.assign(this.#context, { strokeStyle: "#fff", lineWidth: 1.5 * textScale }).stroke(line);
   }
 
   /** @param {string} path In the world. @param {string} colour @param {number} width @param {string} fill */
@@ -187,12 +227,14 @@ export class Overlay {
     drawArrow(this.#context, { x: back, y: end.y, width: 1, height: 1 }, end, width, grown);
   }
 
-  /** Names a territory whose name had no room. @param {number} territory @param {Layout} layout */
+  /** Names a territory whose whole name had no room. @param {number} territory @param {Layout} layout */
   #callOut(territory, layout) {
     const { x, y, height } = this.#onScreen(layout.badges[territory], layout);
     const sprite = this.#sprites.tag(this.picture.territories[territory].name, "full", "#fff");
     const inside = clamped(x, sprite.width / 2, this.camera.width - sprite.width / 2);
-    this.#sprites.stamp(this.#context, sprite, inside, y + (height + sprite.height) / 2 + 2);
+    const down = (height + sprite.height) / 2 + 2;
+    const fitsBelow = y + down + sprite.height / 2 <= this.camera.height;
+    this.#sprites.stamp(this.#context, sprite, inside, fitsBelow ? y + down : y - down);
   }
 
   /** @param {number} now @param {Layout} layout */

@@ -12,6 +12,8 @@ export const COLOURS = [
   "#859bab",
 ];
 
+export const UNCLAIMED = COLOURS.length - 1;
+
 /** The same colours dimmed, and then those that only continents have. Blending with the sea would look muddy. */
 const DIMMED = ["#a8432c", "#3269a8", "#b8922a", "#1c7c66", "#8f5fa6", "#7f8792", "#70624c", "#4d6070"];
 const HUES = [
@@ -25,6 +27,8 @@ const CONTINENT_HUES = [2, 0, 1, 4, 3, 9, 8, 11, 10, 6, 5];
 
 export const BOARD_INK = "#0b111b";
 export const BOARD_KEY = "#ffd98a";
+export const BOARD_PAPER = "#fffbea";
+export const BOARD_LOST = "#d0102c";
 
 /** In a square of 12. As letters, some of ▲●■◆★▼○· would turn into emoji on a phone. */
 export const MARK_PATHS = [

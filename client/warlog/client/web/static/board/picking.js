@@ -11,12 +11,12 @@ import { distanceBetween, distanceToBox } from "./geometry.js";
  */
 export function tappedTerritory(at, { badges, tags }, legal, finger, landAt) {
   const reach = finger ? 14 : 4;
-  /** @param {number[]} territories @param {number} within */
+  /** @param {number[]} territories @param {number} within @returns {number | undefined} */
   const nearest = (territories, within) => {
     const away = (/** @type {number} */ territory) =>
       distanceBetween(at, [badges[territory].x, badges[territory].y]);
     const near = territories.filter((territory) => distanceToBox(badges[territory], at) <= within);
-    return near.sort((a, b) => away(a) - away(b)).at(0);
+    return near.sort((a, b) => away(a) - away(b))[0];
   };
   const all = [...badges.keys()];
   const badge = nearest(all, 0) ?? tags.find(({ box }) => distanceToBox(box, at) === 0)?.territory;
@@ -29,5 +29,5 @@ export function tappedTerritory(at, { badges, tags }, legal, finger, landAt) {
     const angle = (eighth * Math.PI) / 4;
     return landAt([at[0] + reach * Math.cos(angle), at[1] + reach * Math.sin(angle)]);
   }).filter((coast) => coast !== null);
-  return coasts.find((coast) => legal.includes(coast)) ?? nearest(all, reach) ?? coasts.at(0) ?? null;
+  return coasts.find((coast) => legal.includes(coast)) ?? nearest(all, reach) ?? coasts[0] ?? null;
 }

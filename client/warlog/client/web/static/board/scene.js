@@ -7,8 +7,9 @@
 /** @typedef {Outline} Picture */
 /**
  * `byContinent` colours the land by continent, and `follow` keeps other players' moves in view.
+ * `lost` is what the viewer has lost since their last turn. `isRerun` holds while moves are shown again quickly.
  * @typedef {Pick<Screen, "owners" | "armies" | "sides" | "capitals" | "holders"> & Picked & LastMove &
- *   { byContinent: boolean, follow: boolean }} Scene
+ *   { byContinent: boolean, follow: boolean, lost: number[], isRerun: boolean }} Scene
  */
 
 /** @type {Scene} */
@@ -27,6 +28,8 @@ export const BLANK_SCENE = {
   holders: [],
   byContinent: false,
   follow: false,
+  lost: [],
+  isRerun: false,
 };
 
 /** @param {Scene} scene @param {number} territory */
@@ -60,6 +63,7 @@ export function ariaLabels(picture, scene) {
     return `${name}, ${sideOn(scene, territory)?.name ?? "unknown owner"}, ${count}`;
   });
   for (const territory of scene.capitals) labels[territory] += ", capital";
+  for (const territory of scene.lost) labels[territory] += ", lost since your last turn";
   if (scene.source !== null) labels[scene.source] += ", source";
   if (scene.target !== null) labels[scene.target] += ", target";
   for (const [step, territory] of scene.path.entries()) labels[territory] += `, step ${step + 1}`;

@@ -1,6 +1,6 @@
 // Badges, tags, names and captions, each drawn once and then copied wherever it is needed.
 
-import { BOARD_INK, BOARD_KEY, COLOURS, MARK_PATHS } from "./palette.js";
+import { BOARD_INK, BOARD_KEY, BOARD_LOST, COLOURS, MARK_PATHS } from "./palette.js";
 
 /** @typedef {{ image: HTMLCanvasElement, width: number, height: number }} Sprite */
 /** @typedef {"full" | "small" | "tiny"} Detail */
@@ -8,6 +8,7 @@ import { BOARD_INK, BOARD_KEY, COLOURS, MARK_PATHS } from "./palette.js";
 const SPRITE_BLEED = 3; // room for outlines, round a sprite's own size
 const MAX_CACHED_SPRITES = 3000;
 const CROWN = "M0 10V2l3.2 3.2L6 0l2.8 5.2L12 2v8z";
+const CROSS = "M2 0l4 4 4-4 2 2-4 4 4 4-2 2-4-4-4 4-2-2 4-4-4-4z";
 const BADGES = {
   full: { height: 24, type: 15, mark: 9.5, padding: 7, gap: 3, rim: 1.5 },
   small: { height: 15, type: 11, mark: 6.5, padding: 3, gap: 1, rim: 1 },
@@ -86,6 +87,26 @@ export class Sprites {
           Object.assign(context, { font, fillStyle: BOARD_INK, strokeStyle: BOARD_INK });
           context.stroke();
           context.fillText(text, type * 0.35, height / 2 + type * 0.36);
+        },
+      ];
+    });
+  }
+
+  /** The name of land that was lost, behind a cross. @param {string} text @param {Detail} detail */
+  lostTag(text, detail) {
+    return this.#sprite(`lost ${detail} ${text}`, () => {
+      const type = detail === "full" ? 12 : 10;
+      const [font, cross, height] = [this.#font(700, type), type * 0.7, type * 1.45];
+      const width = this.#width(text, font) + cross + type;
+      return [
+        width,
+        height,
+        (context) => {
+          fillPill(context, width, height, 4, BOARD_LOST);
+          Object.assign(context, { font, fillStyle: "#fff", strokeStyle: "#fff" });
+          context.stroke();
+          fillShape(context, CROSS, type * 0.35, (height - cross) / 2, cross, "#fff");
+          context.fillText(text, cross + type * 0.65, height / 2 + type * 0.36);
         },
       ];
     });

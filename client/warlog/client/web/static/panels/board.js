@@ -23,9 +23,9 @@ export function boardPanel(onPick, { picture, ...options } = {}) {
 
   function draw() {
     if (!screen || !picture) return;
-    const { owners, armies, sides, capitals, holders, moved, picked } = screen;
+    const { owners, armies, sides, capitals, holders, moved, picked, recap, isRerun } = screen;
     board ??= new Board(root, picture, { onPick, ...options });
-    const marks = { ...moved, ...picked, follow: true };
+    const marks = { ...moved, ...picked, follow: true, lost: recap?.lost ?? [], isRerun: Boolean(isRerun) };
     board.show({ ...BLANK_SCENE, owners, armies, sides, capitals, holders, ...marks });
   }
 
@@ -49,6 +49,10 @@ export function boardPanel(onPick, { picture, ...options } = {}) {
       if (picture) draw();
       else if (isFirst) fetchPicture();
     },
+    /** Flies to these territories, and outlines and names them for a while. @param {number[]} territories */
+    locate: (territories) => board?.locate(territories),
+    /** The map's outline, once it has come. */
+    picture: () => picture,
     close() {
       screen = undefined;
       board?.destroy();
