@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from warlog.client.presentation.text.narration import SHORT_FACES, Line, narrate
+from warlog.client.presentation.text.narration import SHORT_FACES, Line, narrate, places_of
 from warlog.log.record import Record
-from warlog.log.timeline import History, through_fog
+from warlog.log.timeline import RECENT_STATES, History, through_fog
 from warlog.rules import events as e
 from warlog.rules.combat import ARMELLO, Battle, Face, Side
+from warlog.rules.fold import apply
 from warlog.rules.moves import battle_between
 from warlog.rules.redact import redact
+from warlog.rules.state import State
 
 LOOK_BACK = 300  # records
 _Talk = e.Said | e.SpectatorSaid | e.PrivateTalk
@@ -33,6 +35,11 @@ class Fight:
     def losses(self) -> tuple[int, int]:
         rolls = self.attack.rolls
         return sum(roll.attacker_losses for roll in rolls), sum(roll.defender_losses for roll in rolls)
+
+    @property
+    def last_losses(self) -> tuple[int, int]:
+        """Those of the roll whose faces are shown."""
+        return self.attack.rolls[-1].attacker_losses, self.attack.rolls[-1].defender_losses
 
     def faces(self) -> tuple[list[DieFace], list[DieFace]]:
         """The attacker's and the defender's faces in the last roll."""
@@ -65,22 +72,33 @@ class Feed:
         self._spoken: list[int] = []  # the records that are talk
         self._searched = 0
         self._lines: dict[int, list[Line]] = {}
+        self._last_told: State | None = None
 
     def lines(self, seq: int) -> list[Line]:
         if seq not in self._lines:
-            timeline, events = self.timeline, self.timeline.records[seq].events
-            before = timeline.state_at(seq - 1) if seq else None
-            if not self.everything_open and isinstance(timeline.records[seq], Record):
-                events = redact(events, self.me, before, timeline.state_at(seq))
+            record, (before, after) = self.timeline.records[seq], self._states_around(seq)
+            events = record.events
+            if not self.everything_open and isinstance(record, Record):
+                events = redact(events, self.me, before, after)
             self._lines[seq] = narrate(
                 before,
                 events,
-                timeline.state_at(seq),
+                after,
                 self.me,
                 everything_open=self.everything_open,
                 covers_mission=self.covers_mission,
             )
         return self._lines[seq]
+
+    def _states_around(self, seq: int) -> tuple[State | None, State]:
+        """Reading old records in order folds each once, where seeking would fold dozens."""
+        timeline, before = self.timeline, self._last_told
+        if before and before.seq == seq - 1 and seq < timeline.last - RECENT_STATES:
+            after = apply(before, timeline.records[seq].events)
+        else:
+            before, after = timeline.state_at(seq - 1) if seq else None, timeline.state_at(seq)
+        self._last_told = after
+        return before, after
 
     def recent(self, at: int, most: int) -> list[Line]:
         """The last lines, oldest first."""
@@ -103,7 +121,10 @@ class Feed:
         return self._spoken[max(first, end - most) : end]
 
     def last_fight(self, at: int) -> Fight | None:
+        """Only one of this turn, since older dice would be taken for the mover's."""
         for record in reversed(self.timeline.records[max(1, at - LOOK_BACK) : at + 1]):
+            if any(isinstance(event, e.TurnStarted | e.Rewound) for event in record.events):
+                break
             if isinstance(attack := record.events[0], e.Attacked):
                 before = self.timeline.state_at(record.seq - 1)
                 return Fight(record.seq, attack, battle_between(before, attack.seat, attack.defender))
@@ -111,15 +132,7 @@ class Feed:
 
     def touched(self, seq: int) -> tuple[int, ...]:
         """The territories of a record's move."""
-        for event in self.timeline.records[seq].events:
-            match event:
-                case e.Attacked() | e.MovedIn() | e.Fortified():
-                    return event.source, event.target
-                case e.ArmiesPlaced() | e.TerritoryClaimed() | e.CardBonusPlaced():
-                    return (event.territory,)
-                case e.LandChanged((land, *_)):
-                    return (land.territory,)
-        return ()
+        return next(filter(None, map(places_of, self.timeline.records[seq].events)), ())
 
 
 def feed_as(whole: History, viewer: int | None) -> Feed:

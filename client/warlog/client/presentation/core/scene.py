@@ -19,6 +19,7 @@ class Scene:
     cursor: int | None = None
     path: tuple[int, ...] = ()  # a planned campaign, after the source
     flash: tuple[int, ...] = ()  # the territories of the move just shown
+    lost: tuple[int, ...] = ()  # by the viewer, since they last moved
     capitals: tuple[int, ...] = ()
     by_continent: bool = False
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from attrs import field, frozen
 
 from warlog.client.presentation.core.feed import Feed
+from warlog.client.presentation.text.continents import holder_of
 from warlog.client.presentation.text.hosts import host_role
 from warlog.client.presentation.text.narration import Line, figure, has_day_and_night, team_letter
 from warlog.protocol.messages import Status
 from warlog.rules.board import Mission
 from warlog.rules.cards import sets_in_hand
-from warlog.rules.goals import bonus_receiver, current_mission, income_of, land_needed
+from warlog.rules.goals import current_mission, income_of, land_needed
 from warlog.rules.settings import CardMode
 from warlog.rules.state import NEUTRAL, Phase, Stage, State, Total
 
@@ -111,14 +112,7 @@ class GameView:
         return f"{name} ({held})" if name[-1].isdigit() else f"{name} {held}"
 
     def continent_holder(self, continent: int) -> int | None:
-        """The player who is seen to hold all of it, or whom it pays for their team."""
-        state, owners = self.state, self.state.position.owners
-        members = state.board.members[continent]
-        if (first := owners[members[0]]) is None or first >= NEUTRAL:
-            return None
-        side = state.side_of(first)
-        is_held = all(owners[t] in side for t in members)
-        return bonus_receiver(state.board, owners, continent, side) if is_held else None
+        return holder_of(self.state, continent)
 
     def progress(self, continent: int, seat: int) -> tuple[int, int]:
         """How much of it the seat's side is seen to hold, and its size."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from attrs import frozen
+from attrs import evolve as replace, frozen
 
 from warlog.client.presentation.text.hosts import host_news, seat_moved
 from warlog.rules import commands as c, events as e
@@ -34,6 +34,8 @@ class Line:
     detail: str = ""  # left out where there is no room
     short: str = ""  # the result in fewer words, where even the text has no room
     to: str = ""  # the recipient of private chat
+    places: tuple[int, ...] = ()  # the territories that it is about; of a move, from and to
+    is_mine: bool = False  # whether it is done or said to the viewer
 
     @property
     def joint(self) -> str:
@@ -66,6 +68,12 @@ def team_letter(state: State, seat: int) -> str:
 
 def figure(number: int | None) -> str:
     return "?" if number is None else str(number)
+
+
+def clock_text(seconds: int) -> str:
+    """Such as "1:05", or "23 h 59" from an hour up."""
+    minutes = seconds // 60
+    return f"{minutes}:{seconds % 60:02}" if minutes < 60 else f"{minutes // 60} h {minutes % 60:02}"
 
 
 def counted(total: Total, singular: str, plural: str) -> str:
@@ -160,8 +168,21 @@ def narrate(
         return [Line(None, f"This game forks from {after.parent.game}.", Kind.NEWS)] if after.parent else []
     if after.stage is Stage.LOBBY or not after.turns:
         return [Line(None, text, kind) for text, kind in _in_lobby(before, events, after)]
-    narrator = _Narrator(before, after, me, everything_open, covers_mission)
+    narrator = _Narrator(before, events, after, me, everything_open, covers_mission)
     return [line for event in events for line in narrator.tell(event)]
+
+
+def places_of(event: e.Event) -> tuple[int, ...]:
+    match event:
+        case e.Attacked() | e.MovedIn() | e.Fortified():
+            return event.source, event.target
+        case e.ArmiesPlaced() | e.TerritoryClaimed() | e.CardBonusPlaced():
+            return (event.territory,)
+        case e.Conquered(_, conquest):
+            return (conquest.target,)
+        case e.LandChanged((land, *_)):
+            return (land.territory,)
+    return ()
 
 
 def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterator[tuple[str, Kind]]:
@@ -187,6 +208,7 @@ def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterato
 @frozen
 class _Narrator:
     before: State
+    events: Sequence[e.Event]
     state: State
     me: int | None
     everything_open: bool
@@ -202,8 +224,19 @@ class _Narrator:
         return "you" if seat == self.me else self.state.name_of(seat)
 
     def tell(self, event: e.Event) -> Iterator[Line]:
-        yield from self.move(event)
-        yield from (Line(seat, text, Kind.NEWS) for seat, text in self.headlines(event))
+        headlines = (Line(seat, text, Kind.NEWS) for seat, text in self.headlines(event))
+        for line in (*self.move(event), *headlines):
+            yield replace(line, places=line.places or places_of(event), is_mine=self.is_aimed_at_me(event))
+
+    def is_aimed_at_me(self, event: e.Event) -> bool:
+        match event:
+            case (
+                e.Attacked(defender=seat) | e.Whispered(listener=seat) | e.Eliminated(seat) | e.TimedOut(seat)
+            ):
+                return seat == self.me
+            case e.SaidToTeam(seat):
+                return seat != self.me and self.me in self.state.side_of(seat)
+        return False
 
     def move(self, event: e.Event) -> Iterator[Line]:
         state = self.state
@@ -241,7 +274,7 @@ class _Narrator:
             case e.SaidToTeam(seat, text) if self.may_know(seat):
                 yield Line(seat, text, Kind.TALK, to="the team")
             case e.LandChanged(lands):
-                yield from map(self.change, lands)
+                yield from (replace(self.change(land), places=(land.territory,)) for land in lands)
             case e.SpectatorSaid(name, text):
                 yield Line(None, f"{name} (watching): {text}", Kind.TALK)
 
@@ -257,7 +290,7 @@ class _Narrator:
     def attack(self, event: e.Attacked) -> Line:
         rolls, target = event.rolls, self.name(event.target)
         lost, killed = sum(r.attacker_losses for r in rolls), sum(r.defender_losses for r in rolls)
-        took = self.state.position.owners[event.target] == event.seat
+        took = any(isinstance(each, e.Conquered) for each in self.events)  # the fog may hide its new owner
         last = self.roll(event, rolls[-1])
         dice = f"{len(rolls)} rolls, the last {last}" if len(rolls) > 1 else last
         if took:

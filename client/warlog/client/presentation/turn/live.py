@@ -13,7 +13,7 @@ from warlog.client.presentation.core.front_end import BoardFrontEnd
 from warlog.client.presentation.core.hosting import STEPPING_DOWN, departing_host, step_down
 from warlog.client.presentation.core.presenter import FRAME_SECONDS, Presenter
 from warlog.client.presentation.core.results import Results, leaving_note
-from warlog.client.presentation.core.scene import Scene
+from warlog.client.presentation.core.scene import Scene, scene_of
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Prompt
 from warlog.client.presentation.text import typed
@@ -24,6 +24,7 @@ from warlog.client.presentation.turn.auto_setup import AutoSetup
 from warlog.client.presentation.turn.local_seats import LocalSeats
 from warlog.client.presentation.turn.menu import GameMenu
 from warlog.client.presentation.turn.player import Player
+from warlog.client.presentation.turn.recapping import Recapping
 from warlog.client.presentation.turn.selection import Towards
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.presentation.turn.stale_input import StaleInputGuard
@@ -48,6 +49,7 @@ class LivePresenter(Presenter):
         if self.seats.numbers:
             self.player = Player(front, self.seats, self.commands, self.auto, self.guard, towards)
         self.role = self._new_role()
+        self.recap = Recapping(self.seats)
         self._drawn: object = None
         self._announced = self.link.state.seq
         self._has_ended = self._is_showing_results = False
@@ -76,11 +78,13 @@ class LivePresenter(Presenter):
             self.work.at_once(self.player.odds.work)
         while True:
             self.role.tick()
+            self.recap.tick()
             self._update()
             self._announce_moved_seats()
             link = self.link
             connection = link.session.status, link.notice, self.commands.is_stalled
-            if (drawn := (self.role.shown, connection, self._seconds_left())) != self._drawn:
+            shown = self.role.shown, self.recap.rerun and self.recap.rerun.at
+            if (drawn := (shown, connection, self._seconds_left())) != self._drawn:
                 self._drawn = drawn
                 self.front.redraw_soon()
             await asyncio.sleep(FRAME_SECONDS)
@@ -130,15 +134,20 @@ class LivePresenter(Presenter):
     def view(self) -> GameView:
         if self.is_looking_back:
             return self.role.view()
-        return replace(self.role.view(), status=self.link.session.status, seconds_left=self._seconds_left())
+        view = replace(self.role.view(), status=self.link.session.status, seconds_left=self._seconds_left())
+        if rerun := self.recap.rerun:
+            return replace(view, state=view.feed.timeline.state_at(rerun.at))
+        return view
 
     def _seconds_left(self) -> int | None:
         return None if (left := self.link.seconds_left()) is None else ceil(left)
 
     def scene(self, view: GameView) -> Scene:
-        return self.role.scene(view)
+        return scene_of(view) if self.recap.rerun else replace(self.role.scene(view), lost=self.recap.lost)
 
     def prompt(self, view: GameView) -> Prompt:
+        if self.recap.rerun:
+            return self.recap.prompt(view)
         if self.is_looking_back:
             return self.role.prompt(view)
         if halted := prompts.halted(view, self.link, is_stalled=self.commands.is_stalled):
@@ -162,7 +171,9 @@ class LivePresenter(Presenter):
         return isinstance(self.role, Player) and self.role.stop_campaign()
 
     def take(self, action: Action, at: float | None = None) -> None:
-        if not self.stop_campaign():
+        if self.recap.skip(at) or action is Do.SKIP:
+            self.front.redraw_soon()
+        elif not self.stop_campaign():
             super().take(action, at)
 
     def look_at(self, territory: int) -> None:
@@ -175,6 +186,12 @@ class LivePresenter(Presenter):
         match action, self.role:
             case Do.MENU, _:
                 await self.menu.open(self.leave)
+            case Do.RECAP, _:
+                self.recap.open()
+            case Do.RERUN, _:
+                if self.is_looking_back:
+                    await self.role.act(Seek(1))
+                self.recap.start_rerun()
             case Do.CONFIRM, _ if prompts.may_go_on(state, self.link):
                 await self.commands.submit(c.Pause(paused=False), self.link)
             case Do.CONFIRM, Spectator() if self.link.is_over:
@@ -182,12 +199,16 @@ class LivePresenter(Presenter):
                 await self._show_results()
             case Do.CONFIRM, _ if state.outcome:
                 await self._show_results()
-            case Pick(territory), Player() as player if player.picked.choices.phase is None:
-                self.look_at(territory)
+            case Pick(territory, confirms=is_click), Player() as player if (
+                player.picked.choices.phase is None
+            ):
+                if is_click:  # a page describes the land by itself
+                    self.look_at(territory)
             case _:
                 await self.role.act(action)
 
     async def obey(self, line: str) -> None:
+        self.recap.skip()
         if self.player:
             self.seats.skip_ahead()
         voter = self.seats.voters_link

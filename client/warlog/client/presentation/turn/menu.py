@@ -30,6 +30,10 @@ class GameMenu:
         warning = isolation(addresses) or self._joined.search_trouble
         return [*hints, warning] if warning else hints
 
+    @property
+    def has_more_than_leaving(self) -> bool:
+        return any(self._entries())
+
     async def open(self, leave: Work) -> None:
         entries = [*self._entries(), Choice(leave, "Leave", "q")]
         if work := await self._front.choose("Game menu", entries, "\n".join(self.invitation())):

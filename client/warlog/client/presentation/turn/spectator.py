@@ -52,6 +52,10 @@ class Spectator:
     def scene(self, view: GameView) -> Scene:
         return self.playback.scene(view)
 
+    def look_back_to(self, seq: int) -> None:
+        self.playback.seek(seq)
+        self.following = False
+
     def point_at(self, territory: int) -> None:
         self.playback.point_at(territory)
 
