@@ -46,6 +46,7 @@ ATTACKING = state_of(scene(), c.Place(NAF, 3))
         (ATTACKING, "f east africa north africa", c.Fortify(EAF, NAF, 5)),
         (ATTACKING, "plan north africa brazil ven", Route((NAF, BRA, VEN), launch=True)),
         (ATTACKING, "end", c.EndAttacks()),
+        (ATTACKING, "plan naf bra ven lose 4", Route((NAF, BRA, VEN), launch=True, limit=4)),
         (ATTACKING, "end turn", c.EndTurn()),
     ],
 )

@@ -110,7 +110,12 @@ async def test_a_loss_limit_stops_the_blitz(data):
         await ann.sees("down to 29")
         await ann.press("enter")
         await ann.until(lambda: own_events(ann, e.Attacked))
+        await ann.press("enter", "space")
+        await ann.types(":", "a naf egy")
+        await ann.sees("Change the limit to attack again")
         assert ann.armies("NAF") == 29
+        await ann.press("l", "backspace")
+        await ann.sees("Enter to blitz, ")
 
 
 async def test_a_campaign_shows_its_odds_and_is_carried_out(data):

@@ -4,10 +4,11 @@ from random import Random
 
 import pytest
 
-from tests.client.scenes import BOARD
+from tests.client.scenes import BOARD, LAND, scene, state_of
 from tests.rules.tables import Table
-from warlog.client.presentation.core.actions import Amount, Pick
+from warlog.client.presentation.core.actions import Amount, Do, Pick
 from warlog.client.presentation.core.feed import Feed
+from warlog.client.presentation.text.typed import Route
 from warlog.client.presentation.turn.selection import Selection
 from warlog.client.presentation.turn.turn_prompt import turn_prompt
 from warlog.client.tui.keys import PLAY_KEYS
@@ -19,6 +20,7 @@ from warlog.log.timeline import History
 from warlog.rules import commands as c, redact
 from warlog.rules.errors import Refusal
 from warlog.rules.settings import CombatMode, FortifyMode, Mode, Setup
+from warlog.rules.update import updated
 
 KEYS = ["enter"] * 14 + ["space", "tab", "shift+tab", "escape", "backspace", "left", "down", *"asdulpe+-0139"]
 ACTIONS = [Amount(2), *(PLAY_KEYS.actions(key)[0] for key in KEYS)]
@@ -57,3 +59,14 @@ def test_mashing_plays_on_and_every_prompt_fits_80_columns(seed):
             else:
                 history.append(table.records[-1].record)
     assert table.state.outcome or table.state.position.round >= 3
+
+
+def test_what_was_picked_outlasts_a_pause():
+    state = state_of(scene(), c.Place(LAND["NAF"], 3))
+    picked = Selection(state, 0, lambda here, *_: here)
+    for action in (Pick(LAND["BRA"]), Do.LIMIT, Amount(4), Do.PLAN, Pick(LAND["VEN"])):
+        picked.take(action)
+    picked.follow(updated(state, paused=True), 0)
+    assert picked.take(Do.CONFIRM) is None
+    picked.follow(state, 0)
+    assert picked.take(Do.CONFIRM) == Route((LAND["NAF"], LAND["BRA"], LAND["VEN"]), launch=True, limit=4)

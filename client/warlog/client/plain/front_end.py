@@ -207,9 +207,9 @@ class PlainFrontEnd:
                 code = await issue_seat_code(seat, link)
                 where = f" {self._joined.addresses[0]}" if self._joined.search_trouble else ""
                 say(f"On the other computer, within ten minutes: warlog join{where} --code {code}")
-            case typed.Route(path, launch=True):
+            case typed.Route(path, launch=True, limit=limit):
                 with suppress(InputError):  # odds that are too large to compute are no bar to attacking
-                    say(describe.odds_text(link.state, path))
+                    say(describe.odds_text(link.state, path, limit))
                 await presenter.carry_out(wanted, link)
             case _:
                 await presenter.carry_out(wanted, link)

@@ -24,22 +24,27 @@ class OddsQuery:
     one_die: tuple[bool, ...]
 
     def solve(self) -> "Odds":
-        from warlog.odds import campaign
+        from warlog.odds.limited import limited_campaign
 
-        return campaign(
+        return limited_campaign(
             self.attackers, self.defenders, combat=self.combat, floor=self.floor, one_die=self.one_die
         )
 
 
-def odds_query(state: State, path: Sequence[int], floor: int = 1) -> OddsQuery:
-    """`path` starts with the source, and is all in sight."""
+def floor_for(state: State, source: int, limit: int | None) -> int:
+    """Where a blitz stops if it may lose only `limit` armies."""
+    return 1 if limit is None else max(1, state.position.armies_on(source) - limit)
+
+
+def odds_query(state: State, path: Sequence[int], limit: int | None = None) -> OddsQuery:
+    """`path` starts with the source, and is all in sight. `limit` is for the losses of the whole path."""
     owners, armies = [known(state.position.owners[t]) for t in path], state.position.armies_on
     battles = [battle_between(state, owners[0], defender) for defender in owners[1:]]
     return OddsQuery(
         armies(path[0]) - 1,
         tuple(map(armies, path[1:])),
         state.settings.combat.value,
-        floor,
+        floor_for(state, path[0], limit),
         tuple(battle.one_die_defence for battle in battles),
     )
 

@@ -114,10 +114,10 @@ def teammates_cards(state: State, seat: int) -> list[str]:
     return [f"{state.name_of(mate)} holds {listing(cards)}." for mate, cards in names.items() if cards]
 
 
-def odds_text(state: State, path: Sequence[int]) -> str:
+def odds_text(state: State, path: Sequence[int], limit: int | None = None) -> str:
     from warlog.odds import percent
 
-    odds = odds_query(state, path).solve()
+    odds = odds_query(state, path, limit).solve()
     steps = [
         f"{state.board.territories[t].name} {percent(p)}" for t, p in zip(path[1:], odds.reach, strict=True)
     ]

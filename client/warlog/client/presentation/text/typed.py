@@ -28,7 +28,7 @@ USAGE = {
     "a/attack FROM TO [KEEP]": "blitz until it falls, or only KEEP armies are left",
     "r/roll FROM TO [DICE]": "roll once",
     "m/move [N]": "move N armies in after a conquest, or all that can",
-    "plan FROM TO TO ...": "attack along a path, until one attack fails",
+    "plan FROM TO TO ... [lose N]": "attack along a path, until one attack fails or N armies are lost",
     "odds FROM TO ...": "the exact odds of an attack or a path",
     "f/fortify FROM TO [N]": "move N armies, or all but one",
     "e/end": "end your attacks, then your turn",
@@ -126,6 +126,7 @@ class Inspect:
 class Route:
     path: tuple[int, ...]
     launch: bool
+    limit: int | None = None  # the most armies to lose on the whole path
 
 
 @frozen
@@ -337,11 +338,14 @@ class _Reader:
         return c.Trade(tuple(hand[int(word) - 1] for word in self.words))
 
     def route(self, likely: Likely, launch: bool) -> Route:
-        path = lands(self.state.board, self.words, None, likely)
-        if len(path) < 2:
+        words, limit = self.words, None
+        if launch and words[2:] and words[-2].lower() == "lose" and is_number(words[-1]):
+            words, limit = words[:-2], int(words[-1])
+        path = lands(self.state.board, words, None, likely)
+        if len(path) < 2 or limit == 0:
             raise self.usage()
         check_path(self.state, path)
-        return Route(tuple(path), launch)
+        return Route(tuple(path), launch, limit)
 
     def land(self, likely: Collection[int]) -> int:
         """Where no number is wanted, one belongs to the name; but a claim may say its one army."""

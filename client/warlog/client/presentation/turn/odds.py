@@ -98,13 +98,13 @@ def attack_odds(picked: Selection, cache: OddsCache) -> AttackOdds | None:
     state, source = picked.state, picked.source
     if source is None or picked.choices.phase is not Phase.ATTACK:
         return None
+    limit = picked.amount if picked.limiting and picked.limit == 0 else picked.limit
     if picked.path:
-        answer = cache.ask(odds_query(state, [source, *picked.path]))
+        answer = cache.ask(odds_query(state, [source, *picked.path], limit))
         last = len(picked.path) - 1
         steps = (TargetOdds(str(n + 1), t, answer.chance(n), n == last) for n, t in enumerate(picked.path))
         return AttackOdds(tuple(steps), answer, tuple(picked.path))
-    floor = state.position.armies_on(source) - picked.amount if picked.limiting else picked.floor
-    answers = {t: cache.ask(odds_query(state, (source, t), floor)) for t in picked.targets()}
+    answers = {t: cache.ask(odds_query(state, (source, t), limit)) for t in picked.targets()}
     rows = tuple(
         TargetOdds(key, t, answers[t].chance(), t == picked.target)
         for t, key in picked.lettered_targets().items()

@@ -6,11 +6,12 @@ draws the `view` of where it has got to.
 """
 
 import asyncio
+import time
 from contextlib import suppress
 
 from attrs import evolve as replace
 
-from warlog.client.presentation.core.actions import Action, Do
+from warlog.client.presentation.core.actions import Action, Amount, Do
 from warlog.client.presentation.core.commands import CommandRunner
 from warlog.client.presentation.core.front_end import BoardFrontEnd
 from warlog.client.presentation.core.hand import CardChoice
@@ -25,6 +26,7 @@ from warlog.client.presentation.turn.auto_setup import AutoSetup
 from warlog.client.presentation.turn.campaign import launch
 from warlog.client.presentation.turn.hurry import hurry_bots, may_hurry
 from warlog.client.presentation.turn.local_seats import LocalSeats
+from warlog.client.presentation.turn.loss_limit import check_limit, within_limit
 from warlog.client.presentation.turn.odds import AttackOdds, OddsCache, attack_odds
 from warlog.client.presentation.turn.pacing import Pacer
 from warlog.client.presentation.turn.selection import Selection, Towards
@@ -37,6 +39,7 @@ from warlog.rules.state import known
 from warlog.rules.text import listing
 
 CAMPAIGN_PAUSE = 0.7
+SECOND_TAP_SECONDS = 1.0
 
 
 class Player:
@@ -54,6 +57,7 @@ class Player:
         self.picked = Selection(self.pacer.state, self.seat, towards)
         self.odds = OddsCache(self.pacer.state.settings.combat, front.redraw_soon)
         self._stop_campaign: asyncio.Event | None = None  # while one is under way
+        self._auto_toggled_at = float("-inf")
 
     @property
     def pacer(self) -> Pacer:
@@ -146,10 +150,10 @@ class Player:
     async def act(self, action: Action) -> None:
         state, seats = self.view().state, self._seats
         match action:
-            case Do.AUTO | Do.BACK if self.is_auto_placing or (self._auto.seats and action is Do.BACK):
-                self._auto.stop()
             case Do.AUTO:
-                self._auto.start(self.seat)
+                self._toggle_auto()
+            case Do.BACK if self._auto.seats:
+                self._auto.stop()
             case Do.AGREE | Do.REFUSE | Do.BACK if state.rewind_votes:
                 await self._commands.submit(c.AnswerRewind(action is Do.AGREE), seats.voters_link)
             case Do.CARDS | Do.MISSION:
@@ -175,6 +179,16 @@ class Player:
                 elif result is not None:
                     await self.make_move(result)
 
+    def _toggle_auto(self) -> None:
+        """One control starts it and stops it, so a second tap must not take the first one back."""
+        if time.perf_counter() - self._auto_toggled_at < SECOND_TAP_SECONDS:
+            return
+        self._auto_toggled_at = time.perf_counter()
+        if self.is_auto_placing:
+            self._auto.stop()
+        else:
+            self._auto.start(self.seat)
+
     async def _step_pace(self, *, faster: bool) -> None:
         now = self._commands.bot_delay_ms
         beyond = [ms for ms in PACE_OPTION.steps() if (ms < now if faster else ms > now)]
@@ -192,19 +206,23 @@ class Player:
     async def make_move(self, move: c.Move | Route) -> None:
         if self._commands.is_stalled:
             return  # the prompt says why, and a move made on an outdated screen should not land later
-        if isinstance(move, Route):
-            await self._run_campaign(move.path)
+        state, link = self.view().state, self._seats.link
+        check_limit(move, self.picked.limit)
+        if not isinstance(move, Route):
+            check_move(state, self.seat, move)
+        if isinstance(move := within_limit(state, move, self.picked.limit), Route):
+            await self._run_campaign(move)
             return
-        link = self._seats.link
-        check_move(self.pacer.state, self.seat, move)
         self.picked.made(move)
         await self._commands.submit(move, link, self.pacer.at)
         self.pacer.advance()
         if isinstance(move, c.Attack | c.Blitz):
             record = link.session.timeline.records[link.state.moved_at]
             self._guard.note_attack(record, blitz=isinstance(move, c.Blitz))
+        elif isinstance(move, c.Trade):
+            self._guard.note_surprise()  # a doubled Enter must not place the new armies
 
-    async def _run_campaign(self, path: tuple[int, ...]) -> None:
+    async def _run_campaign(self, route: Route) -> None:
         stop = self._stop_campaign = asyncio.Event()
 
         async def go_on() -> bool:
@@ -213,10 +231,14 @@ class Player:
             return not stop.is_set()
 
         try:
-            self._front.toast(await launch(self._seats.link, path, go_on), Emphasis.NOTE)
+            self._front.toast(await launch(self._seats.link, route, go_on), Emphasis.NOTE)
         finally:
             self._stop_campaign = None
             self.pacer.advance()
+        if stop.is_set() or self._seats.link.state.position.owners[route.path[-1]] != self.seat:
+            self._guard.note_surprise()
+            if self.view().state.position.conquest and (allowed := self.picked.choices.move_in):
+                self.picked.take(Amount(allowed[0]))  # a second tap on Stop must not send everyone in
 
     def stop_campaign(self) -> bool:
         """Returns whether there was one to stop."""

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from warlog.client.presentation.core.actions import Action, Amount, Do
+from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.presentation.text.typed import Route
+from warlog.client.presentation.turn.loss_limit import check_limit
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.selection import Selection
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
-from warlog.rules.errors import Refusal
+from warlog.rules.errors import WarlogError
 from warlog.rules.events import PrivateTalk, Said
 from warlog.rules.text import clean
 
@@ -26,24 +27,20 @@ class Picks:
     target: int | None
     path: tuple[int, ...] | None
     limiting: bool
-    floor: int
+    limit: int | None
     amount: int | None
     is_hinted: bool  # if so, Confirm meant the hinted move, which cannot be restored
 
 
 def picks_of(picked: Selection) -> Picks:
-    path, amount = (
-        None if picked.path is None else tuple(picked.path),
-        picked.amount if picked.has_own_amount else None,
-    )
     return Picks(
         picked.cursor,
         picked.source,
         picked.target,
-        path,
+        None if picked.path is None else tuple(picked.path),
         picked.limiting,
-        picked.floor,
-        amount,
+        picked.limit,
+        picked.own_amount,
         bool(picked.hint),
     )
 
@@ -56,20 +53,16 @@ def unmade(player: Player, at: int, picks: Picks, actions: Sequence[Action]) -> 
     picked, timeline, seat = player.picked, player.pacer.link.session.timeline, player.seat
     named = picks.cursor, picks.source, picks.target, *(picks.path or ())
     is_on_map = all(each is None or 0 <= each < len(picked.state.position.owners) for each in named)
-    if not (
-        is_on_map and timeline.first_move <= at <= timeline.last and timeline.state_at(at).to_move() == seat
-    ):
+    if not (is_on_map and timeline.first_move <= at <= timeline.last):
         return ()
-    picked.follow(timeline.state_at(at), seat)
+    if (shown := timeline.state_at(at)).position.turn != seat:
+        return ()
+    picked.follow(shown, seat)
     picked.cursor, picked.source, picked.target = picks.cursor, picks.source, picks.target
-    picked.path, picked.limiting, picked.floor = (
-        None if picks.path is None else list(picks.path),
-        picks.limiting,
-        picks.floor,
-    )
-    if picks.amount is not None:
-        picked.take(Amount(picks.amount))
-    if picks.is_hinted:
+    picked.path = None if picks.path is None else list(picks.path)
+    picked.limiting, picked.limit = picks.limiting, None if picks.limit is None else max(0, picks.limit)
+    picked.own_amount = None if picks.amount is None else max(1, picks.amount)
+    if picks.is_hinted or shown.to_move() != seat:
         return ()
     actions = [action for action in actions if not isinstance(action, Do) or action in _REPEATABLE]
     for index, action in enumerate(actions):
@@ -87,7 +80,8 @@ def unmade(player: Player, at: int, picks: Picks, actions: Sequence[Action]) -> 
 def _is_legal(picked: Selection, move: c.Move) -> bool:
     try:
         check_move(picked.state, picked.seat, move)
-    except Refusal:
+        check_limit(move, picked.limit)
+    except WarlogError:
         return False
     return True
 

@@ -15,11 +15,14 @@ from warlog.client.presentation.core.actions import (
     Nth,
     Pick,
 )
-from warlog.client.presentation.text.attack_path import next_steps
+from warlog.client.presentation.text.attack_path import floor_for, next_steps
 from warlog.client.presentation.text.hints import Advice
 from warlog.client.presentation.text.typed import Route
+from warlog.client.presentation.turn.loss_limit import LIMIT_REFUSAL, limit_after, safe_dice
+from warlog.client.presentation.turn.unpickable import why_not
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
+from warlog.rules.combat import MAX_ATTACK_DICE
 from warlog.rules.state import Phase, State
 
 TARGET_LETTERS = "asdfghjk"
@@ -36,10 +39,11 @@ class Selection:
         self.target: int | None = None
         self.path: list[int] | None = None  # a campaign being planned, after the source
         self.hint: Advice | None = None  # while confirming makes its move
-        self.limiting = False
-        self.floor = 1
+        self.limit: int | None = None  # see `loss_limit`
+        self.limiting = False  # the number being chosen is the limit
+        self.own_amount: int | None = None  # armies, or the dice of an attack
+        self.just_made: c.Move | None = None  # until the next action
         self._typed = ""
-        self._amount: int | None = None
         self.state, self.seat, self.choices = state, seat, Choices(state, seat)
         self._settle(None)
 
@@ -47,14 +51,20 @@ class Selection:
         """Keep what still makes sense in the new position."""
         if state is self.state and seat == self.seat:
             return
-        before, moved = self.choices.phase, (state.position, seat) != (self.state.position, self.seat)
-        was_trading = self.choices.must_trade
+        before, was_trading = self.choices.phase, self.choices.must_trade
+        moved = (state.position, seat) != (self.state.position, self.seat)
+        self.limit = limit_after(self.limit, self.state, state, seat)
+        if state.turns != self.state.turns:
+            self.own_amount = self.just_made = None
         self.state, self.seat, self.choices = state, seat, Choices(state, seat)
-        if moved or before is not self.choices.phase:
+        # A pause or a vote takes every choice away for a while, and what was picked waits for them.
+        is_picked = self.source is not None or self.cursor in self.legal()
+        if moved or (before is None and self.choices.phase and not is_picked):
             self._settle(before, was_trading)
 
     def made(self, move: c.Move) -> None:
         """The selection follows a move however it was given, even by typing."""
+        self.just_made = move
         if isinstance(move, c.Place | c.Claim | c.ChooseCapital):
             self.cursor = move.territory
         elif isinstance(move, c.Attack | c.Blitz):
@@ -76,7 +86,9 @@ class Selection:
         phase, source, target = self.choices.phase, self.source, self.target
         self.source = self.target = self.path = self.hint = None
         self.limiting = False
-        self._set_amount(None)
+        # Doing the same again must not place more armies, or roll more dice.
+        is_repeatable = phase is before and phase in (Phase.DEPLOY, Phase.REINFORCE, Phase.ATTACK)
+        self._set_amount(self.own_amount if is_repeatable else None)
         if phase is Phase.MOVE_IN and (conquest := self.state.position.conquest):
             self.source, self.target, self.cursor = conquest.source, conquest.target, conquest.target
         elif phase is Phase.ATTACK and source is not None and target in self.choices.targets(source):
@@ -89,12 +101,6 @@ class Selection:
             self.cursor = self.cursor if before is None else None
         elif (legal := self.legal()) and (before is not phase or was_trading or self.cursor not in legal):
             self.cursor = legal[0]
-        if (
-            self.target is None
-            or phase is not Phase.ATTACK
-            or self.floor > self.choices.spare(self.source or 0)
-        ):
-            self.floor = 1
 
     # What is on offer
 
@@ -143,26 +149,40 @@ class Selection:
     def amounts(self) -> range:
         """What the number being chosen may be; empty if no number is."""
         choices = self.choices
-        if self.source is not None and (
-            self.limiting or (choices.phase is Phase.FORTIFY and self.target is not None)
-        ):
+        if choices.phase is None:
+            return range(0)
+        if self.source is not None and (self.limiting or choices.phase is Phase.FORTIFY):
             return range(1, choices.spare(self.source) + 1)
-        if self.source is not None and self.target is not None and choices.phase is Phase.ATTACK:
+        if self.source is not None and self.path is None and choices.phase is Phase.ATTACK:
             return range(1, choices.most_dice(self.source) + 1)
         return choices.move_in or range(1, choices.to_place + 1)
 
     @property
     def amount(self) -> int:
         """The chosen number, which is the largest allowed unless the player has set one."""
-        return self._amount if self._amount is not None else self.amounts().stop - 1
+        allowed, chosen = self.amounts(), self.limit if self.limiting else self.own_amount
+        return allowed.stop - 1 if chosen is None else min(max(chosen, allowed.start), allowed.stop - 1)
 
     @property
     def has_own_amount(self) -> bool:
-        return self._amount is not None
+        return self.own_amount is not None
 
     @property
     def has_slider(self) -> bool:
         return self.limiting or (self.target is not None and self.choices.phase is not Phase.ATTACK)
+
+    @property
+    def fewer_dice(self) -> int | None:
+        """The player's choice, if it is to hold dice back. No blitz can, so confirming rolls once."""
+        if self.source is None or self.own_amount is None or self.choices.phase is not Phase.ATTACK:
+            return None
+        is_fewer = self.own_amount < MAX_ATTACK_DICE
+        return min(self.own_amount, self.choices.most_dice(self.source)) if is_fewer else None
+
+    def dice(self, source: int, target: int) -> int:
+        """What a single roll throws."""
+        most = self.fewer_dice or self.choices.most_dice(source)
+        return min(most, safe_dice(self.state, source, target, self.limit)) if self.limit else most
 
     # Input
 
@@ -181,7 +201,7 @@ class Selection:
         return True
 
     def take(self, action: Action) -> SelectionResult:
-        choices, hint, self.hint = self.choices, self.hint, None
+        choices, hint, self.hint, self.just_made = self.choices, self.hint, None, None
         if hint and action is Do.CONFIRM:
             return hint.move
         if self.amounts() and self._adjust(action):
@@ -205,6 +225,8 @@ class Selection:
                 self._choose(self.targets()[index])
             case Do.CONFIRM:
                 return self._confirm()
+            case Do.LEAST if self.limiting and self.source is not None:
+                self.own_amount = (self.fewer_dice or choices.most_dice(self.source)) - 1 or None
             case Do.LEAST:
                 return self._least()
             case Do.NEXT | Do.PREVIOUS:
@@ -258,15 +280,30 @@ class Selection:
                 self._set_amount(max(allowed[0], min(allowed[-1], value)))
             case Digit(digit):
                 typed = f"{self._typed}{digit}" if int(f"{self._typed}{digit}") <= allowed[-1] else str(digit)
-                self._amount, self._typed = min(int(typed), allowed[-1]) or None, typed
-            case Do.BACK | Do.ERASE if self._typed:
+                if int(typed) or not self.limiting:
+                    self._set_amount(min(int(typed), allowed[-1]) or None)
+                self._typed = typed
+            case Do.ERASE if self.limiting:
+                self.limit, self.limiting, self._typed = None, bool(self._typed), ""
+            case Do.BACK | Do.ERASE if self._is_number_in_the_way():
                 self._set_amount(None)
             case _:
                 return False
         return True
 
+    def _is_number_in_the_way(self) -> bool:
+        """Whether backing out forgets the chosen number before anything else."""
+        if self.limiting or self.limit == 0 or not self.has_own_amount:
+            return False
+        return bool(self._typed or self.choices.to_place or self.fewer_dice)
+
     def _set_amount(self, amount: int | None) -> None:
-        self._amount, self._typed = amount, ""
+        """A limit holds from the moment that it is chosen. To risk every army is to have none."""
+        self._typed = ""
+        if self.limiting:
+            self.limit = None if amount == self.amounts().stop - 1 else amount
+        else:
+            self.own_amount = amount
 
     def _confirm(self) -> SelectionResult:
         choices, cursor, source = self.choices, self.cursor, self.source
@@ -274,9 +311,10 @@ class Selection:
             return c.Trade(choices.sets[0])
         if choices.phase is Phase.MOVE_IN:
             return c.MoveIn(self.amount)
-        if self.limiting and source is not None:
-            self.floor, self.limiting = self.state.position.armies_on(source) - self.amount, False
-            self._set_amount(None)
+        if self.limiting:
+            if self.limit == 0:
+                self._set_amount(self.amount)
+            self.limiting, self._typed = False, ""
             return None
         if cursor is None:
             return None
@@ -285,11 +323,15 @@ class Selection:
         if choices.to_place:
             return c.Place(cursor, self.amount)
         if source is not None and self.path and cursor not in self.targets():
-            return Route((source, *self.path), launch=True)
+            return Route((source, *self.path), launch=True, limit=self.limit)
         if source is not None and self.target is not None:
             if choices.phase is Phase.FORTIFY:
                 return c.Fortify(source, self.target, self.amount)
-            return c.Blitz(source, self.target, self.floor)
+            if self.limit == 0:
+                return LIMIT_REFUSAL
+            if self.fewer_dice:
+                return self._least()
+            return c.Blitz(source, self.target, floor_for(self.state, source, self.limit))
         if cursor == source and self.targets():
             weakest = min(self.targets(), key=self.state.position.armies_on)
             self._choose(weakest if choices.phase is Phase.ATTACK else self.targets()[0])
@@ -303,11 +345,11 @@ class Selection:
         if choices.move_in:
             return c.MoveIn(choices.move_in[0])
         if self.source is not None and self.target is not None and not self.has_slider:
-            return c.Attack(self.source, self.target, self.amount)
+            return c.Attack(self.source, self.target, self.dice(self.source, self.target))
         return None
 
     def _pick(self, territory: int) -> SelectionResult:
-        position, name = self.state.position, self.state.board.territories[territory].name
+        name = self.state.board.territories[territory].name
         attacking, legal = self.choices.phase is Phase.ATTACK, self.legal()
         attackers = [source for source in legal if attacking and territory in self.choices.targets(source)]
         if territory in self.targets():
@@ -319,20 +361,14 @@ class Selection:
         elif attackers:
             self._start_from(attackers[0])
             self._choose(territory)
-        elif (owner := position.owners[territory]) != self.seat and owner in self.state.side_of(self.seat):
-            return f"{name} is your teammate's."
-        elif owner != self.seat:
-            return f"No army of yours can attack {name}." if attacking else f"{name} is not yours."
-        elif position.armies_on(territory) < 2:
-            return f"{name} has only one army, which must stay."
         else:
-            return f"{name} has no enemy next to it." if attacking else f"{name} has nowhere to send armies."
+            return why_not(self.state, self.seat, territory)
         return None
 
     def _start_from(self, source: int | None) -> None:
-        self.source, self.target, self.path, self.limiting, self.floor = source, None, None, False, 1
+        self.source, self.target, self.path, self.limiting = source, None, None, False
         self.cursor = self.cursor if source is None else source
-        self._set_amount(None)
+        self._set_amount(self.own_amount if self.choices.phase is Phase.ATTACK else None)
 
     def _choose(self, target: int) -> None:
         self.cursor = target
@@ -356,8 +392,7 @@ class Selection:
 
     def _back(self, whole_plan: bool) -> None:
         if self.limiting:
-            self.limiting = False
-            self._set_amount(None)
+            self.limiting, self._typed = False, ""
         elif self.path and not whole_plan:
             self.path.pop()
             self.cursor = self.path[-1] if self.path else self.source
@@ -367,12 +402,12 @@ class Selection:
     def _toggle(self, action: Action) -> SelectionResult:
         if self.source is None:
             return "First pick the territory to attack from."
-        self._set_amount(None)
+        self._typed = ""
         if action is Do.LIMIT:
-            self.limiting = not self.limiting and self.path is None
+            self.limiting = not self.limiting
         elif self.path is None:
             self.path, self.target = [] if self.target is None else [self.target], None
-            self.limiting, self.floor = False, 1
+            self.limiting = False
         else:
             self._start_from(self.source)
         return None

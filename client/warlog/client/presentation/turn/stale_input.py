@@ -35,7 +35,10 @@ class StaleInputGuard:
     def note_attack(self, record: Entry, *, blitz: bool) -> None:
         """A player who blitzes expects to conquer, and one who rolls once expects to roll again."""
         if blitz != any(isinstance(event, e.Conquered) for event in record.events):
-            self.changed_at = time.perf_counter()
+            self.note_surprise()
+
+    def note_surprise(self) -> None:
+        self.changed_at = time.perf_counter()
 
     def check(self, wanted: Action | str, at: float) -> None:
         """Raises if the game has moved on since the action, or the typed line, was begun at `at`."""

@@ -7,7 +7,6 @@ from warlog.client.presentation.core.actions import (
     DIGITS,
     LEFT,
     RIGHT,
-    Amount,
     Control,
     Do,
     Nth,
@@ -15,13 +14,15 @@ from warlog.client.presentation.core.actions import (
 )
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Land, Prompt, Slider, Who, Wording, Words
+from warlog.client.presentation.text.attack_path import floor_for
 from warlog.client.presentation.text.hints import hints_allowed
 from warlog.client.presentation.text.narration import move_text
 from warlog.client.presentation.text.setup import is_setting_up
+from warlog.client.presentation.turn.loss_limit import LIMIT_REACHED
 from warlog.client.presentation.turn.prompts import PLACE_THE_REST, TABLE_CONTROLS
 from warlog.client.presentation.turn.selection import TARGET_LETTERS, Selection
 from warlog.rules.cards import set_value
-from warlog.rules.commands import Move
+from warlog.rules.commands import Attack, Blitz, Fortify, Move, Trade
 from warlog.rules.settings import FortifyMode, Mode
 from warlog.rules.state import Phase, known
 from warlog.rules.text import armies, count
@@ -31,6 +32,7 @@ _TYPE_NUMBER, _SLIDE = offer("how many", *DIGITS), offer("how many", LEFT, RIGHT
 _CANCEL, _END_ATTACKS = offer("cancel", Do.BACK), offer("end attacks", Do.END)
 _LIMIT, _PLAN = offer("loss limit", Do.LIMIT), offer("plan a path", Do.PLAN)
 _STOP, _TO = Words("."), Words(" → ")
+_LONGEST_NAME = 22  # on a button
 
 
 def turn_prompt(view: GameView, picked: Selection) -> Prompt:
@@ -78,7 +80,10 @@ def _next_step(picked: Selection) -> Prompt:
 
 
 def _hinted(picked: Selection, move: Move) -> Prompt:
-    advised = Words(move_text(picked.state, move)), "."
+    if isinstance(move, Attack | Blitz) and picked.limit == 0:
+        return _at_the_limit()
+    limit = _limit_note(picked) if isinstance(move, Attack | Blitz) else ()
+    advised = Words(move_text(picked.state, move)), ".", *limit
     controls, buttons = ((offer(label, Do.CONFIRM), _BACK) for label in ("follow the hint", "do it"))
     return Prompt(
         "HINT", ((Do.CONFIRM, " to ", *advised),), controls, task=("Hint: ", *advised), buttons=buttons
@@ -109,7 +114,9 @@ def _at_cursor(picked: Selection, verb: str, otherwise: str, width: int = 30) ->
 def _cursor_button(picked: Selection, label: str) -> tuple[Control, ...]:
     if (cursor := _legal_cursor(picked)) is None:
         return ()
-    return (offer(f"{label} {picked.state.board.territories[cursor].name}", Do.CONFIRM),)
+    name = picked.state.board.territories[cursor].name
+    short = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}…"
+    return (offer(f"{label} {short}", Do.CONFIRM),)
 
 
 def _choosing_land(picked: Selection) -> Prompt:
@@ -125,13 +132,14 @@ def _choosing_land(picked: Selection) -> Prompt:
 def _placing(picked: Selection) -> Prompt:
     to_place = Words(f"{armies(picked.choices.to_place)} to place.")
     per_tap = picked.amount if picked.has_own_amount else "one"
+    has_just_traded = isinstance(picked.just_made, Trade)  # a second tap on Trade must not place them all
     reminder = " You have a set to trade." if picked.choices.sets else ""
     return Prompt(
         "PLACE" if picked.state.position.round else "SET UP",
         tuple((to_place, *keys) for keys in _keys_for_placing(picked)),
         (_NEXT, _MOVE, _TYPE_NUMBER),
         task=(to_place, f" Tap your land to put {per_tap} there.{reminder}"),
-        buttons=_cursor_button(picked, f"put {picked.amount} on"),
+        buttons=() if has_just_traded else _cursor_button(picked, f"put {picked.amount} on"),
     )
 
 
@@ -157,8 +165,7 @@ def _attacking(picked: Selection) -> Prompt:
             "ATTACK",
             (("Nothing can attack. ", Do.END, " goes on to fortify."),),
             (_END_ATTACKS,),
-            task=("Nothing can attack.",),
-            buttons=(offer("go on to fortify", Do.END),),
+            task=("Nothing can attack. End your attacks to go on.",),
         )
     if source is None:
         return Prompt(
@@ -170,17 +177,19 @@ def _attacking(picked: Selection) -> Prompt:
     if picked.limiting:
         return _limiting(picked, source)
     targets = tuple(map(Nth, range(min(len(picked.targets()), len(TARGET_LETTERS)))))
+    if picked.limit == 0:
+        return _at_the_limit()
     if picked.path is not None:
         return _planning(picked, source, picked.path, targets)
     if target is not None:
         return _aimed(picked, source, target, targets)
     start = Land(source, with_armies=True)
-    text = start, _STOP, " Click a target, or press ", Control(targets)
+    text = start, _STOP, *_limit_note(picked), " Click a target, or press ", Control(targets)
     return Prompt(
         "ATTACK",
-        ((*text, ". ", Do.NEXT, " changes the source."), text),
+        ((*text, ". ", Do.NEXT, " changes the source."), text, (Land(source, 9, True), *text[1:])),
         (_END_ATTACKS, offer("other source", Do.NEXT), _PLAN, _LIMIT, _BACK, _MOVE),
-        task=("From ", start, ": tap a target."),
+        task=("From ", start, ": tap a target.", *_limit_note(picked)),
     )
 
 
@@ -188,53 +197,105 @@ def _asking_source(picked: Selection, question: str, ending: str) -> Wording:
     return question, *_at_cursor(picked, "picks", " finds one", 18), "; ", Do.END, f" {ending}."
 
 
-def _aimed(picked: Selection, source: int, target: int, targets: tuple[Nth, ...]) -> Prompt:
-    floor = f" down to {picked.floor}" if picked.floor > 1 else ""
-    roll = f" rolls {picked.amount}" if picked.has_own_amount else " for one roll"
-    keys = _STOP, " ", Do.CONFIRM, f" to blitz{floor}, ", Do.LEAST, roll
-    long, short = ((Land(source, n, True), _TO, Land(target, n, True), *keys) for n in (30, 9))
-    blitz = offer(f"blitz to {picked.floor}" if floor else "blitz", Do.CONFIRM)
+def _limit_note(picked: Selection) -> Wording:
+    return (" Limit: ", Words(count(picked.limit, "loss", "losses")), ".") if picked.limit else ()
+
+
+def _dice(number: int) -> str:
+    return count(number, "die", "dice")
+
+
+def _at_the_limit() -> Prompt:
+    """No button here attacks, and the first one stands where Blitz or Launch was."""
+    lift = offer("no limit", Do.LIMIT, Do.ERASE)
     return Prompt(
         "ATTACK",
-        ((*long, ", or pick another target."), long, short),
+        ((Words(LIMIT_REACHED), " ", Do.LIMIT, " changes it; ", Do.END, " ends attacks."),),
+        (_END_ATTACKS, _LIMIT, _BACK, _MOVE),
+        task=(Words(LIMIT_REACHED),),
+        buttons=(offer("stop here", Do.BACK, Do.BACK), offer("new limit", Do.LIMIT), lift),
+    )
+
+
+def _attack_label(picked: Selection, source: int, limit: int | None) -> str:
+    """What confirming does."""
+    if picked.path:
+        return f"launch, limit {limit}" if limit else "launch"
+    if picked.fewer_dice:
+        return f"roll {_dice(picked.dice(source, known(picked.target)))}"
+    floor = floor_for(picked.state, source, limit)
+    return f"blitz to {floor}" if floor > 1 else "blitz"
+
+
+def _aimed(picked: Selection, source: int, target: int, targets: tuple[Nth, ...]) -> Prompt:
+    floor, dice = floor_for(picked.state, source, picked.limit), picked.dice(source, target)
+    has_all_dice = dice == picked.choices.most_dice(source)
+    keys: Wording
+    if picked.fewer_dice:
+        keys, once = (Do.CONFIRM, f" rolls {_dice(dice)}, ", Do.BACK, " for all"), []
+    else:
+        blitz = f" to blitz down to {floor}, " if floor > 1 else " to blitz, "
+        keys = Do.CONFIRM, blitz, Do.LEAST, " for one roll" if has_all_dice else f" rolls {dice}"
+        once = [offer("roll once" if has_all_dice else f"roll {_dice(dice)}", Do.LEAST)]
+    long, short = ((Land(source, n, True), _TO, Land(target, n, True), _STOP, " ", *keys) for n in (30, 9))
+    shortest = Land(source, 4, True), _TO, Land(target, 4, True), _STOP, " ", *keys
+    attack, limit = offer(_attack_label(picked, source, picked.limit), Do.CONFIRM), _limit_note(picked)
+    fight = Land(source, with_armies=True), " → ", Land(target, with_armies=True)
+    return Prompt(
+        "ATTACK",
+        ((*long, ", or pick another target."), long, short, shortest),
         (Control(targets, "target"), _END_ATTACKS, _LIMIT, _PLAN, _BACK, _MOVE),
-        task=(Land(source, with_armies=True), " → ", Land(target, with_armies=True)),
-        buttons=(blitz, offer("roll once", Do.LEAST), offer("limit", Do.LIMIT), offer("plan", Do.PLAN)),
+        task=(*fight, ".", *limit) if limit else fight,
+        buttons=(attack, *once, offer("limit", Do.LIMIT), offer("plan", Do.PLAN)),
     )
 
 
 def _limiting(picked: Selection, source: int) -> Prompt:
-    bar = Slider(picked.amounts(), picked.amount, 24)
-    fewer_dice = range(1, picked.choices.most_dice(source)) if picked.target is not None else ()
-    rolls = (offer(f"roll {count(n, 'die', 'dice')}", Do.BACK, Amount(n), Do.LEAST) for n in fewer_dice)
+    """The slider needs no Set, whose place Blitz would take. Only the first button attacks."""
+    amount, bar = picked.amount, Slider(picked.amounts(), picked.amount, 24)
+    limit = None if picked.limit is None else amount if picked.limit == 0 else picked.limit
+    buttons = [offer("done", Do.CONFIRM)]
+    if picked.path or picked.target is not None:
+        buttons = [offer(_attack_label(picked, source, limit), Do.CONFIRM, Do.CONFIRM), _BACK]
+    if picked.target is not None:
+        dice = _dice(picked.fewer_dice or picked.choices.most_dice(source))
+        fewer = [offer(dice, Do.LEAST)] if picked.choices.most_dice(source) > 1 else []
+        buttons[1:1] = [*fewer, offer("plan", Do.PLAN)]
+    text = "Stop after losing ", Words(f"{'all' if limit is None else limit:<3}"), " ", bar
+    unlimited = Words("No limit."), " Slide to stop sooner."
     return Prompt(
         "LIMIT",
-        (("Lose at most ", Words(f"{picked.amount:<3}"), " ", bar, "  ", Do.CONFIRM, " sets it"),),
-        (_SLIDE, _BACK),
-        task=("Stop after losing ", Words(armies(picked.amount))),
-        buttons=(offer("set", Do.CONFIRM), *rolls, _BACK),
+        ((*text, "  ", Do.CONFIRM, " sets it"),),
+        (_SLIDE, offer("no limit", Do.ERASE), _BACK),
+        task=unlimited if limit is None else ("Stop after losing ", Words(armies(limit))),
+        buttons=tuple(buttons),
     )
 
 
 def _planning(picked: Selection, source: int, path: list[int], targets: tuple[Nth, ...]) -> Prompt:
-    adding = [Control(targets, "add a step")] if targets else []
-    controls, start = (*adding, offer("remove", Do.ERASE), _CANCEL), Land(source, with_armies=True)
+    adding, limit = [Control(targets, "add a step")] if targets else [], _limit_note(picked)
+    controls, start = (*adding, offer("remove", Do.ERASE), _LIMIT, _CANCEL), Land(source, with_armies=True)
     if not path:
-        text = "Mark a path from ", Land(source), ": click, or press ", Control(targets)
-        task = "Tap each territory of a path from ", start, "."
-        return Prompt("PLAN", (text,), controls, task=task, buttons=(_CANCEL,))
+        how = ": click, or press ", Control(targets)
+        texts = tuple(("Mark a path from ", Land(source, n), *how) for n in (30, 9))
+        task = "Tap each territory of a path from ", start, ".", *limit
+        return Prompt("PLAN", texts, controls, task=task, buttons=(_CANCEL,))
 
     def steps(arrow: str | Words, width: int) -> Wording:
         return tuple(piece for step in path for piece in (arrow, Land(step, width)))
 
-    keys = ". ", Do.CONFIRM, " adds a step." if picked.cursor in picked.targets() else " launches it."
-    length, end, launch = f"{len(path)} steps to ", Land(path[-1]), offer("launch", Do.CONFIRM)
+    does = " adds a step." if picked.cursor in picked.targets() else " launches it."
+    keys, length = (".", *limit, " ", Do.CONFIRM, does), f"{len(path)} steps to "
+    whole = [(Land(source, n), *steps(_TO, n), *keys) for n in (30, 4)]
+    route = (start, *steps(" → ", 30)) if len(path) < 4 else (start, f" → {length}", Land(path[-1]))
+    notes = (*limit, " A plan rolls all its dice.") if picked.fewer_dice else limit
+    launch = offer(_attack_label(picked, source, picked.limit), Do.CONFIRM)
     return Prompt(
         "PLAN",
-        (*((Land(source, n), *steps(_TO, n), *keys) for n in (30, 4)), (Words(length), end, *keys)),
-        (launch, *controls),
-        task=(start, *steps(" → ", 30)) if len(path) < 4 else (start, f" → {length}", end),
-        buttons=(launch, offer("step back", Do.ERASE), _CANCEL),
+        (*whole, *((Words(length), Land(path[-1], n), *keys) for n in (30, 9))),
+        (offer("launch", Do.CONFIRM), *controls),
+        task=(*route, ".", *notes) if notes else route,
+        buttons=(launch, offer("back", Do.ERASE), _CANCEL, offer("limit", Do.LIMIT)),
     )
 
 
@@ -272,16 +333,17 @@ def _fortifying(picked: Selection) -> Prompt:
             "FORTIFY",
             ((*start, " to where? ", Do.NEXT, ", arrows or a click."),),
             (_NEXT, _MOVE, _BACK, end),
-            task=(*start, ": tap where to send them."),
-            buttons=(_CANCEL,),
+            task=(*start, ": tap where to send them, or tap it again to cancel."),
         )
+    # End turn never takes the place of the button that was just pressed. It is among the tools instead.
+    ending = () if isinstance(picked.just_made, Fortify) else (end,)
     if not picked.choices.fortify_sources:
         text = "No army can move. ", Do.END, " ends your turn."
-        return Prompt("FORTIFY", (text,), (end,), task=("No army can move.",), buttons=(end,))
+        return Prompt("FORTIFY", (text,), (end,), task=("No army can move.",), buttons=ending)
     return Prompt(
         "FORTIFY",
         (_asking_source(picked, "Fortify from where? ", "ends your turn"),),
         (end, _NEXT, _MOVE),
         task=("Fortify: tap the land to move armies from, or end your turn.",),
-        buttons=(end,),
+        buttons=ending,
     )

@@ -1,0 +1,17 @@
+"""The odds of a campaign that stops once it has lost so many armies in all."""
+
+from collections.abc import Sequence
+
+from attrs import evolve as replace
+
+from warlog.odds.campaigns import Odds, _solve
+from warlog.odds.plan import MAX_ARMIES, plan, whole
+
+
+def limited_campaign(
+    attackers: int, defenders: Sequence[int], *, combat: str, floor: int, one_die: Sequence[bool]
+) -> Odds:
+    """`floor` is the first blitz's. An army that is left behind is no loss, so each later one is one lower."""
+    steps = plan(defenders, combat, 1, None, one_die)
+    limited = [replace(step, floor=max(1, floor - taken)) for taken, step in enumerate(steps)]
+    return _solve(whole(attackers, "The attackers", 0, MAX_ARMIES), limited)
