@@ -6,13 +6,13 @@ from itertools import count
 import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.client.scenes import BOARD, LAND, scene
+from tests.client.scenes import LAND, scene
 from tests.server.live import eventually
 from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import OFFLINE, button, land, press, ready, sees, sit_down, skip_time, touch
 from tests.web.tabs import web_server
 from warlog.odds import campaign, percent
-from warlog.rules.settings import CombatMode, Mode
+from warlog.rules.settings import CombatMode
 
 pytestmark = IN_BROWSER
 
@@ -75,18 +75,6 @@ async def test_a_turn_by_keyboard_alone_with_armello_s_dice(server, laptop):
         await ready(laptop, step)
         await laptop.keyboard.press("e")
     await eventually(lambda: state().position.round == 2)
-
-
-async def test_a_mission_is_covered_until_it_is_held(server, laptop):
-    missions = [BOARD.missions[0], BOARD.missions[3], BOARD.missions[6]]
-    await at_table(server, laptop, scene(missions=missions, mode=Mode.MISSION))
-    await press(laptop, "^Cards")
-    await button(laptop, "Hold to see").hover()
-    assert "Asia and South America" not in await laptop.inner_text("body")
-    await laptop.mouse.down()
-    await sees(laptop, "hold Asia and South America")
-    await laptop.mouse.up()
-    await expect(laptop.get_by_text("hold Asia and South America")).to_be_hidden()
 
 
 async def test_names_and_chat_stay_text_and_a_half_typed_line_outlives_the_lobby(server, open_page):

@@ -6,7 +6,7 @@ from typing import Any
 from warlog.client.web.schema import Changes
 
 # A move changes only an item or two of these.
-_PATCHED_KEYS = {"owners", "armies", "players", "feed", "chat", "fetched", "graph"}
+_PATCHED_KEYS = {"owners", "armies", "players", "continents", "feed", "chat", "fetched", "graph"}
 
 
 def changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> Changes:

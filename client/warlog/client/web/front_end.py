@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
 from typing import TypeVar, Unpack
 
@@ -13,12 +14,15 @@ from warlog.client.presentation.core.front_end import Choice, Exit
 from warlog.client.presentation.core.hand import CardChoice
 from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.results import Results
+from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.web import schema, table
 from warlog.client.web.intents import Answer, Fetch, PageAction, Say
 from warlog.client.web.screens import screen_of
-from warlog.client.web.text import rich_text
+from warlog.client.web.text import feed_lines, rich_text
 from warlog.rules.commands import Trade
+
+HISTORY_BATCH = 20  # records
 
 T = TypeVar("T")
 
@@ -41,6 +45,7 @@ class BrowserFrontEnd:
         self._dialogs: list[_Dialog] = []
         self._results: Results | None = None
         self._numbers = count(1)
+        self._is_reading_history = False
         self._exit: asyncio.Future[Exit] | None = None
 
     def screen(self) -> schema.Screen:
@@ -98,10 +103,25 @@ class BrowserFrontEnd:
                 pass
             case Fetch():
                 pass
+            case Do.FEED:
+                self.presenter.work.at_once(partial(self._show_history, self.presenter.view()))
             case Do.REMATCH if self._results:
                 self.leave(Do.REMATCH)
             case _:
                 self.presenter.take(intent)
+
+    async def _show_history(self, view: GameView) -> None:
+        """A few records at a time, since this runs on the loop that serves every game."""
+        if self._is_reading_history:
+            return
+        seqs, lines, self._is_reading_history = range(view.state.seq + 1), dict[str, schema.FeedLine](), True
+        try:
+            for start in seqs[::HISTORY_BATCH]:
+                lines |= feed_lines(view, seqs[start : start + HISTORY_BATCH])
+                await asyncio.sleep(0)
+        finally:
+            self._is_reading_history = False
+        self.show(history={"number": next(self._numbers), "lines": lines})
 
     # The methods that presenters call
 

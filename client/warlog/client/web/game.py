@@ -13,6 +13,7 @@ from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.resuming import has_said, unmade
+from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.web.front_end import BrowserFrontEnd
 from warlog.client.web.intents import Answer, Fetch, PageAction, Resume, Say, read_intent
 from warlog.client.web.pictures import Pictures, picture_path
@@ -59,6 +60,8 @@ async def present(
     picture = await pictures.of(followed.link.state.board, followed.game)
     front.show(picture=picture_path(picture))
     live = LivePresenter(front, followed)
+    if resume and resume.picks is None and isinstance(live.role, Spectator):
+        live.role.look_back_to(resume.at)
     if live.player:
         first = _still_to_do(live.player, resume) if resume else ()
     return await front.present(live, first)
@@ -71,4 +74,4 @@ def _still_to_do(player: Player, resume: Resume) -> list[Action | Say]:
     unsent = [
         each for each in intents if isinstance(each, Say) and not has_said(player, each.text, resume.at)
     ]
-    return [*unmade(player, resume.at, resume.picks, actions), *unsent]
+    return [*(unmade(player, resume.at, resume.picks, actions) if resume.picks else ()), *unsent]

@@ -72,7 +72,7 @@ class Resume:
     """What the page showed when its last connection was lost, and its unacknowledged intents."""
 
     at: int
-    picks: Picks
+    picks: Picks | None  # None for a spectator who was looking back
     intents: tuple[Intent, ...] = ()
 
 

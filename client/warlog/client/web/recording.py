@@ -5,6 +5,7 @@ from base64 import b64encode
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -16,7 +17,7 @@ from warlog.client.web import schema, table
 from warlog.client.web.changes import changes
 from warlog.client.web.front_end import BrowserFrontEnd
 from warlog.client.web.report import report_json
-from warlog.client.web.text import rich_text
+from warlog.client.web.text import feed_lines, rich_text
 from warlog.log.audit import audit
 from warlog.log.chain import Log
 from warlog.log.private_talk import holds_private_talk, is_copy_without_talk, without_private_talk
@@ -150,9 +151,11 @@ class Recording:
             playback, frames = self._playback, []
             playback.feed = self.viewers[viewer].value()
             before: schema.Screen = {}
-            for playback.at in self._seqs:
+            for shown, playback.at in pairwise([0, *self._seqs]):
                 view = playback.view()
                 screen = table.table(view, playback.scene(view), playback.win_chances)
+                if playback.at - shown > table.FEED_RECORDS:  # the page joins the feeds into the history
+                    screen["feed"] = feed_lines(view, range(shown, playback.at + 1))
                 screen["happening"] = rich_text(view, playback.happening(view))
                 frames.append(changes(before, screen))
                 before = screen

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from attrs import evolve as replace
+
 from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import GameView
@@ -10,11 +12,12 @@ from warlog.client.presentation.replay.graph import Graph
 from warlog.client.presentation.text.chat import IN_THE_REPLAY
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
+from warlog.client.presentation.turn.recapping import Recapping
 from warlog.client.presentation.turn.resuming import picks_of
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.web import schema, table
 from warlog.client.web.lobby import lobby_screen
-from warlog.client.web.text import prompt_json
+from warlog.client.web.text import feed_line, prompt_json
 
 
 def screen_of(presenter: Presenter) -> schema.Screen:
@@ -23,14 +26,35 @@ def screen_of(presenter: Presenter) -> schema.Screen:
     assert isinstance(presenter, LivePresenter)
     view = presenter.view()
     scene = presenter.scene(view)
-    if isinstance(role := presenter.role, Player):
-        screen = table.table(view, scene, None) | _selection(role, view, scene)
-    else:
+    if isinstance(role := presenter.role, Spectator):
         screen = table.table(view, scene, role.playback.win_chances) | _timeline(role)
+        screen["hasGameMenu"] = presenter.player is not None or presenter.menu.has_more_than_leaving
+    else:
+        screen = table.table(view, scene, None)
+        screen |= {"hasGameMenu": True, "resume": {"at": role.pacer.at, "picks": picks_of(role.picked)}}
+        if not presenter.recap.is_rerunning:
+            screen |= _selection(role, view, scene)
+    if view.state.seq != presenter.seats.pacer.at:  # the chat does not go back with the board
+        screen["chat"] = table.chat(replace(view, state=presenter.seats.pacer.state))
     return screen | {
         "page": "table",
+        "recap": _recap(presenter.recap, view),
+        "isRerun": presenter.recap.is_rerunning,
+        "continents": table.continents(view),
         "prompt": prompt_json(view, presenter.prompt(view)),
         "audiences": {"offered": presenter.audiences(), "note": IN_THE_REPLAY},
+    }
+
+
+def _recap(recapping: Recapping, view: GameView) -> schema.Recap | None:
+    if (recap := recapping.current()) is None:
+        return None
+    return {
+        "lines": [feed_line(view, line) for line in recap.lines],
+        "lost": recapping.lost,
+        "mayRerun": bool(recap.moves),
+        "isDue": recapping.is_due,
+        "occasion": str(recapping.occasion),
     }
 
 
@@ -51,13 +75,13 @@ def _selection(player: Player, view: GameView, scene: Scene) -> schema.Screen:
         },
         "slider": {"least": allowed[0], "most": allowed[-1], "value": picked.amount} if allowed[1:] else None,
         "odds": table.odds(view, outlook) if outlook else None,
-        "resume": {"at": player.pacer.at, "picks": picks_of(picked)},
     }
 
 
 def _timeline(spectator: Spectator) -> schema.Screen:
     playback = spectator.playback
     return {
+        "resume": None if spectator.following else {"at": playback.at, "picks": None},
         "graph": _shares(playback.win_chances.graph),
         "graphTitle": playback.win_chances.graph.title,
         "timeline": {

@@ -8,12 +8,14 @@ from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import STEPS, GameView
 from warlog.client.presentation.core.wording import Who
 from warlog.client.presentation.replay.graph import WinChances
-from warlog.client.presentation.text.narration import figure, time_of_day, who
+from warlog.client.presentation.text.continents import continent_standings
+from warlog.client.presentation.text.mission import mission_progress
+from warlog.client.presentation.text.narration import clock_text, figure, time_of_day, who
 from warlog.client.presentation.text.rules_help import rules_of
 from warlog.client.presentation.turn.odds import AttackOdds, completed_by, survival, survivor_bars
 from warlog.client.web import schema
 from warlog.client.web.intents import intent_of
-from warlog.client.web.text import button, feed_lines, rich_text
+from warlog.client.web.text import button, feed_line, feed_lines, rich_text
 from warlog.rules.cards import CARD_BONUS, escalating_value, set_value
 from warlog.rules.goals import describe_mission
 from warlog.rules.settings import CardMode, options_text
@@ -22,12 +24,13 @@ from warlog.rules.state import NEUTRAL, NOBODY
 FEED_RECORDS = 40
 CHAT_LINES = 60
 _MAX_BARS = 14
+_SHORT_OF_TIME = 10  # seconds
 
 
 def table(view: GameView, scene: Scene, win_chances: WinChances | None) -> schema.Screen:
     """The keys that a player, a spectator and a replay have in common."""
     state, position = view.state, view.state.position
-    fight = view.feed.last_fight(state.seq)
+    fight, left = view.feed.last_fight(state.seq), view.seconds_left
     return {
         "about": {"game": state.game, "text": f"{state.board.name}: {options_text(state.settings)}."},
         "rules": rules_of(state.settings),
@@ -38,7 +41,7 @@ def table(view: GameView, scene: Scene, win_chances: WinChances | None) -> schem
         "capitals": scene.capitals,
         "holders": [view.continent_holder(continent) for continent in range(len(state.board.continents))],
         "header": _header(view),
-        "clock": view.seconds_left,
+        "clock": None if left is None else {"text": clock_text(left), "isShort": left <= _SHORT_OF_TIME},
         "players": [_player(view, seat, win_chances) for seat in position.order],
         "dice": _dice(view, fight) if fight else None,
         "hand": hand(view),
@@ -111,17 +114,37 @@ def _dice(view: GameView, fight: Fight) -> schema.Dice:
             "faces": faces,
             "lost": lost,
         }
-        for owner, faces, lost in zip(owners, fight.faces(), fight.losses, strict=True)
+        for owner, faces, lost in zip(owners, fight.faces(), fight.last_losses, strict=True)
     ]
-    return {"seq": fight.seq, "rolls": len(fight.attack.rolls), "sides": sides}
+    caption, rolls = view.state.board.territories[fight.attack.target].name, len(fight.attack.rolls)
+    if rolls > 1:
+        caption += ": last of {} rolls. Lost in all: {} v {}".format(rolls, *fight.losses)
+    return {"seq": fight.seq, "caption": caption, "sides": sides}
+
+
+def continents(view: GameView) -> list[schema.ContinentRow]:
+    seat = view.me if view.holder is None else view.holder
+    is_playing = seat is not None and view.state.is_active(seat)
+    return [
+        {
+            "name": each.name,
+            "bonus": f"{each.bonus:+}",
+            "colour": None if each.holder is None else view.colour_number(each.holder),
+            "text": each.text,
+            "places": each.places,
+        }
+        for each in continent_standings(view.state, seat if is_playing else None)
+    ]
 
 
 def hand(view: GameView) -> schema.Hand:
     mission = view.mission
+    progress = [] if view.holder is None else mission_progress(view.state, view.holder)
     return {
         "cards": [_card(view, card) for card in view.hand] if view.has_cards else None,
         "worth": set_value(view.state, view.best_set) if view.best_set else None,
         "mission": describe_mission(view.state, mission) if mission else None,
+        "progress": [feed_line(view, line) for line in progress],
     }
 
 

@@ -12,7 +12,7 @@ from warlog.client.web.intents import intent_of
 # The page has its own buttons for these, or they are useful only on a keyboard.
 _NO_BUTTON = {Do.NEXT, Do.BACK, Do.ERASE, Do.FIND, Do.COMMAND, Do.LEAST, Do.LIMIT, Do.PLAN, Do.MAP_FILE}
 _NO_BUTTON |= {Do.CARDS, Do.CHAT, Do.MENU, Do.PLAYERS, Do.FEED, Do.CONTINENTS, Do.LEAVE, Do.PLAY, Do.REMOVE}
-_NO_BUTTON |= {Do.DISOWN}
+_NO_BUTTON |= {Do.DISOWN, Do.RECAP, Do.RERUN, Do.MISSION}
 _BUTTON_LABELS = {"seat": "Add seat", "colour": "Change colour"}
 
 
@@ -43,10 +43,21 @@ def _line_text(view: GameView, line: Line) -> schema.RichText:
     return [*rich_text(view, (Who(line.seat),)), {"text": said, "style": "private"} if line.to else said]
 
 
+def feed_line(view: GameView, line: Line) -> schema.FeedLine:
+    shown: schema.FeedLine = {"kind": line.kind.name.lower(), "words": _line_text(view, line)}
+    if line.places:
+        shown["places"] = line.places
+    if line.is_mine:
+        shown["mine"] = True
+    if line.seat is not None and line.seat == view.me:
+        shown["own"] = True
+    return shown
+
+
 def feed_lines(view: GameView, seqs: Iterable[int]) -> schema.FeedLines:
     """Keyed by record and line number, so that a page is sent only the new lines."""
     return {
-        f"{seq:06}.{place}": {"kind": line.kind.name.lower(), "words": _line_text(view, line)}
+        f"{seq:06}.{place}": feed_line(view, line)
         for seq in seqs
         for place, line in enumerate(view.feed.lines(seq))
     }

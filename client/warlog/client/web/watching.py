@@ -28,7 +28,7 @@ async def _go_to_own_seat(visit: Visit, game: str) -> None:
 
 async def _spectate(visit: Visit, game: Summary) -> None:
     """The shared screen is nobody's. So a tab that does anything gets a screen of its own."""
-    claim, buffered = visit.opening.claim, list[PageAction]()
+    claim, resume, buffered = visit.opening.claim, visit.opening.resume, list[PageAction]()
     has_acted = asyncio.Event()
 
     def take(intent: PageAction) -> None:
@@ -41,7 +41,8 @@ async def _spectate(visit: Visit, game: Summary) -> None:
     visit.tab.on_intent = take
     async with AsyncExitStack() as own:
         async with AsyncExitStack() as sharing:
-            if not (game.is_private or claim.host or visit.group.standing is Standing.OWNER):
+            has_powers = claim.host or visit.group.standing is Standing.OWNER
+            if not (game.is_private or has_powers or resume):
                 await visit.link.ask(partial(m.Spectate, game=game.game), m.GameFound)
                 shared = await sharing.enter_async_context(visit.common.shared_screens.subscribe(game.game))
                 visit.tab.show(shared.front)
@@ -51,4 +52,4 @@ async def _spectate(visit: Visit, game: Summary) -> None:
             )
             visit.tab.show(visit.front)
         name = clean(visit.own_person.name if visit.own_person else visit.opening.name) or "Guest"
-        await show_game(visit, [link], name, claim, first=buffered)
+        await show_game(visit, [link], name, claim, resume, buffered)

@@ -48,7 +48,7 @@ class Recapping:
         self._ended_at = float("-inf")
         self._cached: tuple[object, Recap | None] = None, None
         self._was_offline = False
-        self._choice = self._occasion(), True  # opening a screen is coming back
+        self._choice = self.occasion, True  # opening a screen is coming back
 
     def current(self) -> Recap | None:
         """At a shared keyboard, only for whoever has just been handed it."""
@@ -69,7 +69,8 @@ class Recapping:
     def _is_own_turn(self) -> bool:
         return self._seats.pacer.state.position.turn == self._seats.link.seat
 
-    def _occasion(self) -> object:
+    @property
+    def occasion(self) -> object:
         """Opening the recap, or putting it away, lasts until the player's turn starts or they move."""
         return (recap := self._recap()) and recap.since, self._is_own_turn
 
@@ -77,7 +78,7 @@ class Recapping:
     def is_due(self) -> bool:
         """Whether to show it unasked. Its land is marked either way."""
         occasion, is_open = self._choice
-        return self.current() is not None and (is_open if occasion == self._occasion() else self._is_own_turn)
+        return self.current() is not None and (is_open if occasion == self.occasion else self._is_own_turn)
 
     @property
     def is_rerunning(self) -> bool:
@@ -92,10 +93,10 @@ class Recapping:
     def open(self) -> None:
         if self.current() is None:
             raise InputError("Nothing has happened since your last move.")
-        self._choice = self._occasion(), True
+        self._choice = self.occasion, True
 
     def put_away(self) -> None:
-        self._choice = self._occasion(), False
+        self._choice = self.occasion, False
 
     def start_rerun(self) -> None:
         if not self._seats.is_shared:
@@ -115,7 +116,7 @@ class Recapping:
             self.rerun, self._ended_at = None, time.perf_counter()
         is_offline = bool(self._seats.link.notice)
         if self._was_offline and not is_offline:
-            self._choice = self._occasion(), True
+            self._choice = self.occasion, True
         self._was_offline = is_offline
 
     def prompt(self, view: GameView) -> Prompt:

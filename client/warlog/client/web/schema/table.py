@@ -20,6 +20,11 @@ class LastMove(TypedDict):
     move: int  # its record
 
 
+class Clock(TypedDict):
+    text: str
+    isShort: bool
+
+
 class Header(TypedDict):
     round: str
     notes: Sequence[str]
@@ -46,12 +51,12 @@ class Player(Named):
 
 class Throw(Named):
     faces: Sequence[tuple[str, bool]]  # each die's face, and whether it counts
-    lost: int
+    lost: int  # in this roll
 
 
 class Dice(TypedDict):
     seq: int
-    rolls: int
+    caption: str  # which roll of which battle
     sides: Sequence[Throw]
 
 
@@ -61,6 +66,21 @@ class Recap(TypedDict):
     lines: Sequence[FeedLine]
     lost: Sequence[int]  # the territories to mark on the board
     mayRerun: bool
+    isDue: bool  # whether to show it unasked
+    occasion: str  # one that was put away comes back when this changes
+
+
+class History(TypedDict):
+    number: int  # tells a new answer from the last
+    lines: FeedLines
+
+
+class ContinentRow(TypedDict):
+    name: str
+    bonus: str
+    colour: int | None  # its holder's
+    text: str
+    places: Sequence[int]
 
 
 class Card(TypedDict):
@@ -73,6 +93,7 @@ class Hand(TypedDict):
     cards: Sequence[Card] | None
     worth: int | None
     mission: str | None
+    progress: Sequence[FeedLine]  # of the mission
 
 
 class Target(TypedDict):
@@ -126,7 +147,7 @@ class ResumePoint(TypedDict):
     """The page sends it back after a lost connection."""
 
     at: int
-    picks: Picks
+    picks: Picks | None  # None for a spectator who is looking back
 
 
 class Results(TypedDict):
@@ -172,9 +193,12 @@ class TableKeys(TypedDict, total=False):
 
 class OptionalTableKeys(TypedDict, total=False):
     recap: Recap | None
+    history: History | None  # the answer to `Do.FEED`
+    continents: Sequence[ContinentRow] | None
+    hasGameMenu: bool | None
     isRerun: bool | None  # while earlier moves are being shown again
     bell: int | None  # the turn for which it last rang
-    clock: int | None
+    clock: Clock | None
     dice: Dice | None
     picked: Picked | None
     slider: Slider | None

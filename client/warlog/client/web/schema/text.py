@@ -18,6 +18,9 @@ RichText = Sequence[str | Span]
 class FeedLine(TypedDict):
     kind: str
     words: RichText
+    places: NotRequired[Sequence[int]]  # the territories that it is about
+    mine: NotRequired[bool]  # done or said to the viewer
+    own: NotRequired[bool]  # done or said by the viewer
 
 
 FeedLines = Mapping[str, FeedLine]  # the keys sort from the oldest line to the newest

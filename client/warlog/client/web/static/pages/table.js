@@ -1,24 +1,29 @@
 // A game being played or watched: the board and its panels. The style sheet arranges them.
 
-import { button, h, link, panel } from "../dom.js";
+import { assign, button, h, link, panel } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { chatButton } from "../panels/chat.js";
 import { controlsPanel } from "../panels/controls.js";
-import { openDialog, rulesButton } from "../panels/dialogs.js";
+import { isDialogOpen, openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
 import { linesPanel } from "../panels/feed.js";
+import { landSummary, openFinder } from "../panels/finder.js";
 import { notMeButton } from "../panels/forms.js";
-import { cardsLabel } from "../panels/hand.js";
+import { missionButton } from "../panels/hand.js";
 import { headerPanel } from "../panels/header.js";
+import { liveHistory } from "../panels/history.js";
 import { openInvitation } from "../panels/invitation.js";
 import { targetRows } from "../panels/odds.js";
-import { playerChips, playerTable } from "../panels/players.js";
+import { chipsPanel, playerTable } from "../panels/players.js";
+import { recapPanel } from "../panels/recap.js";
 import { resultsDialog } from "../panels/results.js";
 import { timelinePanel } from "../panels/timeline.js";
 import { store, stored } from "../storage.js";
 
 /** @import { Visit } from "../main.js" */
 /** @import { Page, Screen } from "../screen.js" */
+
+const INSPECT_MS = 8000;
 
 /** The terminal's keys. Each presses its button, if that is on the page. */
 const SHORTCUTS = {
@@ -29,48 +34,49 @@ const SHORTCUTS = {
   l: "LIMIT",
   c: "CARDS",
   t: "CHAT",
+  r: "RERUN",
+  "/": "FIND",
   Escape: "BACK",
 };
 
 /** @param {KeyboardEvent} event */
 function pressShortcut(event) {
   const action = /** @type {Record<string, string>} */ (SHORTCUTS)[event.key];
-  const isBusy = document.querySelector("dialog[open], input[type=text]:focus");
+  const isBusy = isDialogOpen() || document.querySelector("input[type=text]:focus");
   if (!action || isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   /** @type {HTMLElement | null} */ (document.querySelector(`[data-intent="Do,${action}"]`))?.click();
 }
 
-/** @param {() => Screen} now @param {Visit} visit */
-function openMenu(now, visit) {
+/** @param {() => Screen} now @param {Visit} visit @param {() => void} showRecap */
+function openMenu(now, visit, showRecap) {
   openDialog("Menu", (close) => {
     const menuItem = (/** @type {string} */ label, /** @type {() => void} */ then) =>
       button(label, () => {
         close();
         then();
       });
-    const { muted } = stored();
+    const [{ muted }, { players, about, hasGameMenu, recap, invitation, seated, results }] = [
+      stored(),
+      now(),
+    ];
     return [
-      playerTable(now().players),
-      h("p", "quiet", now().about.text),
-      menuItem("Game: pause, rewind, resign, leave…", () => visit.send(["Do", "MENU"])),
-      menuItem("What has happened", () => openFeed(now())),
+      playerTable(players),
+      h("p", "quiet", about.text),
+      hasGameMenu
+        ? menuItem("Game: pause, rewind, resign, leave…", () => visit.send(["Do", "MENU"]))
+        : link("All games", "/#all"),
+      recap && menuItem("Since your last turn", showRecap),
       rulesButton(() => now().rules),
-      now().invitation && menuItem("Invite a friend", () => openInvitation(now().invitation)),
-      now().seated && !now().results && link("Add a player on this device", `/play/${now().about.game}#add`),
+      invitation && menuItem("Invite a friend", () => openInvitation(now().invitation)),
+      seated && !results && link("Add a player on this device", `/play/${about.game}#add`),
       ...(now().playsAs ?? []).map((name) => notMeButton(visit, name)),
-      menuItem(muted ? "Turn sound and vibration on" : "Mute sound and vibration", () =>
-        store({ muted: !muted }),
-      ),
+      seated &&
+        menuItem(muted ? "Turn sound and vibration on" : "Mute sound and vibration", () =>
+          store({ muted: !muted }),
+        ),
     ];
   });
-}
-
-/** @param {Screen} screen */
-function openFeed({ feed }) {
-  const lines = linesPanel();
-  openDialog("What has happened", () => lines.root);
-  lines.show(feed);
 }
 
 /** @param {Visit} visit @returns {Page} */
@@ -78,53 +84,103 @@ export function tablePage(visit) {
   const { send } = visit;
   /** @type {Screen} */
   let screen;
-  const menu = button("☰", () => openMenu(() => screen, visit), "plain menu");
-  menu.ariaLabel = "Menu";
-  const header = headerPanel(menu);
-  const board = boardPanel((territory, secondary) => send(["Pick", territory, secondary, false]));
-  const [chips, players, targets] = [
-    h("div", "chips"),
-    h("section", "card players"),
-    h("div", "card targets"),
-  ];
-  const [dice, feed, timeline, chat] = [dicePanel(), linesPanel(), timelinePanel(send), chatButton(send)];
-  const cards = button("", () => send(["Do", "CARDS"]));
-  cards.dataset.intent = "Do,CARDS";
-  const controls = controlsPanel(send, [cards, chat.root]);
-  const results = resultsDialog(send);
-  const showChips = panel(chips, playerChips);
+  /** @type {number | undefined} The land that was tapped out of turn. */
+  let inspected;
+  /** @type {ReturnType<typeof openFinder> | undefined} */
+  let showFinder;
+  const showMenu = () => openMenu(() => screen, visit, recap.open);
+  const header = headerPanel(assign(button("☰", showMenu, "plain menu"), { ariaLabel: "Menu" }));
+  const board = boardPanel(pick);
+  const [players, targets] = [h("section", "card players"), h("div", "card targets")];
+  const [chips, dice, diceOverMap] = [chipsPanel(showMenu), dicePanel(), dicePanel("over-map")];
+  const [feed, history] = [linesPanel(undefined, "Latest moves"), liveHistory(send, board.locate)];
+  const [controls, timeline, results] = [controlsPanel(send), timelinePanel(send), resultsDialog(send)];
+  const [recap, mission] = [recapPanel(send, board.locate, () => show(screen)), missionButton(board.locate)];
+  const [cards, find] = [button("", () => send(["Do", "CARDS"])), button("Find", findLand)];
+  [cards.dataset.intent, find.dataset.intent] = ["Do,CARDS", "Do,FIND"];
+  const chat = chatButton(send);
+  const land = h("p", { className: "card inspected", role: "status" });
+  const showLand = panel(land, (/** @type {number | undefined} */ territory, /** @type {unknown} */ _) => {
+    const picture = board.picture();
+    if (!picture || territory === undefined) return null;
+    const borders = picture.territories[territory].neighbours.map((other) => picture.territories[other].name);
+    return [
+      ...landSummary(picture, screen, territory),
+      h("span", "quiet", `. Borders ${borders.join(", ")}.`),
+    ];
+  });
   const showPlayers = panel(players, playerTable);
   const showTargets = panel(targets, (/** @type {Screen["odds"]} */ odds) => targetRows(odds, send));
-  chips.onclick = () => openMenu(() => screen, visit);
+  let forgetLand = 0;
   addEventListener("keydown", pressShortcut);
+  feed.root.onclick = history.open;
 
+  /** @param {number} territory @param {boolean} secondary */
+  function pick(territory, secondary) {
+    if (screen.header.mine && screen.picked) send(["Pick", territory, secondary, false]);
+    else inspect(territory);
+  }
+
+  /** @param {number} [territory] */
+  function inspect(territory) {
+    inspected = territory;
+    clearTimeout(forgetLand);
+    if (territory !== undefined) forgetLand = setTimeout(() => inspect(), INSPECT_MS);
+    show(screen);
+  }
+
+  function findLand() {
+    const picture = board.picture();
+    if (picture) showFinder = openFinder(picture, screen, board.locate);
+  }
+
+  const tools = h("div", "row tools", cards, mission.root, button("History", history.open), find, chat.root);
   const news = h("div", "recent", dice.root, feed.root);
-  const side = h("div", "side", controls.root, timeline.root, controls.tools, targets, players, news);
-  const root = h("main", "table", header.root, chips, board.root, side);
+  const side = h(
+    "div",
+    "side",
+    land,
+    recap.root,
+    controls.root,
+    timeline.root,
+    tools,
+    targets,
+    players,
+    news,
+  );
+  const root = h("main", "table", header.root, chips.root, board.root, diceOverMap.root, side);
+
+  /** @param {Screen} next */
+  function show(next) {
+    screen = next;
+    for (const part of [header, recap, controls, timeline, chips, history, mission, chat, results])
+      part.show(screen);
+    root.classList.toggle("choosing", Boolean(screen.odds?.chosen || screen.slider));
+    root.classList.toggle("moving", screen.header.mine);
+    root.classList.toggle("recapping", !recap.root.hidden);
+    board.show(screen);
+    showPlayers(screen.players);
+    showTargets(screen.odds);
+    showLand(screen.header.mine ? undefined : inspected, [
+      screen.owners[inspected ?? -1],
+      screen.armies[inspected ?? -1],
+    ]);
+    showFinder?.(screen);
+    dice.show(screen.dice);
+    diceOverMap.show(screen.dice);
+    feed.show(screen.feed);
+    cards.textContent = `Cards ${screen.hand.cards?.length}`;
+    cards.hidden = !screen.hand.cards;
+    cards.classList.toggle("lit", Boolean(screen.hand.worth));
+  }
+
   return {
     root,
-    show(next) {
-      screen = next;
-      root.classList.toggle("choosing", Boolean(screen.odds?.chosen || screen.slider));
-      header.show(screen);
-      board.show(screen);
-      controls.show(screen);
-      timeline.show(screen);
-      showChips(screen.players);
-      showPlayers(screen.players);
-      showTargets(screen.odds);
-      dice.show(screen.dice);
-      feed.show(screen.feed);
-      chat.show(screen);
-      cards.textContent = cardsLabel(screen.hand);
-      cards.hidden = !cards.textContent;
-      cards.classList.toggle("lit", Boolean(screen.hand.worth));
-      results.show(screen);
-    },
+    show,
     close() {
       removeEventListener("keydown", pressShortcut);
-      board.close();
-      results.close();
+      clearTimeout(forgetLand);
+      for (const part of [board, results, recap]) part.close();
     },
   };
 }

@@ -1,6 +1,6 @@
 // The controls of a turn: the prompt, the odds, the slider and the buttons.
 
-import { button, h, intentButton, panel, richText, withColour } from "../dom.js";
+import { assign, button, h, intentButton, panel, richText, withColour } from "../dom.js";
 import { histogram } from "./odds.js";
 
 /** @import { AttackOdds, Button, RichText } from "schema" */
@@ -14,7 +14,8 @@ function amountSlider(send) {
   const range = h("input", { type: "range", ariaLabel: "How many" });
   range.oninput = () => send(["Amount", range.valueAsNumber]);
   const [fewer, more] = [button("−", () => send(["Do", "FEWER"])), button("+", () => send(["Do", "MORE"]))];
-  [fewer.ariaLabel, more.ariaLabel] = ["Fewer", "More"];
+  assign(fewer, { ariaLabel: "Fewer" });
+  assign(more, { ariaLabel: "More" });
   const root = h("div", "row amount", fewer, range, more);
   return {
     root,
@@ -27,14 +28,14 @@ function amountSlider(send) {
   };
 }
 
-/** @param {Send} send @param {HTMLElement[]} always Buttons that begin the row of tools. */
-export function controlsPanel(send, always) {
+/** @param {Send} send */
+export function controlsPanel(send) {
   const [line, chart, buttons] = [
     h("div", { className: "task", role: "status" }),
     h("div"),
     h("div", "row moves"),
   ];
-  const offered = h("div", "offered");
+  const offered = h("div", "slots"); // the style sheet keeps a place for each, so none moves under a finger
   const amount = amountSlider(send);
   const root = h(
     "section",
@@ -43,6 +44,7 @@ export function controlsPanel(send, always) {
     chart,
     amount.root,
     buttons,
+    offered,
   );
   let pressed = { label: "", at: 0 };
 
@@ -70,7 +72,6 @@ export function controlsPanel(send, always) {
   const showTools = panel(offered, (/** @type {Button[]} */ all) => all.map((tool) => guarded(tool, "")));
   return {
     root,
-    tools: h("div", "row tools", always, offered),
     /** @param {Screen} screen */
     show({ prompt, odds, slider, header }) {
       withColour(root, header.colour).classList.toggle("mine", header.mine);

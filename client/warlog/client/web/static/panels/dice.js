@@ -1,6 +1,6 @@
-// The last roll. New dice tumble in.
+// The last roll, with whose dice they are. New dice tumble in.
 
-import { h, panel, withColour } from "../dom.js";
+import { h, nameLabel, panel, withColour } from "../dom.js";
 
 /** @import { Throw } from "schema" */
 /** @import { Screen } from "../screen.js" */
@@ -15,22 +15,25 @@ function throwRow({ colour, name, faces, lost }) {
       h("span", `die ${counts ? "" : "miss"} ${text.length > 1 ? "worded" : ""}`, text),
     );
   const more = faces.length > MAX_FACES && h("span", "quiet", `+${faces.length - MAX_FACES}`);
-  const loss = h("span", lost ? "lost" : "lost quiet", lost ? `−${lost}` : "0");
+  const loss = lost > 0 && h("span", "lost", `−${lost}`);
   const ariaLabel = `${name} rolled ${faces.map(([text]) => text).join(", ")}, and lost ${lost}`;
-  return withColour(h("span", { className: "throw", role: "img", ariaLabel }, dice, more, loss), colour);
+  const row = h(
+    "span",
+    { className: "throw", role: "img", ariaLabel },
+    nameLabel(name, colour),
+    dice,
+    more,
+    loss,
+  );
+  return withColour(row, colour);
 }
 
-export function dicePanel() {
-  const root = h("div", "card dice");
+export function dicePanel(className = "") {
+  const root = h("div", `card dice ${className}`);
   const show = panel(root, (/** @type {Screen["dice"]} */ dice) => {
     if (!dice) return null;
     const [attacker, defender] = dice.sides.map(throwRow);
-    return [
-      attacker,
-      h("span", "quiet", "v"),
-      defender,
-      dice.rolls > 1 && h("small", "quiet", `${dice.rolls} rolls`),
-    ];
+    return [attacker, h("span", "quiet", "v"), defender, h("small", "quiet", dice.caption)];
   });
   return { root, show };
 }

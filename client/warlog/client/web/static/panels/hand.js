@@ -1,32 +1,48 @@
-// Cards, and a mission that stays covered until it is held.
+// Cards, and the mission, which shows only when it is asked for.
 
-import { button, h } from "../dom.js";
+import { assign, button, h, panel } from "../dom.js";
+import { openDialog } from "./dialogs.js";
+import { lineElement } from "./feed.js";
 
 /** @import { Card, Hand } from "schema" */
-
-/** Empty if there is nothing to show. @param {Hand} hand */
-export function cardsLabel({ cards, mission }) {
-  return cards ? `Cards ${cards.length}` : mission ? "Mission" : "";
-}
+/** @import { Screen } from "../screen.js" */
+/** @import { Locate } from "./feed.js" */
 
 /** @param {Card} card @param {boolean} picked @param {() => void} toggle */
 export function cardFace({ symbol, land, bonus }, picked, toggle) {
   const face = [h("b", "", symbol), h("span", "", land), h("small", "", bonus ? `yours: +${bonus}` : "")];
-  return Object.assign(button(face, toggle, `face ${symbol}`), { ariaPressed: String(picked) });
+  return assign(button(face, toggle, `face ${symbol}`), { ariaPressed: String(picked) });
 }
 
-/** @param {string} mission */
-export function coveredMission(mission) {
-  const COVER = "Hold to see your secret mission";
-  const cover = h("button", { type: "button", className: "mission", ariaLive: "polite" }, COVER);
-  const uncover = (/** @type {boolean} */ open) => {
-    cover.textContent = open ? `Your mission: ${mission}` : COVER;
+/** @param {Locate} locate */
+export function missionButton(locate) {
+  const content = h("div", "stack mission");
+  let close = () => {};
+  /** @type {Hand} */
+  let hand;
+  const draw = panel(content, (/** @type {Hand} */ { mission, progress }) => [
+    h("p", "headline", `To win, ${mission}.`),
+    ...progress.map((line) =>
+      lineElement(line, (places) => {
+        close();
+        locate(places);
+      }),
+    ),
+  ]);
+  const root = button("Mission", () => {
+    draw(hand);
+    close = openDialog("Your secret mission", () => content);
+  });
+  root.dataset.intent = "Do,MISSION";
+  return {
+    root,
+    /** @param {Screen} screen */
+    show(screen) {
+      hand = screen.hand;
+      root.hidden = !hand.mission;
+      if (!content.isConnected) return;
+      if (hand.mission) draw(hand);
+      else close(); // the phone is about to be passed on
+    },
   };
-  cover.onpointerdown = () => uncover(true);
-  cover.onkeydown = ({ key }) => uncover(key === " " || key === "Enter");
-  cover.onpointerup = cover.onpointerleave = cover.onpointercancel = cover.onblur = () => uncover(false);
-  // A keyboard or a screen reader cannot hold, so there it stays open until the focus leaves.
-  cover.onclick = ({ detail }) => uncover(detail === 0);
-  cover.oncontextmenu = (event) => event.preventDefault();
-  return cover;
 }

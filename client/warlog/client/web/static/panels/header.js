@@ -5,16 +5,18 @@ import { h, panel, richText, withColour } from "../dom.js";
 /** @import { Header } from "schema" */
 /** @import { Screen } from "../screen.js" */
 
-const WARNING_SECONDS = 10;
-
 /** @param {Header} header */
 function progress({ round, sky, steps, step, colour, mover, nextSet }) {
   const names = steps.map((name, index) => h("li", index === step ? { ariaCurrent: "step" } : "", name));
   return [
     mover && h("span", "mover", richText(mover)),
     step !== null && withColour(h("ol", "steps", names), colour),
-    h("span", "round", round, sky && h("span", "note", ` · ${sky}`)),
-    nextSet && h("span", "next-set", `Next set ${nextSet}`),
+    h(
+      "span",
+      "when",
+      h("span", "round", round, sky && h("span", "note", ` · ${sky}`)),
+      nextSet && h("span", "next-set", `Next set ${nextSet}`),
+    ),
   ];
 }
 
@@ -24,14 +26,13 @@ export function headerPanel(menu) {
   const showProgress = panel(where, progress);
   const notes = h("p", "stakes");
   return {
-    root: h("header", "top", h("h1", "brand", "WARLOG"), where, notes, clock, menu),
+    root: h("header", "top", h("h1", "brand", "WARLOG"), where, clock, menu, notes),
     /** @param {Screen} screen */
     show({ header, clock: left }) {
       showProgress(header);
       notes.textContent = header.notes.join(" · ");
-      const isOn = typeof left === "number";
-      clock.textContent = isOn ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "";
-      clock.classList.toggle("bad", isOn && left <= WARNING_SECONDS);
+      clock.textContent = left?.text ?? "";
+      clock.classList.toggle("bad", Boolean(left?.isShort));
     },
   };
 }

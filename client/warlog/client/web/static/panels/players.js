@@ -1,8 +1,9 @@
 // The players and their figures, as small chips or as a table.
 
-import { h, nameLabel, withColour } from "../dom.js";
+import { h, nameLabel, panel, withColour } from "../dom.js";
 
 /** @import { Player } from "schema" */
+/** @import { Screen } from "../screen.js" */
 
 /** @param {Player} player */
 const classesOf = ({ moving, notes }) => `${moving ? "moving" : ""} ${notes.includes("out") ? "out" : ""}`;
@@ -21,11 +22,34 @@ export function playerChips(players) {
       cards > 0 && h("span", "held", cards),
       chance && h("b", "odds", chance),
     ];
-    const isAbsent = notes.includes("out") || notes.includes("away");
-    const detail = h("span", "quiet", isAbsent ? notes[0] : figures);
+    const detail = h("span", "figures quiet", notes.includes("out") ? "out" : figures);
+    const absence = notes.includes("away") ? "away" : notes.includes("a bot stands in") && "bot";
     const short = players.length > 4 ? name.replace(/^Bot-/, "") : name; // or each would be cut to "Bot-…"
-    return withColour(h("div", `chip ${classesOf(player)}`, nameLabel(short, colour), detail), colour);
+    return withColour(
+      h(
+        "div",
+        `chip ${classesOf(player)}`,
+        nameLabel(short, colour),
+        detail,
+        absence && h("small", "absence", absence),
+      ),
+      colour,
+    );
   });
+}
+
+/** A strip of chips. @param {() => void} onclick */
+export function chipsPanel(onclick) {
+  const root = h("div", { className: "chips", onclick });
+  const draw = panel(root, playerChips);
+  return {
+    root,
+    /** @param {Screen} screen */
+    show({ players }) {
+      root.classList.toggle("many", players.length > 5);
+      draw(players);
+    },
+  };
 }
 
 /** @param {Player[]} players */
@@ -47,5 +71,10 @@ export function playerTable(players) {
     return withColour(h("tr", classesOf(player), name, figures), player.colour);
   });
   const headings = columns.map((column) => h("th", { scope: "col" }, column));
-  return h("table", "standings", h("thead", "", h("tr", "", h("td"), headings)), h("tbody", "", rows));
+  return h(
+    "table",
+    "standings",
+    h("thead", "", h("tr", "", h("th", { scope: "col", className: "first" }, "player"), headings)),
+    h("tbody", "", rows),
+  );
 }

@@ -1,6 +1,6 @@
 // Going back through a game, and returning to live.
 
-import { h, intentButton, panel } from "../dom.js";
+import { assign, h, intentButton, panel } from "../dom.js";
 import { shareGraph } from "../replay/charts.js";
 
 /** @import { Intent } from "schema" */
@@ -26,7 +26,7 @@ export function graphPanel(...over) {
 /** @param {Send} send */
 export function timelinePanel(send) {
   const step = (/** @type {string} */ label, /** @type {string} */ name, /** @type {Intent} */ intent) =>
-    Object.assign(intentButton({ label, intents: [intent] }, send), { ariaLabel: name });
+    assign(intentButton({ label, intents: [intent] }, send), { ariaLabel: name });
   const range = h("input", { type: "range", ariaLabel: "Timeline" });
   range.oninput = () => {
     const [first, last] = [Number(range.min), Number(range.max)];

@@ -1,13 +1,14 @@
 // The replay of a finished game: the table as it was at any frame, and as anyone saw it.
 
-import { button, fill, h, link, panel, richText } from "../dom.js";
+import { assign, button, fill, h, link, panel, richText } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
 import { linesPanel } from "../panels/feed.js";
 import { cardFace } from "../panels/hand.js";
 import { headerPanel } from "../panels/header.js";
-import { playerChips, playerTable } from "../panels/players.js";
+import { openHistory } from "../panels/history.js";
+import { chipsPanel, playerTable } from "../panels/players.js";
 import { momentList, reportSheet } from "./report.js";
 import { reviewSheet, storyOf } from "./review.js";
 import { scrubber } from "./scrubber.js";
@@ -46,18 +47,19 @@ export async function replayViewer(outline, source) {
   const { reader } = source;
   /** @type {(Advice & { frame: number, seq?: number, name?: string }) | undefined} The hint or lesson on show. */
   let advice;
-  const menu = Object.assign(button("☰", openMenu, "plain menu"), { ariaLabel: "Menu" });
+  const menu = assign(button("☰", openMenu, "plain menu"), { ariaLabel: "Menu" });
   const [picture, picturePath] =
     typeof source.picture === "string" ? [undefined, source.picture] : [source.picture, ""];
   const board = boardPanel(() => {}, { picture });
-  const [header, dice, feed] = [headerPanel(menu), dicePanel(), linesPanel()];
-  const [chips, players] = [
-    h("div", { className: "chips", onclick: openMenu }),
+  const [header, dice, feed] = [headerPanel(menu), dicePanel(), linesPanel(undefined, "Latest moves")];
+  const [chips, players, diceOverMap] = [
+    chipsPanel(openMenu),
     h("section", "card players"),
+    dicePanel("over-map"),
   ];
   const line = h("p", { className: "card happening", role: "status" });
   const showLine = panel(line, (/** @type {RichText} */ words) => h("span", "", richText(words)));
-  const [showChips, showPlayers] = [panel(chips, playerChips), panel(players, playerTable)];
+  const showPlayers = panel(players, playerTable);
   const timeline = scrubber(outline, frames, show);
   const viewAs = button("View as", openViewers);
   const again = button("Try it again", () => advice?.seq !== undefined && retry?.(advice.seq), "main");
@@ -82,10 +84,10 @@ export async function replayViewer(outline, source) {
     if (source !== undefined) screen.picked = { legal: [], source, target: null, targets: [], path };
     header.show(screen);
     board.show(screen);
-    showChips(screen.players);
+    chips.show(screen);
     showPlayers(screen.players);
     showLine(advice ? [advice.text] : screen.happening);
-    dice.show(advice ? undefined : screen.dice);
+    for (const each of [dice, diceOverMap]) each.show(advice ? undefined : screen.dice);
     feed.show(screen.feed);
     again.hidden = !(retry && advice?.seq !== undefined);
     tools.classList.toggle("retrying", !again.hidden);
@@ -125,6 +127,11 @@ export async function replayViewer(outline, source) {
     show();
   }
 
+  function showHistory() {
+    const feeds = Array.from({ length: at + 1 }, (_, frame) => frames.screen(frame).feed);
+    openHistory(board.locate).add(Object.assign({}, ...feeds));
+  }
+
   function openMoments() {
     openDialog("Key moments", (close) =>
       momentList(outline.moments, (frame) => {
@@ -142,7 +149,7 @@ export async function replayViewer(outline, source) {
     if (viewer !== chosen) return;
     frames = theirs;
     fill(viewAs, chosen ? richText(outline.viewers[chosen]) : "View as");
-    viewAs.ariaLabel = chosen ? `View as: ${viewAs.textContent}` : null;
+    assign(viewAs, { ariaLabel: chosen ? `View as: ${viewAs.textContent}` : null });
     show();
   }
 
@@ -159,7 +166,7 @@ export async function replayViewer(outline, source) {
   }
 
   function openMenu() {
-    const { players, about, rules, hand, feed, chat } = frames.screen(at);
+    const { players, about, rules, hand, chat } = frames.screen(at);
     const faces = hand.cards?.map((card) => cardFace(card, false, () => {})) ?? [];
     /** @param {string} label @param {() => void} close @param {() => void} then */
     const menuItem = (label, close, then) =>
@@ -174,7 +181,7 @@ export async function replayViewer(outline, source) {
       h("p", "quiet", about.text),
       menuItem("Key moments", close, openMoments),
       hint && menuItem("Hint: what would the bot do here?", close, showHint),
-      linesButton("What has happened", feed),
+      menuItem("History", close, showHistory),
       linesButton("Chat", chat),
       rulesButton(() => rules),
       save && link("All games", "/#all"),
@@ -191,7 +198,7 @@ export async function replayViewer(outline, source) {
     h("div", "recent", dice.root, feed.root),
   );
   return {
-    root: h("main", "table replay", header.root, chips, board.root, side),
+    root: h("main", "table replay", header.root, chips.root, board.root, diceOverMap.root, side),
     /** Call it once `root` is in the document, since the board measures itself. */
     show,
     openReview,
