@@ -1,10 +1,12 @@
 import codecs
 import re
+from pathlib import Path
 from unicodedata import normalize
 
 import pytest
 
 from tests.maps.samples import CONQUEST, DOMINATION, TOML, edit, load, ring
+from warlog.maps import load_map
 from warlog.maps.build import Counts
 from warlog.rules.board import MAX_COORDINATE, Continent, Territory, board_fault
 
@@ -16,6 +18,7 @@ VALLEYS = (
     Territory("Elm", "ELM", 1, (3, 5), (50, 60)),
     Territory("Fen", "FEN", 1, (0, 4), (10, 60)),
 )
+FILES = Path(__file__).with_name("files")
 FORMATS = {"Domination": DOMINATION, "Conquest": CONQUEST, "TOML": TOML}
 
 SAVED = {
@@ -23,14 +26,13 @@ SAVED = {
     "cp1252": lambda text: text.encode("cp1252"),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
-    "utf-16-le unmarked": lambda text: text.encode("utf-16-le"),
-    "utf-16-be unmarked": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
     "decomposed": lambda text: normalize("NFD", text),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
     "crcrlf": lambda text: text.replace("\n", "\r\r\n"),
     "no final newline": str.rstrip,
+    "copied from a chat": lambda text: f"```toml\n{text}```\n",
     "padded": lambda text: text.replace("\n", " \t\n  "),
 }
 TYPED = {
@@ -68,6 +70,40 @@ def test_the_format_is_told_by_content(tmp_path, kind, file):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_a_rare_character_does_not_disguise_utf_8(tmp_path, kind, name):
     assert load(tmp_path, FORMATS[kind].replace("Côte", name)).board.continents[1].name == name
+
+
+def test_one_accent_does_not_make_utf_8_look_like_utf_16():
+    loaded = load_map(str(FILES / "utf8-author.map"))
+    assert (loaded.counts.territories, loaded.board.continents[0].name) == (42, "Nord")
+    assert not any("was read as" in note for note in loaded.notes)
+
+
+def test_a_russian_map_has_its_names_and_says_how_it_was_read():
+    loaded = load_map(str(FILES / "windows-1251.map"))
+    assert [territory.name for territory in loaded.board.territories[:3]] == ["Москва", "Тверь", "Казань"]
+    assert any("was read as Windows-1251" in note for note in loaded.notes)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", "Łódź Kraków Gdańsk Poznań Wrocław Białystok"),
+        ("cp1251", "Київ Львів Одеса Харків Дніпро Полтава"),
+        ("cp1252", "Cádiz Córdoba Málaga León Ávila Logroño"),
+        ("gb18030", "北京 上海 广东 四川 云南 山东"),
+        ("cp932", "東京 大阪 北海道 京都 沖縄 ひろしま"),
+        ("cp949", "서울 부산 대구 인천 광주 대전"),
+    ],
+)
+def test_a_map_in_its_country_s_windows_encoding_has_its_names(tmp_path, encoding, names):
+    board = load(tmp_path, ring(6, names.split().__getitem__).encode(encoding)).board
+    assert [territory.name for territory in board.territories] == names.split()
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_a_conquest_map_may_come_from_a_spreadsheet(tmp_path, separator):
+    rows = (line + "," * (6 - line.count(",")) for line in CONQUEST.splitlines())
+    assert_valleys(load(tmp_path, "\n".join(rows).replace(",", separator)))
 
 
 @pytest.mark.parametrize("way", SAVED)

@@ -131,7 +131,7 @@ def _read_cards_file(draft: Draft, map_path: Path, name: str, ids: dict[int, int
         if path is None:
             draft.notes.append("There is no cards file beside the map.")
             return
-        sections = split_sections(clean(path.name), read_text(path))
+        sections = split_sections(clean(path.name), read_text(path).text)
     except InputError as error:
         draft.warnings.append(f"The cards file {quoted(name or map_path.stem)} is not used: {error}")
         return

@@ -1,13 +1,11 @@
 """Reads untrusted map files: bounded in size, in any common encoding, and only from the map's folder."""
 
 import os
-import re
 import stat
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
-from charset_normalizer import from_bytes
-
+from warlog.maps.decoding import Decoded, decode
 from warlog.rules.board import MAX_TERRITORIES
 from warlog.rules.errors import InputError
 from warlog.rules.text import clean
@@ -15,12 +13,9 @@ from warlog.rules.text import clean
 MAX_BYTES = 4_000_000
 MAX_LINES = 50_000
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
-_LINE_END = re.compile(r"\r{0,2}\n|\r")  # a file that was converted twice has a doubled CR
 
-
-def read_text(path: Path) -> str:
-    """The text of an ordinary file of bounded size, with every line ended by a line feed."""
+def read_text(path: Path) -> Decoded:
+    """The text of an ordinary file of bounded size."""
     shown = clean(str(path))
     try:
         # Checked first, because opening a pipe or a device may never return.
@@ -30,20 +25,12 @@ def read_text(path: Path) -> str:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{shown} cannot be read: {error.strerror}.") from None
-    if len(data) > MAX_BYTES or (text := _decode(data, shown)).count("\n") > MAX_LINES:
+    if len(data) > MAX_BYTES or (decoded := decode(data, shown)).text.count("\n") > MAX_LINES:
         raise InputError(
             f"{shown} is too large. The limits are {MAX_TERRITORIES:,} territories, "
             f"{MAX_LINES:,} lines and {MAX_BYTES // 1_000_000} MB."
         )
-    return text
-
-
-def _decode(data: bytes, shown: str) -> str:
-    # Only the first bytes are scored. Otherwise one "€" can make valid UTF-8 score as another encoding.
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, steps=1, chunk_size=16).best()
-    if text is None:
-        raise InputError(f"{shown} is not text in UTF-8, UTF-16, UTF-32 or Windows-1252. Save it as UTF-8.")
-    return normalize("NFC", _LINE_END.sub("\n", str(text).replace("\ufeff", "")))
+    return decoded
 
 
 def find_within(folder: Path, name: str) -> Path | None:

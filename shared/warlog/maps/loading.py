@@ -20,6 +20,7 @@ from warlog.rules.errors import InputError
 from warlog.rules.text import clean
 
 _BUNDLED = Path(__file__).with_name("bundled")
+_CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # around a map that was copied from a chat
 _LOOKS_LIKE_TOML = re.compile(
     r"^[ \t]*+\[territories\.|continent[^\w\n=]{0,20}+=[^\w\n]{0,20}?[\"'“„‘]", re.MULTILINE
 )
@@ -43,16 +44,22 @@ def load_map(name_or_path: str) -> LoadedMap:
         nearby = [name for name in names_in(path.parent) if name.casefold().endswith((".map", ".toml"))]
         hint = suggest(path.name, bundled_names() + nearby, "`warlog map list` names the bundled maps.")
         raise InputError(f'There is no map or file called "{clean(name_or_path)}". {hint}')
-    return _without_outdated_drawing(build(_read(path), path.stem.replace("_", " ")))
+    text, doubts = read_text(path)
+    draft = _read(path, text)
+    draft.notes += doubts
+    return _without_outdated_drawing(build(draft, path.stem.replace("_", " ")))
 
 
 @cache
 def _bundled(name: str) -> LoadedMap:
-    return build(_read(_BUNDLED / f"{name}.toml"), name)
+    path = _BUNDLED / f"{name}.toml"
+    return build(read_toml(str(path), path.read_text(encoding="utf-8")), name)
 
 
-def _read(path: Path) -> Draft:
-    source, text = str(path), read_text(path)
+def _read(path: Path, text: str) -> Draft:
+    source, text = str(path), _CODE_FENCE.sub("", text)
+    if not text.strip():
+        raise error_at(source, 1, "this is not a map: the file is empty.")
     if _LOOKS_LIKE_TOML.search(text):
         return read_toml(source, text)
     sections = split_sections(source, text)

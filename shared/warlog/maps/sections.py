@@ -61,8 +61,13 @@ def split_sections(source: str, text: str) -> Sections:
             sections.headings.setdefault(name, number)
             sections.lines.setdefault(name, [])
         elif line:
-            sections.lines[name].append(SourceLine(number, line))
+            sections.lines[name].append(SourceLine(number, line if "," in line else _from_cells(raw, name)))
     return sections
+
+
+def _from_cells(raw: str, section: str) -> str:
+    """Many spreadsheets put tabs or semicolons between cells, and pad short rows with them."""
+    return clean(re.sub("[;\t]", ",", raw) if section == "territories" else raw).strip(" ,;")
 
 
 def as_number(text: str) -> float | None:
