@@ -139,6 +139,16 @@
     }
   }
 
+  /** A word as long as a long name may have to break. */
+  function hasBrokenWord(text) {
+    const range = document.createRange();
+    return [...text.data.matchAll(/(?<![\w/.:#=])[a-z]{2,11}(?![\w/])/gi)].some(({ 0: word, index }) => {
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      return [...range.getClientRects()].filter(({ width }) => width > 0).length > 1;
+    });
+  }
+
   function textFault(element, text) {
     const range = document.createRange();
     range.selectNode(text);
@@ -158,6 +168,7 @@
       if (styleOf(name).overflowX !== "visible")
         box = new DOMRect(Math.max(kept, left), box.y, Math.min(box.right, right) - kept, box.height);
     }
+    if (range.getClientRects().length > 1 && hasBrokenWord(text)) return "is broken inside a word";
     const clipper = clipperOf(box, frames, slack);
     if (clipper) return `is clipped by ${frameName(clipper)}`;
     for (const { element: frame, kinds } of frames.slice(0, -1)) {

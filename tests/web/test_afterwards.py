@@ -120,4 +120,4 @@ async def test_the_standings_are_one_tap_from_the_list_of_games(data, phone):
         await phone.goto(server.url)
         await phone.get_by_role("link", name="Standings").tap()
         await sees(phone, "1–0 v Bob")
-        await expect(phone.get_by_role("row").nth(1)).to_contain_text(HOSTILE)
+        await expect(phone.get_by_role("listitem").first).to_contain_text(HOSTILE)

@@ -32,6 +32,7 @@ PLANTED = {
     '"Annabel" in p.short.who is squeezed': '<p class="short who" style="width: 9px">Annabel</p>',
     '"WWWWWW" in div lies under button': """
         <div style="height: 44px">WWWWWW<button class="over">a</button></div>""",
+    '"Review" in p is broken inside a word': '<p style="width: 30px; word-break: break-word">Review</p>',
     "the window scrolls sideways": '<p style="width: 400px">Wide</p>',
 }
 SOUND = """

@@ -36,12 +36,12 @@ function gameList(games) {
 
 /** @param {Visit} visit @returns {Page} */
 export function homePage(visit) {
-  const [lists, people] = [h("div", "stack"), h("div", "card")];
+  const [lists, people] = [h("div", "stack"), h("div", "card stack")];
   const showGames = panel(lists, (/** @type {ListedGame[]} */ games) => {
     const [open, finished] = [games.filter(({ over }) => !over), games.filter(({ over }) => over)];
     return [
       open.length ? gameList(open) : h("p", "quiet", "No game is going on here."),
-      h("div", "row", button("New game", create, open.length ? "" : "main"), codeButton(visit)),
+      h("div", "row wraps", button("New game", create, open.length ? "" : "main"), codeButton(visit)),
       people,
       finished.length > 0 && [
         link("Standings", "/standings"),
@@ -51,8 +51,8 @@ export function homePage(visit) {
     ];
   });
   const showPeople = panel(people, (/** @type {string[]} */ names) => {
-    const rows = names.map((name) => h("p", "option", name, notMeButton(visit, name)));
-    return names.length > 0 && [h("h2", "", "This device plays as"), ...rows];
+    const rows = names.map((name) => h("li", "", h("p", "strong", name), notMeButton(visit, name)));
+    return names.length > 0 && [h("h2", "", "This device plays as"), h("ul", "games", rows)];
   });
 
   function create() {

@@ -4,24 +4,30 @@ import { h, link, nameLabel, panel } from "../dom.js";
 import { sheet } from "../panels/forms.js";
 import { lineChart } from "../replay/charts.js";
 
-/** @import { Standings } from "schema" */
+/** @import { RatedPlayer, Standings } from "schema" */
 /** @import { Page } from "../screen.js" */
+
+/**
+ * The name has a line to itself, so that a phone shows all of it. The figures wrap under large text.
+ * @param {RatedPlayer} player @param {Standings["headings"]} headings
+ */
+function ratingEntry({ name, colour, figures }, headings) {
+  const pairs = figures.map((figure, index) =>
+    h("div", "", h("dt", "", headings[index]), h("dd", "", figure)),
+  );
+  return h("li", "", nameLabel(name, colour), h("dl", "", pairs));
+}
 
 /** @param {Standings} standings */
 function standingsSections({ headings, players, games, curves, note }) {
-  const titles = headings.map((heading) => h("th", { scope: "col" }, heading));
-  const rows = players.map(({ name, colour, figures }) => {
-    const cells = figures.map((figure) => h("td", "", figure));
-    return h("tr", "", h("th", { scope: "row" }, nameLabel(name, colour)), cells);
-  });
-  const table = h("table", "standings", h("thead", "", h("tr", "", h("td"), titles)), h("tbody", "", rows));
+  const entries = players.map((player) => ratingEntry(player, headings));
   const duels = players.map(({ name, colour, duels }) => h("p", "", nameLabel(name, colour), " ", duels));
   return [
     h("h2", "", "Standings"),
     players.length > 0 && [
-      h("div", "card ratings", table),
+      h("ol", "card ratings", entries),
       h("div", "card", lineChart("Ratings by game", games, curves, 1000)),
-      h("div", "card stack", h("h2", "", "Head to head"), duels),
+      h("div", "card stack duels", h("h2", "", "Head to head"), duels),
     ],
     h("p", "quiet", note),
   ];

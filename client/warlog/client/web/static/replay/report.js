@@ -10,12 +10,8 @@ import { lineChart } from "./charts.js";
 export function momentList(moments, goTo) {
   if (moments.length === 0) return h("p", "quiet", "Nothing stood out in this game.");
   return moments.map(({ frame, round, colour, text }) => {
-    const parts = [
-      h("small", "quiet", `Round ${round}`),
-      colour !== null && mark(colour),
-      h("span", "", text),
-    ];
-    return button(parts, () => goTo(frame), "moment");
+    const when = h("small", "quiet", colour !== null && mark(colour), ` Round ${round}`);
+    return button([when, text], () => goTo(frame), "moment");
   });
 }
 
@@ -26,7 +22,9 @@ function faceTable({ faceNames, faces }) {
     const cells = counts.map((times) => h("td", "", times));
     return h("tr", "", h("th", { scope: "row" }, nameLabel(name, colour)), cells);
   });
-  return h("table", "standings", h("thead", "", h("tr", "", h("td"), headings)), h("tbody", "", rows));
+  const head = h("thead", "", h("tr", "", h("th", { scope: "col" }, "player"), headings));
+  const frame = { className: "face-counts", role: "group", ariaLabel: "Faces", tabIndex: 0 };
+  return h("div", frame, h("table", "", head, h("tbody", "", rows)));
 }
 
 /** @param {ReplayOutline} outline @param {HTMLElement} story */

@@ -1,6 +1,6 @@
 // The review: each player's story, and a list of their mistakes.
 
-import { button, h, nameLabel, panel } from "../dom.js";
+import { assign, button, h, nameLabel, panel } from "../dom.js";
 
 /** @import { Lesson, PlayerReview, Review } from "schema" */
 
@@ -18,7 +18,10 @@ export function reviewSheet({ players, own, first }, reader, last, onChoose) {
   const show = panel(root, (/** @type {number} */ seat) => {
     const player = (players[seat].name === reader ? own : players)[seat];
     const tabs = players.map(({ name, colour }, index) =>
-      button(nameLabel(name, colour), () => show(index), index === seat ? "lit" : ""),
+      assign(
+        button(nameLabel(name, colour), () => show(index), index === seat ? "lit" : ""),
+        { ariaPressed: String(index === seat) },
+      ),
     );
     const lessons = player.lessons.map((lesson) =>
       button(
@@ -28,7 +31,7 @@ export function reviewSheet({ players, own, first }, reader, last, onChoose) {
       ),
     );
     const invitation = lessons.length > 0 && h("p", "quiet", "Tap one to see the better plan on the board.");
-    return [h("div", "row wraps", tabs), storyOf(player), invitation, lessons];
+    return [h("div", "reviewed", tabs), storyOf(player), invitation, lessons];
   });
   const mine = players.findIndex(({ name }) => name === (last ?? reader));
   show(mine < 0 ? first : mine);

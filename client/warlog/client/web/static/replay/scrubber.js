@@ -1,7 +1,8 @@
 // The timeline of a replay: a graph to drag along, with the key moments on it, and the buttons that play it.
 
 import { mark } from "../board/palette.js";
-import { button, h } from "../dom.js";
+import { assign, button, h } from "../dom.js";
+import { isDialogOpen } from "../panels/dialogs.js";
 import { shareGraph } from "./charts.js";
 
 /** @import { ReplayOutline } from "schema" */
@@ -24,8 +25,14 @@ export function scrubber({ graph, moments, turns, speeds, start }, frames, onMov
   /** @param {number} frame */
   function move(frame) {
     at = Math.max(0, Math.min(last, frame));
-    range.valueAsNumber = at;
+    showPlace();
     onMove(at);
+  }
+
+  function showPlace() {
+    range.valueAsNumber = at;
+    turnBack.disabled = back.disabled = at === 0;
+    turnOn.disabled = on.disabled = at === last;
   }
 
   /** @param {number} frame */
@@ -43,18 +50,18 @@ export function scrubber({ graph, moments, turns, speeds, start }, frames, onMov
     timer = playing ? setInterval(step, (1000 * stride) / speed) : 0;
     play.textContent = playing ? "Pause" : "Play";
     pace.textContent = `${speed}×`;
-    pace.ariaLabel = `Speed: ${speed} a second`;
+    assign(pace, { ariaLabel: `Speed: ${speed} a second` });
   }
 
   /** @type {Record<string, [label: string, name: string, frame: () => number]>} */
   const steps = {
-    ArrowUp: ["«", "One turn back", () => turns.findLast((frame) => frame < at) ?? 0],
+    ArrowUp: ["«", "One turn back", () => turns.filter((frame) => frame < at).pop() ?? 0],
     ArrowLeft: ["‹", "One move back", () => at - 1],
     ArrowRight: ["›", "One move on", () => at + 1],
     ArrowDown: ["»", "One turn on", () => turns.find((frame) => frame > at) ?? last],
   };
   const [turnBack, back, on, turnOn] = Object.values(steps).map(([label, ariaLabel, frame]) =>
-    Object.assign(
+    assign(
       button(label, () => goTo(frame())),
       { ariaLabel },
     ),
@@ -62,7 +69,7 @@ export function scrubber({ graph, moments, turns, speeds, start }, frames, onMov
 
   /** Ignores keys that the focused element handles. @param {KeyboardEvent} event */
   function press(event) {
-    if (event.defaultPrevented || event.altKey || document.querySelector("dialog[open]")) return;
+    if (event.defaultPrevented || event.altKey || isDialogOpen()) return;
     if (event.key in steps) goTo(steps[event.key][2]());
     else if (event.key === " " && !document.activeElement?.closest("button, a, .map")) setPlaying(!timer);
     else return;
@@ -84,7 +91,7 @@ export function scrubber({ graph, moments, turns, speeds, start }, frames, onMov
   );
   addEventListener("keydown", press);
   setPlaying(false);
-  range.valueAsNumber = at;
+  showPlace();
   return {
     root: h("div", "scrubber", track, h("div", "row", turnBack, back, play, on, turnOn, pace)),
     goTo,
