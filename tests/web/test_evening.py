@@ -109,7 +109,9 @@ async def test_a_browser_hosts_and_a_code_moves_a_seat_to_a_terminal_and_back(to
     await touch(ann, button(ann, "New game"))
     await ann.get_by_label("Your name").fill("Ann")
     await touch(ann, button(ann, "Open the lobby"))
+    await touch(ann, button(ann, "Options"))
     await ann.get_by_label("Map", exact=True).select_option(index=1)
+    await touch(ann, button(ann, "^Close"))
     await sit_down(bob, f"{url}#password=sesame", "Bob")
     await press(bob, "I am ready")
     assert "sesame" not in bob.url

@@ -2,8 +2,11 @@
 
 from warlog.client.net.link import Link
 from warlog.client.plain.streams import say
+from warlog.client.presentation.lobby.presets import presets_at
 from warlog.client.presentation.text import typed_lobby
-from warlog.rules.text import clean
+from warlog.rules.errors import InputError
+from warlog.rules.state import Stage
+from warlog.rules.text import clean, listing
 
 
 async def arrange_lobby(line: str, link: Link) -> bool:
@@ -12,6 +15,10 @@ async def arrange_lobby(line: str, link: Link) -> bool:
     match word.lower():
         case "options":
             say(typed_lobby.options_listed(link.state))
+            if link.state.stage is Stage.LOBBY:
+                await _list_presets(link)
+        case "preset":
+            await _use_preset(rest.lower(), link)
         case "colour" | "color":
             await link.submit(typed_lobby.choose_colour(rest))
         case "set":
@@ -22,3 +29,18 @@ async def arrange_lobby(line: str, link: Link) -> bool:
         case _:
             return False
     return True
+
+
+async def _list_presets(link: Link) -> None:
+    for preset in await presets_at(link):
+        in_force = " It is in force." if preset.is_in_force(link.state) else ""
+        say(f"preset {preset.name}: {preset.meaning}{in_force}")
+
+
+async def _use_preset(name: str, link: Link) -> None:
+    presets = await presets_at(link)
+    for preset in presets:
+        if name in (preset.name, preset.label.lower()):
+            await link.submit(preset.command(link.state))
+            return
+    raise InputError(f"A preset is {listing([preset.name for preset in presets], 'or')}.")

@@ -1,7 +1,9 @@
 """The lobby as JSON."""
 
-from warlog.client.presentation.core.actions import Adjust, Unseat
+from warlog.client.presentation.core.actions import Do, SetOption, Unseat
+from warlog.client.presentation.lobby.buttons import LobbyButton, main_button, seat_buttons, teams_by_seat
 from warlog.client.presentation.lobby.lobby import Lobby
+from warlog.client.presentation.lobby.presets import options_summary
 from warlog.client.presentation.text.rules_help import rules_of
 from warlog.client.web import schema, table
 from warlog.client.web.intents import intent_of
@@ -9,42 +11,79 @@ from warlog.client.web.text import prompt_json, rich_text
 
 
 def lobby_screen(lobby: Lobby) -> schema.Screen:
-    view, values = lobby.view(), lobby.values()
+    view = lobby.view()
+    teams = teams_by_seat(view.state)
     seats: list[schema.Seat] = [
         {
             "name": seat.name if view.state.parent or not seat.is_open else "",
             "open": seat.is_open,
             "colour": seat.colour,
-            "team": lobby.teams().get(index, ""),
+            "team": teams.get(index, ""),
             "mine": index == lobby.link.seat,
             "note": rich_text(view, (lobby.seat_note(index),)),
-            "remove": [intent_of(Unseat(index))] if lobby.may_unseat(index) else None,
+            "remove": [intent_of(Unseat(seat.colour))] if lobby.may_unseat(index) else None,
         }
         for index, seat in enumerate(view.state.seats)
     ]
-    options: list[schema.Option] = []
-    for name, field in lobby.fields.items():
-        steps, value = list(field.steps()), values[name]
-        current = steps.index(value) if value in steps else -1
-        choices: list[schema.Button] = [
-            {"label": field.shown(step), "intents": [intent_of(Adjust(name, index - current))]}
-            for index, step in enumerate(steps)
-        ]
-        options.append(
-            {
-                "label": field.label,
-                "value": field.shown(value),
-                "meaning": field.meaning(value),
-                "choices": choices if lobby.may_configure else None,
-            }
-        )
+    values = lobby.options.values(view.state)
     return {
         "page": "lobby",
         "rules": rules_of(view.state.settings),
         "label": view.label,
         "seats": seats,
         "tonight": lobby.tonight,
-        "options": options,
+        "options": [_option(lobby, name, value) for name, value in values.items() if name != "preset"],
+        "optionsSummary": _summary(lobby),
+        "lobbyButtons": _buttons(lobby),
         "prompt": prompt_json(view, lobby.prompt(view)),
         "chat": table.chat(view),
+    }
+
+
+def _option(lobby: Lobby, name: str, value: object) -> schema.Option:
+    field = lobby.options.fields[name]
+    choices: list[schema.Button] = [
+        {"label": field.shown(choice), "intents": [intent_of(SetOption(name, field.typed(choice)))]}
+        for choice in lobby.options.choices(name, value)
+    ]
+    return {
+        "label": field.label,
+        "value": field.shown(value),
+        "meaning": field.meaning(value),
+        "choices": choices if lobby.may_configure else None,
+    }
+
+
+def _summary(lobby: Lobby) -> schema.OptionsSummary:
+    state = lobby.link.state
+    in_force = lobby.options.preset_in_force(state)
+    return {
+        "title": in_force.label if in_force else "Custom",
+        "text": options_summary(state),
+        "presets": [
+            {
+                "label": preset.label,
+                "intents": [intent_of(SetOption("preset", preset.name))],
+                "chosen": preset.is_in_force(state),
+            }
+            for preset in (lobby.options.presets if lobby.may_configure else ())
+        ],
+    }
+
+
+def _buttons(lobby: Lobby) -> schema.LobbyButtons:
+    link, main = lobby.link, main_button(lobby.link)
+    return {
+        "main": _button(main) if main else None,
+        "seats": list(map(_button, seat_buttons(link))),
+        "rare": [{"label": "Call off", "intents": [intent_of(Do.CALL_OFF)]}] if link.is_host else [],
+    }
+
+
+def _button(button: LobbyButton) -> schema.LobbyButton:
+    return {
+        "label": button.label,
+        "intents": [intent_of(button.action)],
+        "enabled": button.is_on,
+        "whyNot": "" if button.is_on else button.why_not,
     }

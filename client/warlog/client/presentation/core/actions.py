@@ -5,7 +5,7 @@ from enum import Enum, auto
 from attrs import frozen
 
 from warlog.log.timeline import Unit
-from warlog.rules.commands import Trade
+from warlog.rules.commands import SetReady, Trade
 
 
 class Do(Enum):
@@ -124,13 +124,21 @@ class Seek:
 
 @frozen
 class Adjust:
+    """A step in a terminal's form. The form's owner turns it into a value."""
+
     option: str
     step: int
 
 
 @frozen
+class SetOption:
+    option: str
+    value: str  # as it would be typed
+
+
+@frozen
 class Unseat:
-    seat: int
+    colour: int  # of the seat. Its number would mean the next seat once this one is gone
 
 
 @frozen
@@ -141,8 +149,9 @@ class Reply:
     agree: bool
 
 
+_InLobby = SetOption | SetReady | Unseat
 Action = (
-    Do | Pick | Nth | Arrow | Pan | Digit | Amount | TimelineStep | Seek | Adjust | Unseat | Trade | Reply
+    Do | Pick | Nth | Arrow | Pan | Digit | Amount | TimelineStep | Seek | Adjust | _InLobby | Trade | Reply
 )
 
 ARROWS = LEFT, UP, DOWN, RIGHT = Arrow(-1, 0), Arrow(0, -1), Arrow(0, 1), Arrow(1, 0)

@@ -7,18 +7,34 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from functools import partial
+from typing import Protocol, runtime_checkable
 
+from warlog.client.joining.followed import FollowedGame
+from warlog.client.net.link import Link
 from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.presentation.core.front_end import FrontEnd
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Prompt
 from warlog.client.presentation.core.work_queue import Work, WorkQueue
-from warlog.client.presentation.text.chat import EVERYONE, Audience, addressed
+from warlog.client.presentation.text.chat import EVERYONE, Audience, chosen_audience, message
+from warlog.client.presentation.text.typed import Typed
 from warlog.rules.errors import WarlogError
 
 FRAME_SECONDS = 1 / 30
 
 _NEVER_QUEUED = (Do.LEAVE, Do.MENU, Do.CARDS)  # they work even while a move waits for the server
+
+
+@runtime_checkable
+class _AtTable(Protocol):
+    """A presenter with a connection to talk on, which a replay lacks."""
+
+    joined: FollowedGame
+
+    @property
+    def link(self) -> Link: ...
+
+    async def carry_out(self, wanted: Typed, link: Link) -> None: ...
 
 
 class Presenter(ABC):
@@ -90,11 +106,17 @@ class Presenter(ABC):
         return checked
 
     def chat(self, text: str, to: str = "") -> None:
-        """Chat is not queued, so a message that waits for a lost server holds nothing else up."""
+        """Chat is not queued, so a message that waits for a lost server holds nothing else up.
+
+        `to` is the key of one of the `audiences`.
+        """
 
         async def say() -> None:
+            if not isinstance(self, _AtTable):
+                return
             try:
-                await self.obey(f"say {addressed(text, to)}")
+                link, audience = self.link, chosen_audience(to, self.audiences())
+                await self.carry_out(message(text, link.state, link.seat, self.joined.name, audience), link)
             except WarlogError:
                 self.front.give_back(text)
                 raise

@@ -1,6 +1,6 @@
 """Before the game: seats, options and chat."""
 
-from attrs import asdict, evolve as replace
+from attrs import evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.link import Link
@@ -10,9 +10,8 @@ from warlog.client.presentation.core.actions import (
     RIGHT,
     UP,
     Action,
-    Adjust,
-    Control,
     Do,
+    SetOption,
     Unseat,
     offer,
 )
@@ -30,31 +29,30 @@ from warlog.client.presentation.core.hosting import (
 from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
-from warlog.client.presentation.lobby.fields import BOT_CHOICES, bundled_boards, map_field
+from warlog.client.presentation.lobby import buttons
+from warlog.client.presentation.lobby.fields import BOT_CHOICES
+from warlog.client.presentation.lobby.options import LobbyOptions
+from warlog.client.presentation.lobby.presets import presets_at
 from warlog.client.presentation.text import typed
-from warlog.client.presentation.text.chat import message
 from warlog.client.presentation.text.standings import tonights_score
 from warlog.rules import commands as c
 from warlog.rules.board import Board
 from warlog.rules.errors import WarlogError
 from warlog.rules.lobby import start_fault
-from warlog.rules.settings import OPTIONS, fewest_players
-from warlog.rules.state import MAX_SEATS, Seat, Stage, known
-from warlog.rules.teams import TEAM_NAMES, dealt_teams, places_in_team
+from warlog.rules.settings import fewest_players
+from warlog.rules.state import Seat, Stage
 from warlog.rules.text import count, listing
 
-_START, _ADD_BOT = offer("start", Do.CONFIRM), offer("add bot", Do.ADD_BOT)
 
-
-def _prompt(task: str | Words, *buttons: Control, with_keys: Wording = ()) -> Prompt:
-    return Prompt("LOBBY", (with_keys or (task,),), task=(task,), buttons=buttons)
+def _prompt(task: str | Words, with_keys: Wording = ()) -> Prompt:
+    return Prompt("LOBBY", (with_keys or (task,),), task=(task,))
 
 
 class Lobby(Presenter):
     def __init__(self, front: FrontEnd, joined: FollowedGame, map_hint: str = "") -> None:
         super().__init__(front)
         self.joined = joined
-        self.fields = {"map": map_field(map_hint), **OPTIONS}
+        self.options = LobbyOptions(map_hint)
         self.tonight = ""
         self._commands = CommandRunner(front, joined)
         self._feeds = {link: Feed(link.session.timeline, None) for link in joined.links}
@@ -70,6 +68,7 @@ class Lobby(Presenter):
     async def follow(self) -> None:
         scored: list[str] | None = None
         was_host = False
+        self.work.at_once(self._find_presets)
         while self.link.state.stage is Stage.LOBBY and not self.link.failure:
             if was_host != (was_host := self.link.is_host):
                 self.work.at_once(self.joined.mark_host_ready)
@@ -83,11 +82,11 @@ class Lobby(Presenter):
     async def _find_score(self) -> None:
         self.tonight = await tonights_score(self.link)
 
+    async def _find_presets(self) -> None:
+        self.options.offer(await presets_at(self.link))
+
     def view(self) -> GameView:
         return GameView(self.link.state, self._feeds[self.link], None, self.link.session.status)
-
-    def values(self) -> dict[str, object]:
-        return {"map": self.link.state.board.name, **asdict(self.link.state.settings)}
 
     def seat_note(self, index: int) -> Words:
         seat, role = self.link.state.seats[index], self.view().host_role(index)
@@ -103,45 +102,41 @@ class Lobby(Presenter):
             return Words("✓ ready", Emphasis.GOOD)
         return quiet("" if seat.is_open or self.link.state.starts_when_full else "not ready")
 
-    def teams(self) -> dict[int, str]:
-        """By seat, as they would be if the game began now."""
-        state = self.link.state
-        seats = {n: seat for n, seat in enumerate(state.seats) if state.starts_when_full or not seat.is_open}
-        dealt = dealt_teams([*seats.values()], state.settings.teams) if state.settings.teams else ()
-        return {index: TEAM_NAMES[team] for index, team in zip(seats, dealt, strict=False)}
-
-    @property
-    def may_change_team(self) -> bool:
-        return (
-            bool(self.link.state.settings.teams) and self.link.seat is not None and not self.link.state.parent
-        )
-
     def may_unseat(self, index: int) -> bool:
-        return self.link.is_host and index != self.link.seat
+        return self.link.is_host and index != self.link.seat and buttons.can_clear(self.link.state, index)
 
     def prompt(self, view: GameView) -> Prompt:
-        seat = self.link.seat
+        """It offers nothing that could only fail."""
+        link, state, seat = self.link, view.state, self.link.seat
         controls = []
-        if self.link.is_host:
-            controls += [_START, _ADD_BOT, offer("remove", Do.REMOVE)]
-        if offered := host_offer(self.link):
+        if link.is_host and buttons.can_start(state):
+            controls.append(offer("start", Do.CONFIRM))
+        if link.is_host and buttons.can_add_bot(state):
+            controls.append(offer("add bot", Do.ADD_BOT))
+        if any(map(self.may_unseat, range(len(state.seats)))):
+            controls.append(offer("remove", Do.REMOVE))
+        if offered := host_offer(link):
             controls.append(offer(f"{offered.label} as host", Do.TAKE_HOST))
-        if self.may_change_team:
+        if seat is not None and buttons.next_team(state, seat) is not None:
             controls.append(offer("change team", Do.TEAM))
         if self.may_configure:
             controls.append(offer("options", UP, DOWN, LEFT, RIGHT))
         controls.append(offer("chat", Do.CHAT))
-        if seat is not None:
+        if seat is not None and buttons.next_colour(state, seat) is not None:
             controls.append(offer("colour", Do.COLOUR))
-        if seat is not None and not view.state.starts_when_full:
-            controls.append(offer("not ready" if view.state.seats[seat].ready else "ready", Do.READY))
+        if seat is not None and not state.starts_when_full:
+            controls.append(offer("not ready" if state.seats[seat].ready else "ready", Do.READY))
         if label := disowning_label(self.joined):
             controls.append(offer(label, Do.DISOWN))
+        if self.may_configure and buttons.can_add_seat(state):
+            controls.append(offer("seat", Do.ADD_SEAT))
         if self.may_configure:
-            controls += [offer("seat", Do.ADD_SEAT), offer("map file", Do.MAP_FILE)]
-        if self.link.is_host:
+            controls.append(offer("map file", Do.MAP_FILE))
+        if link.is_host:
             controls.append(offer("call off", Do.CALL_OFF))
-        return replace(self._next_step(), controls=tuple(controls))
+        main = buttons.main_button(link)
+        proposed = (offer(main.label, main.action),) if main and main.is_on else ()
+        return replace(self._next_step(), controls=tuple(controls), buttons=proposed)
 
     def _next_step(self) -> Prompt:
         link, state = self.link, self.link.state
@@ -155,10 +150,10 @@ class Lobby(Presenter):
         if (stand_in := stand_in_note(link)) and state.host:
             return _prompt(f"{state.host.name}, the host, is not here. {stand_in}")
         if link.is_host and missing > 0:
-            wait = f"Wait for {count(missing, 'more player')}, or "
-            return _prompt(
-                f"{wait}add a bot.", _ADD_BOT, with_keys=(wait, "press ", Do.ADD_BOT, " to add a bot.")
-            )
+            wait = f"Wait for {count(missing, 'more player')}"
+            if not buttons.can_add_bot(state):
+                return _prompt(f"{wait}.")
+            return _prompt(f"{wait}, or add a bot.", (f"{wait}, or press ", Do.ADD_BOT, " to add a bot."))
         fault = start_fault(state)
         if fault and not open_seats:
             return _prompt(bad(fault.message))
@@ -167,13 +162,13 @@ class Lobby(Presenter):
                 f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken."
             )
         if link.is_host and fault:
-            return _prompt(bad(fault.message), _ADD_BOT)
+            return _prompt(bad(fault.message))
         if link.is_host:
             these = f" the game with these {len(state.seats) - open_seats} players."
-            return _prompt(f"You can start{these}", _START, with_keys=(Do.CONFIRM, f" starts{these}"))
+            return _prompt(f"You can start{these}", with_keys=(Do.CONFIRM, f" starts{these}"))
         if link.seat is not None and not state.seats[link.seat].ready:
             press = "Press ", Do.CONFIRM, " when you are ready."
-            return _prompt("You have a seat.", offer("I am ready", Do.READY), with_keys=press)
+            return _prompt("You have a seat.", with_keys=press)
         host = state.acting_host or state.host
         awaited = host.name if host and not host.has_left else "the host"
         return _prompt(f"Waiting for {awaited} to start the game.")
@@ -207,12 +202,12 @@ class Lobby(Presenter):
         if action is Do.DISOWN:
             return bool(disowning_label(self.joined))
         if action is Do.TEAM:
-            return self.may_change_team
+            return self.link.seat is not None and bool(self.link.state.settings.teams)
         return self.link.seat is not None or action not in (Do.READY, Do.COLOUR)
 
     async def obey(self, line: str) -> None:
         link = self.link
-        await link.submit(message(line.removeprefix("say "), link.state, link.seat, self.joined.name))
+        await self.carry_out(typed.parse(line, link.state, link.seat, self.joined.name), link)
 
     async def carry_out(self, wanted: typed.Typed, link: Link) -> None:
         """A parsed command of the person on that link."""
@@ -228,19 +223,21 @@ class Lobby(Presenter):
         link, state, seat = self.link, self.link.state, self.link.seat
         match action:
             case _ if link.notice:
-                pass
+                raise WarlogError("That has to wait until the server is back.")
             case Do.CONFIRM if link.is_host:
                 await self._start()
             case Do.CONFIRM | Do.READY if seat is not None:
                 await link.submit(c.SetReady(not state.seats[seat].ready))
+            case c.SetReady(ready) if seat is not None and ready != state.seats[seat].ready:
+                await link.submit(action)
             case Do.COLOUR if seat is not None:
-                taken = {other.colour for other in state.seats if other.player is not None}
-                after = [(state.seats[seat].colour + step) % MAX_SEATS for step in range(1, MAX_SEATS)]
-                await link.submit(
-                    c.ChooseColour(next((each for each in after if each not in taken), after[0]))
-                )
-            case Do.TEAM if seat is not None and self.may_change_team:
-                await link.submit(c.ChooseTeam(self._next_team(seat)))
+                if (colour := buttons.next_colour(state, seat)) is None:
+                    raise WarlogError("No colour is free.")
+                await link.submit(c.ChooseColour(colour))
+            case Do.TEAM if seat is not None and state.settings.teams:
+                if (team := buttons.next_team(state, seat)) is None:
+                    raise WarlogError("No other team has room.")
+                await link.submit(c.ChooseTeam(team))
             case Do.TAKE_HOST if offered := host_offer(link):
                 await link.submit(offered.command)
             case Do.DISOWN:
@@ -250,30 +247,31 @@ class Lobby(Presenter):
             case Do.ADD_SEAT if link.is_host:
                 await link.submit(c.AddSeat())
             case Do.ADD_BOT if link.is_host:
+                if not buttons.can_add_bot(state):
+                    raise WarlogError("No seat is free for a bot.")
                 if level := await self.front.choose("Add a bot", BOT_CHOICES):
                     await link.submit(c.AddBot(level))
             case Do.REMOVE if link.is_host:
-                seats = [
-                    Choice(n, each.name or "An open seat", str(n + 1)) for n, each in enumerate(state.seats)
-                ]
-                index = await self.front.choose("Remove", [each for each in seats if each.value != seat])
-                if index is not None:
-                    await self._unseat(index, state.seats[index])
-            case Unseat(index) if self.may_unseat(index) and index < len(state.seats):
-                await self._unseat(index, state.seats[index])
-            case Adjust(name, step) if self.may_configure and name in self.fields:
-                value = self.fields[name].after(self.values()[name], step)
-                if name == "map":
-                    await self.use_map(bundled_boards()[value])
-                else:
-                    await link.submit(c.Configure(replace(state.settings, **{name: value})))
+                await self._choose_and_unseat()
+            case Unseat(colour):
+                for index, other in enumerate(state.seats):
+                    if other.colour == colour and self.may_unseat(index):
+                        await self._unseat(index, other)
+            case SetOption() if self.may_configure:
+                if command := self.options.command(action, state):
+                    await link.submit(command)
 
-    def _next_team(self, seat: int) -> int:
-        """The next that has room. If none has, the rules will say so."""
-        seats, teams = self.link.state.seats, known(self.link.state.settings.teams)
-        now, chosen = TEAM_NAMES.index(self.teams()[seat]), [other.team for other in seats]
-        others = [(now + step) % teams for step in range(1, teams)]
-        return min(others, key=lambda team: chosen.count(team) >= places_in_team(teams, len(seats)))
+    async def _choose_and_unseat(self) -> None:
+        seats = self.link.state.seats
+        choices = [
+            Choice(index, seat.name or "An open seat", str(index + 1))
+            for index, seat in enumerate(seats)
+            if self.may_unseat(index)
+        ]
+        if not choices:
+            raise WarlogError("There is no seat to remove.")
+        if (index := await self.front.choose("Remove", choices)) is not None:
+            await self._unseat(index, seats[index])
 
     async def _unseat(self, index: int, seat: Seat) -> None:
         warning = f"Remove {seat.name}?", "They lose their seat at this table."
@@ -288,6 +286,8 @@ class Lobby(Presenter):
     async def _start(self) -> None:
         """A lobby that starts when it is full has no way to say ready."""
         state = self.link.state
+        if fault := start_fault(state):
+            raise fault
         others = (seat for index, seat in enumerate(state.seats) if not self.joined.link_of(index))
         unready = [seat.name for seat in others if seat.player is not None and not seat.ready]
         warning = f"{listing(unready)} {'are' if unready[1:] else 'is'} not ready."

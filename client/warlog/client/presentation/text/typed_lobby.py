@@ -14,6 +14,7 @@ from warlog.rules.text import listing
 USAGE = {
     "colour NAME": "choose your colour in the lobby",
     "options": "the game's options, and what else each could be",
+    "preset NAME": "host: set them all: classic, quick, or last for the same as last time",
     "set OPTION VALUE": "host: change an option or the map in the lobby",
 }
 COLOURS = ["orange", "blue", "yellow", "green", "purple", "grey"]

@@ -7,7 +7,8 @@ from textual.containers import Horizontal, Vertical
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
-from warlog.client.presentation.core.actions import LEAVE, Action, Do, Unseat, offer
+from warlog.client.presentation.core.actions import LEAVE, Action, Adjust, Do, Unseat, offer
+from warlog.client.presentation.lobby.buttons import teams_by_seat
 from warlog.client.presentation.lobby.invitation import invitation_to
 from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.tui.keys import LOBBY_KEYS, PLAY_KEYS
@@ -39,7 +40,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
     def __init__(self, joined: JoinedGame) -> None:
         super().__init__()
         self.presenter = Lobby(self, joined, MAP_HINT)
-        self._form = Form(self.presenter.fields)
+        self._form = Form(self.presenter.options.fields)
         self._form.display = self._form.can_focus = False
 
     def parts(self) -> ComposeResult:
@@ -70,21 +71,20 @@ class LobbyScreen(PresentedScreen[Lobby]):
         )
         top = [title, *self._invitation(width - 2, has_code=bool(code)), Text()]
         seats = [
-            heading("TEAMS AND SEATS" if lobby.teams() else "SEATS", _COLUMN),
+            heading("TEAMS AND SEATS" if view.state.settings.teams else "SEATS", _COLUMN),
             *(self._seat(view, index) for index in range(len(view.state.seats))),
         ]
         if lobby.tonight:
             seats += wrapped(strong(lobby.tonight, KEY), _COLUMN, 2)
         if watching := view.status and view.status.spectators:
             seats.append(dim(f"  {watching} watching"))
-        values, meaning, options = lobby.values(), Text(), [heading("OPTIONS", _COLUMN)]
+        fields, values = lobby.options.fields, lobby.options.values(view.state)
+        meaning, options = Text(), [heading("OPTIONS", _COLUMN)]
         self._form.display = lobby.may_configure
         if lobby.may_configure:
             meaning = self._form.show(values)
         else:
-            options += [
-                fit(dim(f.label), LABEL_WIDTH) + f.shown(values[name]) for name, f in lobby.fields.items()
-            ]
+            options += [fit(dim(f.label), LABEL_WIDTH) + f.shown(values[name]) for name, f in fields.items()]
         left = height - len(top) - 5 - (len(seats) if is_narrow else 0)  # for the options and the chat
         option_rows = max(1, min(len(values), left - _FEWEST_CHAT_ROWS))
         room = max(1, left - max(option_rows, 0 if is_narrow else len(seats) - 1))
@@ -137,8 +137,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
             name = button(view.player(index, 18) + dim(" (you)"), Do.COLOUR)
         else:
             name = view.player(index, 18)
-        remove = button(strong(" ×", KEY), Unseat(index)) if lobby.may_unseat(index) else Text("  ")
-        if team := lobby.teams().get(index):
+        remove = button(strong(" ×", KEY), Unseat(seat.colour)) if lobby.may_unseat(index) else Text("  ")
+        if team := teams_by_seat(view.state).get(index):
             name = Text.assemble(strong(f"{team[-1]} "), name)
         return spread(name, sentence(view, (lobby.seat_note(index),)) + remove, _COLUMN)
 
@@ -149,7 +149,10 @@ class LobbyScreen(PresentedScreen[Lobby]):
             self.app.push_screen(InviteDialog(self.presenter.joined))
         elif action is Do.MAP_FILE and self.presenter.may_configure:
             self.presenter.work.in_order(self._open_map)
-        elif passed_on := self._form.take(action):
+        elif isinstance(passed_on := self._form.take(action), Adjust):
+            lobby = self.presenter
+            super().perform(lobby.options.stepped(passed_on.option, passed_on.step, lobby.link.state))
+        elif passed_on:
             super().perform(passed_on)
 
     async def _open_map(self) -> None:

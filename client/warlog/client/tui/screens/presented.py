@@ -211,17 +211,25 @@ class PresentedScreen(Page[Exit], Generic[P]):
             self.set_focus(self.field)
             self._line_closed.clear()
             if action is Do.CHAT:
-                self._choose_audience(0)
-                self.paste(self.input_memory.refused)
-                self.input_memory.refused = ""
+                self._restore_refused()
         else:
             self.presenter.take(action, self.pressed_at)
 
     def enter(self, purpose: Action, text: str, begun: float) -> None:
-        self.presenter.chat(text, self.input_memory.audience.command)
+        audience = self.input_memory.sent_to[text] = self.input_memory.audience
+        self.presenter.chat(text, audience.key)
 
     def give_back(self, text: str) -> None:
-        self.input_memory.refused = text
+        self.input_memory.refused.append(text)
+
+    def _restore_refused(self) -> None:
+        """A private message must not come back in a line that is addressed to others."""
+        memory = self.input_memory
+        text = memory.refused.pop(0) if memory.refused else ""
+        if (audience := memory.sent_to.get(text, EVERYONE)) != EVERYONE:
+            memory.audience = audience
+        self._choose_audience(0)
+        self.paste(text)
 
     def _choose_audience(self, step: int) -> None:
         """The choice stays even if it is no longer offered, so a private message never goes to all."""

@@ -13,7 +13,7 @@ from warlog.client.tui.styled import button, dim, fit, strong
 from warlog.client.tui.widgets.lines import Lines
 from warlog.rules.options import Option
 
-LABEL_WIDTH, _VALUE_WIDTH = 12, 16
+LABEL_WIDTH, _VALUE_WIDTH = 12, 17
 
 
 class Form(OptionList):

@@ -44,7 +44,8 @@ class InputMemory:
     def __init__(self) -> None:
         self.unsent: tuple[Action, str] | None = None  # a line that was open when its screen went
         self.earlier: dict[Action, tuple[str, ...]] = defaultdict(tuple)
-        self.refused = ""  # a message that is there again when the chat is next opened
+        self.sent_to: dict[str, Audience] = {}  # by message
+        self.refused: list[str] = []  # each is there again, with its audience, when the chat is opened
         self.audience = EVERYONE
 
 

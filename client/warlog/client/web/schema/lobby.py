@@ -19,17 +19,40 @@ class Option(TypedDict):
     label: str
     value: str
     meaning: str
-    choices: Sequence[Button] | None  # None if this viewer may not change it
+    choices: Sequence[Button] | None  # the value is one of them. None if this viewer may not change it
+
+
+class PresetButton(Button):
+    chosen: bool
+
+
+class OptionsSummary(TypedDict):
+    title: str  # the preset in force
+    text: str
+    presets: Sequence[PresetButton]  # empty if this viewer may not change the options
+
+
+class LobbyButton(Button):
+    enabled: bool
+    whyNot: str
+
+
+class LobbyButtons(TypedDict):
+    main: LobbyButton | None
+    seats: Sequence[LobbyButton]
+    rare: Sequence[Button]
 
 
 class Audiences(TypedDict):
-    offered: Sequence[tuple[str, str]]  # a label, and the command that sends a message there
+    offered: Sequence[tuple[str, str]]  # a label, and the key that a `Say` gives for it
     note: str
 
 
 class LobbyKeys(TypedDict, total=False):
     seats: Sequence[Seat]
     options: Sequence[Option]
+    optionsSummary: OptionsSummary
+    lobbyButtons: LobbyButtons
 
 
 class OptionalLobbyKeys(TypedDict, total=False):

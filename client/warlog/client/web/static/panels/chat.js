@@ -1,98 +1,229 @@
-// The chat. A half-typed message survives a change of page.
+// The chat. A message is kept until it shows among the lines, and is given back if it does not.
 
-import { button, h, panel } from "../dom.js";
+import { assign, button, h, panel } from "../dom.js";
+import { gameInPath } from "../opening.js";
+import { stored } from "../storage.js";
+import { EVERYONE, recall, remember } from "./chat_memory.js";
 import { openDialog } from "./dialogs.js";
 import { linesPanel } from "./feed.js";
 
+/** @import { FeedLine } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
+/** @import { Audience, ChatMemory, Outgoing } from "./chat_memory.js" */
 
-/** @type {[label: string, command: string]} */
-const EVERYONE = ["all", ""];
-let [draft, audience, lastRefused] = ["", EVERYONE, 0];
+const ANSWER_MS = 4000; // how long a message may take to show
+const COMMAND = /^\s*[/／]/;
 
-/** @param {Send} send */
-export function chatPanel(send) {
-  if (!draft) audience = EVERYONE;
-  const lines = linesPanel();
-  const input = h("input", { type: "text", value: draft, maxLength: 300, autocomplete: "off" });
-  Object.assign(input, { ariaLabel: "Message", enterKeyHint: "send" });
-  input.oninput = () => {
-    draft = input.value;
-  };
-  const form = h("form", "row", input, h("button", "", "Send"));
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    if (draft.trim() && send(["Say", draft, audience[1]])) input.value = draft = "";
-  };
+/** So that the chat opens again if the game starts in the middle of a sentence. */
+let isTyping = false;
+/** The lobby's panel hands its messages on to the board's. @type {HTMLElement | undefined} */
+let shownPanel;
+
+/** @param {FeedLine} line */
+const textOf = ({ words }) => words.map((piece) => (typeof piece === "string" ? piece : piece.text)).join("");
+
+/** What the server's tidying of a message leaves alone. @param {string} text */
+const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, "");
+
+/** Lines of the lobby, of spectators and of a shared phone have only a name. @param {FeedLine} line @param {Screen} screen */
+function isOwn(line, { seated }) {
+  const names = seated ?? [`${stored().name || "Guest"} (watching)`];
+  return line.own || names.some((name) => textOf(line).startsWith(`${name}: `));
+}
+
+/** @param {Outgoing} message @param {Screen} screen */
+function hasArrived({ text, after }, screen) {
+  return Object.entries(screen.chat).some(([key, line]) => {
+    if (key <= after || !(isOwn(line, screen) || screen.seated?.[1])) return false;
+    const said = textOf(line);
+    if (!COMMAND.test(text)) return letters(said).endsWith(letters(text));
+    return letters(text).endsWith(letters(said.slice(said.lastIndexOf(": "))));
+  });
+}
+
+/**
+ * `changed` is told of the lines by others that are unread, and whether any text is still to be sent.
+ * @param {Send} send @param {(unread: FeedLine[], hasUnsent: boolean) => void} [changed]
+ */
+export function chatPanel(send, changed) {
+  /** @type {Screen} */
+  let screen;
+  /** @type {ChatMemory} */
+  let memory;
+  let [name, remembered] = ["", ""];
+  /** @type {Screen["refused"]} */
+  let lastRefused;
+
+  const lines = linesPanel(undefined, "Chat lines");
+  const input = h("input", { type: "text", maxLength: 300, autocomplete: "off", ariaLabel: "Message" });
+  assign(input, { enterKeyHint: "send", autofocus: Boolean(changed) });
+  const [addressee, returned] = [h("p", "addressee"), h("div", { className: "returned", role: "status" })];
   const picker = h("div", { className: "audiences", role: "group", ariaLabel: "Who hears you" });
-  /** @type {Screen["audiences"]} */
-  let audiences;
-  const showPicker = panel(picker, (/** @type {Screen["audiences"]} */ all, /** @type {string} */ chosen) => {
-    // The chosen audience stays even if it is no longer offered, so a private draft never becomes public.
-    const offered = [
-      ...new Map([...(all?.offered ?? [EVERYONE]), audience].map((each) => [each[1], each])).values(),
-    ];
-    const buttons = offered.map((each) =>
-      Object.assign(
-        button(`To ${each[0]}`, () => choose(each)),
+  const form = h("form", "row", input, h("button", "", "Send"));
+  const root = h("div", "chat", lines.root, picker, returned, addressee, form);
+
+  const showPicker = panel(picker, (/** @type {Audience[]} */ offered, /** @type {string} */ chosen) =>
+    offered.map((each) =>
+      assign(
+        button(h("bdi", "", `To ${each[0]}`), () => choose(each)),
         { ariaPressed: String(each[1] === chosen) },
       ),
-    );
-    return offered.length > 1 && [buttons, h("small", "quiet", all?.note)];
-  });
+    ),
+  );
+  const showReturned = panel(returned, (/** @type {Outgoing[]} */ all) =>
+    all.map(({ text, to, stage }, index) => {
+      if (stage === "in the draft") return h("p", "bad", "That was not sent.");
+      const label = `Not sent to ${to[0]}: ${text}`;
+      return stage === "failed" && button(h("span", "", label), () => edit(memory.outbox[index]), "bad");
+    }),
+  );
 
-  /** @param {typeof EVERYONE} chosen */
-  function choose(chosen) {
-    audience = chosen;
-    input.placeholder = chosen[1] ? `Only to ${chosen[0]}` : "Say something";
-    input.classList.toggle("private", Boolean(chosen[1]));
-    showPicker(audiences, chosen[1]);
+  input.oninput = () => {
+    memory.draft = input.value;
+    memory.outbox = memory.outbox.filter(({ stage }) => stage !== "in the draft");
+    isTyping = Boolean(input.value);
+    update();
+  };
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    if (!memory.draft.trim() || !send(["Say", memory.draft, memory.audience[1]])) return;
+    /** @type {Outgoing} */
+    const message = { text: memory.draft, to: memory.audience, after: lastKey(), stage: "sending" };
+    memory.outbox = [...memory.outbox.filter(({ stage }) => stage !== "in the draft"), message];
+    memory.draft = "";
+    isTyping = false;
+    awaitArrival(message, ANSWER_MS);
+    update();
+  };
+
+  const lastKey = () => Object.keys(screen.chat).sort().pop() ?? "";
+
+  /** @param {Audience} audience */
+  function choose(audience) {
+    memory.audience = audience;
+    update();
+    input.focus();
+  }
+
+  /** It changes places with the draft, and each keeps its own audience. @param {Outgoing} message */
+  function edit(message) {
+    memory.outbox = memory.outbox.filter(({ stage }) => stage !== "in the draft");
+    if (memory.draft.trim()) {
+      memory.outbox.push({ text: memory.draft, to: memory.audience, after: lastKey(), stage: "failed" });
+    }
+    [memory.draft, message.stage] = [message.text, "in the draft"];
+    choose(message.to);
+  }
+
+  /** Only into an empty line with the same audience, so that it cannot reach anyone else. @param {Outgoing} message */
+  function giveBack(message) {
+    const fits = !memory.draft && memory.audience[1] === message.to[1];
+    message.stage = fits ? "in the draft" : "failed";
+    if (fits) memory.draft = message.text;
+  }
+
+  /** @param {Outgoing} message @param {number} milliseconds */
+  function awaitArrival(message, milliseconds) {
+    setTimeout(() => {
+      if (shownPanel !== root || message.stage !== "sending" || !memory.outbox.includes(message)) return;
+      giveBack(message);
+      update();
+    }, milliseconds);
+  }
+
+  /** A message can arrive after it was given back, when the connection returns. */
+  function settleOutbox() {
+    const { refused } = screen;
+    if (refused && refused !== lastRefused) {
+      const message = memory.outbox.find(({ text, stage }) => stage === "sending" && text === refused.text);
+      if (message) giveBack(message);
+    }
+    lastRefused = refused;
+    const arrived = memory.outbox.filter((message) => hasArrived(message, screen));
+    if (arrived.some(({ stage }) => stage === "in the draft")) memory.draft = "";
+    memory.outbox = memory.outbox.filter((message) => !arrived.includes(message));
+  }
+
+  function showAudience() {
+    const { audience, draft } = memory;
+    const offered = screen.audiences?.offered ?? [EVERYONE];
+    // One that is no longer offered stays chosen, so that a private draft never becomes public.
+    const choices = offered.some(([, key]) => key === audience[1]) ? offered : [...offered, audience];
+    const isPrivate = Boolean(audience[1]);
+    picker.hidden = addressee.hidden = choices.length < 2;
+    showPicker(choices, audience[1]);
+    const hearers = isPrivate
+      ? `Only to ${audience[0]}. ${screen.audiences?.note ?? ""}`
+      : "Everyone reads this.";
+    addressee.textContent = COMMAND.test(draft)
+      ? "A slash starts a command: /w NAME, /team or /all."
+      : hearers;
+    input.placeholder = isPrivate ? `Only to ${audience[0]}` : "Say something";
+    for (const part of [input, addressee]) part.classList.toggle("private", isPrivate);
+  }
+
+  function update() {
+    if (input.value !== memory.draft) input.value = memory.draft;
+    showAudience();
+    showReturned(memory.outbox);
+    if (root.isConnected && !document.hidden && lastKey() > memory.readUpTo) memory.readUpTo = lastKey();
+    const unread = Object.keys(screen.chat)
+      .filter((key) => key > memory.readUpTo && !isOwn(screen.chat[key], screen))
+      .map((key) => screen.chat[key]);
+    changed?.(unread, Boolean(memory.draft) || memory.outbox.some(({ stage }) => stage === "failed"));
+    const now = JSON.stringify(memory);
+    if (now !== remembered) remember(name);
+    remembered = now;
   }
 
   return {
-    root: h("div", "chat", lines.root, picker, form),
-    input,
-    /** @param {Screen} screen */
-    show({ chat, audiences: offered, refused }) {
-      lines.show(chat);
-      audiences = offered;
-      choose(audience);
-      if (refused && refused.number !== lastRefused && !draft) input.value = draft = refused.text;
-      lastRefused = refused?.number ?? 0;
+    root,
+    update,
+    /** @param {Screen} next */
+    show(next) {
+      screen = next;
+      const named = JSON.stringify([screen.about?.game ?? gameInPath(), screen.seated?.[0]]);
+      if (named !== name) {
+        [name, memory] = [named, recall(named)];
+        for (const message of memory.outbox) awaitArrival(message, ANSWER_MS / 4);
+        shownPanel = root;
+      }
+      lines.show(screen.chat);
+      settleOutbox();
+      update();
     },
   };
 }
 
 /** Opens the chat, and shows the number of unread lines. @param {Send} send */
 export function chatButton(send) {
-  const chat = chatPanel(send);
-  const unread = h("span", "unread");
-  /** @type {string[]} */
-  let keys = [];
-  /** @type {string | undefined} */
-  let readUpTo;
-
-  function count() {
-    if (readUpTo === undefined || chat.root.isConnected) readUpTo = keys.at(-1) ?? "";
-    unread.textContent = String(keys.filter((key) => key > (readUpTo ?? "")).length || "");
-  }
+  const [unread, unsent] = [h("span", "unread"), h("span", "unsent")];
+  const root = button(["Chat", unread, unsent], open);
+  root.dataset.intent = "Do,CHAT";
+  const chat = chatPanel(send, (lines, hasUnsent) => {
+    const whispers = lines.filter(({ mine }) => mine).length;
+    unread.textContent = String(lines.length || "");
+    unread.classList.toggle("whispered", whispers > 0);
+    unsent.hidden = !hasUnsent;
+    const notes = [
+      lines.length && `${lines.length} unread`,
+      whispers && `${whispers} private`,
+      hasUnsent && "a message is not sent",
+    ];
+    assign(root, { ariaLabel: ["Chat", ...notes].filter(Boolean).join(", ") });
+  });
 
   function open() {
-    openDialog("Chat", () => chat.root);
-    chat.input.focus();
-    count();
+    openDialog(
+      "Chat",
+      () => chat.root,
+      () => {
+        isTyping = false;
+      },
+    );
+    chat.update();
   }
 
-  const root = button(["Chat", unread], open);
-  root.dataset.intent = "Do,CHAT";
-  if (draft) queueMicrotask(open);
-  return {
-    root,
-    /** @param {Screen} screen */
-    show(screen) {
-      keys = Object.keys(screen.chat).sort();
-      chat.show(screen);
-      count();
-    },
-  };
+  if (isTyping) queueMicrotask(open);
+  return { root, show: chat.show };
 }

@@ -1,0 +1,101 @@
+"""Whole sets of options that a host picks at once, and the line that sums up those in force."""
+
+from contextlib import suppress
+from functools import partial
+
+from attrs import frozen
+
+from warlog.client.net.link import Link
+from warlog.client.net.requests import list_games
+from warlog.log.chain import read_chain
+from warlog.log.record import NO_HASH, Record
+from warlog.log.timeline import Timeline
+from warlog.maps import classic
+from warlog.protocol import messages as m
+from warlog.protocol.summary import Summary
+from warlog.rules.board import Board
+from warlog.rules.commands import Configure
+from warlog.rules.errors import WarlogError
+from warlog.rules.options import OneOf
+from warlog.rules.settings import OPTIONS, Settings, Setup
+from warlog.rules.state import Stage, State
+
+CUSTOM = "custom"  # in place of a preset's name, when the options are those of none
+
+# Six rounds are 24 to 36 turns for four to six people, and a turn takes about a minute.
+_QUICK = Settings(setup=Setup.AUTO, max_rounds=6, turn_seconds=90, bot_delay_ms=200, land_to_win=70)
+
+
+@frozen
+class Preset:
+    name: str  # as it is typed
+    label: str
+    meaning: str
+    board: Board
+    settings: Settings
+
+    def is_in_force(self, state: State) -> bool:
+        return (self.settings, self.board) == (state.settings, state.board)
+
+    def command(self, state: State) -> Configure:
+        return Configure(self.settings, None if self.board == state.board else self.board)
+
+
+def standard_presets() -> list[Preset]:
+    return [
+        Preset("classic", "Classic", "The usual rules, until one player is left.", classic(), Settings()),
+        Preset("quick", "Quick", "About half an hour for four to six people.", classic(), _QUICK),
+    ]
+
+
+async def presets_at(link: Link) -> list[Preset]:
+    """With "Same as last time", if the server has a finished game that this device may read."""
+    with suppress(WarlogError, ValueError):
+        played = filter(_was_played, await list_games(link))
+        if (last := max(played, key=lambda game: game.updated, default=None)) and (
+            state := await _at_the_start(link, last.game)
+        ):
+            meaning = "The map and the options of the group's last game."
+            again = Preset("last", "Same as last time", meaning, state.board, state.settings)
+            return [*standard_presets(), again]
+    return standard_presets()
+
+
+def _was_played(game: Summary) -> bool:
+    return game.stage is Stage.OVER and game.round > 0 and not (game.is_private or game.damaged)
+
+
+async def _at_the_start(link: Link, game: str) -> State | None:
+    """Only the lobby's records are decoded, so a long game costs no more than a short one."""
+    timeline, export = Timeline[Record](), partial(m.Export, game=game, or_without_talk=True)
+    prev = NO_HASH
+    while page := (await link.ask(partial(export, start=len(timeline)), m.Exported)).records:
+        for stored in page:
+            if not (read := read_chain([stored], len(timeline), prev).records):
+                return None
+            timeline.append(read[0].record)
+            prev = read[0].hash
+            if timeline.state and timeline.state.turns:
+                return timeline.state
+    return None
+
+
+def preset_field(presets: list[Preset]) -> OneOf:
+    """As a row of a form."""
+    return OneOf(
+        "Preset",
+        "The options are those of no preset.",
+        {preset.name: preset.meaning for preset in presets},
+        {preset.name: preset.label for preset in presets},
+    )
+
+
+def options_summary(state: State) -> str:
+    """The map, and the options that are not the usual ones."""
+    usual = Settings()
+    unusual = [
+        option.summed_up(value) or f"{option.label.lower()} {option.shown(value)}"
+        for name, option in OPTIONS.items()
+        if (value := getattr(state.settings, name)) != getattr(usual, name)
+    ]
+    return ", ".join([f"{state.board.name} map", *(unusual or ["the usual rules"])])
