@@ -103,8 +103,9 @@ async def test_a_phone_tells_marks_and_replays_what_was_lost_until_its_player_mo
 async def test_the_recap_waits_for_the_turn_unless_its_player_comes_back(group):
     evening = await Evening(group).start()
     await evening.bob_invades()
-    await eventually(lambda: len((evening.ann.screen["recap"] or {}).get("lost", ())) == 2)
-    assert not evening.ann.screen["recap"]["isDue"]
+    await eventually(lambda: len((evening.ann.screen.get("recap") or {}).get("lost", ())) == 2)
+    await evening.ann.does(["Pick", SIAM, False, False])
+    assert not evening.ann.screen["recap"]["isDue"] and not evening.ann.screen.get("toast")
 
     await group.goes_away(evening.ann, evening.game, "Ann")
     again = await group.server.tab(f"/play/{evening.game}", **device_of("Ann"))
@@ -139,6 +140,9 @@ async def test_the_history_is_whole_and_find_and_the_mission_lead_to_the_map(gro
     for _ in range(FEED_RECORDS):
         await evening.do(BOB, c.SetDefence(not evening.state.seats[BOB].one_die_defence))
     await expect(phone.get_by_role("log", name="Latest moves")).not_to_contain_text("took")
+    await group.goes_away(evening.cy, evening.game, "Cy")
+    await expect(phone.locator(".chip", has_text="away")).to_contain_text(re.compile(r"Cy\d+ \+\d"))
+    await expect(phone.get_by_role("log", name="Latest moves").locator("p").last).to_be_in_viewport()
     assert "Asia and South America" not in await phone.inner_text("body")
 
     await touch(phone, land(phone, "Siam"))

@@ -8,6 +8,8 @@ import { histogram } from "./odds.js";
 
 // A doubled key must not also press the button that takes the place of the first. `taps.js` guards taps.
 const DOUBLE_TAP_MS = 350;
+/** It stays when there is nothing to undo, so that the buttons above it do not jump. @type {Button} */
+const UNDO = { label: "Undo", intents: [["Do", "UNDO"]] };
 
 /** @param {Send} send */
 function amountSlider(send) {
@@ -69,17 +71,21 @@ export function controlsPanel(send) {
   const showButtons = panel(buttons, (/** @type {Button[]} */ all) =>
     all.map((move, index) => guarded(move, index ? "" : "main")),
   );
-  const showTools = panel(offered, (/** @type {Button[]} */ all) => all.map((tool) => guarded(tool, "")));
+  const showTools = panel(offered, (/** @type {Button[]} */ all, /** @type {boolean} */ keepsRow) => {
+    const tools = all.map((tool) => guarded(tool, ""));
+    if (!keepsRow || all.some(({ label }) => label === UNDO.label)) return tools;
+    return [assign(intentButton(UNDO, send), { disabled: true }), ...tools];
+  });
   return {
     root,
     /** @param {Screen} screen */
-    show({ prompt, odds, slider, header }) {
+    show({ prompt, odds, slider, header, recap, isRerun }) {
       withColour(root, header.colour).classList.toggle("mine", header.mine);
       showLine(prompt.words, odds?.chosen ?? null);
       showChart(slider ? null : (odds?.chosen ?? null));
       amount.show(slider);
       showButtons(prompt.buttons);
-      showTools(prompt.tools);
+      showTools(prompt.tools, header.mine && !recap && !isRerun);
     },
   };
 }

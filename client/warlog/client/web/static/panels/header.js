@@ -25,12 +25,14 @@ export function headerPanel(menu) {
   const [where, clock] = [h("div", "where"), h("span", { className: "clock", role: "timer" })];
   const showProgress = panel(where, progress);
   const notes = h("p", "stakes");
+  const root = h("header", "top", h("h1", "brand", "WARLOG"), where, clock, menu, notes);
   return {
-    root: h("header", "top", h("h1", "brand", "WARLOG"), where, clock, menu, notes),
+    root,
     /** @param {Screen} screen */
     show({ header, clock: left }) {
       showProgress(header);
       notes.textContent = header.notes.join(" · ");
+      root.classList.toggle("timed", Boolean(left));
       clock.textContent = left?.text ?? "";
       clock.classList.toggle("bad", Boolean(left?.isShort));
     },

@@ -1,6 +1,6 @@
 // The chance of each target, and the histogram of survivors.
 
-import { assign, h, intentButton, nameLabel } from "../dom.js";
+import { h, intentButton, nameLabel } from "../dom.js";
 
 /** @import { AttackOdds } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
@@ -32,6 +32,6 @@ export function targetRows(odds, send) {
       h("span", "quiet", armies),
       h("b", "", chance),
     );
-    return assign(row, { ariaLabel: `Target ${name}, ${chance}` });
+    return row;
   });
 }

@@ -28,7 +28,7 @@ export function recapPanel(send, locate, onChange) {
     button("✕", () => setOpen(false), "plain"),
     { ariaLabel: `Hide "${TITLE}"` },
   );
-  const list = h("div", { className: "told-lines", role: "status" });
+  const list = h("div", { className: "told-lines", role: "status", tabIndex: 0 });
   const draw = panel(list, (/** @type {FeedLine[]} */ lines) =>
     lines.map((line) => lineElement(line, locate)),
   );
