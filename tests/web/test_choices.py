@@ -101,7 +101,7 @@ def test_an_army_left_behind_does_not_count_as_a_loss():
 
 
 async def test_fewer_dice_stay_chosen(server):
-    game, ann = await limited(server, 32, BRA=90)
+    _, ann = await limited(server, 32, BRA=90)
     await ann.presses("3 dice")
     await ann.presses("2 dice")
     for _ in range(3):

@@ -11,7 +11,7 @@ from warlog.odds.plan import MAX_ARMIES, plan, whole
 def limited_campaign(
     attackers: int, defenders: Sequence[int], *, combat: str, floor: int, one_die: Sequence[bool]
 ) -> Odds:
-    """`floor` is the first blitz's. An army that is left behind is no loss, so each later one is one lower."""
+    """`floor` is the first blitz's. The army left behind is no loss, so each later floor is one lower."""
     steps = plan(defenders, combat, 1, None, one_die)
     limited = [replace(step, floor=max(1, floor - taken)) for taken, step in enumerate(steps)]
     return _solve(whole(attackers, "The attackers", 0, MAX_ARMIES), limited)

@@ -153,10 +153,18 @@ async def test_the_best_set_is_preselected_and_five_cards_force_a_trade(data):
         await ann.sees("TRADE", "you must trade")
         await ann.press("c")
         await ann.sees("This set is worth 4 armies, and 2 more on North Africa.")
-        await ann.press("enter")
-        await ann.sees("7 armies to place")
+        await ann.press("enter", "enter")
+        await ann.sees("7 armies to place", "The cards are traded")
         assert 42 in ann.state.position.hands[0], "the wild is kept for later"
         assert ann.armies("NAF") == 32
+
+
+async def test_a_doubled_key_does_not_stop_the_rest_being_placed(data):
+    plan = Plan(BOARD, Settings(setup=Setup.DRAFT, bot_delay_ms=0), scene().seats, seed=2)
+    async with playing(data, plan) as ann:
+        await ann.sees(" CLAIM ")
+        await ann.press("x", "x")
+        await ann.sees(" PLACE ")
 
 
 async def test_a_draft_and_a_capital_by_keys(data):

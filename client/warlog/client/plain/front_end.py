@@ -29,7 +29,10 @@ from warlog.client.presentation.core.results import Results
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.text import describe, typed
+from warlog.client.presentation.text.continents import continents_text
+from warlog.client.presentation.text.mission import mission_progress
 from warlog.client.presentation.text.typed_answers import is_answer
+from warlog.client.presentation.text.typed_pages import Topic, topic_of
 from warlog.client.presentation.turn.hurry import hurry_bots
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.prompts import may_go_on
@@ -199,6 +202,9 @@ class PlainFrontEnd:
     async def _obey(self, line: str, link: Link) -> None:
         if await arrange_lobby(line, link):
             return
+        if topic := topic_of(line):
+            self._tell(topic, link)
+            return
         presenter = self._live or Lobby(self, self._joined)
         match wanted := typed.parse(line, link.state, link.seat, self._joined.name):
             case typed.Request.QUIT if self._joined.others_depend_on_us or departing_host(self._joined):
@@ -220,6 +226,15 @@ class PlainFrontEnd:
             self._transcript.repeat_prompt()
         elif isinstance(wanted, c.Leave):
             self.leave(Do.LEAVE)
+
+    def _tell(self, topic: Topic, link: Link) -> None:
+        match topic:
+            case Topic.RECAP:
+                self._transcript.retell_turns(link)
+            case Topic.HISTORY:
+                self._transcript.tell_history(link)
+            case Topic.CONTINENTS:
+                say(continents_text(link.state, link.seat))
 
     # What a presenter may ask of it
 
@@ -244,7 +259,7 @@ class PlainFrontEnd:
             case Do.LEAVE:
                 self.leave(Do.LEAVE)
             case Do.BOARD:
-                say(describe.board_text(link.state, me))
+                self._transcript.tell_board(link)
             case Do.PLAYERS:
                 say(describe.players_text(link.state, me, link.session.status))
             case Do.CARDS | Do.MISSION:
@@ -261,7 +276,8 @@ class PlainFrontEnd:
             if not self._live.seats.may_show_secrets:
                 return "At a shared keyboard, cards and missions are shown only on their holder's turn."
             self._live.seats.secrets_stay_shown = True
-        return describe.cards_text(link.state, link.seat)
+        progress = (f"  {line.text}" for line in mission_progress(link.state, link.seat))
+        return "\n".join([describe.cards_text(link.state, link.seat), *progress])
 
     async def confirm(self, title: str, text: str, *, insistent: bool = False, final: bool = False) -> bool:
         """A person confirms by typing the command again. A script is not asked."""

@@ -4,6 +4,7 @@ from warlog.client.plain.keyboard import Keyboard
 from warlog.client.plain.streams import say
 from warlog.client.presentation.core.feed import Feed, feed_as
 from warlog.client.presentation.text import describe
+from warlog.client.presentation.text.continents import continents_text
 from warlog.client.presentation.text.hints import advice_in_replay
 from warlog.log.timeline import History, Unit
 from warlog.projections.report.moments import key_moments
@@ -11,8 +12,8 @@ from warlog.rules.state import Stage
 
 HELP = (
     "Enter or next: one move. back: one move back. turn, round, and back turn, back round. "
-    "A number: that record. start, end, all (the rest of the game), board, players, cards, moments, "
-    "hint, as NAME (what that player saw), open, quit."
+    "A number: that record. start, end, all (the rest of the game), board, players, cards, continents, "
+    "history, moments, hint, as NAME (what that player saw), open, quit."
 )
 
 
@@ -64,6 +65,10 @@ def _obey(feed: Feed, at: int, words: list[str]) -> int:
             _show(feed, at)
         case ["players"]:
             say(describe.players_text(state, feed.me))
+        case ["continents"]:
+            say(continents_text(state, feed.me))
+        case ["history"]:
+            _tell(feed, -1, at)
         case ["cards"]:
             for seat in state.position.order if feed.me is None else [feed.me]:
                 say(f"{state.name_of(seat)}. {describe.cards_text(state, seat)}")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from warlog.client.joining.game import JoinedGame
 from warlog.client.plain.keyboard import Keyboard
 from warlog.client.presentation.text import typed
+from warlog.client.presentation.text.typed_pages import topic_of
 from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters
 
@@ -38,7 +39,7 @@ async def wait_for_moment(
             return False
         return not keyboard.is_script and (state.paused or not state.seats[state.position.turn].bot)
 
-    if typed.command_name(line) in _WAIT_FOR_THE_START and link.state.starts_when_full:
+    if (topic_of(line) or typed.command_name(line) in _WAIT_FOR_THE_START) and link.state.starts_when_full:
         await link.until(lambda: link.state.stage is not Stage.LOBBY)
     if typed.needs_turn(line):
         await link.until(need_not_wait)

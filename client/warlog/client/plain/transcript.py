@@ -2,14 +2,16 @@
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.link import Link
+from warlog.client.plain.looking_back import recap_text, sentence, told_again
 from warlog.client.plain.streams import say
 from warlog.client.presentation.core.commands import seat_called_you
 from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.core.hosting import stand_in_note
 from warlog.client.presentation.core.questions import Questions
+from warlog.client.presentation.core.recap import Recap, recap_of
 from warlog.client.presentation.text import describe, typed_lobby
-from warlog.client.presentation.text.narration import Kind
-from warlog.rules.state import Stage, State
+from warlog.rules.errors import InputError
+from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters
 from warlog.rules.text import count
 
@@ -33,6 +35,7 @@ class Transcript:
         self._notice: str | None = None
         self._connected: set[int] | None = None
         self._stand_in_note = ""
+        self._is_back = True  # and has yet to be told what they missed
 
     @property
     def _is_shared(self) -> bool:
@@ -66,8 +69,7 @@ class Transcript:
         for record in feed.timeline.records[told + 1 :]:
             state = feed.timeline.state_at(record.seq)
             for line in feed.lines(record.seq):
-                text = line.plain(state, self._me)
-                say(text if line.kind is Kind.TALK or text.endswith(".") else f"{text}.")
+                say(sentence(line, state, self._me))
             for text in typed_lobby.news(record.events, state):
                 say(text)
         return feed.timeline.last
@@ -76,6 +78,7 @@ class Transcript:
         status, state, notice = self._link.session.status, self._link.state, self._link.notice
         if notice != self._notice and not self._link.is_over:
             say(notice or "The game is back.")
+            self._is_back = notice is None
         self._notice = notice
         if status and state.stage is Stage.PLAYING:
             connected = set(status.connected) & set(range(len(state.seats)))
@@ -92,6 +95,10 @@ class Transcript:
     def prompt(self, link: Link) -> None:
         """For the person on that link, once for each position."""
         state, seat = link.state, link.seat
+        opens_turn = state.to_move() == seat and state.turns != self._turn_shown and not state.rewind_votes
+        if self._is_back and not (opens_turn or self._is_shared):
+            self._tell_recap(link)
+        self._is_back = False
         position = (
             state.moved_at,
             state.rewind_votes,
@@ -111,17 +118,62 @@ class Transcript:
         elif state.to_move() == seat and not state.rewind_votes:
             if state.turns != self._turn_shown:
                 self._turn_shown, self.reader = state.turns, link
-                self._open_turn(state, seat)
+                self._open_turn(link, seat)
             say(describe.prompt_text(state, seat, covers_mission=self._for_person))
         elif (mover := state.to_move()) is not None and state.turns != self._turn_shown:
             self._turn_shown = state.turns
             say(f"It is {state.name_of(mover)}'s turn.")
 
-    def _open_turn(self, state: State, seat: int) -> None:
-        say(describe.board_text(state, self._me))
+    def _open_turn(self, link: Link, seat: int) -> None:
+        state = link.state
+        self.tell_board(link)
+        self._tell_recap(link)
         seconds = state.settings.turn_seconds
         clock = f" You have {count(seconds, 'second')}." if seconds else ""
         say(f"Your turn, {state.name_of(seat)}.{clock}")
         has_one_reader = self._for_person or self._shares_fog or not self._is_shared
         if has_one_reader and state.position.round:
             say(describe.cards_text(state, seat, covers_mission=self._for_person))
+
+    # Looking back
+
+    def _has_keyboard(self, link: Link) -> bool:
+        """Whether whoever is reading is the person on that link."""
+        return not self._is_shared or (link.state.to_move() == link.seat and not link.state.rewind_votes)
+
+    def _recap(self, link: Link) -> Recap | None:
+        timeline = link.session.timeline
+        if link.seat is None or not link.state.turns or not self._has_keyboard(link):
+            return None
+        return recap_of(timeline, link.seat, timeline.last)
+
+    def _tell_recap(self, link: Link) -> Recap | None:
+        """A script of several people has no hand-over to keep one's whispers from the others."""
+        if (recap := self._recap(link)) and link.seat is not None:
+            with_talk = self._for_person or not self._is_shared
+            if text := recap_text(recap, link.state, link.seat, with_talk=with_talk):
+                say(text)
+        return recap
+
+    def tell_board(self, link: Link) -> None:
+        recap = self._recap(link)
+        say(describe.board_text(link.state, self._me, recap.lost if recap else ()))
+
+    def retell_turns(self, link: Link) -> None:
+        """The recap, and then its moves."""
+        if link.seat is None:
+            raise InputError('Spectators have no turns. "history" tells the whole game.')
+        if not self._has_keyboard(link):
+            raise InputError("At a shared keyboard, a recap is shown only on its player's turn.")
+        if (recap := self._tell_recap(link)) is None:
+            raise InputError("Nothing has happened since your last move.")
+        if moves := list(told_again(Feed(link.session.timeline, link.seat), recap.moves)):
+            say("\n".join(["The moves:", *moves]))
+
+    def tell_history(self, link: Link) -> None:
+        """As it was told the first time."""
+        if self._shares_fog and not self._has_keyboard(link):
+            raise InputError("At a shared keyboard under fog, the history is shown only on a player's turn.")
+        timeline = (link if self._shares_fog else self._link).session.timeline
+        feed = Feed(timeline, self._me, covers_mission=self._for_person)
+        say("\n".join(told_again(feed, range(timeline.last + 1))))

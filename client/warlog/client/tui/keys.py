@@ -87,9 +87,13 @@ _PANS = {f"shift+{key}": Pan(arrow.dx, arrow.dy) for key, arrow in _MOVES.items(
 _LEAVE: Binding = {"q": Do.LEAVE, "?": Do.HELP}, "Leave; these pages."
 _LIVE: tuple[Binding, ...] = (
     ({"t": Do.CHAT, ":": Do.COMMAND, "o": Do.MENU}, "Chat; type a command; the game menu."),
+    ({"r": Do.RERUN}, "Replay the moves since your last turn; any key skips. :recap sums them up."),
 )
 _BOARD: tuple[Binding, ...] = (
-    ({"c": Do.CARDS, "v": Do.PLAYERS, "n": Do.FEED}, "Cards and mission; players; the whole feed."),
+    (
+        {"c": Do.CARDS, "v": Do.PLAYERS, "n": Do.FEED},
+        "Cards and mission; players and continents; the whole feed.",
+    ),
     ({"m": Do.CONTINENTS, "/": Do.FIND}, "Colour by continent; find a territory by name."),
     ({"z": Do.OVERVIEW}, "Zoom out to the whole of a large map, and go anywhere on it."),
     (_PANS, "Pan a large map. So do the wheel and dragging."),
@@ -152,6 +156,10 @@ FINAL_KEYS = Keymap(({_FINAL_YES: Do.AGREE, "n": Do.REFUSE, "escape": Do.BACK}, 
 OVERVIEW_KEYS = Keymap(
     ({**_MOVES, **_PANS, **_NUMBERS, "tab": Do.NEXT, "shift+tab": Do.PREVIOUS, "enter": Do.CONFIRM}, ""),
     ({"escape": Do.BACK, "z": Do.BACK, "q": Do.BACK}, ""),
+)
+HISTORY_KEYS = Keymap(
+    ({**_MOVES, "pageup": Pan(0, -1), "pagedown": Pan(0, 1), "home": Seek(0), "end": Seek(1)}, ""),
+    ({"enter": Do.CONFIRM, "escape": Do.BACK, "q": Do.BACK, "n": Do.BACK}, ""),
 )
 DIALOG_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "escape": Do.BACK, "y": Do.AGREE, "n": Do.REFUSE, "c": Do.CARDS, **_NUMBERS}, ""),

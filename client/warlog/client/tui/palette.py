@@ -15,6 +15,7 @@ KEY = "#ffd98a"
 CAPTION = "#8fb0d0"
 WHITE = "#ffffff"
 BLACK = "#000000"
+LOST = "#af0000"  # behind the label of land that the viewer has just lost
 FOG, FOG_INK = "#444444", "#d0d0d0"  # both are among the 256 colours
 
 # By colour: six players, the neutral, and land that nobody has claimed.

@@ -15,6 +15,12 @@ from warlog.client.tui.styled import clip, strong
 class TerminalView(GameView):
     look: Look
     labels: tuple[Label, ...] = field(default=(), hash=False)  # on the board, by territory
+    lost: tuple[int, ...] = ()  # by the viewer, since they last moved
+
+    @property
+    def reader(self) -> int | None:
+        """Whom a page calls "you": the viewer, or in a live game whoever has the shared keyboard."""
+        return self.holder if self.me is None and self.feed.covers_mission else self.me
 
     def colour(self, owner: int | None) -> str:
         return self.look.colour(None if owner is None else self.colour_number(owner))

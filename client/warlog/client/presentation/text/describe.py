@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from warlog.client.presentation.text import typed, typed_answers, typed_lobby
+from warlog.client.presentation.text import typed, typed_answers, typed_lobby, typed_pages
 from warlog.client.presentation.text.attack_path import odds_query
 from warlog.client.presentation.text.hosts import host_role
 from warlog.client.presentation.text.narration import card_name, counted, figure, has_day_and_night, who
@@ -20,7 +20,7 @@ _AUTO = " Or type auto to have the rest placed for you."
 
 
 def help_text() -> str:
-    usage = typed.USAGE | typed_answers.USAGE | typed_lobby.USAGE
+    usage = typed.USAGE | typed_pages.USAGE | typed_answers.USAGE | typed_lobby.USAGE
     width = max(map(len, usage))
     lines = [f"{form:<{width}}  {meaning}" for form, meaning in usage.items()]
     return "\n".join([*lines, "Give a territory by its name, its code or the start of its name."])
@@ -32,15 +32,18 @@ def land(state: State, territory: int) -> str:
     return f"{place.name} [{place.code}] {figure(position.armies[territory])}{capital}"
 
 
-def board_text(state: State, me: int | None) -> str:
+def board_text(state: State, me: int | None, lost: Sequence[int] = ()) -> str:
+    def marked(territory: int) -> str:
+        return land(state, territory) + (" (just lost)" if territory in lost else "")
+
     lines = []
     for continent, members in zip(state.board.continents, state.board.members, strict=True):
         lines.append(f"{continent.name}, bonus {continent.bonus}:")
         seen = {owner for t in members if (owner := state.position.owners[t]) is not None}
         for owner in sorted(seen, key=lambda seat: (seat != me, seat)):
-            held = [land(state, t) for t in members if state.position.owners[t] == owner]
+            held = [marked(t) for t in members if state.position.owners[t] == owner]
             lines.append(f"  {who(state, owner, me)}: {', '.join(held)}")
-        if hidden := [land(state, t) for t in members if state.position.owners[t] is None]:
+        if hidden := [marked(t) for t in members if state.position.owners[t] is None]:
             lines.append(f"  In the fog: {', '.join(hidden)}")
     return "\n".join(lines)
 

@@ -11,6 +11,7 @@ from warlog.client.presentation.text.chat import message
 from warlog.client.presentation.text.setup import check_setting_up
 from warlog.client.presentation.text.typed_lands import Likely, is_number, lands, lands_and_number
 from warlog.client.presentation.text.typed_lobby import choose_team
+from warlog.client.presentation.text.typed_pages import Topic
 from warlog.maps.lookup import matches
 from warlog.protocol.messages import WireCommand
 from warlog.rules import commands as c
@@ -58,7 +59,7 @@ USAGE = {
     "resign": "leave the game for good",
     "rematch": "play again once the game is over",
     "?/help": "this list",
-    "q/quit": "leave; your seat is kept",
+    "q/quit": "leave; a player's seat is kept",
     "start": "host: start now",
     "bot [LEVEL]": "host: add a bot in the lobby",
     "remove NAME": "host: open that seat in the lobby",
@@ -170,7 +171,7 @@ def parse(line: str, state: State, seat: int | None, own_name: str) -> Typed:
     """Raises an error that says what to type instead. Whether a move is legal is for the rules to say."""
     word, _, rest = (line := clean(line).lstrip(": ")).partition(" ")
     if (name := command_name(word)) is None:
-        close = get_close_matches(word.lower(), [alias for alias in _NAMES if len(alias) > 1], 1)
+        close = get_close_matches(word.lower(), [name for name in (*_NAMES, *map(str, Topic)) if name[1:]], 1)
         hint = f'Did you mean "{close[0]}"?' if close else 'Type "help" for the list.'
         raise InputError(f'There is no command "{word}". {hint}')
     if name == "team" and state.stage is Stage.LOBBY:

@@ -1,4 +1,4 @@
-"""A loss limit is how many more armies the player will lose in this turn's attacks, or None for any number."""
+"""A loss limit is how many more armies this turn's attacks may cost, or None for any number."""
 
 from attrs import evolve as replace
 

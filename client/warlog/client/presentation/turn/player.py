@@ -220,7 +220,7 @@ class Player:
             record = link.session.timeline.records[link.state.moved_at]
             self._guard.note_attack(record, blitz=isinstance(move, c.Blitz))
         elif isinstance(move, c.Trade):
-            self._guard.note_surprise()  # a doubled Enter must not place the new armies
+            self._guard.note_trade()
 
     async def _run_campaign(self, route: Route) -> None:
         stop = self._stop_campaign = asyncio.Event()

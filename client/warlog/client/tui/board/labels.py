@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from warlog.client.tui.board.pens import Pen, glyphs
 from warlog.client.tui.board.terrain import Terrain
-from warlog.client.tui.palette import FOG, FOG_INK, INK, KEY, WHITE, Look
+from warlog.client.tui.palette import FOG, FOG_INK, INK, KEY, LOST, WHITE, Look
 
 CAPITAL = "♛"
+LOST_SIGN = "×"
 
 
 class Appearance(NamedTuple):
@@ -21,6 +22,7 @@ class Appearance(NamedTuple):
     cursor: bool = False
     flash: bool = False
     capital: bool = False
+    lost: bool = False
 
 
 class LabelRow(NamedTuple):
@@ -47,7 +49,7 @@ def write_label(
     if len(lower_key + count + crown) <= len(lower_room):
         count, crown = count + crown, ""
 
-    name = label.text
+    name = (LOST_SIGN if appearance.lost else "") + label.text
     while name and len(glyphs(upper_key + name + crown, look)) > len(upper_room):
         name = name[:-1]
     # A key would run into a code such as "t9" or "21".
@@ -84,6 +86,8 @@ def _pens(appearance: Appearance, badge_above: bool, look: Look) -> tuple[Pen, P
     badge = Pen(INK, WHITE, bold=True) if appearance.chosen and not look.mono else Pen(WHITE, INK, bold=True)
     if appearance.flash or (appearance.chosen and look.mono):
         upper = lower = Pen(appearance.fill, INK, bold=True)
+    if appearance.lost and not appearance.flash:
+        upper = lower = Pen(WHITE, LOST, bold=True)
     if appearance.key is not None:
         upper, lower = (badge, lower) if badge_above else (upper, badge)
     if appearance.cursor:

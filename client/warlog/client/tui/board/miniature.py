@@ -8,6 +8,7 @@ from rich.text import Text
 
 from warlog.client.drawing.picture import WATER, Cell, Picture
 from warlog.client.presentation.text.narration import figure
+from warlog.client.tui.board.labels import LOST_SIGN
 from warlog.client.tui.board.paint import Window
 from warlog.client.tui.board.pens import Pen, style_of
 from warlog.client.tui.palette import BLACK, INK, KEY, SEA, WHITE, Tone
@@ -50,9 +51,10 @@ class Miniature:
         written: dict[Cell, tuple[str, int]] = {}
         position = view.state.position
         largest = view.strongest(max(3, self.width * self.height // _CELLS_FOR_A_FIGURE))
-        for territory in [cursor, *(t for t in largest if position.armies_on(t) > 1)]:
+        for territory in [cursor, *view.lost, *(t for t in largest if position.armies_on(t) > 1)]:
             owner, armies = position.owners[territory], position.armies[territory]
             text = ("" if owner is None else view.mark(owner).plain) + ("" if armies == 0 else figure(armies))
+            text = LOST_SIGN + text if territory in view.lost else text
             text = f"[{text}]" if territory == cursor else text
             x, y = self.cell(self._picture.centres[territory])
             left = max(0, min(self.width - len(text), x - len(text) // 2))

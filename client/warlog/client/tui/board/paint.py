@@ -12,7 +12,7 @@ from rich.style import Style
 
 from warlog.client.drawing.picture import Picture
 from warlog.client.presentation.core.scene import Scene
-from warlog.client.tui.board.labels import Appearance, LabelRow, write_label
+from warlog.client.tui.board.labels import LOST_SIGN, Appearance, LabelRow, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
 from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, FOG, FOG_INK, INK, LANE, SEA, WHITE, Look, Tone
@@ -20,7 +20,7 @@ from warlog.rules.board import Board
 from warlog.rules.state import NOBODY
 
 _CONTINENT_TEXTURES = " ·:~/,`;\\'+"
-_FOG_TEXTURE = "╱"
+_FOG_TEXTURE, _FREE_TEXTURE = "╱", "·"
 _LAND_PARTS = (Part.LAND, Part.UNDERLINED, Part.LOWER_HALF, Part.UPPER_HALF)
 _LABEL_PARTS = ((Part.NAME, Part.UNDERLINED_NAME), (Part.ARMIES, Part.UNDERLINED_ARMIES))
 
@@ -97,8 +97,6 @@ class Painter:
     ) -> Iterator[int]:
         """Yields the rows to paint again."""
         land, texture = (Part.LAND, territory), glyphs(appearance.texture, self._look)[0]
-        if appearance.armies is not None and not self._look.mono:
-            texture = " "  # with colours, only fog has one
         if self._textures.get(land, " ") != texture:
             self._textures[land] = texture
             for row in self._rows_in_view.get(land, ()):
@@ -143,11 +141,18 @@ class Painter:
             chosen, cursor = territory == scene.chosen, territory == scene.cursor
             flash = territory in scene.flash
             tone = Tone.BRIGHT if territory in keys or cursor else Tone.DIM if is_fogged else rest
+            lost, is_free = territory in scene.lost, colour == NOBODY and not scene.by_continent
             if chosen or flash or cursor:
-                texture = "░" if chosen or flash else "·"
+                texture = "░" if chosen or flash or is_free else "·"
+            elif lost or is_free:
+                texture = LOST_SIGN if lost else _FREE_TEXTURE
+            if not self._look.mono:  # with colours, land is plain unless it is in the fog or nobody's
+                texture = _FREE_TEXTURE if is_free else " "
+            elif self._texture:
+                texture = self._texture
             appearance = Appearance(
                 fill=self._look.land(hue, Tone.PALE if territory == scene.source or flash else tone),
-                texture=_FOG_TEXTURE if is_fogged else self._texture or texture,
+                texture=_FOG_TEXTURE if is_fogged else texture,
                 mark="" if colour in (NOBODY, None) else self._look.mark(colour),
                 armies=scene.armies[territory],
                 key=keys.get(territory),
@@ -155,6 +160,7 @@ class Painter:
                 cursor=cursor,
                 flash=flash,
                 capital=territory in scene.capitals,
+                lost=lost,
             )
             yield territory, appearance
 

@@ -10,8 +10,8 @@ from rich.style import Style
 from warlog.client.tui.palette import BLACK, WHITE, Look
 
 _ASCII = str.maketrans(
-    "▕▏▐▌▒▁▔▂▄▀─│╭╮╰╯═║╔╗╚╝◂▸▴▾»♛░·…↔→╱",
-    "||###_-#.'-|++++=H++++<>^v>!:.~=>/",
+    "▕▏▐▌▒▁▔▂▄▀─│╭╮╰╯═║╔╗╚╝◂▸▴▾»♛░·…↔→╱×",
+    "||###_-#.'-|++++=H++++<>^v>!:.~=>/x",
 )
 
 

@@ -97,6 +97,10 @@ class BoardView(Rows):
             middle = Offset(self._room.width // 2, self._room.height // 2)
             self.pan(*(Offset(*picture.centres[territory]) - middle - self._corner))
 
+    def label_regions(self) -> list[Region]:
+        """By territory, in the widget's cells, with room for a mark on either side."""
+        return [Region(each.column - 1, each.row, each.width + 2, 2) - self._corner for each in self.labels]
+
     def towards(self, territory: int, dx: int, dy: int) -> int:
         return self._painter.picture.towards(territory, dx, dy) if self._painter else territory
 
@@ -250,6 +254,7 @@ class BoardView(Rows):
                 return
         territory = self._painter.picture.territory_at(*(self._corner + event.offset))
         if territory is not None:
+            event.stop()
             self.post_message(Lines.Pressed(Pick(territory, event.button != 1)))
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
@@ -286,8 +291,10 @@ def _news(before: Scene | None, scene: Scene) -> list[int]:
         found.append(scene.chosen)
     if before is None or scene.cursor != before.cursor:
         found.append(scene.cursor)
+    if before is None or scene.lost != before.lost or before.cursor is None is not scene.cursor:
+        found += reversed(scene.lost)  # also as the turn starts, when the cursor would pan away from it
     if before is None or scene.flash != before.flash:
-        found += scene.flash
+        found += scene.flash if before or not scene.lost else ()
     return [territory for territory in found if territory is not None]
 
 

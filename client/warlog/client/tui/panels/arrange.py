@@ -71,7 +71,7 @@ def _hand_and_news(view: TerminalView, width: int, height: int) -> list[Text]:
 
 
 def _one_line(view: TerminalView, extra: ExtraPanel | None, width: int, with_hand: bool) -> Text:
-    last = dice.line(view, 40 if has_day_and_night(view.state) else 28)
+    last = dice.line(view, 44 if has_day_and_night(view.state) else 28 if extra else 36)
     if extra and not extra.shares_line:
         return extra.line(width)
     if extra:

@@ -8,18 +8,22 @@ from rich.text import Text
 from warlog.client.presentation.core.actions import Do
 from warlog.client.presentation.text.narration import Kind, Line, has_day_and_night
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.styled import DIM, PRIVATE, TEXT, button, first_fitting, heading, wrapped
+from warlog.client.tui.styled import BAD, DIM, PRIVATE, TEXT, button, first_fitting, heading, strong, wrapped
 from warlog.client.tui.view import TerminalView
 
+ABOUT_YOU = "!"
 _FRESH_LINES = 40
 _COLOURS = {Kind.MOVE: DIM, Kind.TURN: DIM, Kind.NEWS: KEY, Kind.TALK: TEXT}
 
 
-def styled(view: TerminalView, line: Line, form: str = "", *, lit: bool = False) -> Text:
-    said = (form or line.full_text, PRIVATE if line.to else TEXT if lit else _COLOURS[line.kind])
+def styled(view: TerminalView, line: Line, form: str = "", *, lit: bool = False, marked: bool = True) -> Text:
+    """A line about the viewer is bold, and has a mark where it stands among others."""
+    colour = PRIVATE if line.to else TEXT if lit or line.is_mine else _COLOURS[line.kind]
+    said = strong(form or line.full_text, colour) if line.is_mine else (form or line.full_text, colour)
+    mark = strong(f"{ABOUT_YOU} " if line.is_mine and marked else "", BAD)
     if line.seat is None:
-        return Text.assemble(said)
-    return Text.assemble(view.player(line.seat, 13), (line.joint, PRIVATE if line.to else ""), said)
+        return Text.assemble(mark, said)
+    return Text.assemble(mark, view.player(line.seat, 13), (line.joint, PRIVATE if line.to else ""), said)
 
 
 def one_row(view: TerminalView, line: Line, width: int, *, lit: bool = False, with_dice: bool = True) -> Text:

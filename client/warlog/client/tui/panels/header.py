@@ -5,7 +5,7 @@ from functools import lru_cache
 from rich.text import Text
 
 from warlog.client.presentation.core.view import STEPS
-from warlog.client.presentation.text.narration import time_of_day
+from warlog.client.presentation.text.narration import clock_text, time_of_day
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import players
 from warlog.client.tui.styled import BAD, TEXT, dim, joined, spread, strong
@@ -19,8 +19,7 @@ _HURRY_SECONDS = 10
 def _clock(view: TerminalView) -> Text:
     if view.seconds_left is None:
         return Text()
-    minutes, seconds = divmod(view.seconds_left, 60)
-    return strong(f"{minutes}:{seconds:02}", BAD if view.seconds_left <= _HURRY_SECONDS else KEY)
+    return strong(clock_text(view.seconds_left), BAD if view.seconds_left <= _HURRY_SECONDS else KEY)
 
 
 def _open_to_view(view: TerminalView) -> Text:

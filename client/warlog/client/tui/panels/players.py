@@ -78,7 +78,8 @@ def table(view: TerminalView, width: int, *, titled: bool) -> list[Text]:
     for seat in view.state.position.order:
         land, armies, earns, cards = view.totals(seat)
         pay = "?" if earns is None else "" if not earns else f"+{earns}" if roomy else str(earns)
-        figures = Text("out" if land == Total(0) else columns(str(land), str(armies), pay, cards))
+        is_out = view.state.position.eliminated_by[seat] is not None
+        figures = Text("out" if is_out else columns(str(land), str(armies), pay, cards))
         lines.append(spread(_named(view, seat, width - figures.cell_len - 1), figures, width))
     return [button(line, Do.PLAYERS) for line in lines]
 

@@ -6,27 +6,38 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import ClassVar
 
+from attrs import evolve as replace
+from textual.app import ComposeResult
+
 from warlog.client.joining.game import JoinedGame
-from warlog.client.presentation.core.actions import Action, Do, Pan, TimelineStep
+from warlog.client.presentation.core.actions import Action, Arrow, Do, Pan, Pick, TimelineStep
+from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.lobby.invitation import missing_text
 from warlog.client.presentation.replay.playback import Playback, where_it_stops
 from warlog.client.presentation.replay.replay import ReplayPresenter
 from warlog.client.presentation.text.story import Story
 from warlog.client.presentation.text.typed_answers import is_answer
+from warlog.client.presentation.text.typed_pages import Topic, topic_of
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
-from warlog.client.tui.panels import odds, timeline
+from warlog.client.tui.panels import odds, recap, timeline
 from warlog.client.tui.panels.arrange import ExtraPanel
+from warlog.client.tui.screens import pages
+from warlog.client.tui.screens.history import FeedPlace
 from warlog.client.tui.screens.invite import InviteDialog, WaitingForPlayers
 from warlog.client.tui.screens.review import ReviewDialog
 from warlog.client.tui.screens.table import OpenReplay, TableScreen
 from warlog.client.tui.typist import LONG_WAIT, SHORT_WAIT
 from warlog.client.tui.view import TerminalView
+from warlog.client.tui.widgets.lines import Lines
 from warlog.log.timeline import Folding, History
 from warlog.rules.errors import WarlogError
+
+# These turn to the board, so the recap makes way. They still do what they always do.
+_PAST_THE_RECAP = (Do.BACK, Do.SKIP, Do.NEXT, Do.PREVIOUS, Do.FIND)
 
 
 class LiveScreen(TableScreen[LivePresenter]):
@@ -34,6 +45,7 @@ class LiveScreen(TableScreen[LivePresenter]):
     WAITS: ClassVar = {
         Do.END: SHORT_WAIT,
         Do.HINT: SHORT_WAIT,
+        Do.RERUN: SHORT_WAIT,
         Do.REWIND: LONG_WAIT,
         Do.REFUSE: LONG_WAIT,
         Do.AUTO: LONG_WAIT,
@@ -42,6 +54,7 @@ class LiveScreen(TableScreen[LivePresenter]):
     def __init__(self, joined: JoinedGame, open_replay: OpenReplay) -> None:
         super().__init__(open_replay)
         self.presenter = LivePresenter(self, joined, self.board.towards)
+        self._recap_box: tuple[object, recap.RecapBox | None] = None, None  # with what it depends on
 
     def on_mount(self) -> None:
         joined = self.presenter.joined
@@ -61,7 +74,48 @@ class LiveScreen(TableScreen[LivePresenter]):
     def is_busy(self) -> bool:
         return super().is_busy and not self.presenter.is_campaigning
 
+    def parts(self) -> ComposeResult:
+        yield Lines(id="recap")
+        yield from super().parts()
+
+    def in_colour(self, view: GameView) -> TerminalView:
+        return replace(super().in_colour(view), lost=self.presenter.recap.lost)
+
+    def draw_over_board(self, view: TerminalView) -> None:
+        lines, box = self.lines("recap"), self._place_recap(view)
+        lines.show(box.lines if box else [])
+        if box:
+            lines.styles.width = box.region.width
+            lines.styles.offset = box.region.offset + self.board.region.offset
+
+    def _place_recap(self, view: TerminalView) -> recap.RecapBox | None:
+        recapping, presenter = self.presenter.recap, self.presenter
+        is_in_the_way = recapping.is_rerunning or presenter.is_looking_back or self.located
+        if is_in_the_way or not recapping.is_due or not (told := recapping.current()):
+            return None
+        if not (regions := self.board.label_regions()):
+            return None
+        cursor, owners = self.player.picked.cursor if self.player else None, view.state.position.owners
+        if self._recap_box[0] != (key := (told, regions, cursor, self.board.size)):
+            costs = [recap.OWN if owner == presenter.link.seat else recap.OTHER for owner in owners]
+            for territory in () if cursor is None else (cursor,):
+                costs[territory] = recap.CURSOR
+            for territory in told.lost:
+                costs[territory] = recap.LOST
+            labels = list(zip(regions, costs, strict=True))
+            self._recap_box = key, recap.recap_box(view, told, self.board.size, labels)
+        return self._recap_box[1]
+
+    async def _open_recap(self) -> None:
+        self.presenter.recap.open()
+        view, told = self.view(), self.presenter.recap.current()
+        if told and ((box := self._place_recap(view)) is None or box.is_cut):
+            self.app.push_screen(pages.whole_recap(view, told))
+        self.redraw_soon()
+
     def extra(self, view: TerminalView) -> ExtraPanel | None:
+        if self.presenter.recap.is_rerunning:
+            return None
         if isinstance(role := self.presenter.role, Spectator):
             return _timeline(view, role.playback)
         if (seen := role.attack_odds()) is None:
@@ -70,11 +124,18 @@ class LiveScreen(TableScreen[LivePresenter]):
             partial(odds.panel, view, seen), partial(odds.line, view, seen), rows_wanted=len(seen.rows) + 1
         )
 
+    def locate(self, view: TerminalView, place: FeedPlace | None) -> None:
+        if place:
+            self.presenter.guard.note_surprise()  # a doubled Enter must not go on to make a move
+        super().locate(view, place)
+
     def invitation(self) -> list[str]:
         return self.presenter.menu.invitation()
 
     def wait_for_word(self, key: str) -> float:
         """While moves are being made for the player, a key must stop them at once."""
+        if self.presenter.recap.is_rerunning:
+            return 0
         if self.player and (self.player.is_campaigning or self.player.is_auto_placing):
             return 0
         return super().wait_for_word(key)
@@ -83,14 +144,32 @@ class LiveScreen(TableScreen[LivePresenter]):
         means_yes = key == "y" and self.player and self.player.applies(Do.AGREE)
         return NO_LETTER_AGREES if means_yes else super().unknown(key)
 
+    def _stops_what_runs(self) -> bool:
+        """Whether the key or click was for a rerun or a campaign, and so does nothing else."""
+        if self.presenter.recap.skip(self.pressed_at):
+            self.presenter.guard.note_surprise()  # nor does its double
+            self.redraw_soon()
+            return True
+        return self.presenter.stop_campaign()
+
     def press(self, key: str) -> bool:
-        return not self.presenter.stop_campaign() and super().press(key)
+        return not self._stops_what_runs() and super().press(key)
+
+    def on_click(self) -> None:
+        """Only a click on the sea, or on plain text, gets this far."""
+        if self.presenter.recap.is_rerunning:
+            self._stops_what_runs()
 
     def perform(self, action: Action) -> None:
-        if self.presenter.stop_campaign():
+        if self._stops_what_runs():
             return
+        if action in _PAST_THE_RECAP or isinstance(action, Arrow | Pan | Pick):
+            self.presenter.recap.put_away()
+            self.redraw_soon()
         if action is Do.INVITE:
             self.app.push_screen(InviteDialog(self.presenter.joined))
+        elif action is Do.RECAP:
+            self.presenter.work.in_order(self._open_recap)
         else:
             super().perform(action)
 
@@ -99,8 +178,13 @@ class LiveScreen(TableScreen[LivePresenter]):
             super().interrupt()
 
     def enter(self, purpose: Action, text: str, begun: float) -> None:
+        topic = topic_of(text) if purpose is Do.COMMAND else None
         if purpose is Do.COMMAND and is_answer(text):
             self.presenter.work.at_once(partial(self._questions.obey, text, begun))
+        elif topic is Topic.CONTINENTS:
+            self.app.push_screen(pages.continents(self.view()))
+        elif topic:
+            self.perform(Do.RECAP if topic is Topic.RECAP else Do.FEED)
         else:
             super().enter(purpose, text, begun)
 

@@ -256,10 +256,9 @@ class Reader(Dialog[None]):
         tabs: dict[str, Callable[[int], RenderableType]],
         *,
         width: int = 80,
-        at_end: bool = False,
     ) -> None:
         super().__init__(title)
-        self._tabs, self._at_end, self._tab = tabs, at_end, 0
+        self._tabs, self._tab = tabs, 0
         self.WIDTH, self.field = width, VerticalScroll(Static(id="page"))
 
     def redraw(self) -> None:
@@ -271,8 +270,6 @@ class Reader(Dialog[None]):
                 offer(f"[{name}]" if n == self._tab else name, Digit(n + 1)) for n, name in enumerate(names)
             )
             self.show_controls(*tabs, offer("scroll", UP, DOWN), BACK)
-        if self._at_end:
-            self.field.scroll_end(animate=False)
 
     def press(self, key: str) -> bool:
         return super().press("right" if key == "tab" else key)

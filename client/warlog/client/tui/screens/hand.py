@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 
 from warlog.client.presentation.core.actions import DIGITS, Action, Digit, Do, offer
 from warlog.client.presentation.core.hand import CardChoice
+from warlog.client.presentation.text.mission import mission_progress
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import cards
 from warlog.client.tui.panels.prompt import sentence
@@ -40,7 +41,7 @@ class HandDialog(Dialog[Trade]):
         lines += [row for told in self._choice.teammates() for row in wrapped(Text(told), self.inner_width)]
         covered = self._choice.view.covers_mission and bool(self._view.mission)
         if not covered and (mission := cards.mission(replace(self._view, mission_asked=True))):
-            lines += [Text(), *wrapped(mission, self.inner_width)]
+            lines += [Text(), *wrapped(mission, self.inner_width), *self._progress()]
         self.lines("hand").show(lines)
         controls = [offer("trade", Do.CONFIRM)] if self._choice.trade else []
         if len(faces) > 3:
@@ -48,6 +49,12 @@ class HandDialog(Dialog[Trade]):
         if covered:
             controls.append(offer("show the mission", Do.MISSION))
         self.show_controls(*controls, BACK)
+
+    def _progress(self) -> list[Text]:
+        if (seat := self._view.reader) is None:
+            return []
+        lines = mission_progress(self._view.state, seat)
+        return [Text("  ") + row for line in lines for row in wrapped(Text(line.text), self.inner_width - 2)]
 
     def _face(self, index: int, card: int) -> list[Text]:
         picked = card in self._choice.picked

@@ -14,6 +14,7 @@ from warlog.client.presentation.core.actions import Action, Control, Do, Pan, of
 from warlog.client.presentation.core.front_end import Exit
 from warlog.client.presentation.core.hand import CardChoice
 from warlog.client.presentation.core.results import Results
+from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.replay.replay import ReplayPresenter
 from warlog.client.presentation.replay.reviewing import story_of
@@ -26,6 +27,7 @@ from warlog.client.tui.screens import pages
 from warlog.client.tui.screens.base import AppState
 from warlog.client.tui.screens.hand import HandDialog
 from warlog.client.tui.screens.handover import HandOver
+from warlog.client.tui.screens.history import FeedPlace, HistoryDialog
 from warlog.client.tui.screens.overview import Overview
 from warlog.client.tui.screens.presented import PresentedScreen
 from warlog.client.tui.screens.victory import VictoryDialog
@@ -52,9 +54,15 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         self.board = BoardView(self.look)
         self._open_replay, self._by_continent = open_replay, False
         self._read_up_to: int | None = None  # the chat
+        self._feed_place: FeedPlace | None = None  # where the feed opens again, until the game moves on
+        self._feed_seq = -1
+        self._located: tuple[tuple[int, ...], Text | None] = (), None
 
     def extra(self, view: TerminalView) -> ExtraPanel | None:
         raise NotImplementedError
+
+    def draw_over_board(self, view: TerminalView) -> None:
+        pass
 
     def invitation(self) -> list[str]:
         return []
@@ -80,11 +88,21 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             return
         view, size = self.view(), self.app.size
         placed = arrange(view, self.extra(view), size, self.board.inset_size)
-        self.board.show(replace(self.presenter.scene(view), by_continent=self._by_continent), placed.inset)
+        self.board.show(self._scene(view), placed.inset)
+        self.draw_over_board(view)
         self.lines("top").show(placed.top)
         self.lines("dock").show(placed.dock)
         self.show_prompt(view, prompt := self.presenter.prompt(view))
         self._show_chat(view, prompt.remark, size.width - 2, len(placed.dock) + 2)
+
+    @property
+    def located(self) -> tuple[int, ...]:
+        """The land of the chosen line of the feed, for as long as its words are on show."""
+        return self._located[0] if self._located[1] is self.message else ()
+
+    def _scene(self, view: TerminalView) -> Scene:
+        scene = replace(self.presenter.scene(view), by_continent=self._by_continent)
+        return replace(scene, flash=self.located) if self.located else scene
 
     def always(self, view: TerminalView) -> tuple[Control, ...]:
         last = view.feed.timeline.last
@@ -152,6 +170,19 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             self.board.centre_on(chosen)
             self.presenter.look_at(chosen)
 
+    def _show_history(self) -> None:
+        view = self.view()
+        is_same_moment, self._feed_seq = self._feed_seq == view.state.seq, view.state.seq
+        page = HistoryDialog(view, self._feed_place if is_same_moment else None)
+        self.app.push_screen(page, partial(self.locate, view))
+
+    def locate(self, view: TerminalView, place: FeedPlace | None) -> None:
+        self._feed_place = place
+        if place:
+            line = view.feed.lines(place.seq)[place.line]
+            self.toast(line.plain(view.state, view.me))
+            self._located = line.places, self.message
+
     async def _find(self, name: str) -> None:
         self.presenter.look_at(find_territory(self.presenter.view().state.board, name))
 
@@ -175,7 +206,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
                 self._read_up_to = None
                 super().perform(action)
             case Do.FEED:
-                self.app.push_screen(pages.whole_feed(self.view()))
+                self._show_history()
             case _:
                 super().perform(action)
 
