@@ -8,6 +8,7 @@ from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.chat import EVERYONE, TEAM, audiences, chosen_audience, message
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError
+from warlog.rules.update import updated
 
 STATE = state_of(scene(names=("Ann", "Bob", "Bob 2", "Mary Jane", None)))
 TO_BOB = audiences(STATE, 0)[1]
@@ -86,7 +87,8 @@ def test_a_spectator_s_whisper_is_not_said_to_the_other_spectators():
 
 @pytest.mark.parametrize("text", ["w Bob stuck in Europe", "whisper Bob hi", "\\w Bob hi", "2: more", "x: y"])
 def test_each_audience_reaches_just_its_listeners_whatever_the_names_and_the_text(text):
-    state = state_of(scene(names=("Ann", "Bob", "Bob 2", "Bob: x", "team", "All"), teams=2))
+    state = state_of(scene(names=("Ann", "Bob", "Bob 2", "Bob: x", "team", "All")))
+    state = updated(state, settings=replace(state.settings, teams=2))
     offered = audiences(state, 0)
     sent = [message(text, state, 0, "Ann", chosen_audience(each.key, offered)) for each in offered[1:]]
 
@@ -104,8 +106,8 @@ def test_a_name_with_a_colon_does_not_lose_its_whisper_to_a_shorter_one():
 
 def test_an_audience_is_neither_the_next_in_that_seat_nor_anyone_in_another_game():
     ann, bob, *others = STATE.seats
-    taken_over = replace(STATE, seats=(ann, replace(bob, player=99), *others))
+    taken_over = updated(STATE, seats=(ann, replace(bob, player=99), *others))
 
-    for later in (taken_over, replace(STATE, game="another")):
+    for later in (taken_over, updated(STATE, game="another")):
         with pytest.raises(InputError, match="Nothing was sent"):
             chosen_audience(TO_BOB.key, audiences(later, 0))

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from tests.server.live import eventually
 from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import OFFLINE, button, sees, touch
-from tests.web.looks import faults
+from tests.web.looks import View, faults
 
 pytestmark = IN_BROWSER
 LOSE_WHAT_IS_SENT = "() => { WebSocket.prototype.send = () => {}; }"
@@ -34,7 +34,7 @@ async def test_the_audience_the_draft_and_what_is_unread_outlast_a_reload(group,
     await touch(phone, button(phone, "^Chat, 2 unread, 1 private, a message is not sent"))
     await expect(field).to_have_value("and then")
     await expect(button(phone, "^To WWW")).to_have_attribute("aria-pressed", "true")
-    assert await faults(phone, "chat") == []
+    assert await faults(phone, "chat", views=[View(568, 230), View(320, 568, 200)]) == []
 
     await say(phone, "/tell Bob no")
     await expect(field).to_have_value("/tell Bob no")

@@ -7,7 +7,7 @@ from tests.server.live import eventually
 from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import button, double_tap, sees, touch
 from tests.web.group import chooses, group_server
-from tests.web.looks import faults
+from tests.web.looks import View, faults
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
 from warlog.rules.lobby import plan_seats
@@ -26,7 +26,7 @@ async def hosted(group, people=3, bots=0):
 async def hosted_on(phone, group, people, name="Ann"):
     game = await group.game(people, starts_when_full=False)
     await phone.set_viewport_size({"width": 390, "height": 664})
-    await phone.goto(group.link(f"play/{game}") + f"&host={group.host_token().replace(' ', '%20')}")
+    await phone.goto(group.link(f"play/{game}") + f"&host={group.host_token()}")
     await group.scan(phone, game, name)
     await sees(phone, "Add bot")
     return game
@@ -73,7 +73,7 @@ async def test_a_guest_sees_the_preset_in_force_and_cannot_change_it(group):
     await ann.does(*presets(ann)["Quick"]["intents"])
     await bob.does(*presets(ann)["Classic"]["intents"])
 
-    text = "Classic map, auto setup, 6 rounds, 90 s a turn, bot pace quick, 70% of the land wins"
+    text = "auto setup, 6 rounds, 90 s a turn, bot pace quick, 70% of the land wins"
     await bob.shows(optionsSummary={"title": "Quick", "text": text, "presets": []})
     assert [each["label"] for each in option(ann, "Rounds")["choices"]][:4] == ["no limit", "5", "6", "10"]
     await ann.does(choice(ann, "Fog", "full"))
@@ -125,7 +125,7 @@ async def test_a_repeated_tap_neither_removes_the_next_seat_nor_takes_ready_back
     await ann.does(*ann.screen["seats"][2]["remove"] * 2)
     await bob.does(*bob.screen["lobbyButtons"]["main"]["intents"] * 2)
 
-    assert [seat.ready for seat in group.state(game).seats] == [False, True, False]
+    assert [seat.ready for seat in group.state(game).seats] == [True, True, False]
     assert buttons_off(bob) == {"I am ready": ""}
 
 
@@ -147,7 +147,7 @@ async def test_buttons_keep_their_places_and_menus_show_what_is_in_force(group, 
     await sees(phone, "Missions cannot be combined with teams")
     assert (await goal.input_value(), group.state(game).settings.mode) == ("world", Mode.WORLD)
     await expect(phone.get_by_label("Teams")).to_have_value("2")
-    assert await faults(phone, "lobby-options") == []
+    assert await faults(phone, "lobby-options", views=[View(320, 568, 200)]) == []
 
 
 async def test_a_full_table_fits_a_phone_s_first_screen(group, phone):

@@ -72,7 +72,7 @@ async def test_the_lobby(data, size):
     async with at_table(launcher, launcher.start(plan, ["Ann"], hosted=True), size) as ann:
         await ann.sees("Ann (you)", "  host")
         await ann.types("t", "evening all")
-        await ann.press("down", "right")
+        await ann.press("down", "down", "right")
         masked = rf"{ann.state.game}|(?<=:)\d{{5}}"
         await matches(ann, "lobby", "Ann: evening all", "mission", masked=masked)
 

@@ -63,6 +63,7 @@ def _summary(lobby: Lobby) -> schema.OptionsSummary:
         "presets": [
             {
                 "label": preset.label,
+                "note": preset.note,
                 "intents": [intent_of(SetOption("preset", preset.name))],
                 "chosen": preset.is_in_force(state),
             }

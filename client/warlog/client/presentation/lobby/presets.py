@@ -33,6 +33,7 @@ class Preset:
     meaning: str
     board: Board
     settings: Settings
+    note: str = ""  # short enough for its button
 
     def is_in_force(self, state: State) -> bool:
         return (self.settings, self.board) == (state.settings, state.board)
@@ -42,9 +43,10 @@ class Preset:
 
 
 def standard_presets() -> list[Preset]:
+    usual, short = "The usual rules, until one player is left.", "About half an hour for four to six people."
     return [
-        Preset("classic", "Classic", "The usual rules, until one player is left.", classic(), Settings()),
-        Preset("quick", "Quick", "About half an hour for four to six people.", classic(), _QUICK),
+        Preset("classic", "Classic", usual, classic(), Settings()),
+        Preset("quick", "Quick", short, classic(), _QUICK, "half an hour"),
     ]
 
 
@@ -91,11 +93,13 @@ def preset_field(presets: list[Preset]) -> OneOf:
 
 
 def options_summary(state: State) -> str:
-    """The map, and the options that are not the usual ones."""
+    """The map and the options, where they are not the usual ones."""
     usual = Settings()
     unusual = [
         option.summed_up(value) or f"{option.label.lower()} {option.shown(value)}"
         for name, option in OPTIONS.items()
         if (value := getattr(state.settings, name)) != getattr(usual, name)
     ]
-    return ", ".join([f"{state.board.name} map", *(unusual or ["the usual rules"])])
+    if state.board != classic():
+        unusual.insert(0, f"{state.board.name} map")
+    return ", ".join(unusual) or "the usual map and rules"

@@ -13,7 +13,7 @@ from warlog.client.tui.styled import button, dim, fit, strong
 from warlog.client.tui.widgets.lines import Lines
 from warlog.rules.options import Option
 
-LABEL_WIDTH, _VALUE_WIDTH = 12, 17
+LABEL_WIDTH, _VALUE_WIDTH = 12, 16
 
 
 class Form(OptionList):
@@ -26,7 +26,9 @@ class Form(OptionList):
         for row, (name, field) in enumerate(self._fields.items()):
             is_current = row == self.highlighted
             less, more = (strong(sign, KEY) if is_current else dim(sign) for sign in ("‹ ", " ›"))
-            value = fit(strong(field.shown(values[name])), _VALUE_WIDTH)
+            shown = strong(field.shown(values[name]))
+            extra = int(shown.cell_len > _VALUE_WIDTH)  # a long value takes the space before the arrow
+            value, more = fit(shown, _VALUE_WIDTH + extra), more[extra:]
             line = Text.assemble(
                 strong("▸ " if is_current else "  ", KEY),
                 fit(dim(field.label), LABEL_WIDTH),

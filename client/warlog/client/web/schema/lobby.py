@@ -23,6 +23,7 @@ class Option(TypedDict):
 
 
 class PresetButton(Button):
+    note: str
     chosen: bool
 
 

@@ -1,6 +1,6 @@
 // A lobby's options: presets and a summary, behind which the whole list folds away.
 
-import { assign, button, fill, h, intentButton, panel } from "../dom.js";
+import { assign, button, fill, h, panel } from "../dom.js";
 import { openDialog } from "./dialogs.js";
 
 /** @import { Option, OptionsSummary } from "schema" */
@@ -51,7 +51,10 @@ export function optionsPanel(send) {
   const rows = [];
   const presets = h("div", { className: "presets", role: "group", ariaLabel: "Presets" });
   const showPresets = panel(presets, (/** @type {OptionsSummary["presets"]} */ all) =>
-    all.map((each) => assign(intentButton(each, send), { ariaPressed: String(each.chosen) })),
+    all.map(({ label, note, intents, chosen }) => {
+      const element = button(h("span", "", label, h("small", "", note)), () => send(...intents));
+      return assign(element, { ariaPressed: String(chosen) });
+    }),
   );
   const [title, text] = [h("b"), h("span")];
   const summary = button(
