@@ -110,6 +110,14 @@ def test_a_migration_that_fails_changes_nothing(tmp_path, monkeypatch):
     assert (shape(path), query(path, "SELECT * FROM records")) == before
 
 
+@pytest.mark.parametrize("store", STORES)
+def test_an_old_store_is_not_taken_for_a_damaged_one(tmp_path, store):
+    path = copy_of(store, tmp_path)
+    assert repair(path) is None
+    Store(path).close()
+    assert repair(path) is None
+
+
 def test_an_old_store_that_is_damaged_is_mended_first_and_keeps_its_held_seats(tmp_path):
     path = copy_of(STORES[-1], tmp_path)
     query(path, "UPDATE games SET summary = x'c1'")

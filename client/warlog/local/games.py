@@ -1,6 +1,5 @@
 """Finds a game on this machine: a file, a store, or a copy kept after playing."""
 
-import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -30,10 +29,7 @@ def read_own_group(home: Home, warn_of_damage: Callable[[str], None] = _warn_onc
     path = home.server_store
     if not _has_content(path):
         return Group()
-    # `read_store` checks every game for damage, which is slow.
-    with suppress(sqlite3.Error), Store(path, read_only=True) as store:
-        return read_group(store)
-    return read_store(path, read_group, warn_of_damage)
+    return read_store(path, read_group, warn_of_damage, checks_games=False)
 
 
 def removed_games(home: Home, warn_of_damage: Callable[[str], None] = _warn_once) -> frozenset[str]:
@@ -69,7 +65,7 @@ def all_games(home: Home, *, removed: bool = False) -> list[Summary]:
 
 def _has_content(store: Path) -> bool:
     """A server that could not start leaves an empty file."""
-    return store.exists() and store.stat().st_size > 0
+    return store.exists() and (store.stat().st_size > 0 or Path(f"{store}-wal").exists())
 
 
 def _read_uncached(stores: list[Path]) -> list[tuple[Path, Summary]]:

@@ -26,7 +26,8 @@ from warlog.rules.text import listing
 from warlog.server.group.keys import owner_key
 from warlog.server.group.listing import list_group
 from warlog.server.logs import log_to
-from warlog.server.service import StoreInUse, running
+from warlog.server.service import running
+from warlog.server.storage.lock import StoreInUse
 
 
 async def current_invitation(home: Home) -> tuple[Listening, str]:

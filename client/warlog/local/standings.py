@@ -1,6 +1,5 @@
 """The standings of the finished games in a data folder."""
 
-import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -38,15 +37,16 @@ class LocalStandings:
         def count(logs: dict[str, Callable[[], Log]]) -> Table:
             return self._cached.table(logs, spellings, time.time_ns() // 1_000_000, removed)
 
+        def count_if_unchanged(store: Store) -> Table | None:
+            return count(logs) if (logs := finished_logs(store)) and self._cached.is_current(logs) else None
+
         with self._lock:
-            if home.server_store.exists():
-                # `read_store` checks every game for damage. That is slow, so it waits for a change.
-                with suppress(WarlogError, sqlite3.Error), Store(home.server_store, read_only=True) as store:
-                    if (logs := finished_logs(store)) and self._cached.is_current(logs):
-                        return count(logs)
+            if (path := home.server_store).exists():
                 with suppress(WarlogError):  # a store that cannot be read does not hide the other games
-                    return read_store(
-                        home.server_store, lambda store: count(finished_logs(store)), _ignore_warning
+                    # Checking every game for damage is slow, so it waits for a change.
+                    table = read_store(path, count_if_unchanged, _ignore_warning, checks_games=False)
+                    return table or read_store(
+                        path, lambda store: count(finished_logs(store)), _ignore_warning
                     )
             return count(finished_logs(None))
 

@@ -2,31 +2,23 @@
 
 import asyncio
 import gc
-import os
 import secrets
 import ssl
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import (
-    AbstractAsyncContextManager,
-    AsyncExitStack,
-    asynccontextmanager,
-    contextmanager,
-    suppress,
-)
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
 
 import structlog
 from attrs import field, frozen
-from filelock import FileLock, Timeout
 
 from warlog.protocol import standings
 from warlog.protocol.plan import Plan
 from warlog.protocol.site import Site, Socket
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import Refusal, WarlogError
+from warlog.rules.errors import Refusal
 from warlog.server.game.runtime import Runtime
 from warlog.server.game.table import Table
 from warlog.server.game.tokens import readable, token_hash
@@ -34,6 +26,7 @@ from warlog.server.group.keys import ensure_owner_key
 from warlog.server.sessions.door import DoorPolicy
 from warlog.server.sessions.hub import Hub
 from warlog.server.storage.async_store import AsyncStore
+from warlog.server.storage.lock import exclusive_lock
 from warlog.server.storage.repair import repair
 from warlog.server.storage.store import Store
 from warlog.server.transport import in_process
@@ -52,10 +45,6 @@ SWITCH_SECONDS = 0.00005  # how soon a busy thread must give up the GIL; one mov
 GC_THRESHOLDS = 300, 2, 400
 
 logger = structlog.get_logger()
-
-
-class StoreInUse(WarlogError):
-    pass
 
 
 @frozen
@@ -136,7 +125,7 @@ async def running(
         gc.set_threshold(*GC_THRESHOLDS)
         gc.freeze()  # or each full collection would stop every game to sweep the program itself
         stack.callback(gc.unfreeze)
-        stack.enter_context(_exclusive_lock(path))
+        stack.enter_context(exclusive_lock(path))
         listener = stack.enter_context(open_port(bind, port))
         certificate = certificate_for(path) if for_terminals else None
         fingerprint = certificate.fingerprint if certificate else ""
@@ -172,27 +161,6 @@ async def running(
         stack.push_async_callback(_say_goodbye, hub)
         stack.push_async_callback(cancel, announcing)
         yield Service(hub, bound, port, announcer, repaired, fingerprint, run_key)
-
-
-@contextmanager
-def _exclusive_lock(path: Path) -> Iterator[None]:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock, holder = FileLock(path.with_suffix(".lock"), thread_local=False), path.with_suffix(".pid")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        process = f" (process {holder.read_text(encoding='utf-8')})" if holder.exists() else ""
-        raise StoreInUse(
-            f"Another warlog server{process} is using {path}. Stop it, or choose another folder with --data."
-        ) from None
-    try:
-        with suppress(OSError):
-            holder.write_text(str(os.getpid()), encoding="utf-8")
-        path.touch(mode=0o600)  # it holds the secrets of live games
-        yield
-    finally:
-        holder.unlink(missing_ok=True)
-        lock.release()
 
 
 async def _say_goodbye(hub: Hub) -> None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -21,6 +21,8 @@ from warlog.server.storage.migrations import STORE_VERSION, migrate, version_of
 
 GROUP_LOG = "+group"  # the id of the group's own log among the records, which no game can have
 
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_MOST_VERSIONS = 100  # a higher one is damage, not a later release
 _LONG = 2**20  # bytes in a record
 _ROWS_PER_INSERT = 100
 _PRIVATE_TALK = [pack("type") + pack(kind.tag) for kind in get_args(PrivateTalk)]
@@ -58,6 +60,27 @@ class Write:
     keys: Keys | None = None
 
 
+class StoreDamaged(WarlogError):
+    pass
+
+
+def is_damage(error: Exception) -> bool:
+    """A locked or failing disk is no damage: its rows are still there."""
+    if isinstance(error, sqlite3.DatabaseError):
+        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE
+    return isinstance(error, StoreDamaged | UnicodeDecodeError)  # SQLite's message may quote damaged text
+
+
+def readable_version(db: sqlite3.Connection, path: Path | str) -> int:
+    """0 if it is damaged. Raises for that of a later release."""
+    if STORE_VERSION < (found := version_of(db)) < _MOST_VERSIONS:
+        raise WarlogError(
+            f"{path} has store format {found}, and this warlog reads format {STORE_VERSION}. "
+            "Upgrade warlog to open it."
+        )
+    return found if 0 < found <= STORE_VERSION else 0
+
+
 def _connect(path: Path | str, read_only: bool) -> sqlite3.Connection:
     # Even a reader makes files beside a WAL database. Where it cannot, and no writer has, nothing can change.
     is_immutable = read_only and not can_open_store_in(Path(path).parent) and not Path(f"{path}-wal").exists()
@@ -69,22 +92,19 @@ class Store:
     def __init__(self, path: Path | str, *, read_only: bool = False, up_to: int = STORE_VERSION) -> None:
         """Opening a store for writing migrates it. What a reader needs is the same in every version."""
         try:
-            self.db = _connect(path, read_only)
-            found = version_of(self.db)
-            if found > STORE_VERSION:
-                self.close()
-                raise WarlogError(
-                    f"{path} has store format {found}, and this warlog reads format {STORE_VERSION}. "
-                    "Upgrade warlog to open it."
-                )
-            if read_only:
-                self.db.execute("PRAGMA query_only = ON")
-                return
-            self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
-            self.db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops short of the disk
-            migrate(self.db, up_to)
-        except sqlite3.Error as error:
-            raise WarlogError(f"{path} cannot be opened: {error}. Use another folder with --data.") from error
+            with ExitStack() as on_failure:
+                self.db = on_failure.enter_context(closing(_connect(path, read_only)))
+                readable_version(self.db, path)
+                if read_only:
+                    self.db.execute("PRAGMA query_only = ON")
+                else:
+                    self.db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+                    self.db.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops short of the disk
+                    migrate(self.db, up_to)
+                on_failure.pop_all()
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            failure = StoreDamaged if is_damage(error) else WarlogError
+            raise failure(f"{path} cannot be opened: {error}. Use another folder with --data.") from error
 
     def __enter__(self) -> Self:
         return self
