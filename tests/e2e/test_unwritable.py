@@ -1,5 +1,6 @@
 """Data folders that not even root can write: a small disk of their own, filled or mounted read-only."""
 
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +26,12 @@ def laptop(request, town):
 
     machine.spoil, machine.warning = spoil, f"Warning: .* cannot be written: {request.param}"
     return machine
+
+
+def kept_folder(town, process):
+    folder = Path(process.says('Your game is kept in .* --data "(.*)"')[1])
+    town.callback(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 def test_a_player_returns_to_their_seat_with_a_warning_and_a_code_is_not_spent(town, laptop):
@@ -65,7 +72,20 @@ def test_a_game_is_hosted_joined_and_audited_from_such_a_folder(town, laptop):
 
     for player in (host, bob):
         player.ends().says(laptop.warning)
-        player.says("The audit passed.*No copy could be saved")
+    bob.says("The audit passed.*No copy could be saved")
+    assert list(kept_folder(town, host).glob("replays/*.warlog"))
+
+
+def test_a_game_played_from_such_a_folder_is_kept_elsewhere_and_goes_on(town, laptop):
+    laptop.spoil()
+    game = laptop.start("play", "--seed", 1, "--name", "Ann")
+    game.says("Turn order")
+    game.type("quit")
+
+    laptop.data = kept_folder(town, game.ends())
+    resumed = laptop.start("resume")
+    resumed.says("Your turn, Ann")
+    resumed.kill()
 
 
 def test_a_game_whose_store_is_there_can_be_read_but_not_resumed(laptop):

@@ -34,6 +34,7 @@ from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.console.asking import LineDialogue
 from warlog.client.console.games import forget_seat
 from warlog.client.console.remote import GameSearch, join_and_play, take_over_seat, watch_game
+from warlog.client.console.spare_folder import naming_spare_folder
 from warlog.client.data.folder import Home
 from warlog.client.joining.finding import Wish
 from warlog.client.joining.forking import fork_for_people
@@ -253,10 +254,12 @@ def _play_joined(launcher: Launcher, seated: Seated, plain: bool, web: bool) -> 
                 from warlog.client.tui.app import show
             return await show(launcher, lambda app: app.flows.sit(joined))
 
-    return run_until_stopped(run())
+    with naming_spare_folder(launcher.home):
+        return run_until_stopped(run())
 
 
 def _on_screen(launcher: Launcher, flow: "Flow") -> int:
     with importing():
         from warlog.client.tui.app import show
-    return run_until_stopped(show(launcher, flow))
+    with naming_spare_folder(launcher.home):
+        return run_until_stopped(show(launcher, flow))

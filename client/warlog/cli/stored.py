@@ -22,6 +22,7 @@ from warlog.client.console.export import JSON_ENDINGS, export_from, export_log
 from warlog.client.console.games import print_games, print_games_at
 from warlog.client.console.printing import busy, warn
 from warlog.client.console.replay import open_replay, print_position
+from warlog.client.console.spare_folder import naming_spare_folder
 from warlog.client.data.folder import Home
 from warlog.client.joining.endpoint import Endpoint
 from warlog.local.games import all_games, find_game
@@ -114,9 +115,10 @@ def replay(
     with importing():
         from warlog.client.tui.app import show
 
-    return run_until_stopped(
-        show(
-            LocalLauncher(home),
-            lambda app: app.flows.replay(opened.log, timeline, start, opened.damage, rest=opened.rest),
+    with naming_spare_folder(home):  # a fork may start from the replay
+        return run_until_stopped(
+            show(
+                LocalLauncher(home),
+                lambda app: app.flows.replay(opened.log, timeline, start, opened.damage, rest=opened.rest),
+            )
         )
-    )

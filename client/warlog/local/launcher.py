@@ -1,9 +1,8 @@
 """Starts and resumes games: runs a server in this process, and joins it as a client."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from attrs import evolve as replace
 
@@ -40,6 +39,7 @@ class LocalLauncher:
         self.home, self._web = home, web
         self._options = options or ServerOptions()
         self._hosting: tuple[Service, Endpoint, HostKey] | None = None
+        self._spare: LocalLauncher | None = None
         self._standings = LocalStandings(home)
 
     @asynccontextmanager
@@ -52,13 +52,12 @@ class LocalLauncher:
         password: str = "",
         dialogue: Dialogue = SILENT,
     ) -> AsyncIterator[JoinedGame]:
-        async with (
-            self._new_store(hosted) as store,
-            self._serving(store, hosted, HostKey("", "", password=password)) as (service, endpoint, served),
-        ):
+        launcher, earlier = self._with_room(hosted), HostKey("", "", password=password)
+        store = launcher._new_store(hosted)
+        async with launcher._serving(store, hosted, earlier) as (service, endpoint, served):
             token = new_token()
             game = await service.make_game(plan, token)
-            self.home.keep(replace(served, game=game.game, token=token))
+            launcher.home.keep(replace(served, game=game.game, token=token))
             async with take_new_seats(
                 endpoint, game, names, dialogue, seeded=plan.seed is not None
             ) as joined:
@@ -70,6 +69,10 @@ class LocalLauncher:
 
     @asynccontextmanager
     async def resume(self, game: str, dialogue: Dialogue = SILENT) -> AsyncIterator[JoinedGame]:
+        if self._spare and self._spare.home.host_key(game):
+            async with self._spare.resume(game, dialogue) as joined:
+                yield joined
+            return
         stored, key = stored_games(self.home).get(game), self.home.host_key(game)
         if stored is None or key is None or key.port is None:
             async with rejoin(self.home, game, self._options.password, dialogue) as joined:
@@ -104,7 +107,7 @@ class LocalLauncher:
                 found[game.game] = Unfinished(game.game, about, hosted)
         for ticket in self.home.seats_elsewhere():
             found.setdefault(ticket.game, Unfinished(ticket.game, f"as {ticket.name}, at {ticket.address}"))
-        return list(found.values())
+        return [*(self._spare.unfinished() if self._spare else ()), *found.values()]
 
     def finished(self) -> list[Summary]:
         return [game for game in all_games(self.home) if game.stage is Stage.OVER and game.round]
@@ -115,16 +118,16 @@ class LocalLauncher:
     def open_game(self, game: str) -> Log:
         return find_game(game, self.home)[0]
 
-    @asynccontextmanager
-    async def _new_store(self, hosted: bool) -> AsyncIterator[Path]:
-        """If the data folder cannot be written, the game is played from a temporary one."""
-        store = self.home.server_store if hosted else self.home.new_local_store()
-        with ExitStack() as stack:
-            if not self.home.has_room_for(store):
-                with suppress(OSError):
-                    folder = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
-                    store = spare if self.home.has_room_for(spare := Path(folder, store.name)) else store
-            yield store
+    def _new_store(self, hosted: bool) -> Path:
+        return self.home.server_store if hosted else self.home.new_local_store()
+
+    def _with_room(self, hosted: bool) -> "LocalLauncher":
+        """This one, or if its folder cannot be written, one for a spare folder."""
+        if (hosted and self._hosting) or self.home.has_room_for(self._new_store(hosted)):
+            return self
+        if not self._spare and (folder := self.home.make_spare()):
+            self._spare = LocalLauncher(folder, self._options, web=self._web)
+        return self._spare or self
 
     @asynccontextmanager
     async def _serving(
@@ -142,8 +145,7 @@ class LocalLauncher:
             service,
             addresses,
         ):
-            is_temporary = not store.is_relative_to(self.home.folder)
-            own = OwnServer(addresses, not options.no_web, lambda: service.announcer.trouble, is_temporary)
+            own = OwnServer(addresses, not options.no_web, lambda: service.announcer.trouble)
             has_tls = options.tls_cert is not None
             address = Address(service.own_host, service.port, options.password, has_tls, service.fingerprint)
             dial = None if hosted else service.dial

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import TypeVar
 
 from attrs import evolve as replace, field, frozen
@@ -90,6 +91,8 @@ class Home:
         self.cache = self.folder / "cache"
         self.spellings = self.folder / "spellings.json"  # names that were merged in the standings
         self.trouble: str | None = None  # the reason for the first failed write
+        self.spare: Home | None = None  # where this run's games are, if there is no room for them here
+        self.is_spare = False
         self._tickets = self.folder / "tickets"
         self._name = self.folder / "name.txt"
         self._secret = self.folder / "device.key"
@@ -196,6 +199,16 @@ class Home:
             trial.unlink()
             return True
         return False
+
+    def make_spare(self) -> "Home | None":
+        """A data folder in the system's temporary one, which outlasts this run. None if that fails too."""
+        with suppress(OSError):
+            spare = Home(Path(mkdtemp(prefix="warlog-")))
+            spare.is_spare, spare.trouble = True, self.trouble
+            if self.knows_name:
+                spare.remember_name(self.name)
+            self.spare = spare
+        return self.spare
 
     def seats_elsewhere(self, game: str = "*") -> list[Ticket]:
         """People's seats at servers that this machine cannot start."""

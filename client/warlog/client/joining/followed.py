@@ -27,7 +27,6 @@ class OwnServer:
     addresses: Callable[[], list[Address]]  # at which others join; empty for a private game
     serves_pages: bool = False
     search_trouble: Callable[[], str] = str  # why a bare `warlog join` cannot find it; empty if it can
-    is_temporary: bool = False  # its store is not in the data folder, and is deleted when it stops
 
 
 @frozen
@@ -86,7 +85,7 @@ class FollowedGame:
 
     @property
     def can_resume(self) -> bool:
-        return not (self.own_server and self.own_server.is_temporary)
+        return True
 
     @property
     def is_hosted_rematch(self) -> bool:

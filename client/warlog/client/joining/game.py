@@ -69,7 +69,7 @@ class JoinedGame(FollowedGame):
 
     @property
     def can_resume(self) -> bool:
-        return super().can_resume and all(map(self.endpoint.home.has_saved, self.tickets.values()))
+        return all(map(self.endpoint.home.has_saved, self.tickets.values()))
 
     @property
     def is_hosted_rematch(self) -> bool:
@@ -77,12 +77,15 @@ class JoinedGame(FollowedGame):
 
     def on_warning(self, tell: Callable[[str], object]) -> None:
         """Calls `tell` once, as soon as a write to the data folder has failed."""
-        link = self.link
+        link, home = self.link, self.endpoint.home
 
         def check() -> None:
-            if trouble := self.endpoint.home.trouble:
+            if home.trouble:
                 link.listeners.remove(check)
-                tell(f"{trouble} You can play, but this game may not be saved there.")
+                if home.is_spare:
+                    tell(f"{home.trouble} This game is kept in {home.folder} instead.")
+                else:
+                    tell(f"{home.trouble} You can play, but this game may not be saved there.")
 
         link.listeners.append(check)
         check()
