@@ -266,6 +266,7 @@ def test_a_store_that_is_no_database_hides_no_other_game(data):
     (data / "server" / "games.sqlite3").write_bytes(b"rubbish" * 1000)
 
     assert run_warlog("games")[1].count("\n") == 2 and ranked()
-    for command in (["group"], ["remove", "w52abmsd"]):
-        status, _, err = run_warlog(*command)
-        assert (status, "games.sqlite3" in err) == (1, True)
+    status, _, err = run_warlog("group")
+    assert (status, "games.sqlite3 is damaged" in err) == (1, True)
+    status, _, err = run_warlog("remove", "w52abmsd")  # its server repairs the store
+    assert (status, "The old file is games.sqlite3.damaged-1" in err) == (0, True)

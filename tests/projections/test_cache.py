@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from functools import cache
 from pathlib import Path
 from unittest.mock import Mock
@@ -90,6 +91,7 @@ DAMAGE = {
     "empty": lambda data: b"",
     "cut short": lambda data: data[:-1],
     "garbage": lambda data: b"\xc1 not a cache" * 9,
+    "deep nesting": lambda data: data[:32] + b"\x91" * 9000,
     "a flipped bit that still parses": lambda data: data.replace(b"Ann", b"Aon"),
 }
 
@@ -245,6 +247,13 @@ def test_the_files_of_release_1_1_are_replaced_or_deleted(data, cli):
     assert old.isdisjoint(path.read_bytes() for path in home.cache.rglob("*") if path.is_file())
     shutil.rmtree(home.cache)
     assert shown() == first
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no file can have such a name")
+def test_control_codes_in_a_replay_s_name_are_not_printed(data, cli):
+    [path] = save(Home(data), game("Ann", "Bob")).replays.iterdir()
+    path.rename(path.with_name("a\x1b[2J.warlog"))
+    assert cli("games")[1].startswith("a [2J ")
 
 
 def test_a_file_name_that_is_not_unicode_stops_nothing(tmp_path):

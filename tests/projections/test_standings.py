@@ -144,6 +144,24 @@ def test_two_spellings_are_merged_and_parted_again(keep, table, cli):
     assert cli("standings", "--merge", "Rob", "Bob")[0] == 2
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_spellings_that_were_edited_by_hand_give_clean_names(keep, table, data, encoding):
+    keep(unseeded(1, ("Ann", "Bob"), 1))
+    written = '{"BOB": "Jürgen\\u001b[2J\\n' + "x" * 999 + '", "ann": "\\u0007"}'
+    (data / "spellings.json").write_text(written, encoding=encoding)
+
+    assert set(table()) == {"Ann", "Jürgen [2J xxxxxxxxx"}
+
+
+@pytest.mark.parametrize("written", ['{"bob": 1}', '{"bob": ' + "[" * 9000, '{"bob": "\\ud800"}'], ids=len)
+def test_spellings_that_cannot_be_read_are_named(cli, data, written):
+    data.mkdir(exist_ok=True)
+    (data / "spellings.json").write_text(written, encoding="utf-8")
+
+    status, _, err = cli("standings")
+    assert status == 2 and "spellings.json cannot be read" in err
+
+
 def test_it_is_a_projection_that_reads_each_game_once(keep, table, data, monkeypatch):
     read, result_of = [], cached.result_of
     monkeypatch.setattr(cached, "result_of", lambda log: read.append(1) or result_of(log))

@@ -32,7 +32,7 @@ class Cache(Generic[T]):
 
     @cached_property
     def entries(self) -> dict[str, T]:
-        with suppress(OSError, msgspec.DecodeError):
+        with suppress(OSError, msgspec.DecodeError, RecursionError, UnicodeError):
             data = self._path.read_bytes()
             checksum, body = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
             if checksum == self._checksum(body):

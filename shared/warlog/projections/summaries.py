@@ -11,8 +11,9 @@ from warlog.log.replay_file import read_replay
 from warlog.log.timeline import playable
 from warlog.projections.cache import Cache, file_key
 from warlog.protocol.summary import Summary, summarize
+from warlog.rules.text import clean
 
-VERSION = "summaries 1"  # raise it whenever the same file would get other summaries
+VERSION = "summaries 2"  # raise it whenever the same file would get other summaries
 
 
 def cached_summaries(
@@ -34,4 +35,4 @@ def summaries_in_replay(path: Path) -> list[Summary]:
     if timeline.state is None:
         return []
     summary = summarize(timeline.state, log.records[-1].record.time)
-    return [replace(summary, game=path.stem, damaged=not log.finished)]
+    return [replace(summary, game=clean(path.stem), damaged=not log.finished)]

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from warlog.client.plain.streams import is_terminal
+from warlog.rules.text import clean
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -38,7 +39,7 @@ def busy(doing: str) -> Iterator[Callable[[str], None]]:
 
 
 def warn(message: str) -> None:
-    print(f"warlog: warning: {message}", file=sys.stderr)
+    print(f"warlog: warning: {clean(message)}", file=sys.stderr)
 
 
 def text_console(*, stderr: bool = False) -> "Console":

@@ -22,7 +22,8 @@ def owner_key(home: Home, identity: str) -> str:
     """Empty unless the server has the certificate that is kept in this data folder."""
     with suppress(OSError, ValueError):
         if identity and identity == stored_fingerprint(home.server_store):
-            return home.server_store.with_suffix(".owner").read_text(encoding="ascii")
+            key = home.server_store.with_suffix(".owner").read_text(encoding="ascii")
+            return key if key.isalnum() else ""  # a damaged one would make the whole hello unreadable
     return ""
 
 

@@ -20,7 +20,7 @@ _SIGNATURE_BYTES = 12
 def owner_key(store: Path) -> str:
     """The key beside a store, or "" if there is none that this user may read."""
     with suppress(OSError, UnicodeError):
-        if len(key := _key_file(store).read_text(encoding="ascii")) == 2 * _KEY_BYTES:
+        if len(key := _key_file(store).read_text(encoding="ascii")) == 2 * _KEY_BYTES and key.isalnum():
             return key
     return ""
 

@@ -8,7 +8,7 @@ from attrs import evolve as replace, frozen
 from warlog.protocol import messages as m
 from warlog.protocol.plan import Plan
 from warlog.protocol.standings import Table
-from warlog.rules.errors import Refusal
+from warlog.rules.errors import InputError, Refusal
 from warlog.rules.lobby import plan_seats
 from warlog.server.group import commands as g
 from warlog.server.sessions.archive import Archive
@@ -114,5 +114,9 @@ class Requests:
             raise Refusal("no_standings", "This server keeps no standings.")
         if peer.visitor.is_guest:
             raise Refusal("no_standings", "The standings are for the group's members. Scan the invitation.")
-        ranked = await self.standings()
+        try:
+            ranked = await self.standings()
+        except InputError:  # its text names a file of the host's
+            advice = "`warlog standings` on the host's computer says why."
+            raise Refusal("no_standings", f"The standings cannot be added up. {advice}") from None
         return replace(ranked, players=ranked.players[:LISTED_PLAYERS])
