@@ -1,6 +1,7 @@
-"""The board alone on a page, under a strict Content-Security-Policy."""
+"""The board or a television's page alone, under a strict Content-Security-Policy."""
 
 import json
+import re
 from pathlib import Path
 
 from warlog.client.drawing.outlines import outline
@@ -8,7 +9,14 @@ from warlog.maps import classic
 
 STATIC = Path(__file__).parents[2] / "client" / "warlog" / "client" / "web" / "static"
 CODES = {territory.code: index for index, territory in enumerate(classic().territories)}
-POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:"
+POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data: 'self'; connect-src 'self'"
+KINDS = {
+    "": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
 FILES = {
     "": """<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
         <link rel="stylesheet" href="board/board.css"><link rel="stylesheet" href="stage.css">
@@ -24,6 +32,12 @@ MOUNT = """async ([outline, scene, options, [width, height]]) => {
     window.picture = JSON.parse(outline);
     window.board = new Board(main, picture, { ...options, onPick });
     board.show(JSON.parse(scene));
+}"""
+TELEVISE = """async ([maker, screen]) => {
+    window.shown?.close?.();
+    window.shown = (await import("./static/pages/tv.js"))[maker]();
+    document.getElementById("page").replaceChildren(shown.root);
+    shown.show(screen);
 }"""
 
 
@@ -49,16 +63,34 @@ def scene_of(board, **changes):
     } | changes
 
 
-async def mount(page, board, size, options=None, **changes):
+async def _open(page, files):
     async def serve(route):
-        name = route.request.url.removeprefix("http://stage.test/")
-        body = FILES[name] if name in FILES else (STATIC / name).read_text(encoding="utf-8")
-        kind = {"": "html", ".css": "css", ".js": "javascript"}[Path(name).suffix]
-        headers = {"Content-Type": f"text/{kind}; charset=utf-8", "Content-Security-Policy": POLICY}
-        await route.fulfill(body=body, headers=headers)
+        name = route.request.url.removeprefix("http://stage.test/").removeprefix("static/")
+        body = files[name] if name in files else (STATIC / name).read_text(encoding="utf-8")
+        headers = {"Content-Type": f"{KINDS[Path(name).suffix]}; charset=utf-8"}
+        await route.fulfill(body=body, headers=headers | {"Content-Security-Policy": POLICY})
 
     await page.route("**/*", serve)
     await page.goto("http://stage.test/")
+
+
+async def open_television(page, *boards):
+    """The real page's styles, and no gateway. The boards' pictures are at `/0.json`, `/1.json` and so on."""
+    index = re.sub("<script.*</script>", "", (STATIC / "index.html").read_text(encoding="utf-8"))
+    pictures = {f"{place}.json": json.dumps(outline(board)) for place, board in enumerate(boards)}
+    await _open(page, {"": index} | pictures)
+
+
+async def televise(page, maker, screen):
+    """`maker` is a function in pages/tv.js."""
+    await page.evaluate(TELEVISE, [maker, screen])
+    if "picture" in screen:
+        await page.locator(".board").wait_for()
+    await frames(page)
+
+
+async def mount(page, board, size, options=None, **changes):
+    await _open(page, FILES)
     await page.evaluate(
         MOUNT, [json.dumps(outline(board)), json.dumps(scene_of(board, **changes)), options, size]
     )

@@ -250,6 +250,17 @@ async def test_a_rerun_holds_the_whole_world_and_then_the_turn_is_shown(stopped)
     assert await is_seen(stopped, EGYPT) and not await is_seen(stopped, PERU)
 
 
+async def test_a_rerun_on_a_board_too_small_to_read_jumps_to_each_move(stopped):
+    await stopped.evaluate("document.querySelector('main').style.width = '200px'")
+    await later(stopped, 1000)
+    for move, territory in enumerate((JAPAN, BRAZIL), 1):
+        await later(stopped, 20, flash=[territory], move=move, isRerun=True)
+        at = await where(stopped, territory)
+        await later(stopped, 500)
+        assert await where(stopped, territory) == pytest.approx(at) and 0 < at[0] < 200
+    assert not await is_seen(stopped, JAPAN)
+
+
 async def test_located_land_is_shown_for_a_while_and_a_double_tap_does_not_pick(stopped):
     await stopped.evaluate(f"board.locate([{JAPAN}])")
     await touch(stopped, [await where(stopped, EGYPT)], 50)

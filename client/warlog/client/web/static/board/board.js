@@ -17,6 +17,7 @@ const REST_MS = 140; // after the camera stops, before the land is drawn again s
 const TAP_MS = 1500; // how long a tapped territory shows its name, and stays marked if no scene comes
 const DOUBLE_TAP_MS = 350; // the second half of a double tap on a list must not land on the map behind it
 const MAX_ANIMATED_CHANGES = 8; // more than this is a jump along the timeline, not a move
+const SOFA_SPACING = 48; // the least between labels at which a television's names all fit, at the usual size of text
 const SCROLL_HOME = 30000; // as in board.css
 
 /** The map of a game: it shows scenes, and reports which territory is picked. */
@@ -32,6 +33,7 @@ export class Board {
   #tapTimer = 0;
   #locateTimer = 0;
   #options;
+  #metrics;
   #camera;
   #follower;
   #land;
@@ -48,6 +50,7 @@ export class Board {
   constructor(container, picture, options = {}) {
     const metrics = new Metrics(picture);
     this.#options = options;
+    this.#metrics = metrics;
     this.#camera = new Camera(picture.size, metrics.spacing, () => this.#redraw());
     this.#follower = new Follower(this.#camera, metrics.points);
     this.#land = new Land(picture, metrics.spacing);
@@ -99,6 +102,20 @@ export class Board {
     this.#showLocated(territories);
     this.#locateTimer = setTimeout(() => this.#showLocated([]), LOOK_MS);
     this.#follower.locate(territories);
+  }
+
+  /** Keeps the map's text clear of these, and returns whether they hide no land. @param {Element[]} panels */
+  layUnder(panels) {
+    this.#resize();
+    const [camera, corner] = [this.#camera, this.#root.getBoundingClientRect()];
+    const boxes = panels.map((panel) => {
+      const { left, top, width, height } = panel.getBoundingClientRect();
+      const [x, y] = camera.toWorld([left - corner.left + width / 2, top - corner.top + height / 2]);
+      return { x, y, width: width / camera.scale, height: height / camera.scale };
+    });
+    this.#overlay.cover(boxes);
+    this.#redraw();
+    return this.#follower.isFixed && !boxes.some((box) => this.#metrics.hasLandIn(box));
   }
 
   destroy() {
@@ -220,9 +237,9 @@ export class Board {
     camera.resize(width, height, this.#controls?.arrange(width, height) ?? { left: 0, bottom: 0 });
     // Text is larger on a large screen, and on a map of few territories.
     const roomy = Math.max(Math.min(width / 1300, height / 730), (camera.whole.scale * camera.spacing) / 100);
-    const television = Math.max(Math.min(width / 1160, height / 650), 1);
-    this.#follower.textScale = this.#options.large ? television : clamped(roomy, 1, 1.5);
-    this.#overlay.resize(this.#follower.textScale);
+    if (this.#options.large) this.#sizeForSofa();
+    else this.#follower.textScale = clamped(roomy, 1, 1.5);
+    this.#overlay.resize(this.#follower.textScale, Boolean(this.#options.large));
     // When only the height changes, a panel has opened, and the map must not slip from under a finger.
     if (widthChanged) {
       camera.jump(wasWhole ? camera.whole : camera.framing([centre], camera.scale, 0, centre, camera.middle));
@@ -230,6 +247,15 @@ export class Board {
     this.#follower.resized(this.#scene, wasWhole);
     cancelAnimationFrame(this.#frame);
     this.#draw();
+  }
+
+  /** Text gives way a little, if the whole map then stays on show. A larger map follows the moves instead. */
+  #sizeForSofa() {
+    const [camera, follower] = [this.#camera, this.#follower];
+    const wanted = Math.max(Math.min(innerWidth / 960, innerHeight / 540), 1);
+    const fitting = (camera.whole.scale * camera.spacing) / SOFA_SPACING;
+    follower.isFixed = fitting >= 0.7 * wanted;
+    follower.textScale = follower.isFixed ? Math.min(fitting, Math.max(wanted, 0.6 * fitting)) : wanted;
   }
 
   #redraw() {

@@ -22,6 +22,8 @@ const REACTION_MS = 300; // a tap this soon after the map starts moving was aime
 export class Follower {
   /** The size of the text, as a multiple of the usual one. */
   textScale = 1;
+  /** Whether it always shows the whole world. */
+  isFixed = false;
   /** @type {Request | null} */
   #pending = null;
   /** Land that stays in view when the window changes, until the map is touched or moves on. @type {Request | null} */
@@ -45,6 +47,7 @@ export class Follower {
   /** @param {Scene} previous @param {Scene} scene */
   show(previous, scene) {
     this.#isRerun = scene.isRerun;
+    if (this.isFixed) return;
     if (scene.isRerun) return this.#showRerun(previous, scene);
     const before = previous.isRerun ? BLANK_SCENE : previous;
     const chosen = subjectOf(scene);
@@ -72,6 +75,7 @@ export class Follower {
 
   /** The window has changed, perhaps because a panel opened. @param {Scene} scene @param {boolean} wasWhole */
   resized(scene, wasWhole) {
+    if (this.isFixed) return this.camera.jump(this.camera.whole);
     if (this.#isRerun) return this.#showRerun(BLANK_SCENE, scene);
     if (this.#kept && this.#pending !== this.#kept) return this.#frame(this.#kept);
     const chosen = this.#paused ? [] : selectedTerritories(scene);

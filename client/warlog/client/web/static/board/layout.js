@@ -28,7 +28,6 @@ const FLAG_SPOTS = steps(1.5, 1 / 8)
   .flatMap((dx) => steps(9, 1 / 3).map((dy) => ({ dx, dy })))
   .map(({ dx, dy }) => ({ dx, dy, far: Math.hypot(5 * Math.max(Math.abs(dx) - 0.5, 0), dy) + Math.abs(dx) }))
   .sort((a, b) => a.far - b.far);
-const FAR_FLAG = 3; // from here on a flag has the short name, which finds room sooner
 
 export class Layout {
   /** @type {Map<number, Placed>} */
@@ -37,6 +36,8 @@ export class Layout {
   names = new Map();
   /** The names of lost and located land, which always show, if need be at the end of a line. @type {Map<number, Placed>} */
   flags = new Map();
+  /** The flags and names that a line joins to their badges. @type {Map<number, Placed>} */
+  poles = new Map();
   /** @type {Placed[]} */
   captions = [];
   #occupied = new Occupancy();
@@ -45,10 +46,14 @@ export class Layout {
 
   /**
    * @param {{ picture: Picture, metrics: Metrics, sprites: Sprites, scene: Scene, byContinent: boolean,
-   *   located?: number[] }} view
+   *   located?: number[], covered?: Box[] }} view
    * @param {number} scale @param {boolean} brief Leaves out most names, which take the longest.
    */
-  constructor({ picture, metrics, sprites, scene, byContinent, located = [] }, scale, brief = false) {
+  constructor(
+    { picture, metrics, sprites, scene, byContinent, located = [], covered = [] },
+    scale,
+    brief = false,
+  ) {
     this.picture = picture;
     this.metrics = metrics;
     this.sprites = sprites;
@@ -65,14 +70,14 @@ export class Layout {
     for (const territory of this.detail === "tiny" ? flagged : this.badges.keys()) {
       this.#occupied.add(this.badges[territory]);
     }
+    for (const { x, y, width, height } of covered) {
+      this.#occupied.add({ x: x * scale, y: y * scale, width: width * scale, height: height * scale });
+    }
     this.#keepClear();
     this.#tag();
     for (const territory of flagged) this.#flag(territory);
     const named = new Set([...chosen, ...(this.detail === "full" && !brief ? this.badges.keys() : [])]);
-    for (const territory of named) {
-      const spot = !this.flags.has(territory) && this.#claim(this.#spotsForName(territory));
-      if (spot) this.names.set(territory, spot);
-    }
+    for (const territory of named) if (!this.flags.has(territory)) this.#name(territory);
     for (const continent of picture.continents.keys()) this.#caption(continent, byContinent);
   }
 
@@ -160,23 +165,43 @@ export class Layout {
 
   /** @param {number} territory */
   #flag(territory) {
-    const { sprites, detail, scale } = this;
-    const { name, short } = this.picture.territories[territory];
+    const { sprites, detail } = this;
     const isLost = this.scene.lost.includes(territory);
-    const [whole, brief] = [name, short].map((text) =>
+    const spot = this.#standOff(territory, (text) =>
       isLost ? sprites.lostTag(text, detail) : sprites.tag(text, detail, "#fff"),
     );
+    if (spot) this.flags.set(territory, spot);
+  }
+
+  /** A television cannot be asked for a name, so there it may stand off. @param {number} territory */
+  #name(territory) {
+    const { sprites } = this;
+    const spot =
+      this.#claim(this.#spotsForName(territory)) ??
+      (sprites.isLarge ? this.#standOff(territory, (text) => sprites.words(text, NAME_TYPE), 0) : null);
+    if (spot) this.names.set(territory, spot);
+  }
+
+  /**
+   * Claims the nearest free place for a name, with a line from its badge.
+   * @param {number} territory @param {(text: string) => Sprite} spriteOf
+   * @param {number} shortFrom From this far on it has the short name, which finds room sooner.
+   */
+  #standOff(territory, spriteOf, shortFrom = 3) {
+    const { name, short } = this.picture.territories[territory];
+    const [whole, brief] = [name, short].map(spriteOf);
     const badge = this.badges[territory];
-    const [right, bottom] = this.picture.size.map((extent) => extent * scale);
+    const [right, bottom] = this.picture.size.map((extent) => extent * this.scale);
     for (const { dx, dy, far } of FLAG_SPOTS) {
-      const sprite = far < FAR_FLAG ? whole : brief;
+      const sprite = far < shortFrom ? whole : brief;
       const x = clamped(badge.x + dx * sprite.width, sprite.width / 2, right - sprite.width / 2);
       const y = clamped(badge.y + dy * sprite.height, sprite.height / 2, bottom - sprite.height / 2);
       const spot = this.#claim([{ ...placedAt(x, y, badge.anchor, sprite), isShort: sprite !== whole }]);
       if (!spot) continue;
-      this.flags.set(territory, spot);
-      return;
+      this.poles.set(territory, spot);
+      return spot;
     }
+    return null;
   }
 
   /** Below the badge or else above it, and in full only where there is room to spare. @param {number} territory */
@@ -213,20 +238,26 @@ export class Layout {
     const holder = scene.sides[scene.holders[continent] ?? -1]?.colour ?? null;
     const fill = tinted ? continentFill(continent, false) : CAPTION_FILL;
     const forms = [true, false].map((stacked) => sprites.caption(name, bonus, holder, fill, stacked));
-    const rightmost = this.picture.size[0] * scale;
+    const { textScale } = sprites;
+    const shifts = sprites.isLarge
+      ? { across: steps(60 * textScale, 20 * textScale), down: steps(72 * textScale, 8 * textScale) }
+      : { across: [0, -14, 14], down: [0, -8, 8, -16, 16] };
+    const [rightmost, lowest] = this.picture.size.map((extent) => extent * scale);
     /** @type {{ spot: Placed, cost: number }[]} */
     const options = [];
     for (const [form, sprite] of [...forms, sprites.caption("", bonus, holder, fill, false)].entries()) {
-      for (const dx of [0, -14, 14]) {
-        for (const dy of [0, -8, 8, -16, 16]) {
+      for (const dx of shifts.across) {
+        for (const dy of shifts.down) {
           const x = clamped(anchor[0] * scale + dx, sprite.width / 2, rightmost - sprite.width / 2);
-          const y = anchor[1] * scale + dy;
+          const y = clamped(anchor[1] * scale + dy, sprite.height / 2, lowest - sprite.height / 2);
           const ashore = (/** @type {number} */ across, /** @type {number} */ down) =>
             metrics.isLand((x + across * sprite.width) / scale, (y + down * sprite.height) / scale);
           const covered = [-0.45, -0.15, 0.15, 0.45].filter(
             (at) => ashore(at, -0.4) || ashore(at, 0.4),
           ).length;
-          const cost = [0, 0.5, this.detail === "full" ? 5 : 1.7][form] + covered + Math.hypot(dx, dy) / 40;
+          const onLand = sprites.isLarge ? 5 * covered : covered;
+          const cost =
+            [0, 0.5, this.detail === "full" ? 5 : 1.7][form] + onLand + Math.hypot(dx, dy) / (40 * textScale);
           options.push({ spot: placedAt(x, y, anchor, sprite), cost });
         }
       }

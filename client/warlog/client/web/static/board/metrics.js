@@ -1,6 +1,7 @@
 import { distanceBetween } from "./geometry.js";
 import { contextOf } from "./sprites.js";
 
+/** @import { Box } from "./geometry.js" */
 /** @import { Picture, Point } from "./scene.js" */
 
 const SHORT_LANE = 0.4; // as a share of the spacing
@@ -47,6 +48,18 @@ export class Metrics {
   isLand(x, y) {
     const pixel = Math.floor(y * this.maskScale) * MASK_WIDTH + Math.floor(x * this.maskScale);
     return this.mask[4 * pixel + 3] > 127;
+  }
+
+  /** Approximate. @param {Box} box In the world, which it may overhang. */
+  hasLandIn({ x, y, width, height }) {
+    const step = 1 / this.maskScale;
+    const right = Math.min(x + width / 2, MASK_WIDTH * step);
+    for (let across = Math.max(x - width / 2, 0); across < right; across += step) {
+      for (let down = y - height / 2; down < y + height / 2; down += step) {
+        if (this.isLand(across, down)) return true;
+      }
+    }
+    return false;
   }
 
   /**

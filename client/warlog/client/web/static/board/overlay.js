@@ -29,6 +29,8 @@ export class Overlay {
   #byContinent = false;
   /** @type {number[]} */
   #located = [];
+  /** @type {Box[]} */
+  #covered = [];
   /** @type {Layout | null} */
   #layout = null;
   /** @type {{ territory: number, change: number, start: number }[]} */
@@ -44,13 +46,13 @@ export class Overlay {
     this.element.setAttribute("aria-hidden", "true");
   }
 
-  /** @param {number} textScale */
-  resize(textScale) {
+  /** @param {number} textScale @param {boolean} isLarge Whether it is read from across a room. */
+  resize(textScale, isLarge) {
     const density = Math.min(devicePixelRatio, 3);
     this.element.width = Math.round(this.camera.width * density);
     this.element.height = Math.round(this.camera.height * density);
     if (textScale === this.#sprites.textScale && density === this.#sprites.density && this.#layout) return;
-    this.#sprites = new Sprites(getComputedStyle(this.element).fontFamily, textScale, density);
+    this.#sprites = new Sprites(getComputedStyle(this.element).fontFamily, textScale, density, isLarge);
     this.#layout = null;
   }
 
@@ -62,6 +64,11 @@ export class Overlay {
   /** @param {number[]} territories */
   locate(territories) {
     if (territories.length + this.#located.length > 0) [this.#located, this.#layout] = [territories, null];
+  }
+
+  /** @param {Box[]} boxes The parts of the world that lie under panels. */
+  cover(boxes) {
+    [this.#covered, this.#layout] = [boxes, null];
   }
 
   /** Starts to show a move. @param {{ territory: number, change: number }[]} changes In armies. */
@@ -119,7 +126,7 @@ export class Overlay {
     const badges = skipBadges
       ? [...selectedTerritories(scene), ...layout.flags.keys()].map((territory) => layout.badges[territory])
       : layout.badges;
-    for (const [territory, flag] of layout.flags) this.#flagpole(layout.badges[territory], flag, layout);
+    for (const [territory, label] of layout.poles) this.#flagpole(layout.badges[territory], label, layout);
     const labels = [...layout.flags.values(), ...layout.tags.values()];
     this.#stamp([...layout.captions, ...layout.names.values(), ...badges, ...labels], layout);
     for (const territory of new Set([hovered, focused, named])) {
@@ -142,6 +149,7 @@ export class Overlay {
         scene: this.#scene,
         byContinent: this.#byContinent,
         located: this.#located,
+        covered: this.#covered,
       };
       this.#layout = new Layout(view, this.camera.scale, !resting && metrics.points.length > LARGE_MAP);
     }

@@ -13,6 +13,8 @@ const BADGES = {
   full: { height: 24, type: 15, mark: 9.5, padding: 7, gap: 3, rim: 1.5 },
   small: { height: 15, type: 11, mark: 6.5, padding: 3, gap: 1, rim: 1 },
 };
+/** Mostly figures, to leave room for every name. */
+const LARGE_BADGE = { height: 20, type: 16, mark: 8.5, padding: 5, gap: 2, rim: 1.3 };
 
 export class Sprites {
   /** @type {Map<string, Sprite>} */
@@ -20,8 +22,12 @@ export class Sprites {
   /** @type {Map<string, number>} */
   #widths = new Map();
 
-  /** @param {string} family @param {number} textScale @param {number} density Device pixels per CSS pixel. */
-  constructor(family, textScale, density) {
+  /**
+   * @param {string} family @param {number} textScale @param {number} density Device pixels per CSS pixel.
+   * @param {boolean} isLarge For a screen that is read from across a room.
+   */
+  constructor(family, textScale, density, isLarge = false) {
+    this.isLarge = isLarge;
     this.family = family;
     this.textScale = textScale;
     this.density = density;
@@ -47,7 +53,8 @@ export class Sprites {
         (context) => fillShape(context, MARK_PATHS[colour], 0, 0, 5, BOARD_INK),
       ]);
     return this.#sprite(`badge ${colour} ${armies} ${detail} ${capital} ${lit}`, () => {
-      const { height, type, mark, padding, gap, rim } = BADGES[detail];
+      const { height, type, mark, padding, gap, rim } =
+        this.isLarge && detail === "full" ? LARGE_BADGE : BADGES[detail];
       const text = armies === null ? "?" : armies < 10000 ? String(armies) : `${Math.floor(armies / 1000)}k`;
       const font = this.#font(700, type);
       const crown = capital ? type * 0.8 : 0;

@@ -2,21 +2,26 @@
 
 import { h, panel, richText } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
-import { dicePanel } from "../panels/dice.js";
-import { linesPanel } from "../panels/feed.js";
-import { headerPanel } from "../panels/header.js";
 import { invitationCard } from "../panels/invitation.js";
-import { playerChips } from "../panels/players.js";
 import { resultsCard } from "../panels/results.js";
 import { graphPanel } from "../panels/timeline.js";
 import { waitingCard } from "./entry.js";
 import { seatRow } from "./lobby.js";
+import { diceRows, playerRows, statusLines, talkLines } from "./tv-panels.js";
 
 /** @import { Page, Screen } from "../screen.js" */
 
+const MANY_PLAYERS = 7; // from which their rows are lower
+
+/** The class on the root makes banners and messages large too. @param {string} kind @param {HTMLElement[]} children */
+function television(kind, ...children) {
+  document.documentElement.classList.add("television");
+  return h("main", `tv ${kind}`, children);
+}
+
 /** @param {(screen: Screen) => HTMLElement[]} beside @returns {Page} */
 function invitationPage(beside) {
-  const root = h("main", "tv inviting");
+  const root = television("tv-inviting");
   const draw = panel(root, (/** @type {Screen} */ screen) => [
     invitationCard(screen.invitation),
     h("div", "stack", h("h1", "brand", "WARLOG"), beside(screen)),
@@ -45,71 +50,71 @@ export function idlePage() {
 }
 
 export function tvLobbyPage() {
-  return invitationPage(({ seats, options, tonight }) => [
-    h("p", "note tonight", tonight),
+  return invitationPage(({ seats, optionsSummary, tonight }) => [
+    h("p", "note tv-tonight", tonight),
     h(
       "ul",
       "card seats",
       seats.map((seat) => seatRow(seat)),
     ),
-    h(
-      "p",
-      "quiet",
-      options
-        .map(({ label, value }) => `${label}: ${value} ·`.replaceAll(" ", "\u00a0"))
-        .join(" ")
-        .slice(0, -2),
-    ),
+    h("p", "tv-options", h("b", "", optionsSummary.title), " ", h("span", "quiet", optionsSummary.text)),
   ]);
 }
 
-/** @returns {Page} */
+/** The panels lie over the sea if the map has room for them there, and else round its edge. @returns {Page} */
 export function tvTablePage() {
-  const [header, board] = [headerPanel(), boardPanel(() => {}, { large: true, still: true })];
-  const [dice, talk, graph] = [dicePanel(), linesPanel(), graphPanel()];
-  const [players, line, results] = [h("div", "chips"), h("p", "card line"), h("div", "ending")];
-  const showPlayers = panel(players, playerChips);
-  const showLine = panel(line, richText);
-  const showResults = panel(
-    results,
-    (/** @type {Screen["results"]} */ ended, /** @type {Screen["tonight"]} */ tonight) =>
-      ended && [resultsCard(ended), h("p", "note tonight", tonight)],
+  const board = boardPanel(() => {}, { large: true, still: true, onDrawn: arrange });
+  const graph = graphPanel();
+  const [status, players, move] = [h("header", "tv-status"), h("ul", "tv-players"), h("p", "tv-move")];
+  const [dice, talk, code] = [h("div", "tv-dice"), h("div", "tv-talk"), h("div", "tv-code")];
+  const [chances, ending] = [h("div", "tv-graph", graph.root), h("div", "tv-ending")];
+  const panels = [status, players, move, dice, talk, chances, code];
+  const root = television("tv-watching", h("h1", "tv-title", "warlog"), board.root, ending, ...panels);
+  const [showStatus, showPlayers] = [panel(status, statusLines), panel(players, playerRows)];
+  const showMove = panel(move, (/** @type {Screen["prompt"]["words"]} */ words) =>
+    h("span", "", richText(words)),
   );
-  const invitation = h("div", "corner");
-  const showInvitation = panel(invitation, invitationCard);
-  const side = h("div", "side", line, dice.root);
+  const [showDice, showTalk] = [panel(dice, diceRows), panel(talk, talkLines)];
+  const showCode = panel(code, invitationCard);
+  const showEnding = panel(
+    ending,
+    (/** @type {Screen["results"]} */ results, /** @type {Screen["tonight"]} */ tonight) =>
+      results && h("div", "tv-result", resultsCard(results), h("p", "note tv-tonight", tonight)),
+  );
+  let isOver = false;
+
+  function arrange() {
+    root.classList.add("tv-at-sea");
+    if (!isOver && board.layUnder(panels)) return;
+    root.classList.remove("tv-at-sea");
+    board.layUnder([]);
+  }
+
+  addEventListener("resize", arrange);
   return {
-    root: h(
-      "main",
-      "tv watching",
-      header.root,
-      board.root,
-      talk.root,
-      graph.root,
-      players,
-      side,
-      results,
-      invitation,
-    ),
+    root,
     show(screen) {
-      // What spectators may see is no matter here: a television sees only what every player does.
-      const notes = screen.header.notes.filter((note) => !note.startsWith("Spectators"));
-      header.show({ ...screen, header: { ...screen.header, notes } });
+      root.classList.toggle("tv-many", screen.players.length >= MANY_PLAYERS);
       board.show(screen);
-      dice.show(screen.dice);
-      talk.show(
-        Object.fromEntries(
-          Object.entries(screen.feed)
-            .filter(([, { kind }]) => kind === "talk")
-            .slice(-2),
-        ),
-      );
+      showStatus(screen.header, screen.clock);
       showPlayers(screen.players);
-      showInvitation(screen.invitation);
-      showLine(screen.prompt.words);
-      showResults(screen.results, screen.tonight);
+      showMove(screen.prompt.words);
+      showDice(screen.dice);
+      showTalk(
+        Object.values(screen.feed)
+          .filter(({ kind }) => kind === "talk")
+          .slice(-2),
+      );
+      showCode(screen.invitation);
+      showEnding(screen.results, screen.tonight);
       graph.show(screen);
+      if (isOver === Boolean(screen.results)) return;
+      isOver = !isOver;
+      arrange();
     },
-    close: board.close,
+    close() {
+      removeEventListener("resize", arrange);
+      board.close();
+    },
   };
 }

@@ -11,10 +11,10 @@ const RETRY_MS = 1000;
 
 /**
  * @param {(territory: number, secondary: boolean) => void} onPick
- * @param {{ large?: boolean, still?: boolean, picture?: Picture }} options
- *   Without a `picture`, it fetches the one that the screen names.
+ * @param {{ large?: boolean, still?: boolean, picture?: Picture, onDrawn?(): void }} options
+ *   Without a `picture`, it fetches the one that the screen names. `onDrawn` is called once the map is there.
  */
-export function boardPanel(onPick, { picture, ...options } = {}) {
+export function boardPanel(onPick, { picture, onDrawn, ...options } = {}) {
   const root = h("div", "map");
   /** @type {Board | undefined} */
   let board;
@@ -24,9 +24,11 @@ export function boardPanel(onPick, { picture, ...options } = {}) {
   function draw() {
     if (!screen || !picture) return;
     const { owners, armies, sides, capitals, holders, moved, picked, recap, isRerun } = screen;
+    const isFirst = !board;
     board ??= new Board(root, picture, { onPick, ...options });
     const marks = { ...moved, ...picked, follow: true, lost: recap?.lost ?? [], isRerun: Boolean(isRerun) };
     board.show({ ...BLANK_SCENE, owners, armies, sides, capitals, holders, ...marks });
+    if (isFirst) onDrawn?.();
   }
 
   async function fetchPicture() {
@@ -53,6 +55,8 @@ export function boardPanel(onPick, { picture, ...options } = {}) {
     locate: (territories) => board?.locate(territories),
     /** The map's outline, once it has come. */
     picture: () => picture,
+    /** Keeps the map's text clear of these, and returns whether they hide no land. @param {Element[]} panels */
+    layUnder: (panels) => board?.layUnder(panels) ?? false,
     close() {
       screen = undefined;
       board?.destroy();
