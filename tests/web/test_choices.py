@@ -52,14 +52,13 @@ async def limited(server, limit, **others):
 async def test_no_button_attacks_once_the_limit_is_reached_until_it_is_lifted(server):
     _, ann = await limited(server, 4, BRA=90)
     await ann.presses("Blitz to 29")
-    assert (armies(ann, "NAF"), labels(ann)) == (29, ["Stop here", "New limit", "No limit"])
+    assert (armies(ann, "NAF"), labels(ann)) == (29, ["Stop here", "New limit"])
     await ann.does(["Do", "CONFIRM"], ["Do", "LEAST"], tap("EGY"), ["Do", "CONFIRM"])
     await ann.does(["Do", "HINT"], ["Do", "CONFIRM"], tap("BRA"))
     assert armies(ann, "NAF") == 29
     await ann.presses("New limit")
     assert labels(ann)[0] == "Blitz to 28"
-    await ann.presses("Back")
-    await ann.presses("No limit")
+    await ann.does(["Amount", 28])
     assert labels(ann)[0] == "Blitz"
 
 

@@ -206,14 +206,13 @@ def _dice(number: int) -> str:
 
 
 def _at_the_limit() -> Prompt:
-    """No button here attacks, and the first one stands where Blitz or Launch was."""
-    lift = offer("no limit", Do.LIMIT, Do.ERASE)
+    """A stray tap can land on these buttons, so neither attacks or changes the limit."""
     return Prompt(
         "ATTACK",
         ((Words(LIMIT_REACHED), " ", Do.LIMIT, " changes it; ", Do.END, " ends attacks."),),
         (_END_ATTACKS, _LIMIT, _BACK, _MOVE),
         task=(Words(LIMIT_REACHED),),
-        buttons=(offer("stop here", Do.BACK, Do.BACK), offer("new limit", Do.LIMIT), lift),
+        buttons=(offer("stop here", Do.BACK, Do.BACK), offer("new limit", Do.LIMIT)),
     )
 
 
@@ -290,12 +289,13 @@ def _planning(picked: Selection, source: int, path: list[int], targets: tuple[Nt
     route = (start, *steps(" → ", 30)) if len(path) < 4 else (start, f" → {length}", Land(path[-1]))
     notes = (*limit, " A plan rolls all its dice.") if picked.fewer_dice else limit
     launch = offer(_attack_label(picked, source, picked.limit), Do.CONFIRM)
+    limiting = () if limit else (offer("limit", Do.LIMIT),)  # a small phone has no room for both
     return Prompt(
         "PLAN",
         (*whole, *((Words(length), Land(path[-1], n), *keys) for n in (30, 9))),
         (offer("launch", Do.CONFIRM), *controls),
         task=(*route, ".", *notes) if notes else route,
-        buttons=(launch, offer("back", Do.ERASE), _CANCEL, offer("limit", Do.LIMIT)),
+        buttons=(launch, offer("back", Do.ERASE), _CANCEL, *limiting),
     )
 
 
