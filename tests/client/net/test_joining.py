@@ -302,7 +302,8 @@ async def test_a_network_bot_that_hangs_still_leaves_when_the_game_ends(tmp_path
     released.set()
 
 
-async def test_a_host_whose_folder_cannot_be_made_keeps_their_powers_into_the_rematch(tmp_path):
+async def test_a_host_whose_folder_cannot_be_made_keeps_their_powers_into_the_rematch(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     (tmp_path / "a file").touch()
     launcher = LocalLauncher(Home(tmp_path / "a file" / "data"))
     plan = Plan(RING, Settings(), plan_seats(1, [BotLevel.EASY]), seed=1)
@@ -313,10 +314,11 @@ async def test_a_host_whose_folder_cannot_be_made_keeps_their_powers_into_the_re
         await ann.link.submit(c.Abandon())
         verdict = await ann.verdict
         async with await ann.rematch() as again:
-            assert again.link.is_host and not again.can_resume
+            assert again.link.is_host and again.can_resume
 
     assert [level.status for level in verdict.audit.levels] == ["passed"] * 5
     assert len(warnings) == 1 and "cannot be written" in warnings[0]
+    assert f"This game is kept in {next(tmp_path.glob('warlog-*'))}" in warnings[0]
 
 
 async def test_resuming_searches_for_a_game_that_has_moved(tmp_path, monkeypatch):
