@@ -138,7 +138,7 @@ function patterns(spacing) {
   };
   const [stripe, gap] = [spacing / 12, spacing / 7];
   const bar = svgShape("rect", { width: stripe / 3, height: stripe, fill: "#41516c" });
-  const dot = svgShape("circle", { cx: gap / 2, cy: gap / 2, r: gap / 5, fill: "#8f9c86" });
+  const dot = svgShape("circle", { cx: gap / 2, cy: gap / 2, r: gap / 6, fill: "#c9c193" });
   return [pattern("board-fog", stripe, "#2c3950", bar), pattern("board-free", gap, BOARD_PAPER, dot)];
 }
 

@@ -106,7 +106,7 @@ export class Overlay {
     this.#tape(scene.lost, width);
     for (const territory of this.#located) this.#outline(territory, BOARD_INK, width * 3.2, "#ffffff40");
     for (const territory of this.#located) this.#outline(territory, "#fff", width * 1.6, "#0000");
-    if (named !== null) this.#outline(named, "#fff", width, "#0000");
+    if (named !== null && named !== tapped) this.#outline(named, "#fff", width, "#0000");
     if (hovered !== null) this.#outline(hovered, "#fff9", width * 0.7, "#ffffff1f");
     for (const territory of scene.source === null ? scene.flash : routeOf(scene)) {
       this.#outline(territory, "#fff", width, territory === scene.source ? "#ffffff73" : "#0000");
