@@ -27,7 +27,9 @@
     if (within && !scope) throw new Error(`Nothing matches ${within}`);
     const found = [];
     const visit = (element) => {
-      if (element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) found.push(element);
+      const { display, opacity } = styleOf(element);
+      if (display === "none" || opacity === "0") return;
+      if (element.checkVisibility({ visibilityProperty: true })) found.push(element);
       if (element.matches("svg, select")) return;
       const children = [...element.children];
       children.splice(LIST_ENDS, children.length > 3 * LIST_ENDS ? children.length - 2 * LIST_ENDS : 0);
@@ -145,7 +147,8 @@
     return [...text.data.matchAll(/(?<![\w/.:#=])[a-z]{2,11}(?![\w/])/gi)].some(({ 0: word, index }) => {
       range.setStart(text, index);
       range.setEnd(text, index + word.length);
-      return [...range.getClientRects()].filter(({ width }) => width > 0).length > 1;
+      const pieces = [...range.getClientRects()].filter(({ width }) => width > 0);
+      return pieces.some(({ top }) => top !== pieces[0].top);
     });
   }
 
@@ -160,10 +163,12 @@
     const slack = [1.5, 0.3 * em]; // a line's box is taller than its letters
     let box = range.getBoundingClientRect();
     if (!box.width) return undefined;
-    const name = element.closest(".who");
+    const label = element.closest(".who");
+    const name = label && styleOf(element).overflowX !== "visible" ? element : label;
     if (name) {
+      // One letter and the ellipsis must fit.
       const { left, right } = name.getBoundingClientRect();
-      if (box.right > right + 1 && right - left < 1.5 * em) return "is squeezed to nothing";
+      if (box.right > right + 1 && right - box.left < 2 * em) return "is squeezed to nothing";
       const kept = Math.min(box.left, right);
       if (styleOf(name).overflowX !== "visible")
         box = new DOMRect(Math.max(kept, left), box.y, Math.min(box.right, right) - kept, box.height);
@@ -223,7 +228,7 @@
   }
 
   function appearanceOf(element) {
-    const parts = [element, ...element.querySelectorAll("*")].flatMap((each) =>
+    const parts = [element, ...element.querySelectorAll(":scope > *, :scope > * > .who")].flatMap((each) =>
       [null, "::before", "::after"].map((part) => getComputedStyle(each, part)),
     );
     const features = ["color", "border", "borderLeft", "borderBottom", "outline", "boxShadow", "content"];
@@ -275,12 +280,20 @@
       if (Number.isFinite(animation.effect.getComputedTiming().endTime)) animation.finish();
   }
 
+  /** Painting is half the cost of a change of size, and only pictures and axe need it. */
+  function setPainted(isPainted) {
+    page.style.opacity = isPainted ? "" : "0";
+  }
+
   async function axeFaults() {
+    const { opacity } = page.style;
+    setPainted(true);
     const { violations } = await axe.run(document, { resultTypes: ["violations"], preload: false });
+    page.style.opacity = opacity;
     return violations.flatMap(({ id, help, nodes }) =>
       nodes.slice(0, 3).map(({ target }) => `axe ${id}: ${help}: ${target}`),
     );
   }
 
-  return { settle, layoutFaults, signs, axeFaults };
+  return { settle, setPainted, layoutFaults, signs, axeFaults };
 };

@@ -48,41 +48,54 @@ async def faults(page, name=None, *, within=None, views=VIEWS):
     Only the top dialog is measured if one is open, or else only what matches the selector `within`.
     axe-core runs too, where it is installed.
     """
-    found, original = defaultdict(list), View(**page.viewport_size)
-    measures = await page.evaluate_handle(_MEASURES)
+    found, folder = defaultdict(list), name and os.environ.get("WARLOG_PICTURES")
+    gauge = _Gauge(page, await page.evaluate_handle(_MEASURES), within)
+    original = gauge.view
+    await gauge.call("setPainted", bool(folder))
     for view in views:
-        for fault in await _faults_in(view, page, measures, within):
+        for fault in dict.fromkeys(await gauge.faults_in(view)):
             found[fault].append(str(view))
-        if name and (folder := os.environ.get("WARLOG_PICTURES")):
-            await page.screenshot(path=Path(folder, f"{name}-{view}.png"))
-    await _show(original, page, measures)
+        if folder:
+            await page.screenshot(path=Path(folder, f"{name}-{view}.png"), animations="disabled")
+    await gauge.show(original)
+    await gauge.call("setPainted", True)
     prefix = f"{name}: " if name else ""
-    return [f"{prefix}{fault} ({', '.join(dict.fromkeys(where))})" for fault, where in found.items()]
+    return [f"{prefix}{fault} ({', '.join(where)})" for fault, where in found.items()]
 
 
-async def _faults_in(view, page, measures, within):
-    async def measure(what):
-        return await measures.evaluate(f"(measures, within) => measures.{what}(within)", within)
+class _Gauge:
+    def __init__(self, page, measures, within):
+        self.page, self.measures, self.within = page, measures, within
+        self.view = View(**page.viewport_size)
 
-    if view.forced_colours:
-        await _show(view._replace(forced_colours=False), page, measures)
-        usual = await measure("signs")
-        await _show(view, page, measures)
-        kept = await measure("signs")
-        return [f"{sign} is lost" for sign in usual if sign not in kept] + await measure("layoutFaults")
-    await _show(view, page, measures)
-    found = await measure("layoutFaults")
-    if view in (PHONE, LAPTOP) and AXE.exists():
-        if not await page.evaluate("'axe' in window"):
+    async def call(self, measure, argument=None):
+        return await self.measures.evaluate(f"(all, argument) => all.{measure}(argument)", argument)
+
+    async def show(self, view):
+        if view == self.view:
+            return
+        if (view.width, view.height) != (self.view.width, self.view.height):
+            await self.page.set_viewport_size({"width": view.width, "height": view.height})
+        if view.forced_colours != self.view.forced_colours:
+            await self.page.emulate_media(forced_colors="active" if view.forced_colours else "none")
+        await self.call("settle", view.text_percent)
+        self.view = view
+
+    async def faults_in(self, view):
+        lost = await self._lost_signs(view) if view.forced_colours else []
+        await self.show(view)
+        found = lost + await self.call("layoutFaults", self.within)
+        return found + await self._axe_faults() if view in (PHONE, LAPTOP) and AXE.exists() else found
+
+    async def _lost_signs(self, view):
+        await self.show(view._replace(forced_colours=False))
+        usual = await self.call("signs", self.within)
+        await self.show(view)
+        kept = await self.call("signs", self.within)
+        return [f"{sign} is lost" for sign in usual if sign not in kept]
+
+    async def _axe_faults(self):
+        if not await self.page.evaluate("'axe' in window"):
             # The page's policy forbids a script tag.
-            await page.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
-        found += await measure("axeFaults")
-    return found
-
-
-async def _show(view, page, measures):
-    size = {"width": view.width, "height": view.height}
-    if page.viewport_size != size:
-        await page.set_viewport_size(size)
-    await page.emulate_media(forced_colors="active" if view.forced_colours else "none")
-    await measures.evaluate("(measures, percent) => measures.settle(percent)", view.text_percent)
+            await self.page.evaluate(f"() => {{ {AXE.read_text(encoding='utf-8')} }}")
+        return await self.call("axeFaults")

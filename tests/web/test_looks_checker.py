@@ -36,7 +36,7 @@ PLANTED = {
     "the window scrolls sideways": '<p style="width: 400px">Wide</p>',
 }
 SOUND = """
-    <p class="short who">A name that may be shortened</p>
+    <p class="short who" style="width: 4em">A name that may be shortened</p>
     <div style="height: 60px; overflow: auto"><button style="margin-top: 99px; height: 99px">Up</button></div>
     <div><button>Clear</button><div class="over" style="pointer-events: none"></div></div>
     <div class="short"><button style="position: fixed; right: 0; top: 0">Free</button></div>
@@ -60,7 +60,11 @@ async def test_each_planted_fault_is_found(page):
 async def test_a_sound_page_passes_and_is_left_as_it_was(page):
     await page.set_content(PAGE % SOUND)
     assert await faults(page) == []
-    assert await page.evaluate("[innerWidth, scrollY]") == [1440, 0]
+    assert await page.evaluate("[innerWidth, scrollY, document.documentElement.style.cssText]") == [
+        1440,
+        0,
+        "",
+    ]
 
 
 async def test_only_the_top_dialog_is_measured(page):
@@ -86,6 +90,10 @@ async def test_large_text_and_forced_colours_have_faults_of_their_own(page):
 
 @NEEDS_AXE
 async def test_axe_runs_with_its_rules_of_best_practice(page):
-    await page.set_content(PAGE % "<button></button><h4>Too deep</h4>")
+    await page.set_content(PAGE % '<button></button><h4 style="color: #ccc">Deep and faint</h4>')
     found = await faults(page, views=[PHONE])
-    assert [fault.split(":")[0] for fault in found] == ["axe button-name", "axe heading-order"]
+    assert [fault.split(":")[0] for fault in found] == [
+        "axe button-name",
+        "axe color-contrast",
+        "axe heading-order",
+    ]

@@ -8,14 +8,14 @@ import { lineChart } from "../replay/charts.js";
 /** @import { Page } from "../screen.js" */
 
 /**
- * The name has a line to itself, so that a phone shows all of it. The figures wrap under large text.
+ * No table, since a phone has no room for a whole name beside the figures. The first of them is the rating.
  * @param {RatedPlayer} player @param {Standings["headings"]} headings
  */
 function ratingEntry({ name, colour, figures }, headings) {
   const pairs = figures.map((figure, index) =>
     h("div", "", h("dt", "", headings[index]), h("dd", "", figure)),
   );
-  return h("li", "", nameLabel(name, colour), h("dl", "", pairs));
+  return h("li", "", nameLabel(name, colour), h("dl", "rating", pairs[0]), h("dl", "", pairs.slice(1)));
 }
 
 /** @param {Standings} standings */
