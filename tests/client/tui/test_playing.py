@@ -118,6 +118,17 @@ async def test_a_loss_limit_stops_the_blitz(data):
         await ann.sees("Enter to blitz, ")
 
 
+async def test_enter_after_a_typed_attack_does_not_go_on_without_its_limit(data):
+    async with playing(data, scene(others={"BRA": 90})) as ann:
+        await ann.sees("PLACE")
+        await ann.press(":", *"p naf 1", "enter", "enter")
+        await ann.sees("2 armies to place", "counted once")
+        await ann.press("enter")
+        await ann.types(":", "a naf bra 29")
+        await ann.sees("Attack from where?")
+        assert ann.armies("NAF") == 29
+
+
 async def test_a_campaign_shows_its_odds_and_is_carried_out(data):
     async with playing(data, scene(others={"BRA": 10, "VEN": 8})) as ann:
         await ann.sees("PLACE")
@@ -154,7 +165,7 @@ async def test_the_best_set_is_preselected_and_five_cards_force_a_trade(data):
         await ann.press("c")
         await ann.sees("This set is worth 4 armies, and 2 more on North Africa.")
         await ann.press("enter", "enter")
-        await ann.sees("7 armies to place", "The cards are traded")
+        await ann.sees("7 armies to place", "counted once")
         assert 42 in ann.state.position.hands[0], "the wild is kept for later"
         assert ann.armies("NAF") == 32
 

@@ -212,6 +212,7 @@ class Player:
             check_move(state, self.seat, move)
         if isinstance(move := within_limit(state, move, self.picked.limit), Route):
             await self._run_campaign(move)
+            self._let_go_if(move.limit is not None)
             return
         self.picked.made(move)
         await self._commands.submit(move, link, self.pacer.at)
@@ -219,8 +220,14 @@ class Player:
         if isinstance(move, c.Attack | c.Blitz):
             record = link.session.timeline.records[link.state.moved_at]
             self._guard.note_attack(record, blitz=isinstance(move, c.Blitz))
+            self._let_go_if(isinstance(move, c.Blitz) and move.floor > 1)
         elif isinstance(move, c.Trade):
-            self._guard.note_trade()
+            self._guard.note_confirmed()
+
+    def _let_go_if(self, was_limited: bool) -> None:
+        """A typed limit is for one attack. If that stopped, Enter must not take it up again without one."""
+        if was_limited and self.picked.limit is None and not self.view().state.position.conquest:
+            self.picked.source = self.picked.target = None
 
     async def _run_campaign(self, route: Route) -> None:
         stop = self._stop_campaign = asyncio.Event()

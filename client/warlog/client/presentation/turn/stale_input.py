@@ -18,7 +18,7 @@ class StaleInputGuard:
 
     def __init__(self, seats: LocalSeats) -> None:
         self._seats = seats
-        self.changed_at = self._turn_ended_at = self._traded_at = float("-inf")
+        self.changed_at = self._turn_ended_at = self._confirmed_at = float("-inf")
         self._seen: object = None
         self._own_turn: int | None = None
 
@@ -40,9 +40,9 @@ class StaleInputGuard:
     def note_surprise(self) -> None:
         self.changed_at = time.perf_counter()
 
-    def note_trade(self) -> None:
-        """A doubled Enter must not go on to place all the new armies."""
-        self._traded_at = time.perf_counter()
+    def note_confirmed(self, at: float | None = None) -> None:
+        """Enter has traded, or sent a line, and its double must not go on to place or attack."""
+        self._confirmed_at = time.perf_counter() if at is None else at
 
     def check(self, wanted: Action | str, at: float) -> None:
         """Raises if the game has moved on since the action, or the typed line, was begun at `at`."""
@@ -55,8 +55,8 @@ class StaleInputGuard:
                 raise WarlogError("That was typed for a turn that has ended, so it was not carried out.")
         elif self._could_move(wanted) and (at < self.changed_at or is_covered):
             raise WarlogError("The game moved on, so what was pressed ahead was dropped.")
-        elif wanted is Do.CONFIRM and at < self._traded_at:
-            raise WarlogError("The cards are traded. Now choose where the armies go.")
+        elif wanted is Do.CONFIRM and at <= self._confirmed_at:
+            raise WarlogError("That was confirmed twice, and counted once.")
 
     def _could_move(self, action: Action) -> bool:
         state = self._seats.pacer.state

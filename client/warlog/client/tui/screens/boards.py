@@ -178,6 +178,7 @@ class LiveScreen(TableScreen[LivePresenter]):
             super().interrupt()
 
     def enter(self, purpose: Action, text: str, begun: float) -> None:
+        self.presenter.guard.note_confirmed(self.pressed_at)
         topic = topic_of(text) if purpose is Do.COMMAND else None
         if purpose is Do.COMMAND and is_answer(text):
             self.presenter.work.at_once(partial(self._questions.obey, text, begun))
