@@ -95,11 +95,6 @@ def test_an_empty_file_is_called_that(tmp_path, name):
         load(tmp_path, "\n", name)
 
 
-def test_utf_16_without_its_mark_is_refused_with_the_remedy(tmp_path):
-    with pytest.raises(InputError, match="Save it as UTF-8"):
-        load(tmp_path, CONQUEST.encode("utf-16-le"))
-
-
 def test_bytes_that_are_not_text_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"is not text in .* Save it as UTF-8"):
         load(tmp_path, b"\x81\xd8\xd8\xd8\xd8")

@@ -26,6 +26,7 @@ SAVED = {
     "cp1252": lambda text: text.encode("cp1252"),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "utf-16 unmarked": lambda text: text.encode("utf-16-le"),
     "utf-32": lambda text: text.encode("utf-32"),
     "decomposed": lambda text: normalize("NFD", text),
     "crlf": lambda text: text.replace("\n", "\r\n"),

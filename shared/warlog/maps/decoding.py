@@ -8,7 +8,8 @@ from warlog.rules.errors import InputError
 
 # Among all encodings, a short file often looks most like a rare one.
 _ENCODINGS = (
-    "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp1251", "cp1250", "gb18030", "cp932", "cp949",
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
+    "cp1252", "cp1251", "cp1250", "gb18030", "cp932", "cp949",
 )  # fmt: skip
 _LINE_END = re.compile(r"\r{0,2}\n|\r")  # a file that was converted twice has a doubled CR
 
