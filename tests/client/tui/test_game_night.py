@@ -73,10 +73,10 @@ async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):
             await ann.press("ctrl+y")
             await ann.until(lambda: cy.link.failure)
             assert cy.link.failure.code == "removed"
-            await ann.press("right")
+            await ann.press("left")
             await ann.sees("‹ Quick", "About half an hour")
             await ann.press("left", "down")
-            await ann.until(lambda: ann.state.settings.max_rounds is None)
+            await ann.until(lambda: ann.state.settings == Settings())
             titles = set()
             for _ in range(3):
                 before = ann.state.board.name

@@ -1,5 +1,7 @@
 """A lobby's form: the preset, the map and the game's options."""
 
+from typing import Any
+
 from attrs import asdict, evolve as replace
 
 from warlog.client.presentation.core.actions import SetOption
@@ -31,7 +33,7 @@ class LobbyOptions:
         preset = self.preset_in_force(state)
         return {"preset": preset.name if preset else CUSTOM, "map": state.board.name} | asdict(state.settings)
 
-    def choices(self, name: str, value: object) -> list[object]:
+    def choices(self, name: str, value: Any) -> list[Any]:
         """What the field offers, and in its place among them a value that was set in some other way."""
         field, offered = self.fields[name], list(self.fields[name].steps())
         if value in offered:

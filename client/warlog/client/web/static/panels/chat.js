@@ -208,7 +208,7 @@ export function chatButton(send) {
     const notes = [
       lines.length && `${lines.length} unread`,
       whispers && `${whispers} private`,
-      hasUnsent && "a message is not sent",
+      hasUnsent && "some text is not sent",
     ];
     assign(root, { ariaLabel: ["Chat", ...notes].filter(Boolean).join(", ") });
   });
