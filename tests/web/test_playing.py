@@ -13,6 +13,7 @@ from tests.web.fingers import OFFLINE, button, land, press, ready, sees, sit_dow
 from tests.web.tabs import web_server
 from warlog.odds import campaign, percent
 from warlog.rules.settings import CombatMode
+from warlog.rules.state import Phase
 
 pytestmark = IN_BROWSER
 
@@ -45,10 +46,12 @@ async def test_a_turn_by_taps_with_cards_a_limit_a_campaign_and_undo(server, pho
     await press(phone, "^Limit")
     await phone.get_by_label("How many", exact=True).fill("2")
     await sees(phone, "Stop after losing 2 armies")
-    await press(phone, "^Set")
     await press(phone, "^Blitz to 35")
     await eventually(lambda: state().position.armies[LAND["NAF"]] == 35)
     await touch(phone, land(phone, "Brazil"))
+    await press(phone, "^New limit")
+    await phone.get_by_label("How many", exact=True).fill("34")
+    await sees(phone, "No limit")
     await sees(phone, "survive an average win")
     await press(phone, "^Plan")
     await touch(phone, land(phone, "Venezuela"))
@@ -61,6 +64,31 @@ async def test_a_turn_by_taps_with_cards_a_limit_a_campaign_and_undo(server, pho
         await touch(phone, land(phone, name))
     await press(phone, "^Move 5 and end turn")
     await eventually(lambda: state().position.round == 2)
+
+
+async def test_a_second_press_does_nothing_until_the_first_is_answered(server, phone):
+    held, is_slow = [], False
+
+    def relay(page):
+        upstream = page.connect_to_server()
+        upstream.on_message(lambda frame: held.append((page, frame)) if is_slow else page.send(frame))
+
+    await phone.route_web_socket("**/web", relay)
+    state = await at_table(server, phone, scene())
+    await press(phone, "^Put 3")
+    await ready(phone, "^End attacks")
+    is_slow = True
+    for _ in range(2):
+        await press(phone, "^End attacks")
+    await eventually(lambda: state().position.phase is not Phase.ATTACK)
+    is_slow = False
+    for page, frame in held:
+        page.send(frame)
+
+    await press(phone, "^Undo")
+
+    await eventually(lambda: state().position.phase is Phase.ATTACK)
+    assert state().position.round == 1
 
 
 async def test_a_turn_by_keyboard_alone_with_armello_s_dice(server, laptop):

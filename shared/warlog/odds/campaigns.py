@@ -87,10 +87,10 @@ def campaign(
     minimum move-in is met. `one_die` is the defender's standing order, where the combat has one.
     """
     steps = plan(defenders, combat, floor, garrisons, one_die)
-    return _solve(whole(attackers, "The attackers", 0, MAX_ARMIES), steps)
+    return solve_steps(whole(attackers, "The attackers", 0, MAX_ARMIES), steps)
 
 
-def _solve(attackers: int, steps: list[PlannedBattle]) -> Odds:
+def solve_steps(attackers: int, steps: list[PlannedBattle]) -> Odds:
     chances = np.zeros(attackers + 1)
     chances[attackers] = 1
     remaining = sum(step.defenders for step in steps)
@@ -129,7 +129,7 @@ def needed(
         # Compare the chance that is nearer to zero, since floats are more precise there.
         return odds.win >= chance if chance < 0.5 else odds.survivors[0] <= 1 - chance
 
-    largest = _solve(MAX_ARMIES, steps)
+    largest = solve_steps(MAX_ARMIES, steps)
     if not enough(largest):
         raise InputError(f"That takes more than the limit of {MAX_ARMIES:,} attackers. Ask for less.")
     # The largest army's losses are close to the answer, so search from there with a doubling stride.
@@ -138,7 +138,7 @@ def needed(
     while sufficient - too_few > 1:
         if not too_few < guess < sufficient:
             guess = (too_few + sufficient) // 2
-        if enough(_solve(guess, steps)):
+        if enough(solve_steps(guess, steps)):
             sufficient, guess = guess, guess - stride
         else:
             too_few, guess = guess, guess + stride

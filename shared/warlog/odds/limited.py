@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import evolve as replace
 
-from warlog.odds.campaigns import Odds, _solve
+from warlog.odds.campaigns import Odds, solve_steps
 from warlog.odds.plan import MAX_ARMIES, plan, whole
 
 
@@ -14,4 +14,4 @@ def limited_campaign(
     """`floor` is the first blitz's. The army left behind is no loss, so each later floor is one lower."""
     steps = plan(defenders, combat, 1, None, one_die)
     limited = [replace(step, floor=max(1, floor - taken)) for taken, step in enumerate(steps)]
-    return _solve(whole(attackers, "The attackers", 0, MAX_ARMIES), limited)
+    return solve_steps(whole(attackers, "The attackers", 0, MAX_ARMIES), limited)

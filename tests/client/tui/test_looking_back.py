@@ -53,6 +53,7 @@ async def test_the_recap_hides_no_lost_land_and_takes_no_key(data, look, fog, si
 async def test_a_key_or_a_click_skips_the_replay_and_does_nothing_else(data, monkeypatch):
     monkeypatch.setattr("warlog.client.presentation.turn.recapping.LONGEST_RERUN", 600)
     monkeypatch.setattr("warlog.client.presentation.turn.recapping.OTHER_HOLD", 100)
+    monkeypatch.setattr("warlog.client.presentation.turn.recapping.LATE_SKIP", 0)
     async with playing(data, scene(names=TWO)) as table:
         await ann_takes(table, "naf bra")
         await table.press("enter")

@@ -171,7 +171,8 @@ class LivePresenter(Presenter):
         return isinstance(self.role, Player) and self.role.stop_campaign()
 
     def take(self, action: Action, at: float | None = None) -> None:
-        if self.recap.skip(at) or action is Do.SKIP:
+        is_asking_again = action is Do.RERUN and not self.recap.is_rerunning
+        if (self.recap.skip(at) and not is_asking_again) or action is Do.SKIP:
             self.front.redraw_soon()
         elif not self.stop_campaign():
             super().take(action, at)

@@ -15,7 +15,7 @@ from warlog.rules.errors import InputError
 
 LONGEST_RERUN = 8.0  # seconds, like those below
 OWN_LAND_HOLD, BATTLE_HOLD, OTHER_HOLD = 0.8, 0.3, 0.12
-LATE_SKIP = 0.4  # a key that comes this soon after the end was meant to skip
+LATE_SKIP = 0.4  # a key or a click that comes this soon after the end was meant to skip
 
 
 class Rerun:
@@ -108,8 +108,10 @@ class Recapping:
 
     def skip(self, at: float | None = None) -> bool:
         """Ends a rerun. Returns whether input given at `at`, by `time.perf_counter`, was meant for that."""
-        was_on, self.rerun = self.is_rerunning, None
-        return was_on or (time.perf_counter() if at is None else at) < self._ended_at + LATE_SKIP
+        if self.rerun:
+            self.rerun, self._ended_at = None, time.perf_counter()
+            return True
+        return (time.perf_counter() if at is None else at) < self._ended_at + LATE_SKIP
 
     def tick(self) -> None:
         if self.rerun and not (self.rerun.advance() and self.current()):

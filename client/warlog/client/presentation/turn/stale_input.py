@@ -10,7 +10,7 @@ from warlog.log.timeline import Entry
 from warlog.rules import events as e
 from warlog.rules.errors import WarlogError
 
-_NEVER_STALE = (Do.LEAVE, Do.MENU)
+_NEVER_STALE = (Do.LEAVE, Do.MENU, Do.RECAP, Do.RERUN)
 
 
 class StaleInputGuard:

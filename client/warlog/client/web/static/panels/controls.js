@@ -8,6 +8,7 @@ import { histogram } from "./odds.js";
 
 // A doubled key must not also press the button that takes the place of the first. `taps.js` guards taps.
 const DOUBLE_TAP_MS = 350;
+const ANSWER_MS = 8000; // by then the connection has been made anew, so the press changed nothing
 /** It stays when there is nothing to undo, so that the buttons above it do not jump. @type {Button} */
 const UNDO = { label: "Undo", intents: [["Do", "UNDO"]] };
 
@@ -49,15 +50,20 @@ export function controlsPanel(send) {
     offered,
   );
   let pressed = { label: "", at: 0 };
+  let situation = "";
+  let isAnswered = true; // on a slow network, a second press would act on a prompt that nobody has seen
 
   /** @param {Button} move @param {string} className */
   function guarded(move, className) {
     return intentButton(
       move,
       (...intents) => {
-        const isDoubleTap = move.label !== pressed.label && Date.now() - pressed.at < DOUBLE_TAP_MS;
-        if (!isDoubleTap) pressed = { label: move.label, at: Date.now() };
-        return !isDoubleTap && send(...intents);
+        const since = Date.now() - pressed.at;
+        if (move.label !== pressed.label && since < DOUBLE_TAP_MS) return false;
+        if (!isAnswered && since < ANSWER_MS) return false;
+        pressed = { label: move.label, at: Date.now() };
+        isAnswered = !send(...intents);
+        return !isAnswered;
       },
       className,
     );
@@ -79,7 +85,10 @@ export function controlsPanel(send) {
   return {
     root,
     /** @param {Screen} screen */
-    show({ prompt, odds, slider, header, recap, isRerun }) {
+    show({ prompt, odds, slider, header, recap, isRerun, moved, toast, dialog }) {
+      const now = JSON.stringify([prompt, moved, toast, dialog?.number]);
+      isAnswered ||= now !== situation;
+      situation = now;
       withColour(root, header.colour).classList.toggle("mine", header.mine);
       showLine(prompt.words, odds?.chosen ?? null);
       showChart(slider ? null : (odds?.chosen ?? null));
