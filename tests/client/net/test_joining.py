@@ -314,7 +314,7 @@ async def test_a_host_whose_folder_cannot_be_made_keeps_their_powers_into_the_re
         await ann.link.submit(c.Abandon())
         verdict = await ann.verdict
         async with await ann.rematch() as again:
-            assert again.link.is_host and again.can_resume
+            assert again.link.is_host and again.resume_command
 
     assert [level.status for level in verdict.audit.levels] == ["passed"] * 5
     assert len(warnings) == 1 and "cannot be written" in warnings[0]

@@ -132,13 +132,13 @@ async def test_a_seat_whose_host_is_gone_is_forgotten_only_on_request(data, tmp_
             await bob.until(lambda: not Home(data).tickets())
 
 
-async def test_a_folder_that_cannot_be_written_is_named_and_leaving_is_not_called_safe(tmp_path):
+async def test_a_folder_that_cannot_be_written_is_named_and_leaving_says_where_the_game_is(tmp_path):
     (tmp_path / "a file").touch()
     async with playing(tmp_path / "a file" / "data", scene()) as ann:
         await ann.sees("PLACE")
         assert ["cannot be written" in told.message for told in ann.app._notifications] == [True]
         await ann.press("q")
-        await ann.sees("could not be saved")
+        await ann.sees("The game is saved.", "--data")
 
 
 async def test_the_host_sees_who_is_away_and_can_help_them(data, tmp_path):

@@ -84,8 +84,9 @@ class FollowedGame:
         return bool(self.addresses) and not self.link.is_over
 
     @property
-    def can_resume(self) -> bool:
-        return True
+    def resume_command(self) -> str:
+        """Empty if the game could not be saved on this computer."""
+        return "warlog resume"
 
     @property
     def is_hosted_rematch(self) -> bool:

@@ -68,8 +68,11 @@ class JoinedGame(FollowedGame):
             link.listeners += [book.update, self._note_rematch]
 
     @property
-    def can_resume(self) -> bool:
-        return all(map(self.endpoint.home.has_saved, self.tickets.values()))
+    def resume_command(self) -> str:
+        home = self.endpoint.home
+        if not all(map(home.has_saved, self.tickets.values())):
+            return ""
+        return f'warlog resume --data "{home.folder}"' if home.is_spare else "warlog resume"
 
     @property
     def is_hosted_rematch(self) -> bool:

@@ -40,7 +40,7 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
         return 0
     if not joined.link.is_over:
         if joined.link.seat is not None:
-            say(seat_kept_text(joined.game, joined.can_resume))
+            say(seat_kept_text(joined.game, joined.resume_command))
         return 0
     verdict = await joined.verdict
     talk = private_talk_note(verdict) if isinstance(verdict, AuditedCopy) else ""

@@ -118,7 +118,7 @@ class Flows:
             if not lobby.was_interrupted:
                 await joined.give_up_seat()
             elif joined.link.seat is not None:
-                self.parting = seat_kept_text(joined.game, joined.can_resume)
+                self.parting = seat_kept_text(joined.game, joined.resume_command)
         return result
 
     def _part(self, joined: JoinedGame) -> None:
@@ -129,7 +129,7 @@ class Flows:
         elif joined.link.is_over and (verdict or joined.link.seat is None):
             self.parting, self.status = str(verdict or "You left before the game was audited."), 1
         elif joined.link.seat is not None and not joined.link.is_over:
-            self.parting = seat_kept_text(joined.game, joined.can_resume)
+            self.parting = seat_kept_text(joined.game, joined.resume_command)
 
     async def _sit_at(self, seated: Seated, news: str = "") -> None:
         async with seated as joined:

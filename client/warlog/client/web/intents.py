@@ -6,7 +6,7 @@ import attrs
 import msgspec
 from attrs import field, frozen
 
-from warlog.client.presentation.core.actions import Action, Arrow, Digit, Do, Nth, Pan
+from warlog.client.presentation.core.actions import Action, Adjust, Arrow, Digit, Do, Nth, Pan
 from warlog.client.presentation.turn.resuming import Picks
 from warlog.protocol.limits import MAX_PASSWORD, MAX_TICKETS, MIN_TOKEN_LENGTH
 from warlog.rules.state import MAX_SEATS
@@ -21,7 +21,7 @@ Url = Annotated[str, msgspec.Meta(max_length=300)]
 @frozen
 class Say:
     text: str
-    to: str  # the chat command that selects the audience
+    to: str  # the key of one of the audiences
 
 
 @frozen
@@ -96,7 +96,7 @@ class OpenRequest:
     resume: Resume | None = None
 
 
-_TERMINAL_ONLY = (Arrow, Digit, Nth, Pan)
+_TERMINAL_ONLY = (Adjust, Arrow, Digit, Nth, Pan)
 INTENT_KINDS: dict[str, Any] = {
     kind.__name__: kind for kind in get_args(PageAction) if kind not in _TERMINAL_ONLY
 }

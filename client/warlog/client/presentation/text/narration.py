@@ -127,10 +127,10 @@ def outcome_text(state: State, me: int | None) -> str:
     return f"{side(state, winner, me)} won {how}."
 
 
-def seat_kept_text(game: str, can_resume: bool) -> str:
-    if not can_resume:
+def seat_kept_text(game: str, resume_command: str) -> str:
+    if not resume_command:
         return f"Game {game} could not be saved here, so `warlog resume` will not find it."
-    return f"Your seat in game {game} is kept. `warlog resume` goes on with it."
+    return f"Your seat in game {game} is kept. `{resume_command}` goes on with it."
 
 
 def move_text(state: State, move: c.Move) -> str:

@@ -235,8 +235,9 @@ class LivePresenter(Presenter):
             await self.commands.carry_out(wanted, link)
 
     def warning_on_leaving(self) -> tuple[str, str] | None:
-        title, way_back = "Leave the game?", "`warlog resume`, or Resume in the menu, goes on with it."
-        if not self.joined.can_resume and not self.link.is_over:
+        title, resume = "Leave the game?", self.joined.resume_command
+        way_back = f"`{resume}` goes on with it."
+        if not resume and not self.link.is_over:
             lost = "it ends for good" if self.joined.own_server else "only the host can let you back in"
             return title, f"It could not be saved on this computer, so {lost}."
         if self.joined.others_depend_on_us:
