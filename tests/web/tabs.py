@@ -26,7 +26,7 @@ class Tab:
             async for message in self.socket:
                 self.heard.append(message)
                 news = json.loads(message)
-                self.screen = ({} if news.get("fresh") else self.screen) | news.get("set", {})
+                self.screen = ({} if "answers" in news else self.screen) | news.get("set", {})
                 for key, items in news.get("patch", {}).items():
                     self.screen[key] = _patched(self.screen[key], items)
                 self.done = news.get("done", self.done)
@@ -42,6 +42,11 @@ class Tab:
     async def send(self, *intents):
         self.sent += 1
         await self.socket.send(json.dumps([self.sent, intents]))
+
+    async def reopens(self, path, **opening):
+        """On the same socket, as a page does when it moves on."""
+        self.sent = self.done = 0
+        await self.socket.send(json.dumps({"path": path, **opening}))
 
     async def does(self, *intents):
         await self.send(*intents)

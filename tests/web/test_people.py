@@ -162,7 +162,6 @@ async def test_a_code_opens_the_door_and_a_mistyped_one_can_be_corrected(group, 
     await phone.goto(group.url)
     await enter_code(phone, code[:-1])
     await sees(phone, "That code is wrong")
-    await taps(phone, "I have a seat code")
     await expect(phone.get_by_label("The code")).to_have_value(code[:-1])
     await phone.get_by_label("The code").fill(code)
     await taps(phone, "Take my seat")

@@ -53,6 +53,7 @@ export function scriptFeatures(file, checker, use) {
     if (type.intrinsicName === "any") return memberPath(["Array", "String"], name);
     const symbol = checker.getPropertyOfType(checker.getApparentType(checker.getNonNullableType(type)), name);
     if (!isBuiltIn(symbol)) return undefined;
+    if (/^CSSStyle(Declaration|Properties)/.test(symbol.getParent()?.name)) return stylePath(name);
     return memberPath([symbol.getParent()?.name, ...lineage(type), "HTMLElement", "Element"], name);
   }
 
@@ -82,7 +83,13 @@ export function scriptFeatures(file, checker, use) {
     const [first, ...others] = node.arguments ?? [];
     const path = name === "addEventListener" ? "api.EventTarget.addEventListener" : pathOf(node.expression);
     if (node.kind === Kind.NewExpression && path) found(`${path}.${name}`);
+    if (name === "animate") {
+      for (const frame of first.elements ?? [first]) {
+        for (const each of frame.properties ?? []) found(each.name?.text && stylePath(each.name.text));
+      }
+    }
     if (first?.kind === Kind.StringLiteral) {
+      if (name === "setProperty") found(stylePath(first.text));
       if (["h", "createElement"].includes(name)) found(`html.elements.${first.text}`);
       if (name === "addEventListener")
         found(memberPath(["Element", "HTMLElement", "Document", "Window"], `on${first.text}`));
@@ -127,3 +134,5 @@ export function scriptFeatures(file, checker, use) {
 
 const globalPath = (name) =>
   [`javascript.builtins.${name}`, `api.${name}`, `api.Window.${name}`].find(feature);
+
+const stylePath = (name) => `css.properties.${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;

@@ -9,12 +9,8 @@ const FLOOR = { safari_ios: 15, chrome: 86, chrome_android: 86, firefox: 90 };
 // A browser that lacks one of these only misses a nicety.
 const HARMLESS = [
   "api.Navigator.vibrate", // called with ?.
-  "api.Navigator.clipboard", // also missing on http://, so every use has a fallback
-  "api.Navigator.wakeLock", // likewise
-  "api.Element.requestFullscreen", // called with ?.
   "api.HTMLElement.autocapitalize", // hints for an on-screen keyboard
   "api.HTMLElement.enterKeyHint",
-  "api.HTMLElement.inputMode",
   "api.HTMLElement.autofocus",
   "api.HTMLElement.focus.options_preventScroll_parameter",
   "api.SVGElement.focus.options_preventScroll_parameter",

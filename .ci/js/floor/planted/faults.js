@@ -27,3 +27,6 @@ class Static { static {} }
 class Branded { #brand; static has = (it) => #brand in it; }
 /(?<=a)b/;
 /a/v;
+document.body.style.aspectRatio = "1";
+document.body.style.setProperty("inset", "0");
+document.body.animate([{ translate: "1px" }], 1);

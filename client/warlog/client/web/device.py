@@ -11,7 +11,7 @@ from warlog.protocol.group import Role, ticket_proof
 from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.protocol.site import Dial
 from warlog.protocol.wire import VERSION
-from warlog.rules.text import clean
+from warlog.rules.text import clean, is_clean
 
 HUB = Address("localhost")  # only for error messages, since a `Dial` needs no address
 
@@ -39,10 +39,11 @@ class Device:
         return Link(HUB, dial=self.dial, greeting=greeting)
 
     def _hello(self) -> m.Hello:
+        password = self.opening.password
         return m.Hello(
             PROTOCOL_VERSION,
             VERSION,
-            clean(self.opening.password),
+            password if is_clean(password) else clean(password),  # its spaces count, as in a terminal
             key=self.opening.key,
             role=Role.TELEVISION if self.is_television else Role.PERSON,
             owner_key=self.opening.owner_key,

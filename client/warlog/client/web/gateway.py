@@ -1,11 +1,12 @@
 """Serves a page's socket: gets the browser let in, does its errand, and runs the page for its path.
 
-A page opens a new socket for each path and each errand, and every step is safe to repeat.
+A page sends a new opening on its one socket for each path and each errand, and every step is safe to repeat.
 """
 
 import asyncio
+import time
 from collections.abc import Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
 import msgspec
@@ -29,9 +30,12 @@ from warlog.client.web.tab import Tab
 from warlog.client.web.television import television
 from warlog.client.web.visit import Common, Fork, Visit, first_of
 from warlog.client.web.watching import watch
+from warlog.protocol.rate_limit import RateLimit
 from warlog.protocol.site import Dial, Socket
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.state import Stage
+
+OPENINGS_PER_SECOND, OPENING_BURST = 2, 20  # an opening costs far more than an intent
 
 _UNREADABLE = "This page sent something that warlog cannot read"
 
@@ -50,17 +54,22 @@ class Gateway:
         self._spectator_lock = asyncio.Lock()
 
     async def talk(self, socket: Socket[str], dial: Dial) -> None:
-        tab = Tab(socket, self._spectator_lock)
+        """Each opening gets a new `Tab`, once all the work for the last has ended."""
+        limit, number = RateLimit(OPENINGS_PER_SECOND, OPENING_BURST), 0
+        opening: str | None = await socket.recv()
+        while opening is not None and limit.spend(1, time.monotonic()):
+            number += 1
+            with closing(Tab(socket, self._spectator_lock, number)) as tab:
+                opening = await self._answer(tab, opening, dial)
+
+    async def _answer(self, tab: Tab, opening: str, dial: Dial) -> str | None:
+        """Returns the next opening, if there is one."""
         try:
-            try:
-                device = Device(_read_opening(await socket.recv()), dial)
-            except Refusal as refusal:
-                show_notice(tab, refusal)
-                await first_of(tab.read(), tab.write())
-            else:
-                await first_of(tab.read(), tab.write(), self._serve(tab, device))
-        finally:
-            tab.close()
+            device = Device(_read_opening(opening), dial)
+        except Refusal as refusal:
+            show_notice(tab, refusal)
+            return await first_of(tab.read(), tab.write())
+        return await first_of(tab.read(), tab.write(), self._serve(tab, device))
 
     async def _serve(self, tab: Tab, device: Device) -> None:
         while True:

@@ -2,19 +2,25 @@
 
 import hashlib
 import json
-import posixpath
-import re
 from base64 import b64encode
 from html import escape
 
 from warlog.client.drawing.outlines import outline
+from warlog.client.web.bundle import bundle
 from warlog.client.web.recording import Recording, packed
 from warlog.client.web.schema import OfflineGame
 from warlog.client.web.site import STATIC
 from warlog.projections.report.moments import highlights
 
-_STYLES = ("style.css", "overlays.css", "table.css", "panels.css", "board/board.css", "replay/replay.css")
-_IMPORT = re.compile(r'^(import [^;]*? from )"(\.[^"]+)";', re.MULTILINE)
+_STYLES = (
+    "style.css",
+    "overlays.css",
+    "table.css",
+    "panels.css",
+    "lines.css",
+    "board/board.css",
+    "replay/replay.css",
+)
 
 
 def offline_page(recording: Recording, *, whispers: bool = False) -> bytes:
@@ -30,10 +36,9 @@ def offline_page(recording: Recording, *, whispers: bool = False) -> bytes:
         OfflineGame(picture=picture, outline=recording.outline, frames=frames, review=recording.review())
     )
     style = "".join((STATIC / name).read_text("utf-8") for name in _STYLES)
-    modules = json.dumps({"imports": _modules("replay/offline.js", {})})
-    start = 'import "replay/offline.js";'
+    floor, viewer = (STATIC / "floor.js").read_text("utf-8"), bundle(STATIC, "replay/offline.js")
     policy = (
-        f"default-src 'none'; script-src data: {_hash(modules)} {_hash(start)}; style-src {_hash(style)}; "
+        f"default-src 'none'; script-src {_hash(floor)} {_hash(viewer)}; style-src {_hash(style)}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     title = escape(f"{', '.join(player.name for player in report.players)} on {report.map}")
@@ -49,31 +54,16 @@ def offline_page(recording: Recording, *, whispers: bool = False) -> bytes:
 <title>{title} · warlog</title>
 <link rel="icon" href="{_data_url("image/svg+xml", (STATIC / "icon.svg").read_text("utf-8"))}">
 <style>{style}</style>
-<div id="page"><div class="sheet">
+<div id="page"><main class="sheet">
 <h1 class="brand">WARLOG</h1><p>{title}</p><p class="note">{escape(report.result)}</p>
-<ul class="stack">{moments}</ul><p class="quiet">Open this file in a browser to replay the game.</p>
-</div></div>
+<ul class="stack">{moments}</ul>
+<p class="quiet" id="status">Open this file in a browser to replay the game.</p>
+</main></div>
 <script type="application/json" id="game">{game}</script>
-<script type="importmap">{modules}</script>
-<script type="module">{start}</script>
+<script>{floor}</script>
+<script type="module">{viewer}</script>
 </html>
 """.encode()
-
-
-def _modules(name: str, found: dict[str, str]) -> dict[str, str]:
-    """A module and its imports as data URLs. Those have no folder, so relative imports become full names."""
-
-    def with_full_name(match: re.Match[str]) -> str:
-        imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2]))
-        _modules(imported, found)
-        return f'{match[1]}"{imported}";'
-
-    if name not in found:
-        found[name] = ""
-        found[name] = _data_url(
-            "text/javascript", _IMPORT.sub(with_full_name, (STATIC / name).read_text("utf-8"))
-        )
-    return found
 
 
 def _data_url(kind: str, text: str) -> str:

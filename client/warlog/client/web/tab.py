@@ -1,4 +1,7 @@
-"""One browser tab's socket. It is sent the changes since its last message, so no backlog builds up."""
+"""A tab's socket, from one opening to the next.
+
+It is sent the changes since its last message, so no backlog builds up.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -18,8 +21,9 @@ from warlog.protocol.site import Socket
 
 
 class Tab:
-    def __init__(self, socket: Socket[str], spectator_lock: asyncio.Lock) -> None:
+    def __init__(self, socket: Socket[str], spectator_lock: asyncio.Lock, opening_number: int) -> None:
         """The lock updates spectators' tabs one at a time, so that many of them cannot stall a game."""
+        self._opening_number = opening_number
         self.front = BrowserFrontEnd()
         self.on_intent: Callable[[PageAction], None] = self.front.take
         self.on_reply: Callable[[Reply], None] = lambda _: None
@@ -59,21 +63,26 @@ class Tab:
                 screen = self._shown.screen() | self._own
                 update: schema.Update = {}  # between two presenters, the page keeps its last screen
                 if "page" in screen or "go" in screen:
-                    update = {"fresh": sent is None, "done": self._done, **changes(sent or {}, screen)}
+                    changed = changes(sent or {}, screen)
+                    update = {"answers": self._opening_number, "done": self._done, **changed}
+                    if sent is not None:
+                        del update["answers"]
                     sent = screen
                 message = msgspec.json.encode(update).decode()
             await self._socket.send(message)
 
-    async def read(self) -> None:
-        """Returns if the page sends anything that it should not."""
+    async def read(self) -> str | None:
+        """Returns the page's next opening, or None if it sends anything that it should not."""
         while True:
+            message = await self._socket.recv()
             try:
-                number, intents = msgspec.json.decode(
-                    await self._socket.recv(), type=tuple[int, list[Intent]]
-                )
+                sent = msgspec.json.decode(message, type=tuple[int, list[Intent]] | dict[str, msgspec.Raw])
+                if isinstance(sent, dict):
+                    return message
+                number, intents = sent
                 taken = list(map(read_intent, intents[:8]))
             except (ValueError, RecursionError, msgspec.DecodeError):
-                return
+                return None
             for intent in taken:
                 if isinstance(intent, Reply):
                     self.on_reply(intent)

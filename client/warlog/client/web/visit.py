@@ -1,4 +1,4 @@
-"""One socket of a browser that has been let in, and what all its pages need."""
+"""One opening of a browser that has been let in, and what all its pages need."""
 
 import asyncio
 import re

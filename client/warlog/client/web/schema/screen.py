@@ -67,5 +67,5 @@ class Changes(TypedDict, total=False):
 class Update(Changes, total=False):
     """One message on the socket. An empty one is a heartbeat."""
 
-    fresh: bool  # whether the changes start from an empty screen
+    answers: int  # which of the socket's openings, from 1. Only on its first screen, which starts empty.
     done: int  # the number of the last intent that has been carried out

@@ -35,13 +35,16 @@ function chime() {
 export function alerts() {
   const toast = h("p", { className: "toast", role: "status" });
   document.body.append(toast);
-  for (const event of ["click", "keyup"]) addEventListener(event, allowSound, true);
+  // A tap on the map makes no click, and browsers differ in which of the others counts.
+  for (const event of ["pointerup", "touchend", "click", "keyup"]) addEventListener(event, allowSound, true);
   addEventListener("pointerdown", () => showToast(""), true);
   let timer = 0;
   /** @type {Screen["toast"]} */
   let lastToast;
   /** @type {number | undefined} */
   let lastBell;
+  /** @type {string | undefined} */
+  let lastGame;
 
   function showToast(/** @type {string} */ text, style = "") {
     toast.textContent = text;
@@ -51,7 +54,9 @@ export function alerts() {
   }
 
   /** @param {Screen} screen */
-  function alert({ toast: message, bell, header }) {
+  function alert({ toast: message, bell, header, about }) {
+    if (about?.game !== lastGame) lastBell = undefined;
+    lastGame = about?.game;
     document.title = header?.mine ? "● Your turn · warlog" : "warlog";
     if (message && message !== lastToast) showToast(message.text, message.style);
     if (bell && bell !== lastBell && !stored().muted) chime();

@@ -2,7 +2,7 @@
 
 import { alerts } from "./alerts.js";
 import { Connection } from "./connection.js";
-import { h } from "./dom.js";
+import { followLinks } from "./navigation.js";
 import { gameInPath, opening, readLink, saveNews } from "./opening.js";
 import { doorPage, identityPage, noticePage, passwordPage, waitingPage } from "./pages/entry.js";
 import { homePage, joinPage } from "./pages/games.js";
@@ -12,8 +12,11 @@ import { standingsPage } from "./pages/standings.js";
 import { tablePage } from "./pages/table.js";
 import { idlePage, tvDoorPage, tvLobbyPage, tvTablePage, tvWaitingPage } from "./pages/tv.js";
 import { banners } from "./panels/banners.js";
-import { closeDialogs, gatewayDialog } from "./panels/dialogs.js";
-import { KEY_ITEM, newToken } from "./storage.js";
+import { gatewayDialog } from "./panels/choice.js";
+import { closeDialogs } from "./panels/dialogs.js";
+import { askForCode, giveNameBack } from "./panels/forms.js";
+import { offlineSign } from "./panels/offline.js";
+import { isStorageBlocked, KEY_ITEM, newToken, STORAGE_WARNING } from "./storage.js";
 
 /** @import { Errand, PageName } from "schema" */
 /** @import { Page, Screen, Send } from "./screen.js" */
@@ -56,14 +59,17 @@ const isTelevision = () => location.pathname.startsWith("/tv");
 /** @type {Errand | undefined} */
 let errand;
 let isReplaced = false; // otherwise two screens would keep taking the seat from each other
-/** @type {{ key: string, page: Page } | undefined} */
+/** @type {{ key: string, page: Page, visit: Visit } | undefined} */
 let current;
 /** @type {Screen | undefined} */
 let lastScreen;
+let path = location.pathname;
+let moves = 0; // to another address, or afresh to the same
+let isWarned = false;
 
 const connection = new Connection(() => ({ ...opening(), errand, is_replaced: isReplaced }), show);
 
-/** Between two sockets nothing is wrong: that is the second half of a double tap. @type {Send} */
+/** Between two screens nothing is wrong: that is the second half of a double tap. @type {Send} */
 function send(...intents) {
   const sent = connection.send(intents);
   if (!sent && !connection.online) showToast("That has to wait until the connection is back.", "bad");
@@ -72,8 +78,7 @@ function send(...intents) {
 
 const { showToast, alert } = alerts();
 const [dialog, showBanners] = [gatewayDialog(send), banners(send)];
-const offline = h("p", { className: "offline", role: "alert", hidden: true });
-document.body.append(offline);
+const showOffline = offlineSign();
 
 /** A request for a seat may wait long for its answer, so it outlasts a reload. @param {Errand} [next] */
 function setErrand(next) {
@@ -85,7 +90,17 @@ function setErrand(next) {
 function reopen(next) {
   setErrand(next);
   isReplaced = false;
-  connection.restart();
+  giveNameBack();
+  connection.reopen();
+}
+
+/** For when the address has changed. @param {Errand} [next] */
+function move(next) {
+  moves++;
+  path = location.pathname;
+  lastScreen = undefined;
+  reopen(next);
+  showConnection();
 }
 
 /** @returns {Errand | undefined} */
@@ -93,57 +108,90 @@ function errandInLink() {
   return readLink() ? { wish: "play_here", token: newToken() } : undefined;
 }
 
-/** @returns {Visit} */
+/** A page stays on show until the next has come, but is ignored once it is left. @returns {Visit} */
 function newVisit() {
-  const path = location.pathname;
-  /** A page stays on show until the next has come, and must not ask again meanwhile. @type {Visit["begin"]} */
+  const movesBefore = moves;
+  const isLeft = () => moves !== movesBefore;
+  /** @type {Visit["begin"]} */
   function begin(wanted) {
     const isUnderWay =
       errand && JSON.stringify({ ...wanted, token: errand.token }) === JSON.stringify(errand);
-    if (!isUnderWay && path === location.pathname) reopen({ ...wanted, token: newToken() });
+    if (!isUnderWay && !isLeft()) reopen({ ...wanted, token: newToken() });
   }
   return {
-    send,
+    send: (...intents) => !isLeft() && send(...intents),
     game: gameInPath(),
     begin,
-    goOn: (changes) => reopen(errand && { ...errand, ...changes }),
-    giveUp: () => reopen(),
+    goOn: (changes) => isLeft() || reopen(errand && { ...errand, ...changes }),
+    giveUp: () => isLeft() || reopen(),
   };
+}
+
+function showConnection() {
+  showOffline(connection, lastScreen?.page !== "replay");
 }
 
 function show() {
   const { screen, online } = connection;
-  offline.hidden = online || screen.page === "replay";
-  offline.textContent = screen.seated ? "Reconnecting… Your seat is kept." : "Reconnecting…";
+  showConnection();
   if (!online || !(screen.page || screen.go)) return;
   saveNews(screen, lastScreen);
   lastScreen = screen;
-  if (screen.errandDone && errand) setErrand();
+  const ended = screen.errandDone ? errand : undefined;
+  const refusal = ended && screen.toast?.style === "bad" ? screen.toast.text : "";
+  if (ended) setErrand();
   if (screen.go) {
+    if (refusal) showToast(refusal, "bad");
     history.replaceState(null, "", screen.go);
-    return reopen(errand);
+    return move(errand);
   }
   if (screen.seated && location.hash) history.replaceState(null, "", location.pathname);
   isReplaced = screen.page === "notice" && screen.notice.isReplaced;
+  if (ended && (refusal || screen.page === "door")) giveNameBack(ended.name);
 
-  const key = `${screen.page} ${location.pathname} ${screen.about?.game}`;
-  if (current?.key !== key) {
-    current?.page.close?.();
-    dialog(undefined);
-    closeDialogs();
-    current = { key, page: (isTelevision() ? TV_PAGES : PAGES)[screen.page](newVisit()) };
-    document.getElementById("page")?.replaceChildren(current.page.root);
-  }
-  current.page.show(screen);
+  const visit = showPage(screen);
   dialog(screen.dialog);
   showBanners(screen);
   alert(screen);
+  if (refusal && ended?.wish === "redeem") {
+    showToast("");
+    askForCode(visit, ended.code, refusal);
+  }
+  if (screen.seated?.length && isStorageBlocked() && !isWarned) {
+    isWarned = true;
+    showToast(STORAGE_WARNING, "note");
+  }
 }
 
-addEventListener("hashchange", () => {
-  // An invitation may come while a name waits at the door.
-  reopen(errandInLink() ?? (location.hash ? undefined : errand));
-});
+/** @param {Screen} screen */
+function showPage(screen) {
+  const key = `${screen.page} ${moves} ${screen.about?.game}`;
+  if (current?.key === key) {
+    current.page.show(screen);
+    return current.visit;
+  }
+  current?.page.close?.();
+  dialog(undefined);
+  closeDialogs();
+  const visit = newVisit();
+  const page = (isTelevision() ? TV_PAGES : PAGES)[screen.page](visit);
+  current = { key, page, visit };
+  document.getElementById("page")?.replaceChildren(page.root);
+  scrollTo(0, 0);
+  page.show(screen);
+  // Browsers heed `autofocus` only once.
+  /** @type {HTMLElement | null} */ (page.root.querySelector("[autofocus]"))?.focus();
+  return visit;
+}
+
+followLinks(
+  () => setErrand(),
+  () => {
+    // An invitation may come while a name waits at the door.
+    const isInvitation = location.pathname === path && location.hash.includes("=");
+    move(errandInLink() ?? (isInvitation ? errand : (history.state ?? undefined)));
+  },
+);
 // If two new tabs each made a key, the one that was saved last counts for both.
 addEventListener("storage", ({ key }) => key === KEY_ITEM && !isReplaced && reopen(errand));
-reopen(errandInLink() ?? history.state ?? undefined);
+move(errandInLink() ?? history.state ?? undefined);

@@ -1,6 +1,15 @@
-// What a page says about itself on each new socket, and what it saves from links and from the gateway.
+// What a page says about itself in each opening, and what it saves from links and from the gateway.
 
-import { deviceKey, isToken, newToken, store, storeClaim, stored } from "./storage.js";
+import {
+  deviceKey,
+  isToken,
+  newToken,
+  store,
+  storeClaim,
+  stored,
+  storedResume,
+  storeResume,
+} from "./storage.js";
 
 /** @import { OpenRequest } from "schema" */
 /** @import { Screen } from "./screen.js" */
@@ -48,11 +57,13 @@ export function opening() {
     claim: claims[gameInPath()],
     nonce: newToken(),
     stay: ["#all", "#add"].includes(location.hash),
+    resume: storedResume(),
   };
 }
 
 /** @param {Screen} screen @param {Screen | undefined} before */
-export function saveNews({ ownName, claim, redeemed }, before) {
+export function saveNews({ ownName, claim, redeemed, resume }, before) {
+  if (!before || resume !== before.resume) storeResume(resume);
   if (typeof ownName === "string" && ownName !== before?.ownName) store({ name: ownName });
   if (claim && claim !== before?.claim) storeClaim(claim.game, claim);
   if (redeemed && redeemed !== before?.redeemed) {

@@ -1,6 +1,6 @@
 // What this browser stores: its key, its person's name, its ways in, and tokens for some games.
 
-/** @import { Claim } from "schema" */
+/** @import { Claim, Resume } from "schema" */
 
 /**
  * @typedef {object} Stored
@@ -75,4 +75,31 @@ export function deviceKey() {
   const key = newToken();
   write(KEY_ITEM, key);
   return key;
+}
+
+export const STORAGE_WARNING =
+  "This browser does not let the page save anything, so a reload will forget your seat. " +
+  "Allow cookies and site data to keep it.";
+
+export const isStorageBlocked = () => inMemory.has(KEY_ITEM);
+
+const resumeItem = () => `warlog-resume ${location.pathname}`;
+
+/** What was chosen at this path in this tab, before a reload. @returns {Resume | undefined} */
+export function storedResume() {
+  try {
+    return JSON.parse(sessionStorage.getItem(resumeItem()) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {unknown} resume */
+export function storeResume(resume) {
+  try {
+    if (resume) sessionStorage.setItem(resumeItem(), JSON.stringify(resume));
+    else sessionStorage.removeItem(resumeItem());
+  } catch {
+    // Only a reload needs it.
+  }
 }

@@ -27,14 +27,19 @@ export function doorPage(visit) {
 /** @param {Visit} visit @returns {Page} */
 export function passwordPage({ goOn }) {
   const why = h("p", { role: "alert" });
+  let tries = 0;
   const form = question("Password", "Come in", { type: "password", maxLength: 200 }, (password) => {
     store({ password });
+    tries++;
+    why.textContent = "Checking…";
     goOn();
   });
   return {
     root: sheet(why, form),
     show({ notice }) {
-      why.textContent = notice.text;
+      why.textContent = tries > 1 ? `Try ${tries}: ${notice.text}` : notice.text;
+      why.className = tries > 0 ? "bad" : "";
+      if (tries > 0) form.querySelector("input")?.select();
     },
   };
 }

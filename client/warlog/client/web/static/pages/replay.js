@@ -1,6 +1,7 @@
 // A finished game. Once loaded, it needs the server only for other views, hints, the review and downloads.
 
 import { h } from "../dom.js";
+import { sheet } from "../panels/forms.js";
 import { bytesOf, Frames, unpack } from "../replay/recording.js";
 import { replayViewer } from "../replay/viewer.js";
 import { stored } from "../storage.js";
@@ -11,7 +12,8 @@ import { stored } from "../storage.js";
 
 /** @param {Visit} visit @returns {Page} */
 export function replayPage({ send, begin }) {
-  const root = h("div", "", h("p", "sheet quiet", "Opening the replay…"));
+  const root = h("div", "", sheet(h("p", { role: "status" }, "Opening the replay…")));
+  let isClosed = false;
   /** @type {Map<string, { intent: Intent, resolve: (data: string) => void }>} */
   const pending = new Map();
   /** @type {Map<number, Promise<Frames>>} */
@@ -76,6 +78,7 @@ export function replayPage({ send, begin }) {
       reader: stored().name,
     };
     const opened = await replayViewer(await unpack(outline), source);
+    if (isClosed) return opened;
     root.replaceChildren(opened.root);
     opened.show();
     if (location.hash === "#review") opened.openReview();
@@ -95,6 +98,9 @@ export function replayPage({ send, begin }) {
       }
       if (pending.has("review 0") && screen.reviewed) onProgress(screen.reviewed);
     },
-    close: () => viewer?.then((opened) => opened.close()),
+    close() {
+      isClosed = true;
+      viewer?.then((opened) => opened.close());
+    },
   };
 }

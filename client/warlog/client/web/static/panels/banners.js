@@ -14,6 +14,7 @@ export function banners(send) {
   let key;
   /** @type {string | undefined} The key of the question that is left for the others to answer. */
   let putAway;
+  let path = location.pathname;
 
   const [asked, more] = [h("div", "asked"), h("p", "note")];
   asking.append(asked, more);
@@ -47,6 +48,7 @@ export function banners(send) {
     next.hidden = !offer;
     if (offer && next.pathname !== `/play/${offer.game}`) next.href = `/play/${offer.game}`;
     if (offer && next.textContent !== offer.label) next.textContent = offer.label;
+    if (path !== location.pathname) [path, putAway] = [location.pathname, undefined];
     key = question?.key;
     showOrHide();
     more.textContent = question?.more ?? "";

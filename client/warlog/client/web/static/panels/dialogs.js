@@ -1,12 +1,9 @@
-// Dialogs: the page's own, and the gateway's questions.
+// Modal dialogs.
 
-import { assign, button, h, intentButton, panel, richText } from "../dom.js";
+import { assign, button, h } from "../dom.js";
 import { noteDialogOpened } from "../taps.js";
-import { cardFace, coveredMission } from "./hand.js";
 
-/** @import { Dialog } from "schema" */
 /** @import { Child } from "../dom.js" */
-/** @import { Screen, Send } from "../screen.js" */
 
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]";
 
@@ -61,7 +58,7 @@ export function closeDialogs() {
   for (const { close } of [...opened].reverse()) close();
 }
 
-/** Tab goes round the dialog and the banners, which lie above it. @param {HTMLElement} dialog @param {number} step */
+/** Tab goes round the dialog and the banners. @param {HTMLElement} dialog @param {number} step */
 function moveFocus(dialog, step) {
   const stops = [dialog, ...document.querySelectorAll(".banners")]
     .flatMap((part) => [.../** @type {NodeListOf<HTMLElement>} */ (part.querySelectorAll(FOCUSABLE))])
@@ -95,34 +92,4 @@ addEventListener("focusin", ({ target }) => {
 export function rulesButton(rules, className = "") {
   const paragraphs = () => rules().map(([title, text]) => h("p", "", h("b", "note", `${title} `), text));
   return button("Rules", () => openDialog("The rules of this game", paragraphs), className);
-}
-
-/** Shows the gateway's question, whenever there is one. @param {Send} send */
-export function gatewayDialog(send) {
-  const content = h("div", "stack");
-  /** @type {{ dialog: Dialog, close: () => void } | undefined} */
-  let open;
-  const draw = panel(content, (/** @type {Dialog} */ { number, lines, choices, buttons, hand, picked }) => {
-    const answer = (/** @type {number} */ index) => () => send(["Answer", number, index]);
-    const faces = hand?.cards?.map((card, index) => cardFace(card, picked?.[index] ?? false, answer(index)));
-    return [
-      faces && h("div", "faces", faces),
-      lines.map((line) => h("p", "told", richText(line))),
-      (buttons ?? []).map((each) => intentButton(each, send, "main")),
-      hand?.mission && coveredMission(hand.mission),
-      (choices ?? []).map((label, index) => button(richText(label), answer(index))),
-    ];
-  });
-
-  return (/** @type {Screen["dialog"]} */ dialog) => {
-    if (open && (open.dialog.number !== dialog?.number || open.dialog.title !== dialog.title)) {
-      open.close();
-      open = undefined;
-    }
-    document.body.classList.toggle("covered", Boolean(dialog?.covers));
-    if (!dialog) return;
-    draw(dialog);
-    const dismissed = () => send(["Answer", dialog.number, null]);
-    open ??= { dialog, close: openDialog(dialog.title, () => content, dismissed) };
-  };
 }

@@ -1,17 +1,23 @@
 // The parts that the pages before a game share.
 
 import { button, h } from "../dom.js";
-import { stored } from "../storage.js";
+import { isStorageBlocked, STORAGE_WARNING, stored } from "../storage.js";
 import { closeDialogs, openDialog } from "./dialogs.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Visit } from "../main.js" */
 
-let lastCode = ""; // so that a mistyped one can be corrected
+let refusedName = "";
+
+/** The next question for a name starts with this one, so that a slip can be corrected. */
+export function giveNameBack(name = "") {
+  refusedName = name;
+}
 
 /** @param {...(Child | Child[])} children */
 export function sheet(...children) {
-  return h("main", "sheet", h("h1", "brand", "WARLOG"), ...children);
+  const warning = isStorageBlocked() && h("p", "card note", STORAGE_WARNING);
+  return h("main", "sheet", h("h1", "brand", "WARLOG"), warning, ...children);
 }
 
 /**
@@ -23,7 +29,8 @@ export function question(label, verb, properties, done) {
   const form = h("form", "question", h("label", "", label, input), h("button", "main", verb));
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (input.value.trim()) done(input.value.trim());
+    const text = input.type === "password" ? input.value : input.value.trim();
+    if (text) done(text);
   };
   return form;
 }
@@ -33,7 +40,7 @@ export function nameQuestion(verb, done, value = stored().name) {
   return question(
     "Your name",
     verb,
-    { value, maxLength: 20, autocapitalize: "words", spellcheck: false },
+    { value: refusedName || value, maxLength: 20, autocapitalize: "words", spellcheck: false },
     done,
   );
 }
@@ -53,21 +60,24 @@ export function notMeButton({ begin }, name, className = "") {
   return button(`I am not ${name}`, ask, className);
 }
 
-/** @param {Visit} visit */
-export function codeButton({ begin }) {
+/** A code that was refused comes back with the reason. @param {Visit} visit */
+export function askForCode({ begin }, value = "", refusal = "") {
   const properties = {
     placeholder: "ABCD-EFGH",
     autocapitalize: "characters",
     spellcheck: false,
     maxLength: 20,
   };
-  return button("I have a seat code", () =>
-    openDialog("Move a seat here", (close) =>
-      question("The code", "Take my seat", { ...properties, value: lastCode }, (code) => {
-        close();
-        lastCode = code;
-        begin({ wish: "redeem", code });
-      }),
-    ),
-  );
+  openDialog("Move a seat here", (close) => [
+    refusal && h("p", { className: "bad", role: "alert" }, refusal),
+    question("The code", "Take my seat", { ...properties, value }, (code) => {
+      close();
+      begin({ wish: "redeem", code });
+    }),
+  ]);
+}
+
+/** @param {Visit} visit */
+export function codeButton(visit) {
+  return button("I have a seat code", () => askForCode(visit));
 }

@@ -3,10 +3,14 @@
 import { Frames, unpack } from "./recording.js";
 import { replayViewer } from "./viewer.js";
 
-/** @type {import("schema").OfflineGame} */
-const game = JSON.parse(document.getElementById("game")?.textContent ?? "");
-const frames = async (/** @type {number} */ viewer) => new Frames(await unpack(game.frames[viewer]));
-const source = { picture: await unpack(game.picture), frames, review: () => unpack(game.review) };
-const viewer = await replayViewer(await unpack(game.outline), source);
-document.getElementById("page")?.replaceChildren(viewer.root);
-viewer.show();
+async function start() {
+  /** @type {import("schema").OfflineGame} */
+  const game = JSON.parse(document.getElementById("game")?.textContent ?? "");
+  const frames = async (/** @type {number} */ viewer) => new Frames(await unpack(game.frames[viewer]));
+  const source = { picture: await unpack(game.picture), frames, review: () => unpack(game.review) };
+  const viewer = await replayViewer(await unpack(game.outline), source);
+  document.getElementById("page")?.replaceChildren(viewer.root);
+  viewer.show();
+}
+
+start();

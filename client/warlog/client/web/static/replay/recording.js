@@ -1,6 +1,7 @@
 // A finished game as Python recorded it: an outline, and for each viewer the changes from screen to screen.
 
 import { applyChanges } from "../screen.js";
+import { gunzip } from "./gunzip.js";
 
 /** @import { Changes } from "schema" */
 /** @import { Screen } from "../screen.js" */
@@ -8,12 +9,16 @@ import { applyChanges } from "../screen.js";
 const SNAPSHOT_EVERY = 32;
 
 /** @param {string} base64 */
-export const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+export function bytesOf(base64) {
+  const letters = atob(base64);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return bytes;
+}
 
 /** @param {string} packed @returns {Promise<any>} */
-export function unpack(packed) {
-  const unzipped = new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(unzipped).json();
+export async function unpack(packed) {
+  return JSON.parse(new TextDecoder().decode(gunzip(bytesOf(packed))));
 }
 
 /** One viewer's screens. */

@@ -6,6 +6,10 @@ import { openDialog } from "../panels/dialogs.js";
 /** @import { PrivateTalk } from "schema" */
 /** @typedef {(ending: "html" | "warlog", withTalk: boolean) => Promise<void>} Save */
 
+const HELD_BACK =
+  "Chrome may say that the file cannot be downloaded securely, because this address starts with http. " +
+  "Choose Keep. On a computer, that is under the downloads arrow beside the address.";
+
 /** @param {Save} save @param {PrivateTalk} [talk] */
 export function openSharing(save, talk) {
   const withTalk = h("input", { type: "checkbox" });
@@ -34,5 +38,6 @@ export function openSharing(save, talk) {
     h("p", "quiet", "This very viewer, for the group chat. It works offline."),
     talk === "shown" && h("label", "tick", withTalk, "Put the whispers and team chat in the page"),
     ...log,
+    !isSecureContext && h("p", "note", HELD_BACK),
   ]);
 }
