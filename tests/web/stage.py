@@ -78,7 +78,7 @@ async def open_television(page, *boards):
     """The real page's styles, and no gateway. The boards' pictures are at `/0.json`, `/1.json` and so on."""
     index = re.sub("<script.*</script>", "", (STATIC / "index.html").read_text(encoding="utf-8"))
     pictures = {f"{place}.json": json.dumps(outline(board)) for place, board in enumerate(boards)}
-    await _open(page, {"": index} | pictures)
+    await _open(page, {"": index.replace("<html", '<html class="television"')} | pictures)
 
 
 async def televise(page, maker, screen):

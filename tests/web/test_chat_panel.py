@@ -31,7 +31,7 @@ async def test_the_audience_the_draft_and_what_is_unread_outlast_a_reload(group,
     assert "Europe" not in str(bob.screen["chat"])
 
     await phone.goto(f"{group.url}play/{game}")
-    await touch(phone, button(phone, "^Chat, 2 unread, 1 private, some text is not sent"))
+    await touch(phone, button(phone, "^Chat 2 unread, 1 private, some text is not sent"))
     await expect(field).to_have_value("and then")
     await expect(button(phone, "^To WWW")).to_have_attribute("aria-pressed", "true")
     assert await faults(phone, "chat", views=[View(568, 230), View(320, 568, 200)]) == []
@@ -42,7 +42,7 @@ async def test_the_audience_the_draft_and_what_is_unread_outlast_a_reload(group,
     await say(phone, "a secret")
     await touch(phone, button(phone, "^To all"))
     await phone.reload()
-    await touch(phone, button(phone, "^Chat, some text is not sent"))
+    await touch(phone, button(phone, "^Chat some text is not sent"))
     await expect(field).to_have_value("")
     await touch(phone, button(phone, "^Not sent to W+: a secret"))
     await expect(field).to_have_value("a secret")

@@ -113,7 +113,7 @@ async def test_names_and_chat_stay_text_and_a_half_typed_line_outlives_the_lobby
     await sit_down(bob, server.url, "Bob")
     await sees(ann, "3 armies to place")
     await ann.keyboard.type("dy\n")
-    await expect(button(bob, "^Chat")).to_have_text("Chat1")
+    await expect(button(bob, "^Chat")).to_have_text("Chat 1")
     await sees(bob, f"{name}: <b>ok</b> ready")
     assert await bob.locator("img, .lines b").count() == 0
 

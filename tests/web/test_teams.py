@@ -35,7 +35,7 @@ async def test_teams_whispers_a_late_friend_and_the_last_round(data, open_page):
         await ann.press("t", "tab")
         await ann.sees("to team", "The replay shows whispers")
         await ann.goes_on(*"w Bob go east", "enter")
-        await expect(button(bob, "^Chat")).to_have_text("Chat1")
+        await expect(button(bob, "^Chat")).to_have_text("Chat 1")
         await press(bob, "^Chat")
         await sees(bob, "to the team: w Bob go east")
         await bob.get_by_label("Message").fill("/w Anne psst")

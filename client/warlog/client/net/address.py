@@ -9,6 +9,7 @@ from attrs import field, frozen
 
 from warlog.protocol.limits import DEFAULT_PORT, MAX_PASSWORD
 from warlog.rules.errors import InputError
+from warlog.rules.text import clean, is_clean
 
 # The port that a scheme stands for. A link from a browser, or to a proxy, leaves out the web's usual one.
 _PORTS = {"ws": DEFAULT_PORT, "wss": 443, "http": 80, "https": 443}
@@ -97,3 +98,8 @@ def game_in_link(text: str) -> str | None:
     """The game that a browser's link leads to."""
     match = re.search(r"[^/]/(?:play|watch)/([A-Za-z0-9]+)/?(?:[?#].*)?$", text.strip())
     return match[1] if match else None
+
+
+def typed_password(text: str) -> str:
+    """Its spaces count, as on the command line. One with control codes cannot be sent as it is."""
+    return text if is_clean(text) else clean(text)

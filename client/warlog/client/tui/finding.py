@@ -11,13 +11,13 @@ from warlog.client.joining.dialogue import GaveUp
 from warlog.client.joining.endpoint import Endpoint
 from warlog.client.joining.finding import Offer, Wish, choose_offer, enter_and_find
 from warlog.client.joining.lan import endpoint_of
+from warlog.client.net.address import typed_password
 from warlog.client.net.discovery import Found
 from warlog.client.tui.asking import ScreenDialogue
 from warlog.client.tui.screens.dialogs import Ask
 from warlog.client.tui.screens.find import FindDialog
 from warlog.protocol.messages import PASSWORD_REFUSALS
 from warlog.rules.errors import Refusal, WarlogError
-from warlog.rules.text import clean
 
 _LONGEST_LINK = 1000
 
@@ -76,4 +76,6 @@ class Finder:
                     raise
                 if not (password := await self._show(Ask("Password", refusal.message, secret=True))):
                     raise GaveUp from None
-                endpoint = replace(endpoint, address=replace(endpoint.address, password=clean(password)))
+                endpoint = replace(
+                    endpoint, address=replace(endpoint.address, password=typed_password(password))
+                )

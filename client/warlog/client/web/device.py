@@ -2,7 +2,7 @@
 
 from attrs import evolve as replace, frozen
 
-from warlog.client.net.address import Address
+from warlog.client.net.address import Address, typed_password
 from warlog.client.net.link import Link
 from warlog.client.net.session import Credentials
 from warlog.client.web.intents import OpenRequest
@@ -11,7 +11,6 @@ from warlog.protocol.group import Role, ticket_proof
 from warlog.protocol.limits import PROTOCOL_VERSION
 from warlog.protocol.site import Dial
 from warlog.protocol.wire import VERSION
-from warlog.rules.text import clean, is_clean
 
 HUB = Address("localhost")  # only for error messages, since a `Dial` needs no address
 
@@ -39,11 +38,10 @@ class Device:
         return Link(HUB, dial=self.dial, greeting=greeting)
 
     def _hello(self) -> m.Hello:
-        password = self.opening.password
         return m.Hello(
             PROTOCOL_VERSION,
             VERSION,
-            password if is_clean(password) else clean(password),  # its spaces count, as in a terminal
+            typed_password(self.opening.password),
             key=self.opening.key,
             role=Role.TELEVISION if self.is_television else Role.PERSON,
             owner_key=self.opening.owner_key,

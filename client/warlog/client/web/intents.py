@@ -56,7 +56,7 @@ class Claim:
 
 @frozen
 class Errand:
-    """What someone has asked for. The page repeats it on each socket, until it is told that it is done."""
+    """What someone has asked for. The page repeats it in each opening, until it is told that it is done."""
 
     wish: Literal["sit", "play_here", "create", "redeem", "retry", "forget", "withdraw"]
     token: Key = field(repr=False)  # made with the errand, so that a repeat makes no second game

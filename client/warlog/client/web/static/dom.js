@@ -82,9 +82,9 @@ export function afterAMoment(element) {
   return element;
 }
 
-/** @param {string} label @param {string} href */
+/** In full, since "/#all" would be taken for a link within the page. @param {string} label @param {string} href */
 export function link(label, href, className = "") {
-  return h("a", { href, className: `button ${className}` }, label);
+  return h("a", { href: location.origin + href, className: `button ${className}` }, label);
 }
 
 /**

@@ -173,6 +173,7 @@ function showPage(screen) {
   current?.page.close?.();
   dialog(undefined);
   closeDialogs();
+  document.documentElement.classList.toggle("television", isTelevision());
   const visit = newVisit();
   const page = (isTelevision() ? TV_PAGES : PAGES)[screen.page](visit);
   current = { key, page, visit };

@@ -99,7 +99,7 @@ export function noticePage(visit) {
         !isGone &&
           (isReplaced ? button("Play here", playHere, "main") : button("Go on", visit.giveUp, "main")),
         isReplaced && names.map((name) => notMeButton(visit, name)),
-        link("All games", "/#all", isGone ? "main" : ""),
+        location.hash !== "#all" && link("All games", "/#all", isGone ? "main" : ""),
       ];
     },
   );

@@ -13,9 +13,8 @@ import { diceRows, playerRows, statusLines, talkLines } from "./tv-panels.js";
 
 const MANY_PLAYERS = 7; // from which their rows are lower
 
-/** The class on the root makes banners and messages large too. @param {string} kind @param {HTMLElement[]} children */
+/** @param {string} kind @param {HTMLElement[]} children */
 function television(kind, ...children) {
-  document.documentElement.classList.add("television");
   return h("main", `tv ${kind}`, children);
 }
 

@@ -198,7 +198,7 @@ export function chatPanel(send, changed) {
 /** Opens the chat, and shows the number of unread lines. @param {Send} send */
 export function chatButton(send) {
   const [unread, unsent] = [h("span", "unread"), h("span", "unsent")];
-  const root = button(["Chat", unread, unsent], open);
+  const root = button(["Chat ", unread, unsent], open);
   root.dataset.intent = "Do,CHAT";
   const chat = chatPanel(send, (lines, hasUnsent) => {
     const whispers = lines.filter(({ mine }) => mine).length;
@@ -210,7 +210,7 @@ export function chatButton(send) {
       whispers && `${whispers} private`,
       hasUnsent && "some text is not sent",
     ];
-    assign(root, { ariaLabel: ["Chat", ...notes].filter(Boolean).join(", ") });
+    assign(root, { ariaLabel: `Chat ${notes.filter(Boolean).join(", ")}`.trim() });
   });
 
   function open() {

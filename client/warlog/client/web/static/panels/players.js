@@ -40,7 +40,7 @@ export function playerChips(players) {
 
 /** A strip of chips. @param {() => void} onclick */
 export function chipsPanel(onclick) {
-  const root = h("div", { className: "chips", onclick });
+  const root = h("div", { className: "chips", role: "group", ariaLabel: "Players", tabIndex: 0, onclick });
   const draw = panel(root, playerChips);
   return {
     root,

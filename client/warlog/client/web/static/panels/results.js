@@ -32,7 +32,7 @@ export function resultsDialog(send) {
         : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
       h(
         "div",
-        "row",
+        "row wraps",
         link("Review", `/watch/${game}#review`),
         link("Replay", `/watch/${game}#replay`),
         isSeated ? button("Leave", () => send(["Do", "LEAVE"])) : link("Leave", "/#all"),
