@@ -136,6 +136,37 @@ def test_it_reaches_back_over_turns_that_the_player_missed(absence):
     assert told(table)[-1] == f"You {absence}"
 
 
+def test_the_players_own_rewound_conquest_is_no_loss():
+    table = table_of(
+        dict.fromkeys(("New Guinea", "Western Australia", "Eastern Australia"), 1) | {"Siam": 40},
+        {"Indonesia": 1},
+        turn_seconds=60,
+    )
+    table.do(ANN, c.Place(SIAM, 3))
+    conquer(table, SIAM, INDONESIA)
+    table.do(ANN, c.AskRewind())
+    for seat in (BOB, CY):
+        table.do(seat, c.AnswerRewind(True))
+    table.do(None, c.TimeOut())
+
+    assert told(table) == ["You lost no land", "You ran out of time"]
+
+
+def test_land_that_a_stand_in_took_back_was_not_held():
+    table = table_of({"Indonesia": 1, "New Guinea": 60}, {"Siam": 20})
+    pass_turn(table, NEW_GUINEA)
+    table.do(None, c.HandToBot(ANN, BotLevel.EASY))
+    table.do(BOB, c.Place(SIAM, table.state.position.to_place))
+    conquer(table, SIAM, INDONESIA)
+    pass_turn(table)
+    pass_turn(table)
+    table.do(ANN, c.Place(NEW_GUINEA, table.state.position.to_place))
+    conquer(table, NEW_GUINEA, INDONESIA)
+
+    assert told(table) == ["You lost Indonesia, and your stand-in took it back", "You had a bot standing in"]
+    assert recap(table).lost == ()
+
+
 def test_it_tells_trades_new_continents_and_who_is_out():
     rest = dict.fromkeys(("New Guinea", "Western Australia", "Eastern Australia"), 1)
     table = table_of({"Indonesia": 1}, {"Siam": 60} | rest, hands=[(), (0, 1, 42)])

@@ -232,3 +232,9 @@ def test_a_conquest_name_may_begin_like_a_comment(tmp_path, mark):
         mark + name for name in ("Dale", "Elm", "Fen")
     ]
     assert (loaded.board.continents[1].name, loaded.counts) == (f"{mark}Côte", Counts(6, 2, 7, 1))
+
+
+def test_a_long_file_is_judged_by_all_of_its_bytes(tmp_path):
+    padding = f"; {'x' * 70}\n" * 3000
+
+    assert load(tmp_path, padding + CONQUEST).board.territories[2].name == "Cœur"

@@ -18,6 +18,7 @@ from warlog.client.net.session import Credentials
 from warlog.log.chain import read_chain
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
+from warlog.server.game.runtime import Runtime
 from warlog.server.storage.repair import read_store, repair
 from warlog.server.storage.store import Store
 
@@ -228,3 +229,24 @@ def test_a_repair_that_is_interrupted_loses_nothing(saved, monkeypatch):
 
     repair(saved.path)
     assert saved.outcomes() == {game: (False, log) for game, log in saved.logs.items()}
+
+
+def test_the_index_of_an_earlier_wal_is_no_damage(saved):
+    with closing(sqlite3.connect(saved.crash().path, isolation_level=None)) as database:
+        database.execute("PRAGMA wal_checkpoint")
+        database.execute("UPDATE games SET clock_used_ms = 5")
+        saved.after_crash |= {end: Path(f"{saved.path}{end}").read_bytes() for end in ("", "-wal")}
+
+    assert repair(saved.crash().path) is None
+
+
+def test_a_clock_that_was_set_back_is_not_taken_for_lost_moves(tmp_path):
+    path = tmp_path / "games.sqlite3"
+    with Bench(path) as bench:
+        game, runtime = bench.game(), next(each for each in vars(bench).values() if isinstance(each, Runtime))
+        game.mover.do(game.passive())
+        runtime.unix_ms = lambda now=runtime.unix_ms: now() - 60_000
+        game.mover.do(game.passive())
+    path.write_bytes(path.read_bytes() + b"x")
+
+    assert "cannot go on" not in repair(path)

@@ -50,7 +50,7 @@ async def test_a_turn_by_taps_with_cards_a_limit_a_campaign_and_undo(server, pho
     await eventually(lambda: state().position.armies[LAND["NAF"]] == 35)
     await touch(phone, land(phone, "Brazil"))
     await press(phone, "^New limit")
-    await phone.get_by_label("How many", exact=True).fill("34")
+    await phone.get_by_label("How many", exact=True).fill("35")
     await sees(phone, "No limit")
     await sees(phone, "survive an average win")
     await press(phone, "^Plan")

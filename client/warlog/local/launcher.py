@@ -121,13 +121,16 @@ class LocalLauncher:
     def _new_store(self, hosted: bool) -> Path:
         return self.home.server_store if hosted else self.home.new_local_store()
 
+    def _has_room(self, hosted: bool) -> bool:
+        return self.home.has_room_for(self._new_store(hosted))
+
     def _with_room(self, hosted: bool) -> "LocalLauncher":
         """This one, or if its folder cannot be written, one for a spare folder."""
-        if (hosted and self._hosting) or self.home.has_room_for(self._new_store(hosted)):
+        if (hosted and self._hosting) or self._has_room(hosted):
             return self
         if not self._spare and (folder := self.home.make_spare()):
             self._spare = LocalLauncher(folder, self._options, web=self._web)
-        return self._spare or self
+        return self._spare if self._spare and self._spare._has_room(hosted) else self
 
     @asynccontextmanager
     async def _serving(

@@ -23,7 +23,9 @@ def decode(data: bytes, shown: str) -> Decoded:
     """`shown` is what messages call the file."""
     import chardet  # slow to load, and a game on a bundled map does without it
 
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"] or ""
+    encoding = (
+        chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=max(1, len(data)))["encoding"] or ""
+    )
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.client.scenes import BOARD, LAND, scene, state_of
 from tests.rules.tables import Table
-from warlog.client.presentation.core.actions import Amount, Do, Pick
+from warlog.client.presentation.core.actions import Amount, Digit, Do, Pick
 from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.text.typed import Route
 from warlog.client.presentation.turn.selection import Selection
@@ -70,3 +70,22 @@ def test_what_was_picked_outlasts_a_pause():
     assert picked.take(Do.CONFIRM) is None
     picked.follow(state, 0)
     assert picked.take(Do.CONFIRM) == Route((LAND["NAF"], LAND["BRA"], LAND["VEN"]), launch=True, limit=4)
+
+
+def test_a_limit_is_kept_even_if_it_is_more_than_this_source_can_lose():
+    state = state_of(scene(), c.Place(LAND["NAF"], 3))
+    picked = Selection(state, 0, lambda here, *_: here)
+    for action in (
+        Pick(LAND["EAF"]),
+        Do.LIMIT,
+        Digit(8),
+        Do.CONFIRM,
+        Do.LIMIT,
+        Do.FEWER,
+        Do.MORE,
+        Do.CONFIRM,
+    ):
+        picked.take(action)
+    picked.take(Pick(LAND["BRA"]))
+
+    assert picked.take(Do.CONFIRM) == c.Blitz(LAND["NAF"], LAND["BRA"], 25)

@@ -121,7 +121,7 @@ def _mark_lost_ends(store: Store) -> None:
     for (game,) in store.db.execute("SELECT id FROM games").fetchall():
         seq, summary = store.last_seq(game), store.summary(game)
         ends = [(body, kept) for body, kept in store.records(game, seq) if kept]
-        if seq < 0 or (ends and summary and _is_ahead(summary, *ends[0])):
+        if seq < 0 or (ends and summary and _is_ahead(summary, *ends[0]) and not _has_time(store, summary)):
             store.db.execute(_HOLE, (game, seq + 1))
 
 
@@ -132,6 +132,13 @@ def _is_ahead(summary: Summary, body: bytes, kept_hash: bytes) -> bool:
             summary.stage is Stage.OVER or summary.updated > last.records[0].record.time
         )
     return False
+
+
+def _has_time(store: Store, summary: Summary) -> bool:
+    """If the clock was set back, the latest time is not that of the last record."""
+    return any(
+        each.record.time >= summary.updated for each in read_chain(store.records(summary.game)).records
+    )
 
 
 def _broken_logs(db: sqlite3.Connection) -> list[str]:

@@ -14,7 +14,7 @@ PAGE_BYTES = 4096
 
 _HEADER = struct.Struct(">I12x8s2I")  # magic number, salts, checksum
 _FRAME = struct.Struct(f">2I8s2I{PAGE_BYTES}s")
-_INDEX = struct.Struct("=16xI76xI")  # of the -shm file: frames that are committed, and that are in the store
+_INDEX = struct.Struct("=16xI12x8s56xI")  # of the -shm file: frames committed, salts, frames in the store
 
 
 class Frame(NamedTuple):
@@ -26,12 +26,15 @@ class Frame(NamedTuple):
 
 class Wal:
     def __init__(self, store: Path) -> None:
-        frames = list(_frames(_start_of(f"{store}-wal")))
+        wal = _start_of(f"{store}-wal")
+        frames = list(_frames(wal))
         commits = [number for number, frame in enumerate(frames, 1) if frame.is_commit]
         trusted = max((number for number in commits if frames[number - 1].is_trusted), default=0)
         index = _start_of(f"{store}-shm", _INDEX.size).ljust(_INDEX.size, b"\0")
-        committed, in_store = _INDEX.unpack(index)
-        known = committed if committed > in_store else 0
+        committed, salts, in_store = _INDEX.unpack(index)
+        # The index is never synced, so after a power cut it may be that of an earlier log.
+        is_stale = len(wal) >= _HEADER.size and not _share_a_salt(salts, _HEADER.unpack_from(wal)[1])
+        known = committed if committed > in_store and not is_stale else 0
         # A crash can tear one transaction, which nobody was told of. It cannot tear one and write the next.
         self.is_damaged = known > trusted or sum(number > trusted for number in commits) > 1
         self.is_cut = known > len(frames)
@@ -58,8 +61,13 @@ def _frames(wal: bytes) -> Iterator[Frame]:
         if is_trusted:
             checksum = _checksum(wal[start : start + 8] + data, order, checksum)
             is_trusted = (own_salts, stated) == (salts, checksum)
-        if own_salts[:4] == salts[:4] or own_salts[4:] == salts[4:]:
+        if _share_a_salt(own_salts, salts):
             yield Frame(page, pages_in_all > 0, data, is_trusted)
+
+
+def _share_a_salt(these: bytes, those: bytes) -> bool:
+    """Both change when the log starts over, and damage to both is unlikely."""
+    return these[:4] == those[:4] or these[4:] == those[4:]
 
 
 def _checksum(data: bytes, order: str, start: list[int]) -> list[int]:

@@ -76,8 +76,8 @@ class CommandRunner:
         match wanted:
             case typed.Inspect(territory):
                 front.toast(look_text(link.state, territory, seat_called_you(self._joined)))
-            case typed.Route(path):
-                front.toast(await asyncio.to_thread(odds_text, link.state, path))
+            case typed.Route(path, limit=limit):
+                front.toast(await asyncio.to_thread(odds_text, link.state, path, limit))
             case typed.WantCode(seat):
                 await self.show_seat_code(seat, link)
             case typed.GiveBack(seat):

@@ -4,7 +4,7 @@ It is a projection of the records that their seat was sent, so under fog it tell
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from attrs import frozen
 
@@ -43,7 +43,10 @@ def recap_of(timeline: History, seat: int, at: int) -> Recap | None:
     records = _standing(timeline.records[since + 1 : at + 1], seat)
     events = [event for record in records for event in record.events]
     now = timeline.state_at(records[-1].seq) if records and not now.is_active(seat) else now
-    taken_by = _losses(records, seat, now)
+    taker_of, taken_by = _conquests(records, seat), defaultdict(list)
+    for territory, taker in taker_of.items():
+        if now.position.owners[territory] != seat:
+            taken_by[taker].append(territory)
     lost = [territory for land in taken_by.values() for territory in land]
     moves = tuple(record.seq for record in records if any(isinstance(x, _WorthSeeing) for x in record.events))
     lines = [
@@ -52,10 +55,11 @@ def recap_of(timeline: History, seat: int, at: int) -> Recap | None:
         *_continents(then, now, seat),
         *_whispers(events, seat, now),
         *_trades(events, seat),
-        *_held(events, seat, now),
+        *_retaken([territory for territory in taker_of if territory not in lost], now),
+        *_held(events, seat, now, taker_of),
         *_absences(events, seat),
     ]
-    if moves and not lost:
+    if moves and not taker_of:
         lines.insert(0, Line(None, "You lost no land", Kind.MOVE))
     return Recap(since, tuple(lines), tuple(lost), moves) if lines else None
 
@@ -68,7 +72,7 @@ def _last_own_move(timeline: History, seat: int, at: int) -> int:
         if record.seat == seat and not is_bot and isinstance(record.events[0], _Move):
             return seq
         for event in record.events:
-            if isinstance(event, e.SeatTakenOver) and event.seat == seat:
+            if isinstance(event, e.SeatTakenOver | e.Rewound) and event.seat == seat:
                 return seq
             if isinstance(event, e.StandInChanged) and event.seat == seat:
                 is_bot = timeline.state_at(seq - 1).seats[seat].bot is not None
@@ -93,19 +97,14 @@ def _eliminates(record: Entry, seat: int) -> bool:
     return any(isinstance(event, e.Eliminated) and event.seat == seat for event in record.events)
 
 
-def _losses(records: Sequence[Entry], seat: int, now: State) -> dict[int, list[int]]:
-    """By whoever took it. The events say so even where the land has since gone into the fog."""
-    taker_of = {
+def _conquests(records: Sequence[Entry], seat: int) -> dict[int, int]:
+    """Who took each territory from the seat. The events say so even where it has since gone into the fog."""
+    return {
         attack.target: attack.seat
         for record in records
         if isinstance(attack := record.events[0], e.Attacked) and attack.defender == seat
         if any(isinstance(event, e.Conquered) for event in record.events)
     }
-    taken_by = defaultdict(list)
-    for territory, taker in taker_of.items():
-        if now.position.owners[territory] != seat:
-            taken_by[taker].append(territory)
-    return taken_by
 
 
 def _took(now: State, taker: int, land: list[int]) -> Line:
@@ -172,10 +171,17 @@ def _trades(events: Sequence[e.Event], seat: int) -> Iterator[Line]:
         yield Line(None, f"You {text}") if trader == seat else Line(trader, text)
 
 
-def _held(events: Sequence[e.Event], seat: int, now: State) -> Iterator[Line]:
+def _retaken(land: list[int], now: State) -> Iterator[Line]:
+    if land:
+        yield Line(
+            None, f"You lost {land_names(now, land)}, and your stand-in took it back", places=tuple(land)
+        )
+
+
+def _held(events: Sequence[e.Event], seat: int, now: State, taken: Container[int]) -> Iterator[Line]:
     fallen = Counter[int]()
     for event in events:
-        if isinstance(event, e.Attacked) and event.defender == seat == now.position.owners[event.target]:
+        if isinstance(event, e.Attacked) and event.defender == seat and event.target not in taken:
             fallen[event.target] += sum(roll.defender_losses for roll in event.rolls)
     if fallen:
         cost = f", and lost {armies(fallen.total())} there" if fallen.total() else ""

@@ -22,6 +22,7 @@ from warlog.client.presentation.text.describe import look_text
 from warlog.client.presentation.turn import prompts
 from warlog.client.presentation.turn.auto_setup import AutoSetup
 from warlog.client.presentation.turn.local_seats import LocalSeats
+from warlog.client.presentation.turn.loss_limit import within_limit
 from warlog.client.presentation.turn.menu import GameMenu
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.recapping import Recapping
@@ -227,6 +228,8 @@ class LivePresenter(Presenter):
             await self.commands.carry_out(wanted, link)
         elif isinstance(wanted, c.Move) or (isinstance(wanted, typed.Route) and wanted.launch):
             await self.player.make_move(wanted)
+        elif isinstance(wanted, typed.Route):
+            await self.commands.carry_out(within_limit(link.state, wanted, self.player.picked.limit), link)
         elif wanted == typed.Auto(on=True):
             self.auto.start(link.seat)
         elif wanted == typed.Auto(on=False):

@@ -58,11 +58,12 @@ class Recapping:
 
     def _recap(self) -> Recap | None:
         pacer, seat = self._seats.pacer, self._seats.link.seat
-        if self._cached[0] != (seat, pacer.at):
-            self._cached = (
-                (seat, pacer.at),
-                None if seat is None else recap_of(pacer.feed.timeline, seat, pacer.at),
-            )
+        if seat is None:
+            return None
+        # Nothing more happens to someone who is out.
+        key = seat, pacer.at if pacer.state.is_active(seat) else pacer.state.stage
+        if self._cached[0] != key:
+            self._cached = key, recap_of(pacer.feed.timeline, seat, pacer.at)
         return self._cached[1]
 
     @property

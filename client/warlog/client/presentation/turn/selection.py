@@ -41,6 +41,7 @@ class Selection:
         self.hint: Advice | None = None  # while confirming makes its move
         self.limit: int | None = None  # see `loss_limit`
         self.limiting = False  # the number being chosen is the limit
+        self._earlier_limit = 0  # the slider keeps room for it
         self.own_amount: int | None = None  # armies, or the dice of an attack
         self.just_made: c.Move | None = None  # until the next action
         self._typed = ""
@@ -151,7 +152,9 @@ class Selection:
         choices = self.choices
         if choices.phase is None:
             return range(0)
-        if self.source is not None and (self.limiting or choices.phase is Phase.FORTIFY):
+        if self.source is not None and self.limiting:  # the last step is no limit
+            return range(1, max(choices.spare(self.source), self.limit or 0, self._earlier_limit) + 2)
+        if self.source is not None and choices.phase is Phase.FORTIFY:
             return range(1, choices.spare(self.source) + 1)
         if self.source is not None and self.path is None and choices.phase is Phase.ATTACK:
             return range(1, choices.most_dice(self.source) + 1)
@@ -278,10 +281,16 @@ class Selection:
         match Amount(self.amount + steps[action]) if action in steps else action:
             case Amount(value):
                 self._set_amount(max(allowed[0], min(allowed[-1], value)))
+            case Digit(digit) if (
+                self.limiting
+            ):  # it may be more than this source has, since it lasts the turn
+                typed = f"{self._typed}{digit}"
+                is_too_many = int(typed) > self.state.position.army_total(self.seat).seen
+                self._typed = str(digit) if is_too_many else typed
+                self.limit = int(self._typed) or self.limit
             case Digit(digit):
                 typed = f"{self._typed}{digit}" if int(f"{self._typed}{digit}") <= allowed[-1] else str(digit)
-                if int(typed) or not self.limiting:
-                    self._set_amount(min(int(typed), allowed[-1]) or None)
+                self._set_amount(min(int(typed), allowed[-1]) or None)
                 self._typed = typed
             case Do.ERASE if self.limiting:
                 self.limit, self.limiting, self._typed = None, bool(self._typed), ""
@@ -298,7 +307,7 @@ class Selection:
         return bool(self._typed or self.choices.to_place or self.fewer_dice)
 
     def _set_amount(self, amount: int | None) -> None:
-        """A limit holds from the moment that it is chosen. To risk every army is to have none."""
+        """A limit holds from the moment that it is chosen."""
         self._typed = ""
         if self.limiting:
             self.limit = None if amount == self.amounts().stop - 1 else amount
@@ -404,7 +413,7 @@ class Selection:
             return "First pick the territory to attack from."
         self._typed = ""
         if action is Do.LIMIT:
-            self.limiting = not self.limiting
+            self.limiting, self._earlier_limit = not self.limiting, self.limit or 0
         elif self.path is None:
             self.path, self.target = [] if self.target is None else [self.target], None
             self.limiting = False

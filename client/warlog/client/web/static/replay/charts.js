@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 /** @import { Curve, Shares } from "schema" */
 /** @import { Screen } from "../screen.js" */
 
-const [WIDTH, HEIGHT, LEFT, EDGE, BELOW] = [340, 150, 42, 10, 20];
+const [WIDTH, HEIGHT, LEFT, EDGE, BELOW] = [340, 150, 48, 10, 20];
 
 /** Up to five round numbers that span these. @param {number} least @param {number} most */
 function ticks(least, most) {
