@@ -23,6 +23,8 @@ SCREENS = {
     "laptop": {"viewport": {"width": 1440, "height": 810}},
     "tv": {"viewport": {"width": 1920, "height": 1080}},
 }
+# The first draws no browser around a page, which saves a quarter of the work.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _UNWANTED_FEATURES = [
     "MediaRouter",  # it would search the network for televisions
     # These start extra processes for each new window.
@@ -57,7 +59,7 @@ SEEDED_RANDOM = """crypto.getRandomValues = (bytes) => {
 
 @pytest.fixture(scope="session")
 def chromium():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    found = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if sys.platform == "win32" or not found:
         pytest.skip("needs Chromium on the PATH, on Linux or macOS")
     return found

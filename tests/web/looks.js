@@ -167,11 +167,12 @@
     const name = label && styleOf(element).overflowX !== "visible" ? element : label;
     if (name) {
       // One letter and the ellipsis must fit.
-      const { left, right } = name.getBoundingClientRect();
+      const { left, right, top, bottom } = name.getBoundingClientRect();
       if (box.right > right + 1 && right - box.left < 2 * em) return "is squeezed to nothing";
-      const kept = Math.min(box.left, right);
-      if (styleOf(name).overflowX !== "visible")
-        box = new DOMRect(Math.max(kept, left), box.y, Math.min(box.right, right) - kept, box.height);
+      if (styleOf(name).overflowX !== "visible") {
+        const [x, y] = [Math.max(box.left, left), Math.max(box.top, top)];
+        box = new DOMRect(x, y, Math.min(box.right, right) - x, Math.min(box.bottom, bottom) - y);
+      }
     }
     if (range.getClientRects().length > 1 && hasBrokenWord(text)) return "is broken inside a word";
     const clipper = clipperOf(box, frames, slack);

@@ -71,6 +71,7 @@ async def test_a_fogged_game_is_replayed_whole_and_as_a_player_saw_it_and_can_be
         await sees(laptop, "Hint: ")
         await laptop.get_by_label("Timeline").press("End")
         await sees(laptop, " won ")
+        await expect(button(laptop, "^One move on")).to_be_disabled()
 
         await touch(laptop, button(laptop, "^Share"))
         records = (REPLAYS / "fog-full.warlog").read_bytes()[len(MAGIC) + 2 :]  # after its older format

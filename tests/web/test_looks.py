@@ -1,15 +1,21 @@
-"""Every page and dialog, at every size, with a full table of the widest names and a clock of one day."""
+"""Every page and dialog, with a full table of the widest names and a clock of one day.
 
+Each layout is checked in every view. Dialogs, and more screens of the same layout, are checked where room is
+short, since large views cost the most. `WARLOG_PICTURES=folder` checks and saves every screen in every view.
+"""
+
+import os
 import re
 
 import pytest
+from playwright.async_api import expect
 
 from tests.client.scenes import BOARD, LAND, scene
 from tests.review.games import Game, unseeded
 from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import land, press, sees, touch
 from tests.web.group import agrees, group_server, taps
-from tests.web.looks import VIEWS, View, faults
+from tests.web.looks import LAPTOP, VIEWS, View, faults
 from tests.web.tabs import errand, web_server
 from tests.web.test_afterwards import stored
 from warlog.client.data.folder import Home
@@ -30,6 +36,7 @@ NAMES = [letter.ljust(20, "W") for letter in "WMABCDEFGH"[:MAX_SEATS]]
 ME, STRANGER = NAMES[0], "M" * 20
 DAY = 24 * 60 * 60
 CHATTER = "Leave Africa to me, and I will leave Asia to you"
+SMALL = [view for view in VIEWS if view.width < 780]
 TELEVISIONS = [View(960, 540), View(1280, 720), *(view for view in VIEWS if view.width >= 1024)]
 
 
@@ -39,16 +46,21 @@ class Looks:
     def __init__(self, page, views=VIEWS):
         self.page, self.views, self.found = page, views, []
 
-    async def at(self, name, text=None, **options):
+    async def at(self, name, text=None, views=None, within=None):
         if text:
             await sees(self.page, text)
-        self.found += await faults(self.page, name, views=self.views, **options)
+        views = self.views if not views or os.environ.get("WARLOG_PICTURES") else views
+        self.found += await faults(self.page, name, views=views, within=within)
+
+    async def at_another(self, name, text=None):
+        """Of a layout that has been checked in every view."""
+        await self.at(name, text, [*SMALL, LAPTOP])
 
     async def at_dialog(self, name, *labels, text=None):
         """Opens it by these buttons, and closes it again."""
         await taps(self.page, *labels)
         await self.page.get_by_role("dialog").last.wait_for()
-        await self.at(name, text)
+        await self.at(name, text, SMALL)
         while await self.page.get_by_role("dialog").count():
             await self.page.keyboard.press("Escape")
 
@@ -112,22 +124,22 @@ async def test_the_way_in(group, phone, looks):
     await looks.at_dialog("seat-code", "I have a seat code")
     await phone.get_by_label("Your name").fill(STRANGER)
     await taps(phone, "Ask to join")
-    await looks.at("waiting", "these two words")
+    await looks.at_another("waiting", "these two words")
     await taps(phone, "Cancel")
     await phone.goto(group.link(f"play/{game}"))
-    await looks.at("join", "Sit down")
+    await looks.at_another("join", "Sit down")
     await phone.get_by_label("Your name").fill(ME)
     await taps(phone, "Sit down")
-    await looks.at("identity", "Are you")
+    await looks.at_another("identity", "Are you")
     await phone.goto(f"{group.url}play/nothing")
-    await looks.at("notice", "All games")
+    await looks.at_another("notice", "All games")
     looks.are_good()
 
 
 async def test_the_password(tmp_path, phone, looks):
     async with web_server(tmp_path, "secret", names=AllowedHosts(["games.example"])) as server:
         await phone.goto(server.url)
-        await looks.at("password", "Come in")
+        await looks.at_another("password", "Come in")
     looks.are_good()
 
 
@@ -140,13 +152,14 @@ async def test_the_list_of_games_and_the_standings(data, phone, looks):
         await group.goes_away(tabs[0], started, NAMES[2])
         await group.scan(phone, await group.game(MAX_SEATS), STRANGER)
         await phone.goto(f"{group.url}play/{started}")
-        await looks.at("join-late", "New to this game?")
+        await looks.at_another("join-late", "New to this game?")
         await phone.goto(f"{group.url}#all")
         await looks.at("list", "Finished games")
         await looks.at_dialog("new-game", "New game")
         await looks.at_dialog("not-me", "I am not")
         await touch(phone, phone.get_by_role("link", name="Standings"))
         await looks.at("standings", "Head to head")
+        assert await phone.locator(".ratings .who").first.evaluate("it => it.scrollWidth <= it.clientWidth")
     looks.are_good()
 
 
@@ -155,9 +168,10 @@ async def test_the_replay_and_its_review(tmp_path, phone, looks):
     async with web_server(tmp_path) as server:
         await phone.goto(f"{server.url}watch/{game}#review")
         await touch(phone, phone.get_by_role("dialog").get_by_role("button", name=ME).first)
-        await looks.at("review", "Tap one to see")
+        await looks.at_another("review", "Tap one to see")
         await touch(phone, phone.locator(".lesson").first)
-        await looks.at("lesson", "Try it again")
+        await looks.at_another("lesson", "Try it again")
+        await expect(phone.locator(".happening").get_by_text("would have given")).to_be_in_viewport(ratio=1)
         await looks.at_dialog("view-as", "^One move on", "^View as")
         await taps(phone, "^View as", NAMES[1] + "$", "^One move on")
         await looks.at("replay")
@@ -180,7 +194,7 @@ async def test_the_offline_page(cli, tmp_path, phone, looks):
     write_replay(tmp_path / "game.warlog", finished_game())
     assert cli("export", tmp_path / "game.warlog", "-o", tmp_path / "game.html")[0] == 0
     await phone.goto((tmp_path / "game.html").as_uri())
-    await looks.at("offline", "win chance")
+    await looks.at_another("offline", "win chance")
     looks.are_good()
 
 
@@ -197,7 +211,7 @@ async def test_the_host_s_lobby(group, phone, looks):
     await looks.at_dialog("options")
     await looks.at_dialog("invitation", "QR code")
     await group.server.tab("/", **errand("sit", STRANGER))
-    await looks.at("question", "asks to come in", within=".asking")
+    await looks.at("question", "asks to come in", SMALL, within=".asking")
     looks.are_good()
 
 
@@ -207,19 +221,19 @@ async def test_a_guest_s_lobby_and_the_draft(group, phone, looks):
     await group.scan(phone, game, ME)
     for name in NAMES[1:-1]:
         await group.seat(game, name)
-    await looks.at("lobby-guest", NAMES[-2])
+    await looks.at_another("lobby-guest", NAMES[-2])
     await looks.at_dialog("rules", "^Rules")
     await group.seat(game, NAMES[-1])
     while (state := group.state(game)).position.turn != 0:
         await play(group, game, Choices(state, state.position.turn).passive())
     await phone.locator(".controls.mine").wait_for()
-    await looks.at("draft")
+    await looks.at_another("draft")
     looks.are_good()
 
 
 async def test_placing_and_aiming(group, phone, looks):
     await seat_everyone(group, phone, full_table())
-    await looks.at("place", "armies to place")
+    await looks.at_another("place", "armies to place")
     await pick(phone, "North Africa")
     await press(phone, "^Put ")
     await sees(phone, "End attacks")
@@ -227,7 +241,7 @@ async def test_placing_and_aiming(group, phone, looks):
     await press(phone, "^Roll once")
     await looks.at("attack", "Blitz")
     await press(phone, "^Limit")
-    await looks.at("limit", "Slide to stop sooner")
+    await looks.at_another("limit", "Slide to stop sooner")
     looks.are_good()
 
 
@@ -239,13 +253,13 @@ async def test_a_long_plan_moving_in_and_fortifying(group, phone, looks):
     await pick(phone, "Brazil")
     await press(phone, "^Plan")
     await pick(phone, "Venezuela", "Central America", "Eastern United States", "Western United States")
-    await looks.at("plan", "Western United States")
+    await looks.at_another("plan", "Western United States")
     await press(phone, "^Launch")
-    await looks.at("move-in", re.compile(r"^Move \d+ in"))
+    await looks.at_another("move-in", re.compile(r"^Move \d+ in"))
     await press(phone, r"^Move \d+ in")
     await press(phone, "^End attacks")
     await pick(phone, "East Africa", "Congo")
-    await looks.at("fortify", "and end turn")
+    await looks.at_another("fortify", "and end turn")
     looks.are_good()
 
 
@@ -254,7 +268,7 @@ async def test_waiting_and_looking_back(group, phone, looks):
     await sees(phone, "armies to place")
     await play(group, game, c.Place(LAND["NAF"], 3), c.EndTurn())
     await group.goes_away(tabs[0], game, NAMES[1])
-    await looks.at("away", "away")
+    await looks.at_another("away", "away")
     await phone.goto("about:blank")
     while (state := group.state(game)).position.turn != 0:
         if state.position.turn == state.position.owners[LAND["EGY"]]:
@@ -286,7 +300,7 @@ async def test_a_spectator_and_the_result(group, phone, looks):
     await play(group, game, c.Place(LAND["NAF"], 3), c.Attack(LAND["NAF"], LAND["EGY"], 3))
     await looks.at("spectator", "Live")
     await group.resign(game, *NAMES[1:])
-    await looks.at("result", "The audit passed")
+    await looks.at_another("result", "The audit passed")
     looks.are_good()
 
 
@@ -294,9 +308,9 @@ async def test_the_television(group, open_page):
     television = await open_page("tv")
     looks = Looks(television, TELEVISIONS)
     await television.goto(f"{group.url}tv")
-    await looks.at("tv-door", "Nobody is connected")
+    await looks.at("tv-door", "Nobody is connected", [LAPTOP])
     member = await group.tab("/", ME, stay=True)
-    await looks.at("tv-waiting", "these two words")
+    await looks.at("tv-waiting", "these two words", [LAPTOP])
     await agrees(member, "A television")
     await looks.at("tv-idle", "No game is going on")
     game = await group.server.make(full_table())
