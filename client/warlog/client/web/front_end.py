@@ -16,6 +16,7 @@ from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.results import Results
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis
+from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.web import schema, table
 from warlog.client.web.intents import Answer, Fetch, PageAction, Say
 from warlog.client.web.screens import screen_of
@@ -56,6 +57,8 @@ class BrowserFrontEnd:
             )
             if self._dialogs:
                 self._screen["dialog"] = {"number": self._dialogs[-1].number, **self._dialogs[-1].draw()}
+            elif isinstance(self.presenter, LivePresenter) and self.presenter.must_be_covered:
+                del self._screen["page"]  # nothing is sent before its cover
             if self._results:
                 self._screen["results"] = table.results_json(self._results)
         return self._screen

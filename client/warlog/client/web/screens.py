@@ -33,6 +33,7 @@ def screen_of(presenter: Presenter) -> schema.Screen:
         screen = table.table(view, scene, None)
         screen |= {"hasGameMenu": True, "resume": {"at": role.pacer.at, "picks": picks_of(role.picked)}}
         if not presenter.recap.is_rerunning:
+            screen["header"]["mine"] = view.state.to_move() == role.seat
             screen |= _selection(role, view, scene)
     if view.state.seq != presenter.seats.pacer.at:  # the chat does not go back with the board
         screen["chat"] = table.chat(replace(view, state=presenter.seats.pacer.state))

@@ -72,7 +72,7 @@ def _header(view: GameView) -> schema.Header:
         "colour": view.colour_number(position.turn),
         "mover": None if state.outcome else rich_text(view, (Who(position.turn),)),
         "nextSet": escalating_value(position.sets_traded) if escalates else None,
-        "mine": view.me is not None and state.to_move() == view.me,
+        "mine": False,
     }
 
 

@@ -67,6 +67,11 @@ class LivePresenter(Presenter):
     def is_campaigning(self) -> bool:
         return isinstance(self.role, Player) and self.role.is_campaigning
 
+    @property
+    def must_be_covered(self) -> bool:
+        """At a shared screen, also until the first frame has found out whose turn it is."""
+        return self.seats.is_covered or (self.seats.is_shared and self._drawn is None)
+
     def _new_role(self) -> Player | Spectator:
         if self.player and not self.seats.are_out:
             return self.player

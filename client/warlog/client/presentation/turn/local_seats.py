@@ -15,7 +15,8 @@ class LocalSeats:
     def __init__(self, front: BoardFrontEnd, joined: FollowedGame, work: WorkQueue) -> None:
         self._front, self.joined, self._work = front, joined, work
         self._pacers = [Pacer(link, seat_called_you(joined)) for link in joined.links]
-        self.pacer = self._pacers[0]  # of whoever had a turn last
+        movers = (pacer for pacer in self._pacers if pacer.link.seat == pacer.state.to_move())
+        self.pacer = next(movers, self._pacers[0])  # of whoever had a turn last
         self.is_covered = False  # while the keyboard is being handed over
         self.handed_to: int | None = None  # who has said that the shared keyboard is theirs
         self.secrets_stay_shown = False  # then even a turn of the setup ends with a hand-over

@@ -34,7 +34,7 @@ class Header(TypedDict):
     colour: int
     mover: RichText | None
     nextSet: int | None
-    mine: bool
+    mine: bool  # whether someone at this screen is to move
 
 
 class Player(Named):

@@ -16,7 +16,7 @@ import { gatewayDialog } from "./panels/choice.js";
 import { closeDialogs } from "./panels/dialogs.js";
 import { askForCode, giveNameBack } from "./panels/forms.js";
 import { offlineSign } from "./panels/offline.js";
-import { isStorageBlocked, KEY_ITEM, newToken, STORAGE_WARNING } from "./storage.js";
+import { isStorageBlocked, KEY_ITEM, newToken, STORAGE_WARNING, storeResume } from "./storage.js";
 
 /** @import { Errand, PageName } from "schema" */
 /** @import { Page, Screen, Send } from "./screen.js" */
@@ -186,7 +186,10 @@ function showPage(screen) {
 }
 
 followLinks(
-  () => setErrand(),
+  () => {
+    setErrand();
+    storeResume(undefined);
+  },
   () => {
     // An invitation may come while a name waits at the door.
     const isInvitation = location.pathname === path && location.hash.includes("=");

@@ -1,8 +1,9 @@
 // Drops the second half of a double tap, and a tap that lands on a dialog as it opens.
 
-const DOUBLE_TAP_MS = 450;
+export const DOUBLE_TAP_MS = 450;
 const DOUBLE_TAP_PIXELS = 40;
 const OPENING_MS = 300;
+const MOST_LAG_MS = 3000;
 const CONTROLS = "button, a, .backdrop, .chips";
 const NEVER_TWICE = ".main, .moves *"; // a second Blitz would move the armies in
 
@@ -25,7 +26,8 @@ function isUnmeant(event) {
   const isNear = Math.hypot(event.clientX - last.x, event.clientY - last.y) < DOUBLE_TAP_PIXELS;
   const isSecond = isNear && event.timeStamp - last.at < DOUBLE_TAP_MS;
   const mayRepeat = control && labelOf(control) === last.label && !control.matches(NEVER_TWICE);
-  return (isSecond && !mayRepeat) || event.timeStamp - openedAt < OPENING_MS;
+  const sinceOpened = event.timeStamp - openedAt; // two clocks, which can drift apart while a phone sleeps
+  return (isSecond && !mayRepeat) || (-MOST_LAG_MS < sinceOpened && sinceOpened < OPENING_MS);
 }
 
 /** @param {MouseEvent} event */

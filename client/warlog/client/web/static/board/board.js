@@ -15,7 +15,7 @@ import { BLANK_SCENE } from "./scene.js";
 const BOARD_HELP = "Map. Arrow keys move, N goes to the next that can be picked, Enter picks.";
 const REST_MS = 140; // after the camera stops, before the land is drawn again sharply
 const TAP_MS = 1500; // how long a tapped territory shows its name, and stays marked if no scene comes
-const DOUBLE_TAP_MS = 350; // the second half of a double tap on a list must not land on the map behind it
+const AFTER_LOCATE_MS = 350; // the second half of a double tap on a list must not land on the map behind it
 const MAX_ANIMATED_CHANGES = 8; // more than this is a jump along the timeline, not a move
 const SOFA_SPACING = 48; // the least between labels at which a television's names all fit, at the usual size of text
 const SCROLL_HOME = 30000; // as in board.css
@@ -98,7 +98,7 @@ export class Board {
   /** Flies to these territories, and outlines and names them for a while. @param {number[]} territories */
   locate(territories) {
     if (territories.length === 0) return;
-    this.#gestures.ignoredUntil = performance.now() + DOUBLE_TAP_MS;
+    this.#gestures.ignoredUntil = performance.now() + AFTER_LOCATE_MS;
     this.#showLocated(territories);
     this.#locateTimer = setTimeout(() => this.#showLocated([]), LOOK_MS);
     this.#follower.locate(territories);

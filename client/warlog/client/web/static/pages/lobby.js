@@ -11,13 +11,13 @@ import { optionsPanel } from "../panels/options.js";
 /** @import { Visit } from "../main.js" */
 /** @import { Page, Screen, Send } from "../screen.js" */
 
-const DOUBLE_TAP_MS = 600;
+const SECOND_PRESS_MS = 600;
 let removedAt = -Infinity;
 
 /** The next seat moves up under the finger, so a second tap must miss it. @param {string} name @param {Intent[]} intents @param {Send} send */
 function removalButton(name, intents, send) {
   const onclick = (/** @type {MouseEvent} */ { timeStamp }) => {
-    if (timeStamp - removedAt < DOUBLE_TAP_MS) return;
+    if (timeStamp - removedAt < SECOND_PRESS_MS) return;
     removedAt = timeStamp;
     send(...intents);
   };

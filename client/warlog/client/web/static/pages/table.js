@@ -4,7 +4,7 @@ import { assign, button, h, link, panel } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { chatButton } from "../panels/chat.js";
 import { controlsPanel } from "../panels/controls.js";
-import { isDialogOpen, openDialog, rulesButton } from "../panels/dialogs.js";
+import { isDialogOpen, menuItem, openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
 import { linesPanel } from "../panels/feed.js";
 import { landSummary, openFinder } from "../panels/finder.js";
@@ -51,11 +51,6 @@ function pressShortcut(event) {
 /** @param {() => Screen} now @param {Visit} visit @param {() => void} showRecap */
 function openMenu(now, visit, showRecap) {
   openDialog("Menu", (close) => {
-    const menuItem = (/** @type {string} */ label, /** @type {() => void} */ then) =>
-      button(label, () => {
-        close();
-        then();
-      });
     const [{ muted }, { players, about, hasGameMenu, recap, invitation, seated, results }] = [
       stored(),
       now(),
@@ -64,15 +59,15 @@ function openMenu(now, visit, showRecap) {
       playerTable(players),
       h("p", "quiet", about.text),
       hasGameMenu
-        ? menuItem("Game: pause, rewind, resign, leave…", () => visit.send(["Do", "MENU"]))
+        ? menuItem("Game: pause, rewind, resign, leave…", close, () => visit.send(["Do", "MENU"]))
         : link("All games", "/#all"),
-      recap && menuItem("Since your last turn", showRecap),
+      recap && menuItem("Since your last turn", close, showRecap),
       rulesButton(() => now().rules),
-      invitation && menuItem("Invite a friend", () => openInvitation(now().invitation)),
+      invitation && menuItem("Invite a friend", close, () => openInvitation(now().invitation)),
       seated && !results && link("Add a player on this device", `/play/${about.game}#add`),
       ...(now().playsAs ?? []).map((name) => notMeButton(visit, name)),
       seated &&
-        menuItem(muted ? "Turn sound and vibration on" : "Mute sound and vibration", () =>
+        menuItem(muted ? "Turn sound and vibration on" : "Mute sound and vibration", close, () =>
           store({ muted: !muted }),
         ),
     ];

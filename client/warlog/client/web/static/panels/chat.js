@@ -4,7 +4,7 @@ import { assign, button, h, panel } from "../dom.js";
 import { gameInPath } from "../opening.js";
 import { stored } from "../storage.js";
 import { EVERYONE, recall, remember } from "./chat_memory.js";
-import { openDialog } from "./dialogs.js";
+import { isDialogOpen, openDialog } from "./dialogs.js";
 import { linesPanel } from "./feed.js";
 
 /** @import { FeedLine } from "schema" */
@@ -14,8 +14,8 @@ import { linesPanel } from "./feed.js";
 const ANSWER_MS = 4000; // how long a message may take to show
 const COMMAND = /^\s*[/／]/;
 
-/** So that the chat opens again if the game starts in the middle of a sentence. */
-let isTyping = false;
+/** The game in whose chat a sentence was begun, so that it opens again if that game starts meanwhile. */
+let typingIn = "";
 /** The lobby's panel hands its messages on to the board's. @type {HTMLElement | undefined} */
 let shownPanel;
 
@@ -23,7 +23,7 @@ let shownPanel;
 const textOf = ({ words }) => words.map((piece) => (typeof piece === "string" ? piece : piece.text)).join("");
 
 /** What the server's tidying of a message leaves alone. @param {string} text */
-const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, "");
+const visible = (text) => text.replace(/[\s\p{C}]/gu, "");
 
 /** Lines of the lobby, of spectators and of a shared phone have only a name. @param {FeedLine} line @param {Screen} screen */
 function isOwn(line, { seated }) {
@@ -36,8 +36,8 @@ function hasArrived({ text, after }, screen) {
   return Object.entries(screen.chat).some(([key, line]) => {
     if (key <= after || !(isOwn(line, screen) || screen.seated?.[1])) return false;
     const said = textOf(line);
-    if (!COMMAND.test(text)) return letters(said).endsWith(letters(text));
-    return letters(text).endsWith(letters(said.slice(said.lastIndexOf(": "))));
+    if (!COMMAND.test(text)) return visible(said).endsWith(`:${visible(text)}`);
+    return visible(text).endsWith(visible(said.slice(said.lastIndexOf(": ") + 1)));
   });
 }
 
@@ -81,7 +81,7 @@ export function chatPanel(send, changed) {
   input.oninput = () => {
     memory.draft = input.value;
     memory.outbox = memory.outbox.filter(({ stage }) => stage !== "in the draft");
-    isTyping = Boolean(input.value);
+    typingIn = input.value && gameInPath();
     update();
   };
   form.onsubmit = (event) => {
@@ -91,7 +91,7 @@ export function chatPanel(send, changed) {
     const message = { text: memory.draft, to: memory.audience, after: lastKey(), stage: "sending" };
     memory.outbox = [...memory.outbox.filter(({ stage }) => stage !== "in the draft"), message];
     memory.draft = "";
-    isTyping = false;
+    typingIn = "";
     awaitArrival(message, ANSWER_MS);
     update();
   };
@@ -218,12 +218,12 @@ export function chatButton(send) {
       "Chat",
       () => chat.root,
       () => {
-        isTyping = false;
+        typingIn = "";
       },
     );
     chat.update();
   }
 
-  if (isTyping) queueMicrotask(open);
+  if (typingIn === gameInPath()) queueMicrotask(() => isDialogOpen() || open());
   return { root, show: chat.show };
 }

@@ -1,7 +1,7 @@
 // The dialog in which the gateway asks for a choice: a menu, a confirmation, or cards to trade.
 
 import { button, h, intentButton, panel, richText } from "../dom.js";
-import { openDialog } from "./dialogs.js";
+import { closeDialogs, openDialog } from "./dialogs.js";
 import { cardFace } from "./hand.js";
 
 /** @import { Dialog } from "schema" */
@@ -30,6 +30,7 @@ export function gatewayDialog(send) {
     }
     document.body.classList.toggle("covered", Boolean(dialog?.covers));
     if (!dialog) return;
+    if (dialog.covers && !open) closeDialogs(); // they would show the next player's secrets
     draw(dialog);
     const dismissed = () => send(["Answer", dialog.number, null]);
     open ??= { dialog, close: openDialog(dialog.title, () => content, dismissed) };

@@ -7,7 +7,7 @@ import { histogram } from "./odds.js";
 /** @import { Screen, Send } from "../screen.js" */
 
 // A doubled key must not also press the button that takes the place of the first. `taps.js` guards taps.
-const DOUBLE_TAP_MS = 350;
+const DOUBLED_KEY_MS = 350;
 const ANSWER_MS = 8000; // by then the connection has been made anew, so the press changed nothing
 /** It stays when there is nothing to undo, so that the buttons above it do not jump. @type {Button} */
 const UNDO = { label: "Undo", intents: [["Do", "UNDO"]] };
@@ -59,7 +59,7 @@ export function controlsPanel(send) {
       move,
       (...intents) => {
         const since = Date.now() - pressed.at;
-        if (move.label !== pressed.label && since < DOUBLE_TAP_MS) return false;
+        if (move.label !== pressed.label && since < DOUBLED_KEY_MS) return false;
         if (!isAnswered && since < ANSWER_MS) return false;
         pressed = { label: move.label, at: Date.now() };
         isAnswered = !send(...intents);

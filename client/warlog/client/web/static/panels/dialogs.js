@@ -54,6 +54,14 @@ export function openDialog(title, content, dismissed = () => {}) {
   return close;
 }
 
+/** A button that closes its dialog first. @param {string} label @param {() => void} close @param {() => void} then */
+export function menuItem(label, close, then) {
+  return button(label, () => {
+    close();
+    then();
+  });
+}
+
 export function closeDialogs() {
   for (const { close } of [...opened].reverse()) close();
 }

@@ -33,7 +33,6 @@ export function missionButton(locate) {
     draw(hand);
     close = openDialog("Your secret mission", () => content);
   });
-  root.dataset.intent = "Do,MISSION";
   return {
     root,
     /** @param {Screen} screen */

@@ -12,7 +12,7 @@ const classesOf = ({ moving, notes }) => `${moving ? "moving" : ""} ${notes.incl
 const teamTag = (team) => team && h("span", { className: "team", title: `Team ${team}` }, team);
 
 /** @param {Player[]} players */
-export function playerChips(players) {
+function playerChips(players) {
   return players.map((player) => {
     const { name, colour, team, notes, armies, income, cards, chance } = player;
     const figures = [

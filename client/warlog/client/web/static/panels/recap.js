@@ -1,6 +1,7 @@
 // "Since your last turn", and the tap that skips the rerun of its moves.
 
 import { assign, button, h, panel } from "../dom.js";
+import { DOUBLE_TAP_MS } from "../taps.js";
 import { lineElement } from "./feed.js";
 
 /** @import { FeedLine } from "schema" */
@@ -8,8 +9,10 @@ import { lineElement } from "./feed.js";
 /** @import { Locate } from "./feed.js" */
 
 const TITLE = "Since your last turn";
-const DOUBLE_TAP_MS = 450; // the second half of a double tap on Replay must not skip it
 const LATE_SKIP_MS = 400; // a tap this soon after the end was meant to skip
+
+/** @param {KeyboardEvent} event */
+const isForBrowser = ({ key, ctrlKey, metaKey, altKey }) => ctrlKey || metaKey || altKey || /^F\d/.test(key);
 
 /** @param {Send} send @param {Locate} locate @param {() => void} onChange */
 export function recapPanel(send, locate, onChange) {
@@ -45,10 +48,12 @@ export function recapPanel(send, locate, onChange) {
 
   /** Anywhere on the page, it skips and does nothing else. @param {Event} event */
   function skip(event) {
+    if (event instanceof KeyboardEvent && isForBrowser(event)) return;
     if (event.type === "pointerdown" || event.type === "keydown") {
       const now = performance.now();
       isSkipping = Boolean(screen?.isRerun) || now - endedAt < LATE_SKIP_MS;
-      if (screen?.isRerun && now - askedAt > DOUBLE_TAP_MS) send(["Do", "SKIP"]);
+      // Without a connection the rerun cannot end, and the page must not stay dead.
+      if (screen?.isRerun && now - askedAt > DOUBLE_TAP_MS) isSkipping = send(["Do", "SKIP"]);
     }
     if (!isSkipping) return;
     isSkipping = event.type !== "click" && event.type !== "keydown";

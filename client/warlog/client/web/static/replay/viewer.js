@@ -2,7 +2,7 @@
 
 import { assign, button, fill, h, link, panel, richText } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
-import { openDialog, rulesButton } from "../panels/dialogs.js";
+import { menuItem, openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
 import { linesPanel } from "../panels/feed.js";
 import { cardFace } from "../panels/hand.js";
@@ -168,12 +168,6 @@ export async function replayViewer(outline, source) {
   function openMenu() {
     const { players, about, rules, hand, chat } = frames.screen(at);
     const faces = hand.cards?.map((card) => cardFace(card, false, () => {})) ?? [];
-    /** @param {string} label @param {() => void} close @param {() => void} then */
-    const menuItem = (label, close, then) =>
-      button(label, () => {
-        close();
-        then();
-      });
     openDialog("Menu", (close) => [
       playerTable(players),
       faces.length > 0 && h("div", "faces", faces),
