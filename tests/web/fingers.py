@@ -7,7 +7,7 @@ import time
 from playwright.async_api import expect
 
 expect.set_options(timeout=30_000)
-DOUBLE_TAP_MS = 350  # as in panels/controls.js
+DOUBLE_TAP_MS = 350  # DOUBLED_KEY_MS in panels/controls.js
 OFFLINE = r"^WebSocket connection to |^Failed to load resource: net::ERR_"
 _A_SECOND_LATER = """() => {
     const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");

@@ -16,6 +16,7 @@ _STYLES = (
     "style.css",
     "overlays.css",
     "table.css",
+    "status.css",
     "panels.css",
     "lines.css",
     "board/board.css",

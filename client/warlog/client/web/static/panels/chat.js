@@ -65,7 +65,7 @@ export function chatPanel(send, changed) {
   const showPicker = panel(picker, (/** @type {Audience[]} */ offered, /** @type {string} */ chosen) =>
     offered.map((each) =>
       assign(
-        button(h("bdi", "", `To ${each[0]}`), () => choose(each)),
+        button(h("bdi", "who", `To ${each[0]}`), () => choose(each)),
         { ariaPressed: String(each[1] === chosen) },
       ),
     ),

@@ -85,7 +85,7 @@ export function controlsPanel(send) {
   return {
     root,
     /** @param {Screen} screen */
-    show({ prompt, odds, slider, header, recap, isRerun, moved, toast, dialog }) {
+    show({ prompt, odds, slider, header, recap, moved, toast, dialog }) {
       const now = JSON.stringify([prompt, moved, toast, dialog?.number]);
       isAnswered ||= now !== situation;
       situation = now;
@@ -94,7 +94,7 @@ export function controlsPanel(send) {
       showChart(slider ? null : (odds?.chosen ?? null));
       amount.show(slider);
       showButtons(prompt.buttons);
-      showTools(prompt.tools, header.mine && !recap && !isRerun);
+      showTools(prompt.tools, header.mine && (!recap || prompt.tools.length > 0));
     },
   };
 }

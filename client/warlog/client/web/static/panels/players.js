@@ -47,6 +47,10 @@ export function chipsPanel(onclick) {
     /** @param {Screen} screen */
     show({ players }) {
       root.classList.toggle("many", players.length > 5);
+      root.classList.toggle(
+        "forecast",
+        players.some(({ chance }) => chance),
+      );
       draw(players);
     },
   };
@@ -71,10 +75,15 @@ export function playerTable(players) {
     return withColour(h("tr", classesOf(player), name, figures), player.colour);
   });
   const headings = columns.map((column) => h("th", { scope: "col" }, column));
-  return h(
+  const table = h(
     "table",
     "standings",
     h("thead", "", h("tr", "", h("th", { scope: "col", className: "first" }, "player"), headings)),
     h("tbody", "", rows),
+  );
+  return h(
+    "div",
+    { className: "totals", role: "group", ariaLabel: "The players' totals", tabIndex: 0 },
+    table,
   );
 }
