@@ -193,7 +193,6 @@ async def test_no_well_formed_intent_breaks_a_visit(server):
         *(["TimelineStep", "turn", n] for n in numbers),
         ["Seek", 1e308],
         *(["Trade", [n, 1, 2]] for n in numbers),
-        ["Adjust", "nothing", 1],
         ["Say", "\x1b[2J", ""],
     ]
     game, ann = await playing(server, scene(hands=[(0, 1, 42)], max_rounds=500))

@@ -1,11 +1,11 @@
 // Drops the second half of a double tap, and a tap that lands on a dialog as it opens.
 
-export const DOUBLE_TAP_MS = 450;
+const DOUBLE_TAP_MS = 450;
 const DOUBLE_TAP_PIXELS = 40;
 const OPENING_MS = 300;
 const MOST_LAG_MS = 3000;
 const CONTROLS = "button, a, .backdrop, .chips";
-const NEVER_TWICE = ".main, .moves *"; // a second Blitz would move the armies in
+const NEVER_TWICE = ".main, .moves *, .recap header *"; // a second Blitz would move the armies in
 
 let last = { at: -Infinity, x: 0, y: 0, label: "" };
 let openedAt = -Infinity;

@@ -1,7 +1,6 @@
 // "Since your last turn", and the tap that skips the rerun of its moves.
 
-import { assign, button, h, panel } from "../dom.js";
-import { DOUBLE_TAP_MS } from "../taps.js";
+import { assign, button, h, intentButton, panel } from "../dom.js";
 import { lineElement } from "./feed.js";
 
 /** @import { FeedLine } from "schema" */
@@ -20,13 +19,9 @@ export function recapPanel(send, locate, onChange) {
   let screen;
   /** The viewer's own choice, for as long as its occasion lasts. */
   let choice = { occasion: "", isOpen: false };
-  let [askedAt, endedAt, isSkipping] = [-Infinity, -Infinity, false];
+  let [endedAt, isSkipping] = [-Infinity, false];
 
-  const rerun = button("Replay", () => {
-    askedAt = performance.now();
-    send(["Do", "RERUN"]);
-  });
-  rerun.dataset.intent = "Do,RERUN";
+  const rerun = intentButton({ label: "Replay", intents: [["Do", "RERUN"]] }, send);
   const putAway = assign(
     button("✕", () => setOpen(false), "plain"),
     { ariaLabel: `Hide "${TITLE}"` },
@@ -50,10 +45,9 @@ export function recapPanel(send, locate, onChange) {
   function skip(event) {
     if (event instanceof KeyboardEvent && isForBrowser(event)) return;
     if (event.type === "pointerdown" || event.type === "keydown") {
-      const now = performance.now();
-      isSkipping = Boolean(screen?.isRerun) || now - endedAt < LATE_SKIP_MS;
+      isSkipping = Boolean(screen?.isRerun) || performance.now() - endedAt < LATE_SKIP_MS;
       // Without a connection the rerun cannot end, and the page must not stay dead.
-      if (screen?.isRerun && now - askedAt > DOUBLE_TAP_MS) isSkipping = send(["Do", "SKIP"]);
+      if (screen?.isRerun) isSkipping = send(["Do", "SKIP"]);
     }
     if (!isSkipping) return;
     isSkipping = event.type !== "click" && event.type !== "keydown";
