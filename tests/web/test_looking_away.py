@@ -155,6 +155,8 @@ async def test_the_history_is_whole_and_find_and_the_mission_lead_to_the_map(gro
 
     await press(phone, "^Find")
     await sees(phone, "You have 2 of 4, and need Indonesia and New Guinea")
+    await phone.get_by_label("Find a territory").fill("N. Africa")
+    await sees(phone, re.compile("North Africa ?, in Africa"))
     await phone.get_by_label("Find a territory").fill("ÍCE")
     await press(phone, "^Iceland ?, in Europe")
     await expect(land(phone, "Iceland")).to_be_in_viewport()

@@ -9,6 +9,7 @@ const FLOOR = { safari_ios: 15, chrome: 86, chrome_android: 86, firefox: 90 };
 // A browser that lacks one of these only misses a nicety.
 const HARMLESS = [
   "api.Navigator.vibrate", // called with ?.
+  "api.CloseWatcher", // used only where it exists
   "api.HTMLElement.autocapitalize", // hints for an on-screen keyboard
   "api.HTMLElement.enterKeyHint",
   "api.HTMLElement.autofocus",

@@ -31,6 +31,8 @@ def screen_of(presenter: Presenter) -> schema.Screen:
         screen["hasGameMenu"] = presenter.player is not None or presenter.menu.has_more_than_leaving
     else:
         screen = table.table(view, scene, None)
+        if presenter.seats.is_shared:
+            screen["speaker"] = "" if view.holder is None else view.state.name_of(view.holder)
         screen |= {"hasGameMenu": True, "resume": {"at": role.pacer.at, "picks": picks_of(role.picked)}}
         if not presenter.recap.is_rerunning:
             screen["header"]["mine"] = view.state.to_move() == role.seat

@@ -66,9 +66,11 @@ class Feed:
         *,
         everything_open: bool = False,
         covers_mission: bool = False,
+        reader: int | None = None,
     ) -> None:
         self.timeline, self.me, self.everything_open = timeline, me, everything_open
         self.covers_mission = covers_mission  # so that a neighbour cannot read it off the screen
+        self.reader = reader  # who has a shared screen
         self._spoken: list[int] = []  # the records that are talk
         self._searched = 0
         self._lines: dict[int, list[Line]] = {}
@@ -87,6 +89,7 @@ class Feed:
                 self.me,
                 everything_open=self.everything_open,
                 covers_mission=self.covers_mission,
+                reader=self.reader,
             )
         return self._lines[seq]
 

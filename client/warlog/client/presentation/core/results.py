@@ -108,12 +108,13 @@ def ranking(view: GameView) -> list[int]:
         if isinstance(event, e.Eliminated | e.Resigned) and not state.is_active(event.seat)
     }
 
-    def merit(seat: int) -> tuple[bool, bool, int, int]:
+    def merit(seat: int) -> tuple[bool, bool, int, int, int]:
         return (
             seat in state.winners,
             state.is_active(seat),
             left_at.get(seat, 0),
             state.position.owners.count(seat),
+            state.position.army_total(seat).seen,
         )
 
     return sorted(state.position.order, key=merit, reverse=True)
@@ -128,4 +129,4 @@ def fate(view: GameView, seat: int) -> Wording:
     else:
         told = count(position.owners.count(seat), "territory", "territories")
     goal = final_mission(state, seat)
-    return told, quiet(f"; to {describe_mission(state, goal)}" if goal else "")
+    return told, quiet(f"; mission: to {describe_mission(state, goal)}" if goal else "")

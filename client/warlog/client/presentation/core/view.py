@@ -91,7 +91,8 @@ class GameView:
             return ""
         sides = state.active_sides() if self.me is None else [state.side_of(self.me)]
         most = max((state.position.land_total(*side) for side in sides), key=attrgetter("seen"))
-        return f"Land {most}/{needed}" if most.seen else f"{needed} territories win"
+        label = "Most land" if self.me is None else "Land"
+        return f"{label} {most}/{needed}" if most.seen else f"{needed} territories win"
 
     @property
     def is_watched_openly(self) -> bool:

@@ -43,16 +43,17 @@ def land_names(state: State, territories: list[int], most: int = MOST_NAMED) -> 
 def continent_standings(state: State, seat: int | None) -> list[ContinentStanding]:
     """`seat` is called "you". For None, they say only who holds what."""
     found = []
+    you_have, need = ("Your team has", "needs") if state.settings.teams else ("You have", "need")
     for index, (continent, members) in enumerate(
         zip(state.board.continents, state.board.members, strict=True)
     ):
         holder, needed = holder_of(state, index), [] if seat is None else still_needed(state, index, seat)
         text = _holding(state, index, holder, seat)
         if needed and len(needed) < len(members):
-            text += f" You have {len(members) - len(needed)} of {len(members)}"
-            text += f", and need {land_names(state, needed)}."
+            text += f" {you_have} {len(members) - len(needed)} of {len(members)}"
+            text += f", and {need} {land_names(state, needed)}."
         elif needed:
-            text += f" You have none of its {len(members)}."
+            text += f" {you_have} none of its {len(members)}."
         found.append(
             ContinentStanding(continent.name, continent.bonus, holder, text, tuple(needed or members))
         )
@@ -60,6 +61,9 @@ def continent_standings(state: State, seat: int | None) -> list[ContinentStandin
 
 
 def _holding(state: State, continent: int, holder: int | None, me: int | None) -> str:
+    if holder is not None and state.side_of(holder)[1:]:
+        team = "Your team" if me in state.side_of(holder) else f"{state.name_of(holder)}'s team"
+        return f"{team} holds it, and the bonus goes to {'you' if holder == me else state.name_of(holder)}."
     if holder is not None:
         return f"{who(state, holder, me)} {'hold' if holder == me else 'holds'} it."
     seen = {state.position.owners[t] for t in state.board.members[continent]} - {None}

@@ -162,13 +162,19 @@ def narrate(
     *,
     everything_open: bool = False,
     covers_mission: bool = False,
+    reader: int | None = None,
 ) -> list[Line]:
-    """One record. Whatever the events hold, only the secrets of `me` are told, unless everything is open."""
+    """One record. Whatever the events hold, only the secrets of `me` are told, unless everything is open.
+
+    At a shared screen nobody is "you", and the secrets are those of the `reader`.
+    """
     if before is None:
         return [Line(None, f"This game forks from {after.parent.game}.", Kind.NEWS)] if after.parent else []
     if after.stage is Stage.LOBBY or not after.turns:
         return [Line(None, text, kind) for text, kind in _in_lobby(before, events, after)]
-    narrator = _Narrator(before, events, after, me, everything_open, covers_mission)
+    narrator = _Narrator(
+        before, events, after, me, me if reader is None else reader, everything_open, covers_mission
+    )
     return [line for event in events for line in narrator.tell(event)]
 
 
@@ -211,11 +217,12 @@ class _Narrator:
     events: Sequence[e.Event]
     state: State
     me: int | None
+    reader: int | None
     everything_open: bool
     covers_mission: bool
 
     def may_know(self, seat: int) -> bool:
-        return self.everything_open or self.me in self.state.side_of(seat)
+        return self.everything_open or self.reader in self.state.side_of(seat)
 
     def name(self, territory: int) -> str:
         return self.state.board.territories[territory].name
@@ -233,9 +240,9 @@ class _Narrator:
             case (
                 e.Attacked(defender=seat) | e.Whispered(listener=seat) | e.Eliminated(seat) | e.TimedOut(seat)
             ):
-                return seat == self.me
+                return seat == self.reader
             case e.SaidToTeam(seat):
-                return seat != self.me and self.me in self.state.side_of(seat)
+                return seat != self.reader and self.reader in self.state.side_of(seat)
         return False
 
     def move(self, event: e.Event) -> Iterator[Line]:
@@ -269,7 +276,7 @@ class _Narrator:
                 yield Line(seat, "began a turn" if income is None else f"got {armies(income)}", Kind.TURN)
             case e.Said(seat, text):
                 yield Line(seat, text, Kind.TALK)
-            case e.Whispered(seat, listener, text) if self.everything_open or self.me in (seat, listener):
+            case e.Whispered(seat, listener, text) if self.everything_open or self.reader in (seat, listener):
                 yield Line(seat, text, Kind.TALK, to=self.whom(listener))
             case e.SaidToTeam(seat, text) if self.may_know(seat):
                 yield Line(seat, text, Kind.TALK, to="the team")

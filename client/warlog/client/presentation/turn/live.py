@@ -30,6 +30,7 @@ from warlog.client.presentation.turn.selection import Towards
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.presentation.turn.stale_input import StaleInputGuard
 from warlog.rules import commands as c
+from warlog.rules.errors import InputError
 from warlog.rules.events import SeatMoved
 
 
@@ -229,6 +230,10 @@ class LivePresenter(Presenter):
 
     async def carry_out(self, wanted: typed.Typed, link: Link) -> None:
         """A parsed command of the person on that link."""
+        if isinstance(wanted, c.Whisper | c.SayToTeam) and not (
+            self.seats.is_private or self.front.is_line_based
+        ):
+            raise InputError("Nothing was sent: on a shared screen, talk in private during your own turn.")
         if self.player is None or link.seat is None:
             await self.commands.carry_out(wanted, link)
         elif isinstance(wanted, c.Move) or (isinstance(wanted, typed.Route) and wanted.launch):

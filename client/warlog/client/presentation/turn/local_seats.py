@@ -57,6 +57,11 @@ class LocalSeats:
         is_private = state.to_move() == self.link.seat and not (state.rewind_votes or self.is_covered)
         return is_private or not self.is_shared
 
+    @property
+    def is_private(self) -> bool:
+        """Whether only the player of `link` is looking, so that their secrets can show unasked."""
+        return not self.is_shared or (self.may_show_secrets and self.handed_to == self.link.seat)
+
     def skip_ahead(self) -> None:
         self.pacer.skip()
 

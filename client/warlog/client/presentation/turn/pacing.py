@@ -18,6 +18,8 @@ class Pacer:
     def __init__(self, link: Link, me: int | None) -> None:
         self.link = link
         self.feed = Feed(link.session.timeline, me, covers_mission=True)
+        # With the seat's private talk, for while a shared screen is theirs.
+        self.private_feed = Feed(link.session.timeline, None, covers_mission=True, reader=link.seat)
         self.at = self.last
         self._shown_at = self._held_for = 0.0
 

@@ -85,8 +85,9 @@ class Player:
     def view(self) -> GameView:
         seats, state = self._seats, self.pacer.state
         self.picked.follow(state, self.seat)
-        shows_hand = seats.may_show_secrets and (not seats.is_shared or seats.handed_to == self.seat)
-        return GameView(state, self.pacer.feed, self.seat if shows_hand else None)
+        if not seats.is_private:
+            return GameView(state, self.pacer.feed, None)
+        return GameView(state, self.pacer.private_feed if seats.is_shared else self.pacer.feed, self.seat)
 
     def scene(self, view: GameView) -> Scene:
         picked = self.picked

@@ -52,9 +52,7 @@ class Recapping:
 
     def current(self) -> Recap | None:
         """At a shared keyboard, only for whoever has just been handed it."""
-        seats = self._seats
-        is_private = not seats.is_shared or (seats.may_show_secrets and seats.handed_to == seats.link.seat)
-        return self._recap() if is_private else None
+        return self._recap() if self._seats.is_private else None
 
     def _recap(self) -> Recap | None:
         pacer, seat = self._seats.pacer, self._seats.link.seat

@@ -30,7 +30,7 @@ export function seatRow({ name, open, colour, team, mine, note, remove }, send) 
     "li",
     open ? "open" : "",
     nameLabel(open ? (name ? `${name} (open)` : "Open seat") : name, colour),
-    mine && h("span", "quiet you", "you"),
+    mine && h("span", "quiet you", "(you)"),
     team && h("span", "team", team),
     h("span", "note", richText(note)),
     send && remove && removalButton(name || "this open seat", remove, send),

@@ -12,7 +12,8 @@ const LONG_NAME = 12; // a longer one is in smaller type
 /** @param {Header} header @param {Screen["clock"]} clock */
 export function statusLines({ round, sky, steps, step, mover, notes }, clock) {
   // What spectators may see is no matter here: a television sees only what every player does.
-  const stakes = [sky, ...notes.filter((note) => !note.startsWith("Spectators"))].filter(Boolean);
+  const fog = notes.includes("Spectators are in the fog too") && "Fog: see your phone";
+  const stakes = [sky, fog, ...notes.filter((note) => !note.startsWith("Spectators"))].filter(Boolean);
   return [
     h("span", "quiet", round),
     mover && h("span", "", richText(mover)),

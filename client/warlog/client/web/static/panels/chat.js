@@ -28,7 +28,10 @@ const visible = (text) => text.replace(/[\s\p{C}]/gu, "");
 /** Lines of the lobby, of spectators and of a shared phone have only a name. @param {FeedLine} line @param {Screen} screen */
 function isOwn(line, { seated }) {
   const names = seated ?? [`${stored().name || "Guest"} (watching)`];
-  return line.own || names.some((name) => textOf(line).startsWith(`${name}: `));
+  return (
+    line.own ||
+    names.some((name) => textOf(line).startsWith(`${name}: `) || textOf(line).startsWith(`${name} to `))
+  );
 }
 
 /** @param {Outgoing} message @param {Screen} screen */
@@ -182,7 +185,10 @@ export function chatPanel(send, changed) {
     /** @param {Screen} next */
     show(next) {
       screen = next;
-      const named = JSON.stringify([screen.about?.game ?? gameInPath(), screen.seated?.[0]]);
+      const named = JSON.stringify([
+        screen.about?.game ?? gameInPath(),
+        screen.speaker ?? screen.seated?.[0],
+      ]);
       if (named !== name) {
         [name, memory] = [named, recall(named)];
         for (const message of memory.outbox) awaitArrival(message, ANSWER_MS / 4);

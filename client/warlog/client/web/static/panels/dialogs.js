@@ -22,12 +22,16 @@ export function openDialog(title, content, dismissed = () => {}) {
   const dialog = h("div", { className: "dialog", role: "dialog", ariaModal: "true", ariaLabel: title });
   const backdrop = h("div", "backdrop", dialog);
   const entry = { dialog, close, dismiss };
+  // Android's Back closes it, and does not leave the game.
+  const watcher =
+    "CloseWatcher" in window ? Object.assign(new CloseWatcher(), { onclose: dismiss }) : undefined;
 
   function close() {
     if (!opened.includes(entry)) return;
     const wasOnTop = opened[opened.length - 1] === entry;
     opened.splice(opened.indexOf(entry), 1);
     backdrop.remove();
+    watcher?.destroy();
     if (wasOnTop && (opener instanceof HTMLElement || opener instanceof SVGElement)) {
       opener.focus({ preventScroll: true });
     }

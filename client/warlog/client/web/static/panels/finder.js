@@ -18,9 +18,11 @@ const folded = (name) =>
     .replace(/[^\p{L}\p{N}]/gu, "")
     .toLowerCase();
 
-/** Those that begin with the text come first. @param {Picture} picture @param {string} text */
-function matching({ territories }, text) {
-  const at = territories.map(({ name }) => folded(name).indexOf(folded(text)));
+/** By name, by the short name on the map, or by continent. Those that begin so come first. @param {Picture} picture @param {string} text */
+function matching({ territories, continents }, text) {
+  const at = territories.map(({ name, short, continent }) =>
+    [name, short, continents[continent].name].map(folded).join(" ").indexOf(folded(text)),
+  );
   const found = [...at.keys()].filter((territory) => at[territory] >= 0);
   return found.sort((a, b) => Math.sign(at[a]) - Math.sign(at[b]));
 }

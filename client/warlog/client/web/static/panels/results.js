@@ -27,15 +27,19 @@ export function resultsDialog(send) {
     content,
     (/** @type {Results} */ results, /** @type {string} */ game, isSeated = false) => [
       resultsCard(results),
-      isSeated
-        ? results.rematch && intentButton(results.rematch, send, "main")
-        : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
       h(
         "div",
-        "row wraps",
-        link("Review", `/watch/${game}#review`),
-        link("Replay", `/watch/${game}#replay`),
-        isSeated ? button("Leave", () => send(["Do", "LEAVE"])) : link("Leave", "/#all"),
+        "stack ways-on",
+        isSeated
+          ? results.rematch && intentButton(results.rematch, send, "main")
+          : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
+        h(
+          "div",
+          "row wraps",
+          link("Review", `/watch/${game}#review`),
+          link("Replay", `/watch/${game}#replay`),
+          isSeated ? button("Leave", () => send(["Do", "LEAVE"])) : link("Leave", "/#all"),
+        ),
       ),
       results.leavingNote && h("small", "quiet", results.leavingNote),
     ],
