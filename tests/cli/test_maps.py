@@ -76,3 +76,9 @@ def test_convert_writes_the_same_map_and_replaces_a_file_only_when_told(cli, sav
     assert load_map(str(target)).board.name == "Valleys"
     assert cli("map", "convert", "isles", target, "--force")[0] == 0
     assert load_map(str(target)).board.name == "The Tern Isles"
+
+
+@pytest.mark.parametrize("command", ["show", "convert"])
+def test_a_guessed_encoding_is_named(cli, tmp_path, command):
+    (path := tmp_path / "old.map").write_bytes(CONQUEST.encode("cp1252"))
+    assert "If names look wrong, save it as UTF-8." in cli("map", command, path)[2]

@@ -2,7 +2,9 @@
 
 import json
 import re
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -114,3 +116,13 @@ def test_an_empty_data_variable_means_the_default_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     warlog("play", *QUICK)
     assert [path.name for path in tmp_path.iterdir()] == ["share"]
+
+
+def test_resuming_says_what_is_damaged(cli, data):
+    game = game_in(warlog("play", *QUICK, "--name", "Ann", typed="undo\n"))
+    with closing(sqlite3.connect(next(data.glob("local/*.sqlite3")))) as store, store:
+        store.execute("DROP TRIGGER records_never_change")
+        store.execute("UPDATE records SET hash = zeroblob(32) WHERE seq = 3")
+    assert f"`warlog audit {game}` says where" in cli("resume", "--plain")[2]
+    next(data.glob("tickets/*.host")).write_bytes(b"cut")
+    assert f"Game {game} is unfinished, but its key" in cli("resume", "--plain")[2]

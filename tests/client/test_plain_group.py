@@ -6,8 +6,9 @@ import pytest
 from attrs import evolve as replace
 
 from tests.client.gathering import claim, device, gathering, in_background, knock
-from tests.client.scenes import BOARD, scene
+from tests.client.scenes import BOARD, LAND, scene
 from tests.client.test_plain import Typist
+from tests.client.tui.driver import launcher_in
 from tests.client.tui.test_game_night import hosting, offer_of
 from tests.server.live import eventually
 from warlog.client.joining.game import join
@@ -225,3 +226,14 @@ async def test_a_lobby_that_was_called_off_suggests_no_review(live, capsys):
 
     assert await play(ann, typist) == 0
     assert "The audit passed" in (out := capsys.readouterr().out) and "warlog review" not in out
+
+
+async def test_the_cover_calls_the_next_person_when_a_turn_ends_under_it(live, says, data):
+    async with launcher_in(data).start(scene(names=("Ann", "Bob")), ["Ann", "Bob"], hosted=False) as table:
+        typist = at_keyboard(live, table)
+        await says("Pass the keyboard to Ann")
+        for move in (c.Place(LAND["NAF"], 3), c.EndTurn()):  # what the clock would do
+            await table.link.submit(move)
+        assert "Your turn" not in await says("Pass the keyboard to Bob")
+        typist.enter("")
+        await says("Your turn, Bob.")

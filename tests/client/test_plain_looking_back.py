@@ -76,3 +76,10 @@ async def test_a_shared_script_s_recap_leaves_whispers_out(data, capsys, for_per
         Transcript(table, for_person=for_person).prompt(table.link_of(1))
     text = capsys.readouterr().out
     assert "Ann took Brazil from you" in text and ("sorry" in text) == for_person
+
+
+async def test_a_whisper_at_a_shared_keyboard_is_acknowledged(data, capsys):
+    async with launcher_in(data).start(scene(names=("Ann", "Bob")), ["Ann", "Bob"], hosted=False) as table:
+        await table.started()
+        await PlainFrontEnd(table, Typist())._obey("w Bob psst", table.link)
+    assert "Ann's message was sent to Bob." in capsys.readouterr().out

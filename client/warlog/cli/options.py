@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from attrs import evolve as replace
 from cyclopts import CoercionError, Group, Parameter, Token
 
-from warlog.client.console.printing import Format, warn
+from warlog.client.console.printing import Format, warn_of_map
 from warlog.client.plain.streams import is_terminal
 from warlog.local.options import ServerOptions
 from warlog.protocol.limits import DEFAULT_PORT
@@ -77,8 +77,7 @@ class GameOptions:
         from warlog.maps import load_map
 
         loaded = load_map(self.map)
-        for warning in loaded.warnings:
-            warn(warning)
+        warn_of_map(loaded)
         return loaded.board
 
     def settings(self) -> Settings:

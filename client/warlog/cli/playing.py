@@ -179,6 +179,10 @@ def resume(
         return 0
     launcher = _launcher(home, server, web=web)
     ids = [unfinished.game for unfinished in launcher.unfinished()]
+    if not any(each.startswith(game or "") for each in ids):
+        from warlog.local.games import check_keys
+
+        check_keys(home, game or "")
     if not ids:
         raise InputError("There is no unfinished game here. `warlog play` starts one.")
     if game is None and len(ids) > 1 and uses_screen(plain or web):

@@ -16,6 +16,7 @@ from warlog.projections.summaries import cached_summaries, summaries_in_replay
 from warlog.protocol.summary import Summary, is_game_id
 from warlog.rules.errors import InputError, WarlogError
 from warlog.rules.events import GameCreated
+from warlog.rules.state import Stage
 from warlog.server.group.reading import read_group
 from warlog.server.group.state import Group
 from warlog.server.storage.repair import read_store
@@ -52,6 +53,16 @@ def local_games(home: Home) -> list[tuple[Path, Summary]]:
     still_open = [path for path in stores if Path(f"{path}-wal").exists()]
     closed = [path for path in stores if path not in still_open]
     return [*cached_summaries(home.cache / "local", closed, _summaries_in_store), *_read_uncached(still_open)]
+
+
+def check_keys(home: Home, typed: str) -> None:
+    """Raises if a `play` game whose id begins so is unfinished, and only its key keeps it from going on."""
+    for _, game in local_games(home):
+        if game.game.startswith(typed) and game.stage is Stage.PLAYING and not home.host_key(game.game):
+            raise WarlogError(
+                f"Game {game.game} is unfinished, but its key in {home.folder / 'tickets'} is missing or "
+                "damaged. It can be resumed once that folder is restored from a backup."
+            )
 
 
 def all_games(home: Home, *, removed: bool = False) -> list[Summary]:

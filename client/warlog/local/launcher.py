@@ -25,7 +25,7 @@ from warlog.log.files import can_open_store_in
 from warlog.protocol.plan import Plan
 from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import WarlogError
+from warlog.rules.errors import Refusal, WarlogError, is_refused
 from warlog.rules.lobby import ready_to_start
 from warlog.rules.state import Stage
 from warlog.server.service import Service
@@ -88,7 +88,13 @@ class LocalLauncher:
         async with self._serving(store, store == self.home.server_store, key) as (service, endpoint, served):
             served = replace(served, password=served.password or key.password, is_rematch=key.is_rematch)
             self.home.keep(replace(served, game=game, token=key.token))
-            async with return_to_own_seats(endpoint, (await service.open_game(game)).summary()) as joined:
+            try:
+                summary = (await service.open_game(game)).summary()
+            except Refusal as error:
+                if not is_refused(error, "damaged"):
+                    raise
+                raise WarlogError(f"That game's log is damaged. `warlog audit {game}` says where.") from None
+            async with return_to_own_seats(endpoint, summary) as joined:
                 yield joined
 
     def unfinished(self) -> list[Unfinished]:
@@ -106,7 +112,8 @@ class LocalLauncher:
                 )
                 found[game.game] = Unfinished(game.game, about, hosted)
         for ticket in self.home.seats_elsewhere():
-            found.setdefault(ticket.game, Unfinished(ticket.game, f"as {ticket.name}, at {ticket.address}"))
+            about = f"as {ticket.name}, at {ticket.address}, game {ticket.game}"
+            found.setdefault(ticket.game, Unfinished(ticket.game, about))
         return [*(self._spare.unfinished() if self._spare else ()), *found.values()]
 
     def finished(self) -> list[Summary]:

@@ -383,10 +383,8 @@ async def test_the_cover_names_someone_who_is_still_at_the_shared_screen(live):
         mover = screen.joined.link_of(screen.state.to_move())
         await live.enter(venue.link(mover.session.credentials, role=Role.PERSON))
         await screen.until(lambda: mover.seat not in screen.app.screen_stack[1].presenter.seats.numbers)
-        await screen.press("enter")
-        await screen.until(
-            lambda: re.search(f"keyboard to .{screen.state.name_of(screen.joined.link.seat)}", screen.screen)
-        )
+        following = screen.state.name_of(screen.state.position.order[1])
+        await screen.until(lambda: re.search(f"keyboard to .{following}", screen.screen))
         await screen.press("enter")
         await screen.sees("WAIT")
 
@@ -416,3 +414,17 @@ async def test_the_rematch_is_joined_from_the_middle_of_a_second_try(live):
                 len(bob.app.askers) == 1 and len(bob.app.screen_stack) == 2 and "Second try" not in bob.screen
             )
         )
+
+
+async def test_the_chosen_audience_is_still_chosen_after_resuming(data):
+    launcher, plan = launcher_in(data), scene(names=("Ann", None, None, None), teams=2)
+    plan = replace(plan, seats=tuple(replace(seat, team=n % 2) for n, seat in enumerate(plan.seats)))
+    async with at_table(launcher, launcher.start(plan, ["Ann"], hosted=False)) as ann:
+        await ann.sees("PLACE")
+        await ann.press("t", "tab")
+        await ann.sees("to team")
+    launcher = launcher_in(data)
+    async with at_table(launcher, launcher.resume(ann.joined.game)) as ann:
+        await ann.sees("PLACE")
+        await ann.press("t")
+        await ann.sees("to team")

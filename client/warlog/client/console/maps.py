@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from warlog.client.console.printing import print_json, text_console, warn
+from warlog.client.console.printing import print_json, text_console, warn_of_map
 from warlog.client.tui.board.still import still
 from warlog.maps import bundled_names, load_map
 from warlog.maps.build import LoadedMap
@@ -42,7 +42,7 @@ def print_map(loaded: LoadedMap) -> None:
     console.print("", _continents(board), "Borders are the territories that can be attacked from outside.")
     _section(console, "Chokepoints", _chokepoints(board) or ["None."])
     _section(console, "One-way borders", _one_way_borders(board))
-    _warn(loaded)
+    warn_of_map(loaded)
 
 
 def print_check(loaded: LoadedMap, as_json: bool) -> None:
@@ -62,7 +62,7 @@ def print_check(loaded: LoadedMap, as_json: bool) -> None:
 
 def write_toml(loaded: LoadedMap, output: Path | None, force: bool) -> None:
     text = to_toml(loaded.board, loaded.description)
-    _warn(loaded)
+    warn_of_map(loaded)
     if output is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")  # TOML is UTF-8, whatever a redirection defaults to
@@ -135,8 +135,3 @@ def _section(console: Console, heading: str, lines: list[str]) -> None:
         console.print(f"  {line}")
     if len(lines) > _MAX_LISTED:
         console.print(f"  and {len(lines) - _MAX_LISTED:,} more")
-
-
-def _warn(loaded: LoadedMap) -> None:
-    for warning in loaded.warnings:
-        warn(warning)

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from warlog.client.plain.streams import is_terminal
+from warlog.client.presentation.text.map_cautions import cautions
 from warlog.rules.text import clean
 
 if TYPE_CHECKING:
     from rich.console import Console
 
     from warlog.client.tui.palette import Look
+    from warlog.maps.build import LoadedMap
 
 Format = Literal["text", "json", "csv"]
 
@@ -58,3 +60,8 @@ def screen() -> tuple["Console", "Look"]:
 
     console = text_console()
     return console, detect_look(console)
+
+
+def warn_of_map(loaded: "LoadedMap") -> None:
+    for caution in cautions(loaded):
+        warn(caution)

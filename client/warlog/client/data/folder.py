@@ -68,7 +68,19 @@ class CodeToken:
     token: str = field(repr=False)
 
 
-Key = Ticket | HostKey | CodeToken
+@frozen
+class SeatChoices:
+    """What was chosen at a screen, and still holds after leaving the game and resuming it."""
+
+    game: str
+    seat: int | None  # the first at that screen
+    audience_label: str = "all"
+    audience_key: str = ""
+    limit: int | None = None  # of losses
+    limit_at: int = 0  # the record at which it was chosen
+
+
+Key = Ticket | HostKey | CodeToken | SeatChoices
 
 
 def new_token() -> str:
@@ -142,6 +154,10 @@ class Home:
         return list(
             filter(None, (self._load(path, HostKey) for path in sorted(self._tickets.glob("*.host"))))
         )
+
+    def seat_choices(self, game: str, seat: int | None) -> SeatChoices:
+        untouched = SeatChoices(game, seat)
+        return self._load(self._path(untouched), SeatChoices) or untouched
 
     def device_secret(self) -> bytes:
         """This device's key for each server is derived from it. It is made at its first use."""
@@ -248,6 +264,8 @@ class Home:
     def _path(self, item: Key) -> Path:
         if isinstance(item, HostKey):
             return self._tickets / f"{item.game}.host"
+        if isinstance(item, SeatChoices):
+            return self._tickets / f"{item.game}.{item.seat}.choices"
         if isinstance(item, CodeToken):
             return self._tickets / f"{_short_hash(item.code)}.code"
         holder = item.token or f"{item.address.identity} {item.person}"

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from warlog.client.data.folder import SeatChoices
 from warlog.client.net.address import Address
 from warlog.client.net.link import Link
 from warlog.client.net.requests import download
@@ -43,6 +44,7 @@ class FollowedGame:
         self._links, self.game = links, links[0].state.game
         self.name = name  # what a spectator chats as
         self.own_server = own_server
+        self.choices = SeatChoices(self.game, links[0].seat)
         self.is_disowned = False  # the user has said that the one seat here is not theirs
         self.verdict: asyncio.Task[AuditedCopy | WarlogError] = asyncio.create_task(self._conclude())
 
@@ -55,6 +57,9 @@ class FollowedGame:
     @property
     def link(self) -> Link:
         return self.links[0]
+
+    def keep_choices(self, choices: SeatChoices) -> None:
+        self.choices = choices
 
     async def _judge(self, log: Log) -> AuditedCopy:
         raise NotImplementedError

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, a
 
 from attrs import evolve as replace
 
-from warlog.client.data.folder import Home, HostKey, Ticket
+from warlog.client.data.folder import Home, HostKey, SeatChoices, Ticket
 from warlog.client.data.receipts import ReceiptBook, stored_receipts
 from warlog.client.joining.dialogue import SILENT, Dialogue
 from warlog.client.joining.endpoint import Endpoint
@@ -57,6 +57,7 @@ class JoinedGame(FollowedGame):
         self.endpoint = endpoint
         super().__init__(links, endpoint.home.name, endpoint.own_server)
         self.tickets, self.host_key = dict(zip(links, tickets, strict=False)), key
+        self.choices = endpoint.home.seat_choices(self.game, self.link.seat)
         self._summary, self._role, self._rematch = game, role, ""
         sent = [(ticket.commitment, ticket.nonce) for ticket in tickets] or [(game.commitment, b"")]
         self._books = [
@@ -77,6 +78,12 @@ class JoinedGame(FollowedGame):
     @property
     def is_hosted_rematch(self) -> bool:
         return bool(self.own_server and self.host_key and self.host_key.is_rematch)
+
+    def keep_choices(self, choices: SeatChoices) -> None:
+        """Seats move up in a lobby, so the file is named by the one that is held now."""
+        if choices != self.choices:
+            self.choices = replace(choices, seat=self.link.seat)
+            self.endpoint.home.keep(self.choices)
 
     def on_warning(self, tell: Callable[[str], object]) -> None:
         """Calls `tell` once, as soon as a write to the data folder has failed."""
@@ -125,7 +132,7 @@ class JoinedGame(FollowedGame):
                 write_replay(home.replay_of(self.game), log.records)
         except OSError:
             return AuditedCopy(log, result, None)
-        for item in filter(None, (*self.tickets.values(), self.host_key)):
+        for item in filter(None, (*self.tickets.values(), self.host_key, self.choices)):
             home.discard(item)
         return AuditedCopy(log, result, home.replay_of(self.game))
 

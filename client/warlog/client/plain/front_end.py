@@ -35,10 +35,11 @@ from warlog.client.presentation.text.typed_answers import is_answer
 from warlog.client.presentation.text.typed_pages import Topic, topic_of
 from warlog.client.presentation.turn.hurry import hurry_bots
 from warlog.client.presentation.turn.live import LivePresenter
+from warlog.client.presentation.turn.loss_limit import smaller_limit
 from warlog.client.presentation.turn.prompts import may_go_on
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError, WarlogError
-from warlog.rules.state import Stage
+from warlog.rules.state import Stage, known
 from warlog.rules.table_commands import awaited_voters
 
 T = TypeVar("T")
@@ -59,7 +60,6 @@ class PlainFrontEnd:
         self._command = ""  # the line that is being carried out
         self._asked = self._asked_before = ""  # what this line, and the one before it, had to confirm
         self._covered_at: float | None = None  # during a hand-over
-        self._covered_turn = -1
         self._uncovered = asyncio.Event()
 
     @property
@@ -125,8 +125,6 @@ class PlainFrontEnd:
         self._transcript.tell_news()
         self._inviter.tell_changes()
         tell_questions(self.questions)
-        if self._link.state.turns != self._covered_turn:
-            self._uncovered.set()  # the clock has ended the turn, so the next player gets a new cover
         is_covered = live and live.seats.is_covered and self._keyboard.is_person
         if not (self._command or is_covered or self._is_automatic(self._link.state.to_move())):
             self._transcript.prompt(self._acting)
@@ -192,7 +190,7 @@ class PlainFrontEnd:
     def _check_in_time(self, entered: Entered, live: LivePresenter) -> None:
         name = typed.command_name(entered.text)
         if live.seats.is_covered and name not in ("say", "quit", "help"):
-            holder = self._link.state.name_of(self._link.state.position.turn)
+            holder = self._link.state.name_of(known(live.link.seat))
             raise InputError(
                 f"That was not carried out. Pass the keyboard to {holder}, and press just Enter."
             )
@@ -214,6 +212,8 @@ class PlainFrontEnd:
                 where = f" {self._joined.addresses[0]}" if self._joined.search_trouble else ""
                 say(f"On the other computer, within ten minutes: warlog join{where} --code {code}")
             case typed.Route(path, launch=True, limit=limit):
+                if self._live and self._live.player:
+                    limit = smaller_limit(limit, self._live.player.limit)
                 with suppress(InputError):  # odds that are too large to compute are no bar to attacking
                     say(describe.odds_text(link.state, path, limit))
                 await presenter.carry_out(wanted, link)
@@ -224,6 +224,9 @@ class PlainFrontEnd:
             say('The rest is placed for you. "auto off" stops that.')
         elif wanted == typed.Auto(on=False):
             self._transcript.repeat_prompt()
+        elif isinstance(wanted, c.Whisper | c.SayToTeam) and self._joined.links[1:]:
+            to = link.state.name_of(wanted.listener) if isinstance(wanted, c.Whisper) else "the team"
+            say(f"{link.state.name_of(known(link.seat))}'s message was sent to {to}.")
         elif isinstance(wanted, c.Leave):
             self.leave(Do.LEAVE)
 
@@ -293,12 +296,10 @@ class PlainFrontEnd:
             return
         self._transcript.reader, self._covered_at = None, time.perf_counter()
         say(f"{CLEAR_SCREEN}Pass the keyboard to {self._link.state.name_of(seat)}, and press Enter.")
-        self._covered_turn = self._link.state.turns
         self._uncovered.clear()
         await self._uncovered.wait()
         self._covered_at = None
-        if self._link.state.turns == self._covered_turn:
-            self._transcript.reader = self._joined.link_of(seat)
+        self._transcript.reader = self._joined.link_of(seat)
 
     async def show_results(self, results: Results) -> Exit:
         return Do.LEAVE  # `play` prints them, since a game that ends in its lobby has no board

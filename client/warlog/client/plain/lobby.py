@@ -43,4 +43,5 @@ async def _use_preset(name: str, link: Link) -> None:
         if name in (preset.name, preset.label.lower()):
             await link.submit(preset.command(link.state))
             return
-    raise InputError(f"A preset is {listing([preset.name for preset in presets], 'or')}.")
+    why = "No game has been finished here yet, so there is no last one. " if name == "last" else ""
+    raise InputError(f"{why}A preset is {listing([preset.name for preset in presets], 'or')}.")

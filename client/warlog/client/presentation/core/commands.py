@@ -88,6 +88,8 @@ class CommandRunner:
                 pass
             case typed.Auto():
                 raise InputError("You have nothing to place.")
+            case typed.Limit():
+                raise InputError("You have no attacks to limit.")
             case typed.Request.HINT:
                 front.toast((await advice(link.state, link.seat)).text)
             case typed.Request.REMATCH if not link.can_rematch:

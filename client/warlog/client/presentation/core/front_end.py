@@ -62,4 +62,4 @@ class BoardFrontEnd(FrontEnd, Protocol):
     async def show_results(self, results: Results) -> Exit: ...
 
     async def hand_over(self, seat: int) -> None:
-        """Cover the board until that player has the keyboard."""
+        """Cover the board until that player has the keyboard. A call for the next player cancels it."""

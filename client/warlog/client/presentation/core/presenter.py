@@ -80,6 +80,17 @@ class Presenter(ABC):
     def audiences(self) -> list[Audience]:
         return [EVERYONE]
 
+    def why_one_audience(self) -> str:
+        return "no choice until the game starts"
+
+    @property
+    def kept_audience(self) -> Audience:
+        """The one that was last chosen in this game, for a front end that has no storage of its own."""
+        return EVERYONE
+
+    def keep_audience(self, audience: Audience) -> None:
+        return
+
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.follow())

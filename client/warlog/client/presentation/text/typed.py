@@ -29,7 +29,8 @@ USAGE = {
     "a/attack FROM TO [KEEP]": "blitz until it falls, or only KEEP armies are left",
     "r/roll FROM TO [DICE]": "roll once",
     "m/move [N]": "move N armies in after a conquest, or all that can",
-    "plan FROM TO TO ... [lose N]": "attack along a path, until one attack fails or N armies are lost",
+    "plan FROM TO TO ... [lose N]": "attack along a path until one attack fails; lose N sets the limit",
+    "limit N|off": "stop this turn's attacks once N more armies are lost",
     "odds FROM TO ...": "the exact odds of an attack or a path",
     "f/fortify FROM TO [N]": "move N armies, or all but one",
     "e/end": "end your attacks, then your turn",
@@ -79,6 +80,7 @@ _TURN_COMMANDS = {
     "roll",
     "move",
     "plan",
+    "limit",
     "fortify",
     "end",
     "undo",
@@ -102,6 +104,8 @@ _BARE_COMMANDS = {
 }
 _FILLERS = {"my", "the", "last", "turn", "attack", "attacks", "phase", "move", "game", "rewind", "now", "up"}
 PACE_OPTION = OPTIONS["bot_delay_ms"]
+MAX_LIMIT = 999
+LIMIT_RANGE = f"A loss limit is from 1 to {MAX_LIMIT}. To lose nothing, end your attacks."
 
 
 class Request(StrEnum):
@@ -131,6 +135,11 @@ class Route:
 
 
 @frozen
+class Limit:
+    losses: int | None
+
+
+@frozen
 class WantCode:
     seat: int
 
@@ -150,7 +159,7 @@ class Pace:
     delay_ms: int | None  # None: no pause at all, until it is a person's turn
 
 
-Typed = WireCommand | Request | Inspect | Route | WantCode | GiveBack | Auto | Pace
+Typed = WireCommand | Request | Inspect | Route | Limit | WantCode | GiveBack | Auto | Pace
 
 
 def command_name(line: str) -> str | None:
@@ -189,7 +198,7 @@ def parse(line: str, state: State, seat: int | None, own_name: str) -> Typed:
     if seat is None:
         raise InputError("You are watching, so you cannot move.")
     check_turn(state, seat)
-    return reader.move(seat)
+    return reader.limit() if name == "limit" else reader.move(seat)
 
 
 def _parse_pace(text: str) -> Pace:
@@ -302,6 +311,15 @@ class _Reader:
             "abandon": c.Abandon(),
         }
         return simple[self.name]
+
+    def limit(self) -> Limit:
+        if self.rest.lower() == "off":
+            return Limit(None)
+        if not is_number(self.rest):
+            raise self.usage()
+        if not 1 <= int(self.rest) <= MAX_LIMIT:
+            raise InputError(LIMIT_RANGE)
+        return Limit(int(self.rest))
 
     def level(self, text: str) -> BotLevel:
         if text.lower() not in list(BotLevel):

@@ -22,23 +22,29 @@ from warlog.client.presentation.text.describe import look_text
 from warlog.client.presentation.turn import prompts
 from warlog.client.presentation.turn.auto_setup import AutoSetup
 from warlog.client.presentation.turn.local_seats import LocalSeats
-from warlog.client.presentation.turn.loss_limit import within_limit
+from warlog.client.presentation.turn.loss_limit import limit_text, within_limit
 from warlog.client.presentation.turn.menu import GameMenu
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.recapping import Recapping
-from warlog.client.presentation.turn.selection import Towards
+from warlog.client.presentation.turn.selection import Selection, Towards
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.presentation.turn.stale_input import StaleInputGuard
 from warlog.rules import commands as c
 from warlog.rules.errors import InputError
 from warlog.rules.events import SeatMoved
+from warlog.rules.state import known
 
 
 class LivePresenter(Presenter):
     front: BoardFrontEnd
 
     def __init__(
-        self, front: BoardFrontEnd, joined: FollowedGame, towards: Towards = lambda here, *_: here
+        self,
+        front: BoardFrontEnd,
+        joined: FollowedGame,
+        towards: Towards = lambda here, *_: here,
+        *,
+        back_undoes_limit: bool = False,
     ) -> None:
         super().__init__(front)
         self.joined = joined
@@ -49,7 +55,9 @@ class LivePresenter(Presenter):
         self.guard = StaleInputGuard(self.seats)
         self.player: Player | None = None  # for anyone with a seat, even once they are out
         if self.seats.numbers:
-            self.player = Player(front, self.seats, self.commands, self.auto, self.guard, towards)
+            state, seat = self.seats.pacer.state, known(self.link.seat)
+            picked = Selection(state, seat, towards, back_undoes_limit=back_undoes_limit)
+            self.player = Player(front, self.seats, self.commands, self.auto, self.guard, picked)
         self.role = self._new_role()
         self.recap = Recapping(self.seats)
         self._drawn: object = None
@@ -71,7 +79,8 @@ class LivePresenter(Presenter):
     @property
     def must_be_covered(self) -> bool:
         """At a shared screen, also until the first frame has found out whose turn it is."""
-        return self.seats.is_covered or (self.seats.is_shared and self._drawn is None)
+        seats = self.seats
+        return seats.is_covered or seats.awaits_first_cover or (seats.is_shared and self._drawn is None)
 
     def _new_role(self) -> Player | Spectator:
         if self.player and not self.seats.are_out:
@@ -165,6 +174,19 @@ class LivePresenter(Presenter):
         """Those who share a screen have no secrets from each other."""
         return audiences(self.link.state, None if self.seats.is_shared else self.link.seat)
 
+    def why_one_audience(self) -> str:
+        if self.link.seat is None:
+            return "spectators cannot whisper"
+        return "shared screen: use /w NAME" if self.seats.is_shared else "nobody else to choose"
+
+    @property
+    def kept_audience(self) -> Audience:
+        return Audience(self.joined.choices.audience_label, self.joined.choices.audience_key)
+
+    def keep_audience(self, audience: Audience) -> None:
+        kept = replace(self.joined.choices, audience_label=audience.label, audience_key=audience.key)
+        self.joined.keep_choices(kept)
+
     # Input
 
     def applies(self, action: Action) -> bool:
@@ -239,7 +261,10 @@ class LivePresenter(Presenter):
         elif isinstance(wanted, c.Move) or (isinstance(wanted, typed.Route) and wanted.launch):
             await self.player.make_move(wanted)
         elif isinstance(wanted, typed.Route):
-            await self.commands.carry_out(within_limit(link.state, wanted, self.player.picked.limit), link)
+            await self.commands.carry_out(within_limit(link.state, wanted, self.player.limit), link)
+        elif isinstance(wanted, typed.Limit):
+            self.player.set_limit(wanted.losses)
+            self.front.toast(limit_text(wanted.losses))
         elif wanted == typed.Auto(on=True):
             self.auto.start(link.seat)
         elif wanted == typed.Auto(on=False):

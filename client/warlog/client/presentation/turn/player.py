@@ -26,10 +26,10 @@ from warlog.client.presentation.turn.auto_setup import AutoSetup
 from warlog.client.presentation.turn.campaign import launch
 from warlog.client.presentation.turn.hurry import hurry_bots, may_hurry
 from warlog.client.presentation.turn.local_seats import LocalSeats
-from warlog.client.presentation.turn.loss_limit import check_limit, within_limit
+from warlog.client.presentation.turn.loss_limit import check_limit, limit_on_return, within_limit
 from warlog.client.presentation.turn.odds import AttackOdds, OddsCache, attack_odds
 from warlog.client.presentation.turn.pacing import Pacer
-from warlog.client.presentation.turn.selection import Selection, Towards
+from warlog.client.presentation.turn.selection import Selection
 from warlog.client.presentation.turn.stale_input import StaleInputGuard
 from warlog.client.presentation.turn.turn_prompt import turn_prompt
 from warlog.rules import commands as c
@@ -50,11 +50,14 @@ class Player:
         commands: CommandRunner,
         auto: AutoSetup,
         guard: StaleInputGuard,
-        towards: Towards,
+        picked: Selection,
     ) -> None:
         self._front, self._seats, self._commands = front, seats, commands
         self._auto, self._guard = auto, guard
-        self.picked = Selection(self.pacer.state, self.seat, towards)
+        self.picked = picked
+        kept = seats.joined.choices
+        picked.chosen_limit = kept.limit
+        picked.limit = limit_on_return(kept, self.pacer.feed.timeline, self.seat)
         self.odds = OddsCache(self.pacer.state.settings.combat, front.redraw_soon)
         self._stop_campaign: asyncio.Event | None = None  # while one is under way
         self._auto_toggled_at = float("-inf")
@@ -71,7 +74,11 @@ class Player:
         pacer, shown = self.pacer, self.pacer.at
         pacer.advance()
         for record in pacer.feed.timeline.records[shown + 1 : pacer.at + 1]:
-            if record.events[0] == TimedOut(self.seat):
+            if record.events[0] != TimedOut(self.seat):
+                continue
+            if self._seats.is_shared:  # the next person may be the one who reads it
+                self._front.toast(f"{pacer.state.name_of(self.seat)} ran out of time.", Emphasis.BAD)
+            else:
                 done = [line.text for line in pacer.feed.lines(record.seq) if line.seat == self.seat]
                 self._front.toast(f"You {listing(done)}.", Emphasis.BAD)
 
@@ -174,11 +181,33 @@ class Player:
             case Do.MORE | Do.FEWER if state.position.turn not in seats.numbers:
                 await self._step_pace(faster=action is Do.MORE)
             case _:
-                result = self.picked.take(action)
+                earlier, result = self.picked.limit, self.picked.take(action)
+                if self.picked.limit != earlier:
+                    self.set_limit(self.picked.limit)
                 if isinstance(result, str):
                     self._front.toast(result, Emphasis.BAD)
                 elif result is not None:
                     await self.make_move(result)
+
+    @property
+    def limit(self) -> int | None:
+        self.view()
+        return self.picked.limit
+
+    def set_limit(self, limit: int | None) -> None:
+        joined, at = self._seats.joined, self.view().state.seq
+        self.picked.set_limit(limit)
+        joined.keep_choices(replace(joined.choices, limit=limit, limit_at=at))
+
+    def _adopt_limit(self, asked: int | None) -> str:
+        """A plan's own limit becomes the turn's, if it is the smaller. Returns what to say of that."""
+        limit = self.limit
+        if asked is None or asked == limit:
+            return ""
+        if limit is not None and limit < asked:
+            return f" This turn's limit of {limit} was used, since it is less than {asked}."
+        self.set_limit(asked)
+        return f" Its limit of {asked} is for the whole turn."
 
     def _toggle_auto(self) -> None:
         """One control starts it and stops it, so a second tap must not take the first one back."""
@@ -211,9 +240,9 @@ class Player:
         check_limit(move, self.picked.limit)
         if not isinstance(move, Route):
             check_move(state, self.seat, move)
+        note = self._adopt_limit(move.limit) if isinstance(move, Route) else ""
         if isinstance(move := within_limit(state, move, self.picked.limit), Route):
-            await self._run_campaign(move)
-            self._let_go_if(move.limit is not None)
+            await self._run_campaign(move, note)
             return
         self.picked.made(move)
         await self._commands.submit(move, link, self.pacer.at)
@@ -226,11 +255,11 @@ class Player:
             self._guard.note_confirmed()
 
     def _let_go_if(self, was_limited: bool) -> None:
-        """A typed limit is for one attack. If that stopped, Enter must not take it up again without one."""
+        """A typed floor is for one attack. If that stopped, Enter must not take it up again without one."""
         if was_limited and self.picked.limit is None and not self.view().state.position.conquest:
             self.picked.source = self.picked.target = None
 
-    async def _run_campaign(self, route: Route) -> None:
+    async def _run_campaign(self, route: Route, note: str) -> None:
         stop = self._stop_campaign = asyncio.Event()
 
         async def go_on() -> bool:
@@ -239,7 +268,7 @@ class Player:
             return not stop.is_set()
 
         try:
-            self._front.toast(await launch(self._seats.link, route, go_on), Emphasis.NOTE)
+            self._front.toast(await launch(self._seats.link, route, go_on) + note, Emphasis.NOTE)
         finally:
             self._stop_campaign = None
             self.pacer.advance()

@@ -17,7 +17,7 @@ from warlog.client.presentation.core.actions import (
 )
 from warlog.client.presentation.text.attack_path import floor_for, next_steps
 from warlog.client.presentation.text.hints import Advice
-from warlog.client.presentation.text.typed import Route
+from warlog.client.presentation.text.typed import LIMIT_RANGE, MAX_LIMIT, Route
 from warlog.client.presentation.turn.loss_limit import LIMIT_REFUSAL, limit_after, safe_dice
 from warlog.client.presentation.turn.unpickable import why_not
 from warlog.rules import commands as c
@@ -32,16 +32,17 @@ Towards = Callable[[int, int, int], int]  # given a territory and a direction, t
 
 
 class Selection:
-    def __init__(self, state: State, seat: int, towards: Towards) -> None:
-        self._towards = towards
+    def __init__(self, state: State, seat: int, towards: Towards, *, back_undoes_limit: bool = False) -> None:
+        self._towards, self._back_undoes_limit = towards, back_undoes_limit
         self.cursor: int | None = None
         self.source: int | None = None
         self.target: int | None = None
         self.path: list[int] | None = None  # a campaign being planned, after the source
         self.hint: Advice | None = None  # while confirming makes its move
         self.limit: int | None = None  # see `loss_limit`
+        self.chosen_limit: int | None = None  # before any losses
         self.limiting = False  # the number being chosen is the limit
-        self._earlier_limit = 0  # the slider keeps room for it
+        self._earlier_limit: int | None = None  # the slider keeps room for it
         self.own_amount: int | None = None  # armies, or the dice of an attack
         self.just_made: c.Move | None = None  # until the next action
         self._typed = ""
@@ -54,7 +55,7 @@ class Selection:
             return
         before, was_trading = self.choices.phase, self.choices.must_trade
         moved = (state.position, seat) != (self.state.position, self.seat)
-        self.limit = limit_after(self.limit, self.state, state, seat)
+        self.limit = limit_after(self.limit, self.chosen_limit, self.state, state, seat)
         if state.turns != self.state.turns:
             self.own_amount = self.just_made = None
         self.state, self.seat, self.choices = state, seat, Choices(state, seat)
@@ -62,6 +63,9 @@ class Selection:
         is_picked = self.source is not None or self.cursor in self.legal()
         if moved or (before is None and self.choices.phase and not is_picked):
             self._settle(before, was_trading)
+
+    def set_limit(self, limit: int | None) -> None:
+        self.limit = self.chosen_limit = limit
 
     def made(self, move: c.Move) -> None:
         """The selection follows a move however it was given, even by typing."""
@@ -153,7 +157,7 @@ class Selection:
         if choices.phase is None:
             return range(0)
         if self.source is not None and self.limiting:  # the last step is no limit
-            return range(1, max(choices.spare(self.source), self.limit or 0, self._earlier_limit) + 2)
+            return range(1, max(choices.spare(self.source), self.limit or 0, self._earlier_limit or 0) + 2)
         if self.source is not None and choices.phase is Phase.FORTIFY:
             return range(1, choices.spare(self.source) + 1)
         if self.source is not None and self.path is None and choices.phase is Phase.ATTACK:
@@ -207,6 +211,8 @@ class Selection:
         choices, hint, self.hint, self.just_made = self.choices, self.hint, None, None
         if hint and action is Do.CONFIRM:
             return hint.move
+        if self.amounts() and self.limiting and isinstance(action, Digit):
+            return self._type_limit(action)
         if self.amounts() and self._adjust(action):
             return None
         match action:
@@ -281,24 +287,28 @@ class Selection:
         match Amount(self.amount + steps[action]) if action in steps else action:
             case Amount(value):
                 self._set_amount(max(allowed[0], min(allowed[-1], value)))
-            case Digit(digit) if (
-                self.limiting
-            ):  # it may be more than this source has, since it lasts the turn
-                typed = f"{self._typed}{digit}"
-                is_too_many = int(typed) > self.state.position.army_total(self.seat).seen
-                self._typed = str(digit) if is_too_many else typed
-                self.limit = int(self._typed) or self.limit
             case Digit(digit):
                 typed = f"{self._typed}{digit}" if int(f"{self._typed}{digit}") <= allowed[-1] else str(digit)
                 self._set_amount(min(int(typed), allowed[-1]) or None)
                 self._typed = typed
             case Do.ERASE if self.limiting:
-                self.limit, self.limiting, self._typed = None, bool(self._typed), ""
+                self.set_limit(None)
+                self.limiting, self._typed = bool(self._typed), ""
             case Do.BACK | Do.ERASE if self._is_number_in_the_way():
                 self._set_amount(None)
             case _:
                 return False
         return True
+
+    def _type_limit(self, key: Digit) -> str | None:
+        """It may be more than this source has, since it lasts the turn."""
+        if (number := int(f"{self._typed}{key.value}")) > MAX_LIMIT:
+            return LIMIT_RANGE
+        self._typed = str(number)
+        if not number:
+            return LIMIT_RANGE
+        self.set_limit(number)
+        return None
 
     def _is_number_in_the_way(self) -> bool:
         """Whether backing out forgets the chosen number before anything else."""
@@ -310,7 +320,7 @@ class Selection:
         """A limit holds from the moment that it is chosen."""
         self._typed = ""
         if self.limiting:
-            self.limit = None if amount == self.amounts().stop - 1 else amount
+            self.set_limit(None if amount == self.amounts().stop - 1 else amount)
         else:
             self.own_amount = amount
 
@@ -321,6 +331,8 @@ class Selection:
         if choices.phase is Phase.MOVE_IN:
             return c.MoveIn(self.amount)
         if self.limiting:
+            if self._typed == "0":
+                return LIMIT_RANGE
             if self.limit == 0:
                 self._set_amount(self.amount)
             self.limiting, self._typed = False, ""
@@ -401,6 +413,8 @@ class Selection:
 
     def _back(self, whole_plan: bool) -> None:
         if self.limiting:
+            if self._back_undoes_limit and self.limit != self._earlier_limit:
+                self.set_limit(self._earlier_limit)
             self.limiting, self._typed = False, ""
         elif self.path and not whole_plan:
             self.path.pop()
@@ -413,7 +427,7 @@ class Selection:
             return "First pick the territory to attack from."
         self._typed = ""
         if action is Do.LIMIT:
-            self.limiting, self._earlier_limit = not self.limiting, self.limit or 0
+            self.limiting, self._earlier_limit = not self.limiting, self.limit
         elif self.path is None:
             self.path, self.target = [] if self.target is None else [self.target], None
             self.limiting = False

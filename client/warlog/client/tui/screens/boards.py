@@ -53,7 +53,7 @@ class LiveScreen(TableScreen[LivePresenter]):
 
     def __init__(self, joined: JoinedGame, open_replay: OpenReplay) -> None:
         super().__init__(open_replay)
-        self.presenter = LivePresenter(self, joined, self.board.towards)
+        self.presenter = LivePresenter(self, joined, self.board.towards, back_undoes_limit=True)
         self._recap_box: tuple[object, recap.RecapBox | None] = None, None  # with what it depends on
 
     def on_mount(self) -> None:
@@ -80,6 +80,11 @@ class LiveScreen(TableScreen[LivePresenter]):
 
     def in_colour(self, view: GameView) -> TerminalView:
         return replace(super().in_colour(view), lost=self.presenter.recap.lost)
+
+    def redraw(self) -> None:
+        """Under fog, the next player's view is not drawn before its cover."""
+        if not (self.presenter.must_be_covered and self.presenter.link.state.settings.has_fog):
+            super().redraw()
 
     def draw_over_board(self, view: TerminalView) -> None:
         lines, box = self.lines("recap"), self._place_recap(view)

@@ -26,6 +26,7 @@ from warlog.client.presentation.core.actions import (
 )
 from warlog.client.presentation.core.front_end import Choice
 from warlog.client.presentation.core.wording import Who
+from warlog.client.presentation.text.map_cautions import cautions
 from warlog.client.tui.keys import FINAL_KEYS, NO_LETTER_AGREES, Keymap
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.base import Page
@@ -199,8 +200,8 @@ async def ask_map(app: App[Any]) -> Board | None:
     if not (path := await app.push_screen_wait(Ask("Open a map", question, longest=1000))):
         return None
     loaded = await asyncio.to_thread(load_map, path)
-    if loaded.warnings:
-        await app.push_screen_wait(Notice(loaded.board.name, "\n".join(loaded.warnings[:5])))
+    if warnings := cautions(loaded):
+        await app.push_screen_wait(Notice(loaded.board.name, "\n".join(warnings[:5])))
     return loaded.board
 
 

@@ -23,6 +23,15 @@ class HandOver(Page[None]):
         self._player, self._ask_to_leave = player, ask_to_leave
         self._ignores_input_until = time.monotonic() + IGNORE_INPUT_SECONDS
 
+    def call(self, player: Text) -> None:
+        """Name someone else. An Enter that was meant for the last name must not lift the cover."""
+        self._player, self._ignores_input_until = player, time.monotonic() + IGNORE_INPUT_SECONDS
+        if self.is_mounted:
+            self.complain()
+
+    def redraw(self) -> None:
+        self.complain()
+
     def parts(self) -> ComposeResult:
         yield Static(self._text(""), id="handover")
 

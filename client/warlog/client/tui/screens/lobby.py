@@ -90,6 +90,9 @@ class LobbyScreen(PresentedScreen[Lobby]):
         room = max(1, left - max(option_rows, 0 if is_narrow else len(seats) - 1))
         said = feed.rows(view, view.feed.recent(view.state.seq, room), width - 2)[-room:]
         talk = [fit(meaning, width - 2), heading("CHAT", width - 2), *said, *[Text()] * (room - len(said))]
+        if self.message and self.message.cell_len > self.app.size.width - 2:  # too long for its own line
+            whole = wrapped(self.message, width - 2, len(talk))
+            talk[-len(whole) :] = whole
         self.set_class(is_narrow, "-narrow")
         self._form.styles.max_height = option_rows
         self.lines("qr").styles.width = self.app.size.width - width

@@ -64,7 +64,7 @@ class PresentedScreen(Page[Exit], Generic[P]):
             self.perform(unsent[0])
             self.paste(unsent[1])
         else:
-            self.input_memory.audience = EVERYONE
+            self.input_memory.audience = self.presenter.kept_audience
         self.input_memory.unsent = None
 
     def ask_questions(self, joined: FollowedGame) -> Questions:
@@ -238,7 +238,10 @@ class PresentedScreen(Page[Exit], Generic[P]):
             self.input_memory.audience = offered[
                 (offered.index(now) + step) % len(offered) if now in offered else 0
             ]
+        self.presenter.keep_audience(self.input_memory.audience)
         self.typing.show_audience(self.input_memory.audience, has_choice=len(offered) > 1)
+        if step and len(offered) == 1:
+            self.typing.show_no_choice(self.presenter.why_one_audience())
 
     async def line_finished(self) -> None:
         """Nothing opens by itself over a half-typed line."""

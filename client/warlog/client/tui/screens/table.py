@@ -56,6 +56,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         self._read_up_to: int | None = None  # the chat
         self._feed_place: FeedPlace | None = None  # where the feed opens again, until the game moves on
         self._feed_seq = -1
+        self._hand_over: tuple[HandOver, asyncio.Future[None]] | None = None  # with its being lifted
         self._located: tuple[tuple[int, ...], Text | None] = (), None
 
     def extra(self, view: TerminalView) -> ExtraPanel | None:
@@ -139,8 +140,15 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         return await self.app.push_screen_wait(HandDialog(self.in_colour(choice.view), choice))
 
     async def hand_over(self, seat: int) -> None:
+        """A cover that is still up is renamed, so that the board never shows between two."""
         await self.line_finished()
-        await self.app.push_screen_wait(HandOver(self.view().player(seat), self.interrupt))
+        player = self.view().player(seat)
+        if self._hand_over and not self._hand_over[1].done():
+            self._hand_over[0].call(player)
+        else:
+            cover = HandOver(player, self.interrupt)
+            self._hand_over = cover, self.app.push_screen(cover, wait_for_dismiss=True)
+        await asyncio.shield(self._hand_over[1])
 
     async def show_results(self, results: Results) -> Exit:
         await self.line_finished()

@@ -71,6 +71,9 @@ class TypingLine(Horizontal):
             self._label.update(strong(f"to {audience.label}", KEY if audience == EVERYONE else PRIVATE))
             self.field.placeholder = f" Tab: who hears. {IN_THE_REPLAY}"
 
+    def show_no_choice(self, why: str) -> None:
+        self._label.update(strong(f"to {EVERYONE.label} ({why})", KEY))
+
     def close(self, input_memory: InputMemory) -> None:
         if self.purpose and self.field.value.strip():
             input_memory.earlier[self.purpose] = (self.field.value, *input_memory.earlier[self.purpose])
