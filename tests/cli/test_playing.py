@@ -123,6 +123,6 @@ def test_resuming_says_what_is_damaged(cli, data):
     with closing(sqlite3.connect(next(data.glob("local/*.sqlite3")))) as store, store:
         store.execute("DROP TRIGGER records_never_change")
         store.execute("UPDATE records SET hash = zeroblob(32) WHERE seq = 3")
-    assert f"`warlog audit {game}` says where" in cli("resume", "--plain")[2]
+    assert "On its computer, `warlog audit` says where" in cli("resume", "--plain")[2]
     next(data.glob("tickets/*.host")).write_bytes(b"cut")
     assert f"Game {game} is unfinished, but its key" in cli("resume", "--plain")[2]

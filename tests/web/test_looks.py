@@ -318,6 +318,7 @@ async def test_the_television(group, open_page):
     await looks.at("tv-lobby", NAMES[-2])
     await group.seat(game, NAMES[-1])
     await play(group, game, c.Place(LAND["NAF"], 3), c.Attack(LAND["NAF"], LAND["EGY"], 3))
+    await tabs[1].shows(page="table")
     await tabs[1].does(["Say", CHATTER, ""])
     await looks.at("tv-table", CHATTER)
     await group.resign(game, *NAMES[1:])

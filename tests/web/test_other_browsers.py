@@ -31,7 +31,7 @@ AT_THE_FLOOR = """
 async def test_scripts_that_cannot_start_leave_a_sentence(group, open_page, script, sentence):
     phone = await open_page("phone", f"{OFFLINE}|token")
     await phone.route(
-        "**/connection.js",
+        "**/main.bundle.js",
         lambda route: route.fulfill(body=script, content_type="text/javascript") if script else route.abort(),
     )
     await phone.goto(group.url)

@@ -53,6 +53,11 @@ async def test_the_cover_closes_other_dialogs_and_the_second_player_picks_and_ke
     await taps(phone, "I am ready")
     await sees(phone, "Stop after losing 2 armies")
 
+    await pass_turn(group, game)
+    await sees(phone, "Pass this to Ann")
+    await pass_turn(group, game)  # as the clock would, behind the cover
+    await sees(phone, "Pass this to Bob")
+
 
 async def test_each_reads_and_writes_private_talk_only_in_their_own_turn(group, phone):
     game = await shared_game(group, phone)

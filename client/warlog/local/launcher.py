@@ -25,7 +25,7 @@ from warlog.log.files import can_open_store_in
 from warlog.protocol.plan import Plan
 from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
-from warlog.rules.errors import Refusal, WarlogError, is_refused
+from warlog.rules.errors import WarlogError
 from warlog.rules.lobby import ready_to_start
 from warlog.rules.state import Stage
 from warlog.server.service import Service
@@ -88,13 +88,7 @@ class LocalLauncher:
         async with self._serving(store, store == self.home.server_store, key) as (service, endpoint, served):
             served = replace(served, password=served.password or key.password, is_rematch=key.is_rematch)
             self.home.keep(replace(served, game=game, token=key.token))
-            try:
-                summary = (await service.open_game(game)).summary()
-            except Refusal as error:
-                if not is_refused(error, "damaged"):
-                    raise
-                raise WarlogError(f"That game's log is damaged. `warlog audit {game}` says where.") from None
-            async with return_to_own_seats(endpoint, summary) as joined:
+            async with return_to_own_seats(endpoint, (await service.open_game(game)).summary()) as joined:
                 yield joined
 
     def unfinished(self) -> list[Unfinished]:

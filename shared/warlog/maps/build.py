@@ -45,6 +45,12 @@ class LoadedMap:
     counts: Counts
     warnings: tuple[str, ...]  # where the game differs from what the file says
     notes: tuple[str, ...]  # quirks that do no harm
+    doubts: tuple[str, ...] = ()  # the notes that can spoil every name: that the encoding is a guess
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """What to tell whoever shows, converts or plays it."""
+        return *self.doubts, *self.warnings
 
 
 def build(draft: Draft, default_name: str) -> LoadedMap:

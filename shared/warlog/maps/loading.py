@@ -47,7 +47,7 @@ def load_map(name_or_path: str) -> LoadedMap:
     text, doubts = read_text(path)
     draft = _read(path, text)
     draft.notes += doubts
-    return _without_outdated_drawing(build(draft, path.stem.replace("_", " ")))
+    return _without_outdated_drawing(replace(build(draft, path.stem.replace("_", " ")), doubts=doubts))
 
 
 @cache

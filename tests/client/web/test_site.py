@@ -9,7 +9,13 @@ from warlog.workers.pool import Pool
 
 @pytest.fixture
 def site(tmp_path):
-    for name in ("static/index.html", "static/board/paint.js", "static/notes.txt", "secret.json"):
+    for name in (
+        "static/index.html",
+        "static/main.js",
+        "static/board/paint.js",
+        "static/notes.txt",
+        "secret.json",
+    ):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(name, encoding="utf-8")
     return WebSite(None, Pictures(Pool()), tmp_path / "static")

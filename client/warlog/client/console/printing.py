@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from warlog.client.plain.streams import is_terminal
-from warlog.client.presentation.text.map_cautions import cautions
 from warlog.rules.text import clean
 
 if TYPE_CHECKING:
@@ -63,5 +62,5 @@ def screen() -> tuple["Console", "Look"]:
 
 
 def warn_of_map(loaded: "LoadedMap") -> None:
-    for caution in cautions(loaded):
+    for caution in loaded.cautions:
         warn(caution)

@@ -1,4 +1,4 @@
-"""Joins a script and all that it imports into one, since older browsers have no import maps."""
+"""Joins a script and all that it imports into one: a phone then makes one request, and a saved page none."""
 
 import posixpath
 import re

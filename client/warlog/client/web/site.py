@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from pathlib import Path
 
+from warlog.client.web.bundle import bundle
 from warlog.client.web.pictures import Pictures
 from warlog.protocol.site import HTML, Dial, Page, Socket
 
@@ -46,8 +47,9 @@ class WebSite:
 
 
 def _read_files(folder: Path) -> dict[str, Page]:
-    return {
+    files = {
         f"/static/{path.relative_to(folder).as_posix()}": Page(path.read_bytes(), _CONTENT_TYPES[path.suffix])
         for path in folder.rglob("*")
         if path.suffix in _CONTENT_TYPES
     }
+    return files | {"/static/main.bundle.js": Page(bundle(folder, "main.js").encode(), _CONTENT_TYPES[".js"])}

@@ -44,7 +44,7 @@ def unknown_game() -> Refusal:
 
 
 def damaged() -> Refusal:
-    return Refusal("damaged", "That game's log is damaged. `warlog audit` on the server says where.")
+    return Refusal("damaged", "That game's log is damaged. On its computer, `warlog audit` says where.")
 
 
 async def load(store: AsyncStore, game: str) -> StoredGame:

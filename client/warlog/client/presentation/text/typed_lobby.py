@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve as replace
 
-from warlog.client.presentation.text.map_cautions import cautions
 from warlog.rules import commands as c, events as e
 from warlog.rules.errors import InputError
 from warlog.rules.settings import FLAGS, OPTIONS, Settings, options_text
@@ -44,7 +43,7 @@ def configure(text: str, settings: Settings) -> tuple[c.Configure, Sequence[str]
         if not value:
             raise InputError(f"map takes {_MAP_TAKES}.")
         loaded = load_map(value)
-        return c.Configure(settings, loaded.board), cautions(loaded)
+        return c.Configure(settings, loaded.board), loaded.cautions
     if flag not in FLAGS:
         raise InputError(f"Type it as: set OPTION VALUE. An option is {listing(['map', *FLAGS], 'or')}.")
     option = OPTIONS[FLAGS[flag]]

@@ -26,7 +26,6 @@ from warlog.client.presentation.core.actions import (
 )
 from warlog.client.presentation.core.front_end import Choice
 from warlog.client.presentation.core.wording import Who
-from warlog.client.presentation.text.map_cautions import cautions
 from warlog.client.tui.keys import FINAL_KEYS, NO_LETTER_AGREES, Keymap
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.base import Page
@@ -200,7 +199,7 @@ async def ask_map(app: App[Any]) -> Board | None:
     if not (path := await app.push_screen_wait(Ask("Open a map", question, longest=1000))):
         return None
     loaded = await asyncio.to_thread(load_map, path)
-    if warnings := cautions(loaded):
+    if warnings := loaded.cautions:
         await app.push_screen_wait(Notice(loaded.board.name, "\n".join(warnings[:5])))
     return loaded.board
 
