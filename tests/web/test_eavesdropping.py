@@ -82,7 +82,7 @@ async def test_no_name_key_or_chat_can_be_read_off_the_network(tmp_path, playwri
     public = [
         b"sent in the clear",
         b"Upgrade warlog",
-        b"export class Cipher",
+        b"class Cipher",
         b"GET /web ",
         b"warlog.invalid",
         b"_warlog",

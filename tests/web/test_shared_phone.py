@@ -16,7 +16,10 @@ pytestmark = IN_BROWSER
 async def pass_turn(group, game):
     state = group.state(game)
     position = state.position
-    for move in (c.Place(position.territories_of(position.turn)[0], position.to_place), c.EndTurn()):
+    placing = (
+        [c.Place(position.territories_of(position.turn)[0], position.to_place)] if position.to_place else []
+    )
+    for move in (*placing, c.EndTurn()):
         await group.server.table(game).carry_out(Submission(move, state.seats[position.turn].player))
 
 
