@@ -20,6 +20,7 @@ from warlog.projections.standings.results import Entrant, GameResult
 from warlog.rules.dice import secret_from_seed
 from warlog.rules.settings import BotLevel, Fog, Settings, Setup
 from warlog.server.game.journal import Entry
+from warlog.server.storage.lock import exclusive_lock
 from warlog.server.storage.store import Store
 
 
@@ -66,8 +67,7 @@ def _standings(home, games):
         )
         for n in range(games)
     }
-    home.server_store.parent.mkdir(parents=True)
-    with Store(home.server_store) as store:
+    with exclusive_lock(home.server_store), Store(home.server_store) as store:  # as a running server has it
         store.commit([write for game in results for write in writes_of(game, records[:1], summary)])
         with patch("warlog.projections.standings.cached._read_result", side_effect=results.values()):
             LocalStandings(home).table()
