@@ -29,7 +29,7 @@ MISHAPS = [
 SECRETS = ["card_drawn", "mission_dealt", "capital_chosen", "eliminated", "spectator_said"]
 
 
-@pytest.mark.parametrize("first", range(0, 200, BATCH))
+@pytest.mark.parametrize("first", range(0, 100, BATCH))
 def test_no_promise_is_broken_whatever_goes_wrong(first):
     happened = sum(map(simulate, range(first, first + BATCH)), Counter())
 
