@@ -150,7 +150,6 @@ export function tablePage(visit) {
     screen = next;
     for (const part of [header, recap, controls, timeline, chips, history, mission, chat, results])
       part.show(screen);
-    root.classList.toggle("choosing", Boolean(screen.odds?.chosen || screen.slider));
     root.classList.toggle("moving", screen.header.mine);
     root.classList.toggle("recapping", !recap.root.hidden);
     board.show(screen);

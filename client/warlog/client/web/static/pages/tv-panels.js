@@ -1,6 +1,7 @@
 // What a television shows round the map, in few words and large type.
 
 import { h, nameLabel, richText, withColour } from "../dom.js";
+import { die } from "../panels/dice.js";
 
 /** @import { FeedLine, Header, Player, Throw } from "schema" */
 /** @import { Screen } from "../screen.js" */
@@ -55,11 +56,7 @@ export function playerRows(players) {
 
 /** @param {Throw} side */
 function throwRow({ colour, name, faces, lost }) {
-  const dice = faces
-    .slice(0, MAX_FACES)
-    .map(([text, counts]) =>
-      h("span", `die ${counts ? "" : "miss"} ${text.length > 1 ? "worded" : ""}`, text),
-    );
+  const dice = faces.slice(0, MAX_FACES).map(die);
   const more = faces.length > MAX_FACES && h("small", "quiet", `+${faces.length - MAX_FACES}`);
   const row = h(
     "div",

@@ -7,13 +7,14 @@ import { h, nameLabel, panel, withColour } from "../dom.js";
 
 const MAX_FACES = 8;
 
+/** @param {Throw["faces"][number]} face */
+export function die([text, counts]) {
+  return h("span", `die ${counts ? "" : "miss"} ${text.length > 1 ? "worded" : ""}`, text);
+}
+
 /** @param {Throw} side */
 function throwRow({ colour, name, faces, lost }) {
-  const dice = faces
-    .slice(0, MAX_FACES)
-    .map(([text, counts]) =>
-      h("span", `die ${counts ? "" : "miss"} ${text.length > 1 ? "worded" : ""}`, text),
-    );
+  const dice = faces.slice(0, MAX_FACES).map(die);
   const more = faces.length > MAX_FACES && h("span", "quiet", `+${faces.length - MAX_FACES}`);
   const loss = lost > 0 && h("span", "lost", `−${lost}`);
   const ariaLabel = `${name} rolled ${faces.map(([text]) => text).join(", ")}, and lost ${lost}`;
