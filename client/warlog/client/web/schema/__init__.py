@@ -3,6 +3,7 @@
 from warlog.client.web.schema.entry import *
 from warlog.client.web.schema.lobby import *
 from warlog.client.web.schema.replay import *
+from warlog.client.web.schema.report import *
 from warlog.client.web.schema.screen import *
 from warlog.client.web.schema.table import *
 from warlog.client.web.schema.text import *

@@ -1,54 +1,11 @@
-"""The standings, the report and a replay, whose larger parts `recording.packed` compresses."""
+"""A replay, whose larger parts `recording.packed` compresses."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal, TypedDict
 
+from warlog.client.web.schema.report import Report, Standings
 from warlog.client.web.schema.table import Shares
 from warlog.client.web.schema.text import Named, RichText
-
-
-class Curve(TypedDict):
-    values: Sequence[float]
-    colour: int
-
-
-class RatedPlayer(Named):
-    figures: Sequence[str]
-    duels: str
-
-
-class Standings(TypedDict):
-    headings: Sequence[str]
-    players: Sequence[RatedPlayer]
-    games: Sequence[int]
-    curves: Sequence[Curve]
-    note: str
-
-
-class Chart(TypedDict):
-    title: str
-    curves: Sequence[Curve]
-
-
-class Luck(Named):
-    armies: str
-    text: str
-
-
-class FaceCounts(Named):
-    counts: Sequence[int]
-
-
-class Report(TypedDict):
-    players: Sequence[Named]
-    rounds: Sequence[int]
-    charts: Sequence[Chart]
-    luck: Sequence[Luck]
-    luckNote: str
-    fairness: str
-    faceNames: Sequence[str]
-    faces: Sequence[FaceCounts]
-
 
 PrivateTalk = Literal["none", "shown", "withheld"]
 
