@@ -1,9 +1,12 @@
 """A fogged move, a review and the standings, each at the usual size and at ten times it."""
 
+from io import StringIO
+from random import Random
 from statistics import median
 from unittest.mock import patch
 
 from attrs import evolve as replace
+from rich.console import Console
 
 from tests.benchmarks.games import long_game, real_game
 from tests.benchmarks.stored import summary_of, timed, writes_of
@@ -11,12 +14,16 @@ from tests.training.boards import invented_board
 from warlog.bots.match import play_match
 from warlog.bots.roster import builtin
 from warlog.client.data.folder import Home
+from warlog.client.tui.figures.standings import render_standings
+from warlog.client.tui.palette import Look
+from warlog.client.web.report import standings_json
 from warlog.local.standings import LocalStandings
 from warlog.log.record import Head
 from warlog.log.timeline import Timeline
 from warlog.maps import classic
 from warlog.projections.review.game import review_game
-from warlog.projections.standings.results import Entrant, GameResult
+from warlog.projections.standings.results import Entrant, GameResult, Side, Verdict
+from warlog.projections.standings.table import Standings
 from warlog.rules.dice import secret_from_seed
 from warlog.rules.settings import BotLevel, Fog, Settings, Setup
 from warlog.server.game.journal import Entry
@@ -57,16 +64,19 @@ def reviews():
     return {"review_of_turns": figures}
 
 
+def _result(number, time, entrants):
+    sides = (
+        Side((each,), place, Verdict.WON if place == 1 else Verdict.LOST)
+        for place, each in enumerate(entrants, 1)
+    )
+    return GameResult(f"game-{number}", time, tuple(sides))
+
+
 def _standings(home, games):
     """The earlier games are made-up results in the cache. The new one is real."""
     records, names = real_game(0), [Entrant(name, False, 0.0) for name in ("Ann", "Bob", "Cy", "Di")]
     summary = summary_of(records)
-    results = {
-        f"game-{n}": GameResult(
-            f"game-{n}", n - games, tuple((each,) for each in names[n % 4 :] + names[: n % 4]), False
-        )
-        for n in range(games)
-    }
+    results = {f"game-{n}": _result(n, n - games, names[n % 4 :] + names[: n % 4]) for n in range(games)}
     with exclusive_lock(home.server_store), Store(home.server_store) as store:  # as a running server has it
         store.commit([write for game in results for write in writes_of(game, records[:1], summary)])
         with patch("warlog.projections.standings.cached._read_result", side_effect=results.values()):
@@ -91,7 +101,27 @@ def _standings(home, games):
     }
 
 
+def _showing(names):
+    """From the folded standings to each screen. A name has played 20 games on average."""
+    rng, folded = Random(1), Standings()
+    entrants = [Entrant(f"Player {n}", False, 0.0) for n in range(names)]
+    for n in range(5 * names):
+        folded.add(_result(n, n, rng.sample(entrants, 4)))
+    table = folded.table(0)
+
+    def print_page():
+        Console(file=StringIO(), width=80).print(render_standings(table, 80, Look()))
+
+    steps = {
+        "table": lambda: folded.table(0),
+        "browser": lambda: standings_json(table),
+        "terminal": print_page,
+    }
+    return {f"{name}_ms": 1000 * median(timed(step)[1] for _ in range(3)) for name, step in steps.items()}
+
+
 def standings(folder):
     return {
-        "standings_of_games": {size: _standings(Home(folder / str(size)), size) for size in (1_000, 10_000)}
+        "standings_of_games": {size: _standings(Home(folder / str(size)), size) for size in (1_000, 10_000)},
+        "standings_of_names": {names: _showing(names) for names in (120, 1_200)},
     }

@@ -31,6 +31,11 @@ def test_the_page(cli, game):
         assert part in out
 
 
+def test_armies_are_not_called_luck(cli, game):
+    page = cli("report", game)[1]
+    assert "luck" not in (page[page.index("Territories by round") :] + cli("report", "--help")[1]).lower()
+
+
 def test_json(cli, game):
     report = json.loads(cli("report", game, "--json")[1])
     players = {player["name"]: player for player in report["players"]}

@@ -1,9 +1,11 @@
 import json
+import re
 import shutil
 import time
 from functools import cache
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from attrs import evolve as replace
@@ -15,14 +17,17 @@ from warlog.bots import View
 from warlog.bots.simple import EasyBot
 from warlog.client.data.folder import Home
 from warlog.client.net.requests import standings_at
+from warlog.client.presentation.core.results import ranking
 from warlog.local.launcher import LocalLauncher
 from warlog.local.standings import LocalStandings
 from warlog.log.replay_file import write_replay
+from warlog.log.timeline import Timeline
 from warlog.maps import classic
 from warlog.projections.standings import cached
 from warlog.projections.standings.table import Standings
 from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
+from warlog.rules.choices import Choices
 from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import BotLevel, Settings, Setup
 
@@ -45,6 +50,18 @@ def unseeded(number, names, winner, bots=(), time=None, **options):
     plan = Plan(classic(), Settings(setup=Setup.AUTO, **options), plan_seats(len(names), bots))
     game = Game(plan, names, number, 1_000 * number if time is None else time)
     return play_turns(game, len(plan.seats)).ended(winner)
+
+
+def drawn(number, names, resigning=(), **options):
+    """Nobody attacks, so those who were dealt the most land are level after the last round."""
+    plan = Plan(classic(), Settings(setup=Setup.AUTO, max_rounds=2, **options), plan_seats(len(names), ()))
+    game = Game(plan, names, number, 1_000 * number)
+    for seat in resigning:
+        game.do(seat, c.Resign())
+    while not game.state.outcome:
+        game.do(seat := game.state.position.turn, Choices(game.state, seat).passive())
+    assert not game.state.winners
+    return game
 
 
 @pytest.fixture
@@ -81,6 +98,49 @@ def test_wins_ratings_streaks_and_head_to_head(keep, table, cli):
     assert any(player["luck"] for player in players.values())
     assert abs(sum(player["luck"] for player in players.values())) <= 1
     assert "3–1 v Bob" in cli("standings")[1]
+
+
+def test_a_draw_is_no_win_and_a_loss_only_for_those_who_were_out(keep, table, cli):
+    keep(unseeded(1, THREE, 0))
+    before = table()
+    keep(drawn(2, THREE, resigning=[2]).records)
+
+    players, page = table(), cli("standings")[1]
+
+    assert score(players) == {"Ann": (2, 1), "Bob": (2, 0), "Cy": (2, 0)}
+    assert [players[name]["streak"] for name in THREE] == [0, 0, -2]
+    assert all(players[name]["rating"] == before[name]["rating"] for name in THREE)
+    assert page.count("drew") == 2 and "lost 0" not in page and "lost 1" not in page
+    assert "2–0 v Cy, 1–0 v Bob" in page
+
+
+def test_the_result_card_and_head_to_head_agree_on_who_was_level(keep, data):
+    game = drawn(1, (*THREE, "Di"))
+    keep(game.records)
+    timeline = Timeline(sealed.record for sealed in game.records)
+    view = SimpleNamespace(state=game.state, feed=SimpleNamespace(timeline=timeline))
+
+    card = {game.state.name_of(seat): place for place, seat in ranking(view)}
+
+    assert list(card.values()) == [1, 1, 3, 3]
+    for player in LocalStandings(Home(data)).table().players:
+        own = card[player.name]
+        assert (player.streak, player.rating) == (0, 1000)
+        assert set(player.head_to_head) == {
+            (rival, own < place, own > place) for rival, place in card.items() if place != own
+        }
+
+
+def test_the_page_explains_each_column_and_cuts_no_name(keep, cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    keep(unseeded(1, ("語" * 20, "Bob"), 0))
+
+    page = cli("standings")[1]
+
+    headings = page.splitlines()[0].split()
+    assert headings == ["rating", "games", "wins", "dice", "streak", "best"]
+    assert all(re.search(rf"^  {heading}  +[A-Z].*\. *$", page, re.MULTILINE) for heading in headings)
+    assert "…" not in page and "luck" not in page.lower()
 
 
 def test_what_does_not_count(keep, table, data):

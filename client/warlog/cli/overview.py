@@ -12,7 +12,7 @@ COMMANDS = {
     "games": ("stored:games", "List the games stored here, or on a server."),
     "replay": ("stored:replay", "Step through a finished game."),
     "review": ("report:review", "Where a finished game was won and lost."),
-    "report": ("report:report", "Charts, key moments and luck for a finished game."),
+    "report": ("report:report", "Charts, key moments and dice for a finished game."),
     "standings": ("standings:standings", "The group's wins, ratings and streaks."),
     "audit": ("audit:audit", "Verify a game's chain, dice and moves."),
     "fork": ("playing:fork", "Start a new game from any point of a finished one."),

@@ -12,7 +12,7 @@ from warlog.rules.errors import InputError
 
 
 def report(game: Game, /, *, json: AsJson = False, csv: AsCsv = False, data: DataFolder = None) -> None:
-    """The story of a finished game, with charts, key moments and luck."""
+    """The story of a finished game, with charts, key moments and dice."""
     output, home = output_format(json, csv), Home(data)
     log, live = find_game(game, home)
     print_report(log, home.cache, output, live=live)

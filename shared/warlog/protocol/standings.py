@@ -12,8 +12,8 @@ class Rated:
     games: int
     wins: int
     rating: Signed
-    luck: Signed  # in armies
-    streak: Signed  # the latest wins in a row, or losses if negative
+    luck: Signed  # the armies that the dice gave them; screens call it "dice"
+    streak: Signed  # the latest wins in a row, or losses if negative; 0 after a draw
     best_streak: int
     history: tuple[tuple[int, Signed], ...]  # (the table's games so far, the rating then), thinned out
     head_to_head: tuple[tuple[str, int, int], ...]  # (a rival, games finished above them, and below)

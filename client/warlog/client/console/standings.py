@@ -1,7 +1,5 @@
 """What `warlog standings` prints."""
 
-from attrs import asdict
-
 from warlog.client.console.printing import Format, print_csv, print_json, screen
 from warlog.client.joining.endpoint import Endpoint
 from warlog.client.net.requests import standings_at
@@ -18,7 +16,7 @@ async def print_standings_at(endpoint: Endpoint, output: Format) -> None:
 
 
 def print_standings(table: Table, output: Format) -> None:
-    rows = [{key: asdict(player)[key] for key in _COLUMNS} for player in table.players]
+    rows = [{key: getattr(player, key) for key in _COLUMNS} for player in table.players]
     if output == "json":
         print_json({"players": rows})
     elif output == "csv":

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from warlog.client.presentation.text import standings
-from warlog.client.presentation.text.report import Curve, charts, face_names, luck_note, luckiest_first
+from warlog.client.presentation.text.report import Curve, best_dice_first, charts, dice_note, face_names
 from warlog.client.web import schema
 from warlog.protocol.standings import Table
 from warlog.rules.state import NOBODY
@@ -17,15 +17,15 @@ def report_json(report: "Report") -> schema.Report:
         "players": list(map(_named, report.players)),
         "rounds": report.rounds,
         "charts": [{"title": title, "curves": _curves(curves)} for title, curves in charts(report).items()],
-        "luck": [
+        "dice": [
             {
                 **_named(player),
-                "armies": f"{player.luck.armies:+z,.1f}",
-                "text": player.luck.sentence(player.name),
+                "armies": f"{player.dice.armies:+z,.1f}",
+                "text": player.dice.sentence(player.name),
             }
-            for player in luckiest_first(report)
+            for player in best_dice_first(report)
         ],
-        "luckNote": luck_note(report),
+        "diceNote": dice_note(report),
         "fairness": report.fairness.sentence(),
         "faceNames": face_names(report),
         "faces": [{**_named(player), "counts": player.fairness.faces} for player in report.players],
@@ -41,20 +41,21 @@ def _curves(curves: list[Curve]) -> list[schema.Curve]:
 
 
 def standings_json(table: Table) -> schema.Standings:
-    regulars, (games, curves) = standings.regulars(table), standings.rating_curves(table)
+    colours, (games, curves) = standings.curve_colours(table), standings.rating_curves(table)
     players: list[schema.RatedPlayer] = [
         {
             "name": player.name,
-            "colour": regulars.index(player) if player in regulars else NOBODY,
+            "colour": colours.get(row, NOBODY),
             "figures": standings.figures(player),
             "duels": standings.head_to_head(player),
         }
-        for player in table.players
+        for row, player in enumerate(table.players)
     ]
     return {
-        "headings": standings.HEADINGS,
+        "columns": list(standings.COLUMNS.items()),
         "players": players,
         "games": games,
         "curves": _curves(curves),
+        "duelsNote": standings.HEAD_TO_HEAD,
         "note": standings.NOTE if players else standings.NO_GAMES,
     }

@@ -6,7 +6,7 @@ from warlog.client.presentation.core.hand import CardChoice
 from warlog.client.presentation.core.results import Results, fate, ranking
 from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import STEPS, GameView
-from warlog.client.presentation.core.wording import Who
+from warlog.client.presentation.core.wording import Who, quiet
 from warlog.client.presentation.replay.graph import WinChances
 from warlog.client.presentation.text.continents import continent_standings
 from warlog.client.presentation.text.mission import mission_progress
@@ -194,7 +194,10 @@ def odds(view: GameView, seen: AttackOdds) -> schema.Odds:
 
 
 def ranking_json(view: GameView) -> list[tuple[schema.RichText, schema.RichText]]:
-    return [(rich_text(view, (Who(seat),)), rich_text(view, fate(view, seat))) for seat in ranking(view)]
+    return [
+        (rich_text(view, (quiet(f"{place}. "), Who(seat))), rich_text(view, fate(view, seat)))
+        for place, seat in ranking(view)
+    ]
 
 
 def results_json(results: Results) -> schema.Results:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from warlog.log.timeline import Entry
+from warlog.projections.report.dice import DiceLedger, DiceTotal
 from warlog.projections.report.fairness import Fairness
-from warlog.projections.report.luck import Luck, LuckLedger
 from warlog.projections.report.moments import Moment, key_moments, result_text
 from warlog.projections.report.walk import walk
 from warlog.rules import events as e
@@ -24,7 +24,7 @@ class RoundFigures:
     territories: int
     armies: int
     income: int  # what their land is worth a turn, without cards
-    luck: float  # so far
+    dice: float  # the armies that the dice have given them so far
 
 
 @frozen
@@ -33,7 +33,7 @@ class PlayerReport:
     name: str
     colour: int
     by_round: tuple[RoundFigures, ...]  # one for each of the report's rounds
-    luck: Luck
+    dice: DiceTotal
     fairness: Fairness  # of the dice that they threw
     team: int | None
     since: int  # the record from which the seat was theirs; 0 unless they took it over from a bot
@@ -57,7 +57,7 @@ class Report:
 
 def build_report(records: Iterable[Entry]) -> Report:
     """The log may be redacted or unfinished, but not fogged: a report needs the whole board."""
-    records, ledger = list(records), LuckLedger()
+    records, ledger = list(records), DiceLedger()
     faces: list[Counter[int]] = [Counter() for _ in range(SIDES)]
     history: dict[int, list[RoundFigures]] = {}
     state, rewinds = None, 0
@@ -85,7 +85,7 @@ def build_report(records: Iterable[Entry]) -> Report:
             player.name,
             player.colour,
             tuple(history[round_][seat] for round_ in rounds),
-            ledger.luck(seat),
+            ledger.total(seat),
             _fairness(faces[seat]),
             player.team,
             state.taken_over_at(player.player),
@@ -109,7 +109,7 @@ def build_report(records: Iterable[Entry]) -> Report:
     )
 
 
-def _round_figures(state: State, ledger: LuckLedger) -> list[RoundFigures]:
+def _round_figures(state: State, ledger: DiceLedger) -> list[RoundFigures]:
     position = state.position
 
     def figures(seat: int) -> RoundFigures:

@@ -1,4 +1,4 @@
-"""A report as data. The keys and columns are public; see docs/review.md."""
+"""A report as data. The keys and columns are public; see docs/review.md. Their `luck` is the dice."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,7 +27,7 @@ def as_json(report: Report) -> dict[str, Any]:
 
 
 def _player(player: PlayerReport) -> dict[str, Any]:
-    luck = player.luck
+    dice = player.dice
     return {
         "seat": player.seat,
         "name": player.name,
@@ -37,13 +37,13 @@ def _player(player: PlayerReport) -> dict[str, Any]:
         "armies": [then.armies for then in player.by_round],
         "income": [then.income for then in player.by_round],
         "luck": {
-            "armies": luck.armies,
-            "percentile": luck.percentile,
-            "rolls": luck.rolls,
-            "actual": luck.gained,
-            "expected": luck.expected,
-            "deviation": luck.deviation,
-            "text": luck.sentence(player.name),
+            "armies": dice.armies,
+            "percentile": dice.percentile,
+            "rolls": dice.rolls,
+            "actual": dice.gained,
+            "expected": dice.expected,
+            "deviation": dice.deviation,
+            "text": dice.sentence(player.name),
         },
         "fairness": _fairness(player.fairness),
     }
@@ -59,7 +59,7 @@ def as_rows(report: Report) -> Iterator[tuple[object, ...]]:
     for index, round_ in enumerate(report.rounds):
         for player in report.players:
             now = player.by_round[index]
-            luck = round(now.luck, 3) + 0.0  # never "-0.0"
+            dice = round(now.dice, 3) + 0.0  # never "-0.0"
             yield (
                 round_,
                 player.seat,
@@ -67,7 +67,7 @@ def as_rows(report: Report) -> Iterator[tuple[object, ...]]:
                 now.territories,
                 now.armies,
                 now.income,
-                luck,
+                dice,
             )
 
 

@@ -13,7 +13,7 @@ from warlog.projections.standings.results import GameResult, result_of
 from warlog.projections.standings.table import Standings
 from warlog.protocol.standings import Table
 
-VERSION = "standings 2"  # raise it whenever the same games would give other results or ratings
+VERSION = "standings 3"  # raise it whenever the same games would give other results or ratings
 
 
 class CachedStandings:

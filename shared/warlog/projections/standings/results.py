@@ -1,12 +1,14 @@
 """All that the standings need to know of one game."""
 
 import re
+from enum import StrEnum
 
 from attrs import frozen
 
 from warlog.log.chain import Log
 from warlog.log.timeline import History, playable
-from warlog.projections.report.luck import LuckLedger
+from warlog.projections.report.dice import DiceLedger
+from warlog.projections.standings.places import finishing_order
 from warlog.rules import events as e
 from warlog.rules.settings import BotLevel
 from warlog.rules.state import Ending, Seat, State
@@ -18,15 +20,27 @@ _NETWORK_BOT = re.compile(rf"({'|'.join(BotLevel)})( \d)?")  # as `warlog bot` n
 class Entrant:
     name: str  # a person's name, or a bot's level
     is_bot: bool
-    luck: float
+    dice: float  # in armies
+
+
+class Verdict(StrEnum):
+    WON = "won"
+    DREW = "drew"  # still playing when a game ended without a winner
+    LOST = "lost"
+
+
+@frozen
+class Side:
+    entrants: tuple[Entrant, ...]
+    place: int
+    verdict: Verdict
 
 
 @frozen
 class GameResult:
     game: str
     time: int  # when it ended, in milliseconds since 1970
-    sides: tuple[tuple[Entrant, ...], ...]  # in the order in which they finished
-    is_drawn: bool
+    sides: tuple[Side, ...]  # in the order in which they finished
 
 
 def result_of(log: Log) -> GameResult | None:
@@ -40,31 +54,24 @@ def result_of(log: Log) -> GameResult | None:
     if end.seed is not None or end.parent or end.is_private:
         return None
     holders = [_holder(timeline, end, seat) for seat in range(len(end.seats))]
-    luck = _luck_by_seat(timeline, [held for _, held in holders])
-    left_at = {
-        event.seat: record.seq
-        for record in timeline.records
-        for event in record.events
-        if isinstance(event, e.Eliminated | e.Resigned)
-    }
-
-    def rank(side: tuple[int, ...]) -> tuple[bool, int, int, int]:
-        lasted = max(end.seq + 1 if end.is_active(seat) else left_at[seat] for seat in side)
-        return (
-            side == end.winners,
-            lasted,
-            end.position.land_total(*side).seen,
-            end.position.army_total(*side).seen,
-        )
-
-    sides = sorted(dict.fromkeys(map(end.side_of, range(len(holders)))), key=rank, reverse=True)
-    entrants = tuple(tuple(_entrant(holders[seat][0], luck[seat]) for seat in side) for side in sides)
-    return GameResult(end.game, timeline.records[-1].time, entrants, not end.winners)
+    dice = _dice_by_seat(timeline, [held for _, held in holders])
+    entrants = [_entrant(holder, own) for (holder, _), own in zip(holders, dice, strict=True)]
+    sides = tuple(
+        Side(tuple(entrants[seat] for seat in side), place, _verdict(end, side))
+        for place, side in finishing_order(end, timeline.records)
+    )
+    return GameResult(end.game, timeline.records[-1].time, sides)
 
 
-def _luck_by_seat(timeline: History, held: list[range]) -> list[float]:
+def _verdict(end: State, side: tuple[int, ...]) -> Verdict:
+    if end.winners:
+        return Verdict.WON if side == end.winners else Verdict.LOST
+    return Verdict.DREW if any(map(end.is_active, side)) else Verdict.LOST
+
+
+def _dice_by_seat(timeline: History, held: list[range]) -> list[float]:
     """Only the battles in each seat's `held` records count for it."""
-    ledger, luck = LuckLedger(), [0.0] * len(held)
+    ledger, dice = DiceLedger(), [0.0] * len(held)
     for record in timeline.records:
         if isinstance(attack := record.events[0], e.Attacked):
             seats = [seat for seat in (attack.seat, attack.defender) if seat < len(held)]  # not the neutral
@@ -72,8 +79,8 @@ def _luck_by_seat(timeline: History, held: list[range]) -> list[float]:
             ledger.see(timeline.state_at(record.seq - 1), attack)
             for seat in seats:
                 if record.seq in held[seat]:
-                    luck[seat] += ledger.armies(seat) - before[seat]
-    return luck
+                    dice[seat] += ledger.armies(seat) - before[seat]
+    return dice
 
 
 def _holder(timeline: History, end: State, seat: int) -> tuple[Seat, range]:
@@ -89,8 +96,8 @@ def _holder(timeline: History, end: State, seat: int) -> tuple[Seat, range]:
     return max(reversed(list(tenures)), key=lambda tenure: sum(seq in tenure[1] for seq in turns))
 
 
-def _entrant(seat: Seat, luck: float) -> Entrant:
+def _entrant(seat: Seat, dice: float) -> Entrant:
     if seat.player is None and seat.bot:
-        return Entrant(seat.bot.value, True, luck)
+        return Entrant(seat.bot.value, True, dice)
     level = _NETWORK_BOT.fullmatch(seat.name)
-    return Entrant(level[1] if level else seat.name, bool(level), luck)
+    return Entrant(level[1] if level else seat.name, bool(level), dice)

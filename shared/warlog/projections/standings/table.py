@@ -1,18 +1,17 @@
 """The standings as a fold of results, in the order in which the games ended."""
 
-from itertools import combinations, product
-from statistics import fmean
+from heapq import nsmallest
+from itertools import permutations
 
 from attrs import Factory, define
-from openskill.models import PlackettLuce
 
-from warlog.projections.standings.results import Entrant, GameResult
+from warlog.projections.standings.rating import Skill, skills_after
+from warlog.projections.standings.results import Entrant, GameResult, Verdict
 from warlog.protocol.standings import Rated, Table
 
 EVENING_MS = 6 * 3_600_000  # a longer gap between two games ends an evening
 HISTORY_POINTS = 60
 RIVALS_SHOWN = 12
-_MODEL = PlackettLuce()
 
 
 @define
@@ -21,20 +20,25 @@ class Career:
 
     name: str
     is_bot: bool
-    mu: float = _MODEL.mu
-    sigma: float = _MODEL.sigma
+    skill: Skill = Factory(Skill)
     games: int = 0
     wins: int = 0
-    luck: float = 0.0
+    dice: float = 0.0
     streak: int = 0
     best_streak: int = 0
     history: list[tuple[int, int]] = Factory(list)
-    above: dict[str, int] = Factory(dict)  # how often they finished above each rival
+    rivals: dict[str, tuple[int, int]] = Factory(dict)  # how often they finished above each, and below
 
-    @property
-    def rating(self) -> int:
-        """A cautious estimate, so that one lucky game does not top the table. Everyone starts at 1,000."""
-        return round(1000 + 20 * (self.mu - 3 * self.sigma))
+    def count(self, verdict: Verdict) -> None:
+        self.games += 1
+        match verdict:
+            case Verdict.WON:
+                self.wins, self.streak = self.wins + 1, max(self.streak, 0) + 1
+            case Verdict.DREW:
+                self.streak = 0
+            case Verdict.LOST:
+                self.streak = min(self.streak, 0) - 1
+        self.best_streak = max(self.best_streak, self.streak)
 
 
 @define
@@ -48,21 +52,18 @@ class Standings:
     def add(self, result: GameResult) -> None:
         self.tonight = self.tonight if result.time - self.latest < EVENING_MS else {}
         self.games, self.latest = self.games + 1, result.time
-        sides = [[self._key(entrant) for entrant in side] for side in result.sides]
-        winners = () if result.is_drawn else sides[0]
-        if winners:
-            self._rate(sides)
-        for entrant in (entrant for side in result.sides for entrant in side):
-            self.careers[self._key(entrant)].luck += entrant.luck
-        for key in dict.fromkeys(key for side in sides for key in side):
-            career, has_won = self.careers[key], key in winners
-            career.games, career.wins = career.games + 1, career.wins + has_won
-            career.streak = max(career.streak, 0) + 1 if has_won else min(career.streak, 0) - 1
-            career.best_streak = max(career.best_streak, career.streak)
-            career.history.append((self.games, career.rating))
-            self.tonight[key] = self.tonight.get(key, 0) + has_won
-        if winners:
-            self._count_head_to_head(sides)
+        self._rate(result)
+        places: dict[str, int] = {}
+        for side in result.sides:
+            for entrant in side.entrants:
+                career = self.careers[key := self._key(entrant)]
+                career.dice += entrant.dice
+                if key not in places:  # a name in several seats counts once, by the best of them
+                    places[key] = side.place
+                    career.count(side.verdict)
+                    career.history.append((self.games, career.skill.rating))
+                    self.tonight[key] = self.tonight.get(key, 0) + (side.verdict is Verdict.WON)
+        self._count_head_to_head(places)
 
     def _key(self, entrant: Entrant) -> str:
         """Starts a career if there is none. People's keys are in lower case, so none can equal a bot's."""
@@ -71,52 +72,50 @@ class Standings:
         else:
             name = self.spellings.get(entrant.name.casefold(), entrant.name)
             key = name.casefold()
-        self.careers.setdefault(key, Career(name, entrant.is_bot))
+        if key not in self.careers:
+            self.careers[key] = Career(name, entrant.is_bot)
         return key
 
-    def _count_head_to_head(self, sides: list[list[str]]) -> None:
-        for better_side, worse_side in combinations(sides, 2):
-            for better, worse in product(better_side, worse_side):
-                if better != worse:
-                    self.careers[better].above[worse] = self.careers[better].above.get(worse, 0) + 1
+    def _rate(self, result: GameResult) -> None:
+        if result.sides[0].verdict is not Verdict.WON:
+            return
+        sides = [list(map(self._key, side.entrants)) for side in result.sides]
+        before = {key: self.careers[key].skill for side in sides for key in side}
+        for key, skill in skills_after(before, sides[0], sides[1:]).items():
+            self.careers[key].skill = skill
 
-    def _rate(self, sides: list[list[str]]) -> None:
-        """Bots of one level share a rating, which moves by the average of their seats."""
-        before = [
-            [_MODEL.rating(self.careers[key].mu, self.careers[key].sigma) for key in side] for side in sides
-        ]
-        rated = [
-            pair
-            for keys, side in zip(sides, _MODEL.rate(before), strict=True)
-            for pair in zip(keys, side, strict=True)
-        ]
-        for key in dict(rated):
-            own = [rating for other, rating in rated if other == key]
-            self.careers[key].mu = fmean(rating.mu for rating in own)
-            self.careers[key].sigma = fmean(rating.sigma for rating in own)
+    def _count_head_to_head(self, places: dict[str, int]) -> None:
+        for (key, own), (rival, theirs) in permutations(places.items(), 2):
+            if own != theirs:
+                rivals = self.careers[key].rivals
+                above, below = rivals.get(rival, (0, 0))
+                rivals[rival] = above + (own < theirs), below + (own > theirs)
 
     def table(self, now: int) -> Table:
-        ranked = sorted(self.careers, key=lambda key: (-self.careers[key].rating, key))
+        """Of equal ratings, the one with more wins comes first, then with fewer games, then by name."""
+        rows = sorted(
+            map(self._row, self.careers.values()),
+            key=lambda row: (-row.rating, -row.wins, row.games, row.name.casefold(), row.is_bot),
+        )
         tonight = self.tonight if now - self.latest < EVENING_MS else {}
         score = sorted(
-            ((self.careers[key].name, wins) for key, wins in tonight.items()), key=lambda each: -each[1]
+            ((self.careers[key].name, wins) for key, wins in tonight.items()),
+            key=lambda each: (-each[1], each[0].casefold()),
         )
-        return Table(tuple(map(self._row, ranked)), tuple(score))
+        return Table(tuple(rows), tuple(score))
 
-    def _row(self, key: str) -> Rated:
-        career = self.careers[key]
-        met = [
-            (other.name, career.above.get(rival, 0), other.above.get(key, 0))
-            for rival, other in self.careers.items()
-        ]
-        met = sorted((each for each in met if sum(each[1:])), key=lambda each: -sum(each[1:]))
+    def _row(self, career: Career) -> Rated:
+        most_met = nsmallest(RIVALS_SHOWN, career.rivals, key=lambda key: (-sum(career.rivals[key]), key))
         history = career.history[:: -(1 + len(career.history) // HISTORY_POINTS)][::-1]
-        figures = (
-            career.games,
-            career.wins,
-            career.rating,
-            round(career.luck),
-            career.streak,
-            career.best_streak,
+        return Rated(
+            name=career.name,
+            is_bot=career.is_bot,
+            games=career.games,
+            wins=career.wins,
+            rating=career.skill.rating,
+            luck=round(career.dice),
+            streak=career.streak,
+            best_streak=career.best_streak,
+            history=tuple(history),
+            head_to_head=tuple((self.careers[key].name, *career.rivals[key]) for key in most_met),
         )
-        return Rated(career.name, career.is_bot, *figures, tuple(history), tuple(met[:RIVALS_SHOWN]))

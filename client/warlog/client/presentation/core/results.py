@@ -8,12 +8,12 @@ from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Wording, Words, bad, note, quiet
 from warlog.client.presentation.text.narration import final_mission, outcome_text
 from warlog.log.private_talk import holds_private_talk
-from warlog.rules import events as e
+from warlog.projections.standings.places import finishing_order
 from warlog.rules.errors import WarlogError
 from warlog.rules.goals import describe_mission
-from warlog.rules.state import Ending
+from warlog.rules.state import Ending, State
 from warlog.rules.teams import side_name
-from warlog.rules.text import count
+from warlog.rules.text import armies, count
 
 PRIVATE_TALK_NOTE = "It holds the whispers and team chat."
 
@@ -99,25 +99,10 @@ def leaving_note(joined: FollowedGame) -> str:
     return "Leaving gives up your seat in a rematch."
 
 
-def ranking(view: GameView) -> list[int]:
-    state = view.state
-    left_at = {
-        event.seat: record.seq
-        for record in view.feed.timeline.records
-        for event in record.events
-        if isinstance(event, e.Eliminated | e.Resigned) and not state.is_active(event.seat)
-    }
-
-    def merit(seat: int) -> tuple[bool, bool, int, int, int]:
-        return (
-            seat in state.winners,
-            state.is_active(seat),
-            left_at.get(seat, 0),
-            state.position.owners.count(seat),
-            state.position.army_total(seat).seen,
-        )
-
-    return sorted(state.position.order, key=merit, reverse=True)
+def ranking(view: GameView) -> list[tuple[int, int]]:
+    """Each seat after its place, which teammates and level players share."""
+    order = finishing_order(view.state, view.feed.timeline.records)
+    return [(place, seat) for place, side in order for seat in side]
 
 
 def fate(view: GameView, seat: int) -> Wording:
@@ -128,5 +113,12 @@ def fate(view: GameView, seat: int) -> Wording:
         told = "resigned"
     else:
         told = count(position.owners.count(seat), "territory", "territories")
+        if _is_level_on_land(state, seat):  # then armies decide the place
+            told += f", {armies(position.army_total(seat).seen)}"
     goal = final_mission(state, seat)
     return told, quiet(f"; mission: to {describe_mission(state, goal)}" if goal else "")
+
+
+def _is_level_on_land(state: State, seat: int) -> bool:
+    land = [state.position.land_total(*side) for side in state.active_sides()]
+    return land.count(state.position.land_total(*state.side_of(seat))) > 1

@@ -13,7 +13,7 @@ _CHARTS = {
     "territories": "Territories by round",
     "armies": "Armies by round",
     "income": "Income by round",
-    "luck": "Luck so far, in armies",
+    "dice": "Dice so far, in armies",
 }
 
 
@@ -35,13 +35,13 @@ def _curve(player: PlayerReport, figure: str) -> Curve:
     return Curve([getattr(then, figure) for then in lifetime], player.colour)
 
 
-def luckiest_first(report: Report) -> list[PlayerReport]:
-    return sorted(report.players, key=lambda player: -player.luck.armies)
+def best_dice_first(report: Report) -> list[PlayerReport]:
+    return sorted(report.players, key=lambda player: -player.dice.armies)
 
 
-def luck_note(report: Report) -> str:
+def dice_note(report: Report) -> str:
     rewound = " Rolls that were rewound count too." if report.rewinds else ""
-    return f"Luck is kills less losses, against what the same rolls give on average.{rewound}"
+    return f"In armies: kills less losses, against what the same rolls give on average.{rewound}"
 
 
 def face_names(report: Report) -> list[str]:

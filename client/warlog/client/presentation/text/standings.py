@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from contextlib import suppress
+from heapq import nlargest
 
 from warlog.client.net.link import Link
 from warlog.client.net.requests import standings_at
@@ -11,17 +12,26 @@ from warlog.protocol.standings import Rated, Table
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import MAX_SEATS, State
 
-NO_GAMES = "No game has counted yet. Seeded, forked and abandoned games do not."
-NOTE = "Luck is in armies. Head to head counts who finished higher. Bots are rated by level."
-HEADINGS = ("rating", "games", "wins", "luck", "streak", "best")
+NO_GAMES = "No game has counted yet. Seeded, forked, abandoned and one-round games do not."
+COLUMNS = {
+    "rating": "Starts at 1,000. Wins raise it, more so against strong rivals.",
+    "games": "Finished games that got past round 1.",
+    "wins": "Games won, alone or in a team. A draw is not a win.",
+    "dice": "Armies that the dice gave or cost, against average rolls.",
+    "streak": "The latest wins or losses in a row. A draw ends it.",
+    "best": "The most wins in a row.",
+}
+HEAD_TO_HEAD = "Games finished above a rival, and below. Level places count as neither."
+NOTE = "Bots are rated by level. Seeded, forked and abandoned games do not count."
 _POINTS = 40
 
 
 def figures(player: Rated) -> list[str]:
-    streak = f"{'won' if player.streak > 0 else 'lost'} {abs(player.streak)}"
+    """One for each of `COLUMNS`."""
+    streak = f"{'won' if player.streak > 0 else 'lost'} {abs(player.streak)}" if player.streak else "drew"
     return [
         *(f"{n:,}" for n in (player.rating, player.games, player.wins)),
-        f"{player.luck:+,}",
+        f"{player.luck:+,}" if player.luck else "0",
         streak,
         str(player.best_streak),
     ]
@@ -31,16 +41,17 @@ def head_to_head(player: Rated) -> str:
     return ", ".join(f"{above}–{below} v {rival}" for rival, above, below in player.head_to_head[:5])
 
 
-def regulars(table: Table) -> list[Rated]:
-    """The players who get a curve. The index in this list is the colour of the curve."""
-    most = sorted(table.players, key=lambda player: -player.games)[:MAX_SEATS]
-    return [player for player in table.players if player in most and player.history]
+def curve_colours(table: Table) -> dict[int, int]:
+    """By row of the table. Only those with the most games get a curve."""
+    rated = (row for row, player in enumerate(table.players) if player.history)
+    regulars = nlargest(MAX_SEATS, rated, key=lambda row: table.players[row].games)
+    return {row: colour for colour, row in enumerate(sorted(regulars))}
 
 
 def rating_curves(table: Table) -> tuple[list[int], list[Curve]]:
     """Ratings against the total number of games played."""
-    shown = regulars(table)
-    last = max((player.history[-1][0] for player in shown), default=0)
+    shown = {colour: table.players[row] for row, colour in curve_colours(table).items()}
+    last = max((player.history[-1][0] for player in shown.values()), default=0)
     games = sorted({round(last * step / _POINTS) for step in range(_POINTS + 1)})
 
     def rating(player: Rated, game: int) -> float:
@@ -48,7 +59,7 @@ def rating_curves(table: Table) -> tuple[list[int], list[Curve]]:
         return player.history[earlier - 1][1] if earlier else 1000
 
     return games, [
-        Curve([rating(player, game) for game in games], colour) for colour, player in enumerate(shown)
+        Curve([rating(player, game) for game in games], colour) for colour, player in shown.items()
     ]
 
 

@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from warlog.client.presentation.text.report import charts, face_names, luck_note, luckiest_first
+from warlog.client.presentation.text.report import best_dice_first, charts, dice_note, face_names
 from warlog.client.presentation.text.story import Story
 from warlog.client.tui.figures.charts import ChartLine, badge, chart_grid, chart_width, colour_of, line_chart
 from warlog.client.tui.figures.review import stories
@@ -27,7 +27,7 @@ def render_report(report: Report, width: int, look: Look, story: Story | None = 
     if report.moments:
         parts += ["", Text("Key moments", "bold"), _moments(report, look)]
     if report.players:
-        parts += ["", Text("Luck", "bold"), _luck(report, look), Text(luck_note(report), "dim")]
+        parts += ["", Text("Dice", "bold"), _dice(report, look), Text(dice_note(report), "dim")]
     parts += ["", Text("Faces", "bold"), Text(report.fairness.sentence())]
     if report.fairness.dice:
         parts.append(_faces(report, look))
@@ -59,14 +59,14 @@ def _moments(report: Report, look: Look) -> Table:
     return table
 
 
-def _luck(report: Report, look: Look) -> Table:
+def _dice(report: Report, look: Look) -> Table:
     table = Table.grid(padding=(0, 1))
     table.add_column(no_wrap=True)
     table.add_column(justify="right", no_wrap=True)
     table.add_column(overflow="fold")
-    for player in luckiest_first(report):
-        armies = Text(f"{player.luck.armies:+z,.1f}", colour_of(look, player.colour))
-        table.add_row(_mark(player, look), armies, Text(player.luck.sentence(clean(player.name))))
+    for player in best_dice_first(report):
+        armies = Text(f"{player.dice.armies:+z,.1f}", colour_of(look, player.colour))
+        table.add_row(_mark(player, look), armies, Text(player.dice.sentence(clean(player.name))))
     return table
 
 

@@ -52,7 +52,7 @@ class VictoryDialog(Dialog[Action]):
         """A long mission takes a second line, while the window has any to spare."""
         spare = self.app.size.height - _OTHER_ROWS - len(self._results.ranking)
         lines: list[Text] = []
-        for place, seat in enumerate(self._results.ranking, 1):
+        for place, seat in self._results.ranking:
             name = Text.assemble(dim(f"{place}. "), fit(self._view.player(seat, 14), 14))
             room = self.inner_width - name.cell_len - 1
             told = wrapped(sentence(self._view, fate(self._view, seat)), room, 2 if spare > 0 else 1)

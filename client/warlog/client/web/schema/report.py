@@ -17,10 +17,11 @@ class RatedPlayer(Named):
 
 
 class Standings(TypedDict):
-    headings: Sequence[str]
+    columns: Sequence[tuple[str, str]]  # a heading, and what it means
     players: Sequence[RatedPlayer]
     games: Sequence[int]
     curves: Sequence[Curve]
+    duelsNote: str
     note: str
 
 
@@ -29,7 +30,7 @@ class Chart(TypedDict):
     curves: Sequence[Curve]
 
 
-class Luck(Named):
+class DiceTotal(Named):
     armies: str
     text: str
 
@@ -42,8 +43,8 @@ class Report(TypedDict):
     players: Sequence[Named]
     rounds: Sequence[int]
     charts: Sequence[Chart]
-    luck: Sequence[Luck]
-    luckNote: str
+    dice: Sequence[DiceTotal]
+    diceNote: str
     fairness: str
     faceNames: Sequence[str]
     faces: Sequence[FaceCounts]

@@ -154,7 +154,7 @@ class Results(TypedDict):
     title: str
     colour: int | None
     summary: RichText
-    ranking: Sequence[tuple[RichText, RichText]]  # a player, and how their game ended
+    ranking: Sequence[tuple[RichText, RichText]]  # a place and its player, and how their game ended
     proof: Sequence[RichText]
     rematch: Button | None
     leavingNote: str

@@ -6,16 +6,21 @@ import { openDialog } from "./dialogs.js";
 /** @import { Results } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
 
+/** The rows bring their own numbers, since level players share one. @param {Results["ranking"]} ranking */
+export function placeList(ranking) {
+  const rows = ranking.map(([who, fate]) => h("li", "", richText(who), " ", richText(fate)));
+  return h("ol", "places", rows);
+}
+
 /** @param {Results} results */
 export function resultsCard({ title, colour, summary, ranking, proof }) {
   const banner = h("p", "banner", title);
-  const places = ranking.map(([who, fate]) => h("li", "", richText(who), " ", richText(fate)));
   return h(
     "div",
     "stack results",
     colour === null ? banner : withColour(banner, colour),
     h("p", "", richText(summary)),
-    h("ol", "", places),
+    placeList(ranking),
     proof.map((line) => h("p", "", richText(line))),
   );
 }

@@ -1,7 +1,8 @@
 // The report of a finished game, and its key moments.
 
 import { mark } from "../board/palette.js";
-import { button, h, nameLabel, richText } from "../dom.js";
+import { button, h, nameLabel } from "../dom.js";
+import { placeList } from "../panels/results.js";
 import { lineChart } from "./charts.js";
 
 /** @import { Moment, ReplayOutline, Report } from "schema" */
@@ -29,21 +30,20 @@ function faceTable({ faceNames, faces }) {
 
 /** @param {ReplayOutline} outline @param {HTMLElement} story */
 export function reportSheet({ result, ranking, audit, report }, story) {
-  const places = ranking.map(([who, fate]) => h("li", "", richText(who), " ", richText(fate)));
   const legend = report.players.map(({ name, colour }) => nameLabel(name, colour));
   const charts = report.charts.map(({ title, curves }) => lineChart(title, report.rounds, curves));
   return h(
     "div",
     "stack report results",
     h("p", "note strong", result),
-    h("ol", "", places),
+    placeList(ranking),
     story,
     charts.length > 0 && [h("p", "legend", legend), h("div", "charts", charts)],
-    h("h3", "", "Luck"),
-    report.luck.map(({ colour, armies, text }) =>
+    h("h3", "", "Dice"),
+    report.dice.map(({ colour, armies, text }) =>
       h("p", "luck", nameLabel(armies, colour), h("span", "", text)),
     ),
-    h("p", "quiet", report.luckNote),
+    h("p", "quiet", report.diceNote),
     h("h3", "", "Faces"),
     h("p", "", report.fairness),
     faceTable(report),

@@ -1,4 +1,4 @@
-"""How evenly luck percentiles fall over whole games: python -m tests.benchmarks.luck [GAMES]"""
+"""How evenly the dice's percentiles fall over whole games: python -m tests.benchmarks.dice [GAMES]"""
 
 import sys
 import time
@@ -24,7 +24,7 @@ def main(games):
                 report = build_report(records)
                 folding += folded - start
                 reporting += time.process_time() - folded
-                percentiles += [p.luck.percentile for p in report.players if p.luck.percentile is not None]
+                percentiles += [p.dice.percentile for p in report.players if p.dice.percentile is not None]
             tenths = np.histogram(percentiles, 10, (0, 100))[0] / len(percentiles)
             print(f"{board.name:<8}{combat:<8}", *(f"{share:6.1%}" for share in tenths), flush=True)
     print(f"A report takes {reporting / folding:.1f} times as long as folding the same log.")

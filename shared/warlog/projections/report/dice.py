@@ -1,7 +1,7 @@
-"""Luck: the armies that each roll gained or cost, against what that roll gives on average.
+"""The armies that the dice gave or cost each player, against what the same rolls give on average.
 
 It is counted roll by roll, not battle by battle. Players choose when to stop, but no choice can change
-the average of a roll not yet thrown, so every style of play expects a luck of zero.
+the average of a roll not yet thrown, so every style of play expects a total of zero.
 """
 
 from collections import Counter
@@ -29,7 +29,7 @@ class RollOdds:
 
 
 @frozen
-class Luck:
+class DiceTotal:
     rolls: int
     gained: int  # the armies it destroyed less those it lost
     expected: float
@@ -46,14 +46,14 @@ class Luck:
         whole = round(abs(self.armies))
         verb = "gave" if self.armies > 0 else "cost"
         effect = f"{verb} {name} {armies(whole)}" if whole else f"were even for {name}"
-        lucky = self.percentile >= 50
-        share = min(99, round(self.percentile if lucky else 100 - self.percentile))
+        is_good = self.percentile >= 50
+        share = min(99, round(self.percentile if is_good else 100 - self.percentile))
         if share < 60:
-            return f"The dice {effect}: ordinary luck."
-        return f"The dice {effect}: {'luckier' if lucky else 'unluckier'} than {share} players in 100."
+            return f"The dice {effect}: ordinary rolls."
+        return f"The dice {effect}: {'better' if is_good else 'worse'} rolls than {share} players in 100."
 
 
-class LuckLedger:
+class DiceLedger:
     """Rolls that were rewound count too: leaving out those that someone disliked would bias the rest."""
 
     def __init__(self) -> None:
@@ -81,11 +81,11 @@ class LuckLedger:
     def armies(self, seat: int) -> float:
         return self._gained[seat] - self._expected[seat]
 
-    def luck(self, seat: int) -> Luck:
+    def total(self, seat: int) -> DiceTotal:
         rolls, gained, expected = self._rolls[seat], self._gained[seat], self._expected[seat]
         deviation = sqrt(sum(odds.variance * times for odds, times in rolls.items()))
         percentile = _percentile(rolls, gained, expected, deviation) if rolls else None
-        return Luck(rolls.total(), gained, expected, deviation, percentile)
+        return DiceTotal(rolls.total(), gained, expected, deviation, percentile)
 
 
 @lru_cache(maxsize=2048)
