@@ -1,6 +1,5 @@
 """Many games on many cores. A game depends only on the seed and its number, not on the process."""
 
-import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
@@ -9,6 +8,7 @@ from math import sqrt
 
 from warlog.bots.worker import Contest, Disqualified, GameResult, Running, Task, play
 from warlog.rules.errors import InputError, WarlogError
+from warlog.workers.every_core import usable_cores
 from warlog.workers.pickled import PickledOnce
 from warlog.workers.process import Worker, WorkerDied
 
@@ -19,8 +19,7 @@ _Z_95 = 1.959964
 
 
 def cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, MAX_JOBS)
+    return min(usable_cores(), MAX_JOBS)
 
 
 def interval(wins: int, games: int) -> tuple[float, float]:

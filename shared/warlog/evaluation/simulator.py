@@ -5,6 +5,7 @@ It makes no events and checks no move. Armies may be averages, and a hand is onl
 """
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple, cast
 
@@ -14,7 +15,7 @@ from warlog.evaluation.tables import tables_for
 from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT, escalating_value, set_value, sets_in_hand
 from warlog.rules.goals import income_of, land_needed
 from warlog.rules.settings import CardMode
-from warlog.rules.state import SIDES, State, known, with_item
+from warlog.rules.state import SIDES, Phase, Position, State, known, with_item
 from warlog.rules.update import updated
 
 AVERAGE_FIXED_SET = 8
@@ -57,7 +58,7 @@ def fast_position(state: State) -> FastPosition:
         tuple(set_in_hand(state, seat) for seat in range(SIDES)),
         position.sets_traded,
         position.round,
-        players[first:] + players[:first],
+        (*players[first:], *players[:first]),
     )
 
 
@@ -81,16 +82,49 @@ class Simulator:
     def start(self) -> FastPosition:
         return fast_position(self.state)
 
+    def moved_on(self, position: FastPosition) -> "Simulator":
+        """The simulator for the turn that starts at this position. Hands that have changed are hidden."""
+        before, mover = self.state.position, position.players[0]
+        hands = tuple(
+            hand if len(hand) == size else (None,) * size
+            for hand, size in zip(before.hands, position.cards, strict=True)
+        )
+        after = updated(
+            self._with_owners(tuple(position.owners)),
+            hands=hands,
+            sets_traded=position.sets_traded,
+            round=position.round,
+            turn=mover,
+            phase=Phase.REINFORCE,
+            to_place=self.incomes(position.owners)[mover],
+            attacked=False,
+            conquered=False,
+            conquest=None,
+        )
+        simulator = Simulator(updated(self.state, position=after))
+        simulator.start = position
+        return simulator
+
+    def _with_owners(self, owners: tuple[int, ...]) -> Position:
+        eliminated_by = self.state.position.eliminated_by
+        for player in self._players:
+            if player not in owners:
+                eliminated_by = with_item(eliminated_by, player, self.seat)
+        return updated(self.state.position, owners=owners, eliminated_by=eliminated_by)
+
+    def best_set(self) -> tuple[float, int]:
+        """The chance that the mover holds a set, and what it pays."""
+        state, hand = self.state, self.state.position.hands[self.seat]
+        if None in hand:
+            return chance_of_a_set(len(hand)), self.set_value(self.sets_traded)
+        sets = sets_in_hand(state, self.seat) if len(hand) >= 3 else ()
+        return (1.0, set_value(state, sets[0])) if sets else (0.0, 0)
+
     def incomes(self, owners: Sequence[int]) -> list[int]:
         """By seat, as the real rules give them for the starting state with these owners."""
         owners = tuple(owners)
         if owners not in self._incomes:
-            eliminated_by = self.state.position.eliminated_by
-            for player in self._players:
-                if player not in owners:
-                    eliminated_by = with_item(eliminated_by, player, self.seat)
-            position = updated(self.state.position, owners=owners, eliminated_by=eliminated_by)
-            state, incomes = updated(self.state, position=position), [0] * SIDES
+            state, incomes = updated(self.state, position=self._with_owners(owners)), [0] * SIDES
             for player in self._players:
                 incomes[player] = known(income_of(state, player))
             self._incomes[owners] = incomes
@@ -125,16 +159,28 @@ class Simulator:
     def is_past_last_round(self, position: FastPosition) -> bool:
         return self.state.final_round is not None and position.round > self.state.final_round
 
-    def leads_on_points(self, position: FastPosition) -> bool:
-        """Whether the mover's side alone has the most land, with armies to break a tie."""
+    def is_last_turn(self, owners: Sequence[int]) -> bool:
+        """Whether the game is scored once this turn has ended with these owners."""
+        return self.start.round == self.state.final_round and self.ends_a_round(self.next_players(owners))
+
+    def ends_a_round(self, next_players: Sequence[int]) -> bool:
+        order = self.state.position.order
+        return order.index(next_players[0]) <= order.index(self.seat)
+
+    def is_over(self, position: FastPosition) -> bool:
+        side_id = self.sides.side_id
+        return self.is_past_last_round(position) or len({side_id[player] for player in position.players}) == 1
+
+    def leaders(self, position: FastPosition) -> list[int]:
+        """The players of the side with the most land, with armies to break a tie. Sides may still be level."""
         side_ids = self.sides.side_ids(position.owners)
 
         def score(side: int) -> tuple[int, float]:
             held = [armies for armies, owner in zip(position.armies, side_ids, strict=True) if owner == side]
             return len(held), sum(held)
 
-        rivals = (self.sides.side_id[player] for player in position.players if player not in self.sides.own)
-        return score(self.seat) > max(map(score, rivals))
+        scores = {player: score(self.sides.side_id[player]) for player in position.players}
+        return [player for player, own in scores.items() if own == max(scores.values())]
 
 
 class SimulatedTurn:
@@ -142,16 +188,32 @@ class SimulatedTurn:
 
     def __init__(self, simulator: Simulator) -> None:
         start, position = simulator.start, simulator.state.position
-        self._simulator, self.seat = simulator, simulator.seat
+        self.simulator, self.seat = simulator, simulator.seat
         self.owners, self.armies = list(start.owners), list(start.armies)
         self.reserve, self.sets_traded = known(position.to_place), start.sets_traded
         self.has_attacked, self.has_conquered = position.attacked, position.conquered
+        if conquest := position.conquest:
+            self.move(conquest.source, conquest.target, self.armies[conquest.source] - 1)
+
+    def copy(self) -> "SimulatedTurn":
+        twin = copy(self)
+        twin.owners, twin.armies = self.owners.copy(), self.armies.copy()
+        return twin
+
+    def with_forced_trades(self) -> "SimulatedTurn":
+        """The turn after the trades that captured cards force. It is this one if there are none."""
+        armies, sets = self.simulator.forced_trades(self.cards, self.sets_traded)
+        if not sets:
+            return self
+        twin = self.copy()
+        twin.reserve, twin.sets_traded = self.reserve + armies, self.sets_traded + sets
+        return twin
 
     @property
     def cards(self) -> int:
         """The size of the mover's hand."""
-        start = self._simulator.start
-        captured = self._simulator.cards_captured(start.owners, self.owners)
+        start = self.simulator.start
+        captured = self.simulator.cards_captured(start.owners, self.owners)
         return start.cards[self.seat] + captured - 3 * (self.sets_traded - start.sets_traded)
 
     def trade(self, armies: int) -> None:
@@ -175,7 +237,7 @@ class SimulatedTurn:
         self.armies[target] += armies
 
     def has_won(self) -> bool:
-        simulator, objective = self._simulator, self._simulator.objective
+        simulator, objective = self.simulator, self.simulator.objective
         if simulator.has_won_by_conquest(self.owners):
             return True
         return objective.exists and not objective.cost(simulator.sides.side_ids(self.owners), self.armies, 0)
@@ -183,9 +245,9 @@ class SimulatedTurn:
     def end(self) -> FastPosition:
         """The start of the next turn. Armies not yet placed, also from forced trades, join the largest army.
 
-        The result can be hashed. The turn itself is left as it is.
+        After a win, the mover is the only player. The result can be hashed, and the turn is left as it is.
         """
-        simulator, start, seat = self._simulator, self._simulator.start, self.seat
+        simulator, start, seat = self.simulator, self.simulator.start, self.seat
         armies, hand = self.armies.copy(), self.cards
         traded_for, sets = simulator.forced_trades(hand, self.sets_traded)
         if unplaced := self.reserve + traded_for:
@@ -197,14 +259,13 @@ class SimulatedTurn:
         has_set = start.sets[seat]
         if hand != start.cards[seat] and (not has_set or sets_traded != start.sets_traded):
             has_set = chance_of_a_set(hand)
-        players, order = simulator.next_players(self.owners), simulator.state.position.order
-        starts_a_round = order.index(players[0]) <= order.index(seat)
+        players = (seat,) if self.has_won() else simulator.next_players(self.owners)
         return FastPosition(
             tuple(self.owners),
             tuple(armies),
             with_item(tuple(start.cards), seat, hand),
             with_item(tuple(start.sets), seat, has_set),
             sets_traded,
-            start.round + 1 if starts_a_round else start.round,
+            start.round + 1 if simulator.ends_a_round(players) else start.round,
             players,
         )

@@ -1,5 +1,6 @@
 """The one source of legal moves: validation, the screens and the bots all ask here."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from warlog.rules import commands as c
@@ -8,6 +9,19 @@ from warlog.rules.cards import HAND_LIMIT, sets_in_hand
 from warlog.rules.combat import MAX_ATTACK_DICE
 from warlog.rules.settings import FortifyMode
 from warlog.rules.state import NOBODY, Phase, State, known
+
+
+def fortify_targets(
+    state: State, owners: Sequence[int | None], side: Sequence[int], source: int
+) -> list[int]:
+    """Where the owner of `source`, who is on this side, could move its armies."""
+    neighbours, seat = state.board.neighbours, owners[source]
+    if state.settings.fortify is FortifyMode.ADJACENT:
+        return [t for t in neighbours[source] if owners[t] in side]
+    reached = reachable(neighbours, source, lambda t: owners[t] == seat)
+    if len(side) > 1:  # into a teammate's land, but not through it
+        reached |= {t for own in reached for t in neighbours[own] if owners[t] in side}
+    return sorted(reached - {source})
 
 
 class Choices:
@@ -86,13 +100,7 @@ class Choices:
         """Where a territory may fortify to. Doing so in the attack phase ends the attacks."""
         if not self.may_end_turn or self.spare(source) < 1:
             return []
-        neighbours, owners = self._state.board.neighbours, self._position.owners
-        if self._state.settings.fortify is FortifyMode.ADJACENT:
-            return [t for t in neighbours[source] if owners[t] in self._side]
-        reached = reachable(neighbours, source, lambda t: owners[t] == self._seat)
-        if len(self._side) > 1:  # into a teammate's land, but not through it
-            reached |= {t for own in reached for t in neighbours[own] if owners[t] in self._side}
-        return sorted(reached - {source})
+        return fortify_targets(self._state, self._position.owners, self._side, source)
 
     @cached_property
     def fortify_sources(self) -> list[int]:

@@ -44,7 +44,9 @@ def print_chances(log: Log, *, live: bool) -> None:
 
 def _review(timeline: History, cache_folder: Path) -> Review:
     with busy("Reviewing the game") as tell:
-        return cached_review(timeline, cache_folder, lambda share: tell(f"Reviewing the game: {share:.0%}"))
+        return cached_review(
+            timeline, cache_folder, lambda so_far: tell(f"Reviewing the game: {so_far.done:.0%}")
+        )
 
 
 def _finished_timeline(log: Log, live: bool) -> History:

@@ -109,7 +109,7 @@ class Recording:
         if self._whole:
             return self._whole.review(progress)
         if not self._review:
-            review = cached_review(self._timeline, self._cache, progress)
+            review = cached_review(self._timeline, self._cache, lambda so_far: progress(so_far.done))
             story, seats = Story(self._timeline, review), range(len(review.players))
             told: schema.Review = {
                 "players": [self._player_review(story, seat) for seat in seats],
@@ -124,17 +124,17 @@ class Recording:
             "name": story.end.name_of(seat),
             "colour": self._ending.colour_number(seat),
             "figures": story.figures(seat),
-            "story": story.sentences(seat),
+            "story": [story.summary(seat)],
             "lessons": [
                 {
                     "title": each.title,
                     "text": each.text,
-                    "route": each.lesson.route,
-                    "verdict": each.lesson.verdict,
-                    "seq": each.lesson.seq,
-                    "frame": self.frame_of(each.lesson.seq),
+                    "route": each.route,
+                    "verdict": each.kind,
+                    "seq": each.seq,
+                    "frame": self.frame_of(each.seq),
                 }
-                for each in story.marked(seat)
+                for each in story.lessons(seat)
             ],
         }
 

@@ -33,7 +33,7 @@ class ExpertBot(HardBot):
         super().__init__(weights)
         self._model_share = model_share
 
-    def _evaluator(self, view: View) -> Evaluator:
+    def evaluator(self, view: View) -> Evaluator:
         factor = 1 if view.settings.mode is Mode.WORLD else WITH_AN_OBJECTIVE
         return ModelEvaluator(view, self._weights, self._model_share * factor)
 

@@ -46,7 +46,7 @@ class HardBot(Bot):
     def advise(self, view: View) -> Hint:
         if view.round == 0:
             return _set_up(view)
-        evaluator, choices = self._evaluator(view), view.choices
+        evaluator, choices = self.evaluator(view), view.choices
         if view.round != self._round:
             self._plan, self._round = None, view.round
         if choices.must_trade:
@@ -69,7 +69,7 @@ class HardBot(Bot):
         self._plan = None
         return _fortify(view, evaluator)
 
-    def _evaluator(self, view: View) -> Evaluator:
+    def evaluator(self, view: View) -> Evaluator:
         return Evaluator(view, self._weights)
 
     def _garrison(self, view: View, evaluator: Evaluator) -> c.Place | None:

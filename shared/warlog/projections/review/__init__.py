@@ -1,1 +1,1 @@
-"""Where a game was won and lost. `forecast` has the win chances, and `luck` and `error` assess a turn."""
+"""Where a game was won and lost. `game` is the way in, `chance` has the win chance, and `judge` finds errors."""

@@ -10,16 +10,19 @@ from warlog.projections.cache import Cache
 from warlog.projections.review.findings import Review
 from warlog.rules.commands import Withhold
 
-VERSION = "review 1"  # raise it whenever the same game and weights would get another review
+VERSION = "review 2"  # raise it whenever the same game and weights would get another review
 
 
-def cached_review(timeline: History, cache_folder: Path | None, progress: Callable[[float], None]) -> Review:
+def cached_review(
+    timeline: History, cache_folder: Path | None, progress: Callable[[Review], None], first: int | None = None
+) -> Review:
+    """`progress` and `first` are those of `review_game`."""
     from warlog.projections.review.game import review_game  # it loads numpy and the bots
 
     if cache_folder is None:
-        return review_game(timeline, progress)
+        return review_game(timeline, progress, first)
     _delete_reviews_of_release_1_1(cache_folder / "reviews")
-    return _cache(timeline, cache_folder).get(_key(timeline), lambda: review_game(timeline, progress))
+    return _cache(timeline, cache_folder).get(_key(timeline), lambda: review_game(timeline, progress, first))
 
 
 def is_review_cached(timeline: History, cache_folder: Path | None) -> bool:

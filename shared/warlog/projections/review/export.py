@@ -2,14 +2,16 @@
 
 from typing import Any
 
+from attrs import asdict
+
 from warlog.log.timeline import History
 from warlog.projections.review.findings import Review
 from warlog.projections.review.forecast import Forecast
 
 
-def chances_json(timeline: History) -> dict[str, Any]:
+def chances_json(timeline: History, review: Review | None = None) -> dict[str, Any]:
     end = timeline.state_at(timeline.last)
-    chances = Forecast(timeline).extend().chances
+    chances = review.chances if review else Forecast(timeline).extend().chances
     starts = [{"seq": seq, "win": win} for seq, win in chances.items() if seq != end.seq or not end.outcome]
     return {"game": end.game, "chances": starts}
 
@@ -19,15 +21,17 @@ def review_json(timeline: History, review: Review) -> dict[str, Any]:
         {
             "seq": turn.seq,
             "seat": turn.seat,
-            "luck": max(-1.0, min(1.0, turn.luck)),
-            "error": turn.error,
-            "verdict": turn.lesson and turn.lesson.verdict.value,
-            "better": turn.lesson and turn.lesson.better,
+            "luck": max(-1.0, min(1.0, turn.luck.by_seat[turn.seat])),
+            "error": turn.judgement.error,
+            "verdict": lesson and lesson.verdict.value,
+            "reason": lesson and lesson.reason and lesson.reason.value,
+            "better": lesson and lesson.better,
         }
         for turn in review.turns
+        for lesson in [turn.judgement.lesson]
     ]
     players = [
-        {"name": each.name, "accuracy": each.accuracy, "luck": each.luck, "turning_point": each.turning_point}
-        for each in review.players
+        asdict(player) | {"turning_point": player.turning_point and player.turning_point[0]}
+        for player in filter(None, review.players)
     ]
-    return chances_json(timeline) | {"turns": turns, "players": players}
+    return chances_json(timeline, review) | {"turns": turns, "players": players}

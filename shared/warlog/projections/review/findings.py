@@ -1,6 +1,6 @@
 """What a review finds. Chances are from 0 to 1, and with teams they are the whole team's."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from attrs import frozen
 
@@ -11,38 +11,92 @@ class Verdict(StrEnum):
     BLUNDER = "blunder"
 
 
+class Reason(StrEnum):
+    """The one thing which, if changed, recovers most of a loss."""
+
+    MISSED_WIN = auto()
+    MISSED_KILL = auto()
+    MISSED_CONTINENT = auto()
+    MISSED_BREAK = auto()
+    MISSED_CARD = auto()
+    MISSED_ATTACK = auto()
+    TRADE = auto()
+    LONG_SHOT = auto()
+    WASTED_STACK = auto()
+    NEEDLESS_ATTACK = auto()
+    OPEN_BORDER = auto()
+    GIFT = auto()  # of a win or an elimination, to the next player
+    MISPLACED_ARMIES = auto()
+
+
 @frozen
 class Lesson:
     """A choice that clearly lost win chance."""
 
     verdict: Verdict
     seq: int  # the record after which it was made
-    fault: str  # follows a name: "left Ukraine with 1 army beside Bob's 14". It may be empty.
+    reason: Reason | None
+    fault: str  # follows a name: "attacked Siam with 3 against 5, at 21%". Empty without a reason.
     better: str  # a whole sentence
     route: tuple[int, ...]  # of the better plan, for the board
 
 
 @frozen
+class TurnLuck:
+    by_seat: tuple[float, ...]  # what the turn's dice and card gave each seat's side
+    battle: str  # the one that gave or cost the mover most of that, as a phrase; empty if none did
+
+
+@frozen
+class Judgement:
+    error: float = 0.0
+    lesson: Lesson | None = None
+    score: float | None = None  # from 0 to 1; None for a turn that was cut short
+    weight: float = 0.0  # of the score
+    is_idle: bool = False  # it made no attack, though a bot would have
+
+
+@frozen
+class Deeds:
+    """What happened in a turn, apart from what the boards before and after it show."""
+
+    traded_for: int
+    armies_lost: int
+    repulsed_at: int | None  # the target of the last attack that did not end in a conquest
+    lines: tuple[tuple[int, ...], ...]  # of attack, each from its source; without any, where armies were put
+
+
+@frozen
 class TurnReview:
     seq: int  # the record that starts it
+    end: int  # the record that ends it
     seat: int
-    luck: float
-    error: float
-    lesson: Lesson | None
-    dice: str  # the battle whose result mattered most, as a phrase; empty if none did
+    is_own: bool  # played by whoever has the seat in the end, and not by a bot in their place
+    deeds: Deeds
+    luck: TurnLuck
+    judgement: Judgement
 
 
 @frozen
 class PlayerReview:
+    """`start`, `choices`, `luck` and `others` add up to `end`."""
+
     name: str
     accuracy: float
+    start: float
+    choices: float
     luck: float
-    turning_point: int | None  # the start of a turn of theirs
-    since: int  # the record from which the seat was theirs
+    others: float
+    end: float
+    turning_point: tuple[int, int] | None  # from the start of a turn of theirs to that of their next
 
 
 @frozen
 class Review:
+    """Until it is `done`, the turns of the players who are None have an empty judgement."""
+
     game: str
+    chances: dict[int, list[float]]  # the graph's; see `Forecast`
     turns: tuple[TurnReview, ...]
-    players: tuple[PlayerReview, ...]
+    players: tuple[PlayerReview | None, ...]
+    done: float = 1.0

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from warlog.log.timeline import History
-from warlog.rules.state import State
+from warlog.rules.state import Ending, State
 
 
 class Forecast:
@@ -11,14 +11,16 @@ class Forecast:
 
     def __init__(self, timeline: History) -> None:
         self._timeline, self._done = timeline, 0
-        self.chances: dict[int, list[float]] = {}  # by seat, for each record that starts a turn or wins
+        self.chances: dict[
+            int, list[float]
+        ] = {}  # by seat, for each record that starts a turn or decides the game
 
     @property
     def is_behind(self) -> bool:
         return self._done < len(self._timeline.turn_starts)
 
     def extend(self) -> "Forecast":
-        from warlog.evaluation.chances.model import win_chances
+        from warlog.projections.review.chance import win_chances  # it loads numpy
 
         fresh = self._timeline.turn_starts[self._done :]
         self.chances = self.chances | {
@@ -39,5 +41,5 @@ class Forecast:
 
 def _has_chances(state: State) -> bool:
     if state.outcome:
-        return bool(state.winners)
+        return state.outcome.ending is not Ending.ABANDONED
     return state.position.round > 0 and not state.position.is_fogged

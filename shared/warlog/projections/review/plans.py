@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from attrs import evolve as replace, field, frozen
+from attrs import evolve as replace, frozen
 
 from warlog.odds.tables import battle_table
 from warlog.projections.review.turns import Played
@@ -33,7 +33,7 @@ class BattleStep:
     target: int
     one_die: bool
     chance: float  # of winning, when it was really fought
-    before: State = field(eq=False)
+    seq: int = 0  # the record after which it really began
     floor: int = 1
     was_won: bool = False
     stay: int | None = 1  # how many stay behind after a win
@@ -55,8 +55,12 @@ PlanStep = TradeStep | PlaceStep | BattleStep | FortifyStep
 TurnPlan = tuple[PlanStep, ...]
 
 
+def battles_of(plan: TurnPlan) -> list[BattleStep]:
+    return [step for step in plan if isinstance(step, BattleStep)]
+
+
 def plan_of(moves: Iterable[Played]) -> TurnPlan:
-    steps: list[PlanStep] = []
+    steps, began_with = list[PlanStep](), 0
     for before, events, after in moves:
         armies = before.position.armies_on
         for event in events:
@@ -72,11 +76,9 @@ def plan_of(moves: Iterable[Played]) -> TurnPlan:
                     if isinstance(last, BattleStep) and (last.source, last.target) == (source, target):
                         steps.pop()
                     else:
-                        last = _battle(before, event)
+                        last, began_with = _battle(before, event), armies(source)
                     was_won = after.position.owners[target] == event.seat
-                    gave_up_at = min(
-                        after.position.armies_on(source), last.before.position.armies_on(source) - 1
-                    )
+                    gave_up_at = min(after.position.armies_on(source), began_with - 1)
                     floor = (event.floor or 1) if was_won else gave_up_at
                     steps.append(replace(last, floor=floor, was_won=was_won))
                 case e.MovedIn(_, source, _, moved) if isinstance(last, BattleStep) and not after.outcome:
@@ -95,4 +97,4 @@ def _battle(before: State, attack: e.Attacked) -> BattleStep:
     chance = battle_table(before.settings.combat, one_die).win(
         armies(attack.source) - 1, armies(attack.target)
     )
-    return BattleStep(attack.source, attack.target, one_die, chance, before)
+    return BattleStep(attack.source, attack.target, one_die, chance, before.seq)

@@ -1,19 +1,25 @@
-"""Plays a plan in the simulator with many dice, and asks the model what each end of the turn is worth."""
+"""Plays a plan in the simulator with many dice, and finds what each end of the turn is worth."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from random import Random
 
-from warlog.evaluation.chances.features import Features
-from warlog.evaluation.chances.model import side_chances
+import numpy as np
+
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn, Simulator
+from warlog.odds.rolls import Floats
 from warlog.projections.review.battles import BattleResult, BattleResults, blitz_results
+from warlog.projections.review.chance import WinChance
 from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, TradeStep, TurnPlan
 from warlog.rules.cards import HAND_LIMIT
+from warlog.rules.choices import fortify_targets
 from warlog.rules.combat import MAX_ATTACK_DICE
 from warlog.rules.state import State
 
 PickResult = Callable[[BattleResults, int], BattleResult]  # from a battle's results and its target
+WhatIf = Callable[[SimulatedTurn], object]  # alters the end of a turn, even against the rules
+
+ALIKE = 12  # up to this many playouts that end with the same owners are evaluated as their average
 
 
 class Playouts:
@@ -21,55 +27,53 @@ class Playouts:
 
     def __init__(self, state: State) -> None:
         self.state, self.simulator = state, Simulator(state)
-        self._features = Features(self.simulator)
-        self._chances: dict[FastPosition, float] = {}
+        self.seat, self.chance = self.simulator.seat, WinChance(self.simulator)
+        self.start = SimulatedTurn(self.simulator)
 
     def typical(self, plan: TurnPlan) -> SimulatedTurn:
         """The turn if each battle is won at its median cost."""
         return self._play(plan, lambda results, _: results.typical_win())
 
-    def values(self, plan: TurnPlan, count: int) -> list[float]:
-        """Every plan meets the same dice at the same target, so that most of the noise cancels out."""
+    def worth(self, turns: Sequence[SimulatedTurn]) -> list[float]:
+        """The chance that the mover's side wins, if each of these turns ends where it is."""
+        return [float(each[self.seat]) for each in self.chance.at_turn_start([turn.end() for turn in turns])]
+
+    def values(self, plans: Sequence[TurnPlan], count: int, what_if: WhatIf | None = None) -> Floats:
+        """`[plan, playout]`. Every plan meets the same dice at the same target, so most noise cancels out."""
 
         def pick(number: int, results: BattleResults, target: int) -> BattleResult:
             return results.at(_quantiles(target, count)[number])
 
-        return [self.value(self._play(plan, partial(pick, number))) for number in range(count)]
-
-    def value(self, turn: SimulatedTurn) -> float:
-        """The chance that the mover's side wins, if the turn ends here."""
-        if turn.has_won():
-            return 1.0
-        position = turn.end()
-        if self.simulator.is_past_last_round(position):
-            return float(self.simulator.leads_on_points(position))
-        if position not in self._chances:
-            self._chances[position] = side_chances(self._features, position)[turn.seat]
-        return self._chances[position]
+        ends = []
+        for plan in plans:
+            has_dice = any(isinstance(step, BattleStep) for step in plan)
+            turns = [self._play(plan, partial(pick, number)) for number in range(count if has_dice else 1)]
+            for turn in turns if what_if else ():
+                what_if(turn)
+            ends += _averaged([turn.end() for turn in turns]) * (count // len(turns))
+        return np.array(self.chance.at_turn_start(ends))[:, self.seat].reshape(len(plans), count)
 
     def _play(self, plan: TurnPlan, pick: PickResult) -> SimulatedTurn:
         """Steps that the dice have made impossible, or too risky, are left out."""
-        turn = SimulatedTurn(self.simulator)
+        turn = self.start.copy()
         owners, seat, side = turn.owners, turn.seat, self.simulator.sides.own
         for step in plan:
             match step:
+                case BattleStep(source, target) if owners[source] == seat and owners[target] not in side:
+                    self._attack(turn, step, pick)
                 case TradeStep(armies) if turn.cards >= (HAND_LIMIT if turn.has_attacked else 3):
                     turn.trade(armies)
                 case PlaceStep(territory, armies, is_bonus) if owners[territory] in side:
-                    turn.place(
-                        territory,
-                        armies if is_bonus else min(armies, turn.reserve),
-                        from_reserve=not is_bonus,
-                    )
-                case BattleStep(source, target) if owners[source] == seat and owners[target] not in side:
-                    self._attack(turn, step, pick)
-                case FortifyStep(source, target, stay) if owners[source] == seat and owners[target] in side:
-                    turn.move(source, target, max(0, turn.armies[source] - stay))
+                    placed = armies if is_bonus else min(armies, turn.reserve)
+                    turn.place(territory, placed, from_reserve=not is_bonus)
+                case FortifyStep(source, target, stay) if owners[source] == seat:
+                    if target in fortify_targets(self.state, owners, side, source):
+                        turn.move(source, target, max(0, turn.armies[source] - stay))
         return turn
 
     def _attack(self, turn: SimulatedTurn, step: BattleStep, pick: PickResult) -> None:
         attackers, defenders = round(turn.armies[step.source]) - 1, round(turn.armies[step.target])
-        if attackers < step.floor or turn.has_won():
+        if attackers < step.floor:
             return
         combat = self.state.settings.combat
         if blitz_results(attackers, defenders, 1, combat, step.one_die).win >= step.least_chance:
@@ -86,6 +90,22 @@ def fight_and_move_in(
         wanted = go if stay is None else result.attackers + 1 - stay
         least = min(go or MAX_ATTACK_DICE, MAX_ATTACK_DICE)
         turn.move(source, target, min(result.attackers, max(least, wanted)))
+
+
+def _averaged(ends: list[FastPosition]) -> list[FastPosition]:
+    """Positions that differ only by a few armies become one, since evaluating is the slow part."""
+    groups: dict[FastPosition, list[int]] = {}
+    for index, end in enumerate(ends):
+        groups.setdefault(end._replace(armies=()), []).append(index)
+    averaged = ends.copy()
+    for shared, members in groups.items():
+        members.sort(key=lambda index: sum(ends[index].armies))
+        for first in range(0, len(members), ALIKE):
+            alike = members[first : first + ALIKE]
+            armies = np.array([ends[index].armies for index in alike]).mean(0).tolist()
+            for index in alike:
+                averaged[index] = shared._replace(armies=tuple(armies))
+    return averaged
 
 
 @cache

@@ -1,14 +1,15 @@
 """A game split into turns, without the setup and the moves that were undone or rewound."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import frozen
 
 from warlog.log.timeline import History
 from warlog.projections.report.walk import walk
+from warlog.projections.review.findings import Deeds
 from warlog.rules import events as e
-from warlog.rules.state import State
+from warlog.rules.state import Ending, State
 
 
 class Played(NamedTuple):
@@ -21,21 +22,37 @@ class Played(NamedTuple):
 class Turn:
     start: State
     moves: tuple[Played, ...]
+    end: State
 
     @property
     def seat(self) -> int:
         return self.start.position.turn
 
     @property
-    def end(self) -> State:
-        return self.moves[-1].after if self.moves else self.start
-
-    @property
     def was_played_out(self) -> bool:
         """Not cut short by a resignation or by the host."""
-        events = self.moves[-1].events if self.moves else ()
-        is_abandoned = self.end.outcome is not None and len(events) <= 3 and not self.end.winners
-        return bool(events) and not isinstance(events[0], e.Resigned) and not is_abandoned
+        is_abandoned = self.end.outcome is not None and self.end.outcome.ending is Ending.ABANDONED
+        return bool(self.moves) and not isinstance(self.moves[-1].events[0], e.Resigned) and not is_abandoned
+
+    def deeds(self) -> Deeds:
+        events = [event for move in self.moves for event in move.events]
+        attacks = [event for event in events if isinstance(event, e.Attacked)]
+        owners = self.end.position.owners
+        placed = [(event.territory,) for event in events if isinstance(event, e.ArmiesPlaced)]
+        return Deeds(
+            sum(event.armies for event in events if isinstance(event, e.CardsTraded)),
+            sum(roll.attacker_losses for attack in attacks for roll in attack.rolls),
+            next((each.target for each in reversed(attacks) if owners[each.target] != self.seat), None),
+            tuple(lines_of((attack.source, attack.target) for attack in attacks) or placed),
+        )
+
+
+def lines_of(attacks: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
+    """For each target, the line of attacks that leads to it from the attacker's own land."""
+    lines: dict[int, tuple[int, ...]] = {}
+    for source, target in attacks:
+        lines[target] = (*lines.get(source, (source,)), target)
+    return [*lines.values()]
 
 
 def turns_of(timeline: History) -> Iterator[Turn]:
@@ -48,5 +65,5 @@ def turns_of(timeline: History) -> Iterator[Turn]:
             moves.append(played)
         if after.turns != before.turns or after.outcome:
             if start:
-                yield Turn(start, tuple(moves))
+                yield Turn(start, tuple(moves), after)
             start, moves = after if after.position.round and not after.outcome else None, []

@@ -90,8 +90,8 @@ class Playback:
 
     def show_lesson(self, marked: Marked) -> None:
         self.playing = False
-        self.seek(marked.lesson.seq)
-        self.marked, self._route = marked, marked.lesson.route
+        self.seek(marked.seq)
+        self.marked, self._route = marked, marked.route
 
     async def find_moments(self) -> None:
         def find() -> "dict[int, Moment]":

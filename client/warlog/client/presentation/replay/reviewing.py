@@ -7,6 +7,7 @@ from pathlib import Path
 from warlog.client.presentation.text.story import Story
 from warlog.log.timeline import History
 from warlog.projections.review.cached import cached_review
+from warlog.projections.review.findings import Review
 
 
 async def story_of(
@@ -15,10 +16,10 @@ async def story_of(
     """`tell` is given the progress. If the waiting is cancelled, the work stops too."""
     loop, is_wanted = asyncio.get_running_loop(), True
 
-    def progress(share: float) -> None:
+    def progress(so_far: Review) -> None:
         if not is_wanted:
             raise asyncio.CancelledError
-        loop.call_soon_threadsafe(tell, f"Reviewing the game: {share:.0%}")
+        loop.call_soon_threadsafe(tell, f"Reviewing the game: {so_far.done:.0%}")
 
     try:
         return await asyncio.to_thread(lambda: Story(timeline, cached_review(timeline, cache, progress), me))

@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from warlog.client.presentation.text.story import Story
+from warlog.client.presentation.text.story import LEGEND, Story
 from warlog.client.tui.figures.charts import ChartLine, badge, line_chart
 from warlog.client.tui.palette import Look
 from warlog.projections.report.moments import result_text
@@ -14,7 +14,7 @@ from warlog.rules.text import clean
 def render_review(story: Story, game: str, width: int, look: Look) -> RenderableType:
     """`game` is as the reader would type it."""
     parts: list[RenderableType] = [Text(clean(result_text(story.end)), "bold")]
-    if len(chances := story.forecast.chances) > 1:
+    if len(chances := story.review.chances) > 1:
         curves = [
             ChartLine(
                 [100 * sum(each[mate] for mate in story.end.side_of(seat)) for each in chances.values()],
@@ -30,9 +30,8 @@ def render_review(story: Story, game: str, width: int, look: Look) -> Renderable
             ),
         ]
     parts += stories(story, look, with_lessons=True)
-    if any(turn.lesson for turn in story.review.turns):
-        again = f"`warlog fork {game} --at RECORD` tries one again, and `warlog replay {game}` draws them."
-        parts += ["", Text(clean(again), "dim")]
+    again = f"`warlog fork {game} --at RECORD` tries one again, and `warlog replay {game}` draws them."
+    parts += [Text(clean(again), "dim")] if story.review.turns else []
     return Group(*parts)
 
 
@@ -41,10 +40,11 @@ def stories(story: Story, look: Look, *, with_lessons: bool = False) -> list[Ren
     for seat, player in enumerate(story.end.seats):
         name = badge(look, player.colour, player.name)
         parts += ["", Text.assemble(name, (f"  {story.figures(seat)}", "dim"))]
-        parts.append(Padding(Text(clean(" ".join(story.sentences(seat)))), (0, 0, 0, 2), expand=False))
-        for marked in story.marked(seat) if with_lessons else ():
-            told = Text.assemble(
-                (f"{marked.title} (record {marked.lesson.seq}). ", "bold"), clean(marked.text)
-            )
-            parts.append(Padding(told, (0, 0, 0, 4), expand=False))
-    return parts
+        lines = [Text(clean(story.summary(seat)))]
+        for marked in filter(
+            None, [story.turning_point(seat), *(story.lessons(seat) if with_lessons else ())]
+        ):
+            title = f"{marked.title} (record {marked.retry_seq})" if with_lessons else marked.title
+            lines.append(Text.assemble((f"{title}. ", "bold"), clean(marked.text)))
+        parts += [Padding(line, (0, 0, 0, 2), expand=False) for line in lines]
+    return [*parts, "", Text(LEGEND, "dim")]

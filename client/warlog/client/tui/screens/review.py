@@ -24,7 +24,7 @@ class ReviewDialog(Choose[Marked]):
         super().__init__("Review", choices, wide=True, at=at)
 
     def _lessons(self) -> list[Choice[Marked]]:
-        return [Choice(each, f"{each.title}. {each.text}") for each in self._story.marked(self._seat)]
+        return [Choice(each, f"{each.title}. {each.text}") for each in self._story.lessons(self._seat)]
 
     def body(self) -> ComposeResult:
         yield from (Lines(id="story"), self.field)
@@ -34,7 +34,7 @@ class ReviewDialog(Choose[Marked]):
         players = [button(self._player(seat), Nth(seat)) for seat in seats]
         half = -(-len(players) // 2)
         lines = side_by_side([(players[:half], width // 2), (players[half:], width // 2)], gap=0)
-        lines += [Text(), *wrapped(Text(" ".join(self._story.sentences(self._seat))), width)]
+        lines += [Text(), *wrapped(Text(self._story.summary(self._seat)), width)]
         if self.choices:
             lines.append(Text())
         self.lines("story").show(lines)

@@ -1,0 +1,152 @@
+"""What happened at a player's turning point. It states what the log shows, and blames no move."""
+
+from warlog.log.timeline import History
+from warlog.projections.review.findings import Review, TurnReview
+from warlog.rules.goals import continents_held
+from warlog.rules.state import Ending, State
+from warlog.rules.text import armies, count, listing
+
+MOST_DEEDS = 3  # in one sentence
+_WON_BY = {
+    Ending.MISSION: "won by completing the mission",
+    Ending.CAPITALS: "won by holding every capital",
+    Ending.LAND: "won by holding enough land",
+    Ending.LAST_PLAYER: "won the game",
+}
+
+
+def points(chance: float) -> str:
+    return count(round(abs(100 * chance)), "point")
+
+
+class TurningPoint:
+    """`span` runs from the start of the seat's turn to that of its next. `me` is the seat called "you"."""
+
+    def __init__(
+        self, timeline: History, review: Review, seat: int, me: int | None, span: tuple[int, int]
+    ) -> None:
+        self._timeline, self._review, self._seat, self._me, self._span = timeline, review, seat, me, span
+        self._end = timeline.state_at(timeline.last)
+        self._swing = self._chance(span[1]) - self._chance(span[0])
+        self._turns = [turn for turn in review.turns if span[0] <= turn.seq < span[1]]
+        self.decisive = max(self._turns, key=self._weight)
+
+    def _chance(self, seq: int) -> float:
+        if shares := self._review.chances.get(seq):
+            return sum(shares[each] for each in self._end.side_of(self._seat))
+        player = self._review.players[self._seat]
+        return player.end if player else 0.0
+
+    def _share(self, change: float) -> float:
+        return change / self._swing if self._swing else 0.0
+
+    def _weight(self, turn: TurnReview) -> float:
+        """Its share of the swing. The win chance sees an end coming, so the turn that brings it counts more."""
+        after = self._timeline.state_at(turn.end)
+        is_final = after.outcome is not None or not after.is_active(self._seat)
+        return self._share(self._chance(turn.end) - self._chance(turn.seq)) + is_final
+
+    def swing(self) -> str:
+        return " to ".join(f"{self._chance(seq):z.0%}" for seq in self._span)
+
+    def route(self) -> tuple[int, ...]:
+        """A rival's line of attack is best if it runs through the player's land."""
+        owners = self._timeline.state_at(self.decisive.seq).position.owners
+        return max(
+            self.decisive.deeds.lines,
+            key=lambda line: (sum(owners[territory] == self._seat for territory in line[1:]), len(line)),
+            default=(),
+        )
+
+    def text(self) -> str:
+        """The turn that mattered most, and then luck or the next such turn if it had a real part."""
+        unluck = max(self._turns, key=lambda turn: self._share(turn.luck.by_seat[self._seat]))
+        luck = unluck.luck.by_seat[self._seat]
+        if self._share(luck) >= 0.5 and abs(luck) >= 0.03:
+            effect = f"Luck {'gave' if luck > 0 else 'cost'} {self._whom(self._seat)} {points(luck)}"
+            if not unluck.luck.battle or (unluck.luck.by_seat[unluck.seat] * luck > 0) != self._is_friend(
+                unluck
+            ):
+                return f"{self._told(self.decisive)} {effect} in {self._whose(unluck.seat, unluck)} turn."
+            return f"{self._told(self.decisive)} {effect}: {self._whose(unluck.seat, unluck)} {unluck.luck.battle}."
+        ranked = sorted(self._turns, key=self._weight, reverse=True)
+        chosen = [ranked[0], *(turn for turn in ranked[1:2] if self._weight(turn) >= 0.25)]
+        return " ".join(map(self._told, sorted(chosen, key=lambda turn: turn.seq)))
+
+    def _is_friend(self, turn: TurnReview) -> bool:
+        return turn.seat in self._end.side_of(self._seat)
+
+    def _whom(self, seat: int, turn: TurnReview | None = None) -> str:
+        """By the name that the seat had in that turn, since it may have changed hands."""
+        name = (self._timeline.state_at(turn.end) if turn else self._end).name_of(seat)
+        return "you" if seat == self._me and name == self._end.name_of(seat) else name
+
+    def _whose(self, seat: int, turn: TurnReview) -> str:
+        name = self._whom(seat, turn)
+        return "your" if seat == self._me and name == "you" else f"{name}'s"
+
+    def _told(self, turn: TurnReview) -> str:
+        before, after = map(self._timeline.state_at, (turn.seq, turn.end))
+        quitters = [seat for seat in before.active_seats() if after.seats[seat].resigned]
+        is_stand_in = not turn.is_own and after.seats[turn.seat].player is not None
+        if quitters:
+            seats, deeds = quitters, ["resigned"]
+        else:
+            seats, deeds = [turn.seat], self._deeds(turn, before, after)
+        names = [self._whom(seat, turn) for seat in seats]
+        subject = (
+            f"{self._whose(turn.seat, turn)} stand-in" if is_stand_in and not quitters else listing(names)
+        )
+        if seats[0] == self._me:
+            subject = subject[0].upper() + subject[1:]
+        return f"{subject} {listing(deeds)}.{self._ending(after)}"
+
+    def _ending(self, after: State) -> str:
+        if after.outcome is None or after.outcome.ending in _WON_BY:
+            return ""
+        if after.outcome.ending is Ending.ABANDONED:
+            return " The game was abandoned."
+        return " The last round was over." if after.winners else " The last round ended in a draw."
+
+    def _deeds(self, turn: TurnReview, before: State, after: State) -> list[str]:
+        """In the order in which they happened. The trade is the first to be left out."""
+        seat, deeds = turn.seat, turn.deeds
+        pairs = zip(before.position.owners, after.position.owners, strict=True)
+        taken = {t: old for t, (old, new) in enumerate(pairs) if old is not None and new == seat != old}
+        victims = [each for each in before.active_seats() if after.position.eliminated_by[each] == seat]
+        told = [f"traded for {armies(deeds.traded_for)}"] if deeds.traded_for else []
+        if taken and self._seat not in victims:
+            told.append(self._conquests(turn, taken))
+        if victims:
+            told.append(f"eliminated {listing([self._whom(victim, turn) for victim in victims])}")
+        if after.outcome and seat in after.winners and after.outcome.ending in _WON_BY:
+            return [*told[-1:], _WON_BY[after.outcome.ending]]
+        if self._seat in victims:
+            return told
+        if broken := self._continents(before, self._seat, but_not=after):
+            told.append(f"broke {self._whose(self._seat, turn)} hold on {broken}")
+        elif gained := self._continents(after, seat, but_not=before):
+            told.append(f"completed {gained}")
+        is_setback = (self._swing > 0) != self._is_friend(turn)  # for the mover
+        if is_setback and deeds.repulsed_at is not None:
+            told.append(f"failed to take {self._end.board.territories[deeds.repulsed_at].name}")
+        if is_setback and deeds.armies_lost > 2:
+            told.append(f"lost {armies(deeds.armies_lost)}")
+        return told[-MOST_DEEDS:] or ["took no land" if deeds.repulsed_at is not None else "made no attack"]
+
+    def _conquests(self, turn: TurnReview, taken: dict[int, int]) -> str:
+        own = [territory for territory, owner in taken.items() if owner == self._seat]
+        if len(own or taken) == 1:
+            name = self._end.board.territories[next(iter(own or taken))].name
+            return f"took {name} from {self._whom(self._seat, turn)}" if own else f"took {name}"
+        if own:
+            return f"took {len(own)} of {self._whose(self._seat, turn)} territories"
+        return f"took {len(taken)} territories"
+
+    def _continents(self, state: State, seat: int, but_not: State) -> str:
+        held, other = (
+            continents_held(each.board, each.position.owners, *each.side_of(seat))
+            for each in (state, but_not)
+        )
+        names = [state.board.continents[index].name for index in held if index not in other]
+        return listing(names) if len(names) <= 2 else f"{len(names)} continents"

@@ -1,0 +1,78 @@
+"""The better plan, as a sentence and as a route for the board."""
+
+from warlog.projections.review import changes
+from warlog.projections.review.changes import Change
+from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, TradeStep, battles_of, plan_of
+from warlog.projections.review.turns import lines_of
+from warlog.rules.text import listing
+
+NAMED_TARGETS = 3
+
+
+def advice_for(change: Change) -> str:
+    *first, last = _actions(change) or ["end the turn there"]
+    return f"Better: {', '.join(first)}, then {last}." if first else f"Better: {last}."
+
+
+def _actions(change: Change) -> list[str]:
+    moment, plan = change.moment, change.plan
+
+    def name(territory: int) -> str:
+        return moment.state.board.territories[territory].name
+
+    def fortify(step: FortifyStep) -> str:
+        moved = round(moment.playouts.typical(plan[: plan.index(step)]).armies[step.source]) - step.stay
+        return f"move {moved} from {name(step.source)} to {name(step.target)}"
+
+    match change:
+        case changes.FewerAttacks() if plan:
+            return [f"leave {name(battles_of(moment.own)[0].target)} alone"]
+        case changes.FewerAttacks():
+            earlier = battles_of(
+                plan_of(move for move in moment.turn.moves if move.after.seq <= moment.state.seq)
+            )
+            if earlier and earlier[-1].was_won:
+                return [f"stop after taking {name(earlier[-1].target)}"]
+            return ["stop attacking" if earlier else "make no attack"]
+        case changes.OtherTrade():
+            return ["trade it at once" if plan and isinstance(plan[0], TradeStep) else "keep it for later"]
+        case changes.Rearranged(step=PlaceStep(territory, armies)):
+            return [f"place {armies} on {name(territory)}"]
+        case changes.Rearranged(step=BattleStep(source, target, stay=stay)):
+            if stay == 1:
+                return [f"move all that can go into {name(target)}"]
+            return [f"keep {stay} on {name(source)} after taking {name(target)}"]
+        case changes.Rearranged(step=None):
+            return ["make no move after the attacks" if moment.state.position.attacked else "move no armies"]
+    actions, targets = [], [name(battle.target) for battle in battles_of(plan)]
+    trades = bool(plan) and isinstance(plan[0], TradeStep)
+    if trades != any(isinstance(step, TradeStep) for step in changes.opening_of(moment.own)):
+        actions.append("trade" if trades else "keep the cards")
+    if placed := changes.placed(plan).most_common():
+        places = [f"{armies} on {name(territory)}" for territory, armies in placed]
+        actions.append(f"place {listing(places) if len(places) <= 2 else places[0] + ' and spread the rest'}")
+    if len(targets) > NAMED_TARGETS:
+        actions.append(f"take {len(targets)} territories, starting with {targets[0]}")
+    elif targets:
+        actions.append(f"take {listing(targets)}")
+    elif battles_of(moment.own):
+        actions.append("make no attack")
+    if len(actions) < 2 and plan and isinstance(plan[-1], FortifyStep):
+        actions.append(fortify(plan[-1]))
+    return actions
+
+
+def route_of(change: Change) -> tuple[int, ...]:
+    """The longest line of attacks, or else the move of armies, or else the place to stop or to build."""
+    match change:
+        case changes.FewerAttacks():
+            return (battles_of(change.moment.own)[0].source,)
+        case changes.Rearranged(step=BattleStep(source, target)):
+            return source, target
+        case changes.Rearranged(step=PlaceStep(territory)):
+            return (territory,)
+    plan = change.plan or change.moment.own
+    lines = lines_of((battle.source, battle.target) for battle in battles_of(plan))
+    moves = [(step.source, step.target) for step in plan if isinstance(step, FortifyStep)]
+    places = [(territory,) for territory, _ in changes.placed(plan).most_common()]
+    return max(lines or moves or places, key=len, default=())

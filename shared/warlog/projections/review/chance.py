@@ -1,0 +1,91 @@
+"""The one win chance of the graph, the story and the lessons.
+
+It is the model's, unless the player to move does better by going for a win or an elimination.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from warlog.evaluation.chances.features import Features
+from warlog.evaluation.chances.model import chances_by_seat
+from warlog.evaluation.simulator import FastPosition, SimulatedTurn, Simulator
+from warlog.odds.rolls import Floats
+from warlog.projections.review.reach import Attempt, attempts
+from warlog.rules.state import Phase, State
+
+
+class WinChance:
+    """For positions that could follow from a simulator's state. Each answer has the chance of each seat's side."""
+
+    def __init__(self, simulator: Simulator) -> None:
+        self._simulator, self._features = simulator, Features(simulator)
+        self._modelled: dict[FastPosition, Floats] = {}
+        self._known: dict[FastPosition, Floats] = {}
+
+    def at_turn_start(self, positions: Sequence[FastPosition]) -> list[Floats]:
+        fresh = {each: self.attempts_at(each) for each in dict.fromkeys(positions) if each not in self._known}
+        every_attempt = [each for ways in fresh.values() for _, found in ways for each in found]
+        self.by_model([*fresh, *_ends(every_attempt)])
+        for position, ways in fresh.items():
+            plain, mover = self._modelled[position], position.players[0]
+            self._known[position] = plain + sum(
+                share * (self._best(plain, found, mover) - plain) for share, found in ways
+            )
+        return [self._known[position] for position in positions]
+
+    def in_mid_turn(self, turns: Sequence[SimulatedTurn]) -> list[Floats]:
+        """The mover may end the turn there, or go on to a win or an elimination."""
+        found = [[] if turn.has_won() else attempts(turn) for turn in turns]
+        self.by_model([end for each in found for end in _ends(each)])
+        stopping = self.at_turn_start([turn.end() for turn in turns])
+        return [self._best(*pair, self._simulator.seat) for pair in zip(stopping, found, strict=True)]
+
+    def attempts_at(self, position: FastPosition) -> list[tuple[float, list[Attempt]]]:
+        """Those of the player to move, with a set and without, each with how likely that hand is."""
+        if self._simulator.is_over(position):
+            return []
+        simulator = self._simulator.moved_on(position)
+        without, ways = SimulatedTurn(simulator), []
+        has_set, armies = simulator.best_set()
+        if has_set:
+            (traded := without.copy()).trade(armies)
+            ways.append((has_set, attempts(traded)))
+        if has_set < 1 and (not ways or ways[0][1]):
+            ways.append((1 - has_set, attempts(without)))
+        return ways
+
+    def by_model(self, positions: Sequence[FastPosition]) -> list[Floats]:
+        """Without regard to any attempt. It evaluates all that are new in one batch."""
+        fresh = [position for position in dict.fromkeys(positions) if position not in self._modelled]
+        self._modelled.update(zip(fresh, chances_by_seat(self._features, fresh), strict=True))
+        return [self._modelled[position] for position in positions]
+
+    def _best(self, plain: Floats, found: list[Attempt], mover: int) -> Floats:
+        for attempt in found:
+            success = self._best(self._modelled[attempt.success.end()], attempt.onward, mover)
+            tried = attempt.chance * success + (1 - attempt.chance) * self._modelled[attempt.failure.end()]
+            if tried[mover] > plain[mover]:
+                plain = tried
+        return plain
+
+
+def _ends(found: list[Attempt]) -> Iterator[FastPosition]:
+    for attempt in found:
+        yield from (attempt.success.end(), attempt.failure.end(), *_ends(attempt.onward))
+
+
+def win_chances(state: State) -> list[float]:
+    """By seat, at the start of a turn or at the game's end. Teammates share their team's chance evenly."""
+    seats = range(len(state.seats))
+    if state.winners:
+        return [(seat in state.winners) / len(state.winners) for seat in seats]
+    simulator, position = Simulator(state), state.position
+    chance, start = WinChance(simulator), simulator.start
+    if state.outcome:  # a draw, which is scored like the position after the last round
+        [sides] = chance.at_turn_start([start._replace(round=position.round + 1)])
+    elif position.phase is Phase.REINFORCE and not position.attacked:
+        [sides] = chance.at_turn_start([start])
+    else:  # a fork can begin in the middle of a turn
+        [sides] = chance.in_mid_turn([SimulatedTurn(simulator)])
+    return [float(np.clip(sides[seat], 0, 1)) / len(state.side_of(seat)) for seat in seats]

@@ -1,0 +1,159 @@
+"""Plans that differ from the player's in one thing."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from attrs import evolve as replace, frozen
+
+from warlog.bots.hard.goals import Goal, Purpose
+from warlog.projections.review.adviser import fortifications
+from warlog.projections.review.moments import Moment
+from warlog.projections.review.plans import (
+    BattleStep,
+    FortifyStep,
+    PlaceStep,
+    TradeStep,
+    TurnPlan,
+    battles_of,
+)
+from warlog.projections.review.reach import attempts
+from warlog.projections.review.threats import places_to_guard
+
+
+@frozen
+class Change:
+    """On its own, it is a plan that may differ in any number of things."""
+
+    moment: Moment
+    plan: TurnPlan
+
+
+@frozen
+class OtherTrade(Change):
+    """It trades a set that the player kept, or the other way round."""
+
+
+@frozen
+class Rearranged(Change):
+    """The same attacks, with armies placed, moved in or fortified differently."""
+
+    step: PlaceStep | BattleStep | FortifyStep | None  # None if it only leaves the fortification out
+
+
+@frozen
+class FewerAttacks(Change):
+    """It leaves out the next battle and those that depend on it. With an empty plan, it ends the turn."""
+
+
+@frozen
+class OtherGoal(Change):
+    goal: Goal
+
+
+@frozen
+class Winning(Change):
+    chance: float
+
+
+def fewer_attacks(moment: Moment) -> list[Change]:
+    """For a moment just before a battle."""
+    has_others = moment.playouts.typical(moment.own[1:]).owners != moment.playouts.start.owners
+    return [FewerAttacks(moment, plan) for plan in ((), moment.own[1:])[: 1 + has_others]]
+
+
+def decisive_attacks(moment: Moment) -> Iterator[Change]:
+    """The same wins and eliminations that the win chance knows of."""
+    adviser = moment.adviser
+    for opening in adviser.openings():
+        for attempt in attempts(moment.playouts.typical(opening)):
+            plan = opening + adviser.plan_of_attempt(attempt)
+            if attempt.chance_of_winning:
+                yield Winning(moment, plan, attempt.chance_of_winning)
+            if attempt.victim is not None:
+                alone = opening + adviser.plan_of_attempt(attempt._replace(onward=[]))
+                yield OtherGoal(moment, alone, Goal(Purpose.ELIMINATE, attempt.victim))
+
+
+def other_goals(moment: Moment) -> Iterator[Change]:
+    """With the trade that the player made, if any."""
+    opening = opening_of(moment.own)
+    trades = tuple(step for step in opening if not isinstance(step, PlaceStep) or step.is_bonus)
+    kept = [(battle.source, battle.target) for battle in battles_of(moment.own)]
+    for goal, plan in moment.adviser.single_goals(trades, kept):
+        yield OtherGoal(moment, plan, goal)
+
+
+def other_trades(moment: Moment) -> Iterator[Change]:
+    own, openings = moment.own, moment.adviser.openings()
+    if len(openings) < 2:
+        return
+    opening, main = opening_of(own), max(placed(own), key=placed(own).__getitem__, default=None)
+    if any(isinstance(step, TradeStep) for step in opening):
+        plain = tuple(step for step in opening if isinstance(step, PlaceStep) and not step.is_bonus)
+        yield OtherTrade(moment, plain + own[len(opening) :])
+    elif main is not None and isinstance(trade := openings[1][0], TradeStep):
+        yield OtherTrade(moment, (trade, PlaceStep(main, trade.armies), *own))
+
+
+def rearrangements(moment: Moment) -> Iterator[Change]:
+    """Only those that leave the attacks as they were."""
+    typical = moment.playouts.typical(moment.own)
+    for change in (*_other_placements(moment), *_other_moves_in(moment), *_other_fortifications(moment)):
+        after = moment.playouts.typical(change.plan)
+        if after.owners == typical.owners and after.armies != typical.armies:
+            yield change
+
+
+def _other_placements(moment: Moment) -> Iterator[Change]:
+    own, playouts, before = moment.own, moment.playouts, placed(moment.own)
+    opening, total = opening_of(own), before.total()
+    trades = tuple(step for step in opening if not isinstance(step, PlaceStep) or step.is_bonus)
+    wanting = [*places_to_guard(playouts.typical(own), 3), *(battle.source for battle in battles_of(own)[:1])]
+    for territory in dict.fromkeys(wanting) if total else ():
+        others = [PlaceStep(t, armies) for t, armies in before.most_common() if t != territory]
+        for armies in sorted({total, (total + before[territory] + 1) // 2}):
+            if playouts.start.owners[territory] == playouts.seat and armies > before[territory]:
+                step = PlaceStep(territory, armies)
+                yield Rearranged(moment, (*trades, step, *others, *own[len(opening) :]), step)
+
+
+def _other_moves_in(moment: Moment) -> Iterator[Change]:
+    own, playouts = moment.own, moment.playouts
+    wanting = places_to_guard(playouts.typical(own), 4) if battles_of(own) else []
+    for index, step in enumerate(own):
+        if isinstance(step, BattleStep) and step.was_won and {step.source, step.target} & {*wanting}:
+            after = playouts.typical(own[: index + 1]).armies
+            both = round(after[step.source] + after[step.target])
+            for stay in sorted({1, both // 4, both // 2, both - 3}):
+                if stay >= 1 and abs(stay - after[step.source]) >= 2:
+                    moved = replace(step, stay=stay, go=0)
+                    yield Rearranged(moment, (*own[:index], moved, *own[index + 1 :]), moved)
+
+
+def _other_fortifications(moment: Moment) -> Iterator[Change]:
+    """Only once the attacks are over, when the armies are known."""
+    if all(isinstance(step, FortifyStep) for step in moment.own):
+        yield Rearranged(moment, (), None)
+        for step in fortifications(moment.playouts.start, sources=3, targets=3):
+            yield Rearranged(moment, (step,), step)
+
+
+def placed(plan: TurnPlan) -> Counter[int]:
+    """The reinforcements before the first battle, by territory."""
+    armies = Counter[int]()
+    for step in opening_of(plan):
+        if isinstance(step, PlaceStep) and not step.is_bonus:
+            armies[step.territory] += step.armies
+    return armies
+
+
+def opening_of(plan: TurnPlan) -> TurnPlan:
+    later = (index for index, step in enumerate(plan) if isinstance(step, BattleStep | FortifyStep))
+    return plan[: next(later, len(plan))]
+
+
+def kind_of(change: Change) -> object:
+    """Changes of one kind would be explained in much the same way."""
+    if isinstance(change, OtherGoal):
+        return change.moment, min(change.goal.purpose, Purpose.SWEEP)
+    return change.moment, type(change)

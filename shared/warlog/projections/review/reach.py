@@ -1,0 +1,164 @@
+"""The wins and eliminations that the player to move can reach, each along a real route."""
+
+from collections.abc import Iterator, Mapping
+from math import prod, sqrt
+from typing import NamedTuple
+
+from warlog.bots.hard.goals import MOST_TARGETS
+from warlog.bots.hard.planner import raid_odds, split_reserve
+from warlog.bots.hard.routes import AttackStep, PlanningPosition, Raid, Route, in_attack_order, raids_of
+from warlog.evaluation.simulator import SimulatedTurn
+
+LEAST_CHANCE = 0.2
+LONGEST_CHAIN = 3  # eliminations in a row
+
+
+class Attempt(NamedTuple):
+    victim: int | None  # None for a win
+    start: SimulatedTurn
+    extra: Mapping[int, int]  # the reserve, by territory
+    steps: list[AttackStep]
+    chance: float
+    success: SimulatedTurn  # as it typically ends, like the failure
+    failure: SimulatedTurn
+    onward: list["Attempt"]  # what the success brings within reach
+
+    @property
+    def chance_of_winning(self) -> float:
+        then = 1 if self.victim is None else max((each.chance_of_winning for each in self.onward), default=0)
+        return self.chance * then
+
+
+def planning_position(turn: SimulatedTurn) -> PlanningPosition:
+    simulator, own = turn.simulator, {t for t, owner in enumerate(turn.owners) if owner == turn.seat}
+    armies = [round(number) for number in turn.armies]
+    return PlanningPosition(simulator.tables, simulator.sides, turn.owners, armies, turn.reserve, own)
+
+
+def attempts(turn: SimulatedTurn, chain: int = LONGEST_CHAIN) -> list[Attempt]:
+    """Further along a chain of eliminations, it tries only the cheapest victim."""
+    turn, simulator = turn.with_forced_trades(), turn.simulator
+    costs, force = dict.fromkeys(simulator.sides.rivals, 0.0), float(turn.reserve)
+    for owner, armies in zip(turn.owners, turn.armies, strict=True):
+        if owner == turn.seat:
+            force += armies - 1
+        elif owner in costs:
+            costs[owner] += simulator.tables.conquest_cost(armies)
+    victims = sorted((rival for rival, cost in costs.items() if 0 < cost <= force), key=costs.__getitem__)
+    found = [_win(turn, force), _win_on_land(turn, force), *_wins_on_points(turn)]
+    found += [_elimination(turn, victim, chain) for victim in victims[: 2 if chain == LONGEST_CHAIN else 1]]
+    return [attempt for attempt in found if attempt]
+
+
+def _elimination(turn: SimulatedTurn, victim: int, chain: int) -> Attempt | None:
+    land = [territory for territory, owner in enumerate(turn.owners) if owner == victim]
+    if len(land) > MOST_TARGETS:
+        return None
+    position = planning_position(turn)
+    # Small armies are cheaper, but each is one more chance to fail.
+    best = _along(turn, Route(position).covering(land), victim)
+    if best is None or (best.chance < 0.9 and len(raids_of(best.steps)) > 1):
+        largest = max(position.placements, key=position.armies.__getitem__)
+        alone = _along(turn, Route(position).covering(land, largest), victim)
+        best = max(filter(None, (best, alone)), key=lambda attempt: attempt.chance, default=None)
+    if best and best.victim is not None and chain > 1:
+        return best._replace(onward=attempts(best.success, chain - 1))
+    return best
+
+
+def _win(turn: SimulatedTurn, force: float) -> Attempt | None:
+    """By the mission or the capitals. A mission's garrisons are paid for first."""
+    simulator, objective = turn.simulator, turn.simulator.objective
+    side_ids = simulator.sides.side_ids(turn.owners)
+    if not objective.exists or objective.cost(side_ids, turn.armies, objective.garrison - 1) > force:
+        return None
+    start, garrisons = turn.copy(), {}
+    for territory in objective.below_garrison(side_ids, turn.armies):
+        garrisons[territory] = round(objective.garrison - turn.armies[territory])
+        start.place(territory, garrisons[territory])
+    targets = objective.targets(side_ids, turn.armies)
+    if start.reserve < 0 or len(targets) > MOST_TARGETS:
+        return None
+    empty = Route(planning_position(start))
+    route = (
+        empty.with_cheapest(len(targets)) if objective.any_land or not targets else empty.covering(targets)
+    )
+    if (attempt := _along(start, route, None, objective.garrison)) is None:
+        return None
+    extra = {t: garrisons.get(t, 0) + attempt.extra.get(t, 0) for t in (*attempt.extra, *garrisons)}
+    return attempt._replace(start=turn, extra=extra)
+
+
+def _win_on_land(turn: SimulatedTurn, force: float) -> Attempt | None:
+    short = turn.simulator.land_needed - turn.simulator.sides.side_ids(turn.owners).count(turn.seat)
+    if not 0 < short <= min(MOST_TARGETS, force / 1.5):
+        return None
+    return _along(turn, Route(planning_position(turn)).with_cheapest(short), None)
+
+
+def _wins_on_points(turn: SimulatedTurn) -> Iterator[Attempt | None]:
+    """In the game's last turn. The cheapest land may do, but the leader's counts twice."""
+    simulator = turn.simulator
+    if not simulator.is_last_turn(turn.owners):
+        return
+    for from_leader in (False, True):
+        route: Route | None = Route(planning_position(turn))
+        while route and len(route.steps) < MOST_TARGETS:
+            after = _fought(turn, route.position, raids_of(route.steps), {}, None)
+            leaders = simulator.leaders(after.end())
+            if set(leaders) <= set(simulator.sides.own):
+                yield _along(turn, route, None)
+                break
+            theirs = {t for t, owner in enumerate(after.owners) if owner in leaders and owner != turn.seat}
+            path = route.best_path_to(theirs) if from_leader else None
+            route = (route.along(path) if path else None) or route.with_cheapest(1)
+
+
+def _along(turn: SimulatedTurn, route: Route | None, victim: int | None, garrison: int = 1) -> Attempt | None:
+    if route is None:
+        return None
+    position, steps = route.position, in_attack_order(route.steps)
+    raids = raids_of(steps)
+    extra = +split_reserve(position, raids, position.reserve)
+    chances = [
+        raid_odds(position, raid, _attackers(position, raid, extra, garrison)).chance for raid in raids
+    ]
+    if prod(chances) < LEAST_CHANCE:
+        return None
+    success = _fought(turn, position, raids, extra, None, garrison)
+    weakest = raids[chances.index(min(chances))] if raids else None
+    failure = _fought(turn, position, raids, extra, weakest, garrison)
+    return Attempt(
+        None if success.has_won() else victim, turn, extra, steps, prod(chances), success, failure, []
+    )
+
+
+def _attackers(position: PlanningPosition, raid: Raid, extra: Mapping[int, int], garrison: int) -> int:
+    on_root = position.armies[raid.root] + extra.get(raid.root, 0)
+    return max(1, on_root - (garrison - 1) * (1 + len(raid.targets)))
+
+
+def _fought(
+    turn: SimulatedTurn,
+    position: PlanningPosition,
+    raids: list[Raid],
+    extra: Mapping[int, int],
+    failing: Raid | None,
+    garrison: int = 1,
+) -> SimulatedTurn:
+    """The turn after these raids, with each one's survivors on its last conquest."""
+    turn = turn.copy()
+    for territory, armies in extra.items():
+        turn.place(territory, armies)
+    for raid in raids:
+        odds = raid_odds(position, raid, _attackers(position, raid, extra, garrison))
+        taken = raid.targets[: odds.stop] if raid is failing else raid.targets
+        for territory in (raid.root, *taken):
+            turn.owners[territory], turn.armies[territory] = turn.seat, garrison
+        if raid is failing:
+            held = raid.targets[odds.stop]
+            turn.armies[held] = min(turn.armies[held], 0.3 + sqrt(turn.armies[held]) * (1.7 - odds.chance))
+        else:
+            turn.armies[taken[-1]] += max(0, odds.survivors - 1 + raid.stranded)
+        turn.has_attacked, turn.has_conquered = True, turn.has_conquered or bool(taken)
+    return turn
