@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from threading import Thread
@@ -19,10 +19,10 @@ def usable_cores() -> int:
 
 def on_every_core(
     jobs: Sequence[Callable[[], T]], warm_up: Callable[[], None], most_workers: int
-) -> Iterator[dict[int, T]]:
+) -> Generator[dict[int, T], None, None]:
     """Starts the jobs in order, and keeps yielding the results so far, by index. Closing it stops the work.
 
-    This process never waits for a worker. In the end it does whatever is missing itself, so a job may run twice.
+    This process never waits for a worker. In the end it does what is missing itself, so a job may run twice.
     """
     waiting, results = deque(range(len(jobs))), dict[int, T]()
 

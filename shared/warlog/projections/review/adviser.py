@@ -46,21 +46,18 @@ class Adviser:
             return [(TradeStep(armies),)]
         return [()] if start.has_attacked else [(), (TradeStep(armies),)]
 
-    def best_plan(self, begun: TurnPlan = ()) -> TurnPlan:
-        """It goes on from the typical result of the steps that are `begun`."""
-        options = []
-        for opening in [begun] if begun else self.openings():
-            trades, turn = _forced_trades(self.playouts.typical(opening))
-            position = planning_position(turn)
-            found = Planner(position, self._evaluator, turn.cards, turn.has_conquered).best()
-            options.append((found.value, opening + trades + self._steps(position, found.extra, found.steps)))
-        plan = max(options, key=lambda option: option[0])[1]
+    def best_plan(self, begun: TurnPlan) -> tuple[tuple[Goal, ...], TurnPlan]:
+        """Its goals and its steps. It goes on from the typical result of the steps that are `begun`."""
+        trades, turn = _forced_trades(self.playouts.typical(begun))
+        position = planning_position(turn)
+        found = Planner(position, self._evaluator, turn.cards, turn.has_conquered).best()
+        plan = begun + trades + self._steps(position, found.extra, found.steps)
         turn = self.playouts.typical(plan)
         if plan != begun and not turn.has_won() and _forced_trades(turn)[0]:
-            return self.best_plan(plan)
-        endings = [(), *((step,) for step in fortifications(turn, sources=2, targets=2))]
-        worth = self.playouts.worth([self.playouts.typical(plan + ending) for ending in endings])
-        return plan + endings[worth.index(max(worth))]
+            return found.goals, self.best_plan(plan)[1]
+        endings = [(), *((step,) for step in fortifications(turn, sources=1, targets=2))]
+        best = self.playouts.best_of([plan + ending for ending in endings]) if endings[1:] else 0
+        return found.goals, plan + endings[best]
 
     def plan_of_attempt(self, attempt: Attempt) -> TurnPlan:
         """With the likeliest way on to a win, if there is one."""

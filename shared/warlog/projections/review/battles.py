@@ -11,6 +11,7 @@ from warlog.odds.rolls import roll_table
 from warlog.rules.combat import COMBATS, Roll, losses
 
 _EXACT_ARMIES = 150  # a larger battle is scaled down to this size
+_SURE = 0.9
 
 
 class BattleResult(NamedTuple):
@@ -37,9 +38,11 @@ class BattleResults:
     def in_groups(self) -> list[BattleResult]:
         """A few averages that stand for them all. No group holds both a win and a failure."""
         groups: dict[tuple[bool, int], list[BattleResult]] = {}
+        parts = 1 if self.win > _SURE else 3
         for result, total in zip(self.all, self._totals, strict=True):
-            groups.setdefault((not result.defenders, int(8 * (total - result.chance / 2))), []).append(result)
-        return list(map(_average, groups.values()))
+            part = int(parts * (total - result.chance / 2))
+            groups.setdefault((not result.defenders, part), []).append(result)
+        return [group for group in map(_average, groups.values()) if group.chance > 0.002]
 
 
 def _average(results: list[BattleResult]) -> BattleResult:

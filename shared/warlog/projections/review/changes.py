@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from attrs import evolve as replace, frozen
 
-from warlog.bots.hard.goals import Goal, Purpose
+from warlog.bots.hard.goals import Purpose
 from warlog.projections.review.adviser import fortifications
 from warlog.projections.review.moments import Moment
 from warlog.projections.review.plans import (
@@ -47,12 +47,15 @@ class FewerAttacks(Change):
 
 @frozen
 class OtherGoal(Change):
-    goal: Goal
+    """It goes for one thing more than the player did, or for one thing only."""
+
+    purpose: Purpose
 
 
-@frozen
-class Winning(Change):
-    chance: float
+def bots_plan(moment: Moment) -> Change:
+    """With the player's own choice to trade or not, since `other_trades` tries that apart."""
+    goals, plan = moment.adviser.best_plan(_trades(moment.own))
+    return OtherGoal(moment, plan, goals[0].purpose) if len(goals) == 1 else Change(moment, plan)
 
 
 def fewer_attacks(moment: Moment) -> list[Change]:
@@ -63,24 +66,16 @@ def fewer_attacks(moment: Moment) -> list[Change]:
 
 def decisive_attacks(moment: Moment) -> Iterator[Change]:
     """The same wins and eliminations that the win chance knows of."""
-    adviser = moment.adviser
-    for opening in adviser.openings():
-        for attempt in attempts(moment.playouts.typical(opening)):
-            plan = opening + adviser.plan_of_attempt(attempt)
-            if attempt.chance_of_winning:
-                yield Winning(moment, plan, attempt.chance_of_winning)
-            if attempt.victim is not None:
-                alone = opening + adviser.plan_of_attempt(attempt._replace(onward=[]))
-                yield OtherGoal(moment, alone, Goal(Purpose.ELIMINATE, attempt.victim))
+    opening = moment.adviser.openings()[-1]
+    for attempt in attempts(moment.playouts.typical(opening)):
+        purpose = Purpose.WIN if attempt.chance_of_winning else Purpose.ELIMINATE
+        yield OtherGoal(moment, opening + moment.adviser.plan_of_attempt(attempt), purpose)
 
 
 def other_goals(moment: Moment) -> Iterator[Change]:
-    """With the trade that the player made, if any."""
-    opening = opening_of(moment.own)
-    trades = tuple(step for step in opening if not isinstance(step, PlaceStep) or step.is_bonus)
     kept = [(battle.source, battle.target) for battle in battles_of(moment.own)]
-    for goal, plan in moment.adviser.single_goals(trades, kept):
-        yield OtherGoal(moment, plan, goal)
+    for goal, plan in moment.adviser.single_goals(_trades(moment.own), kept):
+        yield OtherGoal(moment, plan, goal.purpose)
 
 
 def other_trades(moment: Moment) -> Iterator[Change]:
@@ -107,14 +102,13 @@ def rearrangements(moment: Moment) -> Iterator[Change]:
 def _other_placements(moment: Moment) -> Iterator[Change]:
     own, playouts, before = moment.own, moment.playouts, placed(moment.own)
     opening, total = opening_of(own), before.total()
-    trades = tuple(step for step in opening if not isinstance(step, PlaceStep) or step.is_bonus)
     wanting = [*places_to_guard(playouts.typical(own), 3), *(battle.source for battle in battles_of(own)[:1])]
     for territory in dict.fromkeys(wanting) if total else ():
         others = [PlaceStep(t, armies) for t, armies in before.most_common() if t != territory]
         for armies in sorted({total, (total + before[territory] + 1) // 2}):
             if playouts.start.owners[territory] == playouts.seat and armies > before[territory]:
                 step = PlaceStep(territory, armies)
-                yield Rearranged(moment, (*trades, step, *others, *own[len(opening) :]), step)
+                yield Rearranged(moment, (*_trades(own), step, *others, *own[len(opening) :]), step)
 
 
 def _other_moves_in(moment: Moment) -> Iterator[Change]:
@@ -147,6 +141,10 @@ def placed(plan: TurnPlan) -> Counter[int]:
     return armies
 
 
+def _trades(plan: TurnPlan) -> TurnPlan:
+    return tuple(step for step in opening_of(plan) if not isinstance(step, PlaceStep) or step.is_bonus)
+
+
 def opening_of(plan: TurnPlan) -> TurnPlan:
     later = (index for index, step in enumerate(plan) if isinstance(step, BattleStep | FortifyStep))
     return plan[: next(later, len(plan))]
@@ -155,5 +153,5 @@ def opening_of(plan: TurnPlan) -> TurnPlan:
 def kind_of(change: Change) -> object:
     """Changes of one kind would be explained in much the same way."""
     if isinstance(change, OtherGoal):
-        return change.moment, min(change.goal.purpose, Purpose.SWEEP)
+        return change.moment, min(change.purpose, Purpose.SWEEP)
     return change.moment, type(change)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from warlog.projections.review import changes
 from warlog.projections.review.accuracy import turn_score, turn_weight
 from warlog.projections.review.advice import advice_for, route_of
+from warlog.projections.review.chance import win_chances
 from warlog.projections.review.changes import Change
 from warlog.projections.review.findings import Judgement, Lesson, Reason, Verdict
 from warlog.projections.review.moments import Comparison, Moment, after_attacks, before_battles
@@ -15,8 +16,8 @@ from warlog.projections.review.reasons import CLOSER_PLAYOUTS, Fault, fault_of
 from warlog.projections.review.turns import Turn
 
 FIRST_PLAYOUTS = 12
-WORTH_A_CLOSER_LOOK = 0.035
-MOST_PLAYED_OUT, MOST_LOOKED_AT = 6, 4  # of the changes to a turn: with few dice, and then with many
+WORTH_A_CLOSER_LOOK = 0.04
+MOST_PLAYED_OUT, MOST_LOOKED_AT = 5, 3  # of the changes to a turn: with few dice, and then with many
 VAGUE = (Reason.MISSED_ATTACK, Reason.NEEDLESS_ATTACK, Reason.MISPLACED_ARMIES)
 VAGUE_DISCOUNT = 0.75  # a vague reason gives way to a sharper one that recovers this share as much
 _VERDICTS = ((0.15, Verdict.BLUNDER), (0.10, Verdict.MISTAKE), (0.05, Verdict.INACCURACY))
@@ -36,25 +37,23 @@ def judge(turn: Turn) -> Judgement:
         return Judgement()
     start = Moment(turn, turn.start)
     moments = list(filter(None, [start, after_attacks(turn)]))
-    bots = _tried((Change(each, each.adviser.best_plan()) for each in moments), FIRST_PLAYOUTS)
-    plans = bots + _tried(
-        (change for each in moments for change in changes.decisive_attacks(each)), FIRST_PLAYOUTS
+    others = (
+        change for each in moments for change in (changes.bots_plan(each), *changes.decisive_attacks(each))
     )
+    plans = _tried(others, FIRST_PLAYOUTS)
     attacks = [_tried(changes.fewer_attacks(each), FIRST_PLAYOUTS) for each in before_battles(start)]
     trials = plans + [trial for each in attacks for trial in each]
     error, lesson = max(0.0, *(trial.gain for trial in trials)), None
     if error > WORTH_A_CLOSER_LOOK:
         error, lesson = _closer_look(moments, trials)
-    score = turn_score(
-        sum(each[0].compared.in_log_odds for each in attacks),
-        max(trial.compared.in_log_odds for trial in plans),
-    )
+    attack_errors = sum(each[0].compared.in_log_odds for each in attacks)
+    score = turn_score(attack_errors, max(trial.compared.in_log_odds for trial in plans))
     is_idle = not battles_of(start.own) and any(battles_of(trial.change.plan) for trial in plans)
-    return Judgement(error, lesson, score, turn_weight(bots[0].compared.own), is_idle)
+    return Judgement(error, lesson, score, turn_weight(plans[0].compared.own), is_idle)
 
 
 def _tried(found: Iterable[Change], count: int) -> list[Trial]:
-    trials = []
+    trials: list[Trial] = []
     for moment, group in groupby(found, lambda change: change.moment):
         alike = list(group)
         trials += map(Trial, alike, moment.compare([change.plan for change in alike], count))
@@ -63,12 +62,14 @@ def _tried(found: Iterable[Change], count: int) -> list[Trial]:
 
 def _closer_look(moments: list[Moment], trials: list[Trial]) -> tuple[float, Lesson | None]:
     """The best of many plans looks better than it is, so the few best are tried again with other dice."""
-    trials = sorted(trials + _tried(_promising(moments), FIRST_PLAYOUTS), key=lambda trial: -trial.gain)
-    single = [
-        trial for trial in trials if type(trial.change) is not Change and trial.gain > 0.4 * trials[0].gain
-    ]
-    chosen = dict.fromkeys(trial.change for trial in [trials[0], *_varied(single)[:MOST_LOOKED_AT]])
-    closer = _tried(chosen, CLOSER_PLAYOUTS)
+    loss = max(trial.gain for trial in trials)
+    trials = trials + _tried(_promising(moments, loss / 2), FIRST_PLAYOUTS)
+    gains = {trial.change: trial.gain for trial in trials}
+    first = max(gains, key=gains.__getitem__)
+    single = {
+        each: gain for each, gain in gains.items() if type(each) is not Change and gain > 0.45 * gains[first]
+    }
+    closer = _tried(dict.fromkeys([first, *_varied(single)[:MOST_LOOKED_AT]]), CLOSER_PLAYOUTS)
     best = max(closer, key=lambda trial: trial.gain)
     explained = [
         (trial, fault)
@@ -76,31 +77,42 @@ def _closer_look(moments: list[Moment], trials: list[Trial]) -> tuple[float, Les
         if trial.gain > best.gain / 2 and _verdict(trial) and (fault := fault_of(trial.change, trial.gain))
     ]
     shown, fault = max(explained, key=_merit, default=(best, None))
-    if (verdict := _verdict(shown)) is None:
-        return max(0.0, shown.gain), None
-    change, (reason, words) = shown.change, fault or (None, "")
-    lesson = Lesson(verdict, change.moment.state.seq, reason, words, advice_for(change), route_of(change))
-    return shown.gain, lesson
+    change, error = shown.change, max(0.0, min(shown.gain, _at_stake(shown.change.moment)))
+    if (verdict := _verdict(shown, error)) is None:
+        return error, None
+    reason, words = fault or (None, "")
+    return error, Lesson(
+        verdict, change.moment.state.seq, reason, words, advice_for(change), route_of(change)
+    )
 
 
-def _promising(moments: list[Moment]) -> list[Change]:
+def _at_stake(moment: Moment) -> float:
+    """A choice cannot cost more than the graph gives, or than the turn's dice have brought by then."""
+    states = moment.turn.start, moment.state
+    if moment.state.settings.has_fog:  # the graph knows more than the player did
+        return 1.0
+    return max(win_chances(each)[moment.turn.seat] * len(each.side_of(moment.turn.seat)) for each in states)
+
+
+def _promising(moments: list[Moment], least_gain: float) -> list[Change]:
     """The single changes that gain most if every battle goes as usual."""
     gains: dict[Change, float] = {}
     for moment in moments:
         found = [*changes.other_trades(moment), *changes.rearrangements(moment), *changes.other_goals(moment)]
+        is_punished = moment.playouts.is_punished(moment.own)
+        worth = moment.playouts.roughly([change.plan for change in found], with_attempts=is_punished)
         own = float(moment.own_values(FIRST_PLAYOUTS).mean())
-        worth = moment.playouts.worth([moment.playouts.typical(change.plan) for change in found])
-        gains |= {change: value - own for change, value in zip(found, worth, strict=True) if value > own}
-    trials = [
-        Trial(change, Comparison(0, gains[change], 0)) for change in sorted(gains, key=lambda c: -gains[c])
-    ]
-    return [trial.change for trial in _varied(trials)[:MOST_PLAYED_OUT]]
+        gains |= {
+            each: value - own for each, value in zip(found, worth, strict=True) if value - own > least_gain
+        }
+    return _varied(gains)[:MOST_PLAYED_OUT]
 
 
-def _varied(ranked: list[Trial]) -> list[Trial]:
+def _varied(gains: dict[Change, float]) -> list[Change]:
     """The best of each kind first, so that one kind cannot crowd out the others."""
-    best = {changes.kind_of(trial.change): trial for trial in reversed(ranked)}.values()
-    return sorted(ranked, key=lambda trial: trial not in best)
+    ranked = sorted(gains, key=lambda change: -gains[change])
+    best = {changes.kind_of(change): change for change in reversed(ranked)}.values()
+    return sorted(ranked, key=lambda change: change not in best)
 
 
 def _merit(explained: tuple[Trial, Fault]) -> float:
@@ -108,6 +120,6 @@ def _merit(explained: tuple[Trial, Fault]) -> float:
     return trial.gain * (VAGUE_DISCOUNT if fault.reason in VAGUE else 1)
 
 
-def _verdict(trial: Trial) -> Verdict | None:
-    is_clear = trial.gain > 2 * trial.compared.noise
-    return next((verdict for least, verdict in _VERDICTS if trial.gain >= least and is_clear), None)
+def _verdict(trial: Trial, at_most: float = 1.0) -> Verdict | None:
+    error = min(trial.gain, at_most) if trial.gain > 2 * trial.compared.noise else 0
+    return next((verdict for least, verdict in _VERDICTS if error >= least), None)

@@ -10,13 +10,13 @@ from attrs import frozen
 from warlog.odds.rolls import Floats
 from warlog.projections.review.adviser import Adviser
 from warlog.projections.review.plans import BattleStep, FortifyStep, TurnPlan, battles_of, plan_of
-from warlog.projections.review.playouts import Playouts, WhatIf
+from warlog.projections.review.playouts import WhatIf
 from warlog.projections.review.turns import Turn
 from warlog.rules.state import Phase, State
 
 DOUBTFUL = 0.6  # a battle with a lower chance is a long shot
-RISKY = 0.9
-MOST_BATTLES = 4  # of one turn that are examined
+RISKY = 0.85
+MOST_BATTLES = 3  # of one turn that are examined
 
 
 @frozen
@@ -39,10 +39,10 @@ def _log_odds(chance: float) -> float:
 
 
 class Moment:
-    """`state` is the whole truth. Plans are judged on `playouts.state`, which is what the player could see."""
+    """`state` is the whole truth. Plans are judged on `playouts.state`, which is what the player saw."""
 
-    def __init__(self, turn: Turn, state: State) -> None:
-        self.turn, self.state = turn, state
+    def __init__(self, turn: Turn, state: State, earlier: "Moment | None" = None) -> None:
+        self.turn, self.state, self._earlier = turn, state, earlier
         self.moves = [move for move in turn.moves if move.before.seq >= state.seq]
         self.own = plan_of(self.moves)  # the rest of the turn as it was played
         self.adviser = Adviser(state)
@@ -52,26 +52,31 @@ class Moment:
     @cached_property
     def credited(self) -> list[TurnPlan]:
         """The rest of a turn that bad dice cut short is unknown, so the bot's plan may stand in for it."""
-        for index, step in enumerate(self.own):
-            if isinstance(step, BattleStep) and step.chance >= DOUBTFUL and self._went_badly(index):
-                hoped = BattleStep(step.source, step.target, step.one_die, step.chance)
-                return [self.own, self.adviser.best_plan((*self.own[:index], hoped))]
-        return [self.own]
+        if self._earlier and self._earlier._setback == self._setback:
+            done = len(self._earlier.own) - len(self.own)
+            return [plan[done:] for plan in self._earlier.credited]
+        if (battle := self._setback) is None:
+            return [self.own]
+        hoped = BattleStep(battle.source, battle.target, battle.one_die, battle.chance, battle.seq)
+        return [self.own, self.adviser.best_plan((*self.own[: self.own.index(battle)], hoped))[1]]
 
-    def _went_badly(self, index: int) -> bool:
-        """Whether a battle failed, or cost much more than usual."""
-        battle, later = self.own[index], battles_of(self.own[index + 1 :])
-        assert isinstance(battle, BattleStep)
-        if not battle.was_won:
-            return True
-        states = {move.before.seq: move.before for move in self.moves}
-        before, after = (
-            states[battle.seq].position,
-            (states[later[0].seq] if later else self.moves[-1].before).position,
+    @cached_property
+    def _setback(self) -> BattleStep | None:
+        """The first battle with good odds that failed, or that cost much more than usual."""
+        battles, positions = (
+            battles_of(self.own),
+            {move.before.seq: move.before.position for move in self.moves},
         )
-        attackers, defenders = before.armies_on(battle.source) - 1, before.armies_on(battle.target)
-        usual = self.playouts.simulator.tables.path_odds(attackers, (defenders,)).survivors + 1
-        return after.armies_on(battle.source) + after.armies_on(battle.target) < 0.75 * usual
+        ends = [*(battle.seq for battle in battles[1:]), self.moves[-1].before.seq]
+        for battle, end in zip(battles, ends, strict=False):
+            before, after = positions[battle.seq].armies_on, positions[end].armies_on
+            odds = self.playouts.simulator.tables.path_odds(
+                before(battle.source) - 1, (before(battle.target),)
+            )
+            was_costly = after(battle.source) + after(battle.target) < 0.75 * odds.survivors
+            if battle.chance >= DOUBTFUL and (was_costly or not battle.was_won):
+                return battle
+        return None
 
     def own_values(self, count: int) -> Floats:
         if count not in self._values:
@@ -89,15 +94,17 @@ class Moment:
 
 
 def before_battles(start: Moment) -> list[Moment]:
-    """Before the battles with the worst odds, and the one at which stopping looks best."""
-    own, playouts = start.own, start.playouts
-    battles = {index: step for index, step in enumerate(own) if isinstance(step, BattleStep)}
-    chosen = sorted((step for step in battles.values() if step.chance < RISKY), key=lambda step: step.chance)
-    if battles:
-        stopping = playouts.worth([playouts.typical(own[:index]) for index in battles])
-        chosen.insert(0, max(zip(stopping, battles.values(), strict=True), key=lambda pair: pair[0])[1])
+    """Before the battle at which stopping looks best, and before those with the worst odds."""
+    own, battles = start.own, battles_of(start.own)
+    if not battles:
+        return []
+    chosen = sorted((step for step in battles if step.chance < RISKY), key=lambda step: step.chance)
+    stops = [own[:index] for index, step in enumerate(own) if isinstance(step, BattleStep)]
+    if best := start.playouts.best_of([own, *stops]):
+        chosen.insert(0, battles[best - 1])
     states = {move.before.seq: move.before for move in start.moves}
-    return [Moment(start.turn, states[seq]) for seq in dict.fromkeys(s.seq for s in chosen[:MOST_BATTLES])]
+    seqs = list(dict.fromkeys(step.seq for step in chosen))[:MOST_BATTLES]
+    return [Moment(start.turn, states[seq], start) for seq in seqs]
 
 
 def after_attacks(turn: Turn) -> Moment | None:

@@ -29,7 +29,8 @@ def review_player(
             choices += change
         elif turn.seat == seat and turn.is_own:
             was_interrupted = resigned or before.final_round != after.final_round
-            choices += -turn.judgement.error if was_interrupted else change
+            # A fall that no other plan would have prevented is the others' doing.
+            choices += -turn.judgement.error if was_interrupted else max(change, -turn.judgement.error)
     start, final = at[turns[0].seq], at[turns[-1].end]
     luck = sum(turn.luck.by_seat[seat] for turn in turns)
     own = [turn.judgement for turn in turns if turn.seat == seat and turn.is_own]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from random import Random
+from statistics import fmean
 
 import numpy as np
 
@@ -10,7 +11,14 @@ from warlog.evaluation.simulator import FastPosition, SimulatedTurn, Simulator
 from warlog.odds.rolls import Floats
 from warlog.projections.review.battles import BattleResult, BattleResults, blitz_results
 from warlog.projections.review.chance import WinChance
-from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, TradeStep, TurnPlan
+from warlog.projections.review.plans import (
+    BattleStep,
+    FortifyStep,
+    PlaceStep,
+    TradeStep,
+    TurnPlan,
+    battles_of,
+)
 from warlog.rules.cards import HAND_LIMIT
 from warlog.rules.choices import fortify_targets
 from warlog.rules.combat import MAX_ATTACK_DICE
@@ -34,24 +42,42 @@ class Playouts:
         """The turn if each battle is won at its median cost."""
         return self._play(plan, lambda results, _: results.typical_win())
 
-    def worth(self, turns: Sequence[SimulatedTurn]) -> list[float]:
-        """The chance that the mover's side wins, if each of these turns ends where it is."""
-        return [float(each[self.seat]) for each in self.chance.at_turn_start([turn.end() for turn in turns])]
+    def roughly(self, plans: Sequence[TurnPlan], *, with_attempts: bool = False) -> list[float]:
+        """What each plan is worth if its battles go as usual. It is quicker without the next player's attempts."""
+        judge = self.chance.at_turn_start if with_attempts else self.chance.by_model
+        return [float(chances[self.seat]) for chances in judge([self.typical(plan).end() for plan in plans])]
+
+    def best_of(self, plans: Sequence[TurnPlan]) -> int:
+        """The index of the plan that is worth most, roughly."""
+        worth = self.roughly(plans, with_attempts=self.is_punished(plans[0]))
+        return worth.index(max(worth))
+
+    def is_punished(self, plan: TurnPlan) -> bool:
+        """Whether the next player would then do well to go for a win or an elimination."""
+        return self.roughly([plan], with_attempts=True) < self.roughly([plan])
 
     def values(self, plans: Sequence[TurnPlan], count: int, what_if: WhatIf | None = None) -> Floats:
         """`[plan, playout]`. Every plan meets the same dice at the same target, so most noise cancels out."""
+        ends = []
+        for plan in plans:
+            turns = self._with_many_dice(plan, count)
+            if what_if:
+                for turn in turns:
+                    what_if(turn)
+            ends += _averaged([turn.end() for turn in turns]) * (count // len(turns))
+        return np.array(self.chance.at_turn_start(ends))[:, self.seat].reshape(len(plans), count)
+
+    def share(self, plan: TurnPlan, count: int, holds: Callable[[SimulatedTurn], bool]) -> float:
+        """How often something holds at the end of the plan."""
+        return fmean(map(holds, self._with_many_dice(plan, count)))
+
+    def _with_many_dice(self, plan: TurnPlan, count: int) -> list[SimulatedTurn]:
+        """One playout is enough for a plan with no battle."""
 
         def pick(number: int, results: BattleResults, target: int) -> BattleResult:
             return results.at(_quantiles(target, count)[number])
 
-        ends = []
-        for plan in plans:
-            has_dice = any(isinstance(step, BattleStep) for step in plan)
-            turns = [self._play(plan, partial(pick, number)) for number in range(count if has_dice else 1)]
-            for turn in turns if what_if else ():
-                what_if(turn)
-            ends += _averaged([turn.end() for turn in turns]) * (count // len(turns))
-        return np.array(self.chance.at_turn_start(ends))[:, self.seat].reshape(len(plans), count)
+        return [self._play(plan, partial(pick, number)) for number in range(count if battles_of(plan) else 1)]
 
     def _play(self, plan: TurnPlan, pick: PickResult) -> SimulatedTurn:
         """Steps that the dice have made impossible, or too risky, are left out."""

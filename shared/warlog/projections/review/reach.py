@@ -1,6 +1,6 @@
 """The wins and eliminations that the player to move can reach, each along a real route."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import prod, sqrt
 from typing import NamedTuple
 
@@ -10,6 +10,9 @@ from warlog.bots.hard.routes import AttackStep, PlanningPosition, Raid, Route, i
 from warlog.evaluation.simulator import SimulatedTurn
 
 LEAST_CHANCE = 0.2
+GOOD_ENOUGH = 0.8  # with this chance, it looks for no better route
+FEW_TARGETS = 4
+LEAST_LOOT = 0.4  # the part of an elimination's cost that the victim's cards must be worth
 LONGEST_CHAIN = 3  # eliminations in a row
 
 
@@ -36,15 +39,20 @@ def planning_position(turn: SimulatedTurn) -> PlanningPosition:
 
 
 def attempts(turn: SimulatedTurn, chain: int = LONGEST_CHAIN) -> list[Attempt]:
-    """Further along a chain of eliminations, it tries only the cheapest victim."""
+    """Finding a route is slow, so it tries only the eliminations that the cards pay for, or that win."""
     turn, simulator = turn.with_forced_trades(), turn.simulator
+    tables, side_ids = simulator.tables, simulator.sides.side_ids(turn.owners)
     costs, force = dict.fromkeys(simulator.sides.rivals, 0.0), float(turn.reserve)
-    for owner, armies in zip(turn.owners, turn.armies, strict=True):
-        if owner == turn.seat:
+    for territory, (owner, armies) in enumerate(zip(turn.owners, turn.armies, strict=True)):
+        if owner in costs:
+            costs[owner] += tables.conquest_cost(armies)
+        elif owner == turn.seat and armies > 1 and tables.is_exposed(side_ids, territory):
             force += armies - 1
-        elif owner in costs:
-            costs[owner] += simulator.tables.conquest_cost(armies)
-    victims = sorted((rival for rival, cost in costs.items() if 0 < cost <= force), key=costs.__getitem__)
+    card = simulator.set_value(turn.sets_traded) / 3
+    victims = [rival for rival in sorted(costs, key=costs.__getitem__) if costs[rival]]
+    if sum(costs.values()) > 1.15 * force + 1:
+        loot = {rival: card * simulator.start.cards[rival] for rival in victims}
+        victims = [rival for rival in victims if costs[rival] <= min(force, 4 + loot[rival] / LEAST_LOOT)]
     found = [_win(turn, force), _win_on_land(turn, force), *_wins_on_points(turn)]
     found += [_elimination(turn, victim, chain) for victim in victims[: 2 if chain == LONGEST_CHAIN else 1]]
     return [attempt for attempt in found if attempt]
@@ -54,15 +62,32 @@ def _elimination(turn: SimulatedTurn, victim: int, chain: int) -> Attempt | None
     land = [territory for territory, owner in enumerate(turn.owners) if owner == victim]
     if len(land) > MOST_TARGETS:
         return None
-    position = planning_position(turn)
-    # Small armies are cheaper, but each is one more chance to fail.
-    best = _along(turn, Route(position).covering(land), victim)
-    if best is None or (best.chance < 0.9 and len(raids_of(best.steps)) > 1):
-        largest = max(position.placements, key=position.armies.__getitem__)
-        alone = _along(turn, Route(position).covering(land, largest), victim)
-        best = max(filter(None, (best, alone)), key=lambda attempt: attempt.chance, default=None)
+    best = _likeliest(turn, _routes_through(planning_position(turn), land), victim)
     if best and best.victim is not None and chain > 1:
         return best._replace(onward=attempts(best.success, chain - 1))
+    return best
+
+
+def _routes_through(position: PlanningPosition, targets: list[int]) -> Iterator[Route | None]:
+    """The greedy route, then one for the largest army alone, then, for a few targets, other orders."""
+    empty = Route(position)
+    yield empty.covering(targets)
+    largest = max(position.placements, key=position.armies.__getitem__)
+    if position.cost(*targets) < position.armies[largest] + position.reserve:
+        yield empty.covering(targets, largest)
+    for first in targets if 1 < len(targets) <= FEW_TARGETS else ():
+        begun = empty.covering([first])
+        yield begun and begun.covering(targets)
+
+
+def _likeliest(
+    turn: SimulatedTurn, routes: Iterable[Route | None], victim: int | None, garrison: int = 1
+) -> Attempt | None:
+    best = None
+    for route in routes:
+        best = _along(turn, route, victim, garrison, best.chance if best else LEAST_CHANCE) or best
+        if best and best.chance > GOOD_ENOUGH:
+            break
     return best
 
 
@@ -79,11 +104,11 @@ def _win(turn: SimulatedTurn, force: float) -> Attempt | None:
     targets = objective.targets(side_ids, turn.armies)
     if start.reserve < 0 or len(targets) > MOST_TARGETS:
         return None
-    empty = Route(planning_position(start))
-    route = (
-        empty.with_cheapest(len(targets)) if objective.any_land or not targets else empty.covering(targets)
+    position, is_any_land = planning_position(start), objective.any_land or not targets
+    routes = (
+        [Route(position).with_cheapest(len(targets))] if is_any_land else _routes_through(position, targets)
     )
-    if (attempt := _along(start, route, None, objective.garrison)) is None:
+    if (attempt := _likeliest(start, routes, None, objective.garrison)) is None:
         return None
     extra = {t: garrisons.get(t, 0) + attempt.extra.get(t, 0) for t in (*attempt.extra, *garrisons)}
     return attempt._replace(start=turn, extra=extra)
@@ -114,7 +139,13 @@ def _wins_on_points(turn: SimulatedTurn) -> Iterator[Attempt | None]:
             route = (route.along(path) if path else None) or route.with_cheapest(1)
 
 
-def _along(turn: SimulatedTurn, route: Route | None, victim: int | None, garrison: int = 1) -> Attempt | None:
+def _along(
+    turn: SimulatedTurn,
+    route: Route | None,
+    victim: int | None,
+    garrison: int = 1,
+    to_beat: float = LEAST_CHANCE,
+) -> Attempt | None:
     if route is None:
         return None
     position, steps = route.position, in_attack_order(route.steps)
@@ -123,7 +154,7 @@ def _along(turn: SimulatedTurn, route: Route | None, victim: int | None, garriso
     chances = [
         raid_odds(position, raid, _attackers(position, raid, extra, garrison)).chance for raid in raids
     ]
-    if prod(chances) < LEAST_CHANCE:
+    if prod(chances) <= to_beat:
         return None
     success = _fought(turn, position, raids, extra, None, garrison)
     weakest = raids[chances.index(min(chances))] if raids else None

@@ -3,10 +3,11 @@
 A claim about why the change gains has a test of its own. Its figures are those of the real game.
 """
 
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from warlog.bots.hard.goals import Goal, Purpose
+from warlog.bots.hard.goals import Purpose
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn
 from warlog.projections.review import changes
 from warlog.projections.review.findings import Reason
@@ -20,14 +21,19 @@ from warlog.projections.review.plans import (
     battles_of,
 )
 from warlog.projections.review.playouts import Playouts, WhatIf
+from warlog.projections.review.reach import attempts
 from warlog.projections.review.threats import Threat, main_threat
 from warlog.rules import events as e
 from warlog.rules.settings import CardMode
 from warlog.rules.sight import sight_of
+from warlog.rules.state import known
 from warlog.rules.text import armies, count, listing
 
-CLOSER_PLAYOUTS = 48
+CLOSER_PLAYOUTS = 36
 LIKELY = 0.5
+WORTH_NAMING = 0.3  # the chance of a win
+MOST_GOALS = 3
+STACK = 5  # armies
 SAFER_BY = 0.2  # how much less likely the loss of a border must become
 _STEPS_AWAY = {1: " beside", 2: ", two steps from", 3: ", three steps from"}
 
@@ -38,7 +44,7 @@ class Fault(NamedTuple):
 
 
 def fault_of(change: changes.Change, gain: float) -> Fault | None:
-    """None if the change is more than one thing, or gains for another reason than the one that it stands for."""
+    """None if the change is more than one thing, or if no claim about it passes its test."""
     return _Inquiry(change, gain).fault()
 
 
@@ -51,10 +57,9 @@ class _Inquiry:
 
     def fault(self) -> Fault | None:
         match self.change:
-            case changes.Winning(chance=chance):
-                return self._missed_win(chance)
-            case changes.OtherGoal(goal=goal):
-                return self._missed_goal(goal) or self._gift() or self._missed_card() or self._missed_attack()
+            case changes.OtherGoal():
+                missed = self._missed_win() or self._missed_goal() or self._gift() or self._missed_card()
+                return missed or self._missed_attack()
             case changes.OtherTrade():
                 return self._trade()
             case changes.FewerAttacks():
@@ -83,53 +88,81 @@ class _Inquiry:
 
     # What the player did not do
 
-    def _missed_win(self, chance: float) -> Fault | None:
-        if not self._wins(self._truth.typical(self.change.plan)):
+    def _missed_win(self) -> Fault | None:
+        """It gives the odds only if they are those that the graph counts on."""
+        plan, moment = self.change.plan, self.moment
+        if not self._wins(self.other) or not self._wins(self._truth.typical(plan)):
             return None
-        if self.seat in self.moment.turn.end.winners or any(
-            self._wins(self.playouts.typical(plan)) for plan in self.moment.credited
-        ):
+        odds, own = (
+            self.playouts.share(each, CLOSER_PLAYOUTS, self._wins) for each in (plan, moment.credited[-1])
+        )
+        if odds - own < max(WORTH_NAMING, self.gain / 2):
+            return None
+        if self.seat in moment.turn.end.winners or any(map(self._wins, self._played)):
             return Fault(Reason.MISSED_WIN, "went for the win by a riskier way than was needed")
-        if self.state.settings.has_fog:
-            return Fault(Reason.MISSED_WIN, "passed up a chance to win")
-        odds = "a sure win" if chance > 0.995 else f"a win at {min(chance, 0.99):.0%}"
-        return Fault(Reason.MISSED_WIN, f"passed up {odds}")
+        reachable = attempts(self.playouts.typical(moment.adviser.openings()[-1]))
+        exact = max((attempt.chance_of_winning for attempt in reachable), default=0)
+        win = "a sure win" if exact > 0.995 else f"a win at {min(exact, 0.99):.0%}"
+        if self.state.settings.has_fog or abs(exact - odds) > 0.15:
+            win = "a chance to win"
+        return Fault(
+            Reason.MISSED_WIN, f"{'stopped short of' if self.state.position.attacked else 'passed up'} {win}"
+        )
 
     def _wins(self, turn: SimulatedTurn) -> bool:
         simulator, end = turn.simulator, turn.end()
         return simulator.is_over(end) and set(simulator.leaders(end)) <= set(simulator.sides.own)
 
-    def _missed_goal(self, goal: Goal) -> Fault | None:
-        """The same plan without the last conquest that the goal needs must lose most of its gain."""
-        if goal.purpose not in (Purpose.ELIMINATE, Purpose.TAKE, Purpose.BREAK):
-            return None
-        is_met, plan = partial(self._meets, goal), self.change.plan
-        played = [self.playouts.typical(each).owners for each in self.moment.credited]
-        if any(map(is_met, [*played, self._real_end.owners, self._truth.start.owners])):
-            return None
-        if not is_met(self._truth.typical(plan).owners) or not is_met(self.other.owners):
-            return None
-        short = next(n for n in range(len(plan)) if is_met(self.playouts.typical(plan[: n + 1]).owners))
-        if self._recovers_most(plan[:short] + plan[short + 1 :]):
-            return None
-        if goal.purpose is Purpose.ELIMINATE:
-            cards = len(self.state.position.hands[goal.subject])
-            prize = f", for {count(cards, 'card')}" if cards else ""
-            return Fault(
-                Reason.MISSED_KILL, f"could have eliminated {self.state.name_of(goal.subject)}{prize}"
-            )
-        continent = self.state.board.continents[goal.subject].name
-        if goal.purpose is Purpose.TAKE:
-            return Fault(Reason.MISSED_CONTINENT, f"could have completed {continent}")
-        holder = self._real_end.owners[self.tables.members[goal.subject][0]]
-        team = "'s team" if self.state.settings.teams else ""
-        return Fault(Reason.MISSED_BREAK, f"let {self.state.name_of(holder)}{team} keep {continent}")
+    @cached_property
+    def _played(self) -> list[SimulatedTurn]:
+        return [self.playouts.typical(plan) for plan in self.moment.credited]
 
-    def _meets(self, goal: Goal, owners: "list[int] | tuple[int, ...]") -> bool:
-        if goal.purpose is Purpose.ELIMINATE:
-            return goal.subject not in owners
-        holder = self.tables.continent_owners(self.simulator.sides.side_ids(owners)).get(goal.subject)
-        return holder == self.seat if goal.purpose is Purpose.TAKE else holder in (None, self.seat)
+    def _missed_goal(self) -> Fault | None:
+        """Without the one conquest that meets the goal, the plan must lose most of its gain."""
+        plan, truth = self.change.plan, self._truth
+        missed = self._goals(self.other.owners) & self._goals(truth.typical(plan).owners)
+        for owners in (*(turn.owners for turn in self._played), self._real_end.owners, truth.start.owners):
+            missed -= self._goals(owners)
+        for goal in sorted(missed)[:MOST_GOALS]:
+            last = next(
+                n
+                for n in range(len(plan))
+                if goal in self._goals(self.playouts.typical(plan[: n + 1]).owners)
+            )
+            if not self._recovers_most(plan[:last] + plan[last + 1 :]):
+                return self._goal_in_words(*goal)
+        return None
+
+    def _goals(self, owners: Sequence[int]) -> set[tuple[Purpose, int]]:
+        """All that are met with these owners."""
+        side_ids = self.simulator.sides.side_ids(owners)
+        held = self.tables.continent_owners(side_ids)
+        paying = [continent for continent, bonus in enumerate(self.tables.bonus) if bonus > 0]
+        return {
+            *((Purpose.ELIMINATE, rival) for rival in self.simulator.sides.rivals if rival not in owners),
+            *((Purpose.TAKE, each) for each in paying if held.get(each) == self.seat),
+            *((Purpose.BREAK, each) for each in paying if held.get(each) in (None, self.seat)),
+            *(
+                (Purpose.CAPITAL, each)
+                for each in self.simulator.objective.capitals
+                if side_ids[each] == self.seat
+            ),
+        }
+
+    def _goal_in_words(self, purpose: Purpose, subject: int) -> Fault:
+        state = self.state
+        if purpose is Purpose.ELIMINATE:
+            cards = len(state.position.hands[subject])
+            prize = f", for {count(cards, 'card')}" if cards else ""
+            return Fault(Reason.MISSED_KILL, f"could have eliminated {state.name_of(subject)}{prize}")
+        if purpose is Purpose.CAPITAL:
+            return Fault(Reason.MISSED_ATTACK, f"could have taken the capital in {self._name(subject)}")
+        continent = state.board.continents[subject].name
+        if purpose is Purpose.TAKE:
+            return Fault(Reason.MISSED_CONTINENT, f"could have completed {continent}")
+        holder = state.name_of(self._real_end.owners[self.tables.members[subject][0]])
+        whole = f"{holder}'s team" if state.settings.teams else holder
+        return Fault(Reason.MISSED_BREAK, f"let {whole} keep {continent}")
 
     def _missed_card(self) -> Fault | None:
         def without_card(turn: SimulatedTurn) -> None:
@@ -143,14 +176,29 @@ class _Inquiry:
         return Fault(Reason.MISSED_CARD, "ended the turn without a card")
 
     def _missed_attack(self) -> Fault | None:
-        """Only where going on is the one change, with every army where the player had it."""
-        battles = battles_of(self.change.plan)
-        if not battles or not all(isinstance(step, FortifyStep) for step in self.moment.own):
+        """Without the attacks that the player did not make, the plan must lose most of its gain."""
+        plan, position = self.change.plan, self.state.position
+        made = {battle.target for each in self.moment.credited for battle in battles_of(each)}
+        new = [battle for battle in battles_of(plan) if battle.target not in made]
+        if not new or self._recovers_most(tuple(step for step in plan if step not in new)):
             return None
-        source = battles[0].source
-        stack = f"the {self.state.position.armies_on(source)} on {self._name(source)}"
-        verb = "stopped too soon" if self.state.position.attacked else "made no attack"
-        return Fault(Reason.MISSED_ATTACK, f"{verb} with {stack}")
+        stack = max(new, key=lambda battle: position.armies_on(battle.target))
+        if len(new) == 1 or not self._recovers_most(plan[: plan.index(stack)]):
+            if (size := position.armies_on(stack.target)) >= STACK:
+                whose = f"{self.state.name_of(known(position.owners[stack.target]))}'s"
+                return Fault(Reason.MISSED_ATTACK, f"let {whose} {size} on {self._name(stack.target)} stand")
+        if position.attacked:
+            source = new[0].source
+            return Fault(
+                Reason.MISSED_ATTACK,
+                f"stopped too soon with the {position.armies_on(source)} on {self._name(source)}",
+            )
+        what = (
+            f"a run from {self._name(new[0].source)}"
+            if new[1:]
+            else f"the attack on {self._name(new[0].target)}"
+        )
+        return Fault(Reason.MISSED_ATTACK, f"passed up {what}")
 
     def _trade(self) -> Fault:
         if isinstance(trade := self.change.plan[0] if self.change.plan else None, TradeStep):

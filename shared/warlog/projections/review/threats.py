@@ -28,7 +28,7 @@ def main_threat(
     """The rival army that would take a territory with the most to spare, from up to `MOST_STEPS` away."""
     tables, side_id, owners = simulator.tables, simulator.sides.side_id, position.owners
     armies, coming, threats = [round(n) for n in position.armies], _reinforcements(simulator, position), []
-    paths = [(territory,)]
+    paths: list[tuple[int, ...]] = [(territory,)]
     for steps in range(1, MOST_STEPS + 1):
         paths = [(t, *path) for path in paths for t in tables.approaches[path[0]] if t not in path]
         for source, *way in paths:
@@ -42,7 +42,7 @@ def main_threat(
 
 
 def places_to_guard(turn: SimulatedTurn, most: int) -> list[int]:
-    """The mover's capital and continent borders that are in most danger, and then their largest front army."""
+    """The mover's capital and continent borders that are in most danger, then their front armies."""
     simulator, end, seat = turn.simulator, turn.end(), turn.seat
     survey = Survey(simulator, end.owners, end.armies)
     danger = survey.outlook(_reinforcements(simulator, end), CARRY_OVER, seat).loss_chances
