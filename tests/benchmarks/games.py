@@ -3,13 +3,15 @@
 from functools import cache
 
 from warlog.bots import Bot
-from warlog.bots.match import play_match
+from warlog.bots.match import derive_seed, play_match
 from warlog.bots.roster import builtin
+from warlog.log.timeline import Timeline
 from warlog.maps import classic
 from warlog.rules import commands as c
 from warlog.rules.settings import BotLevel, Settings
 
 PLAYERS = 4
+LADDER = (BotLevel.HARD, BotLevel.NORMAL, BotLevel.EASY)
 FIRST_MOVE = PLAYERS + 2  # after the creation, the joins and the start
 
 
@@ -18,6 +20,13 @@ def real_game(seed):
     """The sealed records of a whole game between `normal` bots on the classic map."""
     bots = [builtin(BotLevel.NORMAL) for _ in range(PLAYERS)]
     return play_match(classic(), Settings(), bots, seed, record=True).records
+
+
+def mixed_game(number):
+    """The levels and the timeline of a game of a `hard`, a `normal`, an `easy` and one more of those two."""
+    levels, seed = (*LADDER, LADDER[1 + number % 2]), derive_seed("review", number)
+    played = play_match(classic(), Settings(), [*map(builtin, levels)], seed, record=True)
+    return levels, Timeline(sealed.record for sealed in played.records)
 
 
 class Skirmisher(Bot):

@@ -8,8 +8,8 @@ import numpy as np
 
 from tests.training.boards import invented_board
 from tests.training.games import HARD, NORMAL, STACKER, Table, four, games
-from warlog.projections.review.chance import win_chances
 from warlog.maps import load_map
+from warlog.projections.review.chance import win_chances
 from warlog.rules.settings import CardMode, Fog, Mode, Settings
 
 

@@ -172,7 +172,7 @@ class Simulator:
         return self.is_past_last_round(position) or len({side_id[player] for player in position.players}) == 1
 
     def leaders(self, position: FastPosition) -> list[int]:
-        """The players of the side with the most land, with armies to break a tie. Sides may still be level."""
+        """The players of the side with the most land, then the most armies. Sides may be level."""
         side_ids = self.sides.side_ids(position.owners)
 
         def score(side: int) -> tuple[int, float]:

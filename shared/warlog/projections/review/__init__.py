@@ -1,1 +1,1 @@
-"""Where a game was won and lost. `game` is the way in, `chance` has the win chance, and `judge` finds errors."""
+"""Where a game was won and lost. `game` is the way in, `chance` has the win chance, `judge` finds errors."""

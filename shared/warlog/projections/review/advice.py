@@ -44,22 +44,33 @@ def _actions(change: Change) -> list[str]:
             return [f"keep {stay} on {name(source)} after taking {name(target)}"]
         case changes.Rearranged(step=None):
             return ["make no move after the attacks" if moment.state.position.attacked else "move no armies"]
-    actions, targets = [], [name(battle.target) for battle in battles_of(plan)]
+    actions, battles = [], battles_of(plan)
     trades = bool(plan) and isinstance(plan[0], TradeStep)
     if trades != any(isinstance(step, TradeStep) for step in changes.opening_of(moment.own)):
         actions.append("trade" if trades else "keep the cards")
     if placed := changes.placed(plan).most_common():
         places = [f"{armies} on {name(territory)}" for territory, armies in placed]
         actions.append(f"place {listing(places) if len(places) <= 2 else places[0] + ' and spread the rest'}")
-    if len(targets) > NAMED_TARGETS:
-        actions.append(f"take {len(targets)} territories, starting with {targets[0]}")
-    elif targets:
-        actions.append(f"take {listing(targets)}")
+    if battles:
+        actions.append(_taking(change, battles))
     elif battles_of(moment.own):
         actions.append("make no attack")
     if len(actions) < 2 and plan and isinstance(plan[-1], FortifyStep):
         actions.append(fortify(plan[-1]))
     return actions
+
+
+def _taking(change: Change, battles: list[BattleStep]) -> str:
+    """If the plan has all of the player's own attacks, it names only the others."""
+    made = {battle.target for battle in battles_of(change.moment.own)}
+    new = [battle for battle in battles if battle.target not in made]
+    verb, battles = (
+        ("also take", new) if made and new and len(battles) == len(made) + len(new) else ("take", battles)
+    )
+    names = [change.moment.state.board.territories[battle.target].name for battle in battles]
+    if len(names) <= NAMED_TARGETS:
+        return f"{verb} {listing(names)}"
+    return f"{verb} {len(names)} territories, first {names[0]} and last {names[-1]}"
 
 
 def route_of(change: Change) -> tuple[int, ...]:

@@ -16,7 +16,7 @@ from warlog.rules.state import Phase, State
 
 
 class WinChance:
-    """For positions that could follow from a simulator's state. Each answer has the chance of each seat's side."""
+    """For positions that could follow from a simulator's state. An answer has the chance of each seat's side."""
 
     def __init__(self, simulator: Simulator) -> None:
         self._simulator, self._features = simulator, Features(simulator)
@@ -24,7 +24,9 @@ class WinChance:
         self._known: dict[FastPosition, Floats] = {}
 
     def at_turn_start(self, positions: Sequence[FastPosition]) -> list[Floats]:
-        fresh = {each: self.attempts_at(each) for each in dict.fromkeys(positions) if each not in self._known}
+        fresh = {
+            each: self._attempts_at(each) for each in dict.fromkeys(positions) if each not in self._known
+        }
         every_attempt = [each for ways in fresh.values() for _, found in ways for each in found]
         self.by_model([*fresh, *_ends(every_attempt)])
         for position, ways in fresh.items():
@@ -41,7 +43,17 @@ class WinChance:
         stopping = self.at_turn_start([turn.end() for turn in turns])
         return [self._best(*pair, self._simulator.seat) for pair in zip(stopping, found, strict=True)]
 
-    def attempts_at(self, position: FastPosition) -> list[tuple[float, list[Attempt]]]:
+    def prizes_at(self, position: FastPosition) -> dict[int | None, float]:
+        """The chance of the player to move to eliminate each victim, and by None to win."""
+        prizes: dict[int | None, float] = {}
+        for share, found in self._attempts_at(position):
+            best = {each.victim: each.chance for each in sorted(found, key=lambda each: each.chance)}
+            best[None] = max((each.chance_of_winning for each in found), default=0)
+            for victim, chance in best.items():
+                prizes[victim] = prizes.get(victim, 0) + share * chance
+        return prizes
+
+    def _attempts_at(self, position: FastPosition) -> list[tuple[float, list[Attempt]]]:
         """Those of the player to move, with a set and without, each with how likely that hand is."""
         if self._simulator.is_over(position):
             return []
@@ -75,6 +87,16 @@ def _ends(found: list[Attempt]) -> Iterator[FastPosition]:
         yield from (attempt.success.end(), attempt.failure.end(), *_ends(attempt.onward))
 
 
+def has_likely_win(state: State) -> bool:
+    """Whether the player who is about to start their turn could win in it more often than not."""
+    simulator = Simulator(state)
+    return _is_turn_start(state) and WinChance(simulator).prizes_at(simulator.start).get(None, 0) > 0.5
+
+
+def _is_turn_start(state: State) -> bool:
+    return state.position.phase is Phase.REINFORCE and not state.position.attacked
+
+
 def win_chances(state: State) -> list[float]:
     """By seat, at the start of a turn or at the game's end. Teammates share their team's chance evenly."""
     seats = range(len(state.seats))
@@ -84,7 +106,7 @@ def win_chances(state: State) -> list[float]:
     chance, start = WinChance(simulator), simulator.start
     if state.outcome:  # a draw, which is scored like the position after the last round
         [sides] = chance.at_turn_start([start._replace(round=position.round + 1)])
-    elif position.phase is Phase.REINFORCE and not position.attacked:
+    elif _is_turn_start(state):
         [sides] = chance.at_turn_start([start])
     else:  # a fork can begin in the middle of a turn
         [sides] = chance.in_mid_turn([SimulatedTurn(simulator)])

@@ -60,6 +60,7 @@ class Judgement:
 class Deeds:
     """What happened in a turn, apart from what the boards before and after it show."""
 
+    had_likely_win: bool  # within reach as it began
     traded_for: int
     armies_lost: int
     repulsed_at: int | None  # the target of the last attack that did not end in a conquest

@@ -1,13 +1,16 @@
-"""Reviews a whole game. Nothing in it depends on the clock, on chance or on the cores, so it is repeatable."""
+"""Reviews a whole game. Nothing in it depends on the clock, chance or the cores, so it is repeatable."""
 
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from typing import Any
 
+from attrs import evolve as replace
+
 from warlog.evaluation.tables import tables_for
 from warlog.log.timeline import History
-from warlog.projections.review.findings import Judgement, PlayerReview, Review, TurnLuck, TurnReview
+from warlog.projections.review.deeds import deeds_of
+from warlog.projections.review.findings import Judgement, Review, TurnReview
 from warlog.projections.review.forecast import Forecast
 from warlog.projections.review.judge import judge
 from warlog.projections.review.luck import luck_of
@@ -28,28 +31,17 @@ def review_game(
     """
     end, turns = timeline.state_at(timeline.last), list(turns_of(timeline))
     seats = sorted(range(len(end.seats)), key=lambda seat: (seat != first, end.seats[seat].player is None))
-    judged = sorted(turns, key=lambda turn: seats.index(turn.seat))
-    jobs: list[Callable[[], Any]] = [partial(luck_of, turn) for turn in turns]
-    jobs += [partial(judge, turn) for turn in judged]
-    job_of = {turn.start.seq: index for index, turn in enumerate(judged, len(turns))}
-    chances, players = Forecast(timeline).extend().chances, dict[int, PlayerReview]()
-    review = Review(end.game, chances, (), (None,) * len(seats))
-    warm_up = partial(_warm_up, end)
-    with closing(on_every_core(jobs, warm_up, len(turns) // TURNS_PER_WORKER)) as steps:
+    # Every story needs the luck of every turn, but the judgements of its own turns only.
+    order = sorted(range(len(turns)), key=lambda index: seats.index(turns[index].seat))
+    jobs: list[Callable[[], Any]] = [partial(_unjudged, turn, _is_own(turn, end)) for turn in turns]
+    jobs += [partial(judge, turns[index]) for index in order]
+    review = Review(end.game, Forecast(timeline).extend().chances, (), (None,) * len(seats))
+    with closing(on_every_core(jobs, partial(_warm_up, end), len(turns) // TURNS_PER_WORKER)) as steps:
         for done in steps:
-            reviewed = review.turns
-            busy = {turn.seat for turn in turns if job_of[turn.start.seq] not in done}
-            ready = [seat for seat in seats if seat not in busy and seat not in players]
-            if ready and all(index in done for index in range(len(turns))):
-                reviewed = tuple(
-                    _reviewed(turn, end, done[index], done.get(job_of[turn.start.seq], Judgement()))
-                    for index, turn in enumerate(turns)
-                )
-                players |= {seat: review_player(timeline, chances, reviewed, seat) for seat in ready}
-            by_seat = tuple(map(players.get, range(len(seats))))
-            progress(
-                review := Review(end.game, chances, reviewed, by_seat, len(done) / len(jobs) if jobs else 1)
-            )
+            if all(index in done for index in range(len(turns))):
+                judged = {index: done[job] for job, index in enumerate(order, len(turns)) if job in done}
+                review = _with_players(timeline, review, [done[n] for n in range(len(turns))], judged)
+            progress(review := replace(review, done=len(done) / len(jobs) if jobs else 1.0))
     return review
 
 
@@ -57,7 +49,27 @@ def _warm_up(state: State) -> None:
     tables_for(state.board, state.settings.combat)
 
 
-def _reviewed(turn: Turn, end: State, luck: TurnLuck, judgement: Judgement) -> TurnReview:
+def _is_own(turn: Turn, end: State) -> bool:
     then, now = (turn.moves[-1].before if turn.moves else turn.start).seats[turn.seat], end.seats[turn.seat]
-    is_own = then.player == now.player and not (then.player and then.bot)
-    return TurnReview(turn.start.seq, turn.end.seq, turn.seat, is_own, turn.deeds(), luck, judgement)
+    return then.player == now.player and not (then.player and then.bot)
+
+
+def _unjudged(turn: Turn, is_own: bool) -> TurnReview:
+    return TurnReview(
+        turn.start.seq, turn.end.seq, turn.seat, is_own, deeds_of(turn), luck_of(turn), Judgement()
+    )
+
+
+def _with_players(
+    timeline: History, review: Review, turns: list[TurnReview], judged: dict[int, Judgement]
+) -> Review:
+    """Adds the players whose turns have all been judged by now."""
+    busy = {turn.seat for index, turn in enumerate(turns) if index not in judged}
+    if all(player or seat in busy for seat, player in enumerate(review.players)):
+        return review
+    turns = [replace(turn, judgement=judged.get(index, turn.judgement)) for index, turn in enumerate(turns)]
+    players = [
+        player or (None if seat in busy else review_player(timeline, review.chances, turns, seat))
+        for seat, player in enumerate(review.players)
+    ]
+    return replace(review, turns=tuple(turns), players=tuple(players))

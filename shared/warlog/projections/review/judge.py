@@ -10,12 +10,19 @@ from warlog.projections.review.advice import advice_for, route_of
 from warlog.projections.review.chance import win_chances
 from warlog.projections.review.changes import Change
 from warlog.projections.review.findings import Judgement, Lesson, Reason, Verdict
-from warlog.projections.review.moments import Comparison, Moment, after_attacks, before_battles
+from warlog.projections.review.inquiry import Fault
+from warlog.projections.review.moments import (
+    CLOSER_PLAYOUTS,
+    FIRST_PLAYOUTS,
+    Comparison,
+    Moment,
+    after_attacks,
+    before_battles,
+)
 from warlog.projections.review.plans import battles_of
-from warlog.projections.review.reasons import CLOSER_PLAYOUTS, Fault, fault_of
+from warlog.projections.review.reasons import fault_of
 from warlog.projections.review.turns import Turn
 
-FIRST_PLAYOUTS = 12
 WORTH_A_CLOSER_LOOK = 0.04
 MOST_PLAYED_OUT, MOST_LOOKED_AT = 5, 3  # of the changes to a turn: with few dice, and then with many
 VAGUE = (Reason.MISSED_ATTACK, Reason.NEEDLESS_ATTACK, Reason.MISPLACED_ARMIES)

@@ -1,8 +1,7 @@
 """What a turn was worth with the dice left out, so that two tries at it can be compared."""
 
 from warlog.log.timeline import History
-from warlog.projections.review.moments import Moment
-from warlog.projections.review.reasons import CLOSER_PLAYOUTS
+from warlog.projections.review.moments import CLOSER_PLAYOUTS, Moment
 from warlog.projections.review.turns import turns_of
 
 

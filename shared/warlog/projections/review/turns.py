@@ -7,7 +7,6 @@ from attrs import frozen
 
 from warlog.log.timeline import History
 from warlog.projections.report.walk import walk
-from warlog.projections.review.findings import Deeds
 from warlog.rules import events as e
 from warlog.rules.state import Ending, State
 
@@ -33,18 +32,6 @@ class Turn:
         """Not cut short by a resignation or by the host."""
         is_abandoned = self.end.outcome is not None and self.end.outcome.ending is Ending.ABANDONED
         return bool(self.moves) and not isinstance(self.moves[-1].events[0], e.Resigned) and not is_abandoned
-
-    def deeds(self) -> Deeds:
-        events = [event for move in self.moves for event in move.events]
-        attacks = [event for event in events if isinstance(event, e.Attacked)]
-        owners = self.end.position.owners
-        placed = [(event.territory,) for event in events if isinstance(event, e.ArmiesPlaced)]
-        return Deeds(
-            sum(event.armies for event in events if isinstance(event, e.CardsTraded)),
-            sum(roll.attacker_losses for attack in attacks for roll in attack.rolls),
-            next((each.target for each in reversed(attacks) if owners[each.target] != self.seat), None),
-            tuple(lines_of((attack.source, attack.target) for attack in attacks) or placed),
-        )
 
 
 def lines_of(attacks: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:

@@ -58,14 +58,16 @@ class Story:
     def summary(self, seat: int) -> str:
         if not self.review.turns:
             return "The game ended before its first turn."
+        if not self._timeline.state_at(self.review.turns[0].seq).is_active(seat):
+            return f"{who(self.end, seat, self._me)} had left the game before its first turn."
         player, turns, luck = self._player(seat), self._judged(seat), self._luck(seat)
         start, end, choices = (round(100 * each) for each in (player.start, player.end, player.choices))
         whose = "your" if seat == self._me else f"{player.name}'s"
-        subject = (
-            f"{whose[0].upper()}{whose[1:]} team"
-            if self.end.settings.teams
-            else who(self.end, seat, self._me)
-        )
+        subject = who(self.end, seat, self._me)
+        if self.end.settings.teams or self.end.taken_over_at(self.end.seats[seat].player):
+            subject = (
+                f"{'Your' if seat == self._me else whose} {'team' if self.end.settings.teams else 'seat'}"
+            )
         others = end - start - choices - luck  # it takes up the rounding
         told = (
             f"{subject} went from {start}% to {end}%: {whose} choices {_signed(choices)}, "

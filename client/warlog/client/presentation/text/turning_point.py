@@ -3,7 +3,7 @@
 from warlog.log.timeline import History
 from warlog.projections.review.findings import Review, TurnReview
 from warlog.rules.goals import continents_held
-from warlog.rules.state import Ending, State
+from warlog.rules.state import NEUTRAL, Ending, State
 from warlog.rules.text import armies, count, listing
 
 MOST_DEEDS = 3  # in one sentence
@@ -41,7 +41,7 @@ class TurningPoint:
         return change / self._swing if self._swing else 0.0
 
     def _weight(self, turn: TurnReview) -> float:
-        """Its share of the swing. The win chance sees an end coming, so the turn that brings it counts more."""
+        """Its share of the swing. The chance sees an end coming, so the turn that brings it counts more."""
         after = self._timeline.state_at(turn.end)
         is_final = after.outcome is not None or not after.is_active(self._seat)
         return self._share(self._chance(turn.end) - self._chance(turn.seq)) + is_final
@@ -59,19 +59,30 @@ class TurningPoint:
         )
 
     def text(self) -> str:
-        """The turn that mattered most, and then luck or the next such turn if it had a real part."""
-        unluck = max(self._turns, key=lambda turn: self._share(turn.luck.by_seat[self._seat]))
-        luck = unluck.luck.by_seat[self._seat]
-        if self._share(luck) >= 0.5 and abs(luck) >= 0.03:
-            effect = f"Luck {'gave' if luck > 0 else 'cost'} {self._whom(self._seat)} {points(luck)}"
-            if not unluck.luck.battle or (unluck.luck.by_seat[unluck.seat] * luck > 0) != self._is_friend(
-                unluck
-            ):
-                return f"{self._told(self.decisive)} {effect} in {self._whose(unluck.seat, unluck)} turn."
-            return f"{self._told(self.decisive)} {effect}: {self._whose(unluck.seat, unluck)} {unluck.luck.battle}."
+        """The turn that mattered most, and one thing more if it had a real part: luck, a win left, a turn."""
+        if aside := self._luck() or self._win_left():
+            return f"{self._told(self.decisive)} {aside}"
         ranked = sorted(self._turns, key=self._weight, reverse=True)
         chosen = [ranked[0], *(turn for turn in ranked[1:2] if self._weight(turn) >= 0.25)]
         return " ".join(map(self._told, sorted(chosen, key=lambda turn: turn.seq)))
+
+    def _luck(self) -> str:
+        turn = max(self._turns, key=lambda turn: self._share(turn.luck.by_seat[self._seat]))
+        luck, whose = turn.luck.by_seat[self._seat], self._whose(turn.seat, turn)
+        if self._share(luck) < 0.5 or abs(luck) < 0.03:
+            return ""
+        side = f"{self._whose(self._seat)} team" if self._end.settings.teams else self._whom(self._seat)
+        effect = f"Luck {'gave' if luck > 0 else 'cost'} {side} {points(luck)}"
+        if turn.luck.battle and (turn.luck.by_seat[turn.seat] * luck > 0) == self._is_friend(turn):
+            return f"{effect}: {whose} {turn.luck.battle}."
+        return f"{effect} in {whose} turn."
+
+    def _win_left(self) -> str:
+        """The chance jumps when the next player has a win within reach."""
+        after = next((turn for turn in self._review.turns if turn.seq == self.decisive.end), None)
+        if after and after.deeds.had_likely_win and (self._swing > 0) == self._is_friend(after):
+            return f"Then {self._whom(after.seat, after)} had a likely win."
+        return ""
 
     def _is_friend(self, turn: TurnReview) -> bool:
         return turn.seat in self._end.side_of(self._seat)
@@ -81,7 +92,7 @@ class TurningPoint:
         name = (self._timeline.state_at(turn.end) if turn else self._end).name_of(seat)
         return "you" if seat == self._me and name == self._end.name_of(seat) else name
 
-    def _whose(self, seat: int, turn: TurnReview) -> str:
+    def _whose(self, seat: int, turn: TurnReview | None = None) -> str:
         name = self._whom(seat, turn)
         return "your" if seat == self._me and name == "you" else f"{name}'s"
 
@@ -130,18 +141,26 @@ class TurningPoint:
         is_setback = (self._swing > 0) != self._is_friend(turn)  # for the mover
         if is_setback and deeds.repulsed_at is not None:
             told.append(f"failed to take {self._end.board.territories[deeds.repulsed_at].name}")
-        if is_setback and deeds.armies_lost > 2:
+        if is_setback and deeds.had_likely_win:
+            told.append("missed a likely win")
+        elif is_setback and deeds.armies_lost > 2:
             told.append(f"lost {armies(deeds.armies_lost)}")
         return told[-MOST_DEEDS:] or ["took no land" if deeds.repulsed_at is not None else "made no attack"]
 
     def _conquests(self, turn: TurnReview, taken: dict[int, int]) -> str:
-        own = [territory for territory, owner in taken.items() if owner == self._seat]
-        if len(own or taken) == 1:
-            name = self._end.board.territories[next(iter(own or taken))].name
-            return f"took {name} from {self._whom(self._seat, turn)}" if own else f"took {name}"
-        if own:
-            return f"took {len(own)} of {self._whose(self._seat, turn)} territories"
-        return f"took {len(taken)} territories"
+        """In a fall, only the player's own losses count."""
+        own = {territory: owner for territory, owner in taken.items() if owner == self._seat}
+        taken = own if own and self._swing < 0 else taken
+        [loser, *others] = set(taken.values())
+        is_named = not others and loser < NEUTRAL
+        if len(taken) == 1:
+            name = self._end.board.territories[next(iter(taken))].name
+            return f"took {name} from {self._whom(loser, turn)}" if is_named else f"took {name}"
+        return (
+            f"took {len(taken)} of {self._whose(loser, turn)} territories"
+            if is_named
+            else f"took {len(taken)} territories"
+        )
 
     def _continents(self, state: State, seat: int, but_not: State) -> str:
         held, other = (

@@ -1,0 +1,134 @@
+"""Claims about what a player failed to do, each with its test."""
+
+from collections.abc import Sequence
+
+from warlog.bots.hard.goals import Purpose
+from warlog.evaluation.simulator import SimulatedTurn
+from warlog.projections.review.findings import Reason
+from warlog.projections.review.inquiry import Fault, Inquiry
+from warlog.projections.review.moments import CLOSER_PLAYOUTS
+from warlog.projections.review.plans import TradeStep, battles_of
+from warlog.projections.review.reach import attempts
+from warlog.rules.settings import CardMode
+from warlog.rules.state import known
+from warlog.rules.text import armies, count
+
+WORTH_NAMING = 0.3  # the chance of a win
+MOST_GOALS = 3  # of one plan that are tested
+STACK = 5  # armies
+
+
+def missed_win(case: Inquiry) -> Fault | None:
+    """It gives the odds only if they are those that the graph counts on."""
+    moment, playouts, state = case.moment, case.playouts, case.state
+    if not _wins(case.other) or not _wins(case.truth.typical(case.plan)):
+        return None
+    odds, own = (playouts.share(plan, CLOSER_PLAYOUTS, _wins) for plan in (case.plan, moment.credited[-1]))
+    if odds < WORTH_NAMING or odds - own < case.gain / 2:
+        return None
+    if case.seat in moment.turn.end.winners or any(map(_wins, case.credited)):
+        return Fault(Reason.MISSED_WIN, "went for the win by a riskier way than was needed")
+    reachable = attempts(playouts.typical(moment.adviser.openings()[-1]))
+    exact = max((attempt.chance_of_winning for attempt in reachable), default=0)
+    win = "a sure win" if exact > 0.995 else f"a win at {min(exact, 0.99):.0%}"
+    if state.settings.has_fog or abs(exact - odds) > 0.15:
+        win = "a chance to win"
+    return Fault(Reason.MISSED_WIN, f"{'stopped short of' if state.position.attacked else 'passed up'} {win}")
+
+
+def _wins(turn: SimulatedTurn) -> bool:
+    simulator, end = turn.simulator, turn.end()
+    return simulator.is_over(end) and set(simulator.leaders(end)) <= set(simulator.sides.own)
+
+
+def missed_goal(case: Inquiry) -> Fault | None:
+    """An elimination, a continent or a capital that the player did not get, nor set out for."""
+    plan, truth = case.plan, case.truth
+    missed = _goals(case, case.other.owners) & _goals(case, truth.typical(plan).owners)
+    for owners in (*(turn.owners for turn in case.credited), case.real_end.owners, truth.start.owners):
+        missed -= _goals(case, owners)
+    for goal in sorted(missed)[:MOST_GOALS]:
+        met = (
+            n for n in range(len(plan)) if goal in _goals(case, case.playouts.typical(plan[: n + 1]).owners)
+        )
+        if _is_the_point(case, next(met)):
+            return _goal_in_words(case, *goal)
+    return None
+
+
+def _is_the_point(case: Inquiry, battle: int) -> bool:
+    """Whether the plan recovers most of the loss if it stops after this step, and not if it stops before."""
+    is_last = not battles_of(case.plan[battle + 1 :])
+    if not is_last and not case.recovers_most(case.plan[: battle + 1]):
+        return False
+    return not case.recovers_most(case.plan[:battle] + (case.plan[battle + 1 :] if is_last else ()))
+
+
+def _goals(case: Inquiry, owners: Sequence[int]) -> set[tuple[Purpose, int]]:
+    """All that are met with these owners."""
+    simulator, seat, side_ids = case.simulator, case.seat, case.simulator.sides.side_ids(owners)
+    held = case.tables.continent_owners(side_ids)
+    paying = [continent for continent, bonus in enumerate(case.tables.bonus) if bonus > 0]
+    return {
+        *((Purpose.ELIMINATE, rival) for rival in simulator.sides.rivals if rival not in owners),
+        *((Purpose.TAKE, each) for each in paying if held.get(each) == seat),
+        *((Purpose.BREAK, each) for each in paying if held.get(each) not in simulator.sides.rival_side_ids),
+        *((Purpose.CAPITAL, each) for each in simulator.objective.capitals if side_ids[each] == seat),
+    }
+
+
+def _goal_in_words(case: Inquiry, purpose: Purpose, subject: int) -> Fault:
+    state = case.state
+    if purpose is Purpose.ELIMINATE:
+        cards = len(state.position.hands[subject])
+        prize = f", for {count(cards, 'card')}" if cards else ""
+        return Fault(Reason.MISSED_KILL, f"could have eliminated {state.name_of(subject)}{prize}")
+    if purpose is Purpose.CAPITAL:
+        return Fault(Reason.MISSED_ATTACK, f"could have taken the capital in {case.name(subject)}")
+    continent = state.board.continents[subject].name
+    if purpose is Purpose.TAKE:
+        return Fault(Reason.MISSED_CONTINENT, f"could have completed {continent}")
+    holder = state.name_of(case.real_end.owners[case.tables.members[subject][0]])
+    side = f"{holder}'s team" if state.settings.teams else holder
+    return Fault(Reason.MISSED_BREAK, f"let {side} keep {continent}")
+
+
+def missed_card(case: Inquiry) -> Fault | None:
+    """The same conquest without its card must lose most of the gain."""
+
+    def without_card(turn: SimulatedTurn) -> None:
+        turn.has_conquered = False
+
+    has_no_card = not case.playouts.start.has_conquered and not battles_of(case.moment.own)
+    if case.state.settings.cards is CardMode.NONE or not has_no_card or not case.other.has_conquered:
+        return None
+    if case.recovers_most(case.plan, without_card):
+        return None
+    return Fault(Reason.MISSED_CARD, "ended the turn without a card")
+
+
+def missed_attack(case: Inquiry) -> Fault | None:
+    """Without the attacks that the player did not make, the plan must lose most of its gain."""
+    plan, position = case.plan, case.state.position
+    made = {battle.target for each in case.moment.credited for battle in battles_of(each)}
+    new = [battle for battle in battles_of(plan) if battle.target not in made]
+    if not new or case.recovers_most(tuple(step for step in plan if step not in new)):
+        return None
+    source, largest = new[0].source, max(new, key=lambda battle: position.armies_on(battle.target))
+    if (size := position.armies_on(largest.target)) >= STACK and _is_the_point(case, plan.index(largest)):
+        owner = case.state.name_of(known(position.owners[largest.target]))
+        words = f"let {owner}'s {size} on {case.name(largest.target)} stand"
+    elif position.attacked and position.owners[source] == case.seat and not position.to_place:
+        words = f"stopped too soon with the {position.armies_on(source)} on {case.name(source)}"
+    elif new[1:]:
+        words = f"passed up a run of attacks from {case.name(source)}"
+    else:
+        words = f"passed up the attack on {case.name(largest.target)}"
+    return Fault(Reason.MISSED_ATTACK, words)
+
+
+def wrong_trade(case: Inquiry) -> Fault:
+    if case.plan and isinstance(trade := case.plan[0], TradeStep):
+        return Fault(Reason.TRADE, f"held back a set that was worth {armies(trade.armies)}")
+    paid = next(step.armies for step in case.moment.own if isinstance(step, TradeStep))
+    return Fault(Reason.TRADE, f"traded a set too early, for {armies(paid)}")
