@@ -18,7 +18,7 @@ from warlog.log.decoder import STRICT, TOLERANT, Decoder
 from warlog.log.record import FORMAT, Record
 from warlog.log.sizes import MAX_CONTAINERS, DecodeLimits
 from warlog.rules.settings import Fog, Settings
-from warlog.rules.state import Seat
+from warlog.rules.state import Parent, Seat
 
 T = TypeVar("T")
 
@@ -31,6 +31,7 @@ _OMITTED: dict[type, dict[str, object]] = {
         "land_to_win": None,
     },
     Seat: {"team": None, "held": False, "person": None},
+    Parent: {"first_try": None},
 }
 _OLD_RECORDS = Decoder(extra_fields=False, defaults=_OMITTED)
 _OLD_RECEIPTS = Decoder(extra_fields=True, defaults=_OMITTED)

@@ -204,6 +204,25 @@ class Checkpoint:
     position: Position
 
 
+class Fate(StrEnum):
+    """How a game ended for one seat."""
+
+    WON = "won"  # with teams, even if the seat itself was out
+    LOST = "lost"  # it was still in the game
+    OUT = "out"
+    RESIGNED = "resigned"
+    UNDECIDED = "undecided"  # a draw, or an abandoned game
+
+
+@frozen
+class Attempt:
+    """What came of playing on from a position, for the seat that was to move."""
+
+    worth: int | None  # that turn's win chance with the dice left out, in thousandths
+    fate: Fate
+    round: int  # in which it met that fate
+
+
 @frozen
 class Parent:
     """The finished game, and the record in it, that a fork starts from."""
@@ -211,6 +230,7 @@ class Parent:
     game: str
     head: bytes
     seq: int
+    first_try: Attempt | None = None  # if the only person in the fork has the seat to move
 
 
 @frozen

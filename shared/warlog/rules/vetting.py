@@ -161,6 +161,9 @@ def _vet_creation(event: e.GameCreated) -> None:
     if event.parent and event.position:
         _text(event.parent.game, MAX_LABEL, "the parent's id")
         _require(event.position.order, "a fork starts from a game that has not started")
+        if first := event.parent.first_try:
+            _require(0 <= (first.worth or 0) <= 1000, "a win chance is out of range")
+            _counts(first.round)
     for seat in event.seats:
         if seat.name or not seat.is_open:
             vet_field(state, "name", seat.name)

@@ -2,13 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.client.scenes import LAND
+from tests.client.scenes import LAND, scene
 from tests.client.tui.driver import launcher_in, running
-from tests.review.games import blundered
+from tests.review.games import Game
 from warlog.log.chain import Log
 from warlog.log.replay_file import read_replay
 from warlog.log.timeline import Folding, Timeline
 from warlog.projections.report.moments import key_moments
+from warlog.rules import commands as c
 from warlog.rules.goals import current_mission, describe_mission
 
 REPLAYS = Path(__file__).parents[3] / "replays"
@@ -106,17 +107,15 @@ async def test_a_bad_record_that_is_folded_late_is_told_of(data):
         await viewer.sees("Record 200 is bad", "/199")
 
 
-async def test_a_blunder_is_drawn_and_tried_again(data):
-    async with viewing(data, Log(tuple(blundered("Ann"))), (80, 24)) as viewer:
-        await viewer.sees("w review")
+async def test_the_end_is_tried_again_from_the_last_turn_s_start_as_the_player_named(data):
+    game = Game.from_scene(scene(names=("Ann", "Bob"))).do(0, c.Place(LAND["NAF"], 3), c.EndTurn())
+    start = game.state.seq
+    async with viewing(data, Log(tuple(game.do(1, c.Place(LAND["BRA"], 1)).ended())), (80, 24)) as viewer:
+        await viewer.sees("t retry as Ann")
         await viewer.press("i")
         await viewer.sees("Hint: ")
-        await viewer.press("w")
-        await viewer.sees("Round 1: blunder", "accuracy")
-        await viewer.press("enter")
-        await viewer.sees("Ann passed up a sure win.", "t try it again")
-        presenter = viewer.app.screen.presenter
-        assert presenter.scene(presenter.view()).path == (LAND["BRA"],)
-
+        await viewer.press("end")
+        await viewer.sees("t retry as Bob")
         await viewer.press("t")
-        await viewer.sees("3 armies to place")
+        await viewer.sees("Second try", "armies to place")
+        assert viewer.app.screen.presenter.link.state.parent.seq == start

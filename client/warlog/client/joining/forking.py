@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from attrs import evolve as replace
 
+from warlog.client.joining.attempts import attempt_from
 from warlog.log.chain import Log
-from warlog.log.timeline import playable
+from warlog.log.timeline import History, playable
 from warlog.protocol.plan import Plan
 from warlog.rules.errors import InputError
 from warlog.rules.settings import BotLevel
@@ -15,7 +16,11 @@ from warlog.rules.text import listing
 
 def fork_plan(log: Log, seq: int, bots: Sequence[BotLevel | None]) -> Plan:
     """`bots` has an entry for each seat; None leaves it open for a person."""
-    state = state_in_play(log, seq)
+    timeline = _finished_timeline(log)
+    return _plan(log, timeline, _state_at(timeline, seq), bots)
+
+
+def _plan(log: Log, timeline: History, state: State, bots: Sequence[BotLevel | None]) -> Plan:
     if len(bots) != len(state.seats):
         raise InputError(f"That game has {len(state.seats)} seats, not {len(bots)}. Say who plays each.")
     seats = tuple(
@@ -29,17 +34,27 @@ def fork_plan(log: Log, seq: int, bots: Sequence[BotLevel | None]) -> Plan:
         )
         for index, (old, bot) in enumerate(zip(state.seats, bots, strict=True))
     )
-    parent = Parent(state.game, log.records[-1].hash, state.seq)
+    is_second_try = [index for index, seat in enumerate(seats) if seat.is_open] == [state.position.turn]
+    first_try = attempt_from(timeline, state.seq) if is_second_try else None
+    parent = Parent(state.game, log.records[-1].hash, state.seq, first_try)
     return Plan(state.board, state.settings, seats, parent=parent, position=state.position)
 
 
 def state_in_play(log: Log, seq: int) -> State:
+    return _state_at(_finished_timeline(log), seq)
+
+
+def _finished_timeline(log: Log) -> History:
     good, timeline = playable(log)
     if fault := good.fault:
         raise InputError(f"That game is damaged at record {fault.seq}, so it cannot be forked.")
     if not log.finished:
         raise InputError("Only a finished game can be forked: a fork would show this one's hidden cards.")
-    last = len(log.records) - 1
+    return timeline
+
+
+def _state_at(timeline: History, seq: int) -> State:
+    last = timeline.last
     if not 0 <= seq <= last:
         raise InputError(f"That game has no record {seq}. Choose one from 0 to {last}.")
     state = timeline.state_at(max(0, min(seq, last - 1)))
@@ -66,13 +81,19 @@ def fork_for_people(log: Log, seq: int, seats: Sequence[str], level: BotLevel) -
     return plan, [state.name_of(seat) for seat in people]
 
 
+def retry_seq(timeline: History, seq: int) -> int:
+    """Where "Try it again" starts from, when that record is on show. At the end, it is the last turn."""
+    return timeline.step(seq, "turn", -1) if seq == timeline.last else seq
+
+
 def retry_plan(log: Log, seq: int) -> tuple[Plan, str]:
     """A private fork in which one person takes the seat to move, against bots. Also gives that name."""
-    state = state_in_play(log, seq)
+    timeline = _finished_timeline(log)
+    state = _state_at(timeline, retry_seq(timeline, seq))
     bots = [
         None if n == state.position.turn else seat.bot or BotLevel.NORMAL
         for n, seat in enumerate(state.seats)
     ]
     settings = replace(state.settings, max_rounds=state.final_round)  # a called last round still holds
-    plan = replace(fork_plan(log, seq, bots), settings=settings, is_private=True)
+    plan = replace(_plan(log, timeline, state, bots), settings=settings, is_private=True)
     return plan, state.name_of(state.position.turn)

@@ -87,6 +87,11 @@ class PlainFrontEnd:
         self._transcript.tell_news()
         return self._exit
 
+    async def tell_how_it_compared(self) -> None:
+        """At the end of a second try."""
+        if self._link.state.turns and (text := await self._live_presenter().comparison.result()):
+            say(text)
+
     async def _run_presenter(self) -> None:
         await self._joined.started()
         await self._live_presenter().work.run()
@@ -123,6 +128,9 @@ class PlainFrontEnd:
         if live := self._live_presenter() if self._link.state.turns else None:
             live.catch_up()  # before printing, or a quick answer to the news would count as typed ahead
         self._transcript.tell_news()
+        if live and live.comparison.is_due:
+            live.comparison.is_put_away = True
+            say(live.comparison.text)
         self._inviter.tell_changes()
         tell_questions(self.questions)
         is_covered = live and live.seats.is_covered and self._keyboard.is_person
@@ -236,6 +244,8 @@ class PlainFrontEnd:
                 self._transcript.retell_turns(link)
             case Topic.HISTORY:
                 self._transcript.tell_history(link)
+                if self._live and self._live.comparison.text:
+                    say(self._live.comparison.text)
             case Topic.CONTINENTS:
                 say(continents_text(link.state, link.seat))
 

@@ -42,6 +42,7 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
         if joined.link.seat is not None:
             say(seat_kept_text(joined.game, joined.resume_command))
         return 0
+    await front.tell_how_it_compared()
     verdict = await joined.verdict
     talk = private_talk_note(verdict) if isinstance(verdict, AuditedCopy) else ""
     say(f"{verdict_text(verdict)} {talk}".rstrip())

@@ -301,9 +301,8 @@ class Flows:
         values |= {str(state.position.turn): None, "hosted": False}
         text = f"A new game from round {state.position.round}, with fresh dice. Who plays each seat?"
         if await self._show(Fill("Fork", fields, values, "start", text)):
-            plan = fork_plan(
-                log, seq, [values.get(str(seat), BotLevel.EASY) for seat in range(len(state.seats))]
-            )
+            bots = [values.get(str(seat), BotLevel.EASY) for seat in range(len(state.seats))]
+            plan = await asyncio.to_thread(fork_plan, log, seq, bots)
             people = [state.name_of(seat) for seat in seats if values[str(seat)] is None]
             names = people[:1] if values["hosted"] else people
             await self._explaining(self._sit_at(self._launcher.start(plan, names, hosted=values["hosted"])))

@@ -1,9 +1,10 @@
 """Carries out what someone asked for on a page. Each errand is safe to repeat."""
 
+from contextlib import suppress
 from functools import partial
 
 from warlog.client.net.people import claim_name, introduce
-from warlog.client.net.requests import game_in, make_game
+from warlog.client.net.requests import game_in, list_games, make_game
 from warlog.client.net.session import Credentials
 from warlog.client.web.intents import Claim, Errand
 from warlog.client.web.visit import Visit
@@ -12,12 +13,15 @@ from warlog.protocol import messages as m
 from warlog.protocol.group import Person
 from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
+from warlog.rules.commands import Abandon
 from warlog.rules.errors import Refusal
 from warlog.rules.lobby import plan_seats
 from warlog.rules.names import name_key
 from warlog.rules.settings import Settings
 from warlog.rules.state import MAX_SEATS, Stage
 from warlog.rules.text import clean
+
+KEPT_TRIES = 3  # unfinished, with the new one
 
 
 async def take_seat(
@@ -82,11 +86,22 @@ async def _redeem(visit: Visit, errand: Errand) -> str:
 async def _retry(visit: Visit, errand: Errand, game: str) -> str:
     """The seat has only a token, since its name may be somebody else's."""
     plan = await visit.common.replays.retry_plan(visit.link, game, errand.seq)
+    await _end_old_tries(visit, dict(errand.hosted))
     token, host = f"seat {errand.token}", f"host {errand.token}"
     fork = (await visit.common.fork(visit.opening.key, plan, host)).game
     await take_seat(visit, fork, next(seat.name for seat in plan.seats if seat.is_open), token=token)
     visit.save_claim(fork, Claim((token,), host))
     return fork
+
+
+async def _end_old_tries(visit: Visit, host_tokens: dict[str, str]) -> None:
+    """Few are played to the end, and a device may have only so many open games."""
+    games = (game for game in await list_games(visit.link) if game.game in host_tokens)
+    tries = [game for game in games if game.is_private and game.stage is not Stage.OVER]
+    for old in sorted(tries, key=lambda game: -game.updated)[KEPT_TRIES - 1 :]:
+        with suppress(Refusal):  # it may have ended meanwhile
+            async with visit.device.link(Credentials(old.game, host_token=host_tokens[old.game])) as link:
+                await link.submit(Abandon())
 
 
 async def _withdraw(visit: Visit, game: str) -> None:

@@ -36,7 +36,8 @@ class Answer:
 class Fetch:
     """Asks for part of a replay: a viewer's frames, a frame's hint, the review, or a file to download.
 
-    The number of a page is 1 if it is to hold the private talk.
+    The number of a page is 1 if it is to hold the private talk. That of the review is its reader's seat,
+    counted from 1, or else 0.
     """
 
     what: Literal["frames", "hint", "review", "html", "warlog"]
@@ -65,6 +66,9 @@ class Errand:
     seat: Annotated[int, msgspec.Meta(ge=0, lt=MAX_SEATS)] | None = None  # a latecomer's choice
     code: Typed = field(default="", repr=False)
     seq: int = 0  # the record at which a second try starts
+    hosted: Annotated[tuple[tuple[Typed, Secret], ...], msgspec.Meta(max_length=MAX_TICKETS)] = field(
+        default=(), repr=False
+    )  # games with this browser's host token for each, so that an old second try can be ended
 
 
 @frozen

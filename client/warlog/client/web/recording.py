@@ -2,17 +2,19 @@
 
 import gzip
 from base64 import b64encode
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 
+from warlog.client.joining.forking import retry_seq
 from warlog.client.presentation.replay.playback import SPEEDS, Playback
+from warlog.client.presentation.replay.reviewing import marks_of, work_out_story
 from warlog.client.presentation.text.hints import advice_in_replay
-from warlog.client.presentation.text.story import Story
+from warlog.client.presentation.text.story import LEGEND, Story
 from warlog.client.web import schema, table
 from warlog.client.web.changes import changes
 from warlog.client.web.front_end import BrowserFrontEnd
@@ -24,7 +26,7 @@ from warlog.log.private_talk import holds_private_talk, is_copy_without_talk, wi
 from warlog.log.timeline import History, Unit, playable
 from warlog.projections.report.build import build_report
 from warlog.projections.report.moments import highlights
-from warlog.projections.review.cached import cached_review, is_review_cached
+from warlog.projections.review.cached import is_review_cached
 from warlog.rules.errors import InputError
 
 MAX_FRAMES = 4_000  # a longer game is shown turn by turn, and then only every few turns
@@ -71,6 +73,8 @@ class Recording:
             "speeds": SPEEDS,
             "start": self.frame_of(next((s for s in rounds if timeline.state_at(s).position.round), 0)),
             "turns": sorted({self.frame_of(seq) for seq in _stops(timeline, "turn")}),
+            "seats": [{"name": seat.name, "colour": seat.colour} for seat in view.state.seats],
+            "retries": list(map(self._retry, self._seqs)),
             "graph": {self.frame_of(seq): [round(n, 3) for n in each] for seq, each in graph.shares.items()},
             "moments": [
                 {
@@ -105,38 +109,52 @@ class Recording:
     def is_reviewed(self) -> bool:
         return is_review_cached(self._timeline, self._cache)
 
-    def review(self, progress: Callable[[float], None] = lambda _: None) -> str:
+    def review(
+        self, first: int | None = None, on_progress: Callable[[str, int], None] = lambda *_: None
+    ) -> str:
+        """`first` is the seat to review first. `on_progress` is given the review so far, and a percentage."""
         if self._whole:
-            return self._whole.review(progress)
+            return self._whole.review(first, on_progress)
         if not self._review:
-            review = cached_review(self._timeline, self._cache, lambda so_far: progress(so_far.done))
-            story, seats = Story(self._timeline, review), range(len(review.players))
-            told: schema.Review = {
-                "players": [self._player_review(story, seat) for seat in seats],
-                "own": [self._player_review(story.told_to(seat), seat) for seat in seats],
-                "first": story.first_reader(),
-            }
-            self._review = packed(told)
+            pack = lru_cache(maxsize=1)(self._packed_review)
+            story = work_out_story(
+                self._timeline, self._cache, None, lambda story, done: on_progress(pack(story), done), first
+            )
+            self._review = pack(story)
         return self._review
 
-    def _player_review(self, story: Story, seat: int) -> schema.PlayerReview:
+    def _packed_review(self, story: Story) -> str:
+        seats = range(len(story.end.seats))
+        told: schema.Review = {
+            "players": [self._player_review(story, seat) for seat in seats],
+            "own": [self._player_review(story.told_to(seat), seat) for seat in seats],
+            "first": story.first_reader(),
+            "legend": LEGEND,
+        }
+        return packed(told)
+
+    def _player_review(self, story: Story, seat: int) -> schema.PlayerReview | None:
+        if not story.is_ready(seat):
+            return None
         return {
-            "name": story.end.name_of(seat),
-            "colour": self._ending.colour_number(seat),
             "figures": story.figures(seat),
-            "story": [story.summary(seat)],
-            "lessons": [
+            "summary": story.summary(seat),
+            "marks": [
                 {
+                    "kind": each.kind,
                     "title": each.title,
                     "text": each.text,
                     "route": each.route,
-                    "verdict": each.kind,
-                    "seq": each.seq,
-                    "frame": self.frame_of(each.seq),
+                    "frame": max(0, bisect_right(self._seqs, each.seq) - 1),  # talk has no frame of its own
+                    "retry": (each.retry_seq, seat),
                 }
-                for each in story.lessons(seat)
+                for each in marks_of(story, seat)
             ],
         }
+
+    def _retry(self, seq: int) -> schema.Retry:
+        start = retry_seq(self._timeline, seq)
+        return start, self._timeline.state_at(start).position.turn
 
     def hint(self, frame: int) -> str:
         try:

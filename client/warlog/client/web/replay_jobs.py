@@ -58,7 +58,8 @@ def part(log: StoredLog, cache: Path | None, fetch: Fetch) -> str:
         case "hint":
             return recording.hint(fetch.number)
         case "review":
-            return recording.review(report_progress)
+            first = fetch.number - 1 if 0 < fetch.number <= len(recording.report.players) else None
+            return recording.review(first, lambda *so_far: report_progress(so_far))
         case "html":
             from warlog.client.web.offline_page import offline_page
 

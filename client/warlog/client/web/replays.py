@@ -77,7 +77,8 @@ class Replays:
         if fetch.what in ("review", "html") and not opening.is_reviewed:
             lane = Lane.REVIEW
             self._waiting_for_review[tab] = log.last_hash
-        job = partial(replay_jobs.part, log, self._cache, fetch)
+        # Readers share one review. It starts with the seat of whoever asked first.
+        job = partial(replay_jobs.part, log, self._cache, asked if asked.what == "review" else fetch)
         on_progress = partial(self._show_progress, log.last_hash)
         make = partial(self._workers.submit, job, lane, log.game, on_progress=on_progress)
         try:
@@ -85,10 +86,12 @@ class Replays:
         finally:
             self._waiting_for_review.pop(tab, None)
 
-    def _show_progress(self, last_hash: bytes, share: float) -> None:
+    def _show_progress(self, last_hash: bytes, progress: tuple[str, int]) -> None:
+        """Each report has the whole review so far, so a reader who comes late misses nothing."""
+        so_far, percent = progress
         for tab, awaited in self._waiting_for_review.items():
             if awaited == last_hash:
-                tab.front.show(reviewed=round(100 * share))
+                tab.front.show(reviewSoFar=so_far, reviewed=percent)
 
 
 async def _download(link: Link, game: str) -> StoredLog:

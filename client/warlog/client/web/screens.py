@@ -10,6 +10,7 @@ from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.replay.graph import Graph
 from warlog.client.presentation.text.chat import IN_THE_REPLAY
+from warlog.client.presentation.turn.comparison import Comparison
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.recapping import Recapping
@@ -42,11 +43,20 @@ def screen_of(presenter: Presenter) -> schema.Screen:
     return screen | {
         "page": "table",
         "recap": _recap(presenter.recap, view),
+        "secondTry": _second_try(presenter.comparison, view),
         "isRerun": presenter.recap.is_rerunning,
         "continents": table.continents(view),
         "prompt": prompt_json(view, presenter.prompt(view)),
         "audiences": {"offered": presenter.audiences(), "note": IN_THE_REPLAY},
     }
+
+
+def _second_try(comparison: Comparison, view: GameView) -> schema.SecondTry | None:
+    if not (parent := view.state.parent) or not parent.first_try:
+        return None
+    # A fork that is not private was made by `warlog fork`, perhaps from a file.
+    game = parent.game if view.state.is_private else ""
+    return {"parent": game, "text": comparison.text, "isDue": comparison.is_due}
 
 
 def _recap(recapping: Recapping, view: GameView) -> schema.Recap | None:

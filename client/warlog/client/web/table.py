@@ -206,6 +206,7 @@ def results_json(results: Results) -> schema.Results:
         "title": results.title,
         "colour": None if winner is None else view.colour_number(winner),
         "summary": rich_text(view, results.summary()),
+        "comparison": results.comparison,
         "ranking": ranking_json(view),
         "proof": [rich_text(view, line) for line in results.proof()],
         "rematch": button(rematch) if (rematch := results.rematch()) else None,

@@ -58,7 +58,7 @@ class Do(Enum):
     VIEW_AS = auto()
     FORK = auto()
     REVIEW = auto()
-    RETRY = auto()  # fork from a mistake, in its maker's seat
+    RETRY = auto()  # fork at once, in the seat that is to move
     # In the lobby
     READY = auto()
     COLOUR = auto()

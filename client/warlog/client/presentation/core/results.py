@@ -19,8 +19,10 @@ PRIVATE_TALK_NOTE = "It holds the whispers and team chat."
 
 
 class Results:
-    def __init__(self, view: GameView, joined: FollowedGame) -> None:
+    def __init__(self, view: GameView, joined: FollowedGame, comparison: str = "") -> None:
+        """`comparison` says how a second try went beside the first."""
         assert view.state.outcome
+        self.comparison = comparison
         self.view, self.outcome, self._joined = view, view.state.outcome, joined
         self.ranking = ranking(view)
         self.audited = joined.verdict

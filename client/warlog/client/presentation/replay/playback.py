@@ -67,8 +67,8 @@ class Playback:
         self._cursor: int | None = None
         self._moments_up_to, self._finding = -1, asyncio.Lock()
         self.win_chances = WinChances(timeline)
-        self.marked: Marked | None = None  # the lesson on show
-        self._route: tuple[int, ...] = ()  # the attacks of that lesson, or of a hint
+        self.marked: Marked | None = None  # the turning point or lesson on show
+        self._route: tuple[int, ...] = ()  # the attacks of that, or of a hint
 
     @property
     def timeline(self) -> History:
@@ -88,7 +88,7 @@ class Playback:
         self.marked, self._route = None, ()
         self._on_seek()
 
-    def show_lesson(self, marked: Marked) -> None:
+    def show_marked(self, marked: Marked) -> None:
         self.playing = False
         self.seek(marked.seq)
         self.marked, self._route = marked, marked.route

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from warlog.client.joining.forking import retry_seq
 from warlog.client.presentation.core.actions import LEAVE, Action, Do, TimelineStep, offer
 from warlog.client.presentation.core.front_end import BoardFrontEnd
 from warlog.client.presentation.core.presenter import FRAME_SECONDS, Presenter
@@ -51,12 +52,19 @@ class ReplayPresenter(Presenter):
         playback = self.playback
         if marked := playback.marked:
             told = Who(marked.seat), f", {marked.title[0].lower()}{marked.title[1:]}"
-            offered = offer("try it again", Do.RETRY), _REVIEW, STEP_CONTROLS[0], LEAVE
-            return Prompt("REVIEW", (told,), offered, Emphasis.BAD, remark=marked.text)
-        controls = [*STEP_CONTROLS, LEAVE]
+            retry = offer(f"try it again as {self._mover(marked.retry_seq)}", Do.RETRY)
+            offered = retry, _REVIEW, STEP_CONTROLS[0], LEAVE
+            colour = Emphasis.NOTE if marked.kind == "turning point" else Emphasis.BAD
+            return Prompt("REVIEW", (told,), offered, colour, remark=marked.text)
+        controls = [*STEP_CONTROLS[:2], LEAVE, *STEP_CONTROLS[2:]]
         if playback.finished:
-            controls = [_REVIEW, *controls, *_ONCE_FINISHED]
+            retry = offer(f"retry as {self._mover(retry_seq(playback.whole, playback.at))}", Do.RETRY)
+            controls = [_REVIEW, retry, *controls, *_ONCE_FINISHED]
         return playback.scrubbing(view, "REPLAY", *controls, *_LEAST_USED)
+
+    def _mover(self, seq: int) -> str:
+        state = self.playback.whole.state_at(seq)
+        return state.name_of(state.position.turn)
 
     def look_at(self, territory: int) -> None:
         self.playback.look_at(territory)

@@ -21,6 +21,7 @@ from warlog.client.presentation.text.chat import Audience, audiences
 from warlog.client.presentation.text.describe import look_text
 from warlog.client.presentation.turn import prompts
 from warlog.client.presentation.turn.auto_setup import AutoSetup
+from warlog.client.presentation.turn.comparison import Comparison
 from warlog.client.presentation.turn.local_seats import LocalSeats
 from warlog.client.presentation.turn.loss_limit import limit_text, within_limit
 from warlog.client.presentation.turn.menu import GameMenu
@@ -50,6 +51,7 @@ class LivePresenter(Presenter):
         self.joined = joined
         self.commands = CommandRunner(front, joined)
         self.seats = LocalSeats(front, joined, self.work)
+        self.comparison = Comparison(self.link, self.work)
         self.menu = GameMenu(front, self.seats, self.commands)
         self.auto = AutoSetup(joined, self.work, self.seats.skip_ahead)
         self.guard = StaleInputGuard(self.seats)
@@ -127,6 +129,7 @@ class LivePresenter(Presenter):
             self.role = self._new_role()
         self.auto.update(link.state)
         self.guard.update()
+        self.comparison.update()
         if seats.pacer.state.to_move() not in self.auto.seats:
             seats.announce_turn()
         if link.failure and not link.is_over:
@@ -140,7 +143,9 @@ class LivePresenter(Presenter):
             return
         self._is_showing_results = True
         try:
-            if way_out := await self.front.show_results(Results(self.view(), self.joined)):
+            view = self.view()
+            results = Results(view, self.joined, await self.comparison.result())
+            if way_out := await self.front.show_results(results):
                 self.front.leave(way_out)
         finally:
             self._is_showing_results = False
@@ -215,7 +220,7 @@ class LivePresenter(Presenter):
         state = self.view().state
         match action, self.role:
             case Do.MENU, _:
-                await self.menu.open(self.leave)
+                await self.menu.open(self.leave, self.comparison.text)
             case Do.RECAP, _:
                 self.recap.open()
             case Do.RERUN, _:

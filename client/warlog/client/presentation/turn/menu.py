@@ -34,9 +34,10 @@ class GameMenu:
     def has_more_than_leaving(self) -> bool:
         return any(self._entries())
 
-    async def open(self, leave: Work) -> None:
+    async def open(self, leave: Work, news: str) -> None:
         entries = [*self._entries(), Choice(leave, "Leave", "q")]
-        if work := await self._front.choose("Game menu", entries, "\n".join(self.invitation())):
+        text = "\n".join(filter(None, [news, *self.invitation()]))
+        if work := await self._front.choose("Game menu", entries, text):
             await work()
 
     def _entries(self) -> Iterator[Choice[Work]]:

@@ -17,8 +17,8 @@ from warlog.client.tui.view import TerminalView
 _WIDTHS = (44, 34, 58, 78)
 _HEIGHTS = (12, 8, 5, 3, 1)  # rows of text
 _FRAME = 4  # columns
-# What it costs to cover a territory's label, or to leave a row of the text out.
-LOST, CURSOR, OWN, OTHER, _ROW_LEFT_OUT = 10_000, 1_000, 3, 1, 30
+# What it costs to cover a banner or a territory's label, or to leave a row of the text out.
+BANNER, LOST, CURSOR, OWN, OTHER, _ROW_LEFT_OUT = 100_000, 10_000, 1_000, 3, 1, 30
 
 
 class RecapBox(NamedTuple):

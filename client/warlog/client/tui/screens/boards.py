@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from attrs import evolve as replace
 from textual.app import ComposeResult
+from textual.geometry import Region
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.presentation.core.actions import Action, Arrow, Do, Pan, Pick, TimelineStep
@@ -16,14 +17,15 @@ from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.lobby.invitation import missing_text
 from warlog.client.presentation.replay.playback import Playback, where_it_stops
 from warlog.client.presentation.replay.replay import ReplayPresenter
-from warlog.client.presentation.text.story import Story
+from warlog.client.presentation.replay.reviewing import progress_text
+from warlog.client.presentation.text.story import Marked, Story
 from warlog.client.presentation.text.typed_answers import is_answer
 from warlog.client.presentation.text.typed_pages import Topic, topic_of
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.tui.keys import NO_LETTER_AGREES, PLAY_KEYS, REPLAY_KEYS, SPECTATOR_KEYS, Keymap
-from warlog.client.tui.panels import odds, recap, timeline
+from warlog.client.tui.panels import comparison, odds, recap, timeline
 from warlog.client.tui.panels.arrange import ExtraPanel
 from warlog.client.tui.screens import pages
 from warlog.client.tui.screens.history import FeedPlace
@@ -75,7 +77,7 @@ class LiveScreen(TableScreen[LivePresenter]):
         return super().is_busy and not self.presenter.is_campaigning
 
     def parts(self) -> ComposeResult:
-        yield Lines(id="recap")
+        yield from (Lines(id="recap"), Lines(id="comparison", margin=1))
         yield from super().parts()
 
     def in_colour(self, view: GameView) -> TerminalView:
@@ -87,11 +89,21 @@ class LiveScreen(TableScreen[LivePresenter]):
             super().redraw()
 
     def draw_over_board(self, view: TerminalView) -> None:
+        compared, width = self.presenter.comparison, self.app.size.width - 2
+        self.lines("comparison").show(
+            comparison.banner(compared.text, width, self.way_back()) if compared.is_due else []
+        )
         lines, box = self.lines("recap"), self._place_recap(view)
         lines.show(box.lines if box else [])
         if box:
             lines.styles.width = box.region.width
             lines.styles.offset = box.region.offset + self.board.region.offset
+
+    def way_back(self) -> str:
+        for screen in reversed(self.app.screen_stack):
+            if isinstance(screen, ReplayScreen):
+                return "back to the review" if screen.playback.marked else "back to the replay"
+        return ""
 
     def _place_recap(self, view: TerminalView) -> recap.RecapBox | None:
         recapping, presenter = self.presenter.recap, self.presenter
@@ -101,13 +113,15 @@ class LiveScreen(TableScreen[LivePresenter]):
         if not (regions := self.board.label_regions()):
             return None
         cursor, owners = self.player.picked.cursor if self.player else None, view.state.position.owners
-        if self._recap_box[0] != (key := (told, regions, cursor, self.board.size)):
+        covered = len(self.lines("comparison").lines)
+        if self._recap_box[0] != (key := (told, regions, cursor, self.board.size, covered)):
             costs = [recap.OWN if owner == presenter.link.seat else recap.OTHER for owner in owners]
             for territory in () if cursor is None else (cursor,):
                 costs[territory] = recap.CURSOR
             for territory in told.lost:
                 costs[territory] = recap.LOST
-            labels = list(zip(regions, costs, strict=True))
+            banner = Region(0, 0, self.board.size.width, covered), recap.BANNER
+            labels = [*zip(regions, costs, strict=True), *([banner] if covered else [])]
             self._recap_box = key, recap.recap_box(view, told, self.board.size, labels)
         return self._recap_box[1]
 
@@ -168,6 +182,10 @@ class LiveScreen(TableScreen[LivePresenter]):
     def perform(self, action: Action) -> None:
         if self._stops_what_runs():
             return
+        if action is Do.BACK and self.presenter.comparison.is_due:
+            self.presenter.comparison.is_put_away = True
+            self.redraw_soon()
+            return
         if action in _PAST_THE_RECAP or isinstance(action, Arrow | Pan | Pick):
             self.presenter.recap.put_away()
             self.redraw_soon()
@@ -215,8 +233,11 @@ class ReplayScreen(TableScreen[ReplayPresenter]):
         self.playback = self.presenter.playback
         self._warning, self._fork, self._finished = warning, fork, finished
         self._me, self._opens_review = me, opens_review
-        self._story: Story | None = None
-        self._is_reviewing, self._rest = False, rest
+        self._story: Story | None = None  # as much of it as is ready
+        self._wanted: Action | None = None  # the review or the report, until it opens
+        self._dialog: ReviewDialog | None = None
+        self._percent, self._rest = 0, rest
+        self._is_reviewing = self._is_forking = False
 
     def on_mount(self) -> None:
         self.toast(self._warning, Emphasis.BAD)
@@ -250,28 +271,55 @@ class ReplayScreen(TableScreen[ReplayPresenter]):
             self.presenter.work.at_once(partial(self._look_back, action))
         elif action in (Do.FORK, Do.RETRY):
             self.playback.playing = False
-            self.presenter.work.in_order(lambda: self._fork(self.playback.at, action is Do.RETRY))
+            if not self._is_forking:
+                self._is_forking = True
+                self.presenter.work.in_order(partial(self._play_on, at_once=action is Do.RETRY))
         else:
             super().perform(action)
 
+    async def _play_on(self, *, at_once: bool) -> None:
+        """A game that began in the review ends there."""
+        marked = self.playback.marked
+        try:
+            await self._fork(marked.retry_seq if marked and at_once else self.playback.at, at_once)
+        finally:
+            self._is_forking = False
+        if marked:
+            self.perform(Do.REVIEW)
+
     async def _look_back(self, wanted: Action) -> None:
         """The replay goes on taking keys while the review is worked out."""
-        if wanted is Do.REVIEW and not self._finished:
-            raise WarlogError("A game has its review when it is over.")
-        if self._is_reviewing:
-            return
-        self._is_reviewing, whole = True, self.playback.whole
-        try:
-            if self._finished and not self._story:
-                self._story = await self.story(whole, self._me)
-        finally:
-            self._is_reviewing = False
-        if wanted is Do.REPORT or self._story is None:
-            await self.show_report(whole, self._story)
-        elif marked := await self.app.push_screen_wait(
-            ReviewDialog(self.view(), self._story, self.playback.marked)
-        ):
-            self.playback.show_lesson(marked)
+        if not self._finished:
+            if wanted is Do.REVIEW:
+                raise WarlogError("A game has its review when it is over.")
+            return await self.show_report(self.playback.whole, None)
+        self._wanted = wanted
+        if self._story:
+            self._show_progress(self._story, self._percent)
+        if not self._is_reviewing:
+            self._is_reviewing = True
+            self._show_progress(await self.story(self.playback.whole, self._me, self._show_progress), 100)
+        return None
+
+    def _show_progress(self, story: Story, percent: int) -> None:
+        """The review opens at once, and the report when everyone's part is ready."""
+        self._story, self._percent = story, percent
+        if self._wanted is Do.REVIEW:
+            self._wanted, self._dialog = None, ReviewDialog(self.view(), story, self.playback.marked)
+            self.app.push_screen(self._dialog, self._show_marked)
+        elif self._wanted and None not in story.review.players:
+            self._wanted = None
+            self.presenter.work.at_once(partial(self.show_report, self.playback.whole, story))
+        elif self._wanted:
+            self.toast(progress_text(percent))
+        if self._dialog:
+            self._dialog.show_progress(story, percent)
+
+    def _show_marked(self, marked: Marked | None) -> None:
+        self._dialog = None
+        if marked:
+            self.playback.show_marked(marked)
+            self.redraw_soon()
 
 
 def _timeline(view: TerminalView, playback: Playback) -> ExtraPanel:

@@ -17,7 +17,7 @@ from warlog.client.presentation.core.results import Results
 from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.replay.replay import ReplayPresenter
-from warlog.client.presentation.replay.reviewing import story_of
+from warlog.client.presentation.replay.reviewing import OnProgress, progress_text, story_of
 from warlog.client.presentation.text.story import Story
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.tui.board.view import BoardView
@@ -67,6 +67,10 @@ class TableScreen(PresentedScreen[P], Generic[P]):
 
     def invitation(self) -> list[str]:
         return []
+
+    def way_back(self) -> str:
+        """Where leaving leads, if this game was started from a replay."""
+        return ""
 
     # Drawing
 
@@ -119,6 +123,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
     def _show_chat(self, view: TerminalView, remark: str, width: int, rows_below: int) -> None:
         """Over the foot of the board: the chat while one is typed, or a message too long for its line."""
         lines: list[Text] = []
+        is_on_top = False
         if self.typing.purpose is Do.CHAT:
             said = feed.rows(view, view.feed.talk(view.state.seq, CHAT_ROWS), width)[-CHAT_ROWS:]
             lines = [heading("CHAT", width), *(said or [dim("Nothing has been said yet.")])]
@@ -126,10 +131,18 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             lines = wrapped(self.message, width, CHAT_ROWS)
         elif remark:
             lines = wrapped(Text(remark), width, CHAT_ROWS)
+            is_on_top = self._hides_less_on_top(view, len(lines))
         chat = self.lines("chat")
         chat.show(lines)
         if lines:
-            chat.styles.offset = (0, self.app.size.height - rows_below - len(lines))
+            chat.styles.offset = (0, 1 if is_on_top else self.app.size.height - rows_below - len(lines))
+
+    def _hides_less_on_top(self, view: TerminalView, rows: int) -> bool:
+        """Of the route that is drawn, if so many rows cover the head of the board and not its foot."""
+        scene, labels = self.presenter.scene(view), self.board.label_regions()
+        route = [labels[each] for each in (scene.source, *scene.path) if labels and each is not None]
+        at_foot = sum(label.bottom > self.board.size.height - rows for label in route)
+        return sum(label.y < rows for label in route) < at_foot
 
     # Asking
 
@@ -153,7 +166,8 @@ class TableScreen(PresentedScreen[P], Generic[P]):
     async def show_results(self, results: Results) -> Exit:
         await self.line_finished()
         while True:
-            match await self.app.push_screen_wait(VictoryDialog(self.view(), results)), results.verdict:
+            dialog = VictoryDialog(self.view(), results, self.way_back())
+            match await self.app.push_screen_wait(dialog), results.verdict:
                 case Do.REPORT, AuditedCopy(log):
                     _, whole = await asyncio.to_thread(playable, log)
                     await self.show_report(whole, await self.story(whole, results.view.me))
@@ -162,8 +176,13 @@ class TableScreen(PresentedScreen[P], Generic[P]):
                 case (Do.LEAVE | Do.REMATCH | None) as way_out, _:
                     return way_out
 
-    async def story(self, whole: History, me: int | None) -> Story:
-        story = await story_of(whole, cast(AppState, self.app).cache, me, self.toast)
+    async def story(self, whole: History, me: int | None, on_progress: OnProgress | None = None) -> Story:
+        """Without `on_progress`, the bottom line shows it."""
+
+        def toast(_: Story, percent: int) -> None:
+            self.toast(progress_text(percent))
+
+        story = await story_of(whole, cast(AppState, self.app).cache, me, on_progress or toast)
         self.toast()
         return story
 

@@ -8,6 +8,7 @@ from warlog.client.web.schema.table import Shares
 from warlog.client.web.schema.text import Named, RichText
 
 PrivateTalk = Literal["none", "shown", "withheld"]
+Retry = tuple[int, int]  # the record at which a second try would start, and its seat
 
 
 class Moment(TypedDict):
@@ -30,6 +31,8 @@ class ReplayOutline(TypedDict):
     speeds: Sequence[int]
     start: int
     turns: Sequence[int]
+    seats: Sequence[Named]  # as they were at the end
+    retries: Sequence[Retry]  # by frame
     graph: Shares
     moments: Sequence[Moment]
     result: str
@@ -43,23 +46,26 @@ class Advice(TypedDict):
     route: Sequence[int]
 
 
-class Lesson(Advice):
+class Marked(Advice):
+    """A turning point or a lesson."""
+
+    kind: str
     title: str
-    verdict: str
-    seq: int
     frame: int
+    retry: Retry
 
 
-class PlayerReview(Named):
+class PlayerReview(TypedDict):
     figures: str
-    story: Sequence[str]
-    lessons: Sequence[Lesson]
+    summary: str
+    marks: Sequence[Marked]
 
 
 class Review(TypedDict):
-    players: Sequence[PlayerReview]
-    own: Sequence[PlayerReview]  # the same, with "you" in place of the player's name
+    players: Sequence[PlayerReview | None]  # by seat; None until it is ready
+    own: Sequence[PlayerReview | None]  # the same, with "you" in place of the player's name
     first: int  # the seat to show a reader who did not play
+    legend: str
 
 
 class OfflineGame(TypedDict):
@@ -69,6 +75,12 @@ class OfflineGame(TypedDict):
     outline: str
     frames: Mapping[int, str]  # by viewer
     review: str
+
+
+class SecondTry(TypedDict):
+    parent: str  # the game that it started from, if this server has that
+    text: str  # how its first turn compared; empty until that has ended
+    isDue: bool  # whether to show it unasked
 
 
 class ReplayKeys(TypedDict, total=False):

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypedDict
 
 from warlog.client.web.schema.entry import EntryKeys, Invitation, NextGame, Question, SavedClaim
 from warlog.client.web.schema.lobby import LobbyKeys, OptionalLobbyKeys
-from warlog.client.web.schema.replay import ReplayKeys
+from warlog.client.web.schema.replay import ReplayKeys, SecondTry
 from warlog.client.web.schema.table import Dialog, OptionalTableKeys, TableKeys
 from warlog.client.web.schema.text import FeedLines, Prompt, Toast
 
@@ -51,6 +51,8 @@ class OptionalKeys(OptionalLobbyKeys, OptionalTableKeys, total=False):
     outline: str | None  # a packed `ReplayOutline`
     fetched: Mapping[str, str] | None  # the answers to the latest `Fetch` intents
     reviewed: int | None  # the review's progress, in percent
+    reviewSoFar: str | None  # a packed `Review`, while that is being worked out
+    secondTry: SecondTry | None
     rematch: NextGame | None  # it holds a seat for this browser
     nextGame: NextGame | None
 

@@ -154,6 +154,7 @@ class Results(TypedDict):
     title: str
     colour: int | None
     summary: RichText
+    comparison: str  # of a second try with the first
     ranking: Sequence[tuple[RichText, RichText]]  # a place and its player, and how their game ended
     proof: Sequence[RichText]
     rematch: Button | None

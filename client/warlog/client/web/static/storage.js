@@ -14,6 +14,7 @@
 
 // The key is an item of its own, so that a tab which saves something else cannot put an older key back.
 export const KEY_ITEM = "warlog-device";
+const HOSTED_GAMES = 20;
 
 /** With storage blocked, what was saved still lasts for as long as the page. @type {Map<string, string>} */
 const inMemory = new Map();
@@ -56,6 +57,12 @@ export function store(changes) {
 export function storeClaim(game, { tokens = [], host }) {
   const { [game]: _, ...others } = stored().claims;
   store({ claims: tokens.length > 0 || host ? { ...others, [game]: { tokens, host } } : others });
+}
+
+/** The latest, each with its host's token. @returns {[string, string][]} */
+export function hostedGames() {
+  const claims = Object.entries(stored().claims).slice(-HOSTED_GAMES);
+  return claims.flatMap(([game, { host }]) => (host ? [/** @type {[string, string]} */ ([game, host])] : []));
 }
 
 export function newToken() {

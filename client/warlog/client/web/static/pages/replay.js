@@ -4,10 +4,11 @@ import { h } from "../dom.js";
 import { sheet } from "../panels/forms.js";
 import { bytesOf, Frames, unpack } from "../replay/recording.js";
 import { replayViewer } from "../replay/viewer.js";
-import { stored } from "../storage.js";
+import { hostedGames, stored } from "../storage.js";
 
-/** @import { Intent } from "schema" */
+/** @import { Intent, ReplayOutline } from "schema" */
 /** @import { Visit } from "../main.js" */
+/** @import { OnReview } from "../replay/review.js" */
 /** @import { Page, Screen } from "../screen.js" */
 
 /** @param {Visit} visit @returns {Page} */
@@ -22,9 +23,12 @@ export function replayPage({ send, begin }) {
   let screen;
   /** @type {ReturnType<typeof replayViewer> | undefined} */
   let viewer;
-  /** @type {Promise<any> | undefined} */
-  let reviewed;
-  let onProgress = (/** @type {number} */ _) => {};
+  /** @type {OnReview | undefined} */
+  let onReview;
+  /** @type {string | undefined} */
+  let wholeReview;
+  /** @type {string | undefined} It outlasts a lost connection. */
+  let reviewSoFar;
 
   /** @param {Extract<Intent, { 0: "Fetch" }>[1]} what @returns {Promise<string>} */
   function fetched(what, number = 0) {
@@ -55,29 +59,39 @@ export function replayPage({ send, begin }) {
     h("a", { href: URL.createObjectURL(file), download: `warlog-${screen.replayOf}.${extension}` }).click();
   }
 
-  /** @param {typeof onProgress} progress */
-  function review(progress) {
-    onProgress = progress;
-    reviewed ??= fetched("review").then(unpack);
-    return reviewed;
+  async function showReview() {
+    reviewSoFar = screen.reviewSoFar ?? reviewSoFar;
+    const packed = wholeReview ?? reviewSoFar;
+    onReview?.(packed ? await unpack(packed) : undefined, screen.reviewed ?? 0);
   }
 
-  /** @param {string} outline */
-  async function open(outline) {
-    const hint = (/** @type {number} */ frame) => fetched("hint", frame).then(unpack);
-    const retry = (/** @type {number} */ seq) => begin({ wish: "retry", seq });
-    const { privateTalk } = screen;
-    const source = {
-      privateTalk,
+  /** @param {number | undefined} me Their part is worked out first. @param {OnReview} listener */
+  async function review(me, listener) {
+    const isAsked = Boolean(onReview);
+    onReview = listener;
+    showReview();
+    if (isAsked) return;
+    wholeReview = await fetched("review", (me ?? -1) + 1);
+    showReview();
+  }
+
+  /** @param {string} packed */
+  async function open(packed) {
+    /** @type {ReplayOutline} */
+    const outline = await unpack(packed);
+    const seat = outline.seats.findIndex(({ name }) => name === stored().name);
+    const me = seat < 0 ? undefined : seat;
+    const hosted = hostedGames();
+    const opened = await replayViewer(outline, {
+      privateTalk: screen.privateTalk,
       picture: screen.picture,
+      me,
       frames,
-      review,
       save,
-      hint,
-      retry,
-      reader: stored().name,
-    };
-    const opened = await replayViewer(await unpack(outline), source);
+      review: (listener) => review(me, listener),
+      hint: (frame) => fetched("hint", frame).then(unpack),
+      retry: (seq) => begin({ wish: "retry", seq, hosted }),
+    });
     if (isClosed) return opened;
     root.replaceChildren(opened.root);
     opened.show();
@@ -96,7 +110,7 @@ export function replayPage({ send, begin }) {
         pending.get(key)?.resolve(data);
         pending.delete(key);
       }
-      if (pending.has("review 0") && screen.reviewed) onProgress(screen.reviewed);
+      if (!wholeReview) showReview();
     },
     close() {
       isClosed = true;

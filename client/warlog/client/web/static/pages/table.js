@@ -3,6 +3,7 @@
 import { assign, button, h, link, panel } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { chatButton } from "../panels/chat.js";
+import { backToReview, comparisonPanel } from "../panels/comparison.js";
 import { controlsPanel } from "../panels/controls.js";
 import { isDialogOpen, menuItem, openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
@@ -51,13 +52,15 @@ function pressShortcut(event) {
 /** @param {() => Screen} now @param {Visit} visit @param {() => void} showRecap */
 function openMenu(now, visit, showRecap) {
   openDialog("Menu", (close) => {
-    const [{ muted }, { players, about, hasGameMenu, recap, invitation, seated, results }] = [
+    const [{ muted }, { players, about, hasGameMenu, recap, invitation, seated, results, secondTry }] = [
       stored(),
       now(),
     ];
     return [
       playerTable(players),
       h("p", "quiet", about.text),
+      secondTry?.text && h("p", "note", secondTry.text),
+      secondTry?.parent && backToReview(secondTry.parent),
       hasGameMenu
         ? menuItem("Game: pause, rewind, resign, leave…", close, () => visit.send(["Do", "MENU"]))
         : link("All games", "/#all"),
@@ -83,7 +86,7 @@ export function tablePage(visit) {
   let inspected;
   /** @type {ReturnType<typeof openFinder> | undefined} */
   let showFinder;
-  const showMenu = () => openMenu(() => screen, visit, recap.open);
+  const showMenu = () => openMenu(() => screen, visit, showRecap);
   const header = headerPanel(assign(button("☰", showMenu, "plain menu"), { ariaLabel: "Menu" }));
   const board = boardPanel(pick);
   const [players, targets] = [h("section", "card players"), h("div", "card targets")];
@@ -93,7 +96,7 @@ export function tablePage(visit) {
   const [recap, mission] = [recapPanel(send, board.locate, () => show(screen)), missionButton(board.locate)];
   const [cards, find] = [button("", () => send(["Do", "CARDS"])), button("Find", findLand)];
   [cards.dataset.intent, find.dataset.intent] = ["Do,CARDS", "Do,FIND"];
-  const chat = chatButton(send);
+  const [chat, comparison] = [chatButton(send), comparisonPanel(() => show(screen))];
   const land = h("p", { className: "card inspected", role: "status" });
   const showLand = panel(land, (/** @type {number | undefined} */ territory, /** @type {unknown} */ _) => {
     const picture = board.picture();
@@ -124,6 +127,11 @@ export function tablePage(visit) {
     show(screen);
   }
 
+  function showRecap() {
+    if (!comparison.root.hidden) comparison.putAway(); // a small screen has room for only one
+    recap.open();
+  }
+
   function findLand() {
     const picture = board.picture();
     if (picture) showFinder = openFinder(picture, screen, board.locate);
@@ -134,6 +142,7 @@ export function tablePage(visit) {
   const side = h(
     "div",
     "side",
+    comparison.root,
     land,
     recap.root,
     controls.root,
@@ -148,10 +157,22 @@ export function tablePage(visit) {
   /** @param {Screen} next */
   function show(next) {
     screen = next;
-    for (const part of [header, recap, controls, timeline, chips, history, mission, chat, results])
+    for (const part of [
+      header,
+      comparison,
+      recap,
+      controls,
+      timeline,
+      chips,
+      history,
+      mission,
+      chat,
+      results,
+    ])
       part.show(screen);
     root.classList.toggle("moving", screen.header.mine);
     root.classList.toggle("recapping", !recap.root.hidden);
+    root.classList.toggle("comparing", !comparison.root.hidden);
     board.show(screen);
     showPlayers(screen.players);
     showTargets(screen.odds);

@@ -1,6 +1,7 @@
 // How the game ended, what the audit found, and what can come next.
 
 import { button, h, intentButton, link, panel, richText, withColour } from "../dom.js";
+import { backToReview } from "./comparison.js";
 import { openDialog } from "./dialogs.js";
 
 /** @import { Results } from "schema" */
@@ -13,13 +14,14 @@ export function placeList(ranking) {
 }
 
 /** @param {Results} results */
-export function resultsCard({ title, colour, summary, ranking, proof }) {
+export function resultsCard({ title, colour, summary, comparison, ranking, proof }) {
   const banner = h("p", "banner", title);
   return h(
     "div",
     "stack results",
     colour === null ? banner : withColour(banner, colour),
     h("p", "", richText(summary)),
+    comparison && h("p", "note", comparison),
     placeList(ranking),
     proof.map((line) => h("p", "", richText(line))),
   );
@@ -30,18 +32,24 @@ export function resultsDialog(send) {
   const content = h("div", "stack");
   const draw = panel(
     content,
-    (/** @type {Results} */ results, /** @type {string} */ game, isSeated = false) => [
+    (
+      /** @type {Results} */ results,
+      /** @type {string} */ game,
+      isSeated = false,
+      /** @type {string=} */ parent,
+    ) => [
       resultsCard(results),
       h(
         "div",
         "stack ways-on",
+        parent && backToReview(parent, "main"),
         isSeated
-          ? results.rematch && intentButton(results.rematch, send, "main")
+          ? results.rematch && intentButton(results.rematch, send, parent ? "" : "main")
           : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
         h(
           "div",
           "row wraps",
-          link("Review", `/watch/${game}#review`),
+          link(parent ? "Review this try" : "Review", `/watch/${game}#review`),
           link("Replay", `/watch/${game}#replay`),
           isSeated ? button("Leave", () => send(["Do", "LEAVE"])) : link("Leave", "/#all"),
         ),
@@ -54,9 +62,9 @@ export function resultsDialog(send) {
   let close = () => {};
   return {
     /** @param {Screen} screen */
-    show({ results, resultsAsked, about, seated }) {
+    show({ results, resultsAsked, about, seated, secondTry }) {
       if (!results) return;
-      draw(results, about.game, Boolean(seated));
+      draw(results, about.game, Boolean(seated), secondTry?.parent);
       if (resultsAsked === asked) return;
       asked = resultsAsked;
       close();

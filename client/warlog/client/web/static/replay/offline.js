@@ -7,7 +7,9 @@ async function start() {
   /** @type {import("schema").OfflineGame} */
   const game = JSON.parse(document.getElementById("game")?.textContent ?? "");
   const frames = async (/** @type {number} */ viewer) => new Frames(await unpack(game.frames[viewer]));
-  const source = { picture: await unpack(game.picture), frames, review: () => unpack(game.review) };
+  const told = await unpack(game.review);
+  const review = (/** @type {import("./review.js").OnReview} */ listener) => listener(told, 100);
+  const source = { picture: await unpack(game.picture), frames, review };
   const viewer = await replayViewer(await unpack(game.outline), source);
   document.getElementById("page")?.replaceChildren(viewer.root);
   viewer.show();

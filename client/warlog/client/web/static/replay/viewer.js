@@ -1,6 +1,6 @@
 // The replay of a finished game: the table as it was at any frame, and as anyone saw it.
 
-import { assign, button, fill, h, link, panel, richText } from "../dom.js";
+import { assign, button, fill, h, link, nameLabel, panel, richText } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { menuItem, openDialog, rulesButton } from "../panels/dialogs.js";
 import { dicePanel } from "../panels/dice.js";
@@ -10,20 +10,19 @@ import { headerPanel } from "../panels/header.js";
 import { openHistory } from "../panels/history.js";
 import { chipsPanel, playerTable } from "../panels/players.js";
 import { momentList, reportSheet } from "./report.js";
-import { reviewSheet, storyOf } from "./review.js";
+import { reviewSheet, summaries, titleOf } from "./review.js";
 import { scrubber } from "./scrubber.js";
 import { openSharing } from "./sharing.js";
 
-/** @import { Advice, FeedLines, Lesson, Outline, ReplayOutline, Review, RichText } from "schema" */
-/** @import { Child } from "../dom.js" */
+/** @import { Advice, FeedLines, Marked, Named, Outline, ReplayOutline, RichText } from "schema" */
 /** @import { Frames } from "./recording.js" */
 
 /**
  * @typedef {object} Source Where the game comes from.
  * @property {Outline | string} picture The map's picture, or its path on the server.
  * @property {(viewer: number) => Promise<Frames>} frames
- * @property {(progress: (percent: number) => void) => Promise<Review>} review
- * @property {string} [reader] The name of whoever is looking.
+ * @property {(listener: import("./review.js").OnReview) => void} review It replaces the last listener.
+ * @property {number} [me] The seat of whoever is looking.
  * @property {import("./sharing.js").Save} [save] This and the next three need a server.
  * @property {import("schema").PrivateTalk} [privateTalk]
  * @property {(frame: number) => Promise<Advice>} [hint]
@@ -43,9 +42,9 @@ function linesButton(title, lines) {
 /** @param {ReplayOutline} outline @param {Source} source */
 export async function replayViewer(outline, source) {
   let [viewer, at, frames] = [0, outline.start, await source.frames(0)];
-  const { save, hint, retry } = source;
-  const { reader } = source;
-  /** @type {(Advice & { frame: number, seq?: number, name?: string }) | undefined} The hint or lesson on show. */
+  const { me, save, hint, retry } = source;
+  let lastReviewed = me;
+  /** @type {Marked | (Advice & { frame: number }) | undefined} The part of the review, or the hint, on show. */
   let advice;
   const menu = assign(button("☰", openMenu, "plain menu"), { ariaLabel: "Menu" });
   const [picture, picturePath] =
@@ -58,11 +57,15 @@ export async function replayViewer(outline, source) {
     dicePanel("over-map"),
   ];
   const line = h("p", { className: "card happening", role: "status" });
-  const showLine = panel(line, (/** @type {RichText} */ words) => h("span", "", richText(words)));
+  const showLine = panel(line, (/** @type {RichText} */ words, /** @type {Marked=} */ told) =>
+    h("span", "", told && titleOf(told), richText(words)),
+  );
   const showPlayers = panel(players, playerTable);
   const timeline = scrubber(outline, frames, show);
   const viewAs = button("View as", openViewers);
-  const again = button("Try it again", () => advice?.seq !== undefined && retry?.(advice.seq), "main");
+  const asWhom = h("small");
+  const showWhom = panel(asWhom, (/** @type {Named} */ { name, colour }) => ["as ", nameLabel(name, colour)]);
+  const again = retry && button(["Try it again ", asWhom], () => retry(retryHere()[0]), "again");
   const others = [
     button("Report", openReport),
     viewAs,
@@ -76,6 +79,9 @@ export async function replayViewer(outline, source) {
     h("div", "offered", others),
   );
 
+  const marked = () => (advice && "retry" in advice ? advice : undefined);
+  const retryHere = () => marked()?.retry ?? outline.retries[at];
+
   function show(frame = at) {
     at = frame;
     if (advice?.frame !== at) advice = undefined;
@@ -86,38 +92,32 @@ export async function replayViewer(outline, source) {
     board.show(screen);
     chips.show(screen);
     showPlayers(screen.players);
-    showLine(advice ? [advice.text] : screen.happening);
+    showLine(advice ? [advice.text] : screen.happening, marked());
     for (const each of [dice, diceOverMap]) each.show(advice ? undefined : screen.dice);
     feed.show(screen.feed);
-    again.hidden = !(retry && advice?.seq !== undefined);
-    tools.classList.toggle("retrying", !again.hidden);
+    const mover = screen.sides[retryHere()[1]];
+    if (mover) showWhom(mover);
+    again?.classList.toggle("main", Boolean(marked()));
+    tools.classList.toggle("retrying", Boolean(again && marked()));
     line.classList.toggle("advising", Boolean(advice));
-  }
-
-  /** Shows the progress, and then the review. @param {(review: Review) => Child | Child[]} draw */
-  function awaitingReview(draw) {
-    const place = h("div", "stack", h("p", "quiet", "Reviewing the game…"));
-    const progress = (/** @type {number} */ percent) =>
-      fill(place, h("p", "quiet", `Reviewing the game: ${percent}%`));
-    source.review(progress).then((review) => fill(place, draw(review)));
-    return place;
   }
 
   function openReview() {
     openDialog("Review", (close) => {
-      /** @param {Lesson} lesson @param {string} name */
-      function showLesson(lesson, name) {
+      const sheet = reviewSheet(outline.seats, me, lastReviewed, (marked, seat) => {
         close();
-        advice = { ...lesson, name };
-        timeline.goTo(lesson.frame);
-      }
-      return awaitingReview((review) => reviewSheet(review, reader, advice?.name, showLesson));
+        [advice, lastReviewed] = [marked, seat];
+        timeline.goTo(marked.frame);
+      });
+      source.review(sheet.show);
+      return sheet.root;
     });
   }
 
   function openReport() {
-    const story = awaitingReview(({ players }) => players.map(storyOf));
-    openDialog("Report", () => reportSheet(outline, story));
+    const told = summaries(outline.seats);
+    source.review(told.show);
+    openDialog("Report", () => reportSheet(outline, told.root));
   }
 
   async function showHint(frame = at) {

@@ -1,0 +1,36 @@
+"""What came of playing on from a position. A first try and a second are measured alike."""
+
+from warlog.log.timeline import History
+from warlog.rules import events as e
+from warlog.rules.state import Attempt, Fate
+
+
+def attempt_from(timeline: History, seq: int) -> Attempt:
+    """In a finished game. It is as slow as `worth_from`."""
+    seat = timeline.state_at(seq).position.turn
+    return Attempt(worth_from(timeline, seq), *fate_of(timeline, seat))
+
+
+def worth_from(timeline: History, seq: int) -> int | None:
+    """In thousandths. It is too slow for an event loop."""
+    from warlog.projections.review.second_try import worth_of_turn  # it loads numpy and the bots
+
+    worth = worth_of_turn(timeline, seq)
+    return None if worth is None else round(1000 * worth)
+
+
+def fate_of(timeline: History, seat: int) -> tuple[Fate, int]:
+    """How a finished game ended for the seat, and in which round."""
+    end = timeline.state_at(timeline.last)
+    if seat in end.winners:
+        return Fate.WON, end.position.round
+    if end.is_active(seat):
+        return Fate.LOST if end.winners else Fate.UNDECIDED, end.position.round
+    exits = (
+        record.seq
+        for record in timeline.records
+        for event in record.events
+        if isinstance(event, e.Eliminated | e.Resigned) and event.seat == seat
+    )
+    before = timeline.state_at(next(exits, timeline.last) - 1)
+    return Fate.RESIGNED if end.seats[seat].resigned else Fate.OUT, before.position.round
