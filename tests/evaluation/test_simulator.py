@@ -106,13 +106,13 @@ def compare(real):
     if turn.has_won():
         return
     end = turn.end()
-    assert simulator.is_past_last_round(end) == bool(outcome), FIX
+    assert simulator.is_past_last_round(end) == simulator.is_last_turn(end.owners) == bool(outcome), FIX
     if outcome:
-        assert simulator.leads_on_points(end) == (seat in real.end.winners), FIX
+        assert (simulator.leaders(end) == [seat]) == (real.end.winners == (seat,)), FIX
         return
     assert comparable(end) == comparable(fast_position(real.end)), FIX
     income = Survey(simulator, end.owners, end.armies).income[end.players[0]]
-    assert income == real.end.position.to_place, FIX_INCOME
+    assert income == SimulatedTurn(simulator.moved_on(end)).reserve == real.end.position.to_place, FIX_INCOME
 
 
 @pytest.mark.parametrize("name", OPTIONS)
@@ -155,16 +155,17 @@ def test_an_elimination_forces_the_trades_that_the_rules_force(own, captured):
 
 
 @pytest.mark.parametrize(
-    ("land", "armies", "leads"),
-    [(22, 1, True), (20, 9, False), (21, 3, True), (21, 2, False), (21, 1, False)],
+    ("land", "armies", "leaders"),
+    [(22, 1, [BOB]), (20, 9, [ANN]), (21, 3, [BOB]), (21, 2, [ANN, BOB]), (21, 1, [ANN])],
 )
-def test_the_last_round_is_scored_by_land_and_then_by_armies(land, armies, leads):
+def test_the_last_round_is_scored_by_land_and_then_by_armies(land, armies, leaders):
     board = {t: (BOB, armies) if t < land else (ANN, 2) for t in range(42)}
     scene = given(board, players=2, turn=BOB, rules={"max_rounds": 1})
     simulator = Simulator(scene.state)
     scene.when(EndTurn(), by=BOB)
 
-    assert simulator.leads_on_points(SimulatedTurn(simulator).end()) == (BOB in scene.state.winners) == leads
+    assert sorted(simulator.leaders(SimulatedTurn(simulator).end())) == leaders
+    assert list(scene.state.winners or (ANN, BOB)) == leaders
 
 
 def test_a_change_to_income_of_reaches_the_simulator_and_the_view(monkeypatch):

@@ -4,6 +4,8 @@ import pytest
 from tests.training import fitting, trial
 from tests.training.games import NORMAL, four, play
 from warlog.evaluation.chances import model
+from warlog.evaluation.chances.features import Features
+from warlog.evaluation.simulator import Simulator
 
 
 @pytest.fixture(scope="module")
@@ -23,4 +25,6 @@ def test_the_network_that_ships_is_the_one_that_is_trained(games):
         in_training = fitting.forward(weights, rows, playing)[0]
 
     for state, chances in zip(games[0].turns, in_training, strict=True):
-        assert model.win_chances(state) == pytest.approx(chances[:4], abs=1e-4)
+        simulator = Simulator(state)
+        [shipped] = model.chances_by_seat(Features(simulator), [simulator.start])
+        assert shipped == pytest.approx(chances[:4], abs=1e-4)

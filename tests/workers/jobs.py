@@ -34,6 +34,15 @@ class Held:
         self._released.touch()
 
 
+def meet_another_process(folder):
+    """Returns once a second process has begun it too."""
+    Path(folder, str(os.getpid())).touch()
+    deadline = time.monotonic() + 30
+    while len(os.listdir(folder)) < 2 and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return os.getpid()
+
+
 def is_gone(pid):
     try:
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE

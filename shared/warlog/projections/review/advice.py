@@ -43,7 +43,10 @@ def _actions(change: Change) -> list[str]:
                 return [f"move all that can go into {name(target)}"]
             return [f"keep {stay} on {name(source)} after taking {name(target)}"]
         case changes.Rearranged(step=None):
-            return ["make no move after the attacks" if moment.state.position.attacked else "move no armies"]
+            moved = next(step for step in moment.own if isinstance(step, FortifyStep))
+            return [f"keep the armies on {name(moved.source)}"]
+        case changes.Rearranged(step=FortifyStep() as step) if moment.own:
+            return [f"{fortify(step)} instead"]
     actions, battles = [], battles_of(plan)
     trades = bool(plan) and isinstance(plan[0], TradeStep)
     if trades != any(isinstance(step, TradeStep) for step in changes.opening_of(moment.own)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest
-from math import ceil
+from math import ceil, sqrt
 from random import Random
 
 from attrs import evolve as replace
@@ -102,10 +102,11 @@ class Adviser:
                 break
             one_die = battle_between(state, position.seat, position.owners[target]).one_die_defence
             step, later = BattleStep(source, target, one_die, 1.0, stay=least), attacks[index + 1 :]
-            beyond = next((raid.targets for raid in raids_of(later) if raid.root == target), [])
-            is_dead_end = not beyond and not tables.is_exposed(owners, target)
-            if is_dead_end or any(source == other for other, _ in later):
-                needed = ceil(1.3 * position.cost(*beyond)) + least * len(beyond) + 2
+            branches = {raid.root: raid.targets for raid in raids_of(later)}
+            beyond, beside = (position.cost(*branches.get(each, ())) for each in (target, source))
+            if beside or not (beyond or tables.is_exposed(owners, target)):
+                margin = min(beyond + 4, spare[target] * sqrt(beyond) / (sqrt(beyond) + sqrt(beside) or 1))
+                needed = ceil(beyond + margin) + (least - 1) * len(branches.get(target, ())) + least
                 step = replace(step, stay=None, go=max(MAX_ATTACK_DICE, needed))
             elif garrison is None and source in guarded:
                 share = min(BORDER_GUARD, spare[target] / 3) if beyond else spare[target] / 2

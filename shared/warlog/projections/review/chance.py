@@ -16,7 +16,7 @@ from warlog.rules.state import Phase, State
 
 
 class WinChance:
-    """For positions that could follow from a simulator's state. An answer has the chance of each seat's side."""
+    """For positions that could follow from a simulator's state. Answers are by seat, for its whole side."""
 
     def __init__(self, simulator: Simulator) -> None:
         self._simulator, self._features = simulator, Features(simulator)

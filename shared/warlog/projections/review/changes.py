@@ -154,4 +154,4 @@ def kind_of(change: Change) -> object:
     """Changes of one kind would be explained in much the same way."""
     if isinstance(change, OtherGoal):
         return change.moment, min(change.purpose, Purpose.SWEEP)
-    return change.moment, type(change)
+    return change.moment, type(change.step if isinstance(change, Rearranged) else change)

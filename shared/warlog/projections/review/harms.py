@@ -1,17 +1,20 @@
 """Claims about what a player should not have done, each with its test."""
 
+from bisect import bisect_left
+from functools import partial
+
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn
 from warlog.projections.review import changes
 from warlog.projections.review.findings import Reason
 from warlog.projections.review.inquiry import Fault, Inquiry
 from warlog.projections.review.moments import DOUBTFUL
-from warlog.projections.review.plans import BattleStep, PlaceStep, battles_of
+from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, battles_of
 from warlog.projections.review.threats import Threat, main_threat
 from warlog.rules import events as e
 from warlog.rules.sight import sight_of
 from warlog.rules.text import armies, listing
 
-LIKELY = 0.5
+LIKELY, SAFE = 0.5, 0.3
 SAFER_BY = 0.2  # how much less likely the loss of a border must become
 LEAST_WASTE = 3  # armies
 _STEPS_AWAY = {1: " beside", 2: ", two steps from", 3: ", three steps from"}
@@ -71,36 +74,47 @@ def _largest(turn: SimulatedTurn, other_than: int | None = None) -> int:
 
 
 def open_border(case: Inquiry) -> Fault | None:
-    """A rival must be likely to take it, and much less so after the change."""
+    """A rival must be likely to take it, and just enough armies to hold it must recover most of the loss."""
     end, own, other, real_end = case.moment.turn.end, case.own, case.other, case.real_end
     guarded = [
         t
-        for t, owner in enumerate(own.owners)
-        if owner == other.owners[t] == real_end.owners[t] == case.seat
+        for t in _touched(case.change) or range(len(own.owners))
+        if own.owners[t] == other.owners[t] == real_end.owners[t] == case.seat
         and other.armies[t] >= max(own.armies[t], real_end.armies[t]) + 2
     ]
     if end.outcome or not guarded:
         return None
     border, sight = max(guarded, key=lambda t: other.armies[t] - own.armies[t]), sight_of(end, case.seat)
     in_sight = sight.territories if sight else range(len(own.owners))
-    real, usual, after = (
-        main_threat(case.simulator, each, border, in_sight) for each in (real_end, own.end(), other.end())
-    )
-    if not real or not usual or min(real.chance, usual.chance) < LIKELY or real_end.armies[real.source] < 2:
-        return None
-    if after and after.chance > usual.chance - SAFER_BY:
-        return None
 
-    def guard(turn: SimulatedTurn) -> None:
+    def guard(garrison: float, turn: SimulatedTurn) -> SimulatedTurn:
         source = _largest(turn, other_than=border)
-        turn.move(
-            source, border, max(0.0, min(other.armies[border] - turn.armies[border], turn.armies[source] - 1))
-        )
+        turn.move(source, border, max(0.0, min(garrison - turn.armies[border], turn.armies[source] - 1)))
+        return turn
 
-    # Leaving attacks out changes much else, so the garrison is tried on its own.
-    if isinstance(case.change, changes.FewerAttacks) and not case.recovers_most(case.moment.own, guard):
+    def danger(garrison: int) -> float:
+        threat = main_threat(case.simulator, guard(garrison, own.copy()).end(), border, in_sight)
+        return threat.chance if threat else 0.0
+
+    real, most = main_threat(case.simulator, real_end, border, in_sight), round(other.armies[border])
+    if not real or min(real.chance, danger(0)) < LIKELY or danger(most) > danger(0) - SAFER_BY:
+        return None
+    if real.chance_alone < LIKELY and border != case.state.position.capitals[case.seat]:
+        return None  # reinforcements alone can come at any border
+    enough = bisect_left(range(most), True, key=lambda garrison: danger(garrison) < SAFE)
+    if not case.recovers_most(case.moment.own, partial(guard, enough)):
         return None
     return Fault(Reason.OPEN_BORDER, _left_open(case, border, real))
+
+
+def _touched(change: changes.Change) -> tuple[int, ...]:
+    """The territories that the advice names."""
+    match change:
+        case changes.Rearranged(step=PlaceStep(territory) | FortifyStep(_, territory)):
+            return (territory,)
+        case changes.Rearranged(step=BattleStep(source, target)):
+            return source, target
+    return ()
 
 
 def _left_open(case: Inquiry, border: int, threat: Threat) -> str:
@@ -113,19 +127,21 @@ def _left_open(case: Inquiry, border: int, threat: Threat) -> str:
 
 
 def gift(case: Inquiry) -> Fault | None:
-    """The next player's attempt must be likely, must cause most of the loss, and must be spoiled by the change."""
-    end, chance, state = case.own.end(), case.playouts.chance, case.state
+    """The next player's attempt must be likely, be spoiled by the change, and cause most of the loss."""
+    end, chance, state, seat = case.own.end(), case.playouts.chance, case.state, case.seat
     if case.moment.turn.end.outcome or case.simulator.is_over(end) or state.settings.has_fog:
         return None
-    if chance.by_model([end])[0][case.seat] - chance.at_turn_start([end])[0][case.seat] <= case.gain / 2:
-        return None
     usual, real, after = (_prizes(case, each) for each in (end, case.real_end, case.other.end()))
+    with_attempts, at_stake = (each[seat] for each in chance.at_turn_start([end, case.other.end()]))
     taker = state.name_of(case.real_end.players[0])
-    for victim in sorted(usual, key=lambda each: (each is not None, each != case.seat, -usual[each])):
-        if min(usual[victim], real.get(victim, 0)) >= LIKELY and after.get(victim, 0) < usual[victim] / 2:
+    for victim in sorted(usual, key=lambda each: (each is not None, each != seat, -usual[each])):
+        averted = usual[victim] - after.get(victim, 0)
+        is_fatal = victim is None or (victim == seat and not state.settings.teams)
+        harm = averted * at_stake if is_fatal else chance.by_model([end])[0][seat] - with_attempts
+        if min(usual[victim], real.get(victim, 0), 2 * averted) >= LIKELY and harm > case.gain / 2:
             if victim is None:
                 return Fault(Reason.GIFT, f"left {taker} a likely win")
-            whom = "ended the turn" if victim == case.seat else f"left {state.name_of(victim)}"
+            whom = "ended the turn" if victim == seat else f"left {state.name_of(victim)}"
             return Fault(Reason.GIFT, f"{whom} weak enough for {taker} to eliminate")
     return None
 

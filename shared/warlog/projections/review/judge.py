@@ -26,7 +26,7 @@ from warlog.projections.review.turns import Turn
 WORTH_A_CLOSER_LOOK = 0.04
 MOST_PLAYED_OUT, MOST_LOOKED_AT = 5, 3  # of the changes to a turn: with few dice, and then with many
 VAGUE = (Reason.MISSED_ATTACK, Reason.NEEDLESS_ATTACK, Reason.MISPLACED_ARMIES)
-VAGUE_DISCOUNT = 0.75  # a vague reason gives way to a sharper one that recovers this share as much
+VAGUE_DISCOUNT, BATTLE_DISCOUNT = 0.75, 0.97
 _VERDICTS = ((0.15, Verdict.BLUNDER), (0.10, Verdict.MISTAKE), (0.05, Verdict.INACCURACY))
 
 
@@ -123,8 +123,10 @@ def _varied(gains: dict[Change, float]) -> list[Change]:
 
 
 def _merit(explained: tuple[Trial, Fault]) -> float:
+    """A sharp reason and a short plan teach more, so they may recover a little less."""
     trial, fault = explained
-    return trial.gain * (VAGUE_DISCOUNT if fault.reason in VAGUE else 1)
+    battles = len(battles_of(trial.change.plan)) if isinstance(trial.change, changes.OtherGoal) else 0
+    return trial.gain * (VAGUE_DISCOUNT if fault.reason in VAGUE else 1) * BATTLE_DISCOUNT ** min(battles, 12)
 
 
 def _verdict(trial: Trial, at_most: float = 1.0) -> Verdict | None:

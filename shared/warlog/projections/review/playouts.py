@@ -43,7 +43,7 @@ class Playouts:
         return self._play(plan, lambda results, _: results.typical_win())
 
     def roughly(self, plans: Sequence[TurnPlan], *, with_attempts: bool = False) -> list[float]:
-        """What each plan is worth if its battles go as usual. It is quicker without the next player's attempts."""
+        """What each plan is worth if its battles go as usual. The next player's attempts take longer."""
         judge = self.chance.at_turn_start if with_attempts else self.chance.by_model
         return [float(chances[self.seat]) for chances in judge([self.typical(plan).end() for plan in plans])]
 

@@ -110,14 +110,7 @@ class TurningPoint:
         )
         if seats[0] == self._me:
             subject = subject[0].upper() + subject[1:]
-        return f"{subject} {listing(deeds)}.{self._ending(after)}"
-
-    def _ending(self, after: State) -> str:
-        if after.outcome is None or after.outcome.ending in _WON_BY:
-            return ""
-        if after.outcome.ending is Ending.ABANDONED:
-            return " The game was abandoned."
-        return " The last round was over." if after.winners else " The last round ended in a draw."
+        return f"{subject} {listing(deeds)}{_ending(after)}."
 
     def _deeds(self, turn: TurnReview, before: State, after: State) -> list[str]:
         """In the order in which they happened. The trade is the first to be left out."""
@@ -169,3 +162,12 @@ class TurningPoint:
         )
         names = [state.board.continents[index].name for index in held if index not in other]
         return listing(names) if len(names) <= 2 else f"{len(names)} continents"
+
+
+def _ending(after: State) -> str:
+    """For an end that is nobody's deed."""
+    if after.outcome is None or after.outcome.ending in _WON_BY:
+        return ""
+    if after.outcome.ending is Ending.ABANDONED:
+        return " before the game was abandoned"
+    return " in the last turn" if after.winners else " in the last turn, which left a draw"
