@@ -38,9 +38,13 @@ def meet_another_process(folder):
     """Returns once a second process has begun it too."""
     Path(folder, str(os.getpid())).touch()
     deadline = time.monotonic() + 30
-    while len(os.listdir(folder)) < 2 and time.monotonic() < deadline:
+    while len([*Path(folder).iterdir()]) < 2 and time.monotonic() < deadline:
         time.sleep(0.005)
     return os.getpid()
+
+
+def die_unless_in(pid, folder):
+    return pid if meet_another_process(folder) == pid else die()
 
 
 def is_gone(pid):

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from tests.server.live import eventually
-from tests.workers.jobs import is_gone, meet_another_process
+from tests.workers.jobs import die_unless_in, is_gone, meet_another_process
 from warlog.workers import every_core
 from warlog.workers.every_core import on_every_core
 
@@ -15,19 +15,19 @@ def _two_cores(monkeypatch):
 
 
 async def test_a_worker_shares_the_jobs_and_is_gone_afterwards(tmp_path):
-    *_, results = on_every_core([partial(meet_another_process, tmp_path)] * 3, os.getpid, most_workers=5)
+    *_, results = on_every_core([partial(meet_another_process, tmp_path)] * 3, most_workers=5)
 
-    [worker] = {int(name) for name in os.listdir(tmp_path)} - {os.getpid()}
+    [worker] = {int(path.name) for path in tmp_path.iterdir()} - {os.getpid()}
     assert sorted(results) == [0, 1, 2]
     await eventually(lambda: is_gone(worker))
 
 
-def test_a_worker_that_dies_loses_no_job():
-    *_, results = on_every_core([partial(abs, -n) for n in range(9)], partial(os._exit, 1), most_workers=1)
+def test_a_worker_that_dies_loses_no_job(tmp_path):
+    *_, results = on_every_core([partial(die_unless_in, os.getpid(), tmp_path)] * 4, most_workers=1)
 
-    assert results == {n: n for n in range(9)}
+    assert results == dict.fromkeys(range(4), os.getpid())
 
 
 def test_a_job_that_fails_raises_here():
     with pytest.raises(ValueError, match="invalid literal"):
-        list(on_every_core([partial(int, "x")], os.getpid, most_workers=1))
+        list(on_every_core([partial(int, "x")] * 2, most_workers=1))

@@ -1,13 +1,11 @@
 """Spreads a list of jobs over this process and a worker for each other core."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
-from itertools import chain
-from threading import Thread
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
 from typing import TypeVar
 
+from warlog.workers.child import report_progress
 from warlog.workers.process import Worker
 
 T = TypeVar("T")
@@ -18,34 +16,29 @@ def usable_cores() -> int:
 
 
 def on_every_core(
-    jobs: Sequence[Callable[[], T]], warm_up: Callable[[], None], most_workers: int
+    jobs: Sequence[Callable[[], T]], most_workers: int, head_start: int = 0
 ) -> Generator[dict[int, T], None, None]:
-    """Starts the jobs in order, and keeps yielding the results so far, by index. Closing it stops the work.
+    """Deals the jobs out in order, and keeps yielding the results so far, by index. Closing it stops them.
 
-    This process never waits for a worker. In the end it does what is missing itself, so a job may run twice.
+    This process does the first `head_start` jobs while the workers load, and never waits for one. After its
+    own share it does what is missing, from the last job back, so a job may run twice. That also covers a
+    worker that died, and raises the error of a job that failed.
     """
-    waiting, results = deque(range(len(jobs))), dict[int, T]()
-
-    def take() -> Iterator[int]:
-        with suppress(IndexError):
-            while True:
-                yield waiting.popleft()
-
-    def feed(worker: Worker) -> None:
-        with suppress(Exception):  # if the job is at fault, it raises again in this process
-            worker.submit(warm_up).result()
-            for index in take():
-                results[index] = worker.submit(jobs[index]).result()
-
     workers = [Worker() for _ in range(min(most_workers, usable_cores() - 1))]
+    numbered, hands, results = [*enumerate(jobs)], len(workers) + 1, dict[int, T]()
     try:
-        for worker in workers:
-            Thread(target=feed, args=(worker,), daemon=True).start()
-        for index in chain(take(), range(len(jobs))):
+        for hand, worker in enumerate(workers, 1):
+            worker.submit(partial(_report_each, numbered[head_start + hand :: hands]), results.update)
+        for index, job in (*numbered[:head_start], *numbered[head_start::hands], *reversed(numbered)):
             if index not in results:
-                results[index] = jobs[index]()
+                results[index] = job()
                 yield results.copy()
         yield results.copy()
     finally:
         for worker in workers:
             worker.stop()
+
+
+def _report_each(jobs: list[tuple[int, Callable[[], object]]]) -> None:
+    for index, job in jobs:
+        report_progress({index: job()})

@@ -44,9 +44,10 @@ class Goal:
 
 
 class GoalFinder:
-    def __init__(self, position: PlanningPosition, evaluator: Evaluator) -> None:
+    def __init__(self, position: PlanningPosition, evaluator: Evaluator, thinning: int = 1) -> None:
+        """With a `thinning` of 2, it offers half as many of the lesser goals."""
         self.position, self.evaluator, self.tables = position, evaluator, position.tables
-        self.thinning = 3 if len(position.owners) > HUGE_MAP else 1
+        self.thinning = 3 if len(position.owners) > HUGE_MAP else thinning
         self.held = self.tables.continent_owners(position.side_ids)
         self.rival_side_ids = position.sides.rival_side_ids
         owners, seat = position.side_ids, position.seat

@@ -21,7 +21,6 @@ from warlog.bots.hard.routes import (
 from warlog.evaluation.tables import PathOdds
 
 LONG_SHOT = 0.15  # plans less likely than this are not looked at
-SURE = 0.995  # the failure of a raid this likely is not evaluated
 SURE_CARD = 0.9  # no turn ends without a card that is this likely
 GOALS_COMBINED = 3  # tries at adding a goal to a plan; each success earns another
 CHAIN_DEPTH = 2  # eliminations to look beyond the first, when captured cards pay for them
@@ -68,6 +67,9 @@ def split_reserve(position: PlanningPosition, raids: list[Raid], reserve: int) -
 class Planner:
     """The work is bounded by the number of goals that `GoalFinder` offers, never by the clock."""
 
+    SURE = 0.995  # the failure of a raid this likely is not evaluated
+    THINNING = 1  # see `GoalFinder`
+
     def __init__(
         self, position: PlanningPosition, evaluator: Evaluator, cards: int, conquered: bool, depth: int = 0
     ) -> None:
@@ -79,7 +81,7 @@ class Planner:
         start, no_attack = Route(self.position), self.no_attack()
         tried = [
             (plan, route)
-            for goal in GoalFinder(self.position, self.evaluator).all()
+            for goal in GoalFinder(self.position, self.evaluator, self.THINNING).all()
             if (route := goal.added_to(start)) and (plan := self._appraise_with_reserve((goal,), route.steps))
         ]
         if not tried:
@@ -177,7 +179,7 @@ class Planner:
         for raid, outcome in zip(raids, odds, strict=True):
             failed = (
                 0.99 * value
-                if outcome.chance > SURE
+                if outcome.chance > self.SURE
                 else self._failure(raid, outcome, owners, armies, len(raids))
             )
             kept *= outcome.chance + (1 - outcome.chance) * failed / value

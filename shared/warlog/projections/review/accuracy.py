@@ -33,4 +33,4 @@ def accuracy(turns: Iterable[Judgement]) -> float:
             idle = idle + 1 if turn.is_idle else 0
             scores.append(turn.score * IDLE_FACTOR ** max(0, idle - 1))
             weights.append(turn.weight)
-    return 100 * fmean(scores, weights) if scores else 100.0
+    return 100 * fmean(scores, weights) if any(weights) else 100.0

@@ -27,6 +27,12 @@ from warlog.rules.state import Phase, State
 BORDER_GUARD = 5  # the most that an attack leaves behind on a continent's border
 
 
+class _QuickPlanner(Planner):
+    """It can afford to be rough, since its plan is played out afterwards."""
+
+    SURE, THINNING = 0.95, 2
+
+
 class Adviser:
     """For one moment of a turn. Under fog it attacks only land in sight, and guesses the rest."""
 
@@ -50,7 +56,7 @@ class Adviser:
         """Its goals and its steps. It goes on from the typical result of the steps that are `begun`."""
         trades, turn = _forced_trades(self.playouts.typical(begun))
         position = planning_position(turn)
-        found = Planner(position, self._evaluator, turn.cards, turn.has_conquered).best()
+        found = _QuickPlanner(position, self._evaluator, turn.cards, turn.has_conquered).best()
         plan = begun + trades + self._steps(position, found.extra, found.steps)
         turn = self.playouts.typical(plan)
         if plan != begun and not turn.has_won() and _forced_trades(turn)[0]:

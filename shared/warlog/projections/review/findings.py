@@ -53,7 +53,7 @@ class Judgement:
     lesson: Lesson | None = None
     score: float | None = None  # from 0 to 1; None for a turn that was cut short
     weight: float = 0.0  # of the score
-    is_idle: bool = False  # it made no attack, though a bot would have
+    is_idle: bool = False  # it made no attack, though it had a good one
 
 
 @frozen

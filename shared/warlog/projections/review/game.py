@@ -7,7 +7,6 @@ from typing import Any
 
 from attrs import evolve as replace
 
-from warlog.evaluation.tables import tables_for
 from warlog.log.timeline import History
 from warlog.projections.review.deeds import deeds_of
 from warlog.projections.review.findings import Judgement, Review, TurnReview
@@ -20,6 +19,7 @@ from warlog.rules.state import State
 from warlog.workers.every_core import on_every_core
 
 TURNS_PER_WORKER = 10  # for fewer, starting one takes longer than it saves
+HEAD_START = 20  # the luck of this many turns takes as long as a worker takes to load
 
 
 def review_game(
@@ -31,22 +31,19 @@ def review_game(
     """
     end, turns = timeline.state_at(timeline.last), list(turns_of(timeline))
     seats = sorted(range(len(end.seats)), key=lambda seat: (seat != first, end.seats[seat].player is None))
-    # Every story needs the luck of every turn, but the judgements of its own turns only.
+    # Every story needs the graph and the luck of every turn, but the judgements of its own turns only.
     order = sorted(range(len(turns)), key=lambda index: seats.index(turns[index].seat))
     jobs: list[Callable[[], Any]] = [partial(_unjudged, turn, _is_own(turn, end)) for turn in turns]
     jobs += [partial(judge, turns[index]) for index in order]
-    review = Review(end.game, Forecast(timeline).extend().chances, (), (None,) * len(seats))
-    with closing(on_every_core(jobs, partial(_warm_up, end), len(turns) // TURNS_PER_WORKER)) as steps:
+    review = Review(end.game, {}, (), (None,) * len(seats))
+    with closing(on_every_core(jobs, len(turns) // TURNS_PER_WORKER, HEAD_START)) as steps:
         for done in steps:
+            review = replace(review, chances=review.chances or Forecast(timeline).extend().chances)
             if all(index in done for index in range(len(turns))):
                 judged = {index: done[job] for job, index in enumerate(order, len(turns)) if job in done}
                 review = _with_players(timeline, review, [done[n] for n in range(len(turns))], judged)
             progress(review := replace(review, done=len(done) / len(jobs) if jobs else 1.0))
     return review
-
-
-def _warm_up(state: State) -> None:
-    tables_for(state.board, state.settings.combat)
 
 
 def _is_own(turn: Turn, end: State) -> bool:

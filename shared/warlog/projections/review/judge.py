@@ -24,6 +24,7 @@ from warlog.projections.review.reasons import fault_of
 from warlog.projections.review.turns import Turn
 
 WORTH_A_CLOSER_LOOK = 0.04
+GOOD_BET = 0.75
 MOST_PLAYED_OUT, MOST_LOOKED_AT = 5, 3  # of the changes to a turn: with few dice, and then with many
 VAGUE = (Reason.MISSED_ATTACK, Reason.NEEDLESS_ATTACK, Reason.MISPLACED_ARMIES)
 VAGUE_DISCOUNT, BATTLE_DISCOUNT = 0.75, 0.97
@@ -40,14 +41,16 @@ class Trial(NamedTuple):
 
 
 def judge(turn: Turn) -> Judgement:
+    """A quick look at the bot's plan and at each doubtful attack, and a closer one if any of them gains."""
     if not turn.was_played_out:
         return Judgement()
     start = Moment(turn, turn.start)
+    own, is_idle = float(start.own_values(FIRST_PLAYOUTS).mean()), _is_idle(start)
+    if own > 1 - WORTH_A_CLOSER_LOOK or (own < WORTH_A_CLOSER_LOOK > _at_stake(start)):
+        return Judgement(0.0, None, 1.0, turn_weight(own) if is_idle else 0.0, is_idle)  # too little to lose
     moments = list(filter(None, [start, after_attacks(turn)]))
-    others = (
-        change for each in moments for change in (changes.bots_plan(each), *changes.decisive_attacks(each))
-    )
-    plans = _tried(others, FIRST_PLAYOUTS)
+    decisive = (change for moment in moments for change in changes.decisive_attacks(moment))
+    plans = _tried([changes.bots_plan(start), *decisive], FIRST_PLAYOUTS)
     attacks = [_tried(changes.fewer_attacks(each), FIRST_PLAYOUTS) for each in before_battles(start)]
     trials = plans + [trial for each in attacks for trial in each]
     error, lesson = max(0.0, *(trial.gain for trial in trials)), None
@@ -55,8 +58,20 @@ def judge(turn: Turn) -> Judgement:
         error, lesson = _closer_look(moments, trials)
     attack_errors = sum(each[0].compared.in_log_odds for each in attacks)
     score = turn_score(attack_errors, max(trial.compared.in_log_odds for trial in plans))
-    is_idle = not battles_of(start.own) and any(battles_of(trial.change.plan) for trial in plans)
-    return Judgement(error, lesson, score, turn_weight(plans[0].compared.own), is_idle)
+    return Judgement(error, lesson, score, turn_weight(own), is_idle)
+
+
+def _is_idle(start: Moment) -> bool:
+    """Whether the turn made no attack, though its reinforcements would have made one a good bet."""
+    turn, tables = start.playouts.start, start.playouts.simulator.tables
+    return not (turn.has_attacked or battles_of(start.own)) and any(
+        tables.path_odds(round(turn.armies[source]) - 1 + turn.reserve, (round(turn.armies[target]),)).chance
+        > GOOD_BET
+        for source, owner in enumerate(turn.owners)
+        if owner == turn.seat
+        for target in tables.neighbours[source]
+        if turn.owners[target] not in turn.simulator.sides.own
+    )
 
 
 def _tried(found: Iterable[Change], count: int) -> list[Trial]:
@@ -68,23 +83,28 @@ def _tried(found: Iterable[Change], count: int) -> list[Trial]:
 
 
 def _closer_look(moments: list[Moment], trials: list[Trial]) -> tuple[float, Lesson | None]:
-    """The best of many plans looks better than it is, so the few best are tried again with other dice."""
-    loss = max(trial.gain for trial in trials)
-    trials = trials + _tried(_promising(moments, loss / 2), FIRST_PLAYOUTS)
-    gains = {trial.change: trial.gain for trial in trials}
-    first = max(gains, key=gains.__getitem__)
-    single = {
-        each: gain for each, gain in gains.items() if type(each) is not Change and gain > 0.45 * gains[first]
-    }
-    closer = _tried(dict.fromkeys([first, *_varied(single)[:MOST_LOOKED_AT]]), CLOSER_PLAYOUTS)
-    best = max(closer, key=lambda trial: trial.gain)
-    explained = [
-        (trial, fault)
-        for trial in closer
-        if trial.gain > best.gain / 2 and _verdict(trial) and (fault := fault_of(trial.change, trial.gain))
-    ]
+    """The best of many plans looks better than it is, so the few best are tried again with other dice.
+
+    It searches for more changes only if those at hand leave the loss without a sharp reason.
+    """
+    first = max(trials, key=lambda trial: trial.gain)
+    [best] = closer = _tried([first.change], CLOSER_PLAYOUTS)
+    if not _verdict(best):
+        return max(0.0, best.gain), None
+    explained = _explained(closer, best.gain)
+    if not explained or explained[0][1].reason in VAGUE or _merit(explained[0]) < VAGUE_DISCOUNT * best.gain:
+        trials = trials + _tried(_promising(moments, best.gain / 2), FIRST_PLAYOUTS)
+        single = {trial.change: trial.gain for trial in trials if type(trial.change) is not Change}
+        likely = {
+            each: gain for each, gain in single.items() if gain > 0.45 * best.gain and each != first.change
+        }
+        closer = _tried(_varied(likely)[:MOST_LOOKED_AT], CLOSER_PLAYOUTS)
+        best = max([best, *closer], key=lambda trial: trial.gain)
+        explained = [each for each in explained if each[0].gain > best.gain / 2] + _explained(
+            closer, best.gain
+        )
     shown, fault = max(explained, key=_merit, default=(best, None))
-    change, error = shown.change, max(0.0, min(shown.gain, _at_stake(shown.change.moment)))
+    change, error = shown.change, min(shown.gain, _at_stake(shown.change.moment))
     if (verdict := _verdict(shown, error)) is None:
         return error, None
     reason, words = fault or (None, "")
@@ -93,9 +113,15 @@ def _closer_look(moments: list[Moment], trials: list[Trial]) -> tuple[float, Les
     )
 
 
+def _explained(trials: list[Trial], loss: float) -> list[tuple[Trial, Fault]]:
+    """Those that recover most of the loss, and whose reason passes its test."""
+    worthy = (trial for trial in trials if trial.gain > loss / 2 and _verdict(trial))
+    return [(trial, fault) for trial in worthy if (fault := fault_of(trial.change, trial.gain))]
+
+
 def _at_stake(moment: Moment) -> float:
     """A choice cannot cost more than the graph gives, or than the turn's dice have brought by then."""
-    states = moment.turn.start, moment.state
+    states = {state.seq: state for state in (moment.turn.start, moment.state)}.values()
     if moment.state.settings.has_fog:  # the graph knows more than the player did
         return 1.0
     return max(win_chances(each)[moment.turn.seat] * len(each.side_of(moment.turn.seat)) for each in states)

@@ -12,6 +12,7 @@ from warlog.evaluation.simulator import SimulatedTurn
 LEAST_CHANCE = 0.2
 GOOD_ENOUGH = 0.8  # with this chance, it looks for no better route
 FEW_TARGETS = 4
+MOST_SPENT = 0.85  # the part of all its armies at the front that an elimination may cost
 LEAST_LOOT = 0.4  # the part of an elimination's cost that the victim's cards must be worth
 LONGEST_CHAIN = 3  # eliminations in a row
 
@@ -50,9 +51,13 @@ def attempts(turn: SimulatedTurn, chain: int = LONGEST_CHAIN) -> list[Attempt]:
             force += armies - 1
     card = simulator.set_value(turn.sets_traded) / 3
     victims = [rival for rival in sorted(costs, key=costs.__getitem__) if costs[rival]]
-    if sum(costs.values()) > 1.15 * force + 1:
+    if sum(costs.values()) > (1.1 if len(victims) == 1 else 0.9) * force + 1:
         loot = {rival: card * simulator.start.cards[rival] for rival in victims}
-        victims = [rival for rival in victims if costs[rival] <= min(force, 4 + loot[rival] / LEAST_LOOT)]
+        victims = [
+            rival
+            for rival in victims
+            if costs[rival] <= min(MOST_SPENT * force, 4 + loot[rival] / LEAST_LOOT)
+        ]
     found = [_win(turn, force), _win_on_land(turn, force), *_wins_on_points(turn)]
     found += [_elimination(turn, victim, chain) for victim in victims[: 2 if chain == LONGEST_CHAIN else 1]]
     return [attempt for attempt in found if attempt]
