@@ -81,7 +81,7 @@ PLANTED = {
         {"ann": "MID 28", "bob": "BRA 9", "cy": "IND 1 CHI 1 SIB 1 YAK 1 IRK 1 SIA 14 URA 14"},
         f"place MID, {CARD}, take MID IND, take IND CHI, take CHI SIB, take SIB YAK, take YAK IRK",
         "went too far, attacking India and 4 more territories",
-        {"ann": "SIA 1 URA 1"},
+        {"cy": "SIA 1 URA 1"},
     ),
     Reason.OPEN_BORDER: Planted(
         {"ann": "NAF 1 CON 16", "bob": "BRA 9"},

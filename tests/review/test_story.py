@@ -30,7 +30,7 @@ def test_everyone_gets_a_turning_point_and_a_few_short_lessons_that_they_can_try
         for marked in (story.turning_point(seat), *lessons):
             assert timeline.state_at(marked.retry_seq).position.turn == seat
             assert marked.route and len(marked.text) <= 200 and marked.text.count(". ") <= 1
-            assert not re.search(rf"{timeline.state.name_of(seat)}\b(?! \d)", marked.text)
+            assert not re.search(rf"\b{timeline.state.name_of(seat)}\b(?! \d)", marked.text)
 
 
 def test_of_four_mistakes_the_three_weightiest_are_told_and_none_twice():
@@ -64,7 +64,7 @@ def test_a_turning_point_tells_who_took_what_and_draws_their_attack():
     told = story.turning_point(0)
 
     assert told.retry_seq < invasion and "Bob" in told.text
-    assert re.fullmatch(r"Turning point: round 4, \d+% to 0%", told.title)
+    assert re.fullmatch(r"Turning point: rounds? 4(-5)?, \d+% to 0%", told.title)
 
 
 def test_luck_is_not_called_good_for_a_battle_that_cost_more_than_usual():

@@ -39,6 +39,6 @@ def on_every_core(
             worker.stop()
 
 
-def _report_each(jobs: list[tuple[int, Callable[[], object]]]) -> None:
+def _report_each(jobs: Sequence[tuple[int, Callable[[], object]]]) -> None:
     for index, job in jobs:
         report_progress({index: job()})

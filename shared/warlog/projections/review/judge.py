@@ -45,10 +45,10 @@ def judge(turn: Turn) -> Judgement:
     if not turn.was_played_out:
         return Judgement()
     start = Moment(turn, turn.start)
-    own, is_idle = float(start.own_values(FIRST_PLAYOUTS).mean()), _is_idle(start)
-    if own > 1 - WORTH_A_CLOSER_LOOK or (own < WORTH_A_CLOSER_LOOK > _at_stake(start)):
-        return Judgement(0.0, None, 1.0, turn_weight(own) if is_idle else 0.0, is_idle)  # too little to lose
     moments = list(filter(None, [start, after_attacks(turn)]))
+    weight, is_idle = turn_weight(start.own_values(FIRST_PLAYOUTS).mean()), _is_idle(start)
+    if all(map(_is_settled, moments)):
+        return Judgement(0.0, None, 1.0, weight if is_idle else 0.0, is_idle)
     decisive = (change for moment in moments for change in changes.decisive_attacks(moment))
     plans = _tried([changes.bots_plan(start), *decisive], FIRST_PLAYOUTS)
     attacks = [_tried(changes.fewer_attacks(each), FIRST_PLAYOUTS) for each in before_battles(start)]
@@ -58,7 +58,15 @@ def judge(turn: Turn) -> Judgement:
         error, lesson = _closer_look(moments, trials)
     attack_errors = sum(each[0].compared.in_log_odds for each in attacks)
     score = turn_score(attack_errors, max(trial.compared.in_log_odds for trial in plans))
-    return Judgement(error, lesson, score, turn_weight(own), is_idle)
+    return Judgement(error, lesson, score, weight, is_idle)
+
+
+def _is_settled(moment: Moment) -> bool:
+    """Whether the game is so nearly won or lost that no other plan could gain enough to mention."""
+    own = float(moment.own_values(FIRST_PLAYOUTS).mean())
+    return own > 1 - WORTH_A_CLOSER_LOOK or (
+        own < WORTH_A_CLOSER_LOOK and _at_stake(moment) < WORTH_A_CLOSER_LOOK
+    )
 
 
 def _is_idle(start: Moment) -> bool:

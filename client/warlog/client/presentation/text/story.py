@@ -77,13 +77,18 @@ class Story:
             return f"{told} {who(self.end, seat, self._me)} sat still in {idle} of {len(turns)} turns."
         if turns and not self.lessons(seat):
             return f"{told} None of {whose} turns was a clear mistake."
+        if choices < -100:
+            return f"{told} The chance to win came back, and went again."
+        if self.end.settings.has_fog and turns:
+            return f"{told} The lessons go by what was in sight."
         return told
 
     def turning_point(self, seat: int) -> Marked | None:
         if (span := self._player(seat).turning_point) is None:
             return None
         told = TurningPoint(self._timeline, self.review, seat, self._me, span)
-        title = f"Turning point: round {self._round(span[0])}, {told.swing()}"
+        first, last = self._round(span[0]), self._round(told.decisive.seq)
+        title = f"Turning point: {f'round {first}' if first == last else f'rounds {first}-{last}'}, {told.swing()}"
         return Marked(seat, "turning point", title, told.text(), told.decisive.seq, told.route(), span[0])
 
     def lessons(self, seat: int) -> list[Marked]:
