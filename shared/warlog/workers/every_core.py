@@ -16,24 +16,26 @@ def usable_cores() -> int:
 
 
 def on_every_core(
-    jobs: Sequence[Callable[[], T]], most_workers: int, head_start: int = 0
+    jobs: Sequence[Callable[[], T]], most_workers: int, head_start: int = 0, urgent: int = 0
 ) -> Generator[dict[int, T], None, None]:
     """Deals the jobs out in order, and keeps yielding the results so far, by index. Closing it stops them.
 
     This process does the first `head_start` jobs while the workers load, and never waits for one. After its
-    own share it does what is missing, from the last job back, so a job may run twice. That also covers a
-    worker that died, and raises the error of a job that failed.
+    own share of the first `urgent` jobs it does what is missing of those, and then likewise for the rest.
+    So a job may run twice. That also covers a worker that died, and raises the error of a job that failed.
     """
     workers = [Worker() for _ in range(min(most_workers, usable_cores() - 1))]
     numbered, hands, results = [*enumerate(jobs)], len(workers) + 1, dict[int, T]()
+    own = numbered[:head_start] + numbered[head_start::hands]
     try:
         for hand, worker in enumerate(workers, 1):
             worker.submit(partial(_report_each, numbered[head_start + hand :: hands]), results.update)
-        for index, job in (*numbered[:head_start], *numbered[head_start::hands], *reversed(numbered)):
-            if index not in results:
-                results[index] = job()
-                yield results.copy()
-        yield results.copy()
+        for end in (urgent, len(jobs)):
+            for index, job in (*own, *reversed(numbered)):
+                if index < end and index not in results:
+                    results[index] = job()
+                    yield results.copy()
+            yield results.copy()
     finally:
         for worker in workers:
             worker.stop()

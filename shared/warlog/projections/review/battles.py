@@ -6,18 +6,25 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+import numpy as np
+
 from warlog.odds import campaign
 from warlog.odds.rolls import roll_table
 from warlog.rules.combat import COMBATS, Roll, losses
 
 _EXACT_ARMIES = 150  # a larger battle is scaled down to this size
-_SURE = 0.9
+_NEGLIGIBLE, _RARE = 0.001, 0.1  # chances
+_WIDE = 8  # armies
 
 
 class BattleResult(NamedTuple):
     attackers: float
     defenders: float
     chance: float
+
+    @property
+    def lead(self) -> float:
+        return self.attackers - self.defenders
 
 
 class BattleResults:
@@ -35,22 +42,38 @@ class BattleResults:
     def typical_win(self) -> BattleResult:
         return self.at(1 - self.win / 2)
 
-    def in_groups(self) -> list[BattleResult]:
-        """A few averages that stand for them all. No group holds both a win and a failure."""
-        groups: dict[tuple[bool, int], list[BattleResult]] = {}
-        parts = 1 if self.win > _SURE else 3
-        for result, total in zip(self.all, self._totals, strict=True):
-            part = int(parts * (total - result.chance / 2))
-            groups.setdefault((not result.defenders, part), []).append(result)
-        return [group for group in map(_average, groups.values()) if group.chance > 0.002]
+    def surprise(self, actual: BattleResult) -> dict[BattleResult, float]:
+        """Weights for a few results. Their weighted values add up to the actual result's, less the average's.
+
+        Every result is valued by interpolating between those few, so on average the weights are exactly zero.
+        """
+        weights = {}
+        for is_win in (False, True):
+            alike, is_actual = (
+                [r for r in self.all if (not r.defenders) == is_win],
+                (not actual.defenders) == is_win,
+            )
+            if alike and (is_actual or sum(result.chance for result in alike) > _NEGLIGIBLE):
+                anchors = _anchors(alike)
+                leads = [anchor.lead for anchor in anchors]
+                every, chances = [r.lead for r in (actual, *alike)], [is_actual, *(-r.chance for r in alike)]
+                for anchor, shares in zip(anchors, np.eye(len(anchors)), strict=True):
+                    weights[anchor] = float(np.interp(every, leads, shares) @ np.array(chances))
+        return weights
 
 
-def _average(results: list[BattleResult]) -> BattleResult:
-    chance = sum(result.chance for result in results)
-    attackers = sum(result.attackers * result.chance for result in results) / chance
-    return BattleResult(
-        attackers, sum(result.defenders * result.chance for result in results) / chance, chance
+def _anchors(results: list[BattleResult]) -> list[BattleResult]:
+    """A bad, a middling and a good one of these results, or fewer if they are rare or much alike."""
+    totals = list(accumulate(result.chance for result in results))
+    bad, middling, good = (results[bisect_left(totals, share * totals[-1])] for share in (0.03, 0.5, 0.97))
+    chosen = (
+        [middling]
+        if totals[-1] < _RARE
+        else [bad, good]
+        if good.lead - bad.lead < _WIDE
+        else [bad, middling, good]
     )
+    return sorted({result.lead: result for result in chosen}.values(), key=lambda result: result.lead)
 
 
 @lru_cache(maxsize=8_192)

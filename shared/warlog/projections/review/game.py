@@ -35,8 +35,9 @@ def review_game(
     order = sorted(range(len(turns)), key=lambda index: seats.index(turns[index].seat))
     jobs: list[Callable[[], Any]] = [partial(_unjudged, turn, _is_own(turn, end)) for turn in turns]
     jobs += [partial(judge, turns[index]) for index in order]
+    urgent = len(turns) + sum(turn.seat == seats[0] for turn in turns)
     review = Review(end.game, {}, (), (None,) * len(seats))
-    with closing(on_every_core(jobs, len(turns) // TURNS_PER_WORKER, HEAD_START)) as steps:
+    with closing(on_every_core(jobs, len(turns) // TURNS_PER_WORKER, HEAD_START, urgent)) as steps:
         for done in steps:
             review = replace(review, chances=review.chances or Forecast(timeline).extend().chances)
             if all(index in done for index in range(len(turns))):

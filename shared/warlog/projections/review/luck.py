@@ -56,9 +56,11 @@ def _of_battle(before: State, attack: e.Attacked) -> tuple[Floats, str]:
 
     lost = sum(roll.attacker_losses for roll in attack.rolls)
     actual = BattleResult(attackers - lost, defenders - sum(roll.defender_losses for roll in attack.rolls), 1)
-    groups = results.in_groups()
-    real, *possible = WinChance(simulator).in_mid_turn([*map(after, (actual, *groups))])
-    gains: Floats = real - np.average(possible, axis=0, weights=[group.chance for group in groups])
+    weights = results.surprise(actual)
+    worth = np.array(WinChance(simulator).in_mid_turn([*map(after, weights)]))
+    gains: Floats = np.array([*weights.values()]) @ (
+        worth - worth[-1]
+    )  # leaving out a result must add nothing
     told = _describe(actual, attackers, results, is_lucky=gains[attack.seat] > 0) if attack.floor else ""
     battle = f"{attackers} against {defenders} at {before.board.territories[target].name}"
     return gains, f"{battle} {told}" if told else ""

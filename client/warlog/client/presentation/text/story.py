@@ -78,7 +78,7 @@ class Story:
         if turns and not self.lessons(seat):
             return f"{told} None of {whose} turns was a clear mistake."
         if choices < -100:
-            return f"{told} The chance to win came back, and went again."
+            return f"{told} A chance that is lost and comes back counts each time."
         if self.end.settings.has_fog and turns:
             return f"{told} The lessons go by what was in sight."
         return told
