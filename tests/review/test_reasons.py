@@ -56,7 +56,7 @@ PLANTED = {
     Reason.MISSED_ATTACK: Planted(
         {"ann": "INO 30 NGU 1 WAU 1 EAU 1", "cy": "SIA 1 IND 1 CHI 1 URA 1 SIB 1 IRK 1 YAK 40 UKR 1"},
         f"place JPN, {CARD}",
-        "passed up a run of attacks from Indonesia",
+        "passed up a run of attacks through Siam",
         {"cy": "SIA 45"},
     ),
     Reason.TRADE: Planted(

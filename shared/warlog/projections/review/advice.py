@@ -1,17 +1,36 @@
 """The better plan, as a sentence and as a route for the board."""
 
+from warlog.bots.hard.goals import Purpose
 from warlog.projections.review import changes
+from warlog.projections.review.achievements import wins
 from warlog.projections.review.changes import Change
+from warlog.projections.review.findings import Reason
+from warlog.projections.review.inquiry import Inquiry
 from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, TradeStep, battles_of, plan_of
 from warlog.projections.review.turns import lines_of
 from warlog.rules.text import listing
 
-NAMED_TARGETS = 3
+NAMED_TARGETS = NAMED_PLACES = 3
 
 
-def advice_for(change: Change) -> str:
+def advice_for(change: Change, reason: Reason | None) -> str:
     *first, last = _actions(change) or ["end the turn there"]
-    return f"Better: {', '.join(first)}, then {last}." if first else f"Better: {last}."
+    steps = f"{', '.join(first)}, then {last}" if first else last
+    is_vague = reason in (None, Reason.MISSED_ATTACK, Reason.MISSED_BREAK) and battles_of(change.plan)
+    return f"Better: {steps}{_prize(Inquiry(change, 0), reason) if is_vague else ''}."
+
+
+def _prize(case: Inquiry, reason: Reason | None) -> str:
+    """The most that the plan could achieve. It is a fact about the plan, and not the cause of the loss."""
+    if not case.state.settings.has_fog and wins(case.other) and not any(map(wins, case.credited)):
+        return ", which could win"
+    for purpose, _, subject in case.missed:
+        if purpose is Purpose.ELIMINATE:
+            return f", which could eliminate {case.state.name_of(subject)}"
+        if purpose is Purpose.TAKE or (purpose is Purpose.BREAK and reason is not Reason.MISSED_BREAK):
+            verb = "complete" if purpose is Purpose.TAKE else "break"
+            return f", which could {verb} {case.state.board.continents[subject].name}"
+    return ""
 
 
 def _actions(change: Change) -> list[str]:
@@ -48,12 +67,15 @@ def _actions(change: Change) -> list[str]:
         case changes.Rearranged(step=FortifyStep() as step) if moment.own:
             return [f"{fortify(step)} instead"]
     actions, battles = [], battles_of(plan)
-    trades = bool(plan) and isinstance(plan[0], TradeStep)
-    if trades != any(isinstance(step, TradeStep) for step in changes.opening_of(moment.own)):
-        actions.append("trade" if trades else "keep the cards")
+    if plan and isinstance(plan[0], TradeStep):
+        actions.append("trade")
+    elif any(isinstance(step, TradeStep) for step in changes.opening_of(moment.own)):
+        actions.append("keep the cards")
     if placed := changes.placed(plan).most_common():
-        places = [f"{armies} on {name(territory)}" for territory, armies in placed]
-        actions.append(f"place {listing(places) if len(places) <= 2 else places[0] + ' and spread the rest'}")
+        places = [f"{armies} on {name(territory)}" for territory, armies in placed[:NAMED_PLACES]]
+        actions.append(
+            f"place {listing([*places, 'the rest as needed'] if placed[NAMED_PLACES:] else places)}"
+        )
     if battles:
         actions.append(_taking(change, battles))
     elif battles_of(moment.own):
@@ -66,10 +88,11 @@ def _actions(change: Change) -> list[str]:
 def _taking(change: Change, battles: list[BattleStep]) -> str:
     """If the plan has all of the player's own attacks, it names only the others."""
     made = {battle.target for battle in battles_of(change.moment.own)}
-    new = [battle for battle in battles if battle.target not in made]
-    verb, battles = (
-        ("also take", new) if made and new and len(battles) == len(made) + len(new) else ("take", battles)
-    )
+    new, verb = [battle for battle in battles if battle.target not in made], "take"
+    if made and new and len(battles) == len(made) + len(new):
+        verb, battles = "also take", new
+    elif not new and len(battles) < len(made):
+        verb = "take only"
     names = [change.moment.state.board.territories[battle.target].name for battle in battles]
     if len(names) <= NAMED_TARGETS:
         return f"{verb} {listing(names)}"

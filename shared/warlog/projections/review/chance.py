@@ -11,6 +11,7 @@ from warlog.evaluation.chances.features import Features
 from warlog.evaluation.chances.model import chances_by_seat
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn, Simulator
 from warlog.odds.rolls import Floats
+from warlog.projections.review.findings import Prize
 from warlog.projections.review.reach import Attempt, attempts
 from warlog.rules.state import Phase, State
 
@@ -87,10 +88,21 @@ def _ends(found: list[Attempt]) -> Iterator[FastPosition]:
         yield from (attempt.success.end(), attempt.failure.end(), *_ends(attempt.onward))
 
 
-def has_likely_win(state: State) -> bool:
-    """Whether the player who is about to start their turn could win in it more often than not."""
+def likely_prize(state: State) -> Prize | None:
+    """What the player who is about to move would probably get by going for it, if that is worth much."""
     simulator = Simulator(state)
-    return _is_turn_start(state) and WinChance(simulator).prizes_at(simulator.start).get(None, 0) > 0.5
+    chance, start = WinChance(simulator), simulator.start
+    if not _is_turn_start(state):
+        return None
+    likely = {victim: odds for victim, odds in chance.prizes_at(start).items() if odds > 0.5}
+    if None in likely:
+        return Prize(None)
+    gain = (chance.at_turn_start([start])[0] - chance.by_model([start])[0])[simulator.seat] if likely else 0
+    return Prize(max(likely, key=likely.__getitem__)) if gain > 0.05 else None
+
+
+def side_chance(state: State, seat: int) -> float:
+    return win_chances(state)[seat] * len(state.side_of(seat))
 
 
 def _is_turn_start(state: State) -> bool:

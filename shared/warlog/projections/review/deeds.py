@@ -1,6 +1,6 @@
 """The facts of a turn that a story may tell."""
 
-from warlog.projections.review.chance import has_likely_win
+from warlog.projections.review.chance import likely_prize
 from warlog.projections.review.findings import Deeds
 from warlog.projections.review.turns import Turn, lines_of
 from warlog.rules import events as e
@@ -12,7 +12,7 @@ def deeds_of(turn: Turn) -> Deeds:
     owners = turn.end.position.owners
     placed = [(event.territory,) for event in events if isinstance(event, e.ArmiesPlaced)]
     return Deeds(
-        has_likely_win(turn.start),
+        likely_prize(turn.start),
         sum(event.armies for event in events if isinstance(event, e.CardsTraded)),
         sum(roll.attacker_losses for attack in attacks for roll in attack.rolls),
         next((attack.target for attack in reversed(attacks) if owners[attack.target] != turn.seat), None),

@@ -57,10 +57,15 @@ class Judgement:
 
 
 @frozen
+class Prize:
+    victim: int | None  # of an elimination; None for the win
+
+
+@frozen
 class Deeds:
     """What happened in a turn, apart from what the boards before and after it show."""
 
-    had_likely_win: bool  # within reach as it began
+    prize: Prize | None  # that was within reach as it began
     traded_for: int
     armies_lost: int
     repulsed_at: int | None  # the target of the last attack that did not end in a conquest

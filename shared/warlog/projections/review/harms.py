@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from functools import partial
 
+from warlog.bots.hard.goals import Purpose
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn
 from warlog.projections.review import changes
+from warlog.projections.review.achievements import achievements
 from warlog.projections.review.findings import Reason
-from warlog.projections.review.inquiry import Fault, Inquiry
+from warlog.projections.review.inquiry import LIKELY, Fault, Inquiry
 from warlog.projections.review.moments import DOUBTFUL
 from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, battles_of
 from warlog.projections.review.threats import Threat, main_threat
@@ -14,7 +16,7 @@ from warlog.rules import events as e
 from warlog.rules.sight import sight_of
 from warlog.rules.text import armies, listing
 
-LIKELY, SAFE = 0.5, 0.3
+SAFE = 0.3
 SAFER_BY = 0.2  # how much less likely the loss of a border must become
 LEAST_WASTE = 3  # armies
 _STEPS_AWAY = {1: " beside", 2: ", two steps from", 3: ", three steps from"}
@@ -46,8 +48,11 @@ def wasted_stack(case: Inquiry) -> Fault | None:
     return Fault(Reason.WASTED_STACK, f"spent {armies(lost)} on attacking {_land(case, targets)}")
 
 
-def needless_attack(case: Inquiry) -> Fault:
-    """Leaving it out is the change itself, so this needs no further test."""
+def needless_attack(case: Inquiry) -> Fault | None:
+    """Leaving it out is the change itself. An attack that won a continent or the card was not needless."""
+    own, other = (achievements(case.simulator, each.owners) for each in (case.own, case.other))
+    if any(each.purpose is Purpose.TAKE for each in own - other) or not case.other.has_conquered:
+        return None
     how = "went too far, attacking" if case.state.position.conquered else "should not have attacked"
     return Fault(Reason.NEEDLESS_ATTACK, f"{how} {_land(case, _left_out(case))}")
 

@@ -1,15 +1,20 @@
 """What is needed to test a claim about why a change to a turn gains."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, cast
 
+from warlog.bots.hard.goals import Purpose
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn
+from warlog.projections.review.achievements import Achievement, achievements
 from warlog.projections.review.changes import Change
 from warlog.projections.review.findings import Reason
 from warlog.projections.review.moments import CLOSER_PLAYOUTS
 from warlog.projections.review.plans import TurnPlan
 from warlog.projections.review.playouts import Playouts, WhatIf
+from warlog.rules.sight import sight_of
+
+LIKELY = 0.5
 
 
 class Fault(NamedTuple):
@@ -46,6 +51,31 @@ class Inquiry:
         return self.own.end()._replace(
             owners=owners, armies=armies, players=self.simulator.next_players(owners)
         )
+
+    @cached_property
+    def missed(self) -> list[Achievement]:
+        """What only the change achieves, of what the player could know about. The most important is first."""
+        simulator, truth = self.simulator, self.truth
+        new = achievements(simulator, self.other.owners) & achievements(
+            simulator, truth.typical(self.plan).owners
+        )
+        for owners in (*(turn.owners for turn in self.credited), self.real_end.owners, truth.start.owners):
+            new -= achievements(simulator, owners)
+        land: dict[Purpose, Sequence[int]] = {
+            Purpose.ELIMINATE: range(len(self.own.owners)),
+            Purpose.CAPITAL: (),
+        }
+        return sorted(
+            each
+            for each in new
+            if self.sees_owners(
+                land[each.purpose] if each.purpose in land else self.tables.members[each.subject]
+            )
+        )
+
+    def sees_owners(self, territories: Iterable[int]) -> bool:
+        sight = sight_of(self.state, self.seat)
+        return sight is None or sight.every_owner or sight.territories.issuperset(territories)
 
     def name(self, territory: int) -> str:
         return self.state.board.territories[territory].name

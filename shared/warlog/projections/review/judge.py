@@ -7,10 +7,11 @@ from typing import NamedTuple
 from warlog.projections.review import changes
 from warlog.projections.review.accuracy import turn_score, turn_weight
 from warlog.projections.review.advice import advice_for, route_of
-from warlog.projections.review.chance import win_chances
+from warlog.projections.review.chance import side_chance
 from warlog.projections.review.changes import Change
 from warlog.projections.review.findings import Judgement, Lesson, Reason, Verdict
 from warlog.projections.review.inquiry import Fault
+from warlog.projections.review.luck import luck_of
 from warlog.projections.review.moments import (
     CLOSER_PLAYOUTS,
     FIRST_PLAYOUTS,
@@ -24,6 +25,7 @@ from warlog.projections.review.reasons import fault_of
 from warlog.projections.review.turns import Turn
 
 WORTH_A_CLOSER_LOOK = 0.04
+MODEL_NOISE = 0.04
 GOOD_BET = 0.75
 MOST_PLAYED_OUT, MOST_LOOKED_AT = 5, 3  # of the changes to a turn: with few dice, and then with many
 VAGUE = (Reason.MISSED_ATTACK, Reason.NEEDLESS_ATTACK, Reason.MISPLACED_ARMIES)
@@ -112,12 +114,12 @@ def _closer_look(moments: list[Moment], trials: list[Trial]) -> tuple[float, Les
             closer, best.gain
         )
     shown, fault = max(explained, key=_merit, default=(best, None))
-    change, error = shown.change, min(shown.gain, _at_stake(shown.change.moment))
+    change, error = shown.change, max(0.0, min(shown.gain, _at_stake(shown.change.moment), _shortfall(shown)))
     if (verdict := _verdict(shown, error)) is None:
         return error, None
     reason, words = fault or (None, "")
     return error, Lesson(
-        verdict, change.moment.state.seq, reason, words, advice_for(change), route_of(change)
+        verdict, change.moment.state.seq, reason, words, advice_for(change, reason), route_of(change)
     )
 
 
@@ -132,7 +134,20 @@ def _at_stake(moment: Moment) -> float:
     states = {state.seq: state for state in (moment.turn.start, moment.state)}.values()
     if moment.state.settings.has_fog:  # the graph knows more than the player did
         return 1.0
-    return max(win_chances(each)[moment.turn.seat] * len(each.side_of(moment.turn.seat)) for each in states)
+    return max(side_chance(each, moment.turn.seat) for each in states)
+
+
+def _shortfall(trial: Trial) -> float:
+    """How far the turn's real result, less its luck, stayed below the better plan.
+
+    A plan is replayed rigidly, while the player would have adapted to other dice. This limits the blame for that.
+    """
+    moment = trial.change.moment
+    if moment.state.settings.has_fog:
+        return 1.0
+    turn = Turn(moment.state, tuple(moment.moves), moment.turn.end)
+    result = side_chance(turn.end, turn.seat) - luck_of(turn).by_seat[turn.seat]
+    return trial.compared.other - result + MODEL_NOISE
 
 
 def _promising(moments: list[Moment], least_gain: float) -> list[Change]:

@@ -1,19 +1,19 @@
 """Claims about what a player failed to do, each with its test."""
 
-from collections.abc import Sequence
+from functools import partial
 
 from warlog.bots.hard.goals import Purpose
 from warlog.evaluation.simulator import SimulatedTurn
+from warlog.projections.review.achievements import Achievement, achievements, wins
 from warlog.projections.review.findings import Reason
-from warlog.projections.review.inquiry import Fault, Inquiry
-from warlog.projections.review.moments import CLOSER_PLAYOUTS
-from warlog.projections.review.plans import TradeStep, battles_of
+from warlog.projections.review.inquiry import LIKELY, Fault, Inquiry
+from warlog.projections.review.moments import CLOSER_PLAYOUTS, FIRST_PLAYOUTS
+from warlog.projections.review.plans import BattleStep, TradeStep, battles_of
 from warlog.projections.review.reach import attempts
 from warlog.rules.settings import CardMode
 from warlog.rules.state import known
 from warlog.rules.text import armies, count
 
-WORTH_NAMING = 0.3  # the chance of a win
 MOST_GOALS = 3  # of one plan that are tested
 STACK = 5  # armies
 
@@ -21,38 +21,37 @@ STACK = 5  # armies
 def missed_win(case: Inquiry) -> Fault | None:
     """It gives the odds only if they are those that the graph counts on."""
     moment, playouts, state = case.moment, case.playouts, case.state
-    if not _wins(case.other) or not _wins(case.truth.typical(case.plan)):
+    if not wins(case.other) or not wins(case.truth.typical(case.plan)):
         return None
-    odds, own = (playouts.share(plan, CLOSER_PLAYOUTS, _wins) for plan in (case.plan, moment.credited[-1]))
-    if odds < WORTH_NAMING or odds - own < case.gain / 2:
+    if not case.simulator.objective.exists and not case.sees_owners(range(len(case.own.owners))):
         return None
-    if case.seat in moment.turn.end.winners or any(map(_wins, case.credited)):
+    odds, own = (playouts.share(plan, CLOSER_PLAYOUTS, wins) for plan in (case.plan, moment.credited[-1]))
+    last = max((n for n, step in enumerate(case.plan) if isinstance(step, BattleStep)), default=0)
+    if odds - own < case.gain / 2 or (odds < LIKELY and not _is_the_point(case, last)):
+        return None
+    if case.seat in moment.turn.end.winners or any(map(wins, case.credited)):
         return Fault(Reason.MISSED_WIN, "went for the win by a riskier way than was needed")
     reachable = attempts(playouts.typical(moment.adviser.openings()[-1]))
     exact = max((attempt.chance_of_winning for attempt in reachable), default=0)
     win = "a sure win" if exact > 0.995 else f"a win at {min(exact, 0.99):.0%}"
-    if state.settings.has_fog or abs(exact - odds) > 0.15:
+    if state.settings.has_fog or not exact or abs(exact - odds) > 0.15:
         win = "a chance to win"
     return Fault(Reason.MISSED_WIN, f"{'stopped short of' if state.position.attacked else 'passed up'} {win}")
 
 
-def _wins(turn: SimulatedTurn) -> bool:
-    simulator, end = turn.simulator, turn.end()
-    return simulator.is_over(end) and set(simulator.leaders(end)) <= set(simulator.sides.own)
-
-
 def missed_goal(case: Inquiry) -> Fault | None:
     """An elimination, a continent or a capital that the player did not get, nor set out for."""
-    plan, truth = case.plan, case.truth
-    missed = _goals(case, case.other.owners) & _goals(case, truth.typical(plan).owners)
-    for owners in (*(turn.owners for turn in case.credited), case.real_end.owners, truth.start.owners):
-        missed -= _goals(case, owners)
-    for goal in sorted(missed)[:MOST_GOALS]:
-        met = (
-            n for n in range(len(plan)) if goal in _goals(case, case.playouts.typical(plan[: n + 1]).owners)
-        )
-        if _is_the_point(case, next(met)):
-            return _goal_in_words(case, *goal)
+
+    def is_met(goal: Achievement, turn: SimulatedTurn) -> bool:
+        return goal in achievements(case.simulator, turn.owners)
+
+    for goal in case.missed[:MOST_GOALS]:
+        steps = range(len(case.plan))
+        if _is_the_point(
+            case, next(n for n in steps if is_met(goal, case.playouts.typical(case.plan[: n + 1])))
+        ):
+            odds = case.playouts.share(case.plan, FIRST_PLAYOUTS, partial(is_met, goal))
+            return _goal_in_words(case, goal, is_likely=odds > LIKELY)
     return None
 
 
@@ -64,30 +63,21 @@ def _is_the_point(case: Inquiry, battle: int) -> bool:
     return not case.recovers_most(case.plan[:battle] + (case.plan[battle + 1 :] if is_last else ()))
 
 
-def _goals(case: Inquiry, owners: Sequence[int]) -> set[tuple[Purpose, int]]:
-    """All that are met with these owners."""
-    simulator, seat, side_ids = case.simulator, case.seat, case.simulator.sides.side_ids(owners)
-    held = case.tables.continent_owners(side_ids)
-    paying = [continent for continent, bonus in enumerate(case.tables.bonus) if bonus > 0]
-    return {
-        *((Purpose.ELIMINATE, rival) for rival in simulator.sides.rivals if rival not in owners),
-        *((Purpose.TAKE, each) for each in paying if held.get(each) == seat),
-        *((Purpose.BREAK, each) for each in paying if held.get(each) not in simulator.sides.rival_side_ids),
-        *((Purpose.CAPITAL, each) for each in simulator.objective.capitals if side_ids[each] == seat),
-    }
-
-
-def _goal_in_words(case: Inquiry, purpose: Purpose, subject: int) -> Fault:
-    state = case.state
+def _goal_in_words(case: Inquiry, goal: Achievement, *, is_likely: bool) -> Fault:
+    state, (purpose, _, subject) = case.state, goal
     if purpose is Purpose.ELIMINATE:
         cards = len(state.position.hands[subject])
         prize = f", for {count(cards, 'card')}" if cards else ""
-        return Fault(Reason.MISSED_KILL, f"could have eliminated {state.name_of(subject)}{prize}")
+        verb = "eliminated" if is_likely else "tried to eliminate"
+        return Fault(Reason.MISSED_KILL, f"could have {verb} {state.name_of(subject)}{prize}")
     if purpose is Purpose.CAPITAL:
-        return Fault(Reason.MISSED_ATTACK, f"could have taken the capital in {case.name(subject)}")
+        verb = "taken" if is_likely else "tried for"
+        return Fault(Reason.MISSED_ATTACK, f"could have {verb} the capital in {case.name(subject)}")
     continent = state.board.continents[subject].name
     if purpose is Purpose.TAKE:
-        return Fault(Reason.MISSED_CONTINENT, f"could have completed {continent}")
+        return Fault(
+            Reason.MISSED_CONTINENT, f"could have {'completed' if is_likely else 'tried for'} {continent}"
+        )
     holder = state.name_of(case.real_end.owners[case.tables.members[subject][0]])
     side = f"{holder}'s team" if state.settings.teams else holder
     return Fault(Reason.MISSED_BREAK, f"let {side} keep {continent}")
@@ -121,7 +111,7 @@ def missed_attack(case: Inquiry) -> Fault | None:
     elif position.attacked and position.owners[source] == case.seat and not position.to_place:
         words = f"stopped too soon with the {position.armies_on(source)} on {case.name(source)}"
     elif new[1:]:
-        words = f"passed up a run of attacks from {case.name(source)}"
+        words = f"passed up a run of attacks through {case.name(new[0].target)}"
     else:
         words = f"passed up the attack on {case.name(largest.target)}"
     return Fault(Reason.MISSED_ATTACK, words)

@@ -29,8 +29,9 @@ def review_player(
             choices += change
         elif turn.seat == seat and turn.is_own:
             was_interrupted = resigned or before.final_round != after.final_round
-            # A fall that no other plan would have prevented is the others' doing.
-            choices += -turn.judgement.error if was_interrupted else max(change, -turn.judgement.error)
+            # A mistake counts as its lesson does. A fall that no plan would have prevented is the others' doing.
+            error = turn.judgement.error
+            choices += -error if was_interrupted or turn.judgement.lesson else max(change, -error)
     start, final = at[turns[0].seq], at[turns[-1].end]
     luck = sum(turn.luck.by_seat[seat] for turn in turns)
     own = [turn.judgement for turn in turns if turn.seat == seat and turn.is_own]

@@ -1,6 +1,7 @@
 """The wins and eliminations that the player to move can reach, each along a real route."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from heapq import nlargest
 from math import prod, sqrt
 from typing import NamedTuple
 
@@ -74,15 +75,24 @@ def _elimination(turn: SimulatedTurn, victim: int, chain: int) -> Attempt | None
 
 
 def _routes_through(position: PlanningPosition, targets: list[int]) -> Iterator[Route | None]:
-    """The greedy route, then one for the largest army alone, then, for a few targets, other orders."""
+    """The greedy route, then one for the largest army alone, and for a few targets other orders and starts."""
     empty = Route(position)
     yield empty.covering(targets)
     largest = max(position.placements, key=position.armies.__getitem__)
     if position.cost(*targets) < position.armies[largest] + position.reserve:
         yield empty.covering(targets, largest)
-    for first in targets if 1 < len(targets) <= FEW_TARGETS else ():
+    if len(targets) > FEW_TARGETS:
+        return
+    for first in targets if targets[1:] else ():
         begun = empty.covering([first])
         yield begun and begun.covering(targets)
+    approaches = position.tables.approaches
+    near = {t for target in targets for step in (target, *approaches[target]) for t in approaches[step]}
+    if position.reserve > position.cost(*targets):
+        for root in nlargest(
+            2, sorted(near.intersection(position.placements) - {largest}), position.armies.__getitem__
+        ):
+            yield empty.covering(targets, root)
 
 
 def _likeliest(

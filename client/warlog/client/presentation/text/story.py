@@ -5,7 +5,7 @@ from copy import copy
 from attrs import frozen
 
 from warlog.client.presentation.text.narration import who
-from warlog.client.presentation.text.turning_point import TurningPoint, points
+from warlog.client.presentation.text.turning_point import TurningPoint
 from warlog.log.timeline import History
 from warlog.projections.review.findings import PlayerReview, Review, TurnReview
 
@@ -73,23 +73,20 @@ class Story:
             f"{subject} went from {start}% to {end}%: {whose} choices {_signed(choices)}, "
             f"luck {_signed(luck)}, the others {_signed(others)}."
         )
+        mistakes = sum(_points(turn) for turn in turns if turn.judgement.lesson)
         if (idle := sum(turn.judgement.is_idle for turn in turns)) >= MANY_IDLE_TURNS:
             return f"{told} {who(self.end, seat, self._me)} sat still in {idle} of {len(turns)} turns."
-        if turns and not self.lessons(seat):
-            return f"{told} None of {whose} turns was a clear mistake."
-        if choices < -100:
-            return f"{told} A chance that is lost and comes back counts each time."
-        if self.end.settings.has_fog and turns:
-            return f"{told} The lessons go by what was in sight."
-        return told
+        if mistakes and choices + mistakes:
+            return f"{told} Of those choices, mistakes were {-mistakes} and the rest {_signed(choices + mistakes)}."
+        return f"{told} None of {whose} turns was a clear mistake." if turns and not mistakes else told
 
     def turning_point(self, seat: int) -> Marked | None:
         if (span := self._player(seat).turning_point) is None:
             return None
         told = TurningPoint(self._timeline, self.review, seat, self._me, span)
-        first, last = self._round(span[0]), self._round(told.decisive.seq)
-        title = f"Turning point: {f'round {first}' if first == last else f'rounds {first}-{last}'}, {told.swing()}"
-        return Marked(seat, "turning point", title, told.text(), told.decisive.seq, told.route(), span[0])
+        return Marked(
+            seat, "turning point", told.title(), told.text(), told.decisive.seq, told.route(), span[0]
+        )
 
     def lessons(self, seat: int) -> list[Marked]:
         """The weightiest first. Of two that would say the same, only the weightier is kept."""
@@ -97,7 +94,7 @@ class Story:
         for turn in sorted(self._judged(seat), key=lambda turn: -turn.judgement.error):
             if lesson := turn.judgement.lesson:
                 fault = f"{who(self.end, seat, self._me)} {lesson.fault}. " if lesson.fault else ""
-                title = f"Round {self._round(turn.seq)}: {lesson.verdict}, {points(turn.judgement.error)}"
+                title = f"Round {self._round(turn.seq)}: {lesson.verdict}, {_points(turn)} points"
                 marked = Marked(
                     seat,
                     lesson.verdict.value,
@@ -131,6 +128,11 @@ class Story:
             side = max(whole, key=lambda side: excess * (whole[side] - exact[side]))
             whole[side] -= 1 if excess > 0 else -1
         return whole[self.end.side_of(seat)]
+
+
+def _points(turn: TurnReview) -> int:
+    """Rounded down, so that the figure is in its verdict's band."""
+    return int(100 * turn.judgement.error + 1e-9)
 
 
 def _signed(number: int) -> str:

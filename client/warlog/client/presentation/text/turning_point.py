@@ -1,7 +1,7 @@
 """What happened at a player's turning point. It states what the log shows, and blames no move."""
 
 from warlog.log.timeline import History
-from warlog.projections.review.findings import Review, TurnReview
+from warlog.projections.review.findings import Prize, Review, TurnReview
 from warlog.rules.goals import continents_held
 from warlog.rules.state import NEUTRAL, Ending, State
 from warlog.rules.text import armies, count, listing
@@ -13,10 +13,6 @@ _WON_BY = {
     Ending.LAND: "won by holding enough land",
     Ending.LAST_PLAYER: "won the game",
 }
-
-
-def points(chance: float) -> str:
-    return count(round(abs(100 * chance)), "point")
 
 
 class TurningPoint:
@@ -46,8 +42,10 @@ class TurningPoint:
         is_final = after.outcome is not None or not after.is_active(self._seat)
         return self._share(self._chance(turn.end) - self._chance(turn.seq)) + is_final
 
-    def swing(self) -> str:
-        return " to ".join(f"{self._chance(seq):z.0%}" for seq in self._span)
+    def title(self) -> str:
+        first, last = (self._timeline.state_at(self._turns[n].seq).position.round for n in (0, -1))
+        rounds = f"round {first}" if first == last else f"rounds {first}-{last}"
+        return f"Turning point: {rounds}, {' to '.join(f'{self._chance(seq):z.0%}' for seq in self._span)}"
 
     def route(self) -> tuple[int, ...]:
         """A rival's line of attack is best if it runs through the player's land."""
@@ -59,8 +57,8 @@ class TurningPoint:
         )
 
     def text(self) -> str:
-        """The turn that mattered most, and one thing more if it had a real part: luck, a win left, a turn."""
-        if aside := self._luck() or self._win_left():
+        """The turn that mattered most, and one thing more if it had a real part: luck, a prize, a turn."""
+        if aside := self._luck() or self._prize():
             return f"{self._told(self.decisive)} {aside}"
         ranked = sorted(self._turns, key=self._weight, reverse=True)
         chosen = [ranked[0], *(turn for turn in ranked[1:2] if self._weight(turn) >= 0.25)]
@@ -72,16 +70,22 @@ class TurningPoint:
         if self._share(luck) < 0.5 or abs(luck) < 0.03:
             return ""
         side = f"{self._whose(self._seat)} team" if self._end.settings.teams else self._whom(self._seat)
-        effect = f"Luck {'gave' if luck > 0 else 'cost'} {side} {points(luck)}"
+        effect = f"Luck {'gave' if luck > 0 else 'cost'} {side} {count(round(abs(100 * luck)), 'point')}"
         if turn.luck.battle and (turn.luck.by_seat[turn.seat] * luck > 0) == self._is_friend(turn):
             return f"{effect}: {whose} {turn.luck.battle}."
         return f"{effect} in {whose} turn."
 
-    def _win_left(self) -> str:
-        """The chance jumps when the next player has a win within reach."""
-        after = next((turn for turn in self._review.turns if turn.seq == self.decisive.end), None)
-        if after and after.deeds.had_likely_win and (self._swing > 0) == self._is_friend(after):
-            return f"Then {self._whom(after.seat, after)} had a likely win."
+    def _prize(self) -> str:
+        """The chance jumps when a player comes to move with a win or an elimination within reach."""
+        for turn in self._review.turns:
+            is_next = turn.seq == self.decisive.end or (turn.seq == self._span[1] and self._swing > 0)
+            if is_next and (prize := turn.deeds.prize) and (self._swing > 0) == self._is_friend(turn):
+                what = (
+                    "a likely win"
+                    if prize.victim is None
+                    else f"a good chance to eliminate {self._whom(prize.victim, turn)}"
+                )
+                return f"Then {self._whom(turn.seat, turn)} had {what}."
         return ""
 
     def _is_friend(self, turn: TurnReview) -> bool:
@@ -132,13 +136,13 @@ class TurningPoint:
         elif gained := self._continents(after, seat, but_not=before):
             told.append(f"completed {gained}")
         is_setback = (self._swing > 0) != self._is_friend(turn)  # for the mover
-        if is_setback and deeds.repulsed_at is not None:
+        if deeds.repulsed_at is not None and (is_setback or not told):
             told.append(f"failed to take {self._end.board.territories[deeds.repulsed_at].name}")
-        if is_setback and deeds.had_likely_win:
+        if is_setback and deeds.prize == Prize(None) and not before.settings.has_fog:
             told.append("missed a likely win")
         elif is_setback and deeds.armies_lost > 2:
             told.append(f"lost {armies(deeds.armies_lost)}")
-        return told[-MOST_DEEDS:] or ["took no land" if deeds.repulsed_at is not None else "made no attack"]
+        return told[-MOST_DEEDS:] or ["made no attack"]
 
     def _conquests(self, turn: TurnReview, taken: dict[int, int]) -> str:
         """In a fall, only the player's own losses count."""
