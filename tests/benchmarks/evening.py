@@ -22,7 +22,7 @@ from warlog.log.record import Head
 from warlog.log.timeline import Timeline
 from warlog.maps import classic
 from warlog.projections.review.game import review_game
-from warlog.projections.standings.results import Entrant, GameResult, Side, Verdict
+from warlog.projections.standings.results import Entrant, Finish, GameResult, PlacedSide
 from warlog.projections.standings.table import Standings
 from warlog.rules.dice import secret_from_seed
 from warlog.rules.settings import BotLevel, Fog, Settings, Setup
@@ -66,7 +66,7 @@ def reviews():
 
 def _result(number, time, entrants):
     sides = (
-        Side((each,), place, Verdict.WON if place == 1 else Verdict.LOST)
+        PlacedSide((each,), place, Finish.WON if place == 1 else Finish.LOST)
         for place, each in enumerate(entrants, 1)
     )
     return GameResult(f"game-{number}", time, tuple(sides))

@@ -11,8 +11,8 @@ from tests.client.test_plain import Typist
 from tests.client.tui.driver import launcher_in
 from tests.review.games import Game, blundered, with_position
 from tests.server.live import eventually
-from warlog.client.joining.attempts import fate_of, worth_from
 from warlog.client.joining.forking import fork_for_people, retry_plan
+from warlog.client.joining.tries import fate_of, worth_from
 from warlog.client.plain.game import play
 from warlog.client.presentation.text.second_try import result_text, turn_text
 from warlog.log.audit import audit
@@ -21,7 +21,7 @@ from warlog.log.timeline import Timeline, seen_by
 from warlog.rules import commands as c
 from warlog.rules.errors import WarlogError
 from warlog.rules.settings import BotLevel, Fog
-from warlog.rules.state import Attempt, Fate
+from warlog.rules.state import Fate, TryResult
 
 NAF, BRA, EAF = LAND["NAF"], LAND["BRA"], LAND["EAF"]
 
@@ -45,7 +45,7 @@ def start_of(log):
         (290, 410, "was 12 points better than the first: a win chance of 41%, not 29%."),
         (414, 286, "was 12 points worse than the first: a win chance of 29%, not 41%."),
         (400, 420, "was about as good as the first: a win chance of 42%."),
-        (None, 0, "gave you a win chance of 0%. The first try was cut short."),
+        (None, 0, "gave you a win chance of 0%. The first try cannot be measured from there."),
     ],
 )
 def test_two_turns_are_compared_in_points_that_add_up(first, second, told):
@@ -53,7 +53,7 @@ def test_two_turns_are_compared_in_points_that_add_up(first, second, told):
 
 
 def test_the_result_gives_both_endings_even_if_no_turn_was_finished():
-    out, won = Attempt(100, Fate.OUT, 9), Attempt(None, Fate.WON, 12)
+    out, won = TryResult(100, Fate.OUT, 9), TryResult(None, Fate.WON, 12)
     assert (
         result_text(out, won, in_one_turn=False, has_team=True)
         == "This time, your team won in round 12. The first time, you were out in round 9."
@@ -107,7 +107,7 @@ def test_the_same_moves_with_other_dice_are_about_as_good_and_the_fork_audits(fo
 
 def test_a_first_try_that_is_out_of_range_is_refused():
     plan = scene()
-    parent = replace(plan.parent, first_try=Attempt(1001, Fate.WON, 1))
+    parent = replace(plan.parent, first_try=TryResult(1001, Fate.WON, 1))
     with pytest.raises((ValueError, WarlogError), match="win chance is out of range"):
         timeline_of(Game.from_scene(replace(plan, parent=parent)).records)
 

@@ -8,12 +8,14 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import msgspec
+import numpy as np
 import pytest
 from attrs import evolve as replace
 
 from tests.review.games import Game
 from tests.rules.tables import fold
 from warlog.client.data.folder import Home
+from warlog.evaluation.chances.model import WEIGHTS, read_weights
 from warlog.local.games import all_games
 from warlog.local.standings import LocalStandings
 from warlog.log.replay_file import read_replay, write_replay
@@ -224,8 +226,8 @@ def test_a_server_that_cannot_write_its_cache_still_reads_each_game_once(data, m
 
 def test_a_review_is_rebuilt_when_the_model_has_changed(data, monkeypatch, tmp_path):
     cached = Cached(Home(data), "review", monkeypatch)
-    (tmp_path / "weights").write_bytes(b"newly trained")
-    monkeypatch.setattr("warlog.evaluation.chances.model.WEIGHTS", tmp_path / "weights")
+    np.savez(tmp_path / "weights.npz", **read_weights(WEIGHTS))  # the same numbers, in a file that differs
+    monkeypatch.setattr("warlog.evaluation.chances.model.WEIGHTS", tmp_path / "weights.npz")
     assert cached.is_rebuilt_once()
 
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from warlog.projections.standings.rating import Skill, skills_after
-from warlog.projections.standings.results import Entrant, GameResult, Side, Verdict
+from warlog.projections.standings.results import Entrant, Finish, GameResult, PlacedSide
 from warlog.projections.standings.table import Standings
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
@@ -15,10 +15,10 @@ NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
 def play(standings, *sides):
     """The winners come first. Teammates are joined by "+", and a name in lower case is a bot's level."""
     placed = tuple(
-        Side(
+        PlacedSide(
             tuple(Entrant(name, name.islower(), 0.0) for name in side.split("+")),
             place,
-            Verdict.WON if place == 1 else Verdict.LOST,
+            Finish.WON if place == 1 else Finish.LOST,
         )
         for place, side in enumerate(sides, 1)
     )

@@ -20,7 +20,7 @@ from warlog.rules.combat import Roll
 from warlog.rules.events import Event
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import FLAGS, Settings
-from warlog.rules.state import Attempt, Conquest, Outcome, Parent, Position, Seat
+from warlog.rules.state import Conquest, Outcome, Parent, Position, Seat, TryResult
 from warlog.rules.table_commands import MAX_CHAT
 from warlog.server.game.games import MATCHED_GAMES
 
@@ -40,7 +40,7 @@ PARTS = (
     Conquest,
     Outcome,
     Parent,
-    Attempt,
+    TryResult,
     Position,
 )
 

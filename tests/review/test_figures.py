@@ -5,9 +5,10 @@ from statistics import fmean, stdev
 
 import pytest
 
-from tests.review.games import Game, in_last_turn, match, reviewed, staged, timeline_of
+from tests.client.scenes import LAND
+from tests.review.games import Game, blundered, in_last_turn, match, reviewed, staged, timeline_of
 from warlog.client.presentation.text.story import Story
-from warlog.projections.review.chance import win_chances
+from warlog.projections.review.chance import side_chance, win_chances
 from warlog.projections.review.game import review_game
 from warlog.projections.review.luck import luck_of
 from warlog.projections.review.turns import turns_of
@@ -106,10 +107,12 @@ def test_a_story_adds_up_from_the_graphs_first_figure_to_its_last(name):
             int, re.findall(r"[-+]?\d+", story.told_to(seat).summary(seat))[:5]
         )
         side = timeline.state.side_of(seat)
+        player = review.players[seat]
         assert start + choices + luck + others == end
+        assert [choices, luck] == pytest.approx([100 * player.choices, 100 * player.luck], abs=1)
         assert [start, end] == [round(100 * sum(each[n] for n in side)) for each in (graph[0], graph[-1])]
         assert story.figures(seat).endswith(f"luck {luck:+}" if luck else "luck 0")
-        assert others == pytest.approx(100 * review.players[seat].others, abs=2.5)
+        assert others == pytest.approx(100 * player.others, abs=2.5)
 
 
 def test_a_rivals_resignation_is_not_your_choice_but_your_own_is():
@@ -118,7 +121,36 @@ def test_a_rivals_resignation_is_not_your_choice_but_your_own_is():
     ann, bob, _ = review_game(timeline_of(game.ended(winner=0))).players
 
     assert ann.choices <= 0 < ann.others
-    assert bob.choices == pytest.approx(-bob.start - bob.luck)
+    assert bob.choices == pytest.approx(-bob.start)
+
+
+def test_resigning_while_being_overrun_costs_only_what_was_left():
+    game = Game.from_scene(staged("NAF 40")).do(0, c.Place(LAND["NAF"], 3), c.Blitz(LAND["NAF"], LAND["BRA"]))
+    game.do(0, c.MoveIn(30)).do(1, c.Resign()).play_turn()
+
+    bob = review_game(timeline_of(game.ended(winner=0))).players[1]
+
+    assert -0.9 * bob.start < bob.choices < 0
+
+
+def test_failed_tries_at_one_win_never_cost_more_than_everything():
+    level = "NAF 1 EGY 1 EAF 1 MID 3 SEU 3 WEU 3 JPN 3 NWT 3"
+    plan, failures = in_last_turn(staged(level, "BRA 40", to_place=1)), []
+    for seed in range(60):
+        tries = "take MID IND, take JPN MON, take NWT ALB, take WEU GBR, take SEU NEU"
+        game = Game.from_scene(plan, seed).follow(f"place MAD, {tries}")
+        if 0 not in game.state.winners:
+            failures.append(luck_of(game.first_turn()).by_seat[0])
+
+    assert -1 <= min(failures) < -0.5
+
+
+def test_a_mistake_counts_in_the_choices_as_it_does_in_its_lesson():
+    timeline = timeline_of(blundered("Ann"))
+    review = review_game(timeline)
+    resigning = -side_chance(timeline.state_at(review.turns[0].end), 0)
+
+    assert review.players[0].choices == pytest.approx(resigning - review.turns[0].judgement.error)
 
 
 def test_an_abandoned_game_has_no_winner_in_its_stories():

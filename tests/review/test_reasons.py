@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.client.scenes import LAND
+from tests.client.scenes import BOARD, LAND
 from tests.review.games import Game, in_last_turn, staged
 from warlog.projections.review.findings import Reason, Verdict
 from warlog.projections.review.judge import judge
@@ -142,7 +142,7 @@ def test_the_threat_that_is_named_is_the_large_one_two_steps_away():
 
     assert lesson.fault == "left North Africa with 1 army, two steps from Cy's 18 on Peru"
     assert lesson.better == "Better: move 21 from Congo to North Africa."
-    assert lesson.route == (LAND["CON"], LAND["NAF"])
+    assert lesson.route == ((LAND["CON"], LAND["NAF"]),)
 
 
 def test_an_open_capital_is_named():
@@ -160,6 +160,32 @@ def test_the_advice_mends_the_border_that_the_fault_names():
 
     assert lesson.fault.startswith("left Middle East with 1 army")
     assert lesson.better == "Better: keep the armies on Middle East."
+
+
+def test_every_attack_that_the_advice_names_is_drawn():
+    planted = PLANTED[Reason.MISSED_KILL]
+
+    lesson = judged(plan_for(planted.scene), planted.turn).lesson
+
+    named = [target for _, target in lesson.route if BOARD.territories[target].name in lesson.better]
+    assert {LAND["IND"], LAND["UKR"]} <= {target for _, target in lesson.route}
+    assert {lesson.route[0][1], lesson.route[-1][1]} <= set(named)
+
+
+def test_the_advice_names_the_trade_that_it_needs():
+    scene = PLANTED[Reason.MISSED_KILL].scene | {"hands": (3, 2, 4), "cy": "IND 16 UKR 2"}
+
+    better = judged(plan_for(scene), "trade, place MAD").lesson.better
+
+    assert better.startswith("Better: trade, place ")
+
+
+def test_a_continent_out_of_sight_is_not_named():
+    planted = PLANTED[Reason.MISSED_BREAK]
+
+    lesson = judged(plan_for(planted.scene, fog=Fog.FULL), planted.turn).lesson
+
+    assert lesson is None or "North America" not in lesson.fault + lesson.better
 
 
 def test_no_kill_is_claimed_that_only_the_fog_made_seem_possible():

@@ -1,5 +1,6 @@
 import json
 from statistics import fmean
+from unittest.mock import Mock
 
 import pytest
 
@@ -14,8 +15,10 @@ from warlog.maps import classic
 from warlog.projections.review import game as reviewing
 from warlog.projections.review.game import review_game
 from warlog.projections.review.luck import luck_of
+from warlog.projections.review.second_try import worth_of_turn
 from warlog.rules import commands as c, events as e
 from warlog.rules.settings import BotLevel, Fog, Settings, Setup
+from warlog.workers import every_core
 
 NAF, CON, BRA = (LAND[code] for code in ("NAF", "CON", "BRA"))
 AFRICA = {"NAF": 24, "EAF": 8, "CON": 1, "SAF": 1, "MAD": 1}
@@ -66,6 +69,15 @@ def test_a_move_that_was_undone_is_not_judged():
     assert after(c.Place(CON, 3), c.Undo()) == after()
 
 
+def test_a_try_from_a_move_that_was_taken_back_has_nothing_to_be_compared_with():
+    game = Game.from_scene(scene(AFRICA)).do(0, c.Place(CON, 3))
+    slip = game.state.seq
+    timeline = game.do(0, c.Undo()).play_turn().timeline()
+
+    assert worth_of_turn(timeline, slip) is None
+    assert worth_of_turn(timeline, slip - 1) == worth_of_turn(timeline, slip + 1) > 0
+
+
 def test_accuracy_follows_strength():
     levels = BotLevel.HARD, BotLevel.NORMAL, BotLevel.EASY, BotLevel.NORMAL
     reviews = [review_game(match(seed, *levels)) for seed in range(2)]
@@ -93,13 +105,16 @@ def test_someone_who_never_attacks_scores_below_easy_and_is_told_why():
     assert Story(timeline, review, 0).summary(0).endswith("You sat still in 5 of 5 turns.")
 
 
-def test_the_reader_is_ready_first_and_nothing_changes_afterwards():
-    (timeline, whole), steps = reviewed("land-to-win"), []
+def test_the_reader_is_ready_first_even_if_a_worker_stalls(monkeypatch):
+    (timeline, whole), steps = reviewed("teams"), []
+    monkeypatch.setattr(reviewing, "HEAD_START", 0)
+    monkeypatch.setattr(every_core, "usable_cores", lambda: 2)
+    monkeypatch.setattr(every_core, "Worker", Mock())  # one that never answers
 
     assert review_game(timeline, steps.append, first=2) == whole
 
     early = next(step for step in steps if any(step.players))
-    assert early.players[2] == whole.players[2] and early.done < 1
+    assert early.players == (None, None, whole.players[2], None)
     assert Story(timeline, early).lessons(2) == Story(timeline, whole).lessons(2)
     assert Story(timeline, early).turning_point(2) == Story(timeline, whole).turning_point(2)
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from attrs import evolve as replace
 
-from tests.review.games import Game, blundered, reviewed, staged, timeline_of
+from tests.review.games import Game, blundered, in_last_turn, reviewed, staged, timeline_of
 from tests.review.test_figures import every_game
 from warlog.client.presentation.text.story import Story
 from warlog.projections.review.game import review_game
@@ -65,6 +65,22 @@ def test_a_turning_point_tells_who_took_what_and_draws_their_attack():
 
     assert told.retry_seq < invasion and "Bob" in told.text
     assert re.fullmatch(r"Turning point: rounds? 4(-5)?, \d+% to 0%", told.title)
+
+
+def test_winning_in_the_last_turn_is_told_as_a_win():
+    game = Game.from_scene(in_last_turn(staged("MID 9 UKR 1", cy="IND 1"))).follow("place MID, take MID IND")
+
+    assert (
+        story_of(game.records, 0).turning_point(0).text
+        == "You took India from Cy and won as the last round ended."
+    )
+
+
+def test_someone_who_never_had_a_turn_has_a_turning_point_too():
+    plan = staged("NAF 30 EAU 9", "BRA 1", mode=Mode.CAPITAL, capitals="NAF ARG EAU")
+    game = Game.from_scene(plan).follow("place NAF, take NAF BRA, take BRA ARG")
+
+    assert story_of(game.records, 1).turning_point(1).text.endswith("and won by holding every capital.")
 
 
 def test_luck_is_not_called_good_for_a_battle_that_cost_more_than_usual():

@@ -28,6 +28,6 @@ def test_a_worker_that_dies_loses_no_job(tmp_path):
     assert results == dict.fromkeys(range(4), os.getpid())
 
 
-def test_a_job_that_fails_raises_here():
+def test_a_workers_job_that_fails_raises_here():
     with pytest.raises(ValueError, match="invalid literal"):
-        list(on_every_core([partial(int, "x")] * 2, most_workers=1))
+        list(on_every_core([os.getpid, partial(int, "x")], most_workers=1))

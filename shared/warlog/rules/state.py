@@ -215,7 +215,7 @@ class Fate(StrEnum):
 
 
 @frozen
-class Attempt:
+class TryResult:
     """What came of playing on from a position, for the seat that was to move."""
 
     worth: int | None  # that turn's win chance with the dice left out, in thousandths
@@ -230,7 +230,7 @@ class Parent:
     game: str
     head: bytes
     seq: int
-    first_try: Attempt | None = None  # if the only person in the fork has the seat to move
+    first_try: TryResult | None = None  # if the only person in the fork has the seat to move
 
 
 @frozen

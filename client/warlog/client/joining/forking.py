@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import evolve as replace
 
-from warlog.client.joining.attempts import attempt_from
+from warlog.client.joining.tries import result_from
 from warlog.log.chain import Log
 from warlog.log.timeline import History, playable
 from warlog.protocol.plan import Plan
@@ -35,7 +35,7 @@ def _plan(log: Log, timeline: History, state: State, bots: Sequence[BotLevel | N
         for index, (old, bot) in enumerate(zip(state.seats, bots, strict=True))
     )
     is_second_try = [index for index, seat in enumerate(seats) if seat.is_open] == [state.position.turn]
-    first_try = attempt_from(timeline, state.seq) if is_second_try else None
+    first_try = result_from(timeline, state.seq) if is_second_try else None
     parent = Parent(state.game, log.records[-1].hash, state.seq, first_try)
     return Plan(state.board, state.settings, seats, parent=parent, position=state.position)
 

@@ -146,7 +146,7 @@ class Recording:
                     "text": each.text,
                     "route": each.route,
                     "frame": max(0, bisect_right(self._seqs, each.seq) - 1),  # talk has no frame of its own
-                    "retry": (each.retry_seq, seat),
+                    "retry": self._retry(each.retry_seq),
                 }
                 for each in marks_of(story, seat)
             ],

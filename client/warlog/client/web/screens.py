@@ -10,7 +10,7 @@ from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.replay.graph import Graph
 from warlog.client.presentation.text.chat import IN_THE_REPLAY
-from warlog.client.presentation.turn.comparison import Comparison
+from warlog.client.presentation.turn.comparison import SecondTryNotice
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.recapping import Recapping
@@ -51,7 +51,7 @@ def screen_of(presenter: Presenter) -> schema.Screen:
     }
 
 
-def _second_try(comparison: Comparison, view: GameView) -> schema.SecondTry | None:
+def _second_try(comparison: SecondTryNotice, view: GameView) -> schema.SecondTry | None:
     if not (parent := view.state.parent) or not parent.first_try:
         return None
     # A fork that is not private was made by `warlog fork`, perhaps from a file.

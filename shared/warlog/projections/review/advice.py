@@ -4,10 +4,9 @@ from warlog.bots.hard.goals import Purpose
 from warlog.projections.review import changes
 from warlog.projections.review.achievements import wins
 from warlog.projections.review.changes import Change
-from warlog.projections.review.findings import Reason
+from warlog.projections.review.findings import Reason, Route
 from warlog.projections.review.inquiry import Inquiry
 from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, TradeStep, battles_of, plan_of
-from warlog.projections.review.turns import lines_of
 from warlog.rules.text import listing
 
 NAMED_TARGETS = NAMED_PLACES = 3
@@ -77,7 +76,7 @@ def _actions(change: Change) -> list[str]:
             f"place {listing([*places, 'the rest as needed'] if placed[NAMED_PLACES:] else places)}"
         )
     if battles:
-        actions.append(_taking(change, battles))
+        actions.append(_taking(change))
     elif battles_of(moment.own):
         actions.append("make no attack")
     if len(actions) < 2 and plan and isinstance(plan[-1], FortifyStep):
@@ -85,31 +84,42 @@ def _actions(change: Change) -> list[str]:
     return actions
 
 
-def _taking(change: Change, battles: list[BattleStep]) -> str:
-    """If the plan has all of the player's own attacks, it names only the others."""
-    made = {battle.target for battle in battles_of(change.moment.own)}
-    new, verb = [battle for battle in battles if battle.target not in made], "take"
-    if made and new and len(battles) == len(made) + len(new):
-        verb, battles = "also take", new
-    elif not new and len(battles) < len(made):
-        verb = "take only"
+def _taking(change: Change) -> str:
+    battles, own = _battles_to_name(change), battles_of(change.moment.own)
     names = [change.moment.state.board.territories[battle.target].name for battle in battles]
-    if len(names) <= NAMED_TARGETS:
-        return f"{verb} {listing(names)}"
-    return f"{verb} {len(names)} territories, first {names[0]} and last {names[-1]}"
+    land = listing(names)
+    if len(names) > NAMED_TARGETS:
+        land = f"{len(names)} territories, first {names[0]} and last {names[-1]}"
+    if len(battles) < len(battles_of(change.plan)):
+        return f"repeat {'the attacks' if own[1:] else 'the attack'} and also take {land}"
+    is_fewer = {battle.target for battle in battles} < {battle.target for battle in own}
+    return f"take only {land}" if is_fewer else f"take {land}"
 
 
-def route_of(change: Change) -> tuple[int, ...]:
-    """The longest line of attacks, or else the move of armies, or else the place to stop or to build."""
+def _battles_to_name(change: Change) -> list[BattleStep]:
+    """If a long plan has all of the player's own attacks, only the others."""
+    battles, made = battles_of(change.plan), {battle.target for battle in battles_of(change.moment.own)}
+    new = [battle for battle in battles if battle.target not in made]
+    return new if new and len(battles) == len(made) + len(new) > NAMED_TARGETS else battles
+
+
+def route_of(change: Change) -> Route:
+    """The attacks that the advice names, or else the move of armies, or the place to stop or to build."""
     match change:
         case changes.FewerAttacks():
-            return (battles_of(change.moment.own)[0].source,)
+            source = battles_of(change.moment.own)[0].source
+            return ((source, source),)
         case changes.Rearranged(step=BattleStep(source, target)):
-            return source, target
+            return ((source, target),)
         case changes.Rearranged(step=PlaceStep(territory)):
-            return (territory,)
-    plan = change.plan or change.moment.own
-    lines = lines_of((battle.source, battle.target) for battle in battles_of(plan))
-    moves = [(step.source, step.target) for step in plan if isinstance(step, FortifyStep)]
-    places = [(territory,) for territory, _ in changes.placed(plan).most_common()]
-    return max(lines or moves or places, key=len, default=())
+            return ((territory, territory),)
+        case changes.Rearranged(step=None):
+            return tuple(
+                (step.source, step.source) for step in change.moment.own if isinstance(step, FortifyStep)
+            )[:1]
+    attacks = [(battle.source, battle.target) for battle in _battles_to_name(change)]
+    moves = [(step.source, step.target) for step in change.plan if isinstance(step, FortifyStep)]
+    places = [(territory, territory) for territory, _ in changes.placed(change.plan).most_common(1)]
+    if isinstance(change, changes.OtherTrade):
+        return tuple(places)
+    return tuple(attacks or moves or places)

@@ -16,7 +16,7 @@ from warlog.projections.review.reach import Attempt, attempts
 from warlog.rules.state import Phase, State
 
 
-class WinChance:
+class ChanceEvaluator:
     """For positions that could follow from a simulator's state. Answers are by seat, for its whole side."""
 
     def __init__(self, simulator: Simulator) -> None:
@@ -91,7 +91,7 @@ def _ends(found: list[Attempt]) -> Iterator[FastPosition]:
 def likely_prize(state: State) -> Prize | None:
     """What the player who is about to move would probably get by going for it, if that is worth much."""
     simulator = Simulator(state)
-    chance, start = WinChance(simulator), simulator.start
+    chance, start = ChanceEvaluator(simulator), simulator.start
     if not _is_turn_start(state):
         return None
     likely = {victim: odds for victim, odds in chance.prizes_at(start).items() if odds > 0.5}
@@ -115,7 +115,7 @@ def win_chances(state: State) -> list[float]:
     if state.winners:
         return [(seat in state.winners) / len(state.winners) for seat in seats]
     simulator, position = Simulator(state), state.position
-    chance, start = WinChance(simulator), simulator.start
+    chance, start = ChanceEvaluator(simulator), simulator.start
     if state.outcome:  # a draw, which is scored like the position after the last round
         [sides] = chance.at_turn_start([start._replace(round=position.round + 1)])
     elif _is_turn_start(state):

@@ -7,7 +7,7 @@ from attrs import evolve as replace, frozen
 
 from warlog.bots.hard.goals import Purpose
 from warlog.projections.review.adviser import fortifications
-from warlog.projections.review.moments import Moment
+from warlog.projections.review.moments import ChoicePoint
 from warlog.projections.review.plans import (
     BattleStep,
     FortifyStep,
@@ -24,7 +24,7 @@ from warlog.projections.review.threats import places_to_guard
 class Change:
     """On its own, it is a plan that may differ in any number of things."""
 
-    moment: Moment
+    moment: ChoicePoint
     plan: TurnPlan
 
 
@@ -52,19 +52,19 @@ class OtherGoal(Change):
     purpose: Purpose
 
 
-def bots_plan(moment: Moment) -> Change:
+def bots_plan(moment: ChoicePoint) -> Change:
     """With the player's own choice to trade or not, since `other_trades` tries that apart."""
     goals, plan = moment.adviser.best_plan(_trades(moment.own))
     return OtherGoal(moment, plan, goals[0].purpose) if len(goals) == 1 else Change(moment, plan)
 
 
-def fewer_attacks(moment: Moment) -> list[Change]:
+def fewer_attacks(moment: ChoicePoint) -> list[Change]:
     """For a moment just before a battle."""
     has_others = moment.playouts.typical(moment.own[1:]).owners != moment.playouts.start.owners
     return [FewerAttacks(moment, plan) for plan in ((), moment.own[1:])[: 1 + has_others]]
 
 
-def decisive_attacks(moment: Moment) -> Iterator[Change]:
+def decisive_attacks(moment: ChoicePoint) -> Iterator[Change]:
     """The same wins and eliminations that the win chance knows of."""
     opening = moment.adviser.openings()[-1]
     for attempt in attempts(moment.playouts.typical(opening)):
@@ -72,13 +72,13 @@ def decisive_attacks(moment: Moment) -> Iterator[Change]:
         yield OtherGoal(moment, opening + moment.adviser.plan_of_attempt(attempt), purpose)
 
 
-def other_goals(moment: Moment) -> Iterator[Change]:
+def other_goals(moment: ChoicePoint) -> Iterator[Change]:
     kept = [(battle.source, battle.target) for battle in battles_of(moment.own)]
     for goal, plan in moment.adviser.single_goals(_trades(moment.own), kept):
         yield OtherGoal(moment, plan, goal.purpose)
 
 
-def other_trades(moment: Moment) -> Iterator[Change]:
+def other_trades(moment: ChoicePoint) -> Iterator[Change]:
     own, openings = moment.own, moment.adviser.openings()
     if len(openings) < 2:
         return
@@ -90,7 +90,7 @@ def other_trades(moment: Moment) -> Iterator[Change]:
         yield OtherTrade(moment, (trade, PlaceStep(main, trade.armies), *own))
 
 
-def rearrangements(moment: Moment) -> Iterator[Change]:
+def rearrangements(moment: ChoicePoint) -> Iterator[Change]:
     """Only those that leave the attacks as they were."""
     typical = moment.playouts.typical(moment.own)
     for change in (*_other_placements(moment), *_other_moves_in(moment), *_other_fortifications(moment)):
@@ -99,7 +99,7 @@ def rearrangements(moment: Moment) -> Iterator[Change]:
             yield change
 
 
-def _other_placements(moment: Moment) -> Iterator[Change]:
+def _other_placements(moment: ChoicePoint) -> Iterator[Change]:
     own, playouts, before = moment.own, moment.playouts, placed(moment.own)
     opening, total = opening_of(own), before.total()
     wanting = [*places_to_guard(playouts.typical(own), 3), *(battle.source for battle in battles_of(own)[:1])]
@@ -111,7 +111,7 @@ def _other_placements(moment: Moment) -> Iterator[Change]:
                 yield Rearranged(moment, (*_trades(own), step, *others, *own[len(opening) :]), step)
 
 
-def _other_moves_in(moment: Moment) -> Iterator[Change]:
+def _other_moves_in(moment: ChoicePoint) -> Iterator[Change]:
     own, playouts = moment.own, moment.playouts
     wanting = places_to_guard(playouts.typical(own), 4) if battles_of(own) else []
     for index, step in enumerate(own):
@@ -124,7 +124,7 @@ def _other_moves_in(moment: Moment) -> Iterator[Change]:
                     yield Rearranged(moment, (*own[:index], moved, *own[index + 1 :]), moved)
 
 
-def _other_fortifications(moment: Moment) -> Iterator[Change]:
+def _other_fortifications(moment: ChoicePoint) -> Iterator[Change]:
     """Only once the attacks are over, when the armies are known."""
     if all(isinstance(step, FortifyStep) for step in moment.own):
         yield Rearranged(moment, (), None)

@@ -2,7 +2,7 @@
 
 from warlog.projections.review.chance import likely_prize
 from warlog.projections.review.findings import Deeds
-from warlog.projections.review.turns import Turn, lines_of
+from warlog.projections.review.turns import Turn
 from warlog.rules import events as e
 
 
@@ -10,11 +10,11 @@ def deeds_of(turn: Turn) -> Deeds:
     events = [event for move in turn.moves for event in move.events]
     attacks = [event for event in events if isinstance(event, e.Attacked)]
     owners = turn.end.position.owners
-    placed = [(event.territory,) for event in events if isinstance(event, e.ArmiesPlaced)]
+    placed = [(event.territory, event.territory) for event in events if isinstance(event, e.ArmiesPlaced)]
     return Deeds(
         likely_prize(turn.start),
         sum(event.armies for event in events if isinstance(event, e.CardsTraded)),
         sum(roll.attacker_losses for attack in attacks for roll in attack.rolls),
         next((attack.target for attack in reversed(attacks) if owners[attack.target] != turn.seat), None),
-        tuple(lines_of((attack.source, attack.target) for attack in attacks) or placed),
+        tuple(dict.fromkeys((attack.source, attack.target) for attack in attacks) or placed[:1]),
     )

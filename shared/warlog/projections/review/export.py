@@ -31,7 +31,14 @@ def review_json(timeline: History, review: Review) -> dict[str, Any]:
         for lesson in [turn.judgement.lesson]
     ]
     players = [
-        asdict(player) | {"turning_point": player.turning_point and player.turning_point[0]}
-        for player in filter(None, review.players)
+        asdict(player) | {"turning_point": _own_turn(review, seat, player.turning_point)}
+        for seat, player in enumerate(review.players)
+        if player
     ]
     return chances_json(timeline, review) | {"turns": turns, "players": players}
+
+
+def _own_turn(review: Review, seat: int, span: tuple[int, int] | None) -> int | None:
+    return next(
+        (turn.seq for turn in review.turns if span and (turn.seq, turn.seat) == (span[0], seat)), None
+    )

@@ -4,6 +4,9 @@ from enum import StrEnum, auto
 
 from attrs import frozen
 
+# For the board: moves in order, each from a territory to another. One to itself only marks the territory.
+Route = tuple[tuple[int, int], ...]
+
 
 class Verdict(StrEnum):
     INACCURACY = "inaccuracy"
@@ -38,7 +41,7 @@ class Lesson:
     reason: Reason | None
     fault: str  # follows a name: "attacked Siam with 3 against 5, at 21%". Empty without a reason.
     better: str  # a whole sentence
-    route: tuple[int, ...]  # of the better plan, for the board
+    route: Route  # of the better plan
 
 
 @frozen
@@ -69,7 +72,7 @@ class Deeds:
     traded_for: int
     armies_lost: int
     repulsed_at: int | None  # the target of the last attack that did not end in a conquest
-    lines: tuple[tuple[int, ...], ...]  # of attack, each from its source; without any, where armies were put
+    route: Route  # its attacks, or else where it put its armies
 
 
 @frozen

@@ -8,7 +8,7 @@ from warlog.evaluation.simulator import FastPosition, SimulatedTurn
 from warlog.projections.review import changes
 from warlog.projections.review.achievements import achievements
 from warlog.projections.review.findings import Reason
-from warlog.projections.review.inquiry import LIKELY, Fault, Inquiry
+from warlog.projections.review.inquiry import LIKELY, Cause, Inquiry
 from warlog.projections.review.moments import DOUBTFUL
 from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, battles_of
 from warlog.projections.review.threats import Threat, main_threat
@@ -22,16 +22,16 @@ LEAST_WASTE = 3  # armies
 _STEPS_AWAY = {1: " beside", 2: ", two steps from", 3: ", three steps from"}
 
 
-def long_shot(case: Inquiry) -> Fault | None:
+def long_shot(case: Inquiry) -> Cause | None:
     battle, held = battles_of(case.moment.own)[0], case.state.position.armies_on
     if battle.chance >= DOUBTFUL:
         return None
     odds = f"{held(battle.source) - 1} against {held(battle.target)}"
     chance = f"{battle.chance:.0%}" if battle.chance >= 0.01 else "under 1%"
-    return Fault(Reason.LONG_SHOT, f"attacked {case.name(battle.target)} with {odds}, at {chance}")
+    return Cause(Reason.LONG_SHOT, f"attacked {case.name(battle.target)} with {odds}, at {chance}")
 
 
-def wasted_stack(case: Inquiry) -> Fault | None:
+def wasted_stack(case: Inquiry) -> Cause | None:
     """Giving back the armies that those attacks lose must recover most of the loss."""
     targets, kept = _left_out(case), _army(case.other)
     attacks = [move.events[0] for move in case.moment.moves if isinstance(move.events[0], e.Attacked)]
@@ -45,16 +45,16 @@ def wasted_stack(case: Inquiry) -> Fault | None:
     usual = kept - _army(case.own)
     if min(usual, lost) < max(LEAST_WASTE, usual / 2) or not case.recovers_most(case.moment.own, refund):
         return None
-    return Fault(Reason.WASTED_STACK, f"spent {armies(lost)} on attacking {_land(case, targets)}")
+    return Cause(Reason.WASTED_STACK, f"spent {armies(lost)} on attacking {_land(case, targets)}")
 
 
-def needless_attack(case: Inquiry) -> Fault | None:
+def needless_attack(case: Inquiry) -> Cause | None:
     """Leaving it out is the change itself. An attack that won a continent or the card was not needless."""
     own, other = (achievements(case.simulator, each.owners) for each in (case.own, case.other))
     if any(each.purpose is Purpose.TAKE for each in own - other) or not case.other.has_conquered:
         return None
     how = "went too far, attacking" if case.state.position.conquered else "should not have attacked"
-    return Fault(Reason.NEEDLESS_ATTACK, f"{how} {_land(case, _left_out(case))}")
+    return Cause(Reason.NEEDLESS_ATTACK, f"{how} {_land(case, _left_out(case))}")
 
 
 def _left_out(case: Inquiry) -> list[int]:
@@ -78,7 +78,7 @@ def _largest(turn: SimulatedTurn, other_than: int | None = None) -> int:
     return max(own, key=lambda territory: 0 if territory == other_than else turn.armies[territory])
 
 
-def open_border(case: Inquiry) -> Fault | None:
+def open_border(case: Inquiry) -> Cause | None:
     """A rival must be likely to take it, and just enough armies to hold it must recover most of the loss."""
     end, own, other, real_end = case.moment.turn.end, case.own, case.other, case.real_end
     guarded = [
@@ -109,7 +109,7 @@ def open_border(case: Inquiry) -> Fault | None:
     enough = bisect_left(range(most), True, key=lambda garrison: danger(garrison) < SAFE)
     if not case.recovers_most(case.moment.own, partial(guard, enough)):
         return None
-    return Fault(Reason.OPEN_BORDER, _left_open(case, border, real))
+    return Cause(Reason.OPEN_BORDER, _left_open(case, border, real))
 
 
 def _touched(change: changes.Change) -> tuple[int, ...]:
@@ -131,7 +131,7 @@ def _left_open(case: Inquiry, border: int, threat: Threat) -> str:
     return f"left {what} with {armies(round(end.armies[border]))}{_STEPS_AWAY[threat.steps]} {stack}{more}"
 
 
-def gift(case: Inquiry) -> Fault | None:
+def gift(case: Inquiry) -> Cause | None:
     """The next player's attempt must be likely, be spoiled by the change, and cause most of the loss."""
     end, chance, state, seat = case.own.end(), case.playouts.chance, case.state, case.seat
     if case.moment.turn.end.outcome or case.simulator.is_over(end) or state.settings.has_fog:
@@ -145,9 +145,9 @@ def gift(case: Inquiry) -> Fault | None:
         harm = averted * at_stake if is_fatal else chance.by_model([end])[0][seat] - with_attempts
         if min(usual[victim], real.get(victim, 0), 2 * averted) >= LIKELY and harm > case.gain / 2:
             if victim is None:
-                return Fault(Reason.GIFT, f"left {taker} a likely win")
+                return Cause(Reason.GIFT, f"left {taker} a likely win")
             whom = "ended the turn" if victim == seat else f"left {state.name_of(victim)}"
-            return Fault(Reason.GIFT, f"{whom} weak enough for {taker} to eliminate")
+            return Cause(Reason.GIFT, f"{whom} weak enough for {taker} to eliminate")
     return None
 
 
@@ -155,7 +155,7 @@ def _prizes(case: Inquiry, position: FastPosition) -> dict[int | None, float]:
     return {} if position.players[0] in case.simulator.sides.own else case.playouts.chance.prizes_at(position)
 
 
-def misplaced_armies(case: Inquiry) -> Fault | None:
+def misplaced_armies(case: Inquiry) -> Cause | None:
     """Putting them elsewhere is the change itself, so this needs no further test."""
     assert isinstance(case.change, changes.Rearranged)
     own, step, name = case.moment.own, case.change.step, case.name
@@ -179,4 +179,4 @@ def misplaced_armies(case: Inquiry) -> Fault | None:
         words = f"left {stack} {'idle on' if is_idle else 'on'} {name(step.source)}"
     else:
         words = ""
-    return Fault(Reason.MISPLACED_ARMIES, words) if words else None
+    return Cause(Reason.MISPLACED_ARMIES, words) if words else None

@@ -17,7 +17,7 @@ from warlog.rules.sight import sight_of
 LIKELY = 0.5
 
 
-class Fault(NamedTuple):
+class Cause(NamedTuple):
     reason: Reason
     words: str  # they follow a name, and their figures are those of the real game
 

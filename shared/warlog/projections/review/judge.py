@@ -10,18 +10,18 @@ from warlog.projections.review.advice import advice_for, route_of
 from warlog.projections.review.chance import side_chance
 from warlog.projections.review.changes import Change
 from warlog.projections.review.findings import Judgement, Lesson, Reason, Verdict
-from warlog.projections.review.inquiry import Fault
+from warlog.projections.review.inquiry import Cause
 from warlog.projections.review.luck import luck_of
 from warlog.projections.review.moments import (
     CLOSER_PLAYOUTS,
     FIRST_PLAYOUTS,
+    ChoicePoint,
     Comparison,
-    Moment,
     after_attacks,
     before_battles,
 )
 from warlog.projections.review.plans import battles_of
-from warlog.projections.review.reasons import fault_of
+from warlog.projections.review.reasons import cause_of
 from warlog.projections.review.turns import Turn
 
 WORTH_A_CLOSER_LOOK = 0.04
@@ -46,7 +46,7 @@ def judge(turn: Turn) -> Judgement:
     """A quick look at the bot's plan and at each doubtful attack, and a closer one if any of them gains."""
     if not turn.was_played_out:
         return Judgement()
-    start = Moment(turn, turn.start)
+    start = ChoicePoint(turn, turn.start)
     moments = list(filter(None, [start, after_attacks(turn)]))
     weight, is_idle = turn_weight(start.own_values(FIRST_PLAYOUTS).mean()), _is_idle(start)
     if all(map(_is_settled, moments)):
@@ -63,7 +63,7 @@ def judge(turn: Turn) -> Judgement:
     return Judgement(error, lesson, score, weight, is_idle)
 
 
-def _is_settled(moment: Moment) -> bool:
+def _is_settled(moment: ChoicePoint) -> bool:
     """Whether the game is so nearly won or lost that no other plan could gain enough to mention."""
     own = float(moment.own_values(FIRST_PLAYOUTS).mean())
     return own > 1 - WORTH_A_CLOSER_LOOK or (
@@ -71,7 +71,7 @@ def _is_settled(moment: Moment) -> bool:
     )
 
 
-def _is_idle(start: Moment) -> bool:
+def _is_idle(start: ChoicePoint) -> bool:
     """Whether the turn made no attack, though its reinforcements would have made one a good bet."""
     turn, tables = start.playouts.start, start.playouts.simulator.tables
     return not (turn.has_attacked or battles_of(start.own)) and any(
@@ -92,7 +92,7 @@ def _tried(found: Iterable[Change], count: int) -> list[Trial]:
     return trials
 
 
-def _closer_look(moments: list[Moment], trials: list[Trial]) -> tuple[float, Lesson | None]:
+def _closer_look(moments: list[ChoicePoint], trials: list[Trial]) -> tuple[float, Lesson | None]:
     """The best of many plans looks better than it is, so the few best are tried again with other dice.
 
     It searches for more changes only if those at hand leave the loss without a sharp reason.
@@ -123,13 +123,13 @@ def _closer_look(moments: list[Moment], trials: list[Trial]) -> tuple[float, Les
     )
 
 
-def _explained(trials: list[Trial], loss: float) -> list[tuple[Trial, Fault]]:
+def _explained(trials: list[Trial], loss: float) -> list[tuple[Trial, Cause]]:
     """Those that recover most of the loss, and whose reason passes its test."""
     worthy = (trial for trial in trials if trial.gain > loss / 2 and _verdict(trial))
-    return [(trial, fault) for trial in worthy if (fault := fault_of(trial.change, trial.gain))]
+    return [(trial, fault) for trial in worthy if (fault := cause_of(trial.change, trial.gain))]
 
 
-def _at_stake(moment: Moment) -> float:
+def _at_stake(moment: ChoicePoint) -> float:
     """A choice cannot cost more than the graph gives, or than the turn's dice have brought by then."""
     states = {state.seq: state for state in (moment.turn.start, moment.state)}.values()
     if moment.state.settings.has_fog:  # the graph knows more than the player did
@@ -140,7 +140,7 @@ def _at_stake(moment: Moment) -> float:
 def _shortfall(trial: Trial) -> float:
     """How far the turn's real result, less its luck, stayed below the better plan.
 
-    A plan is replayed rigidly, while the player would have adapted to other dice. This limits the blame for that.
+    It limits the blame, since a plan is replayed rigidly while a player would have adapted to other dice.
     """
     moment = trial.change.moment
     if moment.state.settings.has_fog:
@@ -150,7 +150,7 @@ def _shortfall(trial: Trial) -> float:
     return trial.compared.other - result + MODEL_NOISE
 
 
-def _promising(moments: list[Moment], least_gain: float) -> list[Change]:
+def _promising(moments: list[ChoicePoint], least_gain: float) -> list[Change]:
     """The single changes that gain most if every battle goes as usual."""
     gains: dict[Change, float] = {}
     for moment in moments:
@@ -171,7 +171,7 @@ def _varied(gains: dict[Change, float]) -> list[Change]:
     return sorted(ranked, key=lambda change: change not in best)
 
 
-def _merit(explained: tuple[Trial, Fault]) -> float:
+def _merit(explained: tuple[Trial, Cause]) -> float:
     """A sharp reason and a short plan teach more, so they may recover a little less."""
     trial, fault = explained
     battles = len(battles_of(trial.change.plan)) if isinstance(trial.change, changes.OtherGoal) else 0

@@ -11,7 +11,7 @@ import numpy as np
 from warlog.evaluation.simulator import SimulatedTurn, Simulator, set_in_hand
 from warlog.odds.rolls import Floats
 from warlog.projections.review.battles import BattleResult, BattleResults, blitz_results, roll_results
-from warlog.projections.review.chance import WinChance
+from warlog.projections.review.chance import ChanceEvaluator, side_chance
 from warlog.projections.review.findings import TurnLuck
 from warlog.projections.review.playouts import fight_and_move_in
 from warlog.projections.review.turns import Played, Turn
@@ -22,6 +22,8 @@ from warlog.rules.state import State, with_item
 from warlog.rules.text import armies
 from warlog.rules.update import updated
 
+GREAT_LUCK = 0.3
+
 
 def luck_of(turn: Turn) -> TurnLuck:
     battles = [
@@ -31,6 +33,10 @@ def luck_of(turn: Turn) -> TurnLuck:
     ]
     luck = sum((gains for gains, _ in battles), _of_card(turn))
     own = luck[turn.seat]
+    if abs(own) > GREAT_LUCK and turn.was_played_out:
+        # Several failed tries at one win each count as the last, which could add up to more than everything.
+        result = side_chance(turn.end, turn.seat)
+        luck = luck * min(result, max(result - 1, own)) / own
     gain, phrase = max(((gains[turn.seat] * own, phrase) for gains, phrase in battles), default=(0.0, ""))
     return TurnLuck(tuple(luck.tolist()), phrase if gain > own**2 / 2 else "")
 
@@ -57,7 +63,7 @@ def _of_battle(before: State, attack: e.Attacked) -> tuple[Floats, str]:
     lost = sum(roll.attacker_losses for roll in attack.rolls)
     actual = BattleResult(attackers - lost, defenders - sum(roll.defender_losses for roll in attack.rolls), 1)
     weights = results.surprise(actual)
-    worth = np.array(WinChance(simulator).in_mid_turn([*map(after, weights)]))
+    worth = np.array(ChanceEvaluator(simulator).in_mid_turn([*map(after, weights)]))
     gains: Floats = np.array([*weights.values()]) @ (
         worth - worth[-1]
     )  # leaving out a result must add nothing
@@ -93,6 +99,6 @@ def _of_card(turn: Turn) -> Floats:
     draws = Counter(map(with_card, [drawn, *deck(last.after.board, position)] if held[1:] else [drawn]))
     start = simulator.start
     positions = [start._replace(sets=with_item(tuple(start.sets), seat, has_set)) for has_set in draws]
-    possible = WinChance(simulator).at_turn_start(positions)  # the card that was drawn comes first
+    possible = ChanceEvaluator(simulator).at_turn_start(positions)  # the card that was drawn comes first
     gains: Floats = possible[0] - np.average(possible, axis=0, weights=[*draws.values()])
     return gains

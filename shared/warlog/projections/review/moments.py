@@ -39,10 +39,10 @@ def _log_odds(chance: float) -> float:
     return log((chance + 0.002) / (1.002 - chance))
 
 
-class Moment:
+class ChoicePoint:
     """`state` is the whole truth. Plans are judged on `playouts.state`, which is what the player saw."""
 
-    def __init__(self, turn: Turn, state: State, earlier: "Moment | None" = None) -> None:
+    def __init__(self, turn: Turn, state: State, earlier: "ChoicePoint | None" = None) -> None:
         self.turn, self.state, self._earlier = turn, state, earlier
         self.moves = [move for move in turn.moves if move.before.seq >= state.seq]
         self.own = plan_of(self.moves)  # the rest of the turn as it was played
@@ -94,7 +94,7 @@ class Moment:
         ]
 
 
-def before_battles(start: Moment) -> list[Moment]:
+def before_battles(start: ChoicePoint) -> list[ChoicePoint]:
     """Before the battle at which stopping looks best, and before those with the worst odds."""
     own, battles = start.own, battles_of(start.own)
     if not battles:
@@ -105,13 +105,17 @@ def before_battles(start: Moment) -> list[Moment]:
         chosen.insert(0, battles[best - 1])
     states = {move.before.seq: move.before for move in start.moves}
     seqs = list(dict.fromkeys(step.seq for step in chosen))[:MOST_BATTLES]
-    return [Moment(start.turn, states[seq], start) for seq in seqs]
+    return [ChoicePoint(start.turn, states[seq], start) for seq in seqs]
 
 
-def after_attacks(turn: Turn) -> Moment | None:
+def after_attacks(turn: Turn) -> ChoicePoint | None:
     """When the player chose to attack no more. It is None if their last attack ended the game."""
     for move in reversed(turn.moves):
         if move.before.position.phase is Phase.ATTACK:
             rest = plan_of(each for each in turn.moves if each.before.seq >= move.before.seq)
-            return Moment(turn, move.before) if all(isinstance(step, FortifyStep) for step in rest) else None
+            return (
+                ChoicePoint(turn, move.before)
+                if all(isinstance(step, FortifyStep) for step in rest)
+                else None
+            )
     return None

@@ -6,7 +6,7 @@ from warlog.bots.hard.goals import Purpose
 from warlog.evaluation.simulator import SimulatedTurn
 from warlog.projections.review.achievements import Achievement, achievements, wins
 from warlog.projections.review.findings import Reason
-from warlog.projections.review.inquiry import LIKELY, Fault, Inquiry
+from warlog.projections.review.inquiry import LIKELY, Cause, Inquiry
 from warlog.projections.review.moments import CLOSER_PLAYOUTS, FIRST_PLAYOUTS
 from warlog.projections.review.plans import BattleStep, TradeStep, battles_of
 from warlog.projections.review.reach import attempts
@@ -18,7 +18,7 @@ MOST_GOALS = 3  # of one plan that are tested
 STACK = 5  # armies
 
 
-def missed_win(case: Inquiry) -> Fault | None:
+def missed_win(case: Inquiry) -> Cause | None:
     """It gives the odds only if they are those that the graph counts on."""
     moment, playouts, state = case.moment, case.playouts, case.state
     if not wins(case.other) or not wins(case.truth.typical(case.plan)):
@@ -30,16 +30,16 @@ def missed_win(case: Inquiry) -> Fault | None:
     if odds - own < case.gain / 2 or (odds < LIKELY and not _is_the_point(case, last)):
         return None
     if case.seat in moment.turn.end.winners or any(map(wins, case.credited)):
-        return Fault(Reason.MISSED_WIN, "went for the win by a riskier way than was needed")
+        return Cause(Reason.MISSED_WIN, "went for the win by a riskier way than was needed")
     reachable = attempts(playouts.typical(moment.adviser.openings()[-1]))
     exact = max((attempt.chance_of_winning for attempt in reachable), default=0)
     win = "a sure win" if exact > 0.995 else f"a win at {min(exact, 0.99):.0%}"
     if state.settings.has_fog or not exact or abs(exact - odds) > 0.15:
         win = "a chance to win"
-    return Fault(Reason.MISSED_WIN, f"{'stopped short of' if state.position.attacked else 'passed up'} {win}")
+    return Cause(Reason.MISSED_WIN, f"{'stopped short of' if state.position.attacked else 'passed up'} {win}")
 
 
-def missed_goal(case: Inquiry) -> Fault | None:
+def missed_goal(case: Inquiry) -> Cause | None:
     """An elimination, a continent or a capital that the player did not get, nor set out for."""
 
     def is_met(goal: Achievement, turn: SimulatedTurn) -> bool:
@@ -63,27 +63,27 @@ def _is_the_point(case: Inquiry, battle: int) -> bool:
     return not case.recovers_most(case.plan[:battle] + (case.plan[battle + 1 :] if is_last else ()))
 
 
-def _goal_in_words(case: Inquiry, goal: Achievement, *, is_likely: bool) -> Fault:
+def _goal_in_words(case: Inquiry, goal: Achievement, *, is_likely: bool) -> Cause:
     state, (purpose, _, subject) = case.state, goal
     if purpose is Purpose.ELIMINATE:
         cards = len(state.position.hands[subject])
         prize = f", for {count(cards, 'card')}" if cards else ""
         verb = "eliminated" if is_likely else "tried to eliminate"
-        return Fault(Reason.MISSED_KILL, f"could have {verb} {state.name_of(subject)}{prize}")
+        return Cause(Reason.MISSED_KILL, f"could have {verb} {state.name_of(subject)}{prize}")
     if purpose is Purpose.CAPITAL:
         verb = "taken" if is_likely else "tried for"
-        return Fault(Reason.MISSED_ATTACK, f"could have {verb} the capital in {case.name(subject)}")
+        return Cause(Reason.MISSED_ATTACK, f"could have {verb} the capital in {case.name(subject)}")
     continent = state.board.continents[subject].name
     if purpose is Purpose.TAKE:
-        return Fault(
+        return Cause(
             Reason.MISSED_CONTINENT, f"could have {'completed' if is_likely else 'tried for'} {continent}"
         )
     holder = state.name_of(case.real_end.owners[case.tables.members[subject][0]])
     side = f"{holder}'s team" if state.settings.teams else holder
-    return Fault(Reason.MISSED_BREAK, f"let {side} keep {continent}")
+    return Cause(Reason.MISSED_BREAK, f"let {side} keep {continent}")
 
 
-def missed_card(case: Inquiry) -> Fault | None:
+def missed_card(case: Inquiry) -> Cause | None:
     """The same conquest without its card must lose most of the gain."""
 
     def without_card(turn: SimulatedTurn) -> None:
@@ -94,10 +94,10 @@ def missed_card(case: Inquiry) -> Fault | None:
         return None
     if case.recovers_most(case.plan, without_card):
         return None
-    return Fault(Reason.MISSED_CARD, "ended the turn without a card")
+    return Cause(Reason.MISSED_CARD, "ended the turn without a card")
 
 
-def missed_attack(case: Inquiry) -> Fault | None:
+def missed_attack(case: Inquiry) -> Cause | None:
     """Without the attacks that the player did not make, the plan must lose most of its gain."""
     plan, position = case.plan, case.state.position
     made = {battle.target for each in case.moment.credited for battle in battles_of(each)}
@@ -114,11 +114,11 @@ def missed_attack(case: Inquiry) -> Fault | None:
         words = f"passed up a run of attacks through {case.name(new[0].target)}"
     else:
         words = f"passed up the attack on {case.name(largest.target)}"
-    return Fault(Reason.MISSED_ATTACK, words)
+    return Cause(Reason.MISSED_ATTACK, words)
 
 
-def wrong_trade(case: Inquiry) -> Fault:
+def wrong_trade(case: Inquiry) -> Cause:
     if case.plan and isinstance(trade := case.plan[0], TradeStep):
-        return Fault(Reason.TRADE, f"held back a set that was worth {armies(trade.armies)}")
+        return Cause(Reason.TRADE, f"held back a set that was worth {armies(trade.armies)}")
     paid = next(step.armies for step in case.moment.own if isinstance(step, TradeStep))
-    return Fault(Reason.TRADE, f"traded a set too early, for {armies(paid)}")
+    return Cause(Reason.TRADE, f"traded a set too early, for {armies(paid)}")

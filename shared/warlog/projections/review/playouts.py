@@ -10,7 +10,7 @@ import numpy as np
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn, Simulator
 from warlog.odds.rolls import Floats
 from warlog.projections.review.battles import BattleResult, BattleResults, blitz_results
-from warlog.projections.review.chance import WinChance
+from warlog.projections.review.chance import ChanceEvaluator
 from warlog.projections.review.plans import (
     BattleStep,
     FortifyStep,
@@ -35,7 +35,7 @@ class Playouts:
 
     def __init__(self, state: State) -> None:
         self.state, self.simulator = state, Simulator(state)
-        self.seat, self.chance = self.simulator.seat, WinChance(self.simulator)
+        self.seat, self.chance = self.simulator.seat, ChanceEvaluator(self.simulator)
         self.start = SimulatedTurn(self.simulator)
 
     def typical(self, plan: TurnPlan) -> SimulatedTurn:

@@ -10,7 +10,7 @@ from warlog.bots.hard.planner import raid_odds, split_reserve
 from warlog.bots.hard.routes import AttackStep, PlanningPosition, Raid, Route, in_attack_order, raids_of
 from warlog.evaluation.simulator import SimulatedTurn
 
-LEAST_CHANCE = 0.2
+LEAST_ATTEMPT = 0.2  # its chance
 GOOD_ENOUGH = 0.8  # with this chance, it looks for no better route
 FEW_TARGETS = 4
 MOST_SPENT = 0.85  # the part of all its armies at the front that an elimination may cost
@@ -75,7 +75,7 @@ def _elimination(turn: SimulatedTurn, victim: int, chain: int) -> Attempt | None
 
 
 def _routes_through(position: PlanningPosition, targets: list[int]) -> Iterator[Route | None]:
-    """The greedy route, then one for the largest army alone, and for a few targets other orders and starts."""
+    """The greedy route, then the largest army's alone, and for a few targets other orders and starts."""
     empty = Route(position)
     yield empty.covering(targets)
     largest = max(position.placements, key=position.armies.__getitem__)
@@ -100,7 +100,7 @@ def _likeliest(
 ) -> Attempt | None:
     best = None
     for route in routes:
-        best = _along(turn, route, victim, garrison, best.chance if best else LEAST_CHANCE) or best
+        best = _along(turn, route, victim, garrison, best.chance if best else LEAST_ATTEMPT) or best
         if best and best.chance > GOOD_ENOUGH:
             break
     return best
@@ -159,7 +159,7 @@ def _along(
     route: Route | None,
     victim: int | None,
     garrison: int = 1,
-    to_beat: float = LEAST_CHANCE,
+    to_beat: float = LEAST_ATTEMPT,
 ) -> Attempt | None:
     if route is None:
         return None

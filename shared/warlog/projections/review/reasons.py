@@ -1,7 +1,7 @@
 """Says what was wrong with a turn, given one change that recovers most of its loss."""
 
 from warlog.projections.review import changes, harms, omissions
-from warlog.projections.review.inquiry import Fault, Inquiry
+from warlog.projections.review.inquiry import Cause, Inquiry
 
 # By the kind of change, the sharpest claim first. Each makes its own test, and gives None if that fails.
 _CLAIMS = {
@@ -24,7 +24,7 @@ _CLAIMS = {
 }
 
 
-def fault_of(change: changes.Change, gain: float) -> Fault | None:
+def cause_of(change: changes.Change, gain: float) -> Cause | None:
     """None if the change is more than one thing, or if no claim about it passes its test."""
     inquiry = Inquiry(change, gain)
     return next(filter(None, (claim(inquiry) for claim in _CLAIMS.get(type(change), ()))), None)

@@ -1,6 +1,6 @@
 """A game split into turns, without the setup and the moves that were undone or rewound."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import frozen
@@ -32,14 +32,6 @@ class Turn:
         """Not cut short by a resignation or by the host."""
         is_abandoned = self.end.outcome is not None and self.end.outcome.ending is Ending.ABANDONED
         return bool(self.moves) and not isinstance(self.moves[-1].events[0], e.Resigned) and not is_abandoned
-
-
-def lines_of(attacks: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
-    """For each target, the line of attacks that leads to it from the attacker's own land."""
-    lines: dict[int, tuple[int, ...]] = {}
-    for source, target in attacks:
-        lines[target] = (*lines.get(source, (source,)), target)
-    return [*lines.values()]
 
 
 def turns_of(timeline: History) -> Iterator[Turn]:

@@ -23,24 +23,24 @@ class Entrant:
     dice: float  # in armies
 
 
-class Verdict(StrEnum):
+class Finish(StrEnum):
     WON = "won"
     DREW = "drew"  # still playing when a game ended without a winner
     LOST = "lost"
 
 
 @frozen
-class Side:
+class PlacedSide:
     entrants: tuple[Entrant, ...]
     place: int
-    verdict: Verdict
+    finish: Finish
 
 
 @frozen
 class GameResult:
     game: str
     time: int  # when it ended, in milliseconds since 1970
-    sides: tuple[Side, ...]  # in the order in which they finished
+    sides: tuple[PlacedSide, ...]  # in the order in which they finished
 
 
 def result_of(log: Log) -> GameResult | None:
@@ -57,16 +57,16 @@ def result_of(log: Log) -> GameResult | None:
     dice = _dice_by_seat(timeline, [held for _, held in holders])
     entrants = [_entrant(holder, own) for (holder, _), own in zip(holders, dice, strict=True)]
     sides = tuple(
-        Side(tuple(entrants[seat] for seat in side), place, _verdict(end, side))
+        PlacedSide(tuple(entrants[seat] for seat in side), place, _finish(end, side))
         for place, side in finishing_order(end, timeline.records)
     )
     return GameResult(end.game, timeline.records[-1].time, sides)
 
 
-def _verdict(end: State, side: tuple[int, ...]) -> Verdict:
+def _finish(end: State, side: tuple[int, ...]) -> Finish:
     if end.winners:
-        return Verdict.WON if side == end.winners else Verdict.LOST
-    return Verdict.DREW if any(map(end.is_active, side)) else Verdict.LOST
+        return Finish.WON if side == end.winners else Finish.LOST
+    return Finish.DREW if any(map(end.is_active, side)) else Finish.LOST
 
 
 def _dice_by_seat(timeline: History, held: list[range]) -> list[float]:

@@ -6,7 +6,7 @@ from itertools import permutations
 from attrs import Factory, define
 
 from warlog.projections.standings.rating import Skill, skills_after
-from warlog.projections.standings.results import Entrant, GameResult, Verdict
+from warlog.projections.standings.results import Entrant, Finish, GameResult
 from warlog.protocol.standings import Rated, Table
 
 EVENING_MS = 6 * 3_600_000  # a longer gap between two games ends an evening
@@ -29,14 +29,14 @@ class Career:
     history: list[tuple[int, int]] = Factory(list)
     rivals: dict[str, tuple[int, int]] = Factory(dict)  # how often they finished above each, and below
 
-    def count(self, verdict: Verdict) -> None:
+    def count(self, finish: Finish) -> None:
         self.games += 1
-        match verdict:
-            case Verdict.WON:
+        match finish:
+            case Finish.WON:
                 self.wins, self.streak = self.wins + 1, max(self.streak, 0) + 1
-            case Verdict.DREW:
+            case Finish.DREW:
                 self.streak = 0
-            case Verdict.LOST:
+            case Finish.LOST:
                 self.streak = min(self.streak, 0) - 1
         self.best_streak = max(self.best_streak, self.streak)
 
@@ -60,9 +60,9 @@ class Standings:
                 career.dice += entrant.dice
                 if key not in places:  # a name in several seats counts once, by the best of them
                     places[key] = side.place
-                    career.count(side.verdict)
+                    career.count(side.finish)
                     career.history.append((self.games, career.skill.rating))
-                    self.tonight[key] = self.tonight.get(key, 0) + (side.verdict is Verdict.WON)
+                    self.tonight[key] = self.tonight.get(key, 0) + (side.finish is Finish.WON)
         self._count_head_to_head(places)
 
     def _key(self, entrant: Entrant) -> str:
@@ -77,7 +77,7 @@ class Standings:
         return key
 
     def _rate(self, result: GameResult) -> None:
-        if result.sides[0].verdict is not Verdict.WON:
+        if result.sides[0].finish is not Finish.WON:
             return
         sides = [list(map(self._key, side.entrants)) for side in result.sides]
         before = {key: self.careers[key].skill for side in sides for key in side}

@@ -1,6 +1,6 @@
 """How a second try compared with the first, in words."""
 
-from warlog.rules.state import Attempt, Fate
+from warlog.rules.state import Fate, TryResult
 from warlog.rules.text import count
 
 NOTICED = 3  # points. The same moves can measure a point or two apart.
@@ -20,7 +20,7 @@ def turn_text(first: int | None, second: int | None, subject: str = "this try") 
         return ""
     start, now = f"Leaving the dice aside, {subject}", _percent(second)
     if first is None:
-        return f"{start} gave you a win chance of {now}%. The first try was cut short."
+        return f"{start} gave you a win chance of {now}%. The first try cannot be measured from there."
     gain = now - _percent(first)
     if abs(gain) < NOTICED:
         return f"{start} was about as good as the first: a win chance of {now}%."
@@ -28,7 +28,7 @@ def turn_text(first: int | None, second: int | None, subject: str = "this try") 
     return f"{start} was {verdict} than the first: a win chance of {now}%, not {now - gain}%."
 
 
-def result_text(first: Attempt, second: Attempt, *, in_one_turn: bool, has_team: bool) -> str:
+def result_text(first: TryResult, second: TryResult, *, in_one_turn: bool, has_team: bool) -> str:
     """Both endings, and then both turns."""
     now, then = (_fate_text(each, has_team) for each in (second, first))
     endings = f"Both times, {now}." if now == then else f"This time, {now}. The first time, {then}."
@@ -36,9 +36,9 @@ def result_text(first: Attempt, second: Attempt, *, in_one_turn: bool, has_team:
     return f"{endings} {turns}".rstrip()
 
 
-def _fate_text(attempt: Attempt, has_team: bool) -> str:
-    when = f"in round {attempt.round}" if attempt.round else "during the setup"
-    return _FATES[attempt.fate].format(side="your team" if has_team else "you", when=when)
+def _fate_text(result: TryResult, has_team: bool) -> str:
+    when = f"in round {result.round}" if result.round else "during the setup"
+    return _FATES[result.fate].format(side="your team" if has_team else "you", when=when)
 
 
 def _percent(worth: int) -> int:

@@ -7,7 +7,7 @@ from attrs import frozen
 from warlog.client.presentation.text.narration import who
 from warlog.client.presentation.text.turning_point import TurningPoint
 from warlog.log.timeline import History
-from warlog.projections.review.findings import PlayerReview, Review, TurnReview
+from warlog.projections.review.findings import PlayerReview, Review, Route, TurnReview
 
 LEGEND = (
     "Points are points of win chance. Luck is what everyone's dice and cards gave. Accuracy is out of 100."
@@ -25,8 +25,8 @@ class Marked:
     title: str
     text: str
     seq: int  # the record after which the board is shown
-    route: tuple[int, ...]
-    retry_seq: int  # one after which the seat is to move
+    route: Route
+    retry_seq: int  # one after which the seat is to move, if it ever was
 
 
 class Story:
@@ -77,7 +77,8 @@ class Story:
         if (idle := sum(turn.judgement.is_idle for turn in turns)) >= MANY_IDLE_TURNS:
             return f"{told} {who(self.end, seat, self._me)} sat still in {idle} of {len(turns)} turns."
         if mistakes and choices + mistakes:
-            return f"{told} Of those choices, mistakes were {-mistakes} and the rest {_signed(choices + mistakes)}."
+            rest = _signed(choices + mistakes)
+            return f"{told} Of those choices, mistakes were {-mistakes} and the rest {rest}."
         return f"{told} None of {whose} turns was a clear mistake." if turns and not mistakes else told
 
     def turning_point(self, seat: int) -> Marked | None:
@@ -85,7 +86,13 @@ class Story:
             return None
         told = TurningPoint(self._timeline, self.review, seat, self._me, span)
         return Marked(
-            seat, "turning point", told.title(), told.text(), told.decisive.seq, told.route(), span[0]
+            seat,
+            "turning point",
+            told.title(),
+            told.text(),
+            told.decisive.seq,
+            told.decisive.deeds.route,
+            span[0],
         )
 
     def lessons(self, seat: int) -> list[Marked]:

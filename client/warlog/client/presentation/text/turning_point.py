@@ -11,6 +11,7 @@ _WON_BY = {
     Ending.MISSION: "won by completing the mission",
     Ending.CAPITALS: "won by holding every capital",
     Ending.LAND: "won by holding enough land",
+    Ending.ROUND_LIMIT: "won as the last round ended",
     Ending.LAST_PLAYER: "won the game",
 }
 
@@ -24,6 +25,7 @@ class TurningPoint:
         self._timeline, self._review, self._seat, self._me, self._span = timeline, review, seat, me, span
         self._end = timeline.state_at(timeline.last)
         self._swing = self._chance(span[1]) - self._chance(span[0])
+        self._is_rise = self._swing > 0 or (not self._swing and seat in self._end.winners)
         self._turns = [turn for turn in review.turns if span[0] <= turn.seq < span[1]]
         self.decisive = max(self._turns, key=self._weight)
 
@@ -47,15 +49,6 @@ class TurningPoint:
         rounds = f"round {first}" if first == last else f"rounds {first}-{last}"
         return f"Turning point: {rounds}, {' to '.join(f'{self._chance(seq):z.0%}' for seq in self._span)}"
 
-    def route(self) -> tuple[int, ...]:
-        """A rival's line of attack is best if it runs through the player's land."""
-        owners = self._timeline.state_at(self.decisive.seq).position.owners
-        return max(
-            self.decisive.deeds.lines,
-            key=lambda line: (sum(owners[territory] == self._seat for territory in line[1:]), len(line)),
-            default=(),
-        )
-
     def text(self) -> str:
         """The turn that mattered most, and one thing more if it had a real part: luck, a prize, a turn."""
         if aside := self._luck() or self._prize():
@@ -73,13 +66,13 @@ class TurningPoint:
         effect = f"Luck {'gave' if luck > 0 else 'cost'} {side} {count(round(abs(100 * luck)), 'point')}"
         if turn.luck.battle and (turn.luck.by_seat[turn.seat] * luck > 0) == self._is_friend(turn):
             return f"{effect}: {whose} {turn.luck.battle}."
-        return f"{effect} in {whose} turn."
+        return f"{effect} in {'that' if turn is self.decisive else whose} turn."
 
     def _prize(self) -> str:
         """The chance jumps when a player comes to move with a win or an elimination within reach."""
         for turn in self._review.turns:
-            is_next = turn.seq == self.decisive.end or (turn.seq == self._span[1] and self._swing > 0)
-            if is_next and (prize := turn.deeds.prize) and (self._swing > 0) == self._is_friend(turn):
+            is_next = turn.seq == self.decisive.end or (turn.seq == self._span[1] and self._is_rise)
+            if is_next and (prize := turn.deeds.prize) and self._is_rise == self._is_friend(turn):
                 what = (
                     "a likely win"
                     if prize.victim is None
@@ -114,7 +107,7 @@ class TurningPoint:
         )
         if seats[0] == self._me:
             subject = subject[0].upper() + subject[1:]
-        return f"{subject} {listing(deeds)}{_ending(after)}."
+        return f"{subject} {listing(deeds)}{_ending(after, seats[0])}."
 
     def _deeds(self, turn: TurnReview, before: State, after: State) -> list[str]:
         """In the order in which they happened. The trade is the first to be left out."""
@@ -127,7 +120,7 @@ class TurningPoint:
             told.append(self._conquests(turn, taken))
         if victims:
             told.append(f"eliminated {listing([self._whom(victim, turn) for victim in victims])}")
-        if after.outcome and seat in after.winners and after.outcome.ending in _WON_BY:
+        if after.outcome and seat in after.winners:
             return [*told[-1:], _WON_BY[after.outcome.ending]]
         if self._seat in victims:
             return told
@@ -135,7 +128,7 @@ class TurningPoint:
             told.append(f"broke {self._whose(self._seat, turn)} hold on {broken}")
         elif gained := self._continents(after, seat, but_not=before):
             told.append(f"completed {gained}")
-        is_setback = (self._swing > 0) != self._is_friend(turn)  # for the mover
+        is_setback = self._is_rise != self._is_friend(turn)  # for the mover
         if deeds.repulsed_at is not None and (is_setback or not told):
             told.append(f"failed to take {self._end.board.territories[deeds.repulsed_at].name}")
         if is_setback and deeds.prize == Prize(None) and not before.settings.has_fog:
@@ -147,7 +140,7 @@ class TurningPoint:
     def _conquests(self, turn: TurnReview, taken: dict[int, int]) -> str:
         """In a fall, only the player's own losses count."""
         own = {territory: owner for territory, owner in taken.items() if owner == self._seat}
-        taken = own if own and self._swing < 0 else taken
+        taken = own if own and not self._is_rise else taken
         [loser, *others] = set(taken.values())
         is_named = not others and loser < NEUTRAL
         if len(taken) == 1:
@@ -168,10 +161,12 @@ class TurningPoint:
         return listing(names) if len(names) <= 2 else f"{len(names)} continents"
 
 
-def _ending(after: State) -> str:
+def _ending(after: State, mover: int) -> str:
     """For an end that is nobody's deed."""
-    if after.outcome is None or after.outcome.ending in _WON_BY:
+    if after.outcome is None or mover in after.winners:
         return ""
     if after.outcome.ending is Ending.ABANDONED:
         return " before the game was abandoned"
+    if after.outcome.ending is not Ending.ROUND_LIMIT:
+        return ""
     return " in the last turn" if after.winners else " in the last turn, which left a draw"

@@ -2,15 +2,15 @@
 
 import asyncio
 
-from warlog.client.joining.attempts import fate_of, worth_from
+from warlog.client.joining.tries import fate_of, worth_from
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.work_queue import WorkQueue
 from warlog.client.presentation.text.second_try import result_text, turn_text
 from warlog.log.timeline import History
-from warlog.rules.state import Attempt, known
+from warlog.rules.state import TryResult, known
 
 
-class Comparison:
+class SecondTryNotice:
     """In any other game, and for anyone else, it has nothing to say."""
 
     def __init__(self, link: Link, work: WorkQueue) -> None:
@@ -53,7 +53,7 @@ class Comparison:
         timeline = self._timeline
         return result_text(
             self._first,
-            Attempt(self._worth, *fate_of(timeline, known(self._seat))),
+            TryResult(self._worth, *fate_of(timeline, known(self._seat))),
             in_one_turn=len(timeline.turn_starts) == 2,
             has_team=timeline.turn_starts[0].settings.teams is not None,
         )

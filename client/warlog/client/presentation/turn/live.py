@@ -21,7 +21,7 @@ from warlog.client.presentation.text.chat import Audience, audiences
 from warlog.client.presentation.text.describe import look_text
 from warlog.client.presentation.turn import prompts
 from warlog.client.presentation.turn.auto_setup import AutoSetup
-from warlog.client.presentation.turn.comparison import Comparison
+from warlog.client.presentation.turn.comparison import SecondTryNotice
 from warlog.client.presentation.turn.local_seats import LocalSeats
 from warlog.client.presentation.turn.loss_limit import limit_text, within_limit
 from warlog.client.presentation.turn.menu import GameMenu
@@ -51,7 +51,7 @@ class LivePresenter(Presenter):
         self.joined = joined
         self.commands = CommandRunner(front, joined)
         self.seats = LocalSeats(front, joined, self.work)
-        self.comparison = Comparison(self.link, self.work)
+        self.comparison = SecondTryNotice(self.link, self.work)
         self.menu = GameMenu(front, self.seats, self.commands)
         self.auto = AutoSetup(joined, self.work, self.seats.skip_ahead)
         self.guard = StaleInputGuard(self.seats)

@@ -2,13 +2,13 @@
 
 from warlog.log.timeline import History
 from warlog.rules import events as e
-from warlog.rules.state import Attempt, Fate
+from warlog.rules.state import Fate, TryResult
 
 
-def attempt_from(timeline: History, seq: int) -> Attempt:
+def result_from(timeline: History, seq: int) -> TryResult:
     """In a finished game. It is as slow as `worth_from`."""
     seat = timeline.state_at(seq).position.turn
-    return Attempt(worth_from(timeline, seq), *fate_of(timeline, seat))
+    return TryResult(worth_from(timeline, seq), *fate_of(timeline, seat))
 
 
 def worth_from(timeline: History, seq: int) -> int | None:
