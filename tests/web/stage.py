@@ -52,6 +52,7 @@ def scene_of(board, **changes):
         "target": None,
         "targets": [],
         "path": [],
+        "plan": [],
         "flash": [],
         "move": 0,
         "capitals": [],

@@ -72,6 +72,18 @@ async def later(page, milliseconds, **changes):
     await page.clock.run_for(milliseconds)
 
 
+async def test_a_plan_from_two_stacks_is_numbered_and_all_in_view(stopped):
+    await later(stopped, 2000, **ATTACK)
+    china = CODES["CHI"]
+    assert not await is_seen(stopped, china)
+    await later(
+        stopped, 2000, plan=[(BRAZIL, PERU), (EGYPT, EGYPT), (CODES["MON"], JAPAN), (CODES["MON"], china)]
+    )
+    for territory, told in {BRAZIL: "source", EGYPT: "source", PERU: "step 1", china: "step 3"}.items():
+        await expect(pin(stopped, territory)).to_have_accessible_name(re.compile(f", {told}$"))
+        assert await is_seen(stopped, territory)
+
+
 async def test_each_territory_says_what_it_shows_and_names_stay_text(laptop):
     name = "<img src=x onerror=alert(1)>"
     board = replace(WORLD, territories=(replace(WORLD.territories[0], name=name), *WORLD.territories[1:]))

@@ -62,6 +62,14 @@ def random_scene(board, rng):
     )
 
 
+def test_a_plan_marks_each_stack_and_numbers_every_branch():
+    moves = ("NAF", "BRA"), ("BRA", "PER"), ("BRA", "VEN"), ("NAF", "BRA"), ("SIA", "IND"), ("JPN", "JPN")
+    plan = tuple((CODES[source], CODES[target]) for source, target in moves)
+    shown = "".join(lines(painted(replace(CALM, plan=plan))))
+    for label in ("»NAF", "1BRA", "2PER", "3VEN", "»SIA", "4IND", "»JPN"):
+        assert label in shown
+
+
 def test_an_attack_is_marked_as_designed():
     compact, medium = painted(ATTACK), painted(ATTACK, (120, 28))
     assert style_of(compact, "»NAF").bgcolor.name == style_of(compact, "sEGY").bgcolor.name == INK

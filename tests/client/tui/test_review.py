@@ -27,7 +27,7 @@ async def test_a_blunder_is_drawn_tried_again_and_compared_and_leads_back_to_the
         await viewer.press("down", "enter")
         await viewer.sees("You passed up a sure win", "t try it again as Ann")
         presenter = viewer.app.screen.presenter
-        assert presenter.scene(presenter.view()).path == (LAND["BRA"],)
+        assert presenter.scene(presenter.view()).plan == ((LAND["NAF"], LAND["BRA"]),)
 
         await viewer.press("t", "t")
         await viewer.sees("3 armies to place")
@@ -88,7 +88,7 @@ async def test_the_longest_texts_of_six_players_fit_and_leave_the_route_in_sight
     game = Game.from_scene(scene(names=("Ann", *[None] * 5)))
     start, text = game.state.seq, "A rather long sentence. " * 8 + "The end."
     later = game.pass_round().state.seq
-    marked = Marked(0, "mistake", "Round 1: mistake", text, later, (LAND["WAU"], LAND["EAU"]), start)
+    marked = Marked(0, "mistake", "Round 1: mistake", text, later, ((LAND["WAU"], LAND["EAU"]),), start)
     monkeypatch.setattr(Story, "turning_point", lambda *_: marked)
     monkeypatch.setattr(Story, "lessons", lambda *_: [marked] * 3)
     monkeypatch.setattr(Story, "summary", lambda *_: text.upper())

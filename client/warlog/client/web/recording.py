@@ -144,7 +144,7 @@ class Recording:
                     "kind": each.kind,
                     "title": each.title,
                     "text": each.text,
-                    "route": each.route,
+                    "plan": each.route,
                     "frame": max(0, bisect_right(self._seqs, each.seq) - 1),  # talk has no frame of its own
                     "retry": self._retry(each.retry_seq),
                 }

@@ -68,7 +68,7 @@ class Playback:
         self._moments_up_to, self._finding = -1, asyncio.Lock()
         self.win_chances = WinChances(timeline)
         self.marked: Marked | None = None  # the turning point or lesson on show
-        self._route: tuple[int, ...] = ()  # the attacks of that, or of a hint
+        self._route: tuple[int, ...] = ()  # the attacks of a hint
 
     @property
     def timeline(self) -> History:
@@ -91,7 +91,7 @@ class Playback:
     def show_marked(self, marked: Marked) -> None:
         self.playing = False
         self.seek(marked.seq)
-        self.marked, self._route = marked, marked.route
+        self.marked = marked
 
     async def find_moments(self) -> None:
         def find() -> "dict[int, Moment]":
@@ -113,6 +113,8 @@ class Playback:
     def scene(self, view: GameView) -> Scene:
         if route := self._route:
             return replace(scene_of(view), source=route[0], path=route[1:], flash=())
+        if self.marked and self.marked.route:
+            return replace(scene_of(view), plan=self.marked.route, flash=())
         return replace(scene_of(view), cursor=self._cursor)
 
     def point_at(self, territory: int) -> None:

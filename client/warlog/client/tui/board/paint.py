@@ -128,12 +128,12 @@ class Painter:
             yield "".join(cells[start:stop]), surface
 
     def _appearances_in(self, scene: Scene, territories: Iterable[int]) -> Iterator[tuple[int, Appearance]]:
-        keys = dict(scene.targets) | {territory: str(step) for step, territory in enumerate(scene.path, 1)}
+        keys = dict(scene.targets) | {territory: str(step) for step, territory in enumerate(scene.steps, 1)}
         rest = Tone.DIM if keys else Tone.PLAIN
         if scene.chosen is not None:
             keys.setdefault(scene.chosen, "")
-        if scene.source is not None:
-            keys[scene.source] = "»"
+        starts = scene.starts
+        keys |= dict.fromkeys(starts, "»")
         for territory in territories:
             colour, hue = scene.colours[territory], self._hue(scene, territory)
             texture = _CONTINENT_TEXTURES[CONTINENT_HUES.index(hue)] if scene.by_continent else " "
@@ -151,7 +151,7 @@ class Painter:
             elif self._texture:
                 texture = self._texture
             appearance = Appearance(
-                fill=self._look.land(hue, Tone.PALE if territory == scene.source or flash else tone),
+                fill=self._look.land(hue, Tone.PALE if territory in starts or flash else tone),
                 texture=_FOG_TEXTURE if is_fogged else texture,
                 mark="" if colour in (NOBODY, None) else self._look.mark(colour),
                 armies=scene.armies[territory],
@@ -182,7 +182,7 @@ class Painter:
 
     def _sign_pens(self, scene: Scene) -> Iterator[tuple[Surface, Pen]]:
         moves: list[tuple[int | None, int | None]] = [(scene.source, target) for target, _ in scene.targets]
-        moves += [*pairwise((scene.source, *scene.path)), *pairwise(scene.flash)]
+        moves += [*scene.moves, *pairwise(scene.flash)]
         lit = {*moves, *((end, start) for start, end in moves)}
         plain, bright = Pen(LANE, SEA), Pen(WHITE, SEA, bold=True)
         for index in self._in_view(Part.LANE):

@@ -287,6 +287,8 @@ def _news(before: Scene | None, scene: Scene) -> list[int]:
         found += [*(target for target, _ in scene.targets if scene.source is not None), scene.source]
     if before is None or scene.path != before.path:
         found += scene.path
+    if before is None or scene.plan != before.plan:
+        found += [territory for move in reversed(scene.plan) for territory in move]
     if before is None or scene.chosen != before.chosen:
         found.append(scene.chosen)
     if before is None or scene.cursor != before.cursor:

@@ -140,7 +140,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
     def _hides_less_on_top(self, view: TerminalView, rows: int) -> bool:
         """Of the route that is drawn, if so many rows cover the head of the board and not its foot."""
         scene, labels = self.presenter.scene(view), self.board.label_regions()
-        route = [labels[each] for each in (scene.source, *scene.path) if labels and each is not None]
+        route = [labels[each] for each in (*scene.starts, *scene.steps) if labels]
         at_foot = sum(label.bottom > self.board.size.height - rows for label in route)
         return sum(label.y < rows for label in route) < at_foot
 

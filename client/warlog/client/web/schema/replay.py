@@ -46,11 +46,13 @@ class Advice(TypedDict):
     route: Sequence[int]
 
 
-class Marked(Advice):
+class Marked(TypedDict):
     """A turning point or a lesson."""
 
     kind: str
     title: str
+    text: str
+    plan: Sequence[tuple[int, int]]  # moves, each from a source to a target
     frame: int
     retry: Retry
 

@@ -53,7 +53,10 @@ export class Follower {
     const chosen = subjectOf(scene);
     const starts = before.legal.length === 0 && scene.legal.length > 0;
     if (scene.lost.length === 0 && before.lost.length > 0) this.#stopLooking();
-    if (scene.lost.length > 0 && (starts || before.lost.length === 0)) {
+    if (scene.plan !== before.plan && before.plan.length > 0) this.#stopLooking();
+    if (scene.plan.length > 0) {
+      if (scene.plan !== before.plan) this.locate(chosen);
+    } else if (scene.lost.length > 0 && (starts || before.lost.length === 0)) {
       this.#lookAt([...scene.lost, ...(chosen.length > 0 ? chosen : strongestFirst(scene).slice(0, 1))]);
     } else if (chosen.length > 0) {
       const isNew = String([...chosen].sort()) !== String(subjectOf(before).sort());

@@ -2,7 +2,7 @@ import { prefersReducedMotion } from "./camera.js";
 import { arrowhead, bowOf } from "./geometry.js";
 import { isStrait } from "./metrics.js";
 import { BOARD_PAPER, continentFill, sideFill, svgShape, UNCLAIMED } from "./palette.js";
-import { selectedTerritories, sideOn } from "./scene.js";
+import { hasRoute, selectedTerritories, sideOn } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Picture, Point, Scene } from "./scene.js" */
@@ -73,7 +73,7 @@ export class Land {
 
   /** @param {Scene} scene @param {boolean} byContinent @param {number[]} conquered */
   show(scene, byContinent, conquered) {
-    const lit = new Set(scene.source === null ? scene.legal : selectedTerritories(scene));
+    const lit = new Set(hasRoute(scene) ? selectedTerritories(scene) : scene.legal);
     for (const [territory, shape] of this.shapes.entries()) {
       const dim = lit.size > 0 && !lit.has(territory);
       const own = ownersFill(scene, territory, dim);

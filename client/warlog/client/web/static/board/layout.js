@@ -4,7 +4,7 @@ import { arrowCurve } from "./arrows.js";
 import { clamped, distanceBetween } from "./geometry.js";
 import { Occupancy } from "./occupancy.js";
 import { BOARD_PAPER, continentFill, UNCLAIMED } from "./palette.js";
-import { arrowsOf, selectedTerritories, sideOn } from "./scene.js";
+import { arrowsOf, selectedTerritories, sideOn, stepsOf } from "./scene.js";
 
 /** @import { Box } from "./geometry.js" */
 /** @import { Metrics } from "./metrics.js" */
@@ -150,7 +150,7 @@ export class Layout {
   #tag() {
     const { scene, sprites, detail } = this;
     const tags = new Map(
-      scene.path.map((territory, step) => [territory, sprites.tag(String(step + 1), detail, "#fff")]),
+      stepsOf(scene).map((territory, step) => [territory, sprites.tag(String(step + 1), detail, "#fff")]),
     );
     for (const { territory, tag } of scene.targets) if (tag) tags.set(territory, sprites.tag(tag, detail));
     for (const [territory, sprite] of tags) {

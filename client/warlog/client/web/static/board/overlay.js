@@ -4,7 +4,7 @@ import { clamped } from "./geometry.js";
 import { portalPath } from "./land.js";
 import { Layout } from "./layout.js";
 import { BOARD_INK, BOARD_KEY, BOARD_LOST } from "./palette.js";
-import { arrowsOf, BLANK_SCENE, routeOf, selectedTerritories } from "./scene.js";
+import { arrowsOf, BLANK_SCENE, hasRoute, routeOf, selectedTerritories, startsOf } from "./scene.js";
 import { contextOf, Sprites } from "./sprites.js";
 
 /** @import { Camera } from "./camera.js" */
@@ -108,18 +108,19 @@ export class Overlay {
     for (const territory of this.#located) this.#outline(territory, "#fff", width * 1.6, "#0000");
     if (named !== null && named !== tapped) this.#outline(named, "#fff", width, "#0000");
     if (hovered !== null) this.#outline(hovered, "#fff9", width * 0.7, "#ffffff1f");
-    for (const territory of scene.source === null ? scene.flash : routeOf(scene)) {
-      this.#outline(territory, "#fff", width, territory === scene.source ? "#ffffff73" : "#0000");
+    const starts = startsOf(scene);
+    for (const territory of hasRoute(scene) ? routeOf(scene) : scene.flash) {
+      this.#outline(territory, "#fff", width, starts.includes(territory) ? "#ffffff73" : "#0000");
     }
     if (tapped !== null) this.#outline(tapped, "#fff", width, "#ffffff73");
     if (focused !== null) {
       this.#outline(focused, BOARD_INK, width * 3.2, "#0000");
       this.#outline(focused, BOARD_KEY, width * 1.6, "#0000");
     }
-    this.#portals([hovered, focused, named, scene.source], width);
+    this.#portals([hovered, focused, named, ...starts], width);
 
     const grown =
-      scene.source !== null || prefersReducedMotion() ? 1 : clamped((now - this.#moveStart) / ARROW_MS, 0, 1);
+      hasRoute(scene) || prefersReducedMotion() ? 1 : clamped((now - this.#moveStart) / ARROW_MS, 0, 1);
     for (const { from, to } of arrowsOf(scene)) this.#arrow(from, to, layout, 2.1 * width, grown);
     // Up to a thousand tiny marks are too many for every frame, and cannot be read in motion anyway.
     const skipBadges = layout.detail === "tiny" && !resting;

@@ -4,7 +4,7 @@ import { Board } from "../board/board.js";
 import { BLANK_SCENE } from "../board/scene.js";
 import { h } from "../dom.js";
 
-/** @import { Picture } from "../board/scene.js" */
+/** @import { Picture, Plan } from "../board/scene.js" */
 /** @import { Screen } from "../screen.js" */
 
 const RETRY_MS = 1000;
@@ -20,6 +20,8 @@ export function boardPanel(onPick, { picture, onDrawn, ...options } = {}) {
   let board;
   /** @type {Screen | undefined} The latest, until the panel is closed. */
   let screen;
+  /** @type {Plan} */
+  let plan = [];
 
   function draw() {
     if (!screen || !picture) return;
@@ -27,7 +29,7 @@ export function boardPanel(onPick, { picture, onDrawn, ...options } = {}) {
     const isFirst = !board;
     board ??= new Board(root, picture, { onPick, ...options });
     const marks = { ...moved, ...picked, follow: true, lost: recap?.lost ?? [], isRerun: Boolean(isRerun) };
-    board.show({ ...BLANK_SCENE, owners, armies, sides, capitals, holders, ...marks });
+    board.show({ ...BLANK_SCENE, owners, armies, sides, capitals, holders, plan, ...marks });
     if (isFirst) onDrawn?.();
   }
 
@@ -44,10 +46,10 @@ export function boardPanel(onPick, { picture, onDrawn, ...options } = {}) {
 
   return {
     root,
-    /** @param {Screen} next */
-    show(next) {
+    /** @param {Screen} next @param {Plan} nextPlan */
+    show(next, nextPlan = []) {
       const isFirst = !screen;
-      screen = next;
+      [screen, plan] = [next, nextPlan];
       if (picture) draw();
       else if (isFirst) fetchPicture();
     },

@@ -86,10 +86,10 @@ export async function replayViewer(outline, source) {
     at = frame;
     if (advice?.frame !== at) advice = undefined;
     const screen = { ...frames.screen(at), picture: picturePath };
-    const [source, ...path] = advice?.route ?? [];
+    const [source, ...path] = advice && "route" in advice ? advice.route : [];
     if (source !== undefined) screen.picked = { legal: [], source, target: null, targets: [], path };
     header.show(screen);
-    board.show(screen);
+    board.show(screen, marked()?.plan);
     chips.show(screen);
     showPlayers(screen.players);
     showLine(advice ? [advice.text] : screen.happening, marked());
