@@ -49,6 +49,21 @@ def test_it_knows_the_win_that_a_lesson_says_was_passed_up():
     assert 60 < odds <= round(100 * sum(review.chances[165][n] for n in timeline.state.side_of(turn.seat)))
 
 
+def test_in_the_last_round_a_long_lead_in_land_is_nearly_a_win():
+    cy_took = "NWT 1 ALA 1 KAM 1 JPN 1 AFG 1 MID 1 QUE 1 ONT 1 ALB 1 GRE 1"
+    plan = in_last_turn(staged("NAF 1 EGY 1 EAF 1", "BRA 40 VEN 30", cy_took))
+
+    assert chances(plan)[2] > 0.95
+
+
+def test_a_thrown_win_costs_much_accuracy():
+    game = Game.from_scene(in_last_turn(staged("MID 8", "BRA 30", "IND 1"))).follow("place MAD")
+
+    judged = review_game(timeline_of(game.records)).turns[0].judgement
+
+    assert judged.score < 0.1 and judged.weight >= 0.5
+
+
 def test_a_draw_is_shared_by_those_who_are_level():
     game = Game.from_scene(in_last_turn(staged("MID 8", "BRA 12", "IND 1"))).follow("place MAD")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from warlog.evaluation.chances.features import Features
+from warlog.evaluation.chances.last_round import last_round_chances, race_for_land
 from warlog.evaluation.simulator import FastPosition
 from warlog.evaluation.survey import Survey
 from warlog.odds.rolls import Floats
@@ -59,4 +60,8 @@ def chances_by_seat(features: Features, positions: Sequence[FastPosition]) -> Fl
             batches.setdefault(tuple(rows), {})[index] = [*rows.values()]
     for sides, batch in batches.items():
         chances[np.ix_([*batch], sides)] = weigh(np.array([*batch.values()]), read_weights(WEIGHTS))
+        for index in batch:
+            if positions[index].round == simulator.state.final_round:
+                race = race_for_land(simulator, positions[index], sides)
+                chances[index, sides] = last_round_chances(race, chances[index, sides])
     return chances[:, side_id[: len(simulator.state.seats)]]

@@ -55,12 +55,15 @@ def judge(turn: Turn) -> Judgement:
     plans = _tried([changes.bots_plan(start), *decisive], FIRST_PLAYOUTS)
     attacks = [_tried(changes.fewer_attacks(each), FIRST_PLAYOUTS) for each in before_battles(start)]
     trials = plans + [trial for each in attacks for trial in each]
-    error, lesson = max(0.0, *(trial.gain for trial in trials)), None
+    worst = max(trials, key=lambda trial: trial.gain).compared
+    attack_errors = sum(each[0].compared.in_log_odds for each in attacks)
+    plan_error, error, lesson = max(trial.compared.in_log_odds for trial in plans), max(0.0, worst.gain), None
     if error > WORTH_A_CLOSER_LOOK:
         error, lesson = _closer_look(moments, trials)
-    attack_errors = sum(each[0].compared.in_log_odds for each in attacks)
-    score = turn_score(attack_errors, max(trial.compared.in_log_odds for trial in plans))
-    return Judgement(error, lesson, score, weight, is_idle)
+        confirmed = Comparison(worst.own, min(1.0, worst.own + error), 0).in_log_odds
+        attack_errors, plan_error = attack_errors if lesson else min(attack_errors, confirmed), confirmed
+        weight = max(weight, turn_weight(min(worst.own + error, 0.5)) if worst.own < 0.5 else 0)
+    return Judgement(error, lesson, turn_score(attack_errors, plan_error), weight, is_idle)
 
 
 def _is_settled(moment: ChoicePoint) -> bool:

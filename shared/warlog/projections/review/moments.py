@@ -5,8 +5,10 @@ from functools import cached_property
 from math import log, sqrt
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve as replace, frozen
 
+from warlog.bots.hard.goals import Goal, Purpose
+from warlog.bots.hard.routes import raids_of
 from warlog.odds.rolls import Floats
 from warlog.projections.review.adviser import Adviser
 from warlog.projections.review.plans import BattleStep, FortifyStep, TurnPlan, battles_of, plan_of
@@ -58,8 +60,24 @@ class ChoicePoint:
             return [plan[done:] for plan in self._earlier.credited]
         if (battle := self._setback) is None:
             return [self.own]
-        hoped = BattleStep(battle.source, battle.target, battle.one_die, battle.chance, battle.seq)
-        return [self.own, self.adviser.best_plan((*self.own[: self.own.index(battle)], hoped))[1]]
+        index = self.own.index(battle)
+        begun = *self.own[:index], replace(battle, floor=1, stay=1, go=0)
+        goals, plan = self.adviser.best_plan(begun)
+        if not any(self._may_have_aimed_at(goal, battle) for goal in goals):
+            # Only that army's way on is unknown. The player's other moves stand.
+            onward = battles_of(plan[len(begun) :])
+            raids = raids_of((each.source, each.target) for each in onward)
+            reached = next((raid.targets for raid in raids if raid.root == battle.target), [])
+            plan = (*begun, *(each for each in onward if each.target in reached), *self.own[index + 1 :])
+        return [self.own, plan]
+
+    def _may_have_aimed_at(self, goal: Goal, battle: BattleStep) -> bool:
+        """Whether the battle is part of a goal that other armies would have had to finish."""
+        if goal.purpose is Purpose.ELIMINATE:
+            return goal.subject == self.playouts.start.owners[battle.target]
+        if goal.purpose is Purpose.TAKE:
+            return goal.subject == self.playouts.simulator.tables.continent[battle.target]
+        return goal.purpose <= Purpose.WIN_ON_LAND
 
     @cached_property
     def _setback(self) -> BattleStep | None:

@@ -1,0 +1,90 @@
+"""The last round before a round limit is a race for land, which the network judges badly."""
+
+from collections.abc import Sequence
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from warlog.evaluation.simulator import FastPosition, Simulator
+from warlog.odds.rolls import Floats
+
+SPARE_ARMY = 0.5  # what an attack keeps in hand beyond its expected cost
+
+
+class Constants(NamedTuple):
+    """`tests/training/last_round.py` fits them."""
+
+    gain: float  # the part of the race's conquests that is counted on
+    armies: float  # in territories, for having all the armies, which break a tie
+    spread: float  # in territories, with no conquest left to make
+    spread_per_root: float  # and more for the square root of their number
+    network: float  # the weight of the network's own answer
+
+
+FITTED = Constants(gain=1.04, armies=0.548, spread=0.905, spread_per_root=0.846, network=0.48)
+
+
+class Race(NamedTuple):
+    """By side."""
+
+    land: Floats
+    change: Floats  # if everyone who has yet to move takes the cheapest land that they can
+    armies: Floats  # as a share of all
+    conquests: int
+
+
+def race_for_land(simulator: Simulator, position: FastPosition, sides: Sequence[int]) -> Race:
+    side_id, order = simulator.sides.side_id, simulator.state.position.order
+    before, owners, armies = (
+        simulator.sides.side_ids(position.owners),
+        list(position.owners),
+        list(position.armies),
+    )
+    incomes, paid = simulator.incomes(position.owners), simulator.set_value(position.sets_traded)
+    conquests = sum(
+        _take_cheapest(simulator, owners, armies, player, incomes[player] + position.sets[player] * paid)
+        for player in order[order.index(position.players[0]) :]
+        if player in position.players
+    )
+    land, after = (
+        np.bincount(each, minlength=len(side_id))[[*sides]]
+        for each in (before, simulator.sides.side_ids(owners))
+    )
+    held = np.bincount(before, position.armies, len(side_id))[[*sides]]
+    return Race(land.astype(float), (after - land).astype(float), held / held.sum(), conquests)
+
+
+def _take_cheapest(
+    simulator: Simulator, owners: list[int], armies: list[float], player: int, reserve: float
+) -> int:
+    """Plays one turn with average dice, and gives the number of its conquests."""
+    tables, side_id = simulator.tables, simulator.sides.side_id
+    own = [territory for territory, owner in enumerate(owners) if owner == player]
+
+    def enemies(territory: int) -> list[int]:
+        return [other for other in tables.neighbours[territory] if side_id[owners[other]] != side_id[player]]
+
+    held = len(own)
+    while True:
+        attacks = []
+        for source in own:
+            for target in enemies(source) if reserve or armies[source] > 1 else ():
+                cost = tables.conquest_cost(armies[target])
+                if (needed := max(0.0, cost + SPARE_ARMY + 1 - armies[source])) <= reserve:
+                    attacks.append((needed + cost / 2, source, target, cost, needed))
+        if not attacks:
+            return len(own) - held
+        _, source, target, cost, needed = min(attacks)
+        owners[target], left, reserve = player, armies[source] + needed - cost, reserve - needed
+        armies[source], armies[target] = (1, left) if enemies(target) else (left, 1)
+        own.append(target)
+
+
+def last_round_chances(race: Race, by_network: Floats, constants: Constants = FITTED) -> Floats:
+    lead = race.land + constants.gain * race.change + constants.armies * race.armies
+    spread = constants.spread + constants.spread_per_root * sqrt(race.conquests)
+    scores = lead / spread + constants.network * np.log(by_network + 1e-4)
+    odds = np.exp(scores - scores.max())
+    chances: Floats = odds / odds.sum()
+    return chances
