@@ -30,7 +30,7 @@ def test_the_win_chance_knows_of_a_win_within_reach():
             staged("NAF 12 EAU 1", f"BRA 1 ARG {armies} VEN 60", mode=Mode.CAPITAL, capitals="NAF ARG EAU")
         )
 
-    assert with_guard(1)[0] > 0.99
+    assert with_guard(1)[0] > 0.9
     assert with_guard(40)[0] < 0.5
 
 

@@ -15,6 +15,8 @@ from warlog.projections.review.findings import Prize
 from warlog.projections.review.reach import Attempt, attempts
 from warlog.rules.state import Phase, State
 
+OVERLOOKED = 0.1
+
 
 class ChanceEvaluator:
     """For positions that could follow from a simulator's state. Answers are by seat, for its whole side."""
@@ -33,7 +35,7 @@ class ChanceEvaluator:
         for position, ways in fresh.items():
             plain, mover = self._modelled[position], position.players[0]
             self._known[position] = plain + sum(
-                share * (self._best(plain, found, mover) - plain) for share, found in ways
+                share * (self._going_for_it(plain, found, mover) - plain) for share, found in ways
             )
         return [self._known[position] for position in positions]
 
@@ -42,7 +44,7 @@ class ChanceEvaluator:
         found = [[] if turn.has_won() else attempts(turn) for turn in turns]
         self.by_model([end for each in found for end in _ends(each)])
         stopping = self.at_turn_start([turn.end() for turn in turns])
-        return [self._best(*pair, self._simulator.seat) for pair in zip(stopping, found, strict=True)]
+        return [self._going_for_it(*pair, self._simulator.seat) for pair in zip(stopping, found, strict=True)]
 
     def prizes_at(self, position: FastPosition) -> dict[int | None, float]:
         """The chance of the player to move to eliminate each victim, and by None to win."""
@@ -73,6 +75,13 @@ class ChanceEvaluator:
         fresh = [position for position in dict.fromkeys(positions) if position not in self._modelled]
         self._modelled.update(zip(fresh, chances_by_seat(self._features, fresh), strict=True))
         return [self._modelled[position] for position in positions]
+
+    def _going_for_it(self, plain: Floats, found: list[Attempt], mover: int) -> Floats:
+        """Even a sure win may be overlooked, so the others always keep a little of what they had."""
+        change = self._best(plain, found, mover) - plain
+        most = (1 - OVERLOOKED) * (1 - plain[mover])
+        chances: Floats = plain + (change * most / change[mover] if change[mover] > most > 0 else change)
+        return chances
 
     def _best(self, plain: Floats, found: list[Attempt], mover: int) -> Floats:
         for attempt in found:

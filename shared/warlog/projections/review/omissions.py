@@ -33,7 +33,7 @@ def missed_win(case: Inquiry) -> Cause | None:
         return Cause(Reason.MISSED_WIN, "went for the win by a riskier way than was needed")
     reachable = attempts(playouts.typical(moment.adviser.openings()[-1]))
     exact = max((attempt.chance_of_winning for attempt in reachable), default=0)
-    win = "a sure win" if exact > 0.995 else f"a win at {min(exact, 0.99):.0%}"
+    win = "a sure win" if exact > 0.995 else "a nearly sure win" if exact > 0.9 else f"a win at {exact:.0%}"
     if state.settings.has_fog or not exact or abs(exact - odds) > 0.15:
         win = "a chance to win"
     return Cause(Reason.MISSED_WIN, f"{'stopped short of' if state.position.attacked else 'passed up'} {win}")
