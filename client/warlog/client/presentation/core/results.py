@@ -115,8 +115,11 @@ def fate(view: GameView, seat: int) -> Wording:
         told = "resigned"
     else:
         told = count(position.owners.count(seat), "territory", "territories")
+        side = state.side_of(seat)
+        if side[1:]:
+            told += f", team total {position.land_total(*side).seen}"
         if _is_level_on_land(state, seat):  # then armies decide the place
-            told += f", {armies(position.army_total(seat).seen)}"
+            told += f"{' with' if side[1:] else ','} {armies(position.army_total(*side).seen)}"
     goal = final_mission(state, seat)
     return told, quiet(f"; mission: to {describe_mission(state, goal)}" if goal else "")
 

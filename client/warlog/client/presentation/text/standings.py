@@ -14,7 +14,7 @@ from warlog.rules.state import MAX_SEATS, State
 
 NO_GAMES = "No game has counted yet. Seeded, forked, abandoned and one-round games do not."
 COLUMNS = {
-    "rating": "Starts at 1,000. Wins raise it, more so against strong rivals.",
+    "rating": "Starts at 1,000. Wins raise it and losses lower it, upsets the most.",
     "games": "Finished games that got past round 1.",
     "wins": "Games won, alone or in a team. A draw is not a win.",
     "dice": "Armies that the dice gave or cost, against average rolls.",
