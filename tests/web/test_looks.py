@@ -169,6 +169,8 @@ async def test_the_replay_and_its_review(tmp_path, phone, looks):
         await phone.goto(f"{server.url}watch/{game}#review")
         await touch(phone, phone.get_by_role("dialog").get_by_role("button", name=ME).first)
         await looks.at_another("review", "Tap one to see")
+        for name in await phone.locator(".reviewed .who").all():
+            assert (await name.bounding_box())["width"] > 230, "room for twelve of the widest letters"
         await touch(phone, phone.locator(".marked").last)
         await looks.at_another("lesson", "Try it again")
         await expect(phone.locator(".happening.advising")).to_be_in_viewport(ratio=1)
