@@ -132,8 +132,8 @@ async def test_plain_text_says_it_after_the_turn_on_request_and_at_the_end(data,
         typist.enter("history")
         await eventually(lambda: times_told() == 2)
         await ann.link.submit(c.Resign())
-        await eventually(lambda: times_told() and "Enter to leave" in "".join(said))
-        typist.enter("")
+        await eventually(playing.done)  # with no rematch to offer, it asks nothing
         await playing
+    said.append(capsys.readouterr().out)
     ending = "Both times, you resigned in round 1. Leaving the dice aside, your second try at the turn was"
     assert ending in "".join(said)

@@ -32,15 +32,25 @@ def unpacked(text):
     return json.loads(gzip.decompress(base64.b64decode(text)))
 
 
-async def test_a_second_try_says_how_it_compared_until_put_away_and_again_at_the_end(tmp_path, phone):
+async def test_a_second_try_keeps_its_lesson_says_how_it_compared_and_leads_back(tmp_path, phone):
     game = stored(tmp_path, quiet_round())
     async with web_server(tmp_path) as server:
-        await phone.goto(f"{server.url}watch/{game}")
-        await taps(phone, "^Try it again as.*Ann")
+        await phone.goto(f"{server.url}watch/{game}#review")
+        await taps(phone, "^Turning point", "^Try it again as.*Ann")
+        lesson = button(phone, "^What the review said")
+        text = (await lesson.text_content()).partition(": ")[2]
+        await phone.go_back()
+        await sees(phone, "Tap one to see it")
+        await phone.go_forward()
+        await phone.reload()
+        await touch(phone, lesson)
+        await expect(phone.get_by_role("dialog")).to_contain_text(text)
+        await taps(phone, "^Close")
         for name in ("^Put ", "^End attacks|^Go on to fortify", "^End turn"):
             await press(phone, name)
         card = phone.get_by_role("region", name="Second try")
-        await expect(card).to_contain_text("Leaving the dice aside, this try was")
+        await expect(card).to_contain_text("Leaving the dice aside, this try")
+        await expect(lesson).to_be_hidden()
         told = await card.get_by_role("status").inner_text()
         await phone.reload()
         await expect(button(phone, "^Put ")).to_be_in_viewport(ratio=1)
@@ -51,10 +61,13 @@ async def test_a_second_try_says_how_it_compared_until_put_away_and_again_at_the
         await taps(phone, "^Menu")
         await expect(phone.get_by_role("dialog")).to_contain_text(told)
         await taps(phone, "^Game:", "^Resign", "^Yes")
-        await sees(phone, "Both times, you resigned in round 2. Leaving the dice aside")
+        await sees(phone, "The first time, you resigned in round 2. Leaving the dice aside")
+        await expect(button(phone, "Rematch")).to_have_count(0)
         await touch(phone, phone.get_by_role("link", name="Back to the review"))
         await sees(phone, "Turning point")
         assert phone.url.endswith(f"/watch/{game}#review")
+        await phone.go_back()
+        assert "/play/" not in phone.url
 
 
 async def test_any_turn_is_tried_again_in_the_seat_named_and_old_tries_make_room(

@@ -30,7 +30,12 @@ async def test_a_blunder_is_drawn_tried_again_and_compared_and_leads_back_to_the
         assert presenter.scene(presenter.view()).plan == ((LAND["NAF"], LAND["BRA"]),)
 
         await viewer.press("t", "t")
-        await viewer.sees("3 armies to place")
+        await viewer.sees("3 armies to place", "From the review: You passed up a sure win")
+        await viewer.press("escape")
+        await viewer.until(lambda: "sure win" not in viewer.screen)
+        await viewer.press("o")
+        await viewer.sees("Game menu", "You passed up a sure win")
+        await viewer.press("escape")
         link = viewer.app.screen.presenter.link
         for move in (c.Place(LAND["NAF"], 3), c.Blitz(LAND["NAF"], LAND["BRA"])):
             await link.submit(move)
@@ -38,7 +43,8 @@ async def test_a_blunder_is_drawn_tried_again_and_compared_and_leads_back_to_the
             await link.submit(c.MoveIn(3))
         await viewer.sees("This time, you won in round 1. The first time, you resigned in round 1.")
         assert "points better than the first" in words_on(viewer)
-        await viewer.sees("q back to the review")
+        await viewer.sees("q back to the review", " report")
+        assert "rematch" not in viewer.screen
         await viewer.press("q")
         await viewer.sees("←→ player", "You passed up a sure win")
 
@@ -50,7 +56,8 @@ async def test_the_comparison_stays_while_the_game_goes_on_and_is_kept_in_the_me
         await viewer.press("enter")
         await viewer.sees("t try it again")
         await viewer.press("t")
-        await viewer.sees("3 armies to place")
+        await viewer.sees("3 armies to place", "From the review")
+        await viewer.press("escape")
         link = viewer.app.screen.presenter.link
         for move in moves:
             await link.submit(move)
@@ -82,6 +89,36 @@ async def test_the_reader_s_part_shows_first_and_the_chosen_player_stays_chosen(
         may_finish.set()
         await viewer.sees("Ann went from", "Round 1: blunder", "show it on the board")
         assert [y for y, row in enumerate(viewer.rows) if "←→ player" in row] == keys_row
+
+
+async def test_escape_ends_only_the_wait_for_a_report_in_a_replay_and_at_the_result(data, monkeypatch):
+    may_finish = threading.Event()
+
+    def stalling(timeline, cache, progress, first):
+        review = cached_review(timeline, cache, lambda _: None)
+        progress(replace(review, players=(None,) * len(review.players), done=0.3))
+        may_finish.wait(30)
+        return review
+
+    monkeypatch.setattr("warlog.client.presentation.replay.reviewing.cached_review", stalling)
+    log = Log(tuple(blundered("Ann")))
+    async with running(launcher_in(data), lambda app: app.flows.replay_log(log)) as viewer:
+
+        async def gives_up_on_the_report():
+            await viewer.press("r")
+            await viewer.sees("Reviewing the game: 30%")
+            await viewer.press("escape")
+            await viewer.until(lambda: "Reviewing" not in viewer.screen)
+
+        await viewer.sees("REPLAY")
+        await gives_up_on_the_report()
+        await viewer.press("t")
+        await viewer.sees("Second try")
+        await viewer.app.screen.presenter.link.submit(c.Resign())
+        await viewer.sees("Game over", " report")
+        await gives_up_on_the_report()
+        await viewer.sees("Game over")
+        may_finish.set()
 
 
 async def test_the_longest_texts_of_six_players_fit_and_leave_the_route_in_sight(data, monkeypatch):

@@ -121,8 +121,8 @@ class Link:
 
     @property
     def can_rematch(self) -> bool:
-        """While it reconnects, it is taken that it can."""
-        return self.session.status is None or self.session.status.can_rematch
+        """A second try has none. While it reconnects, it is taken that any other game can."""
+        return not self.state.is_private and (self.session.status is None or self.session.status.can_rematch)
 
     @property
     def notice(self) -> str | None:

@@ -56,7 +56,13 @@ def _second_try(comparison: SecondTryNotice, view: GameView) -> schema.SecondTry
         return None
     # A fork that is not private was made by `warlog fork`, perhaps from a file.
     game = parent.game if view.state.is_private else ""
-    return {"parent": game, "text": comparison.text, "isDue": comparison.is_due}
+    return {
+        "parent": game,
+        "seq": parent.seq,
+        "isFirstTurn": comparison.is_first_turn,
+        "text": comparison.text,
+        "isDue": comparison.is_due,
+    }
 
 
 def _recap(recapping: Recapping, view: GameView) -> schema.Recap | None:

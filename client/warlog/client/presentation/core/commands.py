@@ -92,6 +92,8 @@ class CommandRunner:
                 raise InputError("You have no attacks to limit.")
             case typed.Request.HINT:
                 front.toast((await advice(link.state, link.seat)).text)
+            case typed.Request.REMATCH if link.state.is_private:
+                raise WarlogError("A second try has no rematch.")
             case typed.Request.REMATCH if not link.can_rematch:
                 raise WarlogError("This game has been removed, or its rematch has ended.")
             case typed.Request.REMATCH if link.is_over:

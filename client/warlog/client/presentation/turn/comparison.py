@@ -1,4 +1,4 @@
-"""When the player of a second try is told how it compared. It never holds a move up."""
+"""When the player of a second try is told its lesson, and how it compared. It never holds a move up."""
 
 import asyncio
 
@@ -21,10 +21,17 @@ class SecondTryNotice:
         self._worth: int | None = None  # of the turn that was tried again
         self._is_begun = False
         self.is_put_away = False
+        self.lesson = ""  # what the review said of that turn
+
+    @property
+    def is_first_turn(self) -> bool:
+        return len(self._timeline.turn_starts) == 1
 
     @property
     def text(self) -> str:
-        """It is empty until that turn has ended, and has been measured."""
+        """The lesson during that turn, and the comparison once the turn has been measured."""
+        if self.is_first_turn:
+            return self.lesson
         return turn_text(self._first.worth, self._worth) if self._first else ""
 
     @property
@@ -35,8 +42,8 @@ class SecondTryNotice:
         return all(start.position.turn != self._seat for start in self._timeline.turn_starts[1:-1])
 
     def update(self) -> None:
-        if self._first and not self._is_begun and len(self._timeline.turn_starts) > 1:
-            self._is_begun = True
+        if self._first and not self._is_begun and not self.is_first_turn:
+            self._is_begun, self.is_put_away = True, False
             self._work.at_once(self._measure)
 
     async def _measure(self) -> None:

@@ -11,13 +11,12 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 
 from warlog.client.joining.game import JoinedGame
-from warlog.client.presentation.core.actions import Action, Arrow, Do, Pan, Pick, TimelineStep
+from warlog.client.presentation.core.actions import Action, Arrow, Do, Pan, Pick, TimelineStep, offer
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.lobby.invitation import missing_text
 from warlog.client.presentation.replay.playback import Playback, where_it_stops
 from warlog.client.presentation.replay.replay import ReplayPresenter
-from warlog.client.presentation.replay.reviewing import progress_text
 from warlog.client.presentation.text.story import Marked, Story
 from warlog.client.presentation.text.typed_answers import is_answer
 from warlog.client.presentation.text.typed_pages import Topic, topic_of
@@ -61,6 +60,9 @@ class LiveScreen(TableScreen[LivePresenter]):
     def on_mount(self) -> None:
         joined = self.presenter.joined
         self._questions = self.ask_questions(joined)
+        marked, parent = self._replay and self._replay.marked, joined.link.state.parent
+        if marked and parent and parent.seq == marked.retry_seq:
+            self.presenter.comparison.lesson = f"From the review: {marked.text}"
         if missing_text(joined):
             self.app.push_screen(WaitingForPlayers(joined))
 
@@ -90,8 +92,11 @@ class LiveScreen(TableScreen[LivePresenter]):
 
     def draw_over_board(self, view: TerminalView) -> None:
         compared, width = self.presenter.comparison, self.app.size.width - 2
+        controls = [offer(way_back, Do.LEAVE)] if (way_back := self.way_back()) else []
+        if compared.is_first_turn:
+            controls = [offer("shows it again", Do.MENU)]
         self.lines("comparison").show(
-            comparison.banner(compared.text, width, self.way_back()) if compared.is_due else []
+            comparison.banner(compared.text, width, *controls) if compared.is_due else []
         )
         lines, box = self.lines("recap"), self._place_recap(view)
         lines.show(box.lines if box else [])
@@ -99,11 +104,16 @@ class LiveScreen(TableScreen[LivePresenter]):
             lines.styles.width = box.region.width
             lines.styles.offset = box.region.offset + self.board.region.offset
 
+    @property
+    def _replay(self) -> Playback | None:
+        """The one that this game was started from."""
+        screens = reversed(self.app.screen_stack)
+        return next((screen.playback for screen in screens if isinstance(screen, ReplayScreen)), None)
+
     def way_back(self) -> str:
-        for screen in reversed(self.app.screen_stack):
-            if isinstance(screen, ReplayScreen):
-                return "back to the review" if screen.playback.marked else "back to the replay"
-        return ""
+        if (replay := self._replay) is None:
+            return ""
+        return "back to the review" if replay.marked else "back to the replay"
 
     def _place_recap(self, view: TerminalView) -> recap.RecapBox | None:
         recapping, presenter = self.presenter.recap, self.presenter
@@ -263,6 +273,11 @@ class ReplayScreen(TableScreen[ReplayPresenter]):
     def extra(self, view: TerminalView) -> ExtraPanel:
         return _timeline(view, self.playback)
 
+    def stop_waiting(self) -> bool:
+        """The review is still worked out, so that asking again is quicker."""
+        wanted, self._wanted = self._wanted, None
+        return wanted is not None
+
     def perform(self, action: Action) -> None:
         if not isinstance(action, TimelineStep | Pan) and action not in (Do.HELP, Do.PLAY, Do.LEAVE):
             self._fold()
@@ -311,7 +326,7 @@ class ReplayScreen(TableScreen[ReplayPresenter]):
             self._wanted = None
             self.presenter.work.at_once(partial(self.show_report, self.playback.whole, story))
         elif self._wanted:
-            self.toast(progress_text(percent))
+            self.show_wait(percent)
         if self._dialog:
             self._dialog.show_progress(story, percent)
 

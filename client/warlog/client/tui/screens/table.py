@@ -58,6 +58,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         self._feed_seq = -1
         self._hand_over: tuple[HandOver, asyncio.Future[None]] | None = None  # with its being lifted
         self._located: tuple[tuple[int, ...], Text | None] = (), None
+        self._awaited: asyncio.Task[Story] | None = None  # for the report of the game that has just ended
 
     def extra(self, view: TerminalView) -> ExtraPanel | None:
         raise NotImplementedError
@@ -169,20 +170,33 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             dialog = VictoryDialog(self.view(), results, self.way_back())
             match await self.app.push_screen_wait(dialog), results.verdict:
                 case Do.REPORT, AuditedCopy(log):
-                    _, whole = await asyncio.to_thread(playable, log)
-                    await self.show_report(whole, await self.story(whole, results.view.me))
+                    await self._wait_for_report(log, results.view.me)
                 case (Do.REPLAY | Do.REVIEW) as wanted, AuditedCopy(log) if self._open_replay:
                     await self._open_replay(log, results.view.me, wanted is Do.REVIEW)
                 case (Do.LEAVE | Do.REMATCH | None) as way_out, _:
                     return way_out
 
-    async def story(self, whole: History, me: int | None, on_progress: OnProgress | None = None) -> Story:
-        """Without `on_progress`, the bottom line shows it."""
+    async def _wait_for_report(self, log: Log, me: int | None) -> None:
+        _, whole = await asyncio.to_thread(playable, log)
+        story = asyncio.create_task(self.story(whole, me, lambda _, percent: self.show_wait(percent)))
+        self._awaited = story
+        try:
+            await asyncio.wait([story])
+        finally:
+            self.stop_waiting()  # also if the screen closes
+        if not story.cancelled():
+            await self.show_report(whole, story.result())
 
-        def toast(_: Story, percent: int) -> None:
-            self.toast(progress_text(percent))
+    def show_wait(self, percent: int) -> None:
+        self.toast(f"{progress_text(percent)}. Esc cancels.")
 
-        story = await story_of(whole, cast(AppState, self.app).cache, me, on_progress or toast)
+    def stop_waiting(self) -> bool:
+        """Returns whether a review was being waited for."""
+        awaited, self._awaited = self._awaited, None
+        return awaited is not None and awaited.cancel()
+
+    async def story(self, whole: History, me: int | None, on_progress: OnProgress) -> Story:
+        story = await story_of(whole, cast(AppState, self.app).cache, me, on_progress)
         self.toast()
         return story
 
@@ -214,6 +228,12 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         self.presenter.look_at(find_territory(self.presenter.view().state.board, name))
 
     # Input
+
+    def press(self, key: str) -> bool:
+        if key == "escape" and not self.is_typing and self.stop_waiting():
+            self.toast()
+            return True
+        return super().press(key)
 
     def perform(self, action: Action) -> None:
         match action:

@@ -81,6 +81,8 @@ class OfflineGame(TypedDict):
 
 class SecondTry(TypedDict):
     parent: str  # the game that it started from, if this server has that
+    seq: int  # the record of that game
+    isFirstTurn: bool
     text: str  # how its first turn compared; empty until that has ended
     isDue: bool  # whether to show it unasked
 

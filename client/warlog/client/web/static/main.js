@@ -2,7 +2,7 @@
 
 import { alerts } from "./alerts.js";
 import { Connection } from "./connection.js";
-import { followLinks } from "./navigation.js";
+import { followLinks, leaveReviewFor } from "./navigation.js";
 import { gameInPath, opening, readLink, saveNews } from "./opening.js";
 import { doorPage, identityPage, noticePage, passwordPage, waitingPage } from "./pages/entry.js";
 import { homePage, joinPage } from "./pages/games.js";
@@ -142,7 +142,8 @@ function show() {
   if (ended) setErrand();
   if (screen.go) {
     if (refusal) showToast(refusal, "bad");
-    history.replaceState(null, "", screen.go);
+    if (ended?.wish === "retry" && !refusal) leaveReviewFor(screen.go);
+    else history.replaceState(null, "", screen.go);
     return move(errand);
   }
   if (screen.seated && location.hash) history.replaceState(null, "", location.pathname);

@@ -1,6 +1,6 @@
 // What this browser stores: its key, its person's name, its ways in, and tokens for some games.
 
-/** @import { Claim, Resume } from "schema" */
+/** @import { Claim, Marked, Resume } from "schema" */
 
 /**
  * @typedef {object} Stored
@@ -90,23 +90,35 @@ export const STORAGE_WARNING =
 
 export const isStorageBlocked = () => inMemory.has(KEY_ITEM);
 
-const resumeItem = () => `warlog-resume ${location.pathname}`;
-
-/** What was chosen at this path in this tab, before a reload. @returns {Resume | undefined} */
-export function storedResume() {
+/** @param {string} item */
+function readInTab(item) {
   try {
-    return JSON.parse(sessionStorage.getItem(resumeItem()) ?? "null") ?? undefined;
+    return JSON.parse(sessionStorage.getItem(item) ?? "null") ?? undefined;
   } catch {
     return undefined;
   }
 }
 
-/** @param {unknown} resume */
-export function storeResume(resume) {
+/** @param {string} item @param {unknown} value */
+function writeInTab(item, value) {
   try {
-    if (resume) sessionStorage.setItem(resumeItem(), JSON.stringify(resume));
-    else sessionStorage.removeItem(resumeItem());
+    if (value) sessionStorage.setItem(item, JSON.stringify(value));
+    else sessionStorage.removeItem(item);
   } catch {
-    // Only a reload needs it.
+    // The game can be played without it.
   }
 }
+
+const resumeItem = () => `warlog-resume ${location.pathname}`;
+
+/** What was chosen at this path in this tab, before a reload. @returns {Resume | undefined} */
+export const storedResume = () => readInTab(resumeItem());
+
+/** @param {unknown} resume */
+export const storeResume = (resume) => writeInTab(resumeItem(), resume);
+
+/** What a second try from that record was started for. @param {string} game @param {number} seq @returns {Marked | undefined} */
+export const storedLesson = (game, seq) => readInTab(`warlog-lesson ${game} ${seq}`);
+
+/** @param {string} game @param {number} seq @param {Marked | undefined} lesson */
+export const storeLesson = (game, seq, lesson) => writeInTab(`warlog-lesson ${game} ${seq}`, lesson);

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { sheet } from "../panels/forms.js";
 import { bytesOf, Frames, unpack } from "../replay/recording.js";
 import { replayViewer } from "../replay/viewer.js";
-import { hostedGames, stored } from "../storage.js";
+import { hostedGames, stored, storeLesson } from "../storage.js";
 
 /** @import { Intent, ReplayOutline } from "schema" */
 /** @import { Visit } from "../main.js" */
@@ -90,7 +90,10 @@ export function replayPage({ send, begin }) {
       save,
       review: (listener) => review(me, listener),
       hint: (frame) => fetched("hint", frame).then(unpack),
-      retry: (seq) => begin({ wish: "retry", seq, hosted }),
+      retry(seq, lesson) {
+        storeLesson(screen.replayOf, seq, lesson);
+        begin({ wish: "retry", seq, hosted });
+      },
     });
     if (isClosed) return opened;
     root.replaceChildren(opened.root);

@@ -14,6 +14,7 @@ import { missionButton } from "../panels/hand.js";
 import { headerPanel } from "../panels/header.js";
 import { liveHistory } from "../panels/history.js";
 import { openInvitation } from "../panels/invitation.js";
+import { lessonPanel } from "../panels/lesson.js";
 import { targetRows } from "../panels/odds.js";
 import { chipsPanel, playerTable } from "../panels/players.js";
 import { recapPanel } from "../panels/recap.js";
@@ -97,6 +98,7 @@ export function tablePage(visit) {
   const [cards, find] = [button("", () => send(["Do", "CARDS"])), button("Find", findLand)];
   [cards.dataset.intent, find.dataset.intent] = ["Do,CARDS", "Do,FIND"];
   const [chat, comparison] = [chatButton(send), comparisonPanel(() => show(screen))];
+  const lesson = lessonPanel();
   const land = h("p", { className: "card inspected", role: "status" });
   const showLand = panel(land, (/** @type {number | undefined} */ territory, /** @type {unknown} */ _) => {
     const picture = board.picture();
@@ -142,6 +144,7 @@ export function tablePage(visit) {
   const side = h(
     "div",
     "side",
+    lesson.root,
     comparison.root,
     land,
     recap.root,
@@ -159,6 +162,7 @@ export function tablePage(visit) {
     screen = next;
     for (const part of [
       header,
+      lesson,
       comparison,
       recap,
       controls,

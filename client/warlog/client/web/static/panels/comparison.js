@@ -5,8 +5,11 @@ import { button, h, link } from "../dom.js";
 /** @import { Screen } from "../screen.js" */
 
 /** @param {string} game */
-export const backToReview = (game, className = "") =>
-  link("Back to the review", `/watch/${game}#review`, className);
+export function backToReview(game, className = "") {
+  const back = link("Back to the review", `/watch/${game}#review`, className);
+  back.dataset.back = "";
+  return back;
+}
 
 /** @param {() => void} onChange */
 export function comparisonPanel(onChange) {

@@ -44,7 +44,7 @@ export function resultsDialog(send) {
         "stack ways-on",
         parent && backToReview(parent, "main"),
         isSeated
-          ? results.rematch && intentButton(results.rematch, send, parent ? "" : "main")
+          ? results.rematch && intentButton(results.rematch, send, "main")
           : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
         h(
           "div",

@@ -26,7 +26,7 @@ import { openSharing } from "./sharing.js";
  * @property {import("./sharing.js").Save} [save] This and the next three need a server.
  * @property {import("schema").PrivateTalk} [privateTalk]
  * @property {(frame: number) => Promise<Advice>} [hint]
- * @property {(seq: number) => void} [retry]
+ * @property {(seq: number, lesson?: Marked) => void} [retry]
  */
 
 /** @param {string} title @param {FeedLines} lines */
@@ -65,7 +65,7 @@ export async function replayViewer(outline, source) {
   const viewAs = button("View as", openViewers);
   const asWhom = h("small");
   const showWhom = panel(asWhom, (/** @type {Named} */ { name, colour }) => ["as ", nameLabel(name, colour)]);
-  const again = retry && button(["Try it again ", asWhom], () => retry(retryHere()[0]), "again");
+  const again = retry && button(["Try it again ", asWhom], () => retry(retryHere()[0], marked()), "again");
   const others = [
     button("Report", openReport),
     viewAs,
