@@ -33,7 +33,7 @@ def test_everyone_gets_a_turning_point_and_a_few_short_lessons_that_they_can_try
             assert not re.search(rf"\b{timeline.state.name_of(seat)}\b(?! \d)", marked.text)
 
 
-def test_of_four_mistakes_the_three_weightiest_are_told_and_none_twice():
+def test_of_five_mistakes_the_three_weightiest_are_told_and_no_sentence_twice():
     timeline, review = reviewed("teams")
     turns = [turn for turn in review.turns if turn.seat == 1]
     lesson = next(turn.judgement.lesson for turn in turns if turn.judgement.lesson)
@@ -45,7 +45,11 @@ def test_of_four_mistakes_the_three_weightiest_are_told_and_none_twice():
 
     lessons = Story(timeline, replace(review, turns=tuple(made)), 1).lessons(1)
 
-    assert [each.text[:6] for each in lessons] == ["You b.", "You c.", "You d."]
+    assert [each.text.split(". ")[0] for each in lessons] == [
+        "You b",
+        "It was the same fault as in round 2",
+        "You c",
+    ]
 
 
 def test_passing_up_a_sure_win_is_told_to_the_reader():

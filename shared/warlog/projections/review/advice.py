@@ -10,25 +10,28 @@ from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, 
 from warlog.rules.text import listing
 
 NAMED_TARGETS = NAMED_PLACES = 3
+LONGEST_LIST = 70  # letters; up to this, more targets are named too
 
 
-def advice_for(change: Change, reason: Reason | None) -> str:
+def advice_for(change: Change, reason: Reason | None, fault: str) -> str:
     *first, last = _actions(change) or ["end the turn there"]
     steps = f"{', '.join(first)}, then {last}" if first else last
     is_vague = reason in (None, Reason.MISSED_ATTACK, Reason.MISSED_BREAK) and battles_of(change.plan)
-    return f"Better: {steps}{_prize(Inquiry(change, 0), reason) if is_vague else ''}."
+    return f"Better: {steps}{_prize(Inquiry(change, 0), fault) if is_vague else ''}."
 
 
-def _prize(case: Inquiry, reason: Reason | None) -> str:
-    """The most that the plan could achieve. It is a fact about the plan, and not the cause of the loss."""
+def _prize(case: Inquiry, fault: str) -> str:
+    """The most that the plan could achieve beyond the fault's subject. It is a fact, and not the cause."""
     if not case.state.settings.has_fog and wins(case.other) and not any(map(wins, case.credited)):
         return ", which could win"
     for purpose, _, subject in case.missed:
         if purpose is Purpose.ELIMINATE:
             return f", which could eliminate {case.state.name_of(subject)}"
-        if purpose is Purpose.TAKE or (purpose is Purpose.BREAK and reason is not Reason.MISSED_BREAK):
-            verb = "complete" if purpose is Purpose.TAKE else "break"
-            return f", which could {verb} {case.state.board.continents[subject].name}"
+        if (
+            purpose is not Purpose.CAPITAL
+            and (name := case.state.board.continents[subject].name) not in fault
+        ):
+            return f", which could {'complete' if purpose is Purpose.TAKE else 'break'} {name}"
     return ""
 
 
@@ -88,7 +91,7 @@ def _taking(change: Change) -> str:
     battles, own = _battles_to_name(change), battles_of(change.moment.own)
     names = [change.moment.state.board.territories[battle.target].name for battle in battles]
     land = listing(names)
-    if len(names) > NAMED_TARGETS:
+    if len(names) > NAMED_TARGETS and len(land) > LONGEST_LIST:
         land = f"{len(names)} territories, first {names[0]} and last {names[-1]}"
     if len(battles) < len(battles_of(change.plan)):
         return f"repeat {'the attacks' if own[1:] else 'the attack'} and also take {land}"

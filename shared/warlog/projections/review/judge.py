@@ -122,7 +122,7 @@ def _closer_look(moments: list[ChoicePoint], trials: list[Trial]) -> tuple[float
         return error, None
     reason, words = fault or (None, "")
     return error, Lesson(
-        verdict, change.moment.state.seq, reason, words, advice_for(change, reason), route_of(change)
+        verdict, change.moment.state.seq, reason, words, advice_for(change, reason, words), route_of(change)
     )
 
 

@@ -104,10 +104,15 @@ def missed_attack(case: Inquiry) -> Cause | None:
     new = [battle for battle in battles_of(plan) if battle.target not in made]
     if not new or case.recovers_most(tuple(step for step in plan if step not in new)):
         return None
+    dropped = [each for each in battles_of(case.moment.own) if case.other.owners[each.target] != case.seat]
     source, largest = new[0].source, max(new, key=lambda battle: position.armies_on(battle.target))
     if (size := position.armies_on(largest.target)) >= STACK and _is_the_point(case, plan.index(largest)):
         owner = case.state.name_of(known(position.owners[largest.target]))
         words = f"let {owner}'s {size} on {case.name(largest.target)} stand"
+    elif dropped and (
+        dropped[0].source == source or sum(position.armies_on(each.target) for each in dropped) >= STACK
+    ):
+        words = f"attacked {case.name(dropped[0].target)} rather than {case.name(new[0].target)}"
     elif position.attacked and position.owners[source] == case.seat and not position.to_place:
         words = f"stopped too soon with the {position.armies_on(source)} on {case.name(source)}"
     elif new[1:]:

@@ -8,6 +8,7 @@ from warlog.client.presentation.text.narration import who
 from warlog.client.presentation.text.turning_point import TurningPoint
 from warlog.log.timeline import History
 from warlog.projections.review.findings import PlayerReview, Review, Route, TurnReview
+from warlog.rules.text import count
 
 LEGEND = (
     "Points are points of win chance. Luck is what everyone's dice and cards gave. Accuracy is out of 100."
@@ -73,12 +74,13 @@ class Story:
             f"{subject} went from {start}% to {end}%: {whose} choices {_signed(choices)}, "
             f"luck {_signed(luck)}, the others {_signed(others)}."
         )
-        mistakes = sum(_points(turn) for turn in turns if turn.judgement.lesson)
+        mistakes = [_points(turn) for turn in turns if turn.judgement.lesson]
         if (idle := sum(turn.judgement.is_idle for turn in turns)) >= MANY_IDLE_TURNS:
             return f"{told} {who(self.end, seat, self._me)} sat still in {idle} of {len(turns)} turns."
-        if mistakes and choices + mistakes:
-            rest = _signed(choices + mistakes)
-            return f"{told} Of those choices, mistakes were {-mistakes} and the rest {rest}."
+        if mistakes and (rest := choices + sum(mistakes)):
+            cost = f"{count(len(mistakes), 'mistake')} cost {sum(mistakes)}"
+            effect = "gained" if rest > 0 else "cost"
+            return f"{told} Of those choices, {cost} and the rest {effect} {abs(rest)}."
         return f"{told} None of {whose} turns was a clear mistake." if turns and not mistakes else told
 
     def turning_point(self, seat: int) -> Marked | None:
@@ -96,23 +98,24 @@ class Story:
         )
 
     def lessons(self, seat: int) -> list[Marked]:
-        """The weightiest first. Of two that would say the same, only the weightier is kept."""
-        found: dict[str, Marked] = {}
-        for turn in sorted(self._judged(seat), key=lambda turn: -turn.judgement.error):
-            if lesson := turn.judgement.lesson:
-                fault = f"{who(self.end, seat, self._me)} {lesson.fault}. " if lesson.fault else ""
-                title = f"Round {self._round(turn.seq)}: {lesson.verdict}, {_points(turn)} points"
-                marked = Marked(
-                    seat,
-                    lesson.verdict.value,
-                    title,
-                    fault + lesson.better,
-                    lesson.seq,
-                    lesson.route,
-                    lesson.seq,
-                )
-                found.setdefault(lesson.fault or lesson.better, marked)
-        return list(found.values())[:MOST_LESSONS]
+        """The weightiest first."""
+        turns = sorted(self._judged(seat), key=lambda turn: -turn.judgement.error)
+        lessons = [(turn, lesson) for turn in turns if (lesson := turn.judgement.lesson)][:MOST_LESSONS]
+        name, fog = who(self.end, seat, self._me), " (in fog)" if self.end.settings.has_fog else ""
+        found, told_in = [], dict[str, int]()
+        for turn, lesson in lessons:
+            round_, text = self._round(turn.seq), lesson.better
+            if (other := told_in.get(lesson.fault)) is not None:
+                text = f"It was the same fault as in round {other}. {text}"
+            elif lesson.fault:
+                text = f"{name} {lesson.fault}. {text}"
+            if lesson.fault:
+                told_in[lesson.fault] = round_
+            title = f"Round {round_}: {lesson.verdict}, {_points(turn)} points{fog}"
+            found.append(
+                Marked(seat, lesson.verdict.value, title, text, lesson.seq, lesson.route, lesson.seq)
+            )
+        return found
 
     def _player(self, seat: int) -> PlayerReview:
         player = self.review.players[seat]

@@ -1,5 +1,7 @@
 """What happened at a player's turning point. It states what the log shows, and blames no move."""
 
+from collections import Counter
+
 from warlog.log.timeline import History
 from warlog.projections.review.findings import Prize, Review, TurnReview
 from warlog.rules.goals import continents_held
@@ -141,8 +143,10 @@ class TurningPoint:
         """In a fall, only the player's own losses count."""
         own = {territory: owner for territory, owner in taken.items() if owner == self._seat}
         taken = own if own and not self._is_rise else taken
-        [loser, *others] = set(taken.values())
-        is_named = not others and loser < NEUTRAL
+        [(loser, lost)] = Counter(taken.values()).most_common(1)
+        if len(taken) > lost > len(taken) / 2 and loser < NEUTRAL:
+            return f"took {len(taken)} territories ({lost} from {self._whom(loser, turn)})"
+        is_named = lost == len(taken) and loser < NEUTRAL
         if len(taken) == 1:
             name = self._end.board.territories[next(iter(taken))].name
             return f"took {name} from {self._whom(loser, turn)}" if is_named else f"took {name}"
