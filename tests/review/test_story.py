@@ -45,9 +45,9 @@ def test_of_five_mistakes_the_three_weightiest_are_told_and_no_sentence_twice():
 
     lessons = Story(timeline, replace(review, turns=tuple(made)), 1).lessons(1)
 
-    assert [each.text.split(". ")[0] for each in lessons] == [
+    assert [re.split("[.,]", each.text)[0] for each in lessons] == [
         "You b",
-        "It was the same fault as in round 2",
+        "As in round 2",
         "You c",
     ]
 

@@ -104,13 +104,11 @@ class Story:
         name, fog = who(self.end, seat, self._me), " (in fog)" if self.end.settings.has_fog else ""
         found, told_in = [], dict[str, int]()
         for turn, lesson in lessons:
-            round_, text = self._round(turn.seq), lesson.better
-            if (other := told_in.get(lesson.fault)) is not None:
-                text = f"It was the same fault as in round {other}. {text}"
-            elif lesson.fault:
-                text = f"{name} {lesson.fault}. {text}"
-            if lesson.fault:
-                told_in[lesson.fault] = round_
+            round_, point = self._round(turn.seq), lesson.fault or lesson.better
+            text = f"{name} {lesson.fault}. {lesson.better}" if lesson.fault else lesson.better
+            if point in told_in:
+                text = f"As in round {told_in[point]}, it was better to {lesson.better.partition(': ')[2]}"
+            told_in[point] = round_
             title = f"Round {round_}: {lesson.verdict}, {_points(turn)} points{fog}"
             found.append(
                 Marked(seat, lesson.verdict.value, title, text, lesson.seq, lesson.route, lesson.seq)
