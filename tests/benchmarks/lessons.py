@@ -15,8 +15,9 @@ from tests.benchmarks.games import mixed_game
 from warlog.bots import Bot, View
 from warlog.bots.match import derive_seed
 from warlog.bots.roster import builtin
-from warlog.projections.review import judge
+from warlog.projections.review import closer_look
 from warlog.projections.review.findings import Verdict
+from warlog.projections.review.judge import judge
 from warlog.projections.review.moments import CLOSER_PLAYOUTS
 from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, TradeStep
 from warlog.projections.review.turns import turns_of
@@ -82,8 +83,8 @@ def lessons_in(game, tries):
     """Each with its claimed loss and its real one."""
     found = []
     for turn in turns_of(mixed_game(game)[1]):
-        with patch.object(judge, "route_of", wraps=judge.route_of) as drawn:
-            judged = judge.judge(turn)
+        with patch.object(closer_look, "route_of", wraps=closer_look.route_of) as drawn:
+            judged = judge(turn)
         if judged.lesson:
             [change] = drawn.call_args.args
             moment, seeds = change.moment, [derive_seed(game, turn.start.seq, n) for n in range(tries)]
