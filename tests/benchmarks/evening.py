@@ -9,6 +9,7 @@ from attrs import evolve as replace
 from rich.console import Console
 
 from tests.benchmarks.games import long_game, real_game
+from tests.benchmarks.reviews import timed_review
 from tests.benchmarks.stored import summary_of, timed, writes_of
 from tests.training.boards import invented_board
 from warlog.bots.match import play_match
@@ -21,7 +22,6 @@ from warlog.local.standings import LocalStandings
 from warlog.log.record import Head
 from warlog.log.timeline import Timeline
 from warlog.maps import classic
-from warlog.projections.review.game import review_game
 from warlog.projections.standings.results import Entrant, Finish, GameResult, PlacedSide
 from warlog.projections.standings.table import Standings
 from warlog.rules.dice import secret_from_seed
@@ -59,7 +59,7 @@ def fogged_moves():
 def reviews():
     figures = {}
     for records in (real_game(0), long_game(1_100)):
-        review, seconds = timed(review_game, Timeline(sealed.record for sealed in records))
+        review, _, seconds = timed_review(Timeline(sealed.record for sealed in records))
         figures[len(review.turns)] = {"seconds": seconds}
     return {"review_of_turns": figures}
 

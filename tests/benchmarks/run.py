@@ -12,8 +12,6 @@ import platform
 import sys
 import tempfile
 import time
-from concurrent.futures import Future, ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -46,8 +44,7 @@ def steps():
         "games": live.many_games,
         "spectators": live.many_spectators,
         "records": stored.long_logs,
-        "review": lambda _: ProcessPoolExecutor(1, get_context("spawn")).submit(evening.reviews),
-        # These need one core, and leave the other to the review.
+        "review": lambda _: evening.reviews(),
         "store": stored.full_stores,
         "fold": stored.folding,
         "odds": lambda _: odds.against_simulation(),
@@ -65,18 +62,12 @@ def measure(chosen):
     allow_open_files(5_000)
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())  # standard output is for the figures
     began, figures = time.monotonic(), {"python": platform.python_version(), "cores": os.cpu_count()}
-    under_way = []
     for name, step in chosen.items():
         print(f"{time.monotonic() - began:4.0f} s  {name}", file=sys.stderr, flush=True)
         # Not in the system's temporary folder, which is often in memory, where a sync costs nothing.
         with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=CHECKOUT) as folder:
             found = step(Path(folder))
-            if isinstance(found, Future):
-                under_way.append(found)
-            else:
-                figures |= asyncio.run(found) if inspect.iscoroutine(found) else found
-    for found in under_way:
-        figures |= found.result()
+            figures |= asyncio.run(found) if inspect.iscoroutine(found) else found
     return rounded(figures | {"seconds": time.monotonic() - began})
 
 

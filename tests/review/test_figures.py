@@ -90,7 +90,7 @@ def test_luck_sums_to_zero_over_the_sides_also_as_it_is_shown(name):
 
     assert sum(review.players[seat].luck for seat in sides) == pytest.approx(0, abs=1e-9)
     assert sum(int(story.figures(seat).split()[-1]) for seat in sides) == 0
-    assert any(abs(player.luck) > 0.02 for player in review.players)
+    assert any(abs(turn.luck.by_seat[0]) > 0.02 for turn in review.turns)
 
 
 def test_what_a_rivals_dice_do_is_your_luck_too():

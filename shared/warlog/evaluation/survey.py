@@ -102,7 +102,10 @@ class Survey:
                         arriving[there] = left
                         if left > 0.5 and goes_on:
                             heappush(invasions, (-left, there, invader, True))
-        return list(map(rough_win_chance, arriving, armies))
+        return [
+            0.0 if left == _UNREACHED else rough_win_chance(left, n)
+            for left, n in zip(arriving, armies, strict=True)
+        ]
 
     def _continent_hopes(self, reinforcements: Mapping[int, float]) -> tuple[list[float], list[float]]:
         """The footholds and the prospects. A side counts on the largest reinforcement of any member."""

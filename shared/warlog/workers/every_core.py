@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import TypeVar
 
 from warlog.workers.child import report_progress
@@ -22,14 +23,16 @@ def on_every_core(
 
     This process does the first `head_start` jobs while the workers load, and never waits for one. After its
     own share of the first `urgent` jobs it does what is missing of those, and then likewise for the rest.
-    So a job may run twice. That also covers a worker that died, and raises the error of a job that failed.
+    That covers a worker that died, and raises the error of a job that failed. A worker that is done goes on
+    with another's share, from its end. So a job may run twice.
     """
     workers = [Worker() for _ in range(min(most_workers, usable_cores() - 1))]
     numbered, hands, results = [*enumerate(jobs)], len(workers) + 1, dict[int, T]()
-    own = numbered[:head_start] + numbered[head_start::hands]
+    shares = [numbered[head_start + hand :: hands] for hand in range(hands)]
+    own = numbered[:head_start] + shares[0]
     try:
-        for hand, worker in enumerate(workers, 1):
-            worker.submit(partial(_report_each, numbered[head_start + hand :: hands]), results.update)
+        for worker, (neighbours, share) in zip(workers, pairwise(shares), strict=True):
+            worker.submit(partial(_report_each, share + neighbours[::-1]), results.update)
         for end in (urgent, len(jobs)):
             for index, job in (*own, *reversed(numbered)):
                 if index < end and index not in results:

@@ -183,14 +183,14 @@ class Route:
         """The best attack on a target next to the route, and how much of the reserve it would need."""
         position, tables = self.position, self.position.tables
         best, least, its_shortage = None, 1e18, 0.0
+        held = self.root.keys()
         for target in wanted:
-            sources = [source for source in tables.approaches[target] if source in self.root]
-            if not sources:
+            if held.isdisjoint(sources := tables.approaches[target]):
                 continue
             cost = tables.conquest_cost(position.armies[target])
             # Corners first: a walk that leaves them for later has to fork to reach them.
             onward = len(wanted.intersection(tables.neighbours[target])) or (1.5 if len(wanted) > 1 else 0)
-            for source in sources:
+            for source in filter(held.__contains__, sources):
                 root, force = self.root[source], self._force(source)
                 shortage = max(0.0, cost - force) - max(0.0, -self._surplus.get(root, 0))
                 penalty = 2 if root in position.placements else 6

@@ -81,7 +81,7 @@ class Adviser:
         for step in kept:
             longer = longer and (longer.along(step) or longer)
         starts = [Route(position), longer] if longer and longer.steps else [Route(position)]
-        for goal in GoalFinder(position, self._evaluator).all():
+        for goal in GoalFinder(position, self._evaluator, _QuickPlanner.THINNING).all():
             for route in filter(None, map(goal.added_to, starts)):
                 steps = in_attack_order(route.steps)
                 extra = split_reserve(position, raids_of(steps), position.reserve)

@@ -102,8 +102,9 @@ def _shortfall(trial: Trial) -> float:
     if moment.state.settings.has_fog:
         return 1.0
     turn = Turn(moment.state, tuple(moment.moves), moment.turn.end)
-    result = side_chance(turn.end, turn.seat) - luck_of(turn).by_seat[turn.seat]
-    return trial.compared.other - result + MODEL_NOISE
+    if (result := side_chance(turn.end, turn.seat)) <= trial.compared.own:
+        return 1.0
+    return trial.compared.other - (result - luck_of(turn).by_seat[turn.seat]) + MODEL_NOISE
 
 
 def _promising(moments: list[ChoicePoint], least_gain: float) -> list[Change]:

@@ -23,6 +23,7 @@ from warlog.rules.text import armies
 from warlog.rules.update import updated
 
 GREAT_LUCK = 0.3
+WALKOVER = 0.99
 
 
 def luck_of(turn: Turn) -> TurnLuck:
@@ -63,7 +64,12 @@ def _of_battle(before: State, attack: e.Attacked) -> tuple[Floats, str]:
     lost = sum(roll.attacker_losses for roll in attack.rolls)
     actual = BattleResult(attackers - lost, defenders - sum(roll.defender_losses for roll in attack.rolls), 1)
     weights = results.surprise(actual)
-    worth = np.array(ChanceEvaluator(simulator).in_mid_turn([*map(after, weights)]))
+    chance, turns = ChanceEvaluator(simulator), [*map(after, weights)]
+    # A long run has many such battles. Only an army or two is at stake, so the model alone will do.
+    is_walkover = results.win > WALKOVER and defenders <= 2
+    worth = np.array(
+        chance.by_model([turn.end() for turn in turns]) if is_walkover else chance.in_mid_turn(turns)
+    )
     gains: Floats = np.array([*weights.values()]) @ (
         worth - worth[-1]
     )  # leaving out a result must add nothing

@@ -16,7 +16,7 @@ from warlog.projections.review.playouts import WhatIf
 from warlog.projections.review.turns import Turn
 from warlog.rules.state import Phase, State
 
-FIRST_PLAYOUTS, CLOSER_PLAYOUTS = 12, 36
+FIRST_PLAYOUTS, CLOSER_PLAYOUTS = 8, 36
 DOUBTFUL = 0.6  # a battle with a lower chance is a long shot
 RISKY = 0.85
 MOST_BATTLES = 3  # of one turn that are examined
