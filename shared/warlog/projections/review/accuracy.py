@@ -6,8 +6,8 @@ from statistics import fmean
 
 from warlog.projections.review.findings import Judgement
 
-STRICTNESS = 0.6
-PLAN_ERROR_WEIGHT = 0.5  # errors against the bot's plan are less certain than bad attacks
+STRICTNESS = 1.2
+PLAN_ERROR_WEIGHT = 0.2  # errors against the bot's plan are less certain than bad attacks
 IDLE_FACTOR = 0.5
 
 

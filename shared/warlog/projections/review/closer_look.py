@@ -56,7 +56,7 @@ def closer_look(moments: list[ChoicePoint], trials: list[Trial]) -> tuple[float,
     if not _verdict(best):
         return max(0.0, best.gain), None
     explained = _explained(closer, best.gain)
-    if not explained or explained[0][1].reason in VAGUE or _merit(explained[0]) < VAGUE_DISCOUNT * best.gain:
+    if not explained or _is_vague(*explained[0]) or _merit(explained[0]) < VAGUE_DISCOUNT * best.gain:
         trials = trials + tried(_promising(moments, best.gain / 2), FIRST_PLAYOUTS)
         single = {trial.change: trial.gain for trial in trials if type(trial.change) is not Change}
         likely = {
@@ -128,11 +128,19 @@ def _varied(gains: dict[Change, float]) -> list[Change]:
     return sorted(ranked, key=lambda change: change not in best)
 
 
+def _is_vague(trial: Trial, cause: Cause) -> bool:
+    """A wasted stack is better shown by stopping than by a plan for something else."""
+    is_roundabout = cause.reason is Reason.WASTED_STACK and isinstance(trial.change, changes.OtherGoal)
+    return cause.reason in VAGUE or is_roundabout
+
+
 def _merit(explained: tuple[Trial, Cause]) -> float:
     """A sharp reason and a short plan teach more, so they may recover a little less."""
     trial, fault = explained
     battles = len(battles_of(trial.change.plan)) if isinstance(trial.change, changes.OtherGoal) else 0
-    return trial.gain * (VAGUE_DISCOUNT if fault.reason in VAGUE else 1) * BATTLE_DISCOUNT ** min(battles, 12)
+    return (
+        trial.gain * (VAGUE_DISCOUNT if _is_vague(trial, fault) else 1) * BATTLE_DISCOUNT ** min(battles, 12)
+    )
 
 
 def _verdict(trial: Trial, at_most: float = 1.0) -> Verdict | None:

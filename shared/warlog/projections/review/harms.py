@@ -14,11 +14,13 @@ from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, 
 from warlog.projections.review.threats import Threat, main_threat
 from warlog.rules import events as e
 from warlog.rules.sight import sight_of
+from warlog.rules.state import known
 from warlog.rules.text import armies, listing
 
 SAFE = 0.3
 SAFER_BY = 0.2  # how much less likely the loss of a border must become
 LEAST_WASTE = 3  # armies
+THINNED = 0.6  # the part of a stack that is left together
 _STEPS_AWAY = {1: " beside", 2: ", two steps from", 3: ", three steps from"}
 
 
@@ -48,6 +50,38 @@ def wasted_stack(case: Inquiry) -> Cause | None:
     return Cause(Reason.WASTED_STACK, f"spent {armies(lost)} on attacking {_land(case, targets)}")
 
 
+def thinned_stack(case: Inquiry) -> Cause | None:
+    """Giving the stack back what it lost and what it left behind must recover most of the loss."""
+    targets, own = _left_out(case), case.own
+    if not targets:
+        return None
+    first = next(battle for battle in battles_of(case.moment.own) if battle.target == targets[0])
+    way = [first.source]
+    for battle in battles_of(case.moment.own):
+        if battle.source in way and battle.seq >= first.seq:
+            way.append(battle.target)
+    before = next(move.before for move in case.moment.moves if move.before.seq == first.seq).position
+    attacking = [move for move in case.moment.moves if isinstance(move.events[0], e.Attacked | e.MovedIn)]
+    last = attacking[-1].after.position
+    size = before.armies_on(first.source)
+    left, usual = (
+        max(known(each.armies[t]) for t in way if each.owners[t] == case.seat) for each in (last, own)
+    )
+
+    def refund(turn: SimulatedTurn) -> None:
+        stack = max(
+            (t for t in way if turn.owners[t] == case.seat), key=turn.armies.__getitem__, default=None
+        )
+        if stack is not None:
+            turn.armies[stack] = max(turn.armies[stack], size)
+
+    is_thinned = max(left, usual) <= min(size * THINNED, size - LEAST_WASTE - 1)
+    if not is_thinned or not case.recovers_most(case.moment.own, refund):
+        return None
+    stack = f"the {size} on {case.name(first.source)} down to {left:.0f}"
+    return Cause(Reason.WASTED_STACK, f"ran {stack} by attacking {_land(case, list(dict.fromkeys(way[1:])))}")
+
+
 def needless_attack(case: Inquiry) -> Cause | None:
     """Leaving it out is the change itself. An attack that won a continent or the card was not needless."""
     own, other = (achievements(case.simulator, each.owners) for each in (case.own, case.other))
@@ -59,8 +93,9 @@ def needless_attack(case: Inquiry) -> Cause | None:
 
 def _left_out(case: Inquiry) -> list[int]:
     """The targets of the real attacks that the change leaves out."""
-    first, *later = dict.fromkeys(battle.target for battle in battles_of(case.moment.own))
-    return [first, *(target for target in later if case.other.owners[target] != case.seat)]
+    targets = list(dict.fromkeys(battle.target for battle in battles_of(case.moment.own)))
+    skipped = targets[:1] if isinstance(case.change, changes.FewerAttacks) else []
+    return [target for target in targets if target in skipped or case.other.owners[target] != case.seat]
 
 
 def _land(case: Inquiry, territories: list[int]) -> str:

@@ -11,6 +11,8 @@ _CLAIMS = {
         harms.gift,
         omissions.missed_card,
         omissions.missed_attack,
+        harms.wasted_stack,
+        harms.thinned_stack,
     ),
     changes.OtherTrade: (omissions.wrong_trade,),
     changes.FewerAttacks: (
@@ -18,6 +20,7 @@ _CLAIMS = {
         harms.gift,
         harms.wasted_stack,
         harms.open_border,
+        harms.thinned_stack,
         harms.needless_attack,
     ),
     changes.Rearranged: (harms.gift, harms.open_border, harms.misplaced_armies),
