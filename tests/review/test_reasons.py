@@ -5,9 +5,12 @@ from typing import NamedTuple
 import pytest
 
 from tests.client.scenes import BOARD, LAND
-from tests.review.games import Game, in_last_turn, staged
+from tests.review.games import REPLAYS, Game, in_last_turn, staged
+from warlog.log.replay_file import read_replay
+from warlog.log.timeline import playable
 from warlog.projections.review.findings import Reason, Verdict
 from warlog.projections.review.judge import judge
+from warlog.projections.review.turns import turns_of
 from warlog.rules.settings import CardMode, Fog, Mode
 
 CARD = "take JPN MON"  # earns the turn's card, far from the rest
@@ -143,6 +146,15 @@ def test_the_threat_that_is_named_is_the_large_one_two_steps_away():
     assert lesson.fault == "left North Africa with 1 army, two steps from Cy's 18 on Peru"
     assert lesson.better == "Better: move 21 from Congo to North Africa."
     assert lesson.route == ((LAND["CON"], LAND["NAF"]),)
+
+
+def test_a_stack_that_was_run_down_along_its_way_is_named_with_its_real_sizes():
+    timeline = playable(read_replay(REPLAYS / "classic.warlog"))[1]
+    turn = next(turn for turn in turns_of(timeline) if turn.start.seq == 71)
+
+    fault = judge(turn).lesson.fault
+
+    assert fault == "ran the 14 on North Africa down to 7 by attacking Egypt and Southern Europe"
 
 
 def test_an_open_capital_is_named():

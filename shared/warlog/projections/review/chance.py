@@ -15,7 +15,7 @@ from warlog.projections.review.findings import Prize
 from warlog.projections.review.reach import Attempt, attempts
 from warlog.rules.state import Phase, State
 
-OVERLOOKED = 0.1
+OVERLOOKED_WIN, OVERLOOKED_KILL = 0.1, 0.005
 
 
 class ChanceEvaluator:
@@ -77,10 +77,11 @@ class ChanceEvaluator:
         return [self._modelled[position] for position in positions]
 
     def _going_for_it(self, plain: Floats, found: list[Attempt], mover: int) -> Floats:
-        """Even a sure win may be overlooked, so the others always keep a little of what they had."""
+        """Even a sure attempt may be overlooked, so the others always keep a little of what they had."""
         change = self._best(plain, found, mover) - plain
-        most = (1 - OVERLOOKED) * (1 - plain[mover])
-        chances: Floats = plain + (change * most / change[mover] if change[mover] > most > 0 else change)
+        most = (1 - OVERLOOKED_WIN) * (1 - plain[mover])
+        share = most / change[mover] if change[mover] > most > 0 else 1
+        chances: Floats = plain + change * min(share, 1 - OVERLOOKED_KILL)
         return chances
 
     def _best(self, plain: Floats, found: list[Attempt], mover: int) -> Floats:
