@@ -74,7 +74,7 @@ def test_fields_are_listed_in_the_order_of_the_compact_form(kind):
         if kind is RedactedRecord
         else f"`{kind.tag}`"
         if hasattr(kind, "tag")
-        else kind.__name__.lower().replace("redactedrecord", "shown")
+        else kind.__name__.lower().replace("tryresult", "try result")
     )
     (cell,) = re.findall(rf"^\| {name} \|([^|]*)\|", PROTOCOL if kind is RedactedRecord else LOG_FORMAT, re.M)
 

@@ -90,12 +90,11 @@ async def test_any_turn_is_tried_again_in_the_seat_named_and_old_tries_make_room
 async def test_readers_share_one_review_and_see_each_player_as_soon_as_they_are_ready(
     tmp_path, phone, monkeypatch
 ):
-    jobs, reports, may_finish, submit = [], [], asyncio.Event(), Pool.submit
+    jobs, may_finish, submit = [], asyncio.Event(), Pool.submit
 
     async def stalled(pool, work, game, on_progress):
         """Like the real job, but it stops when only Ann's part is ready."""
-        await submit(pool, work, Lane.REVIEW, game, on_progress=reports.append)
-        review = unpacked(whole := reports[-1][0])
+        review = unpacked(whole := await submit(pool, work, Lane.REVIEW, game))
         review["players"][1] = review["own"][1] = None
         while not may_finish.is_set():
             on_progress((packed(review), 40))
