@@ -120,10 +120,12 @@ def test_the_reader_is_ready_first_even_if_a_worker_stalls(monkeypatch):
 
 
 def test_one_core_gives_the_same_review_as_several(monkeypatch):
-    timeline, with_workers = reviewed("teams")
-    monkeypatch.setattr(reviewing, "TURNS_PER_WORKER", 1_000)
+    timeline, reviews = reviewed("teams")[0], []
+    for cores in (1, 2):
+        monkeypatch.setattr(every_core, "usable_cores", Mock(return_value=cores))
+        reviews.append(review_game(timeline))
 
-    assert review_game(timeline) == with_workers
+    assert reviews[0] == reviews[1]
 
 
 @pytest.mark.parametrize("name", ["capital-armello", "last-round", "fork"])
