@@ -72,6 +72,17 @@ def test_a_seat_s_fate_has_the_round_in_which_it_left():
     assert [fate_of(timeline, seat) for seat in range(4)] == fates
 
 
+def test_an_elimination_that_was_rewound_is_not_the_seat_s_fate():
+    plan = scene(names=("Ann", "Bob", "Cy"))
+    owners = [0 if owner == 1 else owner for owner in plan.position.owners]
+    owners[BRA] = 1
+    game = Game.from_scene(with_position(plan, owners=tuple(owners)))
+    game.do(0, c.Place(NAF, 3), c.Blitz(NAF, BRA), c.MoveIn(3))
+    assert not game.state.is_active(1)
+    game.do(0, c.AskRewind()).do(1, c.AnswerRewind(True)).do(2, c.AnswerRewind(True)).pass_round()
+    assert fate_of(timeline_of(game.ended(winner=2)), 1) == (Fate.RESIGNED, 2)
+
+
 def test_only_a_fork_for_the_mover_alone_holds_the_first_try():
     log, seq = first_game(), start_of(first_game())
     first = retry_plan(log, seq)[0].parent.first_try

@@ -1,7 +1,7 @@
 """What came of playing on from a position. A first try and a second are measured alike."""
 
 from warlog.log.timeline import History
-from warlog.rules import events as e
+from warlog.projections.standings.places import exits
 from warlog.rules.state import Fate, TryResult
 
 
@@ -20,17 +20,11 @@ def worth_from(timeline: History, seq: int) -> int | None:
 
 
 def fate_of(timeline: History, seat: int) -> tuple[Fate, int]:
-    """How a finished game ended for the seat, and in which round."""
+    """How a finished game ended for a seat that was in it, and in which round."""
     end = timeline.state_at(timeline.last)
     if seat in end.winners:
         return Fate.WON, end.position.round
     if end.is_active(seat):
         return Fate.LOST if end.winners else Fate.UNDECIDED, end.position.round
-    exits = (
-        record.seq
-        for record in timeline.records
-        for event in record.events
-        if isinstance(event, e.Eliminated | e.Resigned) and event.seat == seat
-    )
-    before = timeline.state_at(next(exits, timeline.last) - 1)
+    before = timeline.state_at(exits(end, timeline.records)[seat] - 1)
     return Fate.RESIGNED if end.seats[seat].resigned else Fate.OUT, before.position.round

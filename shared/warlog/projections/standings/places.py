@@ -15,7 +15,7 @@ class Placing(NamedTuple):
 
 def finishing_order(end: State, records: Iterable[Entry]) -> list[Placing]:
     """The winners, then those still playing by land and armies, then the rest by how long they lasted."""
-    left_at = _left_at(end, records)
+    left_at = exits(end, records)
 
     def merit(side: tuple[int, ...]) -> tuple[bool, bool, int, int]:
         if any(map(end.is_active, side)):
@@ -30,7 +30,7 @@ def finishing_order(end: State, records: Iterable[Entry]) -> list[Placing]:
     return sorted(placings, key=lambda placing: placing.place)
 
 
-def _left_at(end: State, records: Iterable[Entry]) -> dict[int, int]:
+def exits(end: State, records: Iterable[Entry]) -> dict[int, int]:
     """The record at which each seat went out, or 0 if a fork began without it."""
     resigned: dict[int, int] = {}
     eliminated: dict[int, int] = {}  # the last time, since a rewind can bring a player back
