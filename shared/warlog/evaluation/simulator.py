@@ -130,6 +130,11 @@ class Simulator:
             self._incomes[owners] = incomes
         return self._incomes[owners]
 
+    def reinforcements(self, position: FastPosition) -> dict[int, float]:
+        """What each player can expect to place: their income, and the next set if they hold one."""
+        incomes, paid = self.incomes(position.owners), self.set_value(position.sets_traded)
+        return {player: incomes[player] + position.sets[player] * paid for player in position.players}
+
     def set_value(self, sets_traded: int) -> int:
         """What a set pays after this many others. For fixed sets it is the average."""
         if self.state.settings.cards is CardMode.ESCALATING:

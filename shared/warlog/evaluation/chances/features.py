@@ -39,7 +39,7 @@ class Features:
         survey = survey or Survey(simulator, position.owners, position.armies)
         side_id, stacks = simulator.sides.side_id, survey.largest_border_stack
         next_set = simulator.set_value(position.sets_traded)
-        reinforcements = {p: survey.income[p] + position.sets[p] * next_set for p in players}
+        reinforcements = simulator.reinforcements(position)
         loss_chances, footholds, prospects = survey.outlook(reinforcements, CARRY_OVER, players[-1])
         lost, bonus, broken, idle = _exposure(survey, loss_chances)
         costs = {p: survey.elimination_cost(p) for p in players}

@@ -41,9 +41,9 @@ def race_for_land(simulator: Simulator, position: FastPosition, sides: Sequence[
         list(position.owners),
         list(position.armies),
     )
-    incomes, paid = simulator.incomes(position.owners), simulator.set_value(position.sets_traded)
+    reinforcements = simulator.reinforcements(position)
     conquests = sum(
-        _take_cheapest(simulator, owners, armies, player, incomes[player] + position.sets[player] * paid)
+        _take_cheapest(simulator, owners, armies, player, reinforcements[player])
         for player in order[order.index(position.players[0]) :]
         if player in position.players
     )

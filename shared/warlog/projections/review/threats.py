@@ -17,17 +17,12 @@ class Threat(NamedTuple):
     steps: int
 
 
-def _reinforcements(simulator: Simulator, position: FastPosition) -> dict[int, float]:
-    incomes, paid = simulator.incomes(position.owners), simulator.set_value(position.sets_traded)
-    return {player: incomes[player] + position.sets[player] * paid for player in position.players}
-
-
 def main_threat(
     simulator: Simulator, position: FastPosition, territory: int, in_sight: Container[int]
 ) -> Threat | None:
     """The rival army that would take a territory with the most to spare, from up to `MOST_STEPS` away."""
     tables, side_id, owners = simulator.tables, simulator.sides.side_id, position.owners
-    armies, coming, threats = [round(n) for n in position.armies], _reinforcements(simulator, position), []
+    armies, coming, threats = [round(n) for n in position.armies], simulator.reinforcements(position), []
     paths: list[tuple[int, ...]] = [(territory,)]
     for steps in range(1, MOST_STEPS + 1):
         paths = [(t, *path) for path in paths for t in tables.approaches[path[0]] if t not in path]
@@ -45,7 +40,7 @@ def places_to_guard(turn: SimulatedTurn, most: int) -> list[int]:
     """The mover's capital and continent borders that are in most danger, then their front armies."""
     simulator, end, seat = turn.simulator, turn.end(), turn.seat
     survey = Survey(simulator, end.owners, end.armies)
-    danger = survey.outlook(_reinforcements(simulator, end), CARRY_OVER, seat).loss_chances
+    danger = survey.outlook(simulator.reinforcements(end), CARRY_OVER, seat).loss_chances
     capital = simulator.state.position.capitals[seat]
     borders = simulator.tables.continent_borders(survey.side_ids, seat)
     weak = [t for t, owner in enumerate(end.owners) if owner == seat and t in (capital, *borders)]
