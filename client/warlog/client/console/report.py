@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from warlog.client.console.printing import Format, busy, print_csv, print_json, screen
+from warlog.client.presentation.replay.reviewing import progress_text
 from warlog.client.presentation.text.story import Story
 from warlog.client.tui.figures.report import render_report
 from warlog.client.tui.figures.review import render_review
@@ -45,7 +46,7 @@ def print_chances(log: Log, *, live: bool) -> None:
 def _review(timeline: History, cache_folder: Path) -> Review:
     with busy("Reviewing the game") as tell:
         return cached_review(
-            timeline, cache_folder, lambda so_far: tell(f"Reviewing the game: {so_far.done:.0%}")
+            timeline, cache_folder, lambda so_far: tell(progress_text(round(100 * so_far.done)))
         )
 
 

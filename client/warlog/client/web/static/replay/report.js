@@ -41,7 +41,7 @@ export function reportSheet({ result, ranking, audit, report }, story) {
     charts.length > 0 && [h("p", "legend", legend), h("div", "charts", charts)],
     h("h3", "", "Dice"),
     report.dice.map(({ colour, armies, text }) =>
-      h("p", "luck", nameLabel(armies, colour), h("span", "", text)),
+      h("p", "dice-total", nameLabel(armies, colour), h("span", "", text)),
     ),
     h("p", "quiet", report.diceNote),
     h("h3", "", "Faces"),
