@@ -418,6 +418,14 @@ class Attacked(InTheOpen):
     rolls: tuple[Roll, ...]
     floor: int | None  # None for a single roll
 
+    @property
+    def attacker_losses(self) -> int:
+        return sum(roll.attacker_losses for roll in self.rolls)
+
+    @property
+    def defender_losses(self) -> int:
+        return sum(roll.defender_losses for roll in self.rolls)
+
 
 @frozen
 class Conquered(InTheOpen):

@@ -110,9 +110,7 @@ def _vet_together(state: State, event: e.Event) -> None:
     """The few events whose fields must also fit one another, or the position."""
     p = state.position
     match event:
-        case e.Attacked(source=source, target=target, rolls=rolls):
-            ours = sum(roll.attacker_losses for roll in rolls)
-            theirs = sum(roll.defender_losses for roll in rolls)
+        case e.Attacked(source=source, target=target, attacker_losses=ours, defender_losses=theirs):
             attackers, defenders = p.armies[source], p.armies[target]
             if attackers is None or defenders is None:
                 raise ValueError("a battle is seen without its armies")

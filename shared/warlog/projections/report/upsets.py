@@ -89,8 +89,8 @@ def battle_of(before: State, attack: Attacked, after: State) -> FoughtBattle:
         attackers=before.position.armies_on(source) - 1,
         defenders=before.position.armies_on(target),
         # Not read from `after`: the record that wins a game also moves the armies in.
-        attackers_left=before.position.armies_on(source) - 1 - sum(r.attacker_losses for r in attack.rolls),
-        defenders_left=before.position.armies_on(target) - sum(r.defender_losses for r in attack.rolls),
+        attackers_left=before.position.armies_on(source) - 1 - attack.attacker_losses,
+        defenders_left=before.position.armies_on(target) - attack.defender_losses,
     )
 
 

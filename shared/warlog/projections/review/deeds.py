@@ -14,7 +14,7 @@ def deeds_of(turn: Turn) -> Deeds:
     return Deeds(
         likely_prize(turn.start),
         sum(event.armies for event in events if isinstance(event, e.CardsTraded)),
-        sum(roll.attacker_losses for attack in attacks for roll in attack.rolls),
+        sum(attack.attacker_losses for attack in attacks),
         next((attack.target for attack in reversed(attacks) if owners[attack.target] != turn.seat), None),
         tuple(dict.fromkeys((attack.source, attack.target) for attack in attacks) or placed[:1]),
     )

@@ -37,9 +37,7 @@ def wasted_stack(case: Inquiry) -> Cause | None:
     """Giving back the armies that those attacks lose must recover most of the loss."""
     targets, kept = _left_out(case), _army(case.other)
     attacks = [move.events[0] for move in case.moment.moves if isinstance(move.events[0], e.Attacked)]
-    lost = sum(
-        roll.attacker_losses for attack in attacks if attack.target in targets for roll in attack.rolls
-    )
+    lost = sum(attack.attacker_losses for attack in attacks if attack.target in targets)
 
     def refund(turn: SimulatedTurn) -> None:
         turn.armies[_largest(turn)] += max(0.0, kept - _army(turn))

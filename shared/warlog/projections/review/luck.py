@@ -61,8 +61,7 @@ def _of_battle(before: State, attack: e.Attacked) -> tuple[Floats, str]:
         fight_and_move_in(turn, source, target, result, simulator.objective.garrison if goes_on else None)
         return turn
 
-    lost = sum(roll.attacker_losses for roll in attack.rolls)
-    actual = BattleResult(attackers - lost, defenders - sum(roll.defender_losses for roll in attack.rolls), 1)
+    actual = BattleResult(attackers - attack.attacker_losses, defenders - attack.defender_losses, 1)
     weights = results.surprise(actual)
     chance, turns = ChanceEvaluator(simulator), [*map(after, weights)]
     # A long run has many such battles. Only an army or two is at stake, so the model alone will do.

@@ -33,8 +33,7 @@ class Fight:
 
     @property
     def losses(self) -> tuple[int, int]:
-        rolls = self.attack.rolls
-        return sum(roll.attacker_losses for roll in rolls), sum(roll.defender_losses for roll in rolls)
+        return self.attack.attacker_losses, self.attack.defender_losses
 
     @property
     def last_losses(self) -> tuple[int, int]:

@@ -182,7 +182,7 @@ def _held(events: Sequence[e.Event], seat: int, now: State, taken: Container[int
     fallen = Counter[int]()
     for event in events:
         if isinstance(event, e.Attacked) and event.defender == seat and event.target not in taken:
-            fallen[event.target] += sum(roll.defender_losses for roll in event.rolls)
+            fallen[event.target] += event.defender_losses
     if fallen:
         cost = f", and lost {armies(fallen.total())} there" if fallen.total() else ""
         yield Line(None, f"You held {land_names(now, list(fallen))}{cost}", places=tuple(fallen))

@@ -296,7 +296,7 @@ class _Narrator:
 
     def attack(self, event: e.Attacked) -> Line:
         rolls, target = event.rolls, self.name(event.target)
-        lost, killed = sum(r.attacker_losses for r in rolls), sum(r.defender_losses for r in rolls)
+        lost, killed = event.attacker_losses, event.defender_losses
         took = any(isinstance(each, e.Conquered) for each in self.events)  # the fog may hide its new owner
         last = self.roll(event, rolls[-1])
         dice = f"{len(rolls)} rolls, the last {last}" if len(rolls) > 1 else last
