@@ -6,15 +6,15 @@ from warlog.protocol.plan import Plan
 from warlog.rules import commands as c
 from warlog.rules.dice import commit
 from warlog.rules.settings import BotLevel, Settings
-from warlog.rules.state import SIDES, Parent, Phase, Position, Seat
+from warlog.rules.state import Parent, Phase, Position, Seat, places_by_seat
 
 BOARD = classic()
 LAND = {territory.code: index for index, territory in enumerate(BOARD.territories)}
 AFRICA = {"NAF": 30, "EAF": 6, "CON": 1, "SAF": 1, "MAD": 1}
 
 
-def by_seat(values, filler):
-    return (*values, *[filler] * (SIDES - len(values)))
+def by_seat(values, filler, players=3):
+    return (*values, *[filler] * (places_by_seat(players) - len(values)))
 
 
 def scene(
@@ -36,10 +36,12 @@ def scene(
         order=tuple(range(len(names))),
         round=1,
         phase=Phase.REINFORCE,
-        reserves=by_seat([to_place], 0),
+        reserves=by_seat([to_place], 0, len(names)),
         to_place=to_place,
-        hands=by_seat(hands, ()),
-        missions=by_seat(missions, None),
+        hands=by_seat(hands, (), len(names)),
+        missions=by_seat(missions, None, len(names)),
+        eliminated_by=by_seat((), None, len(names)),
+        capitals=by_seat((), None, len(names)),
         raised=sum(armies) + to_place,
     )
     seats = tuple(

@@ -12,13 +12,14 @@ from warlog.rules.dice import Purpose
 from warlog.rules.errors import Refusal
 from warlog.rules.fold import apply_untrusted
 from warlog.rules.settings import Settings
-from warlog.rules.state import SIDES, Parent, Phase, Position, Seat
+from warlog.rules.state import Parent, Phase, Position, Seat, places_by_seat
 
 BOARD = classic()
 AT = {territory.name: index for index, territory in enumerate(BOARD.territories)}
 ANN, BOB, CY, DI = range(4)
 PERU, BRAZIL, VENEZUELA, ARGENTINA = AT["Peru"], AT["Brazil"], AT["Venezuela"], AT["Argentina"]
 EGYPT, NORTH_AFRICA, JAPAN, ICELAND = AT["Egypt"], AT["North Africa"], AT["Japan"], AT["Iceland"]
+HOMES = (JAPAN, ICELAND, AT["Madagascar"], AT["Alaska"], AT["Siam"], AT["Yakutsk"])
 SECRET = b"the secret"
 
 # Cards by symbol. None of them shows a territory that Ann holds in the usual scenes.
@@ -45,8 +46,8 @@ def holding(seat, *continents, armies=1):
     return {t: (seat, armies) for name in continents for t in BOARD.members[continent(name)]}
 
 
-def by_seat(values, otherwise):
-    return tuple(values.get(seat, otherwise) for seat in range(SIDES))
+def by_seat(values, otherwise, players=3):
+    return tuple(values.get(seat, otherwise) for seat in range(places_by_seat(players)))
 
 
 class LoadedDice:
@@ -65,21 +66,22 @@ class LoadedDice:
 
 
 class given:
-    """Ann is to move. `land` gives (owner, armies); Cy has Japan, Di Iceland, and Bob all the rest."""
+    """Ann is to move. `land` gives (owner, armies); those from Cy on have their `HOMES`, and Bob the rest."""
 
     def __init__(self, land, *, players=3, hands=None, missions=None, board=BOARD, rules=None, **fields):
-        homes = dict(list({JAPAN: (CY, 1), ICELAND: (DI, 1)}.items())[: players - 2])
+        homes = {home: (seat, 1) for seat, home in zip(range(CY, players), HOMES, strict=False)}
         land = homes | land
         owners, armies = zip(*(land.get(t, (BOB, 1)) for t in range(len(AT))), strict=True)
         to_place = fields.get("to_place", 0)
         defaults = {"round": 1, "phase": Phase.REINFORCE if to_place else Phase.ATTACK}
+        defaults |= dict.fromkeys(("eliminated_by", "capitals"), by_seat({}, None, players))
         position = Position(
             owners,
             armies,
             order=tuple(range(players)),
-            reserves=by_seat({fields.get("turn", ANN): to_place}, 0),
-            hands=tuple(map(tuple, by_seat(hands or {}, ()))),
-            missions=by_seat(missions or {}, None),
+            reserves=by_seat({fields.get("turn", ANN): to_place}, 0, players),
+            hands=tuple(map(tuple, by_seat(hands or {}, (), players))),
+            missions=by_seat(missions or {}, None, players),
             raised=sum(armies) + to_place,
             **defaults | fields,
         )

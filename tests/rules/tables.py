@@ -16,7 +16,7 @@ from warlog.rules.lobby import plan_seats
 from warlog.rules.settings import BotLevel, Settings
 from warlog.rules.state import Stage
 
-NAMES = ("Ann", "Bob", "Cy", "Di", "Eve", "Flo")
+NAMES = ("Ann", "Bob", "Cy", "Di", "Eve", "Flo", "Gus", "Hal")
 
 
 def ring(size=12):
@@ -35,7 +35,7 @@ def ring(size=12):
         Mission((0, 1)),
         Mission((2,), continent_count=2),
         Mission(territories=size * 2 // 3, armies=2),
-        *(Mission(territories=size * 3 // 4, target=seat) for seat in range(6)),
+        *(Mission(territories=size * 3 // 4, target=seat) for seat in range(8)),
     )
     continents = (Continent("North", 2), Continent("South", 0), Continent("Swamp", -2))
     return Board("Ring", continents, territories, cards, missions)
@@ -180,5 +180,6 @@ def later_interruption(state, rng):
             (seat, c.Whisper(other, "A truce?")),
             (seat, c.SayToTeam("Go north")),
             (None, c.RequestSeat("Zoe", other)),
+            (None, c.GiveHints(seat, not state.seats[seat].hints)),
         ]
     )

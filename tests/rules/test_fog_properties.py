@@ -24,7 +24,7 @@ from warlog.rules.errors import Refusal
 from warlog.rules.fold import apply, apply_untrusted
 from warlog.rules.redact import redact, view
 from warlog.rules.settings import CardMode, CombatMode, Fog, FortifyMode, Mode, Setup
-from warlog.rules.state import NEUTRAL, NOBODY, Ending, Phase, Stage
+from warlog.rules.state import NEUTRAL, Ending, Phase, Stage
 from warlog.rules.update import updated
 
 each_fog = pytest.mark.parametrize("fog", Fog)
@@ -123,7 +123,7 @@ def eyes(state, viewer):
 def with_other_secrets(state, viewer, spared, shown_cards, rng):
     """The same game as far as the viewer knows. The land in `spared` is left, so that a move stays legal."""
     p, (side, seen, sees_turn) = state.position, eyes(state, viewer)
-    hidden = [t for t in range(len(p.owners)) if t not in seen | spared and p.owners[t] != NOBODY]
+    hidden = [t for t in range(len(p.owners)) if t not in seen | spared and p.owners[t] != p.nobody]
     owners, armies = list(p.owners), list(p.armies)
     for territory in hidden:
         armies[territory] = rng.randint(1, 9)

@@ -11,7 +11,7 @@ from warlog.rules.choices import Choices
 from warlog.rules.errors import Refusal
 from warlog.rules.goals import current_mission
 from warlog.rules.settings import Mode, Setup
-from warlog.rules.state import NEUTRAL, NOBODY, Phase
+from warlog.rules.state import NEUTRAL, Phase
 
 ALLOWANCE = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
 
@@ -78,7 +78,7 @@ def test_board_totals_equal_the_starting_allowance(players, setup):
     position = set_up(Table(players, board=BOARD, setup=setup).start())
     assert [position.army_total(seat).seen for seat in range(players)] == [ALLOWANCE[players]] * players
     assert position.army_total(NEUTRAL).seen == (40 if players == 2 else 0)
-    assert NOBODY not in position.owners
+    assert position.nobody not in position.owners
     assert (position.turn, position.phase) == (position.order[0], Phase.REINFORCE)
 
 

@@ -42,7 +42,7 @@ def arena(
     """
     settings, board = options.settings(), options.board()
     try:
-        check_players(settings, len(bots))
+        check_players(settings, board, len(bots))
     except Refusal as refusal:
         raise InputError(
             f"{refusal} Name a bot for each seat, as in `warlog arena hard easy easy`."

@@ -18,11 +18,10 @@ from warlog.protocol.limits import DEFAULT_PORT
 from warlog.protocol.plan import Plan
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError, Refusal
-from warlog.rules.lobby import MAX_NAME, check_seat_count, check_table, plan_seats
+from warlog.rules.lobby import MAX_NAME, check_seat_count, check_table, most_players, plan_seats
 from warlog.rules.names import visible_name
 from warlog.rules.options import Number
 from warlog.rules.settings import FLAGS, OPTIONS, BotLevel, Settings, fewest_players, settings_fault
-from warlog.rules.state import MAX_SEATS
 from warlog.rules.text import clean
 
 
@@ -102,7 +101,9 @@ class GameOptions:
             raise InputError("The numbers of people and of bots cannot be negative.")
         board = self.board()
         # In a lobby that the host starts, seats are still added and removed.
-        check_playable(settings, board, people + bots if starts_when_full else MAX_SEATS)
+        seats = people + bots if starts_when_full else most_players(settings, board)
+        check_playable(settings, board, seats)
+        people = min(people, max(1, seats - bots))
         return Plan(board, settings, plan_seats(people, [level] * bots), starts_when_full, seed)
 
 

@@ -14,7 +14,7 @@ from warlog.rules.cards import set_value
 from warlog.rules.choices import Choices
 from warlog.rules.commands import Move
 from warlog.rules.settings import Settings
-from warlog.rules.state import NEUTRAL, Conquest, Phase, State, known
+from warlog.rules.state import Conquest, Phase, State, known
 from warlog.rules.update import updated
 
 if TYPE_CHECKING:
@@ -80,8 +80,13 @@ class View:
 
     @property
     def owners(self) -> tuple[int, ...]:
-        """By territory. 6 is the neutral in a game of two, and 7 is land not claimed yet."""
+        """By territory. 6 is the neutral in a game of two, and `nobody` has the land not claimed yet."""
         return cast(tuple[int, ...], self._guessed.owners)
+
+    @property
+    def nobody(self) -> int:
+        """The owner of unclaimed land: 7, or 9 in a game of seven or eight."""
+        return self._state.position.nobody
 
     @property
     def armies(self) -> tuple[int, ...]:
@@ -121,6 +126,11 @@ class View:
     def conquered(self) -> bool:
         """Whether this turn has earned its card."""
         return self._state.position.conquered
+
+    @property
+    def dug_in(self) -> tuple[int, ...]:
+        """With the trench, this turn's conquests. They cannot attack until the next."""
+        return self._state.position.dug_in
 
     @property
     def conquest(self) -> Conquest | None:
@@ -190,7 +200,7 @@ class View:
 
     def _one_die(self, territory: int) -> bool:
         owner = self.owners[territory]
-        return owner < NEUTRAL and self._state.seats[owner].one_die_defence
+        return self._state.is_seat(owner) and self._state.seats[owner].one_die_defence
 
 
 def state_in(view: View) -> State:

@@ -10,9 +10,7 @@ MOST_GUESSED = 4  # armies on one territory
 def guessed(state: State, seat: int) -> Position:
     """A position with nothing unknown on the board, made from what the seat sees and nothing else."""
     position, side = state.position, state.side_of(seat)
-    rivals = [
-        other for other in position.order if other not in side and position.eliminated_by[other] is None
-    ]
+    rivals = [other for other in position.order if other not in side and not position.is_off_the_board(other)]
     owners = _owners(state.board, position, [*rivals, NEUTRAL] if len(state.seats) == 2 else rivals)
     seen = [n for n, owner in zip(position.armies, owners, strict=True) if n and owner not in side]
     # The largest army in sight says little about the next territory.

@@ -4,7 +4,6 @@ from warlog.bots.api import View, state_in
 from warlog.evaluation.sides import Sides
 from warlog.evaluation.tables import BoardTables
 from warlog.rules import commands as c
-from warlog.rules.state import NOBODY
 
 
 def next_continent(view: View, tables: BoardTables) -> int | None:
@@ -14,7 +13,7 @@ def next_continent(view: View, tables: BoardTables) -> int | None:
     for index, members in enumerate(tables.members):
         wanted = [t for t in members if owners[t] not in side]
         near = {n for t in wanted for n in tables.approaches[t] if owners[n] == seat}
-        if tables.bonus[index] > 0 and (near or any(owners[t] == NOBODY for t in wanted)):
+        if tables.bonus[index] > 0 and (near or any(owners[t] == view.nobody for t in wanted)):
             cost = sum(tables.conquest_cost(armies[t]) * (1 if armies[t] else 0.7) for t in wanted)
             effort = max(cost - 0.7 * sum(armies[t] - 1 for t in near), cost / 3) + 2 * len(
                 tables.gates[index]
@@ -57,8 +56,8 @@ def claim(view: View, tables: BoardTables) -> c.Claim:
     urgency = []
     for index, members in enumerate(tables.members):
         present = [owners[t] for t in members]
-        others = set(present) - {NOBODY, seat}
-        denial = present.count(NOBODY) == len(others) == 1 and seat not in present
+        others = set(present) - {view.nobody, seat}
+        denial = present.count(view.nobody) == len(others) == 1 and seat not in present
         share = present.count(seat) / len(members)
         urgency.append(20 * denial + 10 * (index == home) + 3 * share if tables.bonus[index] > 0 else 0)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from warlog.rules.state import NEUTRAL, NOBODY, State
+from warlog.rules.state import MAX_SEATS, State, places_by_seat
+
+MAX_OWNERS = places_by_seat(MAX_SEATS)  # a list this long has a place for every seat and the neutral
 
 
 class Sides:
@@ -11,9 +13,9 @@ class Sides:
     def __init__(self, state: State, seat: int) -> None:
         self.seat, self.own = seat, state.side_of(seat)
         self.has_teams = len(self.own) > 1
-        self.side_id = list(range(NOBODY + 1))  # by owner
+        self.side_id = list(range(MAX_OWNERS + 1))  # by owner
         if self.has_teams:
-            for owner in range(NEUTRAL):
+            for owner in range(len(state.seats)):
                 self.side_id[owner] = seat if owner in self.own else state.side_of(owner)[0]
         self.rivals = [player for player in state.active_seats() if player not in self.own]
         self.rival_side_ids = list(dict.fromkeys(self.side_id[rival] for rival in self.rivals))

@@ -10,12 +10,12 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from warlog.evaluation.objectives import Objective
-from warlog.evaluation.sides import Sides
+from warlog.evaluation.sides import MAX_OWNERS, Sides
 from warlog.evaluation.tables import tables_for
-from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT, escalating_value, set_value, sets_in_hand
+from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT, capped, next_set_value, set_value, sets_in_hand
 from warlog.rules.goals import income_of, land_needed
 from warlog.rules.settings import CardMode
-from warlog.rules.state import SIDES, Phase, Position, State, known, with_item
+from warlog.rules.state import Phase, Position, State, known, with_item
 from warlog.rules.update import updated
 
 AVERAGE_FIXED_SET = 8
@@ -44,7 +44,9 @@ def set_in_hand(state: State, seat: int) -> float:
         return chance_of_a_set(len(hand))
     if len(hand) < 3 or not (sets := sets_in_hand(state, seat)):
         return 0.0
-    return set_value(state, sets[0]) / AVERAGE_FIXED_SET if state.settings.cards is CardMode.FIXED else 1.0
+    if state.settings.cards is CardMode.FIXED:
+        return set_value(state, sets[0]) / capped(state.settings, AVERAGE_FIXED_SET)
+    return 1.0
 
 
 def fast_position(state: State) -> FastPosition:
@@ -55,7 +57,7 @@ def fast_position(state: State) -> FastPosition:
         cast(Sequence[int], position.owners),
         cast(Sequence[int], position.armies),
         tuple(map(len, position.hands)),
-        tuple(set_in_hand(state, seat) for seat in range(SIDES)),
+        tuple(set_in_hand(state, seat) for seat in range(len(position.hands))),
         position.sets_traded,
         position.round,
         (*players[first:], *players[:first]),
@@ -100,6 +102,7 @@ class Simulator:
             attacked=False,
             conquered=False,
             conquest=None,
+            dug_in=(),
         )
         simulator = Simulator(updated(self.state, position=after))
         simulator.start = position
@@ -124,7 +127,7 @@ class Simulator:
         """By seat, as the real rules give them for the starting state with these owners."""
         owners = tuple(owners)
         if owners not in self._incomes:
-            state, incomes = updated(self.state, position=self._with_owners(owners)), [0] * SIDES
+            state, incomes = updated(self.state, position=self._with_owners(owners)), [0] * MAX_OWNERS
             for player in self._players:
                 incomes[player] = known(income_of(state, player))
             self._incomes[owners] = incomes
@@ -137,9 +140,10 @@ class Simulator:
 
     def set_value(self, sets_traded: int) -> int:
         """What a set pays after this many others. For fixed sets it is the average."""
-        if self.state.settings.cards is CardMode.ESCALATING:
-            return escalating_value(sets_traded)
-        return AVERAGE_FIXED_SET if self.state.settings.cards is CardMode.FIXED else 0
+        settings = self.state.settings
+        if settings.cards is CardMode.FIXED:
+            return capped(settings, AVERAGE_FIXED_SET)
+        return next_set_value(settings, sets_traded) or 0
 
     def cards_captured(self, before: Sequence[int], after: Sequence[int]) -> int:
         """The cards of everyone who is among the owners before and not after."""

@@ -5,9 +5,9 @@ from heapq import heapify, heappop, heappush
 from math import exp, sqrt
 from typing import NamedTuple
 
+from warlog.evaluation.sides import MAX_OWNERS
 from warlog.evaluation.simulator import Simulator
 from warlog.rules.goals import bonus_receiver
-from warlog.rules.state import SIDES
 
 CARRY_OVER = 0.82  # the part of an invading army that goes on after each conquest
 CHEAP_CONQUEST = 2.2  # the armies that a territory costs someone who picks the cheap ones
@@ -36,10 +36,10 @@ class Survey:
         self.tables, self.sides, self.owners, self.armies = tables, sides, owners, armies
         self.side_ids = side_ids = sides.side_ids(owners)
         self.income = simulator.incomes(owners)
-        self.land = land = [0] * SIDES
-        self.spare = spare = [0.0] * SIDES  # armies beyond the one that stays on each territory
-        self.borders = borders = [0] * SIDES
-        self.largest_border_stack = largest = [0.0] * SIDES  # in spare armies
+        self.land = land = [0] * MAX_OWNERS
+        self.spare = spare = [0.0] * MAX_OWNERS  # armies beyond the one that stays on each territory
+        self.borders = borders = [0] * MAX_OWNERS
+        self.largest_border_stack = largest = [0.0] * MAX_OWNERS  # in spare armies
         self.front: list[int] = []  # the territories with an enemy beside them
         self.rear: list[int] = []  # all others
         for territory, neighbours in enumerate(tables.neighbours):
@@ -113,11 +113,11 @@ class Survey:
         base, rate = tables.conquest_cost(0), tables.losses_per_defender
         ascending = sorted(reinforcements, key=reinforcements.__getitem__)
         by_side = {self.sides.side_id[player]: reinforcements[player] for player in ascending}
-        footholds, prospects = [0.0] * SIDES, [0.0] * SIDES
+        footholds, prospects = [0.0] * MAX_OWNERS, [0.0] * MAX_OWNERS
         for continent, members in enumerate(tables.members):
             if (bonus := tables.bonus[continent]) <= 0:
                 continue
-            inside, missing, largest = [0.0] * SIDES, [len(members)] * SIDES, [0.0] * SIDES
+            inside, missing, largest = [0.0] * MAX_OWNERS, [len(members)] * MAX_OWNERS, [0.0] * MAX_OWNERS
             for territory in members:
                 inside[side_ids[territory]] += armies[territory]
                 missing[side_ids[territory]] -= 1

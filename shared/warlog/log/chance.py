@@ -10,7 +10,7 @@ from warlog.rules.cards import deck
 from warlog.rules.combat import FACES
 from warlog.rules.dice import Purpose, commit, dice_for, secret_from_seed
 from warlog.rules.evolve import evolve
-from warlog.rules.setup import dealt_missions, dealt_territories, turn_order
+from warlog.rules.setup import dealt_missions, dealt_territories, scattered, turn_order
 from warlog.rules.state import State
 from warlog.rules.vetting import vet
 
@@ -29,9 +29,9 @@ def chance_fault(before: State | None, record: Record, secret: bytes) -> str | N
     """What in this record did not come from the secret and the nonces."""
     if record.salt != salt_for(secret, record.seq):
         return "its salt does not come from the game's secret"
-    scattered = count()
+    scatter_counter = count()
     for state, event in _draws(before, record):
-        if fault := _draw_fault(state, event, secret, scattered):
+        if fault := _draw_fault(state, event, secret, scatter_counter):
             return fault
     return None
 
@@ -52,7 +52,7 @@ def _draws(state: State | None, record: Record) -> Iterator[tuple[State, _Drawn]
             return  # the invariants report it
 
 
-def _draw_fault(state: State, event: _Drawn, secret: bytes, scattered: Iterator[int]) -> str | None:
+def _draw_fault(state: State, event: _Drawn, secret: bytes, scatter_counter: Iterator[int]) -> str | None:
     dice, position = dice_for(state, secret), state.position
     match event:
         case e.GameStarted(order):
@@ -62,10 +62,9 @@ def _draw_fault(state: State, event: _Drawn, secret: bytes, scattered: Iterator[
             if territories != dealt_territories(state, dice).get(seat):
                 return f"{state.name_of(seat)} is dealt other territories than the dice give"
         case e.ArmiesScattered(seat, territories):
-            own = position.territories_of(seat)
-            for territory in territories:
-                if not own or territory != own[dice.draw(Purpose.SCATTER, next(scattered), len(own))]:
-                    return f"{state.name_of(seat)}'s armies are not scattered as the dice give"
+            has_land = seat in position.owners
+            if not has_land or territories != scattered(state, seat, len(territories), dice, scatter_counter):
+                return f"{state.name_of(seat)}'s armies are not scattered as the dice give"
         case e.MissionDealt(seat, mission):
             if mission != dealt_missions(state, dice).get(seat):
                 return f"{state.name_of(seat)} is dealt another mission than the dice give"

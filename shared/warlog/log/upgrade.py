@@ -11,26 +11,31 @@ Formats 1 and 2 differ from format 3 in these ways:
 
 from typing import TypeVar
 
-from attrs import frozen
+from attrs import evolve as replace, frozen
 
 from warlog.log.codec import DecodeError
 from warlog.log.decoder import STRICT, TOLERANT, Decoder
+from warlog.log.fields import fields_of
 from warlog.log.record import FORMAT, Record
 from warlog.log.sizes import MAX_CONTAINERS, DecodeLimits
-from warlog.rules.settings import Fog, Settings
-from warlog.rules.state import Parent, Seat
+from warlog.rules.board import Board
+from warlog.rules.goals import with_missions_against_all
+from warlog.rules.settings import Deal, Fog, Settings
+from warlog.rules.state import Parent, Position, Seat
 
 T = TypeVar("T")
 
+_SETTINGS_OF_FORMAT_1 = 8
+# A new switch or number needs no line here: it was off.
+_LATER_OPTIONS_OFF = {
+    setting.name: False if setting.annotation is bool else None
+    for setting in fields_of(Settings)[_SETTINGS_OF_FORMAT_1:]
+}
 # These stay as they are when a default changes, so an old game keeps the rules that it was played by.
 _OMITTED: dict[type, dict[str, object]] = {
-    Settings: {
-        "teams": None,
-        "fog": Fog.OFF,
-        "open_spectating": False,
-        "land_to_win": None,
-    },
-    Seat: {"team": None, "held": False, "person": None},
+    Settings: {**_LATER_OPTIONS_OFF, "fog": Fog.OFF, "deal": Deal.RANDOM},
+    Seat: {"team": None, "held": False, "person": None, "hints": False},
+    Position: {"dug_in": (), "passed_on": ()},
     Parent: {"first_try": None},
 }
 _OLD_RECORDS = Decoder(extra_fields=False, defaults=_OMITTED)
@@ -64,6 +69,13 @@ def decode_receipt(entry: bytes, kind: type[T], *, has_checksum: bool) -> T:
     if not has_checksum:
         return _OLD_RECORDS.decode(entry, kind)
     return (TOLERANT if _format_of(entry) == FORMAT else _OLD_RECEIPTS).decode(entry, kind)
+
+
+def for_another_game(board: Board, settings: Settings) -> tuple[Board, Settings]:
+    """A stored game's map and options, with today's defaults for what its table had no way to choose."""
+    if settings.inheritance:
+        return board, settings
+    return with_missions_against_all(board), replace(settings, deal=Deal.FAIR, inheritance=True)
 
 
 def _format_of(payload: bytes) -> int:

@@ -20,6 +20,7 @@ from warlog.rules.board import (
     Territory,
     reachable,
 )
+from warlog.rules.goals import with_missions_against_all
 from warlog.rules.text import clean, count, listing
 
 _MAX_WARNINGS = 10
@@ -195,4 +196,4 @@ def _with_cards_and_missions(draft: Draft, board: Board, continents: dict[int, i
     missions = playable_missions(board, draft.missions, continents, draft.warnings)
     if draft.missions and not missions:
         draft.warnings.append("No mission suits a game of three, so missions were made from the map instead.")
-    return replace(board, cards=cards, missions=missions or make_missions(board))
+    return with_missions_against_all(replace(board, cards=cards, missions=missions or make_missions(board)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from warlog.rules.board import Board, Symbol
-from warlog.rules.settings import CardMode
+from warlog.rules.settings import CardMode, Settings
 from warlog.rules.state import Position, State
 
 HAND_LIMIT = 5  # this many at the start of a turn force a trade
@@ -12,6 +12,7 @@ CAPTURE_LIMIT = 6  # this many after an elimination force one at once
 CARD_BONUS = 2
 
 _ESCALATING = (4, 6, 8, 10, 12, 15)
+_FIRST_RISING = 4
 _ALIKE = {Symbol.INFANTRY: 4, Symbol.CAVALRY: 6, Symbol.ARTILLERY: 8}
 _ONE_OF_EACH = 10
 
@@ -25,16 +26,23 @@ def is_set(board: Board, cards: Sequence[int]) -> bool:
     return len(cards) == len(set(cards)) == 3 and len(set(symbols)) in (1, len(symbols))
 
 
-def escalating_value(sets_traded: int) -> int:
-    beyond = max(0, sets_traded + 1 - len(_ESCALATING))
-    return _ESCALATING[sets_traded - beyond] + 5 * beyond
+def next_set_value(settings: Settings, sets_traded: int) -> int | None:
+    """What any set pays after this many others. None where it goes by the symbols, or there are no cards."""
+    if settings.cards is CardMode.ESCALATING:
+        beyond = max(0, sets_traded + 1 - len(_ESCALATING))
+        return capped(settings, _ESCALATING[sets_traded - beyond] + 5 * beyond)
+    return capped(settings, _FIRST_RISING + sets_traded) if settings.cards is CardMode.RISING else None
+
+
+def capped(settings: Settings, armies: int) -> int:
+    return min(armies, settings.card_cap or armies)
 
 
 def set_value(state: State, cards: Sequence[int]) -> int:
-    if state.settings.cards is CardMode.ESCALATING:
-        return escalating_value(state.position.sets_traded)
+    if armies := next_set_value(state.settings, state.position.sets_traded):
+        return armies
     symbols = _plain_symbols(state.board, cards)
-    return _ONE_OF_EACH if len(set(symbols)) == len(symbols) else _ALIKE[symbols[0]]
+    return capped(state.settings, _ONE_OF_EACH if len(set(symbols)) == len(symbols) else _ALIKE[symbols[0]])
 
 
 def bonus_territory(state: State, seat: int, cards: Sequence[int]) -> int | None:

@@ -139,6 +139,10 @@ class _Checker:
     def attack(self, source: int, target: int) -> None:
         self.now(self.choices.phase is Phase.ATTACK)
         self.source(source)
+        if source in self.position.dug_in:
+            raise Refusal(
+                "trench", f"Trench: you took {self.name(source)} this turn, so it cannot attack yet."
+            )
         name = self.name(target)
         if target in self.choices.targets(source):
             return

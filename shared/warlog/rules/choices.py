@@ -8,7 +8,7 @@ from warlog.rules.board import reachable
 from warlog.rules.cards import HAND_LIMIT, sets_in_hand
 from warlog.rules.combat import MAX_ATTACK_DICE
 from warlog.rules.settings import FortifyMode
-from warlog.rules.state import NOBODY, Phase, State, known
+from warlog.rules.state import Phase, State, known
 
 
 def fortify_targets(
@@ -37,7 +37,7 @@ class Choices:
 
     @cached_property
     def claims(self) -> list[int]:
-        return self._position.territories_of(NOBODY) if self.phase is Phase.CLAIM else []
+        return self._position.territories_of(self._position.nobody) if self.phase is Phase.CLAIM else []
 
     @cached_property
     def capitals(self) -> list[int]:
@@ -80,7 +80,7 @@ class Choices:
         return min(MAX_ATTACK_DICE, self.spare(source))
 
     def targets(self, source: int) -> list[int]:
-        if self.phase is not Phase.ATTACK or self.spare(source) < 1:
+        if self.phase is not Phase.ATTACK or self.spare(source) < 1 or source in self._position.dug_in:
             return []
         return [t for t in self._state.board.neighbours[source] if self._position.owners[t] not in self._side]
 

@@ -202,6 +202,13 @@ class Pause:
 
 
 @frozen
+class GiveHints:
+    tag: ClassVar = "give_hints"
+    seat: int
+    hints: bool
+
+
+@frozen
 class HandToBot:
     tag: ClassVar = "hand_to_bot"
     seat: int
@@ -368,6 +375,7 @@ HostCommand = (
     | ClearSeat
     | Start
     | Pause
+    | GiveHints
     | HandToBot
     | AnswerSeatRequest
     | CallLastRound

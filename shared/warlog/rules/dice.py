@@ -2,8 +2,9 @@
 
 import hashlib
 import hmac
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import count
 from typing import Protocol, TypeVar
 
 from warlog.rules.state import State
@@ -66,7 +67,13 @@ def dice_for(state: State, secret: bytes) -> CommittedDice:
     return CommittedDice(secret, (seat.nonce for seat in state.seats))
 
 
-def shuffled(items: Iterable[T], dice: Dice, purpose: Purpose) -> list[T]:
-    """Draw the items one by one from those that remain."""
-    remaining = list(items)
-    return [remaining.pop(dice.draw(purpose, counter, len(remaining))) for counter in range(len(remaining))]
+def shuffled(
+    items: Iterable[T],
+    dice: Dice,
+    purpose: Purpose,
+    counter: Iterator[int] | None = None,
+    most: int | None = None,
+) -> list[T]:
+    """Draw the items, or `most` of them, one by one from those that remain. `counter` starts at 0 if None."""
+    remaining, counter = list(items), counter or count()
+    return [remaining.pop(dice.draw(purpose, next(counter), len(remaining))) for _ in remaining[:most]]

@@ -163,6 +163,13 @@ class ColourChanged(Public):
 
 
 @frozen
+class HintsChanged(Public):
+    tag: ClassVar = "hints_changed"
+    seat: int
+    hints: bool
+
+
+@frozen
 class TeamChanged(Public):
     tag: ClassVar = "team_changed"
     seat: int
@@ -443,6 +450,16 @@ class Eliminated:
 
 
 @frozen
+class Inherited:
+    """All the land of a seat that has resigned, with the armies on it, and its cards go to a teammate."""
+
+    tag: ClassVar = "inherited"
+    seat: int
+    heir: int
+    cards: Hand
+
+
+@frozen
 class MovedIn(InTheOpen):
     tag: ClassVar = "moved_in"
     seat: int
@@ -513,7 +530,7 @@ class Surveyed(Public):
 
 # Each event is in one of these, by when it can happen.
 HostEvent = HostNamed | ActingHostNamed | HostLeft | HostReturned
-AnyTimeEvent = Said | SpectatorSaid | Withheld | SeatMoved | SeatBound | HostEvent | GameEnded
+AnyTimeEvent = Said | SpectatorSaid | Withheld | SeatMoved | SeatBound | HintsChanged | HostEvent | GameEnded
 LobbyEvent = (
     Configured
     | SeatAdded
@@ -560,6 +577,7 @@ PositionEvent = (
     | Attacked
     | Conquered
     | Eliminated
+    | Inherited
     | MovedIn
     | Fortified
     | DeckRefilled

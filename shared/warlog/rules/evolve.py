@@ -37,9 +37,9 @@ def evolve(state: State | None, event: e.Event) -> State:
             dice = sum(len(roll.attack) + len(roll.defence) for roll in rolls)
             state = updated(state, dice_rolled=_plus(state.dice_rolled, dice))
         case e.Conquered(seat, conquest):
-            p = updated(
-                p, owners=with_item(p.owners, conquest.target, seat), conquest=conquest, conquered=True
-            )
+            owners = with_item(p.owners, conquest.target, seat)
+            dug_in = (*p.dug_in, conquest.target) if state.settings.trench else ()
+            p = updated(p, owners=owners, conquest=conquest, conquered=True, dug_in=dug_in)
         case e.MovedIn(_, source, target, armies) | e.Fortified(_, source, target, armies):
             p = updated(p, armies=_added(_added(p.armies, source, -armies), target, armies), conquest=None)
         case e.ArmiesPlaced(seat, territory, armies):
@@ -47,13 +47,15 @@ def evolve(state: State | None, event: e.Event) -> State:
             p = updated(p, armies=placed, reserves=reserves, to_place=_plus(p.to_place, -armies))
         case e.TurnStarted(seat, round_, phase, to_place):
             p = updated(p, turn=seat, round=round_, phase=phase, to_place=to_place)
-            p = updated(p, attacked=False, conquered=False, card_bonus_taken=False)
+            p = updated(p, attacked=False, conquered=False, card_bonus_taken=False, dug_in=())
             state = updated(state, turns=state.turns + 1)
         case e.ArmiesGranted(seat, armies):
             p = _grant(p, seat, armies)
         case e.Eliminated(seat, by, cards):
-            hands = with_item(with_item(p.hands, by, p.hands[by] + cards), seat, ())
-            p = updated(p, hands=hands, eliminated_by=with_item(p.eliminated_by, seat, by))
+            p = updated(_hand_over(p, seat, by, cards), eliminated_by=with_item(p.eliminated_by, seat, by))
+        case e.Inherited(seat, heir, cards):
+            owners = tuple(heir if owner == seat else owner for owner in p.owners)
+            p = updated(_hand_over(p, seat, heir, cards), owners=owners, passed_on=(*p.passed_on, seat))
 
         # Cards
         case e.CardDrawn(seat, card):
@@ -119,6 +121,8 @@ def evolve(state: State | None, event: e.Event) -> State:
             seats = with_item(seats, seat, replace(seats[seat], bot=level))
         case e.DefenceChanged(seat, one_die):
             seats = with_item(seats, seat, replace(seats[seat], one_die_defence=one_die))
+        case e.HintsChanged(seat, hints):
+            seats = with_item(seats, seat, replace(seats[seat], hints=hints))
         case e.Resigned(seat):
             seats = with_item(seats, seat, replace(seats[seat], resigned=True))
         case e.SeatRequested(seat, name, player, person):
@@ -130,7 +134,8 @@ def evolve(state: State | None, event: e.Event) -> State:
             takeover = Takeover(seat, state.seq + 1, p.round, name, asker, seats[seat])
             person = next((each.person for each in state.seat_requests if each.player == asker), None)
             state = updated(_answered(state, asker), takeovers=(*state.takeovers, takeover))
-            seats = with_item(seats, seat, replace(seats[seat], name=name, player=asker, person=person))
+            taken = replace(seats[seat], name=name, player=asker, person=person, hints=False)
+            seats = with_item(seats, seat, taken)
         case e.LastRoundCalled(round_):
             state = updated(state, last_round=round_)
         case e.GameEnded(outcome):
@@ -139,20 +144,22 @@ def evolve(state: State | None, event: e.Event) -> State:
 
         # The lobby
         case e.Configured(settings, board):
-            p = empty_position(board) if board else p
+            p = empty_position(board, len(seats)) if board else p
             state = updated(state, settings=settings, board=board or state.board)
         case e.SeatAdded(colour):
             seats = (*seats, Seat("", colour))
+            p = empty_position(state.board, len(seats))
         case e.SeatRemoved(seat):
             seats = seats[:seat] + seats[seat + 1 :]
+            p = empty_position(state.board, len(seats))
         case e.PlayerJoined(seat, name, player, nonce, person):
             taken = replace(seats[seat], name=name, player=player, nonce=nonce, person=person)
             seats = with_item(seats, seat, taken)
         case e.BotSeated(seat, name, level):
-            seats = with_item(seats, seat, replace(seats[seat], name=name, bot=level))
+            seats = with_item(seats, seat, replace(seats[seat], name=name, bot=level, hints=False))
         case e.SeatOpened(seat):
             opened = replace(seats[seat], name="", player=None, bot=None, nonce=b"", ready=False, person=None)
-            seats = with_item(seats, seat, opened)
+            seats = with_item(seats, seat, replace(opened, hints=False))
         case e.SeatHeld(seat, name, person):
             seats = with_item(seats, seat, replace(seats[seat], name=name, held=True, person=person))
         case e.SeatReleased(seat):
@@ -175,7 +182,7 @@ def evolve(state: State | None, event: e.Event) -> State:
 def from_outside(p: Position) -> Position:
     """How far another side's turn has got is not known under fog, even to one who has seen a part of it."""
     p = updated(p, phase=None if p.round else p.phase, to_place=None, conquest=None)
-    return updated(p, attacked=False, conquered=False, card_bonus_taken=False)
+    return updated(p, attacked=False, conquered=False, card_bonus_taken=False, dug_in=())
 
 
 def _create(event: e.Event) -> State:
@@ -186,7 +193,7 @@ def _create(event: e.Event) -> State:
         board=event.board,
         settings=event.settings,
         seats=event.seats,
-        position=event.position or empty_position(event.board),
+        position=event.position or empty_position(event.board, len(event.seats)),
         commitment=event.commitment,
         starts_when_full=event.starts_when_full,
         seed=event.seed,
@@ -211,6 +218,10 @@ def _fight(p: Position, event: e.Attacked) -> Position:
     armies[event.source] = _plus(armies[event.source], -ours)
     armies[event.target] = _plus(armies[event.target], -theirs)
     return updated(p, armies=tuple(armies), fallen=_plus(p.fallen, ours + theirs), attacked=True)
+
+
+def _hand_over(p: Position, giver: int, taker: int, cards: Hand) -> Position:
+    return updated(p, hands=with_item(with_item(p.hands, taker, p.hands[taker] + cards), giver, ()))
 
 
 def _grant(p: Position, seat: int, armies: int) -> Position:

@@ -4,7 +4,8 @@ from warlog.rules import events as e
 from warlog.rules.decision import Decision
 from warlog.rules.goals import income_of, leader, victory
 from warlog.rules.settings import Mode
-from warlog.rules.state import NOBODY, Ending, Outcome, Phase, Stage, known
+from warlog.rules.state import Ending, Outcome, Phase, Stage, known
+from warlog.rules.teams import heir_of
 
 SETUP_BATCH = 5
 
@@ -23,6 +24,7 @@ def pass_turn(d: Decision) -> None:
     elif later:
         _start_turn(d, later[0], d.position.round)
     elif d.position.round == d.state.final_round:
+        _pass_on_land(d)
         end_game(d, leader(d.state), Ending.ROUND_LIMIT)
     else:
         _start_turn(d, d.state.active_seats()[0], d.position.round + 1)
@@ -31,7 +33,7 @@ def pass_turn(d: Decision) -> None:
 def continue_setup(d: Decision, queue: list[int]) -> None:
     """Give the turn to the first in the queue who has setting up to do."""
     reserves = d.position.reserves
-    if NOBODY in d.position.owners:
+    if d.position.nobody in d.position.owners:
         d.emit(e.TurnStarted(queue[0], 0, Phase.CLAIM, 0))
     elif placing := [seat for seat in queue if reserves[seat]]:
         d.emit(e.TurnStarted(placing[0], 0, Phase.DEPLOY, min(SETUP_BATCH, known(reserves[placing[0]]))))
@@ -48,7 +50,15 @@ def _reveal_capitals(d: Decision) -> None:
     d.emit(e.CapitalsRevealed(capitals, retired))
 
 
+def _pass_on_land(d: Decision) -> None:
+    """Only between turns, where no undo or rewind can cross it and no plan is half carried out."""
+    for seat in d.position.order:
+        if (heir := heir_of(d.state, seat)) is not None:
+            d.emit(e.Inherited(seat, heir, d.position.hands[seat]))
+
+
 def _start_turn(d: Decision, seat: int, round_: int) -> None:
+    _pass_on_land(d)
     armies = known(income_of(d.state, seat))
     d.emit(
         e.TurnStarted(seat, round_, Phase.REINFORCE, armies), e.ArmiesGranted(seat, armies, e.Grant.INCOME)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from attrs import evolve as replace
 
-from warlog.rules.board import Board, Mission
+from warlog.rules.board import MAX_MISSIONS, Board, Mission
 from warlog.rules.settings import Mode, Settings
-from warlog.rules.state import Ending, Phase, Position, State, Total
+from warlog.rules.state import MAX_SEATS, Ending, Phase, Position, State, Total
 from warlog.rules.text import count, listing
 
 LEAST_INCOME = 3
+_SIXTH_SEAT = 5
 
 
 def continents_held(board: Board, owners: Sequence[int | None], *seats: int) -> list[int]:
@@ -44,6 +45,15 @@ def income_of(state: State, seat: int) -> int | None:
 def land_needed(settings: Settings, board: Board) -> int | None:
     """How many territories win at once."""
     return settings.land_to_win and -(-len(board.territories) * settings.land_to_win // 100)
+
+
+def with_missions_against_all(board: Board) -> Board:
+    """Maps made for six players have no mission to eliminate the later seats. They get the last one's."""
+    last = max(board.missions, key=lambda mission: -1 if mission.target is None else mission.target)
+    if last.target is None or last.target < _SIXTH_SEAT:
+        return board
+    more = (replace(last, target=seat) for seat in range(last.target + 1, MAX_SEATS))
+    return replace(board, missions=(*board.missions, *more)[:MAX_MISSIONS])
 
 
 def current_mission(position: Position, seat: int) -> Mission | None:

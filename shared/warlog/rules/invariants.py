@@ -6,7 +6,7 @@ from typing import cast
 from warlog.rules.board import Mission
 from warlog.rules.cards import HAND_LIMIT
 from warlog.rules.settings import CardMode, Mode
-from warlog.rules.state import MAX_SEATS, NEUTRAL, NOBODY, SIDES, Phase, Stage, State, known
+from warlog.rules.state import MAX_SEATS, NEUTRAL, Phase, Stage, State, known, places_by_seat
 from warlog.rules.teams import seats_fault
 
 # Far beyond any real game, and small enough that a forged one cannot keep a reader busy for ever.
@@ -27,27 +27,30 @@ def shape_faults(state: State) -> Iterator[str]:
     size = len(board.territories)
     if not len(p.owners) == len(p.armies) == size:
         yield "the position does not fit the map"
-    if any(
-        len(by_seat) != SIDES for by_seat in (p.reserves, p.hands, p.eliminated_by, p.missions, p.capitals)
-    ):
+    by_seat = (p.reserves, p.hands, p.eliminated_by, p.missions, p.capitals)
+    if set(map(len, by_seat)) != {places_by_seat(len(seats))}:
         yield "the position does not fit the seats"
     colours = {seat.colour for seat in state.seats}
     if len(colours) < max(len(seats), 2) or not colours <= set(range(MAX_SEATS)):
-        yield "there must be 2 to 6 seats, each with a colour of its own"
+        yield f"there must be 2 to {MAX_SEATS} seats, each with a colour of its own"
     if any(seat.held and not seat.is_open for seat in state.seats):
         yield "a seat is held though it is taken"
     if p.turn not in seats or (p.order and sorted(p.order) != list(seats)):
         yield "the turn order does not match the seats"
     if state.stage is Stage.PLAYING and not p.order:
         yield "the game is on without a turn order"
-    if not (owners := set(p.owners)) <= {*seats, NEUTRAL, NOBODY, None}:
+    if not (owners := set(p.owners)) <= {*seats, NEUTRAL, p.nobody, None}:
         yield "a territory belongs to an unknown seat"
-    named = (*p.eliminated_by, *state.rewind_votes, state.outcome and state.outcome.winner)
+    named = (*p.eliminated_by, *p.passed_on, *state.rewind_votes, state.outcome and state.outcome.winner)
     if any(seat is not None and seat not in seats for seat in named):
         yield "an unknown seat is named"
     ends = (p.conquest.source, p.conquest.target) if p.conquest else ()
     if any(territory is not None and not 0 <= territory < size for territory in (*p.capitals, *ends)):
         yield "an unknown territory is named"
+    if any(not 0 <= t < size for t in p.dug_in) or len(set(p.dug_in)) < len(p.dug_in):
+        yield "this turn's conquests do not fit the map"
+    if len(set(p.passed_on)) < len(p.passed_on):
+        yield "a seat passes its land on twice"
     missions = (*p.missions, *(state.outcome.missions if state.outcome else ()))
     if not all(is_possible_mission(state, mission) for mission in missions if mission):
         yield "a mission does not belong to this game"
@@ -93,22 +96,23 @@ def _land(state: State) -> Iterator[str]:
     on_board, reserves = cast(Sequence[int], p.armies), cast(Sequence[int], p.reserves)  # without fog
     if p.phase is None and 0 in p.armies and p.owners[p.armies.index(0)] == p.turn:
         emptied = p.armies.index(0)  # a conquest that the viewer is not told of
-    if p.is_fogged or emptied is not None or min(on_board) < 1 or NOBODY in p.owners:
+    if p.is_fogged or emptied is not None or min(on_board) < 1 or p.nobody in p.owners:
         for territory, (owner, armies) in enumerate(zip(p.owners, p.armies, strict=True)):
             if armies is not None and (
-                armies < 0 or (armies == 0) != (owner == NOBODY or territory == emptied)
+                armies < 0 or (armies == 0) != (owner == p.nobody or territory == emptied)
             ):
                 yield f"{state.board.territories[territory].name} has {armies} armies"
     if p.is_fogged:
         yield from _own_land(state)
     elif min(reserves) < 0 or sum(on_board) + sum(reserves) != known(p.raised) - known(p.fallen):
         yield "armies have appeared or vanished"
-    if NOBODY in p.owners and p.phase is not Phase.CLAIM:
+    if p.nobody in p.owners and p.phase is not Phase.CLAIM:
         yield "land is still unclaimed"
     for index, seat in enumerate(state.seats):
-        eliminated = p.eliminated_by[index] is not None
-        if eliminated and (index in p.owners or p.hands[index]):
+        if p.is_off_the_board(index) and (index in p.owners or p.hands[index]):
             yield f"{seat.name} is eliminated but holds land or cards"
+        if index in p.passed_on and not seat.resigned:
+            yield f"{seat.name}'s land has passed on, but they have not resigned"
         landless = index not in p.owners and p.land_total(index).is_exact
         if landless and p.phase is not Phase.CLAIM and state.is_active(index):
             yield f"{seat.name} holds no land but is still in the game"
@@ -157,7 +161,7 @@ def _turn(state: State) -> Iterator[str]:
         yield "too few armies are left to move in"
     if p.conquest and not p.owners[p.conquest.source] == p.owners[p.conquest.target] == p.turn:
         yield "a conquest belongs to someone who is not to move"
-    if (p.phase in _SETUP) != (p.round == 0) or (p.phase is Phase.CLAIM and NOBODY not in p.owners):
+    if (p.phase in _SETUP) != (p.round == 0) or (p.phase is Phase.CLAIM and p.nobody not in p.owners):
         yield "the phase does not fit the round or the board"
     if p.to_place is None:
         return

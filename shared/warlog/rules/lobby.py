@@ -21,7 +21,7 @@ from warlog.rules.text import clean, listing
 
 MAX_NAME = 20
 
-_BOT_NAMES = ("Bot-Ada", "Bot-Kit", "Bot-Max", "Bot-Oz", "Bot-Pip", "Bot-Rex")
+_BOT_NAMES = ("Bot-Ada", "Bot-Kit", "Bot-Max", "Bot-Oz", "Bot-Pip", "Bot-Rex", "Bot-Sol", "Bot-Uma")
 
 LobbyCommand = (
     c.Join
@@ -56,13 +56,22 @@ def check_seat_count(seats: int, fewest: int) -> None:
 def check_table(settings: Settings, board: Board, seats: int) -> None:
     """Whether a game with these options can start with so many players."""
     _check_options(settings, board)
-    check_players(settings, seats)
+    check_players(settings, board, seats)
 
 
-def check_players(settings: Settings, seats: int) -> None:
+def most_players(settings: Settings, board: Board) -> int:
+    """How many seats a lobby opens with."""
+    most = min(MAX_SEATS, len(board.territories))
+    return most - most % (settings.teams or 1)
+
+
+def check_players(settings: Settings, board: Board, seats: int) -> None:
     check_seat_count(seats, fewest_players(settings))
-    if settings.teams and (fault := seats_fault(settings.teams, seats)):
+    if seats > (size := len(board.territories)):
+        fault = f"This map has {size} territories, too few for {seats} players. Choose a larger map."
         raise Refusal("bad_seat_count", fault)
+    if settings.teams and (uneven := seats_fault(settings.teams, seats)):
+        raise Refusal("bad_seat_count", uneven)
 
 
 def check_name(name: str) -> None:
@@ -74,7 +83,7 @@ def create(command: c.Create) -> e.GameCreated:
     _check_options(command.settings, command.board)
     check_seat_count(len(command.seats), fewest_players(command.settings))
     if command.starts_when_full:
-        check_players(command.settings, len(command.seats))
+        check_players(command.settings, command.board, len(command.seats))
     return e.GameCreated(**asdict(command, recurse=False))
 
 
@@ -92,7 +101,7 @@ def start_fault(state: State) -> Refusal | None:
     """Why the game cannot start with those who are seated now."""
     seated, teams = [seat for seat in state.seats if not seat.is_open], state.settings.teams
     try:
-        check_players(state.settings, len(seated))
+        check_players(state.settings, state.board, len(seated))
     except Refusal as refusal:
         return refusal.with_traceback(None)  # or it and the caller's frame would keep each other alive
     for team in range(teams or 0):
@@ -155,7 +164,9 @@ def _check_options(settings: Settings, board: Board) -> None:
         raise Refusal("bad_settings", fault)
     if fault := board_fault(board):
         raise Refusal("bad_map", f"That map cannot be played: {fault}.")
-    dealt = -(-len(board.territories) // (settings.teams or 3))  # two players share it with the neutral
+    if 2 * (settings.teams or 0) > (size := len(board.territories)):
+        raise Refusal("bad_settings", f"This map has {size} territories, too few for {settings.teams} teams.")
+    dealt = -(-size // (settings.teams or 3))  # two players share it with the neutral
     if dealt >= (land_needed(settings, board) or dealt + 1):
         raise Refusal(
             "bad_settings",

@@ -10,7 +10,7 @@ from warlog.rules.decision import Decision
 from warlog.rules.dice import Dice, Purpose
 from warlog.rules.flow import end_if_won, pass_turn
 from warlog.rules.settings import CardMode, FortifyMode
-from warlog.rules.state import NEUTRAL, Conquest, Phase, Stage, State, known
+from warlog.rules.state import Conquest, Phase, Stage, State, known
 
 
 def battle_between(state: State, attacker: int, defender: int) -> Battle:
@@ -19,7 +19,7 @@ def battle_between(state: State, attacker: int, defender: int) -> Battle:
         COMBATS[state.settings.combat],
         Side(position.is_day, position.is_corrupted(attacker)),
         Side(position.is_day, position.is_corrupted(defender)),
-        one_die_defence=defender < NEUTRAL and state.seats[defender].one_die_defence,
+        one_die_defence=state.is_seat(defender) and state.seats[defender].one_die_defence,
     )
 
 
@@ -100,7 +100,7 @@ def settle(d: Decision, attack: e.Attacked) -> None:
         return
     least = min(attack.rolls[-1].attack_dice, d.position.armies_on(source) - 1)
     d.emit(e.Conquered(seat, Conquest(source, target, least)), e.PhaseChanged(Phase.MOVE_IN))
-    if defender != NEUTRAL and defender not in d.position.owners:
+    if d.state.is_seat(defender) and defender not in d.position.owners:
         d.emit(e.Eliminated(defender, seat, d.position.hands[defender]))
 
 

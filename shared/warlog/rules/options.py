@@ -103,7 +103,8 @@ class Number(Option):
         return self.meanings.get(value, self.means.format(self.typed(value)) or self.help)
 
     def summed_up(self, value: int | None) -> str:
-        return self.summary.format(self.typed(value), s="" if value == 1 else "s") if value else ""
+        plural = "" if value == 1 else "s"
+        return self.summary.format(self.typed(value), shown=self.shown(value), s=plural) if value else ""
 
     def fault(self, value: int | None) -> str | None:
         if value is None or self.least <= value <= self.most:

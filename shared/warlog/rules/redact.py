@@ -18,7 +18,7 @@ from warlog.rules.update import updated
 
 T = TypeVar("T")
 
-_Aftermath = e.Eliminated | e.DeckRefilled | e.CardDrawn | e.TurnStarted
+_Aftermath = e.Eliminated | e.Inherited | e.DeckRefilled | e.CardDrawn | e.TurnStarted
 _PRIVATE_TALK = {kind.tag for kind in get_args(e.PrivateTalk)}
 
 
@@ -83,8 +83,8 @@ def _told(event: e.Event, viewer: Viewer, sight: Sight | None, state: State) -> 
         # Secrets, in any game
         case e.CardDrawn(seat):
             return event if viewer in state.side_of(seat) else e.CardDrawn(seat, None)
-        case e.Eliminated(seat, by, cards):
-            return event if viewer in state.side_of(by) else e.Eliminated(seat, by, _face_down(cards))
+        case e.Eliminated(_, taker, cards) | e.Inherited(_, taker, cards):
+            return event if viewer in state.side_of(taker) else replace(event, cards=_face_down(cards))
         case e.MissionDealt(seat):
             return event if viewer == seat else e.MissionDealt(seat, None)
         case e.CapitalChosen(seat):

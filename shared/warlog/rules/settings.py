@@ -22,8 +22,14 @@ class Setup(StrEnum):
     DRAFT = "draft"
 
 
+class Deal(StrEnum):
+    FAIR = "fair"
+    RANDOM = "random"
+
+
 class CardMode(StrEnum):
     ESCALATING = "escalating"
+    RISING = "rising"
     FIXED = "fixed"
     NONE = "none"
 
@@ -59,7 +65,7 @@ def option(default: T, declared: Option) -> T:
 
 @frozen
 class Settings:
-    """A new option goes last: logs that lack it are read as played with its default."""
+    """A new option goes last: logs that lack it are read as played with it off."""
 
     mode: Mode = option(
         Mode.WORLD,
@@ -94,6 +100,7 @@ class Settings:
             "What a set is worth.",
             {
                 CardMode.ESCALATING: "Sets are worth 4, 6, 8, 10, 12, 15, then 5 more each.",
+                CardMode.RISING: "Sets are worth 4, 5, 6 and so on.",
                 CardMode.FIXED: "Sets are worth 4, 6, 8 or 10, by their symbols.",
                 CardMode.NONE: "No cards.",
             },
@@ -146,13 +153,14 @@ class Settings:
             "Turn clock",
             "A clock for each turn. When it runs out, the turn is finished without attacks.",
             {None: "Take all the time you like."},
-            summary="{} s a turn",
+            {900: "15 min", 3_600: "1 hour", 28_800: "8 hours", 86_400: "1 day"},
+            summary="{shown} a turn",
             means="When time is up, the turn ends without attacks.",
             in_arena=False,
             unit=" s",
             least=1,
             most=86_400,
-            offered=(None, 30, 60, 90, 120, 180, 300),
+            offered=(None, 30, 60, 90, 120, 180, 300, 900, 3_600, 28_800, 86_400),
             refusal="A turn must last from {least} to {most:,} seconds.",
         ),
     )
@@ -186,17 +194,18 @@ class Settings:
         None,
         Number(
             "Teams",
-            "Play in this many equal teams: 2 with four players, 2 or 3 with six.",
+            "Play in this many equal teams: 2 with four, six or eight players, 3 with six, 4 with eight.",
             {
                 None: "Everyone plays alone.",
-                2: "Two teams. It takes 4 or 6 players.",
+                2: "Two teams. It takes 4, 6 or 8 players.",
                 3: "Three teams of two. It takes 6 players.",
+                4: "Four teams of two. It takes 8 players.",
             },
             summary="{} teams",
             least=2,
-            most=3,
-            offered=(None, 2, 3),
-            refusal="There can be {least} or {most} teams.",
+            most=4,
+            offered=(None, 2, 3, 4),
+            refusal="There can be {least} to {most} teams.",
         ),
     )
     fog: Fog = option(
@@ -241,13 +250,52 @@ class Settings:
             refusal="The land to win must be from {least} to {most} percent.",
         ),
     )
+    deal: Deal = option(
+        Deal.FAIR,
+        OneOf(
+            "Deal",
+            "How dealt land is mixed: an even share of each continent (fair), or any share (random).",
+            {
+                Deal.FAIR: "Everyone gets an even share of each continent.",
+                Deal.RANDOM: "Pure chance: someone may start with a continent.",
+            },
+            summary="{} deal",
+        ),
+    )
+    card_cap: int | None = option(
+        None,
+        Number(
+            "Card cap",
+            "No set is worth more than this many armies.",
+            {None: "No limit on what a set is worth."},
+            summary="sets capped at {}",
+            means="No set is worth more than {} armies.",
+            least=4,
+            most=1_000,
+            offered=(None, 10, 15, 20, 25, 30, 50),
+            refusal="The card cap must be from {least} to {most:,} armies.",
+        ),
+    )
+    trench: bool = option(
+        False,
+        Option(
+            "Trench",
+            "Attack only from territories that you held when your turn began.",
+            {
+                False: "An army may attack on from land that it takes.",
+                True: "Land taken in a turn cannot attack until the next.",
+            },
+        ),
+    )
+    # A resigned teammate's land and cards pass on. No table chooses this: only older games lack it.
+    inheritance: bool = True
 
     @property
     def has_fog(self) -> bool:
         return self.fog is not Fog.OFF
 
 
-OPTIONS: dict[str, Option] = {setting.name: setting.metadata[Option] for setting in fields(Settings)}
+OPTIONS: dict[str, Option] = {each.name: each.metadata[Option] for each in fields(Settings) if each.metadata}
 FLAGS = {declared.flag or name.replace("_", "-"): name for name, declared in OPTIONS.items()}
 
 

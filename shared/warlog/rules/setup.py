@@ -1,5 +1,6 @@
 """From a full table to the first turn."""
 
+from collections.abc import Iterator
 from itertools import count, cycle
 
 from warlog.rules import events as e
@@ -7,11 +8,11 @@ from warlog.rules.board import Mission
 from warlog.rules.decision import Decision
 from warlog.rules.dice import Dice, Purpose, shuffled
 from warlog.rules.flow import continue_setup, end_if_won
-from warlog.rules.settings import Mode, Setup
+from warlog.rules.settings import Deal, Mode, Setup
 from warlog.rules.state import NEUTRAL, State, known
 from warlog.rules.teams import alternating
 
-_CLASSIC_ARMIES = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
+_CLASSIC_ARMIES = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20, 7: 18, 8: 16}
 _CLASSIC_TERRITORIES = 42
 
 
@@ -32,7 +33,10 @@ def start_game(d: Decision) -> None:
     for seat, territories in dealt_territories(d.state, d.dice).items():
         if seat == NEUTRAL or d.state.settings.setup is not Setup.DRAFT:
             d.emit(e.TerritoriesDealt(seat, territories))
-    _scatter(d, order + neutral if d.state.settings.setup is Setup.AUTO else neutral)
+    counter = count()
+    for seat in order + neutral if d.state.settings.setup is Setup.AUTO else neutral:
+        left = known(d.position.reserves[seat])
+        d.emit(e.ArmiesScattered(seat, scattered(d.state, seat, left, d.dice, counter)))
     if d.state.settings.mode is Mode.MISSION:
         d.emit(*(e.MissionDealt(*dealt) for dealt in dealt_missions(d.state, d.dice).items()))
     continue_setup(d, order)
@@ -48,19 +52,26 @@ def dealt_territories(state: State, dice: Dice) -> dict[int, tuple[int, ...]]:
     """Deal round the table from the seat that moves last, so that the last seats get the extras."""
     order = state.position.order
     takers = [*reversed(order), NEUTRAL] if len(order) == 2 else order[::-1]
-    pile = shuffled(range(len(state.board.territories)), dice, Purpose.DEAL)
+    pile = _pile(state, dice)
     return {seat: tuple(sorted(pile[place :: len(takers)])) for place, seat in enumerate(takers)}
 
 
-def _scatter(d: Decision, seats: list[int]) -> None:
+def _pile(state: State, dice: Dice) -> list[int]:
+    """A fair pile keeps each continent together, so that dealing it round the table shares each evenly."""
+    if state.settings.deal is Deal.RANDOM:
+        return shuffled(range(len(state.board.territories)), dice, Purpose.DEAL)
     counter = count()
-    for seat in seats:
-        own = d.position.territories_of(seat)
-        picks = (
-            d.dice.draw(Purpose.SCATTER, next(counter), len(own))
-            for _ in range(known(d.position.reserves[seat]))
-        )
-        d.emit(e.ArmiesScattered(seat, tuple(own[pick] for pick in picks)))
+    continents = shuffled(state.board.members, dice, Purpose.DEAL, counter)
+    return [t for members in continents for t in shuffled(members, dice, Purpose.DEAL, counter)]
+
+
+def scattered(state: State, seat: int, armies: int, dice: Dice, counter: Iterator[int]) -> tuple[int, ...]:
+    """The territory that each of a seat's armies goes to, when nobody places them. The seat has land."""
+    own = state.position.territories_of(seat)
+    if state.settings.deal is Deal.RANDOM:
+        return tuple(own[dice.draw(Purpose.SCATTER, next(counter), len(own))] for _ in range(armies))
+    each, left_over = divmod(armies, len(own))
+    return (*own * each, *shuffled(own, dice, Purpose.SCATTER, counter, left_over))
 
 
 def dealt_missions(state: State, dice: Dice) -> dict[int, Mission]:

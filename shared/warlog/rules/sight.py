@@ -51,7 +51,9 @@ def sight_of(state: State, viewer: Viewer) -> Sight | None:
         side = ()
     territories = _in_sight(state.board, position.owners, side)
     if position.phase is Phase.CLAIM:  # each claim is public, and so is the one army on it
-        territories |= {t for t, owner in enumerate(position.owners) if owner != NEUTRAL}
+        territories |= {
+            t for t, owner in enumerate(position.owners) if owner != NEUTRAL or state.is_seat(owner)
+        }
     return Sight(side, territories, settings.fog is Fog.LIGHT or position.phase is Phase.CLAIM)
 
 

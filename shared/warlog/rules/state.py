@@ -14,14 +14,17 @@ from msgspec import Struct
 from warlog.rules.board import Board, Mission
 from warlog.rules.settings import BotLevel, Settings
 
-MAX_SEATS = 6
-NEUTRAL = 6  # owns the third colour's land in a game of two
-NOBODY = 7  # owns land that has not been claimed yet
-SIDES = 7  # tuples "by seat" have a place for every seat and for the neutral
+MAX_SEATS = 8
+NEUTRAL = 6  # owns the third colour's land in a game of two. With seven or eight players, 6 is a seat.
 
 Hand = tuple[int | None, ...]  # cards by index; None is one that this viewer may not see
 
 T = TypeVar("T")
+
+
+def places_by_seat(players: int) -> int:
+    """The length of a tuple "by seat". Its last place is the neutral's, and the next number is nobody's."""
+    return (NEUTRAL if players <= NEUTRAL else MAX_SEATS) + 1
 
 
 def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
@@ -91,6 +94,7 @@ class Seat:
     team: int | None = None  # in the lobby, None until one is chosen
     held: bool = False  # an open seat that only its `person`, or without one its name, may take
     person: int | None = None  # whose it is in the server's group; None for a seat that has only a token
+    hints: bool = False  # given by the host, to this seat alone
 
     @property
     def is_open(self) -> bool:
@@ -135,6 +139,9 @@ class Conquest:
     least: int
 
 
+_PLACES = places_by_seat(2)
+
+
 class Position(Struct, frozen=True):
     owners: tuple[int | None, ...]
     armies: tuple[int | None, ...]
@@ -142,9 +149,9 @@ class Position(Struct, frozen=True):
     round: int = 0  # 0 during setup
     turn: int = 0  # the seat to move
     phase: Phase | None = Phase.CLAIM  # under fog, None in another side's turn once the setup is over
-    reserves: tuple[int | None, ...] = (0,) * SIDES  # by seat: armies granted and not yet placed
+    reserves: tuple[int | None, ...] = (0,) * _PLACES  # by seat: armies granted and not yet placed
     to_place: int | None = 0  # how many of them go on the board in this turn
-    hands: tuple[Hand, ...] = ((),) * SIDES
+    hands: tuple[Hand, ...] = ((),) * _PLACES
     discards: tuple[int, ...] = ()
     retired_cards: tuple[int, ...] = ()
     sets_traded: int = 0
@@ -152,12 +159,19 @@ class Position(Struct, frozen=True):
     conquered: bool = False
     card_bonus_taken: bool = False
     conquest: Conquest | None = None
-    eliminated_by: tuple[int | None, ...] = (None,) * SIDES
-    missions: tuple[Mission | None, ...] = (None,) * SIDES
-    capitals: tuple[int | None, ...] = (None,) * SIDES
+    eliminated_by: tuple[int | None, ...] = (None,) * _PLACES
+    missions: tuple[Mission | None, ...] = (None,) * _PLACES
+    capitals: tuple[int | None, ...] = (None,) * _PLACES
     capitals_revealed: bool = False
     raised: int | None = 0  # every army ever granted, and every army lost: the board must add up to them
     fallen: int | None = 0
+    dug_in: tuple[int, ...] = ()  # with the trench: this turn's conquests, which cannot attack in it
+    passed_on: tuple[int, ...] = ()  # seats that resigned, and whose land and cards a teammate now has
+
+    @property
+    def nobody(self) -> int:
+        """The owner of land that has not been claimed yet."""
+        return len(self.hands)
 
     @property
     def is_fogged(self) -> bool:
@@ -176,9 +190,13 @@ class Position(Struct, frozen=True):
     def territories_of(self, seat: int) -> list[int]:
         return [territory for territory, owner in enumerate(self.owners) if owner == seat]
 
+    def is_off_the_board(self, seat: int) -> bool:
+        """Everyone knows this, even under fog. A seat that has only resigned still has its land."""
+        return self.eliminated_by[seat] is not None or seat in self.passed_on
+
     def land_total(self, *seats: int) -> Total:
         # Only of their own side does a viewer know the reserves, and of that they see every territory.
-        all_seen = all(self.reserves[s] is not None or self.eliminated_by[s] is not None for s in seats)
+        all_seen = all(self.reserves[s] is not None or self.is_off_the_board(s) for s in seats)
         return Total(sum(map(self.owners.count, seats)), all_seen or None not in self.owners)
 
     def army_total(self, *seats: int) -> Total:
@@ -194,8 +212,18 @@ class Position(Struct, frozen=True):
         return seat in self.eliminated_by
 
 
-def empty_position(board: Board) -> Position:
-    return Position((NOBODY,) * len(board.territories), (0,) * len(board.territories))
+def empty_position(board: Board, players: int) -> Position:
+    size, places = len(board.territories), places_by_seat(players)
+    unset = (None,) * places
+    return Position(
+        owners=(places,) * size,
+        armies=(0,) * size,
+        reserves=(0,) * places,
+        hands=((),) * places,
+        eliminated_by=unset,
+        missions=unset,
+        capitals=unset,
+    )
 
 
 @frozen
@@ -270,6 +298,10 @@ class State(Struct, frozen=True):
     is_private: bool = False  # a second try, which only its maker sees
     is_unattended: bool = False  # paused because every person timed out
 
+    def is_seat(self, owner: int) -> bool:
+        """Not the neutral, and not nobody."""
+        return owner < len(self.seats)
+
     def is_active(self, seat: int) -> bool:
         return not self.seats[seat].resigned and self.position.eliminated_by[seat] is None
 
@@ -331,4 +363,6 @@ class State(Struct, frozen=True):
         return next((taken.seq for taken in self.takeovers if taken.player == player), 0)
 
     def name_of(self, owner: int) -> str:
-        return self.seats[owner].name if owner < NEUTRAL else "Neutral" if owner == NEUTRAL else "Nobody"
+        if self.is_seat(owner):
+            return self.seats[owner].name
+        return "Nobody" if owner == self.position.nobody else "Neutral"

@@ -23,6 +23,7 @@ PlayerCommand = c.Talk | c.Resign | c.SetDefence | c.AskRewind | c.AnswerRewind 
 TableCommand = (
     c.SpectatorSay
     | c.Pause
+    | c.GiveHints
     | c.HandToBot
     | c.TakeBack
     | c.MoveSeat
@@ -92,6 +93,8 @@ def run_table(d: Decision, command: TableCommand) -> None:
             if paused == d.state.paused:
                 raise Refusal("no_change", f"The game is {'already' if paused else 'not'} paused.")
             d.emit(e.PauseChanged(paused))
+        case c.GiveHints(seat, hints):
+            _give_hints(d, seat, hints)
         case c.HandToBot(seat, level):
             _stand_in(d, seat, level)
         case c.TakeBack(seat):
@@ -201,6 +204,17 @@ def _resign(d: Decision, seat: int) -> None:
         fill_conquest(d)
         pass_turn(d)
         end_if_won(d)
+
+
+def _give_hints(d: Decision, index: int, hints: bool) -> None:
+    seat = seat_at(d.state, index)
+    if hints and seat.player is None:
+        raise Refusal("no_player", "Hints are for a seat that a person has taken.")
+    if hints == seat.hints:
+        raise Refusal(
+            "no_change", f"That seat {'has hints already' if hints else 'has no hints of its own'}."
+        )
+    d.emit(e.HintsChanged(index, hints))
 
 
 def _stand_in(d: Decision, index: int, level: BotLevel | None) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from warlog.rules.state import Seat, State
+from warlog.rules.state import MAX_SEATS, Seat, State
 from warlog.rules.text import listing
 
-TEAM_NAMES = ("Team A", "Team B", "Team C")
+TEAM_NAMES = ("Team A", "Team B", "Team C", "Team D")
 
 
 def side_name(state: State, seat: int) -> str:
@@ -13,9 +13,23 @@ def side_name(state: State, seat: int) -> str:
     return listing([state.name_of(member) for member in state.side_of(seat)])
 
 
+def heir_of(state: State, seat: int) -> int | None:
+    """Who gets this seat's land and cards when the turn ends: if it has resigned, its next teammate."""
+    if (
+        not state.seats[seat].resigned
+        or not state.settings.inheritance
+        or state.position.is_off_the_board(seat)
+    ):
+        return None
+    side = state.side_of(seat)
+    place = side.index(seat)
+    return next(filter(state.is_active, side[place:] + side[:place]), None)
+
+
 def seats_fault(teams: int, seats: int) -> str | None:
-    if seats % teams or seats == teams:
-        return f"{teams} teams take {'4 or 6' if teams == 2 else '6'} players, not {seats}."
+    fitting = range(2 * teams, MAX_SEATS + 1, teams)
+    if seats not in fitting:
+        return f"{teams} teams take {listing(list(map(str, fitting)), 'or')} players, not {seats}."
     return None
 
 

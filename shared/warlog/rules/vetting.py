@@ -15,7 +15,7 @@ from warlog.rules.invariants import MAX_COUNT, broken_invariants, is_possible_mi
 from warlog.rules.latecomers import MAX_SEAT_REQUESTS, seats_on_offer
 from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import settings_fault
-from warlog.rules.state import MAX_SEATS, NEUTRAL, NOBODY, SIDES, Stage, State
+from warlog.rules.state import MAX_SEATS, NEUTRAL, Stage, State
 from warlog.rules.table_commands import MAX_CHAT
 from warlog.rules.text import is_clean
 
@@ -46,7 +46,7 @@ def vet_field(state: State, name: str, value: Any) -> None:
     """A field's name says what it holds, in whichever event. A new name needs its line here."""
     many = value if isinstance(value, tuple) else (value,)
     match name:
-        case "seat" | "by" | "listener" | "defender" | "side":
+        case "seat" | "by" | "heir" | "listener" | "defender" | "side":
             is_neutral = name in ("defender", "side") and value == NEUTRAL and len(state.seats) == 2
             _require(is_neutral or 0 <= value < len(state.seats), "an unknown seat is named")
         case "territory" | "territories" | "source" | "target" | "capitals":
@@ -55,7 +55,7 @@ def vet_field(state: State, name: str, value: Any) -> None:
             _counts(value)
         case "phase" | "reason" | "level" | "ready" | "paused" | "one_die" | "agree":
             pass  # any value of their type will do
-        case "person" | "by_own_choice" | "is_unattended":
+        case "person" | "by_own_choice" | "is_unattended" | "hints":
             pass
         case "rolls":
             _require(value, "an attack has no roll")
@@ -77,7 +77,7 @@ def vet_field(state: State, name: str, value: Any) -> None:
                 state.position.is_fogged and len(many) <= len(state.board.territories), "there is no fog"
             )
             vet_field(state, "territories", tuple(land.territory for land in value))
-            _within((land.owner for land in value), NOBODY + 1, "an unknown seat is named")
+            _within((land.owner for land in value), state.position.nobody + 1, "an unknown seat is named")
         case "position":
             _require(state.settings.has_fog and value.order == state.position.order, "there is no fog")
         case "asker":
@@ -99,7 +99,7 @@ def vet_field(state: State, name: str, value: Any) -> None:
         case "board":
             _require(not (fault := board_fault(value)), f"the map cannot be played: {fault}")
         case "outcome":  # the invariants judge its winner and its missions
-            _require(len(value.missions) == SIDES, "the missions do not fit the seats")
+            _require(len(value.missions) == len(state.position.missions), "the missions do not fit the seats")
         case "to":
             pass  # `evolve` refuses a record that the game cannot return to
         case _:
@@ -123,10 +123,10 @@ def _vet_together(state: State, event: e.Event) -> None:
         case e.CardsTraded(seat, cards):
             held = sum(card in p.hands[seat] for card in set(cards)) + p.hands[seat].count(None)
             _require(len(cards) == len(set(cards)) == 3 <= held, "a trade is not of three cards in hand")
-        case e.Eliminated(seat, _, captured):
-            _require(len(captured) == len(p.hands[seat]), "cards appear or vanish")
+        case e.Eliminated(seat, _, hand) | e.Inherited(seat, _, hand):
+            _require(len(hand) == len(p.hands[seat]), "cards appear or vanish")
         case e.CapitalsRevealed(capitals):
-            _require(len(capitals) == SIDES, "the capitals do not fit the seats")
+            _require(len(capitals) == len(p.capitals), "the capitals do not fit the seats")
         case e.RewindAnswered(seat, agree):
             _require(not agree or seat not in state.rewind_votes, "a seat agrees to a rewind twice")
         case e.Surveyed():

@@ -6,7 +6,7 @@ from warlog.client.console.printing import print_json
 from warlog.log.chain import Log
 from warlog.log.timeline import Folding, History, seen_by
 from warlog.rules.errors import InputError
-from warlog.rules.state import NOBODY, State
+from warlog.rules.state import State
 
 FIRST_RECORDS = 1_000  # more than most games have
 
@@ -39,7 +39,7 @@ def print_position(state: State) -> None:
     position, winner = state.position, state.outcome.winner if state.outcome else None
     territories = {
         territory.name: {
-            "owner": None if owner is None or owner == NOBODY else state.name_of(owner),
+            "owner": None if owner is None or owner == state.position.nobody else state.name_of(owner),
             "armies": armies,
         }
         for territory, owner, armies in zip(

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from warlog.client.presentation.core.view import UNCLAIMED_COLOUR
 from warlog.client.presentation.text import standings
 from warlog.client.presentation.text.report import Curve, best_dice_first, charts, dice_note, face_names
 from warlog.client.web import schema
 from warlog.protocol.standings import Table
-from warlog.rules.state import NOBODY
 
 if TYPE_CHECKING:  # it loads numpy
     from warlog.projections.report.build import PlayerReport, Report
@@ -45,7 +45,7 @@ def standings_json(table: Table) -> schema.Standings:
     players: list[schema.RatedPlayer] = [
         {
             "name": player.name,
-            "colour": colours.get(row, NOBODY),
+            "colour": colours.get(row, UNCLAIMED_COLOUR),
             "figures": standings.figures(player),
             "duels": standings.head_to_head(player),
         }

@@ -16,10 +16,9 @@ from warlog.client.presentation.turn.odds import AttackOdds, completed_by, survi
 from warlog.client.web import schema
 from warlog.client.web.intents import intent_of
 from warlog.client.web.text import button, feed_line, feed_lines, rich_text
-from warlog.rules.cards import CARD_BONUS, escalating_value, set_value
+from warlog.rules.cards import CARD_BONUS, next_set_value, set_value
 from warlog.rules.goals import describe_mission
-from warlog.rules.settings import CardMode, options_text
-from warlog.rules.state import NEUTRAL, NOBODY
+from warlog.rules.settings import options_text
 
 FEED_RECORDS = 40
 CHAT_LINES = 60
@@ -34,7 +33,7 @@ def table(view: GameView, scene: Scene, win_chances: WinChances | None) -> schem
     return {
         "about": {"game": state.game, "text": f"{state.board.name}: {options_text(state.settings)}."},
         "rules": rules_of(state.settings),
-        "sides": [_side(view, owner) for owner in range(NOBODY + 1)],
+        "sides": [_side(view, owner) for owner in range(position.nobody + 1)],
         "owners": position.owners,
         "armies": position.armies,
         "moved": {"flash": scene.flash, "move": state.moved_at},
@@ -55,14 +54,13 @@ def chat(view: GameView) -> schema.FeedLines:
 
 
 def _side(view: GameView, owner: int) -> schema.Named | None:
-    if len(view.state.seats) <= owner < NEUTRAL:
+    if len(view.state.seats) <= owner < view.state.position.nobody - 1:
         return None
     return {"name": view.state.name_of(owner), "colour": view.colour_number(owner)}
 
 
 def _header(view: GameView) -> schema.Header:
     state, position = view.state, view.state.position
-    escalates = state.settings.cards is CardMode.ESCALATING and view.step is not None
     return {
         "round": view.round_text,
         "notes": [note for note in (view.label, view.land_goal_text, _spectators_note(view)) if note],
@@ -71,7 +69,7 @@ def _header(view: GameView) -> schema.Header:
         "step": view.step,
         "colour": view.colour_number(position.turn),
         "mover": None if state.outcome else rich_text(view, (Who(position.turn),)),
-        "nextSet": escalating_value(position.sets_traded) if escalates else None,
+        "nextSet": None if view.step is None else next_set_value(state.settings, position.sets_traded),
         "mine": False,
     }
 

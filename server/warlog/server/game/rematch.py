@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 
+from warlog.log.upgrade import for_another_game
 from warlog.protocol.plan import Plan
 from warlog.rules.commands import Command, HoldSeat, NameHost, NoteHost
 from warlog.rules.errors import Refusal
@@ -50,7 +51,8 @@ class RematchWishes:
         """The same table and host, with the people's seats open, and held for those who have not declined."""
         state, declined = self._journal.state, self.declined()
         seats = tuple(
-            Seat(s.name, s.colour, bot=s.bot if s.player is None else None, team=s.team) for s in state.seats
+            Seat(s.name, s.colour, bot=s.bot if s.player is None else None, team=s.team, hints=s.hints)
+            for s in state.seats
         )
         holds = [
             HoldSeat(index, seat.name, seat.person)
@@ -63,7 +65,7 @@ class RematchWishes:
             first.append(NameHost(host.person, host.name))
             if host.has_left or state.acting_host or all(hold.person != host.person for hold in holds):
                 first.append(NoteHost(is_here=False))
-        return Plan(state.board, state.settings, seats, is_private=state.is_private), first
+        return Plan(*for_another_game(state.board, state.settings), seats, is_private=state.is_private), first
 
     def _name_of(self, follower: Follower) -> str:
         return "" if follower.seat is None else self._journal.state.name_of(follower.seat)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from warlog.bots.api import View, state_in
 from warlog.bots.hard.weights import Weights
+from warlog.evaluation.sides import MAX_OWNERS
 from warlog.evaluation.simulator import Simulator, chance_of_a_set
 from warlog.evaluation.survey import CHEAP_CONQUEST, Outlook, Survey, rough_win_chance
 from warlog.rules.goals import LEAST_INCOME
 from warlog.rules.settings import CardMode
-from warlog.rules.state import SIDES
 
 TUNED_SIZE = 42  # the weights are for a map of this many territories
 STALEMATE_ROUND = 25  # after it, own losses and risks count less each round, so that every game ends
@@ -90,7 +90,7 @@ class Evaluator:
         self, strength: list[float], survival: dict[int, float]
     ) -> tuple[list[float], dict[int, float]]:
         """A team has the strength of the members who survive the round, and survives if any of them does."""
-        side_id, pooled, lasts = self.sides.side_id, [0.0] * SIDES, dict[int, float]()
+        side_id, pooled, lasts = self.sides.side_id, [0.0] * MAX_OWNERS, dict[int, float]()
         for player, own_strength in enumerate(strength):
             pooled[side_id[player]] += own_strength * survival.get(player, 1.0)
         for player, alive in survival.items():
@@ -100,7 +100,7 @@ class Evaluator:
     def _holdings(self, survey: Survey, hands: dict[int, int], outlook: Outlook) -> list[float]:
         """Each player's armies, land, continents and cards, less what is likely to be taken from them."""
         w, seat, tables, armies = self.weights, self.seat, self.tables, survey.armies
-        side_id, strength = self.sides.side_id, [0.0] * SIDES
+        side_id, strength = self.sides.side_id, [0.0] * MAX_OWNERS
         for player in hands:
             land = survey.land[player]
             strength[player] = (

@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from math import log, log1p, prod
 
 from warlog.evaluation.objectives import Objective
+from warlog.evaluation.sides import MAX_OWNERS
 from warlog.evaluation.simulator import FastPosition, Simulator
 from warlog.evaluation.survey import CARRY_OVER, CHEAP_CONQUEST, Survey, rough_win_chance
 from warlog.rules.cards import CAPTURE_LIMIT
 from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode
-from warlog.rules.state import SIDES
 
 
 class Features:
@@ -170,7 +170,7 @@ def _of_side(combine: Callable[[Sequence[float]], float], members: list[Sequence
 
 def _exposure(survey: Survey, loss_chances: list[float]) -> list[list[float]]:
     """By side id: the land it expects to lose, its bonus, the bonus it expects to lose, and idle armies."""
-    lost, bonus, broken, idle = [0.0] * SIDES, [0.0] * SIDES, [0.0] * SIDES, [0.0] * SIDES
+    lost, bonus, broken, idle = [0.0] * MAX_OWNERS, [0.0] * MAX_OWNERS, [0.0] * MAX_OWNERS, [0.0] * MAX_OWNERS
     for side, chance in zip(survey.side_ids, loss_chances, strict=True):
         lost[side] += chance
     for territory in survey.rear:
@@ -186,7 +186,12 @@ def _eliminations(
     position: FastPosition, survey: Survey, reinforcements: dict[int, float], costs: dict[int, float]
 ) -> list[list[float]]:
     """By side id: its best chance to eliminate someone, the cards it may capture, and its own survival."""
-    best, loot, survival, side_id = [0.0] * SIDES, [0.0] * SIDES, [1.0] * SIDES, survey.sides.side_id
+    best, loot, survival, side_id = (
+        [0.0] * MAX_OWNERS,
+        [0.0] * MAX_OWNERS,
+        [1.0] * MAX_OWNERS,
+        survey.sides.side_id,
+    )
     for attacker_place, attacker in enumerate(position.players):
         side = side_id[attacker]
         force = (

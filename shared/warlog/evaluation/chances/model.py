@@ -8,10 +8,10 @@ import numpy as np
 
 from warlog.evaluation.chances.features import Features
 from warlog.evaluation.chances.last_round import last_round_chances, race_for_land
+from warlog.evaluation.sides import MAX_OWNERS
 from warlog.evaluation.simulator import FastPosition
 from warlog.evaluation.survey import Survey
 from warlog.odds.rolls import Floats
-from warlog.rules.state import SIDES
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
@@ -49,7 +49,7 @@ def side_chances(
 def chances_by_seat(features: Features, positions: Sequence[FastPosition]) -> Floats:
     """`[position, seat]` is the chance of that seat's side. Sides that are level at the end share the win."""
     simulator = features.simulator
-    side_id, chances = simulator.sides.side_id, np.zeros((len(positions), SIDES))
+    side_id, chances = simulator.sides.side_id, np.zeros((len(positions), MAX_OWNERS))
     batches: dict[tuple[int, ...], dict[int, list[list[float]]]] = {}  # by the sides that are playing
     for index, position in enumerate(positions):
         if simulator.is_over(position):

@@ -4,16 +4,15 @@ from itertools import pairwise
 
 from attrs import frozen
 
-from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.core.view import UNCLAIMED_COLOUR, GameView
 from warlog.rules.board import Board
-from warlog.rules.state import NOBODY
 
 
 @frozen
 class Scene:
     board: Board
     # By territory, and None for what the fog hides.
-    colours: tuple[int | None, ...]  # its owner's colour, NEUTRAL or NOBODY
+    colours: tuple[int | None, ...]  # its owner's colour, or the neutral's, or that of unclaimed land
     armies: tuple[int | None, ...]
     source: int | None = None
     targets: tuple[tuple[int, str], ...] = ()  # each with its letter, which may be ""
@@ -49,7 +48,7 @@ class Scene:
 
 def empty_world(board: Board) -> Scene:
     size = len(board.territories)
-    return Scene(board, (NOBODY,) * size, (0,) * size, by_continent=True)
+    return Scene(board, (UNCLAIMED_COLOUR,) * size, (0,) * size, by_continent=True)
 
 
 def scene_of(view: GameView) -> Scene:

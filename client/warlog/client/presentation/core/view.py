@@ -15,9 +15,12 @@ from warlog.rules.board import Mission
 from warlog.rules.cards import sets_in_hand
 from warlog.rules.goals import current_mission, income_of, land_needed
 from warlog.rules.settings import CardMode
-from warlog.rules.state import NEUTRAL, Phase, Stage, State, Total
+from warlog.rules.state import MAX_SEATS, Phase, Stage, State, Total
 
 SECOND_TRY = "Second try"
+# These follow the players' colours.
+NEUTRAL_COLOUR, UNCLAIMED_COLOUR = MAX_SEATS, MAX_SEATS + 1
+
 STEPS = ("Place", "Attack", "Fortify")
 _STEP_OF = {Phase.REINFORCE: 0, Phase.ATTACK: 1, Phase.MOVE_IN: 1, Phase.FORTIFY: 2}
 
@@ -51,7 +54,9 @@ class GameView:
         return _STEP_OF.get(phase) if phase and self.state.stage is Stage.PLAYING else None
 
     def colour_number(self, owner: int) -> int:
-        return self.state.seats[owner].colour if owner < NEUTRAL else owner
+        if self.state.is_seat(owner):
+            return self.state.seats[owner].colour
+        return UNCLAIMED_COLOUR if owner == self.state.position.nobody else NEUTRAL_COLOUR
 
     def colour_on(self, territory: int) -> int | None:
         """None if the fog hides its owner."""

@@ -10,6 +10,7 @@ from warlog.client.net.requests import list_games
 from warlog.log.chain import read_chain
 from warlog.log.record import NO_HASH, Record
 from warlog.log.timeline import Timeline
+from warlog.log.upgrade import for_another_game
 from warlog.maps import classic
 from warlog.protocol import messages as m
 from warlog.protocol.summary import Summary
@@ -58,7 +59,9 @@ async def presets_at(link: Link) -> list[Preset]:
             state := await _at_the_start(link, last.game)
         ):
             meaning = "The map and the options of the group's last game."
-            again = Preset("last", "Same as last time", meaning, state.board, state.settings)
+            again = Preset(
+                "last", "Same as last time", meaning, *for_another_game(state.board, state.settings)
+            )
             return [*standard_presets(), again]
     return standard_presets()
 

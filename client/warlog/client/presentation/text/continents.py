@@ -4,7 +4,7 @@ from attrs import frozen
 
 from warlog.client.presentation.text.narration import who
 from warlog.rules.goals import bonus_receiver
-from warlog.rules.state import NEUTRAL, State
+from warlog.rules.state import State
 from warlog.rules.text import listing
 
 MOST_NAMED = 4
@@ -22,7 +22,7 @@ class ContinentStanding:
 def holder_of(state: State, continent: int) -> int | None:
     """The player who is seen to hold all of it, or whom it pays for their team."""
     members, owners = state.board.members[continent], state.position.owners
-    if (first := owners[members[0]]) is None or first >= NEUTRAL:
+    if (first := owners[members[0]]) is None or not state.is_seat(first):
         return None
     side = state.side_of(first)
     is_held = all(owners[t] in side for t in members)
@@ -69,7 +69,7 @@ def _holding(state: State, continent: int, holder: int | None, me: int | None) -
     seen = {state.position.owners[t] for t in state.board.members[continent]} - {None}
     could_be_held = not seen or any(
         owner is not None
-        and owner < NEUTRAL
+        and state.is_seat(owner)
         and seen <= {*state.side_of(owner)}
         and me not in state.side_of(owner)
         for owner in seen

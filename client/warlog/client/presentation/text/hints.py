@@ -11,8 +11,9 @@ from warlog.rules.state import Stage, State
 from warlog.rules.update import updated
 
 
-def hints_allowed(state: State) -> bool:
-    return state.settings.hints or sum(seat.player is not None for seat in state.seats) == 1
+def hints_allowed(state: State, seat: int) -> bool:
+    is_alone = sum(each.player is not None for each in state.seats) == 1
+    return state.settings.hints or state.seats[seat].hints or is_alone
 
 
 @frozen
@@ -23,7 +24,7 @@ class Advice:
 
 
 async def advice(state: State, seat: int | None) -> Advice:
-    if seat is None or not hints_allowed(state):
+    if seat is None or not hints_allowed(state, seat):
         raise InputError("Hints are off at this table.")
     return await asyncio.to_thread(advice_for, state, seat)
 

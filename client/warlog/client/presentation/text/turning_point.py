@@ -5,7 +5,7 @@ from collections import Counter
 from warlog.log.timeline import History
 from warlog.projections.review.findings import Prize, Review, TurnReview
 from warlog.rules.goals import continents_held
-from warlog.rules.state import NEUTRAL, Ending, State
+from warlog.rules.state import Ending, State
 from warlog.rules.text import armies, count, listing
 
 MOST_DEEDS = 3  # in one sentence
@@ -144,9 +144,9 @@ class TurningPoint:
         own = {territory: owner for territory, owner in taken.items() if owner == self._seat}
         taken = own if own and not self._is_rise else taken
         [(loser, lost)] = Counter(taken.values()).most_common(1)
-        if len(taken) > lost > len(taken) / 2 and loser < NEUTRAL:
+        if len(taken) > lost > len(taken) / 2 and self._end.is_seat(loser):
             return f"took {len(taken)} territories ({lost} from {self._whom(loser, turn)})"
-        is_named = lost == len(taken) and loser < NEUTRAL
+        is_named = lost == len(taken) and self._end.is_seat(loser)
         if len(taken) == 1:
             name = self._end.board.territories[next(iter(taken))].name
             return f"took {name} from {self._whom(loser, turn)}" if is_named else f"took {name}"

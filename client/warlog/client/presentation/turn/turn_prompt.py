@@ -44,7 +44,7 @@ def turn_prompt(view: GameView, picked: Selection) -> Prompt:
         controls.insert(0, offer(f"trade +{set_value(state, choices.sets[0])}", Do.CARDS))
     if is_setting_up(state):
         controls.insert(0, PLACE_THE_REST)
-    if hints_allowed(state):
+    if hints_allowed(state, state.position.turn):
         controls.append(offer("hint", Do.HINT))
     if not choices.sets:
         has_only_mission = state.settings.mode is Mode.MISSION and not state.position.round

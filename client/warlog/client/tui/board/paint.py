@@ -12,12 +12,12 @@ from rich.style import Style
 
 from warlog.client.drawing.picture import Picture
 from warlog.client.presentation.core.scene import Scene
+from warlog.client.presentation.core.view import UNCLAIMED_COLOUR
 from warlog.client.tui.board.labels import LOST_SIGN, Appearance, LabelRow, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
 from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
 from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, FOG, FOG_INK, INK, LANE, SEA, WHITE, Look, Tone
 from warlog.rules.board import Board
-from warlog.rules.state import NOBODY
 
 _CONTINENT_TEXTURES = " ·:~/,`;\\'+"
 _FOG_TEXTURE, _FREE_TEXTURE = "╱", "·"
@@ -141,7 +141,7 @@ class Painter:
             chosen, cursor = territory == scene.chosen, territory == scene.cursor
             flash = territory in scene.flash
             tone = Tone.BRIGHT if territory in keys or cursor else Tone.DIM if is_fogged else rest
-            lost, is_free = territory in scene.lost, colour == NOBODY and not scene.by_continent
+            lost, is_free = territory in scene.lost, colour == UNCLAIMED_COLOUR and not scene.by_continent
             if chosen or flash or cursor:
                 texture = "░" if chosen or flash or is_free else "·"
             elif lost or is_free:
@@ -153,7 +153,7 @@ class Painter:
             appearance = Appearance(
                 fill=self._look.land(hue, Tone.PALE if territory in starts or flash else tone),
                 texture=_FOG_TEXTURE if is_fogged else texture,
-                mark="" if colour in (NOBODY, None) else self._look.mark(colour),
+                mark="" if colour in (UNCLAIMED_COLOUR, None) else self._look.mark(colour),
                 armies=scene.armies[territory],
                 key=keys.get(territory),
                 chosen=chosen,

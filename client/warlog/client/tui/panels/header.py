@@ -10,7 +10,7 @@ from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import players
 from warlog.client.tui.styled import BAD, TEXT, dim, joined, spread, strong
 from warlog.client.tui.view import TerminalView
-from warlog.rules.cards import escalating_value
+from warlog.rules.cards import next_set_value
 from warlog.rules.settings import CardMode
 
 _HURRY_SECONDS = 10
@@ -50,8 +50,8 @@ def header(view: TerminalView, width: int) -> Text:
             for index, step in enumerate(STEPS)
         ]
         left.append(dim(" › ").join(steps))
-        if state.settings.cards is CardMode.ESCALATING:
-            right.append(dim(f"Next set {escalating_value(position.sets_traded)}"))
+        if next_set := next_set_value(state.settings, position.sets_traded):
+            right.append(dim(f"Next set {next_set}"))
         if state.settings.cards is not CardMode.NONE and width >= 110:
             right.append(dim("Card earned" if position.conquered else "Card not earned yet"))
     start, end = joined(left, "   "), joined([*right, _clock(view)], "   ")
