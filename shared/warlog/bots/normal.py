@@ -4,6 +4,7 @@ from functools import cached_property
 
 from warlog.bots import opening
 from warlog.bots.api import Bot, View, state_in
+from warlog.bots.siege import is_siege_time, siege_move
 from warlog.bots.tactics import fill_garrison, fortify_toward_front, move_in_keeping_garrisons
 from warlog.evaluation.objectives import Objective
 from warlog.evaluation.sides import Sides
@@ -29,6 +30,8 @@ class NormalBot(Bot):
             return opening.claim(view, turn.tables)
         if choices.capitals:
             return opening.choose_capital(view, turn.tables)
+        if is_siege_time(view) and (move := siege_move(view)):
+            return move
         if choices.sets:
             return c.Trade(choices.sets[0])
         if choices.to_place:

@@ -1,6 +1,7 @@
 """The two simple bots: `random` finds faults in tests, and `easy` is the fixed baseline."""
 
 from warlog.bots.api import Bot, View
+from warlog.bots.siege import is_siege_time, siege_move
 from warlog.rules import commands as c
 from warlog.rules.settings import FortifyMode
 from warlog.rules.state import Phase
@@ -49,7 +50,7 @@ def _up_to(view: View, least: int, most: int) -> int:
 
 
 class EasyBot(Bot):
-    """Other bots are measured against this one, so its play must never change."""
+    """Other bots are measured against this one, so its play under any one set of rules must never change."""
 
     def choose(self, view: View) -> c.Move:
         choices, armies = view.choices, view.armies
@@ -57,6 +58,8 @@ class EasyBot(Bot):
             return c.Claim(view.rng.choice(choices.claims))
         if choices.capitals:
             return c.ChooseCapital(max(choices.capitals, key=armies.__getitem__))
+        if is_siege_time(view) and (move := siege_move(view)):
+            return move
         if choices.sets:
             return c.Trade(choices.sets[0])
         if choices.to_place:

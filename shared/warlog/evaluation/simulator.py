@@ -19,6 +19,7 @@ from warlog.rules.state import Phase, Position, State, known, with_item
 from warlog.rules.update import updated
 
 AVERAGE_FIXED_SET = 8
+_SETS_AHEAD, _LARGE_SET = 10, 40  # with escalating cards, the set after ten others pays 40
 _CHANCE_OF_A_SET = (0.0, 0.0, 0.0, 0.42, 0.82)  # by cards in hand
 
 
@@ -78,6 +79,7 @@ class Simulator:
         players = state.active_seats()
         after = players.index(self.seat) + 1 if self.seat in players else 0
         self._players = players[after:] + players[:after]  # in the order that they move after this turn
+        self.has_trench = state.settings.trench
         self._incomes: dict[tuple[int, ...], list[int]] = {}
 
     @cached_property
@@ -115,6 +117,13 @@ class Simulator:
                 eliminated_by = with_item(eliminated_by, player, self.seat)
         return updated(self.state.position, owners=owners, eliminated_by=eliminated_by)
 
+    def may_attack_from(self, territory: int) -> bool:
+        """For land that the mover holds at any imagined moment of this turn."""
+        position = self.state.position
+        return not self.has_trench or (
+            position.owners[territory] == self.seat and territory not in position.dug_in
+        )
+
     def best_set(self) -> tuple[float, int]:
         """The chance that the mover holds a set, and what it pays."""
         state, hand = self.state, self.state.position.hands[self.seat]
@@ -144,6 +153,12 @@ class Simulator:
         if settings.cards is CardMode.FIXED:
             return capped(settings, AVERAGE_FIXED_SET)
         return next_set_value(settings, sets_traded) or 0
+
+    @cached_property
+    def escalation(self) -> float:
+        """How far cards will come to outweigh income: 1 if they escalate, 0 if they are fixed or none."""
+        later = self.set_value(self.sets_traded + _SETS_AHEAD)
+        return min(1.0, max(0.0, (later - AVERAGE_FIXED_SET) / (_LARGE_SET - AVERAGE_FIXED_SET)))
 
     def cards_captured(self, before: Sequence[int], after: Sequence[int]) -> int:
         """The cards of everyone who is among the owners before and not after."""

@@ -1,6 +1,7 @@
 """The facts about one position that the bots and the win-chance model weigh. This is their inner loop."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from heapq import heapify, heappop, heappush
 from math import exp, sqrt
 from typing import NamedTuple
@@ -35,6 +36,7 @@ class Survey:
         tables, sides, state = simulator.tables, simulator.sides, simulator.state
         self.tables, self.sides, self.owners, self.armies = tables, sides, owners, armies
         self.side_ids = side_ids = sides.side_ids(owners)
+        self.has_trench = simulator.has_trench
         self.income = simulator.incomes(owners)
         self.land = land = [0] * MAX_OWNERS
         self.spare = spare = [0.0] * MAX_OWNERS  # armies beyond the one that stays on each territory
@@ -66,6 +68,19 @@ class Survey:
         """Roughly, the armies that it takes to conquer all of a player's land."""
         return self.tables.losses_per_defender * self.spare[player] + 2.15 * self.land[player]
 
+    def could_eliminate(self, attacker: int, victim: int) -> bool:
+        """In one turn. With the trench, that takes a border with every territory of the victim's."""
+        return not self.has_trench or attacker in self._besiegers.get(victim, ())
+
+    @cached_property
+    def _besiegers(self) -> dict[int, set[int]]:
+        found: dict[int, set[int]] = {}
+        for owner, approaches in zip(self.owners, self.tables.approaches, strict=True):
+            if found.get(owner, True):
+                near = {self.owners[other] for other in approaches}
+                found[owner] = found.get(owner, near) & near
+        return found
+
     def outlook(self, reinforcements: Mapping[int, float], carry_over: float, last_mover: int) -> Outlook:
         """`reinforcements` is by player. Answers are kept, since `expert` often asks the same twice."""
         key = *reinforcements.items(), carry_over, last_mover
@@ -79,13 +94,15 @@ class Survey:
     ) -> list[float]:
         """Invasions spread as in Dijkstra's algorithm, the strongest first, so chokepoints stop them.
 
-        Each starts with all of its player's reinforcements. The last mover threatens only its neighbours.
+        Each starts with all of its player's reinforcements. The last mover threatens only its neighbours,
+        and with the trench so does everyone.
         """
         owners, side_ids, armies, neighbours = self.owners, self.side_ids, self.armies, self.tables.neighbours
         base, rate = self.tables.conquest_cost(0), self.tables.losses_per_defender
         arriving = [_UNREACHED] * len(owners)
+        may_go_on = not self.has_trench
         invasions = [
-            (1 - armies[t] - reinforcements[owners[t]], t, side_ids[t], owners[t] != last_mover)
+            (1 - armies[t] - reinforcements[owners[t]], t, side_ids[t], may_go_on and owners[t] != last_mover)
             for t in self.front
             if owners[t] in reinforcements
         ]
@@ -130,8 +147,14 @@ class Survey:
                     footholds[side] += (inside[side] / (total + missing[side])) ** 2 * bonus * 2 / (1 + gates)
                     if prospects[side] >= bonus / gates:
                         continue  # it could not be the best, even if it were certain
+                    if self.has_trench and not self._borders_all(side, members):
+                        continue
                     cost = base * missing[side] + rate * (total - inside[side])
                     prospect = rough_win_chance(largest[side] + added - 2 - cost, 2 * cost) * bonus / gates
                     if prospect > prospects[side]:
                         prospects[side] = prospect
         return footholds, prospects
+
+    def _borders_all(self, side: int, territories: Sequence[int]) -> bool:
+        side_ids, approaches = self.side_ids, self.tables.approaches
+        return all(side in [side_ids[near] for near in (t, *approaches[t])] for t in territories)

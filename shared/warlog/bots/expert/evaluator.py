@@ -69,7 +69,7 @@ class ModelEvaluator(Evaluator):
             return 0.0
         own = {territory for territory, owner in enumerate(position.owners) if owner == self.seat}
         armies = [round(number) for number in position.armies]
-        planning = PlanningPosition(self.tables, self.sides, position.owners, armies, reserve, own)
+        planning = PlanningPosition(self.simulator, position.owners, armies, reserve, own, is_next_turn=True)
         if self.objective.any_land:
             missing = self.objective.any_land - side_ids.count(self.seat)
             route = Route(planning).with_cheapest(missing) if missing <= MOST_TARGETS else None

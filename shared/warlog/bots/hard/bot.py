@@ -9,10 +9,11 @@ from warlog.bots import opening
 from warlog.bots.api import Bot, View
 from warlog.bots.hard import reasons
 from warlog.bots.hard.evaluator import Evaluator
-from warlog.bots.hard.goals import Goal, Purpose
+from warlog.bots.hard.goals import Goal, GoalFinder, Purpose
 from warlog.bots.hard.planner import LONG_SHOT, SURE_CARD, AttackPlan, Planner, raid_odds
-from warlog.bots.hard.routes import AttackStep, PlanningPosition, raids_of
+from warlog.bots.hard.routes import AttackStep, PlanningPosition, Route, raids_of
 from warlog.bots.hard.weights import Weights
+from warlog.bots.siege import armies_of, is_siege_time, siege_move
 from warlog.bots.tactics import fill_garrison, fortify_toward_front, move_in_keeping_garrisons
 from warlog.evaluation.tables import tables_for
 from warlog.rules import commands as c
@@ -23,6 +24,7 @@ HARD_WEIGHTS = Weights()
 REPLAN_DROP = 0.1  # a plan whose chance has dropped by this much is made again
 MOST_SURE_CARDS = 12  # attacks that are compared when it attacks only to earn a card
 LEAST_FORTIFY_GAIN = 0.002  # the least gain, as a part of the position's value, for a second fortification
+LATE_SIEGE_ROUND = 30  # from here on it lays siege whatever that costs, so that every game ends
 
 
 @frozen
@@ -52,12 +54,15 @@ class HardBot(Bot):
         if choices.must_trade:
             self._plan = None
             return Hint(c.Trade(choices.sets[0]), "five cards or more force a trade")
+        if is_siege_time(view) and _lays_siege(view, evaluator) and (move := siege_move(view)):
+            self._plan = None
+            return Hint(move, reasons.for_siege(view))
         if choices.to_place:
             return self._reinforce(view, evaluator)
         if choices.move_in:
             return self._move_in(view, evaluator)
         if view.phase is Phase.ATTACK:
-            position = PlanningPosition(evaluator.tables, evaluator.sides, view.owners, view.armies, 0, ())
+            position = PlanningPosition(evaluator.simulator, view.owners, view.armies, 0, ())
             self._plan = plan = self._still_good(position) or _planner(view, evaluator, position).best()
             if plan.steps:
                 source, target = _next_step(plan, position)
@@ -83,9 +88,7 @@ class HardBot(Bot):
             return Hint(garrison, "your mission needs a garrison there")
         own = set(choices.placements)
         if plan is None or sum(plan.extra.values()) != choices.to_place or not own.issuperset(plan.extra):
-            position = PlanningPosition(
-                evaluator.tables, evaluator.sides, view.owners, view.armies, choices.to_place, own
-            )
+            position = PlanningPosition(evaluator.simulator, view.owners, view.armies, choices.to_place, own)
             plan = _planner(view, evaluator, position).best()
             if choices.sets:
                 richer = replace(position, reserve=position.reserve + view.set_value(choices.sets[0]))
@@ -107,7 +110,7 @@ class HardBot(Bot):
         armies = list(view.armies)
         armies[source], armies[target] = 1, allowed[0]
         position = PlanningPosition(
-            evaluator.tables, evaluator.sides, view.owners, armies, len(allowed) - 1, (target, source)
+            evaluator.simulator, view.owners, armies, len(allowed) - 1, (target, source)
         )
         planner, plan = _planner(view, evaluator, position), self._remainder(position)
         if plan and plan.steps:
@@ -136,6 +139,18 @@ class HardBot(Bot):
         ]
         holds_up = prod(chances) >= max(LONG_SHOT, plan.chance - REPLAN_DROP)
         return replace(plan, chances=chances) if holds_up else None
+
+
+def _lays_siege(view: View, evaluator: Evaluator) -> bool:
+    """A siege is costly, so it waits until no third side gains by that. A win within reach comes first."""
+    sides, choices = evaluator.sides, view.choices
+    is_safe = len(sides.rival_side_ids) == 1 or armies_of(view, *sides.own) > armies_of(view, *sides.rivals)
+    if not is_safe and view.round < LATE_SIEGE_ROUND:
+        return False
+    own = set(choices.placements)
+    position = PlanningPosition(evaluator.simulator, view.owners, view.armies, choices.to_place, own)
+    wins = (goal for goal in GoalFinder(position, evaluator).decisive() if goal.purpose < Purpose.ELIMINATE)
+    return not any(goal.added_to(Route(position)) for goal in wins)
 
 
 def _set_up(view: View) -> Hint:

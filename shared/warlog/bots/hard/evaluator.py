@@ -31,8 +31,7 @@ class Evaluator:
         self._spare = view.choices.to_place + sum(view.armies[t] - 1 for t in view.territories())
         self._cost_at_start = self._objective_cost(self.sides.side_ids(view.owners), view.armies)
         self._income_factor: float = min(3, len(view.owners) / TUNED_SIZE) ** weights.map_size_power
-        if settings.cards is not CardMode.ESCALATING:
-            self._income_factor *= weights.without_escalation
+        self._income_factor *= 1 + (weights.without_escalation - 1) * (1 - simulator.escalation)
         self._next_set = simulator.set_value(view.sets_traded)
         sets, part = divmod(view.sets_traded + weights.sets_per_rival * (len(view.players) - 1), 1)
         later_set = (1 - part) * simulator.set_value(int(sets)) + part * simulator.set_value(int(sets) + 1)
@@ -156,7 +155,7 @@ class Evaluator:
             for attacker, whole_force, with_set in attackers:
                 if attacker == victim:
                     added_first = 0.6 * survey.income[victim]  # later attackers find it reinforced
-                if side_id[attacker] == side_id[victim]:
+                if side_id[attacker] == side_id[victim] or not survey.could_eliminate(attacker, victim):
                     continue
                 force = whole_force - added_first
                 chance = rough_win_chance(force - cost, cost)

@@ -55,6 +55,7 @@ class GoalFinder:
             t: position.armies[t] - 1 + (position.reserve if t in position.placements else 0)
             for t, owner in enumerate(position.owners)
             if owner == seat and any(owners[n] != seat for n in self.tables.neighbours[t])
+            if position.may_attack_from(t)
         }
         self.all_force = position.reserve + sum(position.armies[t] - 1 for t in self.forces)
         self.winning_land = evaluator.objective.targets(owners, position.armies)
@@ -83,7 +84,7 @@ class GoalFinder:
         if self.all_force:
             yield from self._continents()
             yield from self._strikes()
-            yield from self._sweeps()
+            yield from self._fans() if self.position.simulator.has_trench else self._sweeps()
 
     def _within_reach(self, targets: list[int]) -> bool:
         return 0 < len(targets) <= MOST_TARGETS and self.position.cost(*targets) < 1.1 * self.all_force + 1
@@ -132,6 +133,15 @@ class GoalFinder:
         chosen += nlargest(1, merits, key=lambda step: (armies[step[1]], armies[step[0]]))
         for step in dict.fromkeys(chosen):
             yield Goal(Purpose.STRIKE, step[1], path=step)
+
+    def _fans(self) -> Iterator[Goal]:
+        """With the trench, the two largest armies can only spread to several of their neighbours."""
+        position = self.position
+        for root in nlargest(2, self.forces, key=self.forces.__getitem__):
+            beside = [t for t in self.tables.neighbours[root] if position.side_ids[t] != position.seat]
+            best = nlargest(SWEEP_LENGTHS[2], beside, key=self._rough_worth)
+            for length in range(2, len(best) + 1, self.thinning):
+                yield Goal(Purpose.SWEEP, best[length - 1], tuple(best[:length]), only_from=root)
 
     def _sweeps(self) -> Iterator[Goal]:
         """Paths for the two largest armies through the land worth most, cut at several lengths."""

@@ -270,7 +270,7 @@ class Planner:
         value = evaluator.value(owners, richer, cards - 3 * sets + drawn)
         if look_further and self.depth < CHAIN_DEPTH and value < 1:
             position = PlanningPosition(
-                self.tables, evaluator.sides, owners.copy(), [round(n) for n in armies], reserve, set(own)
+                simulator, owners.copy(), [round(n) for n in armies], reserve, set(own)
             )
             onward = Planner(position, evaluator, cards - 3 * sets, True, self.depth + 1)
             for goal in GoalFinder(position, evaluator).decisive():

@@ -4,9 +4,11 @@ from warlog.bots.api import View, state_in
 from warlog.bots.hard.goals import Goal, Purpose
 from warlog.bots.hard.planner import AttackPlan
 from warlog.bots.hard.routes import Raid, raids_of
+from warlog.bots.siege import weakest_neighbour
 from warlog.evaluation.sides import Sides
 from warlog.evaluation.tables import tables_for
 from warlog.rules.settings import CardMode, Mode
+from warlog.rules.state import known
 from warlog.rules.text import count
 
 MAX_NAME = 20
@@ -46,6 +48,10 @@ def for_defence(view: View, territory: int) -> str:
     if owner != view.seat:
         return f"{to} at the front"
     return f"to keep one strong army on {_territory(view, territory)}"
+
+
+def for_siege(view: View) -> str:
+    return f"to wear down {_short(view.name(known(weakest_neighbour(view))))}, your weakest neighbour"
 
 
 def for_claim(view: View, territory: int) -> str:
@@ -108,6 +114,8 @@ def _purpose(view: View, goal: Goal) -> str:
             return f"break the hold on {_continent(view, goal.subject)}"
         case Purpose.CAPITAL:
             return f"take the capital in {_territory(view, goal.subject)}"
+        case Purpose.SWEEP if goal.only_from is not None:
+            return f"spread out from {_territory(view, goal.only_from)}"
         case Purpose.SWEEP:
             return f"sweep as far as {_territory(view, goal.subject)}"
         case Purpose.STRIKE:

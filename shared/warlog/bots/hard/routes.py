@@ -8,6 +8,7 @@ from math import sqrt
 from attrs import field, frozen
 
 from warlog.evaluation.sides import Sides
+from warlog.evaluation.simulator import Simulator
 from warlog.evaluation.tables import BoardTables
 
 AttackStep = tuple[int, int]  # source and target
@@ -20,14 +21,24 @@ MARGIN = 1.5  # armies beyond the expected losses, so that the last battle has d
 class PlanningPosition:
     """A position with armies still to hand out: reinforcements, or those about to move in."""
 
-    tables: BoardTables
-    sides: Sides
+    simulator: Simulator
     owners: Sequence[int]
     armies: Sequence[int]
     reserve: int
     placements: Collection[int]  # where the reserve may go
+    is_next_turn: bool = False  # so the trench holds back none of the seat's land
+    tables: BoardTables = field(init=False)
+    sides: Sides = field(init=False)
     seat: int = field(init=False)
     side_ids: Sequence[int] = field(init=False)
+
+    @tables.default
+    def _tables(self) -> BoardTables:
+        return self.simulator.tables
+
+    @sides.default
+    def _sides(self) -> Sides:
+        return self.simulator.sides
 
     @seat.default
     def _seat(self) -> int:
@@ -36,6 +47,12 @@ class PlanningPosition:
     @side_ids.default
     def _side_ids(self) -> Sequence[int]:
         return self.sides.side_ids(self.owners)
+
+    def may_attack_from(self, territory: int) -> bool:
+        """For land that the seat holds here, or takes from here on."""
+        if self.is_next_turn and self.owners[territory] == self.seat:
+            return True
+        return self.simulator.may_attack_from(territory)
 
     def cost(self, *targets: int) -> float:
         """The armies that conquering these territories is expected to take."""
@@ -100,6 +117,8 @@ class Route:
         """This route, and then a given path from a territory that it holds."""
         if path[0] not in self.root or any(territory in self.root for territory in path[1:]):
             return None
+        if not all(map(self.position.may_attack_from, path[:-1])):
+            return None
         route = self.copy()
         route._follow(path)
         return route if route._is_affordable() else None
@@ -131,7 +150,7 @@ class Route:
         for _ in range(count):
             prices = {
                 (source, target): route._price(source, target)
-                for source in route.root
+                for source in filter(position.may_attack_from, route.root)
                 for target in position.tables.neighbours[source]
                 if route._is_open(target)
             }
@@ -190,7 +209,7 @@ class Route:
             cost = tables.conquest_cost(position.armies[target])
             # Corners first: a walk that leaves them for later has to fork to reach them.
             onward = len(wanted.intersection(tables.neighbours[target])) or (1.5 if len(wanted) > 1 else 0)
-            for source in filter(held.__contains__, sources):
+            for source in filter(position.may_attack_from, filter(held.__contains__, sources)):
                 root, force = self.root[source], self._force(source)
                 shortage = max(0.0, cost - force) - max(0.0, -self._surplus.get(root, 0))
                 penalty = 2 if root in position.placements else 6
@@ -221,7 +240,7 @@ class Route:
                 while path[-1] not in self.root:
                     path.append(came_from[path[-1]])
                 return path[::-1]
-            if negated < 0:
+            if negated < 0 and position.may_attack_from(here):
                 for there in tables.neighbours[here]:
                     if self._is_open(there) and there not in came_from:
                         heappush(queue, (negated + tables.conquest_cost(position.armies[there]), there, here))

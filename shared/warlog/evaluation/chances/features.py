@@ -24,7 +24,7 @@ class Features:
         self._options = [
             settings.mode is Mode.MISSION,
             settings.mode is Mode.CAPITAL,
-            settings.cards is CardMode.ESCALATING,
+            simulator.escalation,
             settings.cards is CardMode.NONE,
             settings.combat is CombatMode.ARMELLO,
             settings.fortify is FortifyMode.ADJACENT,
@@ -67,6 +67,8 @@ class Features:
             log(unit / 30),
             log1p(next_set / unit),
             log(max(1, position.round) / 8),
+            simulator.has_trench,
+            (simulator.set_value(position.sets_traded + 1) - next_set) / 5,
         ]
         best_kill, loot, survival = _eliminations(position, survey, reinforcements, costs)
 
@@ -77,7 +79,7 @@ class Features:
             cheapest_first = sorted(rivals, key=costs.__getitem__)
             chains = [
                 _elimination_chain(
-                    p, cheapest_first, position, stacks[p] + reinforcements[p], costs, next_set
+                    p, cheapest_first, position, survey, stacks[p] + reinforcements[p], costs, next_set
                 )
                 for p in own
             ]
@@ -198,7 +200,7 @@ def _eliminations(
             reinforcements[attacker] + (survey.largest_border_stack[attacker] + survey.spare[attacker]) / 2
         )
         for victim_place, victim in enumerate(position.players):
-            if side_id[victim] != side:
+            if side_id[victim] != side and survey.could_eliminate(attacker, victim):
                 added_first = 0.6 * reinforcements[victim] if victim_place < attacker_place else 0
                 chance = rough_win_chance(force - costs[victim] - added_first, costs[victim])
                 if chance > best[side]:
@@ -212,6 +214,7 @@ def _elimination_chain(
     attacker: int,
     rivals: list[int],
     position: FastPosition,
+    survey: Survey,
     force: float,
     costs: dict[int, float],
     next_set: int,
@@ -224,7 +227,10 @@ def _elimination_chain(
     chances, chance, captured = [], 1.0, 0.0
     for victim in rivals:
         cost, cards = costs[victim], position.cards[victim]
-        chances.append(chance := chance * rough_win_chance(force - 1.1 * cost, 3 * cost))
+        chance *= (
+            rough_win_chance(force - 1.1 * cost, 3 * cost) if survey.could_eliminate(attacker, victim) else 0
+        )
+        chances.append(chance)
         force, hand, captured = force - cost if force > cost else 0.0, hand + cards, captured + chance * cards
         while hand >= CAPTURE_LIMIT - 0.5:
             force, hand = force + 1.2 * next_set, hand - 3

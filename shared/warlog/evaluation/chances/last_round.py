@@ -65,7 +65,7 @@ def _take_cheapest(
     def enemies(territory: int) -> list[int]:
         return [other for other in tables.neighbours[territory] if side_id[owners[other]] != side_id[player]]
 
-    held = len(own)
+    conquests = 0
     while True:
         attacks = []
         for source in own:
@@ -74,11 +74,14 @@ def _take_cheapest(
                 if (needed := max(0.0, cost + SPARE_ARMY + 1 - armies[source])) <= reserve:
                     attacks.append((needed + cost / 2, source, target, cost, needed))
         if not attacks:
-            return len(own) - held
+            return conquests
         _, source, target, cost, needed = min(attacks)
         owners[target], left, reserve = player, armies[source] + needed - cost, reserve - needed
-        armies[source], armies[target] = (1, left) if enemies(target) else (left, 1)
-        own.append(target)
+        goes_on = bool(enemies(target)) and not simulator.has_trench
+        armies[source], armies[target] = (1, left) if goes_on else (left, 1)
+        conquests += 1
+        if goes_on:
+            own.append(target)
 
 
 def last_round_chances(race: Race, by_network: Floats, constants: Constants = FITTED) -> Floats:

@@ -115,7 +115,7 @@ def missed_attack(case: Inquiry) -> Cause | None:
         words = f"attacked {case.name(dropped[0].target)} rather than {case.name(new[0].target)}"
     elif position.attacked and position.owners[source] == case.seat and not position.to_place:
         words = f"stopped too soon with the {position.armies_on(source)} on {case.name(source)}"
-    elif new[1:]:
+    elif new[1:] and not case.state.settings.trench:
         words = f"passed up a run of attacks through {case.name(new[0].target)}"
     else:
         words = f"passed up the attack on {case.name(largest.target)}"

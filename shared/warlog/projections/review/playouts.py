@@ -86,7 +86,8 @@ class Playouts:
         for step in plan:
             match step:
                 case BattleStep(source, target) if owners[source] == seat and owners[target] not in side:
-                    self._attack(turn, step, pick)
+                    if self.simulator.may_attack_from(source):
+                        self._attack(turn, step, pick)
                 case TradeStep(armies) if turn.cards >= (HAND_LIMIT if turn.has_attacked else 3):
                     turn.trade(armies)
                 case PlaceStep(territory, armies, is_bonus) if owners[territory] in side:

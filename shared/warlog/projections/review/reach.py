@@ -37,7 +37,7 @@ class Attempt(NamedTuple):
 def planning_position(turn: SimulatedTurn) -> PlanningPosition:
     simulator, own = turn.simulator, {t for t, owner in enumerate(turn.owners) if owner == turn.seat}
     armies = [round(number) for number in turn.armies]
-    return PlanningPosition(simulator.tables, simulator.sides, turn.owners, armies, turn.reserve, own)
+    return PlanningPosition(simulator, turn.owners, armies, turn.reserve, own)
 
 
 def attempts(turn: SimulatedTurn, chain: int = LONGEST_CHAIN) -> list[Attempt]:

@@ -24,7 +24,7 @@ def main_threat(
     tables, side_id, owners = simulator.tables, simulator.sides.side_id, position.owners
     armies, coming, threats = [round(n) for n in position.armies], simulator.reinforcements(position), []
     paths: list[tuple[int, ...]] = [(territory,)]
-    for steps in range(1, MOST_STEPS + 1):
+    for steps in range(1, (1 if simulator.has_trench else MOST_STEPS) + 1):
         paths = [(t, *path) for path in paths for t in tables.approaches[path[0]] if t not in path]
         for source, *way in paths:
             owner, defenders = owners[source], tuple(armies[t] for t in way)
