@@ -18,9 +18,9 @@ BLACK = "#000000"
 LOST = "#af0000"  # behind the label of land that the viewer has just lost
 FOG, FOG_INK = "#444444", "#d0d0d0"  # both are among the 256 colours
 
-# By colour: six players, the neutral, and land that nobody has claimed.
-_MARKS = "▲●■◆★▼○·"
-_ASCII_MARKS = "^@$%*&~."
+# By colour: eight players, the neutral, and land that nobody has claimed.
+_MARKS = "▲●■◆★▼♥♣○·"
+_ASCII_MARKS = "^@$%*&{#~."
 
 
 class Tone(IntEnum):
@@ -31,23 +31,24 @@ class Tone(IntEnum):
 
 
 # Each hue in true colour, then its four tones on a 256-colour terminal. Those are picked from the
-# terminal's own colours, because rounding to the nearest makes players look alike.
+# terminal's own colours, because rounding to the nearest makes players look alike. The owners' colours
+# come from a search for the greatest distance with colour blindness, and have little room to move.
 _HUES = (
-    ("#f0784a", "#d75f00", "#ff875f", "#ffaf87", "#ffd7af"),
-    ("#5aa9f0", "#5f87d7", "#5fafff", "#87d7ff", "#d7ffff"),
-    ("#f2d55c", "#d7af00", "#ffd75f", "#ffff5f", "#ffffaf"),
-    ("#3dbb94", "#00af5f", "#00d787", "#5fffaf", "#afffd7"),
-    ("#d9a0e0", "#af87af", "#d787d7", "#d7afd7", "#ffd7ff"),
-    ("#c4c9cf", "#b2b2b2", "#c6c6c6", "#e4e4e4", "#eeeeee"),
-    ("#ab9a7e", "#87875f", "#af875f", "#afaf87", "#d7d7af"),
-    ("#859bab", "#8787af", "#87afaf", "#87afd7", "#afd7d7"),
+    ("#fd720f", "#d75f00", "#ff5f00", "#ff8700", "#ffd7af"),
+    ("#4d99ff", "#5f87af", "#0087ff", "#8787ff", "#afd7ff"),
+    ("#fde16d", "#ffaf00", "#ffd700", "#ffd700", "#ffffaf"),
+    ("#00c083", "#5fd75f", "#87d787", "#87ff87", "#afffd7"),
+    ("#dcacff", "#af5fff", "#d7afff", "#d7afff", "#d7d7ff"),
+    ("#c0cdc4", "#8a8a8a", "#9e9e9e", "#9e9e9e", "#eeeeee"),
+    ("#fb69bf", "#ff5fd7", "#ffafd7", "#ffafd7", "#ffd7ff"),
+    ("#abedff", "#afd7d7", "#00ffff", "#d7ffff", "#afffff"),
+    ("#a8a050", "#af875f", "#af875f", "#af875f", "#d7d787"),
+    ("#ffffe2", "#d7d7af", "#ffffd7", "#ffffd7", "#ffffff"),
     # The rest only ever colour continents.
-    ("#9ccc5a", "#87af00", "#87d75f", "#afff5f", "#d7ffaf"),
-    ("#f088a4", "#d75f87", "#ff87af", "#ffafaf", "#ffd7d7"),
-    ("#62d2dc", "#00afd7", "#00d7d7", "#5fffff", "#afffff"),
-    ("#f0ac54", "#d78700", "#ffaf00", "#ffaf5f", "#ffd787"),
+    ("#9ccc5a", "#87af00", "#87d700", "#afff5f", "#d7ffaf"),
+    ("#f0ac54", "#d78700", "#ffaf5f", "#ffaf5f", "#ffd787"),
 )
-CONTINENT_HUES = (2, 0, 1, 4, 3, 9, 8, 11, 10, 6, 5)
+CONTINENT_HUES = (2, 0, 1, 4, 3, 6, 10, 11, 7, 8, 5)
 
 
 @frozen(cache_hash=True)

@@ -17,7 +17,7 @@ USAGE = {
     "preset NAME": "host: set them all: classic, quick, or last for the same as last time",
     "set OPTION VALUE": "host: change an option or the map in the lobby",
 }
-COLOURS = ["orange", "blue", "yellow", "green", "purple", "grey"]
+COLOURS = ["orange", "blue", "yellow", "green", "purple", "grey", "pink", "cyan"]
 _MAP_TAKES = "a bundled map or a file"
 
 

@@ -16,7 +16,7 @@ import {
 
 const MAX_TOKENS = 100; // the server's limits
 const MAX_PASSWORD = 200;
-const MAX_SEATS = 6;
+const MAX_SEATS = 8;
 
 export const gameInPath = () => location.pathname.split("/")[2]?.toLowerCase() ?? "";
 
