@@ -18,7 +18,7 @@ def test_a_host_arranges_the_lobby_by_typing(town, cli):
     ann = home.start("host", "--name", "Ann", "--bind", "127.0.0.1", "--port", port)
     game = ann.says(r"Game (\w+)\.")[1]
     bob = town.machine("guest").start("join", f"127.0.0.1:{port}", "--name", "Bob")
-    bob.type("colour orange", "colour pink", "set mode capital", "color Green", "ready")
+    bob.type("colour orange", "colour mauve", "set mode capital", "color Green", "ready")
     ann.says("Bob is green.\nBob is ready.")
     bob.says(r"Ann has that colour\.\nA colour is orange, .*\n.*host")
 
