@@ -28,7 +28,7 @@ def arena(
     Parameters
     ----------
     bots
-        2 to 6 of: random, easy, normal, hard, expert, file.py:Class. They are dealt round any teams in order.
+        2 to 8 of: random, easy, normal, hard, expert, file.py:Class. They are dealt round any teams in order.
     games
         How many games to play.
     seed

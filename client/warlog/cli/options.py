@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from attrs import evolve as replace
 from cyclopts import CoercionError, Group, Parameter, Token
 
-from warlog.client.console.printing import Format, warn_of_map
+from warlog.client.console.printing import Format, warn_of_crowding, warn_of_map
 from warlog.client.plain.streams import is_terminal
 from warlog.local.options import ServerOptions
 from warlog.protocol.limits import DEFAULT_PORT
@@ -103,6 +103,8 @@ class GameOptions:
         # In a lobby that the host starts, seats are still added and removed.
         seats = people + bots if starts_when_full else most_players(settings, board)
         check_playable(settings, board, seats)
+        if starts_when_full:
+            warn_of_crowding(board, seats)
         people = min(people, max(1, seats - bots))
         return Plan(board, settings, plan_seats(people, [level] * bots), starts_when_full, seed)
 

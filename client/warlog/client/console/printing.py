@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from warlog.client.plain.streams import is_terminal
+from warlog.rules.board import Board
 from warlog.rules.text import clean
 
 if TYPE_CHECKING:
@@ -64,3 +65,10 @@ def screen() -> tuple["Console", "Look"]:
 def warn_of_map(loaded: "LoadedMap") -> None:
     for caution in loaded.cautions:
         warn(caution)
+
+
+def warn_of_crowding(board: Board, players: int) -> None:
+    from warlog.client.presentation.text.crowding import crowding_warning
+
+    if warning := crowding_warning(board, players):
+        warn(warning)

@@ -31,6 +31,7 @@ from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.text import describe, typed
 from warlog.client.presentation.text.continents import continents_text
 from warlog.client.presentation.text.mission import mission_progress
+from warlog.client.presentation.text.rules_help import rules_of
 from warlog.client.presentation.text.typed_answers import is_answer
 from warlog.client.presentation.text.typed_pages import Topic, topic_of
 from warlog.client.presentation.turn.hurry import hurry_bots
@@ -248,6 +249,8 @@ class PlainFrontEnd:
                     say(self._live.comparison.text)
             case Topic.CONTINENTS:
                 say(continents_text(link.state, link.seat))
+            case Topic.RULES:
+                say("\n".join(f"{title}: {text}" for title, text in rules_of(link.state.settings)))
 
     # What a presenter may ask of it
 

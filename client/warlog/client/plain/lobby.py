@@ -2,6 +2,12 @@
 
 from warlog.client.net.link import Link
 from warlog.client.plain.streams import say
+from warlog.client.presentation.lobby.headcount import (
+    bots_text,
+    bots_to_even_teams,
+    map_warning,
+    uneven_teams,
+)
 from warlog.client.presentation.lobby.presets import presets_at
 from warlog.client.presentation.text import typed_lobby
 from warlog.rules.errors import InputError
@@ -29,6 +35,16 @@ async def arrange_lobby(line: str, link: Link) -> bool:
         case _:
             return False
     return True
+
+
+def lobby_cautions(link: Link) -> list[str]:
+    state = link.state
+    if state.stage is not Stage.LOBBY:
+        return []
+    uneven = uneven_teams(state)
+    if link.is_host and (bots := bots_to_even_teams(state)):
+        uneven += f" To add {bots_text(bots)}, type bot{'' if bots == 1 else ' for each'}."
+    return list(filter(None, [uneven, map_warning(state)]))
 
 
 async def _list_presets(link: Link) -> None:

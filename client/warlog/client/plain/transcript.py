@@ -2,6 +2,7 @@
 
 from warlog.client.joining.game import JoinedGame
 from warlog.client.net.link import Link
+from warlog.client.plain.lobby import lobby_cautions
 from warlog.client.plain.looking_back import recap_text, sentence, told_again
 from warlog.client.plain.streams import say
 from warlog.client.presentation.core.commands import seat_called_you
@@ -10,18 +11,29 @@ from warlog.client.presentation.core.hosting import stand_in_note
 from warlog.client.presentation.core.questions import Questions
 from warlog.client.presentation.core.recap import Recap, recap_of
 from warlog.client.presentation.text import describe, typed_lobby
+from warlog.client.presentation.text.durations import duration_text
 from warlog.rules.errors import InputError
 from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters
-from warlog.rules.text import count
 
 RECENT_RECORDS = 12
+_JUST_BEGUN = 5  # seconds
 CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback too; only for people who share a terminal
 
 
 def tell_questions(questions: Questions) -> None:
     for question in questions.unseen():
         say(f"{question.sentences} {question.how_to_type}")
+
+
+def _time_left(link: Link) -> str:
+    """Someone who comes back to a long turn has less than the whole of it."""
+    if not (whole := link.state.settings.turn_seconds):
+        return ""
+    status, left = link.session.status, link.seconds_left()
+    if status is None or status.seq < link.state.moved_at or left is None or whole - left < _JUST_BEGUN:
+        left = whole  # the server's clock comes after the record that starts it
+    return f" You have {duration_text(int(left))}."
 
 
 class Transcript:
@@ -35,6 +47,8 @@ class Transcript:
         self._notice: str | None = None
         self._connected: set[int] | None = None
         self._stand_in_note = ""
+        self._cautions: list[str] = []  # of the lobby
+        self._knows_of_odds = not for_person
         self._is_back = True  # and has yet to be told what they missed
 
     @property
@@ -64,6 +78,7 @@ class Transcript:
                 feed = Feed(reader.session.timeline, None)
                 self._told_through_fog[reader] = self._tell_records(feed, self._told_through_fog[reader])
         self._tell_connections()
+        self._tell_cautions()
 
     def _tell_records(self, feed: Feed, told: int) -> int:
         for record in feed.timeline.records[told + 1 :]:
@@ -88,6 +103,13 @@ class Transcript:
         if (note := stand_in_note(self._link)) and note != self._stand_in_note:
             say(f"The host is away. {note}")
         self._stand_in_note = note
+
+    def _tell_cautions(self) -> None:
+        cautions = lobby_cautions(self._link)
+        for text in cautions:
+            if text not in self._cautions:
+                say(text)
+        self._cautions = cautions
 
     def repeat_prompt(self) -> None:
         self._prompted = None
@@ -123,14 +145,15 @@ class Transcript:
         elif (mover := state.to_move()) is not None and state.turns != self._turn_shown:
             self._turn_shown = state.turns
             say(f"It is {state.name_of(mover)}'s turn.")
+            if state.position.round and state.is_active(seat) and not self._knows_of_odds:
+                self._knows_of_odds = True
+                say('While you wait, "odds FROM TO" gives the odds of an attack.')
 
     def _open_turn(self, link: Link, seat: int) -> None:
         state = link.state
         self.tell_board(link)
         self._tell_recap(link)
-        seconds = state.settings.turn_seconds
-        clock = f" You have {count(seconds, 'second')}." if seconds else ""
-        say(f"Your turn, {state.name_of(seat)}.{clock}")
+        say(f"Your turn, {state.name_of(seat)}.{_time_left(link)}")
         has_one_reader = self._for_person or self._shares_fog or not self._is_shared
         if has_one_reader and state.position.round:
             say(describe.cards_text(state, seat, covers_mission=self._for_person))

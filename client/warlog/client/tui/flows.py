@@ -23,6 +23,7 @@ from warlog.client.presentation.core.front_end import Choice, Exit
 from warlog.client.presentation.lobby.arrival import arrive
 from warlog.client.presentation.lobby.fields import bundled_boards, level_field, map_field
 from warlog.client.presentation.replay.playback import where_it_stops
+from warlog.client.presentation.text.crowding import crowding_warning
 from warlog.client.presentation.text.narration import seat_kept_text
 from warlog.client.tui.asking import ScreenDialogue
 from warlog.client.tui.finding import Finder
@@ -37,7 +38,7 @@ from warlog.log.timeline import Folding, History, playable
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
 from warlog.rules.errors import InputError, Refusal, WarlogError
-from warlog.rules.lobby import plan_seats
+from warlog.rules.lobby import check_table, plan_seats
 from warlog.rules.options import OneOf, Option
 from warlog.rules.settings import OPTIONS, BotLevel, Settings
 from warlog.rules.state import MAX_SEATS, Stage
@@ -143,8 +144,9 @@ class Flows:
         self._home.remember_name(await ask_name(self._dialogue, NAME_QUESTION, self._home.name))
 
     async def _play(self) -> None:
+        in_all = f"A game has 2 to {MAX_SEATS} players in all."
         fields: dict[str, Option] = {
-            "bots": OneOf("Bots", "", dict.fromkeys(range(MAX_SEATS), "A game has 2 to 6 players in all.")),
+            "bots": OneOf("Bots", "", dict.fromkeys(range(MAX_SEATS), in_all)),
             "level": level_field("Strength"),
             "people": OneOf(
                 "People", "", dict.fromkeys(range(1, MAX_SEATS + 1), "They share this keyboard.")
@@ -165,14 +167,23 @@ class Flows:
             if board := await ask_map(self._app):
                 boards[board.name], values["map"] = board, board.name
 
-        form = partial(Fill, "Play against bots", fields, values, "play")
+        def settings() -> Settings:
+            return Settings(**{name: values[name] for name in OPTIONS})
+
+        def caution() -> str:
+            board, players = boards[values["map"]], values["people"] + values["bots"]
+            try:
+                check_table(settings(), board, players)
+            except Refusal as refusal:
+                return refusal.message
+            return crowding_warning(board, players)
+
+        form = partial(Fill, "Play against bots", fields, values, "play", caution=caution)
         while await self._show(form(on_file=lambda: self._explaining(open_map()))):
             try:
                 seats = plan_seats(values["people"], [values["level"]] * values["bots"])
                 names = [self._home.name, *(f"Player {n}" for n in range(2, values["people"] + 1))]
-                plan = Plan(
-                    boards[values["map"]], Settings(**{name: values[name] for name in OPTIONS}), seats
-                )
+                plan = Plan(boards[values["map"]], settings(), seats)
                 return await self._sit_at(self._launcher.start(plan, names, hosted=False))
             except Refusal as refusal:
                 await self._explain(refusal)

@@ -121,7 +121,10 @@ PLAY_KEYS = Keymap(
     ({"space": Do.LEAST}, "Place one (or click), roll once, move in the fewest."),
     ({**_NUMBERS, "+": Do.MORE, "-": Do.FEWER}, "How many: 3 Enter places three, 2 Space rolls two dice."),
     ({"enter": Do.CONFIRM, "+": Do.MORE, "-": Do.FEWER}, "While bots play: finish at once; faster, slower."),
-    ({letter: Nth(index) for index, letter in enumerate(TARGET_LETTERS)}, "Pick a target."),
+    (
+        {letter: Nth(index) for index, letter in enumerate(TARGET_LETTERS)},
+        "Pick a target. Out of turn, Tab and these show odds.",
+    ),
     (
         {"l": Do.LIMIT, "p": Do.PLAN},
         "Limit your losses; plan a path of attacks. Any key stops one under way.",
@@ -147,12 +150,17 @@ _FORM: Binding = {**_MOVES, "space": _MOVES["right"], "tab": _MOVES["down"], "sh
 LOBBY_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "r": Do.READY, "c": Do.COLOUR, "t": Do.CHAT, "f": Do.MAP_FILE}, ""),
     ({"b": Do.ADD_BOT, "+": Do.ADD_SEAT, "x": Do.REMOVE, "s": Do.TEAM}, ""),
+    ({"e": Do.EVEN_TEAMS, "g": Do.GIVE_HINTS}, ""),
     ({"h": Do.TAKE_HOST, "k": Do.CALL_OFF, "i": Do.INVITE, "n": Do.DISOWN}, ""),
     _FORM,
     _LEAVE,
     ({"escape": Do.LEAVE}, ""),
 )
 FINAL_KEYS = Keymap(({_FINAL_YES: Do.AGREE, "n": Do.REFUSE, "escape": Do.BACK}, ""))
+HAND_KEYS = Keymap(
+    ({"enter": Do.CONFIRM, "escape": Do.BACK, "c": Do.CARDS, "m": Do.MISSION}, ""),
+    ({**_MOVES, **_NUMBERS, "space": Do.LEAST}, ""),
+)
 OVERVIEW_KEYS = Keymap(
     ({**_MOVES, **_PANS, **_NUMBERS, "tab": Do.NEXT, "shift+tab": Do.PREVIOUS, "enter": Do.CONFIRM}, ""),
     ({"escape": Do.BACK, "z": Do.BACK, "q": Do.BACK}, ""),
@@ -162,9 +170,9 @@ HISTORY_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "escape": Do.BACK, "q": Do.BACK, "n": Do.BACK}, ""),
 )
 DIALOG_KEYS = Keymap(
-    ({"enter": Do.CONFIRM, "escape": Do.BACK, "y": Do.AGREE, "n": Do.REFUSE, "c": Do.CARDS, **_NUMBERS}, ""),
+    ({"enter": Do.CONFIRM, "escape": Do.BACK, "y": Do.AGREE, "n": Do.REFUSE, **_NUMBERS}, ""),
     (
-        {"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "w": Do.REVIEW, "f": Do.MAP_FILE, "m": Do.MISSION},
+        {"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "w": Do.REVIEW, "f": Do.MAP_FILE},
         "",
     ),
     ({_FINAL_YES: Do.AGREE}, ""),

@@ -9,7 +9,7 @@ from typing import TypeVar, Unpack
 from attrs import frozen
 
 from warlog.client.net.tasks import cancel
-from warlog.client.presentation.core.actions import Action, Do, Pick
+from warlog.client.presentation.core.actions import Action, Do, Pick, Scout
 from warlog.client.presentation.core.front_end import Choice, Exit
 from warlog.client.presentation.core.hand import CardChoice
 from warlog.client.presentation.core.presenter import Presenter
@@ -102,7 +102,7 @@ class BrowserFrontEnd:
                         dialog.answer.set_result(choice)
             case Say(text, to):
                 self.presenter.chat(text, to)
-            case Pick(territory) if not 0 <= territory < len(self.presenter.view().state.position.owners):
+            case Pick(land) | Scout(land) if not 0 <= land < len(self.presenter.view().state.position.owners):
                 pass
             case Fetch():
                 pass

@@ -2,6 +2,7 @@
 
 from warlog.client.presentation.core.actions import Do, SetOption, Unseat
 from warlog.client.presentation.lobby.buttons import LobbyButton, main_button, seat_buttons, teams_by_seat
+from warlog.client.presentation.lobby.headcount import map_warning
 from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.lobby.presets import options_summary
 from warlog.client.presentation.text.rules_help import rules_of
@@ -32,6 +33,7 @@ def lobby_screen(lobby: Lobby) -> schema.Screen:
         "label": view.label,
         "seats": seats,
         "tonight": lobby.tonight,
+        "mapWarning": map_warning(view.state),
         "options": [_option(lobby, name, value) for name, value in values.items() if name != "preset"],
         "optionsSummary": _summary(lobby),
         "lobbyButtons": _buttons(lobby),

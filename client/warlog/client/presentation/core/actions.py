@@ -64,7 +64,9 @@ class Do(Enum):
     COLOUR = auto()
     TEAM = auto()
     ADD_BOT = auto()
+    EVEN_TEAMS = auto()  # add as many bots as that takes
     ADD_SEAT = auto()
+    GIVE_HINTS = auto()
     REMOVE = auto()
     MAP_FILE = auto()
     CALL_OFF = auto()
@@ -80,6 +82,13 @@ class Pick:
     territory: int
     everything: bool = False
     confirms: bool = True  # whether picking it again confirms; False for a tap, which slips easily
+
+
+@frozen
+class Scout:
+    """A tap that was made out of turn. It asks for odds, and is no move however late it arrives."""
+
+    territory: int
 
 
 @frozen
@@ -150,9 +159,8 @@ class Reply:
 
 
 _InLobby = SetOption | SetReady | Unseat
-Action = (
-    Do | Pick | Nth | Arrow | Pan | Digit | Amount | TimelineStep | Seek | Adjust | _InLobby | Trade | Reply
-)
+_AtBoard = Pick | Scout | Nth | Arrow | Pan | Digit | Amount | TimelineStep | Seek
+Action = Do | _AtBoard | Adjust | _InLobby | Trade | Reply
 
 ARROWS = LEFT, UP, DOWN, RIGHT = Arrow(-1, 0), Arrow(0, -1), Arrow(0, 1), Arrow(1, 0)
 DIGITS = tuple(map(Digit, range(10)))

@@ -11,6 +11,7 @@ from warlog.client.presentation.core.front_end import Exit, FrontEnd
 from warlog.client.presentation.core.hosting import is_too_soon_to_abandon
 from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.describe import look_text, odds_text
+from warlog.client.presentation.text.heirs import cost_of_resigning
 from warlog.client.presentation.text.hints import advice
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
@@ -20,7 +21,6 @@ from warlog.rules.state import Stage, known
 STALL_SECONDS = 1.5
 
 _WARNINGS: dict[type, tuple[str, str]] = {
-    c.Resign: ("Resign?", "You take no more turns. Your armies stay and defend. This cannot be taken back."),
     c.CallLastRound: (
         "Call the last round?",
         "This round is finished, one more is played, and the most land wins. This cannot be taken back.",
@@ -61,9 +61,7 @@ class CommandRunner:
             raise WarlogError(
                 "A stand-in cannot abandon the game in the first day. Call the last round instead."
             )
-        is_calling_off = isinstance(command, c.Abandon) and link.state.stage is Stage.LOBBY
-        warning = _CALL_OFF if is_calling_off else _WARNINGS.get(type(command))
-        if warning and not await self._front.confirm(*warning, final=True):
+        if (warning := _warning(command, link)) and not await self._front.confirm(*warning, final=True):
             return
         self._sent_at = self._sent_at or time.monotonic()
         try:
@@ -150,6 +148,14 @@ class CommandRunner:
                 self._joined.is_disowned = False
                 raise
         self._front.leave(Do.DISOWN)
+
+
+def _warning(command: m.WireCommand, link: Link) -> tuple[str, str] | None:
+    if isinstance(command, c.Resign) and link.seat is not None:
+        cost = cost_of_resigning(link.state, link.seat)
+        return "Resign?", f"You take no more turns. {cost} This cannot be taken back."
+    is_calling_off = isinstance(command, c.Abandon) and link.state.stage is Stage.LOBBY
+    return _CALL_OFF if is_calling_off else _WARNINGS.get(type(command))
 
 
 def exit_after(failure: WarlogError | None, joined: FollowedGame) -> Exit:

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.link import Link
+from warlog.client.presentation.text.durations import duration_text
 from warlog.protocol import limits
 from warlog.protocol.group import Standing
 from warlog.protocol.messages import HostVacancy
@@ -71,7 +72,7 @@ def stand_in_note(link: Link) -> str:
     if not seats or any(seat in status.connected for seat in seats):
         return ""
     clock = (state.stage is Stage.PLAYING and state.settings.turn_seconds) or 0
-    wait = f"{clock} seconds" if clock > limits.HOST_AWAY_SECONDS else "a minute"
+    wait = duration_text(clock) if clock > limits.HOST_AWAY_SECONDS else "a minute"
     return f"After {wait}, anyone can stand in."
 
 

@@ -9,6 +9,7 @@ from collections.abc import Container, Iterator, Sequence
 from attrs import frozen
 
 from warlog.client.presentation.text.continents import holder_of, land_names
+from warlog.client.presentation.text.heirs import inheritance_text
 from warlog.client.presentation.text.narration import Kind, Line
 from warlog.log.timeline import Entry, History
 from warlog.rules import events as e
@@ -52,6 +53,7 @@ def recap_of(timeline: History, seat: int, at: int) -> Recap | None:
     lines = [
         *(_took(now, taker, land) for taker, land in taken_by.items()),
         *_departures(events, seat, now),
+        *_inheritances([*timeline.records[since].events, *events], seat, now),
         *_continents(then, now, seat),
         *_whispers(events, seat, now),
         *_trades(events, seat),
@@ -121,6 +123,15 @@ def _departures(events: Sequence[e.Event], seat: int, now: State) -> Iterator[Li
                 yield Line(loser, f"is out, beaten by {'you' if by == seat else now.name_of(by)}", Kind.NEWS)
             case e.Resigned(quitter):
                 yield Line(quitter, "is out, having resigned", Kind.NEWS)
+
+
+def _inheritances(events: Sequence[e.Event], seat: int, now: State) -> Iterator[Line]:
+    """Land passes on as a turn ends, so also with the player's own last move."""
+    for event in events:
+        if isinstance(event, e.Inherited):
+            text, is_mine = inheritance_text(event, now, seat), event.heir == seat
+            whose, told = (None, f"You {text}") if is_mine else (event.heir, text)
+            yield Line(whose, told, Kind.NEWS, is_mine=is_mine)
 
 
 def _continents(then: State, now: State, seat: int) -> list[Line]:

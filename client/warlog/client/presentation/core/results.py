@@ -10,6 +10,7 @@ from warlog.client.presentation.text.narration import final_mission, outcome_tex
 from warlog.log.private_talk import holds_private_talk
 from warlog.projections.standings.places import finishing_order
 from warlog.rules.errors import WarlogError
+from warlog.rules.events import Inherited
 from warlog.rules.goals import describe_mission
 from warlog.rules.state import Ending, State
 from warlog.rules.teams import side_name
@@ -111,6 +112,8 @@ def fate(view: GameView, seat: int) -> Wording:
     state, position = view.state, view.state.position
     if (by := position.eliminated_by[seat]) is not None:
         told = f"fell to {'you' if by == view.me else state.name_of(by)}"
+    elif seat in position.passed_on and (heir := _heir(view, seat)) is not None:
+        told = f"resigned, leaving all to {'you' if heir == view.me else state.name_of(heir)}"
     elif state.seats[seat].resigned:
         told = "resigned"
     else:
@@ -122,6 +125,12 @@ def fate(view: GameView, seat: int) -> Wording:
             told += f"{' with' if side[1:] else ','} {armies(position.army_total(*side).seen)}"
     goal = final_mission(state, seat)
     return told, quiet(f"; mission: to {describe_mission(state, goal)}" if goal else "")
+
+
+def _heir(view: GameView, seat: int) -> int | None:
+    """None in a fork that began after the land had passed on."""
+    events = (event for record in view.feed.timeline.records for event in record.events)
+    return next((event.heir for event in events if isinstance(event, Inherited) and event.seat == seat), None)
 
 
 def _is_level_on_land(state: State, seat: int) -> bool:

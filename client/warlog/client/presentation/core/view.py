@@ -100,6 +100,12 @@ class GameView:
         return f"{label} {most}/{needed}" if most.seen else f"{needed} territories win"
 
     @property
+    def is_short_of_time(self) -> bool:
+        """In the last ten seconds, or the last twentieth of a long clock."""
+        last_stretch = max(10, (self.state.settings.turn_seconds or 0) // 20)
+        return self.seconds_left is not None and self.seconds_left <= last_stretch
+
+    @property
     def is_watched_openly(self) -> bool:
         return self.state.settings.has_fog and self.state.settings.open_spectating
 

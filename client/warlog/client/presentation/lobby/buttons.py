@@ -4,7 +4,9 @@ from attrs import frozen
 
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.actions import Action, Do
+from warlog.client.presentation.core.giving_hints import hint_candidates
 from warlog.client.presentation.core.hosting import host_offer
+from warlog.client.presentation.lobby.headcount import bots_text, bots_to_even_teams
 from warlog.rules.commands import SetReady
 from warlog.rules.lobby import start_fault
 from warlog.rules.state import MAX_SEATS, State
@@ -22,6 +24,8 @@ class LobbyButton:
 def main_button(link: Link) -> LobbyButton | None:
     """The prompt beside it says why it is off."""
     state, seat = link.state, link.seat
+    if link.is_host and (bots := bots_to_even_teams(state)):
+        return LobbyButton(f"Add {bots_text(bots)}", Do.EVEN_TEAMS, not link.notice)
     if link.is_host:
         return LobbyButton("Start", Do.CONFIRM, can_start(state) and not link.notice)
     if seat is None or state.starts_when_full:
@@ -41,9 +45,12 @@ def seat_buttons(link: Link) -> list[LobbyButton]:
         buttons.append(LobbyButton("Change colour", Do.COLOUR, has_colour, "none is free"))
         if not (link.is_host or state.starts_when_full):
             buttons.append(LobbyButton("Not ready", SetReady(False), state.seats[seat].ready))
-        if state.settings.teams and not state.parent:
-            has_team = next_team(state, seat) is not None
-            buttons.append(LobbyButton("Change team", Do.TEAM, has_team, "none has room"))
+    if link.is_host:
+        why_not = "all have them" if state.settings.hints else "once others join"
+        buttons.append(LobbyButton("Give hints", Do.GIVE_HINTS, bool(hint_candidates(state)), why_not))
+    if seat is not None and state.settings.teams and not state.parent:
+        has_team = next_team(state, seat) is not None
+        buttons.append(LobbyButton("Change team", Do.TEAM, has_team, "none has room"))
     if offered := host_offer(link):
         buttons.append(LobbyButton(f"{offered.label.capitalize()} as host", Do.TAKE_HOST))
     return buttons

@@ -18,6 +18,7 @@ from warlog.client.presentation.core.actions import (
 from warlog.client.presentation.core.commands import CommandRunner, disowning_label, exit_after
 from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.core.front_end import Choice, FrontEnd
+from warlog.client.presentation.core.giving_hints import choose_who_has_hints, hint_candidates
 from warlog.client.presentation.core.hosting import (
     STEPPING_DOWN,
     departing_host,
@@ -31,6 +32,7 @@ from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Emphasis, Prompt, Wording, Words, bad, note, quiet
 from warlog.client.presentation.lobby import buttons
 from warlog.client.presentation.lobby.fields import BOT_CHOICES
+from warlog.client.presentation.lobby.headcount import bots_text, bots_to_even_teams, uneven_teams
 from warlog.client.presentation.lobby.options import LobbyOptions
 from warlog.client.presentation.lobby.presets import presets_at
 from warlog.client.presentation.text import typed
@@ -39,9 +41,11 @@ from warlog.rules import commands as c
 from warlog.rules.board import Board
 from warlog.rules.errors import WarlogError
 from warlog.rules.lobby import start_fault
-from warlog.rules.settings import fewest_players
+from warlog.rules.settings import BotLevel, fewest_players
 from warlog.rules.state import Seat, Stage
 from warlog.rules.text import count, listing
+
+_HOSTS_OWN = (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAP_FILE, Do.CALL_OFF, Do.GIVE_HINTS)
 
 
 def _prompt(task: str | Words, with_keys: Wording = ()) -> Prompt:
@@ -89,6 +93,13 @@ class Lobby(Presenter):
         return GameView(self.link.state, self._feeds[self.link], None, self.link.session.status)
 
     def seat_note(self, index: int) -> Words:
+        """Hints come first, since a narrow seat loses the end of its note."""
+        status = self._seat_status(index)
+        if not self.link.state.seats[index].hints:
+            return status
+        return replace(status, text=", ".join(filter(None, ["hints", status.text])))
+
+    def _seat_status(self, index: int) -> Words:
         seat, role = self.link.state.seats[index], self.view().host_role(index)
         if seat.held:
             return note(f"kept for {seat.name}")
@@ -109,8 +120,6 @@ class Lobby(Presenter):
         """It offers nothing that could only fail."""
         link, state, seat = self.link, view.state, self.link.seat
         controls = []
-        if link.is_host and buttons.can_start(state):
-            controls.append(offer("start", Do.CONFIRM))
         if link.is_host and buttons.can_add_bot(state):
             controls.append(offer("add bot", Do.ADD_BOT))
         if any(map(self.may_unseat, range(len(state.seats)))):
@@ -119,9 +128,12 @@ class Lobby(Presenter):
             controls.append(offer(f"{offered.label} as host", Do.TAKE_HOST))
         if seat is not None and buttons.next_team(state, seat) is not None:
             controls.append(offer("change team", Do.TEAM))
-        if self.may_configure:
-            controls.append(offer("options", UP, DOWN, LEFT, RIGHT))
+        if link.is_host and hint_candidates(state):
+            controls.append(offer("hints", Do.GIVE_HINTS))
+        controls.append(offer("options", UP, DOWN, *((LEFT, RIGHT) if self.may_configure else ())))
         controls.append(offer("chat", Do.CHAT))
+        if link.is_host and buttons.can_start(state):  # the prompt says so too, if this does not fit
+            controls.append(offer("start", Do.CONFIRM))
         if seat is not None and buttons.next_colour(state, seat) is not None:
             controls.append(offer("colour", Do.COLOUR))
         if seat is not None and not state.starts_when_full:
@@ -154,6 +166,11 @@ class Lobby(Presenter):
             if not buttons.can_add_bot(state):
                 return _prompt(f"{wait}.")
             return _prompt(f"{wait}, or add a bot.", (f"{wait}, or press ", Do.ADD_BOT, " to add a bot."))
+        if link.is_host and (bots := bots_to_even_teams(state)):
+            reason, adding = uneven_teams(state), f" adds {bots_text(bots)}."
+            return _prompt(bad(reason), with_keys=(bad(reason), " ", Do.EVEN_TEAMS, adding))
+        if state.starts_when_full and (reason := uneven_teams(state)):
+            return _prompt(bad(reason))
         fault = start_fault(state)
         if fault and not open_seats:
             return _prompt(bad(fault.message))
@@ -169,6 +186,8 @@ class Lobby(Presenter):
         if link.seat is not None and not state.seats[link.seat].ready:
             press = "Press ", Do.CONFIRM, " when you are ready."
             return _prompt("You have a seat.", with_keys=press)
+        if reason := uneven_teams(state):
+            return _prompt(bad(reason))
         host = state.acting_host or state.host
         awaited = host.name if host and not host.has_left else "the host"
         return _prompt(f"Waiting for {awaited} to start the game.")
@@ -195,8 +214,10 @@ class Lobby(Presenter):
         return True
 
     def applies(self, action: Action) -> bool:
-        if action in (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAP_FILE, Do.CALL_OFF):
+        if action in _HOSTS_OWN:
             return self.link.is_host
+        if action is Do.EVEN_TEAMS:
+            return self.link.is_host and bots_to_even_teams(self.link.state) > 0
         if action is Do.TAKE_HOST:
             return host_offer(self.link) is not None
         if action is Do.DISOWN:
@@ -251,6 +272,11 @@ class Lobby(Presenter):
                     raise WarlogError("No seat is free for a bot.")
                 if level := await self.front.choose("Add a bot", BOT_CHOICES):
                     await link.submit(c.AddBot(level))
+            case Do.EVEN_TEAMS if link.is_host:
+                while bots_to_even_teams(link.state):  # a friend may sit down meanwhile
+                    await link.submit(c.AddBot(BotLevel.NORMAL))
+            case Do.GIVE_HINTS if link.is_host:
+                await choose_who_has_hints(self.front, link)
             case Do.REMOVE if link.is_host:
                 await self._choose_and_unseat()
             case Unseat(colour):

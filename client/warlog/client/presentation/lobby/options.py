@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import asdict, evolve as replace
+from attrs import evolve as replace
 
 from warlog.client.presentation.core.actions import SetOption
 from warlog.client.presentation.lobby.fields import bundled_boards, map_field
@@ -31,7 +31,8 @@ class LobbyOptions:
 
     def values(self, state: State) -> dict[str, object]:
         preset = self.preset_in_force(state)
-        return {"preset": preset.name if preset else CUSTOM, "map": state.board.name} | asdict(state.settings)
+        options = {name: getattr(state.settings, name) for name in OPTIONS}
+        return {"preset": preset.name if preset else CUSTOM, "map": state.board.name} | options
 
     def choices(self, name: str, value: Any) -> list[Any]:
         """What the field offers, and in its place among them a value that was set in some other way."""

@@ -17,13 +17,14 @@ from warlog.protocol.summary import Summary
 from warlog.rules.board import Board
 from warlog.rules.commands import Configure
 from warlog.rules.errors import WarlogError
+from warlog.rules.goals import with_missions_against_all
 from warlog.rules.options import OneOf
 from warlog.rules.settings import OPTIONS, Settings, Setup
 from warlog.rules.state import Stage, State
 
 CUSTOM = "custom"  # in place of a preset's name, when the options are those of none
 
-# Six rounds are 24 to 36 turns for four to six people, and a turn takes about a minute.
+# Six rounds are 30 turns for five people and 48 for eight, and a turn takes about a minute.
 _QUICK = Settings(setup=Setup.AUTO, max_rounds=6, turn_seconds=90, bot_delay_ms=200, land_to_win=70)
 
 
@@ -44,7 +45,8 @@ class Preset:
 
 
 def standard_presets() -> list[Preset]:
-    usual, short = "The usual rules, until one player is left.", "About half an hour for four to six people."
+    usual = "The usual rules, until one player is left."
+    short = "About half an hour for five people, and 50 minutes for eight."
     return [
         Preset("classic", "Classic", usual, classic(), Settings()),
         Preset("quick", "Quick", short, classic(), _QUICK, "half an hour"),
@@ -103,6 +105,6 @@ def options_summary(state: State) -> str:
         for name, option in OPTIONS.items()
         if (value := getattr(state.settings, name)) != getattr(usual, name)
     ]
-    if state.board != classic():
+    if with_missions_against_all(state.board) != classic():  # older games have fewer missions
         unusual.insert(0, f"{state.board.name} map")
     return ", ".join(unusual) or "the usual map and rules"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from warlog.client.presentation.text import trench
 from warlog.rules.errors import InputError
 from warlog.rules.moves import battle_between
 from warlog.rules.state import State, known
@@ -64,8 +65,14 @@ def check_path(state: State, path: Sequence[int]) -> None:
             raise InputError(f"{name} is in the fog, so its armies are not known.")
     if state.position.armies_on(path[0]) < 2:
         raise InputError(f"{names[0]} has too few armies to attack.")
+    if path[0] in state.position.dug_in:
+        raise InputError(trench.dug_in_text(state, path[:1]))
+    if state.settings.trench and path[2:]:
+        raise InputError(trench.NO_PATHS)
     for step in range(1, len(path)):
         if path[step] not in state.board.neighbours[path[step - 1]]:
             raise InputError(f"{names[step - 1]} does not border {names[step]}.")
         if path[step] not in next_steps(state, path[:step]):
             raise InputError(f"{names[step]} is on the attacker's side by then.")
+        if not state.position.armies[path[step]]:
+            raise InputError(f"{names[step]} has no armies on it yet.")

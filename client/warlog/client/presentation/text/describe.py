@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from warlog.client.presentation.text import typed, typed_answers, typed_lobby, typed_pages
+from warlog.client.presentation.text import trench, typed, typed_answers, typed_lobby, typed_pages
 from warlog.client.presentation.text.attack_path import odds_query
 from warlog.client.presentation.text.hosts import host_role
 from warlog.client.presentation.text.narration import card_name, counted, figure, has_day_and_night, who
 from warlog.protocol.messages import Status
-from warlog.rules.cards import set_value, sets_in_hand
+from warlog.rules.cards import HAND_LIMIT, set_value, sets_in_hand
 from warlog.rules.choices import Choices
 from warlog.rules.goals import current_mission, describe_mission, income_of, land_needed
 from warlog.rules.latecomers import seats_on_offer
@@ -70,6 +70,8 @@ def players_text(state: State, me: int | None, status: Status | None = None) -> 
             facts.append(role)
         if seat.team is not None:
             facts.append(TEAM_NAMES[seat.team])
+        if seat.hints:
+            facts.append("has hints")
         if status and seat.player is not None:
             facts.append("connected" if index in status.connected else "away")
         if not state.turns:
@@ -78,6 +80,8 @@ def players_text(state: State, me: int | None, status: Status | None = None) -> 
                 facts.append("ready")
         elif position.eliminated_by[index] is not None:
             facts.append("eliminated")
+        elif index in position.passed_on:
+            facts.append("resigned, and a teammate inherited")
         else:
             earns = income_of(state, index)
             facts += [
@@ -130,9 +134,23 @@ def odds_text(state: State, path: Sequence[int], limit: int | None = None) -> st
 
 def prompt_text(state: State, seat: int, *, covers_mission: bool = False) -> str:
     """What the player to move can do next."""
+    hint = " For advice, type hint." if state.seats[seat].hints else ""
+    return _next_step_text(state, seat, covers_mission) + hint
+
+
+def sets_owed(state: State, seat: int) -> int:
+    """How many trades it takes to get under the hand limit. An heir may owe several."""
+    return (len(state.position.hands[seat]) - HAND_LIMIT) // 3 + 1
+
+
+def _next_step_text(state: State, seat: int, covers_mission: bool) -> str:
     choices = Choices(state, seat)
     if choices.must_trade:
-        return f"{cards_text(state, seat, covers_mission=covers_mission)} You must trade: type trade."
+        owed = sets_owed(state, seat)
+        must = (
+            f"You must trade {owed} sets: type trade for each." if owed > 1 else "You must trade: type trade."
+        )
+        return f"{cards_text(state, seat, covers_mission=covers_mission)} {must}"
     trade = f" Or type trade, for {set_value(state, choices.sets[0])} more." if choices.sets else ""
     match choices.phase:
         case Phase.CLAIM:
@@ -147,7 +165,8 @@ def prompt_text(state: State, seat: int, *, covers_mission: bool = False) -> str
         case Phase.ATTACK:
             return f"{_attacks_text(state, choices)}\nAttack: attack FROM TO, roll FROM TO, or end.{trade}"
         case Phase.MOVE_IN:
-            return f"Move {choices.move_in[0]} to {choices.move_in[-1]} armies in: move [N]."
+            stuck = f" {trench.MOVING_IN}" if state.settings.trench else ""
+            return f"Move {choices.move_in[0]} to {choices.move_in[-1]} armies in: move [N].{stuck}"
     return "Fortify: fortify FROM TO [N], or end."
 
 
@@ -163,7 +182,10 @@ def _attacks_text(state: State, choices: Choices) -> str:
     lines = [f"From {land(state, source)}: {', '.join(targets)}." for source, targets in listed.items()]
     if len(pairs) > _LISTED_ATTACKS:
         lines.append(f"And {count(len(pairs) - _LISTED_ATTACKS, 'weaker attack')}.")
-    return "\n".join(lines) or "No attack is possible."
+    lines = lines or ["No attack is possible."]
+    if dug_in := state.position.dug_in:
+        lines.append(trench.dug_in_text(state, dug_in))
+    return "\n".join(lines)
 
 
 def _chance(state: State, source: int, target: int) -> str:

@@ -25,7 +25,8 @@ class Advice:
 
 async def advice(state: State, seat: int | None) -> Advice:
     if seat is None or not hints_allowed(state, seat):
-        raise InputError("Hints are off at this table.")
+        are_given = any(each.hints for each in state.seats)
+        raise InputError("The host has not given you hints." if are_given else "Hints are off at this table.")
     return await asyncio.to_thread(advice_for, state, seat)
 
 

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from attrs import evolve as replace, frozen
 
+from warlog.client.presentation.text.heirs import bequest, inheritance_text
 from warlog.client.presentation.text.hosts import host_news, seat_moved
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Board, Mission
@@ -203,12 +204,18 @@ def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterato
                 yield f"{name} joined", Kind.MOVE
             case e.SeatOpened(name=name):
                 yield f"{name} left", Kind.MOVE
+            case e.HintsChanged(seat, hints):
+                yield _hints_news(after.name_of(seat), hints), Kind.NEWS
             case e.GameEnded():
                 yield outcome_text(after, None), Kind.NEWS
             case e.SeatMoved(seat):
                 yield f"{after.name_of(seat)} {seat_moved(event)}", Kind.NEWS
             case _ if news := host_news(event, before):
                 yield news, Kind.NEWS
+
+
+def _hints_news(whom: str, hints: bool) -> str:
+    return f"The host gave {whom} hints" if hints else f"The host took hints away from {whom}"
 
 
 @frozen
@@ -238,7 +245,12 @@ class _Narrator:
     def is_aimed_at_me(self, event: e.Event) -> bool:
         match event:
             case (
-                e.Attacked(defender=seat) | e.Whispered(listener=seat) | e.Eliminated(seat) | e.TimedOut(seat)
+                e.Attacked(defender=seat)
+                | e.Whispered(listener=seat)
+                | e.Eliminated(seat)
+                | e.TimedOut(seat)
+                | e.Inherited(heir=seat)
+                | e.HintsChanged(seat)
             ):
                 return seat == self.reader
             case e.SaidToTeam(seat):
@@ -288,10 +300,13 @@ class _Narrator:
     def change(self, land: e.Land) -> Line:
         """A change made by a move of which the fog shows only one end."""
         before, name = self.before.position, self.name(land.territory)
-        if land.owner is not None and land.owner != (loser := before.owners[land.territory]):
-            return Line(land.owner, f"took {name}" + ("" if loser is None else f" from {self.whom(loser)}"))
+        earlier = before.owners[land.territory]
+        is_inherited = earlier in self.state.position.passed_on  # in the same record, so its owner is new too
+        if land.owner not in (None, earlier) and not is_inherited:
+            loser = "" if earlier is None else f" from {self.whom(earlier)}"
+            return Line(land.owner, f"took {name}{loser}")
         if (had := before.armies[land.territory]) == 0:  # it has just fallen, and its conqueror moves in
-            return Line(land.owner, f"moved {figure(land.armies)} into {name}")
+            return Line(earlier, f"moved {figure(land.armies)} into {name}")
         return Line(None, f"{name} went from {figure(had)} to {figure(land.armies)}")
 
     def attack(self, event: e.Attacked) -> Line:
@@ -336,7 +351,12 @@ class _Narrator:
                 if has_day_and_night(state) and not self.before.position.is_corrupted(by):
                     yield by, "became corrupted: Rot explodes now, and Wyld misses"
             case e.Resigned(seat):
-                yield seat, "resigned"
+                passing = bequest(state, seat, self.me)
+                yield seat, f"resigned: the {passing}" if passing else "resigned"
+            case e.Inherited(heir=heir):
+                yield heir, inheritance_text(event, state, self.me)
+            case e.HintsChanged(seat, hints):
+                yield None, _hints_news(self.whom(seat), hints)
             case e.TimedOut(seat):
                 yield seat, "ran out of time"
             case e.DefenceChanged(seat, one_die):

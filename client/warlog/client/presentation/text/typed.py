@@ -31,7 +31,7 @@ USAGE = {
     "m/move [N]": "move N armies in after a conquest, or all that can",
     "plan FROM TO TO ... [lose N]": "attack along a path until one attack fails; lose N sets the limit",
     "limit N|off": "stop this turn's attacks once N more armies are lost",
-    "odds FROM TO ...": "the exact odds of an attack or a path",
+    "odds FROM TO ...": "the exact odds of an attack or a path, in anyone's turn",
     "f/fortify FROM TO [N]": "move N armies, or all but one",
     "e/end": "end your attacks, then your turn",
     "u/undo": "take back your last move",
@@ -64,6 +64,7 @@ USAGE = {
     "start": "host: start now",
     "bot [LEVEL]": "host: add a bot in the lobby",
     "remove NAME": "host: open that seat in the lobby",
+    "hints NAME [off]": "host: give that player hints, or take them away",
     "pause": "host: stop play and the clock",
     "resume": "host: go on. Anyone may, after everyone ran out of time",
     "standin NAME [LEVEL]": "host: a bot plays for someone who is away",
@@ -293,10 +294,16 @@ class _Reader:
             case "code" | "giveback":
                 whose = self.seat(self.rest) if self.rest or seat is None else seat
                 return WantCode(whose) if self.name == "code" else GiveBack(whose)
+            case "hints":
+                name, _, switch = self.rest.rpartition(" ")
+                if self.is_a_name(self.rest) or switch.lower() not in ("on", "off"):
+                    name, switch = self.rest, "on"
+                if not name:
+                    raise InputError(f'{self.usage()}. To ask for advice, type "hint".')
+                return c.GiveHints(self.seat(name), switch.lower() == "on")
             case "standin":
                 name, _, level = self.rest.rpartition(" ")
-                is_a_name = any(each.name.casefold() == self.rest.casefold() for each in state.seats)
-                if is_a_name or level.lower() not in list(BotLevel):
+                if self.is_a_name(self.rest) or level.lower() not in list(BotLevel):
                     name, level = self.rest, BotLevel.NORMAL
                 return c.HandToBot(self.seat(name), self.level(level))
         simple: dict[str, WireCommand] = {
@@ -325,6 +332,9 @@ class _Reader:
         if text.lower() not in list(BotLevel):
             raise InputError(f"A bot is {listing(list(map(str, BotLevel)), 'or')}.")
         return BotLevel(text.lower())
+
+    def is_a_name(self, text: str) -> bool:
+        return any(seat.name.casefold() == text.casefold() for seat in self.state.seats)
 
     def seat(self, text: str, *, or_held: bool = False) -> int:
         names = {index: seat.name for index, seat in enumerate(self.state.seats) if not seat.is_open}

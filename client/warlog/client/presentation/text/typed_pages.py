@@ -6,6 +6,7 @@ USAGE = {
     "recap": "what has happened since your last turn",
     "history": "the whole game so far",
     "continents": "their bonuses and holders, and what you still need",
+    "rules": "the rules of this game, with its options",
 }
 
 
@@ -13,6 +14,7 @@ class Topic(StrEnum):
     RECAP = "recap"
     HISTORY = "history"
     CONTINENTS = "continents"
+    RULES = "rules"
 
 
 def topic_of(line: str) -> Topic | None:

@@ -7,7 +7,7 @@ from attrs import evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.link import Link
-from warlog.client.presentation.core.actions import Action, Do, Pick, Seek
+from warlog.client.presentation.core.actions import Action, Do, Pick, Scout, Seek
 from warlog.client.presentation.core.commands import CommandRunner, exit_after
 from warlog.client.presentation.core.front_end import BoardFrontEnd
 from warlog.client.presentation.core.hosting import STEPPING_DOWN, departing_host, step_down
@@ -19,6 +19,7 @@ from warlog.client.presentation.core.wording import Emphasis, Prompt
 from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.chat import Audience, audiences
 from warlog.client.presentation.text.describe import look_text
+from warlog.client.presentation.text.durations import HOUR, MINUTE
 from warlog.client.presentation.turn import prompts
 from warlog.client.presentation.turn.auto_setup import AutoSetup
 from warlog.client.presentation.turn.comparison import SecondTryNotice
@@ -161,7 +162,11 @@ class LivePresenter(Presenter):
         return view
 
     def _seconds_left(self) -> int | None:
-        return None if (left := self.link.seconds_left()) is None else ceil(left)
+        """From an hour up the clock shows no seconds, so it need not be redrawn for them."""
+        if (left := self.link.seconds_left()) is None:
+            return None
+        seconds = ceil(left)
+        return seconds if seconds < HOUR else seconds - seconds % MINUTE
 
     def scene(self, view: GameView) -> Scene:
         return scene_of(view) if self.recap.rerun else replace(self.role.scene(view), lost=self.recap.lost)
@@ -199,6 +204,8 @@ class LivePresenter(Presenter):
 
     def check_in_time(self, wanted: Action | str, at: float) -> None:
         self.guard.check(wanted, at)
+        if isinstance(self.role, Player):
+            self.role.scouting.check_in_time(wanted, at)
 
     def stop_campaign(self) -> bool:
         """Returns whether there was one to stop."""
@@ -237,8 +244,12 @@ class LivePresenter(Presenter):
             case Pick(territory, confirms=is_click), Player() as player if (
                 player.picked.choices.phase is None
             ):
+                player.scouting.pick(territory)
                 if is_click:  # a page describes the land by itself
                     self.look_at(territory)
+            case Scout(territory), role:
+                if isinstance(role, Player):
+                    role.scouting.pick(territory)
             case _:
                 await self.role.act(action)
 

@@ -7,6 +7,7 @@ from warlog.client.net.address import isolation
 from warlog.client.presentation.core.actions import Do
 from warlog.client.presentation.core.commands import CommandRunner, disowning_label
 from warlog.client.presentation.core.front_end import Choice, FrontEnd
+from warlog.client.presentation.core.giving_hints import choose_who_has_hints, hint_candidates
 from warlog.client.presentation.core.hosting import host_offer, is_too_soon_to_abandon
 from warlog.client.presentation.core.work_queue import Work
 from warlog.client.presentation.lobby.fields import BOT_CHOICES
@@ -67,6 +68,8 @@ class GameMenu:
                         label = f"Let a bot play for {other.name}, who is away"
                         yield Choice(partial(self._stand_in, index), label)
                     yield moving(index, f"Move {other.name}'s seat to another device")
+            if hint_candidates(state):
+                yield Choice(partial(choose_who_has_hints, self._front, link), "Give or take away hints", "g")
         if may_set_pace(joined):
             yield Choice(self._choose_pace, "Change the bots' pace", "b")
         if state.stage is Stage.PLAYING and seat is not None and state.is_active(seat):

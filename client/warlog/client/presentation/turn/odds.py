@@ -1,7 +1,7 @@
 """The odds of what the player has picked. Long battles are worked out off the screen's thread."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from attrs import frozen
@@ -10,7 +10,7 @@ from warlog.client.presentation.text.attack_path import OddsQuery, odds_query
 from warlog.client.presentation.turn.selection import Selection
 from warlog.rules.errors import InputError
 from warlog.rules.settings import CombatMode
-from warlog.rules.state import Phase, State
+from warlog.rules.state import Phase, State, known
 
 if TYPE_CHECKING:
     from warlog.odds import Odds
@@ -89,6 +89,7 @@ class TargetOdds:
 class AttackOdds:
     """The odds of every target or step, and the whole distribution of the chosen one."""
 
+    seat: int  # the attacker's, who need not be the one to move
     rows: tuple[TargetOdds, ...]
     chosen: Chances | None
     taken: tuple[int, ...]
@@ -103,15 +104,27 @@ def attack_odds(picked: Selection, cache: OddsCache) -> AttackOdds | None:
         answer = cache.ask(odds_query(state, [source, *picked.path], limit))
         last = len(picked.path) - 1
         steps = (TargetOdds(str(n + 1), t, answer.chance(n), n == last) for n, t in enumerate(picked.path))
-        return AttackOdds(tuple(steps), answer, tuple(picked.path))
-    answers = {t: cache.ask(odds_query(state, (source, t), limit)) for t in picked.targets()}
-    rows = tuple(
-        TargetOdds(key, t, answers[t].chance(), t == picked.target)
-        for t, key in picked.lettered_targets().items()
-    )
-    if picked.target is None:
-        return AttackOdds(rows, None, ())
-    return AttackOdds(rows, answers[picked.target], (picked.target,))
+        return AttackOdds(picked.seat, tuple(steps), answer, tuple(picked.path))
+    return odds_of_targets(state, source, picked.lettered_targets(), picked.target, cache, limit)
+
+
+def odds_of_targets(
+    state: State,
+    source: int,
+    letters: Mapping[int, str],
+    chosen: int | None,
+    cache: OddsCache,
+    limit: int | None = None,
+) -> AttackOdds:
+    """Land that has just fallen has no odds until its conqueror has moved in."""
+    seat, armies = known(state.position.owners[source]), state.position.armies
+    answers = {
+        t: cache.ask(odds_query(state, (source, t), limit)) if armies[t] else Chances() for t in letters
+    }
+    rows = tuple(TargetOdds(key, t, answers[t].chance(), t == chosen) for t, key in letters.items())
+    if chosen is None:
+        return AttackOdds(seat, rows, None, ())
+    return AttackOdds(seat, rows, answers[chosen], (chosen,))
 
 
 def survivor_bars(odds: "Odds", most: int) -> list[tuple[int, float]]:
@@ -124,9 +137,9 @@ def survivor_bars(odds: "Odds", most: int) -> list[tuple[int, float]]:
     return [(min(k + size - 1, last), sum(chances[k : k + size])) for k in range(first, last + 1, size)]
 
 
-def completed_by(state: State, taken: Sequence[int]) -> str:
-    """A note if taking these territories would complete a continent, and otherwise empty."""
-    board, position, side = state.board, state.position, state.side_of(state.position.turn)
+def completed_by(state: State, seen: AttackOdds) -> str:
+    """A note if the chosen attack would complete a continent, and otherwise empty."""
+    board, position, side, taken = state.board, state.position, state.side_of(seen.seat), seen.taken
     for index in {board.territories[t].continent for t in taken}:
         if all(t in taken or position.owners[t] in side for t in board.members[index]):
             return f"Completes {board.continents[index].name}"

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from attrs import evolve as replace
 
-from warlog.client.presentation.core.actions import Action, Amount, Do
+from warlog.client.presentation.core.actions import Action, Amount, Arrow, Do, Nth
 from warlog.client.presentation.core.commands import CommandRunner
 from warlog.client.presentation.core.front_end import BoardFrontEnd
 from warlog.client.presentation.core.hand import CardChoice
@@ -29,6 +29,7 @@ from warlog.client.presentation.turn.local_seats import LocalSeats
 from warlog.client.presentation.turn.loss_limit import check_limit, limit_on_return, within_limit
 from warlog.client.presentation.turn.odds import AttackOdds, OddsCache, attack_odds
 from warlog.client.presentation.turn.pacing import Pacer
+from warlog.client.presentation.turn.scouting import Scouting
 from warlog.client.presentation.turn.selection import Selection
 from warlog.client.presentation.turn.stale_input import StaleInputGuard
 from warlog.client.presentation.turn.turn_prompt import turn_prompt
@@ -54,7 +55,7 @@ class Player:
     ) -> None:
         self._front, self._seats, self._commands = front, seats, commands
         self._auto, self._guard = auto, guard
-        self.picked = picked
+        self.picked, self.scouting = picked, Scouting(seats)
         kept = seats.joined.choices
         picked.chosen_limit = kept.limit
         picked.limit = limit_on_return(kept, self.pacer.feed.timeline, self.seat)
@@ -73,6 +74,7 @@ class Player:
     def tick(self) -> None:
         pacer, shown = self.pacer, self.pacer.at
         pacer.advance()
+        self.scouting.follow()
         for record in pacer.feed.timeline.records[shown + 1 : pacer.at + 1]:
             if record.events[0] != TimedOut(self.seat):
                 continue
@@ -92,6 +94,7 @@ class Player:
     def view(self) -> GameView:
         seats, state = self._seats, self.pacer.state
         self.picked.follow(state, self.seat)
+        self.scouting.follow()
         if not seats.is_private:
             return GameView(state, self.pacer.feed, None)
         return GameView(state, self.pacer.private_feed if seats.is_shared else self.pacer.feed, self.seat)
@@ -101,7 +104,7 @@ class Player:
         if picked.hint and (route := picked.hint.route)[1:]:
             return replace(scene_of(view), source=route[0], chosen=picked.target, path=route[1:], flash=())
         if picked.choices.phase is None or self.is_campaigning:
-            return replace(scene_of(view), cursor=picked.cursor)
+            return self.scouting.over_scene(replace(scene_of(view), cursor=picked.cursor))
         path, targets = tuple(picked.path or ()), picked.lettered_targets()
         if picked.target is not None:
             targets.setdefault(picked.target, "")  # while moving in
@@ -116,7 +119,7 @@ class Player:
         )
 
     def attack_odds(self) -> AttackOdds | None:
-        return attack_odds(self.picked, self.odds)
+        return attack_odds(self.picked, self.odds) or self.scouting.odds(self.odds)
 
     def prompt(self, view: GameView) -> Prompt:
         if self.is_auto_placing:
@@ -128,7 +131,8 @@ class Player:
         if view.state.position.turn == self.seat:
             return turn_prompt(view, self.picked)
         behind, hurries = self.pacer.at < self.pacer.last - 2, may_hurry(self._seats.joined)
-        return prompts.waiting(view, self._seats.link, behind=behind, hurries=hurries)
+        waiting = prompts.waiting(view, self._seats.link, behind=behind, hurries=hurries)
+        return self.scouting.over_prompt(waiting)
 
     @property
     def is_campaigning(self) -> bool:
@@ -150,6 +154,8 @@ class Player:
             return is_setting_up(state)
         if action in (Do.REWIND, Do.HINT):
             return state.to_move() == self.seat
+        if isinstance(action, Nth) and self.scouting.is_possible:
+            return self.scouting.has_target(action.index)
         return self.picked.applies(action)
 
     def point_at(self, territory: int) -> None:
@@ -180,6 +186,12 @@ class Player:
                 await hurry_bots(seats.joined)
             case Do.MORE | Do.FEWER if state.position.turn not in seats.numbers:
                 await self._step_pace(faster=action is Do.MORE)
+            case Arrow() if self.scouting.is_possible:
+                self.picked.take(action)
+                self.scouting.point_at(known(self.picked.cursor))
+            case Do.NEXT | Do.PREVIOUS | Do.BACK | Nth() if self.scouting.is_possible:
+                self.scouting.take(action)
+                self.picked.cursor = self.scouting.last_picked
             case _:
                 earlier, result = self.picked.limit, self.picked.take(action)
                 if self.picked.limit != earlier:

@@ -17,8 +17,10 @@ from warlog.client.presentation.core.actions import (
 )
 from warlog.client.presentation.text.attack_path import floor_for, next_steps
 from warlog.client.presentation.text.hints import Advice
+from warlog.client.presentation.text.trench import NO_PATHS
 from warlog.client.presentation.text.typed import LIMIT_RANGE, MAX_LIMIT, Route
 from warlog.client.presentation.turn.loss_limit import LIMIT_REFUSAL, limit_after, safe_dice
+from warlog.client.presentation.turn.moving_in import usual_move_in
 from warlog.client.presentation.turn.unpickable import why_not
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
@@ -166,8 +168,10 @@ class Selection:
 
     @property
     def amount(self) -> int:
-        """The chosen number, which is the largest allowed unless the player has set one."""
+        """The chosen number, which as a rule is the largest allowed unless the player has set one."""
         allowed, chosen = self.amounts(), self.limit if self.limiting else self.own_amount
+        if chosen is None and self.choices.move_in:
+            return usual_move_in(self.state, allowed)
         return allowed.stop - 1 if chosen is None else min(max(chosen, allowed.start), allowed.stop - 1)
 
     @property
@@ -423,6 +427,8 @@ class Selection:
             self._start_from(self.source if self.target is not None or self.path is not None else None)
 
     def _toggle(self, action: Action) -> SelectionResult:
+        if action is Do.PLAN and self.state.settings.trench:
+            return NO_PATHS
         if self.source is None:
             return "First pick the territory to attack from."
         self._typed = ""

@@ -2,7 +2,7 @@
 
 import time
 
-from warlog.client.presentation.core.actions import Action, Arrow, Do
+from warlog.client.presentation.core.actions import Action, Arrow, Do, Scout
 from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.setup import is_setting_up
 from warlog.client.presentation.turn.local_seats import LocalSeats
@@ -60,7 +60,7 @@ class StaleInputGuard:
 
     def _could_move(self, action: Action) -> bool:
         state = self._seats.pacer.state
-        if action in _NEVER_STALE or isinstance(action, Arrow) or self._seats.are_out:
+        if action in _NEVER_STALE or isinstance(action, Arrow | Scout) or self._seats.are_out:
             return False
         if action in (Do.AUTO, Do.BACK) and is_setting_up(state):
             return False

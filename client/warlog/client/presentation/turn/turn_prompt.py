@@ -7,6 +7,7 @@ from warlog.client.presentation.core.actions import (
     DIGITS,
     LEFT,
     RIGHT,
+    Amount,
     Control,
     Do,
     Nth,
@@ -14,7 +15,9 @@ from warlog.client.presentation.core.actions import (
 )
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Land, Prompt, Slider, Who, Wording, Words
+from warlog.client.presentation.text import trench
 from warlog.client.presentation.text.attack_path import floor_for
+from warlog.client.presentation.text.describe import sets_owed
 from warlog.client.presentation.text.hints import hints_allowed
 from warlog.client.presentation.text.narration import move_text
 from warlog.client.presentation.text.setup import is_setting_up
@@ -37,6 +40,8 @@ _LONGEST_NAME = 22  # on a button
 
 def turn_prompt(view: GameView, picked: Selection) -> Prompt:
     state, choices, prompt = view.state, picked.choices, _next_step(picked)
+    if state.settings.trench:
+        prompt = _without_planning(prompt)
     controls = list(prompt.controls)
     if choices.may_undo:
         controls.insert(min(2, len(controls)), offer("undo", Do.UNDO))
@@ -59,6 +64,13 @@ def turn_prompt(view: GameView, picked: Selection) -> Prompt:
     )
 
 
+def _without_planning(prompt: Prompt) -> Prompt:
+    def others(controls: tuple[Control, ...]) -> tuple[Control, ...]:
+        return tuple(control for control in controls if Do.PLAN not in control.actions)
+
+    return replace(prompt, controls=others(prompt.controls), buttons=others(prompt.buttons))
+
+
 def _next_step(picked: Selection) -> Prompt:
     if picked.hint:
         return _hinted(picked, picked.hint.move)
@@ -72,10 +84,7 @@ def _next_step(picked: Selection) -> Prompt:
         case Phase.ATTACK:
             return _attacking(picked)
         case Phase.MOVE_IN:
-            allowed = picked.choices.move_in
-            controls = offer("move in", Do.CONFIRM), offer("fewest", Do.LEAST), _SLIDE
-            most, least = offer(f"move {picked.amount} in", Do.CONFIRM), offer(f"only {allowed[0]}", Do.LEAST)
-            return _moving(picked, "MOVE IN", controls, (most, least) if len(allowed) > 1 else (most,))
+            return _moving_in(picked)
     return _fortifying(picked)
 
 
@@ -92,12 +101,13 @@ def _hinted(picked: Selection, move: Move) -> Prompt:
 
 def _trading(picked: Selection) -> Prompt:
     must = f"With {len(picked.state.position.hands[picked.seat])} cards you must trade"
+    sets = f" {owed} sets" if (owed := sets_owed(picked.state, picked.seat)) > 1 else ""
     worth, choose = set_value(picked.state, picked.choices.sets[0]), offer("choose the cards", Do.CARDS)
     return Prompt(
         "TRADE",
-        ((f"{must}. ", Do.CONFIRM, " takes the best set: ", Words(f"+{worth}")),),
+        ((f"{must}{sets}. ", Do.CONFIRM, " takes the best set: ", Words(f"+{worth}")),),
         (offer("trade", Do.CONFIRM), choose),
-        task=(f"{must} a set.",),
+        task=(f"{must}{sets or ' a set'}.",),
         buttons=(offer(f"trade for {armies(worth)}", Do.CONFIRM), choose),
     )
 
@@ -161,11 +171,14 @@ def _keys_for_placing(picked: Selection) -> list[Wording]:
 def _attacking(picked: Selection) -> Prompt:
     source, target = picked.source, picked.target
     if source is None and not picked.choices.attacks:
+        nothing = (
+            "Trench: new land cannot attack yet." if picked.state.position.dug_in else "Nothing can attack."
+        )
         return Prompt(
             "ATTACK",
-            (("Nothing can attack. ", Do.END, " goes on to fortify."),),
+            ((f"{nothing} ", Do.END, " goes on to fortify."),),
             (_END_ATTACKS,),
-            task=("Nothing can attack. End your attacks to go on.",),
+            task=(f"{nothing} End your attacks to go on.",),
         )
     if source is None:
         return Prompt(
@@ -319,6 +332,19 @@ def _moving(
         task=("Move ", Words(str(amount)), " to ", Land(target), f"{stay} in ", Land(source), "."),
         buttons=buttons,
     )
+
+
+def _moving_in(picked: Selection) -> Prompt:
+    allowed = picked.choices.move_in
+    controls = offer("move in", Do.CONFIRM), offer("fewest", Do.LEAST), _SLIDE
+    chosen, least = offer(f"move {picked.amount} in", Do.CONFIRM), offer(f"only {allowed[0]}", Do.LEAST)
+    prompt = _moving(picked, "MOVE IN", controls, (chosen, least) if allowed[1:] else (chosen,))
+    if not (picked.state.settings.trench and allowed[1:]):
+        return prompt
+    everyone = offer(f"all {allowed[-1]}", Amount(allowed[-1]), Do.CONFIRM)
+    task = *prompt.task, f" {trench.MOVING_IN}"
+    remark = "Trench: armies that move in cannot attack again this turn."
+    return replace(prompt, task=task, remark=remark, buttons=(*prompt.buttons, everyone))
 
 
 def _fortifying(picked: Selection) -> Prompt:

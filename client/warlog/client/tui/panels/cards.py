@@ -75,6 +75,8 @@ def face(view: TerminalView, card: int, lit: bool, width: int, rows: int) -> lis
 def row(view: TerminalView, lit: Collection[int], width: int, rows: int) -> list[Text]:
     cards = view.hand
     each = min(7 if rows > 1 else 5, (width + 1) // len(cards) - 1)
+    if each < 1:  # an heir's hand
+        return [fit(letters(view), width)]
     return side_by_side([(face(view, card, card in lit, each, rows), each) for card in cards], gap=1)
 
 

@@ -73,12 +73,12 @@ def panel(view: TerminalView, seen: AttackOdds, width: int, height: int) -> list
     left = width - columns * (each + 2)
     if seen.chosen and (odds := seen.chosen.odds) and left >= 12:
         win = strong(f"Win {seen.chosen.chance()}")
-        chart = _histogram(odds, view.colour(view.state.position.turn), left, room - 2)
+        chart = _histogram(odds, view.colour(seen.seat), left, room - 2)
         parts.append(([joined([win, _survival(odds, left - win.cell_len - 2)]), *chart], left))
     elif seen.chosen is None and left >= 24:
         parts.append(([dim("The chance to take each"), dim("target by blitzing.")], left))
     return [
-        heading("ODDS", width, Text.assemble((completed_by(view.state, seen.taken), KEY))),
+        heading("ODDS", width, Text.assemble((completed_by(view.state, seen), KEY))),
         *side_by_side(parts),
     ]
 
@@ -118,7 +118,7 @@ def line(view: TerminalView, seen: AttackOdds, width: int) -> Text:
         " ",
         (
             "".join(block(chance / tallest, 0, 1) for _, chance in bars),
-            view.colour(view.state.position.turn),
+            view.colour(seen.seat),
         ),
         dim(f" {bars[-1][0]}"),
     )

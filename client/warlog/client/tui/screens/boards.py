@@ -217,6 +217,8 @@ class LiveScreen(TableScreen[LivePresenter]):
             self.presenter.work.at_once(partial(self._questions.obey, text, begun))
         elif topic is Topic.CONTINENTS:
             self.app.push_screen(pages.continents(self.view()))
+        elif topic is Topic.RULES:
+            self.app.push_screen(pages.help_pages(self.keys, self.view().state.settings, "Rules"))
         elif topic:
             self.perform(Do.RECAP if topic is Topic.RECAP else Do.FEED)
         else:

@@ -29,7 +29,7 @@ from warlog.client.presentation.core.wording import Who
 from warlog.client.tui.keys import FINAL_KEYS, NO_LETTER_AGREES, Keymap
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.screens.base import Page
-from warlog.client.tui.styled import BAD, fit, strong
+from warlog.client.tui.styled import BAD, fit, strong, wrapped
 from warlog.client.tui.widgets.form import Form
 from warlog.client.tui.widgets.lines import Lines
 from warlog.client.tui.widgets.typing_line import TextField
@@ -205,7 +205,10 @@ async def ask_map(app: App[Any]) -> Board | None:
 
 
 class Fill(Dialog[bool]):
-    """A form, which changes `values` in place. With `on_file`, it offers a map file too."""
+    """A form, which changes `values` in place. With `on_file`, it offers a map file too.
+
+    `caution` gives what is wrong with the values as they stand, if anything is.
+    """
 
     field: Form
 
@@ -217,8 +220,10 @@ class Fill(Dialog[bool]):
         verb: str,
         text: str = "",
         on_file: Callable[[], Awaitable[None]] | None = None,
+        caution: Callable[[], str] = str,
     ) -> None:
         super().__init__(title, text)
+        self._caution = caution
         self.field, self._fields, self._values, self._on_file = Form(fields), fields, values, on_file
         file = [offer("map file", Do.MAP_FILE)] if on_file else []
         self.CONTROLS = offer(verb, Do.CONFIRM), SELECT, offer("change", LEFT, RIGHT), *file, BACK
@@ -227,7 +232,10 @@ class Fill(Dialog[bool]):
         yield from (self.field, Lines(id="meaning"))
 
     def redraw(self) -> None:
-        self.lines("meaning").show([Text(), self.field.show(self._values)])
+        caution = wrapped(strong(text, KEY), self.inner_width, 2) if (text := self._caution()) else []
+        self.lines("meaning").show([Text(), self.field.show(self._values), *caution])
+        self.field.styles.max_height = max(1, self.app.size.height - _ROWS_ROUND_A_LIST)
+        self.call_after_refresh(self.field.scroll_to_highlight)
 
     on_screen_resume = on_option_list_option_highlighted = redraw
 

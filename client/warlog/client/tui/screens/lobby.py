@@ -9,6 +9,7 @@ from warlog.client.joining.game import JoinedGame
 from warlog.client.net.address import isolation
 from warlog.client.presentation.core.actions import LEAVE, Action, Adjust, Do, Unseat, offer
 from warlog.client.presentation.lobby.buttons import teams_by_seat
+from warlog.client.presentation.lobby.headcount import map_warning
 from warlog.client.presentation.lobby.invitation import invitation_to
 from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.tui.keys import LOBBY_KEYS, PLAY_KEYS
@@ -21,7 +22,7 @@ from warlog.client.tui.screens.pages import help_pages
 from warlog.client.tui.screens.presented import PresentedScreen
 from warlog.client.tui.styled import button, dim, fit, heading, spread, strong, wrapped
 from warlog.client.tui.view import TerminalView
-from warlog.client.tui.widgets.form import LABEL_WIDTH, Form
+from warlog.client.tui.widgets.form import Form
 from warlog.client.tui.widgets.lines import Lines
 from warlog.rules.state import Stage
 from warlog.rules.text import listing
@@ -41,7 +42,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
         super().__init__()
         self.presenter = Lobby(self, joined, MAP_HINT)
         self._form = Form(self.presenter.options.fields)
-        self._form.display = self._form.can_focus = False
+        self._form.can_focus = False
 
     def parts(self) -> ComposeResult:
         with Horizontal(id="lobby"):
@@ -69,7 +70,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
             dim(f"game {view.state.game}"),
             width - 2,
         )
-        top = [title, *self._invitation(width - 2, has_code=bool(code)), Text()]
+        warning = wrapped(strong(text, KEY), width - 2) if (text := map_warning(view.state)) else [Text()]
+        top = [title, *self._invitation(width - 2, has_code=bool(code)), *warning]
         seats = [
             heading("TEAMS AND SEATS" if view.state.settings.teams else "SEATS", _COLUMN),
             *(self._seat(view, index) for index in range(len(view.state.seats))),
@@ -78,13 +80,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
             seats += wrapped(strong(lobby.tonight, KEY), _COLUMN, 2)
         if watching := view.status and view.status.spectators:
             seats.append(dim(f"  {watching} watching"))
-        fields, values = lobby.options.fields, lobby.options.values(view.state)
-        meaning, options = Text(), [heading("OPTIONS", _COLUMN)]
-        self._form.display = lobby.may_configure
-        if lobby.may_configure:
-            meaning = self._form.show(values)
-        else:
-            options += [fit(dim(f.label), LABEL_WIDTH) + f.shown(values[name]) for name, f in fields.items()]
+        values, options = lobby.options.values(view.state), [heading("OPTIONS", _COLUMN)]
+        meaning = self._form.show(values, is_fixed=not lobby.may_configure)
         left = height - len(top) - 5 - (len(seats) if is_narrow else 0)  # for the options and the chat
         option_rows = max(1, min(len(values), left - _FEWEST_CHAT_ROWS))
         room = max(1, left - max(option_rows, 0 if is_narrow else len(seats) - 1))
@@ -96,7 +93,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
         self.set_class(is_narrow, "-narrow")
         self._form.styles.max_height = option_rows
         self.lines("qr").styles.width = self.app.size.width - width
-        panels = {"top": top, "seats": seats, "options": options[: option_rows + 1], "talk": talk, "qr": code}
+        panels = {"top": top, "seats": seats, "options": options, "talk": talk, "qr": code}
         for name, lines in panels.items():
             self.lines(name).show(lines)
         prompt, inviting = (

@@ -21,11 +21,12 @@ class Form(OptionList):
         super().__init__(*fields, compact=True)
         self._fields, self._names = fields, list(fields)
 
-    def show(self, values: Mapping[str, Any]) -> Text:
+    def show(self, values: Mapping[str, Any], *, is_fixed: bool = False) -> Text:
         """Gives the meaning of the value that the cursor is on."""
         for row, (name, field) in enumerate(self._fields.items()):
             is_current = row == self.highlighted
-            less, more = (strong(sign, KEY) if is_current else dim(sign) for sign in ("‹ ", " ›"))
+            signs = ("  ", "  ") if is_fixed else ("‹ ", " ›")
+            less, more = (strong(sign, KEY) if is_current else dim(sign) for sign in signs)
             shown = strong(field.shown(values[name]))
             extra = int(shown.cell_len > _VALUE_WIDTH)  # a long value takes the space before the arrow
             value, more = fit(shown, _VALUE_WIDTH + extra), more[extra:]

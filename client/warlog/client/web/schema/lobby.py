@@ -58,6 +58,7 @@ class LobbyKeys(TypedDict, total=False):
 
 class OptionalLobbyKeys(TypedDict, total=False):
     tonight: str | None
+    mapWarning: str | None
     audiences: Audiences | None
     speaker: str | None  # on a shared phone, whose chat it is just now; empty between their turns
     refused: Message | None  # a chat message that was not sent

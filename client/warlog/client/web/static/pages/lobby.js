@@ -46,7 +46,11 @@ function lobbyButton({ label, intents, enabled, whyNot }, send, className = "") 
 /** The line that says what is next, and the main button. @param {Send} send */
 function footerPanel(send) {
   const [line, place] = [h("p", { role: "status" }), h("div")];
-  const showLine = panel(line, richText);
+  const warning = h("p", { className: "note map-warning", role: "status" });
+  const [showLine, showWarning] = [
+    panel(line, richText),
+    panel(warning, (/** @type {string} */ text) => text),
+  ];
   /** @type {string | undefined} */
   let lastLabel;
   const showButton = panel(place, (/** @type {LobbyButton | null} */ main) => {
@@ -57,9 +61,10 @@ function footerPanel(send) {
     return element;
   });
   return {
-    root: h("footer", "", line, place),
+    root: h("footer", "", line, place, warning),
     /** @param {Screen} screen */
-    show({ prompt, lobbyButtons }) {
+    show({ prompt, lobbyButtons, mapWarning }) {
+      showWarning(mapWarning ?? "");
       showLine(prompt.words);
       showButton(lobbyButtons.main);
     },

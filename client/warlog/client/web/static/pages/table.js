@@ -117,8 +117,9 @@ export function tablePage(visit) {
 
   /** @param {number} territory @param {boolean} secondary */
   function pick(territory, secondary) {
-    if (screen.header.mine && screen.picked) send(["Pick", territory, secondary, false]);
-    else inspect(territory);
+    if (screen.header.mine && screen.picked) return send(["Pick", territory, secondary, false]);
+    if (screen.picked) send(["Scout", territory]);
+    return inspect(territory);
   }
 
   /** @param {number} [territory] */
@@ -180,10 +181,8 @@ export function tablePage(visit) {
     board.show(screen);
     showPlayers(screen.players);
     showTargets(screen.odds);
-    showLand(screen.header.mine ? undefined : inspected, [
-      screen.owners[inspected ?? -1],
-      screen.armies[inspected ?? -1],
-    ]);
+    if (screen.header.mine || (screen.picked?.source ?? null) !== null) inspected = undefined;
+    showLand(inspected, [screen.owners[inspected ?? -1], screen.armies[inspected ?? -1]]);
     showFinder?.(screen);
     dice.show(screen.dice);
     diceOverMap.show(screen.dice);

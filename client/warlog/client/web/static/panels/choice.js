@@ -7,6 +7,8 @@ import { cardFace } from "./hand.js";
 /** @import { Dialog } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
 
+const MOST_LARGE_CARDS = 9; // an heir may hold twenty, and Trade must stay in sight
+
 /** Shows the gateway's question, whenever there is one. @param {Send} send */
 export function gatewayDialog(send) {
   const content = h("div", "stack");
@@ -16,7 +18,7 @@ export function gatewayDialog(send) {
     const answer = (/** @type {number} */ index) => () => send(["Answer", number, index]);
     const faces = hand?.cards?.map((card, index) => cardFace(card, picked?.[index] ?? false, answer(index)));
     return [
-      faces && h("div", "faces", faces),
+      faces && h("div", faces.length > MOST_LARGE_CARDS ? "faces many" : "faces", faces),
       lines.map((line) => h("p", "told", richText(line))),
       (buttons ?? []).map((each) => intentButton(each, send, "main")),
       (choices ?? []).map((label, index) => button(richText(label), answer(index))),
