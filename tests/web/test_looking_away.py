@@ -193,3 +193,25 @@ async def test_a_spectator_who_was_looking_back_returns_to_that_moment_and_has_n
     timeline = await again.has("timeline")
     assert (timeline["at"], timeline["live"]) == (resume["at"], False) and resume["at"] < timeline["last"]
     assert not again.screen.get("hasGameMenu") and evening.ann.screen["hasGameMenu"]
+
+
+async def test_a_waiting_player_sees_odds_and_a_late_tap_places_nothing(group):
+    evening = await Evening(group).start()
+    ann = evening.ann
+    await evening.place(NAMED["Alaska"])
+    await evening.do(ANN, c.EndTurn())
+    await eventually(lambda: not ann.screen["header"]["mine"])
+    await ann.send(["Scout", NAMED["Alaska"]], ["Scout", NAMED["Alberta"]])
+    await eventually(lambda: "%" in str((ann.screen.get("odds") or {}).get("chosen")))
+    assert ann.screen["picked"]["legal"] == []
+
+    await ann.send(["Do", "BACK"])
+    await eventually(lambda: not ann.screen["odds"])
+    for seat in (BOB, CY):
+        await evening.place(evening.state.position.territories_of(seat)[0])
+        await evening.do(seat, c.EndTurn())
+    await eventually(lambda: ann.screen["header"]["mine"])
+    before = evening.state.position
+    await ann.send(["Scout", NAMED["Alaska"]], ["Do", "CARDS"])
+    await ann.has("dialog")
+    assert evening.state.position == before

@@ -123,7 +123,7 @@ class Scouting:
             return waiting
         if self.source is None:
             is_new = self._state.position.round <= _TAUGHT_ROUNDS and not waiting.task
-            task = (*waiting.wordings[0], quiet(" · Tap your land for odds.")) if is_new else waiting.task
+            task = (*waiting.wordings[0], quiet(" (Tap your land for odds.)")) if is_new else waiting.task
             first, *others = waiting.controls
             return replace(waiting, controls=(first, offer("odds", Do.NEXT), *others), task=task)
         keys = Control(tuple(map(Nth, range(min(len(self._targets()), len(TARGET_LETTERS))))), "target")
