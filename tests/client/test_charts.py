@@ -25,6 +25,11 @@ def test_lines_pass_through_their_values_and_may_stop_short():
     }
 
 
+def test_eight_lines_that_end_level_each_show_their_mark():
+    rows = drawn([0, 1], [ChartLine([colour, 4], colour) for colour in range(8)], Look())
+    assert rows[6].endswith("♣♥▼★◆■●▲│")
+
+
 def test_a_steep_line_has_no_gaps_and_one_value_is_a_dot():
     rows = drawn(range(100), [ChartLine([0] * 50 + [8] * 50, 0)], Look())[2:11]
     assert all(row[5:-1].strip() for row in rows)

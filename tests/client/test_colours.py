@@ -1,13 +1,15 @@
-"""Colours are judged by figures: contrast on white and black terminals, and distance with deuteranopia."""
+"""Colours are judged by figures: contrast on white and black terminals, and distance when colour-blind."""
 
 import io
 
 import pytest
+from rich.cells import cell_len
 from rich.color import ColorSystem
 from rich.console import Console
 
-from tests.colours import contrast, distance_with_deuteranopia
+from tests.colours import contrast, too_alike
 from tests.report.games import match
+from warlog.client.presentation.core.view import UNCLAIMED_COLOUR
 from warlog.client.tui.figures.charts import ChartLine, line_chart
 from warlog.client.tui.figures.odds import render_odds
 from warlog.client.tui.figures.report import render_report
@@ -15,7 +17,7 @@ from warlog.client.tui.palette import Look, Tone
 from warlog.odds import campaign
 from warlog.projections.report import build_report
 
-PURPLE = 4
+OWNERS = range(UNCLAIMED_COLOUR + 1)
 TERMINALS = pytest.mark.parametrize("paper", ["#ffffff", "#000000"])
 DEPTHS = pytest.mark.parametrize("depth", [ColorSystem.TRUECOLOR, ColorSystem.EIGHT_BIT])
 
@@ -35,7 +37,7 @@ def contrasts(figure, depth, paper):
 def test_the_reports_names_and_curves_can_be_read(depth, paper):
     look, names = Look(true_colour=depth is ColorSystem.TRUECOLOR), ["Ann", "Bob", "Cy"]
     report = build_report(sealed.record for sealed in match(1, names=names))
-    everyone = line_chart("", [0, 1], [ChartLine([colour] * 2, colour) for colour in range(7)], 80, look)
+    everyone = line_chart("", [0, 1], [ChartLine([colour] * 2, colour) for colour in OWNERS], 80, look)
     found = contrasts(render_report(report, 80, look), depth, paper) + contrasts(everyone, depth, paper)
     assert all(part in "".join(text for text, _ in found) for part in (*names, "▀", "┤"))
     assert min(figure for _, figure in found) >= 4.5
@@ -50,7 +52,13 @@ def test_the_bars_of_the_odds_can_be_seen(depth, paper):
 
 @pytest.mark.parametrize("true_colour", [True, False])
 @pytest.mark.parametrize("tone", [Tone.DIM, Tone.PLAIN, Tone.BRIGHT])
-def test_purple_is_told_from_blue_and_every_other_player_with_deuteranopia(true_colour, tone):
+def test_every_owner_and_the_fog_are_told_apart_with_any_colour_blindness(true_colour, tone):
     look = Look(true_colour=true_colour)
-    others = [look.land(other, tone) for other in range(7) if other != PURPLE]
-    assert min(distance_with_deuteranopia(look.land(PURPLE, tone), other) for other in others) >= 15
+    assert too_alike([look.land(owner, tone) for owner in (*OWNERS, None)]) == []
+
+
+@pytest.mark.parametrize("look", [Look(), Look(ascii=True)])
+def test_marks_tell_every_owner_and_the_fog_apart(look):
+    marks = "".join(look.mark(owner) for owner in (*OWNERS, None))
+    assert len(set(marks)) == cell_len(marks) == 11
+    assert marks.isascii() == look.ascii

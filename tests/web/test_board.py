@@ -9,6 +9,7 @@ import pytest_asyncio
 from attrs import evolve as replace
 from playwright.async_api import expect
 
+from tests.colours import too_alike
 from tests.web.conftest import IN_BROWSER
 from tests.web.stage import CODES, frames, mount, scene_of, show
 from warlog.client.tui.palette import Look
@@ -16,6 +17,8 @@ from warlog.maps import classic
 
 pytestmark = IN_BROWSER
 
+PALETTE = """import("./board/palette.js").then(({ COLOURS, MARK_PATHS, sideFill }) =>
+    [COLOURS, COLOURS.map((_, colour) => sideFill(colour, true)), MARK_PATHS])"""
 WORLD = classic()
 PHONE, LAPTOP = (390, 420), (1070, 760)
 BRAZIL, PERU, EGYPT, JAPAN = (CODES[code] for code in ("BRA", "PER", "EGY", "JPN"))
@@ -94,8 +97,9 @@ async def test_each_territory_says_what_it_shows_and_names_stay_text(laptop):
     assert labels[BRAZIL] == "Brazil, Ann, 6 armies, capital, source"
     assert labels[PERU] == "Peru, Ann, 11 armies, target, 72%, can be picked"
     assert await laptop.locator("img").count() == 0
-    colours = await laptop.evaluate("import('./board/palette.js').then((palette) => palette.COLOURS)")
-    assert colours == [Look().colour(colour) for colour in range(8)]
+    colours, dimmed, marks = await laptop.evaluate(PALETTE)
+    assert colours == [Look().colour(colour) for colour in range(10)]
+    assert too_alike(dimmed) == [] and len(set(marks)) == len(colours)
     await laptop.evaluate("board.destroy()")
     assert await laptop.locator("main *").count() == 0
 

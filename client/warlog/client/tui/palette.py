@@ -32,18 +32,19 @@ class Tone(IntEnum):
 
 # Each hue in true colour, then its four tones on a 256-colour terminal. Those are picked from the
 # terminal's own colours, because rounding to the nearest makes players look alike. The owners' colours
-# come from a search for the greatest distance with colour blindness, and have little room to move.
+# come from a search for the greatest distance with colour blindness. Some repeat a tone, since any
+# other would come too near a rival's.
 _HUES = (
     ("#fd720f", "#d75f00", "#ff5f00", "#ff8700", "#ffd7af"),
-    ("#4d99ff", "#5f87af", "#0087ff", "#8787ff", "#afd7ff"),
-    ("#fde16d", "#ffaf00", "#ffd700", "#ffd700", "#ffffaf"),
-    ("#00c083", "#5fd75f", "#87d787", "#87ff87", "#afffd7"),
-    ("#dcacff", "#af5fff", "#d7afff", "#d7afff", "#d7d7ff"),
-    ("#c0cdc4", "#8a8a8a", "#9e9e9e", "#9e9e9e", "#eeeeee"),
-    ("#fb69bf", "#ff5fd7", "#ffafd7", "#ffafd7", "#ffd7ff"),
-    ("#abedff", "#afd7d7", "#00ffff", "#d7ffff", "#afffff"),
+    ("#4d99ff", "#5f87d7", "#87afff", "#87afff", "#afd7ff"),
+    ("#fde16d", "#d7af00", "#d7d700", "#ffd700", "#ffffaf"),
+    ("#00c083", "#5fd787", "#5fd787", "#5fff87", "#afffd7"),
+    ("#dcacff", "#af5fff", "#af5fff", "#d7afd7", "#d7d7ff"),
+    ("#c0cdc4", "#878787", "#9e9e9e", "#a8a8a8", "#eeeeee"),
+    ("#fb69bf", "#d75faf", "#d75faf", "#d75faf", "#ffd7ff"),
+    ("#abedff", "#afd7d7", "#87ffff", "#d7ffff", "#afffff"),
     ("#a8a050", "#af875f", "#af875f", "#af875f", "#d7d787"),
-    ("#ffffe2", "#d7d7af", "#ffffd7", "#ffffd7", "#ffffff"),
+    ("#ffffe2", "#ffffd7", "#ffffd7", "#ffffd7", "#ffffff"),
     # The rest only ever colour continents.
     ("#9ccc5a", "#87af00", "#87d700", "#afff5f", "#d7ffaf"),
     ("#f0ac54", "#d78700", "#ffaf5f", "#ffaf5f", "#ffd787"),

@@ -16,6 +16,7 @@ from warlog.client.tui.view import TerminalView
 
 _MOST_STRETCH = 1.8  # to fill the window
 _CELLS_FOR_A_FIGURE = 70  # so that figures hide little of the land
+_MOST_IN_TWO_TONES = 6  # players; with more, one's dim tone would pass for another's plain one
 
 
 class Miniature:
@@ -71,7 +72,8 @@ class Miniature:
 
         def fill(territory: int) -> str:
             # Two tones, so that neighbours of one owner can mostly be told apart.
-            return SEA if territory == WATER else look.land(hues[territory], Tone(territory % 2))
+            tone = Tone(territory % 2) if len(view.state.seats) <= _MOST_IN_TWO_TONES else Tone.PLAIN
+            return SEA if territory == WATER else look.land(hues[territory], tone)
 
         def paint(x: int, y: int) -> tuple[str, Pen]:
             if (x, y) in figures:

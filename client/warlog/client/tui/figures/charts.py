@@ -55,7 +55,7 @@ def line_chart(
     label: Callable[[int], str] = str,
     top: int = 1,
 ) -> RenderableType:
-    """The scale takes in 0 and `top`. Where colours cannot tell lines apart, the players' marks do."""
+    """The scale takes in 0 and `top`. Rival lines end in their marks, or without colours are made of them."""
     low, high = min(0, *(min(line.values) for line in lines)), max(top, *(max(line.values) for line in lines))
     # Four gaps of two rows each, so that every tick falls on a row.
     unit = round_step((high - low) / 40)
@@ -74,11 +74,19 @@ def line_chart(
 
     cells = [[Text(" ")] * columns for _ in range(_ROWS)]
     marked = look.ascii or (look.mono and len(lines) > 1)
+    ends: list[tuple[int, int, int]] = []
     for line in lines:
         points = [(across(x), down(y)) for x, y in zip(xs, line.values, strict=False)]
         for (column, row), quarters in _quarters(points).items():
             glyph = look.mark(line.colour) if marked else _QUARTERS[quarters]
             cells[row][column] = Text(glyph, colour_of(look, line.colour))
+        ends.append((int(points[-1][0]), int(points[-1][1]), line.colour))
+    taken: set[tuple[int, int]] = set()
+    for end, row, colour in ends if len(lines) > 1 else ():
+        # Lines that end level have their marks side by side.
+        column = next((x for x in range(end, -1, -1) if (x, row) not in taken), end)
+        taken.add((column, row))
+        cells[row][column] = Text(look.mark(colour), colour_of(look, colour))
 
     ruler, numbers = ["─"] * columns, ""
     for tick in x_ticks:
