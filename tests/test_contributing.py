@@ -31,7 +31,7 @@ def test_every_panel_shows_five(fog):
     seen = view(scene.state, ANN)
     shown = TerminalView(seen, Feed(History(), ANN), ANN, look=Look())
 
-    assert "+5" in players.strip(shown, 78).plain.partition("Bob")[0]
+    assert "+5" in players.strips(shown, [78])[0].plain.partition("Bob")[0]
     assert "income 5," in players_text(seen, None).splitlines()[ANN]
     assert _player(shown, ANN, None)["income"] == "5"
     assert View(seen, ANN, None).income() == Simulator(scene.state).incomes(scene.position.owners)[ANN] == 5

@@ -27,8 +27,9 @@ from warlog.log.replay_file import read_replay
 from warlog.log.timeline import History
 from warlog.projections.report.moments import key_moments
 from warlog.rules import commands as c
+from warlog.rules import redact
 from warlog.rules.choices import Choices
-from warlog.rules.settings import Setup
+from warlog.rules.settings import Fog, Setup
 from warlog.rules.update import updated
 
 
@@ -71,22 +72,42 @@ def test_every_panel_shows_the_income_that_the_rules_pay(monkeypatch):
     table = Table(people=3, board=BOARD, setup=Setup.AUTO).start()
     view = view_of(table, None)
     assert "got 47 armies" in feed.news(view, 80).plain
-    assert players.strip(view, 78).plain.count("+47") == 3
+    assert players.strips(view, [78])[0].plain.count("+47") == 3
     assert ["47" in row.plain for row in players.table(view, 34, titled=True)[1:]] == [True] * 3
     assert players_text(table.state, None).count("income 47,") == 3
 
 
-def full_table():
-    names = ["Annabelle", "Bartholomew", "Cy", "Dolores", "Eve", "Frederick"]
-    view = view_of(Table(people=6, board=BOARD, setup=Setup.AUTO, turn_seconds=600).start(), 0)
-    seats = tuple(replace(seat, name=name) for seat, name in zip(view.state.seats, names, strict=True))
-    position = updated(view.state.position, armies=(19,) * 42, hands=((None,) * 4,) * 7, round=12)
-    return replace(view, state=updated(view.state, seats=seats, position=position), seconds_left=600)
+def full_table(people=8, **options):
+    """Late in a game, with long names and a clock of nearly a day. Seat 1 has hints."""
+    table = Table(people=people, board=BOARD, setup=Setup.AUTO, max_rounds=15, **options).start()
+    seats = tuple(
+        replace(seat, name=f"{n}".rjust(20, "W"), hints=n == 1) for n, seat in enumerate(table.state.seats)
+    )
+    hands = ((0, 1, 2, 3),) * len(table.state.position.hands)
+    position = updated(table.state.position, armies=(30,) * 42, hands=hands, round=12)
+    state = redact.view(updated(table.state, seats=seats, position=position), 0)
+    return replace(view_of(table, 0), state=state, seconds_left=86_399)
 
 
-def test_six_players_keep_their_income_and_cards_in_eighty_columns():
-    line = header_with_players(full_table(), 78).plain
-    assert len(re.findall(r"\+\d+ 4c", line)) == 6 and "You" in line and "10:00" in line
+@pytest.mark.parametrize(
+    "options", [{"people": 6}, {"people": 7}, {"teams": 4, "land_to_win": 70}, {"fog": list(Fog)[-1]}]
+)
+def test_a_full_table_keeps_its_armies_income_and_cards_in_eighty_columns(options):
+    view = full_table(**options)
+    top = "\n".join(line.plain for line in header_with_players(view, 78))
+    assert "You" in top and "R12/15 23 h 59" in top and view.land_goal_text in top
+    for seat in view.state.position.order:
+        _, armies, income, _ = view.totals(seat)
+        name = view.team(seat) + view.mark(seat).plain + ("[W…1]*i" if seat == 1 else r"\S*")
+        assert re.search(rf"{name} ?{re.escape(str(armies))} ?{rf'[+]{income}' if income else ''} 4c", top)
+
+
+def test_the_table_shows_who_has_hints_and_whose_land_has_passed_on():
+    view = full_table(teams=4)
+    passed = updated(view.state, position=updated(view.state.position, passed_on=(2,)))
+    lines = players.table(replace(view, state=passed), 21, titled=False)[1:]
+    rows = dict(zip(passed.position.order, lines, strict=True))
+    assert "1i " in rows[1].plain and rows[2].plain.endswith(" passed on")
 
 
 @cache

@@ -100,8 +100,8 @@ async def test_a_turn(data, size):
 
 @SIZES
 async def test_a_full_table_with_chat_a_hint_and_a_final_question(data, size):
-    hands = [(seat, seat + 10) for seat in range(6)]
-    plan = scene(names=("Ann", *[None] * 5), hands=hands, missions=BOARD.missions[:6], mode=Mode.MISSION)
+    hands = [(seat, seat + 10) for seat in range(8)]
+    plan = scene(names=("Ann", *[None] * 7), hands=hands, missions=BOARD.missions[:8], mode=Mode.MISSION)
     async with playing(data, plan, size) as ann:
         await ann.sees("PLACE")
         await ann.types("t", "leave Africa to me")

@@ -24,6 +24,7 @@ from warlog.rules.board import Board
 
 _WHEEL_ROWS = 3
 _MARGIN = Offset(10, 3)  # how much is kept in view round the action
+_COAST_ROWS = 1  # at the foot of a ready-made picture; they are left out rather than panned to
 
 
 class BoardView(Rows):
@@ -40,6 +41,7 @@ class BoardView(Rows):
         self._painter: Painter | None = None
         self._inset: Sequence[Text] = ()
         self._growing = False
+        self._spare_rows = 0
         self._room = Size()  # the widget's size, which Textual would work out afresh each time
         self._corner = Offset()  # the cell of the picture at the widget's top left
         self._grip: Offset | None = None  # the cell of the picture that the mouse is holding
@@ -74,14 +76,19 @@ class BoardView(Rows):
     def inset_size(self) -> tuple[int, int]:
         if self._painter is None or self.can_pan:
             return 0, 0
-        return self._painter.picture.inset.width, self._painter.picture.inset.height
+        sea = self._painter.picture.inset
+        return sea.width, min(sea.height, self._room.height - sea.cell[1])
 
     @property
     def can_pan(self) -> bool:
         picture = self._painter.picture if self._painter else None
         return picture is not None and (
-            picture.width > self._room.width or picture.height > self._room.height
+            picture.width > self._room.width or self._rows_of(picture) > self._room.height
         )
+
+    def _rows_of(self, picture: Picture) -> int:
+        is_cropped = 0 < picture.height - self._room.height <= self._spare_rows
+        return self._room.height if is_cropped else picture.height
 
     @property
     def labels(self) -> tuple[Label, ...]:
@@ -111,7 +118,7 @@ class BoardView(Rows):
         before, picture = self._corner, self._painter.picture
         self._corner = Offset(
             _kept_in(before.x + dx, picture.width, self._room.width),
-            _kept_in(before.y + dy, picture.height, self._room.height),
+            _kept_in(before.y + dy, self._rows_of(picture), self._room.height),
         )
         if self._corner != before:
             self.refresh()
@@ -124,7 +131,9 @@ class BoardView(Rows):
         if self._scene is None or not self._room.area:
             return
         board = self._scene.board
-        if picture := fixed_picture(board, *self._room):
+        picture = fixed_picture(board, self._room.width, self._room.height + _COAST_ROWS)
+        self._spare_rows = _COAST_ROWS if picture else 0
+        if picture:
             self._adopt(self._painter_for(board, picture))
             return
         self.pan(0, 0)
@@ -216,7 +225,7 @@ class BoardView(Rows):
             (left > 0, 0, height // 2, "◂ ", Offset(-(width // 2), 0)),
             (left + width < picture.width, width - 2, height // 2, " ▸", Offset(width // 2, 0)),
             (top > 0, width // 2 - 4, 0, " ▴ more ", Offset(0, -(height // 2))),
-            (top + height < picture.height, width // 2 - 4, height - 1, " ▾ more ", Offset(0, height // 2)),
+            (top + height < self._rows_of(picture), width // 2 - 4, height - 1, " ▾ more ", Offset(0, height // 2)),
         )
         return [
             (Region(x, y, len(text), 1), "".join(glyphs(text, self._look)), step)
@@ -270,7 +279,7 @@ class BoardView(Rows):
         self._wheel(_WHEEL_ROWS, sideways=True)
 
     def _wheel(self, rows: int, sideways: bool) -> None:
-        if sideways or (self._painter and self._painter.picture.height <= self._room.height):
+        if sideways or (self._painter and self._rows_of(self._painter.picture) <= self._room.height):
             self.pan(2 * rows, 0)
         else:
             self.pan(0, rows)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from attrs import frozen
 from rich.text import Text
 
+from warlog.client.drawing.classic import classic_pictures
 from warlog.client.presentation.text.narration import has_day_and_night
 from warlog.client.tui.panels import cards, dice, feed, goals, header, players
 from warlog.client.tui.styled import fit, joined, side_by_side, spread, wrapped
@@ -46,8 +47,11 @@ def arrange(
 ) -> Arrangement:
     rows, width = dock_rows(*size), size[0] - 2
     players_docked = width >= 160 and rows > len(view.state.seats)
-    players_at_sea = not players_docked and players.table_fits(view, *sea)
-    top = header.header if players_docked or players_at_sea else header.header_with_players
+    # Without the strip's second line a grown map would be grown again, perhaps with too little sea.
+    keeps_its_sea = players.strip_rows(view, width) == 1 or bool(classic_pictures(view.state.board))
+    players_at_sea = not players_docked and keeps_its_sea and players.table_fits(view, *sea)
+    has_table = players_docked or players_at_sea
+    top = [header.header(view, width)] if has_table else header.header_with_players(view, width)
     has_hand = False
     if players_at_sea:
         inset = players.table(view, min(sea[0], 34), titled=False)
@@ -60,14 +64,15 @@ def arrange(
         dock = [_one_line(view, extra, width, with_hand=not has_hand)]
     else:
         dock = _dock(view, extra, width, rows, players_docked)
-    return Arrangement([top(view, width)], inset, [*dock, *[Text()] * rows][:rows])
+    return Arrangement(top, inset, [*dock, *[Text()] * rows][:rows])
 
 
 def _hand_and_news(view: TerminalView, width: int, height: int) -> list[Text]:
     if width < 12 or height < 4:
         return []
     hand = [line for line in (cards.letters(view), cards.set_note(view)) if line]
-    return [*hand, Text(), *(feed.talk(view, width, height - len(hand) - 1) or [Text()])]
+    above = [*hand, Text()][: height - 2]
+    return [*above, *(feed.talk(view, width, height - len(above)) or [Text()])]
 
 
 def _one_line(view: TerminalView, extra: ExtraPanel | None, width: int, with_hand: bool) -> Text:

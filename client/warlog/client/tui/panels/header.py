@@ -13,13 +13,11 @@ from warlog.client.tui.view import TerminalView
 from warlog.rules.cards import next_set_value
 from warlog.rules.settings import CardMode
 
-_HURRY_SECONDS = 10
-
 
 def _clock(view: TerminalView) -> Text:
     if view.seconds_left is None:
         return Text()
-    return strong(clock_text(view.seconds_left), BAD if view.seconds_left <= _HURRY_SECONDS else KEY)
+    return strong(clock_text(view.seconds_left), BAD if view.is_short_of_time else KEY)
 
 
 def _open_to_view(view: TerminalView) -> Text:
@@ -61,19 +59,12 @@ def header(view: TerminalView, width: int) -> Text:
 
 
 @lru_cache(maxsize=2)
-def header_with_players(view: TerminalView, width: int) -> Text:
+def header_with_players(view: TerminalView, width: int) -> list[Text]:
     position, limit = view.state.position, view.state.final_round
     of_limit = f"/{limit}" if limit else ""
     round_ = dim(f"R{position.round}{of_limit}" if position.round else "")
-    right = joined(
-        [
-            strong(view.label, KEY),
-            _open_to_view(view),
-            dim(view.land_goal_text),
-            round_,
-            _sky(view),
-            _clock(view),
-        ],
-        " ",
-    )
-    return spread(players.strip(view, width - right.cell_len - 1), right, width)
+    stakes = joined([strong(view.label, KEY), _open_to_view(view), dim(view.land_goal_text)], " ")
+    time = joined([round_, _sky(view), _clock(view)], " ")
+    rights = [joined([stakes, time], " ")] if players.strip_rows(view, width) == 1 else [time, stakes]
+    strips = players.strips(view, [width - right.cell_len - 1 for right in rights])
+    return [spread(strip, right, width) for strip, right in zip(strips, rights, strict=True)]

@@ -1,6 +1,8 @@
 """Who is playing and how they stand, in three sizes."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,8 +13,8 @@ from warlog.client.tui.styled import (
     BAD,
     DIM,
     button,
+    chip,
     dim,
-    first_fitting,
     fit,
     heading,
     joined,
@@ -22,8 +24,27 @@ from warlog.client.tui.styled import (
 from warlog.client.tui.view import TerminalView
 from warlog.rules.state import Stage, Total
 
-LEGEND = "▸ to move   ? away   = a bot stands in   † corrupted   A, B, C team   12+ at least 12"
+LEGEND = "▸ to move   ? away   = a bot stands in   † corrupted   i has hints   A to D team   12+ at least 12"
 _FEWEST_COLUMNS = 20
+_ENTRY_COLUMNS, _STATUS_COLUMNS = 14, 8  # of a strip late in a game, and of what shares its line
+
+
+class _Size(NamedTuple):
+    """Of an entry in the strip. A width of 0 leaves only the mark."""
+
+    others: int
+    own: int
+    gap: str = ""
+    with_armies: bool = True
+
+
+_SIZES = (
+    *(_Size(width, width, " ") for width in (14, 9, 7)),
+    *(_Size(width, 7) for width in (7, 5, 0)),
+    _Size(0, 0),
+    _Size(0, 7, with_armies=False),
+    _Size(0, 0, with_armies=False),
+)
 
 
 def _named(view: TerminalView, seat: int, width: int) -> Text:
@@ -31,34 +52,41 @@ def _named(view: TerminalView, seat: int, width: int) -> Text:
     moving = state.stage is Stage.PLAYING and state.position.turn == seat
     signs = "=" if view.has_stand_in(seat) else "?" if view.is_away(seat) and state.is_active(seat) else ""
     signs += "†" if view.is_corrupted(seat) else ""
-    team = view.team(seat)
-    name = view.player(seat, max(2, width - 1 - len(signs + team))) if width else view.mark(seat)
+    team, hints = view.team(seat), "i" if state.seats[seat].hints and state.is_active(seat) else ""
+    name = view.player(seat, max(2, width - 1 - len(signs + hints + team))) if width else view.mark(seat)
     if not state.is_active(seat):
         name.stylize(f"not bold strike {DIM}", 1)
-    return Text.assemble(
-        strong("▸" if moving else " ", view.colour(seat)), strong(team), name, strong(signs, BAD)
-    )
+    arrow = strong("▸" if moving else " ", view.colour(seat))
+    return Text.assemble(arrow, strong(team), name, chip(hints, KEY), strong(signs, BAD))
 
 
-def strip(view: TerminalView, width: int) -> Text:
-    """Armies, income and cards on one line. Names give way first, since the marks say who is who."""
+def _entry(view: TerminalView, seat: int, size: _Size) -> Text:
+    _, armies, earns, cards = view.totals(seat)
+    pay = size.gap.join(filter(None, [str(armies) if size.with_armies else "", f"+{earns}" if earns else ""]))
+    figures = f"{pay} {cards}c".lstrip() if cards else pay
+    name = _named(view, seat, name_width := size.own if seat == view.me else size.others)
+    name = name if size.gap or name.plain[0] != " " else name[1:]
+    return name if armies == Total(0) else Text.assemble(name, dim(f" {figures}" if name_width else figures))
 
-    def entry(seat: int, others: int, own: int, gap: str, with_armies: bool = True) -> Text:
-        _, armies, earns, cards = view.totals(seat)
-        pay = gap.join(filter(None, [str(armies) if with_armies else "", f"+{earns}" if earns else ""]))
-        figures = f"{pay} {cards}c".lstrip() if cards else pay
-        name = _named(view, seat, name_width := own if seat == view.me else others)
-        name = name if gap or name.plain[0] != " " else name[1:]
-        return (
-            name if armies == Total(0) else Text.assemble(name, dim(f" {figures}" if name_width else figures))
-        )
 
-    roomy = (14, 14, " "), (9, 9, " "), (7, 7, " ")
-    sizes = *roomy, (7, 7, ""), (5, 5, ""), (0, 7, ""), (0, 7, "", False), (0, 0, "", False)
+def strip_rows(view: TerminalView, width: int) -> int:
+    """It goes by the seats and not by their figures, so that the board keeps its size all game."""
+    return 1 if len(view.state.seats) * _ENTRY_COLUMNS + _STATUS_COLUMNS <= width else 2
+
+
+def strips(view: TerminalView, widths: Sequence[int]) -> list[Text]:
+    """Armies, income and cards, on a line for each width. Names give way first: the marks say who is who."""
     order = view.state.position.order
-    return button(
-        first_fitting(width, (joined((entry(s, *size) for s in order), " ") for size in sizes)), Do.PLAYERS
-    )
+    each = -(-len(order) // len(widths))
+    for size in _SIZES:
+        entries = [_entry(view, seat, size) for seat in order]
+        columns = [max(entry.cell_len for entry in entries[n::each]) for n in range(each)]
+        if sum(columns) + each - 1 <= min(widths):
+            entries = [fit(entry, columns[n % each]) for n, entry in enumerate(entries)]
+        lines = [joined(entries[row * each : (row + 1) * each], " ") for row in range(len(widths))]
+        if all(line.cell_len <= width for line, width in zip(lines, widths, strict=True)):
+            break
+    return [button(line, Do.PLAYERS) for line in lines]
 
 
 @lru_cache(maxsize=2)
@@ -78,8 +106,9 @@ def table(view: TerminalView, width: int, *, titled: bool) -> list[Text]:
     for seat in view.state.position.order:
         land, armies, earns, cards = view.totals(seat)
         pay = "?" if earns is None else "" if not earns else f"+{earns}" if roomy else str(earns)
-        is_out = view.state.position.eliminated_by[seat] is not None
-        figures = Text("out" if is_out else columns(str(land), str(armies), pay, cards))
+        figures = Text(columns(str(land), str(armies), pay, cards))
+        if view.state.position.is_off_the_board(seat):
+            figures = Text("passed on" if seat in view.state.position.passed_on else "out")
         lines.append(spread(_named(view, seat, width - figures.cell_len - 1), figures, width))
     return [button(line, Do.PLAYERS) for line in lines]
 

@@ -20,7 +20,7 @@ from warlog.client.tui.styled import button, dim, joined, strong
 from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.lines import Lines
 
-_OTHER_ROWS = 4
+_ROWS_BELOW = 3
 _LONG_STEP = 5  # territories
 _REFRESH_SECONDS = 0.25
 _CONTROLS = (
@@ -63,12 +63,13 @@ class Overview(Page[int | None]):
         moment = view.state.seq, view.seconds_left, self.cursor, self._complaint, width, height
         if self.is_too_small or moment == self._drawn:
             return
-        self._drawn, room = moment, height - _OTHER_ROWS
+        top = header_with_players(view, width - 2)
+        self._drawn, room = moment, height - len(top) - _ROWS_BELOW
         self.miniature = small = Miniature(self._picture, width, room)
         left, above = (width - small.width) // 2, (room - small.height) // 2
-        self.corner = left, above + 1
+        self.corner = left, above + len(top)
         land = [Text(" " * left) + line for line in small.lines(view, self.cursor, self._window)]
-        self.lines("top").show([header_with_players(view, width - 2)])
+        self.lines("top").show(top)
         self.lines("world").show([*[Text()] * above, *land, *[Text()] * (room - above - small.height)])
         self.lines("prompt").show([prompt_line(view, self._prompt(view), self.keys, width)])
         keys = strong(self._complaint, KEY) if self._complaint else self.keys.bar(_CONTROLS, width - 2)
@@ -98,7 +99,7 @@ class Overview(Page[int | None]):
         self.redraw()
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_y - 1 in range(self.app.size.height - _OTHER_ROWS):
+        if len(self.lines("top").lines) <= event.screen_y < self.app.size.height - _ROWS_BELOW:
             cell = event.screen_x - self.corner[0], event.screen_y - self.corner[1]
             figure = self.miniature.figures(self._view(), self.cursor).get(cell)
             self.leave(figure[1] if figure else self.miniature.nearest(*cell))
