@@ -23,7 +23,6 @@ from warlog.rules.settings import options_text
 FEED_RECORDS = 40
 CHAT_LINES = 60
 _MAX_BARS = 14
-_SHORT_OF_TIME = 10  # seconds
 
 
 def table(view: GameView, scene: Scene, win_chances: WinChances | None) -> schema.Screen:
@@ -40,7 +39,7 @@ def table(view: GameView, scene: Scene, win_chances: WinChances | None) -> schem
         "capitals": scene.capitals,
         "holders": [view.continent_holder(continent) for continent in range(len(state.board.continents))],
         "header": _header(view),
-        "clock": None if left is None else {"text": clock_text(left), "isShort": left <= _SHORT_OF_TIME},
+        "clock": None if left is None else {"text": clock_text(left), "isShort": view.is_short_of_time},
         "players": [_player(view, seat, win_chances) for seat in position.order],
         "dice": _dice(view, fight) if fight else None,
         "hand": hand(view),
@@ -84,6 +83,7 @@ def _player(view: GameView, seat: int, win_chances: WinChances | None) -> schema
     state, standing = view.state, view.totals(seat)
     notes = {
         "out": not state.is_active(seat),
+        "passed on": seat in state.position.passed_on,
         "a bot stands in": view.has_stand_in(seat),
         "away": view.is_away(seat) and state.is_active(seat) and not view.has_stand_in(seat),
         "corrupted": view.is_corrupted(seat),
@@ -94,6 +94,7 @@ def _player(view: GameView, seat: int, win_chances: WinChances | None) -> schema
         "team": view.team(seat),
         "moving": state.to_move() == seat,
         "role": view.host_role(seat),
+        "hints": state.seats[seat].hints and state.is_active(seat),
         "notes": [note for note, holds in notes.items() if holds],
         "land": str(standing.land),
         "armies": str(standing.armies),
@@ -179,7 +180,7 @@ def odds(view: GameView, seen: AttackOdds) -> schema.Odds:
     chosen: schema.AttackOdds | None = None
     if seen.chosen:
         exact = seen.chosen.odds
-        notes = [survival(exact)[0] if exact else "", completed_by(view.state, seen.taken)]
+        notes = [survival(exact)[0] if exact else "", completed_by(view.state, seen)]
         chosen = {
             "chance": seen.chosen.chance(),
             "note": ". ".join(filter(None, notes)),

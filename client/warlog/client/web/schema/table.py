@@ -41,6 +41,7 @@ class Player(Named):
     team: str
     moving: bool
     role: str  # "host", "acting host" or nothing
+    hints: bool  # given to this seat by the host
     notes: Sequence[str]
     land: str
     armies: str

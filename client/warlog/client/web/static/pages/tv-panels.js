@@ -2,6 +2,7 @@
 
 import { h, nameLabel, richText, withColour } from "../dom.js";
 import { die } from "../panels/dice.js";
+import { outNote } from "../panels/players.js";
 
 /** @import { FeedLine, Header, Player, Throw } from "schema" */
 /** @import { Screen } from "../screen.js" */
@@ -26,8 +27,10 @@ export function statusLines({ round, sky, steps, step, mover, notes }, clock) {
 
 /** @param {Player[]} players */
 export function playerRows(players) {
-  return players.map(({ name, colour, team, moving, notes, armies, income, cards, chance }) => {
+  return players.map((player) => {
+    const { name, colour, team, moving, notes, hints, armies, income, cards, chance } = player;
     const isOut = notes.includes("out");
+    const note = outNote(player) ?? notes[0]?.replace("a bot stands in", "bot");
     const figures = [
       h("b", "", armies),
       income !== "?" && h("span", "", `+${income}`),
@@ -46,7 +49,7 @@ export function playerRows(players) {
         "p",
         "tv-figures",
         !isOut && figures,
-        h("span", "tv-notes bad", notes[0]?.replace("a bot stands in", "bot")),
+        h("span", `tv-notes ${note ? "bad" : "note"}`, note ?? (hints && "hints")),
         !isOut && h("b", "tv-chance", chance),
       ),
     );

@@ -11,10 +11,13 @@ const classesOf = ({ moving, notes }) => `${moving ? "moving" : ""} ${notes.incl
 /** @param {string} team */
 const teamTag = (team) => team && h("span", { className: "team", title: `Team ${team}` }, team);
 
+/** Where little can be said of a player who is out. @param {Player} player */
+export const outNote = ({ notes }) => ["passed on", "out"].find((note) => notes.includes(note));
+
 /** @param {Player[]} players */
 function playerChips(players) {
   return players.map((player) => {
-    const { name, colour, team, notes, armies, income, cards, chance } = player;
+    const { name, colour, team, notes, hints, armies, income, cards, chance } = player;
     const figures = [
       teamTag(team),
       h("b", "", armies),
@@ -22,7 +25,7 @@ function playerChips(players) {
       cards > 0 && h("span", "held", cards),
       chance && h("b", "odds", chance),
     ];
-    const detail = h("span", "figures quiet", notes.includes("out") ? "out" : figures);
+    const detail = h("span", "figures quiet", outNote(player) ?? figures);
     const absence = notes.includes("away") ? "away" : notes.includes("a bot stands in") && "bot";
     const short = players.length > 4 ? name.replace(/^Bot-/, "") : name; // or each would be cut to "Bot-…"
     return withColour(
@@ -32,6 +35,7 @@ function playerChips(players) {
         nameLabel(short, colour),
         detail,
         absence && h("small", "absence", absence),
+        hints && h("small", "hinted", "hints"),
       ),
       colour,
     );
@@ -69,6 +73,7 @@ export function playerTable(players) {
       teamTag(player.team),
       nameLabel(player.name, player.colour),
       player.role && h("small", "quiet", ` ${player.role}`),
+      player.hints && h("small", "note", " hints"),
       notes,
     );
     const figures = columns.map((column) => h("td", "", player[column]));
