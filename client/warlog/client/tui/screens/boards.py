@@ -98,6 +98,7 @@ class LiveScreen(TableScreen[LivePresenter]):
         self.lines("comparison").show(
             comparison.banner(compared.text, width, *controls) if compared.is_due else []
         )
+        self.lines("comparison").styles.offset = (0, self.header_rows)
         lines, box = self.lines("recap"), self._place_recap(view)
         lines.show(box.lines if box else [])
         if box:

@@ -102,6 +102,10 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         self._show_chat(view, prompt.remark, size.width - 2, len(placed.dock) + 2)
 
     @property
+    def header_rows(self) -> int:
+        return len(self.lines("top").lines)
+
+    @property
     def located(self) -> tuple[int, ...]:
         """The land of the chosen line of the feed, for as long as its words are on show."""
         return self._located[0] if self._located[1] is self.message else ()
@@ -136,7 +140,8 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         chat = self.lines("chat")
         chat.show(lines)
         if lines:
-            chat.styles.offset = (0, 1 if is_on_top else self.app.size.height - rows_below - len(lines))
+            at_foot = self.app.size.height - rows_below - len(lines)
+            chat.styles.offset = (0, self.header_rows if is_on_top else at_foot)
 
     def _hides_less_on_top(self, view: TerminalView, rows: int) -> bool:
         """Of the route that is drawn, if so many rows cover the head of the board and not its foot."""
