@@ -127,8 +127,8 @@ def test_the_bot_in_the_manual_plays_and_beats_random(cli):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("easy", "takes 2 to 6 players, not 1"),
-        ("easy easy --mode mission", "takes 3 to 6 players, not 2"),
+        ("easy", "takes 2 to 8 players, not 1"),
+        ("easy easy --mode mission", "takes 3 to 8 players, not 2"),
         ("easy genius --jobs 1", "genius is not a bot"),
         ("easy unruly.py:Absent --jobs 1", "has no class Absent"),
         ("easy easy --games 0", "--games"),

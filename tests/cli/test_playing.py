@@ -75,9 +75,9 @@ def test_replay_in_plain_text_and_json(cli):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["play", "--bots", 6], "2 to 6 players, not 7"),
+        (["play", "--bots", 8], "2 to 8 players, not 9"),
         (["play", "--bots", -1, "--humans", 4], "negative"),
-        (["play", "--bots", 1, "--mode", "mission"], "3 to 6 players"),
+        (["play", "--bots", 1, "--mode", "mission"], "3 to 8 players"),
         (["play", "--max-rounds", 0], "round limit"),
         (["play", "--bot-delay", "nan"], "bot delay"),
         (["play", "--map", "atlantis"], "atlantis"),

@@ -34,5 +34,5 @@ async def test_a_host_types_a_preset(live, says):  # noqa: F811
         typist.enter(line)
 
     await says("A preset is classic or quick.")
-    await says("preset quick: About half an hour for four to six people. It is in force.")
+    await says("preset quick: About half an hour for five people, and 50 minutes for eight. It is in force.")
     assert (ann.link.state.board, ann.link.state.settings) == (classic(), QUICK.settings)

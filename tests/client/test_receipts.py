@@ -16,12 +16,13 @@ from warlog.log.receipt_file import Heading
 from warlog.log.record import shown_to
 from warlog.log.replay_file import read_replay, write_replay
 from warlog.rules import commands as c
+from warlog.rules.settings import Deal
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "data-1"
 
 
 def ended(promise):
-    table = Table().start()
+    table = Table(deal=Deal.RANDOM, inheritance=False).start()  # as release 1.0 played
     table.do(0, c.Say(promise))
     table.do(None, c.Abandon())
     return table

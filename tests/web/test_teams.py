@@ -5,8 +5,11 @@ import re
 from playwright.async_api import expect
 
 from tests.client.tui.driver import at_table, launcher_in
+from tests.server.live import eventually
 from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import button, press, sees, sit_down, touch
+from tests.web.group import chooses
+from warlog.client.presentation.text.hints import hints_allowed
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
 from warlog.rules.lobby import plan_seats
@@ -60,3 +63,19 @@ async def test_teams_whispers_a_late_friend_and_the_last_round(data, open_page):
         await ann.sees("Call the last round?")
         await ann.press("ctrl+y")
         await sees(bob, "Round 1 of 2")
+
+
+async def test_the_host_gives_one_seat_hints_in_the_lobby_and_takes_them_back_in_the_game(group):
+    game = await group.game(people=3)
+    ann, bob = await group.seat(game, "Ann", is_host=True), await group.seat(game, "Bob")
+    await ann.send(["Do", "GIVE_HINTS"])
+    await chooses(ann, "Give Bob hints")
+    await eventually(lambda: "has hints" in str(bob.screen["seats"][1]["note"]))
+    await group.seat(game, "Cy")
+    await eventually(lambda: ann.screen["page"] == "table")
+    assert [hints_allowed(group.state(game), seat) for seat in range(3)] == [False, True, False]
+
+    await ann.send(["Do", "MENU"])
+    await chooses(ann, "Give or take away hints")
+    await chooses(ann, "hints away")
+    await eventually(lambda: "The host took hints away from you" in str(bob.screen.get("feed")))

@@ -298,7 +298,7 @@ async def test_someone_in_the_wrong_seat_leaves_it_to_its_owner_and_gives_anothe
     [
         (None, "Ann, the host, is not here. After a minute, anyone can stand in."),
         ({}, "Ann, the host, is away. After a minute, anyone can stand in."),
-        ({"turn_seconds": 300}, "Ann, the host, is away. After 300 seconds, anyone can stand in."),
+        ({"turn_seconds": 300}, "Ann, the host, is away. After 5 minutes, anyone can stand in."),
     ],
     ids=["in the lobby", "in the game", "with a clock"],
 )
