@@ -296,7 +296,7 @@ async def test_located_land_is_shown_for_a_while_and_a_double_tap_does_not_pick(
 
 
 async def test_free_land_has_a_pattern_of_its_own_and_a_low_board_keeps_its_buttons(phone):
-    sides = [{"name": name, "colour": 5 + seat} for seat, name in enumerate(("Grey", "Neutral", "nobody"))]
+    sides = [{"name": name, "colour": 7 + seat} for seat, name in enumerate(("Cyan", "Neutral", "nobody"))]
     await mount(phone, WORLD, (320, 130), sides=sides, owners=[0, 1, 2, None, *[2] * 38])
     lands = phone.locator(".board-territories path")
     fills = await lands.evaluate_all("all => all.slice(0, 4).map((land) => land.getAttribute('fill'))")

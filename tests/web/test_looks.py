@@ -8,6 +8,7 @@ import os
 import re
 
 import pytest
+from attrs import evolve as replace
 from playwright.async_api import expect
 
 from tests.client.scenes import BOARD, LAND, scene
@@ -75,8 +76,8 @@ def looks(phone):
 
 
 def full_table(**options):
-    """My turn, with a set of cards, a mission, and a large army in North Africa."""
-    return scene(
+    """My turn, with a set of cards, a mission, and a large army in North Africa. A rival has hints."""
+    plan = scene(
         others={"BRA": 10, "EGY": 90},
         names=NAMES,
         hands=[(0, 1, 42, 3), (4, 5, 6, 7)],
@@ -87,6 +88,7 @@ def full_table(**options):
         hints=True,
         **options,
     )
+    return replace(plan, seats=tuple(replace(seat, hints=seat.colour == 2) for seat in plan.seats))
 
 
 def finished_game():
@@ -236,6 +238,9 @@ async def test_a_guest_s_lobby_and_the_draft(group, phone, looks):
 async def test_placing_and_aiming(group, phone, looks):
     await seat_everyone(group, phone, full_table())
     await looks.at_another("place", "armies to place")
+    for seat in range(MAX_SEATS):
+        await expect(phone.locator(".chip .figures").nth(seat)).to_be_in_viewport(ratio=1)
+    await expect(phone.locator(".chip").nth(2).get_by_label("has hints")).to_be_visible()
     await pick(phone, "North Africa")
     await press(phone, "^Put ")
     await sees(phone, "End attacks")

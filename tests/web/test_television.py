@@ -39,9 +39,10 @@ def crowded(screen):
     who = {"text": WIDEST, "colour": 1}
     player = screen["players"][0] | {"name": WIDEST, "armies": "128", "cards": 4, "chance": "23%"}
     throw = {"name": WIDEST, "colour": 0, "faces": [["6", True]] * 3, "lost": 2}
+    notes = [[], ["away"], [], ["out", "passed on"], *[[]] * 4]
     return screen | {
-        "players": [player | {"moving": seat == 0, "notes": ["away"] * (seat % 2)} for seat in range(8)],
-        "clock": {"text": "1:23", "isShort": False},
+        "players": [player | {"moving": n == 0, "hints": n == 2, "notes": notes[n]} for n in range(8)],
+        "clock": {"text": "23 h 59", "isShort": False},
         "dice": {"seq": 1, "caption": "Kamchatka: last of 12 rolls", "sides": [throw, throw]},
         "feed": {"a": {"kind": "talk", "words": [who, ": good luck"]}},
         "prompt": {"words": [who, " took Western United States from ", who]},
@@ -50,7 +51,7 @@ def crowded(screen):
 
 async def test_every_name_reads_from_the_sofa_and_no_panel_hides_land(group, open_page):
     tab, page = await group.tab("/tv", "tv"), await open_page("tv", reduced_motion="reduce")
-    await group.game(0, bots=6)
+    await group.game(0, bots=8)
     screen, boards = crowded(await tab.shows(page="table")), (classic(), load_map("isles").board)
     await open_television(page, *boards)
     await page.evaluate(NOTE_SIZES)

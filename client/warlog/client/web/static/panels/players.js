@@ -19,6 +19,7 @@ function playerChips(players) {
   return players.map((player) => {
     const { name, colour, team, notes, hints, armies, income, cards, chance } = player;
     const figures = [
+      hints && h("span", { className: "hinted", role: "img", ariaLabel: "has hints" }, "i"),
       teamTag(team),
       h("b", "", armies),
       income !== "?" && h("span", "income", ` +${income}`),
@@ -35,7 +36,6 @@ function playerChips(players) {
         nameLabel(short, colour),
         detail,
         absence && h("small", "absence", absence),
-        hints && h("small", "hinted", "hints"),
       ),
       colour,
     );
@@ -51,10 +51,7 @@ export function chipsPanel(onclick) {
     /** @param {Screen} screen */
     show({ players }) {
       root.classList.toggle("many", players.length > 5);
-      root.classList.toggle(
-        "forecast",
-        players.some(({ chance }) => chance),
-      );
+      root.classList.toggle("in-pairs", players.length > 6 || players.some(({ chance }) => chance));
       draw(players);
     },
   };
