@@ -7,6 +7,7 @@ import { h } from "../dom.js";
 /** @import { Screen } from "../screen.js" */
 
 const [WIDTH, HEIGHT, LEFT, EDGE, BELOW] = [340, 150, 48, 10, 20];
+const MARK_GAP = 10;
 
 /** Up to five round numbers that span these. @param {number} least @param {number} most */
 function ticks(least, most) {
@@ -48,9 +49,14 @@ export function lineChart(title, rounds, curves, base = 0) {
     label(level, LEFT - 6, y(level) + 4, "end"),
   ]);
   const along = ticks(first, last).filter((round) => first <= round && round <= last);
+  /** @type {number[][]} */
+  const ends = [];
   const lines = curves.flatMap(({ colour, values }) => {
     const points = values.map((value, index) => [x(rounds[index]), y(value)]);
-    const [endX, endY] = points[points.length - 1];
+    let [endX, endY] = points[points.length - 1];
+    // Curves that end level have their marks side by side.
+    while (ends.some(([atX, atY]) => Math.hypot(atX - endX, atY - endY) < MARK_GAP)) endX -= MARK_GAP;
+    ends.push([endX, endY]);
     const transform = `translate(${endX - 6} ${endY - 6})`;
     return [
       svgShape("polyline", { points: points.join(" "), stroke: COLOURS[colour] }),
