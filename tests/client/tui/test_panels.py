@@ -26,8 +26,7 @@ from warlog.client.tui.view import TerminalView
 from warlog.log.replay_file import read_replay
 from warlog.log.timeline import History
 from warlog.projections.report.moments import key_moments
-from warlog.rules import commands as c
-from warlog.rules import redact
+from warlog.rules import commands as c, redact
 from warlog.rules.choices import Choices
 from warlog.rules.settings import Fog, Setup
 from warlog.rules.update import updated

@@ -221,11 +221,12 @@ class BoardView(Rows):
         if self._painter is None or not self.can_pan:
             return []
         (width, height), (left, top), picture = self._room, self._corner, self._painter.picture
+        rows = self._rows_of(picture)
         edges = (
             (left > 0, 0, height // 2, "◂ ", Offset(-(width // 2), 0)),
             (left + width < picture.width, width - 2, height // 2, " ▸", Offset(width // 2, 0)),
             (top > 0, width // 2 - 4, 0, " ▴ more ", Offset(0, -(height // 2))),
-            (top + height < self._rows_of(picture), width // 2 - 4, height - 1, " ▾ more ", Offset(0, height // 2)),
+            (top + height < rows, width // 2 - 4, height - 1, " ▾ more ", Offset(0, height // 2)),
         )
         return [
             (Region(x, y, len(text), 1), "".join(glyphs(text, self._look)), step)
