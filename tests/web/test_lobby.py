@@ -106,7 +106,8 @@ async def test_same_as_last_time_is_the_last_game_that_was_played_even_after_a_r
 
 async def test_a_button_that_could_only_fail_is_off_and_says_why(group):
     game, ann = await hosted(group, MAX_SEATS)
-    assert buttons_off(ann) == {"Start": "", "Add seat": f"{MAX_SEATS} is the most"}
+    is_most = f"{MAX_SEATS} is the most"
+    assert buttons_off(ann) == {"Start": "", "Add seat": is_most, "Give hints": "once others join"}
     assert ann.screen["prompt"]["words"] == ["Wait for 1 more player, or add a bot."]
 
     for name in LONG_NAMES[1:MAX_SEATS]:
@@ -115,8 +116,11 @@ async def test_a_button_that_could_only_fail_is_off_and_says_why(group):
     await ann.does(choice(ann, "Teams", "2"))
     await ann.send(*ann.screen["seats"][1]["remove"])
     await chooses(ann, "Yes")
-    await eventually(lambda: "Start" in buttons_off(ann))
+    await eventually(lambda: ann.screen["lobbyButtons"]["main"]["label"] == "Add a bot")
     assert "2 teams take" in str(ann.screen["prompt"]["words"])
+    await ann.does(*ann.screen["lobbyButtons"]["main"]["intents"] * 2)
+    await eventually(lambda: ann.screen["lobbyButtons"]["main"]["label"] == "Start")
+    assert group.state(game).seats[1].bot and not group.state(game).turns
 
 
 async def test_a_repeated_tap_neither_removes_the_next_seat_nor_takes_ready_back(group):
