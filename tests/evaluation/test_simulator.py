@@ -36,6 +36,9 @@ OPTIONS = {
     "teams with a round limit": {"teams": 2, "max_rounds": 2},
     "land to win": {"land_to_win": 60},
     "fog": {"fog": Fog.FULL},
+    "rising cards": {"cards": CardMode.RISING},
+    "capped cards": {"card_cap": 7},
+    "eight players": {},
     # A new on-or-off option gets its games without being named here.
     **{each.name: {each.name: True} for each in fields(Settings) if each.default is False},
 }
@@ -51,7 +54,8 @@ def turns(name):
     """The odd board has negative bonuses and one-way borders, and `random` undoes and rolls single dice."""
     found, settings = [], Settings(**{"setup": Setup.AUTO, "max_rounds": 12} | OPTIONS[name])
     for seed, board in enumerate([classic(), odd_board(24)], 2 * list(OPTIONS).index(name)):
-        bots = [NormalBot(), RandomBot(), EasyBot(), EasyBot()][: 2 if name == "two players" else 4]
+        players = {"two players": 2, "eight players": 8}.get(name, 4)
+        bots = [NormalBot(), RandomBot(), *[EasyBot()] * (players - 2)]
         result = play_match(board, settings, bots, seed, record=True)
         assert not result.forfeits
         found += turns_of(Timeline(sealed.record for sealed in result.records))
@@ -86,7 +90,8 @@ def compare(real):
         position = after.position
         for event in events:
             follow(turn, event)
-            if isinstance(event, e.CardsTraded) and after.settings.cards is CardMode.ESCALATING:
+            assert not isinstance(event, e.Attacked) or simulator.may_attack_from(event.source), FIX
+            if isinstance(event, e.CardsTraded) and after.settings.cards is not CardMode.FIXED:
                 assert simulator.set_value(turn.sets_traded - 1) == event.armies, FIX
         assert (tuple(turn.owners), tuple(turn.armies)) == (position.owners, position.armies), FIX
         if after.turns == real.start.turns and not after.outcome:
@@ -99,6 +104,7 @@ def compare(real):
                 position.attacked,
                 position.conquered,
             ), FIX
+            assert not any(map(simulator.may_attack_from, position.dug_in)), FIX
             assert position.phase is Phase.MOVE_IN or not turn.has_won(), FIX
 
     outcome = real.end.outcome

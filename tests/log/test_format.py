@@ -24,7 +24,7 @@ from warlog.log.replay_file import read_replay, write_replay
 from warlog.log.timeline import Timeline
 from warlog.rules import commands as c, events as e
 from warlog.rules.dice import CommittedDice, Purpose, commit, secret_from_seed
-from warlog.rules.settings import CombatMode, Mode, Setup
+from warlog.rules.settings import CombatMode, Deal, Mode, Setup
 
 ROOT = Path(__file__).parents[2]
 DOC = (ROOT / "docs" / "log-format.md").read_text(encoding="utf-8")
@@ -44,6 +44,13 @@ HEADS = {
     "whispers": "3b03229bbe672e151057f92ad0097ba481b96454304b79b26f9a1748e4db9e73",
     "last-round": "283b64b4a355b974c4fe802464e209b68a231444e75512ffd6d7a5d117f4320b",
     "late-friend": "8bd4a1a8360400cf107e86268fa209b9ded8554b1850c3ff36af375c5d097221",
+    "eight-players": "bcdc4845261b231e30101428cff4bdb48329c6b7b7f140c64df38fb838f7c140",
+    "fair-deal": "b6f06a9d25eeb876d04ac1ffff7daae3cea685d96f6ef018a197faa0d6d5c956",
+    "rising-cards": "d4d595f6a55e5b97af7151394646b0dc4d0bf60941918e47727ea71b3df7ad94",
+    "card-cap": "383cb40d0fbd5cf8d4cfaec2c3ca868cd29ecd7c62a82ab1afd33758bda1d72b",
+    "trench": "819dab4cb05a882c99e44766a6a54d7748ed4421b56e5484e37f88091915ad98",
+    "heir": "60c4df67e179ccb58dbfaf97dc82d17d484a0d79ec30ded65c6ce5287f04a39e",
+    "seat-hints": "92696a6401526895af108a83cbfdd630436b9fc7bfc0d29ef9ebe7acd3f028ce",
 }
 # Receipts are compared with what a viewer would be shown today, so that must not change either.
 SHOWN = {
@@ -59,7 +66,10 @@ def sample(name):
 
 def without_later_fields(event):
     later = sum(field.name in ("is_private", "person") for field in fields_of(type(event)))
-    return msgpack.unpackb(pack_compact(event))[: -later or None]
+    values = msgpack.unpackb(pack_compact(event))[: -later or None]
+    if isinstance(event, e.Surveyed):  # old receipts are read with these two empty
+        assert [values[1].pop(), values[1].pop()] == [[], []]
+    return values
 
 
 def as_pinned(shown):
@@ -113,9 +123,9 @@ def verified(log, folder):
 
 
 @pytest.mark.parametrize("setup", Setup)
-@pytest.mark.parametrize("players", [2, 5])
-def test_the_script_follows_small_decks_and_rewinds(players, setup, tmp_path):
-    table = Table(players, setup=setup, turn_seconds=9).start().play(records=300, mischief=0.2)
+@pytest.mark.parametrize(("players", "deal"), [(2, Deal.FAIR), (5, Deal.RANDOM), (8, Deal.FAIR)])
+def test_the_script_follows_small_decks_and_rewinds(players, deal, setup, tmp_path):
+    table = Table(players, setup=setup, deal=deal, turn_seconds=9).start().play(records=300, mischief=0.2)
     assert verified(table.log, tmp_path) == table.head.hash.hex()
 
 
@@ -125,6 +135,15 @@ def test_the_script_catches_a_changed_die_and_a_swapped_card(tmp_path):
     drawn, seq = first(honest(), e.CardDrawn)
     with pytest.raises(SystemExit, match="bad card"):
         verified(with_event(honest(), seq, drawn, attrs.evolve(drawn, card=drawn.card ^ 1)), tmp_path)
+
+
+def test_the_script_and_the_audit_catch_an_uneven_spread(tmp_path):
+    spread, seq = first(honest(), e.ArmiesScattered)
+    heaped = attrs.evolve(spread, territories=spread.territories[:1] * len(spread.territories))
+    forged = with_event(honest(), seq, spread, heaped)
+    with pytest.raises(SystemExit, match="bad scatter"):
+        verified(forged, tmp_path)
+    assert "are not scattered as the dice give" in audit(forged).verdict
 
 
 def test_the_script_follows_people_and_hosts_and_refuses_a_copy_without_private_talk(tmp_path):

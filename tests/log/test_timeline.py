@@ -10,11 +10,12 @@ from warlog.log.timeline import SNAPSHOT_EVERY, Timeline, playable
 from warlog.rules import commands as c, events as e
 from warlog.rules.fold import apply
 from warlog.rules.redact import view
+from warlog.rules.settings import Deal
 
 
 @pytest.fixture(scope="module")
 def table():
-    return Table(4, secret=2).start().play(seed=1, records=200, mischief=0.2)
+    return Table(4, secret=2, deal=Deal.RANDOM).start().play(seed=1, records=200, mischief=0.2)
 
 
 @pytest.fixture(scope="module")

@@ -2,15 +2,18 @@ from pathlib import Path
 
 import msgpack
 import pytest
+from attrs import evolve as replace
 
 from tests.log.forgery import honest
 from warlog.log.audit import audit
-from warlog.log.codec import DecodeError, plain
+from warlog.log.codec import DecodeError, pack, plain
+from warlog.log.decoder import STRICT
 from warlog.log.fields import fields_of
 from warlog.log.record import FORMAT
 from warlog.log.replay_file import read_replay, write_replay
-from warlog.log.upgrade import _OMITTED, decode_record
-from warlog.rules.settings import Settings
+from warlog.log.upgrade import _OMITTED, decode_record, for_another_game
+from warlog.maps import classic
+from warlog.rules.settings import Deal, Settings
 from warlog.rules.state import Seat
 
 REPLAYS = Path(__file__).parents[2] / "replays"
@@ -40,7 +43,18 @@ def test_the_upgrade_gives_a_value_for_every_field_that_format_1_lacks():
     old, new = first.as_json()["events"][0], plain(first.record.events[0])
 
     assert new["settings"].keys() - old["settings"].keys() == _OMITTED[Settings].keys()
+    assert STRICT.decode(pack(new["settings"]), Settings)  # a new choice among names needs its own line
     assert new["seats"][0].keys() - old["seats"][0].keys() == _OMITTED[Seat].keys()
+
+
+def test_an_old_game_keeps_its_rules_and_another_at_its_table_takes_todays_defaults():
+    old = read_replay(REPLAYS / "classic.warlog").records[0].record.events[0]
+    assert (old.settings.deal, old.settings.inheritance, len(old.board.missions)) == (Deal.RANDOM, False, 14)
+
+    today = replace(old.settings, deal=Deal.FAIR, inheritance=True)
+    assert for_another_game(old.board, old.settings) == (classic(), today)
+    chosen = classic(), Settings(deal=Deal.RANDOM)
+    assert for_another_game(*chosen) == chosen
 
 
 @pytest.mark.parametrize(

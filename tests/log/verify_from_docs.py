@@ -63,20 +63,21 @@ class Game:
     def pick(self, purpose, items):
         return items[draw(self.key, purpose, next(self.counters[purpose]), len(items))]
 
-    def shuffle(self, purpose, items):
-        left = list(items)
-        return [left.pop(draw(self.key, purpose, counter, len(left))) for counter in range(len(left))]
+    def shuffle(self, purpose, items, counter=None, most=None):
+        left, counter = list(items), counter or count()
+        return [left.pop(draw(self.key, purpose, next(counter), len(left))) for _ in left[:most]]
 
-    def game_created(self, board, seats, commitment, position, **_):
-        self.board, self.position, self.nonces = board, position, [seat["nonce"] for seat in seats]
+    def game_created(self, board, settings, seats, commitment, position, **_):
+        self.position, self.nonces = position, [seat["nonce"] for seat in seats]
+        self.configured(board, settings)
         if position:
             self.cards["held"] = frozenset(card for hand in position["hands"] for card in hand)
             self.cards["discards"] = frozenset(position["discards"])
             self.cards["retired"] = frozenset(position["retired_cards"])
         require(sha256(b"warlog commitment" + self.secret).digest() == commitment, "secret")
 
-    def configured(self, board, **_):
-        self.board = board or self.board
+    def configured(self, board, settings):
+        self.board, self.is_fair = board or self.board, settings.get("deal") == "fair"
 
     def seat_added(self, **_):
         self.nonces.append(b"")
@@ -102,14 +103,27 @@ class Game:
             due = [seat for row in zip(*members, strict=True) for seat in row]
         require(order == due, "order")
 
+    def pile(self):
+        homes, counter = [territory["continent"] for territory in self.board["territories"]], count()
+        if not self.is_fair:
+            return self.shuffle("deal", range(len(homes)))
+        continents = self.shuffle("deal", range(len(self.board["continents"])), counter)
+        members = ([t for t, home in enumerate(homes) if home == continent] for continent in continents)
+        return [t for each in members for t in self.shuffle("deal", each, counter)]
+
     def territories_dealt(self, seat, territories):
         takers = self.order[::-1] + [NEUTRAL] * (len(self.order) == 2)
-        pile = self.shuffle("deal", range(len(self.board["territories"])))
-        require(territories == sorted(pile[takers.index(seat) :: len(takers)]), "deal")
+        require(territories == sorted(self.pile()[takers.index(seat) :: len(takers)]), "deal")
         self.dealt[seat] = territories
 
     def armies_scattered(self, seat, territories):
-        require(territories == [self.pick("scatter", self.dealt[seat]) for _ in territories], "scatter")
+        own = self.dealt[seat]
+        if self.is_fair:
+            each, left_over = divmod(len(territories), len(own))
+            due = own * each + self.shuffle("scatter", own, self.counters["scatter"], left_over)
+        else:
+            due = [self.pick("scatter", own) for _ in territories]
+        require(territories == due, "scatter")
 
     def mission_dealt(self, seat, mission):
         possible = [m for m in self.board["missions"] if m["target"] is None or m["target"] in self.order]

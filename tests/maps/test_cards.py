@@ -93,8 +93,14 @@ def test_a_mission_that_cannot_be_played_is_left_out(tmp_path, line, cause):
     assert warning.startswith("valleys.cards, line 12: ") and cause in warning
 
 
+def test_a_file_made_for_six_players_gets_missions_against_the_seventh_and_the_eighth(tmp_path):
+    lines = "".join(f"{seat} 4 1 0 0 0\n" for seat in range(1, 7))
+    missions = with_cards(tmp_path, f"[missions]\n{lines}").board.missions
+    assert missions == tuple(Mission(territories=4, target=seat) for seat in range(8))
+
+
 def test_an_elimination_always_has_something_to_fall_back_on(tmp_path):
-    missions = with_cards(tmp_path, "[missions]\n1 0 0 0 0 0\n2 24 1 0 0 0\n7 4 1 0 0 0").board.missions
+    missions = with_cards(tmp_path, "[missions]\n1 0 0 0 0 0\n2 24 1 0 0 0\n9 4 1 0 0 0").board.missions
     assert missions == (Mission(territories=4, target=0), Mission(territories=4, target=1))
 
 

@@ -50,7 +50,7 @@ def test_the_bundled_maps():
         "isles": (Counts(21, 5, 34, 0), ()),
         "realms": (Counts(72, 11, 132, 0), ()),
     }
-    assert (len(classic().cards), len(classic().missions), classic().drawing) == (44, 14, "classic")
+    assert (len(classic().cards), len(classic().missions), classic().drawing) == (44, 16, "classic")
 
 
 def test_the_survey_of_the_classic_map():

@@ -13,7 +13,7 @@ from warlog.rules.dice import commit, secret_from_seed
 from warlog.rules.errors import Refusal
 from warlog.rules.fold import apply
 from warlog.rules.lobby import plan_seats
-from warlog.rules.settings import BotLevel, Settings
+from warlog.rules.settings import BotLevel, Deal, Settings
 from warlog.rules.state import Stage
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Eve", "Flo", "Gus", "Hal")
@@ -42,6 +42,10 @@ def ring(size=12):
 
 
 RING = ring()
+
+
+def house_rules(rng):
+    return {"deal": rng.choice(list(Deal)), "card_cap": rng.choice([None, 5]), "trench": rng.random() < 0.4}
 
 
 def nonce_of(name):

@@ -135,7 +135,7 @@ def test_the_classic_missions():
         "hold 18 territories with 2 or more armies each",
         "eliminate Bob",
     ]
-    assert [m for m in BOARD.missions if m.target is not None] == [hunt(seat) for seat in range(6)]
+    assert [m for m in BOARD.missions if m.target is not None] == [hunt(seat) for seat in range(8)]
 
 
 def test_a_mission_of_continents_is_won_by_the_conquest_that_completes_it():

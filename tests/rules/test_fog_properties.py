@@ -1,4 +1,4 @@
-"""Both redaction properties, over random games with every mix of fog, teams and land to win."""
+"""Both redaction properties, over random games with every mix of fog, teams, land to win and house rules."""
 
 from collections import Counter
 from functools import cache
@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 
 from tests.rules.scenes import BOARD
-from tests.rules.tables import Table, any_move, later_interruption, ring
+from tests.rules.tables import Table, any_move, house_rules, later_interruption, ring
 from tests.rules.test_properties import candidates, offered
 from warlog.client.joining.forking import fork_plan
 from warlog.log.audit import audit
@@ -38,7 +38,9 @@ def games(fog):
         if (teams and mode is Mode.MISSION) or (fog is Fog.OFF and open_spectating):
             continue
         rng = Random(seed := f"{fog} {number}")
-        players = rng.choice({None: range(2 + (mode is Mode.MISSION), 6), 2: [4, 4, 6], 3: [6]}[teams])
+        teams = rng.choice([3, 4]) if teams == 3 else teams
+        alone = [*range(2 + (mode is Mode.MISSION), 6), 7, 8]
+        players = rng.choice({None: alone, 2: [4, 4, 6, 8], 3: [6], 4: [8]}[teams])
         table = Table(
             players,
             board=BOARD if number % 37 == 0 else ring(rng.choice([9, 13, 16, 24])),
@@ -48,6 +50,7 @@ def games(fog):
             cards=rng.choice(list(CardMode)),
             fortify=rng.choice(list(FortifyMode)),
             combat=rng.choice(list(CombatMode)),
+            **house_rules(rng),
         )
         tables.append(table.start().play(seed, 110, rng.choice([0.05, 0.3]), later_interruption))
         if number % 4 == 0 and (in_play := [s.seq for s in table.states if s.stage is Stage.PLAYING]):
@@ -76,6 +79,8 @@ def test_the_random_games_reach_every_event_and_ending():
     due = {*get_args(e.PositionEvent | e.TableEvent | e.FogEvent), e.Undone, e.TeamsFormed, e.Withheld}
     assert due - seen - {e.DeckRefilled} == rewinds
     assert {table.state.outcome.ending for table in tables} == set(Ending)
+    eight = [state.position for table in tables for state in table.states if len(state.seats) == 8]
+    assert any(p.dug_in for p in eight) and any(p.passed_on for p in eight)
 
 
 @each_fog
@@ -116,7 +121,7 @@ def eyes(state, viewer):
     near = {b for a, ends in enumerate(board.neighbours) for b in ends if a in own}
     near |= {a for a, ends in enumerate(board.neighbours) if own & set(ends)}
     if p.phase is Phase.CLAIM:
-        near |= {t for t, owner in enumerate(p.owners) if owner != NEUTRAL}
+        near |= {t for t, owner in enumerate(p.owners) if owner != NEUTRAL or len(state.seats) > 2}
     return side, own | near, playing and p.turn in side
 
 
@@ -138,6 +143,7 @@ def with_other_secrets(state, viewer, spared, shown_cards, rng):
     p = updated(p, raised=p.raised + sum(armies) - sum(state.position.armies))
     if not sees_turn:
         p = updated(p, attacked=rng.random() < 0.5 and p.attacked)
+        p = updated(p, dug_in=p.dug_in if rng.random() < 0.5 else ())
     return updated(state, position=p)
 
 

@@ -31,7 +31,7 @@ def names(table):
     ("changes", "code"),
     [
         ({"seats": (Seat("", 0),)}, "bad_seat_count"),
-        ({"seats": tuple(Seat("", n) for n in range(7))}, "bad_seat_count"),
+        ({"seats": tuple(Seat("", n) for n in range(9))}, "bad_seat_count"),
         ({"settings": Settings(mode=Mode.MISSION)}, "bad_seat_count"),
         ({"settings": Settings(max_rounds=0)}, "bad_settings"),
         ({"settings": Settings(turn_seconds=0)}, "bad_settings"),
@@ -100,16 +100,16 @@ def test_a_player_is_followed_when_seats_shift():
 def test_a_colour_is_taken_from_a_bot_but_not_from_a_person():
     table = seated("Ann", "Bob", people=2, bots=1)
     assert refused(table, c.ChooseColour(1), by=0) == "colour_taken"
-    assert refused(table, c.ChooseColour(6), by=0) == "bad_colour"
+    assert refused(table, c.ChooseColour(8), by=0) == "bad_colour"
     table.do(0, c.ChooseColour(2))
     assert [seat.colour for seat in table.state.seats] == [2, 1, 0]
 
 
-def test_bots_take_open_seats_and_then_new_ones_up_to_six():
+def test_bots_take_open_seats_and_then_new_ones_up_to_eight():
     table = seated("Bot-Ada", people=2)
-    for _ in range(5):
+    for _ in range(7):
         table.do(None, c.AddBot(BotLevel.EASY))
-    assert len(set(names(table))) == len({seat.colour for seat in table.state.seats}) == 6
+    assert len(set(names(table))) == len({seat.colour for seat in table.state.seats}) == 8
     assert refused(table, c.AddBot(BotLevel.EASY)) == refused(table, c.AddSeat()) == "bad_seat_count"
 
 
@@ -137,3 +137,33 @@ def test_the_lobby_closes_when_the_game_starts():
     assert refused(table, c.Join("Di", b"")) == "game_full"
     for by, command in ((0, c.Leave()), (None, c.Start()), (None, c.AddSeat()), (None, c.ClearSeat(0))):
         assert refused(table, command, by) == "already_started"
+
+
+@pytest.mark.parametrize(
+    ("players", "size", "teams", "reason"),
+    [
+        (7, 6, None, "This map has 6 territories, too few for 7 players. Choose a larger map."),
+        (7, 12, 2, "2 teams take 4, 6 or 8 players, not 7."),
+        (8, 12, 3, "3 teams take 6 players, not 8."),
+        (6, 12, 4, "4 teams take 8 players, not 6."),
+    ],
+)
+def test_a_table_that_does_not_fit_its_map_or_its_teams_is_told_why(players, size, teams, reason):
+    table = Table(players, board=ring(20))
+    table.do(None, c.Configure(Settings(teams=teams), ring(size)))
+    with pytest.raises(Refusal) as caught:
+        table.start()
+    assert caught.value.message == reason
+
+
+def test_the_host_gives_hints_to_one_person_and_they_end_when_that_person_goes():
+    table = seated("Ann", "Bob", people=3, bots=1)
+    assert refused(table, c.GiveHints(0, True), by=0) == "not_host"
+    assert refused(table, c.GiveHints(2, True)) == refused(table, c.GiveHints(3, True)) == "no_player"
+    assert table.do(None, c.GiveHints(1, True)) == (e.HintsChanged(1, True),)
+    assert [seat.hints for seat in table.state.seats] == [False, True, False, False]
+    assert refused(table, c.GiveHints(1, True)) == "no_change"
+    table.do(1, c.Leave())
+    assert not table.start().state.seats[1].hints
+    table.do(None, c.GiveHints(0, True))
+    assert table.shown(None)[-1].events == (e.HintsChanged(0, True),)

@@ -12,7 +12,7 @@ from hypothesis import given, settings, strategies as st
 
 from tests.rules.scenes import BOARD
 from tests.rules.strategies import NUMBERS, values
-from tests.rules.tables import Table, fold, ring
+from tests.rules.tables import Table, fold, house_rules, ring
 from warlog.client.joining.forking import fork_plan
 from warlog.log.audit import audit
 from warlog.log.upgrade import decode_record
@@ -42,8 +42,9 @@ def games(mode):
         seed = f"{mode} {number}"
         rng = Random(seed)
         options = {"setup": setup, "cards": cards, "fortify": fortify, "combat": combat, "mode": mode}
-        players = rng.randint(3 if mode is Mode.MISSION else 2, 6)
         board = BOARD if number % 26 == 0 else ring(rng.choice([6, 9, 13, 16]))
+        players = rng.randint(3 if mode is Mode.MISSION else 2, min(8, len(board.territories)))
+        options |= house_rules(rng)
         limits = {"max_rounds": rng.choice([None, None, 3]), "turn_seconds": 60}
         table = Table(players, board=board, secret=number, **options, **limits).start()
         tables.append(table.play(seed, records=130, mischief=rng.choice([0, 0.1, 0.4])))
@@ -64,7 +65,8 @@ def moments(mode, every=1, every_game=1):
 def test_the_random_games_reach_every_event_of_play_and_every_ending():
     tables = [table for mode in Mode for table in games(mode)]
     seen = {type(event) for table in tables for sealed in table.records for event in sealed.record.events}
-    assert seen >= {*get_args(e.PositionEvent), e.Undone, e.Rewound, e.Resigned, e.TimedOut, e.SpectatorSaid}
+    due = {*get_args(e.PositionEvent), e.Undone, e.Rewound, e.Resigned, e.TimedOut, e.SpectatorSaid}
+    assert due - seen == {e.Inherited}  # games with teams are in test_fog_properties.py
     assert {table.state.outcome.ending for table in tables} == set(Ending) - {Ending.LAND}
 
 

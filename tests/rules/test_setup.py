@@ -4,16 +4,16 @@ import pytest
 from attrs import evolve as replace
 
 from tests.rules.scenes import BOARD, only
-from tests.rules.tables import RING, Table, ring
+from tests.rules.tables import NAMES, RING, Table, ring
 from warlog.rules import commands as c, events as e
 from warlog.rules.board import Card, Continent, Mission, Symbol, board_fault
 from warlog.rules.choices import Choices
 from warlog.rules.errors import Refusal
 from warlog.rules.goals import current_mission
-from warlog.rules.settings import Mode, Setup
+from warlog.rules.settings import Deal, Mode, Setup
 from warlog.rules.state import NEUTRAL, Phase
 
-ALLOWANCE = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
+ALLOWANCE = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20, 7: 18, 8: 16}
 
 
 def set_up(table):
@@ -77,7 +77,7 @@ def test_a_broken_board_is_told_why(changes, reason):
 def test_board_totals_equal_the_starting_allowance(players, setup):
     position = set_up(Table(players, board=BOARD, setup=setup).start())
     assert [position.army_total(seat).seen for seat in range(players)] == [ALLOWANCE[players]] * players
-    assert position.army_total(NEUTRAL).seen == (40 if players == 2 else 0)
+    assert position.army_total(position.nobody - 1).seen == (40 if players == 2 else 0)
     assert position.nobody not in position.owners
     assert (position.turn, position.phase) == (position.order[0], Phase.REINFORCE)
 
@@ -95,13 +95,53 @@ def test_the_seats_that_move_last_get_the_extra_territories(players, shares):
     assert set(position.armies) == {1}
 
 
-def test_every_turn_order_and_every_deal_is_about_as_likely():
-    positions = [Table(3, board=ring(6), secret=n).start().state.position for n in range(600)]
+@pytest.mark.parametrize("deal", Deal)
+def test_every_turn_order_and_every_deal_is_about_as_likely(deal):
+    positions = [Table(3, board=ring(6), secret=n, deal=deal).start().state.position for n in range(600)]
     orders = Counter(position.order for position in positions)
     assert len(orders) == 6
     assert all(70 < times < 130 for times in orders.values())
     lands = Counter((t, p.order.index(owner)) for p in positions for t, owner in enumerate(p.owners))
     assert all(160 < times < 240 for times in lands.values())
+
+
+def largest_gaps(players, **options):
+    """Over some deals: between the shares of one continent, and between the armies on one player's land."""
+    shares, garrisons = [], []
+    for secret in range(12):
+        p = Table(players, board=BOARD, secret=secret, setup=Setup.AUTO, **options).start().state.position
+        owners = set(p.owners)
+        shares += [[[p.owners[t] for t in members].count(o) for o in owners] for members in BOARD.members]
+        garrisons += [[p.armies[t] for t in p.territories_of(owner)] for owner in owners]
+    return [max(max(each) - min(each) for each in found) for found in (shares, garrisons)]
+
+
+@pytest.mark.parametrize("players", ALLOWANCE)
+def test_the_usual_deal_shares_each_continent_and_spreads_the_armies_evenly(players):
+    assert max(largest_gaps(players)) == 1
+    assert min(largest_gaps(players, deal=Deal.RANDOM)) > 2
+
+
+@pytest.mark.parametrize(("players", "nobody"), [(6, 7), (7, 9), (8, 9)])
+def test_unclaimed_land_has_the_number_after_the_neutrals(players, nobody):
+    """The lobby has eight seats until the start removes the open ones."""
+    table = Table(8, setup=Setup.DRAFT)
+    for name in NAMES[:players]:
+        table.join(name)
+    table.do(None, c.Start())
+    position = table.state.position
+    assert (set(position.owners), len(position.hands), len(position.reserves)) == ({nobody}, nobody, nobody)
+    assert [table.state.name_of(owner) for owner in (nobody - 1, nobody)] == ["Neutral", "Nobody"]
+
+
+def test_a_draft_of_eight_deals_nothing_to_the_seat_that_has_the_neutrals_number():
+    position = set_up(Table(8, board=ring(8), setup=Setup.DRAFT).start())
+    assert sorted(position.owners) == [*range(8)]
+
+
+def test_any_of_eight_seats_can_be_a_missions_target():
+    games = (Table(8, board=BOARD, secret=n, mode=Mode.MISSION).start().state for n in range(8))
+    assert {m.target for state in games for m in state.position.missions if m} == {None, *range(8)}
 
 
 def test_a_setup_turn_places_five_armies_or_all_that_remain():

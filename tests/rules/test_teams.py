@@ -84,7 +84,7 @@ def test_a_table_that_cannot_be_played_does_not_start_and_says_why():
         table.join(NAMES[seat])
     for seat in range(3):
         table.do(seat, c.ChooseTeam(0))
-    assert refused(table, None, c.Start()) == "2 teams take 4 or 6 players, not 5."
+    assert refused(table, None, c.Start()) == "2 teams take 4, 6 or 8 players, not 5."
     table.do(None, c.ClearSeat(5))
     assert not ready_to_start(table.state)
     table.do(4, c.Leave())

@@ -161,6 +161,8 @@ class Player(Client):
             return self.rng.choice([c.Whisper(other, f"psst {luck}"), c.SayToTeam(f"go {luck}")])
         if self.party.has_extras and luck < 0.2 and state.to_move() == seat:
             return c.Place(self.rng.randrange(len(state.position.owners)), 1)  # to hear whose it is
+        if state.settings.teams and state.position.hands[seat] and luck > 0.9:
+            return c.Resign()  # so that cards pass on
         if seat in awaited_voters(state):
             return c.AnswerRewind(luck < 0.8)
         if state.to_move() != seat:
@@ -207,5 +209,7 @@ class Host(Client):
             return c.AnswerSeatRequest(state.seat_requests[0].player, luck < 0.9)
         if self.party.has_extras and luck < 0.03:
             return c.CallLastRound()
+        if self.party.has_extras and luck > 0.97:
+            return c.GiveHints(0, not state.seats[0].hints)
         away = self.session.status and state.position.turn not in self.session.status.connected
         return c.HandToBot(state.position.turn, BotLevel.EASY) if away and luck < 0.3 else None

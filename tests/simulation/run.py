@@ -13,14 +13,14 @@ from unittest.mock import patch
 from attrs import evolve as replace
 from structlog.testing import capture_logs
 
-from tests.rules.tables import NAMES, ring
+from tests.rules.tables import NAMES, house_rules, ring
 from tests.simulation import checker
 from tests.simulation.clients import Client, Host, LateFriend, Player
 from tests.simulation.evening import simulate_evening
 from tests.simulation.world import Universe
 from warlog.bots import seated
 from warlog.rules import commands as c
-from warlog.rules.settings import BotLevel, CombatMode, Fog, Mode, Settings, Setup
+from warlog.rules.settings import BotLevel, CardMode, CombatMode, Fog, Mode, Settings, Setup
 from warlog.rules.state import Stage
 
 BOARD, WIDE_BOARD = ring(6), ring(14)
@@ -50,9 +50,9 @@ class Party:
             self.clients.append(LateFriend(universe, "Latecomer", self))
 
     def _choose_extras(self, rng):
-        teams = rng.choice([None, 2])
-        self.board = rng.choice([BOARD, WIDE_BOARD, WIDE_BOARD])
-        self.bots = (BotLevel.RANDOM,) * (4 - self.people if teams else 1)
+        teams, seats = rng.choice([(None, self.people + 1), (2, 4)] * 3 + [(None, 7), (2, 8), (4, 8)])
+        self.board = rng.choice([BOARD, WIDE_BOARD, WIDE_BOARD]) if seats <= 6 else WIDE_BOARD
+        self.bots = (BotLevel.RANDOM,) * (seats - self.people)
         self.settings = replace(
             self.settings,
             mode=Mode.WORLD if teams and self.settings.mode is Mode.MISSION else self.settings.mode,
@@ -60,6 +60,8 @@ class Party:
             fog=rng.choice([Fog.FULL, *Fog]),
             open_spectating=rng.random() < 0.25,
             land_to_win=rng.choice([None, 70]),
+            cards=rng.choice([CardMode.ESCALATING, CardMode.RISING]),
+            **house_rules(rng),
         )
 
     def command_of(self, client, state):
@@ -83,7 +85,7 @@ class Party:
 def simulate(seed, has_extras=False):
     """How often each mishap and each event happened. Raises `Violation` if a promise was broken.
 
-    A game that `has_extras` has whispers and a late friend, and may have teams or fog.
+    A game that `has_extras` has whispers and a late friend, and may have any option, or eight seats.
     """
     bots_saw, real_view = [], seated.View
 

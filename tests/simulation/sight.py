@@ -2,7 +2,7 @@
 
 from copy import copy
 
-NEUTRAL, NOBODY = 6, 7
+NEUTRAL = 6
 PRIVATE_FIELDS = {"mission_dealt": "mission", "capital_chosen": "territory"}
 FOR_OWN_SIDE = {"armies_granted", "territories_dealt", "armies_scattered", "undone"}
 
@@ -13,7 +13,9 @@ class Truth:
     def __init__(self, created):
         self.settings = created["settings"]
         self.borders = [territory["neighbours"] for territory in created["board"]["territories"]]
-        self.owners, self.armies = [NOBODY] * len(self.borders), [0] * len(self.borders)
+        self.seats = len(created["seats"])
+        nobody = 7 if self.seats <= 6 else 9
+        self.owners, self.armies = [nobody] * len(self.borders), [0] * len(self.borders)
         self.teams, self.out = None, set()
         self.turn, self.drafting, self.playing = None, False, False
         self._boards = {}
@@ -36,6 +38,8 @@ class Truth:
                 self.turn, self.drafting = seat, phase == "claim"
             case {"type": "resigned" | "eliminated", "seat": seat}:
                 self.out.add(seat)
+            case {"type": "inherited", "seat": seat, "heir": heir}:
+                self.owners = [heir if owner == seat else owner for owner in self.owners]
             case {"type": "territories_dealt" | "armies_scattered" | "territory_claimed", "seat": seat}:
                 for territory in event.get("territories", [event.get("territory")]):
                     self.owners[territory] = seat
@@ -66,7 +70,8 @@ class Truth:
         return self.team(seat) if still_in else None if self.settings["open_spectating"] else set()
 
     def sees_armies(self, seat, territory):
-        if (eyes := self.eyes(seat)) is None or (self.drafting and self.owners[territory] != NEUTRAL):
+        is_neutral = self.seats == 2 and self.owners[territory] == NEUTRAL
+        if (eyes := self.eyes(seat)) is None or (self.drafting and not is_neutral):
             return True
         near = {territory, *self.borders[territory]}
         near |= {other for other, ends in enumerate(self.borders) if territory in ends}
@@ -100,7 +105,7 @@ def allowed(event, seat, truth, has_seat_yet):
         return event | {PRIVATE_FIELDS[kind]: None}
     if kind == "card_drawn" and event["seat"] not in truth.team(seat):
         return event | {"card": None}
-    if kind == "eliminated" and event["by"] not in truth.team(seat):
+    if kind in ("eliminated", "inherited") and event.get("by", event.get("heir")) not in truth.team(seat):
         return event | {"cards": [None] * len(event["cards"])}
     if kind == "spectator_said":
         return event if seat is None else None
@@ -124,8 +129,10 @@ def fog_event_is_allowed(event, seat, before, after):
     board, eyes = after.board(seat), after.eyes(seat)
     if event[0] != "surveyed":
         return all(seen == board[land] != before.board(seat)[land] for land, *seen in event[1])
-    (owners, armies, _, _, turn, _, reserves, to_place, hands, *_, raised, fallen), dice_rolled = event[1:]
+    position, dice_rolled = event[1:]
+    owners, armies, _, _, turn, _, reserves, to_place, hands, *_, raised, fallen, dug_in, _ = position
     counts = [] if eyes is None else [raised, fallen, dice_rolled, None if turn in eyes else to_place]
+    counts += [] if eyes is None or turn in eyes else dug_in
     counts += [reserve for other, reserve in enumerate(reserves) if eyes is not None and other not in eyes]
     counts += [card for other, hand in enumerate(hands) if other not in after.team(seat) for card in hand]
     is_due = before.eyes(seat) != eyes

@@ -27,6 +27,8 @@ EVENTS = [
     "last_round_called",
     "conquered",
     "undone",
+    "inherited",
+    "hints_changed",
 ]
 
 
@@ -105,6 +107,7 @@ def give_a_late_friend_the_seats_old_whispers(patch):
         survey_with("armies"),  # the first state
         export_the_log_early,  # the log
         *map(tell_everyone, (e.Attacked, e.ArmiesPlaced, e.PhaseChanged)),
+        tell_everyone(e.Inherited),  # a teammate's cards
         tell_everyone(e.Undone),  # the undo history
         catch_up_with_the_first_seats_records,  # a rejoin
         survey_with("raised"),  # totals

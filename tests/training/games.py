@@ -20,12 +20,23 @@ from warlog.rules.board import Board
 from warlog.rules.decide import decide
 from warlog.rules.dice import CommittedDice, commit, secret_from_seed
 from warlog.rules.fold import apply
-from warlog.rules.settings import BotLevel, CardMode, CombatMode, Fog, FortifyMode, Mode, Settings, Setup
+from warlog.rules.settings import (
+    BotLevel,
+    CardMode,
+    CombatMode,
+    Deal,
+    Fog,
+    FortifyMode,
+    Mode,
+    Settings,
+    Setup,
+)
 from warlog.rules.state import Phase, Seat, State
 from warlog.rules.update import updated
 
 RANDOM, EASY, NORMAL, HARD = BotLevel.RANDOM, BotLevel.EASY, BotLevel.NORMAL, BotLevel.HARD
 ROUND_CAP = 100
+CAPS = (6, 10, 15, 20, 25, 30, 50)
 
 
 class Stacker(NormalBot):
@@ -114,26 +125,43 @@ def any_table(rng, levels, largest=120):
     name = rng.choice(["classic"] * 4 + ["isles", "isles"] + [None] * 4)  # realms is kept for the trial
     size = round(12 * (largest / 12) ** rng.random())
     board = load_map(name).board if name else invented_board(size, rng.randrange(10**6))
-    players = rng.choice([2, 3, 3, 4, 4, 4, 5, 6])
-    teams = rarely(0.25, 2, players // 2) if players in (4, 6) else None
+    players = rng.choice([2, 3, 3, 4, 4, 4, 5, 6, 7, 8, 8])
+    teams = rarely(0.25, 2, players // 2) if players in (4, 6, 8) else None
     modes = [Mode.WORLD, Mode.WORLD, Mode.CAPITAL] + [Mode.MISSION] * (players > 2 and not teams)
     options = {
         "mode": rng.choice(modes),
         "setup": rng.choice([Setup.DEAL, Setup.DEAL, Setup.AUTO, Setup.AUTO, Setup.DRAFT]),
-        "cards": rarely(0.3, CardMode.FIXED, CardMode.FIXED, CardMode.NONE),
+        "cards": rarely(0.4, CardMode.FIXED, CardMode.FIXED, CardMode.RISING, CardMode.RISING, CardMode.NONE),
         "fortify": rarely(0.1, FortifyMode.ADJACENT, FortifyMode.UNLIMITED),
         "combat": rarely(0.15, CombatMode.ARMELLO),
         "max_rounds": rarely(0.15, 3, 5, 8, 10, 15),
         "teams": teams,
         "fog": rarely(0.12, Fog.LIGHT, Fog.FULL),
         "land_to_win": rarely(0.1, 55, 60, 70, 80),
+        "deal": rarely(0.3, Deal.RANDOM),
+        "card_cap": rarely(0.15, *CAPS),
+        "trench": rarely(0.2, True),
     }
     settings = Settings(**{name: value for name, value in options.items() if value})
     return Table(board, settings, tuple(rng.choice(levels) for _ in range(players)), rarely(0.4, 0.1) or 0.0)
 
 
+def house_table(rng, levels):
+    """The classic board with a house rule, or with many players."""
+    cap, rising = {"card_cap": rng.choice(CAPS)}, {"cards": CardMode.RISING}
+    rules = rng.choice([{}, cap, rising, {"trench": True}, {"trench": True}, {"trench": True} | cap])
+    players = rng.choice([4, 4, 4, 6, 8] if rules else [7, 8, 8])
+    return Table(classic(), Settings(**rules), tuple(rng.choice(levels) for _ in range(players)))
+
+
 def table_for(series, rng):
     match series:
+        case "house":
+            return replace(house_table(rng, [NORMAL]), slips=rng.choice([0, 0, 0, 0.08]))
+        case "house-hard":
+            return house_table(rng, [VARIED])
+        case "normal-capitals":
+            return four(NORMAL, mode=Mode.CAPITAL)
         case "normal":
             return replace(four(NORMAL), slips=rng.choice([0, 0, 0, 0.08]))
         case "giants":

@@ -15,7 +15,8 @@ from tests.training.games import games
 from warlog.evaluation.chances.model import WEIGHTS
 from warlog.rules import redact
 
-SERIES = {"normal": 3000, "stacker": 1500, "any": 3000, "giants": 3500, "hard": 1200, "any-hard": 400}
+SERIES = {"normal": 3000, "stacker": 1500, "any": 3500, "giants": 3500, "house": 3000, "normal-capitals": 600}
+SERIES |= {"hard": 1000, "any-hard": 300, "house-hard": 400}
 EMPHASIS = {"any-hard": 2.0}  # these games are slow to play, so each counts for more
 
 

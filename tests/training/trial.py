@@ -10,7 +10,8 @@ from tests.training.boards import invented_board
 from tests.training.games import HARD, NORMAL, STACKER, Table, four, games
 from warlog.maps import load_map
 from warlog.projections.review.chance import win_chances
-from warlog.rules.settings import CardMode, Fog, Mode, Settings
+from warlog.rules.settings import CardMode, Deal, Fog, Mode, Settings
+from warlog.rules.state import MAX_SEATS
 
 
 def on_an_unseen_map(number):
@@ -28,12 +29,18 @@ TRIALS = {
     "teams": (400, lambda _: four(NORMAL, teams=2)),
     "fixed-cards": (200, lambda _: four(NORMAL, cards=CardMode.FIXED)),
     "full-fog": (200, lambda _: four(NORMAL, fog=Fog.FULL)),
+    "eight": (500, lambda _: Table(classic(), Settings(), (NORMAL,) * 8)),
+    "trench": (400, lambda _: four(NORMAL, trench=True)),
+    "eight-trench": (200, lambda _: Table(classic(), Settings(trench=True), (NORMAL,) * 8)),
+    "rising-cards": (400, lambda _: four(NORMAL, cards=CardMode.RISING)),
+    "capped-cards": (400, lambda _: four(NORMAL, card_cap=15)),
+    "random-deal": (400, lambda _: four(NORMAL, deal=Deal.RANDOM)),
 }
 
 
 def by_side(state, values):
     sides = dict.fromkeys(map(state.side_of, range(len(state.seats))))
-    return [sum(values[seat] for seat in side) for side in sides] + [0] * (6 - len(sides))
+    return [sum(values[seat] for seat in side) for side in sides] + [0] * (MAX_SEATS - len(sides))
 
 
 def scores(chances, armies, won):
@@ -52,8 +59,11 @@ def scores(chances, armies, won):
 def measured(played):
     turns = [(state, game.winners[0]) for game in played for state in game.turns]
     chances = [by_side(state, win_chances(state)) for state, _ in turns]
-    armies = [by_side(state, [state.position.army_total(s).seen for s in range(6)]) for state, _ in turns]
-    won = [by_side(state, [seat == winner for seat in range(6)]) for state, winner in turns]
+    armies = [
+        by_side(state, [state.position.army_total(s).seen for s in range(len(state.seats))])
+        for state, _ in turns
+    ]
+    won = [by_side(state, [seat == winner for seat in range(MAX_SEATS)]) for state, winner in turns]
     return scores(*(np.array(each, float) for each in (chances, armies, won)))
 
 

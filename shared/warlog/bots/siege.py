@@ -16,10 +16,11 @@ SIEGE_ROUND = 15
 LAST_ROUNDS = 5  # so near a round limit, land counts for more than a siege
 
 
-def is_siege_time(view: View) -> bool:
+def is_siege_time(view: View, without_trench_from: int | None = None) -> bool:
+    first = SIEGE_ROUND if view.settings.trench else without_trench_from
     limit = view.settings.max_rounds
     is_ending = limit is not None and limit - view.round < LAST_ROUNDS
-    return view.settings.trench and view.round >= SIEGE_ROUND and not is_ending
+    return first is not None and view.round >= first and not is_ending
 
 
 def weakest_neighbour(view: View) -> int | None:

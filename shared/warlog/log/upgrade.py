@@ -25,7 +25,7 @@ from warlog.rules.state import Parent, Position, Seat
 
 T = TypeVar("T")
 
-_SETTINGS_OF_FORMAT_1 = 8
+_SETTINGS_OF_FORMAT_1 = 9
 # A new switch or number needs no line here: it was off.
 _LATER_OPTIONS_OFF = {
     setting.name: False if setting.annotation is bool else None

@@ -250,6 +250,8 @@ class Settings:
             refusal="The land to win must be from {least} to {most} percent.",
         ),
     )
+    # A resigned teammate's land and cards pass on. No table chooses this: only older games lack it.
+    inheritance: bool = True
     deal: Deal = option(
         Deal.FAIR,
         OneOf(
@@ -287,8 +289,6 @@ class Settings:
             },
         ),
     )
-    # A resigned teammate's land and cards pass on. No table chooses this: only older games lack it.
-    inheritance: bool = True
 
     @property
     def has_fog(self) -> bool:

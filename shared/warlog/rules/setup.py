@@ -31,7 +31,7 @@ def start_game(d: Decision) -> None:
     d.emit(e.GameStarted(tuple(order)))
     d.emit(*(e.ArmiesGranted(seat, armies, e.Grant.SETUP) for seat in order + neutral))
     for seat, territories in dealt_territories(d.state, d.dice).items():
-        if seat == NEUTRAL or d.state.settings.setup is not Setup.DRAFT:
+        if seat in neutral or d.state.settings.setup is not Setup.DRAFT:
             d.emit(e.TerritoriesDealt(seat, territories))
     counter = count()
     for seat in order + neutral if d.state.settings.setup is Setup.AUTO else neutral:

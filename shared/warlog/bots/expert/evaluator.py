@@ -11,7 +11,7 @@ from warlog.bots.hard.planner import raid_odds, split_reserve
 from warlog.bots.hard.routes import PlanningPosition, Route, in_attack_order, raids_of
 from warlog.bots.hard.weights import Weights
 from warlog.evaluation.chances.features import Features
-from warlog.evaluation.chances.model import side_chances
+from warlog.evaluation.chances.model import WEIGHTS, side_chances
 from warlog.evaluation.simulator import FastPosition, chance_of_a_set
 from warlog.evaluation.survey import Survey
 
@@ -25,6 +25,7 @@ class ModelEvaluator(Evaluator):
         super().__init__(view, weights)
         self.land_wanted = min(filter(None, (self.land_wanted, self.objective.any_land)), default=0)
         self._features, self._model_share = Features(self.simulator), model_share
+        self._network = WEIGHTS if view.settings.trench else SELF_PLAY_WEIGHTS  # self-play had no trench
 
     def _value(self, survey: Survey, cards: int, may_fortify: bool) -> float:
         """`hard`'s formula keeps a share, since the model misses small gains and misjudges odd boards."""
@@ -32,7 +33,7 @@ class ModelEvaluator(Evaluator):
         if by_formula == 1 or self.simulator.start.round == self.simulator.state.final_round:
             return by_formula
         after = self._after_turn(survey.owners, survey.armies, cards)
-        chance = side_chances(self._features, after, SELF_PLAY_WEIGHTS, survey)[self.seat]
+        chance = side_chances(self._features, after, self._network, survey)[self.seat]
         if self.objective.exists:
             chance += (1 - chance) * STILL_OPEN * self.chance_to_finish(after)
         by_model = (chance + CHANCE_FLOOR) / (1 + CHANCE_FLOOR)

@@ -25,6 +25,7 @@ REPLAN_DROP = 0.1  # a plan whose chance has dropped by this much is made again
 MOST_SURE_CARDS = 12  # attacks that are compared when it attacks only to earn a card
 LEAST_FORTIFY_GAIN = 0.002  # the least gain, as a part of the position's value, for a second fortification
 LATE_SIEGE_ROUND = 30  # from here on it lays siege whatever that costs, so that every game ends
+ENDLESS_ROUND = 70  # and from here on without the trench too, when even impatience has not ended it
 
 
 @frozen
@@ -54,7 +55,7 @@ class HardBot(Bot):
         if choices.must_trade:
             self._plan = None
             return Hint(c.Trade(choices.sets[0]), "five cards or more force a trade")
-        if is_siege_time(view) and _lays_siege(view, evaluator) and (move := siege_move(view)):
+        if is_siege_time(view, ENDLESS_ROUND) and _lays_siege(view, evaluator) and (move := siege_move(view)):
             self._plan = None
             return Hint(move, reasons.for_siege(view))
         if choices.to_place:
