@@ -8,7 +8,7 @@ import numpy as np
 
 from tests.training.boards import invented_board
 from tests.training.games import HARD, NORMAL, STACKER, Table, four, games
-from warlog.maps import load_map
+from warlog.maps import classic, load_map
 from warlog.projections.review.chance import win_chances
 from warlog.rules.settings import CardMode, Deal, Fog, Mode, Settings
 from warlog.rules.state import MAX_SEATS
