@@ -22,6 +22,7 @@ from tests.rules.scenes import (
 from tests.rules.tables import Table
 from warlog.rules import commands as c, events as e
 from warlog.rules.choices import Choices
+from warlog.rules.fold import apply_untrusted
 from warlog.rules.redact import redact, view
 from warlog.rules.settings import Fog, Setup
 from warlog.rules.state import Ending, Total
@@ -88,7 +89,19 @@ def test_no_undo_or_rewind_crosses_it():
     scene = teams()
     assert kinds(scene.when(c.Resign()))[:3] == [e.Resigned, e.Inherited, e.TurnStarted]
     assert scene.refuses(c.Undo(), by=BOB) == "nothing_to_undo"
-    assert scene.refuses(c.AskRewind(), by=BOB) == "nothing_to_rewind"
+    scene.when(Choices(scene.state, BOB).passive(), by=BOB)
+    scene.when(c.AskRewind(), by=BOB)
+    scene.when(c.AnswerRewind(True), by=CY)
+    assert e.Rewound in kinds(scene.when(c.AnswerRewind(True), by=DI))
+    assert (scene.position.owners[PERU], scene.position.passed_on) == (CY, (ANN,))
+
+
+@pytest.mark.parametrize("forged", [e.Inherited(CY, BOB, CARDS), e.Inherited(ANN, CY, ())])
+def test_a_log_cannot_pass_land_to_a_rival_or_from_someone_who_plays_on(forged):
+    scene = teams()
+    scene.when(c.Resign(), by=CY)
+    with pytest.raises(ValueError, match="not its heir"):
+        apply_untrusted(scene.state, [forged])
 
 
 def test_it_also_passes_on_before_a_game_is_scored():

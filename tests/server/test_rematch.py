@@ -7,7 +7,7 @@ from warlog.log.chain import read_chain
 from warlog.protocol import messages as m
 from warlog.rules import commands as c, events as e
 from warlog.rules.errors import Refusal
-from warlog.rules.settings import BotLevel
+from warlog.rules.settings import BotLevel, Deal
 from warlog.rules.state import Stage
 from warlog.server.game.rematch import ABSENCE_SECONDS
 
@@ -134,10 +134,10 @@ def test_a_bot_never_takes_a_held_seat(old):
     new = rematch(old)
     new.host.do(c.ClearSeat(0))
 
-    for _ in range(4):
+    for _ in range(6):
         new.host.do(c.AddBot(BotLevel.EASY))
 
-    assert (held(new), len(new.state.seats)) == (["Bob", "Cy"], 6)
+    assert (held(new), len(new.state.seats)) == (["Bob", "Cy"], 8)
     assert "held for Bob and Cy" in new.host.submit(c.AddBot(BotLevel.EASY)).message
 
 
@@ -163,3 +163,24 @@ async def test_a_real_client_that_quits_gives_up_its_seat_and_one_that_stays_kee
         await live.join(summary, "Zed")
         await live.enter(await bob.rematch())
         await again.link.until(lambda: again.link.state.stage is Stage.PLAYING)
+
+
+@pytest.mark.parametrize(("name", "has_hints"), [("Cy", True), ("Zed", False)])
+def test_a_rematch_keeps_hints_for_the_person_and_not_for_the_seat(bench, name, has_hints):
+    old = bench.game(3)
+    old.host.do(c.GiveHints(2, True))
+    old.host.do(c.Abandon())
+    new = rematch(old)
+    if has_hints:
+        accept(old, new, 2)
+    else:
+        new.host.do(c.ClearSeat(2))
+        new.join(name)
+    assert (new.state.seats[2].name, new.state.seats[2].hints) == (name, has_hints)
+
+
+def test_the_rematch_of_a_game_with_the_old_rules_takes_todays(bench):
+    old = bench.game(2, deal=Deal.RANDOM, inheritance=False)
+    old.host.do(c.Abandon())
+    settings = rematch(old).state.settings
+    assert (settings.deal, settings.inheritance) == (Deal.FAIR, True)

@@ -195,7 +195,8 @@ async def test_a_spectator_who_was_looking_back_returns_to_that_moment_and_has_n
     assert not again.screen.get("hasGameMenu") and evening.ann.screen["hasGameMenu"]
 
 
-async def test_a_waiting_player_sees_odds_and_a_late_tap_places_nothing(group):
+async def test_a_waiting_player_sees_odds_and_a_late_tap_places_nothing(group, monkeypatch):
+    monkeypatch.setattr("warlog.client.presentation.turn.scouting.GRACE_SECONDS", 600)
     evening = await Evening(group).start()
     ann = evening.ann
     await evening.place(NAMED["Alaska"])
@@ -207,11 +208,13 @@ async def test_a_waiting_player_sees_odds_and_a_late_tap_places_nothing(group):
 
     await ann.send(["Do", "BACK"])
     await eventually(lambda: not ann.screen["odds"])
+    await ann.send(["Scout", NAMED["Alaska"]])
+    await eventually(lambda: ann.screen["odds"])
     for seat in (BOB, CY):
         await evening.place(evening.state.position.territories_of(seat)[0])
         await evening.do(seat, c.EndTurn())
     await eventually(lambda: ann.screen["header"]["mine"])
     before = evening.state.position
-    await ann.send(["Scout", NAMED["Alaska"]], ["Do", "CARDS"])
+    await ann.send(["Scout", NAMED["Alaska"]], ["Pick", NAMED["Alaska"], False, False], ["Do", "CARDS"])
     await ann.has("dialog")
     assert evening.state.position == before

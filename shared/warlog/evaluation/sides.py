@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from warlog.rules.state import MAX_SEATS, State, places_by_seat
-
-MAX_OWNERS = places_by_seat(MAX_SEATS)  # a list this long has a place for every seat and the neutral
+from warlog.rules.state import MAX_OWNERS, State
 
 
 class Sides:

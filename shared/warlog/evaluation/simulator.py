@@ -10,12 +10,21 @@ from functools import cached_property
 from typing import NamedTuple, cast
 
 from warlog.evaluation.objectives import Objective
-from warlog.evaluation.sides import MAX_OWNERS, Sides
+from warlog.evaluation.sides import Sides
 from warlog.evaluation.tables import tables_for
-from warlog.rules.cards import CAPTURE_LIMIT, HAND_LIMIT, capped, next_set_value, set_value, sets_in_hand
+from warlog.rules.cards import (
+    CAPTURE_LIMIT,
+    HAND_LIMIT,
+    capped,
+    next_set_value,
+    set_value,
+    sets_in_hand,
+    sets_owed,
+)
 from warlog.rules.goals import income_of, land_needed
 from warlog.rules.settings import CardMode
-from warlog.rules.state import Phase, Position, State, known, with_item
+from warlog.rules.state import MAX_OWNERS, Phase, Position, State, known, with_item
+from warlog.rules.teams import heir_of
 from warlog.rules.update import updated
 
 AVERAGE_FIXED_SET = 8
@@ -165,10 +174,29 @@ class Simulator:
         hands = enumerate(self.state.position.hands)
         return sum(len(hand) for seat, hand in hands if hand and seat not in after and seat in before)
 
-    def forced_trades(self, cards: int, sets_traded: int) -> tuple[int, int]:
-        """The armies gained and the sets spent, when an elimination leaves a hand with this many cards."""
-        sets = (cards - HAND_LIMIT) // 3 + 1 if cards >= CAPTURE_LIMIT else 0
+    def forced_trades(self, cards: int, sets_traded: int, limit: int = CAPTURE_LIMIT) -> tuple[int, int]:
+        """The armies gained and the sets spent with this many cards, by default after an elimination."""
+        sets = sets_owed(cards) if cards >= limit else 0
         return sum(self.set_value(sets_traded + earlier) for earlier in range(sets)), sets
+
+    def passed_on(self, position: FastPosition) -> FastPosition:
+        """With the land and cards of those who have resigned in this turn in the hands of their heirs."""
+        for seat, heir in self._heirs:
+            if seat in position.owners:
+                cards, hand = tuple(position.cards), position.cards[seat] + position.cards[heir]
+                position = position._replace(
+                    owners=tuple(heir if owner == seat else owner for owner in position.owners),
+                    cards=with_item(with_item(cards, heir, hand), seat, 0),
+                    sets=with_item(
+                        tuple(position.sets), heir, max(position.sets[heir], chance_of_a_set(hand))
+                    ),
+                )
+        return position
+
+    @cached_property
+    def _heirs(self) -> list[tuple[int, int]]:
+        heirs = ((seat, heir_of(self.state, seat)) for seat in self.state.position.order)
+        return [(seat, heir) for seat, heir in heirs if heir is not None]
 
     def has_won_by_conquest(self, owners: Sequence[int]) -> bool:
         """Whether the mover's side has the land that wins at once, or no rival is left."""
@@ -225,8 +253,9 @@ class SimulatedTurn:
         return twin
 
     def with_forced_trades(self) -> "SimulatedTurn":
-        """The turn after the trades that captured cards force. It is this one if there are none."""
-        armies, sets = self.simulator.forced_trades(self.cards, self.sets_traded)
+        """The turn after the trades that its cards force. It is this one if there are none."""
+        limit = CAPTURE_LIMIT if self.has_attacked else HAND_LIMIT
+        armies, sets = self.simulator.forced_trades(self.cards, self.sets_traded, limit)
         if not sets:
             return self
         twin = self.copy()
@@ -284,7 +313,7 @@ class SimulatedTurn:
         if hand != start.cards[seat] and (not has_set or sets_traded != start.sets_traded):
             has_set = chance_of_a_set(hand)
         players = (seat,) if self.has_won() else simulator.next_players(self.owners)
-        return FastPosition(
+        ended = FastPosition(
             tuple(self.owners),
             tuple(armies),
             with_item(tuple(start.cards), seat, hand),
@@ -293,3 +322,4 @@ class SimulatedTurn:
             start.round + 1 if simulator.ends_a_round(players) else start.round,
             players,
         )
+        return simulator.passed_on(ended)

@@ -6,9 +6,9 @@ from heapq import heapify, heappop, heappush
 from math import exp, sqrt
 from typing import NamedTuple
 
-from warlog.evaluation.sides import MAX_OWNERS
 from warlog.evaluation.simulator import Simulator
 from warlog.rules.goals import bonus_receiver
+from warlog.rules.state import MAX_OWNERS
 
 CARRY_OVER = 0.82  # the part of an invading army that goes on after each conquest
 CHEAP_CONQUEST = 2.2  # the armies that a territory costs someone who picks the cheap ones

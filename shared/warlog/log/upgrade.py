@@ -14,7 +14,7 @@ from typing import TypeVar
 from attrs import evolve as replace, frozen
 
 from warlog.log.codec import DecodeError
-from warlog.log.decoder import STRICT, TOLERANT, Decoder
+from warlog.log.decoder import TOLERANT, Decoder
 from warlog.log.fields import fields_of
 from warlog.log.record import FORMAT, Record
 from warlog.log.sizes import MAX_CONTAINERS, DecodeLimits
@@ -38,8 +38,8 @@ _OMITTED: dict[type, dict[str, object]] = {
     Position: {"dug_in": (), "passed_on": ()},
     Parent: {"first_try": None},
 }
-_OLD_RECORDS = Decoder(extra_fields=False, defaults=_OMITTED)
-_OLD_RECEIPTS = Decoder(extra_fields=True, defaults=_OMITTED)
+_RECORDS = Decoder(extra_fields=False, defaults=_OMITTED)
+_RECEIPTS = Decoder(extra_fields=True, defaults=_OMITTED)
 
 
 @frozen
@@ -57,8 +57,8 @@ def decode_record(body: bytes) -> Record:
     # A log has many records, so each must be no denser than a true one, where every value has a key.
     limits = DecodeLimits(containers=min(MAX_CONTAINERS, 40 + len(body) // 10))
     if _format_of(body) == FORMAT:
-        return STRICT.decode(body, Record, limits)
-    old: Record = _OLD_RECORDS.decode(body, _RecordOfFormat2, limits)
+        return _RECORDS.decode(body, Record, limits)
+    old: Record = _RECORDS.decode(body, _RecordOfFormat2, limits)
     return Record(
         old.seq, old.time, old.seat, old.command_id, old.command, old.events, old.rules, old.salt, old.prev
     )
@@ -67,8 +67,9 @@ def decode_record(body: bytes) -> Record:
 def decode_receipt(entry: bytes, kind: type[T], *, has_checksum: bool) -> T:
     """One entry of a receipts file. Without a checksum, an unknown key can only be damage."""
     if not has_checksum:
-        return _OLD_RECORDS.decode(entry, kind)
-    return (TOLERANT if _format_of(entry) == FORMAT else _OLD_RECEIPTS).decode(entry, kind)
+        return _RECORDS.decode(entry, kind)
+    _format_of(entry)  # it refuses a later format
+    return _RECEIPTS.decode(entry, kind)
 
 
 def for_another_game(board: Board, settings: Settings) -> tuple[Board, Settings]:

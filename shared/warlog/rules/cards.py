@@ -45,6 +45,11 @@ def set_value(state: State, cards: Sequence[int]) -> int:
     return capped(state.settings, _ONE_OF_EACH if len(set(symbols)) == len(symbols) else _ALIKE[symbols[0]])
 
 
+def sets_owed(cards: int) -> int:
+    """How many trades bring a hand under the limit."""
+    return max(0, (cards - HAND_LIMIT) // 3 + 1)
+
+
 def bonus_territory(state: State, seat: int, cards: Sequence[int]) -> int | None:
     if state.position.card_bonus_taken and seat == state.position.turn:
         return None

@@ -153,7 +153,8 @@ def evolve(state: State | None, event: e.Event) -> State:
             seats = seats[:seat] + seats[seat + 1 :]
             p = empty_position(state.board, len(seats))
         case e.PlayerJoined(seat, name, player, nonce, person):
-            taken = replace(seats[seat], name=name, player=player, nonce=nonce, person=person)
+            hints = seats[seat].hints and seats[seat].name == name  # a rematch keeps them for that person
+            taken = replace(seats[seat], name=name, player=player, nonce=nonce, person=person, hints=hints)
             seats = with_item(seats, seat, taken)
         case e.BotSeated(seat, name, level):
             seats = with_item(seats, seat, replace(seats[seat], name=name, bot=level, hints=False))

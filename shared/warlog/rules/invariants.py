@@ -49,6 +49,8 @@ def shape_faults(state: State) -> Iterator[str]:
         yield "an unknown territory is named"
     if any(not 0 <= t < size for t in p.dug_in) or len(set(p.dug_in)) < len(p.dug_in):
         yield "this turn's conquests do not fit the map"
+    if p.dug_in and not state.settings.trench:
+        yield "land is dug in where there is no trench"
     if len(set(p.passed_on)) < len(p.passed_on):
         yield "a seat passes its land on twice"
     missions = (*p.missions, *(state.outcome.missions if state.outcome else ()))

@@ -312,4 +312,5 @@ def settings_fault(settings: Settings) -> str | None:
 
 def options_text(settings: Settings) -> str:
     parts = (declared.summed_up(getattr(settings, name)) for name, declared in OPTIONS.items())
-    return ", ".join(filter(None, parts))
+    no_heirs = "no heirs" if settings.teams and not settings.inheritance else ""
+    return ", ".join(filter(None, (*parts, no_heirs)))

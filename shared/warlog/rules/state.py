@@ -15,6 +15,7 @@ from warlog.rules.board import Board, Mission
 from warlog.rules.settings import BotLevel, Settings
 
 MAX_SEATS = 8
+MAX_OWNERS = MAX_SEATS + 1  # a list this long has a place for every seat and the neutral
 NEUTRAL = 6  # owns the third colour's land in a game of two. With seven or eight players, 6 is a seat.
 
 Hand = tuple[int | None, ...]  # cards by index; None is one that this viewer may not see

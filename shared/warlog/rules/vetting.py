@@ -17,6 +17,7 @@ from warlog.rules.lobby import MAX_NAME
 from warlog.rules.settings import settings_fault
 from warlog.rules.state import MAX_SEATS, NEUTRAL, Stage, State
 from warlog.rules.table_commands import MAX_CHAT
+from warlog.rules.teams import heir_of
 from warlog.rules.text import is_clean
 
 _FACES = frozenset(FACES)
@@ -123,6 +124,8 @@ def _vet_together(state: State, event: e.Event) -> None:
         case e.CardsTraded(seat, cards):
             held = sum(card in p.hands[seat] for card in set(cards)) + p.hands[seat].count(None)
             _require(len(cards) == len(set(cards)) == 3 <= held, "a trade is not of three cards in hand")
+        case e.Inherited(seat, heir) if heir != heir_of(state, seat):
+            raise ValueError("land passes to someone who is not its heir")
         case e.Eliminated(seat, _, hand) | e.Inherited(seat, _, hand):
             _require(len(hand) == len(p.hands[seat]), "cards appear or vanish")
         case e.CapitalsRevealed(capitals):

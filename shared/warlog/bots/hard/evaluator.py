@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from warlog.bots.api import View, state_in
 from warlog.bots.hard.weights import Weights
-from warlog.evaluation.sides import MAX_OWNERS
 from warlog.evaluation.simulator import Simulator, chance_of_a_set
 from warlog.evaluation.survey import CHEAP_CONQUEST, Outlook, Survey, rough_win_chance
 from warlog.rules.goals import LEAST_INCOME
 from warlog.rules.settings import CardMode
+from warlog.rules.state import MAX_OWNERS
 
 TUNED_SIZE = 42  # the weights are for a map of this many territories
 STALEMATE_ROUND = 25  # after it, own losses and risks count less each round, so that every game ends

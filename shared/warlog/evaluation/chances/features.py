@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from math import log, log1p, prod
 
 from warlog.evaluation.objectives import Objective
-from warlog.evaluation.sides import MAX_OWNERS
 from warlog.evaluation.simulator import FastPosition, Simulator
 from warlog.evaluation.survey import CARRY_OVER, CHEAP_CONQUEST, Survey, rough_win_chance
 from warlog.rules.cards import CAPTURE_LIMIT
 from warlog.rules.settings import CardMode, CombatMode, FortifyMode, Mode
+from warlog.rules.state import MAX_OWNERS
 
 
 class Features:

@@ -8,10 +8,10 @@ import numpy as np
 
 from warlog.evaluation.chances.features import Features
 from warlog.evaluation.chances.last_round import last_round_chances, race_for_land
-from warlog.evaluation.sides import MAX_OWNERS
 from warlog.evaluation.simulator import FastPosition
 from warlog.evaluation.survey import Survey
 from warlog.odds.rolls import Floats
+from warlog.rules.state import MAX_OWNERS
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 

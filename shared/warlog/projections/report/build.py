@@ -14,7 +14,7 @@ from warlog.rules import events as e
 from warlog.rules.combat import FACES
 from warlog.rules.errors import InputError
 from warlog.rules.goals import income_of
-from warlog.rules.state import MAX_SEATS, Stage, State, known
+from warlog.rules.state import MAX_OWNERS, Stage, State, known
 
 
 @frozen
@@ -58,7 +58,7 @@ class Report:
 def build_report(records: Iterable[Entry]) -> Report:
     """The log may be redacted or unfinished, but not fogged: a report needs the whole board."""
     records, ledger = list(records), DiceLedger()
-    faces: list[Counter[int]] = [Counter() for _ in range(MAX_SEATS + 1)]
+    faces: list[Counter[int]] = [Counter() for _ in range(MAX_OWNERS)]
     history: dict[int, list[RoundFigures]] = {}
     state, rewinds = None, 0
     for before, events, state in walk(records):

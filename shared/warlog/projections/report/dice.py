@@ -14,7 +14,7 @@ from attrs import frozen
 from warlog.odds.rolls import roll_table, table_size
 from warlog.rules.combat import COMBATS, losses
 from warlog.rules.events import Attacked
-from warlog.rules.state import MAX_SEATS, State
+from warlog.rules.state import MAX_OWNERS, State
 from warlog.rules.text import armies
 
 
@@ -57,9 +57,9 @@ class DiceLedger:
     """Rolls that were rewound count too: leaving out those that someone disliked would bias the rest."""
 
     def __init__(self) -> None:
-        self._rolls: list[Counter[RollOdds]] = [Counter() for _ in range(MAX_SEATS + 1)]
-        self._gained = [0] * (MAX_SEATS + 1)
-        self._expected = [0.0] * (MAX_SEATS + 1)
+        self._rolls: list[Counter[RollOdds]] = [Counter() for _ in range(MAX_OWNERS)]
+        self._gained = [0] * MAX_OWNERS
+        self._expected = [0.0] * MAX_OWNERS
 
     def see(self, before: State, attack: Attacked) -> None:
         combat, armies = before.settings.combat, before.position.armies_on

@@ -129,7 +129,7 @@ def win_chances(state: State) -> list[float]:
     if state.outcome:  # a draw, which is scored like the position after the last round
         [sides] = chance.at_turn_start([start._replace(round=position.round + 1)])
     elif _is_turn_start(state):
-        [sides] = chance.at_turn_start([start])
+        [sides] = chance.at_turn_start([simulator.passed_on(start)])
     else:  # a fork can begin in the middle of a turn
         [sides] = chance.in_mid_turn([SimulatedTurn(simulator)])
     return [float(np.clip(sides[seat], 0, 1)) / len(state.side_of(seat)) for seat in seats]

@@ -92,10 +92,11 @@ def _describe(actual: BattleResult, attackers: int, results: BattleResults, *, i
 
 def _of_card(turn: Turn) -> Floats:
     last: Played | None = turn.moves[-1] if turn.moves else None
-    if not last or last.after.outcome or not any(isinstance(event, e.CardDrawn) for event in last.events):
+    drawn = next((x.card for x in last.events if isinstance(x, e.CardDrawn)), None) if last else None
+    if not last or last.after.outcome or drawn is None:
         return np.zeros(len(turn.start.seats))
     simulator, position, seat = Simulator(last.after), last.after.position, turn.seat
-    *held, drawn = position.hands[seat]
+    held = [card for card in position.hands[seat] if card != drawn]
 
     def with_card(card: int | None) -> float:
         hands = with_item(position.hands, seat, (*held, card))

@@ -7,7 +7,7 @@ from warlog.client.presentation.text.attack_path import odds_query
 from warlog.client.presentation.text.hosts import host_role
 from warlog.client.presentation.text.narration import card_name, counted, figure, has_day_and_night, who
 from warlog.protocol.messages import Status
-from warlog.rules.cards import HAND_LIMIT, set_value, sets_in_hand
+from warlog.rules.cards import set_value, sets_in_hand, sets_owed
 from warlog.rules.choices import Choices
 from warlog.rules.goals import current_mission, describe_mission, income_of, land_needed
 from warlog.rules.latecomers import seats_on_offer
@@ -138,15 +138,10 @@ def prompt_text(state: State, seat: int, *, covers_mission: bool = False) -> str
     return _next_step_text(state, seat, covers_mission) + hint
 
 
-def sets_owed(state: State, seat: int) -> int:
-    """How many trades it takes to get under the hand limit. An heir may owe several."""
-    return (len(state.position.hands[seat]) - HAND_LIMIT) // 3 + 1
-
-
 def _next_step_text(state: State, seat: int, covers_mission: bool) -> str:
     choices = Choices(state, seat)
     if choices.must_trade:
-        owed = sets_owed(state, seat)
+        owed = sets_owed(len(state.position.hands[seat]))
         must = (
             f"You must trade {owed} sets: type trade for each." if owed > 1 else "You must trade: type trade."
         )

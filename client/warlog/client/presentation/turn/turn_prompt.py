@@ -17,14 +17,13 @@ from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.core.wording import Land, Prompt, Slider, Who, Wording, Words
 from warlog.client.presentation.text import trench
 from warlog.client.presentation.text.attack_path import floor_for
-from warlog.client.presentation.text.describe import sets_owed
 from warlog.client.presentation.text.hints import hints_allowed
 from warlog.client.presentation.text.narration import move_text
 from warlog.client.presentation.text.setup import is_setting_up
 from warlog.client.presentation.turn.loss_limit import LIMIT_REACHED
 from warlog.client.presentation.turn.prompts import PLACE_THE_REST, TABLE_CONTROLS
 from warlog.client.presentation.turn.selection import TARGET_LETTERS, Selection
-from warlog.rules.cards import set_value
+from warlog.rules.cards import set_value, sets_owed
 from warlog.rules.commands import Attack, Blitz, Fortify, Move, Trade
 from warlog.rules.settings import FortifyMode, Mode
 from warlog.rules.state import Phase, known
@@ -101,7 +100,7 @@ def _hinted(picked: Selection, move: Move) -> Prompt:
 
 def _trading(picked: Selection) -> Prompt:
     must = f"With {len(picked.state.position.hands[picked.seat])} cards you must trade"
-    sets = f" {owed} sets" if (owed := sets_owed(picked.state, picked.seat)) > 1 else ""
+    sets = f" {owed} sets" if (owed := sets_owed(len(picked.state.position.hands[picked.seat]))) > 1 else ""
     worth, choose = set_value(picked.state, picked.choices.sets[0]), offer("choose the cards", Do.CARDS)
     return Prompt(
         "TRADE",
