@@ -17,6 +17,7 @@ HOST_COMMANDS = [
     c.ClearSeat(0),
     c.Start(),
     c.Pause(True),
+    c.GiveHints(0, True),
     c.HandToBot(0, BotLevel.EASY),
     c.AnswerSeatRequest(1, True),
     c.CallLastRound(),
