@@ -8,6 +8,7 @@ from attrs import evolve as replace
 from tests.review.games import Game, blundered, in_last_turn, reviewed, staged, timeline_of
 from tests.review.test_figures import every_game
 from warlog.client.presentation.text.story import Story
+from warlog.client.presentation.text.turning_point import TurningPoint
 from warlog.projections.review.game import review_game
 from warlog.rules import commands as c
 from warlog.rules.settings import BotLevel, Mode
@@ -112,3 +113,13 @@ def test_nobody_is_blamed_for_their_stand_in(has_stand_in):
         game.do(None, c.HandToBot(0, BotLevel.EASY))
 
     assert bool(story_of(game.follow("place EAF").ended()).lessons(0)) != has_stand_in
+
+
+def test_a_swing_that_comes_with_the_call_of_the_last_round_is_put_down_to_it():
+    timeline, review = reviewed("last-round")
+    called = next(r.seq for r in timeline.records if isinstance(r.command, c.CallLastRound))
+    turn = next(turn for turn in review.turns if turn.seq <= called < turn.end)
+    land = timeline.state_at(turn.end).position.owners.count(0)
+
+    told = TurningPoint(timeline, review, 0, 0, (turn.seq, turn.end)).text()
+    assert told.startswith(f"The last round was called, and you held {land} territories.")

@@ -70,7 +70,7 @@ async def test_the_host_gives_one_seat_hints_in_the_lobby_and_takes_them_back_in
     ann, bob = await group.seat(game, "Ann", is_host=True), await group.seat(game, "Bob")
     await ann.send(["Do", "GIVE_HINTS"])
     await chooses(ann, "Give Bob hints")
-    await eventually(lambda: "has hints" in str(bob.screen["seats"][1]["note"]))
+    await eventually(lambda: "hints" in str(bob.screen["seats"][1]["note"]))
     await group.seat(game, "Cy")
     await eventually(lambda: ann.screen["page"] == "table")
     assert [hints_allowed(group.state(game), seat) for seat in range(3)] == [False, True, False]

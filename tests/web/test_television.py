@@ -39,7 +39,7 @@ def crowded(screen):
     who = {"text": WIDEST, "colour": 1}
     player = screen["players"][0] | {"name": WIDEST, "armies": "128", "cards": 4, "chance": "23%"}
     throw = {"name": WIDEST, "colour": 0, "faces": [["6", True]] * 3, "lost": 2}
-    notes = [[], ["away"], [], ["out", "passed on"], *[[]] * 4]
+    notes = [[], ["away"], [], ["out", "resigned"], *[[]] * 4]
     return screen | {
         "players": [player | {"moving": n == 0, "hints": n == 2, "notes": notes[n]} for n in range(8)],
         "clock": {"text": "23 h 59", "isShort": False},

@@ -170,7 +170,7 @@ class Settings:
             "Bot pace",
             "Seconds between a bot's moves; 0 is flat out.",
             names={1000: "slow", 500: "normal", 200: "quick", 0: "flat out"},
-            means="{} seconds between a bot's moves.",
+            means="{} s between a bot's moves.",
             flag="bot-delay",
             in_arena=False,
             unit=" ms",
@@ -305,7 +305,7 @@ def fewest_players(settings: Settings) -> int:
 
 def settings_fault(settings: Settings) -> str | None:
     if settings.teams and settings.mode is Mode.MISSION:
-        return "Missions cannot be combined with teams. Choose another goal, or turn teams off."
+        return "Missions cannot be combined with teams. Change the goal or the teams."
     faults = (declared.fault(getattr(settings, name)) for name, declared in OPTIONS.items())
     return next(filter(None, faults), None)
 

@@ -97,7 +97,7 @@ def test_a_full_table_keeps_its_armies_income_and_cards_in_eighty_columns(option
     assert "You" in top and "R12/15 23 h 59" in top and view.land_goal_text in top
     for seat in view.state.position.order:
         _, armies, income, _ = view.totals(seat)
-        name = view.team(seat) + view.mark(seat).plain + ("[W…1]*i" if seat == 1 else r"\S*")
+        name = view.team(seat) + view.mark(seat).plain + ("[W…1]* i" if seat == 1 else r"\S*")
         assert re.search(rf"{name} ?{re.escape(str(armies))} ?{rf'[+]{income}' if income else ''} 4c", top)
 
 
@@ -106,7 +106,7 @@ def test_the_table_shows_who_has_hints_and_whose_land_has_passed_on():
     passed = updated(view.state, position=updated(view.state.position, passed_on=(2,)))
     lines = players.table(replace(view, state=passed), 21, titled=False)[1:]
     rows = dict(zip(passed.position.order, lines, strict=True))
-    assert "1i " in rows[1].plain and rows[2].plain.endswith(" passed on")
+    assert "1 i " in rows[1].plain and rows[2].plain.endswith(" resigned")
 
 
 @cache
@@ -153,3 +153,15 @@ def test_a_thousand_territories_fit_the_overview_and_a_click_lands_within_one_of
 
 def test_text_that_is_cut_short_says_so():
     assert [line.plain.strip() for line in wrapped(Text("one two three"), 6, 2)] == ["one", "two…"]
+
+
+def test_in_the_last_two_rounds_the_top_line_compares_land_with_the_best_rival():
+    view = full_table()
+    land = [view.state.position.owners.count(seat) for seat in range(8)]
+
+    def told(last_round, me):
+        return replace(view, state=updated(view.state, last_round=last_round), feed=Feed(History(), me))
+
+    assert told(13, 0).land_goal_text == f"Land {land[0]} v {max(land[1:])}"
+    assert told(13, None).land_goal_text == f"Most land {max(land)}"
+    assert " v " not in told(14, 0).land_goal_text

@@ -83,7 +83,7 @@ def _player(view: GameView, seat: int, win_chances: WinChances | None) -> schema
     state, standing = view.state, view.totals(seat)
     notes = {
         "out": not state.is_active(seat),
-        "passed on": seat in state.position.passed_on,
+        "resigned": seat in state.position.passed_on,
         "a bot stands in": view.has_stand_in(seat),
         "away": view.is_away(seat) and state.is_active(seat) and not view.has_stand_in(seat),
         "corrupted": view.is_corrupted(seat),

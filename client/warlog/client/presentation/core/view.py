@@ -90,14 +90,29 @@ class GameView:
 
     @property
     def land_goal_text(self) -> str:
-        """How near the viewer's side, or else the leader in sight, is to the land that wins at once."""
+        """How near the viewer's side, or else the leader in sight, is to the land that wins."""
         state = self.state
+        if (
+            state.stage is Stage.PLAYING
+            and state.final_round
+            and state.final_round - state.position.round < 2
+        ):
+            return self._land_race_text
         if not (needed := land_needed(state.settings, state.board)) or state.stage is not Stage.PLAYING:
             return ""
         sides = state.active_sides() if self.me is None else [state.side_of(self.me)]
         most = max((state.position.land_total(*side) for side in sides), key=attrgetter("seen"))
         label = "Most land" if self.me is None else "Land"
         return f"{label} {most}/{needed}" if most.seen else f"{needed} territories win"
+
+    @property
+    def _land_race_text(self) -> str:
+        """As a round limit comes near, the viewer's land against the best rival's."""
+        state = self.state
+        own = () if self.me is None else state.side_of(self.me)
+        rivals = (state.position.land_total(*side) for side in state.active_sides() if side != own)
+        most = max(rivals, key=attrgetter("seen"))
+        return f"Land {state.position.land_total(*own)} v {most}" if own else f"Most land {most}"
 
     @property
     def is_short_of_time(self) -> bool:

@@ -97,8 +97,7 @@ class Lobby(Presenter):
         status = self._seat_status(index)
         if not self.link.state.seats[index].hints:
             return status
-        is_news = status.emphasis is not Emphasis.QUIET
-        return replace(status, text=f"hints, {status.text}") if is_news else note("has hints")
+        return replace(status, text=f"hints, {status.text}") if status.text else note("has hints")
 
     def _seat_status(self, index: int) -> Words:
         seat, role = self.link.state.seats[index], self.view().host_role(index)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from warlog.client.presentation.text.continents import land_names
 from warlog.rules.state import State
 
-NO_PATHS = "Trench: land that you take cannot attack in the same turn, so attack one territory at a time."
-MOVING_IN = "They cannot attack again this turn."
+NO_PATHS = "Trench: new land cannot attack in this turn, so there are no paths."
+MOVING_IN = "Those that move cannot attack again this turn."
 
 
 def dug_in_text(state: State, land: Sequence[int]) -> str:

@@ -97,6 +97,16 @@ class TurningPoint:
 
     def _told(self, turn: TurnReview) -> str:
         before, after = map(self._timeline.state_at, (turn.seq, turn.end))
+        if before.final_round != after.final_round and not after.outcome:
+            land = count(
+                after.position.land_total(*after.side_of(self._seat)).seen, "territory", "territories"
+            )
+            whose = (
+                f"{self._whose(self._seat, turn)} team"
+                if after.settings.teams
+                else self._whom(self._seat, turn)
+            )
+            return f"The last round was called, and {whose} held {land}."
         quitters = [seat for seat in before.active_seats() if after.seats[seat].resigned]
         is_stand_in = not turn.is_own and after.seats[turn.seat].player is not None
         if quitters:

@@ -342,8 +342,7 @@ def _moving_in(picked: Selection) -> Prompt:
         return prompt
     everyone = offer(f"all {allowed[-1]}", Amount(allowed[-1]), Do.CONFIRM)
     task = *prompt.task, f" {trench.MOVING_IN}"
-    remark = "Trench: armies that move in cannot attack again this turn."
-    return replace(prompt, task=task, remark=remark, buttons=(*prompt.buttons, everyone))
+    return replace(prompt, task=task, buttons=(*prompt.buttons, everyone))
 
 
 def _fortifying(picked: Selection) -> Prompt:

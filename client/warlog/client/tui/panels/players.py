@@ -53,11 +53,17 @@ def _named(view: TerminalView, seat: int, width: int) -> Text:
     signs = "=" if view.has_stand_in(seat) else "?" if view.is_away(seat) and state.is_active(seat) else ""
     signs += "†" if view.is_corrupted(seat) else ""
     team, hints = view.team(seat), "i" if state.seats[seat].hints and state.is_active(seat) else ""
-    name = view.player(seat, max(2, width - 1 - len(signs + hints + team))) if width else view.mark(seat)
+    name = (
+        view.player(seat, max(2, width - 1 - len(signs + team) - 2 * len(hints)))
+        if width
+        else view.mark(seat)
+    )
     if not state.is_active(seat):
         name.stylize(f"not bold strike {DIM}", 1)
     arrow = strong("▸" if moving else " ", view.colour(seat))
-    return Text.assemble(arrow, strong(team), name, chip(hints, KEY), strong(signs, BAD))
+    return Text.assemble(
+        arrow, strong(team), name, strong(signs, BAD), " " if hints else "", chip(hints, KEY)
+    )
 
 
 def _entry(view: TerminalView, seat: int, size: _Size) -> Text:
@@ -108,7 +114,7 @@ def table(view: TerminalView, width: int, *, titled: bool) -> list[Text]:
         pay = "?" if earns is None else "" if not earns else f"+{earns}" if roomy else str(earns)
         figures = Text(columns(str(land), str(armies), pay, cards))
         if view.state.position.is_off_the_board(seat):
-            figures = Text("passed on" if seat in view.state.position.passed_on else "out")
+            figures = Text("resigned" if seat in view.state.position.passed_on else "out")
         lines.append(spread(_named(view, seat, width - figures.cell_len - 1), figures, width))
     return [button(line, Do.PLAYERS) for line in lines]
 

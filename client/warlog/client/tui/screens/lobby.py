@@ -20,7 +20,7 @@ from warlog.client.tui.screens.dialogs import ask_map
 from warlog.client.tui.screens.invite import InviteDialog
 from warlog.client.tui.screens.pages import help_pages
 from warlog.client.tui.screens.presented import PresentedScreen
-from warlog.client.tui.styled import button, dim, fit, heading, spread, strong, wrapped
+from warlog.client.tui.styled import button, dim, heading, spread, strong, wrapped
 from warlog.client.tui.view import TerminalView
 from warlog.client.tui.widgets.form import Form
 from warlog.client.tui.widgets.lines import Lines
@@ -85,8 +85,10 @@ class LobbyScreen(PresentedScreen[Lobby]):
         left = height - len(top) - 5 - (len(seats) if is_narrow else 0)  # for the options and the chat
         option_rows = max(1, min(len(values), left - _FEWEST_CHAT_ROWS))
         room = max(1, left - max(option_rows, 0 if is_narrow else len(seats) - 1))
+        explained = wrapped(meaning, width - 2, min(2, room)) or [Text()]
+        room -= len(explained) - 1
         said = feed.rows(view, view.feed.recent(view.state.seq, room), width - 2)[-room:]
-        talk = [fit(meaning, width - 2), heading("CHAT", width - 2), *said, *[Text()] * (room - len(said))]
+        talk = [*explained, heading("CHAT", width - 2), *said, *[Text()] * (room - len(said))]
         if self.message and self.message.cell_len > self.app.size.width - 2:  # too long for its own line
             whole = wrapped(self.message, width - 2, len(talk))
             talk[-len(whole) :] = whole

@@ -12,7 +12,7 @@ const classesOf = ({ moving, notes }) => `${moving ? "moving" : ""} ${notes.incl
 const teamTag = (team) => team && h("span", { className: "team", title: `Team ${team}` }, team);
 
 /** Where little can be said of a player who is out. @param {Player} player */
-export const outNote = ({ notes }) => ["passed on", "out"].find((note) => notes.includes(note));
+export const outNote = ({ notes }) => ["resigned", "out"].find((note) => notes.includes(note));
 
 /** @param {Player[]} players */
 function playerChips(players) {
