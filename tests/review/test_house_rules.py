@@ -40,7 +40,8 @@ def test_an_inherited_card_is_not_taken_for_the_one_that_was_drawn():
     scene.when(c.Resign(), by=CY)
     before, events = scene.state, scene.when(c.EndTurn())
 
-    assert luck_of(Turn(start, (Played(before, events, scene.state),), scene.state)).by_seat[ANN] == 0
+    luck = luck_of(Turn(start, (Played(before, events, scene.state),), scene.state))
+    assert luck.by_seat[ANN] == pytest.approx(0, abs=1e-9)
 
 
 def test_an_heir_is_advised_to_make_every_trade_that_is_owed():

@@ -45,7 +45,7 @@ PLANTED = {
         {"cy": "UKR 25"},
     ),
     Reason.MISSED_BREAK: Planted(
-        {"ann": "KAM 9", "bob": "ALA 1 NWT 1 GRE 8 CAM 1"},
+        {"ann": "KAM 9", "bob": "ALA 1 NWT 1 GRE 8 CAM 1 BRA 14"},
         f"place JPN, {CARD}",
         "let Bob keep North America",
         {"cy": "QUE 2"},
@@ -57,7 +57,7 @@ PLANTED = {
         {"hands": (0, 0, 0), "cards": CardMode.NONE},
     ),
     Reason.MISSED_ATTACK: Planted(
-        {"ann": "INO 30 NGU 1 WAU 1 EAU 1", "cy": "SIA 1 IND 1 CHI 1 URA 1 SIB 1 IRK 1 YAK 40 UKR 1"},
+        {"ann": "INO 30 NGU 1 WAU 1 EAU 1", "cy": "SIA 1 IND 1 CHI 1 URA 1 SIB 1 IRK 1 YAK 25 UKR 1 ICE 14"},
         f"place JPN, {CARD}",
         "passed up a run of attacks through Siam",
         {"cy": "SIA 45"},
@@ -81,7 +81,7 @@ PLANTED = {
         {"cy": "IND 1"},
     ),
     Reason.NEEDLESS_ATTACK: Planted(
-        {"ann": "MID 28", "bob": "BRA 9", "cy": "IND 1 CHI 1 SIB 1 YAK 1 IRK 1 SIA 14 URA 14"},
+        {"ann": "MID 28", "bob": "BRA 9", "cy": "IND 1 CHI 1 SIB 1 YAK 1 IRK 1 SIA 22 URA 14"},
         f"place MID, {CARD}, take MID IND, take IND CHI, take CHI SIB, take SIB YAK, take YAK IRK",
         "went too far, attacking India and 4 more territories",
         {"cy": "SIA 1 URA 1"},
@@ -149,12 +149,12 @@ def test_the_threat_that_is_named_is_the_large_one_two_steps_away():
 
 
 def test_a_stack_that_was_run_down_along_its_way_is_named_with_its_real_sizes():
-    timeline = playable(read_replay(REPLAYS / "classic.warlog"))[1]
-    turn = next(turn for turn in turns_of(timeline) if turn.start.seq == 71)
+    timeline = playable(read_replay(REPLAYS / "armello.warlog"))[1]
+    turn = next(turn for turn in turns_of(timeline) if turn.start.seq == 119)
 
     fault = judge(turn).lesson.fault
 
-    assert fault == "ran the 14 on North Africa down to 7 by attacking Egypt and Southern Europe"
+    assert fault == "ran the 28 on North Africa down to 6 by attacking Egypt and 6 more territories"
 
 
 def test_an_open_capital_is_named():

@@ -31,14 +31,14 @@ def first_turn(game):
 
 
 def test_a_long_shot_is_blamed_alike_whether_it_failed_or_won():
-    plan, turns = scene(AFRICA | {"EAF": 2}, {"BRA": 42, "ALA": 10}), {}
+    plan, turns = scene(AFRICA | {"EAF": 2}, {"EGY": 8, "BRA": 42, "ALA": 10}), {}
     for seed in range(200):
         game = Game.from_scene(plan, seed).do(0, c.Place(NAF, 3), c.Blitz(NAF, BRA))
         if (has_won := game.state.position.conquest is not None) not in turns:
             turns[has_won] = first_turn(game.play_turn())
 
     (good_luck, won), (bad_luck, failed) = turns[True], turns[False]
-    assert won.lesson.fault == failed.lesson.fault == "attacked Brazil with 26 against 42, at 11%"
+    assert won.lesson.fault == failed.lesson.fault == "attacked Brazil rather than Western Europe"
     assert won.error == pytest.approx(failed.error, abs=0.05)
     assert good_luck > 0.05 > bad_luck
 

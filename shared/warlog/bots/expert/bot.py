@@ -29,6 +29,8 @@ LEAST_FINISHING_CHANCE = 0.3  # of its mission, for which it spreads its armies 
 
 
 class ExpertBot(HardBot):
+    LATE_SIEGE_ROUND = 36  # it lets less patient rivals wear each other down first
+
     def __init__(self, weights: Weights = EXPERT_WEIGHTS, model_share: float = MODEL_SHARE) -> None:
         super().__init__(weights)
         self._model_share = model_share

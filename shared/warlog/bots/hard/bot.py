@@ -24,8 +24,9 @@ HARD_WEIGHTS = Weights()
 REPLAN_DROP = 0.1  # a plan whose chance has dropped by this much is made again
 MOST_SURE_CARDS = 12  # attacks that are compared when it attacks only to earn a card
 LEAST_FORTIFY_GAIN = 0.002  # the least gain, as a part of the position's value, for a second fortification
-LATE_SIEGE_ROUND = 30  # from here on it lays siege whatever that costs, so that every game ends
-ENDLESS_ROUND = 70  # and from here on without the trench too, when even impatience has not ended it
+ENDLESS_ROUND = (
+    70  # from here on it lays siege without the trench too, since impatience has not ended the game
+)
 
 
 @frozen
@@ -37,6 +38,8 @@ class Hint:
 
 class HardBot(Bot):
     """It keeps its plan between moves only to save work, and checks it against every view."""
+
+    LATE_SIEGE_ROUND = 30  # from here on it lays siege whatever that costs, so that every game ends
 
     def __init__(self, weights: Weights = HARD_WEIGHTS) -> None:
         self._weights = weights
@@ -55,7 +58,11 @@ class HardBot(Bot):
         if choices.must_trade:
             self._plan = None
             return Hint(c.Trade(choices.sets[0]), "five cards or more force a trade")
-        if is_siege_time(view, ENDLESS_ROUND) and _lays_siege(view, evaluator) and (move := siege_move(view)):
+        if (
+            is_siege_time(view, ENDLESS_ROUND)
+            and _lays_siege(view, evaluator, self.LATE_SIEGE_ROUND)
+            and (move := siege_move(view))
+        ):
             self._plan = None
             return Hint(move, reasons.for_siege(view))
         if choices.to_place:
@@ -142,11 +149,11 @@ class HardBot(Bot):
         return replace(plan, chances=chances) if holds_up else None
 
 
-def _lays_siege(view: View, evaluator: Evaluator) -> bool:
+def _lays_siege(view: View, evaluator: Evaluator, late_round: int) -> bool:
     """A siege is costly, so it waits until no third side gains by that. A win within reach comes first."""
     sides, choices = evaluator.sides, view.choices
     is_safe = len(sides.rival_side_ids) == 1 or armies_of(view, *sides.own) > armies_of(view, *sides.rivals)
-    if not is_safe and view.round < LATE_SIEGE_ROUND:
+    if not is_safe and view.round < late_round:
         return False
     own = set(choices.placements)
     position = PlanningPosition(evaluator.simulator, view.owners, view.armies, choices.to_place, own)

@@ -71,12 +71,21 @@ def closer_look(moments: list[ChoicePoint], trials: list[Trial]) -> tuple[float,
         )
     shown, fault = max(explained, key=_merit, default=(best, None))
     change, error = shown.change, max(0.0, min(shown.gain, at_stake(shown.change.moment), _shortfall(shown)))
-    if (verdict := _verdict(shown, error)) is None:
+    if (verdict := _verdict(shown, error)) is None or (fault is None and _repeats_the_turn(change)):
         return error, None
     reason, words = fault or (None, "")
     return error, Lesson(
         verdict, change.moment.state.seq, reason, words, advice_for(change, reason, words), route_of(change)
     )
+
+
+def _repeats_the_turn(change: Change) -> bool:
+    """Then only the moves after its battles differ, and the player fitted those to the dice that fell."""
+    own, other = (
+        (changes.placed(plan), [(battle.source, battle.target) for battle in battles_of(plan)])
+        for plan in (change.moment.own, change.plan)
+    )
+    return own == other and bool(own[1])
 
 
 def _explained(trials: list[Trial], loss: float) -> list[tuple[Trial, Cause]]:
