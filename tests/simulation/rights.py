@@ -123,7 +123,10 @@ class Rights:
             is_unspent = spent_by.get(code, device) == device
             if is_unspent and redeeming.may_have_worked and (issue := self._codes.get(code)):
                 game, index = self._game_of(issue), issue.request["seat"]
-                for name in sorted({table.seats[index].name for table in game.during(issue.heard)}):
+                # A seat may be "Bob 2" where its person is Bob.
+                names = self._group.during(issue.heard)[-1].names
+                seats = [table.seats[index] for table in game.during(issue.heard)]
+                for name in sorted({names.get(seat.person, seat.name) for seat in seats}):
                     yield Agreement(issue.line, issue.heard, device, name, redeeming)
 
     def _game_of(self, exchange):

@@ -16,13 +16,13 @@ class Constants(NamedTuple):
     """`tests/training/last_round.py` fits them."""
 
     gain: float  # the part of the race's conquests that is counted on
-    armies: float  # in territories, for having all the armies, which break a tie
+    armies: float  # in territories, for having all the armies, which attack better and break a tie
     spread: float  # in territories, with no conquest left to make
     spread_per_root: float  # and more for the square root of their number
     network: float  # the weight of the network's own answer
 
 
-FITTED = Constants(gain=1.04, armies=0.548, spread=0.905, spread_per_root=0.846, network=0.48)
+FITTED = Constants(gain=1.04, armies=6.375, spread=2.179, spread_per_root=0.696, network=0.731)
 
 
 class Race(NamedTuple):
