@@ -6,12 +6,12 @@ reach it. So a besieger throws all that it gets at its weakest neighbour, and we
 
 from math import ceil
 
-from warlog.bots.api import View
+from warlog.bots.api import View, state_in
 from warlog.rules import commands as c
 from warlog.rules.combat import MAX_ATTACK_DICE
 
 MARGIN = 1.2  # attackers for each defender
-LIKELY = 0.6
+LIKELY = 0.6  # with this chance, it attacks down to its last army
 SIEGE_ROUND = 15
 LAST_ROUNDS = 5  # so near a round limit, land counts for more than a siege
 
@@ -27,11 +27,8 @@ def weakest_neighbour(view: View) -> int | None:
     """The rival with the fewest armies, of those whom the seat's land borders."""
     near = {view.owners[enemy] for own in view.territories() for enemy in view.enemies(own)}
     rivals = [player for player in view.players if player in near]
-    return min(rivals, key=lambda rival: armies_of(view, rival), default=None)
-
-
-def armies_of(view: View, *seats: int) -> int:
-    return sum(armies for armies, owner in zip(view.armies, view.owners, strict=True) if owner in seats)
+    position = state_in(view).position
+    return min(rivals, key=lambda rival: position.army_total(rival).seen, default=None)
 
 
 def siege_move(view: View) -> c.Move | None:

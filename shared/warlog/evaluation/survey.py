@@ -70,10 +70,11 @@ class Survey:
 
     def could_eliminate(self, attacker: int, victim: int) -> bool:
         """In one turn. With the trench, that takes a border with every territory of the victim's."""
-        return not self.has_trench or attacker in self._besiegers.get(victim, ())
+        return not self.has_trench or attacker in self._bordering_all_land.get(victim, ())
 
     @cached_property
-    def _besiegers(self) -> dict[int, set[int]]:
+    def _bordering_all_land(self) -> dict[int, set[int]]:
+        """By owner, those who border every one of its territories."""
         found: dict[int, set[int]] = {}
         for owner, approaches in zip(self.owners, self.tables.approaches, strict=True):
             if found.get(owner, True):

@@ -46,8 +46,7 @@ def evolve(state: State | None, event: e.Event) -> State:
             placed, reserves = _added(p.armies, territory, armies), _added(p.reserves, seat, -armies)
             p = updated(p, armies=placed, reserves=reserves, to_place=_plus(p.to_place, -armies))
         case e.TurnStarted(seat, round_, phase, to_place):
-            p = updated(p, turn=seat, round=round_, phase=phase, to_place=to_place)
-            p = updated(p, attacked=False, conquered=False, card_bonus_taken=False, dug_in=())
+            p = _nothing_done_yet(updated(p, turn=seat, round=round_, phase=phase, to_place=to_place))
             state = updated(state, turns=state.turns + 1)
         case e.ArmiesGranted(seat, armies):
             p = _grant(p, seat, armies)
@@ -182,7 +181,11 @@ def evolve(state: State | None, event: e.Event) -> State:
 
 def from_outside(p: Position) -> Position:
     """How far another side's turn has got is not known under fog, even to one who has seen a part of it."""
-    p = updated(p, phase=None if p.round else p.phase, to_place=None, conquest=None)
+    return _nothing_done_yet(updated(p, phase=None if p.round else p.phase, to_place=None, conquest=None))
+
+
+def _nothing_done_yet(p: Position) -> Position:
+    """Without all that a position notes about the turn in progress."""
     return updated(p, attacked=False, conquered=False, card_bonus_taken=False, dug_in=())
 
 

@@ -18,7 +18,7 @@ from warlog.client.presentation.core.actions import (
     Seek,
     TimelineStep,
 )
-from warlog.client.presentation.turn.selection import TARGET_LETTERS
+from warlog.client.presentation.turn.target_keys import TARGET_LETTERS
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import button, dim, joined, strong
 

@@ -13,7 +13,7 @@ from warlog.bots.hard.goals import Goal, GoalFinder, Purpose
 from warlog.bots.hard.planner import LONG_SHOT, SURE_CARD, AttackPlan, Planner, raid_odds
 from warlog.bots.hard.routes import AttackStep, PlanningPosition, Route, raids_of
 from warlog.bots.hard.weights import Weights
-from warlog.bots.siege import armies_of, is_siege_time, siege_move
+from warlog.bots.siege import is_siege_time, siege_move
 from warlog.bots.tactics import fill_garrison, fortify_toward_front, move_in_keeping_garrisons
 from warlog.evaluation.tables import tables_for
 from warlog.rules import commands as c
@@ -24,9 +24,7 @@ HARD_WEIGHTS = Weights()
 REPLAN_DROP = 0.1  # a plan whose chance has dropped by this much is made again
 MOST_SURE_CARDS = 12  # attacks that are compared when it attacks only to earn a card
 LEAST_FORTIFY_GAIN = 0.002  # the least gain, as a part of the position's value, for a second fortification
-ENDLESS_ROUND = (
-    70  # from here on it lays siege without the trench too, since impatience has not ended the game
-)
+ENDLESS_ROUND = 70  # from here on it lays siege without the trench too
 
 
 @frozen
@@ -152,7 +150,8 @@ class HardBot(Bot):
 def _lays_siege(view: View, evaluator: Evaluator, late_round: int) -> bool:
     """A siege is costly, so it waits until no third side gains by that. A win within reach comes first."""
     sides, choices = evaluator.sides, view.choices
-    is_safe = len(sides.rival_side_ids) == 1 or armies_of(view, *sides.own) > armies_of(view, *sides.rivals)
+    armies = evaluator.simulator.state.position.army_total
+    is_safe = len(sides.rival_side_ids) == 1 or armies(*sides.own).seen > armies(*sides.rivals).seen
     if not is_safe and view.round < late_round:
         return False
     own = set(choices.placements)

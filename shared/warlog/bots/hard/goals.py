@@ -11,6 +11,7 @@ from warlog.bots.hard.routes import PlanningPosition, Route
 
 MOST_TARGETS = 45  # a larger job is done in parts, as sweeps
 SWEEP_LENGTHS = (2, 3, 5, 8, 13, 21, 34)
+WIDEST_FAN = 5  # neighbours that one army spreads to, with the trench
 HUGE_MAP = 300  # beyond this many territories evaluating is slow, so fewer goals are offered
 
 
@@ -139,7 +140,7 @@ class GoalFinder:
         position = self.position
         for root in nlargest(2, self.forces, key=self.forces.__getitem__):
             beside = [t for t in self.tables.neighbours[root] if position.side_ids[t] != position.seat]
-            best = nlargest(SWEEP_LENGTHS[2], beside, key=self._rough_worth)
+            best = nlargest(WIDEST_FAN, beside, key=self._rough_worth)
             for length in range(2, len(best) + 1, self.thinning):
                 yield Goal(Purpose.SWEEP, best[length - 1], tuple(best[:length]), only_from=root)
 

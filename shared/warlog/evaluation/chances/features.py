@@ -188,12 +188,8 @@ def _eliminations(
     position: FastPosition, survey: Survey, reinforcements: dict[int, float], costs: dict[int, float]
 ) -> list[list[float]]:
     """By side id: its best chance to eliminate someone, the cards it may capture, and its own survival."""
-    best, loot, survival, side_id = (
-        [0.0] * MAX_OWNERS,
-        [0.0] * MAX_OWNERS,
-        [1.0] * MAX_OWNERS,
-        survey.sides.side_id,
-    )
+    best, loot, survival = [0.0] * MAX_OWNERS, [0.0] * MAX_OWNERS, [1.0] * MAX_OWNERS
+    side_id = survey.sides.side_id
     for attacker_place, attacker in enumerate(position.players):
         side = side_id[attacker]
         force = (

@@ -2,6 +2,7 @@
 
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.front_end import Choice, FrontEnd
+from warlog.client.presentation.text.hints import everyone_has_hints
 from warlog.rules.commands import GiveHints
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Seat, State
@@ -11,10 +12,9 @@ _MEANING = "Whoever has hints may ask what the expert bot would do. Everyone can
 
 def hint_candidates(state: State) -> list[Seat]:
     """Those for whom it would change something: nobody, if all may ask anyway."""
-    people = [index for index, seat in enumerate(state.seats) if seat.player is not None]
-    if state.settings.hints or len(people) < 2:
+    if everyone_has_hints(state):
         return []
-    return [state.seats[index] for index in people if state.is_active(index)]
+    return [seat for n, seat in enumerate(state.seats) if seat.player is not None and state.is_active(n)]
 
 
 async def choose_who_has_hints(front: FrontEnd, link: Link) -> None:

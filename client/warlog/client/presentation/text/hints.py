@@ -11,9 +11,12 @@ from warlog.rules.state import Stage, State
 from warlog.rules.update import updated
 
 
+def everyone_has_hints(state: State) -> bool:
+    return state.settings.hints or sum(seat.player is not None for seat in state.seats) == 1
+
+
 def hints_allowed(state: State, seat: int) -> bool:
-    is_alone = sum(each.player is not None for each in state.seats) == 1
-    return state.settings.hints or state.seats[seat].hints or is_alone
+    return state.seats[seat].hints or everyone_has_hints(state)
 
 
 @frozen

@@ -1,5 +1,6 @@
 """How many armies move into a conquest, unless the player says otherwise."""
 
+from warlog.client.presentation.text.attack_path import next_steps
 from warlog.rules.state import State
 
 
@@ -8,12 +9,7 @@ def usual_move_in(state: State, allowed: range) -> int:
     position, conquest = state.position, state.position.conquest
     if not state.settings.trench or conquest is None:
         return allowed[-1]
-    side = state.side_of(position.turn)
-
-    def faces_enemy(territory: int) -> bool:
-        return any(position.owners[t] not in side for t in state.board.neighbours[territory])
-
-    if not faces_enemy(conquest.source):
+    if not next_steps(state, [conquest.source]):
         return allowed[-1]
     half = position.armies_on(conquest.source) // 2
-    return max(allowed[0], half) if faces_enemy(conquest.target) else allowed[0]
+    return max(allowed[0], half) if next_steps(state, [conquest.target]) else allowed[0]

@@ -10,7 +10,7 @@ from warlog.client.presentation.core.wording import Emphasis, Land, Prompt, Word
 from warlog.client.presentation.text.attack_path import next_steps
 from warlog.client.presentation.turn.local_seats import LocalSeats
 from warlog.client.presentation.turn.odds import AttackOdds, OddsCache, odds_of_targets
-from warlog.client.presentation.turn.selection import TARGET_LETTERS
+from warlog.client.presentation.turn.target_keys import lettered, target_actions
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import Stage, State
 
@@ -65,9 +65,6 @@ class Scouting:
     def _targets(self) -> list[int]:
         return [] if self.source is None else next_steps(self._state, [self.source])
 
-    def _letters(self) -> dict[int, str]:
-        return {target: TARGET_LETTERS[n : n + 1] for n, target in enumerate(self._targets())}
-
     # Input
 
     def point_at(self, territory: int) -> bool:
@@ -107,13 +104,13 @@ class Scouting:
     def odds(self, cache: OddsCache) -> AttackOdds | None:
         if self.source is None or self._state.position.armies_on(self.source) < 2:
             return None
-        return odds_of_targets(self._state, self.source, self._letters(), self.target, cache)
+        return odds_of_targets(self._state, self.source, lettered(self._targets()), self.target, cache)
 
     def over_scene(self, scene: Scene) -> Scene:
         if self.source is None:
             return scene
         cursor = None if scene.cursor in (self.source, self.target) else scene.cursor
-        targets = tuple(self._letters().items())
+        targets = tuple(lettered(self._targets()).items())
         return replace(
             scene, source=self.source, targets=targets, chosen=self.target, cursor=cursor, flash=()
         )
@@ -126,7 +123,7 @@ class Scouting:
             task = (*waiting.wordings[0], quiet(" (Tap your land for odds.)")) if is_new else waiting.task
             first, *others = waiting.controls
             return replace(waiting, controls=(first, offer("odds", Do.NEXT), *others), task=task)
-        keys = Control(tuple(map(Nth, range(min(len(self._targets()), len(TARGET_LETTERS))))), "target")
+        keys = Control(target_actions(self._targets()), "target")
         return Prompt(
             "ODDS",
             tuple(self._sentence(self.source, width, "pick") for width in (30, 9)),

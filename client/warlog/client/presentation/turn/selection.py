@@ -21,13 +21,12 @@ from warlog.client.presentation.text.trench import NO_PATHS
 from warlog.client.presentation.text.typed import LIMIT_RANGE, MAX_LIMIT, Route
 from warlog.client.presentation.turn.loss_limit import LIMIT_REFUSAL, limit_after, safe_dice
 from warlog.client.presentation.turn.moving_in import usual_move_in
+from warlog.client.presentation.turn.target_keys import lettered
 from warlog.client.presentation.turn.unpickable import why_not
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.combat import MAX_ATTACK_DICE
 from warlog.rules.state import Phase, State
-
-TARGET_LETTERS = "asdfghjk"
 
 SelectionResult = c.Move | Route | str | None  # a move to make, or a sentence that says why there is none
 Towards = Callable[[int, int, int], int]  # given a territory and a direction, the next territory that way
@@ -150,8 +149,8 @@ class Selection:
         return sorted({*self.targets(), *(self.legal() if self.path is None else ())})
 
     def lettered_targets(self) -> dict[int, str]:
-        letters = TARGET_LETTERS if self.choices.phase is Phase.ATTACK else ""
-        return {target: letters[index : index + 1] for index, target in enumerate(self.targets())}
+        targets = self.targets()
+        return lettered(targets) if self.choices.phase is Phase.ATTACK else dict.fromkeys(targets, "")
 
     def amounts(self) -> range:
         """What the number being chosen may be; empty if no number is."""

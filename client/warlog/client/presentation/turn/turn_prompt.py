@@ -22,7 +22,8 @@ from warlog.client.presentation.text.narration import move_text
 from warlog.client.presentation.text.setup import is_setting_up
 from warlog.client.presentation.turn.loss_limit import LIMIT_REACHED
 from warlog.client.presentation.turn.prompts import PLACE_THE_REST, TABLE_CONTROLS
-from warlog.client.presentation.turn.selection import TARGET_LETTERS, Selection
+from warlog.client.presentation.turn.selection import Selection
+from warlog.client.presentation.turn.target_keys import target_actions
 from warlog.rules.cards import set_value, sets_owed
 from warlog.rules.commands import Attack, Blitz, Fortify, Move, Trade
 from warlog.rules.settings import FortifyMode, Mode
@@ -188,7 +189,7 @@ def _attacking(picked: Selection) -> Prompt:
         )
     if picked.limiting:
         return _limiting(picked, source)
-    targets = tuple(map(Nth, range(min(len(picked.targets()), len(TARGET_LETTERS)))))
+    targets = target_actions(picked.targets())
     if picked.limit == 0:
         return _at_the_limit()
     if picked.path is not None:
