@@ -33,7 +33,7 @@ def test_check_counts_as_the_file_has_them(cli, save):
     report = json.loads(out)
     assert (status, err) == (0, "")
     assert "made two-way" in report.pop("warnings")[0]
-    assert report == {"territories": 6, "continents": 2, "borders": 7, "one_way": 3}
+    assert report == {"territories": 6, "continents": 2, "borders": 7, "one_way": 3, "shapes": 0}
 
 
 def test_check_in_words(cli, save):
@@ -41,6 +41,7 @@ def test_check_in_words(cli, save):
         "Valleys: 6 territories, 2 continents, 7 borders (1 one-way)",
         "This Domination map can be played, with 8 cards and 12 missions.",
         "Note: There is no cards file beside the map.",
+        "Note: The map names no picture, so its land is drawn from its coordinates.",
     ]
 
 

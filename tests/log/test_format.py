@@ -69,6 +69,8 @@ def without_later_fields(event):
     values = msgpack.unpackb(pack_compact(event))[: -later or None]
     if isinstance(event, e.Surveyed):  # old receipts are read with these two empty
         assert [values[1].pop(), values[1].pop()] == [[], []]
+    if isinstance(event, e.GameCreated):  # the samples' boards have no shapes
+        assert values[1 + [field.name for field in fields_of(e.GameCreated)].index("board")].pop() == b""
     return values
 
 

@@ -34,6 +34,7 @@ _LATER_OPTIONS_OFF = {
 # These stay as they are when a default changes, so an old game keeps the rules that it was played by.
 _OMITTED: dict[type, dict[str, object]] = {
     Settings: {**_LATER_OPTIONS_OFF, "fog": Fog.OFF, "deal": Deal.RANDOM},
+    Board: {"shapes": b""},
     Seat: {"team": None, "held": False, "person": None, "hints": False},
     Position: {"dug_in": (), "passed_on": ()},
     Parent: {"first_try": None},

@@ -7,24 +7,25 @@ from itertools import product
 from attrs import evolve as replace, frozen
 
 from warlog.maps.deck import in_order, make_deck
-from warlog.maps.draft import Draft, quoted
+from warlog.maps.draft import Draft, quoted, short_listing
+from warlog.maps.graphs import connected_parts
 from warlog.maps.missions import make_missions, playable_missions
 from warlog.maps.naming import distinct_names, label, make_codes
 from warlog.maps.repair import borders_to_open
+from warlog.maps.shapes import pack_shapes, shapes_of
 from warlog.rules.board import (
     MAX_BORDERS,
     MAX_COORDINATE,
+    MAX_SHAPE_BYTES,
     MIN_TERRITORIES,
     Board,
     Continent,
     Territory,
-    reachable,
 )
 from warlog.rules.goals import with_missions_against_all
-from warlog.rules.text import clean, count, listing
+from warlog.rules.text import clean, count
 
 _MAX_WARNINGS = 10
-_MAX_NAMES_LISTED = 4
 _MIN_CARDS = 5  # any five hold a set
 
 
@@ -47,6 +48,11 @@ class LoadedMap:
     warnings: tuple[str, ...]  # where the game differs from what the file says
     notes: tuple[str, ...]  # quirks that do no harm
     doubts: tuple[str, ...] = ()  # the notes that can spoil every name: that the encoding is a guess
+
+    @property
+    def shapes(self) -> int:
+        """How many territories have a shape of their own."""
+        return sum(map(bool, shapes_of(self.board)))
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -74,6 +80,7 @@ def build(draft: Draft, default_name: str) -> LoadedMap:
         cards=(),
         missions=(),
         drawing=label(draft.drawing),
+        shapes=_packed_shapes(draft),
     )
     board = _with_cards_and_missions(draft, board, renumbered)
     description = clean(draft.description)
@@ -85,11 +92,6 @@ def _capped(sentences: list[str]) -> tuple[str, ...]:
     return (*sentences[:_MAX_WARNINGS], f"And {extra:,} more.") if extra > 1 else tuple(sentences)
 
 
-def _short_listing(names: list[str]) -> str:
-    extra = len(names) - _MAX_NAMES_LISTED
-    return listing([*names[:_MAX_NAMES_LISTED], f"{extra:,} more"] if extra > 1 else names)
-
-
 def _note_quirks(draft: Draft, names: list[str]) -> None:
     entries = list(zip(names, draft.territories, strict=True))
     used = {territory.continent for territory in draft.territories}
@@ -99,7 +101,10 @@ def _note_quirks(draft: Draft, names: list[str]) -> None:
         "Without coordinates": [name for name, t in entries if t.position is None],
         "Left out as empty": [label(c.name) for i, c in enumerate(draft.continents) if i not in used],
     }
-    draft.notes += (f"{quirk}: {_short_listing(found)}." for quirk, found in quirks.items() if found)
+    if any(territory.shape for territory in draft.territories):
+        quirks["Without a shape"] = [name for name, t in entries if not t.shape]
+    for quirk, found in quirks.items():
+        draft.note(quirk, found)
 
 
 def _count(draft: Draft, links: list[set[int]]) -> Counts:
@@ -116,15 +121,7 @@ def _count(draft: Draft, links: list[set[int]]) -> Counts:
 
 
 def _refuse_islands(draft: Draft, links: list[set[int]]) -> None:
-    either_way = [list(targets) for targets in links]
-    for source, targets in enumerate(links):
-        for target in targets:
-            either_way[target].append(source)
-    parts: list[list[int]] = []
-    left = set(range(len(links)))
-    while left:
-        parts.append(sorted(reachable(either_way, min(left))))
-        left.difference_update(parts[-1])
+    parts = connected_parts(len(links), ((a, b) for a, targets in enumerate(links) for b in targets))
     if len(parts) == 1:
         return
     mainland, island = sorted(parts, key=lambda part: -len(part))[:2]
@@ -148,7 +145,7 @@ def _refuse_islands(draft: Draft, links: list[set[int]]) -> None:
     advice = f"Add a border, say from {mention(here)} to {mention(there)}."
     if draft.format == "Conquest" and is_shared(there):  # this format writes a border as a name
         advice = f"Give {mention(there)} a name of its own, and add a border to it from {mention(here)}."
-    names, verb = _short_listing([quoted(lands[t].name) for t in island]), "form" if island[1:] else "is"
+    names, verb = short_listing([quoted(lands[t].name) for t in island]), "form" if island[1:] else "is"
     raise draft.error(lands[island[0]].line, f"{names} {verb} an island, not connected to the rest. {advice}")
 
 
@@ -157,7 +154,7 @@ def _repair_one_way_borders(draft: Draft, links: list[set[int]], names: list[str
     for source, target in opened:
         links[target].add(source)
     if opened:
-        pairs = _short_listing([f"{names[source]} – {names[target]}" for source, target in opened])
+        pairs = short_listing([f"{names[source]} – {names[target]}" for source, target in opened])
         made = f"{count(len(opened), 'border')} {'were' if opened[1:] else 'was'} made two-way"
         draft.warnings.insert(0, f"One-way borders cut off part of the map, so {made}: {pairs}.")
 
@@ -185,6 +182,16 @@ def _positions(draft: Draft) -> list[tuple[int, int] | None]:
     extent = max(max(point[0] - left, point[1] - top) for point in points if point)
     shrink = max(1, -(-extent // MAX_COORDINATE))
     return [((p[0] - left) // shrink, (p[1] - top) // shrink) if p else None for p in points]
+
+
+def _packed_shapes(draft: Draft) -> bytes:
+    shapes = [territory.shape for territory in draft.territories]
+    if len(packed := pack_shapes(shapes)) <= MAX_SHAPE_BYTES:
+        return packed
+    from warlog.maps.geometry.tidying import within_limit
+
+    draft.notes.append(f"The shapes were simplified to fit in {MAX_SHAPE_BYTES // 1_000} kB.")
+    return pack_shapes(within_limit(shapes))
 
 
 def _with_cards_and_missions(draft: Draft, board: Board, continents: dict[int, int]) -> Board:

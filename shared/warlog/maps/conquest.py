@@ -3,15 +3,17 @@
 import math
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from warlog.maps.draft import Draft, DraftTerritory, quoted, suggest
+from warlog.maps.picture_file import add_shapes
 from warlog.maps.sections import Sections, SourceLine, as_number, as_position, as_whole, bonus_fault
 
 _FIELD = re.compile(r' ?"((?:[^"]|"")*+)" ?(?:,|$)|([^,]+)')
 _BLANK_COORDINATES = re.compile(r"[^,]+, ?, ?,")
 
 
-def read_conquest(sections: Sections) -> Draft:
+def read_conquest(sections: Sections, path: Path) -> Draft:
     draft = Draft(sections.source, "Conquest", territories_line=sections.headings["territories"])
     continents: dict[str, int] = {}
     continent_lines, territory_lines = _entries(sections)
@@ -21,6 +23,7 @@ def read_conquest(sections: Sections) -> Draft:
     for line in _without_repeats(draft, territory_lines):
         listed.append(_read_territory(draft, line, continents))
     _link(draft, listed)
+    add_shapes(draft, path.parent, sections.setting("map", "image"))
     return draft
 
 

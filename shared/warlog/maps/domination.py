@@ -5,6 +5,7 @@ from pathlib import Path
 
 from warlog.maps.draft import Draft, DraftTerritory, quoted, suggest
 from warlog.maps.files import find_within, read_text
+from warlog.maps.picture_file import add_shapes
 from warlog.maps.sections import (
     Sections,
     SourceLine,
@@ -23,7 +24,7 @@ _SYMBOLS = {symbol.value: symbol for symbol in Symbol} | {"cannon": Symbol.ARTIL
 
 def read_domination(sections: Sections, path: Path) -> Draft:
     draft = Draft(sections.source, "Domination", territories_line=sections.headings["countries"])
-    draft.name = _setting(sections.optional(""), "name")
+    draft.name = sections.setting("", "name")
     for line in sections.required("continents"):
         _read_continent(draft, line)
     ids: dict[int, int] = {}
@@ -31,13 +32,9 @@ def read_domination(sections: Sections, path: Path) -> Draft:
         _read_country(draft, line, ids)
     for line in sections.required("borders"):
         _read_borders(draft, line, ids)
-    _read_cards_file(draft, path, _setting(sections.optional("files"), "crd"), ids)
+    _read_cards_file(draft, path, sections.setting("files", "crd"), ids)
+    add_shapes(draft, path.parent, sections.setting("files", "map"), list(ids))
     return draft
-
-
-def _setting(lines: list[SourceLine], key: str) -> str:
-    found = (re.match(rf"{key}[ =,]+(.+)", line.text, re.IGNORECASE) for line in reversed(lines))
-    return next((match[1].strip('"') for match in found if match), "")
 
 
 def _fields(line: SourceLine) -> list[str]:

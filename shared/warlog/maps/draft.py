@@ -4,11 +4,20 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from attrs import Factory, define
+from attrs import Factory, define, frozen
 
+from warlog.maps.shapes import Shape
 from warlog.rules.board import MAX_BONUS, MAX_LABEL, MAX_TERRITORIES, Card, Mission
 from warlog.rules.errors import InputError
-from warlog.rules.text import clean
+from warlog.rules.text import clean, listing
+
+
+@frozen
+class PropertyKeys:
+    """The properties of a GeoJSON file that the user chose for names and for continents."""
+
+    name: str | None = None
+    continent: str | None = None
 
 
 @define
@@ -26,6 +35,7 @@ class DraftTerritory:
     line: int
     code: str = ""
     neighbours: set[int] = Factory(set)
+    shape: Shape = ()
 
 
 @define
@@ -45,6 +55,19 @@ class Draft:
 
     def error(self, line: int, cause: str) -> InputError:
         return error_at(self.source, line, cause)
+
+    def refusal(self, cause: str) -> InputError:
+        """An error that belongs to no one line."""
+        return InputError(f"{clean(self.source)}: {cause}")
+
+    def note(self, quirk: str, names: list[str]) -> None:
+        self.notes += [f"{quirk}: {short_listing(names)}."] if names else []
+
+    def warn(self, change: str, names: list[str]) -> None:
+        self.warnings += [f"{change}: {short_listing(names)}."] if names else []
+
+    def too_many_regions(self, regions: int) -> InputError:
+        return self.refusal(f"it has {regions:,} regions. The limit is {MAX_TERRITORIES:,}.")
 
     def add_continent(self, name: str, bonus: int, line: int) -> None:
         if abs(bonus) > MAX_BONUS:
@@ -67,6 +90,11 @@ def quoted(text: str) -> str:
     """Text from a file, cleaned, shortened and quoted for a message."""
     shown = clean(text[:MAX_LABEL])
     return f'"{shown}..."' if len(text) > MAX_LABEL else f'"{shown}"'
+
+
+def short_listing(names: list[str], most: int = 4) -> str:
+    extra = len(names) - most
+    return listing([*names[:most], f"{extra:,} more"] if extra > 1 else names)
 
 
 def suggest(wrong: str, known: Iterable[str], otherwise: str) -> str:

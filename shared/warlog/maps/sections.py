@@ -32,6 +32,11 @@ class Sections:
     def __contains__(self, name: str) -> bool:
         return name in self.headings
 
+    def setting(self, section: str, key: str) -> str:
+        lines = reversed(self.optional(section))
+        found = (re.match(rf"{key}[ =,]+(.*)", line.text, re.IGNORECASE) for line in lines)
+        return next((match[1].strip('", ') for match in found if match), "")
+
     def optional(self, name: str) -> list[SourceLine]:
         return self.lines.get(name, [])
 

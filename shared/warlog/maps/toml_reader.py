@@ -4,13 +4,16 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
+from statistics import fmean
 from typing import Any, TypeVar
 
 from attrs import frozen
 
 from warlog.maps.draft import Draft, DraftTerritory, character_name, is_invisible, quoted, suggest
 from warlog.maps.naming import is_code
-from warlog.rules.board import MAX_CARDS, MAX_MISSIONS, Card, Mission, Symbol
+from warlog.maps.shapes import Ring, is_ring
+from warlog.rules.board import MAX_CARDS, MAX_COORDINATE, MAX_MISSIONS, Card, Mission, Symbol
 from warlog.rules.errors import InputError
 from warlog.rules.text import clean
 
@@ -164,7 +167,7 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
 
 
 def _territory(name: str, entry: _Table, continents: dict[str, int]) -> DraftTerritory:
-    entry.only("code", "continent", "at", "borders", "one_way")
+    entry.only("code", "continent", "at", "borders", "one_way", "shape")
     if "continent" not in entry.values:
         raise entry.error("continent", f'{quoted(name)} names no continent. Add: continent = "Name".')
     continent = entry.find("continent", entry.values["continent"], continents, "continent")
@@ -174,7 +177,23 @@ def _territory(name: str, entry: _Table, continents: dict[str, int]) -> DraftTer
     code = entry.get("code", str, "")
     if code and not is_code(code):
         raise entry.error("code", f"{quoted(code)} is no code. Use a letter and up to 3 letters or digits.")
-    return DraftTerritory(name, continent, (round(at[0]), round(at[1])) if at else None, entry.line(), code)
+    shape = [_ring(name, entry, written) for written in entry.get("shape", list, [])]
+    if shape and not at:
+        at = [fmean(axis) for axis in zip(*max(shape, key=len), strict=True)]
+    position = (round(at[0]), round(at[1])) if at else None
+    return DraftTerritory(name, continent, position, entry.line(), code, shape=shape)
+
+
+def _ring(name: str, entry: _Table, written: object) -> Ring:
+    with suppress(ValueError):
+        numbers = [*map(int, written.replace(",", " ").split())] if isinstance(written, str) else []
+        if is_ring(ring := list(zip(numbers[::2], numbers[1::2], strict=True))):
+            return ring
+    raise entry.error(
+        "shape",
+        f"each ring in the shape of {quoted(name)} must be three or more points in quotes, such as "
+        f'"0,0 40,0 20,30", with whole numbers from 0 to {MAX_COORDINATE:,}.',
+    )
 
 
 def _read_cards(table: _Table, territories: dict[str, int]) -> None:

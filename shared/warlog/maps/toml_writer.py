@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from warlog.maps.deck import make_deck
 from warlog.maps.missions import make_missions
+from warlog.maps.shapes import Shape, shapes_of
 from warlog.rules.board import Board, Mission, Symbol
 
 _WIDTH = 100
@@ -17,7 +18,7 @@ def to_toml(board: Board, description: str = "") -> str:
     blocks: list[Iterable[str]] = [
         [f"{key} = {_text(value)}" for key, value in settings.items() if value],
         ["[continents]", *(f"{_key(c.name)} = {c.bonus}" for c in board.continents)],
-        *(_territory(board, index) for index in range(len(board.territories))),
+        *(_territory(board, index, shape) for index, shape in enumerate(shapes_of(board))),
     ]
     if board.cards != make_deck(len(board.territories)):
         blocks.append(_cards(board))
@@ -42,7 +43,7 @@ def _names(key: str, names: list[str]) -> Iterator[str]:
         yield line
 
 
-def _territory(board: Board, index: int) -> Iterator[str]:
+def _territory(board: Board, index: int, shape: Shape) -> Iterator[str]:
     territory = board.territories[index]
     yield f"[territories.{_key(territory.name)}]"
     yield f"code = {_text(territory.code)}"
@@ -52,6 +53,10 @@ def _territory(board: Board, index: int) -> Iterator[str]:
     for key, mutual in (("borders", True), ("one_way", False)):
         chosen = (n for n in territory.neighbours if (index in board.neighbours[n]) == mutual)
         yield from _names(key, [board.territories[n].name for n in chosen])
+    if shape:
+        # Single quotes, which tomllib reads many times faster.
+        rings = (" ".join(f"{x},{y}" for x, y in ring) for ring in shape)
+        yield from ("shape = [", *(f"    '{ring}'," for ring in rings), "]")
 
 
 def _cards(board: Board) -> Iterator[str]:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Annotated
 
-from attrs import frozen
+from attrs import field, frozen
 
 from warlog.rules.text import is_clean
 
@@ -17,6 +17,7 @@ MAX_MISSIONS = 200
 MAX_BONUS = 1_000
 MAX_LABEL = 80
 MAX_COORDINATE = 1_000_000
+MAX_SHAPE_BYTES = 500_000  # so that the largest board still fits in one request
 
 # Every other number in a record or message is zero or more, and the codec insists on it.
 Signed = Annotated[int, "signed"]
@@ -68,7 +69,8 @@ class Board:
     territories: tuple[Territory, ...]
     cards: tuple[Card, ...]
     missions: tuple[Mission, ...]
-    drawing: str = ""  # names a bundled drawing; without it the picture grows from the positions
+    drawing: str = ""  # names a bundled drawing; without it or shapes, the picture grows from the positions
+    shapes: bytes = field(default=b"", repr=False)  # only for pictures; see `warlog.maps.shapes`
 
     @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
@@ -131,6 +133,8 @@ def _faults(board: Board) -> Iterator[str]:
             yield f"a name is empty, has control codes or is over {MAX_LABEL} characters long"
     if len(board.drawing) > MAX_LABEL:
         yield f"the name of its drawing is over {MAX_LABEL} characters long"
+    if len(board.shapes) > MAX_SHAPE_BYTES:
+        yield f"its shapes take more than {MAX_SHAPE_BYTES // 1_000} kB"
     if len(set(names)) < size or len({code.casefold() for code in codes}) < size:
         yield "two territories share a name or a code"
     for index, territory in enumerate(board.territories):

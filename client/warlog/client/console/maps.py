@@ -47,7 +47,7 @@ def print_map(loaded: LoadedMap) -> None:
 
 def print_check(loaded: LoadedMap, as_json: bool) -> None:
     if as_json:
-        print_json({**asdict(loaded.counts), "warnings": loaded.warnings})
+        print_json({**asdict(loaded.counts), "shapes": loaded.shapes, "warnings": loaded.warnings})
         return
     board = loaded.board
     print(_summary(loaded))

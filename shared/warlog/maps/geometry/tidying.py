@@ -1,0 +1,55 @@
+"""Makes rough polygons fit together exactly, and simplifies them until a board can carry them."""
+
+from collections.abc import Sequence
+
+import shapely
+from shapely import MultiPolygon, Polygon
+
+from warlog.maps.geometry.polygons import Lands, as_lands, land_of, largest_polygon, polygons_in, shape_of
+from warlog.maps.shapes import Shape, pack_shapes
+from warlog.rules.board import MAX_SHAPE_BYTES
+
+_USUAL_BYTES = 60_000  # more detail than this cannot be seen on a map of usual size
+_BYTES_EACH = 450  # for each territory of a larger map
+_SPECK = 4  # an islet or a pond that is narrower than this many tolerances is left out
+
+
+def fitted(lands: Lands, gap: float) -> Lands:
+    """Edges within `gap` of each other become one. Where lands overlap, the smaller keeps the ground."""
+    cleaned = shapely.coverage_clean(
+        lands, gap_width=3 * gap, snapping_distance=gap, merge_strategy="min_area"
+    )
+    return as_lands(cleaned)
+
+
+def simplified(lands: Lands, tolerance: float, budget: int | None = None) -> list[Shape]:
+    """The lands must fit together, and still do afterwards. The tolerance grows until the budget is met."""
+    budget = budget or min(max(_USUAL_BYTES, _BYTES_EACH * len(lands)), MAX_SHAPE_BYTES)
+    while True:
+        lands = _without_specks(lands, (_SPECK * tolerance) ** 2)
+        solid = ~shapely.is_empty(lands)
+        lands[solid] = shapely.coverage_simplify(lands[solid], tolerance)
+        shapes = [shape_of(land) for land in lands]
+        if len(pack_shapes(shapes)) <= budget:
+            return shapes
+        tolerance *= 1.5
+
+
+def within_limit(shapes: Sequence[Shape]) -> list[Shape]:
+    return simplified(fitted(as_lands(map(land_of, shapes)), 0), 1, MAX_SHAPE_BYTES)
+
+
+def _without_specks(lands: Lands, least: float) -> Lands:
+    """Each land keeps its largest part, and any hole in which another's largest part lies."""
+    mains = as_lands(map(largest_polygon, lands))
+    enclaves = shapely.STRtree(shapely.point_on_surface(mains))
+
+    def filled(part: Polygon) -> Polygon:
+        holes = (Polygon(ring) for ring in part.interiors)
+        kept = [hole for hole in holes if hole.area >= least or enclaves.query(hole, "contains").size]
+        return Polygon(part.exterior, [hole.exterior for hole in kept])
+
+    return as_lands(
+        MultiPolygon([filled(part) for part in polygons_in(land) if part.area >= min(least, main.area)])
+        for land, main in zip(lands, mains, strict=True)
+    )
