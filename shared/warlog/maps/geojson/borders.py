@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 
 from warlog.maps.geometry.polygons import Lands
-from warlog.maps.graphs import Pair, connected_parts
+from warlog.maps.graphs import Pair, connected_parts, links_of
 
 
 def land_borders(lands: Lands, shortest: float) -> list[Pair]:
@@ -17,6 +17,21 @@ def land_borders(lands: Lands, shortest: float) -> list[Pair]:
     # All of a tiny region's borders are short.
     is_border = shared >= np.minimum(shortest, np.minimum(around[first], around[second]) / 12)
     return list(zip(first[is_border].tolist(), second[is_border].tolist(), strict=True))
+
+
+def facing_borders(lands: Lands, borders: list[Pair], widest: float) -> list[Pair]:
+    """Many towns leave a street or a river between their districts. Those that face each other along one."""
+    reach = np.minimum(np.sqrt(shapely.area(lands)) / 15, widest)
+    near = shapely.STRtree(lands).query(lands, "dwithin", reach).T.tolist()
+    edges, links = shapely.boundary(lands), links_of(len(lands), borders)
+    found = []
+    for a, b in near:
+        gap = min(reach[a], reach[b])
+        if a < b and b not in links[a]:
+            facing = edges[a].intersection(lands[b].buffer(gap, quad_segs=2))
+            if shapely.difference(facing, shapely.union_all(edges[links[a]])).length >= 6 * gap:
+                found.append((a, b))
+    return found
 
 
 def sea_lanes(lands: Lands, borders: list[Pair], reach: float) -> list[Pair]:

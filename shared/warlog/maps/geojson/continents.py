@@ -35,8 +35,8 @@ def bonuses(groups: Sequence[Sequence[int]], links: Links) -> list[int]:
     return [max(1, round(weight / sum(weights) * _CLASSIC_BONUS * len(links))) for weight in weights]
 
 
-def names(groups: Sequence[Sequence[int]], places: Sequence[Point], territories: Sequence[str]) -> list[str]:
-    """A point of the compass where one fits and is free, or else the name of the territory in the middle."""
+def names(groups: Sequence[Sequence[int]], places: Sequence[Point], largest: Sequence[str]) -> list[str]:
+    """A point of the compass where one fits and is free, or else after the group's `largest` territory."""
     points = [complex(*place) for place in places]
     centres = [sum(points[t] for t in members) / len(members) for members in groups]
     middle = sum(centres) / len(centres)
@@ -53,11 +53,7 @@ def names(groups: Sequence[Sequence[int]], places: Sequence[Point], territories:
     for _, index, name in sorted(offers) if len(groups) <= len(_COMPASS) + 1 else ():
         if index not in chosen and name not in chosen.values():
             chosen[index] = name
-    hearts = (
-        min((abs(points[t] - centre), territories[t]) for t in members)[1]
-        for members, centre in zip(groups, centres, strict=True)
-    )
-    return [chosen.get(index, f"Around {heart}") for index, heart in enumerate(hearts)]
+    return [chosen.get(index, f"Around {name}") for index, name in enumerate(largest)]
 
 
 class _Grouping:

@@ -23,6 +23,7 @@ def projected(lands: Lands) -> Lands:
     west, south, east, north = shapely.total_bounds(lands)
     if max(-west, east) > 361 or max(-south, north) > 90.5:
         return shapely.transform(lands, lambda points: points * (1, -1))
+    lands = as_lands(map(_unwrapped, lands))
     places = _on_sphere(shapely.get_coordinates(shapely.centroid(_main_hulls(lands))))
     middle = np.median(places, axis=0) + 1e-12
     middle /= np.linalg.norm(middle)
@@ -61,6 +62,23 @@ def width_of(lands: Lands) -> float:
     """Or the height, if that is more."""
     left, top, right, bottom = shapely.total_bounds(lands)
     return float(max(right - left, bottom - top))
+
+
+def _unwrapped(land: MultiPolygon) -> MultiPolygon:
+    """A ring that steps from 179 to -179 crosses the date line, and not the whole world."""
+
+    def continuous(ring: shapely.LinearRing) -> Points:
+        points = shapely.get_coordinates(ring)
+        longitudes = np.unwrap(points[:, 0], period=360)
+        if abs(longitudes[-1] - longitudes[0]) < 180:  # or else it goes round a pole
+            points[:, 0] = longitudes - 360 * round(longitudes.mean() / 360)
+        return points
+
+    if land.bounds[2] - land.bounds[0] < 180:
+        return land
+    return MultiPolygon(
+        [(continuous(part.exterior), [*map(continuous, part.interiors)]) for part in land.geoms]
+    )
 
 
 def _main_hulls(lands: Lands) -> Lands:

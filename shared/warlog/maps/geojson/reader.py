@@ -9,7 +9,7 @@ from shapely import MultiPolygon
 
 from warlog.maps.draft import Draft, DraftTerritory, PropertyKeys, quoted
 from warlog.maps.geojson import continents
-from warlog.maps.geojson.borders import land_borders, sea_lanes
+from warlog.maps.geojson.borders import facing_borders, land_borders, sea_lanes
 from warlog.maps.geojson.features import Region, read_regions
 from warlog.maps.geojson.projection import gathered, projected, width_of
 from warlog.maps.geojson.properties import find_key, likeliest_name_key
@@ -23,6 +23,7 @@ from warlog.rules.text import count
 _WIDTH, _MAX_WIDTH = 4_000, 40_000  # a map is wider than the first only to make room for small regions
 _SMALL_REGION = 100  # three regions in four are at least this far across
 _SLIVER = 2
+_STREET = 16
 _CORNER = 7  # a shared edge that is shorter is no border
 
 _COVERED = 0.15  # a region is left out if smaller ones leave it less than this share of its ground
@@ -47,7 +48,7 @@ def read_geojson(path: Path, text: str, keys: PropertyKeys) -> Draft:
     _check_count(draft, len(kept))
     _add_territories(draft, lands, [names[index] for index in kept])
     homes = [regions[index].properties.get(continent_key, "") for index in kept] if continent_key else None
-    _add_continents(draft, homes)
+    _add_continents(draft, shapely.area(lands).tolist(), homes)
     return draft
 
 
@@ -114,6 +115,7 @@ def _add_territories(draft: Draft, lands: Lands, names: list[str]) -> None:
     shapes = simplified(lands, _SLIVER)
     borders = land_borders(lands, _CORNER)
     drawn = as_lands(map(land_of, shapes))
+    borders += facing_borders(drawn, borders, _STREET)
     lanes = sea_lanes(drawn, borders, _SMALL_REGION)
     draft.note("Joined by sea", [f"{names[a]} – {names[b]}" for a, b in lanes])
     for name, shape, land, links in zip(
@@ -122,13 +124,14 @@ def _add_territories(draft: Draft, lands: Lands, names: list[str]) -> None:
         draft.add_territory(DraftTerritory(name, 0, label_point(land), 1, neighbours=set(links), shape=shape))
 
 
-def _add_continents(draft: Draft, homes: list[str] | None) -> None:
+def _add_continents(draft: Draft, areas: list[float], homes: list[str] | None) -> None:
     territories = draft.territories
     links = [sorted(territory.neighbours) for territory in territories]
     if homes is None:
         groups = continents.group(links)
         places = [territory.position or (0, 0) for territory in territories]
-        names = continents.names(groups, places, [territory.name for territory in territories])
+        largest = [territories[max(group, key=areas.__getitem__)].name for group in groups]
+        names = continents.names(groups, places, largest)
     else:
         members: dict[str, list[int]] = defaultdict(list)
         for index, home in enumerate(homes):
