@@ -33,7 +33,7 @@ class Noting(NormalBot):
 
 
 def measure(board, players, games):
-    """Counts by continent and by whether it was held early: the games in which it was, and the holder's wins."""
+    """By continent, ever and early: the games in which it was held, and those that its first holder won."""
     held, won, rounds = Counter(), Counter(), []
     for game in range(games):
         firsts = {}

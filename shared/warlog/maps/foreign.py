@@ -7,24 +7,23 @@ from warlog.rules.text import clean
 
 _CONVERT = "Convert it to GeoJSON, with mapshaper or QGIS for example."
 _FORMATS = "It reads GeoJSON, Domination, Conquest and its own TOML."
+# Declarations and comments, up to the name of the first element.
+_XML = rb"\W{0,9}(?:(?><!--.*?-->|<!DOCTYPE[^>\[]*+\[.*?\]>|<[?!][^>]*+>)\s*+)*+<"
 _SIGNS = (
-    (rb"<svg[\s>]|<!DOCTYPE svg", "an SVG drawing", _FORMATS),
-    (rb"<luxboard", "a Lux map", _FORMATS),
-    (rb"<triplea[\s>]|<!DOCTYPE game|<game>|\A[^\n<]{1,80}<\s+\(\d+,\d+\) ", "a TripleA map", _FORMATS),
-    (rb"<kml[\s>]", "a KML file", _CONVERT),
-    (rb"\A\x00\x00\x27\x0a", "a shapefile", _CONVERT),
-    (rb"\ASQLite format 3", "a GeoPackage or another database", _CONVERT),
-    (rb"\APK\x03\x04", "a zip archive", "Unpack it, and name the map in it."),
-    (rb"\A(GIF8|\x89PNG|\xff\xd8\xff|BM....\x00{4})", "a picture", "Name the .map file that goes with it."),
+    (_XML + rb"svg\b", "an SVG drawing", _FORMATS),
+    (_XML + rb"luxboard\b", "a Lux map", _FORMATS),
+    (_XML + rb"game\b|[^\n<]{1,80}<\s+\(\d+,\d+\) ", "a TripleA map", _FORMATS),
+    (_XML + rb"kml\b", "a KML file", _CONVERT),
+    (rb"\x00\x00\x27\x0a", "a shapefile", _CONVERT),
+    (rb"SQLite format 3", "a GeoPackage or another database", _CONVERT),
+    (rb"PK\x03\x04", "a zip archive", "Unpack it, and name the map in it."),
+    (rb"(GIF8|\x89PNG|\xff\xd8\xff|BM....\x00{4})", "a picture", "Name the .map file that goes with it."),
 )
 
 
 def refuse_foreign_format(source: str, data: bytes) -> None:
-    start = data[:4_000]
-    if re.match(rb"\W{0,3}\s*[\[{;#]", start) and not start.lstrip().startswith(b"<"):
-        return  # one of ours, whatever its names and comments mention
     for sign, kind, advice in _SIGNS:
-        if re.search(sign, start, re.DOTALL):
+        if re.match(sign, data[:8_000], re.DOTALL):
             raise foreign_format(source, kind, advice)
 
 

@@ -64,7 +64,7 @@ def _read(path: Path, text: str, keys: PropertyKeys) -> Draft:
     source, text = str(path), _CODE_FENCE.sub("", text)
     if not text.strip():
         raise error_at(source, 1, "this is not a map: the file is empty.")
-    if _LOOKS_LIKE_JSON.match(text):
+    if _LOOKS_LIKE_JSON.match(text) or path.suffix.casefold() == ".geojson":
         from warlog.maps.geojson.reader import read_geojson  # it loads Shapely
 
         return read_geojson(path, text, keys)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from shapely import MultiPolygon
 from shapely.affinity import translate
 
-from warlog.maps.geometry.polygons import Lands, as_lands, largest_polygon, polygons_in
+from warlog.maps.geometry.polygons import Lands, as_lands, largest_polygon, polygons_in, width_of
 from warlog.maps.graphs import connected_parts
 
 Points = NDArray[np.float64]
@@ -56,12 +56,6 @@ def gathered(lands: Lands) -> tuple[Lands, list[int], list[int]]:
             lands[group] = as_lands(translate(land, *shift) for land in lands[group])
         placed = shapely.GeometryCollection([*placed.geoms, *shapely.convex_hull(lands[group])])
     return lands, sorted(region for group in others for region in group), sorted(cropped)
-
-
-def width_of(lands: Lands) -> float:
-    """Or the height, if that is more."""
-    left, top, right, bottom = shapely.total_bounds(lands)
-    return float(max(right - left, bottom - top))
 
 
 def _unwrapped(land: MultiPolygon) -> MultiPolygon:

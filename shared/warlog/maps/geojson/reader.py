@@ -11,9 +11,17 @@ from warlog.maps.draft import Draft, DraftTerritory, PropertyKeys, quoted
 from warlog.maps.geojson import continents
 from warlog.maps.geojson.borders import facing_borders, land_borders, sea_lanes
 from warlog.maps.geojson.features import Region, read_regions
-from warlog.maps.geojson.projection import gathered, projected, width_of
+from warlog.maps.geojson.projection import gathered, projected
 from warlog.maps.geojson.properties import find_key, likeliest_name_key
-from warlog.maps.geometry.polygons import Lands, as_lands, label_point, land_of, largest_polygon, polygons_in
+from warlog.maps.geometry.polygons import (
+    Lands,
+    as_lands,
+    label_point,
+    land_of,
+    largest_polygon,
+    polygons_in,
+    width_of,
+)
 from warlog.maps.geometry.tidying import fitted, simplified
 from warlog.maps.graphs import links_of
 from warlog.rules.board import MAX_TERRITORIES, MIN_TERRITORIES
@@ -70,7 +78,10 @@ def _names(draft: Draft, regions: list[Region], wanted: str | None) -> list[str]
         draft.notes.append("No property looks like a name, so the regions are numbered.")
     elif not wanted:
         draft.notes.append(f"The names are those of the property {quoted(key)}. --name-key chooses another.")
-    return [region.properties.get(key or "", f"Region {number}") for number, region in enumerate(regions, 1)]
+    given = [region.properties.get(key or "") for region in regions]
+    names = [name or f"Region {number}" for number, name in enumerate(given, 1)]
+    draft.note("Without a name", [name for name, own in zip(names, given, strict=True) if key and not own])
+    return names
 
 
 def _with_islands_joined(lands: Lands, names: list[str]) -> Lands:

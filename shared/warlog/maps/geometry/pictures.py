@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image
 from shapely import MultiPolygon, Polygon
 
 from warlog.maps.draft import Draft
@@ -55,36 +55,33 @@ def read_conquest_picture(draft: Draft, path: Path) -> None:
     picture, step = _open(path)
     pixels = np.asarray(picture.reduce(step))
     white = _trace(np.where(pixels.min(axis=2) > _WHITE, 0, SEA).astype(np.int32), 1)[0]
-    regions = shapely.STRtree(polygons_in(white))
+    regions = polygons_in(white)
+    tree = shapely.STRtree(regions)
     found: dict[int, int] = {}
     for territory, land in enumerate(draft.territories):
         if land.position:
             point = shapely.Point((np.array(land.position, float) + 0.5) / step)
-            if near := regions.query_nearest(point, _NEAR_MISS).tolist():
+            if near := tree.query_nearest(point, _NEAR_MISS).tolist():
                 found[territory] = near[0]
     uses = Counter(found.values())
-    canvas = Image.new("I", pixels.shape[1::-1], SEA)
-    own = [
-        (regions.geometries[region], territory) for territory, region in found.items() if uses[region] == 1
-    ]
-    # The outermost first, so that filling a region's holes cannot cover one that lies in them.
-    for region, territory in sorted(own, key=lambda pair: -Polygon(pair[0].exterior).area):
-        for ring, fill in ((region.exterior, territory), *((hole, SEA) for hole in region.interiors)):
-            ImageDraw.Draw(canvas).polygon(list(ring.coords), fill=fill)
-    grid = np.array(canvas, np.int32)
+    grid = np.full(pixels.shape[:2], SEA, np.int32)
+    for territory, region in found.items():
+        if uses[region] == 1:  # or else a line has a gap, and nobody can tell whose the land is
+            left, top, right, bottom = map(int, regions[region].bounds)
+            y, x = np.mgrid[top:bottom, left:right] + 0.5
+            grid[top:bottom, left:right][shapely.contains_xy(regions[region], x, y)] = territory
     _set_shapes(draft, _joined(draft, grid, (grid == SEA) & (pixels.max(axis=2) < _BLACK), _CONQUEST_LINE))
 
 
 def _open(path: Path) -> tuple[Image.Image, int]:
     """The picture, and by how much to scale it down."""
-    too_large = InputError(f"it is too large. The limit is {MAX_PIXELS // 1_000_000} megapixels.")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as picture:
             if (size := picture.width * picture.height) > MAX_PIXELS:
-                raise too_large
+                raise Image.DecompressionBombError
             return picture.convert("RGB"), math.ceil(math.sqrt(size / _TRACED_PIXELS))
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise InputError(f"it is too large. The limit is {MAX_PIXELS // 1_000_000} megapixels.") from None
     except (OSError, SyntaxError, ValueError):
         raise InputError("it is damaged, or is no BMP, GIF, JPEG or PNG picture.") from None
 

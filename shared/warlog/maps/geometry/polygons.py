@@ -29,6 +29,12 @@ def largest_polygon(geometry: BaseGeometry) -> Polygon:
     return max(polygons_in(geometry), key=lambda polygon: polygon.area, default=Polygon())
 
 
+def width_of(lands: Lands) -> float:
+    """Or the height, if that is more."""
+    left, top, right, bottom = shapely.total_bounds(lands)
+    return float(max(right - left, bottom - top))
+
+
 def land_of(shape: Shape) -> MultiPolygon:
     """Valid, whatever the rings are."""
     if not shape:

@@ -2,10 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import shapely
 from shapely import MultiPolygon, Polygon
 
-from warlog.maps.geometry.polygons import Lands, as_lands, land_of, largest_polygon, polygons_in, shape_of
+from warlog.maps.geometry.polygons import (
+    Lands,
+    as_lands,
+    land_of,
+    largest_polygon,
+    polygons_in,
+    shape_of,
+    width_of,
+)
 from warlog.maps.shapes import Shape, pack_shapes
 from warlog.rules.board import MAX_SHAPE_BYTES
 
@@ -16,10 +25,12 @@ _SPECK = 4  # an islet or a pond that is narrower than this many tolerances is l
 
 def fitted(lands: Lands, gap: float) -> Lands:
     """Edges within `gap` of each other become one. Where lands overlap, the smaller keeps the ground."""
-    cleaned = shapely.coverage_clean(
-        lands, gap_width=3 * gap, snapping_distance=gap, merge_strategy="min_area"
+    order = np.argsort(shapely.area(lands), kind="stable")  # "min_area" would go by the area given out so far
+    cleaned = lands.copy()
+    cleaned[order] = shapely.coverage_clean(
+        lands[order], gap_width=3 * gap, snapping_distance=gap, merge_strategy="min_index"
     )
-    return as_lands(cleaned)
+    return cleaned
 
 
 def simplified(lands: Lands, tolerance: float, budget: int | None = None) -> list[Shape]:
@@ -36,7 +47,8 @@ def simplified(lands: Lands, tolerance: float, budget: int | None = None) -> lis
 
 
 def within_limit(shapes: Sequence[Shape]) -> list[Shape]:
-    return simplified(fitted(as_lands(map(land_of, shapes)), 0), 1, MAX_SHAPE_BYTES)
+    lands = as_lands(map(land_of, shapes))
+    return simplified(fitted(lands, 0), max(1, width_of(lands) / 4_000), MAX_SHAPE_BYTES)
 
 
 def _without_specks(lands: Lands, least: float) -> Lands:
