@@ -20,12 +20,24 @@ def save(tmp_path):
 def test_list_names_the_bundled_maps(cli, data):
     status, out, _ = cli("map", "list", "--data", data)
     assert status == 0
-    assert re.findall(r"(?m)^(\w+) +(\d+)", out) == [("classic", "42"), ("isles", "21"), ("realms", "72")]
-    assert [entry["name"] for entry in json.loads(cli("map", "list", "--json")[1])] == [
-        "classic",
-        "isles",
-        "realms",
+    assert re.findall(r"(?m)^([\w-]+) +\d+ +\d+ +(\d to \d)", out) == [
+        ("classic", "2 to 8"),
+        ("europe", "4 to 8"),
+        ("isles", "2 to 4"),
+        ("realms", "5 to 8"),
+        ("united-states", "4 to 8"),
     ]
+    classic = json.loads(cli("map", "list", "--json", "--data", data)[1])[0]
+    assert classic == {
+        "name": "classic",
+        "territories": 42,
+        "continents": 6,
+        "borders": 83,
+        "one_way": 0,
+        "title": "Classic",
+        "players": [2, 8],
+        "added": False,
+    }
 
 
 def test_check_counts_as_the_file_has_them(cli, save):
@@ -39,7 +51,7 @@ def test_check_counts_as_the_file_has_them(cli, save):
 def test_check_in_words(cli, save):
     assert cli("map", "check", save(DOMINATION))[1].splitlines() == [
         "Valleys: 6 territories, 2 continents, 7 borders (1 one-way)",
-        "This Domination map can be played, with 8 cards and 12 missions.",
+        "This Domination map can be played, with 8 cards and 12 missions. It suits 2 players.",
         "Note: There is no cards file beside the map.",
         "Note: The map names no picture, so its land is drawn from its coordinates.",
     ]

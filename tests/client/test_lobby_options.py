@@ -5,23 +5,25 @@ from attrs import evolve as replace
 from tests.client.scenes import scene, state_of
 from tests.client.test_plain_group import at_keyboard, live, says  # noqa: F401
 from warlog.client.presentation.core.actions import SetOption
+from warlog.client.presentation.lobby.maps import MapCatalogue
 from warlog.client.presentation.lobby.options import LobbyOptions
 from warlog.client.presentation.lobby.presets import standard_presets
 from warlog.maps import classic
 from warlog.rules.update import updated
 
+NO_ADDED_MAPS = MapCatalogue(None, None)
 CLASSIC, QUICK = standard_presets()
 QUICK_GAME = updated(state_of(scene()), settings=QUICK.settings)
 
 
 def test_an_arrow_asks_for_the_neighbour_of_the_value_in_force_even_if_that_is_not_on_offer():
-    steps = [LobbyOptions().stepped("max_rounds", step, QUICK_GAME) for step in (1, 1, -1)]
+    steps = [LobbyOptions(NO_ADDED_MAPS).stepped("max_rounds", step, QUICK_GAME) for step in (1, 1, -1)]
 
     assert steps == [SetOption("max_rounds", value) for value in ("10", "10", "5")]
 
 
 def test_the_arrows_go_round_the_presets_when_last_time_was_one_of_them():
-    options = LobbyOptions()
+    options = LobbyOptions(NO_ADDED_MAPS)
     options.offer([CLASSIC, QUICK, replace(QUICK, name="last")])
 
     assert options.stepped("preset", 1, QUICK_GAME) == SetOption("preset", "classic")

@@ -11,6 +11,7 @@ from warlog.cli.options import TableOptions
 from warlog.client.data.folder import Home
 from warlog.local.launcher import LocalLauncher
 from warlog.local.options import ServerOptions
+from warlog.maps import classic
 from warlog.rules.settings import BotLevel
 
 
@@ -45,7 +46,7 @@ async def test_a_game_is_resumed_as_it_was_served_and_a_private_one_has_no_pages
             urls = [url.replace(str(port), "PORT") for url in joined.browser_urls]
             return joined.game, (await asyncio.to_thread(status, port, "a.example"), urls)
 
-    home, plan = Home(data), TableOptions().plan(1, 1, BotLevel.EASY, seed=1)
+    home, plan = Home(data), TableOptions().plan(classic(), 1, 1, BotLevel.EASY, seed=1)
     for flags, expected in [
         ({"allow_host": ["a.example"]}, (200, ["http://127.0.0.1:PORT/"])),
         ({"no_web": True}, (404, [])),

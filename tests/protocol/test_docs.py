@@ -13,7 +13,9 @@ from warlog.log.fields import fields_of
 from warlog.log.record import RedactedRecord
 from warlog.log.sizes import MAX_NESTING
 from warlog.maps import classic
+from warlog.maps.added import MAX_ADDED_MAPS
 from warlog.protocol import limits, messages as m
+from warlog.protocol.maps import ListedMap
 from warlog.protocol.summary import Summary
 from warlog.rules.board import Board, Card, Continent, Mission, Territory
 from warlog.rules.combat import Roll
@@ -56,7 +58,13 @@ def is_documented(kind, page):
     ("kinds", "page"),
     [
         (
-            [m.Hello, Summary, RedactedRecord, *get_args(m.Request | m.ServerMessage | m.WireCommand)],
+            [
+                m.Hello,
+                Summary,
+                ListedMap,
+                RedactedRecord,
+                *get_args(m.Request | m.ServerMessage | m.WireCommand),
+            ],
             PROTOCOL,
         ),
         (get_args(Event), LOG_FORMAT),
@@ -148,6 +156,8 @@ def test_the_limits_are_stated_as_they_are():
         f"device | {limits.MAX_PEOPLE_PER_DEVICE} |",
         f"{limits.OPEN_GAMES_PER_DEVICE} open, and {limits.NEW_GAMES_PER_HOUR} new an hour",
         f"talk | {limits.MAX_COPY_BYTES >> 20} MiB",
+        f"Added maps | {MAX_ADDED_MAPS} |",
+        f"one lobby | {limits.MAP_BYTES_PER_LOG >> 20} MiB",
         f"name | {MAX_NAME} characters",
         f"line | {MAX_CHAT} characters",
         f"turn | {limits.MAX_REPEATABLE_MOVES:,} |",

@@ -8,6 +8,7 @@ from warlog.bots.arena import MAX_JOBS, cores
 from warlog.bots.worker import Contest
 from warlog.cli.options import ArenaOptions, AsJson, DataFolder, MaybeWhole, Whole, check_playable
 from warlog.client.console.arena import run_arena
+from warlog.client.data.folder import Home
 from warlog.rules.errors import InputError, Refusal
 from warlog.rules.lobby import check_players
 
@@ -40,7 +41,7 @@ def arena(
     move_seconds
         A bot from a file forfeits a game if one move takes longer than this.
     """
-    settings, board = options.settings(), options.board()
+    settings, board = options.settings(), options.board(Home(data))
     try:
         check_players(settings, board, len(bots))
     except Refusal as refusal:

@@ -12,6 +12,7 @@ from attrs import evolve as replace
 from cyclopts import CoercionError, Group, Parameter, Token
 
 from warlog.client.console.printing import Format, warn_of_crowding, warn_of_map
+from warlog.client.data.folder import Home
 from warlog.client.plain.streams import is_terminal
 from warlog.local.options import ServerOptions
 from warlog.protocol.limits import DEFAULT_PORT
@@ -70,12 +71,14 @@ Game = Annotated[str, Parameter(help="A .warlog file, or the id of a stored game
 class GameOptions:
     """Its subclasses add a flag for each option in `Settings`."""
 
-    map: Annotated[str, Parameter(help="A bundled map (see `warlog map list`) or a map file.")] = "classic"
+    map: Annotated[str, Parameter(help="A name from `warlog map list`, or a GeoJSON, .map or TOML file.")] = (
+        "classic"
+    )
 
-    def board(self) -> Board:
-        from warlog.maps import load_map
+    def board(self, home: Home) -> Board:
+        from warlog.maps.added import AddedMaps
 
-        loaded = load_map(self.map)
+        loaded = AddedMaps(home.maps).load(self.map)
         warn_of_map(loaded)
         return loaded.board
 
@@ -85,6 +88,7 @@ class GameOptions:
 
     def plan(
         self,
+        board: Board,
         people: int,
         bots: int,
         level: BotLevel,
@@ -99,7 +103,6 @@ class GameOptions:
             raise InputError(refusal.message) from refusal
         if min(people, bots) < 0:
             raise InputError("The numbers of people and of bots cannot be negative.")
-        board = self.board()
         # In a lobby that the host starts, seats are still added and removed.
         seats = people + bots if starts_when_full else most_players(settings, board)
         check_playable(settings, board, seats)

@@ -18,7 +18,7 @@ COMMANDS = {
     "fork": ("playing:fork", "Start a new game from any point of a finished one."),
     "export": ("stored:export", "Write a finished game to a file."),
     "odds": ("odds:app", "Exact odds for an attack or a chain of attacks."),
-    "map": ("maps:app", "List, show, check and convert maps."),
+    "map": ("maps:app", "List, show, check, convert, add and remove maps."),
     "arena": ("arena:arena", "Play bots against each other."),
     "serve": ("serving:serve", "Run a server without a screen."),
     "invite": ("owner:invite", "Show the QR code and link of the server that runs here."),

@@ -68,8 +68,9 @@ def play(
     if seed is not None and not 0 <= seed <= MAX_SEED:
         raise InputError(f"A seed is from 0 to {MAX_SEED}.")
     bots = (4 - humans if humans < 2 else 0) if bots is None else bots
-    plan = (options or TableOptions()).plan(humans, bots, bot_level, seed=seed)
-    home, given = Home(data), [checked_name(each) for each in name or []]
+    home, options = Home(data), options or TableOptions()
+    plan = options.plan(options.board(home), humans, bots, bot_level, seed=seed)
+    given = [checked_name(each) for each in name or []]
     if len(given) > max(1, humans):
         raise InputError(f"{len(given)} names need as many people. Add --humans {len(given)}.")
     names = [_remember_name(home, given[0] if given else None) or home.name, *given[1:]]
@@ -98,9 +99,11 @@ def host(
     seats = MAX_SEATS if players is None else players
     if bots >= seats > 1:
         raise InputError(f"{bots} bots leave no seat for you among {seats}. --players counts the bots too.")
-    options = options or TableOptions()
-    plan = options.plan(seats - bots, bots, bot_level, starts_when_full=players is not None)
-    launcher = _launcher(home := Home(data), server, web=web)
+    home, options = Home(data), options or TableOptions()
+    plan = options.plan(
+        options.board(home), seats - bots, bots, bot_level, starts_when_full=players is not None
+    )
+    launcher = _launcher(home, server, web=web)
     start = partial(launcher.start, plan, [_remember_name(home, name) or home.name], hosted=True)
     if interrupted := [game for game in launcher.unfinished() if game.hosted]:
         if uses_screen(plain or web):

@@ -42,13 +42,18 @@ def new(
     data: DataFolder = None,
 ) -> int:
     """Create a game that starts when its seats are full, and print its id. This machine becomes its host."""
-    from warlog.client.console.games import create_game
+    from warlog.client.console.games import board_added_at, create_game
     from warlog.client.joining.endpoint import Endpoint
 
     if bots > players:
         raise InputError(f"{bots} bots do not fit in {players} seats. --players counts the bots too.")
-    plan = (options or TableOptions()).plan(players - bots, bots, bot_level)
-    return run_to_end(create_game(Endpoint.typed(Home(data), addr, password), plan))
+    endpoint, table = Endpoint.typed(Home(data), addr, password), options or TableOptions()
+
+    async def create() -> None:
+        board = await board_added_at(endpoint, table.map) or table.board(endpoint.home)
+        await create_game(endpoint, table.plan(board, players - bots, bots, bot_level))
+
+    return run_to_end(create())
 
 
 def bot(

@@ -58,6 +58,7 @@ async def serving(
         for_terminals=is_public,
         is_open=options.open,
         get_standings=get_standings,
+        added_maps=home.maps,
     ) as service:
         with ExitStack() as stack:
             if store == home.server_store:

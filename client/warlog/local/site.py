@@ -6,6 +6,7 @@ from pathlib import Path
 
 from warlog.client.drawing.outlines import outline
 from warlog.client.net.address import Address
+from warlog.client.presentation.lobby.maps import bundled_maps
 from warlog.client.web.gateway import Gateway
 from warlog.client.web.pictures import Pictures
 from warlog.client.web.site import WebSite
@@ -38,6 +39,7 @@ def preload_pages() -> None:
 
     build_client_decoders()
     outline(classic())
+    bundled_maps()
     battle_table(CombatMode.CLASSIC)
     for module in ("segno", "warlog.evaluation.chances.model", "warlog.projections.report.moments"):
         import_module(module)

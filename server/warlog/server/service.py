@@ -7,7 +7,7 @@ import ssl
 import sys
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from warlog.server.game.tokens import readable, token_hash
 from warlog.server.group.keys import ensure_owner_key
 from warlog.server.sessions.door import DoorPolicy
 from warlog.server.sessions.hub import Hub
+from warlog.server.sessions.map_requests import MapRequests
 from warlog.server.storage.async_store import AsyncStore
 from warlog.server.storage.lock import exclusive_lock
 from warlog.server.storage.repair import repair
@@ -114,6 +115,7 @@ async def running(
     for_terminals: bool = True,
     is_open: bool = False,
     get_standings: Callable[[], standings.Table] | None = None,
+    added_maps: Path | None = None,
 ) -> AsyncIterator[Service]:
     """Serve the store at `path` until the block ends. With no `site`, browsers are turned away.
 
@@ -147,6 +149,7 @@ async def running(
             server_id=server_id,
             policy=DoorPolicy(owner_key, password, is_open, fingerprint, machine_name(), run_key),
             standings=get_standings and partial(in_thread, get_standings),
+            maps=stack.enter_context(closing(MapRequests(added_maps))),
         )
         await hub.start()
         bound, port = listener.getsockname()[:2]

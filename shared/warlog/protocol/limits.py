@@ -5,6 +5,7 @@ DEFAULT_PORT = 7475
 
 MAX_HELLO_BYTES = 4 * 2**10
 MAX_REQUEST_BYTES = 2**20
+MAX_BOARD_BYTES = MAX_REQUEST_BYTES - 2**11  # the rest is for the options that go with it
 MAX_REQUEST_VALUES = 100_000  # twice the largest map
 MAX_REPLY_BYTES = 16 * 2**20
 MAX_BROWSER_BYTES = 16 * 2**10
@@ -39,7 +40,8 @@ LOBBY_DAYS = 7  # a lobby that nobody has touched for this long is abandoned
 PRIVATE_GAME_DAYS = 1  # the same, for a second try
 MAX_RECORDS = 200_000
 MAX_LOG_BYTES = 112 * 2**20  # so that with its hashes it fits in a replay file
-MAX_COPY_BYTES = 8 * 2**20  # of a log that is copied without its private talk
+MAP_BYTES_PER_LOG = 8 * 2**20  # for the records that hold a board: the first, and each change of the map
+MAX_COPY_BYTES = 8 * 2**20 + MAP_BYTES_PER_LOG  # of a log that is copied without its private talk
 CROWDED_RECORDS = 100_000  # from here on, a log takes only what brings its game nearer the end
 CROWDED_BYTES = 32 * 2**20
 MAX_REPEATABLE_MOVES = 1_000  # undos and fortifying moves in one turn

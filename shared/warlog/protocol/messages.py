@@ -19,6 +19,7 @@ from warlog.protocol.group import (
     Role,
     Standing,
 )
+from warlog.protocol.maps import ListedMap
 from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
 from warlog.rules.board import Board
@@ -181,6 +182,21 @@ class Export:
 class GetStandings:
     tag: ClassVar = "get_standings"
     id: str
+
+
+@frozen
+class ListMaps:
+    """Those that were added to the server. Every client has the bundled ones."""
+
+    tag: ClassVar = "list_maps"
+    id: str
+
+
+@frozen
+class GetMap:
+    tag: ClassVar = "get_map"
+    id: str
+    name: str
 
 
 @frozen
@@ -357,6 +373,20 @@ class Standings:
 
 
 @frozen
+class Maps:
+    tag: ClassVar = "maps"
+    id: str
+    maps: tuple[ListedMap, ...]
+
+
+@frozen
+class MapFound:
+    tag: ClassVar = "map_found"
+    id: str
+    board: Board
+
+
+@frozen
 class Welcome:
     tag: ClassVar = "welcome"
     protocol: int
@@ -454,6 +484,8 @@ Request = (
     | DeclineRematch
     | Export
     | GetStandings
+    | ListMaps
+    | GetMap
     | Spectate
     | Introduce
     | ClaimName
@@ -475,6 +507,8 @@ Reply = (
     | Paced
     | Exported
     | Standings
+    | Maps
+    | MapFound
     | Done
     | Introduced
     | Asked

@@ -28,6 +28,7 @@ class Lane(Enum):
     LARGE_MOVE = auto()  # the same on a large map: up to a second
     PAGE = auto()  # a picture or a part of a replay: about a second
     LONG = auto()  # the same for a large map or a long game: many seconds
+    PREVIEW = auto()  # the picture of a map in a lobby, which no game may have to wait for
     REVIEW = auto()  # from seconds to minutes
 
 

@@ -80,7 +80,7 @@ async def test_the_host_arranges_the_lobby_and_starts(data, tmp_path):
             titles = set()
             for _ in range(3):
                 before = ann.state.board.name
-                await ann.press("right")
+                await ann.press("right", "enter")
                 await ann.until(lambda before=before: ann.state.board.name != before)
                 titles.add(ann.state.board.name)
             assert len(titles) == 3

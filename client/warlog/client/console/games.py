@@ -1,5 +1,6 @@
 """Listing games, creating one on a server, and forgetting a seat."""
 
+from contextlib import suppress
 from typing import Any
 
 from warlog.client.console.printing import print_json
@@ -7,10 +8,11 @@ from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.joining.endpoint import Endpoint
 from warlog.client.joining.listing import summary_date, summary_players, summary_status
 from warlog.client.joining.seating import by_prefix
-from warlog.client.net.requests import list_games, make_game
+from warlog.client.net.requests import added_board, list_games, make_game
 from warlog.log.codec import plain as plain_data
 from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
+from warlog.rules.board import Board
 from warlog.rules.errors import WarlogError
 
 
@@ -34,6 +36,17 @@ def _as_json(game: Summary) -> dict[str, Any]:
     keys: dict[str, Any] = plain_data(game, bytes.hex)
     keys.pop("winning_team", None)
     return keys | {"winners": list(game.winners)}
+
+
+async def board_added_at(endpoint: Endpoint, typed: str) -> Board | None:
+    """The server's map of that name, unless this computer has one."""
+    from warlog.maps.added import AddedMaps, map_name, may_name_added_map
+
+    if may_name_added_map(typed) and map_name(typed) not in AddedMaps(endpoint.home.maps).files():
+        with suppress(WarlogError):  # the caller then says that there is no such map
+            async with endpoint.link() as link:
+                return await added_board(link, map_name(typed))
+    return None
 
 
 async def create_game(endpoint: Endpoint, plan: Plan) -> None:

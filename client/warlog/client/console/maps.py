@@ -9,10 +9,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from warlog.client.console.printing import print_json, text_console, warn_of_map
+from warlog.client.console.printing import print_json, text_console, warn, warn_of_map
+from warlog.client.data.added_maps import add_map, remove_map
 from warlog.client.tui.board.still import still
 from warlog.maps import bundled_names, load_map
+from warlog.maps.added import AddedMaps
 from warlog.maps.build import LoadedMap
+from warlog.maps.draft import PropertyKeys
+from warlog.maps.dropped import clean_path
+from warlog.maps.players import players_text, suited_players
 from warlog.maps.survey import chokepoints, passes
 from warlog.maps.toml_writer import to_toml
 from warlog.rules.board import Board
@@ -22,15 +27,47 @@ from warlog.rules.text import count
 _MAX_LISTED = 20
 
 
-def print_bundled_maps(as_json: bool) -> None:
-    maps = {name: load_map(name) for name in bundled_names()}
+def print_maps(folder: Path, as_json: bool) -> None:
+    added = AddedMaps(folder).contents()
+    maps = {name: load_map(name) for name in bundled_names()} | added.maps
+    for fault in added.faults:
+        warn(f"Lobbies do not offer this map: {fault}")
     if as_json:
-        print_json([{"name": name, **asdict(loaded.counts)} for name, loaded in maps.items()])
+        print_json([_list_entry(name, loaded, name in added.maps) for name, loaded in maps.items()])
         return
-    table = _table("Map", ">Territories", ">Continents", "About")
+    table = _table("Map", ">Territories", ">Continents", "Players", "About")
     for name, loaded in maps.items():
-        table.add_row(name, str(loaded.counts.territories), str(loaded.counts.continents), loaded.description)
-    text_console().print(table, "\nPlay one with `warlog play --map NAME`. A .map or .toml file works too.")
+        size, continents = loaded.counts.territories, loaded.counts.continents
+        about = (
+            f"{loaded.board.name} (added). {loaded.description}" if name in added.maps else loaded.description
+        )
+        table.add_row(name, str(size), str(continents), players_text(size), about)
+    console = text_console()
+    console.print(table, "\nPlay one with `warlog play --map NAME`. A GeoJSON, .map or .toml file works too.")
+    console.print("`warlog map add FILE` puts a map into every lobby here.")
+
+
+def _list_entry(name: str, loaded: LoadedMap, is_added: bool) -> dict[str, object]:
+    suited = suited_players(loaded.counts.territories)
+    more = {"title": loaded.board.name, "players": [suited[0], suited[-1]], "added": is_added}
+    return {"name": name, **asdict(loaded.counts), **more}
+
+
+def add_and_tell(folder: Path, file: str, keys: PropertyKeys, name: str | None, force: bool) -> None:
+    path = clean_path(file)
+    if path.casefold() in bundled_names():
+        raise InputError(f"{path} is a bundled map, so every lobby offers it already. Name a file.")
+    loaded = load_map(file, keys)
+    warn_of_map(loaded)
+    addition = add_map(folder, name or Path(path).stem, loaded, force=force)
+    title, size = addition.board.name, len(addition.board.territories)
+    news = f"Added {title}" if addition.is_new else f"{title} was added before"
+    print(f"{news}: {size:,} territories, for {players_text(size)} players.")
+    print(f"Every lobby here offers it, and so does --map {addition.name}.")
+
+
+def remove_and_tell(folder: Path, name: str) -> None:
+    print(f"Removed {remove_map(folder, name)}.")
 
 
 def print_map(loaded: LoadedMap) -> None:
@@ -53,7 +90,8 @@ def print_check(loaded: LoadedMap, as_json: bool) -> None:
     print(_summary(loaded))
     print(
         f"This {loaded.format} map can be played, with "
-        f"{count(len(board.cards), 'card')} and {count(len(board.missions), 'mission')}."
+        f"{count(len(board.cards), 'card')} and {count(len(board.missions), 'mission')}. "
+        f"It suits {players_text(len(board.territories))} players."
     )
     for kind, sentences in (("Warning", loaded.warnings), ("Note", loaded.notes)):
         for sentence in sentences:

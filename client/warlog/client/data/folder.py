@@ -100,6 +100,7 @@ class Home:
         self.server_log = self.folder / "logs" / "server.log"
         self.replays = self.folder / "replays"
         self.receipts = self.folder / "receipts"
+        self.maps = self.folder / "maps"
         self.cache = self.folder / "cache"
         self.spellings = self.folder / "spellings.json"  # names that were merged in the standings
         self.trouble: str | None = None  # the reason for the first failed write
@@ -220,7 +221,7 @@ class Home:
         """A data folder in the system's temporary one, which outlasts this run. None if that fails too."""
         with suppress(OSError):
             spare = Home(Path(mkdtemp(prefix="warlog-")))
-            spare.is_spare, spare.trouble = True, self.trouble
+            spare.is_spare, spare.trouble, spare.maps = True, self.trouble, self.maps
             if self.knows_name:
                 spare.remember_name(self.name)
             self.spare = spare

@@ -9,9 +9,11 @@ from warlog.log.chain import Log, read_chain
 from warlog.log.replay_file import MAX_FILE_BYTES
 from warlog.protocol import messages as m
 from warlog.protocol.limits import MAX_RECORDS
+from warlog.protocol.maps import ListedMap
 from warlog.protocol.plan import Plan
 from warlog.protocol.standings import Table
 from warlog.protocol.summary import Summary
+from warlog.rules.board import Board, board_fault
 from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.text import clean, count
 
@@ -25,6 +27,17 @@ async def list_games(link: Link, prefix: str = "") -> list[Summary]:
 
 async def standings_at(link: Link) -> Table:
     return (await link.ask(m.GetStandings, m.Standings)).table
+
+
+async def list_added_maps(link: Link) -> tuple[ListedMap, ...]:
+    return (await link.ask(m.ListMaps, m.Maps)).maps
+
+
+async def added_board(link: Link, name: str) -> Board:
+    board = (await link.ask(partial(m.GetMap, name=name), m.MapFound)).board
+    if fault := await asyncio.to_thread(board_fault, board):
+        raise Refusal("bad_server", f"The server sent a map that cannot be played: {clean(fault)}.")
+    return board
 
 
 async def make_game(link: Link, plan: Plan, host_token: str) -> Summary:

@@ -1,5 +1,8 @@
 """The typed commands that replace the lobby's form."""
 
+import asyncio
+import os
+
 from warlog.client.net.link import Link
 from warlog.client.plain.streams import say
 from warlog.client.presentation.lobby.headcount import (
@@ -8,8 +11,13 @@ from warlog.client.presentation.lobby.headcount import (
     map_warning,
     uneven_teams,
 )
+from warlog.client.presentation.lobby.maps import MapCatalogue, map_facts
 from warlog.client.presentation.lobby.presets import presets_at
 from warlog.client.presentation.text import typed_lobby
+from warlog.maps import load_map
+from warlog.maps.draft import suggest
+from warlog.maps.dropped import clean_path
+from warlog.rules.commands import Configure
 from warlog.rules.errors import InputError
 from warlog.rules.state import Stage
 from warlog.rules.text import clean, listing
@@ -22,16 +30,20 @@ async def arrange_lobby(line: str, link: Link) -> bool:
         case "options":
             say(typed_lobby.options_listed(link.state))
             if link.state.stage is Stage.LOBBY:
+                await _list_maps(link)
                 await _list_presets(link)
+        case "maps":
+            await _list_maps(link)
         case "preset":
             await _use_preset(rest.lower(), link)
         case "colour" | "color":
             await link.submit(typed_lobby.choose_colour(rest))
         case "set":
-            command, warnings = typed_lobby.configure(rest, link.state.settings)
-            await link.submit(command)
-            for warning in warnings:
-                say(warning)
+            flag, _, value = rest.partition(" ")
+            if (flag := flag.lower().lstrip("-").replace("_", "-")) == "map":
+                await _use_map(value, link)
+            else:
+                await link.submit(typed_lobby.configure(flag, value, link.state.settings))
         case _:
             return False
     return True
@@ -45,6 +57,39 @@ def lobby_cautions(link: Link) -> list[str]:
     if link.is_host and (bots := bots_to_even_teams(state)):
         uneven += f" To add {bots_text(bots)}, type bot{'' if bots == 1 else ' for each'}."
     return list(filter(None, [uneven, map_warning(state)]))
+
+
+async def _maps_at(link: Link) -> MapCatalogue:
+    await (catalogue := MapCatalogue.at_server(lambda: link)).refresh()
+    return catalogue
+
+
+async def _list_maps(link: Link) -> None:
+    catalogue = await _maps_at(link)
+    for each in catalogue.maps:
+        in_force = " It is in force." if each == catalogue.listed(link.state.board) else ""
+        say(f"set map {each.name}: {each.title}, {map_facts(each)}{in_force}")
+
+
+async def _use_map(typed: str, link: Link) -> None:
+    """One on offer, by its name or else its title, or a file on this computer."""
+    if not typed:
+        raise InputError(f"map takes {typed_lobby.MAP_TAKES}. Type maps for the names.")
+    catalogue, cautions = await _maps_at(link), tuple[str, ...]()
+    offered = {each.title.lower(): each for each in catalogue.maps} | {
+        each.name: each for each in catalogue.maps
+    }
+    if listed := offered.get(typed.lower()):
+        board = await catalogue.board(listed)
+    elif not os.path.lexists(clean_path(typed)):
+        hint = suggest(typed, [each.name for each in catalogue.maps], "Type maps for the names.")
+        raise InputError(f'There is no map or file called "{typed}". {hint}')
+    else:
+        loaded = await asyncio.to_thread(load_map, typed)
+        board, cautions = loaded.board, loaded.cautions
+    await link.submit(Configure(link.state.settings, board))
+    for caution in cautions:
+        say(caution)
 
 
 async def _list_presets(link: Link) -> None:

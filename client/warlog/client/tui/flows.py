@@ -18,10 +18,11 @@ from warlog.client.joining.launcher import Launcher, Unfinished
 from warlog.client.joining.listing import summary_date, summary_players, summary_status
 from warlog.client.joining.naming import NAME_QUESTION, ask_name, has_room
 from warlog.client.joining.resuming import GameMissing
-from warlog.client.presentation.core.actions import Do
+from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.presentation.core.front_end import Choice, Exit
 from warlog.client.presentation.lobby.arrival import arrive
-from warlog.client.presentation.lobby.fields import bundled_boards, level_field, map_field
+from warlog.client.presentation.lobby.fields import level_field
+from warlog.client.presentation.lobby.maps import MapCatalogue, MapField
 from warlog.client.presentation.replay.playback import where_it_stops
 from warlog.client.presentation.text.crowding import crowding_warning
 from warlog.client.presentation.text.narration import seat_kept_text
@@ -29,9 +30,10 @@ from warlog.client.tui.asking import ScreenDialogue
 from warlog.client.tui.finding import Finder
 from warlog.client.tui.screens.base import AppState
 from warlog.client.tui.screens.boards import LiveScreen, ReplayScreen
-from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, Reader, ask_map
+from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, Reader
 from warlog.client.tui.screens.key_routing import KeyRoutingApp
-from warlog.client.tui.screens.lobby import MAP_HINT, LobbyScreen
+from warlog.client.tui.screens.lobby import LobbyScreen
+from warlog.client.tui.screens.maps import ask_map
 from warlog.client.tui.screens.menu import Backdrop, MainMenu
 from warlog.log.chain import Log
 from warlog.log.timeline import Folding, History, playable
@@ -145,33 +147,34 @@ class Flows:
 
     async def _play(self) -> None:
         in_all = f"A game has 2 to {MAX_SEATS} players in all."
+        maps, board = MapCatalogue.in_folder(self._home.maps), classic()
         fields: dict[str, Option] = {
             "bots": OneOf("Bots", "", dict.fromkeys(range(MAX_SEATS), in_all)),
             "level": level_field("Strength"),
             "people": OneOf(
                 "People", "", dict.fromkeys(range(1, MAX_SEATS + 1), "They share this keyboard.")
             ),
-            "map": map_field(MAP_HINT),
+            "map": MapField(catalogue=maps),
             **{name: option for name, option in OPTIONS.items() if name != "hints"},  # alone, they are on
         }
         values = {
             "bots": 3,
             "level": BotLevel.NORMAL,
             "people": 1,
-            "map": classic().name,
+            "map": maps.listed(board),
             **asdict(Settings()),
         }
-        boards = dict(bundled_boards())
 
-        async def open_map() -> None:
-            if board := await ask_map(self._app):
-                boards[board.name], values["map"] = board, board.name
+        async def change_map(action: Action) -> None:
+            nonlocal board
+            board = await ask_map(self._app, action, maps, board) or board
+            values["map"] = maps.listed(board)
 
         def settings() -> Settings:
             return Settings(**{name: values[name] for name in OPTIONS})
 
         def caution() -> str:
-            board, players = boards[values["map"]], values["people"] + values["bots"]
+            players = values["people"] + values["bots"]
             try:
                 check_table(settings(), board, players)
             except Refusal as refusal:
@@ -179,11 +182,11 @@ class Flows:
             return crowding_warning(board, players)
 
         form = partial(Fill, "Play against bots", fields, values, "play", caution=caution)
-        while await self._show(form(on_file=lambda: self._explaining(open_map()))):
+        while await self._show(form(on_map=lambda action: self._explaining(change_map(action)))):
             try:
                 seats = plan_seats(values["people"], [values["level"]] * values["bots"])
                 names = [self._home.name, *(f"Player {n}" for n in range(2, values["people"] + 1))]
-                plan = Plan(boards[values["map"]], settings(), seats)
+                plan = Plan(board, settings(), seats)
                 return await self._sit_at(self._launcher.start(plan, names, hosted=False))
             except Refusal as refusal:
                 await self._explain(refusal)

@@ -148,7 +148,8 @@ REPLAY_KEYS = Keymap(
 )
 _FORM: Binding = {**_MOVES, "space": _MOVES["right"], "tab": _MOVES["down"], "shift+tab": _MOVES["up"]}, ""
 LOBBY_KEYS = Keymap(
-    ({"enter": Do.CONFIRM, "r": Do.READY, "c": Do.COLOUR, "t": Do.CHAT, "f": Do.MAP_FILE}, ""),
+    ({"enter": Do.CONFIRM, "r": Do.READY, "c": Do.COLOUR, "t": Do.CHAT}, ""),
+    ({"m": Do.MAPS, "f": Do.MAP_FILE}, ""),
     ({"b": Do.ADD_BOT, "+": Do.ADD_SEAT, "x": Do.REMOVE, "s": Do.TEAM}, ""),
     ({"e": Do.EVEN_TEAMS, "g": Do.GIVE_HINTS}, ""),
     ({"h": Do.TAKE_HOST, "k": Do.CALL_OFF, "i": Do.INVITE, "n": Do.DISOWN}, ""),
@@ -172,7 +173,7 @@ HISTORY_KEYS = Keymap(
 DIALOG_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "escape": Do.BACK, "y": Do.AGREE, "n": Do.REFUSE, **_NUMBERS}, ""),
     (
-        {"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "w": Do.REVIEW, "f": Do.MAP_FILE},
+        {"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "w": Do.REVIEW, "m": Do.MAPS, "f": Do.MAP_FILE},
         "",
     ),
     ({_FINAL_YES: Do.AGREE}, ""),

@@ -9,13 +9,13 @@ from warlog.client.joining.followed import AuditedCopy, FollowedGame
 from warlog.client.net.tasks import cancel
 from warlog.client.presentation.core.actions import Action, Reply
 from warlog.client.presentation.core.front_end import Exit
-from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
 from warlog.client.presentation.turn.resuming import has_said, unmade
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.web.front_end import BrowserFrontEnd
 from warlog.client.web.intents import Answer, Fetch, PageAction, Resume, Say, read_intent
+from warlog.client.web.pictured_lobby import PicturedLobby
 from warlog.client.web.pictures import Pictures, picture_path
 from warlog.log.audit import audit
 from warlog.log.chain import Log
@@ -51,7 +51,7 @@ async def present(
 ) -> Exit:
     """Show the lobby if it is still open, and then the board."""
     if followed.link.state.stage is Stage.LOBBY:
-        if result := await front.present(Lobby(front, followed), first):
+        if result := await front.present(PicturedLobby(front, followed, pictures), first):
             return result
         first = ()
     if not followed.link.state.turns:

@@ -8,10 +8,13 @@ from warlog.client.presentation.lobby.presets import options_summary
 from warlog.client.presentation.text.rules_help import rules_of
 from warlog.client.web import schema, table
 from warlog.client.web.intents import intent_of
+from warlog.client.web.pictured_lobby import PicturedLobby
 from warlog.client.web.text import prompt_json, rich_text
+from warlog.maps.players import players_text
+from warlog.protocol.maps import ListedMap
 
 
-def lobby_screen(lobby: Lobby) -> schema.Screen:
+def lobby_screen(lobby: PicturedLobby) -> schema.Screen:
     view = lobby.view()
     teams = teams_by_seat(view.state)
     seats: list[schema.Seat] = [
@@ -26,19 +29,33 @@ def lobby_screen(lobby: Lobby) -> schema.Screen:
         }
         for index, seat in enumerate(view.state.seats)
     ]
-    values = lobby.options.values(view.state)
+    values, chosen = lobby.options.values(view.state), lobby.maps.listed(view.state.board)
+    offered = lobby.options.choices("map", chosen) if lobby.may_configure else []
     return {
         "page": "lobby",
         "rules": rules_of(view.state.settings),
         "label": view.label,
         "seats": seats,
         "tonight": lobby.tonight,
+        "chosenMap": _map(lobby, chosen, chosen),
+        "maps": [_map(lobby, each, chosen) for each in offered],
         "mapWarning": map_warning(view.state),
         "options": [_option(lobby, name, value) for name, value in values.items() if name != "preset"],
         "optionsSummary": _summary(lobby),
         "lobbyButtons": _buttons(lobby),
         "prompt": prompt_json(view, lobby.prompt(view)),
         "chat": table.chat(view),
+    }
+
+
+def _map(lobby: PicturedLobby, listed: ListedMap, chosen: ListedMap) -> schema.MapCard:
+    return {
+        "label": listed.title,
+        "intents": [] if listed == chosen else [intent_of(SetOption("map", listed.name))],
+        "size": f"{listed.territories:,} territories",
+        "players": f"{players_text(listed.territories)} players",
+        "picture": lobby.picture_of(listed),
+        "chosen": listed == chosen,
     }
 
 

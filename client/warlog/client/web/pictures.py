@@ -19,12 +19,19 @@ CACHED_BYTES = 16 * 2**20
 class Pictures:
     def __init__(self, workers: Pool) -> None:
         self.workers = workers
-        self._by_board = SharedResults[Page](CACHED_BYTES, lambda page: len(page.body) + len(page.gzipped))
+        self._by_board = SharedResults[Page](CACHED_BYTES, _size)
+        self._previews = SharedResults[Page](CACHED_BYTES, _size)
         self._by_path: WeakValueDictionary[str, Page] = WeakValueDictionary()
 
     async def of(self, board: Board, game: str) -> Page:
         """It is served at `picture_path` for as long as the caller holds it, or the cache does."""
         picture = await self._by_board.get(board, partial(self._draw, board, game))
+        return self._by_path.setdefault(picture_path(picture), picture)
+
+    async def preview(self, board: Board, game: str, *, is_chosen: bool) -> Page:
+        """The same picture, for a lobby. It has a cache and a lane of its own, so that it delays no game."""
+        draw = partial(self._draw_preview, board, game, is_chosen)
+        picture = await self._previews.get(board, draw)
         return self._by_path.setdefault(picture_path(picture), picture)
 
     def at(self, path: str) -> Page | None:
@@ -36,9 +43,22 @@ class Pictures:
         lane = Lane.LONG if len(board.territories) > LARGE_MAP else Lane.PAGE
         return await self.workers.submit(partial(_picture, board), lane, game)
 
+    async def _draw_preview(self, board: Board, game: str, is_chosen: bool) -> Page:
+        if is_classic(board):
+            return await self.of(board, game)
+        # A game has one job at a time in a lane, and its chosen map must not wait for the rest of the list.
+        queue = game if is_chosen else f"{game} list"
+        return await self.workers.submit(
+            partial(_picture, board), Lane.PREVIEW, queue, is_awaited=lambda: is_chosen
+        )
+
 
 def picture_path(picture: Page) -> str:
     return f"/maps/{picture.hash}.json"
+
+
+def _size(picture: Page) -> int:
+    return len(picture.body) + len(picture.gzipped)
 
 
 def _picture(board: Board) -> Page:

@@ -13,6 +13,7 @@ from warlog.client.web.intents import Fetch, PageAction
 from warlog.client.web.pictures import Pictures, picture_path
 from warlog.client.web.replay_jobs import Opening, StoredLog
 from warlog.client.web.tab import Tab
+from warlog.protocol.limits import MAP_BYTES_PER_LOG
 from warlog.protocol.plan import Plan
 from warlog.rules.errors import Refusal
 from warlog.workers.pool import LARGE_MAP, LONG_LOG_BYTES, Lane
@@ -20,7 +21,7 @@ from warlog.workers.results import SharedResults
 
 CACHED_BYTES = 16 * 2**20
 FETCHES_ON_SCREEN = 8
-MAX_LOG_BYTES = 8 * 2**20  # about 25,000 moves
+MAX_LOG_BYTES = 8 * 2**20 + MAP_BYTES_PER_LOG  # at least 25,000 moves
 
 
 class Replays:

@@ -7,7 +7,6 @@ from attrs import evolve as replace
 from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import GameView
-from warlog.client.presentation.lobby.lobby import Lobby
 from warlog.client.presentation.replay.graph import Graph
 from warlog.client.presentation.text.chat import IN_THE_REPLAY
 from warlog.client.presentation.turn.comparison import SecondTryNotice
@@ -18,11 +17,12 @@ from warlog.client.presentation.turn.resuming import picks_of
 from warlog.client.presentation.turn.spectator import Spectator
 from warlog.client.web import schema, table
 from warlog.client.web.lobby import lobby_screen
+from warlog.client.web.pictured_lobby import PicturedLobby
 from warlog.client.web.text import feed_line, prompt_json
 
 
 def screen_of(presenter: Presenter) -> schema.Screen:
-    if isinstance(presenter, Lobby):
+    if isinstance(presenter, PicturedLobby):
         return lobby_screen(presenter)
     assert isinstance(presenter, LivePresenter)
     view = presenter.view()

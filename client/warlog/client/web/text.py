@@ -10,7 +10,7 @@ from warlog.client.web import schema
 from warlog.client.web.intents import intent_of
 
 # The page has its own buttons for these, or they are useful only on a keyboard.
-_NO_BUTTON = {Do.NEXT, Do.BACK, Do.ERASE, Do.FIND, Do.COMMAND, Do.LEAST, Do.LIMIT, Do.PLAN, Do.MAP_FILE}
+_NO_BUTTON = {Do.NEXT, Do.BACK, Do.ERASE, Do.FIND, Do.COMMAND, Do.LEAST, Do.LIMIT, Do.PLAN, Do.MAPS}
 _NO_BUTTON |= {Do.CARDS, Do.CHAT, Do.MENU, Do.PLAYERS, Do.FEED, Do.CONTINENTS, Do.LEAVE, Do.PLAY, Do.REMOVE}
 _NO_BUTTON |= {Do.DISOWN, Do.RECAP, Do.RERUN, Do.MISSION}
 _BUTTON_LABELS = {"seat": "Add seat", "colour": "Change colour"}

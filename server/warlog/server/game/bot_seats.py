@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import structlog
-from attrs import frozen
+from attrs import evolve as replace, frozen
 
 from warlog.bots.seated import Chosen, choose
 from warlog.rules.board import Board
@@ -67,7 +67,7 @@ class BotSeats:
 
     def _think(self, state: State, level: BotLevel) -> asyncio.Future[Chosen | str]:
         seat = state.position.turn
-        self._board = self._board or PickledOnce(state.board)
+        self._board = self._board or PickledOnce(replace(state.board, shapes=b""))  # it goes with every move
         slim = updated(state, board=_NO_BOARD, undo_points=state.undo_points[-1:], turn_start=None)
         seed = mac(self._secret, b"bot\0" + bytes([seat]))
         return self._runtime.workers.submit(

@@ -7,6 +7,7 @@ from warlog.log.record import Head, Sealed
 from warlog.protocol import limits
 from warlog.protocol.wire import records_frame
 from warlog.rules import commands as c
+from warlog.rules.board import Board
 from warlog.rules.errors import Refusal
 from warlog.rules.events import Event
 from warlog.rules.fold import apply
@@ -74,6 +75,7 @@ class Journal:
         self.created = self.updated = 0  # the times of the first record and the last
         self.milestones = Milestones()
         self._bytes = 0
+        self._map_bytes = 0  # of the records that hold a board
         self._repeatable_moves = 0  # in this turn
         self._shown: list[bytes] = []  # as a spectator sees it
         # Only for records that hold a secret: the tag of the first event, and the copies after the first.
@@ -103,6 +105,8 @@ class Journal:
         elif isinstance(record.command, c.RepeatableMove):
             self._repeatable_moves += 1
         self._bytes += len(sealed.body)
+        if isinstance(record.command, c.Create | c.Configure) and record.command.board:
+            self._map_bytes += len(sealed.body)
         self.created = self.created or record.time
         self.milestones.note(record, entry.state)
         self.head, self.last_command, self.updated = head, record.command, record.time
@@ -127,6 +131,17 @@ class Journal:
         crowded = len(self.hashes) >= limits.CROWDED_RECORDS or self._bytes >= limits.CROWDED_BYTES
         if crowded and not isinstance(command, _Essential):
             raise Refusal("log_full", "This game's log is so long that it takes only moves now.")
+        if isinstance(command, c.Configure) and command.board and self.state.stage is Stage.LOBBY:
+            self._check_room_for_map(command.board)
+
+    def _check_room_for_map(self, board: Board) -> None:
+        """A record holds its board twice. It may take half of what is left, so a smaller map still fits."""
+        if 2 * len(board.shapes) >= (limits.MAP_BYTES_PER_LOG - self._map_bytes) / 2:
+            raise Refusal(
+                "log_full",
+                "This lobby has changed its map too often to take that one. "
+                "Choose a simpler map, or open a new lobby.",
+            )
 
     def frame(self, start: int, viewer: Viewer, talk_from: int = 0) -> tuple[bytes, int]:
         """The next records from `start` as this viewer may see them, and where to go on from.

@@ -26,6 +26,7 @@ from warlog.server.sessions.entry_requests import EntryRequests
 from warlog.server.sessions.group_status import GroupStatuses
 from warlog.server.sessions.guards import ConnectionLimits
 from warlog.server.sessions.making import Making
+from warlog.server.sessions.map_requests import MapRequests
 from warlog.server.sessions.members import Members
 from warlog.server.sessions.owner import OwnerRequests
 from warlog.server.sessions.peer import Peer
@@ -37,10 +38,12 @@ from warlog.server.sessions.visitor import Visitor
 from warlog.server.storage.async_store import AsyncStore
 from warlog.server.storage.store import Store
 
-# These use the store, look through the group or guess at a code, so each counts as many messages.
+# These use the disk, look through the group or guess at a code, so each counts as many messages.
 _COSTLY = {
     m.ListGames,
     m.GetStandings,
+    m.ListMaps,
+    m.GetMap,
     m.Export,
     m.Follow,
     m.NewGame,
@@ -71,6 +74,7 @@ class Hub:
         server_id: str,
         policy: DoorPolicy,
         standings: GetStandings | None = None,
+        maps: MapRequests | None = None,
     ) -> None:
         self._runtime, self._store = runtime, store
         self._connections = ConnectionLimits[Peer]()
@@ -96,6 +100,7 @@ class Hub:
             self.making,
             Archive(runtime, store, games, members),
             OwnerRequests(games, members, invitations),
+            maps or MapRequests(),
             standings,
         )
         self._greeting = m.Welcome(limits.PROTOCOL_VERSION, VERSION, server_id)

@@ -16,6 +16,7 @@ from warlog.server.sessions.code_requests import CodeRequests
 from warlog.server.sessions.commands import set_pace, submit
 from warlog.server.sessions.entry_requests import EntryRequests
 from warlog.server.sessions.making import Making
+from warlog.server.sessions.map_requests import MapRequests
 from warlog.server.sessions.members import Members
 from warlog.server.sessions.owner import OwnerRequests
 from warlog.server.sessions.peer import Peer
@@ -37,6 +38,7 @@ class Requests:
     making: Making
     archive: Archive
     owner: OwnerRequests
+    maps: MapRequests
     standings: GetStandings | None
 
     async def serve(self, peer: Peer, request: m.Request) -> m.Reply | bytes | None:
@@ -56,6 +58,8 @@ class Requests:
                 return await self.archive.export(peer, request)
             case m.GetStandings():
                 return m.Standings(request.id, await self._standings(peer))
+            case m.ListMaps() | m.GetMap():
+                return await self.maps.serve(request)
             case m.Hurry() | m.SetPace():
                 set_pace(peer, request)
                 return m.Paced(request.id)

@@ -68,6 +68,7 @@ class Do(Enum):
     ADD_SEAT = auto()
     GIVE_HINTS = auto()
     REMOVE = auto()
+    MAPS = auto()  # look through those on offer
     MAP_FILE = auto()
     CALL_OFF = auto()
     TAKE_HOST = auto()

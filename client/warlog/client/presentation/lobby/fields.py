@@ -1,10 +1,6 @@
-"""What forms ask besides the game's own options: the map, and who plays a seat."""
-
-from functools import cache
+"""What forms ask besides the map and the game's own options: who plays a seat."""
 
 from warlog.client.presentation.core.front_end import Choice
-from warlog.maps import bundled_names, load_map
-from warlog.rules.board import Board
 from warlog.rules.options import OneOf
 from warlog.rules.settings import BotLevel
 
@@ -18,17 +14,6 @@ BOT_CHOICES = [
     Choice(level, f"{level:<7} {_LEVELS[level]}", "x" if level is BotLevel.EXPERT else level[0])
     for level in sorted(_LEVELS, key=lambda level: level is not BotLevel.NORMAL)
 ]
-
-
-@cache
-def bundled_boards() -> dict[str, Board]:
-    """By title, since a game's log records only that."""
-    return {board.name: board for board in (load_map(name).board for name in bundled_names())}
-
-
-def map_field(hint: str = "") -> OneOf:
-    sizes = {title: len(board.territories) for title, board in bundled_boards().items()}
-    return OneOf("Map", "", {title: f"{size} territories. {hint}".strip() for title, size in sizes.items()})
 
 
 def level_field(label: str, *, or_person: bool = False) -> OneOf:

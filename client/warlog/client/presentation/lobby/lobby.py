@@ -1,5 +1,7 @@
 """Before the game: seats, options and chat."""
 
+import asyncio
+
 from attrs import evolve as replace
 
 from warlog.client.joining.followed import FollowedGame
@@ -33,6 +35,7 @@ from warlog.client.presentation.core.wording import Emphasis, Prompt, Wording, W
 from warlog.client.presentation.lobby import buttons
 from warlog.client.presentation.lobby.fields import BOT_CHOICES
 from warlog.client.presentation.lobby.headcount import bots_text, bots_to_even_teams, uneven_teams
+from warlog.client.presentation.lobby.maps import MapCatalogue
 from warlog.client.presentation.lobby.options import LobbyOptions
 from warlog.client.presentation.lobby.presets import presets_at
 from warlog.client.presentation.text import typed
@@ -45,7 +48,9 @@ from warlog.rules.settings import BotLevel, fewest_players
 from warlog.rules.state import Seat, Stage
 from warlog.rules.text import count, listing
 
-_HOSTS_OWN = (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAP_FILE, Do.CALL_OFF, Do.GIVE_HINTS)
+MAP_POLL_SECONDS = 5.0  # how soon a map that is added meanwhile is on offer
+
+_HOSTS_OWN = (Do.ADD_BOT, Do.ADD_SEAT, Do.REMOVE, Do.MAPS, Do.MAP_FILE, Do.CALL_OFF, Do.GIVE_HINTS)
 
 
 def _prompt(task: str | Words, with_keys: Wording = ()) -> Prompt:
@@ -53,10 +58,11 @@ def _prompt(task: str | Words, with_keys: Wording = ()) -> Prompt:
 
 
 class Lobby(Presenter):
-    def __init__(self, front: FrontEnd, joined: FollowedGame, map_hint: str = "") -> None:
+    def __init__(self, front: FrontEnd, joined: FollowedGame) -> None:
         super().__init__(front)
         self.joined = joined
-        self.options = LobbyOptions(map_hint)
+        self.maps = MapCatalogue.at_server(lambda: joined.link)
+        self.options = LobbyOptions(self.maps)
         self.tonight = ""
         self._commands = CommandRunner(front, joined)
         self._feeds = {link: Feed(link.session.timeline, None) for link in joined.links}
@@ -73,6 +79,7 @@ class Lobby(Presenter):
         scored: list[str] | None = None
         was_host = False
         self.work.at_once(self._find_presets)
+        self.work.at_once(self._follow_maps)
         while self.link.state.stage is Stage.LOBBY and not self.link.failure:
             if was_host != (was_host := self.link.is_host):
                 self.work.at_once(self.joined.mark_host_ready)
@@ -88,6 +95,13 @@ class Lobby(Presenter):
 
     async def _find_presets(self) -> None:
         self.options.offer(await presets_at(self.link))
+
+    async def _follow_maps(self) -> None:
+        while True:
+            if self.may_configure:
+                await self.maps.refresh()
+                self.front.redraw_soon()
+            await asyncio.sleep(MAP_POLL_SECONDS)
 
     def view(self) -> GameView:
         return GameView(self.link.state, self._feeds[self.link], None, self.link.session.status)
@@ -143,7 +157,7 @@ class Lobby(Presenter):
         if self.may_configure and buttons.can_add_seat(state):
             controls.append(offer("seat", Do.ADD_SEAT))
         if self.may_configure:
-            controls.append(offer("map file", Do.MAP_FILE))
+            controls.append(offer("maps", Do.MAPS))
         if link.is_host:
             controls.append(offer("call off", Do.CALL_OFF))
         main = buttons.main_button(link)
@@ -238,7 +252,8 @@ class Lobby(Presenter):
             await self._commands.carry_out(wanted, link)
 
     async def use_map(self, board: Board) -> None:
-        await self.link.submit(c.Configure(self.link.state.settings, board))
+        if board != self.link.state.board:  # each change puts a whole board into the log
+            await self.link.submit(c.Configure(self.link.state.settings, board))
 
     async def act(self, action: Action) -> None:
         link, state, seat = self.link, self.link.state, self.link.seat
@@ -284,7 +299,7 @@ class Lobby(Presenter):
                     if other.colour == colour and self.may_unseat(index):
                         await self._unseat(index, other)
             case SetOption() if self.may_configure:
-                if command := self.options.command(action, state):
+                if command := await self.options.command(action, state):
                     await link.submit(command)
 
     async def _choose_and_unseat(self) -> None:

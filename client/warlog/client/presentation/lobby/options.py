@@ -5,7 +5,7 @@ from typing import Any
 from attrs import evolve as replace
 
 from warlog.client.presentation.core.actions import SetOption
-from warlog.client.presentation.lobby.fields import bundled_boards, map_field
+from warlog.client.presentation.lobby.maps import MapCatalogue, MapField
 from warlog.client.presentation.lobby.presets import CUSTOM, Preset, preset_field, standard_presets
 from warlog.rules.commands import Configure
 from warlog.rules.errors import InputError
@@ -15,11 +15,11 @@ from warlog.rules.state import State
 
 
 class LobbyOptions:
-    def __init__(self, map_hint: str = "") -> None:
-        self.presets = standard_presets()
+    def __init__(self, maps: MapCatalogue) -> None:
+        self.maps, self.presets = maps, standard_presets()
         self.fields: dict[str, Option] = {
             "preset": preset_field(self.presets),
-            "map": map_field(map_hint),
+            "map": MapField(catalogue=maps),
             **OPTIONS,
         }
 
@@ -32,7 +32,7 @@ class LobbyOptions:
     def values(self, state: State) -> dict[str, object]:
         preset = self.preset_in_force(state)
         options = {name: getattr(state.settings, name) for name in OPTIONS}
-        return {"preset": preset.name if preset else CUSTOM, "map": state.board.name} | options
+        return {"preset": preset.name if preset else CUSTOM, "map": self.maps.listed(state.board)} | options
 
     def choices(self, name: str, value: Any) -> list[Any]:
         """What the field offers, and in its place among them a value that was set in some other way."""
@@ -55,7 +55,7 @@ class LobbyOptions:
         chosen = choices[(choices.index(value) + step) % len(choices)]
         return SetOption(name, self.fields[name].typed(chosen))
 
-    def command(self, wanted: SetOption, state: State) -> Configure | None:
+    async def command(self, wanted: SetOption, state: State) -> Configure | None:
         """None if it would change nothing. Whether the options go together is for the rules to say."""
         name = wanted.option
         try:
@@ -65,7 +65,7 @@ class LobbyOptions:
         if name == "preset":
             command = next(preset for preset in self.presets if preset.name == value).command(state)
         elif name == "map":
-            command = Configure(state.settings, bundled_boards()[value])
+            command = Configure(state.settings, await self.maps.board(value))
         else:
             command = Configure(replace(state.settings, **{name: value}))
         is_same = command.settings == state.settings and command.board in (None, state.board)

@@ -13,12 +13,13 @@ from warlog.rules.text import listing
 
 USAGE = {
     "colour NAME": "choose your colour in the lobby",
+    "maps": "the maps that this lobby offers, and how many players each suits",
     "options": "the game's options, and what else each could be",
     "preset NAME": "host: set them all: classic, quick, or last for the same as last time",
     "set OPTION VALUE": "host: change an option or the map in the lobby",
 }
 COLOURS = ["orange", "blue", "yellow", "green", "purple", "grey", "pink", "cyan"]
-_MAP_TAKES = "a bundled map or a file"
+MAP_TAKES = "the name of a map, or a GeoJSON, .map or .toml file"
 
 
 def choose_colour(name: str) -> c.ChooseColour:
@@ -34,27 +35,19 @@ def choose_team(letter: str) -> c.ChooseTeam:
     return c.ChooseTeam(teams[letter.upper()])
 
 
-def configure(text: str, settings: Settings) -> tuple[c.Configure, Sequence[str]]:
-    """With the warnings of a map file. Whether a number is within its limits is for the rules to say."""
-    flag, _, value = text.partition(" ")
-    if (flag := flag.lower().lstrip("-").replace("_", "-")) == "map":
-        from warlog.maps import load_map
-
-        if not value:
-            raise InputError(f"map takes {_MAP_TAKES}.")
-        loaded = load_map(value)
-        return c.Configure(settings, loaded.board), loaded.cautions
+def configure(flag: str, value: str, settings: Settings) -> c.Configure:
+    """For any option but the map. Whether a number is within its limits is for the rules to say."""
     if flag not in FLAGS:
         raise InputError(f"Type it as: set OPTION VALUE. An option is {listing(['map', *FLAGS], 'or')}.")
     option = OPTIONS[FLAGS[flag]]
     try:
-        return c.Configure(replace(settings, **{FLAGS[flag]: option.parse(value.lower())})), ()
+        return c.Configure(replace(settings, **{FLAGS[flag]: option.parse(value.lower())}))
     except KeyError:
         raise InputError(f"{flag} takes {option.takes()}.") from None
 
 
 def options_listed(state: State) -> str:
-    lines = [f"map is {state.board.name}; it takes {_MAP_TAKES}."]
+    lines = [f"map is {state.board.name}; it takes {MAP_TAKES}."]
     for flag, name in FLAGS.items():
         option = OPTIONS[name]
         lines.append(f"{flag} is {option.typed(getattr(state.settings, name))}; it takes {option.takes()}.")

@@ -1,12 +1,11 @@
 """Small windows that ask one thing or show one thing."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import OptionList, Static
 
@@ -33,8 +32,6 @@ from warlog.client.tui.styled import BAD, fit, strong, wrapped
 from warlog.client.tui.widgets.form import Form
 from warlog.client.tui.widgets.lines import Lines
 from warlog.client.tui.widgets.typing_line import TextField
-from warlog.maps import load_map
-from warlog.rules.board import Board
 from warlog.rules.options import Option
 
 R = TypeVar("R")
@@ -194,18 +191,8 @@ class Ask(Dialog[str]):
         super().perform(action)
 
 
-async def ask_map(app: App[Any]) -> Board | None:
-    question = "The path of a Domination or Conquest .map file, or of a warlog .toml map:"
-    if not (path := await app.push_screen_wait(Ask("Open a map", question, longest=1000))):
-        return None
-    loaded = await asyncio.to_thread(load_map, path)
-    if warnings := loaded.cautions:
-        await app.push_screen_wait(Notice(loaded.board.name, "\n".join(warnings[:5])))
-    return loaded.board
-
-
 class Fill(Dialog[bool]):
-    """A form, which changes `values` in place. With `on_file`, it offers a map file too.
+    """A form, which changes `values` in place. With `on_map`, it leaves the map to that.
 
     `caution` gives what is wrong with the values as they stand, if anything is.
     """
@@ -219,14 +206,20 @@ class Fill(Dialog[bool]):
         values: dict[str, Any],
         verb: str,
         text: str = "",
-        on_file: Callable[[], Awaitable[None]] | None = None,
+        on_map: Callable[[Action], Awaitable[None]] | None = None,
         caution: Callable[[], str] = str,
     ) -> None:
         super().__init__(title, text)
-        self._caution = caution
-        self.field, self._fields, self._values, self._on_file = Form(fields), fields, values, on_file
-        file = [offer("map file", Do.MAP_FILE)] if on_file else []
+        self._caution, self._is_asking = caution, False
+        self.field, self._fields, self._values, self._on_map = Form(fields), fields, values, on_map
+        file = [offer("map file", Do.MAP_FILE)] if on_map else []
+        self.ALSO = (Do.MAPS,) if on_map else ()
         self.CONTROLS = offer(verb, Do.CONFIRM), SELECT, offer("change", LEFT, RIGHT), *file, BACK
+
+    @property
+    def is_busy(self) -> bool:
+        """Keys that are typed ahead wait until the map is settled."""
+        return self._is_asking
 
     def body(self) -> ComposeResult:
         yield from (self.field, Lines(id="meaning"))
@@ -241,14 +234,22 @@ class Fill(Dialog[bool]):
 
     def perform(self, action: Action) -> None:
         match self.field.take(action):
+            case (Adjust("map") | Do.MAPS | Do.MAP_FILE) as wanted if self._on_map:
+                self._is_asking = True
+                self.run_worker(self._ask_for_map(self._on_map(wanted)))
             case Adjust(name, step):
                 self._values[name] = self._fields[name].after(self._values[name], step)
                 self.redraw()
             case Do.CONFIRM:
                 self.leave(True)
-            case Do.MAP_FILE if self._on_file:
-                self.run_worker(self._on_file())
         super().perform(action)
+
+    async def _ask_for_map(self, asking: Awaitable[None]) -> None:
+        try:
+            await asking
+        finally:
+            self._is_asking = False
+        self.redraw()
 
 
 class Reader(Dialog[None]):

@@ -1,5 +1,7 @@
 """Before the game: seats, options and chat."""
 
+from functools import partial
+
 from attrs import evolve as replace
 from rich.text import Text
 from textual.app import ComposeResult
@@ -16,8 +18,8 @@ from warlog.client.tui.keys import LOBBY_KEYS, PLAY_KEYS
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed, qr
 from warlog.client.tui.panels.prompt import sentence
-from warlog.client.tui.screens.dialogs import ask_map
 from warlog.client.tui.screens.invite import InviteDialog
+from warlog.client.tui.screens.maps import ask_map
 from warlog.client.tui.screens.pages import help_pages
 from warlog.client.tui.screens.presented import PresentedScreen
 from warlog.client.tui.styled import button, dim, heading, spread, strong, wrapped
@@ -26,8 +28,6 @@ from warlog.client.tui.widgets.form import Form
 from warlog.client.tui.widgets.lines import Lines
 from warlog.rules.state import Stage
 from warlog.rules.text import listing
-
-MAP_HINT = "Press f to open a map file instead."
 
 _ADDRESS_SECONDS = 2.0  # the host may join the Wi-Fi only once the lobby is open
 _COLUMN = 38
@@ -40,7 +40,7 @@ class LobbyScreen(PresentedScreen[Lobby]):
 
     def __init__(self, joined: JoinedGame) -> None:
         super().__init__()
-        self.presenter = Lobby(self, joined, MAP_HINT)
+        self.presenter = Lobby(self, joined)
         self._form = Form(self.presenter.options.fields)
         self._form.can_focus = False
 
@@ -149,14 +149,20 @@ class LobbyScreen(PresentedScreen[Lobby]):
             self.app.push_screen(help_pages(PLAY_KEYS, self.view().state.settings, "Rules"))
         elif action is Do.INVITE:
             self.app.push_screen(InviteDialog(self.presenter.joined))
-        elif action is Do.MAP_FILE and self.presenter.may_configure:
-            self.presenter.work.in_order(self._open_map)
-        elif isinstance(passed_on := self._form.take(action), Adjust):
-            lobby = self.presenter
-            super().perform(lobby.options.stepped(passed_on.option, passed_on.step, lobby.link.state))
-        elif passed_on:
-            super().perform(passed_on)
+        elif passed_on := self._form.take(action):
+            self._arrange(passed_on)
 
-    async def _open_map(self) -> None:
-        if board := await ask_map(self.app):
-            await self.presenter.use_map(board)
+    def _arrange(self, action: Action) -> None:
+        lobby = self.presenter
+        match action:
+            case Adjust("map") | Do.MAPS | Do.MAP_FILE if lobby.may_configure:
+                lobby.work.in_order(partial(self._change_map, action))
+            case Adjust(option, step):
+                super().perform(lobby.options.stepped(option, step, lobby.link.state))
+            case _:
+                super().perform(action)
+
+    async def _change_map(self, action: Action) -> None:
+        lobby = self.presenter
+        if board := await ask_map(self.app, action, lobby.maps, lobby.link.state.board):
+            await lobby.use_map(board)

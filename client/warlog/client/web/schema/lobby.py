@@ -33,6 +33,13 @@ class OptionsSummary(TypedDict):
     presets: Sequence[PresetButton]  # empty if this viewer may not change the options
 
 
+class MapCard(Button):
+    size: str
+    players: str
+    picture: str  # its path; empty until it is drawn
+    chosen: bool
+
+
 class LobbyButton(Button):
     enabled: bool
     whyNot: str
@@ -51,6 +58,8 @@ class Audiences(TypedDict):
 
 class LobbyKeys(TypedDict, total=False):
     seats: Sequence[Seat]
+    chosenMap: MapCard
+    maps: Sequence[MapCard]  # empty if this viewer may not change the map
     options: Sequence[Option]
     optionsSummary: OptionsSummary
     lobbyButtons: LobbyButtons

@@ -1,7 +1,8 @@
-// A lobby's options: presets and a summary, behind which the whole list folds away.
+// A lobby's options: presets, the map and a summary, behind which the whole list folds away.
 
 import { assign, button, fill, h, panel } from "../dom.js";
 import { openDialog } from "./dialogs.js";
+import { mapsPanel } from "./maps.js";
 
 /** @import { Option, OptionsSummary } from "schema" */
 /** @import { Screen, Send } from "../screen.js" */
@@ -62,10 +63,13 @@ export function optionsPanel(send) {
     () => openDialog("Options", () => list),
     "summary plain",
   );
+  const maps = mapsPanel(send);
   return {
-    root: h("section", "card settings", presets, summary),
+    root: h("section", "card settings", presets, h("div", "in-force", maps.root, summary)),
     /** @param {Screen} screen */
-    show({ options, optionsSummary }) {
+    show(screen) {
+      const { options, optionsSummary } = screen;
+      maps.show(screen);
       presets.hidden = optionsSummary.presets.length === 0;
       showPresets(optionsSummary.presets);
       [title.textContent, text.textContent] = [`${optionsSummary.title}: `, optionsSummary.text];

@@ -1,0 +1,45 @@
+// A map's small picture, coloured by continent. Its box has its size before the picture comes.
+
+import { continentFill, svgShape } from "../board/palette.js";
+import { fill, h } from "../dom.js";
+
+/** @import { Picture } from "../board/scene.js" */
+
+const RETRY_MS = 3000;
+
+/** @param {Picture} picture */
+function drawing({ size, territories, lanes }) {
+  const routes = lanes.flatMap(({ runs }) => runs.map((run) => `M${run.join(" ")}`));
+  return svgShape("svg", { viewBox: `0 0 ${size.join(" ")}` }, [
+    svgShape("path", { class: "thumbnail-lanes", d: routes.join("") }),
+    ...territories.map(({ path, continent }) =>
+      svgShape("path", { d: path, fill: continentFill(continent, false) }),
+    ),
+  ]);
+}
+
+export function thumbnail() {
+  const root = h("span", { className: "thumbnail", ariaHidden: "true" });
+  let wanted = "";
+
+  /** @param {string} path */
+  async function load(path) {
+    try {
+      const picture = await (await fetch(path)).json();
+      if (path === wanted) fill(root, drawing(picture));
+    } catch {
+      setTimeout(() => path === wanted && root.isConnected && load(path), RETRY_MS);
+    }
+  }
+
+  return {
+    root,
+    /** @param {string} path Empty while the server is drawing it. */
+    show(path) {
+      if (path === wanted) return;
+      wanted = path;
+      fill(root);
+      if (path) load(path);
+    },
+  };
+}
