@@ -4,9 +4,18 @@ import math
 import random
 from pathlib import Path
 
+from attrs import evolve as replace
+
+from warlog.maps.shapes import pack_shapes
 from warlog.rules.board import Board, Continent, Mission, Territory
 
-COMMUNITY_MAPS = sorted((Path(__file__).parents[4] / "shared" / "maps").glob("*/*.map"))
+_SAMPLES = Path(__file__).parents[4] / "shared" / "maps"
+COMMUNITY_MAPS = sorted(_SAMPLES.glob("*/*.map"))
+SHAPED_SAMPLES = sorted(
+    path
+    for path in (*_SAMPLES.glob("pictured/*/*.map"), *_SAMPLES.glob("geojson/*.geojson"))
+    if path.stem != "europe-capitals"  # it has only points
+)
 
 
 def board_of(count, borders, positions=None, one_way=(), name="Land {}".format, code="T{}".format):
@@ -31,6 +40,23 @@ def lattice(columns, rows, placed=True, **options):
     borders += [(i, i + columns + 1) for i in range(0, count - columns, 2) if (i + 1) % columns]
     positions = [(i % columns * 50, i // columns * 50) for i in range(count)]
     return board_of(count, borders, positions if placed else None, **options)
+
+
+def box(left, top, width=100, height=100):
+    return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
+
+
+def squares(columns=3, rows=3, size=100, without=(), more=(), one_way=(), shapes=None, positions=None):
+    """Squares in rows, each a neighbour of those beside it. `shapes` replaces some, or adds territories."""
+    count = columns * rows
+    sides = [(i, i + 1) for i in range(count) if (i + 1) % columns]
+    sides += [(i, i + columns) for i in range(count - columns)]
+    drawn = {i: [box(i % columns * size, i // columns * size, size, size)] for i in range(count)} | (
+        shapes or {}
+    )
+    borders = [*(side for side in sides if side not in without), *more]
+    board = board_of(len(drawn), borders, [(positions or {}).get(i) for i in drawn], one_way)
+    return replace(board, shapes=pack_shapes(list(drawn.values())))
 
 
 def random_board(seed):

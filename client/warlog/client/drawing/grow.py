@@ -11,6 +11,7 @@ from math import ceil, hypot, sqrt
 from warlog.client.drawing.canvas import Canvas
 from warlog.client.drawing.captions import keep_water_for_captions, place_captions
 from warlog.client.drawing.coast import coast_pixels
+from warlog.client.drawing.geography import geography_of
 from warlog.client.drawing.labels import SMALLEST_LABEL, place_labels, place_portals, portal_names, short_code
 from warlog.client.drawing.lanes import Route, find_route, shortened, wraparound_route
 from warlog.client.drawing.names import text_width
@@ -46,6 +47,7 @@ class MapGrower:
         self.spacing = sqrt(2 * self.room) * 0.8  # between neighbours, in columns
         pairs = [(a, b) for a, b in border_pairs(board).tolist()]
         self.borders = [(a, b) if b in board.neighbours[a] else (b, a) for a, b in pairs]
+        self.geography = geography_of(board)
         self.centres = self._initial_centres(width, height)
         self.borders.sort(key=self._length)
         may_touch: list[set[int]] = [set() for _ in range(count)]
@@ -92,7 +94,10 @@ class MapGrower:
         left, top = max(3.0, self.spacing * 0.5), max(1.4, self.spacing * 0.24)
         size = (max(width - 2 * left, 1), max(height - 2 * top, 1) * row)
         spacing = self.spacing * sqrt(row / 2) * self.crowding
-        points = spread(starting_points(self.board), border_pairs(self.board), size, spacing)
+        pairs = border_pairs(self.board)
+        # A lane must not pull an island out of its place.
+        pairs = pairs[[not self._are_apart((a, b)) for a, b in pairs.tolist()]]
+        points = spread(starting_points(self.board), pairs, size, spacing)
         return [(round(left + x), round(top + y / row)) for x, y in points.tolist()]
 
     def _length(self, border: Border) -> float:
@@ -103,11 +108,17 @@ class MapGrower:
     def _is_one_way(self, border: Border) -> bool:
         return border[0] not in self.board.neighbours[border[1]]
 
+    def _are_apart(self, border: Border) -> bool:
+        """Whether the board's own shapes have water, or other land, between the two."""
+        return self.geography is not None and (min(border), max(border)) not in self.geography.touching
+
     def _is_overland(self, border: Border) -> bool:
         """One-way borders need a lane for their arrow, and a lone link between continents is a crossing."""
         a, b = (self.board.territories[end] for end in border)
         if self._is_one_way(border):
             return False
+        if self.geography:
+            return not self._are_apart(border)
         return a.continent == b.continent or not set(a.neighbours).isdisjoint(b.neighbours)
 
     def _claim_label_boxes(self) -> dict[int, Label]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from warlog.client.drawing.geography import geography_of
 from warlog.rules.board import Board
 
 Floats = NDArray[np.float64]
@@ -23,7 +24,9 @@ def border_pairs(board: Board) -> Pairs:
 
 @lru_cache(maxsize=8)
 def starting_points(board: Board) -> Points:
-    """The map's own positions, or a layout of its graph if they are missing, collinear or random."""
+    """The middles of its shapes, or its positions, or a layout of its graph if those are of no use."""
+    if geography := geography_of(board):
+        return _jittered(geography.points)
     positions = [territory.position for territory in board.territories]
     uses = Counter(positions)
     known = np.array([position is not None and uses[position] <= 2 for position in positions])
@@ -35,7 +38,7 @@ def starting_points(board: Board) -> Points:
     ends, others = np.concatenate([pairs, pairs[:, ::-1]]).T
     for _ in range(0 if known.all() else 50):
         points[~known] = (_summed(ends, points[others], len(points)) / np.bincount(ends)[:, None])[~known]
-    points += np.random.default_rng(0).normal(size=points.shape) * points.std() / 500
+    points = _jittered(points)
     if _border_length_ratio(points, pairs) > 0.8:
         tidy = _graph_layout(board, pairs)
         if _border_length_ratio(points, pairs) > 1.6 * _border_length_ratio(tidy, pairs):
@@ -44,7 +47,7 @@ def starting_points(board: Board) -> Points:
 
 
 def spread(points: Points, pairs: Pairs, size: tuple[float, float], spacing: float) -> Points:
-    """Points within `size`, about `spacing` from their neighbours and further from the rest."""
+    """Points within `size`, about `spacing` from those they are paired with and further from the rest."""
     count = len(points)
     ranks = points.argsort(axis=0, kind="stable").argsort(axis=0) / (count - 1)
     points = (0.6 * _normalised(points) + 0.4 * ranks) * size
@@ -57,7 +60,7 @@ def spread(points: Points, pairs: Pairs, size: tuple[float, float], spacing: flo
         if step % 10 == 0:
             near = _nearest(points)
             wanted = np.where(np.take_along_axis(bordering, near, axis=1), 1.0, 1.45) * spacing
-            bystanders = near[pairs, :6].reshape(len(pairs), -1)
+            bystanders = np.hstack([near[pairs[:, 0], :6], near[pairs[:, 1], :6]])
         x, y = points.T
         dx, dy = x[:, None] - x[near], y[:, None] - y[near]
         distance = _lengths(dx, dy)
@@ -68,6 +71,12 @@ def spread(points: Points, pairs: Pairs, size: tuple[float, float], spacing: flo
         move = force * np.minimum(0.3, longest / _lengths(*force))
         points = (points + move.T).clip(0, size)
     return np.asarray(points)
+
+
+def _jittered(points: Points) -> Points:
+    """So that no two coincide, and no row of them is exactly straight."""
+    moved: Points = points + np.random.default_rng(0).normal(size=points.shape) * points.std() / 500
+    return moved
 
 
 def _border_forces(points: Points, pairs: Pairs, bystanders: Pairs, spacing: float) -> Floats:

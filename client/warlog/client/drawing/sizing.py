@@ -1,5 +1,6 @@
 """Chooses how large a canvas to grow a map on."""
 
+from contextlib import suppress
 from functools import lru_cache
 from math import ceil, sqrt
 
@@ -16,6 +17,7 @@ _PREFERRED_CELLS = 110
 _MAX_CELLS = 280
 
 _SMALLEST_WINDOW = 80, 20
+_QUICK_TO_GROW = 80  # territories
 _STRETCH = 1.6  # the most that a map is stretched to match the window's shape
 _SHOWN_WITHOUT_PORTALS = 14  # a territory with more borders is given room for portals from the start
 
@@ -86,14 +88,23 @@ def _oversized(board: Board, width: int, height: int, taller: bool) -> Picture:
     while True:
         more = slack * (1 + 12 * sum(slots.values()) / (width * height))
         wider = sqrt(more) if more > 1.5 else 1 if taller else more
+        size = round(width * wider), round(height * more / wider)
         try:
-            return MapGrower(
-                board, round(width * wider), round(height * more / wider), slots, 1.0, True
-            ).picture()
+            return _with_fewer_portals(board, MapGrower(board, *size, slots, 1.0, True).picture(), slots)
         except NoRoomError as error:
             slots = _with_more_slots(slots, error)
             if not error.portals:
                 slack *= 1.4
+
+
+def _with_fewer_portals(board: Board, picture: Picture, slots: dict[int, int]) -> Picture:
+    """On a map of usual size, other spacings are worth trying to be rid of the last pair."""
+    for crowding in (1.08, 0.92):
+        if len(picture.portals) == 2 and len(board.territories) <= _QUICK_TO_GROW:
+            with suppress(NoRoomError):
+                other = MapGrower(board, picture.width, picture.height, slots, crowding, True).picture()
+                picture = picture if other.portals else other
+    return picture
 
 
 def _hubs(board: Board) -> dict[int, int]:

@@ -1,4 +1,4 @@
-"""The geometry of a board in a browser: outlines of land, lanes and portals, without colours."""
+"""The geometry of a board in a browser: outlines of land, lanes, portals and barriers, without colours."""
 
 from functools import lru_cache
 
@@ -13,6 +13,8 @@ def outline(board: Board) -> Outline:
     """Ready for JSON. Callers share the result and must not change it. May take seconds."""
     if is_classic(board):
         return classic_outline(board)
-    from warlog.client.drawing.outlines.grown import grown_outline  # it loads numpy
+    # These load numpy and Shapely, which a game on the classic board need not wait for.
+    from warlog.client.drawing.outlines.grown import grown_outline
+    from warlog.client.drawing.outlines.shaped import shaped_outline
 
-    return grown_outline(board)
+    return shaped_outline(board) or grown_outline(board)

@@ -65,6 +65,7 @@ def classic_outline(board: Board) -> Outline:
             for lane in world["lanes"]
         ],
         portals=[],
+        barriers=[],
     )
 
 

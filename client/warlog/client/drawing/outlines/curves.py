@@ -1,10 +1,7 @@
-"""Makes traced lines look like coasts, and keeps only the points that matter."""
-
-from math import hypot
+"""Makes traced lines look like coasts."""
 
 import numpy as np
 
-from warlog.client.drawing.outlines.shapes import Point
 from warlog.client.drawing.points import Points
 
 _RIPPLES = (8.0, 4.3, 2.6, 1.6, 0.9)  # their lengths, in columns
@@ -45,22 +42,3 @@ def smoothed_lane(lane: Points, coasts: Points) -> Points:
     for _ in range(60):
         smooth[1:-1] = np.clip((smooth[:-2] + smooth[2:]) / 2, lane[1:-1] - room, lane[1:-1] + room)
     return smooth
-
-
-def simplified(line: Points, tolerance: float = 1.0) -> list[Point]:
-    """By the method of Douglas and Peucker."""
-    points = line.tolist()
-    kept, spans = {0, len(points) - 1}, [(0, len(points) - 1)]
-    while spans:
-        first, last = spans.pop()
-        (a, b), (c, d) = points[first], points[last]
-        length = hypot(c - a, d - b)
-        distances = [
-            abs((x - a) * (d - b) - (y - b) * (c - a)) / length if length else hypot(x - a, y - b)
-            for x, y in points[first + 1 : last]
-        ]
-        if distances and max(distances) > tolerance:
-            middle = first + 1 + distances.index(max(distances))
-            kept.add(middle)
-            spans += [(first, middle), (middle, last)]
-    return [(round(points[index][0]), round(points[index][1])) for index in sorted(kept)]

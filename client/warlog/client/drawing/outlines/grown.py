@@ -6,73 +6,50 @@ from itertools import pairwise
 from math import ceil, floor, sqrt
 
 import numpy as np
+import shapely
 
 from warlog.client.drawing.canvas import Canvas
 from warlog.client.drawing.captions import place_captions
 from warlog.client.drawing.grow import MapGrower, NoRoomError
 from warlog.client.drawing.lanes import Route
-from warlog.client.drawing.names import shortened_name, text_width
-from warlog.client.drawing.outlines.curves import rippled, rounded, simplified, smoothed_lane
-from warlog.client.drawing.outlines.shapes import (
-    LaneShape,
-    Outline,
-    Point,
-    Polyline,
-    continent_shape,
-    link,
-    territory_shape,
-)
-from warlog.client.drawing.outlines.tracing import Arc, relaxed_corners, rings_round, trace
+from warlog.client.drawing.names import text_width
+from warlog.client.drawing.outlines.curves import rippled, rounded, smoothed_lane
+from warlog.client.drawing.outlines.marks import Marks
+from warlog.client.drawing.outlines.paths import continent_lands, continent_shapes, polyline, territory_shapes
+from warlog.client.drawing.outlines.shapes import LaneShape, Outline, Point, Polyline, link
+from warlog.client.drawing.outlines.stairs import arcs_of, relaxed_corners
 from warlog.client.drawing.picture import WATER
 from warlog.client.drawing.points import Points, starting_points
+from warlog.maps.geometry.polygons import Lands, as_lands
 from warlog.rules.board import Board
 
 _CELL = np.array([1, 2])  # in columns
 _COLUMN = 16  # in the units of an outline
 _MARGIN = 5  # columns of sea round the canvas, which is more than ripples can shift a coast
-_SHORT_NAME = 13
 
 
 def grown_outline(board: Board) -> Outline:
     grower = _best_grower(board)
-    canvas, count = grower.canvas, len(board.territories)
-    arcs = trace(canvas)
+    canvas = grower.canvas
+    arcs = arcs_of(canvas)
     corners = relaxed_corners(canvas, arcs)
-    tolerance = 1.0 + count / 800  # large maps get fewer points
-    lines: dict[Arc, Polyline] = {}
-    edges = _placed([rounded(rounded(corners[list(arc)])) for arc in arcs])
-    for arc, points in zip(arcs, edges, strict=True):
-        lines[arc] = simplified(points, tolerance)
-        lines[arc[::-1]] = lines[arc][::-1]
-
-    def rings(regions: list[int]) -> dict[int, list[Polyline]]:
-        return {
-            region: [[point for arc in chain for point in lines[arc][:-1]] for chain in chains]
-            for region, chains in rings_round(arcs, regions).items()
-        }
-
-    lands, continents = rings(list(range(count))), rings([land.continent for land in board.territories])
-    cells = _placed([_middles(canvas, sorted(land)) for land in canvas.lands])
-    labels = [_label_point(cells[index], lands[index]) for index in range(count)]
-    coasts = np.concatenate(
-        [edge for edge, sides in zip(edges, arcs.values(), strict=True) if WATER in sides]
-    )
+    edges = _placed([rounded(rounded(corners[arc])) for arc in arcs])
+    lands = _lands(canvas, edges)
+    coasts = np.concatenate(edges)
     width, height = (canvas.width + 2 * _MARGIN) * _COLUMN, (2 * canvas.height + 2 * _MARGIN) * _COLUMN
+    lanes = [
+        LaneShape(**link(board, *border), runs=_runs(canvas, corners, coasts, route, width))
+        for border, route in grower.routes.items()
+    ]
+    portals = [link(board, *border) for border in grower.missing_borders()]
+    marks = Marks(board, lands, (width, height), lanes, portals)
     return Outline(
         size=(width, height),
-        territories=[
-            territory_shape(board, index, short, labels[index], lands[index])
-            for index, short in enumerate(_short_names(board))
-        ],
-        continents=[
-            continent_shape(board, index, caption, continents[index])
-            for index, caption in enumerate(_captions(board, canvas, labels))
-        ],
-        lanes=[
-            LaneShape(**link(board, *border), runs=_runs(canvas, corners, coasts, route, width))
-            for border, route in grower.routes.items()
-        ],
-        portals=[link(board, *border) for border in grower.missing_borders()],
+        territories=territory_shapes(board, lands),
+        continents=continent_shapes(board, continent_lands(board, lands), _captions(board, canvas, lands)),
+        lanes=marks.lanes,
+        portals=marks.portals,
+        barriers=marks.barriers,
     )
 
 
@@ -107,25 +84,25 @@ def _middles(canvas: Canvas, places: Sequence[int]) -> Points:
     return np.array([(column + 0.5, row + 0.5) for column, row in map(canvas.cell, places)])
 
 
-def _label_point(inside: Points, rings: list[Polyline]) -> Point:
-    """The point that is furthest from the edge, leaning towards the middle."""
-    edge = np.concatenate([rounded(np.array([*ring, ring[0]], dtype=float)) for ring in rings])
-    depth = np.linalg.norm(inside[:, None] - edge, axis=2).min(axis=1)
-    x, y = inside[(depth - 0.25 * np.linalg.norm(inside - inside.mean(axis=0), axis=1)).argmax()]
-    return round(x), round(y)
+def _lands(canvas: Canvas, edges: list[Points]) -> Lands:
+    """Each area that the edges enclose belongs to the territory that has the most cells in it."""
+    tolerance = 1.0 + len(canvas.lands) / 800  # large maps get fewer points
+    lines = shapely.simplify([shapely.LineString(edge) for edge in edges], tolerance)
+    faces = shapely.get_parts(shapely.polygonize([shapely.union_all(lines)]))
+    places = np.flatnonzero(np.array(canvas.owners) >= WATER)
+    middles = np.asarray(shapely.points(_placed([_middles(canvas, places.tolist())])[0]))
+    cells, owner_of_cell = shapely.STRtree(middles), np.array(canvas.owners)[places]
+    votes = (Counter(owner_of_cell[cells.query(face, "contains")].tolist()) for face in faces)
+    owners = np.array([max(each, key=each.__getitem__, default=WATER) for each in votes])
+    return as_lands(
+        shapely.MultiPolygon(faces[owners == index].tolist()) for index in range(len(canvas.lands))
+    )
 
 
-def _short_names(board: Board) -> list[str]:
-    names = [shortened_name(territory.name, _SHORT_NAME) for territory in board.territories]
-    uses = Counter(names)
-    return [
-        name if uses[name] == 1 else land.code for name, land in zip(names, board.territories, strict=True)
-    ]
-
-
-def _captions(board: Board, canvas: Canvas, labels: list[Point]) -> list[Point]:
+def _captions(board: Board, canvas: Canvas, lands: Lands) -> list[Point]:
     """Where a terminal would have them, or else in the middle of the continent."""
-    points = [np.mean([labels[index] for index in members], axis=0) for members in board.members]
+    middles = shapely.get_coordinates(shapely.centroid(lands))
+    points = [middles[list(members)].mean(axis=0) for members in board.members]
     for caption in place_captions(board, canvas, with_names=True, lakes={}, taken=set()):
         middle = np.array([caption.cell]) + np.array([text_width(caption.text) / 2, 0.5])
         points[caption.continent] = _placed([middle])[0][0]
@@ -143,9 +120,9 @@ def _runs(canvas: Canvas, corners: Points, coasts: Points, route: Route, width: 
     line = np.concatenate([landing(*route[:2]), _middles(canvas, route[1:-1]), landing(*route[:-3:-1])])
     leaps = [index for index, (a, b) in enumerate(pairwise(route), 1) if b - a not in canvas.steps]
     if not leaps:
-        return [simplified(smoothed_lane(_placed([_straightened(canvas, route, line)])[0], coasts))]
+        return [polyline(smoothed_lane(_placed([_straightened(canvas, route, line)])[0], coasts))]
     out, back = (
-        simplified(smoothed_lane(run, coasts)) for run in _placed([line[: leaps[0]], line[leaps[0] :]])
+        polyline(smoothed_lane(run, coasts)) for run in _placed([line[: leaps[0]], line[leaps[0] :]])
     )
     side = 0 if route[1] < route[0] else width
     return [[*out, (side, out[-1][1])], [(width - side, back[0][1]), *back]]

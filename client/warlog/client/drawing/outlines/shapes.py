@@ -27,7 +27,7 @@ class ContinentShape(TypedDict):
 
 
 class BorderShape(TypedDict):
-    """A border between territories that do not touch."""
+    """A border that the land alone does not show."""
 
     ends: tuple[int, int]
     oneWay: bool  # from the first end to the second
@@ -37,12 +37,20 @@ class LaneShape(BorderShape):
     runs: list[Polyline]  # from coast to coast; a lane that wraps round the map's edge has two
 
 
+class BarrierShape(TypedDict):
+    """A wall between territories that touch. Only a lane or a portal leads across it."""
+
+    ends: tuple[int, int]
+    runs: list[Polyline]
+
+
 class Outline(TypedDict):
     size: Point
     territories: list[TerritoryShape]
     continents: list[ContinentShape]
     lanes: list[LaneShape]
     portals: list[BorderShape]  # the borders that no lane could follow
+    barriers: list[BarrierShape]
 
 
 def territory_shape(

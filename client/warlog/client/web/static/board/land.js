@@ -20,7 +20,7 @@ export function portalPath(picture, { ends, oneWay }) {
 }
 
 /**
- * The land and the lanes, as one SVG. While the camera moves, the browser only slides and stretches what it
+ * The land, lanes and barriers, as one SVG. While the camera moves, the browser only slides and stretches what it
  * has already drawn, which costs the same for any map.
  */
 export class Land {
@@ -44,11 +44,23 @@ export class Land {
           const [[x, y], radius] = [picture.territories[territory].label, spacing / 3];
           return { arc: `M${x},${y - radius}a${radius} ${radius} 0 1 0 1 0`, head: "" };
         });
+    const barriers = picture.barriers.map(({ runs }) => pathOf(runs));
     const paths = (/** @type {string[]} */ all) => all.map((d) => svgShape("path", { d }));
-    /** Each with the width of its lines on screen, and its dashes in those widths. */
+    /** Each with the width of its lines on screen, and its dashes in those widths. Bold ones grow with the text. */
     this.layers = [
       { width: 0.8, group: svgShape("g", { class: "board-territories" }, this.shapes) },
       { width: 2.4, group: svgShape("g", { class: "board-coasts" }, coasts()) },
+      { width: 7.5, isBold: true, group: svgShape("g", { class: "board-casing" }, paths(barriers)) },
+      { width: 4.5, isBold: true, group: svgShape("g", { class: "board-barriers" }, paths(barriers)) },
+      {
+        width: 4.5,
+        isBold: true,
+        dashes: [0.3, 0.9],
+        group: svgShape("g", { class: "board-bars" }, paths(barriers)),
+      },
+      // A lane may begin inland, where its pale line needs a dark rim.
+      { width: 4, group: svgShape("g", { class: "board-casing" }, paths(short)) },
+      { width: 7, group: svgShape("g", { class: "board-casing" }, paths(dots)) },
       { width: 2, dashes: [0.01, 2.4], group: svgShape("g", { class: "board-lanes" }, paths(long)) },
       { width: 2, group: svgShape("g", { class: "board-lanes" }, paths(short)) },
       { width: 5, group: svgShape("g", { class: "board-lanes" }, paths(dots)) },
@@ -106,10 +118,10 @@ export class Land {
     this.element.setAttribute("width", String(this.picture.size[0] * scale));
     this.element.setAttribute("height", String(this.picture.size[1] * scale));
     const pixel = Math.min(Math.sqrt((this.spacing * scale) / 70), 1.2 * textScale) / scale;
-    for (const { width, dashes, group } of this.layers) {
-      group.setAttribute("stroke-width", String(width * pixel));
-      if (dashes)
-        group.setAttribute("stroke-dasharray", dashes.map((dash) => dash * width * pixel).join(" "));
+    for (const { width, dashes, isBold, group } of this.layers) {
+      const drawn = width * pixel * (isBold ? Math.sqrt(textScale) : 1);
+      group.setAttribute("stroke-width", String(drawn));
+      if (dashes) group.setAttribute("stroke-dasharray", dashes.map((dash) => dash * drawn).join(" "));
     }
   }
 
@@ -120,12 +132,17 @@ export class Land {
       const points = runs.flat();
       const [start, before, end] = [points[0], points[points.length - 2], points[points.length - 1]];
       const length = isStrait(runs, this.spacing) ? "short" : "long";
-      paths[length].push(runs.map((run) => `M${run.join(" ")}`).join(""));
+      paths[length].push(pathOf(runs));
       paths.dots.push(oneWay ? `M${start}h.1` : `M${start}h.1M${end}h.1`);
       if (oneWay) paths.heads.push(arrowhead(before, end, this.spacing / 9));
     }
     return paths;
   }
+}
+
+/** @param {Point[][]} runs */
+function pathOf(runs) {
+  return runs.map((run) => `M${run.join(" ")}`).join("");
 }
 
 /** Stripes for fog and dots for free land, so that neither can be taken for a side's colour. @param {number} spacing */

@@ -28,6 +28,11 @@ const FLAG_SPOTS = steps(1.5, 1 / 8)
   .flatMap((dx) => steps(9, 1 / 3).map((dy) => ({ dx, dy })))
   .map(({ dx, dy }) => ({ dx, dy, far: Math.hypot(5 * Math.max(Math.abs(dx) - 0.5, 0), dy) + Math.abs(dx) }))
   .sort((a, b) => a.far - b.far);
+/** Where a badge may stand if another would hide it, nearest first, in its own heights. */
+const BADGE_SPOTS = steps(5, 1 / 2)
+  .flatMap((dx) => steps(5, 1 / 2).map((dy) => ({ dx, dy })))
+  .sort((a, b) => Math.hypot(a.dx, a.dy) - Math.hypot(b.dx, b.dy));
+const BADGE_RIM = 0.15; // the share of a badge's height that another may cover, since nothing is written there
 
 export class Layout {
   /** @type {Map<number, Placed>} */
@@ -38,10 +43,12 @@ export class Layout {
   flags = new Map();
   /** The flags and names that a line joins to their badges. @type {Map<number, Placed>} */
   poles = new Map();
+  /** The territories whose badges stand off, at the end of a line. @type {number[]} */
+  displaced = [];
   /** @type {Placed[]} */
   captions = [];
   #occupied = new Occupancy();
-  /** Covered only if there is no other place: short lanes, and the shafts of arrows. */
+  /** Covered only if there is no other place: short lanes, barriers, and the shafts of arrows. */
   #preferClear = new Occupancy();
 
   /**
@@ -60,13 +67,16 @@ export class Layout {
     this.scene = scene;
     this.scale = scale;
     this.brief = brief;
-    const room = (metrics.spacing * scale) / sprites.textScale;
+    const [spacing, room] = [metrics.spacing, metrics.room].map((gap) => (gap * scale) / sprites.textScale);
     /** @type {Detail} */
-    this.detail = room >= FULL_SPACING ? "full" : room >= SMALL_SPACING ? "small" : "tiny";
+    this.detail = spacing >= FULL_SPACING ? "full" : room >= SMALL_SPACING ? "small" : "tiny";
     const chosen = selectedTerritories(scene);
     const flagged = new Set([...located, ...scene.lost]);
     this.badges = this.#badges(new Set(chosen), flagged);
-    if (this.detail !== "tiny") this.#separate(metrics.close);
+    if (this.detail !== "tiny") {
+      this.#separate(metrics.close);
+      this.#moveHiddenBadges();
+    }
     for (const territory of this.detail === "tiny" ? flagged : this.badges.keys()) {
       this.#occupied.add(this.badges[territory]);
     }
@@ -129,6 +139,30 @@ export class Layout {
     }
   }
 
+  /** Where nudging was not enough, a badge goes to the nearest free place. */
+  #moveHiddenBadges() {
+    const taken = new Occupancy();
+    const hidden = [...this.badges.keys()].filter((territory) => {
+      const badge = this.badges[territory];
+      const rim = 2 * BADGE_RIM * badge.height;
+      const isClear = taken.hasRoom({ ...badge, width: badge.width - rim - 4, height: badge.height - rim });
+      if (isClear) taken.add(badge);
+      return !isClear;
+    });
+    for (const territory of hidden) {
+      const badge = this.badges[territory];
+      const [x, y] = [badge.anchor[0] * this.scale, badge.anchor[1] * this.scale];
+      for (const { dx, dy } of BADGE_SPOTS) {
+        const spot = { ...badge, x: x + dx * badge.height, y: y + dy * badge.height };
+        if (!taken.hasRoom(spot)) continue;
+        this.badges[territory] = spot;
+        this.displaced.push(territory);
+        break;
+      }
+      taken.add(this.badges[territory]);
+    }
+  }
+
   #keepClear() {
     const { badges, scale, sprites } = this;
     const square = (/** @type {Point} */ [x, y], /** @type {number} */ size) => ({
@@ -137,7 +171,7 @@ export class Layout {
       width: size,
       height: size,
     });
-    for (const [x, y] of this.metrics.straits) this.#preferClear.add(square([x * scale, y * scale], 2));
+    for (const [x, y] of this.metrics.smallMarks) this.#preferClear.add(square([x * scale, y * scale], 2));
     for (const { from, to } of arrowsOf(this.scene)) {
       const curve = arrowCurve(badges[from], badges[to]);
       for (const point of curve) {

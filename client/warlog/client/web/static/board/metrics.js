@@ -26,6 +26,8 @@ export class Metrics {
     );
     /** The median gap. */
     this.spacing = [...this.gaps].sort((a, b) => a - b)[this.gaps.length >> 1];
+    /** As the spacing, but larger where a few great lands lie among many small ones. */
+    this.room = Math.max(this.gaps.reduce((sum, gap) => sum + gap) / this.gaps.length, this.spacing);
     /** The pairs of territories whose badges might run into each other. @type {[number, number][]} */
     this.close = [];
     for (const [a, point] of this.points.entries()) {
@@ -33,8 +35,11 @@ export class Metrics {
         if (distanceBetween(point, this.points[b]) < 1.8 * this.spacing) this.close.push([a, b]);
       }
     }
-    /** Points on the lanes that are so short that a name could hide them. */
-    this.straits = picture.lanes.flatMap(({ runs }) => (isStrait(runs, this.spacing) ? runs[0] : []));
+    /** Points on what a name could hide: short lanes, and barriers. */
+    this.smallMarks = [
+      ...picture.lanes.flatMap(({ runs }) => (isStrait(runs, this.spacing) ? runs[0] : [])),
+      ...picture.barriers.flatMap(({ runs }) => runs.flat()),
+    ];
     const canvas = document.createElement("canvas");
     this.maskScale = MASK_WIDTH / Math.max(...picture.size);
     canvas.width = canvas.height = MASK_WIDTH;

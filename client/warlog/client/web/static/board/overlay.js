@@ -11,7 +11,7 @@ import { contextOf, Sprites } from "./sprites.js";
 /** @import { Box } from "./geometry.js" */
 /** @import { Metrics } from "./metrics.js" */
 /** @import { Placed } from "./layout.js" */
-/** @import { Picture, Scene } from "./scene.js" */
+/** @import { Picture, Point, Scene } from "./scene.js" */
 
 const ARROW_MS = 260;
 const FLOAT_MS = 1100;
@@ -127,7 +127,15 @@ export class Overlay {
     const badges = skipBadges
       ? [...selectedTerritories(scene), ...layout.flags.keys()].map((territory) => layout.badges[territory])
       : layout.badges;
-    for (const [territory, label] of layout.poles) this.#flagpole(layout.badges[territory], label, layout);
+    const middleOf = (/** @type {Placed} */ placed) => {
+      const { x, y } = this.#onScreen(placed, layout);
+      return /** @type {Point} */ ([x, y]);
+    };
+    for (const [territory, label] of layout.poles)
+      this.#pole(middleOf(layout.badges[territory]), middleOf(label));
+    for (const badge of layout.displaced.map((territory) => layout.badges[territory])) {
+      this.#pole(this.camera.toScreen(badge.anchor), middleOf(badge));
+    }
     const labels = [...layout.flags.values(), ...layout.tags.values()];
     this.#stamp([...layout.captions, ...layout.names.values(), ...badges, ...labels], layout);
     for (const territory of new Set([hovered, focused, named])) {
@@ -193,10 +201,9 @@ export class Overlay {
     context.restore();
   }
 
-  /** @param {Placed} badge @param {Placed} flag @param {Layout} layout */
-  #flagpole(badge, flag, layout) {
-    const [from, to] = [this.#onScreen(badge, layout), this.#onScreen(flag, layout)];
-    const line = new Path2D(`M${from.x} ${from.y} ${to.x} ${to.y}`);
+  /** Joins a name to its badge, or a badge to its land. @param {Point} from @param {Point} to */
+  #pole(from, to) {
+    const line = new Path2D(`M${from} ${to}`);
     const { textScale } = this.#sprites;
     Object.assign(this.#context, { strokeStyle: BOARD_INK, lineWidth: 3.5 * textScale }).stroke(line);
     Object.assign(this.#context, { strokeStyle: "#fff", lineWidth: 1.5 * textScale }).stroke(line);

@@ -1,0 +1,135 @@
+"""Turns whatever shapes a board carries into lands that fit together, at one scale."""
+
+from functools import lru_cache
+
+import numpy as np
+import shapely
+from shapely.errors import GEOSException
+
+from warlog.client.drawing.shaped.crowding import Floats, label_points, magnified, usual_gap
+from warlog.client.drawing.shaped.tangles import is_tangled
+from warlog.maps.geometry.polygons import Lands, as_lands, land_of, largest_polygon, polygons_in
+from warlog.maps.geometry.tidying import fitted, simplified
+from warlog.maps.shapes import shapes_of
+from warlog.rules.board import Board
+
+SPACING = 200  # the usual distance between labels; a phone shows it as 82 pixels during a turn
+
+_BLOB_RADIUS = 0.3 * SPACING
+_TOLERANCE = 1.0
+_ISLET = 0.3 * SPACING  # a narrower part of a territory is not worth a larger frame
+_MAX_EXTENT = 30 * SPACING  # times the square root of the number of territories
+_MAX_COAST = 40 * SPACING  # for each territory
+_THIN = 0.33  # the roundness of a strip seven times as long as it is wide; that of a disc is 1
+_MUCH_ENCLOSED = 0.15  # as a share of the land
+_GOLDEN_ANGLE = 2.4
+
+
+@lru_cache(maxsize=8)
+def lands_of(board: Board) -> Lands | None:
+    """One for each territory, or None if the shapes make no map. Callers must not change the array."""
+    shapes = shapes_of(board)
+    if 2 * sum(map(bool, shapes)) < len(shapes) or is_tangled(shapes):
+        return None
+    try:
+        return _prepared(board, as_lands(map(land_of, shapes)))
+    except GEOSException:
+        return None
+
+
+def _prepared(board: Board, lands: Lands) -> Lands | None:
+    if _are_too_few(lands):
+        return None
+    scale = _scale_of(lands)
+    lands = _scaled(lands, scale)
+    if not _are_in_proportion(lands):
+        return None
+    lands = _valid(as_lands(map(land_of, simplified(fitted(lands, _TOLERANCE), _TOLERANCE))))
+    if _are_too_few(lands):
+        return None
+    lands = _with_blobs(board, _without_remote_islets(lands), scale)
+    if shapely.is_empty(lands).any():
+        return None
+    lands = _valid(magnified(lands))
+    if shapely.is_empty(lands).any():
+        return None
+    lands = shapely.coverage_simplify(_scaled(lands, _scale_of(lands)), _TOLERANCE)
+    return lands if _are_in_proportion(lands) and not _are_a_diagram(lands) else None
+
+
+def _are_too_few(lands: Lands) -> bool:
+    return bool(shapely.is_empty(lands).mean() > 0.5)
+
+
+def _scale_of(lands: Lands) -> float:
+    """What makes the usual distance between labels `SPACING`."""
+    zoom = 100  # labels lie on whole numbers, and a map written by hand may be only 20 wide
+    labels = label_points(_scaled(lands[~shapely.is_empty(lands)], zoom))
+    return SPACING * zoom / max(usual_gap(labels), 1)
+
+
+def _scaled(lands: Lands, scale: float) -> Lands:
+    return shapely.transform(lands, lambda points: points * scale)
+
+
+def _valid(lands: Lands) -> Lands:
+    repaired = as_lands(shapely.MultiPolygon(polygons_in(land)) for land in shapely.make_valid(lands))
+    return fitted(repaired, _TOLERANCE / 10)
+
+
+def _are_in_proportion(lands: Lands) -> bool:
+    """Not so if they are specks in a void, or if their labels lie in a heap."""
+    lands = lands[~shapely.is_empty(lands)]
+    left, top, right, bottom = shapely.total_bounds(lands)
+    extent = max(right - left, bottom - top)
+    return bool(extent <= _MAX_EXTENT * len(lands) ** 0.5 and shapely.length(lands).mean() <= _MAX_COAST)
+
+
+def _are_a_diagram(lands: Lands) -> bool:
+    """A railway map has thin lines that enclose much empty space, and no land to put a badge on."""
+    mains = as_lands(map(largest_polygon, lands))
+    roundness = np.median(4 * np.pi * shapely.area(mains) / shapely.length(mains) ** 2)
+    network = shapely.union_all(lands).buffer(SPACING / 20, quad_segs=1)
+    enclosed = sum(shapely.Polygon(ring).area for part in polygons_in(network) for ring in part.interiors)
+    return bool(roundness < _THIN and enclosed > _MUCH_ENCLOSED * network.area)
+
+
+def _without_remote_islets(lands: Lands) -> Lands:
+    large = [part for land in lands for part in polygons_in(land) if part.area >= _ISLET**2]
+    frame = shapely.box(*shapely.total_bounds([*large, *map(largest_polygon, lands)])).buffer(SPACING / 2)
+    return as_lands(
+        shapely.MultiPolygon([part for part in polygons_in(land) if frame.intersects(part)]) for land in lands
+    )
+
+
+def _with_blobs(board: Board, lands: Lands, scale: float) -> Lands:
+    """A territory that has no shape, or whose shape lies under others, becomes a disc."""
+    missing = shapely.is_empty(lands)
+    if not missing.any():
+        return lands
+    places = dict(zip(np.flatnonzero(~missing).tolist(), label_points(lands[~missing]), strict=True))
+    bounds = shapely.box(*shapely.total_bounds(lands))
+    surroundings = bounds.buffer(bounds.length / 2)
+    lands = lands.copy()
+    for index in np.flatnonzero(missing).tolist():
+        territory = board.territories[index]
+        if territory.position and shapely.contains_xy(surroundings, *np.multiply(territory.position, scale)):
+            wanted = np.multiply(territory.position, scale)
+        else:
+            beside = [places[other] for other in territory.neighbours if other in places]
+            wanted = np.mean(beside or list(places.values()), axis=0)
+        places[index] = _free_place(wanted, np.array(list(places.values())))
+        lands[index] = shapely.Point(places[index]).buffer(_BLOB_RADIUS, quad_segs=6)
+    return _valid(lands)
+
+
+def _free_place(wanted: Floats, taken: Floats) -> Floats:
+    """The first point on a spiral from `wanted` where a blob covers no label and meets no other blob."""
+    turns = np.arange(10 * len(taken) + 10)  # each point that is taken blocks fewer than ten
+    angles = turns * _GOLDEN_ANGLE
+    spiral = wanted + _BLOB_RADIUS * turns[:, None] ** 0.6 * np.column_stack([np.cos(angles), np.sin(angles)])
+    blocked = shapely.STRtree(np.asarray(shapely.points(spiral))).query(
+        shapely.points(taken), "dwithin", 2.3 * _BLOB_RADIUS
+    )[1]
+    place: Floats = spiral[np.setdiff1d(turns, blocked)[0]]
+    return place
