@@ -46,7 +46,7 @@ def load_map(name_or_path: str, keys: PropertyKeys = _NO_KEYS) -> LoadedMap:
     path = Path(name_or_path)
     if not name_or_path or not os.path.lexists(path):  # unlike pathlib, it never raises on an odd name
         nearby = [name for name in names_in(path.parent) if name.casefold().endswith(_SUFFIXES)]
-        hint = suggest(path.name, bundled_names() + nearby, "`warlog map list` names the bundled maps.")
+        hint = suggest(path.name, bundled_names() + nearby, "`warlog map list` names the maps.")
         raise InputError(f'There is no map or file called "{clean(name_or_path)}". {hint}')
     text, doubts = read_text(path)
     draft = _read(path, text, keys)
