@@ -47,7 +47,7 @@ def test_bots_play_a_map_to_the_end(name, mode):
 def test_the_bundled_maps():
     assert {name: (load_map(name).counts, load_map(name).warnings) for name in bundled_names()} == {
         "classic": (Counts(42, 6, 83, 0), ()),
-        "europe": (Counts(50, 8, 107, 0), ()),
+        "europe": (Counts(50, 8, 105, 0), ()),
         "united-states": (Counts(50, 9, 107, 0), ()),
         "isles": (Counts(21, 5, 34, 0), ()),
         "realms": (Counts(72, 11, 132, 0), ()),
