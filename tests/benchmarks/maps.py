@@ -53,7 +53,7 @@ def report(title, path, source, bare):
     ratio = seconds / timed(bare, source)[0]
     drawing, _ = timed(outline, loaded.board)
     print(
-        f"{title}, {loaded.shapes} shapes from {source.stat().st_size / 1e6:.1f} MB: "
+        f"{title}, {loaded.shape_count} shapes from {source.stat().st_size / 1e6:.1f} MB: "
         f"`map check` {command:.1f} s, loading {seconds:.2f} s ({ratio:.0f} times bare), "
         f"outline {drawing:.2f} s, shapes {len(loaded.board.shapes) / 1e3:.0f} kB"
     )

@@ -9,6 +9,7 @@ import shapely
 
 from tests.maps.samples import COMMUNITY, DOMINATION, load
 from tests.maps.towns import borders, feature, load_geojson, save_geojson, square, town, winding_town
+from warlog.client.drawing.shaped.lands import why_not_drawn
 from warlog.maps import classic, files, load_map
 from warlog.maps.draft import PropertyKeys
 from warlog.maps.geojson.continents import bonuses
@@ -53,7 +54,7 @@ def assert_well_made(board):
 def test_a_shared_edge_is_a_border_and_a_corner_is_not(tmp_path, inset):
     loaded = load_geojson(tmp_path, town(inset=inset))
     assert borders(loaded.board) == GRID
-    assert (loaded.shapes, loaded.warnings, loaded.board.name) == (9, (), "Town")
+    assert (loaded.shape_count, loaded.warnings, loaded.board.name) == (9, (), "Town")
 
 
 def test_corners_that_overlap_by_a_sliver_are_no_border(tmp_path):
@@ -121,8 +122,16 @@ def test_the_outline_of_the_whole_town_and_a_repeat_are_left_out(tmp_path):
 
 def test_an_island_joins_the_region_of_its_name_but_namesakes_on_land_stay_apart(tmp_path):
     features = [*town(), feature("C1", square(3.2, 0.2, 0.2)), feature("A1", square(-1, 2))]
-    shown = lands(load_geojson(tmp_path, features).board)
+    loaded = load_geojson(tmp_path, features)
+    shown = lands(loaded.board)
+    assert "Given the islands of the same name: C1." in loaded.notes
     assert (len(shown), len(shown["C1"].geoms), len(shown["A1 (2)"].geoms)) == (10, 2, 1)
+
+
+def test_an_archipelago_keeps_its_largest_islands_and_can_be_drawn(tmp_path):
+    islets = [square(3.1 + n % 20 / 20, n // 20 / 7, 0.02 + n / 40_000) for n in range(400)]
+    board = load_geojson(tmp_path, [*town(), feature("Skerries", *islets)]).board
+    assert (len(shapes_of(board)[9]), why_not_drawn(board)) == (150, None)
 
 
 def test_odd_geometries_are_mended_or_left_out(tmp_path):
@@ -132,7 +141,8 @@ def test_odd_geometries_are_mended_or_left_out(tmp_path):
     )
     point = {"type": "Point", "coordinates": [9, 9]}
     features[1]["geometry"] = {"type": "GeometryCollection", "geometries": [point, features[1]["geometry"]]}
-    features[2]["geometry"] = {"type": "Polygon", "coordinates": [square(2, 0)[::-1]]}
+    features[2]["geometry"] = {"type": "Polygon", "coordinates": [square(2, 0)[::-1], [[2.5, 0.5]] * 2]}
+    features[3] = feature("A2", [[0, 1, 5, None], [1, 1], [1, 2, 5], [0, 2, 5, 0]])
     loaded = load_geojson(
         tmp_path, [*features, {"geometry": None}, {"geometry": point}, feature("Empty"), None]
     )
@@ -235,6 +245,7 @@ REFUSED = {
     "nested too deeply": '{"a":' * 100_000,
     'not GeoJSON: it has no list of "features"': '{"name": "x"}',
     "is TopoJSON, which warlog does not read": '{"type": "Topology", "objects": {}}',
+    "is a sequence of JSON objects": "\n".join(map(json.dumps, town())),
     "is Esri JSON": '{"geometryType": "esriGeometryPolygon", "features": []}',
     "is an SVG drawing": '<?xml version="1.0"?>\n<!-- a > b -->\n<svg xmlns="http://www.w3.org/2000/svg"/>',
     "is a Lux map": "\ufeff<luxboard>\n<version>1.0</version>",
@@ -287,7 +298,7 @@ def test_a_real_place_makes_a_good_map(name):
     loaded = load_map(str(COMMUNITY / "geojson" / f"{name}.geojson"))
     board = loaded.board
     assert (loaded.counts.territories, loaded.counts.borders) == REAL[name]
-    assert (loaded.shapes, loaded.warnings) == (len(board.territories), ())
+    assert (loaded.shape_count, loaded.warnings) == (len(board.territories), ())
     assert len(board.shapes) < 150_000
     assert_well_made(board)
     if name == "united-states":

@@ -46,14 +46,15 @@ def test_toml_keeps_shapes_and_places_a_territory_by_its_own(tmp_path):
     rings = [[(0, 40), (30, 40), (30, 70), (0, 70)], [(5, 45), (10, 45), (10, 50)]]
     assert shapes_of(loaded.board) == [[], [], [], [], [], rings]
     assert msgpack.unpackb(loaded.board.shapes)[5] == [[0, 40, 30, 0, 0, 30, -30, 0], [5, 45, 5, 0, 0, 5]]
-    assert (loaded.shapes, loaded.board.territories[5].position) == (1, (15, 55))
+    assert (loaded.shape_count, loaded.board.territories[5].position) == (1, (15, 55))
     assert lands(loaded.board)[5].area == 900 - 12.5
     assert load(tmp_path, to_toml(loaded.board)).board == loaded.board
 
 
 def test_the_rings_of_two_territories_make_one_land():
     west, east = [(0, 0), (9, 0), (9, 9), (0, 9)], [(9, 0), (18, 0), (18, 9), (9, 9)]
-    assert land_of([west, east]).equals(shapely.box(0, 0, 18, 9))
+    enclave = [(2, 2), (5, 2), (5, 5)]
+    assert land_of([west, enclave, east, enclave]).equals(shapely.box(0, 0, 18, 9))
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_a_picture_gives_each_territory_its_shape(tmp_path, text, name, picture,
         for y in (10, 60):
             text = text.replace(f",{x},{y},", f",{x * scale},{y * scale},")
     loaded = load(tmp_path, text)
-    assert (loaded.shapes, loaded.warnings, board_fault(loaded.board)) == (6, (), None)
+    assert (loaded.shape_count, loaded.warnings, board_fault(loaded.board)) == (6, (), None)
     units = UNITS * scale / (1 if scale == 1 else 2)  # a large picture is scaled down
     for territory, land, box in zip(loaded.board.territories, lands(loaded.board), BOXES, strict=True):
         assert [edge / units for edge in land.bounds] == pytest.approx(box, abs=3)
@@ -135,8 +136,14 @@ def test_a_domination_point_outside_its_shape_is_moved_into_it(tmp_path):
 def test_a_territory_that_the_picture_lacks_keeps_its_place(tmp_path, text, name, picture):
     picture(BOXES[:5]).save(tmp_path / name)
     loaded = load(tmp_path, text)
-    assert (loaded.shapes, loaded.board.territories[5].position) == (5, (10 * UNITS, 60 * UNITS))
+    assert (loaded.shape_count, loaded.board.territories[5].position) == (5, (10 * UNITS, 60 * UNITS))
     assert "Without a shape: Fen." in loaded.notes
+
+
+def test_it_keeps_its_place_in_a_picture_that_is_scaled_down_too(tmp_path):
+    domination_picture(BOXES[:5]).resize((124 * 16, 84 * 16)).save(tmp_path / "valleys.gif")
+    board = load(tmp_path, edit(PICTURED_DOMINATION, "Fen 2 10 60", "Fen 2 160 960")).board
+    assert board.territories[5].position == (80 * UNITS, 480 * UNITS)
 
 
 def noise():
@@ -185,7 +192,7 @@ def test_a_picture_outside_the_folder_is_not_opened(tmp_path, text, name, pictur
     (folder := tmp_path / "map").mkdir()
     for outside in (f"../{name}", f"..\\{name}", str(tmp_path / name)):
         loaded = load(folder, edit(text, name, outside))
-        assert loaded.shapes == 0 and loaded.warnings[0].endswith("it lies outside the map's folder.")
+        assert loaded.shape_count == 0 and loaded.warnings[0].endswith("it lies outside the map's folder.")
 
 
 @pytest.mark.parametrize(
@@ -193,7 +200,7 @@ def test_a_picture_outside_the_folder_is_not_opened(tmp_path, text, name, pictur
 )
 def test_every_territory_of_a_real_picture_has_its_shape(path):
     loaded = load_map(str(path))
-    assert (loaded.shapes, loaded.warnings) == (loaded.counts.territories, ())
+    assert (loaded.shape_count, loaded.warnings) == (loaded.counts.territories, ())
     assert len(loaded.board.shapes) < 150_000
     for territory, land in zip(loaded.board.territories, lands(loaded.board), strict=True):
         assert land.intersects(shapely.Point(territory.position))

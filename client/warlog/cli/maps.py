@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from warlog.cli.options import AsJson, DataFolder
+from warlog.cli.options import AsJson, ContinentKey, DataFolder, NameKey
 from warlog.client.console.maps import (
     add_and_tell,
     print_check,
@@ -23,10 +23,6 @@ app = App(name="map", help="List, show, check, convert, add and remove maps.")
 
 _FILE = "GeoJSON, Domination, Conquest or TOML map file"
 MapName = Annotated[str, Parameter(help=f"A name from `warlog map list`, or a {_FILE}.")]
-NameKey = Annotated[str | None, Parameter(help="In GeoJSON, the property that names each territory.")]
-ContinentKey = Annotated[
-    str | None, Parameter(help="In GeoJSON, the property that groups territories into continents.")
-]
 
 
 @app.command(name="list", sort_key=0)
@@ -87,7 +83,7 @@ def add(
     force: Annotated[bool, Parameter(help="Replace an added map of that name.")] = False,
     data: DataFolder = None,
 ) -> None:
-    """Copy a map and its picture into the data folder, so that every lobby of its server offers it."""
+    """Copy a map and its shapes into the data folder, so that every lobby of its server offers it."""
     add_and_tell(Home(data).maps, file, PropertyKeys(name_key, continent_key), name, force)
 
 

@@ -62,6 +62,10 @@ MaybeWhere = Annotated[str | None, _ADDRESS]
 Which = Annotated[
     str | None, Parameter(help="The game's id, or its start. Needed only if there are several.")
 ]
+NameKey = Annotated[str | None, Parameter(help="In GeoJSON, the property that names each territory.")]
+ContinentKey = Annotated[
+    str | None, Parameter(help="In GeoJSON, the property that groups territories into continents.")
+]
 BotSeats = Annotated[Whole, Parameter(help="How many of the seats are bots.")]
 Level = Annotated[BotLevel, Parameter(help="How well the bots play.")]
 Game = Annotated[str, Parameter(help="A .warlog file, or the id of a stored game (its start is enough).")]
@@ -74,11 +78,14 @@ class GameOptions:
     map: Annotated[str, Parameter(help="A name from `warlog map list`, or a GeoJSON, .map or TOML file.")] = (
         "classic"
     )
+    name_key: NameKey = None
+    continent_key: ContinentKey = None
 
     def board(self, home: Home) -> Board:
         from warlog.maps.added import AddedMaps
+        from warlog.maps.draft import PropertyKeys
 
-        loaded = AddedMaps(home.maps).load(self.map)
+        loaded = AddedMaps(home.maps).load(self.map, PropertyKeys(self.name_key, self.continent_key))
         warn_of_map(loaded)
         return loaded.board
 

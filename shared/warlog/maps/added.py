@@ -8,7 +8,7 @@ from unicodedata import category, normalize
 from attrs import frozen
 
 from warlog.maps.build import LoadedMap
-from warlog.maps.draft import PropertyKeys, suggest
+from warlog.maps.draft import NO_KEYS, PropertyKeys, suggest
 from warlog.maps.dropped import clean_path
 from warlog.maps.files import names_in
 from warlog.maps.loading import bundled_names, load_map
@@ -19,7 +19,6 @@ MAX_ADDED_MAPS = 50
 
 _LONGEST_NAME = 40
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
-_NO_KEYS = PropertyKeys()
 
 
 def map_name(text: str) -> str:
@@ -69,7 +68,7 @@ class AddedMaps:
         ]
         return Contents({name: each for name, each in read.items() if isinstance(each, LoadedMap)}, faults)
 
-    def load(self, name_or_path: str, keys: PropertyKeys = _NO_KEYS) -> LoadedMap:
+    def load(self, name_or_path: str, keys: PropertyKeys = NO_KEYS) -> LoadedMap:
         """A bundled map, or else a file, or else an added map. Raises InputError if it cannot be played."""
         typed = clean_path(name_or_path)
         if may_name_added_map(typed):

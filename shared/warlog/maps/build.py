@@ -50,7 +50,7 @@ class LoadedMap:
     doubts: tuple[str, ...] = ()  # the notes that can spoil every name: that the encoding is a guess
 
     @property
-    def shapes(self) -> int:
+    def shape_count(self) -> int:
         """How many territories have a shape of their own."""
         return sum(map(bool, shapes_of(self.board)))
 

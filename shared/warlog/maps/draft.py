@@ -20,6 +20,9 @@ class PropertyKeys:
     continent: str | None = None
 
 
+NO_KEYS = PropertyKeys()
+
+
 @define
 class DraftContinent:
     name: str

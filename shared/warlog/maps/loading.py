@@ -10,7 +10,7 @@ from attrs import evolve as replace
 from warlog.maps.build import LoadedMap, build
 from warlog.maps.conquest import read_conquest
 from warlog.maps.domination import read_domination
-from warlog.maps.draft import Draft, PropertyKeys, error_at, suggest
+from warlog.maps.draft import NO_KEYS, Draft, PropertyKeys, error_at, suggest
 from warlog.maps.dropped import clean_path
 from warlog.maps.files import names_in, read_text
 from warlog.maps.sections import split_sections
@@ -22,7 +22,6 @@ from warlog.rules.text import clean
 _BUNDLED = Path(__file__).with_name("bundled")
 _CODE_FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)  # around a map that was copied from a chat
 _SUFFIXES = (".geojson", ".json", ".map", ".toml")
-_NO_KEYS = PropertyKeys()
 _LOOKS_LIKE_JSON = re.compile(r"\s*+(?:\[\s*+)?\{")
 _LOOKS_LIKE_TOML = re.compile(
     r"^[ \t]*+\[territories\.|continent[^\w\n=]{0,20}+=[^\w\n]{0,20}?[\"'“„‘]", re.MULTILINE
@@ -37,7 +36,7 @@ def classic() -> Board:
     return _bundled("classic").board
 
 
-def load_map(name_or_path: str, keys: PropertyKeys = _NO_KEYS) -> LoadedMap:
+def load_map(name_or_path: str, keys: PropertyKeys = NO_KEYS) -> LoadedMap:
     """A bundled map, or a file in any format that warlog reads. Raises InputError if it cannot be played."""
     name_or_path = clean_path(name_or_path)
     if name_or_path.casefold() in bundled_names():
@@ -91,7 +90,7 @@ def _read(path: Path, text: str, keys: PropertyKeys) -> Draft:
 
 
 def _refuse_keys(source: str, keys: PropertyKeys) -> None:
-    if keys != _NO_KEYS:
+    if keys != NO_KEYS:
         raise InputError(f"--name-key and --continent-key are for GeoJSON, which {clean(source)} is not.")
 
 

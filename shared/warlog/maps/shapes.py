@@ -11,6 +11,9 @@ import msgspec
 
 from warlog.rules.board import MAX_COORDINATE, Board
 
+# More rings than this would take too long to draw.
+MAX_RINGS, MAX_RINGS_EACH = 3_000, 300
+
 Point = tuple[int, int]  # in the units of `Territory.position`, with y downward
 Ring = Sequence[Point]  # the last point is joined to the first
 Shape = Sequence[Ring]  # filled even-odd, so a ring within another is a hole; empty if there is no shape

@@ -1,6 +1,5 @@
 """Listing games, creating one on a server, and forgetting a seat."""
 
-from contextlib import suppress
 from typing import Any
 
 from warlog.client.console.printing import print_json
@@ -8,7 +7,7 @@ from warlog.client.data.folder import Home, HostKey, new_token
 from warlog.client.joining.endpoint import Endpoint
 from warlog.client.joining.listing import summary_date, summary_players, summary_status
 from warlog.client.joining.seating import by_prefix
-from warlog.client.net.requests import added_board, list_games, make_game
+from warlog.client.net.requests import added_board, list_added_maps, list_games, make_game
 from warlog.log.codec import plain as plain_data
 from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
@@ -43,8 +42,8 @@ async def board_added_at(endpoint: Endpoint, typed: str) -> Board | None:
     from warlog.maps.added import AddedMaps, map_name, may_name_added_map
 
     if may_name_added_map(typed) and map_name(typed) not in AddedMaps(endpoint.home.maps).files():
-        with suppress(WarlogError):  # the caller then says that there is no such map
-            async with endpoint.link() as link:
+        async with endpoint.link() as link:
+            if any(listed.name == map_name(typed) for listed in await list_added_maps(link)):
                 return await added_board(link, map_name(typed))
     return None
 

@@ -84,7 +84,7 @@ def print_map(loaded: LoadedMap) -> None:
 
 def print_check(loaded: LoadedMap, as_json: bool) -> None:
     if as_json:
-        print_json({**asdict(loaded.counts), "shapes": loaded.shapes, "warnings": loaded.warnings})
+        print_json({**asdict(loaded.counts), "shapes": loaded.shape_count, "warnings": loaded.warnings})
         return
     board = loaded.board
     print(_summary(loaded))
@@ -93,9 +93,18 @@ def print_check(loaded: LoadedMap, as_json: bool) -> None:
         f"{count(len(board.cards), 'card')} and {count(len(board.missions), 'mission')}. "
         f"It suits {players_text(len(board.territories))} players."
     )
-    for kind, sentences in (("Warning", loaded.warnings), ("Note", loaded.notes)):
+    for kind, sentences in (("Warning", loaded.warnings), ("Note", (*loaded.notes, *_unused_shapes(board)))):
         for sentence in sentences:
             print(f"{kind}: {sentence}")
+
+
+def _unused_shapes(board: Board) -> list[str]:
+    if not board.shapes:
+        return []
+    from warlog.client.drawing.shaped.lands import why_not_drawn  # it loads Shapely
+
+    reason = why_not_drawn(board)
+    return [f"The shapes are not used, so the land is grown instead: {reason}."] if reason else []
 
 
 def write_toml(loaded: LoadedMap, output: Path | None, force: bool) -> None:

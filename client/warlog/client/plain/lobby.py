@@ -14,7 +14,7 @@ from warlog.client.presentation.lobby.headcount import (
 from warlog.client.presentation.lobby.maps import MapCatalogue, map_facts
 from warlog.client.presentation.lobby.presets import presets_at
 from warlog.client.presentation.text import typed_lobby
-from warlog.maps import load_map
+from warlog.maps import bundled_names, load_map
 from warlog.maps.draft import suggest
 from warlog.maps.dropped import clean_path
 from warlog.rules.commands import Configure
@@ -73,21 +73,23 @@ async def _list_maps(link: Link) -> None:
 
 async def _use_map(typed: str, link: Link) -> None:
     """One on offer, by its name or else its title, or a file on this computer."""
-    if not typed:
+    if not (typed := clean_path(typed)):
         raise InputError(f"map takes {typed_lobby.MAP_TAKES}. Type maps for the names.")
     catalogue, cautions = await _maps_at(link), tuple[str, ...]()
     offered = {each.title.lower(): each for each in catalogue.maps} | {
         each.name: each for each in catalogue.maps
     }
-    if listed := offered.get(typed.lower()):
+    listed = offered.get(typed.lower())
+    if listed and (listed.name in bundled_names() or not os.path.isfile(typed)):  # noqa: PTH113 (odd names)
         board = await catalogue.board(listed)
-    elif not os.path.lexists(clean_path(typed)):
+    elif not os.path.lexists(typed):
         hint = suggest(typed, [each.name for each in catalogue.maps], "Type maps for the names.")
         raise InputError(f'There is no map or file called "{typed}". {hint}')
     else:
         loaded = await asyncio.to_thread(load_map, typed)
         board, cautions = loaded.board, loaded.cautions
-    await link.submit(Configure(link.state.settings, board))
+    if board != link.state.board:
+        await link.submit(Configure(link.state.settings, board))
     for caution in cautions:
         say(caution)
 

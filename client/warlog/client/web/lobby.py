@@ -52,6 +52,7 @@ def _map(lobby: PicturedLobby, listed: ListedMap, chosen: ListedMap) -> schema.M
     return {
         "label": listed.title,
         "intents": [] if listed == chosen else [intent_of(SetOption("map", listed.name))],
+        "name": listed.name,
         "size": f"{listed.territories:,} territories",
         "players": f"{players_text(listed.territories)} players",
         "picture": lobby.picture_of(listed),

@@ -14,6 +14,7 @@ from warlog.workers.pool import LARGE_MAP, Lane, Pool
 from warlog.workers.results import SharedResults
 
 CACHED_BYTES = 16 * 2**20
+_USUAL_SHAPE_BYTES = 60_000
 
 
 class Pictures:
@@ -40,7 +41,8 @@ class Pictures:
     async def _draw(self, board: Board, game: str) -> Page:
         if is_classic(board):  # it is read from a file, which is quicker than starting a worker
             return await asyncio.to_thread(_picture, board)
-        lane = Lane.LONG if len(board.territories) > LARGE_MAP else Lane.PAGE
+        is_large = len(board.territories) > LARGE_MAP or len(board.shapes) > _USUAL_SHAPE_BYTES
+        lane = Lane.LONG if is_large else Lane.PAGE
         return await self.workers.submit(partial(_picture, board), lane, game)
 
     async def _draw_preview(self, board: Board, game: str, is_chosen: bool) -> Page:

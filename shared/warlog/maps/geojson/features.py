@@ -4,15 +4,12 @@ import json
 from typing import Any
 
 import numpy as np
-import shapely
 from attrs import frozen
-from shapely import MultiPolygon
-from shapely.errors import ShapelyError
-from shapely.geometry import shape
+from numpy.typing import NDArray
+from shapely import MultiPolygon, Polygon
 
 from warlog.maps.draft import Draft
 from warlog.maps.foreign import foreign_format
-from warlog.maps.geometry.polygons import polygons_in
 from warlog.rules.text import clean, count
 
 _MAX_FEATURES = 20_000  # many more than territories, since each island may be a feature of its own
@@ -44,6 +41,8 @@ def _parse(draft: Draft, text: str) -> Any:
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and text[error.pos] == "{":
+            raise foreign_format(draft.source, "a sequence of JSON objects") from None
         is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "it ends too early" if is_cut else f"{error.msg.lower()} at column {error.colno:,}"
         raise draft.error(error.lineno, f"this is not valid JSON: {cause}.") from None
@@ -77,21 +76,31 @@ def _has_area(feature: Any) -> bool:
 
 def _land(draft: Draft, number: int, feature: dict[str, Any]) -> MultiPolygon:
     try:
-        with np.errstate(invalid="ignore"):
-            land = MultiPolygon(polygons_in(shapely.force_2d(shape(feature["geometry"]))))
-        if (abs(shapely.get_coordinates(land)) < _MAX_COORDINATE).all():
-            return land
-    except (
-        ShapelyError,
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        TypeError,
-        ValueError,
-        RecursionError,
-    ):
-        pass
-    raise draft.refusal(f"the coordinates of feature {number:,} are not rings of [longitude, latitude].")
+        return MultiPolygon(_polygons(feature["geometry"]))
+    except (ArithmeticError, LookupError, TypeError, ValueError):
+        cause = f"the coordinates of feature {number:,} are not rings of [longitude, latitude]."
+        raise draft.refusal(cause) from None
+
+
+def _polygons(geometry: Any) -> list[Polygon]:
+    """Shapely's own reader refuses what exports often hold: measures after the height, and collapsed rings."""
+    match geometry:
+        case {"type": "GeometryCollection", "geometries": parts}:
+            return [polygon for part in parts for polygon in _polygons(part)]
+        case {"type": "MultiPolygon", "coordinates": parts}:
+            return [
+                polygon for rings in parts for polygon in _polygons({"type": "Polygon", "coordinates": rings})
+            ]
+        case {"type": "Polygon", "coordinates": [shell, *holes]} if len(shell) >= 3:
+            return [Polygon(_ring(shell), [_ring(hole) for hole in holes if len(hole) >= 3])]
+    return []
+
+
+def _ring(positions: Any) -> NDArray[np.float64]:
+    points = np.array([position[:2] for position in positions], float)
+    if points.shape[1:] != (2,) or not (abs(points) < _MAX_COORDINATE).all():
+        raise ValueError
+    return points
 
 
 def _properties(feature: dict[str, Any]) -> dict[str, str]:

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import MultiPolygon
+from shapely.geometry.base import BaseGeometry
 
 from warlog.maps.draft import Draft, DraftTerritory, PropertyKeys, quoted
 from warlog.maps.geojson import continents
@@ -46,6 +48,8 @@ def read_geojson(path: Path, text: str, keys: PropertyKeys) -> Draft:
         raise draft.too_many_regions(len(regions))
     lands = _with_islands_joined(projected(as_lands(region.land for region in regions)), names)
     kept = np.flatnonzero(~shapely.is_empty(lands))
+    islands = dict.fromkeys(name for name, land in zip(names, lands, strict=True) if land.is_empty)
+    draft.note("Given the islands of the same name", list(islands))
     _check_count(draft, len(kept))
     lands, moved, cropped = gathered(lands[kept])
     draft.note("Moved nearer to the rest", [names[kept[index]] for index in moved])
@@ -108,14 +112,14 @@ def _scaled(lands: Lands) -> Lands:
     return as_lands(map(_thick_enough, rough))
 
 
-def _thick_enough(land: shapely.geometry.base.BaseGeometry) -> MultiPolygon:
+def _thick_enough(land: BaseGeometry) -> MultiPolygon:
     """Fitting would take a tiny region for a sliver, so that is made larger first."""
     main = largest_polygon(land)
     is_thin = main.area < _SLIVER * main.length and main.buffer(-2 * _SLIVER).is_empty
     return MultiPolygon(polygons_in(land.buffer(2 * _SLIVER) if is_thin or main.is_empty else land))
 
 
-def _fitted(lands: Lands) -> tuple[Lands, np.ndarray]:
+def _fitted(lands: Lands) -> tuple[Lands, NDArray[np.bool_]]:
     """Without any that others cover, such as the outline of the whole town. The mask says which."""
     cleaned = fitted(lands, _SLIVER)
     is_covered = shapely.area(cleaned) <= _COVERED * shapely.area(lands)

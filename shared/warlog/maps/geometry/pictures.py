@@ -47,7 +47,7 @@ def read_domination_picture(draft: Draft, path: Path, ids: Sequence[int]) -> Non
     unknown = (grid == SEA) & (blue != 255)
     if unknown.sum() > (grid != SEA).sum():
         raise InputError("its colours are not the ids of the countries.")
-    _set_shapes(draft, _joined(draft, grid, grid == SEA, _DOMINATION_LINE))
+    _set_shapes(draft, _joined(draft, grid, grid == SEA, _DOMINATION_LINE), step)
 
 
 def read_conquest_picture(draft: Draft, path: Path) -> None:
@@ -70,7 +70,7 @@ def read_conquest_picture(draft: Draft, path: Path) -> None:
             left, top, right, bottom = map(int, regions[region].bounds)
             y, x = np.mgrid[top:bottom, left:right] + 0.5
             grid[top:bottom, left:right][shapely.contains_xy(regions[region], x, y)] = territory
-    _set_shapes(draft, _joined(draft, grid, (grid == SEA) & (pixels.max(axis=2) < _BLACK), _CONQUEST_LINE))
+    _set_shapes(draft, _joined(draft, grid, pixels.max(axis=2) < _BLACK, _CONQUEST_LINE), step)
 
 
 def _open(path: Path) -> tuple[Image.Image, int]:
@@ -111,7 +111,7 @@ def _joined(draft: Draft, grid: Grid, lines: Mask, widest: int) -> Grid:
     return grid
 
 
-def _set_shapes(draft: Draft, grid: Grid) -> None:
+def _set_shapes(draft: Draft, grid: Grid, step: int) -> None:
     count = len(draft.territories)
     lands = as_lands(map(_smoothed, _trace(grid, count)))
     found = np.count_nonzero(~shapely.is_empty(lands))
@@ -123,7 +123,8 @@ def _set_shapes(draft: Draft, grid: Grid) -> None:
         if not (land := land_of(shape)).is_empty:
             territory.shape, territory.position = shape, label_point(land)
         elif territory.position:
-            territory.position = (territory.position[0] * _UNITS, territory.position[1] * _UNITS)
+            x, y = (axis * _UNITS // step for axis in territory.position)
+            territory.position = x, y
 
 
 def _smoothed(land: MultiPolygon) -> MultiPolygon:

@@ -37,9 +37,10 @@ def width_of(lands: Lands) -> float:
 
 def land_of(shape: Shape) -> MultiPolygon:
     """Valid, whatever the rings are."""
-    if not shape:
-        return MultiPolygon()
-    return MultiPolygon(polygons_in(shapely.make_valid(Polygon(shape[0], shape[1:]))))
+    if len(shape) < 2:
+        return MultiPolygon(polygons_in(shapely.make_valid(Polygon(*shape))))
+    half = len(shape) // 2
+    return MultiPolygon(polygons_in(land_of(shape[:half]).symmetric_difference(land_of(shape[half:]))))
 
 
 def shape_of(land: BaseGeometry) -> Shape:

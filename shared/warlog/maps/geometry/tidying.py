@@ -15,7 +15,7 @@ from warlog.maps.geometry.polygons import (
     shape_of,
     width_of,
 )
-from warlog.maps.shapes import Shape, pack_shapes
+from warlog.maps.shapes import MAX_RINGS, MAX_RINGS_EACH, Shape, pack_shapes
 from warlog.rules.board import MAX_SHAPE_BYTES
 
 _USUAL_BYTES = 60_000  # more detail than this cannot be seen on a map of usual size
@@ -41,7 +41,7 @@ def simplified(lands: Lands, tolerance: float, budget: int | None = None) -> lis
         solid = ~shapely.is_empty(lands)
         lands[solid] = shapely.coverage_simplify(lands[solid], tolerance)
         shapes = [shape_of(land) for land in lands]
-        if len(pack_shapes(shapes)) <= budget:
+        if len(pack_shapes(shapes)) <= budget and sum(map(len, shapes)) <= MAX_RINGS:
             return shapes
         tolerance *= 1.5
 
@@ -53,15 +53,15 @@ def within_limit(shapes: Sequence[Shape]) -> list[Shape]:
 
 def _without_specks(lands: Lands, least: float) -> Lands:
     """Each land keeps its largest part, and any hole in which another's largest part lies."""
-    mains = as_lands(map(largest_polygon, lands))
-    enclaves = shapely.STRtree(shapely.point_on_surface(mains))
+    enclaves = shapely.STRtree(shapely.point_on_surface(as_lands(map(largest_polygon, lands))))
 
     def filled(part: Polygon) -> Polygon:
         holes = (Polygon(ring) for ring in part.interiors)
         kept = [hole for hole in holes if hole.area >= least or enclaves.query(hole, "contains").size]
         return Polygon(part.exterior, [hole.exterior for hole in kept])
 
-    return as_lands(
-        MultiPolygon([filled(part) for part in polygons_in(land) if part.area >= min(least, main.area)])
-        for land, main in zip(lands, mains, strict=True)
-    )
+    def plainer(land: MultiPolygon) -> MultiPolygon:
+        parts = sorted(polygons_in(land), key=lambda part: -part.area)[: MAX_RINGS_EACH // 2]
+        return MultiPolygon([filled(part) for part in parts if part is parts[0] or part.area >= least])
+
+    return as_lands(map(plainer, lands))

@@ -1,4 +1,4 @@
-"""Turns a grid of numbered pixels into polygons."""
+"""Turns a grid of numbered pixels into polygons, and back."""
 
 from collections import defaultdict
 
@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely import MultiPolygon, Polygon
 
-from warlog.maps.geometry.polygons import Lands, as_lands
+from warlog.maps.geometry.polygons import Lands, as_lands, width_of
 
 Grid = NDArray[np.int32]  # rows of pixels, each a territory or SEA
 SEA = -1
@@ -27,3 +27,13 @@ def trace(grid: Grid, count: int) -> Lands:
     for territory, face in zip(grid[y, x].tolist(), faces, strict=True):
         parts[territory].append(face)
     return as_lands(MultiPolygon(parts[territory]) for territory in range(count))
+
+
+def rasterised(lands: Lands, side: int) -> Grid:
+    """A square of so many pixels that holds all the lands."""
+    left, top, _, _ = shapely.total_bounds(lands)
+    y, x = (np.mgrid[:side, :side] + 0.5) * width_of(lands) / side
+    grid = np.full((side, side), SEA, np.int32)
+    for territory, land in enumerate(lands):
+        grid[shapely.contains_xy(land, left + x, top + y)] = territory
+    return grid

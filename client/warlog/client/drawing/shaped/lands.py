@@ -8,7 +8,7 @@ from shapely.errors import GEOSException
 
 from warlog.client.drawing.shaped.crowding import Floats, label_points, magnified, usual_gap
 from warlog.client.drawing.shaped.tangles import is_tangled
-from warlog.maps.geometry.polygons import Lands, as_lands, land_of, largest_polygon, polygons_in
+from warlog.maps.geometry.polygons import Lands, as_lands, land_of, largest_polygon, polygons_in, width_of
 from warlog.maps.geometry.tidying import fitted, simplified
 from warlog.maps.shapes import shapes_of
 from warlog.rules.board import Board
@@ -23,42 +23,58 @@ _MAX_COAST = 40 * SPACING  # for each territory
 _THIN = 0.33  # the roundness of a strip seven times as long as it is wide; that of a disc is 1
 _MUCH_ENCLOSED = 0.15  # as a share of the land
 _GOLDEN_ANGLE = 2.4
+_TANGLED = "they have too many rings, or cross too often"
+
+
+class _UndrawableError(Exception):
+    """The text says why."""
+
+
+def lands_of(board: Board) -> Lands | None:
+    """One for each territory, or None if the shapes make no map. Callers must not change the array."""
+    return _lands_or_reason(board)[0]
+
+
+def why_not_drawn(board: Board) -> str | None:
+    return _lands_or_reason(board)[1]
 
 
 @lru_cache(maxsize=8)
-def lands_of(board: Board) -> Lands | None:
-    """One for each territory, or None if the shapes make no map. Callers must not change the array."""
-    shapes = shapes_of(board)
-    if 2 * sum(map(bool, shapes)) < len(shapes) or is_tangled(shapes):
-        return None
+def _lands_or_reason(board: Board) -> tuple[Lands | None, str | None]:
     try:
-        return _prepared(board, as_lands(map(land_of, shapes)))
+        return _prepared(board), None
+    except _UndrawableError as error:
+        return None, str(error)
     except GEOSException:
-        return None
+        return None, _TANGLED
 
 
-def _prepared(board: Board, lands: Lands) -> Lands | None:
-    if _are_too_few(lands):
-        return None
+def _prepared(board: Board) -> Lands:
+    shapes = shapes_of(board)
+    if any(shapes) and is_tangled(shapes):
+        raise _UndrawableError(_TANGLED)
+    lands = _enough(as_lands(map(land_of, shapes)))
     scale = _scale_of(lands)
-    lands = _scaled(lands, scale)
-    if not _are_in_proportion(lands):
-        return None
-    lands = _valid(as_lands(map(land_of, simplified(fitted(lands, _TOLERANCE), _TOLERANCE))))
-    if _are_too_few(lands):
-        return None
-    lands = _with_blobs(board, _without_remote_islets(lands), scale)
-    if shapely.is_empty(lands).any():
-        return None
-    lands = _valid(magnified(lands))
-    if shapely.is_empty(lands).any():
-        return None
-    lands = shapely.coverage_simplify(_scaled(lands, _scale_of(lands)), _TOLERANCE)
-    return lands if _are_in_proportion(lands) and not _are_a_diagram(lands) else None
+    lands = _in_proportion(_scaled(lands, scale))
+    lands = _enough(_valid(as_lands(map(land_of, simplified(fitted(lands, _TOLERANCE), _TOLERANCE)))))
+    lands = _complete(_with_blobs(board, _without_remote_islets(lands), scale))
+    lands = _complete(_valid(magnified(lands)))
+    lands = _in_proportion(shapely.coverage_simplify(_scaled(lands, _scale_of(lands)), _TOLERANCE))
+    if _are_a_diagram(lands):
+        raise _UndrawableError("they are thin lines, with no room for armies")
+    return lands
 
 
-def _are_too_few(lands: Lands) -> bool:
-    return bool(shapely.is_empty(lands).mean() > 0.5)
+def _enough(lands: Lands) -> Lands:
+    if shapely.is_empty(lands).mean() > 0.5:
+        raise _UndrawableError("fewer than half of the territories have one")
+    return lands
+
+
+def _complete(lands: Lands) -> Lands:
+    if shapely.is_empty(lands).any():
+        raise _UndrawableError("some lie on top of others")
+    return lands
 
 
 def _scale_of(lands: Lands) -> float:
@@ -77,12 +93,11 @@ def _valid(lands: Lands) -> Lands:
     return fitted(repaired, _TOLERANCE / 10)
 
 
-def _are_in_proportion(lands: Lands) -> bool:
-    """Not so if they are specks in a void, or if their labels lie in a heap."""
-    lands = lands[~shapely.is_empty(lands)]
-    left, top, right, bottom = shapely.total_bounds(lands)
-    extent = max(right - left, bottom - top)
-    return bool(extent <= _MAX_EXTENT * len(lands) ** 0.5 and shapely.length(lands).mean() <= _MAX_COAST)
+def _in_proportion(lands: Lands) -> Lands:
+    solid = lands[~shapely.is_empty(lands)]
+    if width_of(solid) > _MAX_EXTENT * len(solid) ** 0.5 or shapely.length(solid).mean() > _MAX_COAST:
+        raise _UndrawableError("they are specks far apart, or their middles lie in a heap")
+    return lands
 
 
 def _are_a_diagram(lands: Lands) -> bool:

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from warlog.maps.shapes import Shape
+from warlog.maps.shapes import MAX_RINGS, MAX_RINGS_EACH, Shape
 
-_MAX_RINGS = 6000
-_MAX_RINGS_EACH = 1000
 _MAX_CLOSE_PAIRS = 2_000_000  # of edges whose bounding boxes meet; a real map has about six for each edge
 _MAX_CROSSINGS = 20_000
 _SELF_CROSSING = 10  # counts for this many, since it is far slower to repair
@@ -17,7 +15,7 @@ _BATCH = 32  # edges looked up at once; each of them might meet all the others
 
 def is_tangled(shapes: Sequence[Shape]) -> bool:
     rings = [np.array(ring, float) for shape in shapes for ring in shape]
-    if len(rings) > _MAX_RINGS or max(map(len, shapes)) > _MAX_RINGS_EACH:
+    if len(rings) > MAX_RINGS or max(map(len, shapes)) > MAX_RINGS_EACH:
         return True
     ends = np.concatenate([np.stack([ring, np.roll(ring, 1, axis=0)], axis=1) for ring in rings])
     edges = np.asarray(shapely.linestrings(ends))

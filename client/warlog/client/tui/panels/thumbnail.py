@@ -8,12 +8,11 @@ from warlog.client.drawing import draw
 from warlog.client.drawing.picture import WATER
 from warlog.client.tui.board.pens import Pen, style_of
 from warlog.client.tui.palette import BLACK, CONTINENT_HUES, INK, SEA, Look, Tone
-from warlog.maps.shapes import Shape, shapes_of
 from warlog.rules.board import Board
 from warlog.rules.state import MAX_SEATS
 
 _DRAWN_AT = 120, 36  # cells, before it is shrunk
-_RASTER_SIDE = 200
+_RASTER_SIDE = 120
 
 Pixels = Sequence[Sequence[int]]  # rows of territories or WATER
 
@@ -34,30 +33,21 @@ def lines(board: Board, look: Look, width: int, height: int) -> list[Text]:
             return mark, Pen(INK, BLACK if look.mono else colour(land))
         return "▄", Pen(colour(lower), colour(upper))
 
-    shapes = shapes_of(board)
-    is_shaped = 2 * sum(map(bool, shapes)) > len(shapes)
-    pixels = _shrunk(_raster(shapes) if is_shaped else draw(board, *_DRAWN_AT).pixels, width, 2 * height)
+    pixels = _shrunk(_raster(board) or draw(board, *_DRAWN_AT).pixels, width, 2 * height)
     rows = (map(cell, upper, lower) for upper, lower in zip(pixels[::2], pixels[1::2], strict=True))
     return [Text.assemble(*((glyph, style_of(pen, look.mono)) for glyph, pen in row)) for row in rows]
 
 
-def _raster(shapes: Sequence[Shape]) -> Pixels:
+def _raster(board: Board) -> Pixels | None:
     """Real coasts tell a place at a glance, which the cells that grow for a game do not."""
-    from PIL import Image, ImageChops, ImageDraw
+    if not board.shapes:
+        return None
+    # These load Shapely, which a terminal needs for no other board.
+    from warlog.client.drawing.shaped.lands import lands_of
+    from warlog.maps.geometry.tracing import rasterised
 
-    xs, ys = zip(*(point for shape in shapes for ring in shape for point in ring), strict=True)
-    left, top, size = min(xs), min(ys), (_RASTER_SIDE, _RASTER_SIDE)
-    scale = (_RASTER_SIDE - 1) / max(max(xs) - left, max(ys) - top, 1)
-    image = Image.new("I", size, WATER)
-    for territory, shape in enumerate(shapes):
-        land = Image.new("1", size)
-        for ring in shape:
-            inside = Image.new("1", size)
-            ImageDraw.Draw(inside).polygon([((x - left) * scale, (y - top) * scale) for x, y in ring], 1)
-            land = ImageChops.logical_xor(land, inside)
-        image.paste(territory, mask=land)
-    pixels = memoryview(image.tobytes()).cast("i")
-    return [pixels[start : start + _RASTER_SIDE] for start in range(0, len(pixels), _RASTER_SIDE)]
+    lands = lands_of(board)
+    return None if lands is None else rasterised(lands, _RASTER_SIDE).tolist()
 
 
 def _shrunk(pixels: Pixels, width: int, height: int) -> Pixels:

@@ -34,6 +34,7 @@ class OptionsSummary(TypedDict):
 
 
 class MapCard(Button):
+    name: str  # unique among those on offer
     size: str
     players: str
     picture: str  # its path; empty until it is drawn

@@ -40,20 +40,19 @@ function mapChoice(choose) {
 /** @param {(map: MapCard) => void} choose */
 function mapChoices(choose) {
   const root = h("div", "map-choices");
-  /** @type {ReturnType<typeof mapChoice>[]} */
-  const choices = [];
+  /** By name. None moves while the list is open, or a tap could land on another. @type {Map<string, ReturnType<typeof mapChoice>>} */
+  const choices = new Map();
   return {
     root,
     /** @param {Screen} screen */
     show({ maps }) {
-      for (const gone of choices.splice(maps.length)) gone.root.remove();
-      maps.forEach((map, index) => {
-        if (!choices[index]) {
-          choices[index] = mapChoice(choose);
-          root.append(choices[index].root);
-        }
-        choices[index].show(map);
-      });
+      for (const [name, choice] of choices) choice.root.disabled = !maps.some((map) => map.name === name);
+      for (const map of maps) {
+        const choice = choices.get(map.name) ?? mapChoice(choose);
+        if (!choices.has(map.name)) root.append(choice.root);
+        choices.set(map.name, choice);
+        choice.show(map);
+      }
     },
   };
 }
