@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.maps.samples import CONQUEST
+from tests.maps.samples import CONQUEST, TOML, edit
 from tests.towns import town_geojson
 from warlog.maps import classic, load_map
 from warlog.maps.added import AddedMaps, map_name
@@ -44,6 +44,19 @@ def test_an_added_map_needs_its_file_no_more(run, town, data):
 def test_properties_can_be_chosen(run, town, command):
     status, _, err = run("map", command, town, "--name-key", "nothing")
     assert status == 2 and "nothing" in err
+
+
+def test_a_game_takes_the_properties_too(run, town):
+    options = ("--humans", "0", "--bot-delay", "0", "--max-rounds", "1")
+    status, out, _ = run("play", "--map", town, "--name-key", "saint", "--continent-key", "bank", *options)
+    assert status == 0 and "Saint 0" in out
+
+
+def test_check_says_why_shapes_are_not_drawn(run, tmp_path):
+    (path := tmp_path / "one.toml").write_text(
+        edit(TOML, "at = [10, 60]", 'shape = ["0,40 30,40 30,70"]'), "utf-8"
+    )
+    assert "grown instead: fewer than half of the territories have one." in run("map", "check", path)[1]
 
 
 def test_the_chosen_properties_are_kept(run, town):

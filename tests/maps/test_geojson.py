@@ -129,7 +129,7 @@ def test_an_island_joins_the_region_of_its_name_but_namesakes_on_land_stay_apart
 
 
 def test_an_archipelago_keeps_its_largest_islands_and_can_be_drawn(tmp_path):
-    islets = [square(3.1 + n % 20 / 20, n // 20 / 7, 0.02 + n / 40_000) for n in range(400)]
+    islets = [square(3.05 + n % 8 / 25, n // 8 / 17, 0.02 + n / 80_000) for n in range(400)]
     board = load_geojson(tmp_path, [*town(), feature("Skerries", *islets)]).board
     assert (len(shapes_of(board)[9]), why_not_drawn(board)) == (150, None)
 
@@ -141,7 +141,11 @@ def test_odd_geometries_are_mended_or_left_out(tmp_path):
     )
     point = {"type": "Point", "coordinates": [9, 9]}
     features[1]["geometry"] = {"type": "GeometryCollection", "geometries": [point, features[1]["geometry"]]}
-    features[2]["geometry"] = {"type": "Polygon", "coordinates": [square(2, 0)[::-1], [[2.5, 0.5]] * 2]}
+    features[2]["geometry"] = {
+        "type": "Polygon",
+        "coordinates": [square(2, 0)[::-1], [[2.5, 0.5]] * 2, [[2.4, 0.5]] * 4],
+    }
+    features[4] = feature("B2", [[1.5, 1.5]] * 4, square(1, 1), [])
     features[3] = feature("A2", [[0, 1, 5, None], [1, 1], [1, 2, 5], [0, 2, 5, 0]])
     loaded = load_geojson(
         tmp_path, [*features, {"geometry": None}, {"geometry": point}, feature("Empty"), None]

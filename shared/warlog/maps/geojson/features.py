@@ -83,22 +83,31 @@ def _land(draft: Draft, number: int, feature: dict[str, Any]) -> MultiPolygon:
 
 
 def _polygons(geometry: Any) -> list[Polygon]:
-    """Shapely's own reader refuses what exports often hold: measures after the height, and collapsed rings."""
+    """Shapely's own reader refuses what exports may hold: a fourth coordinate, or a collapsed ring."""
     match geometry:
         case {"type": "GeometryCollection", "geometries": parts}:
             return [polygon for part in parts for polygon in _polygons(part)]
         case {"type": "MultiPolygon", "coordinates": parts}:
-            return [
-                polygon for rings in parts for polygon in _polygons({"type": "Polygon", "coordinates": rings})
-            ]
-        case {"type": "Polygon", "coordinates": [shell, *holes]} if len(shell) >= 3:
-            return [Polygon(_ring(shell), [_ring(hole) for hole in holes if len(hole) >= 3])]
+            return [polygon for rings in parts for polygon in _polygon(*map(_ring, rings))]
+        case {"type": "Polygon", "coordinates": rings}:
+            return _polygon(*map(_ring, rings))
     return []
 
 
+def _polygon(*rings: NDArray[np.float64]) -> list[Polygon]:
+    """Empty if its outer ring has collapsed."""
+    if not rings or _has_collapsed(rings[0]):
+        return []
+    return [Polygon(rings[0], [hole for hole in rings[1:] if not _has_collapsed(hole)])]
+
+
+def _has_collapsed(ring: NDArray[np.float64]) -> bool:
+    return len(ring) < 3 or not np.ptp(ring, axis=0).all()
+
+
 def _ring(positions: Any) -> NDArray[np.float64]:
-    points = np.array([position[:2] for position in positions], float)
-    if points.shape[1:] != (2,) or not (abs(points) < _MAX_COORDINATE).all():
+    points = np.array([position[:2] for position in positions], float).reshape(len(positions), 2)
+    if not (abs(points) < _MAX_COORDINATE).all():
         raise ValueError
     return points
 
