@@ -48,7 +48,7 @@ def measure(board, players, games):
 
 
 if __name__ == "__main__":
-    games = int(sys.argv[1]) if sys.argv[1:] else 400
+    games = int(sys.argv[1]) if sys.argv[1:] else 300
     for name in sys.argv[2:] or ("classic", "europe", "united-states"):
         board = load_map(name).board
         for players in (4, 6, 8):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from tests.maps.samples import CARDS, CONQUEST, DOMINATION, TOML, edit, load, ring
-from warlog.maps import load_map
+from warlog.maps import classic, load_map
 from warlog.maps.files import MAX_BYTES
 from warlog.maps.toml_writer import to_toml
 from warlog.rules.board import board_fault
@@ -158,3 +158,31 @@ def test_a_mangled_map_is_playable_or_clearly_refused(tmp_path, text, draws):
         assert board_fault(loaded.board) is None
         assert all(map(is_clean, loaded.warnings + loaded.notes))
         assert load(tmp_path, to_toml(loaded.board), "again.toml").board == loaded.board
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (
+            "[territories.Peru]",
+            "[territories.Inca]",
+            '"Peru" is unknown. If it is now "Inca", replace it all',
+        ),
+        ("Asia = 7", "Orient = 7", '"Asia" is unknown. If it is now "Orient", replace it all'),
+        ("[territories.Peru]", "[territories.Old Peru]", 'a name with a space in it must stand in "quotes"'),
+    ],
+)
+def test_renaming_in_a_converted_map_is_explained(tmp_path, old, new, cause):
+    with pytest.raises(InputError, match=cause):
+        load(tmp_path, edit(to_toml(classic()), old, new))
+
+
+def test_a_border_that_is_deleted_at_one_end_only_is_noted(tmp_path):
+    text = edit(
+        to_toml(classic()),
+        'borders = ["Peru", "Brazil"]\n\n[territories.Ice',
+        'borders = ["Peru"]\n\n[territories.Ice',
+    )
+    assert load(tmp_path, text).notes == (
+        "Listed at one end only, which still makes a border: Brazil – Argentina.",
+    )

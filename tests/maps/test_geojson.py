@@ -96,6 +96,20 @@ def test_islands_get_the_fewest_and_shortest_lanes(tmp_path):
     assert any(note.startswith("Joined by sea: ") for note in loaded.notes)
 
 
+def test_a_ring_of_islands_is_closed(tmp_path):
+    places = [(3 * math.cos(n * math.tau / 12), 3 * math.sin(n * math.tau / 12)) for n in range(12)]
+    board = load_geojson(
+        tmp_path, [feature(f"Isle {n}", square(*at, 0.6)) for n, at in enumerate(places)]
+    ).board
+    assert [set(own) for own in board.neighbours] == [{(n - 1) % 12, (n + 1) % 12} for n in range(12)]
+
+
+def test_a_far_country_is_shown_by_its_part_on_the_mainland(tmp_path):
+    loaded = load_geojson(tmp_path, [*town(), feature("France", square(40, 40, 2), square(3, 0))])
+    assert lands(loaded.board)["France"].touches(lands(loaded.board)["C1"])
+    assert "Shown without their far-off parts: France." in loaded.notes
+
+
 def test_what_lies_overseas_does_not_shrink_the_mainland(tmp_path):
     with_colony = feature("A1", square(0, 0), square(-40, -20, 0.3))
     loaded = load_geojson(tmp_path, [with_colony, *town()[1:], feature("Outpost", square(45, 1))])
@@ -257,7 +271,8 @@ REFUSED = {
     "is a TripleA map, which": "Alaska  <  (10,20) (30,20) (30,40) >\n",
     "is a KML file": '<?xml version="1.0"?><kml xmlns="x">',
     "is a shapefile": b"\0\0\x27\x0a" + bytes(100),
-    "is a zip archive": b"PK\3\4" + bytes(100),
+    "is a web page": "\n<!DOCTYPE html>\n<html lang=en>",
+    "is a compressed archive": b"PK\3\4" + bytes(100),
     "is a picture": b"GIF89a" + bytes(100),
 }
 

@@ -15,8 +15,9 @@ _SIGNS = (
     (_XML + rb"game\b|[^\n<]{1,80}<\s+\(\d+,\d+\) ", "a TripleA map", _FORMATS),
     (_XML + rb"kml\b", "a KML file", _CONVERT),
     (rb"\x00\x00\x27\x0a", "a shapefile", _CONVERT),
+    (_XML + rb"(?i:html)\b", "a web page", "Download the file itself: look for Raw, Download or Export."),
     (rb"SQLite format 3", "a GeoPackage or another database", _CONVERT),
-    (rb"PK\x03\x04", "a zip archive", "Unpack it, and name the map in it."),
+    (rb"PK\x03\x04|\x1f\x8b", "a compressed archive", "Unpack it, and name the map in it."),
     (rb"(GIF8|\x89PNG|\xff\xd8\xff|BM....\x00{4})", "a picture", "Name the .map file that goes with it."),
 )
 

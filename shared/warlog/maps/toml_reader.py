@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import product
 from statistics import fmean
 from typing import Any, TypeVar
 
@@ -94,6 +95,8 @@ def read_toml(source: str, text: str) -> Draft:
             )
         draft.add_continent(name, bonus, bonuses.line(name))
     continents, territories = _numbered(bonuses.values), _numbered(entries.values)
+    _refuse_half_renamed(entries, ("continent",), continents)
+    _refuse_half_renamed(entries, ("borders", "one_way"), territories)
     for name in entries.values:
         draft.add_territory(_territory(name, entries.table(name), continents))
     for name, index in territories.items():
@@ -102,6 +105,7 @@ def read_toml(source: str, text: str) -> Draft:
         for other in entry.find_all("borders", territories, "territory"):
             leads_to.add(other)
             draft.territories[other].neighbours.add(index)
+    _note_half_removed(entries)
     _read_cards(top.table("cards"), territories)
     _read_missions(top, continents)
     return draft
@@ -123,6 +127,8 @@ def _explain_character(line: str, at: int) -> str | None:
     if line[at : at + 1].isascii() and (closing := re.search(r"\"[^\"“”]*+[“”]|'[^'\"’]*+’", line[:at])):
         at = closing.end() - 1  # a string opened with a straight quote and closed with a curly one
     here = line[at : at + 1]
+    if re.fullmatch(r"\s*\[[\w.-]+ +", line[:at]) and here.isalnum():
+        return 'a name with a space in it must stand in "quotes"'
     if here in ("", "\t") or (here.isascii() and here.isprintable()):
         return None
     if here.isalnum():
@@ -164,6 +170,28 @@ def _keys(dotted: str) -> KeyPath:
 
 def _numbered(names: Iterable[str]) -> dict[str, int]:
     return {name: index for index, name in enumerate(names)}
+
+
+def _refuse_half_renamed(entries: _Table, keys: tuple[str, ...], known: dict[str, int]) -> None:
+    """An unknown name that is used often, beside a known one that is never used, is no typing mistake."""
+    uses: dict[str, list[int]] = {}
+    for entry, key in product(map(entries.table, entries.values), keys):
+        value = entry.values.get(key)
+        for name in value if isinstance(value, list) else [value]:
+            if isinstance(name, str):
+                uses.setdefault(name, []).append(entry.line(key))
+    match [name for name in uses if name not in known], [name for name in known if name not in uses]:
+        case [old], [new] if len(uses[old]) > 1:
+            advice = f"If it is now {quoted(new)}, replace it all through the file."
+            raise entries.draft.error(uses[old][0], f"{quoted(old)} is unknown. {advice}")
+
+
+def _note_half_removed(entries: _Table) -> None:
+    """`map convert` lists a border at both ends, so one that lacks an end was added, or meant to go."""
+    listed = {(name, other) for name, entry in entries.values.items() for other in entry.get("borders", [])}
+    single = sorted(f"{a} – {b}" for a, b in listed if (b, a) not in listed)
+    if len(single) < len(listed) / 10:
+        entries.draft.note("Listed at one end only, which still makes a border", single)
 
 
 def _territory(name: str, entry: _Table, continents: dict[str, int]) -> DraftTerritory:

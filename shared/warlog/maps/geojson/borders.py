@@ -3,8 +3,10 @@
 import numpy as np
 import shapely
 
-from warlog.maps.geometry.polygons import Lands
+from warlog.maps.geometry.polygons import Lands, as_lands, largest_polygon
 from warlog.maps.graphs import Pair, connected_parts, links_of
+
+_DETOUR = 6  # moves; islands that lie side by side should be nearer than this
 
 
 def land_borders(lands: Lands, shortest: float) -> list[Pair]:
@@ -35,6 +37,17 @@ def facing_borders(lands: Lands, borders: list[Pair], widest: float) -> list[Pai
 
 
 def sea_lanes(lands: Lands, borders: list[Pair], reach: float) -> list[Pair]:
+    coasts = as_lands(map(_without_islets, lands))
+    lanes = _spanning_lanes(coasts, borders, reach)
+    return lanes + _shortcuts(coasts, borders, lanes)
+
+
+def _without_islets(land: shapely.MultiPolygon) -> shapely.MultiPolygon:
+    least = largest_polygon(land).area / 10
+    return shapely.MultiPolygon([part for part in land.geoms if part.area >= least])
+
+
+def _spanning_lanes(lands: Lands, borders: list[Pair], reach: float) -> list[Pair]:
     """The fewest lanes that join all the islands, and of those the shortest: a minimum spanning tree."""
     island = np.zeros(len(lands), int)
     for number, members in enumerate(connected_parts(len(lands), borders)):
@@ -53,3 +66,29 @@ def sea_lanes(lands: Lands, borders: list[Pair], reach: float) -> list[Pair]:
                 lanes.append((a, b))
         reach *= 2
     return lanes
+
+
+def _shortcuts(lands: Lands, borders: list[Pair], lanes: list[Pair]) -> list[Pair]:
+    """Between two lands that are about as near as a lane of one of them is long, but many moves apart."""
+    reach = np.zeros(len(lands))
+    for a, b in lanes:
+        reach[[a, b]] = np.maximum(reach[[a, b]], 1.5 * lands[a].distance(lands[b]))
+    tree, links, found = shapely.STRtree(lands), links_of(len(lands), borders + lanes), []
+    near = tree.query(lands, "dwithin", reach).T.tolist()
+    ways = [
+        (shapely.shortest_line(lands[a], lands[b]), a, b) for a, b in near if a != b and reach[a] and reach[b]
+    ]
+    for way, a, b in sorted(ways, key=lambda each: each[0].length):
+        is_clear = set(tree.query(way, "intersects").tolist()) <= {a, b}
+        if way.length > 0 and is_clear and b not in _within(links, a, _DETOUR - 1):
+            links[a].append(b)
+            links[b].append(a)
+            found.append((a, b))
+    return found
+
+
+def _within(links: list[list[int]], start: int, moves: int) -> set[int]:
+    reached = {start}
+    for _ in range(moves):
+        reached |= {other for territory in reached for other in links[territory]}
+    return reached

@@ -37,23 +37,32 @@ def bonuses(groups: Sequence[Sequence[int]], links: Links) -> list[int]:
 
 def names(groups: Sequence[Sequence[int]], places: Sequence[Point], largest: Sequence[str]) -> list[str]:
     """A point of the compass where one fits and is free, or else after the group's `largest` territory."""
-    points = [complex(*place) for place in places]
-    centres = [sum(points[t] for t in members) / len(members) for members in groups]
-    middle = sum(centres) / len(centres)
-    usual = fmean(abs(centre - middle) for centre in centres) or 1
+    across, down = _centred(places)
     offers = []
-    for index, centre in enumerate(centres):
-        if (away := abs(centre - middle) / usual) < 0.5:
+    for index, members in enumerate(groups):
+        away, angle = cmath.polar(complex(fmean(across[t] for t in members), fmean(down[t] for t in members)))
+        if away < 0.35:
             offers.append((away - 1, index, "Centre"))
         for eighth, name in enumerate(_COMPASS):
-            turn = abs(cmath.phase((centre - middle) / cmath.rect(1, eighth * math.pi / 4)))
-            if turn < math.pi / 4:
+            turn = abs(math.remainder(angle - eighth * math.pi / 4, math.tau))
+            if turn < 0.65 and away > 0.25:
                 offers.append((turn + 0.2 * (eighth % 2) - 0.3 * away, index, name))
     chosen: dict[int, str] = {}
     for _, index, name in sorted(offers) if len(groups) <= len(_COMPASS) + 1 else ():
         if index not in chosen and name not in chosen.values():
             chosen[index] = name
     return [chosen.get(index, f"Around {name}") for index, name in enumerate(largest)]
+
+
+def _centred(places: Sequence[Point]) -> list[list[float]]:
+    """All the x and all the y, from about -1 to 1. A narrow map is only a little stretched."""
+    axes = list(zip(*places, strict=True))
+    halves = [(max(axis) - min(axis)) / 2 for axis in axes]
+    middles = [(fmean(axis) + min(axis) + half) / 2 for axis, half in zip(axes, halves, strict=True)]
+    return [
+        [(value - middle) / max(half, 0.75 * max(halves), 1) for value in axis]
+        for axis, middle, half in zip(axes, middles, halves, strict=True)
+    ]
 
 
 class _Grouping:

@@ -35,9 +35,16 @@ def projected(lands: Lands) -> Lands:
 
 def gathered(lands: Lands) -> tuple[Lands, list[int], list[int]]:
     """Also returns the regions that were moved nearer, and those that lost a far-off part."""
+    groups, width = _groups(_main_hulls(lands))
+    lands, cropped = lands.copy(), []
+    coast = shapely.STRtree(lands[groups[0]])
+    for region in (region for group in groups[1:] for region in group):
+        # On a map of South America, France is French Guiana.
+        if ashore := [part for part in polygons_in(lands[region]) if coast.query(part, "intersects").size]:
+            lands[region] = MultiPolygon(ashore)
+            cropped.append(region)
     hulls = _main_hulls(lands)
     groups, width = _groups(hulls)
-    lands, cropped = lands.copy(), []
     for group in groups:
         frame = shapely.box(*shapely.total_bounds(hulls[group]))
         for region in group:
@@ -55,7 +62,7 @@ def gathered(lands: Lands) -> tuple[Lands, list[int], list[int]]:
             shift = (end - start) * (1 - _BROUGHT_TO * width / way.length)
             lands[group] = as_lands(translate(land, *shift) for land in lands[group])
         placed = shapely.GeometryCollection([*placed.geoms, *shapely.convex_hull(lands[group])])
-    return lands, sorted(region for group in others for region in group), sorted(cropped)
+    return lands, sorted(region for group in others for region in group), sorted(set(cropped))
 
 
 def _unwrapped(land: MultiPolygon) -> MultiPolygon:

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely import MultiPolygon
+from shapely.errors import GEOSException
 from shapely.geometry.base import BaseGeometry
 
 from warlog.maps.draft import Draft, DraftTerritory, PropertyKeys, quoted
@@ -41,7 +42,16 @@ _COVERED = 0.15  # a region is left out if smaller ones leave it less than this 
 
 def read_geojson(path: Path, text: str, keys: PropertyKeys) -> Draft:
     draft = Draft(str(path), "GeoJSON", name=_title(path.stem))
-    regions = read_regions(draft, text)
+    try:
+        _add_regions(draft, read_regions(draft, text), keys)
+    except GEOSException:
+        raise draft.refusal(
+            "its polygons are beyond repair. Clean them, with mapshaper or QGIS for example."
+        ) from None
+    return draft
+
+
+def _add_regions(draft: Draft, regions: list[Region], keys: PropertyKeys) -> None:
     continent_key = keys.continent and find_key(draft, regions, keys.continent)
     names = _names(draft, regions, keys.name)
     if len(set(names)) > MAX_TERRITORIES:
@@ -61,7 +71,6 @@ def read_geojson(path: Path, text: str, keys: PropertyKeys) -> Draft:
     _add_territories(draft, lands, [names[index] for index in kept])
     homes = [regions[index].properties.get(continent_key, "") for index in kept] if continent_key else None
     _add_continents(draft, shapely.area(lands).tolist(), homes)
-    return draft
 
 
 def _title(stem: str) -> str:
