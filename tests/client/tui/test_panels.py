@@ -151,6 +151,13 @@ def test_a_thousand_territories_fit_the_overview_and_a_click_lands_within_one_of
         assert small.nearest(*small.cell(centre)) in (territory, territory - 40, territory + 40)
 
 
+def test_the_overview_of_a_small_map_has_every_count():
+    pixels = tuple(tuple(y // 6 * 7 + x // 16 for x in range(112)) for y in range(36))
+    labels = tuple(Label(16 * x + 5, 3 * y, 6, "") for y in range(6) for x in range(7))
+    figures = Miniature(Picture(pixels, labels, (), ()), 80, 18).figures(full_table(), cursor=0)
+    assert {territory for _, territory in figures.values()} == set(range(42))
+
+
 def test_text_that_is_cut_short_says_so():
     assert [line.plain.strip() for line in wrapped(Text("one two three"), 6, 2)] == ["one", "two…"]
 

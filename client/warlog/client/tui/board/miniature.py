@@ -16,6 +16,7 @@ from warlog.client.tui.view import TerminalView
 
 _MOST_STRETCH = 1.8  # to fill the window
 _CELLS_FOR_A_FIGURE = 70  # so that figures hide little of the land
+_CELLS_FOR_EVERY_FIGURE = 20  # a territory; with so many, none is left out
 _MOST_IN_TWO_TONES = 6  # players; with more, one's dim tone would pass for another's plain one
 
 
@@ -51,17 +52,29 @@ class Miniature:
         """A character and its territory, for each cell that is written over."""
         written: dict[Cell, tuple[str, int]] = {}
         position = view.state.position
-        largest = view.strongest(max(3, self.width * self.height // _CELLS_FOR_A_FIGURE))
-        for territory in [cursor, *view.lost, *(t for t in largest if position.armies_on(t) > 1)]:
+        for territory in dict.fromkeys([cursor, *view.lost, *self._counted(view)]):
             owner, armies = position.owners[territory], position.armies[territory]
             text = ("" if owner is None else view.mark(owner).plain) + ("" if armies == 0 else figure(armies))
             text = LOST_SIGN + text if territory in view.lost else text
             text = f"[{text}]" if territory == cursor else text
-            x, y = self.cell(self._picture.centres[territory])
+            x, middle = self.cell(self._picture.centres[territory])
             left = max(0, min(self.width - len(text), x - len(text) // 2))
-            if not any((left + n, y) in written for n in range(-1, len(text) + 1)):
-                written |= {(left + n, y): (each, territory) for n, each in enumerate(text)}
+            beside = (y for y in (middle - 1, middle + 1) if 0 <= y < self.height)
+            for y in (middle, *(y for y in beside if self._land(x, y) == territory)):
+                if not any((left + n, y) in written for n in range(-1, len(text) + 1)):
+                    written |= {(left + n, y): (each, territory) for n, each in enumerate(text)}
+                    break
         return written
+
+    def _counted(self, view: TerminalView) -> list[int]:
+        """The territories whose armies are written, the largest first."""
+        cells, count = self.width * self.height, len(self._picture.centres)
+        if cells >= count * _CELLS_FOR_EVERY_FIGURE:
+            return view.strongest(count)
+        armies_on = view.state.position.armies_on
+        # Equals are taken from all over the map, or its far end would look empty.
+        largest = sorted(view.strongest(count), key=lambda t: (-armies_on(t), t % 7))
+        return [t for t in largest[: max(3, cells // _CELLS_FOR_A_FIGURE)] if armies_on(t) > 1]
 
     def lines(self, view: TerminalView, cursor: int, window: Window) -> list[Text]:
         look, owners, figures = view.look, view.state.position.owners, self.figures(view, cursor)
