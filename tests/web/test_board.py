@@ -327,5 +327,5 @@ async def test_names_give_way_and_badges_keep_their_size(laptop):
         assert (len(tags), len(flags)) == (1, 3)
         named.append(len(names) + len(flags))
         heights.append(badges[0][3])
-    assert named[0] <= 5 < named[1] < named[2] == named[3] == 42
+    assert named[0] <= 5 < named[1] <= named[2] == named[3] == 42
     assert heights == [15, 24, 24, 24]

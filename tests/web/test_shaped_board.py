@@ -3,12 +3,15 @@
 from io import BytesIO
 from itertools import combinations
 
+import shapely
 from PIL import Image
 
 from tests.client.drawing.boards import box, squares
 from tests.web.conftest import IN_BROWSER
 from tests.web.stage import mount, scene_of
 from tests.web.test_board import LAY_OUT, PHONE, picks
+from warlog.client.drawing.outlines import outline
+from warlog.maps import load_map
 
 pytestmark = IN_BROWSER
 
@@ -43,3 +46,25 @@ async def test_specks_can_be_tapped_and_a_barrier_is_drawn(phone):
         assert badges[0][3] >= 15
         for a, b in combinations(badges, 2):
             assert any(abs(a[axis] - b[axis]) >= (a[axis + 2] + b[axis + 2]) / 2 - 4 for axis in (0, 1))
+
+
+async def test_every_land_is_named_and_no_word_hides_a_lane(phone):
+    europe = load_map("europe").board
+    await mount(phone, europe, PHONE)
+    picture = outline(europe)
+    scale = 1000 / picture["size"][1]
+    _, names, _, captions, _ = await phone.evaluate(LAY_OUT, [scene_of(europe), scale])
+    assert (len(names), len(captions)) == (len(europe.territories), len(europe.continents))
+    lanes = shapely.MultiLineString([run for lane in picture["lanes"] for run in lane["runs"]])
+    for x, y, width, height in ([each / scale for each in words] for words in names + captions):
+        assert not lanes.intersects(shapely.box(x - width / 2, y - height / 2, x + width / 2, y + height / 2))
+
+
+async def test_a_portal_bows_round_the_badge_between_its_ends(phone):
+    board = squares(5, 3, more=[(6, 8)])
+    await mount(phone, board, PHONE)
+    path = await phone.locator(".board-portals path").get_attribute("d")
+    arc = shapely.LineString([tuple(map(float, point.split(","))) for point in path[1:].split()])
+    start, between = (shapely.Point(land["label"]) for land in outline(board)["territories"][6:8])
+    assert arc.distance(start) == 0
+    assert arc.distance(between) > 0.35 * start.distance(between)

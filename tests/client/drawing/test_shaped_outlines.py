@@ -103,6 +103,24 @@ def test_a_caption_lies_at_sea_beside_its_continent():
         assert away.argmin() == index and away.min() > 0
 
 
+def test_a_caption_of_islands_stands_among_them_and_not_by_the_largest():
+    islands = {0: [box(0, 0)], 1: [box(300, 0)], 2: [box(900, 0, 110, 110)]}
+    board = squares(shapes=islands | {i: [box(100 * i, 500)] for i in range(3, 9)})
+    picture = outline(board)
+    first, _, largest = (land["label"][0] for land in picture["territories"][:3])
+    assert first < picture["continents"][0]["caption"][0] < (first + 2 * largest) / 3
+
+
+def test_a_lane_gives_a_third_land_a_wide_berth():
+    picture = outline(load_map("europe").board)
+    index = {land["name"]: place for place, land in enumerate(picture["territories"])}
+    [lane] = (lane for lane in picture["lanes"] if set(lane["ends"]) == {index["Sardinia"], index["Rome"]})
+    reading = Reading(picture)
+    assert (
+        reading.lands[index["Corsica"]].distance(shapely.LineString(lane["runs"][0])) > 0.2 * reading.spacing
+    )
+
+
 def test_a_short_name_drops_the_word_that_all_have():
     board = squares()
     counties = tuple(replace(land, name=f"Taoyuan{land.code} County") for land in board.territories)

@@ -2,8 +2,22 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 _COMPASS = re.compile(r"\b(?:(north|south)(?: ?(east|west))?|(east|west|central))(?:ern)?\b", re.IGNORECASE)
+_ABBREVIATIONS = {
+    "Saint": "St",
+    "Sainte": "Ste",
+    "Mount": "Mt",
+    "Great": "Gt",
+    "United States": "US",
+    "Islands": "Is.",
+    "Island": "I.",
+    "Republic": "Rep.",
+}
+_ABBREVIATED = re.compile(rf"\b(?:{'|'.join(_ABBREVIATIONS)})\b")
+_DISPENSABLE = re.compile(r"^the | and .*| & .*| (?:Is|I|Rep)\.$", re.IGNORECASE)
+_LEAST_FOR_ELLIPSIS = 8  # cells; in fewer, every letter is needed
 
 
 def text_width(text: str) -> int:
@@ -21,19 +35,22 @@ def cropped(text: str, width: int) -> str:
 
 
 def shortened_name(name: str, width: int) -> str:
-    """Compass points become initials, and then the longest words lose their ends."""
-    name = " ".join(name.replace("_", " ").split()) or name
-    if text_width(name) <= width:
-        return name
-    spaced = name.replace("-", " ")
-    words = _COMPASS.sub(lambda found: "".join(w[0] for w in found.groups() if w).upper(), spaced).split()
-    if not words:
-        return cropped(name, width)
-    if text_width(" ".join(words)) > width and len(words) > 2:
-        words = [words[0], words[-1]]  # the last is often all that tells two names apart
-    if text_width(" ".join(words)) > width and len(words) == 2 and len(words[1]) > 4:
-        words[0] = words[0][0]
-    while text_width(" ".join(words)) > width and (longest := max(map(len, words))) > 1:
-        index = [len(word) for word in words].index(longest)
-        words[index] = words[index][:-1].rstrip("-(,.'aeiou") or words[index][0]
-    return cropped(" ".join(words), width)
+    """No word is dropped from its middle, since what is left would read as another name."""
+    forms = list(_shorter_forms(name))
+    return next((form for form in forms if text_width(form) <= width), None) or _cut(forms[-1], width)
+
+
+def _shorter_forms(name: str) -> Iterator[str]:
+    yield (name := " ".join(name.replace("_", " ").split()) or name)
+    name = " ".join(name.replace("-", " ").split()) or name
+    yield (name := _COMPASS.sub(lambda found: "".join(w[0] for w in found.groups() if w).upper(), name))
+    yield (name := _ABBREVIATED.sub(lambda found: _ABBREVIATIONS[found[0]], name))
+    yield _DISPENSABLE.sub("", name) or name
+
+
+def _cut(name: str, width: int) -> str:
+    """A number or a compass point at the end stays, as it is often all that tells two names apart."""
+    start, _, last = name.rpartition(" ")
+    if start and (last.isdigit() or len(last) <= 2) and (room := width - text_width(last) - 1) > 0:
+        return f"{_cut(start, room)} {last}"
+    return f"{cropped(name, width - 1)}…" if width >= _LEAST_FOR_ELLIPSIS else cropped(name, width)

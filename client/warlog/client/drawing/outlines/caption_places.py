@@ -10,12 +10,13 @@ from warlog.client.drawing.names import text_width
 from warlog.client.drawing.outlines.shapes import LaneShape, Point
 from warlog.client.drawing.points import Points
 from warlog.client.drawing.shaped.lands import SPACING
-from warlog.maps.geometry.polygons import Lands, largest_polygon
+from warlog.maps.geometry.polygons import Lands
 from warlog.rules.board import Board
 
 _HEIGHT = 0.55 * SPACING
 _LETTER = 0.13 * SPACING
 _REACH = 1.2 * SPACING  # from the continent's bounds
+_ELBOW_ROOM = 0.4 * SPACING  # from other continents, whose caption it would seem to be
 _STEPS = 24  # places tried, across and down
 _ALL_PLACES = 20_000  # a board of very many continents gets fewer for each
 
@@ -34,21 +35,25 @@ def caption_places(
     taken: list[shapely.Polygon] = []
     for index, continent in enumerate(board.continents):
         width = _LETTER * min(max(text_width(continent.name), 5), 20)
-        main = largest_polygon(coasts[index])
-        centres = _grid_round(main.bounds, steps).clip(
+        bulk, radius = coasts[index].centroid, (coasts[index].area / np.pi) ** 0.5 + SPACING / 2
+        centres = _grid_round(coasts[index].bounds, steps).clip(
             (width / 2, _HEIGHT / 2), np.subtract(size, (width / 2, _HEIGHT / 2))
         )
         points, boxes = np.asarray(shapely.points(centres)), _boxes(centres, width, _HEIGHT)
         is_ours = land.query_nearest(points, all_matches=False)[1] == index
+        near, neighbours = land.query(boxes, "dwithin", _ELBOW_ROOM)
+        off_centre = shapely.distance(bulk, points)
         costs = (
             10 * _meetings(shapely.STRtree(taken), boxes)
             + 8 * ~is_ours
             + 4 * _meetings(badges, boxes)
             + _meetings(land, boxes)
             + _meetings(land, points)
-            + _meetings(routes, boxes)
+            + np.bincount(near[neighbours != index], minlength=len(boxes))
+            + 2 * _meetings(routes, boxes)
             + 2 * shapely.distance(coasts[index], boxes) / SPACING
-            + 0.5 * shapely.distance(main.centroid, points) / (main.area**0.5 + SPACING)
+            + 0.3 * off_centre / radius
+            + 2 * np.maximum(off_centre - radius, 0) / SPACING
         )
         x, y = centres[costs.argmin()].tolist()
         places.append((round(x), round(y)))

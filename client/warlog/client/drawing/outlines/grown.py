@@ -14,7 +14,7 @@ from warlog.client.drawing.grow import MapGrower, NoRoomError
 from warlog.client.drawing.lanes import Route
 from warlog.client.drawing.names import text_width
 from warlog.client.drawing.outlines.curves import rippled, rounded, smoothed_lane
-from warlog.client.drawing.outlines.marks import Marks
+from warlog.client.drawing.outlines.marks import needed_marks
 from warlog.client.drawing.outlines.paths import continent_lands, continent_shapes, polyline, territory_shapes
 from warlog.client.drawing.outlines.shapes import LaneShape, Outline, Point, Polyline, link
 from warlog.client.drawing.outlines.stairs import arcs_of, relaxed_corners
@@ -42,13 +42,13 @@ def grown_outline(board: Board) -> Outline:
         for border, route in grower.routes.items()
     ]
     portals = [link(board, *border) for border in grower.missing_borders()]
-    marks = Marks(board, lands, (width, height), lanes, portals)
+    marks = needed_marks(board, lands, (width, height), shown=[*lanes, *portals])
     return Outline(
         size=(width, height),
         territories=territory_shapes(board, lands),
         continents=continent_shapes(board, continent_lands(board, lands), _captions(board, canvas, lands)),
-        lanes=marks.lanes,
-        portals=marks.portals,
+        lanes=lanes + marks.lanes,
+        portals=portals + marks.portals,
         barriers=marks.barriers,
     )
 

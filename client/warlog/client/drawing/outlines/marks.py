@@ -1,4 +1,7 @@
-"""Adds lanes, portals and barriers wherever the land alone would mislead."""
+"""Finds the lanes, portals and barriers that are needed wherever the land alone would mislead."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -13,51 +16,52 @@ from warlog.maps.graphs import Pair
 from warlog.rules.board import Board
 
 
-class Marks:
-    """`lanes` and `portals` start with those that have been chosen already."""
+class Marks(NamedTuple):
+    lanes: list[LaneShape]
+    portals: list[BorderShape]
+    barriers: list[BarrierShape]
 
-    def __init__(
-        self, board: Board, lands: Lands, size: Point, lanes: list[LaneShape], portals: list[BorderShape]
-    ) -> None:
-        self._board, self._lands, self._shared = board, lands, shared_edges(lands)
-        self.lanes, self.portals = [*lanes], [*portals]
-        router = LaneRouter(lands, size)
-        for a, b in self._unseen_borders():
-            if runs := router.runs(a, b, self._shared_edge(a, b)):
-                self.lanes.append(LaneShape(**link(board, a, b), runs=[polyline(run) for run in runs]))
-            else:
-                self.portals.append(link(board, a, b))
-        self.barriers = self._barriers()
 
-    def _unseen_borders(self) -> list[Pair]:
-        """Those that are one-way, or whose lands do not plainly touch. The shortest come first."""
-        board, middles = self._board, shapely.centroid(self._lands)
-        shown = {tuple(sorted(each["ends"])) for each in (*self.lanes, *self.portals)}
-        unseen = [
-            (a, b) if b in board.neighbours[a] else (b, a)
-            for a, b in border_pairs(board).tolist()
-            if (a, b) not in shown and not (self._is_two_way(a, b) and self._plainly_touch(a, b))
-        ]
-        return sorted(unseen, key=lambda ends: middles[ends[0]].distance(middles[ends[1]]))
+def needed_marks(board: Board, lands: Lands, size: Point, shown: Sequence[BorderShape] = ()) -> Marks:
+    """The borders in `shown` have a lane or a portal already."""
+    shared, router = shared_edges(lands), LaneRouter(lands, size)
+    lanes, portals = [], []
+    for a, b in _unseen_borders(board, lands, shared, shown):
+        if runs := router.runs(a, b, shared.get((min(a, b), max(a, b)))):
+            lanes.append(LaneShape(**link(board, a, b), runs=[polyline(run) for run in runs]))
+        else:
+            portals.append(link(board, a, b))
+    return Marks(lanes, portals, _barriers(board, lands, shared))
 
-    def _barriers(self) -> list[BarrierShape]:
-        """A one-way border has a barrier too, with its lane's arrow across it."""
-        closed = (pair for pair in self._shared if not self._is_two_way(*pair))
-        seams = {pair: apparent_border(self._lands, pair, self._shared) for pair in closed}
-        return [
-            BarrierShape(
-                ends=pair, runs=[polyline(shapely.get_coordinates(line)) for line in shapely.get_parts(seam)]
-            )
-            for pair, seam in seams.items()
-            if not seam.is_empty
-        ]
 
-    def _shared_edge(self, a: int, b: int) -> BaseGeometry | None:
-        return self._shared.get((min(a, b), max(a, b)))
+def _unseen_borders(
+    board: Board, lands: Lands, shared: dict[Pair, BaseGeometry], shown: Sequence[BorderShape]
+) -> list[Pair]:
+    """Those that are one-way, or whose lands do not plainly touch. The shortest come first."""
+    plain = {
+        pair for pair, edge in shared.items() if edge.length >= PLAIN_BORDER and _is_two_way(board, *pair)
+    }
+    seen = plain | {(min(each["ends"]), max(each["ends"])) for each in shown}
+    unseen = [
+        (a, b) if b in board.neighbours[a] else (b, a)
+        for a, b in border_pairs(board).tolist()
+        if (a, b) not in seen
+    ]
+    middles = shapely.centroid(lands)
+    return sorted(unseen, key=lambda ends: middles[ends[0]].distance(middles[ends[1]]))
 
-    def _plainly_touch(self, a: int, b: int) -> bool:
-        edge = self._shared_edge(a, b)
-        return edge is not None and edge.length >= PLAIN_BORDER
 
-    def _is_two_way(self, a: int, b: int) -> bool:
-        return a in self._board.neighbours[b] and b in self._board.neighbours[a]
+def _barriers(board: Board, lands: Lands, shared: dict[Pair, BaseGeometry]) -> list[BarrierShape]:
+    """A one-way border has a barrier too, with its lane's arrow across it."""
+    seams = {pair: apparent_border(lands, pair, shared) for pair in shared if not _is_two_way(board, *pair)}
+    return [
+        BarrierShape(
+            ends=pair, runs=[polyline(shapely.get_coordinates(line)) for line in shapely.get_parts(seam)]
+        )
+        for pair, seam in seams.items()
+        if not seam.is_empty
+    ]
+
+
+def _is_two_way(board: Board, a: int, b: int) -> bool:
+    return a in board.neighbours[b] and b in board.neighbours[a]

@@ -13,7 +13,8 @@ from warlog.client.drawing.points import Points
 from warlog.client.drawing.shaped.lands import SPACING
 from warlog.maps.geometry.polygons import Lands, as_lands, largest_polygon, polygons_in
 
-_CLEARANCES = (0.1 * SPACING, 0.02 * SPACING)  # from other lands: a wide berth, or else a squeeze
+_WIDE_BERTH = 0.3 * SPACING  # from other lands, which also clears the badge of a small island
+_CLEARANCES = (0.1 * SPACING, 0.02 * SPACING)  # where that would be a long way round
 _OFFSHORE = (0.07 * SPACING, 0.2 * SPACING, 0.4 * SPACING)  # how far from the coast a lane may turn
 _SHORTEST = 0.25 * SPACING  # a shorter lane would not be seen, so it begins and ends inland
 _INLAND = 0.11 * SPACING
@@ -45,9 +46,10 @@ class LaneRouter:
         for clearance in _CLEARANCES:
             if runs := self._round_the_back(start, end, clearance):
                 return runs
-        for clearance in _CLEARANCES:
+        slight_detour = 1.2 * self._lands[start].distance(self._lands[end]) + 0.3 * SPACING
+        for clearance, limit in ((_WIDE_BERTH, slight_detour), *((each, np.inf) for each in _CLEARANCES)):
             sources, goals = (self._landings(a, b, clearance) for a, b in ((start, end), (end, start)))
-            if (way := self._way(sources, goals, (start, end), clearance)) is not None:
+            if (way := self._way(sources, goals, (start, end), clearance, limit)) is not None:
                 length = shapely.LineString(way).length
                 if length < _SHORTEST and (longer := self._from_inland(start, end, way)) is not None:
                     return [longer]
@@ -129,12 +131,14 @@ class LaneRouter:
         rings = (coast.buffer(away, quad_segs=2).simplify(away / 2) for away in _OFFSHORE)
         return np.unique(shapely.get_coordinates(list(rings)), axis=0)
 
-    def _way(self, sources: Points, goals: Points, ends: tuple[int, int], clearance: float) -> Points | None:
+    def _way(
+        self, sources: Points, goals: Points, ends: tuple[int, int], clearance: float, limit: float = np.inf
+    ) -> Points | None:
         """The shortest from any source to any goal, by A* over straight lines that keep clear of land."""
         if not len(sources) or not len(goals):
             return None
         direct = _distances(sources, goals).min()
-        longest = 1.6 * direct + 2 * SPACING
+        longest = min(1.6 * direct + 2 * SPACING, limit)
         points = np.concatenate([sources, self._turns_between(sources, goals, longest), goals])
         remaining = _distances(points, goals).min(axis=1)
         costs = np.where(np.arange(len(points)) < len(sources), 0, np.inf)

@@ -6,7 +6,7 @@ import shapely
 from shapely.errors import GEOSException
 
 from warlog.client.drawing.outlines.caption_places import caption_places
-from warlog.client.drawing.outlines.marks import Marks
+from warlog.client.drawing.outlines.marks import needed_marks
 from warlog.client.drawing.outlines.paths import continent_lands, continent_shapes, territory_shapes
 from warlog.client.drawing.outlines.shapes import Outline, Point
 from warlog.client.drawing.shaped.lands import SPACING, lands_of
@@ -32,7 +32,7 @@ def _framed(lands: Lands) -> tuple[Lands, Point]:
 
 
 def _outline(board: Board, lands: Lands, size: Point) -> Outline:
-    marks = Marks(board, lands, size, lanes=[], portals=[])
+    marks = needed_marks(board, lands, size)
     territories, continents = territory_shapes(board, lands), continent_lands(board, lands)
     labels = [territory["label"] for territory in territories]
     captions = caption_places(board, continents, size, labels, marks.lanes)

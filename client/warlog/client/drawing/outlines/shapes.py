@@ -13,6 +13,7 @@ Polyline = Sequence[Point]
 class TerritoryShape(TypedDict):
     name: str
     short: str
+    code: str
     continent: int
     label: Point
     path: str  # for SVG, filled even-odd
@@ -60,6 +61,7 @@ def territory_shape(
     return TerritoryShape(
         name=territory.name,
         short=short,
+        code=territory.code,
         continent=territory.continent,
         label=label,
         path=_svg_path(rings),

@@ -1,20 +1,11 @@
-import { arrowhead, bowOf, distanceBetween, distanceToBox } from "./geometry.js";
+import { arrowhead, bowedCurve, distanceBetween, distanceToBox } from "./geometry.js";
 import { BOARD_INK } from "./palette.js";
 
 /** @import { Box } from "./geometry.js" */
-/** @import { Point } from "./scene.js" */
-
-const ARROW_STEPS = 60;
 
 /** A curve from the middle of one badge to the edge of another. @param {Box} start @param {Box} end */
 export function arrowCurve(start, end) {
-  const [bowX, bowY] = bowOf([start.x, start.y], [end.x, end.y]);
-  const curve = Array.from({ length: ARROW_STEPS + 1 }, (_, step) => {
-    const along = step / ARROW_STEPS;
-    const [a, b, c] = [(1 - along) ** 2, 2 * along * (1 - along), along ** 2];
-    return /** @type {Point} */ ([a * start.x + b * bowX + c * end.x, a * start.y + b * bowY + c * end.y]);
-  });
-  return curve.filter((point) => distanceToBox(end, point) > 0);
+  return bowedCurve([start.x, start.y], [end.x, end.y]).filter((point) => distanceToBox(end, point) > 0);
 }
 
 /**

@@ -53,7 +53,7 @@ export class Board {
     this.#metrics = metrics;
     this.#camera = new Camera(picture.size, metrics.spacing, () => this.#redraw());
     this.#follower = new Follower(this.#camera, metrics.points);
-    this.#land = new Land(picture, metrics.spacing);
+    this.#land = new Land(picture, metrics);
     this.#overlay = new Overlay(picture, metrics, this.#camera);
     this.#gestures = new Gestures(this.#surface, this.#camera, this.#follower, {
       tap: (at, secondary, finger) => this.#pick(this.#territoryAt(at, finger), secondary),

@@ -2,6 +2,8 @@
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box x and y are its centre. */
 
+const CURVE_STEPS = 60;
+
 /** @param {number} value @param {number} least @param {number} most */
 export function clamped(value, least, most) {
   return Math.min(Math.max(value, least), most);
@@ -25,10 +27,35 @@ export function boundingBox(points) {
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top };
 }
 
-/** The control point of a curve that bows upwards. @param {Point} from @param {Point} to @returns {Point} */
-export function bowOf([a, b], [c, d]) {
-  const bend = c < a ? -0.16 : 0.16;
-  return [(a + c) / 2 + (d - b) * bend, (b + d) / 2 - (c - a) * bend];
+/**
+ * A curve that bows upwards, or downwards if `bend` is negative.
+ * @param {Point} from @param {Point} to @param {number} bend @returns {Point[]}
+ */
+export function bowedCurve([a, b], [c, d], bend = 0.16) {
+  const up = c < a ? -bend : bend;
+  return Array.from({ length: CURVE_STEPS + 1 }, (_, step) => {
+    const along = step / CURVE_STEPS;
+    const aside = 2 * along * (1 - along) * up;
+    return [a + (c - a) * along + (d - b) * aside, b + (d - b) * along - (c - a) * aside];
+  });
+}
+
+/** Its corners, and points between them at most `gap` apart. @param {Point[]} line @param {number} gap */
+export function pointsAlong(line, gap) {
+  return line.flatMap(([x, y], corner) => {
+    const next = line[corner + 1] ?? [x, y];
+    const length = Math.ceil(distanceBetween([x, y], next) / gap) || 1;
+    return Array.from(
+      { length },
+      (_, step) =>
+        /** @type {Point} */ ([x + ((next[0] - x) * step) / length, y + ((next[1] - y) * step) / length]),
+    );
+  });
+}
+
+/** From `most` down to its negative. @param {number} most @param {number} step */
+export function steps(most, step) {
+  return Array.from({ length: Math.round((2 * most) / step) + 1 }, (_, count) => most - count * step);
 }
 
 /** A triangle for SVG or a canvas. @param {Point} from @param {Point} tip @param {number} length */

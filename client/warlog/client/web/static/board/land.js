@@ -1,23 +1,15 @@
 import { prefersReducedMotion } from "./camera.js";
-import { arrowhead, bowOf } from "./geometry.js";
+import { arrowhead } from "./geometry.js";
 import { isStrait } from "./metrics.js";
 import { BOARD_PAPER, continentFill, sideFill, svgShape, UNCLAIMED } from "./palette.js";
+import { portalPath } from "./portals.js";
 import { hasRoute, selectedTerritories, sideOn } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */
+/** @import { Metrics } from "./metrics.js" */
 /** @import { Picture, Point, Scene } from "./scene.js" */
 
 const SHALLOWS = [0.36, 0.23, 0.11]; // widths, as shares of the spacing between labels
-
-/** A portal's arc, with an arrowhead half way if it is one-way. @param {Picture} picture @param {Picture["portals"][number]} portal */
-export function portalPath(picture, { ends, oneWay }) {
-  const [from, to] = ends.map((end) => picture.territories[end].label);
-  const bow = bowOf(from, to);
-  /** @type {Point} */
-  const top = [(from[0] + 2 * bow[0] + to[0]) / 4, (from[1] + 2 * bow[1] + to[1]) / 4];
-  const head = oneWay ? arrowhead([top[0] + from[0] - to[0], top[1] + from[1] - to[1]], top, 24) : "";
-  return { arc: `M${from}Q${bow} ${to}`, head };
-}
 
 /**
  * The land, lanes and barriers, as one SVG. While the camera moves, the browser only slides and stretches what it
@@ -26,8 +18,8 @@ export function portalPath(picture, { ends, oneWay }) {
 export class Land {
   #drawnScale = 0;
 
-  /** @param {Picture} picture @param {number} spacing */
-  constructor(picture, spacing) {
+  /** @param {Picture} picture @param {Metrics} metrics */
+  constructor(picture, { spacing, arcs }) {
     this.picture = picture;
     this.spacing = spacing;
     this.shapes = picture.territories.map(({ path }) => svgShape("path", { d: path }));
@@ -36,14 +28,14 @@ export class Land {
       svgShape("g", { class: "board-shallows", "stroke-width": width * spacing }, coasts()),
     );
     const { short, long, dots, heads } = this.#lanes();
-    // Very many arcs would hide the map. Then a ring says that there are some, to be seen by pointing at it.
-    const few = picture.portals.length <= picture.territories.length;
-    const portals = few
-      ? picture.portals.map((portal) => portalPath(picture, portal))
-      : [...new Set(picture.portals.flatMap(({ ends }) => ends))].map((territory) => {
-          const [[x, y], radius] = [picture.territories[territory].label, spacing / 3];
-          return { arc: `M${x},${y - radius}a${radius} ${radius} 0 1 0 1 0`, head: "" };
-        });
+    // Where the arcs are too many to draw, a ring says that there are some.
+    const portals =
+      arcs.length > 0
+        ? arcs.map(({ portal, curve }) => portalPath(portal, curve))
+        : [...new Set(picture.portals.flatMap(({ ends }) => ends))].map((territory) => {
+            const [[x, y], radius] = [picture.territories[territory].label, spacing / 3];
+            return { arc: `M${x},${y - radius}a${radius} ${radius} 0 1 0 1 0`, head: "" };
+          });
     const barriers = picture.barriers.map(({ runs }) => pathOf(runs));
     const paths = (/** @type {string[]} */ all) => all.map((d) => svgShape("path", { d }));
     /** Each with the width of its lines on screen, and its dashes in those widths. Bold ones grow with the text. */
@@ -65,8 +57,13 @@ export class Land {
       { width: 2, group: svgShape("g", { class: "board-lanes" }, paths(short)) },
       { width: 5, group: svgShape("g", { class: "board-lanes" }, paths(dots)) },
       {
-        width: 1.6,
-        dashes: [4, 3],
+        width: 4,
+        dashes: [2, 2],
+        group: svgShape("g", { class: "board-casing" }, paths(portals.map(({ arc }) => arc))),
+      },
+      {
+        width: 2,
+        dashes: [4, 4],
         group: svgShape("g", { class: "board-portals" }, paths(portals.map(({ arc }) => arc))),
       },
       {

@@ -1,7 +1,8 @@
 // Where badges, tags, names and captions go at one scale. Panning changes none of it.
 
 import { arrowCurve } from "./arrows.js";
-import { clamped, distanceBetween } from "./geometry.js";
+import { captionSpots } from "./captions.js";
+import { clamped, distanceBetween, steps } from "./geometry.js";
 import { Occupancy } from "./occupancy.js";
 import { BOARD_PAPER, continentFill, UNCLAIMED } from "./palette.js";
 import { arrowsOf, selectedTerritories, sideOn, stepsOf } from "./scene.js";
@@ -14,7 +15,7 @@ import { arrowsOf, selectedTerritories, sideOn, stepsOf } from "./scene.js";
 /**
  * A box in pixels from the world's corner, at the layout's scale. It keeps its distance from `anchor` while
  * the scale changes a little. Its sprite is only drawn once it comes into view.
- * @typedef {Box & { anchor: Point, sprite: () => Sprite, isShort?: boolean }} Placed
+ * @typedef {Box & { anchor: Point, sprite: () => Sprite, isShort?: boolean, standsOff?: boolean }} Placed
  */
 
 /** The least spacing of labels on screen at which badges have their full size, and at which they have numbers. */
@@ -22,6 +23,7 @@ export const FULL_SPACING = 46;
 export const SMALL_SPACING = 21;
 
 const NAME_TYPE = 11.5;
+const NEAR = 2.5; // in the measure of FLAG_SPOTS: so short a line leaves no doubt whose a name is
 const CAPTION_FILL = "#9dbcdb";
 /** Where a flag may stand, nearest first: across in its own widths, and down in its heights. */
 const FLAG_SPOTS = steps(1.5, 1 / 8)
@@ -48,7 +50,7 @@ export class Layout {
   /** @type {Placed[]} */
   captions = [];
   #occupied = new Occupancy();
-  /** Covered only if there is no other place: short lanes, barriers, and the shafts of arrows. */
+  /** Covered only if there is no other place: lanes, barriers, portals, and the shafts of arrows. */
   #preferClear = new Occupancy();
 
   /**
@@ -89,6 +91,7 @@ export class Layout {
     const named = new Set([...chosen, ...(this.detail === "full" && !brief ? this.badges.keys() : [])]);
     for (const territory of named) if (!this.flags.has(territory)) this.#name(territory);
     for (const continent of picture.continents.keys()) this.#caption(continent, byContinent);
+    for (const [territory, name] of this.names) if (name.isShort) this.#lengthen(territory, name);
   }
 
   /** @param {number} territory */
@@ -171,7 +174,9 @@ export class Layout {
       width: size,
       height: size,
     });
-    for (const [x, y] of this.metrics.smallMarks) this.#preferClear.add(square([x * scale, y * scale], 2));
+    for (const [x, y] of [...this.metrics.marks, ...this.metrics.arcs.flatMap(({ curve }) => curve)]) {
+      this.#preferClear.add(square([x * scale, y * scale], 3));
+    }
     for (const { from, to } of arrowsOf(this.scene)) {
       const curve = arrowCurve(badges[from], badges[to]);
       for (const point of curve) {
@@ -201,114 +206,115 @@ export class Layout {
   #flag(territory) {
     const { sprites, detail } = this;
     const isLost = this.scene.lost.includes(territory);
-    const spot = this.#standOff(territory, (text) =>
+    const within = this.#spotsOff(territory, (text) =>
       isLost ? sprites.lostTag(text, detail) : sprites.tag(text, detail, "#fff"),
     );
-    if (spot) this.flags.set(territory, spot);
+    const spot = this.#claim(within(NEAR)) ?? this.#claim(within(Infinity));
+    if (!spot) return;
+    this.flags.set(territory, spot);
+    this.poles.set(territory, spot);
   }
 
-  /** A television cannot be asked for a name, so there it may stand off. @param {number} territory */
+  /** In full only where there is room to spare, until all have their places. @param {number} territory */
   #name(territory) {
     const { sprites } = this;
+    const { name, short, code } = this.picture.territories[territory];
+    const roomy = sprites.widthOfWords(name, NAME_TYPE) <= this.metrics.gaps[territory] * this.scale;
+    const beside = this.#spotsBeside(territory, roomy ? [name, short] : [short]);
+    const within = this.#spotsOff(territory, (text) => sprites.words(text, NAME_TYPE), 0);
     const spot =
-      this.#claim(this.#spotsForName(territory)) ??
-      (sprites.isLarge ? this.#standOff(territory, (text) => sprites.words(text, NAME_TYPE), 0) : null);
-    if (spot) this.names.set(territory, spot);
+      this.#claim(beside, 0) ??
+      this.#claim(within(NEAR), 0) ??
+      this.#claim(beside) ??
+      // A television cannot be asked for a name.
+      (sprites.isLarge ? this.#claim(within(Infinity)) : null) ??
+      this.#claim(this.#spotsBeside(territory, [code])) ??
+      this.#claim(within(2 * NEAR));
+    if (!spot) return;
+    this.names.set(territory, spot);
+    if (spot.standsOff) this.poles.set(territory, spot);
+  }
+
+  /** Puts the whole name in place of a short one, if it hides nothing. @param {number} territory @param {Placed} short */
+  #lengthen(territory, short) {
+    this.#occupied.remove(short);
+    const badge = this.badges[territory];
+    const spots = this.#spotsBeside(territory, [this.picture.territories[territory].name]);
+    // Slid far aside, a long name would seem to be the next badge's.
+    const whole = this.#claim(
+      spots.filter(({ x }) => Math.abs(x - badge.x) <= badge.width / 2),
+      0,
+    );
+    if (!whole) return this.#occupied.add(short);
+    this.names.set(territory, whole);
+    this.poles.delete(territory);
   }
 
   /**
-   * Claims the nearest free place for a name, with a line from its badge.
+   * Places for a name at the end of a line from its badge: those within a reach, the nearest first.
    * @param {number} territory @param {(text: string) => Sprite} spriteOf
    * @param {number} shortFrom From this far on it has the short name, which finds room sooner.
    */
-  #standOff(territory, spriteOf, shortFrom = 3) {
+  #spotsOff(territory, spriteOf, shortFrom = 3) {
     const { name, short } = this.picture.territories[territory];
-    const [whole, brief] = [name, short].map(spriteOf);
     const badge = this.badges[territory];
     const [right, bottom] = this.picture.size.map((extent) => extent * this.scale);
-    for (const { dx, dy, far } of FLAG_SPOTS) {
-      const sprite = far < shortFrom ? whole : brief;
-      const x = clamped(badge.x + dx * sprite.width, sprite.width / 2, right - sprite.width / 2);
-      const y = clamped(badge.y + dy * sprite.height, sprite.height / 2, bottom - sprite.height / 2);
-      const spot = this.#claim([{ ...placedAt(x, y, badge.anchor, sprite), isShort: sprite !== whole }]);
-      if (!spot) continue;
-      this.poles.set(territory, spot);
-      return spot;
+    /** @param {number} reach @returns {Generator<Placed>} */
+    function* within(reach) {
+      for (const { dx, dy, far } of FLAG_SPOTS) {
+        if (far > reach) return;
+        const text = far < shortFrom ? name : short;
+        const sprite = spriteOf(text);
+        const x = clamped(badge.x + dx * sprite.width, sprite.width / 2, right - sprite.width / 2);
+        const y = clamped(badge.y + dy * sprite.height, sprite.height / 2, bottom - sprite.height / 2);
+        yield { ...placedAt(x, y, badge.anchor, sprite), isShort: text !== name, standsOff: true };
+      }
     }
-    return null;
+    return within;
   }
 
-  /** Below the badge or else above it, and in full only where there is room to spare. @param {number} territory */
-  *#spotsForName(territory) {
+  /** Below the badge, or else above it. @param {number} territory @param {string[]} texts @returns {Placed[]} */
+  #spotsBeside(territory, texts) {
     const { sprites } = this;
-    const { name, short } = this.picture.territories[territory];
     const { x, y, anchor, ...badge } = this.badges[territory];
     const height = NAME_TYPE * 1.1 * sprites.textScale;
-    const roomy = sprites.widthOfWords(name, NAME_TYPE) <= this.metrics.gaps[territory] * this.scale;
-    for (const side of [1, -1]) {
-      for (const text of new Set(roomy ? [name, short] : [short])) {
-        const width = sprites.widthOfWords(text, NAME_TYPE);
-        const slide = Math.max(width - badge.width, 0) / 2;
-        const sprite = () => sprites.words(text, NAME_TYPE);
-        for (const dx of [0, -slide, slide]) {
-          yield {
-            x: x + dx,
-            y: y + side * ((badge.height + height) / 2 + 1.5),
-            width,
-            height,
-            anchor,
-            sprite,
-            isShort: text !== name,
-          };
-        }
-      }
-    }
+    const down = (badge.height + height) / 2 + 1.5;
+    return [...new Set(texts)].flatMap((text) => {
+      const width = sprites.widthOfWords(text, NAME_TYPE);
+      const slide = Math.abs(width - badge.width) / 2;
+      const sprite = () => sprites.words(text, NAME_TYPE);
+      const isShort = text !== this.picture.territories[territory].name;
+      return [down, -down].flatMap((dy) =>
+        [0, -slide, slide].map((dx) => ({ x: x + dx, y: y + dy, width, height, anchor, sprite, isShort })),
+      );
+    });
   }
 
-  /** At sea if it can be, and with its name if there is room. @param {number} continent @param {boolean} tinted */
+  /** @param {number} continent @param {boolean} tinted */
   #caption(continent, tinted) {
-    const { scene, sprites, scale, metrics } = this;
-    const { name, bonus, caption: anchor } = this.picture.continents[continent];
+    const { scene, sprites } = this;
+    const { bonus, caption: anchor } = this.picture.continents[continent];
     const holder = scene.sides[scene.holders[continent] ?? -1]?.colour ?? null;
     const fill = tinted ? continentFill(continent, false) : CAPTION_FILL;
-    const forms = [true, false].map((stacked) => sprites.caption(name, bonus, holder, fill, stacked));
-    const { textScale } = sprites;
-    const shifts = sprites.isLarge
-      ? { across: steps(60 * textScale, 20 * textScale), down: steps(72 * textScale, 8 * textScale) }
-      : { across: [0, -14, 14], down: [0, -8, 8, -16, 16] };
-    const [rightmost, lowest] = this.picture.size.map((extent) => extent * scale);
-    /** @type {{ spot: Placed, cost: number }[]} */
-    const options = [];
-    for (const [form, sprite] of [...forms, sprites.caption("", bonus, holder, fill, false)].entries()) {
-      for (const dx of shifts.across) {
-        for (const dy of shifts.down) {
-          const x = clamped(anchor[0] * scale + dx, sprite.width / 2, rightmost - sprite.width / 2);
-          const y = clamped(anchor[1] * scale + dy, sprite.height / 2, lowest - sprite.height / 2);
-          const ashore = (/** @type {number} */ across, /** @type {number} */ down) =>
-            metrics.isLand((x + across * sprite.width) / scale, (y + down * sprite.height) / scale);
-          const covered = [-0.45, -0.15, 0.15, 0.45].filter(
-            (at) => ashore(at, -0.4) || ashore(at, 0.4),
-          ).length;
-          const onLand = sprites.isLarge ? 5 * covered : covered;
-          const cost =
-            [0, 0.5, this.detail === "full" ? 5 : 1.7][form] + onLand + Math.hypot(dx, dy) / (40 * textScale);
-          options.push({ spot: placedAt(x, y, anchor, sprite), cost });
-        }
-      }
-    }
-    const spots = options.sort((a, b) => a.cost - b.cost).map(({ spot }) => spot);
-    const spot = this.#claim(spots);
+    // A bare bonus would pass for armies to place, except in a tint or on a television.
+    const spots = captionSpots(this, continent, tinted || sprites.isLarge, (lines) =>
+      sprites.caption(lines, bonus, holder, fill),
+    );
+    const spot = this.#claim(spots.map(({ x, y, sprite }) => placedAt(x, y, anchor, sprite)));
     if (spot) this.captions.push(spot);
   }
 
-  /** Takes the first that is free, if possible one that covers nothing at all. @param {Iterable<Placed>} spots */
-  #claim(spots) {
-    let best = null;
+  /**
+   * Takes the first of the free spots that hide the least.
+   * @param {Iterable<Placed>} spots @param {number} mostHidden In points of the marks and arrows.
+   */
+  #claim(spots, mostHidden = Infinity) {
+    let [best, least] = [/** @type {Placed | null} */ (null), mostHidden + 1];
     for (const spot of spots) {
       if (!this.#occupied.hasRoom(spot)) continue;
-      const clear = this.#preferClear.hasRoom(spot);
-      if (clear || !best) best = spot;
-      if (clear) break;
+      const hidden = this.#preferClear.countUnder(spot);
+      if (hidden < least) [best, least] = [spot, hidden];
+      if (hidden === 0) break;
     }
     if (best) this.#occupied.add(best);
     return best;
@@ -318,9 +324,4 @@ export class Layout {
 /** @param {number} x @param {number} y @param {Point} anchor @param {Sprite} sprite @returns {Placed} */
 function placedAt(x, y, anchor, sprite) {
   return { x, y, width: sprite.width, height: sprite.height, anchor, sprite: () => sprite };
-}
-
-/** From `most` down to its negative. @param {number} most @param {number} step */
-function steps(most, step) {
-  return Array.from({ length: Math.round((2 * most) / step) + 1 }, (_, count) => most - count * step);
 }

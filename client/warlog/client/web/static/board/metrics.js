@@ -1,4 +1,5 @@
-import { distanceBetween } from "./geometry.js";
+import { distanceBetween, pointsAlong } from "./geometry.js";
+import { portalCurve, standingPortals } from "./portals.js";
 import { contextOf } from "./sprites.js";
 
 /** @import { Box } from "./geometry.js" */
@@ -14,8 +15,12 @@ export function isStrait(runs, spacing) {
 
 /** Distances and a land mask, computed once for a picture. */
 export class Metrics {
+  /** By pixel of the mask, as far as it has been asked for. @type {Map<number, number>} */
+  #nearContinents = new Map();
+
   /** @param {Picture} picture */
   constructor(picture) {
+    this.territories = picture.territories;
     this.points = picture.territories.map(({ label }) => label);
     /** From each label to the nearest other. */
     this.gaps = this.points.map((point) =>
@@ -35,11 +40,15 @@ export class Metrics {
         if (distanceBetween(point, this.points[b]) < 1.8 * this.spacing) this.close.push([a, b]);
       }
     }
-    /** Points on what a name could hide: short lanes, and barriers. */
-    this.smallMarks = [
-      ...picture.lanes.flatMap(({ runs }) => (isStrait(runs, this.spacing) ? runs[0] : [])),
-      ...picture.barriers.flatMap(({ runs }) => runs.flat()),
-    ];
+    /** The portals that are always drawn. */
+    this.arcs = standingPortals(picture).map((portal) => ({
+      portal,
+      curve: portalCurve(picture, portal, this.spacing),
+    }));
+    /** Points all along the lanes and barriers, which words should not hide. */
+    this.marks = [...picture.lanes, ...picture.barriers]
+      .flatMap(({ runs }) => runs)
+      .flatMap((run) => pointsAlong(run, this.spacing / 16));
     const canvas = document.createElement("canvas");
     this.maskScale = MASK_WIDTH / Math.max(...picture.size);
     canvas.width = canvas.height = MASK_WIDTH;
@@ -51,8 +60,22 @@ export class Metrics {
 
   /** Approximate. @param {number} x @param {number} y */
   isLand(x, y) {
-    const pixel = Math.floor(y * this.maskScale) * MASK_WIDTH + Math.floor(x * this.maskScale);
-    return this.mask[4 * pixel + 3] > 127;
+    return this.mask[4 * this.#pixelAt(x, y) + 3] > 127;
+  }
+
+  /** That of the nearest label. Approximate. @param {number} x @param {number} y */
+  continentNear(x, y) {
+    const pixel = this.#pixelAt(x, y);
+    if (!this.#nearContinents.has(pixel)) {
+      const gaps = this.points.map((point) => distanceBetween(point, [x, y]));
+      this.#nearContinents.set(pixel, this.territories[gaps.indexOf(Math.min(...gaps))].continent);
+    }
+    return this.#nearContinents.get(pixel);
+  }
+
+  /** @param {number} x @param {number} y */
+  #pixelAt(x, y) {
+    return Math.floor(y * this.maskScale) * MASK_WIDTH + Math.floor(x * this.maskScale);
   }
 
   /** Approximate. @param {Box} box In the world, which it may overhang. */

@@ -14,13 +14,28 @@ export class Occupancy {
     }
   }
 
+  /** @param {Box} box One that was added. */
+  remove(box) {
+    for (const key of bucketsUnder(box)) {
+      this.#buckets.set(key, this.#buckets.get(key)?.filter((other) => other !== box) ?? []);
+    }
+  }
+
   /** @param {Box} box */
   hasRoom(box) {
-    const meets = (/** @type {Box} */ other) =>
-      2 * Math.abs(box.x - other.x) < box.width + other.width + 4 &&
-      2 * Math.abs(box.y - other.y) < box.height + other.height;
-    return !bucketsUnder(box).some((key) => this.#buckets.get(key)?.some(meets));
+    return !bucketsUnder(box).some((key) => this.#buckets.get(key)?.some((other) => boxesMeet(box, other)));
   }
+
+  /** How many it meets. @param {Box} box */
+  countUnder(box) {
+    const near = bucketsUnder(box).flatMap((key) => this.#buckets.get(key) ?? []);
+    return new Set(near.filter((other) => boxesMeet(box, other))).size;
+  }
+}
+
+/** @param {Box} a @param {Box} b */
+function boxesMeet(a, b) {
+  return 2 * Math.abs(a.x - b.x) < a.width + b.width + 4 && 2 * Math.abs(a.y - b.y) < a.height + b.height;
 }
 
 /** @param {Box} box */

@@ -1,9 +1,9 @@
 import { drawArrow } from "./arrows.js";
 import { prefersReducedMotion } from "./camera.js";
-import { clamped } from "./geometry.js";
-import { portalPath } from "./land.js";
+import { clamped, distanceToBox } from "./geometry.js";
 import { Layout } from "./layout.js";
 import { BOARD_INK, BOARD_KEY, BOARD_LOST } from "./palette.js";
+import { portalCurve, portalPath } from "./portals.js";
 import { arrowsOf, BLANK_SCENE, hasRoute, routeOf, selectedTerritories, startsOf } from "./scene.js";
 import { contextOf, Sprites } from "./sprites.js";
 
@@ -118,6 +118,7 @@ export class Overlay {
       this.#outline(focused, BOARD_KEY, width * 1.6, "#0000");
     }
     this.#portals([hovered, focused, named, ...starts], width);
+    if (layout.detail !== "tiny") this.#portalEnds(layout, width);
 
     const grown =
       hasRoute(scene) || prefersReducedMotion() ? 1 : clamped((now - this.#moveStart) / ARROW_MS, 0, 1);
@@ -224,10 +225,27 @@ export class Overlay {
   #portals(territories, width) {
     for (const portal of this.picture.portals) {
       if (!portal.ends.some((end) => territories.includes(end))) continue;
-      const { arc, head } = portalPath(this.picture, portal);
+      const { arc, head } = portalPath(portal, portalCurve(this.picture, portal, this.metrics.spacing));
+      this.#trace(arc, BOARD_INK, width * 2, "#0000");
       this.#trace(arc, "#fff", width * 0.8, "#0000");
       this.#trace(head, "#fff", width * 0.8, "#fff");
     }
+  }
+
+  /** A dot where an arc meets its own badges, to tell them from those that it only passes. @param {Layout} layout @param {number} width */
+  #portalEnds(layout, width) {
+    const dots = new Path2D();
+    for (const { portal, curve } of this.metrics.arcs) {
+      const points = curve.map((point) => this.camera.toScreen(point));
+      for (const end of portal.ends) {
+        const badge = this.#onScreen(layout.badges[end], layout);
+        const dot = points.find((point) => distanceToBox(badge, point) > width);
+        if (dot) dots.addPath(new Path2D(`M${dot}h.1`));
+        points.reverse();
+      }
+    }
+    Object.assign(this.#context, { strokeStyle: BOARD_INK, lineWidth: 6 * width }).stroke(dots);
+    Object.assign(this.#context, { strokeStyle: "#fff", lineWidth: 4 * width }).stroke(dots);
   }
 
   /** @param {number} from @param {number} to @param {Layout} layout @param {number} width @param {number} grown */

@@ -133,26 +133,29 @@ export class Sprites {
 
   /**
    * A continent's name, its bonus and the mark of whoever holds it, on a patch of sea.
-   * @param {string} name @param {number} bonus @param {number | null} holder @param {string} fill
-   * @param {boolean} stacked On two lines.
+   * @param {string[]} lines Of the name. The bonus follows the last, which may be empty.
+   * @param {number} bonus @param {number | null} holder @param {string} fill
    */
-  caption(name, bonus, holder, fill, stacked) {
-    return this.#sprite(`caption ${bonus} ${holder} ${fill} ${stacked} ${name}`, () => {
-      const title = name.toUpperCase();
+  caption(lines, bonus, holder, fill) {
+    return this.#sprite(`caption ${bonus} ${holder} ${fill} ${lines.join("\n")}`, () => {
+      const titles = lines.map((line) => line.toUpperCase());
+      const last = titles.length - 1;
       const figure = bonus < 0 ? `−${-bonus}` : `+${bonus}`;
       const [light, bold] = [this.#font(600, 9.5), this.#font(700, 12.5)];
       const mark = holder === null ? 0 : 14;
-      const [first, second] = [this.#width(title, light), this.#width(figure, bold) + mark];
-      const width = (stacked ? Math.max(first, second) : first + (name ? 5 : 0) + second) + 8;
-      const height = stacked ? 29 : 16;
-      const left = stacked ? (width - second) / 2 : width - 4 - second;
+      const tail = this.#width(figure, bold) + mark;
+      const widths = titles.map((title) => this.#width(title, light));
+      widths[last] += (titles[last] ? 5 : 0) + tail;
+      const [width, height] = [Math.max(...widths) + 8, 16 + 12.5 * last];
+      const left = (width + widths[last]) / 2 - tail;
       return [
         width,
         height,
         (context) => {
           fillPill(context, width, height, 6, "#10233ac0");
           Object.assign(context, { font: light, fillStyle: fill });
-          context.fillText(title, stacked ? (width - first) / 2 : 4, 11.5);
+          for (const [row, title] of titles.entries())
+            context.fillText(title, (width - widths[row]) / 2, 11.5 + 12.5 * row);
           Object.assign(context, { font: bold, fillStyle: holder === null ? fill : COLOURS[holder] });
           context.fillText(figure, left + mark, height - 3.5);
           if (holder !== null)
