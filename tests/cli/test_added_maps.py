@@ -131,3 +131,20 @@ def test_a_folder_that_cannot_be_written_is_named(run, town, data):
     status, _, err = run("map", "add", town)
     assert status == 1 and "maps cannot be written" in err
     assert added(run) == {}
+
+
+def test_adding_makes_the_remarks_that_checking_does(run, town):
+    remarks = run("map", "check", town)[1].splitlines()[2:]
+    assert remarks and run("map", "add", town)[1].splitlines()[2:] == remarks
+
+
+def test_a_title_does_for_a_name_unless_it_is_another_map_s_name(run, tmp_path):
+    for file, name in (("St. Ives", "first"), ("Oakham", "second"), ("Elmham", "oakham")):
+        (path := tmp_path / f"{file}.map").write_text(CONQUEST, encoding="utf-8")
+        run("map", "add", path, "--name", name)
+
+    assert run("map", "check", "st. ives")[1].startswith("St. Ives: ")
+    assert run("map", "check", "United States")[1].startswith("United States: ")
+    assert "Type oakham or second." in run("map", "remove", "Oakham")[2]
+    assert [run("map", "remove", title)[0] for title in ("St. Ives", "oakham")] == [0, 0]
+    assert added(run) == {"second": "Oakham"}

@@ -8,7 +8,7 @@ from warlog.client.presentation.core.actions import SetOption
 from warlog.client.presentation.lobby.maps import MapCatalogue
 from warlog.client.presentation.lobby.options import LobbyOptions
 from warlog.client.presentation.lobby.presets import standard_presets
-from warlog.maps import classic
+from warlog.maps import load_map
 from warlog.rules.update import updated
 
 NO_ADDED_MAPS = MapCatalogue(None, None)
@@ -29,12 +29,22 @@ def test_the_arrows_go_round_the_presets_when_last_time_was_one_of_them():
     assert options.stepped("preset", 1, QUICK_GAME) == SetOption("preset", "classic")
 
 
+async def test_the_first_arrow_leads_to_quick_which_keeps_the_chosen_map():
+    options, isles = LobbyOptions(NO_ADDED_MAPS), load_map("isles").board
+    state = updated(QUICK_GAME, board=isles, settings=CLASSIC.settings)
+    command = await options.command(options.stepped("preset", 1, state), state)
+
+    assert (command.settings, command.board) == (QUICK.settings, None)
+    assert options.preset_in_force(updated(state, settings=command.settings)) == QUICK
+
+
 async def test_a_host_types_a_preset(live, says):  # noqa: F811
     ann = await live.join(await live.new_game(), "Ann", "host")
     typist = at_keyboard(live, ann)
-    for line in ("preset last", "preset Quick", "options"):
+    for line in ("preset last", "set map isles", "preset Quick", "options"):
         typist.enter(line)
 
     await says("A preset is classic or quick.")
     await says("preset quick: About half an hour for five people, and 50 minutes for eight. It is in force.")
-    assert (ann.link.state.board, ann.link.state.settings) == (classic(), QUICK.settings)
+    assert (ann.link.state.board, ann.link.state.settings) == (load_map("isles").board, QUICK.settings)
+    assert not ann.link.state.starts_when_full

@@ -184,6 +184,16 @@ async def test_nobody_waits_at_the_door_for_a_script_whose_input_has_ended(live,
     )
 
 
+async def test_a_host_who_types_new_map_gets_a_rematch_that_waits(live, says):
+    ann = await live.join(await live.new_game(board=BOARD), "Ann", "host")
+    await ann.link.submit(c.Abandon())
+    typist = at_keyboard(live, ann)
+    await says("type new map.")
+    typist.enter("new map")
+
+    await says("Type start when everyone is in")
+
+
 async def test_a_removed_game_offers_no_rematch(live, says):
     game = await live.new_game(board=BOARD)
     ann, _ = await live.join(game, "Ann", "host"), await live.join(game, "Bob")

@@ -31,6 +31,7 @@ ATTACKING = state_of(scene(), c.Place(NAF, 3))
         (PLACING, "p naf 2", c.Place(NAF, 2)),
         (PLACING, ":PLACE north africa", c.Place(NAF, 3)),
         (PLACING, "place north all", c.Place(NAF, 3)),
+        (PLACING, "place 2 north africa", c.Place(NAF, 2)),
         (PLACING, "trade 1 2 3", c.Trade((0, 1, 2))),
         (PLACING, "standin bob lee hard", c.HandToBot(1, BotLevel.HARD)),
         (PLACING, "code bob", WantCode(1)),

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from tests.server.bench import HOST_TOKEN, Game
@@ -120,6 +122,25 @@ def test_holds_are_in_the_log_and_outlast_new_options(old):
 
     assert new.events(e.SeatHeld) == [e.SeatHeld(0, "Ann"), e.SeatHeld(1, "Bob"), e.SeatHeld(2, "Cy")]
     assert held(new) == [seat.name for seat in new.host.state.seats if seat.held] == ["Ann", "Bob", "Cy"]
+
+
+@pytest.mark.parametrize("asks_at_the_result", [True, False])
+def test_a_full_rematch_waits_for_a_host_who_asks_for_that(bench, old, asks_at_the_result):
+    new, waiting = rematch(old), partial(m.Rematch, waits_for_start=True)
+    assert old.players[1].ask(waiting).code == "not_host"
+    if asks_at_the_result:
+        assert old.host.ask(waiting).game.game == old.host.ask(waiting).game.game == new.state.game
+    else:
+        new.host.do(c.WaitForStart())
+    for index in range(3):
+        accept(old, new, index)
+    bench.restart()
+    new.reconnect()
+    assert (new.state.stage, new.events(e.StartDeferred)) == (Stage.LOBBY, [e.StartDeferred()])
+
+    new.host.do(c.Start())
+    new.host.do(c.Abandon())
+    assert audit(read_chain(new.stored)).verdict == "The audit passed."
 
 
 def test_a_rematch_that_is_called_off_holds_no_seats(old):

@@ -15,6 +15,7 @@ HOST_COMMANDS = [
     c.AddSeat(),
     c.AddBot(BotLevel.EASY),
     c.ClearSeat(0),
+    c.WaitForStart(),
     c.Start(),
     c.Pause(True),
     c.GiveHints(0, True),

@@ -76,7 +76,12 @@ async def test_eight_long_names_fit_the_lobby_and_the_result(group, open_page):
     await group.seat(game, WIDEST)
     await open_television(page, classic())
     lobby = await tab.shows(page="lobby")
-    await televise(page, "tvLobbyPage", lobby | {"seats": [lobby["seats"][0] | {"name": WIDEST}] * 8})
+    full = {
+        "seats": [lobby["seats"][0] | {"name": WIDEST}] * 8,
+        "chosenMap": lobby["chosenMap"] | {"picture": "/0.json"},
+    }
+    await televise(page, "tvLobbyPage", lobby | full)
+    assert (await page.locator(".thumbnail svg").bounding_box())["height"] > page.viewport_size["height"] / 3
     assert await faults(page, "tv-lobby", views=VIEWS) == []
 
     await group.seat(game, "M" * 20)

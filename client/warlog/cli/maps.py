@@ -89,7 +89,7 @@ def add(
 
 @app.command(sort_key=5)
 def remove(
-    name: Annotated[str, Parameter(help="An added map, as `warlog map list` names it.")],
+    name: Annotated[str, Parameter(help="An added map's name or title, as in `warlog map list`.")],
     /,
     *,
     data: DataFolder = None,

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from unicodedata import category, normalize
 
@@ -13,11 +14,12 @@ from warlog.maps.dropped import clean_path
 from warlog.maps.files import names_in
 from warlog.maps.loading import bundled_names, load_map
 from warlog.rules.errors import InputError
-from warlog.rules.text import clean
+from warlog.rules.text import clean, listing
 
 MAX_ADDED_MAPS = 50
 
 _LONGEST_NAME = 40
+_PATH_MARK = re.compile(r"[./\\]")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9]")
 
 
@@ -28,12 +30,28 @@ def map_name(text: str) -> str:
     return f"{name}-2" if name in bundled_names() or _WINDOWS_DEVICE.fullmatch(name) else name
 
 
+def bundled_name(typed: str) -> str | None:
+    """Of the bundled map that has this name or title."""
+    name = "-".join(typed.casefold().split())
+    return name if name in bundled_names() else None
+
+
 def may_name_added_map(typed: str) -> bool:
-    """Not if it is a path, or names a bundled map or a file."""
+    """Not if it names a bundled map or a file."""
     is_file = os.path.isfile(typed)  # noqa: PTH113 (pathlib raises on an odd name)
-    return bool(typed.strip()) and not (
-        is_file or re.search(r"[./\\]", typed) or typed.casefold() in bundled_names()
-    )
+    return bool(typed.strip()) and not (is_file or bundled_name(typed))
+
+
+def name_meant(typed: str, titles: Mapping[str, str]) -> str | None:
+    """`titles` are by name. An exact name comes first. Raises InputError if several maps may be meant."""
+    if typed in titles:
+        return typed
+    as_name = None if _PATH_MARK.search(typed) else map_name(typed)
+    as_title = clean(typed).casefold()
+    meant = [name for name, title in titles.items() if name == as_name or title.casefold() == as_title]
+    if meant[1:]:
+        raise InputError(f'"{clean(typed)}" can mean several maps. Type {listing(meant, "or")}.')
+    return meant[0] if meant else None
 
 
 @frozen
@@ -68,15 +86,25 @@ class AddedMaps:
         ]
         return Contents({name: each for name, each in read.items() if isinstance(each, LoadedMap)}, faults)
 
+    def find(self, typed: str) -> str | None:
+        """The name of the map that has this name or title. A damaged file has only a name."""
+        files = self.files()
+        if typed in files:  # so no map has to be read
+            return typed
+        titles = {name: each.board.name for name, each in self.contents().maps.items()}
+        return name_meant(typed, {name: titles.get(name, name) for name in files})
+
     def load(self, name_or_path: str, keys: PropertyKeys = NO_KEYS) -> LoadedMap:
         """A bundled map, or else a file, or else an added map. Raises InputError if it cannot be played."""
         typed = clean_path(name_or_path)
         if may_name_added_map(typed):
             files = self.files()
-            if path := files.get(map_name(typed)):
+            if path := files.get(self.find(typed) or ""):
                 return load_map(str(path), keys)
-            if hint := suggest(typed, [*bundled_names(), *files], ""):
+            if not _PATH_MARK.search(typed) and (hint := suggest(typed, [*bundled_names(), *files], "")):
                 raise InputError(f'There is no map or file called "{clean(typed)}". {hint}')
+        elif (name := bundled_name(typed)) and not os.path.isfile(typed):  # noqa: PTH113 (odd names)
+            return load_map(name, keys)
         return load_map(name_or_path, keys)
 
     def _toml_files(self) -> list[Path]:

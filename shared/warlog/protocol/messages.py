@@ -159,6 +159,7 @@ class SetPace:
 class Rematch:
     tag: ClassVar = "rematch"
     id: str
+    waits_for_start: bool = False  # only the host may ask for that
 
 
 @frozen

@@ -191,6 +191,13 @@ class ClearSeat:
 
 
 @frozen
+class WaitForStart:
+    """The lobby is not to start by itself when it is full."""
+
+    tag: ClassVar = "wait_for_start"
+
+
+@frozen
 class Start:
     tag: ClassVar = "start"
 
@@ -373,6 +380,7 @@ HostCommand = (
     | AddSeat
     | AddBot
     | ClearSeat
+    | WaitForStart
     | Start
     | Pause
     | GiveHints

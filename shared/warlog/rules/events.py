@@ -55,6 +55,11 @@ class Configured(Public):
 
 
 @frozen
+class StartDeferred(Public):
+    tag: ClassVar = "start_deferred"
+
+
+@frozen
 class SeatAdded(Public):
     tag: ClassVar = "seat_added"
     colour: int
@@ -533,6 +538,7 @@ HostEvent = HostNamed | ActingHostNamed | HostLeft | HostReturned
 AnyTimeEvent = Said | SpectatorSaid | Withheld | SeatMoved | SeatBound | HintsChanged | HostEvent | GameEnded
 LobbyEvent = (
     Configured
+    | StartDeferred
     | SeatAdded
     | SeatRemoved
     | PlayerJoined

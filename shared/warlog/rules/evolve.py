@@ -145,6 +145,8 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.Configured(settings, board):
             p = empty_position(board, len(seats)) if board else p
             state = updated(state, settings=settings, board=board or state.board)
+        case e.StartDeferred():
+            state = updated(state, starts_when_full=False)
         case e.SeatAdded(colour):
             seats = (*seats, Seat("", colour))
             p = empty_position(state.board, len(seats))

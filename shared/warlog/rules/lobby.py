@@ -35,6 +35,7 @@ LobbyCommand = (
     | c.AddSeat
     | c.AddBot
     | c.ClearSeat
+    | c.WaitForStart
     | c.Start
 )
 
@@ -153,6 +154,10 @@ def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
             _add_bot(d, level)
         case c.ClearSeat(index):
             _clear_seat(d, index)
+        case c.WaitForStart():
+            if not d.state.starts_when_full:
+                raise Refusal("no_change", "The game waits for the host already.")
+            d.emit(e.StartDeferred())
         case c.Start():
             _start(d)
         case _:

@@ -38,13 +38,13 @@ def _as_json(game: Summary) -> dict[str, Any]:
 
 
 async def board_added_at(endpoint: Endpoint, typed: str) -> Board | None:
-    """The server's map of that name, unless this computer has one."""
-    from warlog.maps.added import AddedMaps, map_name, may_name_added_map
+    """The server's map of that name or title, unless this computer has one."""
+    from warlog.maps.added import AddedMaps, may_name_added_map, name_meant
 
-    if may_name_added_map(typed) and map_name(typed) not in AddedMaps(endpoint.home.maps).files():
+    if may_name_added_map(typed) and not AddedMaps(endpoint.home.maps).find(typed):
         async with endpoint.link() as link:
-            if any(listed.name == map_name(typed) for listed in await list_added_maps(link)):
-                return await added_board(link, map_name(typed))
+            if name := name_meant(typed, {each.name: each.title for each in await list_added_maps(link)}):
+                return await added_board(link, name)
     return None
 
 

@@ -58,12 +58,12 @@ def add_and_tell(folder: Path, file: str, keys: PropertyKeys, name: str | None, 
     if path.casefold() in bundled_names():
         raise InputError(f"{path} is a bundled map, so every lobby offers it already. Name a file.")
     loaded = load_map(file, keys)
-    warn_of_map(loaded)
     addition = add_map(folder, name or Path(path).stem, loaded, force=force)
     title, size = addition.board.name, len(addition.board.territories)
     news = f"Added {title}" if addition.is_new else f"{title} was added before"
     print(f"{news}: {size:,} territories, for {players_text(size)} players.")
     print(f"Every lobby here offers it, and so does --map {addition.name}.")
+    _print_remarks(loaded)
 
 
 def remove_and_tell(folder: Path, name: str) -> None:
@@ -93,7 +93,12 @@ def print_check(loaded: LoadedMap, as_json: bool) -> None:
         f"{count(len(board.cards), 'card')} and {count(len(board.missions), 'mission')}. "
         f"It suits {players_text(len(board.territories))} players."
     )
-    for kind, sentences in (("Warning", loaded.warnings), ("Note", (*loaded.notes, *_unused_shapes(board)))):
+    _print_remarks(loaded)
+
+
+def _print_remarks(loaded: LoadedMap) -> None:
+    notes = (*loaded.notes, *_unused_shapes(loaded.board))
+    for kind, sentences in (("Warning", loaded.warnings), ("Note", notes)):
         for sentence in sentences:
             print(f"{kind}: {sentence}")
 

@@ -7,7 +7,7 @@ from attrs import evolve as replace, frozen
 from warlog.log.codec import pack
 from warlog.log.files import write_private
 from warlog.maps import bundled_names, load_map
-from warlog.maps.added import MAX_ADDED_MAPS, AddedMaps, map_name
+from warlog.maps.added import MAX_ADDED_MAPS, AddedMaps, bundled_name, map_name
 from warlog.maps.build import LoadedMap
 from warlog.maps.draft import suggest
 from warlog.maps.files import MAX_BYTES, MAX_LINES
@@ -52,10 +52,11 @@ def add_map(folder: Path, wanted_name: str, loaded: LoadedMap, *, force: bool = 
 
 def remove_map(folder: Path, typed: str) -> str:
     """Returns its name. A game that has it keeps its own copy."""
-    files, name = AddedMaps(folder).files(), map_name(typed)
-    if typed.casefold() in bundled_names():
+    if bundled_name(typed):
         raise InputError(f"{typed} is a bundled map. Only an added one can be removed.")
-    if name not in files:
+    added = AddedMaps(folder)
+    files, name = added.files(), added.find(typed)
+    if name is None or name not in files:
         hint = suggest(typed, files, "`warlog map list` names them.")
         raise InputError(f'No added map is called "{typed}". {hint}')
     try:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, asynccontextmanager
+from functools import partial
 
 from attrs import evolve as replace
 
@@ -151,9 +152,9 @@ class JoinedGame(FollowedGame):
         if self.host_key:
             self.endpoint.home.keep(replace(self.host_key, game=rematch, is_rematch=True))
 
-    async def rematch(self) -> Seated:
+    async def rematch(self, *, waits_for_start: bool = False) -> Seated:
         """The same people at the same table. A spectator can follow once a player has asked."""
-        game = game_in(await self.link.ask(m.Rematch, m.GameFound))
+        game = game_in(await self.link.ask(partial(m.Rematch, waits_for_start=waits_for_start), m.GameFound))
         self._keep_host_key(game.game)
         return self._sit_in_rematch(self.endpoint.pinned_to(self.link), game)
 

@@ -207,7 +207,7 @@ class PlainFrontEnd:
             live.check_in_time(entered.text, entered.at)
 
     async def _obey(self, line: str, link: Link) -> None:
-        if await arrange_lobby(line, link):
+        if await arrange_lobby(line, link, is_person=self._keyboard.is_person):
             return
         if topic := topic_of(line):
             self._tell(topic, link)

@@ -51,15 +51,15 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
     if (
         keyboard.is_person
         and joined.link.seat is not None
-        and await _wants_rematch(joined, keyboard, front.questions)
+        and (wanted := await _rematch_wanted(joined, keyboard, front.questions))
     ):
-        async with await joined.rematch() as again:
+        async with await joined.rematch(waits_for_start=wanted is Do.CHANGED_REMATCH) as again:
             say(await tonights_score(again.link))
             return await play(again, keyboard)
     return exit_status(verdict)
 
 
-async def _wants_rematch(joined: JoinedGame, keyboard: Keyboard, questions: Questions) -> bool:
+async def _rematch_wanted(joined: JoinedGame, keyboard: Keyboard, questions: Questions) -> Do | None:
     """It asks again after any other line, which may have been begun during the game."""
     listeners, tell = joined.link.listeners, partial(tell_questions, questions)
     listeners.append(tell)
@@ -67,18 +67,22 @@ async def _wants_rematch(joined: JoinedGame, keyboard: Keyboard, questions: Ques
         while joined.link.can_rematch or leaving_note(joined):
             choice = "Type rematch to play again, or press" if joined.link.can_rematch else "Press"
             say(f"{choice} Enter to leave. {leaving_note(joined)}".rstrip())
+            if may_change := joined.link.can_rematch and joined.link.is_host:
+                say("For a rematch on another map, or with other options, type new map.")
             tell()
             entered = await keyboard.line()
             if entered is None or not entered.text:
-                return False
+                return None
             name = typed.command_name(entered.text)
             if name == "quit" or (name == "rematch" and joined.link.can_rematch):
-                return name == "rematch"
+                return Do.REMATCH if name == "rematch" else None
+            if may_change and entered.text.lower() == "new map":
+                return Do.CHANGED_REMATCH
             if is_answer(entered.text):
                 try:
                     await questions.obey(*entered)
                 except WarlogError as error:
                     say(str(error))
-        return False
+        return None
     finally:
         listeners.remove(tell)

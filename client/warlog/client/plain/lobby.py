@@ -13,6 +13,7 @@ from warlog.client.presentation.lobby.headcount import (
 )
 from warlog.client.presentation.lobby.maps import MapCatalogue, map_facts
 from warlog.client.presentation.lobby.presets import presets_at
+from warlog.client.presentation.lobby.starting import wait_for_start
 from warlog.client.presentation.text import typed_lobby
 from warlog.maps import bundled_names, load_map
 from warlog.maps.draft import suggest
@@ -23,9 +24,11 @@ from warlog.rules.state import Stage
 from warlog.rules.text import clean, listing
 
 
-async def arrange_lobby(line: str, link: Link) -> bool:
-    """False if the line is none of these commands."""
+async def arrange_lobby(line: str, link: Link, *, is_person: bool) -> bool:
+    """False if the line is none of these commands. A script's lobby still starts when it is full."""
     word, _, rest = clean(line).lstrip(": ").partition(" ")
+    if is_person and word.lower() in ("options", "maps", "preset", "set"):
+        await wait_for_start(link)
     match word.lower():
         case "options":
             say(typed_lobby.options_listed(link.state))

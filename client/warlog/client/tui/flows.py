@@ -111,8 +111,8 @@ class Flows:
         if result is Do.DISOWN:
             self.parting, offer = "", joined.forget_person()
             await self._sit_at(arrive(offer, await ask_name(self._dialogue, NAME_QUESTION), self._dialogue))
-        if result is Do.REMATCH:
-            await self._sit_at(await joined.rematch())
+        if result in (Do.REMATCH, Do.CHANGED_REMATCH):
+            await self._sit_at(await joined.rematch(waits_for_start=result is Do.CHANGED_REMATCH))
 
     async def _in_lobby(self, joined: JoinedGame) -> Exit:
         """Only a chosen Leave gives up the seat, since the last one to do so closes the lobby."""

@@ -176,6 +176,7 @@ DIALOG_KEYS = Keymap(
         {"a": Do.REMATCH, "r": Do.REPORT, "p": Do.REPLAY, "w": Do.REVIEW, "m": Do.MAPS, "f": Do.MAP_FILE},
         "",
     ),
+    ({"m": Do.CHANGED_REMATCH}, ""),
     ({_FINAL_YES: Do.AGREE}, ""),
     ({"pageup": Pan(0, -1), "pagedown": Pan(0, 1)}, ""),
     _FORM,

@@ -108,8 +108,8 @@ class BrowserFrontEnd:
                 pass
             case Do.FEED:
                 self.presenter.work.at_once(partial(self._show_history, self.presenter.view()))
-            case Do.REMATCH if self._results:
-                self.leave(Do.REMATCH)
+            case Do.REMATCH | Do.CHANGED_REMATCH if self._results:
+                self.leave(intent)
             case _:
                 self.presenter.take(intent)
 

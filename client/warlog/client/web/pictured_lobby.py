@@ -1,13 +1,15 @@
 """A browser's lobby, which has pictures: of the chosen map, and of the others once they are wanted."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.tasks import cancel_and_wait
 from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.presentation.core.front_end import FrontEnd
 from warlog.client.presentation.lobby.lobby import Lobby
+from warlog.client.presentation.lobby.starting import wait_for_start
 from warlog.client.web.pictures import Pictures, picture_path
 from warlog.protocol.maps import ListedMap, board_digest
 from warlog.protocol.site import Page
@@ -20,10 +22,14 @@ class PicturedLobby(Lobby):
         super().__init__(front, joined)
         self._pictures = pictures
         self._drawn: dict[bytes, Page] = {}  # by the board's digest. Holding one keeps it served
+        self._failed: set[bytes] = set()
         self._chooser_opened = asyncio.Event()
 
-    def picture_of(self, listed: ListedMap) -> str:
-        return picture_path(self._drawn[listed.digest]) if listed.digest in self._drawn else ""
+    def picture_of(self, listed: ListedMap) -> str | None:
+        """Empty until it is drawn, and None if that has failed."""
+        if listed.digest in self._drawn:
+            return picture_path(self._drawn[listed.digest])
+        return None if listed.digest in self._failed else ""
 
     async def follow(self) -> None:
         self.work.at_once(self._draw_chosen_maps)
@@ -35,6 +41,7 @@ class PicturedLobby(Lobby):
             await super().act(action)
         elif self.may_configure:
             self._chooser_opened.set()
+            await wait_for_start(self.link)
 
     async def _draw_chosen_maps(self) -> None:
         """A picture that is still being drawn is given up when the map changes."""
@@ -55,11 +62,17 @@ class PicturedLobby(Lobby):
             self.front.redraw_soon()
             for listed in sorted(self.maps.maps, key=lambda each: each.territories):
                 if listed.digest not in self._drawn:
-                    with suppress(WarlogError):  # it has been removed meanwhile
+                    with self._attempt(listed.digest):
                         await self._draw(await self.maps.board(listed), is_chosen=False)
 
     async def _draw(self, board: Board, *, is_chosen: bool) -> None:
-        with suppress(Exception):  # a map that cannot be drawn must not close the lobby
-            picture = await self._pictures.preview(board, self.joined.game, is_chosen=is_chosen)
-            self._drawn[board_digest(board)] = picture
-            self.front.redraw_soon()
+        with self._attempt(digest := board_digest(board)):
+            self._drawn[digest] = await self._pictures.preview(board, self.joined.game, is_chosen=is_chosen)
+
+    @contextmanager
+    def _attempt(self, digest: bytes) -> Iterator[None]:
+        try:
+            yield
+        except Exception:  # a map that cannot be fetched or drawn must not close the lobby
+            self._failed.add(digest)
+        self.front.redraw_soon()

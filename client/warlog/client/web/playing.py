@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 
 from warlog.client.net.link import Link
 from warlog.client.net.requests import game_in
@@ -137,8 +138,8 @@ async def show_game(
         if way_out is Do.DISOWN:  # the seat stays its person's
             visit.name_own_person(None)
             return visit.redirect(f"/play/{followed.game}")
-        if way_out is Do.REMATCH:
-            return await _join_rematch(visit, followed, claim)
+        if way_out in (Do.REMATCH, Do.CHANGED_REMATCH):
+            return await _join_rematch(visit, followed, claim, waits_for_start=way_out is Do.CHANGED_REMATCH)
         for link in followed.links:
             await _give_up_seat(link)
     return visit.redirect("/#all")
@@ -153,9 +154,10 @@ async def _give_up_seat(link: Link) -> None:
             await link.ask(m.DeclineRematch, m.GameFound)
 
 
-async def _join_rematch(visit: Visit, followed: BrowserGame, claim: Claim) -> None:
+async def _join_rematch(visit: Visit, followed: BrowserGame, claim: Claim, *, waits_for_start: bool) -> None:
     """People find their seats held. Tokens go along only where there is no person to have the rights."""
-    game = game_in(await followed.link.ask(m.Rematch, m.GameFound)).game
+    request = partial(m.Rematch, waits_for_start=waits_for_start)
+    game = game_in(await followed.link.ask(request, m.GameFound)).game
     seated = [link for link in followed.links if link.seat is not None]
     for link in seated:
         assert link.session.credentials and link.seat is not None

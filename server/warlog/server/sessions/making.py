@@ -1,15 +1,18 @@
 """New games and rematches, within each device's share."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 from warlog.protocol import limits
 from warlog.protocol.plan import Plan
+from warlog.rules.commands import WaitForStart
 from warlog.rules.errors import Refusal
 from warlog.rules.state import Stage
 from warlog.server.game.audience import Follower
 from warlog.server.game.games import Games
 from warlog.server.game.runtime import Runtime
+from warlog.server.game.submission import Submission
 from warlog.server.game.table import Table
 from warlog.server.game.tokens import token_hash
 from warlog.server.group.commands import OpenGame
@@ -41,11 +44,13 @@ class Making:
             await self._note_maker(peer, table)
         return table
 
-    async def rematch(self, peer: Peer) -> Table:
+    async def rematch(self, peer: Peer, *, waits_for_start: bool) -> Table:
         old, asker = _finished(peer)
         is_host = old.host.is_held_by(asker)
         if asker.player is None and not is_host and not old.rematch:
             raise Refusal("no_seat", "Only a player can ask for a rematch.")
+        if waits_for_start and not is_host:
+            raise Refusal("not_host", "Only the host can make the rematch wait.")
         if is_new := not old.rematch:
             if old.state.game in self._members.group.removed_games:
                 raise Refusal(
@@ -55,7 +60,11 @@ class Making:
         for other in old.audience.seated.values():
             if other is asker or (other.has_host_token and asker.has_host_token):  # they share a keyboard
                 old.wishes.note(other, plays_again=True)
-        return await self._runtime.see_through(self._rematch(peer, old, is_new))
+        new = await self._runtime.see_through(self._rematch(peer, old, is_new))
+        if waits_for_start:
+            with suppress(Refusal):  # it waits already, or has started
+                await new.carry_out(Submission(WaitForStart()))
+        return new
 
     async def _rematch(self, peer: Peer, old: Table, is_new: bool) -> Table:
         new = await self._games.rematch(old)

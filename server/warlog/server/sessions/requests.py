@@ -93,7 +93,7 @@ class Requests:
             case m.RedeemCode():
                 table = await self.codes.redeem_code(peer, request)
             case m.Rematch():
-                table = await self.making.rematch(peer)
+                table = await self.making.rematch(peer, waits_for_start=request.waits_for_start)
             case m.DeclineRematch():
                 table = self.making.decline_rematch(peer)
             case _:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from attrs import frozen
 
 from warlog.log.timeline import Unit
-from warlog.rules.commands import SetReady, Trade
+from warlog.rules.commands import SetReady, Trade, WaitForStart
 
 
 class Do(Enum):
@@ -74,6 +74,7 @@ class Do(Enum):
     TAKE_HOST = auto()
     # After the end
     REMATCH = auto()
+    CHANGED_REMATCH = auto()  # its lobby waits for the host, who wants another map or other options
     REPORT = auto()
     REPLAY = auto()
 
@@ -159,7 +160,7 @@ class Reply:
     agree: bool
 
 
-_InLobby = SetOption | SetReady | Unseat
+_InLobby = SetOption | SetReady | Unseat | WaitForStart
 _AtBoard = Pick | Scout | Nth | Arrow | Pan | Digit | Amount | TimelineStep | Seek
 Action = Do | _AtBoard | Adjust | _InLobby | Trade | Reply
 

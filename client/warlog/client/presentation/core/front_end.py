@@ -13,7 +13,8 @@ from warlog.rules.commands import Trade
 from warlog.rules.errors import WarlogError
 
 T = TypeVar("T")
-Exit = Literal[Do.LEAVE, Do.REMATCH, Do.DISOWN] | WarlogError | None  # None: the lobby is over
+# None: the lobby is over.
+Exit = Literal[Do.LEAVE, Do.REMATCH, Do.CHANGED_REMATCH, Do.DISOWN] | WarlogError | None
 
 
 @frozen

@@ -79,8 +79,14 @@ class Results:
         )
         return offer("join the rematch" if self.next_game else "rematch", Do.REMATCH) if may_ask else None
 
+    def changed_rematch(self) -> Control | None:
+        """A host who is the last to sit down would never see the lobby otherwise."""
+        return offer("new map", Do.CHANGED_REMATCH) if self.rematch() and self._joined.link.is_host else None
+
     def controls(self) -> list[Control]:
         controls = list(filter(None, [self.rematch()]))
+        if changed := self.changed_rematch():  # both fit on one line only with the shorter label
+            controls = [offer("rematch", Do.REMATCH), changed]
         if isinstance(self.verdict, AuditedCopy) and self.verdict.log.records:
             controls += [offer("review", Do.REVIEW), offer("report", Do.REPORT), offer("replay", Do.REPLAY)]
         return [*controls, offer("board", Do.BACK), offer("leave", Do.LEAVE)]

@@ -6,7 +6,7 @@ from warlog.client.net.link import Link
 from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.presentation.core.giving_hints import hint_candidates
 from warlog.client.presentation.core.hosting import host_offer
-from warlog.client.presentation.lobby.headcount import bots_text, bots_to_even_teams
+from warlog.client.presentation.lobby.headcount import bots_text, bots_to_even_teams, expected_seats
 from warlog.rules.commands import SetReady
 from warlog.rules.lobby import start_fault
 from warlog.rules.state import MAX_SEATS, State
@@ -85,7 +85,7 @@ def next_colour(state: State, seat: int) -> int | None:
 
 def teams_by_seat(state: State) -> dict[int, str]:
     """As they would be if the game began now."""
-    seats = {n: seat for n, seat in enumerate(state.seats) if state.starts_when_full or not seat.is_open}
+    seats = expected_seats(state)
     dealt = dealt_teams([*seats.values()], state.settings.teams) if state.settings.teams else ()
     return {index: TEAM_NAMES[team] for index, team in zip(seats, dealt, strict=False)}
 

@@ -1,13 +1,22 @@
 """Whether the number of players suits the teams and the map."""
 
 from warlog.client.presentation.text.crowding import crowding_warning
-from warlog.rules.state import MAX_SEATS, State
+from warlog.rules.state import MAX_SEATS, Seat, State
 from warlog.rules.teams import seats_fault
 from warlog.rules.text import count
 
 
+def expected_seats(state: State) -> dict[int, Seat]:
+    """Those that will probably play, by index."""
+    return {
+        n: seat
+        for n, seat in enumerate(state.seats)
+        if state.starts_when_full or seat.held or not seat.is_open
+    }
+
+
 def _expected_players(state: State) -> int:
-    return sum(state.starts_when_full or not seat.is_open for seat in state.seats)
+    return len(expected_seats(state))
 
 
 def map_warning(state: State) -> str:

@@ -38,6 +38,7 @@ from warlog.client.presentation.lobby.headcount import bots_text, bots_to_even_t
 from warlog.client.presentation.lobby.maps import MapCatalogue
 from warlog.client.presentation.lobby.options import LobbyOptions
 from warlog.client.presentation.lobby.presets import presets_at
+from warlog.client.presentation.lobby.starting import wait_for_start
 from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.standings import tonights_score
 from warlog.rules import commands as c
@@ -77,11 +78,11 @@ class Lobby(Presenter):
 
     async def follow(self) -> None:
         scored: list[str] | None = None
-        was_host = False
+        starts_it = False
         self.work.at_once(self._find_presets)
         self.work.at_once(self._follow_maps)
         while self.link.state.stage is Stage.LOBBY and not self.link.failure:
-            if was_host != (was_host := self.link.is_host):
+            if starts_it != (starts_it := self.link.is_host and not self.link.state.starts_when_full):
                 self.work.at_once(self.joined.mark_host_ready)
             if scored != (scored := [seat.name for seat in self.link.state.seats]):
                 self.work.at_once(self._find_score)
@@ -298,8 +299,11 @@ class Lobby(Presenter):
                 for index, other in enumerate(state.seats):
                     if other.colour == colour and self.may_unseat(index):
                         await self._unseat(index, other)
+            case c.WaitForStart():
+                await wait_for_start(link)
             case SetOption() if self.may_configure:
-                if command := await self.options.command(action, state):
+                await wait_for_start(link)
+                if command := await self.options.command(action, link.state):
                     await link.submit(command)
 
     async def _choose_and_unseat(self) -> None:
@@ -330,7 +334,7 @@ class Lobby(Presenter):
         if fault := start_fault(state):
             raise fault
         others = (seat for index, seat in enumerate(state.seats) if not self.joined.link_of(index))
-        unready = [seat.name for seat in others if seat.player is not None and not seat.ready]
+        unready = [seat.name for seat in others if seat.held or (seat.player is not None and not seat.ready)]
         warning = f"{listing(unready)} {'are' if unready[1:] else 'is'} not ready."
         if not unready or state.starts_when_full or await self.front.confirm("Start anyway?", warning):
             await self.link.submit(c.Start())

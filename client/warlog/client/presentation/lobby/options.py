@@ -48,12 +48,23 @@ class LobbyOptions:
         """From the value in force, so that presses which wait for the server do not add up."""
         value = self.values(state)[name]
         choices = self.choices(name, value)
-        if name == "preset":  # one that repeats an earlier one would be shown as that, and stop the steps
-            tables = [(preset.board, preset.settings) for preset in self.presets]
-            repeats = [each.name for n, each in enumerate(self.presets) if tables.index(tables[n]) < n]
-            choices = [choice for choice in choices if choice not in repeats]
+        if name == "preset":
+            choices = [choice for choice in choices if choice not in self._presets_to_skip(state)]
         chosen = choices[(choices.index(value) + step) % len(choices)]
         return SetOption(name, self.fields[name].typed(chosen))
+
+    def _presets_to_skip(self, state: State) -> list[str]:
+        """One that repeats an earlier one would be shown as that, and stop the steps.
+
+        The first step also skips those with another map, or the way to Quick would lose the chosen one.
+        """
+        tables = [(preset.board or state.board, preset.settings) for preset in self.presets]
+        is_first = self.preset_in_force(state) is None
+        return [
+            preset.name
+            for n, preset in enumerate(self.presets)
+            if tables.index(tables[n]) < n or (is_first and not preset.keeps_map(state))
+        ]
 
     async def command(self, wanted: SetOption, state: State) -> Configure | None:
         """None if it would change nothing. Whether the options go together is for the rules to say."""

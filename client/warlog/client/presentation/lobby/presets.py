@@ -33,23 +33,26 @@ class Preset:
     name: str  # as it is typed
     label: str
     meaning: str
-    board: Board
+    board: Board | None  # None keeps the map
     settings: Settings
     note: str = ""  # short enough for its button
 
+    def keeps_map(self, state: State) -> bool:
+        return self.board in (None, state.board)
+
     def is_in_force(self, state: State) -> bool:
-        return (self.settings, self.board) == (state.settings, state.board)
+        return self.settings == state.settings and self.keeps_map(state)
 
     def command(self, state: State) -> Configure:
-        return Configure(self.settings, None if self.board == state.board else self.board)
+        return Configure(self.settings, None if self.keeps_map(state) else self.board)
 
 
 def standard_presets() -> list[Preset]:
-    usual = "The usual rules, until one player is left."
+    usual = "The classic map and the usual rules, until one player is left."
     short = "About half an hour for five people, and 50 minutes for eight."
     return [
         Preset("classic", "Classic", usual, classic(), Settings()),
-        Preset("quick", "Quick", short, classic(), _QUICK, "half an hour"),
+        Preset("quick", "Quick", short, None, _QUICK, "half an hour"),
     ]
 
 

@@ -204,6 +204,8 @@ def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterato
                 yield f"{name} joined", Kind.MOVE
             case e.SeatOpened(name=name):
                 yield f"{name} left", Kind.MOVE
+            case e.StartDeferred():
+                yield "The host will start the game", Kind.NEWS
             case e.HintsChanged(seat, hints):
                 yield _hints_news(after.name_of(seat), hints), Kind.NEWS
             case e.GameEnded():

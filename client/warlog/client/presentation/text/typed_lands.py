@@ -28,6 +28,8 @@ def lands_and_number(
         is_amount = _exactly(board, words[:-1], wanted, likely) or not _ends_in_a_name(board, words, wanted)
         if is_amount:
             return lands(board, words[:-1], wanted, likely), int(words[-1])
+    if wanted == 1 and words[1:] and is_number(words[0]) and not matches(board, " ".join(words)):
+        return lands(board, words[1:], wanted, likely), int(words[0])  # as in "place 3 Peru"
     return lands(board, words, wanted, likely), None
 
 

@@ -87,6 +87,11 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
         return self.is_mounted or self.app.return_code is not None
 
     @property
+    def is_open(self) -> bool:
+        """A closed page loses its widgets while messages for it may still be on their way."""
+        return self in self.app.screen_stack
+
+    @property
     def is_too_small(self) -> bool:
         return self.app.size.width < self.LEAST_SIZE[0] or self.app.size.height < self.LEAST_SIZE[1]
 
@@ -124,8 +129,11 @@ class Page(Screen[R], Generic[R], inherit_bindings=False):
         return self.get_widget_by_id(name, Lines)
 
     def leave(self, result: R) -> None:
-        """Close this screen, and whatever is open on top of it."""
-        if self in self.app.screen_stack:
+        """Close this screen, and whatever is open on top of it. Their work stops before their widgets go."""
+        if self.is_open:
+            stack = self.app.screen_stack
+            for page in stack[stack.index(self) :]:
+                self.workers.cancel_node(page)
             while self.app.screen is not self:
                 self.app.pop_screen()
             self.dismiss(result)

@@ -14,6 +14,7 @@ from warlog.client.presentation.lobby.buttons import teams_by_seat
 from warlog.client.presentation.lobby.headcount import map_warning
 from warlog.client.presentation.lobby.invitation import invitation_to
 from warlog.client.presentation.lobby.lobby import Lobby
+from warlog.client.presentation.lobby.starting import wait_for_start
 from warlog.client.tui.keys import LOBBY_KEYS, PLAY_KEYS
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.panels import feed, qr
@@ -164,5 +165,6 @@ class LobbyScreen(PresentedScreen[Lobby]):
 
     async def _change_map(self, action: Action) -> None:
         lobby = self.presenter
+        await wait_for_start(lobby.link)
         if board := await ask_map(self.app, action, lobby.maps, lobby.link.state.board):
             await lobby.use_map(board)

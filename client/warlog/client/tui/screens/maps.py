@@ -18,7 +18,6 @@ from warlog.maps import load_map
 from warlog.maps.players import players_text
 from warlog.protocol.maps import ListedMap
 from warlog.rules.board import Board
-from warlog.rules.errors import WarlogError
 
 _LIST_WIDTH = 27
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 46, 14
@@ -93,7 +92,7 @@ class MapChooser(Choose[ListedMap | Do]):
         return spread(Text(f" {listed.title}"), dim(f" {players} "), _LIST_WIDTH - 1)
 
     def redraw(self) -> None:
-        if not self._maps:
+        if not (self._maps and self.is_open):
             return
         listed = self._highlighted
         if listed.digest not in self._pictures and not self._is_drawing:
@@ -115,7 +114,7 @@ class MapChooser(Choose[ListedMap | Do]):
             self._pictures[listed.digest] = await asyncio.to_thread(
                 thumbnail.lines, board, self.look, _PICTURE_WIDTH, _PICTURE_HEIGHT
             )
-        except WarlogError:
+        except Exception:  # a map that cannot be drawn must not end the program
             self._pictures[listed.digest] = _in_place_of_picture("There is no picture.")
         self._is_drawing = False
         self.redraw()

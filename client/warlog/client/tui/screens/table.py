@@ -178,7 +178,7 @@ class TableScreen(PresentedScreen[P], Generic[P]):
                     await self._wait_for_report(log, results.view.me)
                 case (Do.REPLAY | Do.REVIEW) as wanted, AuditedCopy(log) if self._open_replay:
                     await self._open_replay(log, results.view.me, wanted is Do.REVIEW)
-                case (Do.LEAVE | Do.REMATCH | None) as way_out, _:
+                case (Do.LEAVE | Do.REMATCH | Do.CHANGED_REMATCH | None) as way_out, _:
                     return way_out
 
     async def _wait_for_report(self, log: Log, me: int | None) -> None:

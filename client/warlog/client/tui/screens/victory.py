@@ -20,7 +20,7 @@ _OTHER_ROWS = 16
 
 class VictoryDialog(Dialog[Action]):
     COMES_UNASKED = True
-    WAITS: ClassVar = {Do.REMATCH: SHORT_WAIT, Do.LEAVE: SHORT_WAIT}
+    WAITS: ClassVar = dict.fromkeys((Do.REMATCH, Do.CHANGED_REMATCH, Do.LEAVE), SHORT_WAIT)
     WIDTH = 80
 
     def __init__(self, view: TerminalView, results: Results, way_back: str = "") -> None:

@@ -47,6 +47,10 @@ class Form(OptionList):
         self.highlighted = ((self.highlighted or 0) + action.dy) % len(self._names)
         return Adjust(self._names[self.highlighted], action.dx) if action.dx else None
 
+    def on_resize(self) -> None:
+        """A lobby's form shrinks as seats are added, which must not hide the cursor."""
+        self.call_after_refresh(self.scroll_to_highlight)
+
     def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
             self.post_message(Lines.Pressed(action))

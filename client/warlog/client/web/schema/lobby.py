@@ -37,7 +37,7 @@ class MapCard(Button):
     name: str  # unique among those on offer
     size: str
     players: str
-    picture: str  # its path; empty until it is drawn
+    picture: str | None  # its path; empty until it is drawn, and None if it cannot be
     chosen: bool
 
 

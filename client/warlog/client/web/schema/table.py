@@ -159,6 +159,7 @@ class Results(TypedDict):
     ranking: Sequence[tuple[RichText, RichText]]  # a place and its player, and how their game ended
     proof: Sequence[RichText]
     rematch: Button | None
+    changedRematch: Button | None
     leavingNote: str
     next: str | None
 

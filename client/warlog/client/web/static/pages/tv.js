@@ -4,6 +4,7 @@ import { h, panel, richText } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { invitationCard } from "../panels/invitation.js";
 import { resultsCard } from "../panels/results.js";
+import { thumbnail } from "../panels/thumbnail.js";
 import { graphPanel } from "../panels/timeline.js";
 import { waitingCard } from "./entry.js";
 import { seatRow } from "./lobby.js";
@@ -49,8 +50,10 @@ export function idlePage() {
 }
 
 export function tvLobbyPage() {
-  return invitationPage(({ seats, optionsSummary, tonight }) => [
+  const picture = thumbnail();
+  const page = invitationPage(({ seats, optionsSummary, tonight }) => [
     h("p", "note tv-tonight", tonight),
+    picture.root,
     h(
       "ul",
       "card seats",
@@ -58,6 +61,15 @@ export function tvLobbyPage() {
     ),
     h("p", "tv-options", h("b", "", optionsSummary.title), " ", h("span", "quiet", optionsSummary.text)),
   ]);
+  page.root.classList.add("tv-lobby");
+  return {
+    root: page.root,
+    /** @param {Screen} screen */
+    show(screen) {
+      page.show(screen);
+      picture.show(screen.chosenMap.picture);
+    },
+  };
 }
 
 /** The panels lie over the sea if the map has room for them there, and else round its edge. @returns {Page} */

@@ -60,7 +60,10 @@ export function optionsPanel(send) {
   const [title, text] = [h("b"), h("span")];
   const summary = button(
     [h("span", "summed-up", title, text), h("span", "unfold", "Options")],
-    () => openDialog("Options", () => list),
+    () => {
+      if (!presets.hidden) send(["WaitForStart"]);
+      openDialog("Options", () => list);
+    },
     "summary plain",
   );
   const maps = mapsPanel(send);

@@ -27,6 +27,12 @@ export function resultsCard({ title, colour, summary, comparison, ranking, proof
   );
 }
 
+/** @param {Results} results @param {Send} send */
+function rematchButtons({ rematch, changedRematch }, send) {
+  const main = rematch && intentButton(rematch, send, "main");
+  return changedRematch ? h("div", "row wraps", main, intentButton(changedRematch, send)) : main;
+}
+
 /** It opens when the game ends, and again whenever it is asked for. @param {Send} send */
 export function resultsDialog(send) {
   const content = h("div", "stack");
@@ -44,7 +50,7 @@ export function resultsDialog(send) {
         "stack ways-on",
         parent && backToReview(parent, "main"),
         isSeated
-          ? results.rematch && intentButton(results.rematch, send, "main")
+          ? rematchButtons(results, send)
           : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
         h(
           "div",

@@ -20,6 +20,7 @@ function drawing({ size, territories, lanes }) {
 
 export function thumbnail() {
   const root = h("span", { className: "thumbnail", ariaHidden: "true" });
+  /** @type {string | null} */
   let wanted = "";
 
   /** @param {string} path */
@@ -28,17 +29,19 @@ export function thumbnail() {
       const picture = await (await fetch(path)).json();
       if (path === wanted) fill(root, drawing(picture));
     } catch {
+      if (path === wanted) root.classList.add("failed");
       setTimeout(() => path === wanted && root.isConnected && load(path), RETRY_MS);
     }
   }
 
   return {
     root,
-    /** @param {string} path Empty while the server is drawing it. */
+    /** @param {string | null} path Empty while the server is drawing it, and null if it cannot. */
     show(path) {
       if (path === wanted) return;
       wanted = path;
       fill(root);
+      root.classList.toggle("failed", path === null);
       if (path) load(path);
     },
   };
