@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.maps.samples import CONQUEST, TOML, edit
-from tests.towns import town_geojson
+from tests.maps.towns import town_geojson
 from warlog.maps import classic, load_map
 from warlog.maps.added import AddedMaps, map_name
 from warlog.maps.toml_writer import to_toml

@@ -8,7 +8,16 @@ import pytest
 import shapely
 
 from tests.maps.samples import COMMUNITY, DOMINATION, load
-from tests.maps.towns import borders, feature, load_geojson, save_geojson, square, town, winding_town
+from tests.maps.towns import (
+    borders,
+    collection,
+    feature,
+    load_geojson,
+    save_geojson,
+    square,
+    town,
+    winding_town,
+)
 from warlog.client.drawing.shaped.lands import why_not_drawn
 from warlog.maps import classic, files, load_map
 from warlog.maps.draft import PropertyKeys
@@ -243,10 +252,6 @@ def test_a_file_as_people_save_it_reads_the_same(tmp_path, encoding):
     features = named(lambda n: {"name": f"Côte d'{WORDS[n]} à Châtelet"})
     text = json.dumps({"features": features}, ensure_ascii=False, indent=1).replace("\n", "\r\n")
     assert load(tmp_path, text.encode(encoding), "town.txt").board == load_geojson(tmp_path, features).board
-
-
-def collection(features):
-    return json.dumps({"type": "FeatureCollection", "features": features})
 
 
 REFUSED = {

@@ -1,4 +1,4 @@
-"""Made-up GeoJSON, and pictures for the sample maps."""
+"""Made-up GeoJSON, pictures for the sample maps, and maps to add to a data folder."""
 
 import json
 import math
@@ -7,6 +7,7 @@ from itertools import pairwise
 from PIL import Image, ImageDraw
 
 from tests.maps.samples import CONQUEST, DOMINATION, edit
+from warlog.client.data.added_maps import add_map
 from warlog.maps import load_map
 from warlog.maps.draft import PropertyKeys
 
@@ -56,8 +57,12 @@ def winding_town(columns, rows, points):
     return [feature(f"District {x + 1}-{y + 1}", ring(x, y)) for y in range(rows) for x in range(columns)]
 
 
+def collection(features):
+    return json.dumps({"type": "FeatureCollection", "features": features})
+
+
 def save_geojson(folder, features, name="town.geojson"):
-    (folder / name).write_text(json.dumps({"type": "FeatureCollection", "features": features}), "utf-8")
+    (folder / name).write_text(collection(features), "utf-8")
     return str(folder / name)
 
 
@@ -84,3 +89,28 @@ def conquest_picture(boxes=BOXES):
     for box in boxes:
         ImageDraw.Draw(picture).rectangle(box, fill="white", outline="black", width=2)
     return picture
+
+
+def town_geojson(columns=4):
+    """Three rows of square wards, with two properties to choose from."""
+    wards = [
+        feature(f"Ward {x}{y}", square(x, y), saint=f"Saint {x}{y}", bank="Left" if x < 2 else "Right")
+        for x in range(columns)
+        for y in range(3)
+    ]
+    return collection(wards)
+
+
+def _added(folder, path, text):
+    path.write_text(text, encoding="utf-8")
+    return add_map(folder, path.stem, load_map(str(path))).board
+
+
+def add_town(folder, tmp_path):
+    """Its title is "Oakham"."""
+    return _added(folder, tmp_path / "Oakham.geojson", town_geojson())
+
+
+def add_valleys(folder, tmp_path):
+    """A map without shapes, whose title looks like markup."""
+    return _added(folder, tmp_path / "[b]Vale&amp;.map", CONQUEST)

@@ -7,9 +7,9 @@ from attrs import evolve as replace
 
 from tests.benchmarks.stalls import largest_map
 from tests.client.test_plain_group import at_keyboard, says  # noqa: F401
+from tests.maps.towns import add_town, add_valleys
 from tests.rules.tables import RING
 from tests.server.live import live_server
-from tests.towns import add_town, add_valleys
 from warlog.client.console.export import export_log
 from warlog.client.console.games import board_added_at
 from warlog.client.joining.forking import retry_plan

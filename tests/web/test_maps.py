@@ -2,8 +2,8 @@
 
 from playwright.async_api import expect
 
+from tests.maps.towns import add_town, add_valleys
 from tests.server.live import eventually
-from tests.towns import add_town, add_valleys
 from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import button, double_tap, sees
 from tests.web.group import group_server, taps

@@ -4,7 +4,7 @@ import threading
 
 from tests.client.scenes import scene
 from tests.client.tui.driver import at_table, launcher_in, playing, running
-from tests.towns import add_town, add_valleys
+from tests.maps.towns import add_town, add_valleys
 from warlog.client.tui.panels import thumbnail
 from warlog.client.tui.screens import maps
 from warlog.client.tui.screens.dialogs import Fill
