@@ -64,10 +64,10 @@ class Draft:
         return InputError(f"{clean(self.source)}: {cause}")
 
     def note(self, quirk: str, names: list[str]) -> None:
-        self.notes += [f"{quirk}: {short_listing(names)}."] if names else []
+        self.notes += _remark(quirk, names)
 
     def warn(self, change: str, names: list[str]) -> None:
-        self.warnings += [f"{change}: {short_listing(names)}."] if names else []
+        self.warnings += _remark(change, names)
 
     def too_many_regions(self, regions: int) -> InputError:
         return self.refusal(f"it has {regions:,} regions. The limit is {MAX_TERRITORIES:,}.")
@@ -98,6 +98,11 @@ def quoted(text: str) -> str:
 def short_listing(names: list[str], most: int = 4) -> str:
     extra = len(names) - most
     return listing([*names[:most], f"{extra:,} more"] if extra > 1 else names)
+
+
+def _remark(heading: str, names: list[str]) -> list[str]:
+    """No sentence if there are no names. They may be as the file has them, control codes and all."""
+    return [f"{heading}: {short_listing([*map(clean, names)])}."] if names else []
 
 
 def suggest(wrong: str, known: Iterable[str], otherwise: str) -> str:
