@@ -318,7 +318,7 @@ LAY_OUT = """async ([scene, scale]) => {
 
 async def test_names_give_way_and_badges_keep_their_size(laptop):
     await mount(laptop, WORLD, LAPTOP)
-    named, heights = [], []
+    named, widths, heights = [], [], []
     for scale in (0.12, 0.23, 0.33, 1.2):
         scene = scene_of(WORLD, **ATTACK, lost=[CODES["NEU"], CODES["SEU"], EGYPT])
         badges, names, tags, captions, flags = await laptop.evaluate(LAY_OUT, [scene, scale])
@@ -326,6 +326,8 @@ async def test_names_give_way_and_badges_keep_their_size(laptop):
             assert any(abs(a[axis] - b[axis]) >= (a[axis + 2] + b[axis + 2]) / 2 - 1 for axis in (0, 1))
         assert (len(tags), len(flags)) == (1, 3)
         named.append(len(names) + len(flags))
+        widths.append(sum(name[2] for name in names))
         heights.append(badges[0][3])
-    assert named[0] <= 5 < named[1] <= named[2] == named[3] == 42
+    assert named[0] <= 5 and named[1:] == [42, 42, 42]
+    assert widths[1] < widths[2] <= widths[3]  # with less room, more of them are short
     assert heights == [15, 24, 24, 24]

@@ -11,6 +11,7 @@ import msgspec
 
 from warlog.rules.board import MAX_COORDINATE, Board
 
+USUAL_SHAPE_BYTES = 60_000  # more detail than this cannot be seen on a map of usual size
 # More rings than this would take too long to draw.
 MAX_RINGS, MAX_RINGS_EACH = 3_000, 300
 

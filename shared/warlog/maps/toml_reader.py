@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
-from statistics import fmean
 from typing import Any, TypeVar
 
 from attrs import frozen
@@ -207,7 +206,7 @@ def _territory(name: str, entry: _Table, continents: dict[str, int]) -> DraftTer
         raise entry.error("code", f"{quoted(code)} is no code. Use a letter and up to 3 letters or digits.")
     shape = [_ring(name, entry, written) for written in entry.get("shape", list, [])]
     if shape and not at:
-        at = [fmean(axis) for axis in zip(*max(shape, key=len), strict=True)]
+        at = [sum(axis) / len(axis) for axis in zip(*max(shape, key=len), strict=True)]
     position = (round(at[0]), round(at[1])) if at else None
     return DraftTerritory(name, continent, position, entry.line(), code, shape=shape)
 

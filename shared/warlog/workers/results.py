@@ -39,6 +39,9 @@ class SharedResults(Generic[T]):
         self._keep(key, result)
         return result
 
+    def kept(self, key: Hashable) -> T | None:
+        return self._kept.get(key)
+
     def _keep(self, key: Hashable, result: T) -> None:
         self._kept[key] = result
         size = sum(map(self._size_of, self._kept.values()))

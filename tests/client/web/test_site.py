@@ -4,6 +4,7 @@ import pytest
 
 from warlog.client.web.pictures import Pictures
 from warlog.client.web.site import STATIC, WebSite
+from warlog.maps import load_map
 from warlog.workers.pool import Pool
 
 
@@ -70,3 +71,16 @@ def test_the_boards_modules_import_only_each_other_and_declare_no_name_twice():
     )
     names = re.findall(r"^(?:export )?(?:function|class|const) (\w+)", "\n".join(lines), re.MULTILINE)
     assert len(names) == len(set(names))
+
+
+async def test_a_game_takes_the_picture_that_was_drawn_for_its_lobby():
+    class Workers:
+        jobs = 0
+
+        async def submit(self, job, *_, **__):
+            self.jobs += 1
+            return job()
+
+    pictures, board = Pictures(Workers()), load_map("isles").board
+    assert await pictures.preview(board, "game", is_chosen=True) is await pictures.of(board, "game")
+    assert pictures.workers.jobs == 1

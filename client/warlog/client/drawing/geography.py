@@ -21,9 +21,9 @@ def geography_of(board: Board) -> Geography | None:
     if not board.shapes:
         return None
     # These load Shapely, which a terminal needs for no other board.
-    from warlog.client.drawing.shaped.contacts import pairs_within
     from warlog.client.drawing.shaped.crowding import label_points
     from warlog.client.drawing.shaped.lands import lands_of
+    from warlog.maps.geometry.polygons import pairs_within
 
     lands = lands_of(board)
     return None if lands is None else Geography(label_points(lands), frozenset(pairs_within(lands, 0)))

@@ -16,7 +16,7 @@ from warlog.client.drawing.labels import SMALLEST_LABEL, place_labels, place_por
 from warlog.client.drawing.lanes import Route, find_route, shortened, wraparound_route
 from warlog.client.drawing.names import text_width
 from warlog.client.drawing.picture import Cell, Label, Lane, Picture, Portal
-from warlog.client.drawing.points import border_pairs, spread, starting_points
+from warlog.client.drawing.points import border_pairs, directed_borders, spread, starting_points
 from warlog.client.drawing.smooth import smooth_borders, smooth_coasts
 from warlog.rules.board import Board
 
@@ -45,8 +45,7 @@ class MapGrower:
         self.room = width * height / count
         self.with_names = with_names  # or else labels are codes
         self.spacing = sqrt(2 * self.room) * 0.8  # between neighbours, in columns
-        pairs = [(a, b) for a, b in border_pairs(board).tolist()]
-        self.borders = [(a, b) if b in board.neighbours[a] else (b, a) for a, b in pairs]
+        self.borders = directed_borders(board)
         self.geography = geography_of(board)
         self.centres = self._initial_centres(width, height)
         self.borders.sort(key=self._length)

@@ -22,6 +22,11 @@ def border_pairs(board: Board) -> Pairs:
     return np.array(sorted(pairs), dtype=np.intp)
 
 
+def directed_borders(board: Board) -> list[tuple[int, int]]:
+    """As `border_pairs`, but a one-way border runs from the first to the second."""
+    return [(a, b) if b in board.neighbours[a] else (b, a) for a, b in border_pairs(board).tolist()]
+
+
 @lru_cache(maxsize=8)
 def starting_points(board: Board) -> Points:
     """The middles of its shapes, or its positions, or a layout of its graph if those are of no use."""
@@ -125,7 +130,7 @@ def _graph_layout(board: Board, pairs: Pairs) -> Points:
     points += np.random.default_rng(0).normal(size=points.shape) / 5
     weights = np.divide(1, squares, out=np.zeros_like(squares), where=squares > 0)
     for _ in range(min(200, 30_000 // count)):
-        ratio = weights * steps / np.maximum(_distances(points), 1e-9)
+        ratio = weights * steps / np.maximum(distances_between(points, points), 1e-9)
         moved = (weights - ratio) @ points + ratio.sum(axis=1)[:, None] * points
         points = moved / weights.sum(axis=1)[:, None]
     return points
@@ -133,7 +138,7 @@ def _graph_layout(board: Board, pairs: Pairs) -> Points:
 
 def _nearest(points: Points) -> Pairs:
     """For each point the closest others, in order."""
-    distances = _distances(points)
+    distances = distances_between(points, points)
     some = distances.argpartition(min(_NEAREST, len(points) - 1), axis=1)[:, : _NEAREST + 1]
     return np.take_along_axis(some, np.lexsort((some, np.take_along_axis(distances, some, 1))), 1)[:, 1:]
 
@@ -150,12 +155,14 @@ def _is_collinear(points: Points) -> bool:
 
 def _border_length_ratio(points: Points, pairs: Pairs) -> float:
     """Mean border length over mean distance between points. It is near 1 for random positions."""
-    return float(_lengths(*(points[pairs[:, 0]] - points[pairs[:, 1]]).T).mean() / _distances(points).mean())
+    lengths = _lengths(*(points[pairs[:, 0]] - points[pairs[:, 1]]).T)
+    return float(lengths.mean() / distances_between(points, points).mean())
 
 
-def _distances(points: Points) -> Floats:
-    x, y = points.T
-    distances: Floats = np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)
+def distances_between(points: Points, others: Points) -> Floats:
+    """A row for each point, and a column for each of the others."""
+    (x, y), (other_x, other_y) = points.T, others.T
+    distances: Floats = np.sqrt((x[:, None] - other_x) ** 2 + (y[:, None] - other_y) ** 2)
     return distances
 
 

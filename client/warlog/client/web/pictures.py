@@ -8,13 +8,13 @@ import msgspec
 
 from warlog.client.drawing.classic import is_classic
 from warlog.client.drawing.outlines import outline
+from warlog.maps.shapes import USUAL_SHAPE_BYTES
 from warlog.protocol.site import Page
 from warlog.rules.board import Board
 from warlog.workers.pool import LARGE_MAP, Lane, Pool
 from warlog.workers.results import SharedResults
 
 CACHED_BYTES = 16 * 2**20
-_USUAL_SHAPE_BYTES = 60_000
 
 
 class Pictures:
@@ -39,9 +39,11 @@ class Pictures:
         return self._by_path.get(path)
 
     async def _draw(self, board: Board, game: str) -> Page:
+        if from_the_lobby := self._previews.kept(board):
+            return from_the_lobby
         if is_classic(board):  # it is read from a file, which is quicker than starting a worker
             return await asyncio.to_thread(_picture, board)
-        is_large = len(board.territories) > LARGE_MAP or len(board.shapes) > _USUAL_SHAPE_BYTES
+        is_large = len(board.territories) > LARGE_MAP or len(board.shapes) > USUAL_SHAPE_BYTES
         lane = Lane.LONG if is_large else Lane.PAGE
         return await self.workers.submit(partial(_picture, board), lane, game)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from warlog.log.codec import pack
 from warlog.maps.added import AddedMaps
 from warlog.protocol import messages as m
-from warlog.protocol.maps import ListedMap
+from warlog.protocol.maps import listed_maps
 from warlog.rules.errors import Refusal
 
 
@@ -29,8 +29,7 @@ class MapRequests:
     def _reply(self, request: m.ListMaps | m.GetMap) -> bytes:
         maps = self._added.contents().maps if self._added else {}
         if isinstance(request, m.ListMaps):
-            listed = (ListedMap.of(name, each.board, each.description) for name, each in maps.items())
-            return pack(m.Maps(request.id, tuple(listed)))
+            return pack(m.Maps(request.id, tuple(listed_maps(maps))))
         if request.name not in maps:
             raise Refusal("unknown_map", "That map is not on this server any more.")
         return pack(m.MapFound(request.id, maps[request.name].board))

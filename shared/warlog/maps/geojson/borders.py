@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from warlog.maps.geometry.polygons import Lands, as_lands, largest_polygon
+from warlog.maps.geometry.polygons import Lands, as_lands, pairs_within, without_islets
 from warlog.maps.graphs import Pair, connected_parts, links_of
 
 _DETOUR = 6  # moves; islands that lie side by side should be nearer than this
@@ -11,8 +11,7 @@ _DETOUR = 6  # moves; islands that lie side by side should be nearer than this
 
 def land_borders(lands: Lands, shortest: float) -> list[Pair]:
     """The lands must fit together. Those that share less than `shortest` only meet at a corner."""
-    first, second = shapely.STRtree(lands).query(lands, "intersects")
-    first, second = first[first < second], second[first < second]
+    first, second = np.array(pairs_within(lands, 0), int).reshape(-1, 2).T
     edges = shapely.boundary(lands)
     shared = shapely.length(shapely.intersection(edges[first], edges[second]))
     around = shapely.length(edges)
@@ -37,14 +36,9 @@ def facing_borders(lands: Lands, borders: list[Pair], widest: float) -> list[Pai
 
 
 def sea_lanes(lands: Lands, borders: list[Pair], reach: float) -> list[Pair]:
-    coasts = as_lands(map(_without_islets, lands))
+    coasts = as_lands(without_islets(land, 10) for land in lands)
     lanes = _spanning_lanes(coasts, borders, reach)
     return lanes + _shortcuts(coasts, borders, lanes)
-
-
-def _without_islets(land: shapely.MultiPolygon) -> shapely.MultiPolygon:
-    least = largest_polygon(land).area / 10
-    return shapely.MultiPolygon([part for part in land.geoms if part.area >= least])
 
 
 def _spanning_lanes(lands: Lands, borders: list[Pair], reach: float) -> list[Pair]:

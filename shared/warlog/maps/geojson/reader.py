@@ -19,10 +19,10 @@ from warlog.maps.geojson.properties import find_key, likeliest_name_key
 from warlog.maps.geometry.polygons import (
     Lands,
     as_lands,
+    as_multipolygon,
     label_point,
     land_of,
     largest_polygon,
-    polygons_in,
     width_of,
 )
 from warlog.maps.geometry.tidying import fitted, simplified
@@ -125,7 +125,7 @@ def _thick_enough(land: BaseGeometry) -> MultiPolygon:
     """Fitting would take a tiny region for a sliver, so that is made larger first."""
     main = largest_polygon(land)
     is_thin = main.area < _SLIVER * main.length and main.buffer(-2 * _SLIVER).is_empty
-    return MultiPolygon(polygons_in(land.buffer(2 * _SLIVER) if is_thin or main.is_empty else land))
+    return as_multipolygon(land.buffer(2 * _SLIVER) if is_thin or main.is_empty else land)
 
 
 def _fitted(lands: Lands) -> tuple[Lands, NDArray[np.bool_]]:

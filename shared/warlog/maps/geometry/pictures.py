@@ -16,7 +16,7 @@ from PIL import Image
 from shapely import MultiPolygon, Polygon
 
 from warlog.maps.draft import Draft
-from warlog.maps.geometry.polygons import as_lands, label_point, land_of, polygons_in
+from warlog.maps.geometry.polygons import as_lands, as_multipolygon, label_point, land_of, polygons_in
 from warlog.maps.geometry.tidying import fitted, simplified
 from warlog.maps.geometry.tracing import SEA, Grid, trace
 from warlog.rules.errors import InputError
@@ -137,4 +137,4 @@ def _smoothed(land: MultiPolygon) -> MultiPolygon:
         return points
 
     parts = [Polygon(smooth(part.exterior), [*map(smooth, part.interiors)]) for part in land.geoms]
-    return MultiPolygon(polygons_in(shapely.make_valid(MultiPolygon(parts), method="structure")))
+    return as_multipolygon(shapely.make_valid(MultiPolygon(parts), method="structure"))

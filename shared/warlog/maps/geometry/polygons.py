@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from shapely import MultiPolygon, Polygon
 from shapely.geometry.base import BaseGeometry
 
+from warlog.maps.graphs import Pair
 from warlog.maps.shapes import Point, Shape
 
 Lands = NDArray[Any]  # of Shapely polygons, one for each territory; Shapely works on a whole array at once
@@ -25,8 +26,25 @@ def polygons_in(geometry: BaseGeometry) -> list[Polygon]:
     return [polygon for part in getattr(geometry, "geoms", ()) for polygon in polygons_in(part)]
 
 
+def as_multipolygon(geometry: BaseGeometry) -> MultiPolygon:
+    """All its polygons as one geometry."""
+    return MultiPolygon(polygons_in(geometry))
+
+
 def largest_polygon(geometry: BaseGeometry) -> Polygon:
     return max(polygons_in(geometry), key=lambda polygon: polygon.area, default=Polygon())
+
+
+def without_islets(land: BaseGeometry, times_smaller: int) -> MultiPolygon:
+    """An islet is a part that is more than so many times smaller than the largest."""
+    least = largest_polygon(land).area / times_smaller
+    return MultiPolygon([part for part in polygons_in(land) if part.area >= least])
+
+
+def pairs_within(lands: Lands, distance: float) -> list[Pair]:
+    """Each once, the lower number first."""
+    first, second = shapely.STRtree(lands).query(lands, "dwithin", distance).tolist()
+    return sorted((a, b) for a, b in zip(first, second, strict=True) if a < b)
 
 
 def width_of(lands: Lands) -> float:
@@ -38,9 +56,9 @@ def width_of(lands: Lands) -> float:
 def land_of(shape: Shape) -> MultiPolygon:
     """Valid, whatever the rings are."""
     if len(shape) < 2:
-        return MultiPolygon(polygons_in(shapely.make_valid(Polygon(*shape))))
+        return as_multipolygon(shapely.make_valid(Polygon(*shape)))
     half = len(shape) // 2
-    return MultiPolygon(polygons_in(land_of(shape[:half]).symmetric_difference(land_of(shape[half:]))))
+    return as_multipolygon(land_of(shape[:half]).symmetric_difference(land_of(shape[half:])))
 
 
 def shape_of(land: BaseGeometry) -> Shape:

@@ -15,11 +15,10 @@ from warlog.maps.geometry.polygons import (
     shape_of,
     width_of,
 )
-from warlog.maps.shapes import MAX_RINGS, MAX_RINGS_EACH, Shape, pack_shapes
+from warlog.maps.shapes import MAX_RINGS, MAX_RINGS_EACH, USUAL_SHAPE_BYTES, Shape, pack_shapes
 from warlog.rules.board import MAX_SHAPE_BYTES
 
-_USUAL_BYTES = 60_000  # more detail than this cannot be seen on a map of usual size
-_BYTES_EACH = 450  # for each territory of a larger map
+_BYTES_EACH = 450  # for each territory of a map that is larger than usual
 _SPECK = 4  # an islet or a pond that is narrower than this many tolerances is left out
 
 
@@ -35,7 +34,7 @@ def fitted(lands: Lands, gap: float) -> Lands:
 
 def simplified(lands: Lands, tolerance: float, budget: int | None = None) -> list[Shape]:
     """The lands must fit together, and still do afterwards. The tolerance grows until the budget is met."""
-    budget = budget or min(max(_USUAL_BYTES, _BYTES_EACH * len(lands)), MAX_SHAPE_BYTES)
+    budget = budget or min(max(USUAL_SHAPE_BYTES, _BYTES_EACH * len(lands)), MAX_SHAPE_BYTES)
     while True:
         lands = _without_specks(lands, (_SPECK * tolerance) ** 2)
         solid = ~shapely.is_empty(lands)

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from warlog.client.drawing.outlines.paths import polyline
 from warlog.client.drawing.outlines.sea_lanes import LaneRouter
 from warlog.client.drawing.outlines.shapes import BarrierShape, BorderShape, LaneShape, Point, link
-from warlog.client.drawing.points import border_pairs
+from warlog.client.drawing.points import directed_borders
 from warlog.client.drawing.shaped.contacts import PLAIN_BORDER, apparent_border, shared_edges
 from warlog.maps.geometry.polygons import Lands
 from warlog.maps.graphs import Pair
@@ -42,11 +42,7 @@ def _unseen_borders(
         pair for pair, edge in shared.items() if edge.length >= PLAIN_BORDER and _is_two_way(board, *pair)
     }
     seen = plain | {(min(each["ends"]), max(each["ends"])) for each in shown}
-    unseen = [
-        (a, b) if b in board.neighbours[a] else (b, a)
-        for a, b in border_pairs(board).tolist()
-        if (a, b) not in seen
-    ]
+    unseen = [ends for ends in directed_borders(board) if (min(ends), max(ends)) not in seen]
     middles = shapely.centroid(lands)
     return sorted(unseen, key=lambda ends: middles[ends[0]].distance(middles[ends[1]]))
 

@@ -9,9 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from warlog.client.drawing.outlines.curves import rounded
 from warlog.client.drawing.outlines.shapes import Point
-from warlog.client.drawing.points import Points
+from warlog.client.drawing.points import Points, distances_between
 from warlog.client.drawing.shaped.lands import SPACING
-from warlog.maps.geometry.polygons import Lands, as_lands, largest_polygon, polygons_in
+from warlog.maps.geometry.polygons import Lands, as_lands, without_islets
 
 _WIDE_BERTH = 0.3 * SPACING  # from other lands, which also clears the badge of a small island
 _CLEARANCES = (0.1 * SPACING, 0.02 * SPACING)  # where that would be a long way round
@@ -109,8 +109,7 @@ class LaneRouter:
     ) -> Points:
         """Places on its coast that are clear of other lands: those nearest the goal, and some more."""
         land = self._lands[territory]
-        least = largest_polygon(land).area / 8  # nobody could tell whose an islet is
-        coast = shapely.MultiPolygon([part for part in polygons_in(land) if part.area >= least]).boundary
+        coast = without_islets(land, 8).boundary  # nobody could tell whose an islet is
         shares = np.linspace(0, 1, 6 * _LANDINGS)
         nearest = shapely.get_point(shapely.shortest_line(coast, goal), 0)
         places = as_lands([*shapely.line_interpolate_point(coast, shares, normalized=True), nearest])
@@ -137,10 +136,10 @@ class LaneRouter:
         """The shortest from any source to any goal, by A* over straight lines that keep clear of land."""
         if not len(sources) or not len(goals):
             return None
-        direct = _distances(sources, goals).min()
+        direct = distances_between(sources, goals).min()
         longest = min(1.6 * direct + 2 * SPACING, limit)
         points = np.concatenate([sources, self._turns_between(sources, goals, longest), goals])
-        remaining = _distances(points, goals).min(axis=1)
+        remaining = distances_between(points, goals).min(axis=1)
         costs = np.where(np.arange(len(points)) < len(sources), 0, np.inf)
         before, is_open = np.full(len(points), -1), np.ones(len(points), bool)
         obstacles = self._thirds(shapely.MultiPoint(points).convex_hull, ends, clearance)
@@ -166,15 +165,10 @@ class LaneRouter:
 
     def _turns_between(self, sources: Points, goals: Points, longest: float) -> Points:
         turns = self._turns[np.linalg.norm(self._turns - sources[0], axis=1) <= 2 * longest]
-        detours = _distances(turns, sources).min(axis=1) + _distances(turns, goals).min(axis=1)
+        detours = distances_between(turns, sources).min(axis=1) + distances_between(turns, goals).min(axis=1)
         turns = turns[detours <= longest]
         turns = turns[[tuple(turn) not in self._used_turns for turn in turns.tolist()]]
         return np.asarray(turns[:: 1 + len(turns) // _TURNS], float)
-
-
-def _distances(points: Points, others: Points) -> Points:
-    distances: Points = np.linalg.norm(points[:, None] - others, axis=2)
-    return distances
 
 
 def _smoothed(way: Points, obstacle: BaseGeometry, clearance: float) -> Points:

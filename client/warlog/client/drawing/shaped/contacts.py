@@ -4,19 +4,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from warlog.client.drawing.shaped.lands import SPACING
-from warlog.maps.geometry.polygons import Lands
+from warlog.maps.geometry.polygons import Lands, pairs_within
 from warlog.maps.graphs import Pair
 
 _NEAR = 0.06 * SPACING  # on a phone, the lines of two coasts fill a strait that is narrower than this
 PLAIN_BORDER = 0.12 * SPACING  # a shorter shared edge could be taken for a corner
 _SPECK = _NEAR / 3  # and one shorter than this is a corner to any eye
 _WEDGE = 6 * _NEAR  # lands that stay near for this long look joined, even with a sliver of a third between
-
-
-def pairs_within(lands: Lands, distance: float) -> list[Pair]:
-    """Each once, the lower number first."""
-    first, second = shapely.STRtree(lands).query(lands, "dwithin", distance).tolist()
-    return sorted((a, b) for a, b in zip(first, second, strict=True) if a < b)
 
 
 def shared_edges(lands: Lands) -> dict[Pair, BaseGeometry]:

@@ -7,9 +7,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from warlog.client.drawing.points import Floats, distances_between
 from warlog.maps.geometry.polygons import Lands, as_lands, label_point, largest_polygon
-
-Floats = NDArray[np.float64]
 
 _LEAST_GAP = 0.45  # between labels, as a share of the gap if they were spread evenly over the map
 _MAX_GAP = 1.5  # but at most this many times the usual gap, or a chain of islets would outgrow the map
@@ -80,8 +79,7 @@ def _moved(parts: Lands, start: shapely.Point, end: shapely.Point, zoom: float) 
 
 def _nearest(points: Floats) -> tuple[NDArray[np.intp], Floats]:
     """For each point, the nearest other and the distance to it."""
-    x, y = points.T
-    distances = np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)
+    distances = distances_between(points, points)
     np.fill_diagonal(distances, np.inf)
     return distances.argmin(axis=1), distances.min(axis=1)
 

@@ -6,9 +6,18 @@ import numpy as np
 import shapely
 from shapely.errors import GEOSException
 
-from warlog.client.drawing.shaped.crowding import Floats, label_points, magnified, usual_gap
+from warlog.client.drawing.points import Floats
+from warlog.client.drawing.shaped.crowding import label_points, magnified, usual_gap
 from warlog.client.drawing.shaped.tangles import is_tangled
-from warlog.maps.geometry.polygons import Lands, as_lands, land_of, largest_polygon, polygons_in, width_of
+from warlog.maps.geometry.polygons import (
+    Lands,
+    as_lands,
+    as_multipolygon,
+    land_of,
+    largest_polygon,
+    polygons_in,
+    width_of,
+)
 from warlog.maps.geometry.tidying import fitted, simplified
 from warlog.maps.shapes import shapes_of
 from warlog.rules.board import Board
@@ -89,7 +98,7 @@ def _scaled(lands: Lands, scale: float) -> Lands:
 
 
 def _valid(lands: Lands) -> Lands:
-    repaired = as_lands(shapely.MultiPolygon(polygons_in(land)) for land in shapely.make_valid(lands))
+    repaired = as_lands(map(as_multipolygon, shapely.make_valid(lands)))
     return fitted(repaired, _TOLERANCE / 10)
 
 

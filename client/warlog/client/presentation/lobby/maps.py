@@ -14,7 +14,7 @@ from warlog.client.net.requests import added_board, list_added_maps
 from warlog.maps import bundled_names, load_map
 from warlog.maps.added import MAX_ADDED_MAPS, AddedMaps
 from warlog.maps.players import players_text
-from warlog.protocol.maps import ListedMap, board_digest
+from warlog.protocol.maps import ListedMap, board_digest, listed_maps
 from warlog.rules.board import Board
 from warlog.rules.errors import WarlogError
 from warlog.rules.options import Option
@@ -22,8 +22,7 @@ from warlog.rules.options import Option
 
 @cache
 def bundled_maps() -> list[ListedMap]:
-    loaded = {name: load_map(name) for name in bundled_names()}
-    return [ListedMap.of(name, each.board, each.description) for name, each in loaded.items()]
+    return listed_maps({name: load_map(name) for name in bundled_names()})
 
 
 def map_facts(listed: ListedMap) -> str:
@@ -49,8 +48,7 @@ class MapCatalogue:
         added = AddedMaps(folder)
 
         def listed() -> list[ListedMap]:
-            maps = added.contents().maps
-            return [ListedMap.of(name, each.board, each.description) for name, each in maps.items()]
+            return listed_maps(added.contents().maps)
 
         def board(name: str) -> Board:
             return added.load(str(added.files().get(name, name))).board

@@ -49,7 +49,8 @@ class LobbyOptions:
         value = self.values(state)[name]
         choices = self.choices(name, value)
         if name == "preset":
-            choices = [choice for choice in choices if choice not in self._presets_to_skip(state)]
+            skipped = self._presets_to_skip(state)
+            choices = [choice for choice in choices if choice not in skipped]
         chosen = choices[(choices.index(value) + step) % len(choices)]
         return SetOption(name, self.fields[name].typed(chosen))
 

@@ -63,3 +63,8 @@ export function arrowhead(from, tip, length) {
   const [dx, dy] = tip.map((end, axis) => ((from[axis] - end) * length) / (distanceBetween(from, tip) || 1));
   return `M${tip}l${dx + dy * 0.6},${dy - dx * 0.6} ${-dy * 1.2},${dx * 1.2}z`;
 }
+
+/** Lines for SVG or a canvas. @param {Point[][]} runs */
+export function pathOf(runs) {
+  return runs.map((run) => `M${run.join(" ")}`).join("");
+}

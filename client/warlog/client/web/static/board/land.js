@@ -1,5 +1,5 @@
 import { prefersReducedMotion } from "./camera.js";
-import { arrowhead } from "./geometry.js";
+import { arrowhead, pathOf } from "./geometry.js";
 import { isStrait } from "./metrics.js";
 import { BOARD_PAPER, continentFill, sideFill, svgShape, UNCLAIMED } from "./palette.js";
 import { portalPath } from "./portals.js";
@@ -7,7 +7,7 @@ import { hasRoute, selectedTerritories, sideOn } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Metrics } from "./metrics.js" */
-/** @import { Picture, Point, Scene } from "./scene.js" */
+/** @import { Picture, Scene } from "./scene.js" */
 
 const SHALLOWS = [0.36, 0.23, 0.11]; // widths, as shares of the spacing between labels
 
@@ -135,11 +135,6 @@ export class Land {
     }
     return paths;
   }
-}
-
-/** @param {Point[][]} runs */
-function pathOf(runs) {
-  return runs.map((run) => `M${run.join(" ")}`).join("");
 }
 
 /** Stripes for fog and dots for free land, so that neither can be taken for a side's colour. @param {number} spacing */

@@ -225,7 +225,11 @@ export class Overlay {
   #portals(territories, width) {
     for (const portal of this.picture.portals) {
       if (!portal.ends.some((end) => territories.includes(end))) continue;
-      const { arc, head } = portalPath(portal, portalCurve(this.picture, portal, this.metrics.spacing));
+      const known = this.metrics.arcs.find((each) => each.portal === portal)?.curve;
+      const { arc, head } = portalPath(
+        portal,
+        known ?? portalCurve(this.picture, portal, this.metrics.spacing),
+      );
       this.#trace(arc, BOARD_INK, width * 2, "#0000");
       this.#trace(arc, "#fff", width * 0.8, "#0000");
       this.#trace(head, "#fff", width * 0.8, "#fff");

@@ -1,6 +1,6 @@
 // The arcs of borders that no lane could follow.
 
-import { arrowhead, bowedCurve, distanceBetween } from "./geometry.js";
+import { arrowhead, bowedCurve, distanceBetween, pathOf } from "./geometry.js";
 
 /** @import { Picture, Point } from "./scene.js" */
 /** @typedef {Picture["portals"][number]} Portal */
@@ -35,5 +35,5 @@ export function portalCurve({ territories, size }, { ends }, spacing) {
 /** With an arrowhead half way if it is one-way. @param {Portal} portal @param {Point[]} curve */
 export function portalPath({ oneWay }, curve) {
   const top = curve.length >> 1;
-  return { arc: `M${curve.join(" ")}`, head: oneWay ? arrowhead(curve[top - 1], curve[top], 24) : "" };
+  return { arc: pathOf([curve]), head: oneWay ? arrowhead(curve[top - 1], curve[top], 24) : "" };
 }

@@ -1,5 +1,6 @@
 // A map's small picture, coloured by continent. Its box has its size before the picture comes.
 
+import { pathOf } from "../board/geometry.js";
 import { continentFill, svgShape } from "../board/palette.js";
 import { fill, h } from "../dom.js";
 
@@ -9,9 +10,8 @@ const RETRY_MS = 3000;
 
 /** @param {Picture} picture */
 function drawing({ size, territories, lanes }) {
-  const routes = lanes.flatMap(({ runs }) => runs.map((run) => `M${run.join(" ")}`));
   return svgShape("svg", { viewBox: `0 0 ${size.join(" ")}` }, [
-    svgShape("path", { class: "thumbnail-lanes", d: routes.join("") }),
+    svgShape("path", { class: "thumbnail-lanes", d: pathOf(lanes.flatMap(({ runs }) => runs)) }),
     ...territories.map(({ path, continent }) =>
       svgShape("path", { d: path, fill: continentFill(continent, false) }),
     ),
