@@ -7,8 +7,8 @@ from math import hypot
 
 import numpy as np
 
+from warlog.client.drawing.distances import Floats
 from warlog.client.drawing.picture import WATER, Cell
-from warlog.client.drawing.points import Floats
 
 OUTSIDE = -2
 _PADDING = 5  # cells beyond each edge, so that reading a cell's neighbours needs no bounds check

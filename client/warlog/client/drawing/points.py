@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from warlog.client.drawing.distances import Floats, distances_between
 from warlog.client.drawing.geography import geography_of
 from warlog.rules.board import Board
 
-Floats = NDArray[np.float64]
 Points = Floats  # one row of x and y for each territory
 Pairs = NDArray[np.intp]  # one row of two territories for each border
 
@@ -157,13 +157,6 @@ def _border_length_ratio(points: Points, pairs: Pairs) -> float:
     """Mean border length over mean distance between points. It is near 1 for random positions."""
     lengths = _lengths(*(points[pairs[:, 0]] - points[pairs[:, 1]]).T)
     return float(lengths.mean() / distances_between(points, points).mean())
-
-
-def distances_between(points: Points, others: Points) -> Floats:
-    """A row for each point, and a column for each of the others."""
-    (x, y), (other_x, other_y) = points.T, others.T
-    distances: Floats = np.sqrt((x[:, None] - other_x) ** 2 + (y[:, None] - other_y) ** 2)
-    return distances
 
 
 def _lengths(x: Floats, y: Floats) -> Floats:

@@ -7,9 +7,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from warlog.client.drawing.distances import distances_between
 from warlog.client.drawing.outlines.curves import rounded
 from warlog.client.drawing.outlines.shapes import Point
-from warlog.client.drawing.points import Points, distances_between
+from warlog.client.drawing.points import Points
 from warlog.client.drawing.shaped.lands import SPACING
 from warlog.maps.geometry.polygons import Lands, as_lands, without_islets
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from warlog.client.drawing.points import Floats, distances_between
+from warlog.client.drawing.distances import Floats, distances_between
 from warlog.maps.geometry.polygons import Lands, as_lands, label_point, largest_polygon
 
 _LEAST_GAP = 0.45  # between labels, as a share of the gap if they were spread evenly over the map

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from shapely.errors import GEOSException
 
-from warlog.client.drawing.points import Floats
+from warlog.client.drawing.distances import Floats
 from warlog.client.drawing.shaped.crowding import label_points, magnified, usual_gap
 from warlog.client.drawing.shaped.tangles import is_tangled
 from warlog.maps.geometry.polygons import (
