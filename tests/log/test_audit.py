@@ -226,12 +226,11 @@ def test_nothing_may_follow_the_end():
     assert failures(rechained([*records, records[-1]], honest().head.secret))["invariants"] == len(records)
 
 
-def test_another_rules_revision_is_not_checked_but_its_dice_are():
+def test_claiming_another_rules_revision_does_not_get_a_move_past_the_audit():
     result = audit(with_record(honest(), 20, rules=2))
-    assert [level.status for level in result.levels] == ["passed", "passed", "passed", "not checked"]
-    assert "revision 2" in result.levels[-1].sentence
-    assert result.ok
-    assert "as far as" in result.verdict
+    assert [level.status for level in result.levels] == ["passed", "passed", "passed", "failed"]
+    assert "revision 2" in result.verdict
+    assert (result.ok, result.first_bad_seq) == (False, 20)
 
 
 def test_a_forged_blitz_of_a_billion_armies_is_not_fought_again():

@@ -59,13 +59,8 @@ class Audit:
         if not self.ok:
             first = next(level for level in self.levels if level.seq == self.first_bad_seq)
             return f"The audit failed. {first.sentence}"
-        unchecked = [level.name for level in self.levels if level.status is Status.NOT_CHECKED]
-        if unchecked == ["receipts"]:
+        if any(level.name == "receipts" and level.status is Status.NOT_CHECKED for level in self.levels):
             return "The audit passed, but your receipts are damaged, so not all that you saw was compared."
-        if unchecked:
-            return (
-                "The audit passed as far as this version of warlog can check. Upgrade it to check the rest."
-            )
         return "The audit passed."
 
 
@@ -105,7 +100,6 @@ class _Walk:
         self.bad_draw: Fault | None = None
         self.bad_state: Fault | None = None
         self.bad_decision: Fault | None = None
-        self.other_rules: set[int] = set()
         self.handovers: list[str] = []
         self.secret = self._revealed_secret()
         for sealed in log.records:
@@ -129,9 +123,7 @@ class _Walk:
         if secret is not None:
             if not self.bad_draw and (reason := chance_fault(before, record, secret)):
                 self.bad_draw = Fault(record.seq, reason)
-            if record.rules != RULES_REVISION:
-                self.other_rules.add(record.rules)
-            elif not self.bad_decision and (reason := _decision_fault(before, record, secret)):
+            if not self.bad_decision and (reason := _decision_fault(before, record, secret)):
                 self.bad_decision = Fault(record.seq, reason)
         try:
             self.state = apply_stored(before, record.events)
@@ -150,13 +142,8 @@ class _Walk:
         return self._level("invariants", self.bad_state, obstacle, passed)
 
     def decisions(self) -> Level:
-        obstacle = self._obstacle()
-        if self.other_rules and not obstacle:
-            obstacle = (
-                f"It was played by rules revision {max(self.other_rules)}; this warlog has {RULES_REVISION}."
-            )
         passed = "Every command was legal and led to just what the log says."
-        return self._level("decisions", self.bad_decision, obstacle, passed)
+        return self._level("decisions", self.bad_decision, self._obstacle(), passed)
 
     def receipts(self, kept: Sequence[Receipts]) -> Level:
         if self.state is None or self.log.fault or self.bad_state:
@@ -218,6 +205,8 @@ class _RationedDice(CommittedDice):
 
 
 def _decision_fault(before: State | None, record: Record, secret: bytes) -> str | None:
+    if record.rules != RULES_REVISION:  # a forger could claim any revision, so this is no excuse
+        return f"it claims rules revision {record.rules}, and this warlog knows only {RULES_REVISION}"
     try:
         if (
             decide(before, record.seat, record.command, _RationedDice(before, record, secret))

@@ -12,7 +12,7 @@ from warlog.rules.state import State
 from warlog.rules.table_commands import PlayerCommand, run_table, speak_up
 from warlog.rules.vetting import vet
 
-# Stored in every record. Raise it whenever the same inputs would give other events.
+# Stored in every record. New rules go behind options, so that the same inputs keep giving the same events.
 RULES_REVISION = 1
 
 
