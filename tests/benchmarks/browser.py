@@ -1,6 +1,5 @@
 """What a phone fetches, and how soon it answers a tap with its CPU slowed four times."""
 
-import shutil
 from base64 import b64decode
 from statistics import median
 
@@ -10,7 +9,7 @@ from playwright.async_api import async_playwright
 from tests.client.drawing.boards import lattice
 from tests.client.scenes import scene
 from tests.server.live import eventually
-from tests.web.conftest import FLAGS, SCREENS
+from tests.web.conftest import FLAGS, SCREENS, find_chromium
 from tests.web.fingers import button, land, press, sees, sit_down
 from tests.web.tabs import web_server
 from warlog.maps import classic
@@ -103,7 +102,7 @@ async def _moves(server, browser, board):
 
 
 async def measure(folder):
-    if not (chromium := shutil.which("chromium")):
+    if not (chromium := find_chromium()):
         return {"browser": "not measured: it needs Chromium on the PATH"}
     flags = [flag for flag in FLAGS if "remote-debugging" not in flag]
     figures = {}

@@ -5,7 +5,6 @@ Terminals are compared with unencrypted ones on loopback, and pages with a serve
 
 import asyncio
 import json
-import shutil
 import tempfile
 from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
@@ -20,7 +19,7 @@ from tests.benchmarks.servers import Gauges, WarlogServer
 from tests.server.live import eventually
 from tests.server.visitors import trusting
 from tests.server.wire import Wire
-from tests.web.conftest import FLAGS
+from tests.web.conftest import FLAGS, find_chromium
 from tests.web.stage import STATIC
 from tests.web.tabs import open_tab
 from warlog.client.net.address import Address
@@ -123,7 +122,7 @@ async def pages(folder, spectators, stints=7, moves=4):
 
 async def on_a_phone():
     """Chromium with its processor slowed four times."""
-    if not (chromium := shutil.which("chromium")):
+    if not (chromium := find_chromium()):
         return "not measured: it needs Chromium on the PATH"
     async with async_playwright() as playwright:
         page = await (await playwright.chromium.launch(executable_path=chromium, args=FLAGS)).new_page()

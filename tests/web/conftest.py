@@ -57,9 +57,13 @@ SEEDED_RANDOM = """crypto.getRandomValues = (bytes) => {
 }"""
 
 
+def find_chromium():
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+
+
 @pytest.fixture(scope="session")
 def chromium():
-    found = next(filter(None, map(shutil.which, _PROGRAMS)), None)
+    found = find_chromium()
     if sys.platform == "win32" or not found:
         pytest.skip("needs Chromium on the PATH, on Linux or macOS")
     return found
