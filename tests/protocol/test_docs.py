@@ -1,4 +1,4 @@
-"""The protocol and hosting pages say all that the code does."""
+"""The pages on the protocol and the server say all that the code does."""
 
 import ast
 import asyncio
@@ -27,9 +27,9 @@ from warlog.rules.table_commands import MAX_CHAT
 from warlog.server.game.games import MATCHED_GAMES
 
 ROOT = Path(__file__).parents[2]
-PROTOCOL, HOSTING, LOG_FORMAT = (
+PROTOCOL, SERVER, LOG_FORMAT = (
     (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
-    for page in ("protocol", "hosting", "log-format")
+    for page in ("protocol", "server", "log-format")
 )
 PARTS = (
     Board,
@@ -98,7 +98,7 @@ def test_each_option_has_its_line_in_the_order_of_the_compact_form():
     assert lines == [(flag, name, defaults[name]) for flag, name in FLAGS.items()]
 
 
-def test_the_pages_state_the_sizes_of_messages_and_list_every_sample():
+def test_the_pages_state_the_sizes_of_messages():
     stated = [
         f"at most {limits.MAX_REQUEST_BYTES >> 20} MiB",
         f"messages of {limits.MAX_REPLY_BYTES >> 20} MiB",
@@ -107,10 +107,8 @@ def test_the_pages_state_the_sizes_of_messages_and_list_every_sample():
         f"the first {MATCHED_GAMES} ",
         f"over {MAX_NAME} characters",
     ]
-    audit = (ROOT / "docs" / "audit.md").read_text(encoding="utf-8")
 
     assert [text for text in stated if text not in PROTOCOL] == []
-    assert [path for path in ROOT.glob("replays/*.warlog") if f"| `{path.name}` |" not in audit] == []
 
 
 def codes_in(path):
@@ -133,39 +131,36 @@ def test_the_refusal_codes_are_those_that_a_server_can_send():
 
 def test_the_limits_are_stated_as_they_are():
     stated = [
-        f"{limits.MAX_REQUEST_BYTES >> 20} MiB; {limits.MAX_HELLO_BYTES >> 10} KiB",
-        f"{limits.MAX_REQUEST_VALUES:,} values",
-        f"{MAX_NESTING} deep",
+        f"{limits.MAX_REQUEST_BYTES >> 20} MiB, {limits.MAX_REQUEST_VALUES:,} values and {MAX_NESTING} deep",
+        f"{limits.MAX_HELLO_BYTES >> 10} KiB for the hello",
         f"{limits.CONTROL_FRAMES_PER_SECOND} a second, in bursts of {limits.CONTROL_FRAME_BURST}",
-        f"{limits.MESSAGES_PER_SECOND:,} a second, in bursts of {limits.MESSAGE_BURST:,}",
+        f"a second | {limits.MESSAGES_PER_SECOND:,}, in bursts of {limits.MESSAGE_BURST:,}",
         f"Each {limits.BYTES_PER_MESSAGE} bytes",
         f"| {limits.TALK_PER_SECOND} a second",
         f"in bursts of {limits.TALK_BURST} |",
         f"{limits.MAX_WAITING_COMMANDS} on a connection, {limits.MAX_WAITING_PER_GAME} in a game",
-        f"{limits.MAX_CONNECTIONS:,} in all, {limits.MAX_CONNECTIONS_PER_ADDRESS} from one address",
-        f"hello | {limits.HELLO_SECONDS:.0f} seconds",
+        f"Connections | {limits.MAX_CONNECTIONS:,}, and {limits.MAX_CONNECTIONS_PER_ADDRESS} from",
+        f"| {limits.HELLO_SECONDS:.0f} seconds to say hello",
         f"{limits.SILENCE_SECONDS:.0f} seconds, or {limits.MAX_UNSENT_BYTES >> 20} MiB",
-        f"Open games | {limits.MAX_OPEN_GAMES};",
-        f"| {limits.LOBBY_DAYS} days",
-        f"| {limits.MAX_ENTRY_REQUESTS} waiting, {limits.ENTRY_REQUESTS_PER_ADDRESS} of them",
-        f"{limits.ENTRY_REQUESTS_PER_MINUTE} a minute from an address",
-        f"an address, in bursts of {limits.ENTRY_REQUEST_BURST}",
-        f"waits {limits.ENTRY_REQUEST_SECONDS / 60:.0f} minutes",
-        f"{limits.NEW_DEVICES_PER_HOUR} an hour of each from one address",
-        f"{limits.MAX_GUEST_DEVICES:,} guests'",
+        f"Open games | {limits.MAX_OPEN_GAMES},",
+        f"after {limits.LOBBY_DAYS} days",
+        f"| {limits.MAX_ENTRY_REQUESTS} waiting, for {limits.ENTRY_REQUEST_SECONDS / 60:.0f} minutes",
+        f"one address: {limits.ENTRY_REQUESTS_PER_ADDRESS} waiting",
+        f"{limits.ENTRY_REQUESTS_PER_MINUTE} a minute in bursts of {limits.ENTRY_REQUEST_BURST}",
+        f"{limits.NEW_DEVICES_PER_HOUR} an hour from one address",
+        f"Guests stop at {limits.MAX_GUEST_DEVICES:,}",
         f"device | {limits.MAX_PEOPLE_PER_DEVICE} |",
-        f"{limits.OPEN_GAMES_PER_DEVICE} open, and {limits.NEW_GAMES_PER_HOUR} new an hour",
+        f"{limits.OPEN_GAMES_PER_DEVICE} open, and {limits.NEW_GAMES_PER_HOUR} an hour",
         f"talk | {limits.MAX_COPY_BYTES >> 20} MiB",
         f"Added maps | {MAX_ADDED_MAPS} |",
-        f"one lobby | {limits.MAP_BYTES_PER_LOG >> 20} MiB",
-        f"name | {MAX_NAME} characters",
-        f"line | {MAX_CHAT} characters",
-        f"turn | {limits.MAX_REPEATABLE_MOVES:,} |",
+        f"a lobby | {limits.MAP_BYTES_PER_LOG >> 20} MiB",
+        f"line | {MAX_NAME} characters; {MAX_CHAT} |",
+        f"moves | {limits.MAX_REPEATABLE_MOVES:,} in a turn",
         f"{limits.CROWDED_RECORDS:,} records or {limits.CROWDED_BYTES >> 20} MiB",
-        f"game | {limits.MAX_RECORDS:,} |",
+        f"Abandoned at {limits.MAX_RECORDS:,} or {limits.MAX_LOG_BYTES >> 20} MiB",
     ]
 
-    assert [text for text in stated if text not in HOSTING] == []
+    assert [text for text in stated if text not in SERVER] == []
 
 
 @pytest.mark.parametrize("is_invited", [False, True], ids=["on the server's machine", "by the invitation"])

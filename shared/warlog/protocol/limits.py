@@ -1,4 +1,4 @@
-"""Numbers that both ends agree on. docs/hosting.md explains them to users."""
+"""Numbers that both ends agree on. docs/server.md explains them to users."""
 
 PROTOCOL_VERSION = 3
 DEFAULT_PORT = 7475
