@@ -57,7 +57,7 @@ def steps():
 def measure(chosen):
     import structlog
 
-    from warlog.server.transport.sockets import allow_open_files
+    from warlog.server.transport.open_files import allow_open_files
 
     allow_open_files(5_000)
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())  # standard output is for the figures

@@ -7,7 +7,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 from tests.e2e.machines import PATIENCE
-from warlog.cli.options import TableOptions
+from warlog.cli.game_options import TableOptions
 from warlog.client.data.folder import Home
 from warlog.local.launcher import LocalLauncher
 from warlog.local.options import ServerOptions

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from warlog.bots.arena import MAX_JOBS, cores
 from warlog.bots.worker import Contest
-from warlog.cli.options import ArenaOptions, AsJson, DataFolder, MaybeWhole, Whole, check_playable
+from warlog.cli.game_options import ArenaOptions, check_playable
+from warlog.cli.options import AsJson, DataFolder, MaybeWhole, Whole
 from warlog.client.console.arena import run_arena
 from warlog.client.data.folder import Home
 from warlog.rules.errors import InputError, Refusal

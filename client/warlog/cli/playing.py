@@ -8,6 +8,7 @@ from attrs import evolve as replace
 from cyclopts import Parameter
 
 from warlog.bots.seated import load
+from warlog.cli.game_options import TableOptions, with_flags
 from warlog.cli.imports import importing
 from warlog.cli.options import (
     AsJsonLines,
@@ -21,14 +22,12 @@ from warlog.cli.options import (
     Password,
     Plain,
     ServerFlags,
-    TableOptions,
     Web,
     Which,
     Whole,
     checked_name,
     record_number,
     uses_screen,
-    with_flags,
 )
 from warlog.cli.running import run_to_end, run_until_stopped
 from warlog.client.console.asking import LineDialogue

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from warlog.cli.game_options import TableOptions
 from warlog.cli.options import (
     BotSeats,
     DataFolder,
     Level,
     Password,
     ServerFlags,
-    TableOptions,
     Where,
     Which,
     Whole,

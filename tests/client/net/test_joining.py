@@ -181,7 +181,7 @@ async def test_a_mac_that_may_not_use_the_network_does_not_blame_the_host(monkey
     def dial():
         raise OSError(errno.EHOSTUNREACH, "No route to host")
 
-    monkeypatch.setattr("warlog.client.net.link.sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr("warlog.client.net.diagnosis.sys", SimpleNamespace(platform=platform))
     with pytest.raises(Unreachable, match=cause):
         await Link(Address("127.0.0.1", 1), dial=dial).__aenter__()
 

@@ -1,24 +1,22 @@
 """Keeps a `Session` connected, and lets async code wait on it."""
 
 import asyncio
-import errno
 import secrets
-import socket
 import ssl
-import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from types import UnionType
 from typing import Self, TypeVar, cast
 
-from websockets.exceptions import ConnectionClosed, InvalidHandshake, WebSocketException
+from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.frames import CloseCode
 
 from warlog.client.net.address import Address
+from warlog.client.net.diagnosis import why_unreachable
 from warlog.client.net.session import Credentials, Interrupted, Session
 from warlog.client.net.tasks import cancel_and_wait
-from warlog.client.net.tls import OtherServer, is_unknown_name, open_socket
+from warlog.client.net.tls import OtherServer, open_socket
 from warlog.log.codec import pack
 from warlog.protocol import messages as m
 from warlog.protocol.limits import MAX_REQUEST_BYTES, PROTOCOL_VERSION
@@ -222,42 +220,13 @@ class Link:
         elif self._stuck_at[-MAX_DROPS - 1 :] == [len(self.session.records)] * (MAX_DROPS + 1):
             self.failure = Unreachable(f"{self.address} cannot send this game. {_cause(error)}")
         elif time.monotonic() >= self._give_up_at:
-            self.failure = Unreachable(self._explain(error))
+            self.failure = Unreachable(why_unreachable(self.address, error))
         elif isinstance(error, Interrupted):
             self.problem = str(error)
         elif isinstance(error, ssl.SSLCertVerificationError | OtherServer):
-            self.problem = self._explain(error)
+            self.problem = why_unreachable(self.address, error)
         else:
             self.problem = self.problem or "The connection was lost."
-
-    def _explain(self, error: Exception) -> str:
-        if isinstance(error, Interrupted):
-            return f"{self.address}: {error}"
-        if isinstance(error, socket.gaierror):
-            return f"No machine is called {self.address.host}. Check the address on the host's screen."
-        if isinstance(error, ssl.SSLCertVerificationError):
-            return (
-                f"The certificate of {self.address} is not trusted: {error.verify_message.rstrip('.')}. "
-                "Use the name that it was made for. If the host made it, set SSL_CERT_FILE to a copy of it."
-            )
-        if isinstance(error, OtherServer):
-            return f"Another server answers at {self.address} now."
-        if is_unknown_name(error) and self.address.tls:
-            return f"{self.address} has no certificate for that name. Leave out wss:// or https://."
-        if isinstance(error, InvalidHandshake | ConnectionClosed | ConnectionResetError | ssl.SSLError):
-            return (
-                f"Something answers at {self.address}, but not as a warlog server of this release. "
-                "If it is warlog 1.1 or older, its host must upgrade. "
-                "Otherwise check the port, or write wss:// for a server behind a proxy."
-            )
-        if sys.platform == "darwin" and getattr(error, "errno", None) == errno.EHOSTUNREACH:
-            return (
-                f"This Mac cannot reach {self.address}. Check the address, and that your terminal is allowed "
-                "under System Settings > Privacy & Security > Local Network."
-            )
-        return (
-            f"No server answers at {self.address}. Check the address, and that the host's firewall allows it."
-        )
 
     @asynccontextmanager
     async def _connect(self) -> AsyncIterator[Socket[bytes]]:

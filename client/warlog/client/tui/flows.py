@@ -29,12 +29,13 @@ from warlog.client.presentation.text.narration import seat_kept_text
 from warlog.client.tui.asking import ScreenDialogue
 from warlog.client.tui.finding import Finder
 from warlog.client.tui.screens.base import AppState
-from warlog.client.tui.screens.boards import LiveScreen, ReplayScreen
 from warlog.client.tui.screens.dialogs import Ask, Choose, Confirm, Dialog, Fill, Notice, Reader
 from warlog.client.tui.screens.key_routing import KeyRoutingApp
+from warlog.client.tui.screens.live import LiveScreen
 from warlog.client.tui.screens.lobby import LobbyScreen
 from warlog.client.tui.screens.maps import ask_map
 from warlog.client.tui.screens.menu import Backdrop, MainMenu
+from warlog.client.tui.screens.replay import ReplayScreen
 from warlog.log.chain import Log
 from warlog.log.timeline import Folding, History, playable
 from warlog.maps import classic

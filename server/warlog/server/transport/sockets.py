@@ -4,7 +4,6 @@ import asyncio
 import errno
 import os
 import socket
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address
@@ -19,6 +18,7 @@ from warlog.rules.errors import InputError, WarlogError
 from warlog.server.sessions.guards import ConnectionLimits
 from warlog.server.transport.client_hello import ServerTls, TlsContexts, read_first
 from warlog.server.transport.connection import Connection, Flusher, HangUps
+from warlog.server.transport.open_files import allow_open_files, grow_file_table
 from warlog.server.transport.router import Router
 
 # Sockets past the hub's limits live just long enough to be told why. Past this margin, not even that.
@@ -139,7 +139,7 @@ def _is_local(peer: str, own_end: str) -> bool:
 @asynccontextmanager
 async def listen(listener: socket.socket, router: Router, tls: TlsContexts) -> AsyncIterator[None]:
     allow_open_files(_MOST_FILES)
-    growing = asyncio.create_task(asyncio.to_thread(_grow_file_table, listener.fileno()))
+    growing = asyncio.create_task(asyncio.to_thread(grow_file_table, listener.fileno(), _MOST_FILES))
     port = Port(router, tls)
     accepting = asyncio.create_task(port.accept(listener))
     try:
@@ -153,23 +153,3 @@ async def cancel(*tasks: asyncio.Task[None]) -> None:
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
-
-
-def _grow_file_table(file: int) -> None:
-    """Linux doubles it when it is full, which would stop the event loop for some 15 ms each time."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with suppress(OSError):
-            os.close(fcntl.fcntl(file, fcntl.F_DUPFD_CLOEXEC, _MOST_FILES - 1))
-
-
-def allow_open_files(wanted: int) -> None:
-    """A process starts with room for 1,024 on Linux and 256 on macOS. Windows has no such limit."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < wanted:
-            with suppress(OSError, ValueError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard))

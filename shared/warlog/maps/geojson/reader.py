@@ -14,7 +14,8 @@ from warlog.maps.draft import Draft, DraftTerritory, PropertyKeys, quoted
 from warlog.maps.geojson import continents
 from warlog.maps.geojson.borders import facing_borders, land_borders, sea_lanes
 from warlog.maps.geojson.features import Region, read_regions
-from warlog.maps.geojson.projection import gathered, projected
+from warlog.maps.geojson.flattening import flattened
+from warlog.maps.geojson.outliers import gathered
 from warlog.maps.geojson.properties import find_key, likeliest_name_key
 from warlog.maps.geometry.polygons import (
     Lands,
@@ -56,7 +57,7 @@ def _add_regions(draft: Draft, regions: list[Region], keys: PropertyKeys) -> Non
     names = _names(draft, regions, keys.name)
     if len(set(names)) > MAX_TERRITORIES:
         raise draft.too_many_regions(len(regions))
-    lands = _with_islands_joined(projected(as_lands(region.land for region in regions)), names)
+    lands = _with_islands_joined(flattened(as_lands(region.land for region in regions)), names)
     kept = np.flatnonzero(~shapely.is_empty(lands))
     islands = dict.fromkeys(name for name, land in zip(names, lands, strict=True) if land.is_empty)
     draft.note("Given the islands of the same name", list(islands))

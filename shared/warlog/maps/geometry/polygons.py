@@ -35,6 +35,11 @@ def largest_polygon(geometry: BaseGeometry) -> Polygon:
     return max(polygons_in(geometry), key=lambda polygon: polygon.area, default=Polygon())
 
 
+def main_hulls(lands: Lands) -> Lands:
+    """The convex hull of each land's largest part."""
+    return shapely.convex_hull(as_lands(map(largest_polygon, lands)))
+
+
 def without_islets(land: BaseGeometry, times_smaller: int) -> MultiPolygon:
     """An islet is a part that is more than so many times smaller than the largest."""
     least = largest_polygon(land).area / times_smaller

@@ -16,12 +16,13 @@ from warlog.client.presentation.core.hand import CardChoice
 from warlog.client.presentation.core.results import Results
 from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import GameView
+from warlog.client.presentation.replay.playback import Playback
 from warlog.client.presentation.replay.replay import ReplayPresenter
 from warlog.client.presentation.replay.reviewing import OnProgress, progress_text, story_of
 from warlog.client.presentation.text.story import Story
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.tui.board.view import BoardView
-from warlog.client.tui.panels import feed
+from warlog.client.tui.panels import feed, timeline
 from warlog.client.tui.panels.arrange import ExtraPanel, arrange, dock_rows
 from warlog.client.tui.screens import pages
 from warlog.client.tui.screens.base import AppState
@@ -269,3 +270,11 @@ class TableScreen(PresentedScreen[P], Generic[P]):
             self.presenter.work.in_order(partial(self._find, text))
         elif text.strip(": "):
             self.presenter.take_line(text, begun)
+
+
+def timeline_panel(view: TerminalView, playback: Playback) -> ExtraPanel:
+    return ExtraPanel(
+        partial(timeline.panel, view, playback.win_chances, list(playback.moments.values())),
+        partial(timeline.line, view, playback.win_chances),
+        shares_line=False,
+    )
