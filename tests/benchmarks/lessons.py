@@ -16,9 +16,9 @@ from warlog.bots import Bot, View
 from warlog.bots.match import derive_seed
 from warlog.bots.roster import builtin
 from warlog.projections.review import closer_look
+from warlog.projections.review.choice_points import CLOSER_PLAYOUTS
 from warlog.projections.review.findings import Verdict
 from warlog.projections.review.judge import judge
-from warlog.projections.review.moments import CLOSER_PLAYOUTS
 from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, TradeStep
 from warlog.projections.review.turns import turns_of
 from warlog.rules import commands as c

@@ -12,7 +12,7 @@ from attrs import evolve as replace
 
 from tests.training.games import EASY, HARD, NORMAL, any_table, games
 from warlog.evaluation.chances.features import Features
-from warlog.evaluation.chances.last_round import FITTED, Constants, last_round_chances, race_for_land
+from warlog.evaluation.chances.last_round import FITTED, RaceConstants, last_round_chances, race_for_land
 from warlog.evaluation.chances.model import WEIGHTS, read_weights, weigh
 from warlog.evaluation.simulator import Simulator
 
@@ -46,7 +46,7 @@ def fit(found):
     """One constant at a time, in ever smaller steps."""
     best, loss = FITTED, log_loss(found, FITTED)
     for factor in np.repeat([1.6, 1.3, 1.15, 1.05], 4):
-        for name in Constants._fields:
+        for name in RaceConstants._fields:
             for scale in (factor, 1 / factor):
                 tried = best._replace(**{name: round(float(getattr(best, name) * scale), 3)})
                 best, loss = min((best, loss), (tried, log_loss(found, tried)), key=lambda pair: pair[1])

@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from warlog.bots.arena import MAX_JOBS, cores
-from warlog.bots.worker import Contest
+from warlog.bots.arena_game import Contest
 from warlog.cli.game_options import ArenaOptions, check_playable
 from warlog.cli.options import AsJson, DataFolder, MaybeWhole, Whole
 from warlog.client.console.arena import run_arena

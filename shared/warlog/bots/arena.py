@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, wait
 from functools import partial
 from math import sqrt
 
-from warlog.bots.worker import Contest, Disqualified, GameResult, Running, Task, play
+from warlog.bots.arena_game import ArenaResult, Contest, Disqualified, GameTask, Running, play
 from warlog.rules.errors import InputError, WarlogError
 from warlog.workers.every_core import usable_cores
 from warlog.workers.pickled import PickledOnce
@@ -30,9 +30,9 @@ def interval(wins: int, games: int) -> tuple[float, float]:
     return centre - spread if wins else 0.0, centre + spread if wins < games else 1.0
 
 
-def play_games(contest: Contest, games: int, jobs: int, move_seconds: float) -> Iterator[GameResult]:
-    """Report each game as it ends, in no fixed order."""
-    tasks, shared = map(Task, range(games)), PickledOnce(contest)
+def play_games(contest: Contest, games: int, jobs: int, move_seconds: float) -> Iterator[ArenaResult]:
+    """Yields each game's result as it ends, in no fixed order."""
+    tasks, shared = map(GameTask, range(games)), PickledOnce(contest)
     runners: list[_Runner] = []
     try:
         for _ in range(min(jobs, games)):
@@ -40,13 +40,13 @@ def play_games(contest: Contest, games: int, jobs: int, move_seconds: float) -> 
         while runners:
             wait([runner.result for runner in runners], _POLL_SECONDS, FIRST_COMPLETED)
             for runner in list(runners):
-                if report := runner.poll():
+                if result := runner.poll():
                     if task := next(tasks, None):
                         runner.give(task)
                     else:
                         runners.remove(runner)
                         runner.stop()
-                    yield report
+                    yield result
     finally:
         for runner in runners:
             runner.stop()
@@ -55,17 +55,17 @@ def play_games(contest: Contest, games: int, jobs: int, move_seconds: float) -> 
 class _Runner:
     """Plays one game at a time in a worker. If a bot hangs or ends that process, another takes its place."""
 
-    def __init__(self, contest: PickledOnce[Contest], task: Task, move_seconds: float) -> None:
+    def __init__(self, contest: PickledOnce[Contest], task: GameTask, move_seconds: float) -> None:
         self._contest, self._move_seconds = contest, move_seconds
         self._worker = Worker(in_background=False)
         self.give(task)
 
-    def give(self, task: Task) -> None:
+    def give(self, task: GameTask) -> None:
         self._task = task
         self._note(None)
         self.result = self._worker.submit(partial(play, self._contest, task), self._note)
 
-    def poll(self) -> GameResult | None:
+    def poll(self) -> ArenaResult | None:
         if self.result.done():
             try:
                 return self.result.result()
@@ -93,4 +93,4 @@ class _Runner:
         if running.is_loading:
             raise InputError(f"While it was loading, {self._contest.value.bots[running.bot]} {reason}.")
         disqualified = (*self._task.disqualified, Disqualified(running.bot, running.round, reason))
-        self.give(Task(self._task.game, disqualified))
+        self.give(GameTask(self._task.game, disqualified))

@@ -97,11 +97,13 @@ def _refuse_keys(source: str, keys: PropertyKeys) -> None:
 def _without_outdated_drawing(loaded: LoadedMap) -> LoadedMap:
     """An edited copy of the classic map may no longer be what the classic drawing shows."""
     board = loaded.board
-    if not board.drawing or (board.drawing == classic().drawing and _shape(board) == _shape(classic())):
+    if not board.drawing or (
+        board.drawing == classic().drawing and _names_and_borders(board) == _names_and_borders(classic())
+    ):
         return loaded
     note = "The drawing that it names does not show this map, so the picture is grown from the coordinates."
     return replace(loaded, board=replace(board, drawing=""), notes=(*loaded.notes, note))
 
 
-def _shape(board: Board) -> list[tuple[str, str, int, tuple[int, ...]]]:
+def _names_and_borders(board: Board) -> list[tuple[str, str, int, tuple[int, ...]]]:
     return [(t.name, t.code, t.continent, t.neighbours) for t in board.territories]

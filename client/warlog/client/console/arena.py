@@ -7,7 +7,7 @@ from rich import progress
 from rich.table import Table
 
 from warlog.bots.arena import interval, play_games
-from warlog.bots.worker import Contest, GameResult
+from warlog.bots.arena_game import ArenaResult, Contest
 from warlog.client.console.printing import print_json, text_console
 from warlog.client.plain.streams import is_terminal
 from warlog.rules.errors import InputError
@@ -24,58 +24,58 @@ def run_arena(contest: Contest, games: int, jobs: int, move_seconds: float, as_j
             raise InputError(
                 f"Games cannot be saved in {folder}: {error.strerror}. Give a folder."
             ) from error
-    reports = _play(contest, games, jobs, move_seconds)
-    (_print_json if as_json else _print_table)(contest, reports)
+    results = _play(contest, games, jobs, move_seconds)
+    (_print_json if as_json else _print_table)(contest, results)
 
 
-def _play(contest: Contest, games: int, jobs: int, move_seconds: float) -> list[GameResult]:
+def _play(contest: Contest, games: int, jobs: int, move_seconds: float) -> list[ArenaResult]:
     console = text_console(stderr=True)
     console.soft_wrap = True
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), "games", progress.TimeRemainingColumn()
-    reports, forfeits = [], Counter[int]()
+    results, forfeits = [], Counter[int]()
     with progress.Progress(
         *columns, console=console, transient=True, disable=not is_terminal(sys.stderr)
     ) as bar:
-        for report in bar.track(play_games(contest, games, jobs, move_seconds), total=games):
-            reports.append(report)
-            for forfeit in report.forfeits:
+        for result in bar.track(play_games(contest, games, jobs, move_seconds), total=games):
+            results.append(result)
+            for forfeit in result.forfeits:
                 forfeits[forfeit.bot] += 1
                 name = clean(contest.bots[forfeit.bot])
                 if forfeits[forfeit.bot] <= FORFEITS_SHOWN:
                     when = f"round {forfeit.round}" if forfeit.round else "setup"
-                    console.print(f"{name} forfeits game {report.game + 1} in {when}: it {forfeit.reason}.")
+                    console.print(f"{name} forfeits game {result.game + 1} in {when}: it {forfeit.reason}.")
                 elif forfeits[forfeit.bot] == FORFEITS_SHOWN + 1:
                     console.print(f"Further forfeits by {name} are only counted.")
-    return reports
+    return results
 
 
-def _tally(contest: Contest, reports: list[GameResult]) -> tuple[list[int], list[int]]:
+def _tally(contest: Contest, results: list[ArenaResult]) -> tuple[list[int], list[int]]:
     """Wins and forfeits, in the order of the arguments."""
-    wins = Counter(winner for report in reports for winner in report.winners)
-    forfeits = Counter(forfeit.bot for report in reports for forfeit in report.forfeits)
+    wins = Counter(winner for result in results for winner in result.winners)
+    forfeits = Counter(forfeit.bot for result in results for forfeit in result.forfeits)
     bots = range(len(contest.bots))
     return [wins[bot] for bot in bots], [forfeits[bot] for bot in bots]
 
 
-def _unfinished(reports: list[GameResult]) -> int:
-    return sum(not report.winners for report in reports)
+def _unfinished(results: list[ArenaResult]) -> int:
+    return sum(not result.winners for result in results)
 
 
-def _print_json(contest: Contest, reports: list[GameResult]) -> None:
-    wins, forfeits = _tally(contest, reports)
+def _print_json(contest: Contest, results: list[ArenaResult]) -> None:
+    wins, forfeits = _tally(contest, results)
     document = {
-        "games": len(reports),
+        "games": len(results),
         "wins": wins,
-        "unfinished": _unfinished(reports),
+        "unfinished": _unfinished(results),
         "forfeits": forfeits,
-        "intervals": [[round(end, 4) for end in interval(won, len(reports))] for won in wins],
+        "intervals": [[round(end, 4) for end in interval(won, len(results))] for won in wins],
         "seed": contest.seed,
     }
     print_json(document)
 
 
-def _print_table(contest: Contest, reports: list[GameResult]) -> None:
-    games, (wins, forfeits) = len(reports), _tally(contest, reports)
+def _print_table(contest: Contest, results: list[ArenaResult]) -> None:
+    games, (wins, forfeits) = len(results), _tally(contest, results)
     table = Table(box=None, pad_edge=False, padding=(0, 1, 0, 2))
     table.add_column("Bot", overflow="fold")
     for heading in ("Wins", "Share", "95% interval", *(["Forfeits"] if any(forfeits) else [])):
@@ -89,9 +89,9 @@ def _print_table(contest: Contest, reports: list[GameResult]) -> None:
     console = text_console()
     console.print(table, "")
     sides = contest.settings.teams or len(wins)
-    rounds = sum(report.rounds for report in reports) / games
+    rounds = sum(result.rounds for result in results) / games
     console.print(
-        f"{count(games, 'game')} on {contest.board.name}, {_unfinished(reports):,} unfinished, "
+        f"{count(games, 'game')} on {contest.board.name}, {_unfinished(results):,} unfinished, "
         f"{rounds:.1f} rounds on average.\n"
         f"An even share is {1 / sides:.1%}. --seed {contest.seed} plays these games again."
     )

@@ -19,7 +19,7 @@ _PAGE_ENDINGS = {".html", ".htm"}
 # Any other ending gets a replay file. These get a warning too, since they suggest another format.
 _MISLEADING_ENDINGS = {".csv", ".tsv", ".txt", ".md", ".xml", ".yaml", ".yml", ".toml", ".xlsx", ".pdf"}
 _MISLEADING_ENDINGS |= {".png", ".jpg", ".svg", ".gif", ".mp4", ".zip", ".gz"}
-_PAGE = "For a page without that talk, give only -o FILE.html."
+_PAGE_ADVICE = "For a page without that talk, give only -o FILE.html."
 
 
 async def export_from(
@@ -33,7 +33,7 @@ async def export_from(
             if refusal.code != "private_log":
                 raise
             raise WarlogError(
-                f"Game {game.game} has private talk, which goes only to those who were there. {_PAGE}"
+                f"Game {game.game} has private talk, which goes only to those who were there. {_PAGE_ADVICE}"
             ) from None
     export_log(log, output, endpoint.home.cache, whispers=whispers)
 
@@ -47,7 +47,9 @@ def export_log(
     if log.fault or not log.finished:
         raise WarlogError(f"That game is damaged at record {len(log.records)}. `warlog audit` says how.")
     if _keeps_talk(output, whispers) and is_copy_without_talk(log):
-        raise WarlogError(f"That is a copy without the private talk, and not the game's true log. {_PAGE}")
+        raise WarlogError(
+            f"That is a copy without the private talk, and not the game's true log. {_PAGE_ADVICE}"
+        )
     if output is None:
         _warn_of_talk(log)  # first, since the reader may leave before the end
         for sealed in log.records:
@@ -71,7 +73,8 @@ def _keeps_talk(output: Path | None, whispers: bool) -> bool:
 
 def _warn_of_talk(log: Log) -> None:
     if holds_private_talk(log):
-        warn(f"This log holds private talk: anyone who gets it can read the whispers and team chat. {_PAGE}")
+        risk = "anyone who gets it can read the whispers and team chat"
+        warn(f"This log holds private talk: {risk}. {_PAGE_ADVICE}")
 
 
 def _write(log: Log, output: Path, cache_folder: Path, whispers: bool) -> None:

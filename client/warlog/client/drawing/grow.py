@@ -13,7 +13,7 @@ from warlog.client.drawing.captions import keep_water_for_captions, place_captio
 from warlog.client.drawing.coast import coast_pixels
 from warlog.client.drawing.geography import geography_of
 from warlog.client.drawing.labels import SMALLEST_LABEL, place_labels, place_portals, portal_names, short_code
-from warlog.client.drawing.lanes import Route, find_route, shortened, wraparound_route
+from warlog.client.drawing.lanes import LanePath, find_route, shortened, wraparound_route
 from warlog.client.drawing.names import text_width
 from warlog.client.drawing.picture import Cell, Label, Lane, Picture, Portal
 from warlog.client.drawing.points import border_pairs, directed_borders, spread, starting_points
@@ -55,7 +55,7 @@ class MapGrower:
             may_touch[a].add(b)
             may_touch[b].add(a)
         self.canvas = Canvas(width, height, may_touch)
-        self.routes: dict[Border, Route] = {}
+        self.routes: dict[Border, LanePath] = {}
         self.failures = Counter[int]()
         self.lakes: dict[int, range] = {}  # by continent, the water kept for its caption
 

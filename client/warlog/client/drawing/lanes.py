@@ -5,7 +5,7 @@ from heapq import heapify, heappop, heappush
 from warlog.client.drawing.canvas import OUTSIDE, Canvas
 from warlog.client.drawing.picture import WATER
 
-Route = list[int]  # places on the canvas, from land to land
+LanePath = list[int]  # places on the canvas, from land to land
 
 _TURN_COST = 3
 _COAST_COST = 2  # a lane along a coast looks as if it ended there
@@ -13,7 +13,7 @@ _BORDER_COST = 3  # a lane that ends beside a border looks as if it reached both
 _STEPS_PER_BUDGET = 12  # steps of search for each unit of the budget
 
 
-def find_route(canvas: Canvas, start: int, end: int, budget: float) -> Route | None:
+def find_route(canvas: Canvas, start: int, end: int, budget: float) -> LanePath | None:
     """A cheap way by A*, where a column costs 1 and a row 2."""
     if len(canvas.lands[start]) > len(canvas.lands[end]):
         route = find_route(canvas, end, start, budget)
@@ -64,10 +64,10 @@ def find_route(canvas: Canvas, start: int, end: int, budget: float) -> Route | N
     return None
 
 
-def wraparound_route(canvas: Canvas, start: int, end: int, longest: float) -> Route | None:
+def wraparound_route(canvas: Canvas, start: int, end: int, longest: float) -> LanePath | None:
     """A straight lane that leaves by one side of the map and comes back by the other."""
 
-    def to_edge(territory: int, step: int) -> dict[int, Route]:
+    def to_edge(territory: int, step: int) -> dict[int, LanePath]:
         found = {}
         for place in sorted(canvas.lands[territory]):
             route = [place]
@@ -84,7 +84,7 @@ def wraparound_route(canvas: Canvas, start: int, end: int, longest: float) -> Ro
     return min(routes, key=len, default=None)
 
 
-def shortened(canvas: Canvas, route: Route) -> Route:
+def shortened(canvas: Canvas, route: LanePath) -> LanePath:
     """What is left of a route once the land at its ends has grown along it."""
     owners = [canvas.owners[place] for place in route]
     last = max(index for index, owner in enumerate(owners) if owner == owners[0])

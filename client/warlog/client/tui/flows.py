@@ -104,7 +104,7 @@ class Flows:
                 if joined.link.is_over:
                     await asyncio.wait([joined.verdict], timeout=LINGER_SECONDS)
             finally:
-                self._part(joined)
+                self._set_parting_words(joined)
         if isinstance(result, WarlogError):
             if not (watching := joined.watch_instead(result)):
                 raise result
@@ -125,7 +125,7 @@ class Flows:
                 self.parting = seat_kept_text(joined.game, joined.resume_command)
         return result
 
-    def _part(self, joined: JoinedGame) -> None:
+    def _set_parting_words(self, joined: JoinedGame) -> None:
         verdict = joined.verdict.result() if joined.verdict.done() else None
         if isinstance(verdict, AuditedCopy):
             self.parting = f"{verdict.audit.verdict} `warlog replay {joined.game}` shows the game again."

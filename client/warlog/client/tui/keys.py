@@ -22,7 +22,7 @@ from warlog.client.presentation.turn.target_keys import TARGET_LETTERS
 from warlog.client.tui.palette import KEY
 from warlog.client.tui.styled import button, dim, joined, strong
 
-Binding = tuple[Mapping[str, Action], str]  # keys with their actions, and their line of help
+KeyBinding = tuple[Mapping[str, Action], str]  # keys with their actions, and their line of help
 
 _ARROWS = dict(zip(("left", "up", "down", "right"), "←↑↓→", strict=True))
 _SHOWN = _ARROWS | {"escape": "Esc", "backspace": "Bksp", "pageup": "PgUp", "pagedown": "PgDn"}
@@ -34,7 +34,7 @@ def key_name(key: str) -> str:
 
 
 class Keymap:
-    def __init__(self, *bindings: Binding) -> None:
+    def __init__(self, *bindings: KeyBinding) -> None:
         self._bindings = bindings
         self._pairs = [pair for keys, _ in bindings for pair in keys.items()]
         self.bar = lru_cache(maxsize=32)(self._bar)
@@ -84,12 +84,12 @@ NO_LETTER_AGREES = f"Press {key_name(_FINAL_YES)} for yes, so that stray typing 
 # For a question that comes unasked. No screen or text field uses these, so no other key can answer one.
 ANSWER_KEYS = {"ctrl+o": True, "ctrl+n": False}
 _PANS = {f"shift+{key}": Pan(arrow.dx, arrow.dy) for key, arrow in _MOVES.items()}
-_LEAVE: Binding = {"q": Do.LEAVE, "?": Do.HELP}, "Leave; these pages."
-_LIVE: tuple[Binding, ...] = (
+_LEAVE: KeyBinding = {"q": Do.LEAVE, "?": Do.HELP}, "Leave; these pages."
+_LIVE: tuple[KeyBinding, ...] = (
     ({"t": Do.CHAT, ":": Do.COMMAND, "o": Do.MENU}, "Chat; type a command; the game menu."),
     ({"r": Do.RERUN}, "Replay the moves since your last turn; any key skips. :recap sums them up."),
 )
-_BOARD: tuple[Binding, ...] = (
+_BOARD: tuple[KeyBinding, ...] = (
     (
         {"c": Do.CARDS, "v": Do.PLAYERS, "n": Do.FEED},
         "Cards and mission; players and continents; the whole feed.",
@@ -99,7 +99,7 @@ _BOARD: tuple[Binding, ...] = (
     (_PANS, "Pan a large map. So do the wheel and dragging."),
     _LEAVE,
 )
-_TIMELINE: tuple[Binding, ...] = (
+_TIMELINE: tuple[KeyBinding, ...] = (
     ({"space": Do.PLAY, "+": Do.FASTER, "=": Do.FASTER, "-": Do.SLOWER}, "Play or pause; faster, slower."),
     ({"left": TimelineStep("move", -1), "right": TimelineStep("move", 1)}, "One move back or on."),
     ({"up": TimelineStep("turn", -1), "down": TimelineStep("turn", 1)}, "One turn."),
@@ -146,7 +146,7 @@ REPLAY_KEYS = Keymap(
     *_BOARD,
     ({"escape": Do.LEAVE}, ""),
 )
-_FORM: Binding = {**_MOVES, "space": _MOVES["right"], "tab": _MOVES["down"], "shift+tab": _MOVES["up"]}, ""
+_FORM: KeyBinding = {**_MOVES, "space": _MOVES["right"], "tab": _MOVES["down"], "shift+tab": _MOVES["up"]}, ""
 LOBBY_KEYS = Keymap(
     ({"enter": Do.CONFIRM, "r": Do.READY, "c": Do.COLOUR, "t": Do.CHAT}, ""),
     ({"m": Do.MAPS, "f": Do.MAP_FILE}, ""),

@@ -36,7 +36,7 @@ def _events(group: Group, command: c.Command) -> Events:
                 yield e.DeviceUnbound(device, person)
         case c.RemovePerson(person):
             for device in group.devices_of(person):
-                yield _part(group, device, person)
+                yield _take_device_from(group, device, person)
             yield from (e.PersonRemoved(person), e.InvitationReplaced())
         case c.RemoveDevice(device):
             yield from (e.DeviceRemoved(device), e.InvitationReplaced())
@@ -127,7 +127,7 @@ def _answer_new_device(group: Group, command: c.AnswerNewDevice) -> Events:
             continue
         if command.was_me:
             own = group.devices_of(binding.person)[command.device]
-            yield e.DeviceConfirmed(device, binding.person, own.vouched_from, _earlier(own, binding))
+            yield e.DeviceConfirmed(device, binding.person, own.vouched_from, _earliest_talk(own, binding))
             yield from _pass_on_games(own, device)
         else:
             yield from _disown(group, command.device, binding)
@@ -137,12 +137,12 @@ def _disown(group: Group, own: bytes, binding: Binding) -> Events:
     """Later devices go too, unless an older one has vouched for them: this one may have let them in."""
     for device, later in group.devices_of(binding.person).items():
         if later.vouched_from >= binding.vouched_from:
-            yield _part(group, device, binding.person)
+            yield _take_device_from(group, device, binding.person)
     if group.devices[own].way_in is not WayIn.OPEN:
         yield e.InvitationReplaced()
 
 
-def _part(group: Group, device: bytes, person: int) -> e.Event:
+def _take_device_from(group: Group, device: bytes, person: int) -> e.Event:
     """A device that they had only borrowed stays in the group."""
     is_theirs = group.devices[device].bindings[0].person == person
     return e.DeviceRemoved(device) if is_theirs else e.DeviceUnbound(device, person)
@@ -153,5 +153,5 @@ def _pass_on_games(giver: Binding, taker: bytes) -> Events:
         yield e.GamesAttended(taker, giver.person, tuple(sorted(giver.attended)))
 
 
-def _earlier(one: Binding, other: Binding) -> TalkFrom:
+def _earliest_talk(one: Binding, other: Binding) -> TalkFrom:
     return tuple((game, min(seq, other.first_talk_in(game))) for game, seq in one.talk_from)

@@ -6,7 +6,7 @@ from typing import TypeVar, assert_never
 from attrs import evolve as replace
 
 from warlog.server.group import events as e
-from warlog.server.group.state import Binding, Device, Group, Opening
+from warlog.server.group.state import Binding, Device, GameOpening, Group
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -39,7 +39,7 @@ def evolve(group: Group, event: e.Event, time: int) -> Group:
         case e.InvitationReplaced():
             return replace(group, invitation=group.invitation + 1)
         case e.GameOpened(key, address, game):
-            return replace(group, openings={**group.openings, game: Opening(key, address, time)})
+            return replace(group, openings={**group.openings, game: GameOpening(key, address, time)})
         case e.GameRemoved(game):
             return replace(group, removed_games=group.removed_games | {game})
         case e.GameRestored(game):

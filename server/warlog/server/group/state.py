@@ -49,7 +49,7 @@ class Device:
 
 
 @frozen
-class Opening:
+class GameOpening:
     device: bytes  # empty for a program that has no key
     address: str
     time: int
@@ -62,7 +62,7 @@ class Group:
     devices: Mapping[bytes, Device] = Factory(dict)  # by the hash of their keys
     invitation: int = 0  # how many have been replaced
     spent_tickets: frozenset[bytes] = frozenset()
-    openings: Mapping[str, Opening] = Factory(dict)  # who made each game
+    openings: Mapping[str, GameOpening] = Factory(dict)  # who made each game
     removed_games: frozenset[str] = frozenset()
     tonight: str | None = None
 

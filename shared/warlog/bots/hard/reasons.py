@@ -11,7 +11,7 @@ from warlog.rules.settings import CardMode, Mode
 from warlog.rules.state import known
 from warlog.rules.text import count
 
-MAX_NAME = 20
+_LONGEST_NAME = 20
 
 
 def for_trade(view: View, plan: AttackPlan) -> str:
@@ -133,4 +133,4 @@ def _territory(view: View, territory: int) -> str:
 
 
 def _short(name: str) -> str:
-    return name if len(name) <= MAX_NAME + 1 else name[:MAX_NAME] + "…"
+    return name if len(name) <= _LONGEST_NAME + 1 else name[:_LONGEST_NAME] + "…"

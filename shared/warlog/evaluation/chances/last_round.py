@@ -12,7 +12,7 @@ from warlog.odds.rolls import Floats
 SPARE_ARMY = 0.5  # what an attack keeps in hand beyond its expected cost
 
 
-class Constants(NamedTuple):
+class RaceConstants(NamedTuple):
     """`tests/training/last_round.py` fits them."""
 
     gain: float  # the part of the race's conquests that is counted on
@@ -22,7 +22,7 @@ class Constants(NamedTuple):
     network: float  # the weight of the network's own answer
 
 
-FITTED = Constants(gain=1.04, armies=6.375, spread=2.179, spread_per_root=0.696, network=0.731)
+FITTED = RaceConstants(gain=1.04, armies=6.375, spread=2.179, spread_per_root=0.696, network=0.731)
 
 
 class Race(NamedTuple):
@@ -84,7 +84,7 @@ def _take_cheapest(
             own.append(target)
 
 
-def last_round_chances(race: Race, by_network: Floats, constants: Constants = FITTED) -> Floats:
+def last_round_chances(race: Race, by_network: Floats, constants: RaceConstants = FITTED) -> Floats:
     lead = race.land + constants.gain * race.change + constants.armies * race.armies
     spread = constants.spread + constants.spread_per_root * sqrt(race.conquests)
     scores = lead / spread + constants.network * np.log(by_network + 1e-4)

@@ -7,7 +7,7 @@ from attrs import evolve as replace, frozen
 
 from warlog.bots.hard.goals import Purpose
 from warlog.projections.review.adviser import fortifications
-from warlog.projections.review.moments import ChoicePoint
+from warlog.projections.review.choice_points import ChoicePoint
 from warlog.projections.review.plans import (
     BattleStep,
     FortifyStep,

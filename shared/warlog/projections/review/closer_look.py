@@ -8,15 +8,15 @@ from warlog.projections.review import changes
 from warlog.projections.review.advice import advice_for, route_of
 from warlog.projections.review.chance import side_chance
 from warlog.projections.review.changes import Change
-from warlog.projections.review.findings import Lesson, Reason, Verdict
-from warlog.projections.review.inquiry import Cause
-from warlog.projections.review.luck import luck_of
-from warlog.projections.review.moments import (
+from warlog.projections.review.choice_points import (
     CLOSER_PLAYOUTS,
     FIRST_PLAYOUTS,
     ChoicePoint,
     Comparison,
 )
+from warlog.projections.review.findings import Lesson, Reason, Verdict
+from warlog.projections.review.inquiry import Cause
+from warlog.projections.review.luck import luck_of
 from warlog.projections.review.plans import battles_of
 from warlog.projections.review.reasons import cause_of
 from warlog.projections.review.turns import Turn

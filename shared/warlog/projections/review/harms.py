@@ -7,9 +7,9 @@ from warlog.bots.hard.goals import Purpose
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn
 from warlog.projections.review import changes
 from warlog.projections.review.achievements import achievements
+from warlog.projections.review.choice_points import DOUBTFUL
 from warlog.projections.review.findings import Reason
 from warlog.projections.review.inquiry import LIKELY, Cause, Inquiry
-from warlog.projections.review.moments import DOUBTFUL
 from warlog.projections.review.plans import BattleStep, FortifyStep, PlaceStep, battles_of
 from warlog.projections.review.threats import Threat, main_threat
 from warlog.rules import events as e

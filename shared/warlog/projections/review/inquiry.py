@@ -8,8 +8,8 @@ from warlog.bots.hard.goals import Purpose
 from warlog.evaluation.simulator import FastPosition, SimulatedTurn
 from warlog.projections.review.achievements import Achievement, achievements
 from warlog.projections.review.changes import Change
+from warlog.projections.review.choice_points import CLOSER_PLAYOUTS
 from warlog.projections.review.findings import Reason
-from warlog.projections.review.moments import CLOSER_PLAYOUTS
 from warlog.projections.review.plans import TurnPlan
 from warlog.projections.review.playouts import Playouts, WhatIf
 from warlog.rules.sight import sight_of

@@ -2,15 +2,15 @@
 
 from warlog.projections.review import changes
 from warlog.projections.review.accuracy import turn_score, turn_weight
-from warlog.projections.review.closer_look import at_stake, closer_look, tried
-from warlog.projections.review.findings import Judgement
-from warlog.projections.review.moments import (
+from warlog.projections.review.choice_points import (
     FIRST_PLAYOUTS,
     ChoicePoint,
     Comparison,
     after_attacks,
     before_battles,
 )
+from warlog.projections.review.closer_look import at_stake, closer_look, tried
+from warlog.projections.review.findings import Judgement
 from warlog.projections.review.plans import battles_of
 from warlog.projections.review.turns import Turn
 

@@ -5,9 +5,9 @@ from functools import partial
 from warlog.bots.hard.goals import Purpose
 from warlog.evaluation.simulator import SimulatedTurn
 from warlog.projections.review.achievements import Achievement, achievements, wins
+from warlog.projections.review.choice_points import CLOSER_PLAYOUTS, FIRST_PLAYOUTS
 from warlog.projections.review.findings import Reason
 from warlog.projections.review.inquiry import LIKELY, Cause, Inquiry
-from warlog.projections.review.moments import CLOSER_PLAYOUTS, FIRST_PLAYOUTS
 from warlog.projections.review.plans import BattleStep, TradeStep, battles_of
 from warlog.projections.review.reach import attempts
 from warlog.rules.settings import CardMode

@@ -1,7 +1,7 @@
 """What a turn was worth with the dice left out, so that two tries at it can be compared."""
 
 from warlog.log.timeline import History
-from warlog.projections.review.moments import CLOSER_PLAYOUTS, ChoicePoint
+from warlog.projections.review.choice_points import CLOSER_PLAYOUTS, ChoicePoint
 from warlog.projections.review.turns import turns_of
 
 

@@ -11,7 +11,7 @@ import shapely
 from warlog.client.drawing.canvas import Canvas
 from warlog.client.drawing.captions import place_captions
 from warlog.client.drawing.grow import MapGrower, NoRoomError
-from warlog.client.drawing.lanes import Route
+from warlog.client.drawing.lanes import LanePath
 from warlog.client.drawing.names import text_width
 from warlog.client.drawing.outlines.curves import rippled, rounded, smoothed_lane
 from warlog.client.drawing.outlines.marks import needed_marks
@@ -109,7 +109,7 @@ def _captions(board: Board, canvas: Canvas, lands: Lands) -> list[Point]:
     return [(round(x), round(y)) for x, y in points]
 
 
-def _runs(canvas: Canvas, corners: Points, coasts: Points, route: Route, width: int) -> list[Polyline]:
+def _runs(canvas: Canvas, corners: Points, coasts: Points, route: LanePath, width: int) -> list[Polyline]:
     """From the smoothed coast at one end to that at the other."""
 
     def landing(land: int, sea: int) -> Points:
@@ -128,7 +128,7 @@ def _runs(canvas: Canvas, corners: Points, coasts: Points, route: Route, width: 
     return [[*out, (side, out[-1][1])], [(width - side, back[0][1]), *back]]
 
 
-def _straightened(canvas: Canvas, route: Route, line: Points) -> Points:
+def _straightened(canvas: Canvas, route: LanePath, line: Points) -> Points:
     """Pulls a lane straight, as far as it can go without nearing a coast or another lane."""
     own = set(route[1:-1])
 

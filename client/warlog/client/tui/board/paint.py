@@ -15,14 +15,17 @@ from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import UNCLAIMED_COLOUR
 from warlog.client.tui.board.labels import LOST_SIGN, Appearance, LabelRow, write_label
 from warlog.client.tui.board.pens import Pen, glyphs, style_of
-from warlog.client.tui.board.terrain import OPEN_SEA, Part, Surface, Terrain
+from warlog.client.tui.board.terrain import OPEN_SEA, Surface, SurfaceKind, Terrain
 from warlog.client.tui.palette import CAPTION, CONTINENT_HUES, FOG, FOG_INK, INK, LANE, SEA, WHITE, Look, Tone
 from warlog.rules.board import Board
 
 _CONTINENT_TEXTURES = " ·:~/,`;\\'+"
 _FOG_TEXTURE, _FREE_TEXTURE = "╱", "·"
-_LAND_PARTS = (Part.LAND, Part.UNDERLINED, Part.LOWER_HALF, Part.UPPER_HALF)
-_LABEL_PARTS = ((Part.NAME, Part.UNDERLINED_NAME), (Part.ARMIES, Part.UNDERLINED_ARMIES))
+_LAND_KINDS = (SurfaceKind.LAND, SurfaceKind.UNDERLINED, SurfaceKind.LOWER_HALF, SurfaceKind.UPPER_HALF)
+_LABEL_KINDS = (
+    (SurfaceKind.NAME, SurfaceKind.UNDERLINED_NAME),
+    (SurfaceKind.ARMIES, SurfaceKind.UNDERLINED_ARMIES),
+)
 
 
 class Window(NamedTuple):
@@ -58,7 +61,7 @@ class Painter:
             self._move_to(window)
             stale.update(window.rows)
         styles = [(surface, style_of(pen, self._look.mono)) for surface, pen in self._sign_pens(scene)]
-        for territory, appearance in self._appearances_in(scene, self._in_view(*_LAND_PARTS)):
+        for territory, appearance in self._appearances_in(scene, self._in_view(*_LAND_KINDS)):
             if appearance != self._painted.get(territory):
                 self._painted[territory] = appearance
                 label_rows, land_styles = self._label_and_styles(territory, appearance)
@@ -82,8 +85,8 @@ class Painter:
             for surface in set(self._terrain.surfaces[row][window.columns.start : window.columns.stop]):
                 self._rows_in_view.setdefault(surface, []).append(row)
 
-    def _in_view(self, *parts: Part) -> set[int]:
-        return {index for part, index in self._rows_in_view if part in parts}
+    def _in_view(self, *kinds: SurfaceKind) -> set[int]:
+        return {index for kind, index in self._rows_in_view if kind in kinds}
 
     def _make_label_and_styles(
         self, territory: int, appearance: Appearance
@@ -96,7 +99,7 @@ class Painter:
         self, territory: int, appearance: Appearance, label_rows: Iterable[LabelRow]
     ) -> Iterator[int]:
         """Yields the rows to paint again."""
-        land, texture = (Part.LAND, territory), glyphs(appearance.texture, self._look)[0]
+        land, texture = (SurfaceKind.LAND, territory), glyphs(appearance.texture, self._look)[0]
         if self._textures.get(land, " ") != texture:
             self._textures[land] = texture
             for row in self._rows_in_view.get(land, ()):
@@ -116,10 +119,10 @@ class Painter:
                 if cells[x] == " ":
                     cells[x] = self._textures.get(surface, " ")
         for territory, (start, text) in self._label_rows[row].items():
-            parts = _LABEL_PARTS[row - self.picture.labels[territory].row]
+            kinds = _LABEL_KINDS[row - self.picture.labels[territory].row]
             for column in range(max(start, left), min(start + len(text), right)):
                 cells[column - left] = text[column - start]
-                surfaces[column - left] = parts[(column, row) in terrain.above_border], territory
+                surfaces[column - left] = kinds[(column, row) in terrain.above_border], territory
         # Half of a wide character, cut by the window's edge, cannot be shown.
         cells[0], cells[-1] = cells[0] or " ", " " if cell_len(cells[-1]) > 1 else cells[-1]
         stop = 0
@@ -172,35 +175,35 @@ class Painter:
     def _land_pens(
         self, territory: int, fill: str, label_rows: Iterable[LabelRow]
     ) -> Iterator[tuple[Surface, Pen]]:
-        for (plain, underlined), (_, _, pen) in zip(_LABEL_PARTS, label_rows, strict=True):
+        for (plain, underlined), (_, _, pen) in zip(_LABEL_KINDS, label_rows, strict=True):
             yield (plain, territory), pen
             yield (underlined, territory), Pen(pen.colour, pen.ground, pen.bold, underline=True)
-        yield (Part.LAND, territory), Pen(INK, fill)
-        yield (Part.UNDERLINED, territory), Pen(INK, fill, underline=True)
-        yield (Part.LOWER_HALF, territory), Pen(fill, SEA)
-        yield (Part.UPPER_HALF, territory), Pen(fill, SEA) if self._look.ascii else Pen(SEA, fill)
+        yield (SurfaceKind.LAND, territory), Pen(INK, fill)
+        yield (SurfaceKind.UNDERLINED, territory), Pen(INK, fill, underline=True)
+        yield (SurfaceKind.LOWER_HALF, territory), Pen(fill, SEA)
+        yield (SurfaceKind.UPPER_HALF, territory), Pen(fill, SEA) if self._look.ascii else Pen(SEA, fill)
 
     def _sign_pens(self, scene: Scene) -> Iterator[tuple[Surface, Pen]]:
         moves: list[tuple[int | None, int | None]] = [(scene.source, target) for target, _ in scene.targets]
         moves += [*scene.moves, *pairwise(scene.flash)]
         lit = {*moves, *((end, start) for start, end in moves)}
         plain, bright = Pen(LANE, SEA), Pen(WHITE, SEA, bold=True)
-        for index in self._in_view(Part.LANE):
+        for index in self._in_view(SurfaceKind.LANE):
             lane = self.picture.lanes[index]
-            yield (Part.LANE, index), bright if (lane.start, lane.end) in lit else plain
-        for index in self._in_view(Part.PORTAL):
+            yield (SurfaceKind.LANE, index), bright if (lane.start, lane.end) in lit else plain
+        for index in self._in_view(SurfaceKind.PORTAL):
             portal = self.picture.portals[index]
             ends = (portal.territory, portal.other)
             noticed = ends in lit or scene.cursor in ends
             pale = self._look.land(self._hue(scene, portal.territory), Tone.PALE)
             yield (
-                (Part.PORTAL, index),
+                (SurfaceKind.PORTAL, index),
                 Pen(WHITE, INK, bold=True) if noticed else Pen(FOG_INK if pale == FOG else INK, pale),
             )
-        for continent in self._in_view(Part.CAPTION):
+        for continent in self._in_view(SurfaceKind.CAPTION):
             hue = CONTINENT_HUES[self._shades[continent]]
             colour = self._look.colour(hue) if scene.by_continent else CAPTION
-            yield (Part.CAPTION, continent), Pen(colour, SEA)
+            yield (SurfaceKind.CAPTION, continent), Pen(colour, SEA)
 
 
 def _continent_shades(board: Board) -> list[int]:

@@ -13,7 +13,7 @@ _ARROWS = {(-1, 0): "◂", (1, 0): "▸", (0, -1): "▴", (0, 1): "▾"}
 _CORNERS = {(1, 1): "╭╔", (-1, 1): "╮╗", (1, -1): "╰╚", (-1, -1): "╯╝"}
 
 
-class Part(IntEnum):
+class SurfaceKind(IntEnum):
     SEA = 0
     LAND = 1
     UNDERLINED = 2  # land with a border beneath it
@@ -28,8 +28,8 @@ class Part(IntEnum):
     UNDERLINED_ARMIES = 11
 
 
-Surface = tuple[Part, int]  # and the territory, lane, portal or continent that it is part of
-OPEN_SEA: Surface = (Part.SEA, 0)
+Surface = tuple[SurfaceKind, int]  # and the territory, lane, portal or continent that it is part of
+OPEN_SEA: Surface = (SurfaceKind.SEA, 0)
 
 
 class Terrain:
@@ -50,9 +50,9 @@ class Terrain:
         for index, lane in enumerate(picture.lanes):
             self._draw_lane(index, lane)
         for index, portal in enumerate(picture.portals):
-            self._write(portal.cell, portal.text, (Part.PORTAL, index))
+            self._write(portal.cell, portal.text, (SurfaceKind.PORTAL, index))
         for caption in picture.captions:
-            self._write(caption.cell, caption.text, (Part.CAPTION, caption.continent))
+            self._write(caption.cell, caption.text, (SurfaceKind.CAPTION, caption.continent))
         self._draw_borders()
         self.rooms = [
             (self._room(territory, label.row), self._room(territory, label.row + 1))
@@ -62,7 +62,7 @@ class Terrain:
     def _room(self, territory: int, row: int) -> range:
         """The columns that a row of a label may spread over."""
         label = self.picture.labels[territory]
-        own = ((Part.LAND, territory), (Part.UNDERLINED, territory))
+        own = ((SurfaceKind.LAND, territory), (SurfaceKind.UNDERLINED, territory))
         left, right = label.column, label.column + label.width
         while left > 0 and self.surfaces[row][left - 1] in own:
             left -= 1
@@ -80,12 +80,14 @@ class Terrain:
         for row in range(self.picture.height):
             for column, (upper, lower) in enumerate(zip(pixels[2 * row], pixels[2 * row + 1], strict=True)):
                 if upper == lower != WATER:
-                    self.surfaces[row][column] = (Part.LAND, upper)
+                    self.surfaces[row][column] = (SurfaceKind.LAND, upper)
                 elif lower != WATER:
-                    self._write((column, row), "▄", (Part.LOWER_HALF, lower))
+                    self._write((column, row), "▄", (SurfaceKind.LOWER_HALF, lower))
                 elif upper != WATER:
                     # "▀" leaves a sliver in many fonts, so the sea is painted over land instead.
-                    self._write((column, row), "▀" if self._look.ascii else "▄", (Part.UPPER_HALF, upper))
+                    self._write(
+                        (column, row), "▀" if self._look.ascii else "▄", (SurfaceKind.UPPER_HALF, upper)
+                    )
 
     def _draw_lane(self, index: int, lane: Lane) -> None:
         double = self._continents[lane.start] != self._continents[lane.end]
@@ -97,7 +99,7 @@ class Terrain:
                 glyph = _ARROWS[on]
             else:
                 glyph = _CORNERS.get((back[0] + on[0], back[1] + on[1]), "─═" if on[0] else "│║")[double]
-            self._write(cell, glyph, (Part.LANE, index))
+            self._write(cell, glyph, (SurfaceKind.LANE, index))
 
     def _draw_borders(self) -> None:
         """A cell holds one glyph, so each piece of border goes on whichever side has room."""
@@ -113,13 +115,13 @@ class Terrain:
             if not self._mark(sides):
                 self._mark([((x, y), "▕"), ((x + 1, y), "▏")], over_labels=True)
         for (x, y), thick in floors.items():
-            part, territory = self.surfaces[y][x]
+            kind, territory = self.surfaces[y][x]
             if (thick or blocks) and self._mark([((x, y), floor if thick else "▁")]):
                 continue
-            if (blocks or part is not Part.LAND) and self._mark([((x, y + 1), "▔")]):
+            if (blocks or kind is not SurfaceKind.LAND) and self._mark([((x, y + 1), "▔")]):
                 self.above_border.remove((x, y))
-            elif part is Part.LAND:
-                self.surfaces[y][x] = (Part.UNDERLINED, territory)
+            elif kind is SurfaceKind.LAND:
+                self.surfaces[y][x] = (SurfaceKind.UNDERLINED, territory)
 
     def _edges(self, dx: int, dy: int) -> Iterator[tuple[Cell, bool]]:
         """Cells with another territory to the right or below, and whether a continent ends there."""
@@ -136,7 +138,7 @@ class Terrain:
 
     def _mark(self, sides: list[tuple[Cell, str]], over_labels: bool = False) -> bool:
         for (x, y), glyph in sides:
-            free = self.glyphs[y][x] == " " and self.surfaces[y][x][0] is Part.LAND
+            free = self.glyphs[y][x] == " " and self.surfaces[y][x][0] is SurfaceKind.LAND
             if free and (over_labels or (x, y) not in self._boxes):
                 self._write((x, y), glyph, self.surfaces[y][x])
                 return True

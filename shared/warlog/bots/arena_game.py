@@ -36,13 +36,13 @@ class Disqualified:
 
 
 @frozen
-class Task:
+class GameTask:
     game: int
     disqualified: tuple[Disqualified, ...] = ()  # bots that hung or died in an earlier try at this game
 
 
 @frozen
-class GameResult:
+class ArenaResult:
     game: int
     winners: tuple[int, ...]
     rounds: int
@@ -58,7 +58,7 @@ class Running:
     is_loading: bool = False
 
 
-def play(given: PickledOnce[Contest], task: Task) -> GameResult:
+def play(given: PickledOnce[Contest], task: GameTask) -> ArenaResult:
     contest = given.value
     seed = derive_seed("arena", contest.seed, task.game)
     seating = [(seat + task.game) % len(contest.bots) for seat in range(len(contest.bots))]
@@ -83,7 +83,7 @@ def play(given: PickledOnce[Contest], task: Task) -> GameResult:
     winners = tuple(seating[seat] for seat in result.state.winners)
     if set(winners) <= set(disqualified):  # everyone else resigned before their turn came
         winners = ()
-    return GameResult(
+    return ArenaResult(
         task.game, winners, result.state.position.round, tuple((forfeits | disqualified).values())
     )
 
