@@ -9,6 +9,7 @@ from attrs import frozen
 from warlog.client.net.address import Address
 from warlog.client.net.link import Greeting, Link, Unreachable
 from warlog.client.net.requests import list_games
+from warlog.client.net.tasks import cancel_and_wait
 from warlog.client.net.tls import CONNECT_SECONDS
 from warlog.protocol.mdns import SERVICE_TYPE, mdns_fault
 from warlog.protocol.summary import Summary
@@ -82,9 +83,7 @@ async def search(
             while found := await results.get():
                 yield found
         finally:
-            for task in (browsing, *visits.values()):
-                task.cancel()
-            await asyncio.gather(browsing, *visits.values(), return_exceptions=True)
+            await cancel_and_wait(browsing, *visits.values())
 
 
 async def _first_answer(name: str, addresses: list[Address], greeting: Greeting | None = None) -> Found:
@@ -107,8 +106,6 @@ async def _first_answer(name: str, addresses: list[Address], greeting: Greeting 
             with suppress(Unreachable, TimeoutError):
                 return await answer
     finally:
-        for task in calls:
-            task.cancel()
-        await asyncio.gather(*calls, return_exceptions=True)
+        await cancel_and_wait(*calls)
     advice = f"{first} announces a game but does not answer. Its firewall may block warlog."
     return Found(name or first.host, first, obstacle=Unreachable(advice))

@@ -1,6 +1,7 @@
 """Requests that need no seat."""
 
 import asyncio
+from collections.abc import Iterable
 from functools import partial
 
 from warlog.client.net.link import Link
@@ -18,6 +19,7 @@ from warlog.rules.errors import Refusal, WarlogError
 from warlog.rules.text import clean, count
 
 RETRY_PAUSES = (0.25, 0.5, 1.0, 2.0)  # seconds
+_FRAMING_BYTES = 36  # a record's length and hash, in a replay file
 
 
 async def list_games(link: Link, prefix: str = "") -> list[Summary]:
@@ -97,10 +99,14 @@ async def download_undecoded(link: Link, game: str, most_bytes: int) -> list[tup
 async def _add_pages(
     link: Link, export: partial[m.Export], stored: list[tuple[bytes, bytes]], most_bytes: int
 ) -> None:
-    size = sum(len(body) + 36 for body, _ in stored)
+    size = _size_in_file(stored)
     while page := (await link.ask(partial(export, start=len(stored)), m.Exported)).records:
         stored += page
-        if (size := size + sum(len(body) + 36 for body, _ in page)) > most_bytes:
+        if (size := size + _size_in_file(page)) > most_bytes:
             raise Refusal("too_large", f"That log is over the limit of {most_bytes // 2**20} MiB.")
         if len(stored) > MAX_RECORDS:
             raise Refusal("too_large", f"That log is over the limit of {MAX_RECORDS:,} records.")
+
+
+def _size_in_file(records: Iterable[tuple[bytes, bytes]]) -> int:
+    return sum(len(body) + _FRAMING_BYTES for body, _ in records)

@@ -107,6 +107,13 @@ def spread(left: Text, right: Text, width: int) -> Text:
     return Text.assemble(fit(left, width - right.cell_len), right)
 
 
+def with_ending(lines: Sequence[Text], ending: Text, width: int) -> list[Text]:
+    """`ending` goes at the right of the last line, or on a line of its own if there is no room."""
+    if lines[-1].cell_len + ending.cell_len + 2 > width:
+        lines = [*lines, Text()]
+    return [*lines[:-1], spread(lines[-1], ending, width)]
+
+
 def joined(parts: Iterable[Text], gap: str = "  ") -> Text:
     return Text(gap).join(part for part in parts if part)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from warlog.bots.api import View
 from warlog.bots.hard.evaluator import Evaluator
 from warlog.bots.hard.goals import MOST_TARGETS
-from warlog.bots.hard.planner import raid_odds, split_reserve
+from warlog.bots.hard.planner import garrisoned_raid_odds, split_reserve
 from warlog.bots.hard.routes import PlanningPosition, Route, in_attack_order, raids_of
 from warlog.bots.hard.weights import Weights
 from warlog.evaluation.chances.features import Features
@@ -88,8 +88,5 @@ def _route_through(position: PlanningPosition, targets: list[int]) -> Route | No
 def _chance_of(route: Route, garrison: int) -> float:
     """The chance that all its raids succeed, if `garrison` armies stay on each territory along the way."""
     position, raids = route.position, raids_of(in_attack_order(route.steps))
-    extra, chances = split_reserve(position, raids, position.reserve), []
-    for raid in raids:
-        armies = position.armies[raid.root] + extra[raid.root] - (garrison - 1) * (1 + len(raid.targets))
-        chances.append(raid_odds(position, raid, max(1, armies)).chance)
-    return prod(chances)
+    extra = split_reserve(position, raids, position.reserve)
+    return prod(garrisoned_raid_odds(position, raid, extra, garrison).chance for raid in raids)

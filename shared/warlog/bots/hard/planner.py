@@ -46,6 +46,19 @@ def raid_odds(position: PlanningPosition, raid: Raid, armies: int) -> PathOdds:
     return position.tables.path_odds(armies - 1 - raid.stranded, defenders)
 
 
+def garrisoned_raid_odds(
+    position: PlanningPosition, raid: Raid, extra: Mapping[int, int], garrison: int
+) -> PathOdds:
+    """With `extra` armies placed first, and `garrison` armies staying on each territory along the way."""
+    on_root = position.armies[raid.root] + extra.get(raid.root, 0)
+    return raid_odds(position, raid, max(1, on_root - (garrison - 1) * (1 + len(raid.targets))))
+
+
+def defenders_after_failure(defenders: float, chance: float) -> float:
+    """Roughly how many are left on the territory at which a raid with this chance has failed."""
+    return min(defenders, 0.3 + sqrt(defenders) * (1.7 - chance))
+
+
 def split_reserve(position: PlanningPosition, raids: list[Raid], reserve: int) -> Counter[int]:
     """Hand out armies so that the raids come to be about equally safe."""
     costs = {
@@ -195,7 +208,7 @@ class Planner:
         for territory in raid.targets[outcome.stop :]:
             owners[territory], armies[territory] = position.owners[territory], position.armies[territory]
         stop = raid.targets[outcome.stop]
-        armies[stop] = min(armies[stop], 0.3 + sqrt(armies[stop]) * (1.7 - outcome.chance))
+        armies[stop] = defenders_after_failure(armies[stop], outcome.chance)
         return self._value(owners, armies, attacked=raids > 1 or outcome.stop > 0, look_further=False)
 
     def _appraise_with_reserve(

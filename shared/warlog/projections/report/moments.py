@@ -16,6 +16,7 @@ from warlog.rules.text import count
 
 BIG_TRADE = 10  # armies, and at least this share of what the player has on the board
 BIG_TRADE_SHARE = 0.25
+HIGHLIGHTS_OF_A_KIND = 3
 
 
 class MomentKind(StrEnum):
@@ -121,8 +122,8 @@ def result_text(state: State) -> str:
     return f"{side_name(state, outcome.winner)} won {when} {how}."
 
 
-def highlights(moments: Sequence[Moment], each: int = 3) -> list[Moment]:
-    """A short list: every exit and takeover, and the `each` largest moments of every other kind."""
+def highlights(moments: Sequence[Moment]) -> list[Moment]:
+    """A short list: every exit and takeover, and the few largest moments of every other kind."""
     chosen: set[Moment] = set()
     for kind in MomentKind:
         ranked = sorted((m for m in moments if m.kind is kind), key=lambda m: -m.size)
@@ -131,5 +132,7 @@ def highlights(moments: Sequence[Moment], each: int = 3) -> list[Moment]:
         else:
             # A continent that changes hands every round is listed once.
             firsts = {moment.text: moment for moment in reversed(ranked)}
-            chosen.update([moment for moment in ranked if firsts[moment.text] is moment][:each])
+            chosen.update(
+                [moment for moment in ranked if firsts[moment.text] is moment][:HIGHLIGHTS_OF_A_KIND]
+            )
     return [moment for moment in moments if moment in chosen]

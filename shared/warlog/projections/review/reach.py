@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from heapq import nlargest
-from math import prod, sqrt
+from math import prod
 from typing import NamedTuple
 
 from warlog.bots.hard.goals import MOST_TARGETS
-from warlog.bots.hard.planner import raid_odds, split_reserve
+from warlog.bots.hard.planner import defenders_after_failure, garrisoned_raid_odds, split_reserve
 from warlog.bots.hard.routes import AttackStep, PlanningPosition, Raid, Route, in_attack_order, raids_of
 from warlog.evaluation.simulator import SimulatedTurn
 
@@ -166,9 +166,7 @@ def _along(
     position, steps = route.position, in_attack_order(route.steps)
     raids = raids_of(steps)
     extra = +split_reserve(position, raids, position.reserve)
-    chances = [
-        raid_odds(position, raid, _attackers(position, raid, extra, garrison)).chance for raid in raids
-    ]
+    chances = [garrisoned_raid_odds(position, raid, extra, garrison).chance for raid in raids]
     if prod(chances) <= to_beat:
         return None
     success = _fought(turn, position, raids, extra, None, garrison)
@@ -177,11 +175,6 @@ def _along(
     return Attempt(
         None if success.has_won() else victim, turn, extra, steps, prod(chances), success, failure, []
     )
-
-
-def _attackers(position: PlanningPosition, raid: Raid, extra: Mapping[int, int], garrison: int) -> int:
-    on_root = position.armies[raid.root] + extra.get(raid.root, 0)
-    return max(1, on_root - (garrison - 1) * (1 + len(raid.targets)))
 
 
 def _fought(
@@ -197,13 +190,13 @@ def _fought(
     for territory, armies in extra.items():
         turn.place(territory, armies)
     for raid in raids:
-        odds = raid_odds(position, raid, _attackers(position, raid, extra, garrison))
+        odds = garrisoned_raid_odds(position, raid, extra, garrison)
         taken = raid.targets[: odds.stop] if raid is failing else raid.targets
         for territory in (raid.root, *taken):
             turn.owners[territory], turn.armies[territory] = turn.seat, garrison
         if raid is failing:
             held = raid.targets[odds.stop]
-            turn.armies[held] = min(turn.armies[held], 0.3 + sqrt(turn.armies[held]) * (1.7 - odds.chance))
+            turn.armies[held] = defenders_after_failure(turn.armies[held], odds.chance)
         else:
             turn.armies[taken[-1]] += max(0, odds.survivors - 1 + raid.stranded)
         turn.has_attacked, turn.has_conquered = True, turn.has_conquered or bool(taken)

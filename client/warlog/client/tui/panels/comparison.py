@@ -4,12 +4,9 @@ from rich.text import Text
 
 from warlog.client.presentation.core.actions import Control, Do, offer
 from warlog.client.tui.keys import PLAY_KEYS
-from warlog.client.tui.styled import joined, spread, strong, wrapped
+from warlog.client.tui.styled import joined, strong, with_ending, wrapped
 
 
 def banner(text: str, width: int, *controls: Control) -> list[Text]:
     keys = joined(map(PLAY_KEYS.keys_of, [*controls, offer("close", Do.BACK)]))
-    lines = wrapped(strong(text), width)
-    if lines[-1].cell_len + keys.cell_len + 2 > width:
-        lines.append(Text())
-    return [*lines[:-1], spread(lines[-1], keys, width)]
+    return with_ending(wrapped(strong(text), width), keys, width)

@@ -5,7 +5,7 @@ from rich.text import Text
 from warlog.client.presentation.core.questions import Question
 from warlog.client.tui.keys import ANSWER_KEYS, key_name
 from warlog.client.tui.palette import KEY
-from warlog.client.tui.styled import button, chip, joined, spread, strong, wrapped
+from warlog.client.tui.styled import button, chip, joined, strong, with_ending, wrapped
 
 
 def banner(question: Question, width: int) -> list[Text]:
@@ -19,7 +19,4 @@ def banner(question: Question, width: int) -> list[Text]:
         Text.assemble("Their screen shows ", strong(question.words, KEY), ".") if question.words else Text()
     )
     sentences = [strong(question.title, KEY), words, Text(question.text), strong(question.more_text)]
-    lines = wrapped(joined(sentences, " "), width)
-    if lines[-1].cell_len + keys.cell_len + 2 > width:
-        lines.append(Text())
-    return [*lines[:-1], spread(lines[-1], keys, width)]
+    return with_ending(wrapped(joined(sentences, " "), width), keys, width)
