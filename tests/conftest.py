@@ -1,5 +1,8 @@
 import gc
 import os
+import re
+from functools import cache
+from itertools import count
 from random import Random
 from types import SimpleNamespace
 
@@ -7,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.workers.reused import ReusedWorker
+from warlog.client.web import site
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -17,15 +21,31 @@ settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers already use every core
 
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+_folder_numbers = count()
+_read_files_once = cache(site._read_files)
 
-def pytest_collection_finish():
-    gc.freeze()  # or every full garbage collection would walk all the test modules
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """Frees what the last test left, and hides the rest, so that no collection walks it again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # a command that ran in this process has set its own
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since many tests wait for a timer or another process."""
     return (os.cpu_count() or 1) + 1
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path_factory):
+    """pytest's own lists the folders of all earlier tests to find the next number."""
+    name = re.sub(r"\W", "_", request.node.name)[:30]
+    return tmp_path_factory.mktemp(f"{name}_{next(_folder_numbers)}", numbered=False)
 
 
 @pytest.fixture(autouse=True)
@@ -51,10 +71,23 @@ def same_luck(monkeypatch):
 def warm_workers(monkeypatch):
     """A worker process takes half a second to start, so each server passes its idle ones to the next."""
     monkeypatch.setattr("warlog.workers.pool.Worker", ReusedWorker.take)
+    # Nor does a review start workers of its own, for cores that the other tests have filled.
+    monkeypatch.setattr("warlog.workers.every_core.usable_cores", lambda: 1)
     monkeypatch.setattr("warlog.workers.pool._started_early", unused := [])
     yield
     for worker in unused:
         worker.stop()
+
+
+@pytest.fixture(autouse=True)
+def cheap_servers(monkeypatch):
+    """A server in this process leaves the garbage collector alone, and shares the compressed site."""
+    monkeypatch.setattr("warlog.server.service.GC_THRESHOLDS", (OBJECTS_BETWEEN_COLLECTIONS,))
+    monkeypatch.setattr(
+        "warlog.server.service.gc",
+        SimpleNamespace(**vars(gc) | dict.fromkeys(("freeze", "unfreeze"), lambda: None)),
+    )
+    monkeypatch.setattr(site, "_read_files", _read_files_once)
 
 
 @pytest.fixture(autouse=True)

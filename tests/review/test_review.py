@@ -120,12 +120,11 @@ def test_the_reader_is_ready_first_even_if_a_worker_stalls(monkeypatch):
 
 
 def test_one_core_gives_the_same_review_as_several(monkeypatch):
-    timeline, reviews = reviewed("teams")[0], []
-    for cores in (1, 2):
-        monkeypatch.setattr(every_core, "usable_cores", Mock(return_value=cores))
-        reviews.append(review_game(timeline))
+    assert every_core.usable_cores() == 1
+    timeline, on_one_core = reviewed("teams")
+    monkeypatch.setattr(every_core, "usable_cores", lambda: 2)
 
-    assert reviews[0] == reviews[1]
+    assert review_game(timeline) == on_one_core
 
 
 @pytest.mark.parametrize("name", ["capital-armello", "last-round", "fork"])

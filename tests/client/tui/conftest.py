@@ -1,9 +1,17 @@
+from functools import cache
+
 import pytest
 from textual.css import stylesheet
+from textual.css.tokenize import tokenize_values
 
 from tests.client.tui.fast_clock import speed_up_waits
 
 _parsed_css = {}
+
+
+@cache
+def _tokens_of(variables):
+    return tokenize_values(dict(variables))
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +35,7 @@ def css_parsed_once(monkeypatch):
         return rules
 
     monkeypatch.setattr(stylesheet, "parse", cached)
+    monkeypatch.setattr(stylesheet, "tokenize_values", lambda variables: _tokens_of(tuple(variables.items())))
 
 
 @pytest.fixture(autouse=True)
