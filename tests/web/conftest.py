@@ -55,6 +55,12 @@ SEEDED_RANDOM = """crypto.getRandomValues = (bytes) => {
     localStorage.luck = luck;
     return bytes;
 }"""
+# A clear page is still laid out, animated and tapped. Painting it would be a quarter of the browser's work.
+UNPAINTED = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("html { opacity: 0 }");
+    document.adoptedStyleSheets = [sheet];
+}"""
 
 
 def find_chromium():
@@ -107,6 +113,7 @@ async def open_page(browser, stopped_servers):
     """`await open_page("phone")` is a new device. Errors that match `expected` are ignored.
 
     So are failed connections once a server has stopped, since a page can outlive the server of its test.
+    The page is not painted, so take a picture of it with `looks.screenshot`.
     """
     contexts, errors = [], []
 
@@ -118,7 +125,7 @@ async def open_page(browser, stopped_servers):
 
         context = await browser.new_context(**SCREENS[screen] | options)
         contexts.append(context)
-        await context.add_init_script(SEEDED_RANDOM % len(contexts))
+        await context.add_init_script(f"{SEEDED_RANDOM % len(contexts)}; {UNPAINTED}")
         context.set_default_timeout(30_000)
         # A breach of the Content-Security-Policy is an error in the console too.
         context.on("console", lambda message: message.type == "error" and note(message.text))

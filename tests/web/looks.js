@@ -281,20 +281,14 @@
       if (Number.isFinite(animation.effect.getComputedTiming().endTime)) animation.finish();
   }
 
-  /** Painting is half the cost of a change of size, and only pictures and axe need it. */
-  function setPainted(isPainted) {
-    page.style.opacity = isPainted ? "" : "0";
-  }
-
   async function axeFaults() {
-    const { opacity } = page.style;
-    setPainted(true);
+    page.style.opacity = "1"; // axe cannot judge the contrast of an unpainted page
     const { violations } = await axe.run(document, { resultTypes: ["violations"], preload: false });
-    page.style.opacity = opacity;
+    page.style.opacity = "";
     return violations.flatMap(({ id, help, nodes }) =>
       nodes.slice(0, 3).map(({ target }) => `axe ${id}: ${help}: ${target}`),
     );
   }
 
-  return { settle, setPainted, layoutFaults, signs, axeFaults };
+  return { settle, layoutFaults, signs, axeFaults };
 };

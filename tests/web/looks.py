@@ -46,21 +46,28 @@ async def faults(page, name=None, *, within=None, views=VIEWS):
     """A sentence for each fault, with the views that have it. The page is left at the size that it had.
 
     Only the top dialog is measured if one is open, or else only what matches the selector `within`.
-    axe-core runs too, where it is installed.
+    Where axe-core is installed it runs too: on a phone, and on a laptop unless only some views are wanted.
     """
     found, folder = defaultdict(list), name and os.environ.get("WARLOG_PICTURES")
     gauge = _Gauge(page, await page.evaluate_handle(_MEASURES), within)
     original = gauge.view
-    await gauge.call("setPainted", bool(folder))
+    for_axe = [PHONE] if PHONE in views and views != VIEWS else [PHONE, LAPTOP]
     for view in views:
-        for fault in dict.fromkeys(await gauge.faults_in(view)):
+        for fault in dict.fromkeys(await gauge.faults_in(view, with_axe=view in for_axe and AXE.exists())):
             found[fault].append(str(view))
         if folder:
-            await page.screenshot(path=Path(folder, f"{name}-{view}.png"), animations="disabled")
+            await screenshot(page, path=Path(folder, f"{name}-{view}.png"), animations="disabled")
     await gauge.show(original)
-    await gauge.call("setPainted", True)
     prefix = f"{name}: " if name else ""
     return [f"{prefix}{fault} ({', '.join(where)})" for fault, where in found.items()]
+
+
+async def screenshot(page, **options):
+    """`open_page` leaves a page unpainted."""
+    await page.evaluate("document.documentElement.style.opacity = '1'")
+    picture = await page.screenshot(**options)
+    await page.evaluate("document.documentElement.style.opacity = ''")
+    return picture
 
 
 class _Gauge:
@@ -81,11 +88,11 @@ class _Gauge:
         await self.call("settle", view.text_percent)
         self.view = view
 
-    async def faults_in(self, view):
+    async def faults_in(self, view, with_axe):
         lost = await self._lost_signs(view) if view.forced_colours else []
         await self.show(view)
         found = lost + await self.call("layoutFaults", self.within)
-        return found + await self._axe_faults() if view in (PHONE, LAPTOP) and AXE.exists() else found
+        return found + await self._axe_faults() if with_axe else found
 
     async def _lost_signs(self, view):
         await self.show(view._replace(forced_colours=False))

@@ -2,7 +2,7 @@
 
 import pytest_asyncio
 
-from tests.web.conftest import IN_BROWSER
+from tests.web.conftest import IN_BROWSER, UNPAINTED
 from tests.web.looks import NEEDS_AXE, PHONE, View, faults
 
 pytestmark = IN_BROWSER
@@ -91,6 +91,7 @@ async def test_large_text_and_forced_colours_have_faults_of_their_own(page):
 @NEEDS_AXE
 async def test_axe_runs_with_its_rules_of_best_practice(page):
     await page.set_content(PAGE % '<button></button><h4 style="color: #ccc">Deep and faint</h4>')
+    await page.evaluate(f"() => {UNPAINTED}")
     found = await faults(page, views=[PHONE])
     assert [fault.split(":")[0] for fault in found] == [
         "axe button-name",

@@ -8,6 +8,7 @@ from PIL import Image
 
 from tests.client.drawing.boards import box, squares
 from tests.web.conftest import IN_BROWSER
+from tests.web.looks import screenshot
 from tests.web.stage import mount, scene_of
 from tests.web.test_board import LAY_OUT, PHONE, picks
 from warlog.client.drawing.outlines import outline
@@ -37,7 +38,7 @@ async def test_specks_can_be_tapped_and_a_barrier_is_drawn(phone):
     assert await picks(phone) == [(speck, False) for speck in SPECKS]
 
     around_wall = await phone.locator(".board-barriers path").evaluate(MIDDLE_OF_WALL)
-    picture = Image.open(BytesIO(await phone.screenshot(clip=around_wall))).convert("RGB")
+    picture = Image.open(BytesIO(await screenshot(phone, clip=around_wall))).convert("RGB")
     assert (0xE5, 0x32, 0x3E) in [colour for _, colour in picture.getcolors()]
 
     # At the least zoom that shows numbers, long ones have to stand off.
