@@ -107,12 +107,16 @@ async def test_the_reader_of_a_review_is_shown_to_the_next_game(tmp_path, phone)
         await phone.wait_for_url(f"**/play/{lobby}")
 
 
-async def test_a_game_that_is_too_long_says_what_to_do(tmp_path, phone, monkeypatch):
+async def test_a_replay_that_cannot_be_opened_says_why(tmp_path, phone, monkeypatch):
     monkeypatch.setattr("warlog.client.web.replays.MAX_LOG_BYTES", 1_000)
     game = stored(tmp_path, blundered("Ann"))
     async with web_server(tmp_path) as server:
         await phone.goto(f"{server.url}watch/{game}")
         await sees(phone, "too long to replay here")
+
+        monkeypatch.setattr("warlog.client.web.replays.download_undecoded", lambda *_: 1 / 0)
+        await touch(phone, button(phone, "Go on"))
+        await sees(phone, "The server hit a fault on this page (ZeroDivisionError).")
 
 
 async def test_the_standings_are_one_tap_from_the_list_of_games(data, phone):

@@ -10,6 +10,7 @@ from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
 import msgspec
+import structlog
 
 from warlog.client.net.address import Address
 from warlog.client.net.requests import standings_at
@@ -38,6 +39,8 @@ from warlog.rules.state import Stage
 OPENINGS_PER_SECOND, OPENING_BURST = 2, 20  # an opening costs far more than an intent
 
 _UNREADABLE = "This page sent something that warlog cannot read"
+
+logger = structlog.get_logger()
 
 
 class Gateway:
@@ -77,12 +80,23 @@ class Gateway:
                 async with AsyncExitStack() as stack:
                     visit = Visit(self._common, tab, device, await enter(tab, device, stack))
                     await first_of(keep_banners(visit), _run_page(visit))
-            except WarlogError as error:  # it was not let in, or has been put out
+            except Exception as cause:  # it was not let in, it has been put out, or its page failed
+                error = _explained(cause)
                 tab.add(question=None, invitation=None, rematch=None, nextGame=None, playsAs=None)
                 show_notice(tab, error)
                 if not device.is_television or is_about_password(error):
                     await asyncio.Future()
                 await asyncio.sleep(RETRY_SECONDS)  # nobody can press a button there
+
+
+def _explained(error: Exception) -> WarlogError:
+    """A fault gets a notice too. If the socket closed, the page would reconnect into it for ever."""
+    if isinstance(error, WarlogError):
+        return error
+    logger.error("page failed", exc_info=error)
+    while isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
+    return WarlogError(f"The server hit a fault on this page ({type(error).__name__}). Its log says more.")
 
 
 def _read_opening(message: str) -> OpenRequest:
