@@ -11,6 +11,7 @@ from tests.e2e.machines import eventually
 from tests.e2e.terminals import Terminal
 from tests.e2e.test_lan import state_at
 from tests.server.certificates import certify
+from warlog.client.data.folder import Home
 from warlog.rules.state import Stage
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it uses signals and terminals")
@@ -63,6 +64,20 @@ def test_the_host_cannot_read_a_rivals_mission_unseen(town):
     copy = table.home.data / "replays" / f"{table.game}.warlog"
     audited = town.machine("spy").run("audit", copy, "--json").out
     assert "no nonce from here" in audited and "your nonce is in the dice" not in audited
+
+
+def test_a_host_whose_window_closes_calls_the_lobby_off(town):
+    table, laptop = Table(town, "--players", 4), town.machine("cy")
+    ann, bob = table.host(), table.join("bob", "--name", "Bob")
+    cy = Terminal(laptop, "join", table.address, "--name", "Cy")
+    bob.says("Bob joined")
+    cy.until("Lobby")
+
+    ann.popen.send_signal(signal.SIGHUP)
+
+    assert "abandoned" in bob.ends().out and "Reconnecting" not in bob.out
+    cy.until("The game was called off.")
+    assert not Home(laptop.data).seats_elsewhere(), "`warlog resume` would offer it"
 
 
 def test_sitting_down_twice_at_once_gives_one_seat_and_a_sound_audit(town):

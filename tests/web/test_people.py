@@ -190,7 +190,7 @@ async def test_with_two_games_on_a_latecomer_asks_for_a_seat_watches_and_is_seat
 
 
 async def test_the_creator_is_host_on_a_new_device_and_calls_the_lobby_off(group, open_page):
-    first, second = await open_page("phone"), await open_page("phone")
+    first, second = await open_page("phone"), await open_page("phone", OFFLINE)
     await first.goto(group.link())
     await taps(first, "New game")
     await first.get_by_label("Your name").fill("Ann")
@@ -202,6 +202,8 @@ async def test_the_creator_is_host_on_a_new_device_and_calls_the_lobby_off(group
     await taps(second, "^I am Ann", "^Call off", "^Yes")
 
     await sees(second, "The game was called off.")
+    lose_connection = "dispatchEvent(new Event('offline')), document.querySelector('.offline').hidden"
+    assert await second.evaluate(lose_connection), "there is nothing to reconnect for"
     await second.goto(group.url)
     await sees(second, "No game is going on")
     assert group.state(game).host.name == "Ann"

@@ -64,8 +64,10 @@ class LocalLauncher:
                 link = joined.link
                 # Wait for a full table to start, or leaving now would abandon it as a lobby.
                 await link.until(lambda: not ready_to_start(link.state) or link.notice)
-                yield joined
-                await joined.abandon_if_in_lobby()
+                try:
+                    yield joined
+                finally:  # after a signal too, or the guests would wait for a lobby that nobody can resume
+                    await joined.abandon_if_in_lobby()
 
     @asynccontextmanager
     async def resume(self, game: str, dialogue: Dialogue = SILENT) -> AsyncIterator[JoinedGame]:
@@ -160,7 +162,7 @@ class LocalLauncher:
                 yield current
             finally:
                 self._hosting = outer
-            await service.let_others_finish(LAST_COPIES_SECONDS)
+                await service.let_others_finish(LAST_COPIES_SECONDS)
 
 
 def _resumed(flags: ServerOptions, earlier: HostKey, *, web: bool) -> ServerOptions:

@@ -104,7 +104,8 @@ class JoinedGame(FollowedGame):
     def forget_lost_seats(self) -> None:
         """Discards their tickets, so that the menu does not offer to resume them."""
         for link, ticket in self.tickets.items():
-            if link.seat is None or is_refused(link.failure, *_SEAT_GONE):
+            is_called_off = link.is_over and not link.state.turns
+            if link.seat is None or is_called_off or is_refused(link.failure, *_SEAT_GONE):
                 self.endpoint.home.discard(ticket)
 
     def forget_person(self) -> Offer:

@@ -128,7 +128,8 @@ function newVisit() {
 }
 
 function showConnection() {
-  showOffline(connection, lastScreen?.page !== "replay");
+  const isCalledOff = lastScreen?.page === "notice" && lastScreen.notice.code === "called_off";
+  showOffline(connection, lastScreen?.page !== "replay" && !isCalledOff);
 }
 
 function show() {
