@@ -58,6 +58,7 @@ class LocalStandings:
 
     @cached_property
     def _cached(self) -> "CachedStandings":
+        import warlog.odds  # noqa: F401 (on a thread the package comes first, as in `in_odds_thread`)
         from warlog.projections.standings.cached import CachedStandings  # it loads numpy and openskill
 
         return CachedStandings(self._home.cache)

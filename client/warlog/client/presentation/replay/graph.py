@@ -1,9 +1,8 @@
 """The graph along a timeline: the win chances or, where the fog allows none, the armies in sight."""
 
-import asyncio
-
 from attrs import frozen
 
+from warlog.client.presentation.text.odds_thread import in_odds_thread
 from warlog.log.timeline import History
 from warlog.projections.review.forecast import Forecast
 from warlog.rules.state import State
@@ -37,7 +36,7 @@ class WinChances:
         if self.is_behind:
             self._is_working = True
             try:
-                await asyncio.to_thread(self.work_out)
+                await in_odds_thread(self.work_out)
             finally:
                 self._is_working = False
 

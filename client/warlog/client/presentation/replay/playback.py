@@ -27,6 +27,7 @@ from warlog.client.presentation.replay.graph import WinChances
 from warlog.client.presentation.text.describe import look_text
 from warlog.client.presentation.text.hints import advice_in_replay
 from warlog.client.presentation.text.narration import outcome_text
+from warlog.client.presentation.text.odds_thread import in_odds_thread
 from warlog.client.presentation.text.story import Marked
 from warlog.log.chain import Log
 from warlog.log.timeline import History
@@ -102,7 +103,7 @@ class Playback:
         async with self._finding:
             if self._moments_up_to < self.timeline.last:
                 self._moments_up_to = self.timeline.last
-                self.moments = await asyncio.to_thread(find)
+                self.moments = await in_odds_thread(find)
 
     def view(self) -> GameView:
         state, feed = self.timeline.state_at(self.at), self.feed
@@ -160,7 +161,7 @@ class Playback:
                     self.seek(0)
             case Do.HINT if self.finished:
                 self.playing = False
-                hint = await asyncio.to_thread(advice_in_replay, self.whole.state_at(self.at))
+                hint = await in_odds_thread(partial(advice_in_replay, self.whole.state_at(self.at)))
                 self._route = hint.route
                 self._front.toast(hint.text, Emphasis.GOOD)
             case Do.FASTER | Do.SLOWER:

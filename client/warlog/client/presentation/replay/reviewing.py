@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from pathlib import Path
 
+from warlog.client.presentation.text.odds_thread import in_odds_thread
 from warlog.client.presentation.text.story import Marked, Story
 from warlog.log.timeline import History
 from warlog.projections.review.cached import cached_review
@@ -38,7 +39,7 @@ async def story_of(timeline: History, cache: Path | None, me: int | None, on_pro
         loop.call_soon_threadsafe(on_progress, story, percent)
 
     try:
-        return await asyncio.to_thread(work_out_story, timeline, cache, me, progress, me)
+        return await in_odds_thread(lambda: work_out_story(timeline, cache, me, progress, me))
     finally:
         is_wanted = False
 

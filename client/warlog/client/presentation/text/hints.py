@@ -1,10 +1,9 @@
 """The hint: what the expert bot would do, and why."""
 
-import asyncio
-
 from attrs import frozen
 
 from warlog.client.presentation.text.narration import move_text
+from warlog.client.presentation.text.odds_thread import in_odds_thread
 from warlog.rules.commands import Move
 from warlog.rules.errors import InputError
 from warlog.rules.state import Stage, State
@@ -30,7 +29,7 @@ async def advice(state: State, seat: int | None) -> Advice:
     if seat is None or not hints_allowed(state, seat):
         are_given = any(each.hints for each in state.seats)
         raise InputError("The host has not given you hints." if are_given else "Hints are off at this table.")
-    return await asyncio.to_thread(advice_for, state, seat)
+    return await in_odds_thread(lambda: advice_for(state, seat))
 
 
 def advice_for(state: State, seat: int) -> Advice:

@@ -1,6 +1,5 @@
 """Finishes a long setup for a player, by ordinary commands."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 from random import Random
@@ -9,6 +8,7 @@ from warlog.client.joining.followed import FollowedGame
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.commands import wait_until_in_step
 from warlog.client.presentation.core.work_queue import WorkQueue
+from warlog.client.presentation.text.odds_thread import in_odds_thread
 from warlog.client.presentation.text.setup import check_setting_up, is_setting_up
 from warlog.client.presentation.turn.hurry import hurry_bots
 from warlog.rules.commands import Move
@@ -48,7 +48,7 @@ class AutoSetup:
         seat = state.position.turn
         try:
             await link.until(lambda: link.state.seq >= state.seq)
-            move = await asyncio.to_thread(_normal_bots_move, link.state, seat)
+            move = await in_odds_thread(partial(_normal_bots_move, link.state, seat))
             # `state` may be another person's view, in which the fog hides this seat's last move.
             if seat in self.seats and link.state.moved_at <= state.seq:
                 await link.submit(move, state.seq)

@@ -1,10 +1,9 @@
 """When the player of a second try is told its lesson, and how it compared. It never holds a move up."""
 
-import asyncio
-
 from warlog.client.joining.tries import fate_of, worth_from
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.work_queue import WorkQueue
+from warlog.client.presentation.text.odds_thread import in_odds_thread
 from warlog.client.presentation.text.second_try import result_text, turn_text
 from warlog.log.timeline import History
 from warlog.rules.state import TryResult, known
@@ -49,7 +48,7 @@ class SecondTryNotice:
     async def _measure(self) -> None:
         start, end = self._timeline.turn_starts[:2]
         records = self._timeline.records[: end.seq + 1]  # the timeline itself grows meanwhile
-        self._worth = await asyncio.to_thread(lambda: worth_from(History(records), start.seq))
+        self._worth = await in_odds_thread(lambda: worth_from(History(records), start.seq))
 
     async def result(self) -> str:
         """For a game that is over."""
