@@ -54,10 +54,13 @@ async def test_a_running_server_offers_what_is_in_its_folder_now(live, tmp_path)
 async def test_a_host_elsewhere_types_an_added_map(live, tmp_path, says):  # noqa: F811
     ann = await live.join(await live.new_game(), "Ann", "host")
     typist, board = at_keyboard(live, ann), add_valleys(tmp_path / "maps", tmp_path)
-    for line in ("set map vale", "set map b-vale-amp", "maps"):
+    (tmp_path / "maps" / "twin.toml").write_bytes((tmp_path / "maps" / "b-vale-amp.toml").read_bytes())
+    for line in ("set map vale", f"set map {board.name}", "set map The Tern Isles", "set map twin", "maps"):
         typist.enter(line)
 
     await says('There is no map or file called "vale".')
+    await says("can mean several maps. Type b-vale-amp or twin.")
+    await says("The Tern Isles")
     await says("set map isles: The Tern Isles, 21 territories, for 2 to 4 players.\n")
     await says(f"set map b-vale-amp: {board.name}, 6 territories, for 2 players. It is in force.")
     assert ann.link.state.board == board

@@ -15,7 +15,8 @@ from warlog.client.presentation.lobby.maps import MapCatalogue, map_facts
 from warlog.client.presentation.lobby.presets import presets_at
 from warlog.client.presentation.lobby.starting import wait_for_start
 from warlog.client.presentation.text import typed_lobby
-from warlog.maps import bundled_names, load_map
+from warlog.maps import load_map
+from warlog.maps.added import bundled_name, may_name_added_map, name_meant
 from warlog.maps.draft import suggest
 from warlog.maps.dropped import clean_path
 from warlog.rules.commands import Configure
@@ -79,14 +80,13 @@ async def _use_map(typed: str, link: Link) -> None:
     if not (typed := clean_path(typed)):
         raise InputError(f"map takes {typed_lobby.MAP_TAKES}. Type maps for the names.")
     catalogue, cautions = await _maps_at(link), tuple[str, ...]()
-    offered = {each.title.lower(): each for each in catalogue.maps} | {
-        each.name: each for each in catalogue.maps
-    }
-    listed = offered.get(typed.lower())
-    if listed and (listed.name in bundled_names() or not os.path.isfile(typed)):  # noqa: PTH113 (odd names)
-        board = await catalogue.board(listed)
+    offered, name = {each.name: each for each in catalogue.maps}, bundled_name(typed)
+    if may_name_added_map(typed):
+        name = name_meant(typed, {each.name: each.title for each in catalogue.maps})
+    if name:
+        board = await catalogue.board(offered[name])
     elif not os.path.lexists(typed):
-        hint = suggest(typed, [each.name for each in catalogue.maps], "Type maps for the names.")
+        hint = suggest(typed, list(offered), "Type maps for the names.")
         raise InputError(f'There is no map or file called "{typed}". {hint}')
     else:
         loaded = await asyncio.to_thread(load_map, typed)
