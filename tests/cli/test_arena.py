@@ -103,8 +103,7 @@ def test_unruly_bots_forfeit_and_the_run_goes_on(cli, monkeypatch):
     result = json.loads(out)
     assert (status, result["wins"], result["forfeits"]) == (0, [0, 0, 0, 0, 2], [2, 2, 2, 2, 0])
     assert (
-        "Raises forfeits game 1 in setup: it raised KeyboardInterrupt: [bold]oops [2J (unruly.py, line 8)"
-        in err
+        "Raises forfeits game 1 in setup: it raised KeyboardInterrupt: [bold]oops (unruly.py, line 8)" in err
     )
     assert "Hangs forfeits game 2 in round 1: it hung: no answer within 3 s." in err
     assert "Dies forfeits game 1 in setup: it ended its process with status 7." in err

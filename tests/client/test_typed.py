@@ -35,7 +35,7 @@ ATTACKING = state_of(scene(), c.Place(NAF, 3))
         (PLACING, "trade 1 2 3", c.Trade((0, 1, 2))),
         (PLACING, "standin bob lee hard", c.HandToBot(1, BotLevel.HARD)),
         (PLACING, "code bob", WantCode(1)),
-        (PLACING, "say  well\x1b[2J played ", c.Say("well [2J played")),
+        (PLACING, "say  well\x1b[2J played ", c.Say("well played")),
         (PLACING, "defend 1", c.SetDefence(True)),
         (PLACING, "l brazil", Inspect(BRA)),
         (PLACING, "?", Request.HELP),

@@ -191,4 +191,4 @@ def test_a_border_that_is_deleted_at_one_end_only_is_noted(tmp_path):
 def test_a_note_passes_on_no_control_code(tmp_path):
     text = edit(to_toml(classic()), 'borders = ["Peru", "Brazil"]', 'borders = ["Peru"]')
     text = text.replace(".Argentina]", '."Argentina"]').replace("Argentina", "Arg\\u001b[2J")
-    assert load(tmp_path, text).notes[0].endswith(": Brazil – Arg [2J.")
+    assert load(tmp_path, text).notes[0].endswith(": Brazil – Arg.")

@@ -207,7 +207,7 @@ def test_the_likeliest_property_gives_the_names(tmp_path, key):
         (lambda n: {"area": n * 1.37 + 0.1, "ward": n + 7.0}, "7"),
         (lambda n: {"area": n * 1.37 + 0.1}, "Region 1"),
         (lambda n: None, "Region 1"),
-        (lambda n: {"name": f"\x1b[31m\ud800<b>{WORDS[n]}\n"}, "[31m <b>Alder"),
+        (lambda n: {"name": f"\x1b[31m\ud800<b>{WORDS[n]}\n"}, "<b>Alder"),
     ],
 )
 def test_names_among_rivals_and_for_want_of_any(tmp_path, properties, first):

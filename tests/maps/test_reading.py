@@ -221,7 +221,7 @@ def test_a_code_is_never_the_name_of_another_territory(tmp_path):
 
 def test_control_codes_do_not_survive_in_names(tmp_path):
     board = load(tmp_path, CONQUEST.replace("Alder", "Al\x1b[31m\u202eder")).board
-    assert board.territories[0].name == "Al [31m der"
+    assert board.territories[0].name == "Al der"
 
 
 @pytest.mark.parametrize("mark", [";", "//", "# "])

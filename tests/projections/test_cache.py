@@ -255,7 +255,7 @@ def test_the_files_of_release_1_1_are_replaced_or_deleted(data, cli):
 def test_control_codes_in_a_replay_s_name_are_not_printed(data, cli):
     [path] = save(Home(data), game("Ann", "Bob")).replays.iterdir()
     path.rename(path.with_name("a\x1b[2J.warlog"))
-    assert cli("games")[1].startswith("a [2J ")
+    assert cli("games")[1].startswith("a ")
 
 
 def test_a_file_name_that_is_not_unicode_stops_nothing(tmp_path):

@@ -210,7 +210,7 @@ def test_spellings_that_were_edited_by_hand_give_clean_names(keep, table, data, 
     written = '{"BOB": "Jürgen\\u001b[2J\\n' + "x" * 999 + '", "ann": "\\u0007"}'
     (data / "spellings.json").write_text(written, encoding=encoding)
 
-    assert set(table()) == {"Ann", "Jürgen [2J xxxxxxxxx"}
+    assert set(table()) == {"Ann", "Jürgen xxxxxxxxxxxxx"}
 
 
 @pytest.mark.parametrize("written", ['{"bob": 1}', '{"bob": ' + "[" * 9000, '{"bob": "\\ud800"}'], ids=len)

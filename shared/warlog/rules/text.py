@@ -6,6 +6,7 @@ import re
 # A fixed list, so that the verdict on a stored game never changes with Python's Unicode tables.
 _CODES = r"\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff"
 _UNSAFE = re.compile(f"[{_CODES}]")
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")  # such as a colour, pasted from a terminal
 CLEAN_TEXT = rf"\A[^{_CODES}]*+\Z"
 
 
@@ -15,7 +16,7 @@ def is_clean(text: str) -> bool:
 
 def clean(text: str) -> str:
     """One line with single spaces and nothing that a terminal would act on."""
-    return " ".join(_UNSAFE.sub(" ", text).split())
+    return " ".join(_UNSAFE.sub(" ", _ESCAPE_SEQUENCE.sub("", text)).split())
 
 
 def count(number: int, singular: str, plural: str = "") -> str:
