@@ -241,6 +241,10 @@ async def test_placing_and_aiming(group, phone, looks):
     for seat in range(MAX_SEATS):
         await expect(phone.locator(".chip .figures").nth(seat)).to_be_in_viewport(ratio=1)
     await expect(phone.locator(".chip").nth(2).get_by_label("has hints")).to_be_visible()
+    await pick(phone, "Egypt")  # not mine, so a toast says whose it is
+    await expect(phone.locator(".toast")).not_to_be_empty()
+    toast, chips = [await phone.locator(each).bounding_box() for each in (".toast", ".chips")]
+    assert toast["y"] >= chips["y"] + chips["height"] - 1
     await pick(phone, "North Africa")
     await press(phone, "^Put ")
     await sees(phone, "End attacks")

@@ -47,6 +47,9 @@ export function alerts() {
   let lastGame;
 
   function showToast(/** @type {string} */ text, style = "") {
+    // A full table has up to four rows of players, and the toast goes below them.
+    const chips = text ? document.querySelector(".chips")?.getBoundingClientRect() : undefined;
+    toast.style.setProperty("--chips-end", `${chips?.bottom ?? 0}px`);
     toast.textContent = text;
     toast.className = `toast ${style}`;
     clearTimeout(timer);
