@@ -83,6 +83,10 @@ async def test_eight_long_names_fit_the_lobby_and_the_result(group, open_page):
     await televise(page, "tvLobbyPage", lobby | full)
     assert (await page.locator(".thumbnail svg").bounding_box())["height"] > page.viewport_size["height"] / 3
     assert await faults(page, "tv-lobby", views=VIEWS) == []
+    teamed = lobby["seats"][0] | {"name": "Great Aunt Philippa", "team": "Team A", "note": ["not ready"]}
+    await televise(page, "tvLobbyPage", lobby | full | {"seats": [teamed] * 8})
+    assert await page.locator(".seats .who").last.evaluate("it => it.scrollWidth <= it.clientWidth")
+    assert await faults(page, "tv-teams", views=VIEWS[:1]) == []
 
     await group.seat(game, "M" * 20)
     await tab.shows(page="table")

@@ -56,7 +56,7 @@ export function tvLobbyPage() {
     picture.root,
     h(
       "ul",
-      "card seats",
+      seats.some(({ team }) => team) ? "card seats tv-teams" : "card seats",
       seats.map((seat) => seatRow(seat)),
     ),
     h("p", "tv-options", h("b", "", optionsSummary.title), " ", h("span", "quiet", optionsSummary.text)),
