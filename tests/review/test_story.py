@@ -121,5 +121,18 @@ def test_a_swing_that_comes_with_the_call_of_the_last_round_is_put_down_to_it():
     turn = next(turn for turn in review.turns if turn.seq <= called < turn.end)
     land = timeline.state_at(turn.end).position.owners.count(0)
 
-    told = TurningPoint(timeline, review, 0, 0, (turn.seq, turn.end)).text()
-    assert told.startswith(f"The last round was called, and you held {land} territories.")
+    told = TurningPoint(timeline, review, 0, 0, (turn.seq, turn.end))
+    assert told.text().startswith(f"The last round was called, and you held {land} territories.")
+    seq, marks = told.picture()
+    assert len(marks) == land and {timeline.state_at(seq).position.owners[to] for _, to in marks} == {0}
+
+
+def test_a_resignation_marks_the_quitters_land_and_not_the_move_of_whoever_had_the_turn():
+    game = Game.from_scene(staged("MID 9 UKR 1", cy="IND 1")).follow("place MID")
+    game.do(1, c.Resign())
+    timeline = timeline_of(game.play_turn().ended())
+
+    told = Story(timeline, review_game(timeline)).turning_point(1)
+
+    assert told.text.startswith("Bob resigned")
+    assert {timeline.state_at(told.seq).position.owners[land] for step in told.route for land in step} == {1}

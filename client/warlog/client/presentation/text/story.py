@@ -87,15 +87,7 @@ class Story:
         if (span := self._player(seat).turning_point) is None:
             return None
         told = TurningPoint(self._timeline, self.review, seat, self._me, span)
-        return Marked(
-            seat,
-            "turning point",
-            told.title(),
-            told.text(),
-            told.decisive.seq,
-            told.decisive.deeds.route,
-            span[0],
-        )
+        return Marked(seat, "turning point", told.title(), told.text(), *told.picture(), span[0])
 
     def lessons(self, seat: int) -> list[Marked]:
         """The weightiest first."""

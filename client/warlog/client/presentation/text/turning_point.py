@@ -1,9 +1,10 @@
 """What happened at a player's turning point. It states what the log shows, and blames no move."""
 
 from collections import Counter
+from collections.abc import Container
 
 from warlog.log.timeline import History
-from warlog.projections.review.findings import Prize, Review, TurnReview
+from warlog.projections.review.findings import Prize, Review, Route, TurnReview
 from warlog.rules.goals import continents_held
 from warlog.rules.state import Ending, State
 from warlog.rules.text import armies, count, listing
@@ -29,7 +30,7 @@ class TurningPoint:
         self._swing = self._chance(span[1]) - self._chance(span[0])
         self._is_rise = self._swing > 0 or (not self._swing and seat in self._end.winners)
         self._turns = [turn for turn in review.turns if span[0] <= turn.seq < span[1]]
-        self.decisive = max(self._turns, key=self._weight)
+        self._decisive = max(self._turns, key=self._weight)
 
     def _chance(self, seq: int) -> float:
         if shares := self._review.chances.get(seq):
@@ -54,10 +55,23 @@ class TurningPoint:
     def text(self) -> str:
         """The turn that mattered most, and one thing more if it had a real part: luck, a prize, a turn."""
         if aside := self._luck() or self._prize():
-            return f"{self._told(self.decisive)} {aside}"
+            return f"{self._told(self._decisive)} {aside}"
         ranked = sorted(self._turns, key=self._weight, reverse=True)
         chosen = [ranked[0], *(turn for turn in ranked[1:2] if self._weight(turn) >= 0.25)]
         return " ".join(map(self._told, sorted(chosen, key=lambda turn: turn.seq)))
+
+    def picture(self) -> tuple[int, Route]:
+        """The record after which the board is shown, and what is drawn on it: only what the text tells.
+
+        A resignation, or the call of the last round, is no deed of whoever happened to be moving.
+        """
+        turn = self._decisive
+        before, after = map(self._timeline.state_at, (turn.seq, turn.end))
+        if _calls_last_round(before, after):
+            return turn.end, _land_of(after, after.side_of(self._seat))
+        if quitters := _quitters(before, after):
+            return turn.seq, _land_of(before, quitters)
+        return turn.seq, turn.deeds.route
 
     def _luck(self) -> str:
         turn = max(self._turns, key=lambda turn: self._share(turn.luck.by_seat[self._seat]))
@@ -68,12 +82,12 @@ class TurningPoint:
         effect = f"Luck {'gave' if luck > 0 else 'cost'} {side} {count(round(abs(100 * luck)), 'point')}"
         if turn.luck.battle and (turn.luck.by_seat[turn.seat] * luck > 0) == self._is_friend(turn):
             return f"{effect}: {whose} {turn.luck.battle}."
-        return f"{effect} in {'that' if turn is self.decisive else whose} turn."
+        return f"{effect} in {'that' if turn is self._decisive else whose} turn."
 
     def _prize(self) -> str:
         """The chance jumps when a player comes to move with a win or an elimination within reach."""
         for turn in self._review.turns:
-            is_next = turn.seq == self.decisive.end or (turn.seq == self._span[1] and self._is_rise)
+            is_next = turn.seq == self._decisive.end or (turn.seq == self._span[1] and self._is_rise)
             if is_next and (prize := turn.deeds.prize) and self._is_rise == self._is_friend(turn):
                 what = (
                     "a likely win"
@@ -97,7 +111,7 @@ class TurningPoint:
 
     def _told(self, turn: TurnReview) -> str:
         before, after = map(self._timeline.state_at, (turn.seq, turn.end))
-        if before.final_round != after.final_round and not after.outcome:
+        if _calls_last_round(before, after):
             land = count(
                 after.position.land_total(*after.side_of(self._seat)).seen, "territory", "territories"
             )
@@ -107,7 +121,7 @@ class TurningPoint:
                 else self._whom(self._seat, turn)
             )
             return f"The last round was called, and {whose} held {land}."
-        quitters = [seat for seat in before.active_seats() if after.seats[seat].resigned]
+        quitters = _quitters(before, after)
         is_stand_in = not turn.is_own and after.seats[turn.seat].player is not None
         if quitters:
             seats, deeds = quitters, ["resigned"]
@@ -173,6 +187,19 @@ class TurningPoint:
         )
         names = [state.board.continents[index].name for index in held if index not in other]
         return listing(names) if len(names) <= 2 else f"{len(names)} continents"
+
+
+def _calls_last_round(before: State, after: State) -> bool:
+    return before.final_round != after.final_round and not after.outcome
+
+
+def _quitters(before: State, after: State) -> list[int]:
+    return [seat for seat in before.active_seats() if after.seats[seat].resigned]
+
+
+def _land_of(state: State, seats: Container[int]) -> Route:
+    """A move that goes nowhere only marks its land."""
+    return tuple((land, land) for land, owner in enumerate(state.position.owners) if owner in seats)
 
 
 def _ending(after: State, mover: int) -> str:
