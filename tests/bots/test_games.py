@@ -97,7 +97,7 @@ def test_the_expert_repeats_from_a_seed():
 
 def test_the_sparring_bots_play_by_the_rules():
     games = [
-        play_match(classic(), Settings(), [HardBot(), NormalBot(), Raider(), Hunter()], n) for n in range(3)
+        play_match(classic(), Settings(), [HardBot(), NormalBot(), Raider(), Hunter()], n) for n in range(10)
     ]
     assert not any(game.forfeits for game in games)
 

@@ -37,12 +37,8 @@ def test_a_map_converts_without_loss(tmp_path, name):
     assert (again.board, again.warnings) == (board, ())
 
 
-# Each map has missions of its own. A conquest, which takes longer, shows that mended borders lead everywhere.
-MENDED = [str(COMMUNITY / row["file"]) for row in ROWS if row["playable"] != "yes"]
-GAMES = [(name, Mode.MISSION) for name in MAPS] + [(name, Mode.WORLD) for name in bundled_names() + MENDED]
-
-
-@pytest.mark.parametrize(("name", "mode"), GAMES, ids=[f"{Path(name).stem}-{mode}" for name, mode in GAMES])
+@every_map
+@pytest.mark.parametrize("mode", [Mode.WORLD, Mode.MISSION])
 def test_bots_play_a_map_to_the_end(name, mode):
     result = play_match(load_map(name).board, Settings(mode), [NormalBot() for _ in range(3)], seed=1)
     assert result.winner is not None and not result.forfeits

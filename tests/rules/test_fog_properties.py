@@ -86,10 +86,9 @@ def test_the_random_games_reach_every_event_and_ending():
 @each_fog
 def test_folding_what_a_viewer_is_sent_gives_that_viewers_view(fog):
     for number, table in enumerate(games(fog)):
-        # Three viewers of each game, which is all of them at a table of two. The first also vets.
-        drawn = Random(number).sample(viewers(table), 3)
-        for viewer, step in zip(drawn, (apply_untrusted, apply, apply), strict=True):
-            seen = None
+        for viewer in viewers(table):
+            # Vetting takes time, so the viewers take turns at it.
+            seen, step = None, apply_untrusted if viewer == viewers(table)[number % 3] else apply
             for shown, state in zip(table.shown(viewer), table.states, strict=True):
                 seen = step(seen, shown.events)
                 # The true state cannot say which of a rival's moves was the last that the viewer saw.
