@@ -61,7 +61,7 @@ async def test_a_message_over_the_limit_is_refused_unread(tmp_path):
             await connection.recv()
 
 
-async def test_a_flood_of_pings_is_cut_off(tmp_path, monkeypatch):
+async def test_a_flood_of_pings_is_cut_off(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(limits, "SILENCE_SECONDS", 1000)
     async with live_server(tmp_path) as live:
         connection = await live.socket()
@@ -70,6 +70,7 @@ async def test_a_flood_of_pings_is_cut_off(tmp_path, monkeypatch):
         connection.transport.write((b"\x89\x80" + bytes(4)) * 20_000)
 
         await eventually(lambda: not live.service.hub.peers)
+        assert not [each for each in caplog.records if each.name == "asyncio"]  # it logs each late pong
 
 
 async def test_sockets_that_never_shake_hands_are_limited_and_do_not_hold_up_the_exit(tmp_path, monkeypatch):

@@ -112,6 +112,8 @@ class Connection(ServerConnection, asyncio.BufferedProtocol):
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
+        if self.transport.is_closing():  # Windows hands over the rest of a read even after an abort
+            return
         self._silent_beats, self._has_had_turn = 0, False
         self.data_received(bytes(self._buffer[:nbytes]))
 
