@@ -213,7 +213,9 @@ async def test_a_client_that_answers_no_ping_is_dropped_and_a_quiet_one_is_not(t
         await eventually(lambda: len(live.service.hub.peers) == 1)
 
         await quiet.send(pack(m.ListGames("1")))
-        assert decode_server_message(await quiet.recv()) == m.Games("1", ())
+        while (answer := decode_server_message(await quiet.recv())) == m.Part(b"", last=False):
+            pass  # a heartbeat, while the answer is being made
+        assert answer == m.Games("1", ())
 
 
 @pytest.fixture
