@@ -415,28 +415,16 @@ def test_one_old_ticket_leads_to_that_person_s_other_old_seats(bench):
 
 
 @pytest.mark.parametrize("name", ["Ann", "Bob"])
-def test_a_claim_does_not_wait_for_a_script_whose_input_has_ended(bench, name):
+def test_a_claim_that_only_an_ended_script_could_answer_is_refused(bench, name):
     game = Evening(bench)
     game.phones[1].go_away()
+    game.players[0].ask(m.SetAnswering, False)
     tablet = Device(bench, "a tablet").scan()
     assert tablet.ask(m.ClaimName, name).needs_own_consent == (name == "Ann")
 
-    game.players[0].ask(m.SetAnswering, False)
+    bench.wait(5)
 
-    assert isinstance(tablet.ask(m.ClaimName, name), m.Introduced)
-    assert len(game.events(e.SeatMoved)) == 1
-
-
-def test_a_friend_agrees_in_place_of_a_script_whose_input_has_ended(bench):
-    game = Evening(bench)
-    game.players[0].ask(m.SetAnswering, False)
-    tablet = Device(bench, "a tablet").scan()
-    asked = tablet.ask(m.ClaimName, "Ann")
-    assert not asked.needs_own_consent
-
-    game.players[1].ask(m.AnswerRequest, asked.words, True)
-
-    assert isinstance(tablet.ask(m.ClaimName, "Ann"), m.Introduced)
+    assert "takes no more input" in tablet.ask(m.ClaimName, name).message
 
 
 def test_nobody_fills_a_log_by_asking_for_seats_or_moving_their_own(bench, monkeypatch):

@@ -50,15 +50,8 @@ class Consent:
         return self._members.group.person_called(name) is not None or bool(self.seats_of(name))
 
     def is_connected(self, name: str) -> bool:
-        """A window that takes no more input does not count, since its yes would never come."""
-        members, person = self._members, self._members.group.person_called(name)
-        if any(person in members.people_of(peer) for peer in members.answering_screens()):
-            return True
-        silent = {peer.following[1] for peer in members.peers if peer.following and not peer.can_answer}
-        return any(
-            follower.player == player and follower not in silent
-            for table, player in self.seats_of(name)
-            for follower in table.audience.seated.values()
+        return self._members.group.person_called(name) in self._members.connected_people() or any(
+            table.state.seat_of(player) in table.audience.seated for table, player in self.seats_of(name)
         )
 
     def is_own(self, approver: Approver, name: str) -> bool:
@@ -74,7 +67,7 @@ class Consent:
         """The owner is enough, and with nobody else to ask, so is having been let in."""
         if asker.visitor.is_guest or self.is_connected(name):
             return False
-        screens = self._members.answering_screens()
+        screens = self._members.people_screens()
         others = (peer for peer in screens if peer.visitor.device != asker.visitor.device)
         return asker.visitor.is_owner or not any(_speaks_for_group(self.approver_at(peer)) for peer in others)
 

@@ -110,7 +110,9 @@ class EntryRequests:
         }
 
     def has_doorkeeper(self) -> bool:
-        return any(map(self._members.is_member, self._members.answering_screens()))
+        return any(
+            peer.can_answer and self._members.is_member(peer) for peer in self._members.people_screens()
+        )
 
     def by_approver(self) -> dict[Peer, dict[str, EntryRequest]]:
         """The requests that each connection may answer, by their words."""
@@ -167,14 +169,20 @@ class EntryRequests:
     def _may_be_answered(self, asker: Peer, waiting: _Waiting) -> bool:
         if waiting.is_outside:
             return self.has_doorkeeper()
-        return not self._consent.needs_nobody(asker, waiting.name)  # whoever could agree may yet come
+        if self._consent.needs_nobody(asker, waiting.name):
+            return False
+        approvers = self._approvers(asker, waiting)
+        return not approvers or any(peer.can_answer for peer in approvers)  # with none, one may yet come
 
     def _end_unheard(self, asker: Peer, waiting: _Waiting) -> None:
         if waiting.is_outside:
             text = "Nobody is connected any more who could let you in. Get the invitation from the host."
             self._give_up(asker, Refusal("nobody_to_ask", text))
-        else:
+        elif self._consent.needs_nobody(asker, waiting.name):
             self.withdraw(asker)  # its client asks again, and is then let through
+        else:
+            text = "The only window that could agree takes no more input. Close it, and ask again."
+            self._give_up(asker, Refusal("no_answer", text))
 
     def _give_up(self, asker: Peer, refusal: Refusal) -> None:
         waiting = self._waiting[asker]

@@ -60,10 +60,6 @@ class Members:
         """The connections at which there is a person."""
         return [peer for peer in self.screens if peer.visitor.role is Role.PERSON and not peer.closing]
 
-    def answering_screens(self) -> list[Peer]:
-        """Those of them that can answer a question, which a script cannot."""
-        return [peer for peer in self.people_screens() if peer.can_answer]
-
     def is_member(self, peer: Peer) -> bool:
         """One whom the owner can remove, or who is on this machine. Only they may let others in."""
         return not peer.visitor.is_guest and (peer.has_no_limits or self.device_of(peer) is not None)
