@@ -1,4 +1,4 @@
-"""How many players a map suits. It is advice: the rules seat up to one for each territory."""
+"""How many players a map suits. It is advice: the rules seat up to one player for each territory."""
 
 from warlog.rules.state import MAX_SEATS
 

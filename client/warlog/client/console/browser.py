@@ -67,12 +67,12 @@ def _own_link(seated: JoinedGame) -> str:
 
 def _open(link: str) -> None:
     """In a process of its own, so that the browser neither blocks the game nor ends at Ctrl-C."""
+    # Without TERM, Python picks no text browser.
+    without_terminal = {name: value for name, value in os.environ.items() if name != "TERM"}
     threading.Thread(
         target=lambda: subprocess.run(
             [sys.executable, "-I", "-m", "webbrowser", "-t", link],
-            env={
-                name: value for name, value in os.environ.items() if name != "TERM"
-            },  # rules out text browsers
+            env=without_terminal,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

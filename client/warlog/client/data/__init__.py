@@ -1,1 +1,1 @@
-"""What this machine keeps: the data folder, tickets to seats, and receipts."""
+"""What this machine keeps: the data folder, with its keys, tickets, receipts and added maps."""

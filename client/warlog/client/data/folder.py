@@ -37,7 +37,7 @@ class Ticket:
     name: str
     nonce: bytes  # empty unless this machine sent it
     commitment: bytes  # as the server showed it before it saw the nonce
-    address: Address  # its `identity` says which server the ticket is for; up to 1.1 it had none
+    address: Address  # its `identity` names the server; empty in a ticket saved by 1.1 or older
     for_bot: bool = False
     at_own_server: bool = False  # taken in the process that serves the game
     person: int | None = None
@@ -54,7 +54,7 @@ class HostKey:
     password: str = field(default="", repr=False)
     no_web: bool = False
     allowed_hosts: tuple[str, ...] = ()
-    identity: str = ""  # of its server; up to 1.1 it had none
+    identity: str = ""  # of its server; empty in a key saved by 1.1 or older
     tls_cert: str = ""
     tls_key: str = ""
     is_rematch: bool = False

@@ -15,7 +15,7 @@ class Arrival:
     device: bytes
     way_in: WayIn
     label: str
-    invitation: int  # how many had been replaced when it was let in
+    invitation: int  # `Group.invitation` when the device was let in
 
 
 @frozen
@@ -34,14 +34,14 @@ class Introduce:
 
 @frozen
 class Bind:
-    """The device becomes this person's too. If `approver` is theirs, it passes on what it may read."""
+    """Adds the device to a person's. If `approver` is one of theirs, the new one may read what that may."""
 
     tag: ClassVar = "bind"
     arrival: Arrival
     person: int
     approver: bytes | None
     agreed_by: str | None
-    moves: TalkFrom  # the record that tells of this, in each game that they are playing
+    moves: TalkFrom  # in each game that the person is playing, the record that notes the move
 
 
 @frozen

@@ -61,7 +61,7 @@ def _events(group: Group, command: c.Command) -> Events:
 
 
 def new_devices(group: Group, device: bytes | None) -> Iterator[tuple[bytes, Binding]]:
-    """The later devices of this one's people, for which it has not vouched, even through another."""
+    """Devices that joined this one's people later, and that it has not vouched for, even indirectly."""
     for own in group.devices[device].bindings if device and device in group.devices else ():
         for other, binding in group.devices_of(own.person).items():
             if binding.number > own.number and binding.vouched_from > own.vouched_from:
@@ -134,7 +134,7 @@ def _answer_new_device(group: Group, command: c.AnswerNewDevice) -> Events:
 
 
 def _disown(group: Group, own: bytes, binding: Binding) -> Events:
-    """Later devices go too, unless an older one has vouched for them: this one may have let them in."""
+    """Removes a device, and the later ones that it may have let in, unless an older one vouched for them."""
     for device, later in group.devices_of(binding.person).items():
         if later.vouched_from >= binding.vouched_from:
             yield _take_device_from(group, device, binding.person)
@@ -143,7 +143,7 @@ def _disown(group: Group, own: bytes, binding: Binding) -> Events:
 
 
 def _take_device_from(group: Group, device: bytes, person: int) -> e.Event:
-    """A device that they had only borrowed stays in the group."""
+    """The person's own device leaves the group. One that they had only borrowed stays in it."""
     is_theirs = group.devices[device].bindings[0].person == person
     return e.DeviceRemoved(device) if is_theirs else e.DeviceUnbound(device, person)
 

@@ -19,7 +19,7 @@ def list_group(group: Group, connected: Container[bytes | None] = ()) -> GroupLi
 
 
 def other_devices(group: Group) -> list[bytes]:
-    """Those that serve nobody, and that their key lets in."""
+    """The devices that serve no person, and that their key alone lets in."""
     devices = group.devices.items()
     return [key for key, device in devices if not device.bindings and device.way_in not in PASSING_WAYS]
 

@@ -33,7 +33,7 @@ class GroupLog(CommandPath[Command, GroupEntry]):
         self._head = await self._store.read(read_head)
 
     async def carry_out(self, command: Command) -> None:
-        """With a failing disk it is refused at once, though a command that was under way lands later."""
+        """While the disk fails, a command is refused at once. One that was being saved still lands later."""
         if refusal := await asyncio.shield(self.submit(command)):
             raise refusal
 
@@ -61,6 +61,7 @@ class GroupLog(CommandPath[Command, GroupEntry]):
                 answer.set_result(outcome)
 
     def _first_answer(self, command: Command) -> int | None:
+        """A command that would give no event has been carried out already, so repeats need no ids."""
         return None if decide(self.state, command) else self.state.seq
 
     async def _decide(self, command: Command) -> GroupEntry:

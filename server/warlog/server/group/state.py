@@ -20,7 +20,7 @@ class Binding:
     person: int
     number: int  # the record that made it, so a lower one is older
     time: int
-    vouched_from: int  # the `number` of the oldest device of theirs that stands behind it, or else its own
+    vouched_from: int  # the `number` of the person's oldest binding that vouches for this, or else its own
     agreed_by: str | None = None
     talk_from: TalkFrom = ()
     attended: frozenset[str] = frozenset()  # the games that it played or watched as this person
@@ -60,7 +60,7 @@ class Group:
     seq: int = -1  # the last record folded in
     people: Mapping[int, str] = Factory(dict)  # names, by the record that introduced each
     devices: Mapping[bytes, Device] = Factory(dict)  # by the hash of their keys
-    invitation: int = 0  # how many have been replaced
+    invitation: int = 0  # how often the invitation has been replaced
     spent_tickets: frozenset[bytes] = frozenset()
     openings: Mapping[str, GameOpening] = Factory(dict)  # who made each game
     removed_games: frozenset[str] = frozenset()

@@ -52,7 +52,7 @@ class Tonight:
             self._choice = _Choice(new, player_seen_at=now, person_seen_at=now)  # they are on their way
 
     def _choose(self) -> str | None:
-        """The current game for as long as it has a reason to stay, and then the best of those that are on."""
+        """Keeps the current game while it has a reason to stay, or else picks the best unfinished one."""
         game = self._choice.game
         table = self._games.tables.get(game or "")  # a finished game leaves memory after a while
         best = max(

@@ -39,7 +39,7 @@ def _header(path: Path) -> bytes:
 
 @contextmanager
 def patched_copy(path: Path, *, with_new_schema: bool = False) -> Iterator[sqlite3.Connection]:
-    """It has all of the write-ahead log, and a header that fits the pages that are left.
+    """A copy with all of the write-ahead log applied, and a header that fits the pages that are left.
 
     The first page also says where each table starts. For those of version 1, that is the same in every store.
     """

@@ -27,7 +27,7 @@ from warlog.server.storage.store import GROUP_LOG, Keys, Store, Write, readable_
 
 
 def salvaged(path: Path, *, is_served: bool = False) -> Store:
-    """In a private file, which goes when it is closed."""
+    """The new store is a temporary file, which is deleted when it is closed."""
     with ExitStack() as stack, ExitStack() as on_failure:
         old = stack.enter_context(Store(path, read_only=True)).db if is_served else None
         sources = [old := old or stack.enter_context(patched_copy(path))]

@@ -32,7 +32,7 @@ def unless_damaged() -> Iterator[None]:
 
 
 def is_whole(store: Store) -> bool:
-    """It reads the whole file."""
+    """Whether the store shows no damage. This reads the whole file."""
     stated, shown = version_of(store.db), version_by_schema(store.db)
     return (
         0 < stated <= shown <= max(stated, OLDEST_REPAIR_VERSION)
@@ -54,7 +54,7 @@ def lacking_summaries(store: Store) -> list[str]:
 
 
 def version_by_schema(db: sqlite3.Connection) -> int:
-    """The latest whose tables and triggers it has, or 0."""
+    """The latest store version whose tables and triggers it has, or 0."""
     with unless_damaged():
         found = _schema(db).keys()
         return max((v for v in range(1, STORE_VERSION + 1) if _new_schema(v).keys() <= found), default=0)
@@ -62,7 +62,7 @@ def version_by_schema(db: sqlite3.Connection) -> int:
 
 
 def has_tables_in_place(db: sqlite3.Connection) -> bool:
-    """Whether those of version 1 are declared as they were made, and start where they did."""
+    """Whether the tables of version 1 are declared as in a new store, and start on the same pages."""
     with unless_damaged():
         return _new_schema(1).items() <= _schema(db).items()
     return False

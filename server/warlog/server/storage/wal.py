@@ -48,7 +48,7 @@ def _start_of(path: str, size: int = -1) -> bytes:
 
 
 def _frames(wal: bytes) -> Iterator[Frame]:
-    """Those since the log last started over, which all have the same salts."""
+    """The frames since the log last started over, which all have the same salts."""
     if len(wal) < _HEADER.size + _FRAME.size:
         return
     magic, salts, *stated = _HEADER.unpack_from(wal)

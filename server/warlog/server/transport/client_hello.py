@@ -14,7 +14,8 @@ _HANDSHAKE = b"\x16"  # the first byte of TLS, which begins no HTTP request
 _FIRST_READ_BYTES = 4096
 _HEADER_BYTES = 5
 _MAX_RECORD_BYTES = _HEADER_BYTES + 2**14
-# As it stands in a hello. Python's `sni_callback` prints a traceback for a name that is not ASCII.
+# Our server name, as a TLS hello encodes it. Python's `sni_callback` is not used,
+# since it prints a traceback for a name that is not ASCII.
 _OWN_NAME = b"\x00" + len(SERVER_NAME).to_bytes(2) + SERVER_NAME.encode()
 _UNRECOGNIZED_NAME_ALERT = bytes([0x15, 3, 3, 0, 2, 2, 112])
 
@@ -32,7 +33,8 @@ class TlsContexts:
             return None
         if context := self.self_made if _OWN_NAME in first else self.given:
             return context
-        # A browser that tries https:// first falls back to http:// on this. Of a certificate it would warn.
+        # A browser that tries https:// first falls back to http:// on this alert.
+        # A certificate would make it warn.
         sock.send(_UNRECOGNIZED_NAME_ALERT)
         raise ConnectionRefusedError("No certificate has that name.")
 

@@ -1,7 +1,8 @@
 """The server's half of the encryption of a page's socket. `static/encryption.js` is the page's, and says why.
 
 The server sends its public key, and the page its own. Every later frame is sealed under its number, so one
-that is replayed, reordered or altered does not open. Each direction has a key, so nor does a reflected one.
+that is replayed, reordered or altered does not open. Each direction has its own key,
+so a frame that is sent back to its sender does not open either.
 """
 
 from itertools import count

@@ -51,10 +51,8 @@ class ModelEvaluator(Evaluator):
     def chance_to_finish(self, position: FastPosition) -> float:
         """The chance to finish the mission or take the capitals next turn, if the board stayed as it is."""
         income = self.simulator.incomes(position.owners)[self.seat]
-        with_set, paid = (
-            min(1.0, position.sets[self.seat]),
-            self.simulator.set_value(position.sets_traded + 1),
-        )
+        with_set = min(1.0, position.sets[self.seat])
+        paid = self.simulator.set_value(position.sets_traded + 1)
         return sum(
             weight * self.chance_to_finish_with(reserve, position)
             for weight, reserve in ((with_set, income + paid), (1 - with_set, income))

@@ -112,10 +112,8 @@ class Evaluator:
             )
         for side in {side_id[player] for player in hands}:
             strength[side] += w.foothold * outlook.footholds[side] + w.prospect * outlook.prospects[side]
-        land_worth, exposed = (
-            [w.lost_land if side == seat else w.rival_lost_land for side in side_id],
-            w.exposed,
-        )
+        land_worth = [w.lost_land if side == seat else w.rival_lost_land for side in side_id]
+        exposed = w.exposed
         for owner, chance, present in zip(survey.owners, outlook.loss_chances, armies, strict=True):
             strength[owner] -= chance * (land_worth[owner] + exposed * (present - 1))
         for continent, owner in survey.bonus_receivers.items():

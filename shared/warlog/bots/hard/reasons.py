@@ -37,10 +37,8 @@ def for_defence(view: View, territory: int) -> str:
     if territory == view.capitals[view.seat]:
         return "to guard your capital"
     tables = tables_for(view.board, view.settings.combat)
-    held, owner = (
-        tables.continent_owners(Sides(state_in(view), view.seat).side_ids(view.owners)),
-        view.owners[territory],
-    )
+    held = tables.continent_owners(Sides(state_in(view), view.seat).side_ids(view.owners))
+    owner = view.owners[territory]
     to = "to" if owner == view.seat else f"to help {_short(view.name(owner))}"
     for near in (territory, *tables.neighbours[territory]):
         if held.get(continent := tables.continent[near]) == view.seat and tables.bonus[continent] > 0:

@@ -36,11 +36,9 @@ class Race(NamedTuple):
 
 def race_for_land(simulator: Simulator, position: FastPosition, sides: Sequence[int]) -> Race:
     side_id, order = simulator.sides.side_id, simulator.state.position.order
-    before, owners, armies = (
-        simulator.sides.side_ids(position.owners),
-        list(position.owners),
-        list(position.armies),
-    )
+    before = simulator.sides.side_ids(position.owners)
+    owners = list(position.owners)
+    armies = list(position.armies)
     reinforcements = simulator.reinforcements(position)
     conquests = sum(
         _take_cheapest(simulator, owners, armies, player, reinforcements[player])

@@ -49,10 +49,8 @@ class BattleResults:
         """
         weights = {}
         for is_win in (False, True):
-            alike, is_actual = (
-                [r for r in self.all if (not r.defenders) == is_win],
-                (not actual.defenders) == is_win,
-            )
+            alike = [r for r in self.all if (not r.defenders) == is_win]
+            is_actual = (not actual.defenders) == is_win
             if alike and (is_actual or sum(result.chance for result in alike) > _NEGLIGIBLE):
                 anchors = _anchors(alike)
                 leads = [anchor.lead for anchor in anchors]

@@ -82,10 +82,8 @@ class ChoicePoint:
     @cached_property
     def _setback(self) -> BattleStep | None:
         """The first battle with good odds that failed, or that cost much more than usual."""
-        battles, positions = (
-            battles_of(self.own),
-            {move.before.seq: move.before.position for move in self.moves},
-        )
+        battles = battles_of(self.own)
+        positions = {move.before.seq: move.before.position for move in self.moves}
         ends = [*(battle.seq for battle in battles[1:]), self.moves[-1].before.seq]
         for battle, end in zip(battles, ends, strict=False):
             before, after = positions[battle.seq].armies_on, positions[end].armies_on

@@ -11,9 +11,8 @@ class Forecast:
 
     def __init__(self, timeline: History) -> None:
         self._timeline, self._done = timeline, 0
-        self.chances: dict[
-            int, list[float]
-        ] = {}  # by seat, for each record that starts a turn or decides the game
+        # By seat, for each record that starts a turn or decides the game.
+        self.chances: dict[int, list[float]] = {}
 
     @property
     def is_behind(self) -> bool:

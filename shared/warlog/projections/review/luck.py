@@ -45,10 +45,8 @@ def luck_of(turn: Turn) -> TurnLuck:
 def _of_battle(before: State, attack: e.Attacked) -> tuple[Floats, str]:
     simulator, source, target = Simulator(before), attack.source, attack.target
     attackers, defenders = before.position.armies_on(source) - 1, before.position.armies_on(target)
-    combat, one_die = (
-        before.settings.combat,
-        battle_between(before, attack.seat, attack.defender).one_die_defence,
-    )
+    combat = before.settings.combat
+    one_die = battle_between(before, attack.seat, attack.defender).one_die_defence
     if attack.floor is None:
         results = roll_results(attackers, defenders, attack.rolls[0], combat)
     else:
@@ -69,9 +67,8 @@ def _of_battle(before: State, attack: e.Attacked) -> tuple[Floats, str]:
     worth = np.array(
         chance.by_model([turn.end() for turn in turns]) if is_walkover else chance.in_mid_turn(turns)
     )
-    gains: Floats = np.array([*weights.values()]) @ (
-        worth - worth[-1]
-    )  # leaving out a result must add nothing
+    # Measured from one of the results, so that a result which was left out adds nothing.
+    gains: Floats = np.array([*weights.values()]) @ (worth - worth[-1])
     told = _describe(actual, attackers, results, is_lucky=gains[attack.seat] > 0) if attack.floor else ""
     battle = f"{attackers} against {defenders} at {before.board.territories[target].name}"
     return gains, f"{battle} {told}" if told else ""

@@ -90,10 +90,8 @@ def plan_of(moves: Iterable[Played]) -> TurnPlan:
 
 
 def _battle(before: State, attack: e.Attacked) -> BattleStep:
-    armies, one_die = (
-        before.position.armies_on,
-        battle_between(before, attack.seat, attack.defender).one_die_defence,
-    )
+    armies = before.position.armies_on
+    one_die = battle_between(before, attack.seat, attack.defender).one_die_defence
     chance = battle_table(before.settings.combat, one_die).win(
         armies(attack.source) - 1, armies(attack.target)
     )

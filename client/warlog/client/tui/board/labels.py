@@ -79,10 +79,8 @@ def _spellings(armies: int | None) -> list[str]:
 
 def _pens(appearance: Appearance, badge_above: bool, look: Look) -> tuple[Pen, Pen]:
     ink = FOG_INK if appearance.fill == FOG else INK
-    upper, lower = (
-        Pen(ink, appearance.fill, bold=appearance.key is not None),
-        Pen(ink, appearance.fill, bold=True),
-    )
+    upper = Pen(ink, appearance.fill, bold=appearance.key is not None)
+    lower = Pen(ink, appearance.fill, bold=True)
     badge = Pen(INK, WHITE, bold=True) if appearance.chosen and not look.mono else Pen(WHITE, INK, bold=True)
     if appearance.flash or (appearance.chosen and look.mono):
         upper = lower = Pen(appearance.fill, INK, bold=True)

@@ -1,1 +1,1 @@
-"""Odds and reports drawn with Rich, for the command line and the screen alike."""
+"""Odds, reports, reviews and standings drawn with Rich, for the command line and the screen alike."""

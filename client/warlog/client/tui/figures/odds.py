@@ -184,10 +184,8 @@ def render_curves(win: Floats, mean: Floats, attackers: int, width: int, look: L
     sizes, each = range(1, win.shape[1]), chart_width(width, least=37)
     charts = []
     for rows, who in ((sizes, "n"), ([attackers] * len(sizes), f"{attackers:,}")):
-        chances, left = (
-            ChartLine((100 * win[rows, sizes]).tolist(), _BLUE),
-            ChartLine(mean[rows, sizes].tolist(), _GREEN),
-        )
+        chances = ChartLine((100 * win[rows, sizes]).tolist(), _BLUE)
+        left = ChartLine(mean[rows, sizes].tolist(), _GREEN)
         charts += [
             line_chart(
                 f"{who} against n: chance to win", sizes, [chances], each, look, label="{}%".format, top=100

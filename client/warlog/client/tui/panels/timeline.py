@@ -39,10 +39,8 @@ class _Chart:
 
 @lru_cache(maxsize=1)
 def _chart(graph: Graph, first: int, last: int, width: int) -> _Chart:
-    seqs, starts = (
-        [first + round(column * (last - first) / (width - 1)) for column in range(width)],
-        [*graph.shares],
-    )
+    seqs = [first + round(column * (last - first) / (width - 1)) for column in range(width)]
+    starts = [*graph.shares]
     if not starts:
         return _Chart(seqs, [[0.0] * MAX_SEATS for _ in seqs])
     return _Chart(seqs, [graph.shares[starts[max(0, bisect_right(starts, seq) - 1)]] for seq in seqs])

@@ -99,10 +99,8 @@ class LobbyScreen(PresentedScreen[Lobby]):
         panels = {"top": top, "seats": seats, "options": options, "talk": talk, "qr": code}
         for name, lines in panels.items():
             self.lines(name).show(lines)
-        prompt, inviting = (
-            lobby.prompt(view),
-            [offer("link", Do.INVITE)] if invitation_to(lobby.joined) else [],
-        )
+        prompt = lobby.prompt(view)
+        inviting = [offer("link", Do.INVITE)] if invitation_to(lobby.joined) else []
         self.show_prompt(view, replace(prompt, controls=(*prompt.controls, *inviting)))
 
     on_option_list_option_highlighted = redraw

@@ -51,10 +51,8 @@ class InputMemory:
 
 class TypingLine(Horizontal):
     def __init__(self) -> None:
-        self._label, self.field = (
-            Static(),
-            TextField(max_length=MAX_CHAT, compact=True, select_on_focus=False),
-        )
+        self._label = Static()
+        self.field = TextField(max_length=MAX_CHAT, compact=True, select_on_focus=False)
         super().__init__(self._label, self.field)
         self.purpose: Action | None = None  # None while closed
         self.display = self.field.cursor_blink = False
