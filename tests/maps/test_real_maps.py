@@ -11,7 +11,7 @@ from warlog.bots.match import play_match
 from warlog.bots.normal import NormalBot
 from warlog.maps import bundled_names, classic, load_map
 from warlog.maps.build import Counts
-from warlog.maps.survey import Chokepoint, chokepoints, passes
+from warlog.maps.chokepoints import Chokepoint, chokepoints, passes
 from warlog.maps.toml_writer import to_toml
 from warlog.rules.board import board_fault
 from warlog.rules.settings import Mode, Settings

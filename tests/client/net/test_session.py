@@ -132,8 +132,8 @@ def test_a_message_of_an_unknown_type_is_refused():
 
 
 def test_a_hello_with_the_longest_password_is_within_the_limit():
-    session = Session("run", password="🎲" * MAX_PASSWORD)
-    session.opened(0)
+    session = Session("run")
+    session.opened(0, m.Hello(PROTOCOL_VERSION, VERSION, "🎲" * MAX_PASSWORD))
 
     assert 0 < len(*session.take_outgoing()) <= MAX_HELLO_BYTES
 

@@ -15,10 +15,10 @@ from warlog.client.tui.board.still import still
 from warlog.maps import bundled_names, load_map
 from warlog.maps.added import AddedMaps
 from warlog.maps.build import LoadedMap
+from warlog.maps.chokepoints import chokepoints, passes
 from warlog.maps.draft import PropertyKeys
 from warlog.maps.dropped import clean_path
 from warlog.maps.players import players_text, suited_players
-from warlog.maps.survey import chokepoints, passes
 from warlog.maps.toml_writer import to_toml
 from warlog.rules.board import Board
 from warlog.rules.errors import InputError

@@ -74,7 +74,7 @@ class Link:
         """
         self.address = address  # it gains the fingerprint of the first server that answers
         self.identity = "" if dial else address.fingerprint  # or a name that an authority vouches for
-        self.session = Session(secrets.token_hex(6), address.password, credentials)
+        self.session = Session(secrets.token_hex(6), credentials)
         self.problem: str | None = None  # why it is reconnecting
         self.failure: WarlogError | None = None  # why it has given up
         self.listeners: list[Callable[[], None]] = []

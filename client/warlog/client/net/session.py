@@ -53,7 +53,7 @@ class _Pending:
 
 
 class Session:
-    def __init__(self, id_prefix: str, password: str = "", credentials: Credentials | None = None) -> None:
+    def __init__(self, id_prefix: str, credentials: Credentials | None = None) -> None:
         """`id_prefix` must differ between runs of a client, or new commands would pass for repeats."""
         self.credentials = credentials
         self.timeline = Timeline[RedactedRecord]()
@@ -63,7 +63,7 @@ class Session:
         self.group: m.GroupStatus | None = None  # the latest; a program is sent none
         self.status: m.Status | None = None  # None until this connection has caught up
         self.status_at = 0.0
-        self._hello = m.Hello(PROTOCOL_VERSION, VERSION, password)
+        self._hello = m.Hello(PROTOCOL_VERSION, VERSION)
         self._ids = (f"{id_prefix}-{number}" for number in count(1))
         self._pending: dict[str, _Pending] = {}
         self._outgoing: list[bytes] = []
