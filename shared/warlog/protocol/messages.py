@@ -187,7 +187,7 @@ class GetStandings:
 
 @frozen
 class ListMaps:
-    """Those that were added to the server. Every client has the bundled ones."""
+    """Lists the maps that were added to the server. Every client has the bundled ones."""
 
     tag: ClassVar = "list_maps"
     id: str

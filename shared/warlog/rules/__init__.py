@@ -1,1 +1,1 @@
-"""The game itself, as pure functions: `decide` turns a command into events, `evolve` books them."""
+"""The game itself, as pure functions: `decide` turns a command into events, `evolve` applies them."""

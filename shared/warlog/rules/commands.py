@@ -389,7 +389,7 @@ HostCommand = (
     | CallLastRound
     | Abandon
 )
-# Only the server writes these: on the wire they have no meaning.
+# The server gives these itself. Only `SpectatorSay` is also accepted from a client.
 ServerCommand = (
     Create
     | Join

@@ -22,7 +22,7 @@ class Follower:
     opened_at: float
     wake: Callable[[], None]  # makes the connection pull what is new
     close: Callable[[str, str], None]  # ends the connection, with a code and a sentence
-    can_rematch: Callable[[], bool]  # that depends on the group and on other games
+    can_rematch: Callable[[], bool]  # a callback, since it depends on the group and on other games
     has_host_token: bool = False
     is_owner: bool = False
     is_shared_screen: bool = False
@@ -44,7 +44,7 @@ class Audience:
         self.known: set[Follower] = set()  # those that could be a host: a crowd of spectators is not
         self._onlookers = 0  # spectators who see the game on a shared screen
         self._shared_screens = 0
-        self.has_come = False  # whether a person with a seat has, since the server started
+        self.has_come = False  # whether a person with a seat has connected since the server started
         self.left_at = self._now()
         self._announce_at = self._now() + limits.HEARTBEAT_SECONDS
 

@@ -15,7 +15,7 @@ class CommandChecks:
         self._journal, self._tokens, self._audience, self._host = journal, tokens, audience, host
 
     def first_answer(self, submission: Submission) -> int | None:
-        """For a repeat, what it was told before. Ask this first: its own success has made it stale."""
+        """The earlier answer to a repeat. Call it before `check`, which would refuse a repeat as stale."""
         state, command = self._journal.state, submission.command
         if isinstance(command, c.Join | c.RequestSeat) and command.person is not None:
             asking = (request.player for request in state.seat_requests if request.person == command.person)

@@ -25,7 +25,7 @@ class CommandPath(ABC, Generic[C, E]):
 
     @abstractmethod
     def _first_answer(self, command: C, /) -> int | None:
-        """For a repeat, what it was told before."""
+        """If the command is a repeat, the record number to answer it with. None for a new command."""
 
     @abstractmethod
     async def _decide(self, command: C, /) -> E:

@@ -7,9 +7,9 @@ from warlog.rules.state import State
 
 class Milestones:
     def __init__(self) -> None:
-        self.host_left_at = self.paused_at = 0  # records
+        self.host_left_at = self.paused_at = 0  # record numbers
         self.acting_host_since = 0  # a time
-        self.timed_out: set[int] = set()  # the seats that have, since a person last did anything
+        self.timed_out: set[int] = set()  # seats that have timed out since a person last did anything
         # By player: the last record that moved the seat without their own consent.
         self.moved_at: dict[int | None, int] = {}
         self.moved_unbound_at: dict[int | None, int] = {}  # the same, before the seat was a person's

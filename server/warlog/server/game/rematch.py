@@ -14,7 +14,7 @@ ABSENCE_SECONDS = 60.0  # whoever is cut off from the old game for this long has
 
 
 class RematchWishes:
-    """Those of one game's players, by name. They are kept only in memory."""
+    """The wishes of one game's players, by name. They are kept only in memory."""
 
     def __init__(self, journal: Journal, audience: Audience) -> None:
         self._journal, self._audience = journal, audience

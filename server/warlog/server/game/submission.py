@@ -19,7 +19,7 @@ class Submission:
         return state.seat_of(self.player) if self.bot_seat is None else self.bot_seat
 
     def new_token(self, seq: int) -> tuple[int, bytes] | None:
-        """With its player, once this is record `seq`. A new player is numbered by that record."""
+        """The player and token to store, if this becomes record `seq`. A new player gets that number."""
         if self.token is None:
             return None
         return self.command.player if isinstance(self.command, MoveSeat) else seq, self.token

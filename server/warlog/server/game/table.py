@@ -71,7 +71,7 @@ class Table:
         )
 
     def old_token_at(self, index: int) -> bytes | None:
-        """Of a seat from before there was a group, until it is a person's. A fork's names are nobody's."""
+        """The token of a seat from before there was a group, until a person has it. None in a fork."""
         seat = self.state.seats[index]
         return (
             self.tokens.old_token_of(seat.player) if seat.person is None and not self.state.parent else None
@@ -105,7 +105,7 @@ class Table:
             self.commands.wake()
 
     def release_unwanted_seats(self, last_game: "Table | None", connected: Container[int | None]) -> None:
-        """Of a rematch. After a restart, nobody's absence counts until someone is back in its lobby.
+        """Frees a rematch's held seats. After a restart, absence counts only once someone is in its lobby.
 
         The people who are `connected` keep their seats, whichever page they are reading.
         """

@@ -24,7 +24,7 @@ Page = list[tuple[bytes, bytes]]
 class Archive:
     def __init__(self, runtime: Runtime, store: AsyncStore, games: Games, members: Members) -> None:
         self._runtime, self._store, self._games, self._members = runtime, store, games, members
-        self._copy_without_talk: tuple[str, Page] = "", []  # the latest that was asked for
+        self._copy_without_talk: tuple[str, Page] = "", []  # the game last asked for, with its copy
         self._holds_talk: dict[str, bool] = {}  # by game. Finding out reads the whole log
 
     async def list_games(self, peer: Peer, request: m.ListGames) -> bytes:

@@ -30,13 +30,13 @@ class Consent:
         return Approver(visitor.device, self._members.name_of(peer), not visitor.is_guest, visitor.is_owner)
 
     def seats_of(self, name: str) -> list[tuple[Table, int]]:
-        """That person's in unfinished games, each with its player, and the old seats of that name."""
+        """That person's seats in unfinished games, and the old seats of that name, as (table, player)."""
         person = self._members.group.person_called(name)
         seats = ((table, table.state.player_of(person)) for table in self._games.unfinished())
         return [(table, player) for table, player in seats if player is not None] + self.old_seats_of(name)
 
     def old_seats_of(self, name: str) -> list[tuple[Table, int]]:
-        """Those from before there was a group, which are no person's yet."""
+        """The seats of that name from before there was a group, which belong to no person yet."""
         person = self._members.group.person_called(name)
         return [
             (table, seat.player)

@@ -1,4 +1,4 @@
-"""Who gets in, and as what. Whoever does not has learnt the machine's name and nothing else."""
+"""Who gets in, and as what. Whoever is turned away learns only the machine's name."""
 
 import asyncio
 import hmac

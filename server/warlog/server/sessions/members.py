@@ -44,7 +44,7 @@ class Members:
         return self.group.people_of(peer.visitor.device if peer.visitor.role is Role.PERSON else None)
 
     def name_of(self, peer: Peer) -> str | None:
-        """That of the person who has its seat, or else of the device's first."""
+        """The name of the person in the connection's seat, or else of the device's first person."""
         if peer.following and (seated := peer.following[1].person) is not None:
             return self.group.people.get(seated)
         device = self.device_of(peer)

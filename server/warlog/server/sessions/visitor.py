@@ -13,9 +13,9 @@ class Visitor:
     arrival: Arrival | None = None  # None for a program that has no key
     tickets: frozenset[bytes] = frozenset()  # the hashes of the old tokens that it has shown
     attended: set[str] = Factory(set)  # the games that it played or watched, on this connection
-    key: bytes | None = None  # the hash of the one in its hello
+    key: bytes | None = None  # the hash of the key in its hello
     way_in: WayIn | None = None
-    has_only_code: bool = False  # it may do nothing but redeem that
+    has_only_code: bool = False  # it may do nothing but redeem its seat code
     is_shared_screen: bool = False  # the server's own, from which spectators' pages are drawn
 
     @property
