@@ -4,7 +4,7 @@ from itertools import count
 
 from tests.rules.tables import any_move
 from tests.simulation.world import Wire
-from warlog.client.net.session import PASSING, Credentials, Interrupted, Session
+from warlog.client.net.session import RETRYABLE_CODES, Credentials, Interrupted, Session
 from warlog.protocol import messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
@@ -125,7 +125,7 @@ class Client:
             if isinstance(reply, m.GameFound):
                 self.party.game = reply.game.game
                 self._start(self.credentials())
-            elif reply.code not in PASSING:
+            elif reply.code not in RETRYABLE_CODES:
                 self.gave_up = reply
 
         self.waiting += 1

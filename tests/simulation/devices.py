@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from tests.simulation.world import Wire
-from warlog.client.net.session import PASSING, Interrupted, Session
+from warlog.client.net.session import RETRYABLE_CODES, Interrupted, Session
 from warlog.protocol import messages as m
 from warlog.protocol.group import Role
 from warlog.protocol.limits import PROTOCOL_VERSION
@@ -86,7 +86,7 @@ class Tab:
             answer = await reply
             self._waiting.remove(reply)
             self.check_open()
-            if not (isinstance(answer, m.Refused) and answer.code in PASSING):
+            if not (isinstance(answer, m.Refused) and answer.code in RETRYABLE_CODES):
                 return answer
             await asyncio.sleep(1)
 

@@ -6,10 +6,10 @@ from warlog.rules.decision import Decision
 from warlog.rules.dice import Dice
 from warlog.rules.errors import Refusal
 from warlog.rules.events import Event, GameCreated
-from warlog.rules.lobby import LobbyCommand, arrange, create
+from warlog.rules.lobby import LobbyCommand, create, decide_lobby_command
 from warlog.rules.moves import make_move
 from warlog.rules.state import State
-from warlog.rules.table_commands import PlayerCommand, run_table, speak_up
+from warlog.rules.table_commands import PlayerCommand, decide_player_command, decide_table_command
 from warlog.rules.vetting import vet
 
 # Stored in every record. New rules go behind options, so that the same inputs keep giving the same events.
@@ -38,12 +38,12 @@ def decide(state: State | None, seat: int | None, command: c.Command, dice: Dice
         check_move(state, seat, command)
         make_move(decision, command)
     elif isinstance(command, LobbyCommand):
-        arrange(decision, seat, command)
+        decide_lobby_command(decision, seat, command)
     elif isinstance(command, PlayerCommand):
         assert seat is not None
-        speak_up(decision, seat, command)
+        decide_player_command(decision, seat, command)
     else:
-        run_table(decision, command)
+        decide_table_command(decision, command)
     return tuple(decision.events)
 
 

@@ -130,7 +130,7 @@ def evolve(state: State | None, event: e.Event) -> State:
         case e.SeatRefused(asker):
             state = _answered(state, asker)
         case e.SeatTakenOver(seat, asker, name):
-            takeover = Takeover(seat, state.seq + 1, p.round, name, asker, seats[seat])
+            takeover = Takeover(seat, state.seq + 1, name, asker, seats[seat])
             person = next((each.person for each in state.seat_requests if each.player == asker), None)
             state = updated(_answered(state, asker), takeovers=(*state.takeovers, takeover))
             taken = replace(seats[seat], name=name, player=asker, person=person, hints=False)

@@ -111,7 +111,7 @@ def start_fault(state: State) -> Refusal | None:
     return None
 
 
-def arrange(d: Decision, seat: int | None, command: LobbyCommand) -> None:
+def decide_lobby_command(d: Decision, seat: int | None, command: LobbyCommand) -> None:
     if d.state.stage is not Stage.LOBBY:
         if isinstance(command, c.Join):
             raise Refusal("game_full", "That game has started and every seat is taken. You can watch it.")

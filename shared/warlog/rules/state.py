@@ -125,7 +125,6 @@ class Takeover:
 
     seat: int
     seq: int
-    round: int
     name: str
     player: int
     former: Seat

@@ -41,7 +41,7 @@ TableCommand = (
 )
 
 
-def speak_up(d: Decision, seat: int, command: PlayerCommand) -> None:
+def decide_player_command(d: Decision, seat: int, command: PlayerCommand) -> None:
     match command:
         case c.Say(text):
             _check_chat(text)
@@ -82,7 +82,7 @@ def speak_up(d: Decision, seat: int, command: PlayerCommand) -> None:
     _rewind_if_agreed(d)
 
 
-def run_table(d: Decision, command: TableCommand) -> None:
+def decide_table_command(d: Decision, command: TableCommand) -> None:
     match command:
         case c.SpectatorSay(name, text):
             check_name(name)

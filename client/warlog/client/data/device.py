@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from warlog.client.data.folder import Home
 from warlog.client.net.address import Address
-from warlog.protocol.certificates import stored_fingerprint
+from warlog.protocol.certificates import owner_key_path, stored_fingerprint
 from warlog.protocol.group import ticket_proof
 from warlog.protocol.limits import MAX_TICKETS
 
@@ -22,7 +22,7 @@ def owner_key(home: Home, identity: str) -> str:
     """Empty unless the server has the certificate that is kept in this data folder."""
     with suppress(OSError, ValueError):
         if identity and identity == stored_fingerprint(home.server_store):
-            key = home.server_store.with_suffix(".owner").read_text(encoding="ascii")
+            key = owner_key_path(home.server_store).read_text(encoding="ascii")
             return key if key.isalnum() else ""  # a damaged one would make the whole hello unreadable
     return ""
 

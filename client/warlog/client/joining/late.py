@@ -11,7 +11,7 @@ from warlog.client.joining.game import JoinedGame, attend
 from warlog.client.joining.naming import NAME_QUESTION, ask_name, is_among, person_for
 from warlog.client.joining.seating import new_ticket
 from warlog.client.net.link import Link
-from warlog.client.net.session import PASSING, Credentials
+from warlog.client.net.session import RETRYABLE_CODES, Credentials
 from warlog.protocol import messages as m
 from warlog.protocol.group import Person, Role
 from warlog.protocol.summary import Summary
@@ -74,7 +74,7 @@ async def join_late(
                 home.discard(ticket)
             raise
         except Refusal as refusal:
-            if refusal.code not in PASSING:
+            if refusal.code not in RETRYABLE_CODES:
                 home.discard(ticket)
             raise
     if may_claim:

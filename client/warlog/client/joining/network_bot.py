@@ -11,7 +11,7 @@ from warlog.bots import Bot, View
 from warlog.bots.match import Foul, ask
 from warlog.bots.roster import describe_error
 from warlog.client.net.link import Link
-from warlog.client.net.session import PASSING
+from warlog.client.net.session import RETRYABLE_CODES
 from warlog.rules import commands as c
 from warlog.rules.check import check_move
 from warlog.rules.errors import InputError, Refusal, WarlogError
@@ -55,9 +55,9 @@ async def play_seat(link: Link, bot: Bot) -> None:
             else:
                 await link.changed()
         except Refusal as refusal:
-            if refusal is link.failure or refusal.code not in (*_STALE_MOVE_CODES, *PASSING):
+            if refusal is link.failure or refusal.code not in (*_STALE_MOVE_CODES, *RETRYABLE_CODES):
                 raise
-            await asyncio.sleep(1 if refusal.code in PASSING else 0)
+            await asyncio.sleep(1 if refusal.code in RETRYABLE_CODES else 0)
 
 
 async def _unless_over(link: Link, thinking: asyncio.Future[c.Move]) -> c.Move | None:

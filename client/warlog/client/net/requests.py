@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from warlog.client.net.link import Link
-from warlog.client.net.session import PASSING
+from warlog.client.net.session import RETRYABLE_CODES
 from warlog.log.chain import Log, read_chain
 from warlog.log.replay_file import MAX_FILE_BYTES
 from warlog.protocol import messages as m
@@ -73,7 +73,7 @@ async def download(
         try:
             await _add_pages(link, export, stored, most_bytes)
         except Refusal as refusal:
-            if refusal.code not in PASSING or refusal is link.failure:
+            if refusal.code not in RETRYABLE_CODES or refusal is link.failure:
                 raise
             failure = refusal.message
         else:

@@ -22,7 +22,7 @@ from warlog.rules.state import State
 OnReply = Callable[[m.Reply], None]
 
 # Refusals that say nothing about the request: the same one may work a moment later.
-PASSING = ("storage_failed", "too_fast", "too_many_waiting")
+RETRYABLE_CODES = ("storage_failed", "too_fast", "too_many_waiting")
 
 _FOLLOW_ID = "follow"
 _LONGEST_TEXT = 300
@@ -168,7 +168,7 @@ class Session:
             case m.Refused("follow", code, text):
                 raise (
                     Interrupted(text[:_LONGEST_TEXT])
-                    if code in PASSING
+                    if code in RETRYABLE_CODES
                     else Refusal(code, text[:_LONGEST_TEXT])
                 )
             case m.Refused(request_id) if request_id in self._pending:

@@ -10,7 +10,7 @@ from warlog.protocol import limits
 from warlog.protocol.group import WayIn
 from warlog.rules.errors import Refusal
 from warlog.server.group import commands as c, events as e
-from warlog.server.group.state import PASSING_WAYS, Binding, Group, TalkFrom
+from warlog.server.group.state import TEMPORARY_WAYS, Binding, Group, TalkFrom
 
 Events = Iterator[e.Event]
 
@@ -70,13 +70,13 @@ def new_devices(group: Group, device: bytes | None) -> Iterator[tuple[bytes, Bin
 
 def _admit(group: Group, arrival: c.Arrival) -> Events:
     known = group.devices.get(arrival.device)
-    if known is None and arrival.way_in not in PASSING_WAYS and arrival.invitation != group.invitation:
+    if known is None and arrival.way_in not in TEMPORARY_WAYS and arrival.invitation != group.invitation:
         raise Refusal("put_out", "This device has been removed from the group.")
     if known is None and arrival.way_in is WayIn.OPEN:
         guests = sum(device.way_in is WayIn.OPEN for device in group.devices.values())
         if guests >= limits.MAX_GUEST_DEVICES:
             raise Refusal("too_many_devices", f"The server has its limit of {guests:,} guests' devices.")
-    if known is None or (known.way_in in PASSING_WAYS and arrival.way_in not in (known.way_in, WayIn.OPEN)):
+    if known is None or (known.way_in in TEMPORARY_WAYS and arrival.way_in not in (known.way_in, WayIn.OPEN)):
         yield e.DeviceAdmitted(arrival.device, arrival.way_in, arrival.label)
 
 

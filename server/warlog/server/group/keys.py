@@ -9,6 +9,7 @@ from pathlib import Path
 
 from warlog.log.files import write_private
 from warlog.protocol import limits
+from warlog.protocol.certificates import owner_key_path
 
 RENEW_SECONDS = 600
 
@@ -20,7 +21,7 @@ _SIGNATURE_BYTES = 12
 def owner_key(store: Path) -> str:
     """The key beside a store, or "" if there is none that this user may read."""
     with suppress(OSError, UnicodeError):
-        if len(key := _key_file(store).read_text(encoding="ascii")) == 2 * _KEY_BYTES and key.isalnum():
+        if len(key := owner_key_path(store).read_text(encoding="ascii")) == 2 * _KEY_BYTES and key.isalnum():
             return key
     return ""
 
@@ -30,12 +31,8 @@ def ensure_owner_key(store: Path) -> str:
     if not (key := owner_key(store)):
         key = secrets.token_hex(_KEY_BYTES)
         with suppress(OSError):
-            write_private(_key_file(store), key.encode())
+            write_private(owner_key_path(store), key.encode())
     return key
-
-
-def _key_file(store: Path) -> Path:
-    return store.with_suffix(".owner")
 
 
 class Invitations:

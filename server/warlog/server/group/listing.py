@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from warlog.protocol.group import GroupListing, ListedDevice, ListedPerson
-from warlog.server.group.state import PASSING_WAYS, Group
+from warlog.server.group.state import TEMPORARY_WAYS, Group
 
 
 def list_group(group: Group, connected: Container[bytes | None] = ()) -> GroupListing:
@@ -21,7 +21,7 @@ def list_group(group: Group, connected: Container[bytes | None] = ()) -> GroupLi
 def other_devices(group: Group) -> list[bytes]:
     """The devices that serve no person, and that their key alone lets in."""
     devices = group.devices.items()
-    return [key for key, device in devices if not device.bindings and device.way_in not in PASSING_WAYS]
+    return [key for key, device in devices if not device.bindings and device.way_in not in TEMPORARY_WAYS]
 
 
 def device_id(key: bytes) -> str:

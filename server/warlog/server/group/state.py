@@ -10,7 +10,7 @@ from warlog.rules.names import name_key
 TalkFrom = tuple[tuple[str, int], ...]  # games, each with the first record whose private talk may be read
 
 # A device that came one of these ways is not let in by its key alone.
-PASSING_WAYS = (WayIn.OWN_MACHINE, WayIn.OPEN)
+TEMPORARY_WAYS = (WayIn.OWN_MACHINE, WayIn.OPEN)
 
 
 @frozen

@@ -17,7 +17,7 @@ from warlog.server.game.runtime import Runtime
 from warlog.server.game.tokens import token_hash
 from warlog.server.group.commands import Admit, Arrival
 from warlog.server.group.keys import Invitations
-from warlog.server.group.state import PASSING_WAYS
+from warlog.server.group.state import TEMPORARY_WAYS
 from warlog.server.sessions.consent import Approver
 from warlog.server.sessions.entry_requests import EntryRequests
 from warlog.server.sessions.guards import PasswordAttempts
@@ -87,7 +87,7 @@ class Door:
         self, peer: Peer, hello: m.Hello, device: bytes | None, tickets: frozenset[bytes]
     ) -> WayIn | None:
         policy, group = self._policy, self._members.group
-        if (known := group.devices.get(device or b"")) and known.way_in not in PASSING_WAYS:
+        if (known := group.devices.get(device or b"")) and known.way_in not in TEMPORARY_WAYS:
             return known.way_in
         if self._is_owner(hello):
             return WayIn.OWN_MACHINE
@@ -171,12 +171,12 @@ class Door:
     async def _let_in(self, peer: Peer) -> None:
         """If the device cannot be noted, as with a full disk, this connection is still let in."""
         visitor = peer.visitor
-        if visitor.arrival and visitor.arrival.way_in not in PASSING_WAYS:
+        if visitor.arrival and visitor.arrival.way_in not in TEMPORARY_WAYS:
             known, unspent = (
                 self._members.device_of(peer),
                 visitor.tickets - self._members.group.spent_tickets,
             )
-            if known is None or known.way_in in PASSING_WAYS or unspent:
+            if known is None or known.way_in in TEMPORARY_WAYS or unspent:
                 with suppress(Refusal):
                     admit = Admit(self._members.arrival_of(peer), tuple(sorted(unspent)))
                     await self._members.log.carry_out(admit)
