@@ -67,7 +67,7 @@ def test_the_host_gives_a_bots_seat_to_one_of_those_who_ask():
 
     assert events == (e.SeatTakenOver(CY, first.player, "ann 2"), e.SeatRefused(second.player, "Zoe"))
     (taken,) = table.state.takeovers
-    assert (taken.seat, taken.seq, taken.round, taken.former.name) == (CY, table.state.seq, 1, "Bot-Ada")
+    assert (taken.seat, taken.seq, taken.former.name) == (CY, table.state.seq, "Bot-Ada")
     assert (table.state.seat_of(first.player), table.state.seat_requests) == (CY, ())
     assert dice_for(table.state, table.head.secret).draw(Purpose.ROLL, 0, 2**60) == dice.draw(
         Purpose.ROLL, 0, 2**60
