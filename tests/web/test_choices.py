@@ -116,10 +116,10 @@ async def test_a_second_tap_places_no_more_than_the_first(server):
     assert labels(ann) == ["Put 2 on North Africa"]
 
 
-async def test_placing_does_not_take_the_place_of_trade(server):
+async def test_the_armies_of_a_trade_can_be_put_down_at_once(server):
     ann = await placing(server, hands=[(LAND["NAF"], 0, 1, 3, 42)])
     await ann.presses("Trade for")
-    assert labels(ann) == []
+    assert labels(ann) == ["Put 7 on North Africa"]
     await ann.does(tap("EAF"))
     assert labels(ann) == ["Put 6 on East Africa"]
 

@@ -5,11 +5,11 @@ from attrs import evolve as replace
 from playwright.async_api import expect
 
 from tests.client.gathering import device
-from tests.client.scenes import scene
+from tests.client.scenes import LAND, scene
 from tests.review.games import blundered
 from tests.server.live import eventually
 from tests.web.conftest import IN_BROWSER
-from tests.web.fingers import OFFLINE, button, double_tap, land, press, ready, sees, sit_down, touch
+from tests.web.fingers import OFFLINE, button, double_tap, land, ready, sees, sit_down, touch
 from tests.web.group import agrees, plays_as, taps
 from tests.web.tabs import errand, web_server
 from tests.web.test_afterwards import stored
@@ -168,12 +168,13 @@ async def test_a_double_tap_leaves_its_dialog_open(tmp_path, phone):
 
 
 @pytest.mark.parametrize("delay", [0, 0.2])
-async def test_a_double_tap_on_blitz_moves_nobody_in(tmp_path, phone, delay):
+async def test_a_double_tap_on_trade_places_nothing_and_on_blitz_moves_nobody_in(tmp_path, phone, delay):
     await slow_network(phone, delay)
     async with web_server(tmp_path) as server:
-        await server.make(scene())
+        await server.make(scene(hands=[(LAND["NAF"], 0, 1, 3, 42)]))
         await sit_down(phone, server.url, "Ann")
-        await press(phone, "^Put ")
+        await double_tap(phone, await ready(phone, "^Trade for"))
+        await taps(phone, "^Put 7")
         await sees(phone, "End attacks")
         await touch(phone, land(phone, "Brazil"))
         await double_tap(phone, await ready(phone, "^Blitz"))

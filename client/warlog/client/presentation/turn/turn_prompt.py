@@ -25,7 +25,7 @@ from warlog.client.presentation.turn.prompts import PLACE_THE_REST, TABLE_CONTRO
 from warlog.client.presentation.turn.selection import Selection
 from warlog.client.presentation.turn.target_keys import target_actions
 from warlog.rules.cards import set_value, sets_owed
-from warlog.rules.commands import Attack, Blitz, Fortify, Move, Trade
+from warlog.rules.commands import Attack, Blitz, Fortify, Move
 from warlog.rules.settings import FortifyMode, Mode
 from warlog.rules.state import Phase, known
 from warlog.rules.text import armies, count
@@ -142,14 +142,13 @@ def _choosing_land(picked: Selection) -> Prompt:
 def _placing(picked: Selection) -> Prompt:
     to_place = Words(f"{armies(picked.choices.to_place)} to place.")
     per_tap = picked.amount if picked.has_own_amount else "one"
-    has_just_traded = isinstance(picked.just_made, Trade)  # a second tap on Trade must not place them all
     reminder = " You have a set to trade." if picked.choices.sets else ""
     return Prompt(
         "PLACE" if picked.state.position.round else "SET UP",
         tuple((to_place, *keys) for keys in _keys_for_placing(picked)),
         (_NEXT, _MOVE, _TYPE_NUMBER),
         task=(to_place, f" Tap your land to put {per_tap} there.{reminder}"),
-        buttons=() if has_just_traded else _cursor_button(picked, f"put {picked.amount} on"),
+        buttons=_cursor_button(picked, f"put {picked.amount} on"),
     )
 
 
