@@ -185,7 +185,17 @@ def test_it_tells_trades_new_continents_and_who_is_out():
     pass_turn(table)
     pass_turn(table)
     assert before[:2] == ["Bob took Indonesia from you", "Bob eliminated you"]
-    assert told(table) == before
+    assert told(table) == before and not recap(table).is_old
+    pass_turn(table)
+    assert told(table) == before and recap(table).is_old
+
+
+def test_the_first_turn_of_a_game_has_nothing_to_look_back_on():
+    table = Table(3, board=BOARD, setup=Setup.DEAL).start()
+    while not (position := table.state.position).round:
+        table.do(position.turn, c.Place(position.territories_of(position.turn)[0], 1))
+
+    assert recap(table, position.turn) is None
 
 
 def test_an_attack_that_was_beaten_off_is_no_loss():

@@ -29,10 +29,10 @@ class Evening:
     def __init__(self, group):
         self.group = group
 
-    async def start(self, page=None, **options):
+    async def start(self, page=None, anns=ANNS, **options):
         plan = scene({}, names=("Ann", "Bob", "Cy"), **options)
         owners, armies = list(plan.position.owners), list(plan.position.armies)
-        for name, (owner, number) in ({n: (ANN, k) for n, k in ANNS.items()} | {"Siam": (BOB, 40)}).items():
+        for name, (owner, number) in ({n: (ANN, k) for n, k in anns.items()} | {"Siam": (BOB, 40)}).items():
             owners[NAMED[name]], armies[NAMED[name]] = owner, number
         position = updated(plan.position, owners=tuple(owners), armies=tuple(armies), raised=sum(armies) + 3)
         self.game = await self.group.server.make(replace(plan, position=position))
@@ -112,6 +112,28 @@ async def test_the_recap_waits_for_the_turn_unless_its_player_comes_back(group):
     again = await group.server.tab(f"/play/{evening.game}", **device_of("Ann"))
 
     assert (await again.has("recap"))["isDue"]
+
+
+async def test_the_recap_of_someone_who_is_out_is_put_away_after_a_round(group):
+    evening = await Evening(group).start(anns={"Indonesia": 1})
+    await evening.place(INDONESIA)
+    await evening.do(ANN, c.EndTurn())
+    await evening.place(SIAM)
+    await evening.do(BOB, c.Blitz(SIAM, INDONESIA), c.MoveIn(3))
+
+    async def comes_back():
+        await group.goes_away(evening.ann, evening.game, "Ann")
+        evening.ann = await group.server.tab(f"/play/{evening.game}", **device_of("Ann"))
+        return await evening.ann.has("recap")
+
+    assert (await comes_back())["isDue"]
+    await evening.do(BOB, c.EndTurn())
+    for seat in (CY, BOB):
+        await evening.place(evening.state.position.territories_of(seat)[0])
+        await evening.do(seat, c.EndTurn())
+    await eventually(lambda: not evening.ann.screen["recap"]["isDue"])
+    again = await comes_back()
+    assert again["isOld"] and not again["isDue"]
 
 
 async def test_a_rerun_ends_by_itself_and_an_action_during_it_only_skips(group, monkeypatch):

@@ -73,6 +73,7 @@ def _recap(recapping: Recapping, view: GameView) -> schema.Recap | None:
         "lost": recapping.lost,
         "mayRerun": bool(recap.moves),
         "isDue": recapping.is_due,
+        "isOld": recap.is_old,
         "occasion": str(recapping.occasion),
     }
 

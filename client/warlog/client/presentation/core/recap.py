@@ -30,6 +30,7 @@ class Recap:
     lines: tuple[Line, ...]  # the most important first; they call the player "you"
     lost: tuple[int, ...]  # territories
     moves: tuple[int, ...]  # the records that are worth showing again
+    is_old: bool  # the player is out, and the others have all had a turn since
 
 
 def recap_of(timeline: History, seat: int, at: int) -> Recap | None:
@@ -43,7 +44,9 @@ def recap_of(timeline: History, seat: int, at: int) -> Recap | None:
         return None
     records = _standing(timeline.records[since + 1 : at + 1], seat)
     events = [event for record in records for event in record.events]
+    latest = now
     now = timeline.state_at(records[-1].seq) if records and not now.is_active(seat) else now
+    is_old = latest.turns - now.turns > sum(map(now.is_active, range(len(now.seats))))
     taker_of, taken_by = _conquests(records, seat), defaultdict(list)
     for territory, taker in taker_of.items():
         if now.position.owners[territory] != seat:
@@ -61,9 +64,9 @@ def recap_of(timeline: History, seat: int, at: int) -> Recap | None:
         *_held(events, seat, now, taker_of),
         *_absences(events, seat),
     ]
-    if moves and not taker_of:
+    if moves and not taker_of and timeline.state_at(moves[-1] - 1).position.round:  # setting up takes no land
         lines.insert(0, Line(None, "You lost no land", Kind.MOVE))
-    return Recap(since, tuple(lines), tuple(lost), moves) if lines else None
+    return Recap(since, tuple(lines), tuple(lost), moves, is_old) if lines else None
 
 
 def _last_own_move(timeline: History, seat: int, at: int) -> int:

@@ -48,7 +48,10 @@ class Recapping:
         self._ended_at = float("-inf")
         self._cached: tuple[object, Recap | None] = None, None
         self._was_offline = False
-        self._choice = self.occasion, True  # opening a screen is coming back
+        self._come_back()  # opening a screen is coming back
+
+    def _come_back(self) -> None:
+        self._choice = self.occasion, not self._is_old
 
     def current(self) -> Recap | None:
         """At a shared keyboard, only for whoever has just been handed it."""
@@ -58,8 +61,8 @@ class Recapping:
         pacer, seat = self._seats.pacer, self._seats.link.seat
         if seat is None:
             return None
-        # Nothing more happens to someone who is out.
-        key = seat, pacer.at if pacer.state.is_active(seat) else pacer.state.stage
+        # Nothing more happens to someone who is out, but that their recap grows old.
+        key = seat, pacer.at if pacer.state.is_active(seat) else (pacer.state.stage, pacer.state.turns)
         if self._cached[0] != key:
             self._cached = key, recap_of(pacer.feed.timeline, seat, pacer.at)
         return self._cached[1]
@@ -69,9 +72,13 @@ class Recapping:
         return self._seats.pacer.state.position.turn == self._seats.link.seat
 
     @property
+    def _is_old(self) -> bool:
+        return (recap := self._recap()) is not None and recap.is_old
+
+    @property
     def occasion(self) -> object:
-        """Opening the recap, or putting it away, lasts until the player's turn starts or they move."""
-        return (recap := self._recap()) and recap.since, self._is_own_turn
+        """Opening or putting it away lasts until the player's turn starts, they move, or it grows old."""
+        return (recap := self._recap()) and recap.since, self._is_own_turn, self._is_old
 
     @property
     def is_due(self) -> bool:
@@ -117,7 +124,7 @@ class Recapping:
             self.rerun, self._ended_at = None, time.perf_counter()
         is_offline = bool(self._seats.link.notice)
         if self._was_offline and not is_offline:
-            self._choice = self.occasion, True
+            self._come_back()
         self._was_offline = is_offline
 
     def prompt(self, view: GameView) -> Prompt:

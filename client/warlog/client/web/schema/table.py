@@ -67,6 +67,7 @@ class Recap(TypedDict):
     lines: Sequence[FeedLine]
     lost: Sequence[int]  # the territories to mark on the board
     mayRerun: bool
+    isOld: bool  # then coming back to the page does not open it
     isDue: bool  # whether to show it unasked
     occasion: str  # one that was put away comes back when this changes
 

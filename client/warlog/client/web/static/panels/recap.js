@@ -39,7 +39,7 @@ export function recapPanel(send, locate, onChange) {
     onChange();
   }
 
-  const onReturn = () => !document.hidden && screen && setOpen(true);
+  const onReturn = () => !document.hidden && screen && !screen.recap?.isOld && setOpen(true);
 
   /** Anywhere on the page, it skips and does nothing else. @param {Event} event */
   function skip(event) {
