@@ -45,7 +45,7 @@ def crowded(screen):
         "clock": {"text": "23 h 59", "isShort": False},
         "dice": {"seq": 1, "caption": "Kamchatka: last of 12 rolls", "sides": [throw, throw]},
         "feed": {"a": {"kind": "talk", "words": [who, ": good luck"]}},
-        "prompt": {"words": [who, " took Western United States from ", who]},
+        "prompt": {"words": [who, " took Western United States from ", who, ", lost 2"]},
     }
 
 
@@ -64,6 +64,7 @@ async def test_every_name_reads_from_the_sofa_and_no_panel_hides_land(group, ope
         names = [(each["name"], each["short"]) for each in outline(board)["territories"]]
         assert [name for name, short in names if max(sizes.get(name, 0), sizes.get(short, 0)) < 22] == []
         assert sizes["88"] >= 30
+        assert (await page.locator(".tv-move").text_content()).endswith("lost\N{NO-BREAK SPACE}2")
         assert await page.evaluate(PANELS_OVER_LAND) == []
         width = (await page.locator(".board-land").bounding_box())["width"]
         assert width == pytest.approx(1920 if board == classic() else 1630, abs=10)

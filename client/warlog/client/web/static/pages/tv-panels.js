@@ -57,6 +57,14 @@ export function playerRows(players) {
   });
 }
 
+/** A number stays on the line of the word before it. @param {Screen["prompt"]["words"]} words */
+export function moveLine(words) {
+  const tied = words.map((piece) =>
+    typeof piece === "string" ? piece.replace(/ (?=\d)/g, "\u00a0") : piece,
+  );
+  return h("span", "", richText(tied));
+}
+
 /** @param {Throw} side */
 function throwRow({ colour, name, faces, lost }) {
   const dice = faces.slice(0, MAX_FACES).map(die);

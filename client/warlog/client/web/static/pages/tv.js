@@ -1,6 +1,6 @@
 // The /tv pages, for a large screen with no input.
 
-import { h, panel, richText } from "../dom.js";
+import { h, panel } from "../dom.js";
 import { boardPanel } from "../panels/board.js";
 import { invitationCard } from "../panels/invitation.js";
 import { resultsCard } from "../panels/results.js";
@@ -8,7 +8,7 @@ import { thumbnail } from "../panels/thumbnail.js";
 import { graphPanel } from "../panels/timeline.js";
 import { waitingCard } from "./entry.js";
 import { seatRow } from "./lobby.js";
-import { diceRows, playerRows, statusLines, talkLines } from "./tv-panels.js";
+import { diceRows, moveLine, playerRows, statusLines, talkLines } from "./tv-panels.js";
 
 /** @import { Page, Screen } from "../screen.js" */
 
@@ -82,9 +82,7 @@ export function tvTablePage() {
   const panels = [status, players, move, dice, talk, chances, code];
   const root = television("tv-watching", h("h1", "tv-title", "warlog"), board.root, ending, ...panels);
   const [showStatus, showPlayers] = [panel(status, statusLines), panel(players, playerRows)];
-  const showMove = panel(move, (/** @type {Screen["prompt"]["words"]} */ words) =>
-    h("span", "", richText(words)),
-  );
+  const showMove = panel(move, moveLine);
   const [showDice, showTalk] = [panel(dice, diceRows), panel(talk, talkLines)];
   const showCode = panel(code, invitationCard);
   const showEnding = panel(
