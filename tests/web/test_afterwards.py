@@ -37,6 +37,9 @@ async def test_the_shared_page_works_offline_and_names_stay_text(cli, tmp_path, 
     phone.on("request", lambda request: asked.append(request.url))
 
     await phone.goto((tmp_path / "game.html").as_uri())
+    await expect(phone.locator(".happening")).to_contain_text(re.compile("A game of warlog on .* won "))
+    for far_apart in ("^Alaska,", "^Eastern Australia,"):
+        await expect(button(phone, far_apart)).to_be_in_viewport()
     await touch(phone, button(phone, "^Review"))
     await sees(phone, f"{HOSTILE} passed up a sure win")
     await touch(phone, button(phone, "blunder"))

@@ -34,7 +34,13 @@ def offline_page(recording: Recording, *, whispers: bool = False) -> bytes:
     frames = {viewer: recording.frames(viewer) for viewer in range(len(recording.viewers))}
     picture = packed(outline(recording.board))
     game = json.dumps(
-        OfflineGame(picture=picture, outline=recording.outline, frames=frames, review=recording.review())
+        OfflineGame(
+            title=packed(f"A game of warlog on {report.map}"),
+            picture=picture,
+            outline=recording.outline,
+            frames=frames,
+            review=recording.review(),
+        )
     )
     style = "".join((STATIC / name).read_text("utf-8") for name in _STYLES)
     floor, viewer = (STATIC / "floor.js").read_text("utf-8"), bundle(STATIC, "replay/offline.js")

@@ -73,6 +73,7 @@ class Review(TypedDict):
 class OfflineGame(TypedDict):
     """The packed parts that an offline page holds."""
 
+    title: str
     picture: str  # an `Outline`
     outline: str
     frames: Mapping[int, str]  # by viewer

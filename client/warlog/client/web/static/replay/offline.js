@@ -9,7 +9,7 @@ async function start() {
   const frames = async (/** @type {number} */ viewer) => new Frames(await unpack(game.frames[viewer]));
   const told = await unpack(game.review);
   const review = (/** @type {import("./review.js").OnReview} */ listener) => listener(told, 100);
-  const source = { picture: await unpack(game.picture), frames, review };
+  const source = { picture: await unpack(game.picture), frames, review, title: await unpack(game.title) };
   const viewer = await replayViewer(await unpack(game.outline), source);
   document.getElementById("page")?.replaceChildren(viewer.root);
   viewer.show();

@@ -10,10 +10,13 @@ import { shareGraph } from "./charts.js";
 
 const MAX_FRAMES_A_SECOND = 25;
 
-/** @param {ReplayOutline} outline @param {Frames} frames @param {(frame: number) => void} onMove */
-export function scrubber({ graph, moments, turns, speeds, start }, frames, onMove) {
+/**
+ * @param {ReplayOutline} outline @param {Frames} frames
+ * @param {number} opensAt @param {(frame: number) => void} onMove
+ */
+export function scrubber({ graph, moments, turns, speeds, start }, frames, opensAt, onMove) {
   const { last } = frames;
-  let [at, speed, timer] = [start, speeds[1], 0];
+  let [at, speed, timer] = [opensAt, speeds[1], 0];
   const range = h("input", { type: "range", ariaLabel: "Timeline", min: "0", max: String(last) });
   range.oninput = () => goTo(range.valueAsNumber);
   const play = button("", () => setPlaying(!timer), "main");

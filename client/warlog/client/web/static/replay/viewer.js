@@ -22,6 +22,7 @@ import { openSharing } from "./sharing.js";
  * @property {Outline | string} picture The map's picture, or its path on the server.
  * @property {(viewer: number) => Promise<Frames>} frames
  * @property {(listener: import("./review.js").OnReview) => void} review It replaces the last listener.
+ * @property {string} [title] For a reader who may not know the game. It then opens on the result.
  * @property {number} [me] The seat of whoever is looking.
  * @property {import("./sharing.js").Save} [save] This and the next three need a server.
  * @property {import("schema").PrivateTalk} [privateTalk]
@@ -41,8 +42,10 @@ function linesButton(title, lines) {
 
 /** @param {ReplayOutline} outline @param {Source} source */
 export async function replayViewer(outline, source) {
-  let [viewer, at, frames] = [0, outline.start, await source.frames(0)];
-  const { me, save, hint, retry } = source;
+  const { title, me, save, hint, retry } = source;
+  let [viewer, frames] = [0, await source.frames(0)];
+  let at = title ? frames.last : outline.start;
+  let isOpening = Boolean(title);
   let lastReviewed = me;
   /** @type {Marked | (Advice & { frame: number }) | undefined} The part of the review, or the hint, on show. */
   let advice;
@@ -57,11 +60,13 @@ export async function replayViewer(outline, source) {
     dicePanel("over-map"),
   ];
   const line = h("p", { className: "card happening", role: "status" });
-  const showLine = panel(line, (/** @type {RichText} */ words, /** @type {Marked=} */ told) =>
-    h("span", "", told && titleOf(told), richText(words)),
+  const showLine = panel(
+    line,
+    (/** @type {RichText} */ words, /** @type {Marked=} */ told, /** @type {boolean} */ isTitled) =>
+      h("span", "", told ? titleOf(told) : isTitled && h("b", "", title), richText(words)),
   );
   const showPlayers = panel(players, playerTable);
-  const timeline = scrubber(outline, frames, show);
+  const timeline = scrubber(outline, frames, at, show);
   const viewAs = button("View as", openViewers);
   const asWhom = h("small");
   const showWhom = panel(asWhom, (/** @type {Named} */ { name, colour }) => ["as ", nameLabel(name, colour)]);
@@ -83,23 +88,26 @@ export async function replayViewer(outline, source) {
   const retryHere = () => marked()?.retry ?? outline.retries[at];
 
   function show(frame = at) {
+    isOpening &&= frame === at;
     at = frame;
     if (advice?.frame !== at) advice = undefined;
     const screen = { ...frames.screen(at), picture: picturePath };
     const [source, ...path] = advice && "route" in advice ? advice.route : [];
     if (source !== undefined) screen.picked = { legal: [], source, target: null, targets: [], path };
+    if (isOpening) screen.moved = { ...screen.moved, flash: [] }; // or the map would zoom in on the last move
     header.show(screen);
     board.show(screen, marked()?.plan);
     chips.show(screen);
     showPlayers(screen.players);
-    showLine(advice ? [advice.text] : screen.happening, marked());
-    for (const each of [dice, diceOverMap]) each.show(advice ? undefined : screen.dice);
+    const words = isOpening ? [`${outline.result} Play shows how it went.`] : screen.happening;
+    showLine(advice ? [advice.text] : words, marked(), isOpening);
+    for (const each of [dice, diceOverMap]) each.show(advice || isOpening ? undefined : screen.dice);
     feed.show(screen.feed);
     const mover = screen.sides[retryHere()[1]];
     if (mover) showWhom(mover);
     again?.classList.toggle("main", Boolean(marked()));
     tools.classList.toggle("retrying", Boolean(again && marked()));
-    line.classList.toggle("advising", Boolean(advice));
+    line.classList.toggle("advising", Boolean(advice) || isOpening);
   }
 
   function openReview() {
