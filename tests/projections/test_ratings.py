@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from warlog.client.presentation.text.standings import head_to_head, head_to_head_note
 from warlog.projections.standings.rating import Skill, skills_after
 from warlog.projections.standings.results import Entrant, Finish, GameResult, PlacedSide
 from warlog.projections.standings.table import Standings
@@ -28,6 +29,16 @@ def play(standings, *sides):
 
 def ratings(players):
     return {name: player.rating for name, player in players.items()}
+
+
+@pytest.mark.parametrize(("rivals", "shown"), [(7, 7), (13, 12)])
+def test_head_to_head_shows_every_rival_or_says_that_it_does_not(rivals, shown):
+    standings = Standings()
+    for number in range(rivals):
+        players = play(standings, "Ann", f"Rival {number}")
+
+    assert head_to_head(players["Ann"]).count(" v ") == shown
+    assert ("Only the 12 rivals" in head_to_head_note(standings.table(0))) == (shown < rivals)
 
 
 def test_always_second_is_below_ten_wins_and_always_last_otherwise():

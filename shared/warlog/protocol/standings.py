@@ -4,6 +4,8 @@ from attrs import frozen
 
 from warlog.rules.board import Signed
 
+RIVALS_SHOWN = 12  # of each player, those met most
+
 
 @frozen
 class Rated:

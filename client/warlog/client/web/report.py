@@ -56,6 +56,6 @@ def standings_json(table: Table) -> schema.Standings:
         "players": players,
         "games": games,
         "curves": _curves(curves),
-        "duelsNote": standings.HEAD_TO_HEAD,
+        "duelsNote": standings.head_to_head_note(table),
         "note": standings.NOTE if players else standings.NO_GAMES,
     }

@@ -7,11 +7,10 @@ from attrs import Factory, define
 
 from warlog.projections.standings.rating import Skill, skills_after
 from warlog.projections.standings.results import Entrant, Finish, GameResult
-from warlog.protocol.standings import Rated, Table
+from warlog.protocol.standings import RIVALS_SHOWN, Rated, Table
 
 EVENING_MS = 6 * 3_600_000  # a longer gap between two games ends an evening
 HISTORY_POINTS = 60
-RIVALS_SHOWN = 12
 
 
 @define

@@ -8,7 +8,7 @@ from heapq import nlargest
 from warlog.client.net.link import Link
 from warlog.client.net.requests import standings_at
 from warlog.client.presentation.text.report import Curve
-from warlog.protocol.standings import Rated, Table
+from warlog.protocol.standings import RIVALS_SHOWN, Rated, Table
 from warlog.rules.errors import WarlogError
 from warlog.rules.state import MAX_SEATS, State
 
@@ -21,7 +21,6 @@ COLUMNS = {
     "streak": "The latest wins or losses in a row. A draw ends it.",
     "best": "The most wins in a row.",
 }
-HEAD_TO_HEAD = "Games finished above a rival, and below. Level places count as neither."
 NOTE = "Bots are rated by level. Seeded, forked and abandoned games do not count."
 _POINTS = 40
 
@@ -38,7 +37,13 @@ def figures(player: Rated) -> list[str]:
 
 
 def head_to_head(player: Rated) -> str:
-    return ", ".join(f"{above}–{below} v {rival}" for rival, above, below in player.head_to_head[:5])
+    return ", ".join(f"{above}–{below} v {rival}" for rival, above, below in player.head_to_head)
+
+
+def head_to_head_note(table: Table) -> str:
+    note = "Games finished above a rival, and below. Level places count as neither."
+    is_full = any(len(player.head_to_head) >= RIVALS_SHOWN for player in table.players)
+    return f"{note} Only the {RIVALS_SHOWN} rivals that each has met most are shown." if is_full else note
 
 
 def curve_colours(table: Table) -> dict[int, int]:

@@ -28,7 +28,7 @@ def render_standings(table: Table, width: int, look: Look) -> RenderableType:
             duels.add_row(name, Text(clean(standings.head_to_head(player))))
     parts: list[RenderableType] = [figures, "", meanings, "", _chart(table, width, look)]
     if duels.row_count:
-        parts += ["", Text("Head to head", "bold"), Text(standings.HEAD_TO_HEAD, "dim"), duels]
+        parts += ["", Text("Head to head", "bold"), Text(standings.head_to_head_note(table), "dim"), duels]
     return Group(*parts, "", Text(standings.NOTE, "dim"))
 
 
