@@ -82,3 +82,13 @@ async def play_turn(page):
         await press(page, r"^Move \d+ in")
     await press(page, "^End attacks|^Go on to fortify")
     await press(page, "^End turn")
+
+
+async def back_closes(page, title):
+    """The browser's Back closes that dialog, and the page stays."""
+    dialog, address = page.get_by_role("dialog", name=title, exact=True), page.url
+    await dialog.wait_for()
+    await page.evaluate("history.back()")
+    await dialog.wait_for(state="detached")
+    await page.wait_for_function("() => !history.state.isStop")
+    assert page.url == address

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from tests.client.scenes import scene
 from tests.server.live import eventually
 from tests.web.conftest import IN_BROWSER
-from tests.web.fingers import OFFLINE, button, land, press, sees, sit_down, touch
+from tests.web.fingers import OFFLINE, back_closes, button, land, press, sees, sit_down, touch
 from tests.web.group import agrees, taps
 from tests.web.tabs import device_of, errand, web_server
 from warlog.client.web.gateway import OPENING_BURST
@@ -38,7 +38,7 @@ async def test_one_socket_lasts_from_the_door_to_the_list_after_the_rematch(grou
     await phone.locator(".table").wait_for()
     await group.resign(game, "Bob", "Cy")
     await follows(phone, "Review")
-    await phone.get_by_role("dialog", name="Review").wait_for()
+    await back_closes(phone, "Review")
     await phone.go_back()
     await phone.get_by_role("dialog", name="Game over").wait_for()
     await phone.go_forward()

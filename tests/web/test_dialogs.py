@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from tests.web.conftest import IN_BROWSER
-from tests.web.fingers import button, sees
+from tests.web.fingers import back_closes, button, sees
 from tests.web.group import taps
 from tests.web.looks import View, faults
 from tests.web.tabs import errand
@@ -52,3 +52,24 @@ async def test_a_question_leaves_the_menu_free_and_lies_above_a_dialog_as_toasts
 
     assert await phone.locator(".toast").evaluate(IS_ON_TOP)
     assert await button(phone, "^Let in").evaluate(IS_ON_TOP)
+
+
+async def test_back_closes_only_the_top_dialog_even_after_a_reload(group, phone):
+    game = await group.game()
+    await group.seat(game, "Bob")
+    await group.scan(phone, game, "Ann")
+    await taps(phone, "^Chat")
+    await phone.reload()
+    await button(phone, "^Menu").wait_for()
+    entries, chat = await phone.evaluate("history.length"), button(phone, "^Chat")
+    await taps(phone, "^Menu")
+    table = await phone.locator(".table").element_handle()
+    await chat.dispatch_event("click")
+
+    await back_closes(phone, "Chat")
+    await back_closes(phone, "Menu")
+
+    assert await table.evaluate("table => table.isConnected")
+    assert await phone.evaluate("history.length") == entries
+    await phone.evaluate("history.back()")
+    await phone.wait_for_url("about:blank")

@@ -11,7 +11,7 @@ from tests.client.scenes import LAND, scene
 from tests.review.games import Game, blundered
 from tests.server.live import eventually
 from tests.web.conftest import IN_BROWSER
-from tests.web.fingers import button, press, sees, touch
+from tests.web.fingers import back_closes, button, press, sees, touch
 from tests.web.group import group_server, taps
 from tests.web.tabs import web_server
 from tests.web.test_afterwards import stored
@@ -66,7 +66,9 @@ async def test_a_second_try_keeps_its_lesson_says_how_it_compared_and_leads_back
         await touch(phone, phone.get_by_role("link", name="Back to the review"))
         await sees(phone, "Turning point")
         assert phone.url.endswith(f"/watch/{game}#review")
-        await phone.go_back()
+        await back_closes(phone, "Review")
+        await phone.evaluate("history.back()")
+        await sees(phone, "Tap one to see it")
         assert "/play/" not in phone.url
 
 

@@ -2,7 +2,7 @@
 
 import { alerts } from "./alerts.js";
 import { Connection } from "./connection.js";
-import { followLinks, leaveReviewFor } from "./navigation.js";
+import { followLinks, keepErrand, keptErrand, leaveReviewFor, replaceAddress } from "./navigation.js";
 import { gameInPath, opening, readLink, saveNews } from "./opening.js";
 import { doorPage, identityPage, noticePage, passwordPage, waitingPage } from "./pages/entry.js";
 import { homePage, joinPage } from "./pages/games.js";
@@ -83,7 +83,7 @@ const showOffline = offlineSign();
 /** A request for a seat may wait long for its answer, so it outlasts a reload. @param {Errand} [next] */
 function setErrand(next) {
   errand = next;
-  history.replaceState(next?.wish === "sit" ? next : null, "");
+  keepErrand(next?.wish === "sit" ? next : undefined);
 }
 
 /** @param {Errand} [next] */
@@ -144,10 +144,10 @@ function show() {
   if (screen.go) {
     if (refusal) showToast(refusal, "bad");
     if (ended?.wish === "retry" && !refusal) leaveReviewFor(screen.go);
-    else history.replaceState(null, "", screen.go);
+    else replaceAddress(screen.go);
     return move(errand);
   }
-  if (screen.seated && location.hash) history.replaceState(null, "", location.pathname);
+  if (screen.seated && location.hash) replaceAddress(location.pathname);
   isReplaced = screen.page === "notice" && screen.notice.isReplaced;
   if (ended && (refusal || screen.page === "door")) giveNameBack(ended.name);
 
@@ -195,9 +195,9 @@ followLinks(
   () => {
     // An invitation may come while a name waits at the door.
     const isInvitation = location.pathname === path && location.hash.includes("=");
-    move(errandInLink() ?? (isInvitation ? errand : (history.state ?? undefined)));
+    move(errandInLink() ?? (isInvitation ? errand : keptErrand()));
   },
 );
 // If two new tabs each made a key, the one that was saved last counts for both.
 addEventListener("storage", ({ key }) => key === KEY_ITEM && !isReplaced && reopen(errand));
-move(errandInLink() ?? history.state ?? undefined);
+move(errandInLink() ?? keptErrand());

@@ -1,5 +1,6 @@
 // What a page says about itself in each opening, and what it saves from links and from the gateway.
 
+import { replaceAddress } from "./navigation.js";
 import {
   deviceKey,
   isToken,
@@ -35,7 +36,7 @@ export function readLink() {
   if (tokens.length > 0 || isToken(host)) {
     storeClaim(gameInPath(), { tokens: tokens.slice(0, MAX_SEATS), host: isToken(host) ? host : null });
   }
-  history.replaceState(null, "", location.pathname);
+  replaceAddress(location.pathname);
   return isToken(ownerKey);
 }
 

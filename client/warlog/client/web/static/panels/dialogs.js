@@ -10,7 +10,21 @@ const FOCUSABLE = "a[href], button, input, select, textarea, summary, [tabindex]
 /** The topmost is last. @type {{ dialog: HTMLElement, close(): void, dismiss(): void }[]} */
 const opened = [];
 
+let announceOpening = () => {};
+
 export const isDialogOpen = () => opened.length > 0;
+
+/** @param {() => void} listener */
+export function onDialogOpened(listener) {
+  announceOpening = listener;
+}
+
+/** Returns whether there was one. */
+export function dismissTopDialog() {
+  const top = opened[opened.length - 1];
+  top?.dismiss();
+  return Boolean(top);
+}
 
 /**
  * Returns a function that closes it. `dismissed` is called if the viewer closes it.
@@ -22,7 +36,7 @@ export function openDialog(title, content, dismissed = () => {}) {
   const dialog = h("div", { className: "dialog", role: "dialog", ariaModal: "true", ariaLabel: title });
   const backdrop = h("div", "backdrop", dialog);
   const entry = { dialog, close, dismiss };
-  // Android's Back closes it, and does not leave the game.
+  // Android's Back then needs no entry in the history, which Chrome skips if it was made without a tap.
   const watcher =
     "CloseWatcher" in window ? Object.assign(new CloseWatcher(), { onclose: dismiss }) : undefined;
 
@@ -55,6 +69,7 @@ export function openDialog(title, content, dismissed = () => {}) {
   document.body.append(backdrop);
   /** @type {HTMLElement} */ (dialog.querySelector("[autofocus]") ?? dialog).focus();
   noteDialogOpened();
+  announceOpening();
   return close;
 }
 
