@@ -24,6 +24,28 @@ PHONE, LAPTOP = (390, 420), (1070, 760)
 BRAZIL, PERU, EGYPT, JAPAN = (CODES[code] for code in ("BRA", "PER", "EGY", "JPN"))
 ATTACK = {"source": BRAZIL, "targets": [{"territory": PERU, "tag": "72%"}], "legal": [PERU]}
 
+# The pairs of territories of which one lies under the buttons, once armies are proposed for the first.
+COVERED_AT_TURN_START = """async (scene) => {
+    const { Camera } = await import("./board/camera.js");
+    const { Follower } = await import("./board/follower.js");
+    const { Metrics } = await import("./board/metrics.js");
+    const { points, spacing } = new Metrics(picture);
+    const buttons = document.querySelector(".board-controls").getBoundingClientRect();
+    const pairs = points.flatMap((_, one) => points.map((_, other) => [one, other]));
+    return pairs.filter((legal) => {
+        const camera = new Camera(picture.size, spacing, () => {});
+        camera.resize(360, 198, { left: buttons.width, bottom: 0 });
+        camera.jump(camera.whole);
+        const targets = [{ territory: legal[0], tag: "+5" }];
+        new Follower(camera, points).show(scene, { ...scene, legal, targets });
+        const places = legal.map((land) => camera.toScreen(points[land]));
+        const isRoomForBoth = Math.abs(places[0][0] - places[1][0]) < 270;
+        return isRoomForBoth && places.some(
+            ([x, y]) => x > buttons.left && x < buttons.right && y > buttons.top && y < buttons.bottom,
+        );
+    });
+}"""
+
 
 def pin(page, territory):
     return page.get_by_role("button", name=re.compile(f"^{WORLD.territories[territory].name},"))
@@ -254,6 +276,12 @@ async def test_lost_land_stays_in_view_when_the_board_opens_and_a_panel_takes_it
     await frames(phone)
     await frames(phone)
     assert [0 < (await where(phone, territory))[1] < 200 for territory in lost] == [True, True]
+
+
+async def test_a_turn_starts_with_no_own_land_under_the_buttons(phone):
+    await phone.emulate_media(reduced_motion="reduce")
+    await mount(phone, WORLD, (360, 198))
+    assert await phone.evaluate(COVERED_AT_TURN_START, scene_of(WORLD)) == []
 
 
 async def test_a_rerun_holds_the_whole_world_and_then_the_turn_is_shown(stopped):

@@ -6,6 +6,7 @@ import { boundingBox, clamped } from "./geometry.js";
 /** @typedef {{ x: number, y: number, scale: number }} Viewport A point is drawn at point * scale + (x, y). */
 
 const OVERSHOOT = 56; // how far past its edge the map may be dragged, to get clear of the buttons
+const BADGE_REACH = 28; // from a label's point, with the gap around the buttons
 const WIDEST_SPACING = 260; // between labels, when fully zoomed in
 const FLIGHT_MS = 380;
 const GLIDE_MS = 260;
@@ -73,8 +74,8 @@ export class Camera {
   }
 
   /** Whether a point will be at least `margin` inside the edges. @param {Point} point @param {number} margin */
-  shows(point, margin) {
-    const [x, y] = this.toScreen(point, this.goal);
+  shows(point, margin, viewport = this.goal) {
+    const [x, y] = this.toScreen(point, viewport);
     const clear = this.#clear;
     return (
       Math.min(clear.width / 2 - Math.abs(x - clear.x), clear.height / 2 - Math.abs(y - clear.y)) >= margin
@@ -108,6 +109,29 @@ export class Camera {
       y: offset(1, box.y, box.height, this.#clear.height),
       scale,
     };
+  }
+
+  /**
+   * The viewport, moved so that none of the `wanted` points is under the buttons, if `kept` then stay in view.
+   * @param {Viewport} viewport @param {Point[]} wanted @param {Point[]} kept @returns {Viewport}
+   */
+  clearOfButtons(viewport, wanted, kept) {
+    const [left, top] = [this.width - this.#clear.width, this.#clear.height];
+    /** How far each covered point is from the open map. @param {Viewport} from */
+    const depths = (from) =>
+      wanted
+        .map((point) => this.toScreen(point, from))
+        .filter(([x, y]) => x > 0 && x < this.width && y > 0 && y < this.height)
+        .map(([x, y]) => Math.ceil(left > 0 ? left + BADGE_REACH - x : y + BADGE_REACH - top))
+        .filter((depth) => depth > 0);
+    const from = this.#bounded(viewport);
+    const shift = Math.max(0, ...depths(from));
+    const moved = left > 0 ? { ...from, x: from.x + shift } : { ...from, y: from.y - shift };
+    const isBetter = depths(moved).length < depths(from).length;
+    const hasButtons = left > 0 || top < this.height;
+    return hasButtons && isBetter && kept.every((point) => this.shows(point, BADGE_REACH / 2, moved))
+      ? moved
+      : viewport;
   }
 
   /** Zoomed about a point of the screen. @param {number} factor @param {Point} at @param {Viewport} from */

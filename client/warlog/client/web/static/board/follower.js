@@ -30,6 +30,8 @@ export class Follower {
   #kept = null;
   /** The last zoom to the player's own selection. @type {{ request: Request, from: Viewport, start: number } | null} */
   #lastZoomIn = null;
+  /** @type {number[]} */
+  #legal = [];
   #held = false;
   #paused = false;
   #tapped = -Infinity;
@@ -47,6 +49,7 @@ export class Follower {
   /** @param {Scene} previous @param {Scene} scene */
   show(previous, scene) {
     this.#isRerun = scene.isRerun;
+    this.#legal = scene.legal;
     if (this.isFixed) return;
     if (scene.isRerun) return this.#showRerun(previous, scene);
     const before = previous.isRerun ? BLANK_SCENE : previous;
@@ -193,14 +196,28 @@ export class Follower {
     const fit = camera.scaleFor(points, margin);
     const inView = points.every((point) => camera.shows(point, margin / 2));
     const legible = goal.scale >= Math.min(1.15 * full, 0.8 * fit);
-    if (inView && legible && goal.scale >= whole.scale) return;
+    if (inView && legible && goal.scale >= whole.scale) {
+      const uncovered = goal.scale > whole.scale * 1.05 ? this.#uncovered(goal, points) : goal;
+      return uncovered === goal ? undefined : camera.fly(uncovered);
+    }
     const scale = Math.min(legible ? goal.scale : close, fit);
     if (scale <= whole.scale * 1.05) return camera.fly(whole);
     // What the player has just picked stays as near to the finger as it can.
     const { x, y } = boundingBox(points);
     const stays = own && !all && camera.shows(points[0], 0);
     const at = stays ? camera.toScreen(points[0], goal) : camera.middle;
-    camera.fly(camera.framing(points, scale, margin, stays ? points[0] : [x, y], at));
+    const framed = camera.framing(points, scale, margin, stays ? points[0] : [x, y], at);
+    camera.fly(this.#uncovered(framed, points));
+  }
+
+  /**
+   * With no land that may be picked under the buttons, unless the player has just touched the map.
+   * @param {Viewport} viewport @param {Point[]} kept
+   */
+  #uncovered(viewport, kept) {
+    if (performance.now() < Math.max(this.#tapped, this.#movedByHand) + AFTER_PAN_MS) return viewport;
+    const legal = this.#legal.map((territory) => this.points[territory]);
+    return this.camera.clearOfButtons(viewport, legal, kept);
   }
 
   /**
