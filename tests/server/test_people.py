@@ -186,14 +186,17 @@ def test_one_yes_lets_a_member_s_new_laptop_in_and_makes_it_theirs(bench, game):
     assert screen.ask(m.ClaimName, "Bob").person == game.phones[1].person
 
 
-def test_any_member_lets_in_a_namesake_of_someone_connected_but_not_as_them(bench, game):
+@pytest.mark.parametrize("opener", [0, 1])
+def test_any_member_lets_in_a_namesake_of_someone_connected_but_not_as_them(bench, game, opener):
     screen = Device(bench, "another Bob").connect(asking="Bob")
-    shown = [[request.asking for request in player.group.requests] for player in game.players]
-    assert shown == [[Asking.TO_COME_IN], [Asking.TO_BE_MEMBER], [Asking.TO_COME_IN]]
+    shown = [[(r.asking, r.is_name_taken) for r in player.group.requests] for player in game.players]
+    assert shown == [[(Asking.TO_COME_IN, True)]] * 3
 
-    game.players[0].answer()
+    game.players[opener].answer()
 
+    assert not game.players[1].group.requests
     assert screen.ask(m.ClaimName, "Bob").needs_own_consent
+    assert [request.asking for request in game.players[1].group.requests] == [Asking.TO_BE_MEMBER]
     assert screen.ask(m.Introduce, "Bob 2").name == "Bob 2"
 
 

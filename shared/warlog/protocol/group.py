@@ -59,6 +59,7 @@ class EntryRequest:
     words: str  # the asker's screen shows the same two
     name: str
     asking: Asking
+    is_name_taken: bool = False
 
 
 @frozen

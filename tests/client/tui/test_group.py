@@ -59,6 +59,15 @@ def waiting(joined):
     return [request.words for request in joined.link.session.group.requests]
 
 
+async def test_whoever_answers_the_door_is_told_of_a_namesake_and_of_no_claim(live):
+    async with bob_at_anns_game(live) as (ann, bob):
+        for name, note in [("Bob", "That is your name too."), ("Ann", "Someone called Ann is")]:
+            words, _ = await knock(live, name)
+            await bob.sees(f"{name} asks to come in.", note, "Ctrl+O let in")
+            await bob.press("ctrl+n")
+            await ann.link.until(lambda words=words: words not in waiting(ann))
+
+
 async def test_a_request_leaves_the_keyboard_alone_and_only_its_own_key_answers(live):
     async with bob_at_anns_game(live) as (ann, bob):
         await bob.press("t", *"half a ")

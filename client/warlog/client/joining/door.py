@@ -9,7 +9,7 @@ UNNAMED = "Unnamed script"  # the login name may be a member's, and would read a
 
 
 async def ask_to_come_in(endpoint: Endpoint, name: str | None, dialogue: Dialogue) -> Endpoint:
-    """Returns once a member has agreed. If the name is a member's, they have agreed to that too."""
+    """Returns once a member has agreed. If the name is an absent member's, they have agreed to that too."""
     home = endpoint.home
     if name or not dialogue.can_ask:
         return await _ask_as(endpoint, name or (home.name if home.knows_name else UNNAMED), dialogue)

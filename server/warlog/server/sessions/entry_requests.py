@@ -118,19 +118,23 @@ class EntryRequests:
         """The requests that each connection may answer, by their words."""
         shown: dict[Peer, dict[str, EntryRequest]] = {}
         for asker, waiting in self._waiting.items():
+            words, name, is_taken = waiting.words, waiting.name, self._consent.is_taken(waiting.name)
             for peer, asking in self._approvers(asker, waiting).items():
-                shown.setdefault(peer, {})[waiting.words] = EntryRequest(waiting.words, waiting.name, asking)
+                shown.setdefault(peer, {})[words] = EntryRequest(words, name, asking, is_taken)
         return shown
 
     def _approvers(self, asker: Peer, waiting: _Waiting) -> dict[Peer, Asking]:
-        """Any member opens the door. If they could also agree to a claim of the name, one yes does both."""
+        """Any member opens the door. Under the name of someone who is away, one yes also agrees to a claim.
+
+        Under the name of someone who is here, it is as likely a namesake, who has claimed nothing yet.
+        """
         consent, name = self._consent, waiting.name
         others = [p for p in self._members.people_screens() if p.visitor.device != asker.visitor.device]
         doorkeepers = [peer for peer in others if self._members.is_member(peer)]
         if asker.visitor.role is Role.TELEVISION:
             return dict.fromkeys(doorkeepers, Asking.AS_TELEVISION)
         at_door = dict.fromkeys(doorkeepers if waiting.is_outside else (), Asking.TO_COME_IN)
-        if waiting.is_outside and not consent.is_taken(name):
+        if waiting.is_outside and (not consent.is_taken(name) or consent.is_connected(name)):
             return at_door
         possible, may_agree = doorkeepers if waiting.is_outside else others, consent.may_agree(name)
         vouchers = [peer for peer in possible if may_agree(consent.approver_at(peer))]

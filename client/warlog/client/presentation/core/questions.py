@@ -196,6 +196,9 @@ def _entry_question(link: Link, request: EntryRequest) -> Question:
         case Asking.TO_COME_IN:
             title, yes = f"{name} asks to come in.", "let in"
             text = "Yes lets them play, watch and invite others from now on."
+            if request.is_name_taken:
+                here = "That is your name too" if is_own else f"Someone called {name} is here already"
+                text = f"{here}. Yes only lets them in, to play, watch and invite others."
         case Asking.AS_TELEVISION:
             title, yes = "A television asks to come in.", "let in"
             text = "It would show the game, and the invitation that lets anyone in."
