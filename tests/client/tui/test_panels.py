@@ -38,6 +38,15 @@ def view_of(table, me):
     )
 
 
+def test_a_name_is_shortened_to_a_code_only_if_the_board_shows_that():
+    view = view_of(Table(people=3, board=BOARD, setup=Setup.AUTO).start(), 0)
+    lands = view.state.board.territories
+    land = [each.name for each in lands].index("Madagascar")
+    for shown, names in [("MAD", ["MAD", "MAD"]), ("Madagasc…", ["Madagasc…", "Mada"])]:
+        labelled = replace(view, labels=(Label(0, 0, len(shown), shown),) * len(lands))
+        assert [labelled.name(land, width) for width in (10, 9, 4)] == ["Madagascar", *names]
+
+
 def test_talk_from_the_lobby_does_not_stay_over_the_board():
     table = Table(people=3, board=BOARD, setup=Setup.AUTO)
     table.do(None, c.SpectatorSay("Sam", "before"))

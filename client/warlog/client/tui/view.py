@@ -4,6 +4,8 @@ from attrs import field, frozen
 from rich.cells import cell_len
 from rich.text import Text
 
+from warlog.client.drawing.labels import short_code
+from warlog.client.drawing.names import shortened_name
 from warlog.client.drawing.picture import Label
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.text.narration import who
@@ -43,7 +45,10 @@ class TerminalView(GameView):
         return clip(name.removeprefix("Bot-").removesuffix(number), width - len(number)) + number
 
     def name(self, territory: int, width: int = 80) -> str:
-        """The fullest name that fits."""
+        """The fullest name that fits. It is a code only if the board shows that."""
         place = self.state.board.territories[territory]
-        names = (place.name, self.labels[territory].text if self.labels else place.code, place.code)
-        return next((name for name in names if cell_len(name) <= width), place.code)
+        if cell_len(place.name) <= width:
+            return place.name
+        if not self.labels or (label := self.labels[territory].text) == short_code(place.code):
+            return place.code
+        return label if cell_len(label) <= width else shortened_name(place.name, width)

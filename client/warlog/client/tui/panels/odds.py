@@ -100,7 +100,7 @@ def _in_a_row(view: TerminalView, seen: AttackOdds, width: int) -> Text:
         return joined([*entries, _survival(odds, 16) if odds else Text()], gap)
 
     shorter = (row(4, skipped, " ") for skipped in range(len(seen.rows) if seen.chosen else 1))
-    return first_fitting(width, chain(map(row, (16, 9, 4)), shorter))
+    return first_fitting(width, chain(map(row, (16, 12, 9, 6, 4)), shorter))
 
 
 def line(view: TerminalView, seen: AttackOdds, width: int) -> Text:
