@@ -31,7 +31,7 @@ def added(run):
 def test_an_added_map_needs_its_file_no_more(run, town, data):
     board = load_map(str(town)).board
     status, out, _ = run("map", "add", town)
-    assert status == 0 and "12 territories, for 2 players" in out and "--map oakham" in out
+    assert status == 0 and "12 territories, best for 2 players" in out and "--map oakham" in out
     town.unlink()
 
     assert AddedMaps(data / "maps").load("Oakham").board == board

@@ -51,7 +51,7 @@ def test_check_counts_as_the_file_has_them(cli, save):
 def test_check_in_words(cli, save):
     assert cli("map", "check", save(DOMINATION))[1].splitlines() == [
         "Valleys: 6 territories, 2 continents, 7 borders (1 one-way)",
-        "This Domination map can be played, with 8 cards and 12 missions. It suits 2 players.",
+        "This Domination map can be played, with 8 cards and 12 missions. It is best for 2 players.",
         "Note: There is no cards file beside the map.",
         "Note: The map names no picture, so its land is drawn from its coordinates.",
     ]

@@ -25,10 +25,12 @@ async def test_a_map_that_is_added_meanwhile_is_chosen_by_its_picture(tmp_path, 
         bob = await group.seat(game, "Bob")
         town, valleys = add_town(tmp_path / "maps", tmp_path), add_valleys(tmp_path / "maps", tmp_path)
 
-        await double_tap(phone, button(phone, "^Maps.*Classic 2 to 8 players"))
+        await double_tap(phone, button(phone, "^Maps.*Classic best for 2 to 8"))
         await expect(phone.get_by_role("dialog")).to_contain_text(valleys.name)
-        await expect(phone.get_by_role("button", pressed=True, name="Classic 2 to 8")).to_be_focused()
-        choice = button(phone, "^Oakham 2 players 12 territories")
+        await expect(
+            phone.get_by_role("button", pressed=True, name="Classic best for 2 to 8")
+        ).to_be_focused()
+        choice = button(phone, "^Oakham best for 2 12 territories")
         place = await choice.bounding_box()
         await expect(phone.get_by_role("dialog").locator("svg")).to_have_count(3, timeout=60_000)
         assert await choice.bounding_box() == place

@@ -14,6 +14,6 @@ def suited_players(territories: int) -> range:
 
 
 def players_text(territories: int) -> str:
-    """As in "for 2 to 4 players"."""
+    """As in "best for 2 to 4 players"."""
     suited = suited_players(territories)
     return f"{suited[0]} to {suited[-1]}" if len(suited) > 1 else str(suited[0])

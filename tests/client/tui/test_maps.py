@@ -23,9 +23,9 @@ async def test_a_host_looks_through_the_maps_and_only_the_choice_is_logged(data,
         await ann.press("m")
         await ann.until(lambda: ann.state.seats[0].ready and not ann.state.starts_when_full)
         seq = ann.state.seq
-        await ann.sees("Oakham", "42 territories, for 2 to 8 players.")
+        await ann.sees("Oakham", "42 territories, best for 2 to 8 players.")
         await ann.press("left")
-        await ann.sees("12 territories, for 2 players.", "▄" * 30)
+        await ann.sees("12 territories, best for 2 players.", "▄" * 30)
         await ann.press("enter")
         await ann.sees("‹ Oakham")
         assert (ann.state.board, ann.state.seq) == (board, seq + 1)
@@ -37,7 +37,7 @@ async def test_a_host_opens_a_rematch_that_waits_for_its_map(data):
         await ann.joined.link.submit(Abandon())
         await ann.sees("m new map")
         await ann.press("m")
-        await ann.sees("Enter starts the game with these 2 players.")
+        await ann.sees("Enter starts the game with these 2 players.", "Enter start  ")
 
 
 async def test_the_new_game_form_offers_added_maps_while_a_picture_grows(data, tmp_path, monkeypatch):

@@ -35,7 +35,7 @@ def print_maps(folder: Path, as_json: bool) -> None:
     if as_json:
         print_json([_list_entry(name, loaded, name in added.maps) for name, loaded in maps.items()])
         return
-    table = _table("Map", ">Territories", ">Continents", "Players", "About")
+    table = _table("Map", ">Territories", ">Continents", "Best for", "About")
     for name, loaded in maps.items():
         size, continents = loaded.counts.territories, loaded.counts.continents
         about = (
@@ -61,7 +61,7 @@ def add_and_tell(folder: Path, file: str, keys: PropertyKeys, name: str | None, 
     addition = add_map(folder, name or Path(path).stem, loaded, force=force)
     title, size = addition.board.name, len(addition.board.territories)
     news = f"Added {title}" if addition.is_new else f"{title} was added before"
-    print(f"{news}: {size:,} territories, for {players_text(size)} players.")
+    print(f"{news}: {size:,} territories, best for {players_text(size)} players.")
     print(f"Every lobby here offers it, and so does --map {addition.name}.")
     _print_remarks(loaded)
 
@@ -91,7 +91,7 @@ def print_check(loaded: LoadedMap, as_json: bool) -> None:
     print(
         f"This {loaded.format} map can be played, with "
         f"{count(len(board.cards), 'card')} and {count(len(board.missions), 'mission')}. "
-        f"It suits {players_text(len(board.territories))} players."
+        f"It is best for {players_text(len(board.territories))} players."
     )
     _print_remarks(loaded)
 

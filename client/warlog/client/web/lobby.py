@@ -54,7 +54,7 @@ def _map(lobby: PicturedLobby, listed: ListedMap, chosen: ListedMap) -> schema.M
         "intents": [] if listed == chosen else [intent_of(SetOption("map", listed.name))],
         "name": listed.name,
         "size": f"{listed.territories:,} territories",
-        "players": f"{players_text(listed.territories)} players",
+        "players": f"best for {players_text(listed.territories)}",
         "picture": lobby.picture_of(listed),
         "chosen": listed == chosen,
     }

@@ -134,7 +134,9 @@ class Lobby(Presenter):
     def prompt(self, view: GameView) -> Prompt:
         """It offers nothing that could only fail."""
         link, state, seat = self.link, view.state, self.link.seat
-        controls = []
+        controls = []  # a narrow screen drops the last ones
+        if link.is_host and buttons.can_start(state):
+            controls.append(offer("start", Do.CONFIRM))
         if link.is_host and buttons.can_add_bot(state):
             controls.append(offer("add bot", Do.ADD_BOT))
         if any(map(self.may_unseat, range(len(state.seats)))):
@@ -147,8 +149,6 @@ class Lobby(Presenter):
             controls.append(offer("hints", Do.GIVE_HINTS))
         controls.append(offer("options", UP, DOWN, *((LEFT, RIGHT) if self.may_configure else ())))
         controls.append(offer("chat", Do.CHAT))
-        if link.is_host and buttons.can_start(state):  # the prompt says so too, if this does not fit
-            controls.append(offer("start", Do.CONFIRM))
         if seat is not None and buttons.next_colour(state, seat) is not None:
             controls.append(offer("colour", Do.COLOUR))
         if seat is not None and not state.starts_when_full:

@@ -26,7 +26,7 @@ def bundled_maps() -> list[ListedMap]:
 
 
 def map_facts(listed: ListedMap) -> str:
-    return f"{listed.territories:,} territories, for {players_text(listed.territories)} players."
+    return f"{listed.territories:,} territories, best for {players_text(listed.territories)} players."
 
 
 class MapCatalogue:
