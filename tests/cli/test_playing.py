@@ -57,6 +57,7 @@ def test_two_people_share_a_plain_keyboard():
 
 def test_a_fork_from_the_command_line_audits_by_itself(cli):
     out = warlog("fork", CLASSIC, "--at", 100, "--human", 1, "--bot-delay", 0, typed="resign\n")
+    assert "You joined as Bot-" in out
     status, audit, _ = cli("audit", game_in(out))
     assert status == 0 and "at record 100" in " ".join(audit.split())
 

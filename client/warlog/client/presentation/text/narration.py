@@ -172,7 +172,7 @@ def narrate(
     if before is None:
         return [Line(None, f"This game forks from {after.parent.game}.", Kind.NEWS)] if after.parent else []
     if after.stage is Stage.LOBBY or not after.turns:
-        return [Line(None, text, kind) for text, kind in _in_lobby(before, events, after)]
+        return [Line(None, text, kind) for text, kind in _in_lobby(before, events, after, me)]
     narrator = _Narrator(
         before, events, after, me, me if reader is None else reader, everything_open, covers_mission
     )
@@ -192,7 +192,9 @@ def places_of(event: e.Event) -> tuple[int, ...]:
     return ()
 
 
-def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterator[tuple[str, Kind]]:
+def _in_lobby(
+    before: State, events: Sequence[e.Event], after: State, me: int | None
+) -> Iterator[tuple[str, Kind]]:
     """Seat numbers can still change in the lobby, so these lines have the names in their text."""
     for event in events:
         match event:
@@ -200,6 +202,9 @@ def _in_lobby(before: State, events: Sequence[e.Event], after: State) -> Iterato
                 yield f"{before.name_of(seat)}: {text}", Kind.TALK
             case e.SpectatorSaid(name, text):
                 yield f"{name} (watching): {text}", Kind.TALK
+            case e.PlayerJoined(seat, name) if after.parent and name == before.name_of(seat):
+                # Whoever forks a game plays under the seat's old name, which may be a bot's.
+                yield f"{'You' if seat == me else 'Someone'} joined as {name}", Kind.MOVE
             case e.PlayerJoined(name=name) | e.BotSeated(name=name):
                 yield f"{name} joined", Kind.MOVE
             case e.SeatOpened(name=name):
