@@ -221,7 +221,7 @@ def test_a_win_thrown_in_the_last_turn_is_a_blunder_even_if_it_ends_in_a_draw(bo
 
     assert (not game.state.winners) == is_drawn
     assert (found.lesson.verdict, found.lesson.fault) == (Verdict.BLUNDER, "passed up a sure win")
-    assert found.error == pytest.approx(0.5 if is_drawn else 1, abs=0.03)
+    assert found.error == pytest.approx(0.5 if is_drawn else 1, abs=0.04)
 
 
 def test_a_lead_kept_in_the_last_turn_is_no_error():

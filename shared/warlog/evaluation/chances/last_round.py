@@ -5,11 +5,13 @@ from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warlog.evaluation.simulator import FastPosition, Simulator
 from warlog.odds.rolls import Floats
 
 SPARE_ARMY = 0.5  # what an attack keeps in hand beyond its expected cost
+BEATEN_ODDS = 0.01  # the most that a beaten side has, against the sides that are not
 
 
 class RaceConstants(NamedTuple):
@@ -32,6 +34,7 @@ class Race(NamedTuple):
     change: Floats  # if everyone who has yet to move takes the cheapest land that they can
     armies: Floats  # as a share of all
     conquests: int
+    is_beaten: NDArray[np.bool_]  # it has no turn left, and the others' attacks cannot put it ahead
 
 
 def race_for_land(simulator: Simulator, position: FastPosition, sides: Sequence[int]) -> Race:
@@ -40,17 +43,16 @@ def race_for_land(simulator: Simulator, position: FastPosition, sides: Sequence[
     owners = list(position.owners)
     armies = list(position.armies)
     reinforcements = simulator.reinforcements(position)
-    conquests = sum(
-        _take_cheapest(simulator, owners, armies, player, reinforcements[player])
-        for player in order[order.index(position.players[0]) :]
-        if player in position.players
-    )
+    movers = [player for player in order[order.index(position.players[0]) :] if player in position.players]
+    conquests = sum(_take_cheapest(simulator, owners, armies, each, reinforcements[each]) for each in movers)
     land, after = (
         np.bincount(each, minlength=len(side_id))[[*sides]]
         for each in (before, simulator.sides.side_ids(owners))
     )
     held = np.bincount(before, position.armies, len(side_id))[[*sides]]
-    return Race(land.astype(float), (after - land).astype(float), held / held.sum(), conquests)
+    moving, most_lost = {side_id[player] for player in movers}, 2 * conquests + 2  # with very good dice
+    is_beaten = np.array([side not in moving for side in sides]) & (land < land.max() - most_lost)
+    return Race(land.astype(float), (after - land).astype(float), held / held.sum(), conquests, is_beaten)
 
 
 def _take_cheapest(
@@ -87,5 +89,6 @@ def last_round_chances(race: Race, by_network: Floats, constants: RaceConstants 
     spread = constants.spread + constants.spread_per_root * sqrt(race.conquests)
     scores = lead / spread + constants.network * np.log(by_network + 1e-4)
     odds = np.exp(scores - scores.max())
+    odds[race.is_beaten] = np.minimum(odds[race.is_beaten], BEATEN_ODDS * odds[~race.is_beaten].sum())
     chances: Floats = odds / odds.sum()
     return chances

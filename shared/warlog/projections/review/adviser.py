@@ -65,14 +65,11 @@ class Adviser:
         best = self.playouts.best_of([plan + ending for ending in endings]) if endings[1:] else 0
         return found.goals, plan + endings[best]
 
-    def plan_of_attempt(self, attempt: Attempt) -> TurnPlan:
-        """With the likeliest way on to a win, if there is one."""
+    def plan_of_chain(self, chain: Sequence[Attempt]) -> TurnPlan:
+        attempt, *onward = chain
         garrison = attempt.start.simulator.objective.garrison if attempt.victim is None else 1
         plan = self._steps(planning_position(attempt.start), attempt.extra, attempt.steps, garrison)
-        onward = max(attempt.onward, key=lambda each: each.chance_of_winning, default=None)
-        if onward and onward.chance_of_winning:
-            return plan + _forced_trades(attempt.success)[0] + self.plan_of_attempt(onward)
-        return plan
+        return plan + _forced_trades(attempt.success)[0] + self.plan_of_chain(onward) if onward else plan
 
     def single_goals(self, opening: TurnPlan, kept: Sequence[AttackStep]) -> Iterator[tuple[Goal, TurnPlan]]:
         """A plan for each goal alone, and one for it after the attacks that are `kept`."""

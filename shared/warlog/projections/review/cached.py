@@ -10,7 +10,7 @@ from warlog.projections.cache import Cache
 from warlog.projections.review.findings import Review
 from warlog.rules.commands import Withhold
 
-VERSION = "review 2"  # raise it whenever the same game and weights would get another review
+VERSION = "review 3"  # raise it whenever the same game and weights would get another review
 
 
 def cached_review(

@@ -16,6 +16,7 @@ from warlog.projections.review.reach import Attempt, attempts
 from warlog.rules.state import Phase, State
 
 OVERLOOKED_WIN, OVERLOOKED_KILL = 0.1, 0.005
+LEAD_HOLDS = 0.03  # the least chance of whoever leads in the last round
 
 
 class ChanceEvaluator:
@@ -34,9 +35,8 @@ class ChanceEvaluator:
         self.by_model([*fresh, *_ends(every_attempt)])
         for position, ways in fresh.items():
             plain, mover = self._modelled[position], position.players[0]
-            self._known[position] = plain + sum(
-                share * (self._going_for_it(plain, found, mover) - plain) for share, found in ways
-            )
+            gain = sum(share * (self._going_for_it(plain, found, mover) - plain) for share, found in ways)
+            self._known[position] = self._with_lead_holding(position, plain + gain)
         return [self._known[position] for position in positions]
 
     def in_mid_turn(self, turns: Sequence[SimulatedTurn]) -> list[Floats]:
@@ -45,6 +45,15 @@ class ChanceEvaluator:
         self.by_model([end for each in found for end in _ends(each)])
         stopping = self.at_turn_start([turn.end() for turn in turns])
         return [self._going_for_it(*pair, self._simulator.seat) for pair in zip(stopping, found, strict=True)]
+
+    def best_chain(self, attempt: Attempt) -> list[Attempt]:
+        """The attempt, and those after it that the win chance counts on."""
+        self.by_model([*_ends([attempt])])
+        mover = attempt.start.seat
+        onward = max(attempt.onward, key=lambda each: self._tried(each, mover)[mover], default=None)
+        if onward and self._tried(onward, mover)[mover] > self._modelled[attempt.success.end()][mover]:
+            return [attempt, *self.best_chain(onward)]
+        return [attempt]
 
     def prizes_at(self, position: FastPosition) -> dict[int | None, float]:
         """The chance of the player to move to eliminate each victim, and by None to win."""
@@ -85,12 +94,22 @@ class ChanceEvaluator:
         return chances
 
     def _best(self, plain: Floats, found: list[Attempt], mover: int) -> Floats:
-        for attempt in found:
-            success = self._best(self._modelled[attempt.success.end()], attempt.onward, mover)
-            tried = attempt.chance * success + (1 - attempt.chance) * self._modelled[attempt.failure.end()]
-            if tried[mover] > plain[mover]:
-                plain = tried
-        return plain
+        return max([plain, *(self._tried(each, mover) for each in found)], key=lambda chances: chances[mover])
+
+    def _tried(self, attempt: Attempt, mover: int) -> Floats:
+        success = self._best(self._modelled[attempt.success.end()], attempt.onward, mover)
+        return attempt.chance * success + (1 - attempt.chance) * self._modelled[attempt.failure.end()]
+
+    def _with_lead_holding(self, position: FastPosition, chances: Floats) -> Floats:
+        """The model expects everyone to race for land in the last round, but people also stop early."""
+        if position.round != self._simulator.state.final_round:
+            return chances
+        [if_scored] = self.by_model([position._replace(round=position.round + 1)])
+        held = np.average(chances, weights=if_scored) / if_scored.max()  # by all who are level at the top
+        if held >= LEAD_HOLDS:
+            return chances
+        raised: Floats = chances + (if_scored - chances) * (LEAD_HOLDS - held) / (1 - held)
+        return raised
 
 
 def _ends(found: list[Attempt]) -> Iterator[FastPosition]:

@@ -69,7 +69,9 @@ def decisive_attacks(moment: ChoicePoint) -> Iterator[Change]:
     opening = moment.adviser.openings()[-1]
     for attempt in attempts(moment.playouts.typical(opening)):
         purpose = Purpose.WIN if attempt.chance_of_winning else Purpose.ELIMINATE
-        yield OtherGoal(moment, opening + moment.adviser.plan_of_attempt(attempt), purpose)
+        to_win, counted = attempt.chain_to_win(), moment.playouts.chance.best_chain(attempt)
+        for chain in (to_win, counted) if len(counted) > len(to_win) else (to_win,):
+            yield OtherGoal(moment, opening + moment.adviser.plan_of_chain(chain), purpose)
 
 
 def other_goals(moment: ChoicePoint) -> Iterator[Change]:

@@ -1,6 +1,7 @@
 """The win chances along a game, which may still be going on."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 
 from warlog.log.timeline import History
 from warlog.rules.state import Ending, State
@@ -33,9 +34,21 @@ class Forecast:
         return self.chances[seqs[index - 1]] if (index := bisect_right(seqs, seq)) else None
 
     def of_side(self, seq: int, state: State, seat: int) -> float | None:
-        return (
-            None if (chances := self.at(seq)) is None else sum(chances[each] for each in state.side_of(seat))
-        )
+        """As it is shown."""
+        return None if (chances := self.at(seq)) is None else shown_chance(chances, state, seat)
+
+
+def shown_chance(chances: Sequence[float], state: State, seat: int) -> float:
+    """That of the seat's side, from the chances by seat."""
+    side = state.side_of(seat)
+    chance = sum(chances[each] for each in side)
+    is_over = state.outcome is not None and state.outcome.ending is not Ending.ABANDONED
+    return chance if is_over or not any(map(state.is_active, side)) else short_of_certain(chance)
+
+
+def short_of_certain(chance: float) -> float:
+    """So that an undecided chance is never rounded to 0% or 100%."""
+    return min(0.99, max(0.01, chance))
 
 
 def _has_chances(state: State) -> bool:

@@ -15,7 +15,6 @@ GOOD_ENOUGH = 0.8  # with this chance, it looks for no better route
 FEW_TARGETS = 4
 MOST_SPENT = 0.85  # the part of all its armies at the front that an elimination may cost
 LEAST_LOOT = 0.4  # the part of an elimination's cost that the victim's cards must be worth
-LONGEST_CHAIN = 3  # eliminations in a row
 
 
 class Attempt(NamedTuple):
@@ -33,6 +32,11 @@ class Attempt(NamedTuple):
         then = 1 if self.victim is None else max((each.chance_of_winning for each in self.onward), default=0)
         return self.chance * then
 
+    def chain_to_win(self) -> list["Attempt"]:
+        """With the likeliest way on to a win, if there is one."""
+        onward = max(self.onward, key=lambda each: each.chance_of_winning, default=None)
+        return [self, *onward.chain_to_win()] if onward and onward.chance_of_winning else [self]
+
 
 def planning_position(turn: SimulatedTurn) -> PlanningPosition:
     simulator, own = turn.simulator, {t for t, owner in enumerate(turn.owners) if owner == turn.seat}
@@ -40,7 +44,7 @@ def planning_position(turn: SimulatedTurn) -> PlanningPosition:
     return PlanningPosition(simulator, turn.owners, armies, turn.reserve, own)
 
 
-def attempts(turn: SimulatedTurn, chain: int = LONGEST_CHAIN) -> list[Attempt]:
+def attempts(turn: SimulatedTurn, *, is_onward: bool = False) -> list[Attempt]:
     """Finding a route is slow, so it tries only the eliminations that the cards pay for, or that win."""
     turn, simulator = turn.with_forced_trades(), turn.simulator
     tables, side_ids = simulator.tables, simulator.sides.side_ids(turn.owners)
@@ -52,26 +56,40 @@ def attempts(turn: SimulatedTurn, chain: int = LONGEST_CHAIN) -> list[Attempt]:
             force += armies - 1
     card = simulator.set_value(turn.sets_traded) / 3
     victims = [rival for rival in sorted(costs, key=costs.__getitem__) if costs[rival]]
+    loot = {rival: card * simulator.start.cards[rival] for rival in victims}
     if sum(costs.values()) > (1.1 if len(victims) == 1 else 0.9) * force + 1:
-        loot = {rival: card * simulator.start.cards[rival] for rival in victims}
         victims = [
             rival
             for rival in victims
             if costs[rival] <= min(MOST_SPENT * force, 4 + loot[rival] / LEAST_LOOT)
         ]
     found = [_win(turn, force), _win_on_land(turn, force), *_wins_on_points(turn)]
-    found += [_elimination(turn, victim, chain) for victim in victims[: 2 if chain == LONGEST_CHAIN else 1]]
+    chosen = victims[: 1 if is_onward else 2]
+    # In the last round no win can wait, so it looks harder.
+    if victims and simulator.start.round == simulator.state.final_round:
+        chosen.append(max(victims, key=lambda rival: loot[rival] - costs[rival]))
+        found.append(_sweep(turn) if sum(costs.values()) < force else None)
+    found += [_elimination(turn, victim) for victim in dict.fromkeys(chosen)]
     return [attempt for attempt in found if attempt]
 
 
-def _elimination(turn: SimulatedTurn, victim: int, chain: int) -> Attempt | None:
+def _elimination(turn: SimulatedTurn, victim: int) -> Attempt | None:
+    """With those that its cards lead on to, however many: often only the last of a chain pays."""
     land = [territory for territory, owner in enumerate(turn.owners) if owner == victim]
     if len(land) > MOST_TARGETS:
         return None
     best = _likeliest(turn, _routes_through(planning_position(turn), land), victim)
-    if best and best.victim is not None and chain > 1:
-        return best._replace(onward=attempts(best.success, chain - 1))
+    if best and best.victim is not None:
+        return best._replace(onward=attempts(best.success, is_onward=True))
     return best
+
+
+def _sweep(turn: SimulatedTurn) -> Attempt | None:
+    """All rivals along one route. Taken one by one, they may lead the largest army into a dead end."""
+    land = [territory for territory, owner in enumerate(turn.owners) if owner in turn.simulator.sides.rivals]
+    if len(land) > MOST_TARGETS:
+        return None
+    return _likeliest(turn, _routes_through(planning_position(turn), land), None)
 
 
 def _routes_through(position: PlanningPosition, targets: list[int]) -> Iterator[Route | None]:

@@ -2,6 +2,7 @@
 
 from warlog.log.timeline import History
 from warlog.projections.review.choice_points import CLOSER_PLAYOUTS, ChoicePoint
+from warlog.projections.review.forecast import short_of_certain
 from warlog.projections.review.turns import turns_of
 
 
@@ -17,4 +18,5 @@ def worth_of_turn(timeline: History, seq: int) -> float | None:
     state = next(move.before for move in turn.moves if move.after.seq > seq)
     if state.position != timeline.state_at(seq).position:
         return None
-    return float(ChoicePoint(turn, state).own_values(CLOSER_PLAYOUTS).mean())
+    worth = float(ChoicePoint(turn, state).own_values(CLOSER_PLAYOUTS).mean())
+    return worth if turn.end.outcome else short_of_certain(worth)

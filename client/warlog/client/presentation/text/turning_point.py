@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from warlog.log.timeline import History
 from warlog.projections.review.findings import Prize, Review, Route, TurnReview
+from warlog.projections.review.forecast import short_of_certain, shown_chance
 from warlog.rules.goals import continents_held
 from warlog.rules.state import Ending, State
 from warlog.rules.text import armies, count, listing
@@ -43,14 +44,26 @@ class TurningPoint:
 
     def _weight(self, turn: TurnReview) -> float:
         """Its share of the swing. The chance sees an end coming, so the turn that brings it counts more."""
+        return self._share(self._chance(turn.end) - self._chance(turn.seq)) + self._brings_the_end(turn)
+
+    def _brings_the_end(self, turn: TurnReview) -> bool:
+        """For this player. The rounds run out whoever moves, so that counts only as their own side's win."""
         after = self._timeline.state_at(turn.end)
-        is_final = after.outcome is not None or not after.is_active(self._seat)
-        return self._share(self._chance(turn.end) - self._chance(turn.seq)) + is_final
+        if not after.is_active(self._seat):
+            return True
+        if after.outcome and after.outcome.ending is Ending.ROUND_LIMIT:
+            return self._is_friend(turn) and self._seat in after.winners
+        return after.outcome is not None
 
     def title(self) -> str:
         first, last = (self._timeline.state_at(self._turns[n].seq).position.round for n in (0, -1))
         rounds = f"round {first}" if first == last else f"rounds {first}-{last}"
-        return f"Turning point: {rounds}, {' to '.join(f'{self._chance(seq):z.0%}' for seq in self._span)}"
+        return f"Turning point: {rounds}, {' to '.join(map(self._percent, self._span))}"
+
+    def _percent(self, seq: int) -> str:
+        if shares := self._review.chances.get(seq):
+            return f"{shown_chance(shares, self._timeline.state_at(seq), self._seat):z.0%}"
+        return f"{short_of_certain(self._chance(seq)):.0%}"  # the game was abandoned
 
     def text(self) -> str:
         """The turn that mattered most, and one thing more if it had a real part: luck, a prize, a turn."""
@@ -86,6 +99,8 @@ class TurningPoint:
 
     def _prize(self) -> str:
         """The chance jumps when a player comes to move with a win or an elimination within reach."""
+        if not self._timeline.state_at(self._decisive.end).is_active(self._seat):
+            return ""
         for turn in self._review.turns:
             is_next = turn.seq == self._decisive.end or (turn.seq == self._span[1] and self._is_rise)
             if is_next and (prize := turn.deeds.prize) and self._is_rise == self._is_friend(turn):
@@ -133,7 +148,18 @@ class TurningPoint:
         )
         if seats[0] == self._me:
             subject = subject[0].upper() + subject[1:]
-        return f"{subject} {listing(deeds)}{_ending(after, seats[0])}."
+        return f"{subject} {listing(deeds)}{self._ending(after, seats[0])}."
+
+    def _ending(self, after: State, mover: int) -> str:
+        """For an end that is nobody's deed."""
+        if after.outcome is None or mover in after.winners:
+            return ""
+        if after.outcome.ending is Ending.ABANDONED:
+            return " before the game was abandoned"
+        if after.outcome.ending is not Ending.ROUND_LIMIT:
+            return ""
+        ahead = listing([self._whom(seat) for seat in after.winners]) if after.winners else ""
+        return f" in the last turn, which left {f'{ahead} ahead' if ahead else 'a draw'}"
 
     def _deeds(self, turn: TurnReview, before: State, after: State) -> list[str]:
         """In the order in which they happened. The trade is the first to be left out."""
@@ -200,14 +226,3 @@ def _quitters(before: State, after: State) -> list[int]:
 def _land_of(state: State, seats: Container[int]) -> Route:
     """A move that goes nowhere only marks its land."""
     return tuple((land, land) for land, owner in enumerate(state.position.owners) if owner in seats)
-
-
-def _ending(after: State, mover: int) -> str:
-    """For an end that is nobody's deed."""
-    if after.outcome is None or mover in after.winners:
-        return ""
-    if after.outcome.ending is Ending.ABANDONED:
-        return " before the game was abandoned"
-    if after.outcome.ending is not Ending.ROUND_LIMIT:
-        return ""
-    return " in the last turn" if after.winners else " in the last turn, which left a draw"
