@@ -39,7 +39,7 @@ COVERED_AT_TURN_START = """async (scene) => {
         const targets = [{ territory: legal[0], tag: "+5" }];
         new Follower(camera, points).show(scene, { ...scene, legal, targets });
         const places = legal.map((land) => camera.toScreen(points[land]));
-        const isRoomForBoth = Math.abs(places[0][0] - places[1][0]) < 270;
+        const isRoomForBoth = Math.abs(places[0][0] - places[1][0]) < 255;
         return isRoomForBoth && places.some(
             ([x, y]) => x > buttons.left && x < buttons.right && y > buttons.top && y < buttons.bottom,
         );

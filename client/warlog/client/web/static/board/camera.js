@@ -6,7 +6,7 @@ import { boundingBox, clamped } from "./geometry.js";
 /** @typedef {{ x: number, y: number, scale: number }} Viewport A point is drawn at point * scale + (x, y). */
 
 const OVERSHOOT = 56; // how far past its edge the map may be dragged, to get clear of the buttons
-const BADGE_REACH = 28; // from a label's point, with the gap around the buttons
+const LABEL_REACH = 42; // from a label's point to the end of its name, with the gap around the buttons
 const WIDEST_SPACING = 260; // between labels, when fully zoomed in
 const FLIGHT_MS = 380;
 const GLIDE_MS = 260;
@@ -122,14 +122,14 @@ export class Camera {
       wanted
         .map((point) => this.toScreen(point, from))
         .filter(([x, y]) => x > 0 && x < this.width && y > 0 && y < this.height)
-        .map(([x, y]) => Math.ceil(left > 0 ? left + BADGE_REACH - x : y + BADGE_REACH - top))
+        .map(([x, y]) => Math.ceil(left > 0 ? left + LABEL_REACH - x : y + LABEL_REACH - top))
         .filter((depth) => depth > 0);
     const from = this.#bounded(viewport);
     const shift = Math.max(0, ...depths(from));
     const moved = left > 0 ? { ...from, x: from.x + shift } : { ...from, y: from.y - shift };
     const isBetter = depths(moved).length < depths(from).length;
     const hasButtons = left > 0 || top < this.height;
-    return hasButtons && isBetter && kept.every((point) => this.shows(point, BADGE_REACH / 2, moved))
+    return hasButtons && isBetter && kept.every((point) => this.shows(point, LABEL_REACH / 3, moved))
       ? moved
       : viewport;
   }
