@@ -7,6 +7,7 @@ from tests.server.live import eventually, live_server
 from warlog.log.audit import audit
 from warlog.log.chain import read_chain
 from warlog.protocol import messages as m
+from warlog.protocol.limits import HEARTBEAT_SECONDS
 from warlog.rules import commands as c, events as e
 from warlog.rules.errors import Refusal
 from warlog.rules.settings import BotLevel, Deal
@@ -102,6 +103,32 @@ def test_no_seat_is_held_for_someone_who_had_left_unless_they_came_back(bench, o
     old.follow("Cy")
 
     assert held(rematch(old)) == ["Bob", "Cy"]
+
+
+def test_whoever_missed_the_end_of_the_game_has_a_seat_for_one_minute(bench):
+    old = bench.game(3)
+    old.players[2].hang_up()
+    bench.wait(2 * ABSENCE_SECONDS)
+    old.host.do(c.Abandon())
+    new = rematch(old)
+
+    bench.wait(ABSENCE_SECONDS - 1)
+    assert held(new) == ["Ann", "Bob", "Cy"]
+    bench.wait(2)
+    assert held(new) == ["Ann", "Bob"]
+
+
+def test_only_a_player_whom_the_rematch_started_without_is_left_out(bench, old):
+    new = rematch(old)
+    for index, name in enumerate(("Ann", "Bob")):
+        old.players[index].ask(m.Rematch)
+        new.join(name)
+    bench.wait(HEARTBEAT_SECONDS)
+    assert not any(player.status.is_left_out for player in old.players)
+
+    new.host.do(c.Start())
+    bench.wait(HEARTBEAT_SECONDS + 1)
+    assert [player.status.is_left_out for player in old.players] == [False, False, True]
 
 
 def test_the_host_s_repeated_command_opens_a_seat_once_and_a_new_one_removes_it(bench, old):

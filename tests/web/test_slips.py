@@ -227,12 +227,15 @@ async def test_a_yes_in_a_terminal_brings_the_whispers_to_the_new_phone(group, p
     await claims(phone, "Ann", cy)
     await plays_as(phone, "Ann")
     assert await phone.get_by_text("a pact?").count() == 0
+    await taps(phone, "^Chat")
+    await sees(phone, "not shown earlier whispers")
 
     async with terminal.link(role=Role.PERSON) as link:
         (new,) = link.session.group.new_devices
         await link.ask(lambda id_: m.AnswerNewDevice(id_, new.number, True), m.Done)
 
     await sees(phone, "a pact?")
+    assert await phone.get_by_text("not shown earlier whispers").count() == 0
 
 
 async def test_a_late_friend_withdraws_the_request_for_a_seat(group, phone):

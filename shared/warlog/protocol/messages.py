@@ -448,6 +448,7 @@ class Status:
     is_host: bool = False  # whether this connection has the host's powers
     host_vacancy: HostVacancy | None = None  # what a seated person may do about an absent host
     can_rematch: bool = True  # not if its rematch has ended, or the owner removed it before it had one
+    is_left_out: bool = False  # its rematch has started without the player on this connection
 
 
 @frozen

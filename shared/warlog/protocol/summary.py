@@ -37,7 +37,7 @@ class Summary:
     is_fork: bool = False
     is_private: bool = False
     held_seats: int = 0  # how many of the open seats
-    away: tuple[str, ...] = ()  # people who have a seat, taken or held, and are not connected
+    away: tuple[str, ...] = ()  # people with a seat, taken or held, who are not connected; those out are last
 
     @property
     def winners(self) -> tuple[str, ...]:

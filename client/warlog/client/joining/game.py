@@ -154,18 +154,19 @@ class JoinedGame(FollowedGame):
             self.endpoint.home.keep(replace(self.host_key, game=rematch, is_rematch=True))
 
     async def rematch(self, *, waits_for_start: bool = False) -> Seated:
-        """The same people at the same table. A spectator can follow once a player has asked."""
+        """The same people at the same table. A spectator, or whoever was left out, can watch."""
         game = game_in(await self.link.ask(partial(m.Rematch, waits_for_start=waits_for_start), m.GameFound))
         self._keep_host_key(game.game)
-        return self._sit_in_rematch(self.endpoint.pinned_to(self.link), game)
+        players = [link for link in self.links if link.seat is not None and not link.is_left_out]
+        return self._sit_in_rematch(self.endpoint.pinned_to(self.link), game, players)
 
     @asynccontextmanager
-    async def _sit_in_rematch(self, endpoint: Endpoint, game: Summary) -> AsyncIterator["JoinedGame"]:
+    async def _sit_in_rematch(
+        self, endpoint: Endpoint, game: Summary, players: Sequence[Link]
+    ) -> AsyncIterator["JoinedGame"]:
         with ExitStack() as held:
             async with seating_at(endpoint, game, held) as seating:
-                tickets = [
-                    await self._next_seat(link, seating) for link in self.links if link.seat is not None
-                ]
+                tickets = [await self._next_seat(link, seating) for link in players]
             async with attend(endpoint, game, tickets, self._role) as joined:
                 yield joined
 

@@ -76,6 +76,7 @@ class Link:
         self.identity = "" if dial else address.fingerprint  # or a name that an authority vouches for
         self.session = Session(secrets.token_hex(6), credentials)
         self.problem: str | None = None  # why it is reconnecting
+        self.is_adjourned = False  # it is reconnecting because the server was stopped on purpose
         self.failure: WarlogError | None = None  # why it has given up
         self.listeners: list[Callable[[], None]] = []
         self._relocate, self._dial, self._greeting = relocate, dial, greeting
@@ -121,6 +122,20 @@ class Link:
     def can_rematch(self) -> bool:
         """A second try has none. While it reconnects, it is taken that any other game can."""
         return not self.state.is_private and (self.session.status is None or self.session.status.can_rematch)
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether the rematch has started without this player."""
+        return bool(self.session.status and self.session.status.is_left_out)
+
+    @property
+    def is_earlier_talk_withheld(self) -> bool:
+        """As on a new device that its player has not vouched for."""
+        seats, own = (
+            self.session.group.seats if self.session.group else (),
+            (self.state.game, self.session.person),
+        )
+        return any(seat.talk_from for seat in seats if (seat.game, seat.person) == own)
 
     @property
     def notice(self) -> str | None:
@@ -222,7 +237,7 @@ class Link:
         elif time.monotonic() >= self._give_up_at:
             self.failure = Unreachable(why_unreachable(self.address, error))
         elif isinstance(error, Interrupted):
-            self.problem = str(error)
+            self.problem, self.is_adjourned = str(error), error.code == "shutdown"
         elif isinstance(error, ssl.SSLCertVerificationError | OtherServer):
             self.problem = why_unreachable(self.address, error)
         else:
@@ -265,7 +280,7 @@ class Link:
             else:
                 self.session.receive(frame, time.monotonic())
                 if self.session.is_current:
-                    self.problem = None
+                    self.problem, self.is_adjourned = None, False
                 self._has_outgoing.set()
                 self._notify()
                 await asyncio.sleep(0)  # let those who wait see it, even in a flood

@@ -13,6 +13,7 @@ from warlog.client.presentation.core.questions import Questions
 from warlog.client.presentation.core.results import leaving_note, private_talk_note
 from warlog.client.presentation.core.view import SECOND_TRY
 from warlog.client.presentation.text import typed
+from warlog.client.presentation.text.chat import EARLIER_TALK_WITHHELD
 from warlog.client.presentation.text.narration import seat_kept_text
 from warlog.client.presentation.text.standings import tonights_score
 from warlog.client.presentation.text.typed_answers import is_answer
@@ -25,6 +26,8 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
     joined.on_warning(lambda text: say(f"Warning: {text}"))
     label = f" {SECOND_TRY}, which only you see." if joined.link.state.is_private else ""
     say(f'Game {joined.game}.{label} Type "help" for the commands.')
+    if joined.link.is_earlier_talk_withheld:
+        say(EARLIER_TALK_WITHHELD)
     front = PlainFrontEnd(joined, keyboard)
     try:
         way_out = await front.run()
@@ -65,9 +68,10 @@ async def _rematch_wanted(joined: JoinedGame, keyboard: Keyboard, questions: Que
     listeners.append(tell)
     try:
         while joined.link.can_rematch or leaving_note(joined):
-            choice = "Type rematch to play again, or press" if joined.link.can_rematch else "Press"
+            aim = "watch" if joined.link.is_left_out else "play again"
+            choice = f"Type rematch to {aim}, or press" if joined.link.can_rematch else "Press"
             say(f"{choice} Enter to leave. {leaving_note(joined)}".rstrip())
-            if may_change := joined.link.can_rematch and joined.link.is_host:
+            if may_change := joined.link.can_rematch and joined.link.is_host and not joined.link.is_left_out:
                 say("For a rematch on another map, or with other options, type new map.")
             tell()
             entered = await keyboard.line()

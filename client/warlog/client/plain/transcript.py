@@ -12,6 +12,7 @@ from warlog.client.presentation.core.questions import Questions
 from warlog.client.presentation.core.recap import Recap, recap_of
 from warlog.client.presentation.text import describe, typed_lobby
 from warlog.client.presentation.text.durations import duration_text
+from warlog.client.presentation.turn.prompts import how_to_return
 from warlog.rules.errors import InputError
 from warlog.rules.state import Stage
 from warlog.rules.table_commands import awaited_voters
@@ -92,7 +93,8 @@ class Transcript:
     def _tell_connections(self) -> None:
         status, state, notice = self._link.session.status, self._link.state, self._link.notice
         if notice != self._notice and not self._link.is_over:
-            say(notice or "The game is back.")
+            way_back = how_to_return(self._link, self._joined.resume_command)
+            say(f"{notice} {way_back}".rstrip() if notice else "The game is back.")
             self._is_back = notice is None
         self._notice = notice
         if status and state.stage is Stage.PLAYING:

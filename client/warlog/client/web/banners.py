@@ -8,6 +8,7 @@ from warlog.client.net.address import is_this_machine, isolation, parse_address
 from warlog.client.presentation.core.actions import Reply
 from warlog.client.presentation.core.front_end import Exit
 from warlog.client.presentation.core.questions import Questions
+from warlog.client.presentation.core.results import LEFT_OUT
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.lobby.invitation import invitation_for, qr_code
 from warlog.client.web import schema
@@ -83,15 +84,24 @@ async def _reopen_for_whispers(visit: Visit) -> None:
 
 
 async def _follow_group(visit: Visit) -> None:
+    offered: str | None = None
     while True:
         known = visit.group
         held = (seat.game for seat in known.seats if seat.is_held and seat.game != visit.game_in_path)
         rematch: schema.NextGame | None = None
         if not visit.device.is_television and (game := next(held, None)):
-            rematch = {"game": game, "label": "Join the rematch"}
+            offered, rematch = game, {"game": game, "label": "Join the rematch"}
+        elif offered and await _is_left_out(visit, offered):
+            rematch = {"game": offered, "label": LEFT_OUT}
         visit.tab.add(rematch=rematch, playsAs=visit.seated_names())
         visit.tab.add(invitation=await _invitation(visit))
         await visit.link.until(partial(visit.has_news, known))
+
+
+async def _is_left_out(visit: Visit, game: str) -> bool:
+    with suppress(Refusal):
+        return not visit.seats_in(game) and (await visit.summary(game)).stage is Stage.PLAYING
+    return False
 
 
 async def offer_next_game(visit: Visit) -> None:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+from warlog.client.joining.naming import has_seat_in
 from warlog.client.net.people import claim_name, introduce
 from warlog.client.net.requests import game_in, list_games, make_game
 from warlog.client.net.session import Credentials
@@ -14,12 +15,12 @@ from warlog.protocol.group import Person
 from warlog.protocol.plan import Plan
 from warlog.protocol.summary import Summary
 from warlog.rules.commands import Abandon
-from warlog.rules.errors import Refusal
+from warlog.rules.errors import InputError, Refusal
 from warlog.rules.lobby import plan_seats
 from warlog.rules.names import name_key
 from warlog.rules.settings import Settings
 from warlog.rules.state import MAX_SEATS, Stage
-from warlog.rules.text import clean
+from warlog.rules.text import clean, listing
 
 KEPT_TRIES = 3  # unfinished, with the new one
 
@@ -34,6 +35,9 @@ async def take_seat(
 
 async def sit(visit: Visit, errand: Errand, game: Summary) -> Person:
     """Takes a seat in a lobby, or asks for a bot's. The person may turn out to have one already."""
+    if errand.is_player and not has_seat_in(game, name := clean(errand.name)):  # or it would be a new person
+        players = listing(list(dict.fromkeys((*game.players, *game.away))))
+        raise InputError(f"Nobody in this game is called {name}. The players are {players}.")
     person = await _identify(visit, errand)
     if all(seat.person == person.person for seat in visit.seats_in(game.game)):  # else it is a friend's name
         visit.name_own_person(person)

@@ -63,6 +63,7 @@ class Errand:
     token: Key = field(repr=False)  # made with the errand, so that a repeat makes no second game
     name: Typed = ""
     is_member: bool = False  # they have said "I am" that name
+    is_player: bool = False  # they have said that this game has their seat already
     seat: Annotated[int, msgspec.Meta(ge=0, lt=MAX_SEATS)] | None = None  # a latecomer's choice
     code: Typed = field(default="", repr=False)
     seq: int = 0  # the record at which a second try starts

@@ -8,7 +8,7 @@ from warlog.client.presentation.core.presenter import Presenter
 from warlog.client.presentation.core.scene import Scene
 from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.replay.graph import Graph
-from warlog.client.presentation.text.chat import IN_THE_REPLAY
+from warlog.client.presentation.text.chat import EARLIER_TALK_WITHHELD, IN_THE_REPLAY
 from warlog.client.presentation.turn.comparison import SecondTryNotice
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.presentation.turn.player import Player
@@ -48,6 +48,7 @@ def screen_of(presenter: Presenter) -> schema.Screen:
         "continents": table.continents(view),
         "prompt": prompt_json(view, presenter.prompt(view)),
         "audiences": {"offered": presenter.audiences(), "note": IN_THE_REPLAY},
+        "withheldTalk": EARLIER_TALK_WITHHELD if presenter.link.is_earlier_talk_withheld else None,
     }
 
 

@@ -65,7 +65,7 @@ class OwnSeats:
         return {link.session.person for link in links if not has_moved(link)}
 
     async def _is_in_seat(self, person: Person, game: Summary) -> bool:
-        """A summary calls nobody away who is out, or whose game is over. So then the game itself is asked."""
+        """A summary calls nobody away whose game is over. So then the game itself is asked."""
         if person.name in game.away:
             return False
         async with self._visit.device.link(Credentials(self._game)) as link:

@@ -23,6 +23,7 @@ class Follower:
     wake: Callable[[], None]  # makes the connection pull what is new
     close: Callable[[str, str], None]  # ends the connection, with a code and a sentence
     can_rematch: Callable[[], bool]  # a callback, since it depends on the group and on other games
+    is_left_out: Callable[[], bool]  # of a rematch that has started
     has_host_token: bool = False
     is_owner: bool = False
     is_shared_screen: bool = False

@@ -59,14 +59,13 @@ class Table:
         return lambda: replace(summarize(state, updated), host_present=host_present, away=away)
 
     def _away(self) -> tuple[str, ...]:
-        """A program's seat is left out, since no person could claim it."""
+        """Those who are out come last. A program's seat is not listed, since no person could claim it."""
         state = self.state
         return tuple(
             seat.name
-            for index, seat in enumerate(state.seats)
+            for index, seat in sorted(enumerate(state.seats), key=lambda each: not state.is_active(each[0]))
             if (seat.person is not None or self.old_token_at(index))
             and index not in self.audience.seated
-            and state.is_active(index)
             and state.stage is not Stage.OVER
         )
 
@@ -157,4 +156,5 @@ class Table:
             is_host=self.host.is_held_by(follower),
             host_vacancy=self.host.vacancy(),
             can_rematch=follower.can_rematch(),
+            is_left_out=follower.is_left_out(),
         )

@@ -108,6 +108,7 @@ class Seating:
             wake=peer.wake,
             close=peer.close,
             can_rematch=partial(self._can_rematch, table),
+            is_left_out=partial(self._is_left_out, table, player, members.people_of(peer)),
             has_host_token=has_host_token,
             is_owner=peer.visitor.is_owner and not is_television,
             is_television=is_television and player is None,
@@ -180,6 +181,16 @@ class Seating:
             return table.state.game not in self._members.group.removed_games
         rematch = self._games.tables.get(table.rematch)
         return rematch is not None and rematch.state.stage is not Stage.OVER
+
+    def _is_left_out(self, table: Table, player: int | None, people: frozenset[int]) -> bool:
+        """A seat that was no person's, as in a fork, is followed by its name or by the device's `people`."""
+        rematch, index = self._games.tables.get(table.rematch or ""), table.state.seat_of(player)
+        if rematch is None or index is None or rematch.state.stage is not Stage.PLAYING:
+            return False
+        old = table.state.seats[index]
+        if old.person is not None:
+            return rematch.state.player_of(old.person) is None
+        return not any(seat.name == old.name or seat.person in people for seat in rematch.state.seats)
 
     async def _name_host(self, table: Table, person: int | None) -> None:
         if person is not None and table.state.host is None and table.state.stage is not Stage.OVER:

@@ -12,6 +12,7 @@ from warlog.client.joining.naming import is_among
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.actions import Control, Do, Reply, offer
 from warlog.client.presentation.core.front_end import FrontEnd
+from warlog.client.presentation.core.results import LEFT_OUT
 from warlog.client.presentation.core.hosting import host_offer, needs_host
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.text.typed_answers import NOTHING_ASKED, command_and_name
@@ -258,7 +259,6 @@ def _rematch_question(link: Link, front: FrontEnd) -> Question:
     async def join(_: bool) -> None:
         front.leave(Do.REMATCH)
 
-    yes = "watch it" if link.seat is None else "join it"
-    return Question(
-        "rematch", "The rematch is open.", "", (yes, "later"), ("rematch", ""), join, is_offer=True
-    )
+    yes = "watch it" if link.seat is None or link.is_left_out else "join it"
+    key, title = ("rematch started", LEFT_OUT) if link.is_left_out else ("rematch", "The rematch is open.")
+    return Question(key, title, "", (yes, "later"), ("rematch", ""), join, is_offer=True)

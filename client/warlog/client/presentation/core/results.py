@@ -17,6 +17,7 @@ from warlog.rules.teams import side_name
 from warlog.rules.text import armies, count
 
 PRIVATE_TALK_NOTE = "It holds the whispers and team chat."
+LEFT_OUT = "The rematch started without you."
 
 
 class Results:
@@ -44,7 +45,8 @@ class Results:
     def summary(self) -> Wording:
         played = f" {count(self.view.state.position.round, 'round')} played."
         is_told = self.outcome.ending is Ending.ROUND_LIMIT
-        return Words(outcome_text(self.view.state, self.view.me)), quiet("" if is_told else played)
+        outcome = Words(outcome_text(self.view.state, self.view.me)), quiet("" if is_told else played)
+        return (*outcome, note(f" {LEFT_OUT}")) if self._joined.link.is_left_out else outcome
 
     def proof(self) -> list[Wording]:
         if (verdict := self.verdict) is None:
@@ -72,6 +74,8 @@ class Results:
 
     def rematch(self) -> Control | None:
         link = self._joined.link
+        if link.is_left_out:
+            return offer("watch the rematch", Do.REMATCH)
         may_ask = (
             link.session.status
             and link.can_rematch
@@ -81,7 +85,9 @@ class Results:
 
     def changed_rematch(self) -> Control | None:
         """A host who is the last to sit down would never see the lobby otherwise."""
-        return offer("new map", Do.CHANGED_REMATCH) if self.rematch() and self._joined.link.is_host else None
+        link = self._joined.link
+        may_change = self.rematch() and link.is_host and not link.is_left_out
+        return offer("new map", Do.CHANGED_REMATCH) if may_change else None
 
     def controls(self) -> list[Control]:
         controls = list(filter(None, [self.rematch()]))
@@ -101,7 +107,7 @@ def leaving_note(joined: FollowedGame) -> str:
     people = sum(seat.player is not None for seat in joined.link.state.seats)
     if joined.link.seat is None or people <= len(joined.links):
         return ""
-    if not joined.link.can_rematch:  # the others may be in a later game by now
+    if not joined.link.can_rematch or joined.link.is_left_out:  # the others may be in a later game by now
         return "Leaving stops the server for everyone." if joined.addresses else ""
     if joined.own_server:
         return "Leaving stops the server, so nobody can play a rematch."

@@ -190,9 +190,10 @@ class Lobby(Presenter):
         if fault and not open_seats:
             return _prompt(bad(fault.message))
         if state.starts_when_full:
-            return _prompt(
-                f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken."
-            )
+            waiting = f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken."
+            if link.is_host and buttons.can_start(state):
+                return _prompt(f"{waiting} You can start now.", (f"{waiting} ", Do.CONFIRM, " starts now."))
+            return _prompt(waiting)
         if link.is_host and fault:
             return _prompt(bad(fault.message))
         if link.is_host:
@@ -249,6 +250,8 @@ class Lobby(Presenter):
         """A parsed command of the person on that link."""
         if isinstance(wanted, c.ClearSeat):
             await self._unseat(wanted.seat, self.link.state.seats[wanted.seat])
+        elif isinstance(wanted, c.Start) and self.link.is_host and self.link.state.held_seats:
+            await self._start()
         else:
             await self._commands.carry_out(wanted, link)
 
@@ -329,12 +332,20 @@ class Lobby(Presenter):
         await self.link.submit(c.ClearSeat(index))
 
     async def _start(self) -> None:
+        if fault := start_fault(self.link.state):
+            raise fault
+        if not (warning := self._warning_on_starting()) or await self.front.confirm(*warning):
+            await self.link.submit(c.Start())
+
+    def _warning_on_starting(self) -> tuple[str, str] | None:
         """A lobby that starts when it is full has no way to say ready."""
         state = self.link.state
-        if fault := start_fault(state):
-            raise fault
         others = (seat for index, seat in enumerate(state.seats) if not self.joined.link_of(index))
-        unready = [seat.name for seat in others if seat.held or (seat.player is not None and not seat.ready)]
-        warning = f"{listing(unready)} {'are' if unready[1:] else 'is'} not ready."
-        if not unready or state.starts_when_full or await self.front.confirm("Start anyway?", warning):
-            await self.link.submit(c.Start())
+        unready = [seat.name for seat in others if seat.player is not None and not seat.ready]
+        text = ""
+        if unready and not state.starts_when_full:
+            text = f"{listing(unready)} {'are' if unready[1:] else 'is'} not ready."
+        if held := [name for _, name in state.held_seats]:
+            kept = f"{'Seats are' if held[1:] else 'A seat is'} still kept for them."
+            return f"Start without {listing(held)}?", f"{kept} {text}".rstrip()
+        return ("Start anyway?", text) if text else None

@@ -10,6 +10,7 @@ from warlog.rules.state import Stage, State
 from warlog.rules.text import clean, listing
 
 IN_THE_REPLAY = "The replay shows whispers once the game is over."
+EARLIER_TALK_WITHHELD = "This new device is not shown earlier whispers or team chat."
 _COMMAND = re.compile(r"[/／]\s*(\S*)\s*")
 _WHISPER, _TEAM, _ALL = ("w", "whisper", "msg", "tell", "pm", "dm"), ("t", "team"), ("all", "say")
 _SPELLED_OUT = re.compile(r"[/／](w|whisper|team|all) ", re.IGNORECASE)

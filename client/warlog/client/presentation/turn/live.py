@@ -176,7 +176,9 @@ class LivePresenter(Presenter):
             return self.recap.prompt(view)
         if self.is_looking_back:
             return self.role.prompt(view)
-        if halted := prompts.halted(view, self.link, is_stalled=self.commands.is_stalled):
+        if halted := prompts.halted(
+            view, self.link, self.joined.resume_command, is_stalled=self.commands.is_stalled
+        ):
             return halted
         return self.role.prompt(view)
 

@@ -31,7 +31,16 @@ TABLE_CONTROLS = (
 )
 
 
-def halted(view: GameView, link: Link, *, is_stalled: bool) -> Prompt | None:
+def _may_return(link: Link) -> bool:
+    return link.is_adjourned and link.seat is not None and link.state.stage is Stage.PLAYING
+
+
+def how_to_return(link: Link, resume_command: str) -> str:
+    """For a terminal, once the host has stopped the server."""
+    return f"Another day, `{resume_command}` goes on with it." if resume_command and _may_return(link) else ""
+
+
+def halted(view: GameView, link: Link, resume_command: str, *, is_stalled: bool) -> Prompt | None:
     """The prompt for a moment in which nobody can move, if this is one."""
     state = view.state
     if state.stage is Stage.OVER:
@@ -41,7 +50,10 @@ def halted(view: GameView, link: Link, *, is_stalled: bool) -> Prompt | None:
         return Prompt("GAME OVER", (text,), controls, task=(outcome,), buttons=(results,))
     if link.notice or is_stalled:
         leaving = LEAVE if link.seat is None else offer("leave; the seat is kept", Do.LEAVE)
-        return Prompt("WAIT", ((bad(link.notice or "Waiting for the server..."),),), (leaving,), Emphasis.BAD)
+        why = bad(link.notice or "Waiting for the server...")
+        by_phone = (why, " Another day, scan the new code and tap your name.") if _may_return(link) else ()
+        by_terminal = how_to_return(link, resume_command)
+        return Prompt("WAIT", ((why,),), (leaving,), Emphasis.BAD, remark=by_terminal, task=by_phone)
     if not state.paused:
         return None
     if state.is_unattended:

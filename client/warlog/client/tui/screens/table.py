@@ -19,6 +19,7 @@ from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.replay.playback import Playback
 from warlog.client.presentation.replay.replay import ReplayPresenter
 from warlog.client.presentation.replay.reviewing import OnProgress, progress_text, story_of
+from warlog.client.presentation.text.chat import EARLIER_TALK_WITHHELD
 from warlog.client.presentation.text.story import Story
 from warlog.client.presentation.turn.live import LivePresenter
 from warlog.client.tui.board.view import BoardView
@@ -133,6 +134,8 @@ class TableScreen(PresentedScreen[P], Generic[P]):
         if self.typing.purpose is Do.CHAT:
             said = feed.rows(view, view.feed.talk(view.state.seq, CHAT_ROWS), width)[-CHAT_ROWS:]
             lines = [heading("CHAT", width), *(said or [dim("Nothing has been said yet.")])]
+            if isinstance(self.presenter, LivePresenter) and self.presenter.link.is_earlier_talk_withheld:
+                lines.insert(1, dim(EARLIER_TALK_WITHHELD))
         elif self.message and self.message.cell_len > width:
             lines = wrapped(self.message, width, CHAT_ROWS)
         elif remark:

@@ -70,6 +70,7 @@ class OptionalLobbyKeys(TypedDict, total=False):
     tonight: str | None
     mapWarning: str | None
     audiences: Audiences | None
+    withheldTalk: str | None  # says that the chat lacks earlier private talk
     speaker: str | None  # on a shared phone, whose chat it is just now; empty between their turns
     refused: Message | None  # a chat message that was not sent
     label: str | None  # of a lobby

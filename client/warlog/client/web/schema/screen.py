@@ -53,7 +53,7 @@ class OptionalKeys(OptionalLobbyKeys, OptionalTableKeys, total=False):
     reviewed: int | None  # the review's progress, in percent
     reviewSoFar: str | None  # a packed `Review`, while that is being worked out
     secondTry: SecondTry | None
-    rematch: NextGame | None  # it holds a seat for this browser
+    rematch: NextGame | None  # it holds a seat for this browser, or has started without it
     nextGame: NextGame | None
 
 

@@ -118,7 +118,7 @@ export function joinPage(visit) {
     openDialog("Move your seat here", (close) => {
       const claim = (/** @type {string} */ name) => {
         close();
-        begin({ wish: "sit", name });
+        begin({ wish: "sit", name, is_player: true });
       };
       return nameQuestion("Go on", claim, ownName);
     });

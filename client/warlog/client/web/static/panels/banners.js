@@ -33,7 +33,7 @@ export function banners(send) {
   ]);
 
   function showOrHide() {
-    const hasOwnButton = key === "rematch" && document.querySelector(".dialog .results");
+    const hasOwnButton = key?.startsWith("rematch") && document.querySelector(".dialog .results");
     asking.hidden = !key || key === putAway || Boolean(hasOwnButton);
   }
 

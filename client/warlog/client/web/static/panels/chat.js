@@ -63,7 +63,8 @@ export function chatPanel(send, changed) {
   const [addressee, returned] = [h("p", "addressee"), h("div", { className: "returned", role: "status" })];
   const picker = h("div", { className: "audiences", role: "group", ariaLabel: "Who hears you" });
   const form = h("form", "row", input, h("button", "", "Send"));
-  const root = h("div", "chat", lines.root, picker, returned, addressee, form);
+  const withheld = h("small", { className: "quiet", hidden: true });
+  const root = h("div", "chat", withheld, lines.root, picker, returned, addressee, form);
 
   const showPicker = panel(picker, (/** @type {Audience[]} */ offered, /** @type {string} */ chosen) =>
     offered.map((each) =>
@@ -185,6 +186,7 @@ export function chatPanel(send, changed) {
     /** @param {Screen} next */
     show(next) {
       screen = next;
+      assign(withheld, { textContent: screen.withheldTalk ?? "", hidden: !screen.withheldTalk });
       const named = JSON.stringify([
         screen.about?.game ?? gameInPath(),
         screen.speaker ?? screen.seated?.[0],
