@@ -27,11 +27,6 @@ def certificate_path(store: Path) -> Path:
     return store.with_suffix(".pem")
 
 
-def owner_key_path(store: Path) -> Path:
-    """An owner sends this key only to the server that has the certificate beside it."""
-    return store.with_suffix(".owner")
-
-
 def read_fingerprint(path: Path) -> str:
     found = _CERTIFICATE.search(path.read_text(encoding="ascii"))
     return fingerprint_of(ssl.PEM_cert_to_DER_cert(found[0] if found else ""))

@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from warlog.client.data.folder import Home
 from warlog.client.net.address import Address
-from warlog.protocol.certificates import owner_key_path, stored_fingerprint
+from warlog.protocol.certificates import stored_fingerprint
 from warlog.protocol.group import ticket_proof
 from warlog.protocol.limits import MAX_TICKETS
+from warlog.protocol.owner import owner_key_path
 
 _KEY_BYTES = 24
 

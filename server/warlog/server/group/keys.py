@@ -9,7 +9,7 @@ from pathlib import Path
 
 from warlog.log.files import write_private
 from warlog.protocol import limits
-from warlog.protocol.certificates import owner_key_path
+from warlog.protocol.owner import owner_key_path
 
 RENEW_SECONDS = 600
 
