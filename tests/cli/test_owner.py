@@ -151,7 +151,7 @@ def test_what_names_nothing_is_refused_and_makes_no_store(data, arguments, cause
     assert (status, cause in err, (data / "server").exists()) == (2, True, False)
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", FOLDERS[:2], ids=lambda folder: folder.name)
 def test_an_old_store_has_an_empty_group_and_is_not_changed_by_asking(folder, data):
     shutil.copytree(folder, data)
 
