@@ -7,6 +7,7 @@ from tests.client.scenes import BOARD, scene
 from tests.rules.tables import Table, later_interruption
 from warlog.client.presentation.core.feed import Feed
 from warlog.client.presentation.core.recap import recap_of
+from warlog.client.presentation.core.view import GameView
 from warlog.client.presentation.text.continents import continent_standings
 from warlog.client.presentation.text.mission import mission_progress
 from warlog.client.presentation.text.narration import clock_text
@@ -308,6 +309,21 @@ def test_a_mission_to_eliminate_counts_only_the_land_in_sight():
     [line] = mission_progress(sent_to(table, ANN).state, ANN)
 
     assert line.text.startswith(f"Bob has {len(line.places)}+ territories") and SIAM in line.places
+
+
+def test_the_race_for_land_names_the_leader_and_leaves_out_whoever_is_out():
+    table = table_of({"Indonesia": 1}, {"Siam": 60})
+    pass_turn(table)
+    table.do(BOB, c.Place(SIAM, table.state.position.to_place))
+    conquer(table, SIAM, INDONESIA)
+    state = updated(table.state, last_round=table.state.position.round)
+    bobs, cys = (state.position.owners.count(seat) for seat in (BOB, CY))
+
+    def race(seat):
+        return GameView(state, Feed(History(), seat), seat).land_goal_text
+
+    assert race(CY) == f"Land {cys} v Bob's {bobs}"
+    assert race(ANN) == race(None) == f"Most land: Bob's {bobs}"
 
 
 def test_a_long_clock_reads_in_hours():

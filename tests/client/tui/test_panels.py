@@ -178,6 +178,8 @@ def test_in_the_last_two_rounds_the_top_line_compares_land_with_the_best_rival()
     def told(last_round, me):
         return replace(view, state=updated(view.state, last_round=last_round), feed=Feed(History(), me))
 
-    assert told(13, 0).land_goal_text == f"Land {land[0]} v {max(land[1:])}"
-    assert told(13, None).land_goal_text == f"Most land {max(land)}"
+    rival = max(view.state.position.order, key=land.__getitem__)
+    race = f"Land {land[0]} v {view.mark(rival).plain}{land[rival]}"
+    assert race in "".join(line.plain for line in header_with_players(told(13, 0), 78))
+    assert re.fullmatch(rf"Most land: \D{max(land)}", told(13, None).land_goal_text)
     assert " v " not in told(14, 0).land_goal_text

@@ -32,6 +32,10 @@ class TerminalView(GameView):
             self.look.mark(None if owner is None else self.colour_number(owner)), self.colour(owner)
         )
 
+    def whose(self, seat: int) -> str:
+        """The top line shares its room with the players, whose marks and letters it repeats."""
+        return f"{self.team(seat)}{self.mark(seat).plain}"
+
     def player(self, owner: int, width: int = 40) -> Text:
         """The mark and the name."""
         return Text.assemble(self.mark(owner), strong(self.player_name(owner, width - 1), self.colour(owner)))

@@ -23,6 +23,7 @@ NEUTRAL_COLOUR, UNCLAIMED_COLOUR = MAX_SEATS, MAX_SEATS + 1
 
 STEPS = ("Place", "Attack", "Fortify")
 _STEP_OF = {Phase.REINFORCE: 0, Phase.ATTACK: 1, Phase.MOVE_IN: 1, Phase.FORTIFY: 2}
+_LONGEST_NAME = 12  # in the top line
 
 
 class PlayerTotals(NamedTuple):
@@ -100,19 +101,33 @@ class GameView:
             return self._land_race_text
         if not (needed := land_needed(state.settings, state.board)) or state.stage is not Stage.PLAYING:
             return ""
-        sides = state.active_sides() if self.me is None else [state.side_of(self.me)]
+        own = self._own_side
+        sides = [own] if own else state.active_sides()
         most = max((state.position.land_total(*side) for side in sides), key=attrgetter("seen"))
-        label = "Most land" if self.me is None else "Land"
+        label = "Land" if own else "Most land"
         return f"{label} {most}/{needed}" if most.seen else f"{needed} territories win"
+
+    @property
+    def _own_side(self) -> tuple[int, ...]:
+        """Empty for a spectator, and once the whole side is out."""
+        side = () if self.me is None else self.state.side_of(self.me)
+        return side if any(map(self.state.is_active, side)) else ()
 
     @property
     def _land_race_text(self) -> str:
         """As a round limit comes near, the viewer's land against the best rival's."""
-        state = self.state
-        own = () if self.me is None else state.side_of(self.me)
-        rivals = (state.position.land_total(*side) for side in state.active_sides() if side != own)
-        most = max(rivals, key=attrgetter("seen"))
-        return f"Land {state.position.land_total(*own)} v {most}" if own else f"Most land {most}"
+        position, own = self.state.position, self._own_side
+        best = max(
+            (side for side in self.state.active_sides() if side != own),
+            key=lambda side: (position.land_total(*side).seen, position.army_total(*side).seen),
+        )
+        theirs = f"{self.whose(best[0])}{position.land_total(*best)}"
+        return f"Land {position.land_total(*own)} v {theirs}" if own else f"Most land: {theirs}"
+
+    def whose(self, seat: int) -> str:
+        """What goes before a figure, to say that it is of this seat's side."""
+        name = f"Team {team}" if (team := self.team(seat)) else self.state.name_of(seat)
+        return f"{name}'s " if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1].rstrip()}… "
 
     @property
     def is_short_of_time(self) -> bool:
