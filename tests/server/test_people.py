@@ -178,8 +178,9 @@ def test_a_claim_goes_through_when_everyone_who_could_agree_has_gone(bench, game
 
 def test_one_yes_lets_a_member_s_new_laptop_in_and_makes_it_theirs(bench, game):
     game.phones[1].go_away()
-    screen = Device(bench, "laptop").connect(asking="Bob")
-    assert game.players[0].group.requests[0].asking is Asking.TO_BE_MEMBER
+    screen = Device(bench, "laptop").connect(asking="bob")
+    [request] = game.players[0].group.requests
+    assert (request.asking, request.name) == (Asking.TO_BE_MEMBER, "Bob")
 
     game.players[0].answer()
 

@@ -49,6 +49,14 @@ class Consent:
     def is_taken(self, name: str) -> bool:
         return self._members.group.person_called(name) is not None or bool(self.seats_of(name))
 
+    def spelling_of(self, name: str) -> str:
+        """As the group knows that person, or else their old seat, however it was typed."""
+        group = self._members.group
+        if (person := group.person_called(name)) is not None:
+            return group.people[person]
+        seats = (seat for table, _ in self.old_seats_of(name) for seat in table.state.seats)
+        return next((seat.name for seat in seats if name_key(seat.name) == name_key(name)), name)
+
     def is_connected(self, name: str) -> bool:
         return self._members.group.person_called(name) in self._members.connected_people() or any(
             table.state.seat_of(player) in table.audience.seated for table, player in self.seats_of(name)

@@ -118,7 +118,8 @@ class EntryRequests:
         """The requests that each connection may answer, by their words."""
         shown: dict[Peer, dict[str, EntryRequest]] = {}
         for asker, waiting in self._waiting.items():
-            words, name, is_taken = waiting.words, waiting.name, self._consent.is_taken(waiting.name)
+            words, name = waiting.words, self._consent.spelling_of(waiting.name)
+            is_taken = self._consent.is_taken(name)
             for peer, asking in self._approvers(asker, waiting).items():
                 shown.setdefault(peer, {})[words] = EntryRequest(words, name, asking, is_taken)
         return shown
