@@ -13,7 +13,7 @@ from tests.client.tui.test_game_night import hosting, offer_of
 from tests.server.live import eventually
 from warlog.client.joining.game import join
 from warlog.client.plain.game import play
-from warlog.protocol import messages as m
+from warlog.protocol import limits, messages as m
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
 
@@ -192,6 +192,41 @@ async def test_a_host_who_types_new_map_gets_a_rematch_that_waits(live, says):
     typist.enter("new map")
 
     await says("Type start when everyone is in")
+
+
+async def test_the_host_is_asked_before_a_rematch_starts_without_someone_who_is_then_told(
+    live, says, monkeypatch
+):
+    monkeypatch.setattr(limits, "HEARTBEAT_SECONDS", 0.1)
+    game = await live.new_game(3, board=BOARD)
+    ann = await live.join(game, "Ann", "host")
+    bob, cy = await live.join(game, "Bob"), await live.join(game, "Cy")
+    await ann.link.submit(c.Abandon())
+    await bob.verdict
+    await live.enter(await bob.rematch())
+    late, host = at_keyboard(live, cy), at_keyboard(live, await live.enter(await ann.rematch()))
+    await says("Or type start to begin now.")
+
+    host.enter("start")
+    await says("Start without Cy? A seat is still kept for them. Type start again")
+    host.enter("start")
+    await says("The rematch started without you. Type rematch to watch it.")
+    late.enter("rematch")
+    rematch = live.service.hub.games.tables[cy.link.session.status.rematch]
+    await eventually(lambda: rematch.audience.spectators == 1)
+
+
+async def test_a_stopped_server_leaves_word_of_how_to_go_on(live, says):
+    game = await live.new_game(board=BOARD)
+    ann, _ = await live.join(game, "Ann", "host"), await live.join(game, "Bob")
+    await ann.started()
+    at_keyboard(live, ann)
+    await says("for the commands")
+
+    for peer in list(live.service.hub.peers):
+        peer.close("shutdown", "Stopped.", retry=True)
+
+    await says("Stopped. Reconnecting... Another day, `warlog resume` goes on with it.")
 
 
 async def test_a_removed_game_offers_no_rematch(live, says):

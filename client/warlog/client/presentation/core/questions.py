@@ -12,8 +12,8 @@ from warlog.client.joining.naming import is_among
 from warlog.client.net.link import Link
 from warlog.client.presentation.core.actions import Control, Do, Reply, offer
 from warlog.client.presentation.core.front_end import FrontEnd
-from warlog.client.presentation.core.results import LEFT_OUT
 from warlog.client.presentation.core.hosting import host_offer, needs_host
+from warlog.client.presentation.core.results import LEFT_OUT
 from warlog.client.presentation.core.wording import Emphasis
 from warlog.client.presentation.text.typed_answers import NOTHING_ASKED, command_and_name
 from warlog.protocol import messages as m
