@@ -1,6 +1,5 @@
 """Pages to read over the board: help, the players, the continents, a long recap and the report."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -12,6 +11,7 @@ from warlog.client.presentation.core.recap import TITLE, Recap
 from warlog.client.presentation.text import typed, typed_answers, typed_pages
 from warlog.client.presentation.text.continents import continent_standings
 from warlog.client.presentation.text.describe import cards_text, players_text
+from warlog.client.presentation.text.odds_thread import in_odds_thread
 from warlog.client.presentation.text.rules_help import rules_of
 from warlog.client.presentation.text.story import Story
 from warlog.client.tui.keys import ANSWER_KEYS, Keymap, key_name
@@ -82,4 +82,4 @@ async def report(whole: History, story: Story | None, look: Look) -> Reader:
 
         return partial(render_report, build_report(list(whole.records)), look=look, story=story)
 
-    return Reader("Report", {"": await asyncio.to_thread(build)}, width=140)
+    return Reader("Report", {"": await in_odds_thread(build)}, width=140)
