@@ -60,8 +60,8 @@ async def test_a_host_elsewhere_types_an_added_map(live, tmp_path, says):  # noq
 
     await says('There is no map or file called "vale".')
     await says("can mean several maps. Type b-vale-amp or twin.")
-    await says("The Tern Isles")
-    await says("set map isles: The Tern Isles, 21 territories, best for 2 to 4 players.\n")
+    told = await says("set map isles: The Tern Isles, 21 territories, best for 2 to 4 players.\n")
+    assert "There is no map" not in told
     await says(f"set map b-vale-amp: {board.name}, 6 territories, best for 2 players. It is in force.")
     assert ann.link.state.board == board
 
