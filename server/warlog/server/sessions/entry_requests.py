@@ -119,7 +119,7 @@ class EntryRequests:
         shown: dict[Peer, dict[str, EntryRequest]] = {}
         for asker, waiting in self._waiting.items():
             words, name = waiting.words, self._consent.spelling_of(waiting.name)
-            is_taken = self._consent.is_taken(name)
+            is_taken = self._consent.is_taken(name) and self._consent.is_connected(name)
             for peer, asking in self._approvers(asker, waiting).items():
                 shown.setdefault(peer, {})[words] = EntryRequest(words, name, asking, is_taken)
         return shown
