@@ -16,7 +16,7 @@ from warlog.rules.errors import InputError, Refusal
 OPENING = {"path": "/tv", "key": "k" * 24}
 UNREADABLE = {
     "brackets": "[" * 8000,
-    "brackets in an unknown field": json.dumps(OPENING)[:-1] + ', "x": ' + "[" * 7000 + "]" * 7000 + "}",
+    "brackets in an unknown field": json.dumps(OPENING)[:-1] + ', "x": ' + "[" * 14_000,
     "a long password": json.dumps(OPENING | {"password": "x" * 3000}),
 }
 
