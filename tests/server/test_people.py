@@ -149,7 +149,10 @@ def test_a_refused_claim_says_who_refused(bench, game):
     game.players[1].answer(agree=False)
 
     assert screen.group.own_request == ""
-    assert screen.ask(m.ClaimName, "Bob").message == "Bob said no. Wait a minute before you ask again."
+    assert (
+        screen.ask(m.ClaimName, "Bob").message
+        == "Bob said no. Wait a minute before you ask under that name again."
+    )
     assert game.events(e.SeatMoved) == []
 
 

@@ -49,7 +49,8 @@ async def test_whoever_is_left_out_of_the_rematch_is_told_at_the_result_and_in_t
 
     await group.server.table(rematch).carry_out(Submission(Start()))
 
-    await reader.shows(rematch={"game": rematch, "label": "The rematch started without you."})
+    label = "The rematch started without you. Tap to watch, or to ask for a seat."
+    await reader.shows(rematch={"game": rematch, "label": label})
     await eventually(lambda: "started without you" in str(cy.screen["results"]["summary"]))
     assert cy.screen["results"]["rematch"]["label"] == "Watch the rematch"
     await cy.send(["Do", "REMATCH"])

@@ -92,7 +92,7 @@ async def _follow_group(visit: Visit) -> None:
         if not visit.device.is_television and (game := next(held, None)):
             offered, rematch = game, {"game": game, "label": "Join the rematch"}
         elif offered and await _is_left_out(visit, offered):
-            rematch = {"game": offered, "label": LEFT_OUT}
+            rematch = {"game": offered, "label": f"{LEFT_OUT} Tap to watch, or to ask for a seat."}
         visit.tab.add(rematch=rematch, playsAs=visit.seated_names())
         visit.tab.add(invitation=await _invitation(visit))
         await visit.link.until(partial(visit.has_news, known))

@@ -20,7 +20,7 @@ REFUSED_SECONDS = 60.0  # for which the same request gets the same no
 AGREED_SECONDS = 600.0
 ALONE_SECONDS = 3.0  # a page that reloads is gone for less
 
-_SAID_NO = "said no. Wait a minute before you ask again."
+_SAID_NO = "said no. Wait a minute before you ask under that name again."
 
 
 @frozen
