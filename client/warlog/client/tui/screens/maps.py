@@ -64,7 +64,7 @@ class MapChooser(Choose[ListedMap | Do]):
         yield Horizontal(self.field, Lines(id="preview", margin=1), id="maps")
 
     def on_mount(self) -> None:
-        self.call_later(self._list_maps)  # after `Choose` has offered its empty list
+        self._list_maps()  # at once, since an Enter that was typed ahead may come next
         self.run_worker(self._find_added_maps())
 
     async def _find_added_maps(self) -> None:
