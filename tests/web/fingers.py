@@ -26,6 +26,7 @@ def land(page, name):
 
 async def touch(page, element):
     """As if a second had passed since the last touch, so that this is not half of a double tap."""
+    await element.wait_for()  # first, because a dialog takes no tap in its first moment
     await (element.tap() if await page.evaluate(_A_SECOND_LATER) else element.click())
 
 

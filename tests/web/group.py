@@ -97,7 +97,6 @@ async def chooses(tab, label):
 
 async def taps(page, *names):
     for name in names:
-        await button(page, name).wait_for()  # the last tap may have led to another page
         await touch(page, button(page, name))
 
 
