@@ -98,6 +98,11 @@ def ready_to_start(state: State) -> bool:
     )
 
 
+def can_start(state: State) -> bool:
+    is_short = state.parent and any(seat.is_open for seat in state.seats)  # a fork drops no seat
+    return not is_short and start_fault(state) is None
+
+
 def start_fault(state: State) -> Refusal | None:
     """Why the game cannot start with those who are seated now."""
     seated, teams = [seat for seat in state.seats if not seat.is_open], state.settings.teams

@@ -8,7 +8,7 @@ from warlog.client.presentation.core.giving_hints import hint_candidates
 from warlog.client.presentation.core.hosting import host_offer
 from warlog.client.presentation.lobby.headcount import bots_text, bots_to_even_teams, expected_seats
 from warlog.rules.commands import SetReady
-from warlog.rules.lobby import start_fault
+from warlog.rules.lobby import can_start
 from warlog.rules.state import MAX_SEATS, State
 from warlog.rules.teams import TEAM_NAMES, dealt_teams, places_in_team
 
@@ -54,11 +54,6 @@ def seat_buttons(link: Link) -> list[LobbyButton]:
     if offered := host_offer(link):
         buttons.append(LobbyButton(f"{offered.label.capitalize()} as host", Do.TAKE_HOST))
     return buttons
-
-
-def can_start(state: State) -> bool:
-    is_short = state.parent and any(seat.is_open for seat in state.seats)  # a fork drops no seat
-    return not is_short and start_fault(state) is None
 
 
 def can_add_seat(state: State) -> bool:

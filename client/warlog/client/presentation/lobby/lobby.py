@@ -44,7 +44,7 @@ from warlog.client.presentation.text.standings import tonights_score
 from warlog.rules import commands as c
 from warlog.rules.board import Board
 from warlog.rules.errors import WarlogError
-from warlog.rules.lobby import start_fault
+from warlog.rules.lobby import can_start, start_fault
 from warlog.rules.settings import BotLevel, fewest_players
 from warlog.rules.state import Seat, Stage
 from warlog.rules.text import count, listing
@@ -135,7 +135,7 @@ class Lobby(Presenter):
         """It offers nothing that could only fail."""
         link, state, seat = self.link, view.state, self.link.seat
         controls = []  # a narrow screen drops the last ones
-        if link.is_host and buttons.can_start(state):
+        if link.is_host and can_start(state):
             controls.append(offer("start", Do.CONFIRM))
         if link.is_host and buttons.can_add_bot(state):
             controls.append(offer("add bot", Do.ADD_BOT))
@@ -191,7 +191,7 @@ class Lobby(Presenter):
             return _prompt(bad(fault.message))
         if state.starts_when_full:
             waiting = f"The game starts when {count(open_seats, 'more seat is', 'more seats are')} taken."
-            if link.is_host and buttons.can_start(state):
+            if link.is_host and can_start(state):
                 return _prompt(f"{waiting} You can start now.", (f"{waiting} ", Do.CONFIRM, " starts now."))
             return _prompt(waiting)
         if link.is_host and fault:

@@ -6,7 +6,7 @@ from attrs import evolve as replace
 
 from warlog.rules import commands as c, events as e
 from warlog.rules.errors import InputError
-from warlog.rules.lobby import start_fault
+from warlog.rules.lobby import can_start
 from warlog.rules.settings import FLAGS, OPTIONS, Settings, options_text
 from warlog.rules.state import State
 from warlog.rules.teams import TEAM_NAMES
@@ -78,7 +78,7 @@ def prompt_text(state: State, is_host: bool) -> str:
     teams = " team A, or another letter, chooses your team." if has_teams else ""
     if state.starts_when_full:
         is_short = any(seat.is_open for seat in state.seats)
-        may_start = is_host and is_short and not state.parent and start_fault(state) is None
+        may_start = is_host and is_short and can_start(state)
         now = " Or type start to begin now." if may_start else ""
         return f"The game starts when every seat is taken.{now}{teams}"
     if is_host:
