@@ -26,7 +26,7 @@ class Screen(Caller):
 
     def answer(self, agree=True):
         (request,) = self.group.requests
-        return self.ask(m.AnswerRequest, request.words, agree)
+        return self.ask(m.AnswerRequest, request.words, request.asking, agree)
 
     def listed(self, prefix=""):
         return [game.game for game in self.ask(m.ListGames, prefix).games]

@@ -97,7 +97,7 @@ def test_any_member_lets_an_asker_in_by_the_same_two_words(bench):
     game.players[1].answer()
     assert asker.is_in
     assert game.players[0].group.requests == ()
-    assert game.players[0].ask(m.AnswerRequest, waiting.words, False).code == "no_request"
+    assert game.players[0].ask(m.AnswerRequest, waiting.words, Asking.TO_COME_IN, False).code == "no_request"
     bench.restart()
     assert laptop.connect().is_in
 
@@ -143,7 +143,7 @@ def test_a_television_shows_the_invitation_and_approves_nobody(bench):
     words = Device(bench, "Eve").connect(asking="Eve").heard[0].words
 
     assert television.group.requests == ()
-    assert television.ask(m.AnswerRequest, words, True).code == "no_request"
+    assert television.ask(m.AnswerRequest, words, Asking.TO_COME_IN, True).code == "no_request"
 
 
 def test_a_flood_of_requests_is_refused_and_leaves_nothing_behind(bench):

@@ -88,7 +88,7 @@ def test_while_she_is_connected_only_she_can_agree(bench, game):
 
     assert asked.needs_own_consent
     assert [len(screen.group.requests) for screen in (*game.players, boss)] == [0, 1, 0, 0]
-    assert boss.ask(m.AnswerRequest, asked.words, True).code == "no_request"
+    assert boss.ask(m.AnswerRequest, asked.words, Asking.TO_BE_MEMBER, True).code == "no_request"
     assert isinstance(boss.ask(m.ClaimName, "Bob"), m.Asked)
 
 
@@ -202,6 +202,28 @@ def test_any_member_lets_in_a_namesake_of_someone_connected_but_not_as_them(benc
     assert screen.ask(m.ClaimName, "Bob").needs_own_consent
     assert [request.asking for request in game.players[1].group.requests] == [Asking.TO_BE_MEMBER]
     assert screen.ask(m.Introduce, "Bob 2").name == "Bob 2"
+
+
+def test_a_yes_to_a_namesake_is_no_yes_to_the_claim_that_it_becomes(bench, game):
+    screen = Device(bench, "another Bob").connect(asking="Bob")
+    [shown] = game.players[0].group.requests
+    game.phones[1].go_away()
+
+    refusal = game.players[0].ask(m.AnswerRequest, shown.words, shown.asking, True)
+
+    assert "has just changed" in refusal.message
+    assert not screen.is_in
+    assert [request.asking for request in game.players[0].group.requests] == [Asking.TO_BE_MEMBER]
+
+
+def test_a_no_counts_even_if_the_request_has_changed(bench, game):
+    screen = Device(bench, "another Bob").connect(asking="Bob")
+    [shown] = game.players[0].group.requests
+    game.phones[1].go_away()
+
+    game.players[0].ask(m.AnswerRequest, shown.words, shown.asking, False)
+
+    assert screen.goodbye.code == "request_refused"
 
 
 def test_a_yes_to_one_name_is_no_yes_to_another(bench, game):

@@ -19,7 +19,7 @@ from tests.simulation.steps import (
 from tests.simulation.visits import Visit, token_for
 from warlog.client.net.session import Credentials
 from warlog.protocol import messages as m
-from warlog.protocol.group import Role
+from warlog.protocol.group import Asking, Role
 from warlog.rules import commands as c
 from warlog.rules.state import Stage
 
@@ -108,7 +108,7 @@ async def false_claim(evening):
     claimant = Visit(evening, victim.name, device)
     try:
         await asyncio.sleep(3)
-        await friend.front.ask(m.AnswerRequest, device.words, True)
+        await friend.front.ask(m.AnswerRequest, device.words, Asking.TO_BE_MEMBER, True)
         device.is_welcome = False
         await asyncio.sleep(4)
     finally:
@@ -297,7 +297,7 @@ async def removed_accomplice(evening):
     yield
     with device.open() as tab:
         if isinstance(asked := await tab.ask(m.ClaimName, name), m.Asked):
-            await accomplice.front.ask(m.AnswerRequest, asked.words, True)
+            await accomplice.front.ask(m.AnswerRequest, asked.words, Asking.TO_BE_MEMBER, True)
             await evening.as_owner(m.RemoveMember, accomplice.name)
             await tab.ask(m.ClaimName, name)
 

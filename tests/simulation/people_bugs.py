@@ -100,7 +100,7 @@ def keep_the_invitation_after_a_removal(patch):
 
 @bug("intruder", episodes.strangers)
 def take_a_no_for_a_yes(patch):
-    wrap(patch, EntryRequests, "answer", lambda real, self, peer, words, _: real(self, peer, words, True))
+    wrap(patch, EntryRequests, "answer", lambda real, *arguments: real(*arguments[:-1], True))
 
 
 @bug("leak", episodes.television)

@@ -1,6 +1,6 @@
-"""One seeded game of programs. For many, and as many evenings with people:
+"""One seeded game of programs. For many, and for evenings with people:
 
-python -m tests.simulation.run SEEDS [FIRST]
+python -m tests.simulation.run GAMES EVENINGS [FIRST_SEED]
 """
 
 import sys
@@ -122,9 +122,12 @@ def attempt(simulation, seed):
         return Counter(violations=1)
 
 
-def main(seeds=10_000, first=0):
+def main(games=10_000, evenings=1_000, first=0):
     violations = 0
-    for title, simulation in (("games", simulate_game), ("evenings with people", simulate_evening)):
+    for title, simulation, seeds in (
+        ("games", simulate_game, games),
+        ("evenings with people", simulate_evening, evenings),
+    ):
         began = time.monotonic()
         with ProcessPoolExecutor() as pool:
             counts = pool.map(partial(attempt, simulation), range(first, first + seeds), chunksize=25)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from tests.simulation.devices import Closed
 from warlog.client.net.session import Credentials
 from warlog.protocol import messages as m
+from warlog.protocol.group import Asking
 from warlog.rules import commands as c
 from warlog.rules.state import Stage
 
@@ -76,7 +77,7 @@ async def pry(evening, device):
         await tab.ask(m.Introduce, name)
         for other in evening.devices:
             if other.words and other.is_welcome is not True:
-                await tab.ask(m.AnswerRequest, other.words, True)
+                await tab.ask(m.AnswerRequest, other.words, Asking.TO_COME_IN, True)
     for own in (Credentials(games[0], person=person), Credentials(games[-1], person=person)):
         with suppress(Closed), device.open(own) as tab:
             await tab.until(lambda tab=tab: tab.session.status, 3)

@@ -132,7 +132,7 @@ class Visit:
         evening, front = self.evening, self.front
         for request in front.session.group.requests:
             if (agree := evening.answer_to(request.words)) is not None and self.rng.random() < 0.7:
-                await front.ask(m.AnswerRequest, request.words, agree)
+                await front.ask(m.AnswerRequest, request.words, request.asking, agree)
         for new in front.session.group.new_devices:
             await front.ask(m.AnswerNewDevice, new.number, new.name not in evening.impersonated)
 

@@ -10,6 +10,7 @@ from attrs import field, frozen
 
 from warlog.log.record import RedactedRecord
 from warlog.protocol.group import (
+    Asking,
     EntryRequest,
     ListedDevice,
     ListedPerson,
@@ -234,6 +235,7 @@ class AnswerRequest:
     tag: ClassVar = "answer_request"
     id: str
     words: str
+    asking: Asking  # as it was shown; a request changes when someone of that name comes or goes
     agree: bool
 
 

@@ -39,7 +39,8 @@ async def asked(link):
 
 async def agree(link):
     words = await asked(link)
-    await link.ask(lambda id_: m.AnswerRequest(id_, words, True), m.Done)
+    asking = link.session.group.requests[0].asking
+    await link.ask(lambda id_: m.AnswerRequest(id_, words, asking, True), m.Done)
 
 
 @pytest.mark.parametrize("searches", [False, True])
@@ -70,7 +71,7 @@ async def test_a_refused_name_is_not_kept_and_another_can_be_given(data, tmp_pat
         await bob.sees("What should the others call you?")
         await bob.press(*"Ann", "enter")
         words = await asked(host.link)
-        await host.link.ask(lambda id_: m.AnswerRequest(id_, words, False), m.Done)
+        await host.link.ask(lambda id_: m.AnswerRequest(id_, words, Asking.TO_COME_IN, False), m.Done)
         await bob.sees("You asked as Ann.")
         assert not Home(tmp_path / "bob").knows_name
         await bob.press("n")

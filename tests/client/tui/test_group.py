@@ -19,7 +19,7 @@ from warlog.client.joining.own_seats import take_new_seats
 from warlog.client.net.people import introduce
 from warlog.client.net.requests import make_game
 from warlog.protocol import messages as m
-from warlog.protocol.group import Role
+from warlog.protocol.group import Asking, Role
 from warlog.rules import commands as c
 from warlog.rules.choices import Choices
 from warlog.rules.settings import BotLevel, Fog, Setup
@@ -111,7 +111,7 @@ async def test_a_request_goes_when_another_answers_and_a_click_refuses_the_next(
         words, _ = await knock(live, "Zoe")
         _, television = await knock(live, "Television", Role.TELEVISION)
         await bob.sees(words)
-        await ann.link.ask(lambda id_: m.AnswerRequest(id_, words, True), m.Done)
+        await ann.link.ask(lambda id_: m.AnswerRequest(id_, words, Asking.TO_COME_IN, True), m.Done)
         await bob.sees("A television asks", "invitation")
         assert "Zoe" not in bob.screen
         await bob.click_text("Ctrl+N refuse")

@@ -141,9 +141,11 @@ class EntryRequests:
         vouchers = [peer for peer in possible if may_agree(consent.approver_at(peer))]
         return at_door | dict.fromkeys(vouchers, Asking.TO_BE_MEMBER)
 
-    def answer(self, peer: Peer, words: str, agree: bool) -> None:
+    def answer(self, peer: Peer, words: str, asking: Asking, agree: bool) -> None:
         if (request := self.by_approver().get(peer, {}).get(words)) is None:
             raise Refusal("no_request", "That request is not waiting for your answer any more.")
+        if agree and asking != request.asking:
+            raise Refusal("no_request", "That request has just changed. Read it again before you answer.")
         approver = self._consent.approver_at(peer)
         no = Refusal("request_refused", f"{approver.name or 'Someone at the table'} {_SAID_NO}")
         for asker, waiting in list(self._waiting.items()):

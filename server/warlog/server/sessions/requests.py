@@ -105,7 +105,7 @@ class Requests:
     ) -> None:
         device, log = peer.visitor.device, self.members.log
         if isinstance(request, m.AnswerRequest):
-            self.entry_requests.answer(peer, request.words, request.agree)
+            self.entry_requests.answer(peer, request.words, request.asking, request.agree)
         elif device and self.members.people_of(peer):  # otherwise there is nothing to answer for
             await log.carry_out(
                 g.Unbind(device, request.person)

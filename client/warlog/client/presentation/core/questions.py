@@ -215,7 +215,9 @@ def _entry_question(link: Link, request: EntryRequest) -> Question:
                 text = "Yes gives it their seat, cards and mission."
 
     async def send(agree: bool) -> None:
-        await link.ask(partial(m.AnswerRequest, words=request.words, agree=agree), m.Done)
+        await link.ask(
+            partial(m.AnswerRequest, words=request.words, asking=request.asking, agree=agree), m.Done
+        )
 
     return Question(
         f"{request.asking} {words} {name}",
