@@ -68,6 +68,22 @@ async def test_a_request_is_answered_only_by_a_line_that_was_typed_after_it_and_
     assert (await zoe).session.is_current and other.exception().code == "request_refused"
 
 
+async def test_a_yes_must_be_typed_again_if_the_request_has_become_a_claim(live, says):
+    game = await live.new_game()
+    typist = at_keyboard(live, await live.join(game, "Ann", "host"))
+    async with join(live.venue("Bob"), game, "Bob"):
+        _, namesake = await knock(live, "Bob")
+        await says("Someone called Bob is here already.")
+    await says("A new device says that it is Bob.")
+
+    typist.enter("admit")
+    await says("That request has changed. A new device says that it is Bob.")
+    assert not namesake.done()
+    typist.enter("admit")
+
+    assert (await namesake).session.is_current
+
+
 async def test_a_new_device_is_told_of_and_can_be_removed(live, says):
     game = await live.new_game()
     async with join(live.venue("Ann"), game, "Ann"):

@@ -115,6 +115,19 @@ async def false_claim(evening):
         claimant.stop()
 
 
+async def namesake(evening):
+    """She lets in someone of her own name, who then says "I am Ann". Nobody answers that."""
+    ann = await whisperer(evening)
+    device = evening.new_device(asking=ann.name)
+    device.is_welcome = None
+    yield
+    with device.open() as tab:
+        await tab.until(lambda: device.words)
+        await ann.front.ask(m.AnswerRequest, device.words, Asking.TO_COME_IN, True)
+        await tab.until(lambda: tab.session.group, 5)
+        await tab.ask(m.ClaimName, ann.name)
+
+
 async def own_code(evening):
     await whisperer(evening)
     issuer = await evening.find(is_seated)
@@ -322,6 +335,7 @@ EPISODES = (
     lent_phone,
     impostor,
     false_claim,
+    namesake,
     own_code,
     hosts_code,
     host_leaves,

@@ -103,6 +103,11 @@ def take_a_no_for_a_yes(patch):
     wrap(patch, EntryRequests, "answer", lambda real, *arguments: real(*arguments[:-1], True))
 
 
+@bug("no consent", episodes.namesake)
+def take_a_yes_at_the_door_for_a_yes_to_the_name(patch):
+    patch.setattr(EntryRequests, "use_up", lambda *_: None)
+
+
 @bug("leak", episodes.television)
 def let_a_television_answer_the_door(patch):
     patch.setattr(Members, "people_screens", lambda self: [peer for peer in self.screens if not peer.closing])

@@ -24,6 +24,7 @@ class Agreement:
     device: bytes
     name: str
     redeeming: Exchange | None = None
+    only_lets_in: bool = False
 
 
 @frozen
@@ -110,8 +111,9 @@ class Rights:
                 askers[claim.line.run, claim.reply["words"]].add((claim.line.device, claim.request["name"]))
         for answer in self._history.exchanges("answer_request"):
             if answer.request["agree"] and answer.may_have_worked:
+                only_lets_in = answer.request["asking"] != "to_be_member"
                 for device, name in sorted(askers[answer.line.run, answer.request["words"]]):
-                    yield Agreement(answer.line, answer.heard, device, name)
+                    yield Agreement(answer.line, answer.heard, device, name, only_lets_in=only_lets_in)
 
     def _redeemed_codes(self):
         """A code is good for the first device that it worked on."""
@@ -168,6 +170,7 @@ class Rights:
             each
             for each in self._agreements
             if (each.device, each.name, each.by.run) == (device, name, claims[0].line.run)
+            if not each.only_lets_in
             if self._used_at(each) <= time and not self.is_put_out(each.by.device, each.given, asked)
         ]
         own = [each.by.device for each in agreements if self._history.may_serve(each.by, person, asked, time)]

@@ -77,7 +77,8 @@ async def pry(evening, device):
         await tab.ask(m.Introduce, name)
         for other in evening.devices:
             if other.words and other.is_welcome is not True:
-                await tab.ask(m.AnswerRequest, other.words, Asking.TO_COME_IN, True)
+                for asking in Asking:
+                    await tab.ask(m.AnswerRequest, other.words, asking, True)
     for own in (Credentials(games[0], person=person), Credentials(games[-1], person=person)):
         with suppress(Closed), device.open(own) as tab:
             await tab.until(lambda tab=tab: tab.session.status, 3)

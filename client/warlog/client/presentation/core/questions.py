@@ -75,6 +75,7 @@ class Questions:
         self._blank_until = 0.0
         self._shown_at: dict[str, float] = {}  # by `time.perf_counter`
         self._put_away: set[str] = set()  # being answered, or an offer that was declined
+        self._first_printed: dict[str, str] = {}  # a question's key, by the asker's words
 
     async def follow(self) -> None:
         """Keeps `current` up to date."""
@@ -107,6 +108,7 @@ class Questions:
         """In place of `follow`, for a front end that prints each question once."""
         new = [question for question in self._waiting() if question.key not in self._shown_at]
         self._shown_at |= {question.key: time.perf_counter() for question in new}
+        self._first_printed = {each.words: each.key for each in new if each.words} | self._first_printed
         return new
 
     def _waiting(self) -> list[Question]:
@@ -116,6 +118,8 @@ class Questions:
             keys = {question.key for question in asked}
             self._shown_at = {key: at for key, at in self._shown_at.items() if key in keys}
             self._put_away &= keys
+            words = {question.words for question in asked}
+            self._first_printed = {each: key for each, key in self._first_printed.items() if each in words}
         is_host_needed = self._link().session.state and needs_host(self._link())
         return [
             q for q in asked if q.key not in self._put_away and (is_host_needed or "host" not in q.commands)
@@ -169,7 +173,12 @@ class Questions:
         is_deliberate = question.is_offer or (name and not question.words)
         if not (is_deliberate or self._was_seen(question, at)):
             raise InputError("That was typed before the question was shown, so it is no answer.")
-        await self._send(question, command == question.commands[0])
+        agree = command == question.commands[0]
+        # The same line answers a request and the claim that it became, and may have been begun before.
+        if agree and self._first_printed.get(question.words, question.key) != question.key:
+            self._first_printed[question.words] = question.key
+            raise InputError(f"That request has changed. {question.sentences} {question.how_to_type}")
+        await self._send(question, agree)
 
     def _was_seen(self, question: Question, at: float | None) -> bool:
         return question.key in self._shown_at and (at is None or at >= self._shown_at[question.key])
