@@ -53,6 +53,7 @@ async def test_whoever_is_left_out_of_the_rematch_is_told_at_the_result_and_in_t
     await reader.shows(rematch={"game": rematch, "label": label})
     await eventually(lambda: "started without you" in str(cy.screen["results"]["summary"]))
     assert cy.screen["results"]["rematch"]["label"] == "Watch the rematch"
+    assert cy.screen["results"]["isLeftOut"] and not ann.screen["results"]["isLeftOut"]
     await cy.send(["Do", "REMATCH"])
     await cy.shows(go=f"/watch/{rematch}")
 

@@ -10,6 +10,9 @@ from tests.server.live import eventually
 from tests.web.conftest import IN_BROWSER
 from tests.web.fingers import OFFLINE, button, sees, sit_down, touch
 from tests.web.group import agrees, chooses, plays_as, taps
+from tests.web.looks import View, faults
+from warlog.rules.commands import Abandon, Start
+from warlog.server.game.submission import Submission
 
 pytestmark = IN_BROWSER
 
@@ -238,3 +241,24 @@ async def test_a_player_stands_in_for_a_host_whose_browser_was_cleared(group, ph
     await taps(phone, "^Menu", "^Game:")
 
     await sees(phone, "Let a bot play for Ann")
+
+
+async def test_whoever_missed_the_rematch_asks_for_a_bots_seat_from_the_result(group, phone):
+    game = await group.game(3, bots=1)
+    ann, bob = await group.seat(game, "Ann", is_host=True), await group.seat(game, "Bob")
+    await group.scan(phone, game, "Cy")
+    await phone.locator(".table").wait_for()
+    await group.server.table(game).carry_out(Submission(Abandon()))
+    for tab in (ann, bob):
+        await tab.has("results")
+        await tab.send(["Do", "REMATCH"])
+        await tab.has("go")
+    rematch = group.server.table(game).rematch
+    await group.server.table(rematch).carry_out(Submission(Start()))
+    await sees(phone, "started without you")
+    assert await faults(phone, "result-left-out", views=[View(390, 664, 100), View(320, 568, 200)]) == []
+
+    await touch(phone, phone.get_by_role("link", name="Ask for a seat", exact=True))
+    await taps(phone, "^Ask for Bot-", "^Ask the host")
+
+    await eventually(lambda: [each.name for each in group.state(rematch).seat_requests] == ["Cy"])

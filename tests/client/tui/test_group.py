@@ -305,7 +305,7 @@ async def test_someone_in_the_wrong_seat_leaves_it_to_its_owner_and_gives_anothe
 @pytest.mark.parametrize(
     ("options", "told"),
     [
-        (None, "Ann, the host, is not here. After a minute, anyone can stand in."),
+        (None, "Ann, the host, is not in the lobby. After a minute, anyone can stand in."),
         ({}, "Ann, the host, is away. After a minute, anyone can stand in."),
         ({"turn_seconds": 300}, "Ann, the host, is away. After 5 minutes, anyone can stand in."),
     ],

@@ -91,8 +91,12 @@ async def claim(link: Link, name: str, dialogue: Dialogue) -> Person:
     """Says "I am Ann", and waits if someone has to agree."""
 
     def show(tell: Tell, asked: m.Asked) -> None:
-        who = f"{name} to agree on the other device" if asked.needs_own_consent else "a friend to agree"
-        tell(f"Waiting for {who} that you are {name}.", asked.words)
+        text = (
+            f"Waiting for a yes from {name}'s other device, or from a friend once that is off."
+            if asked.needs_own_consent
+            else f"Waiting for a friend to agree that you are {name}."
+        )
+        tell(text, asked.words)
 
     return await dialogue.wait(lambda tell: claim_name(link, name, partial(show, tell)))
 

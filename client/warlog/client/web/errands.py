@@ -130,7 +130,7 @@ async def _identify(visit: Visit, errand: Errand) -> Person:
 
     def show_words(asked: m.Asked) -> None:
         who = (
-            f"{name} is connected on another device, so only {name} can agree, on that one."
+            f"Agree on the device where {name} is connected. Once that one is off, any friend can agree."
             if asked.needs_own_consent
             else f"Any friend who is connected can agree that you are {name}."
         )

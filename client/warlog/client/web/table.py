@@ -210,6 +210,7 @@ def results_json(results: Results) -> schema.Results:
         "proof": [rich_text(view, line) for line in results.proof()],
         "rematch": button(rematch) if (rematch := results.rematch()) else None,
         "changedRematch": button(changed) if (changed := results.changed_rematch()) else None,
+        "isLeftOut": results.is_left_out,
         "leavingNote": results.leaving_note(),
         "next": results.next_game,
     }

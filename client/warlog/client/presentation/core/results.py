@@ -42,11 +42,15 @@ class Results:
             return "V I C T O R Y"
         return f"{side_name(state, winner)} {'win' if state.winners[1:] else 'wins'}"
 
+    @property
+    def is_left_out(self) -> bool:
+        return self._joined.link.is_left_out
+
     def summary(self) -> Wording:
         played = f" {count(self.view.state.position.round, 'round')} played."
         is_told = self.outcome.ending is Ending.ROUND_LIMIT
         outcome = Words(outcome_text(self.view.state, self.view.me)), quiet("" if is_told else played)
-        return (*outcome, note(f" {LEFT_OUT}")) if self._joined.link.is_left_out else outcome
+        return (*outcome, note(f" {LEFT_OUT}")) if self.is_left_out else outcome
 
     def proof(self) -> list[Wording]:
         if (verdict := self.verdict) is None:

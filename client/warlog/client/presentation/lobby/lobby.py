@@ -175,7 +175,7 @@ class Lobby(Presenter):
             how = " Press ", Do.TAKE_HOST, f" to {offered.label}."
             return _prompt(offered.reason, with_keys=(offered.reason, *how))
         if (stand_in := stand_in_note(link)) and state.host:
-            return _prompt(f"{state.host.name}, the host, is not here. {stand_in}")
+            return _prompt(f"{state.host.name}, the host, is not in the lobby. {stand_in}")
         if link.is_host and missing > 0:
             wait = f"Wait for {count(missing, 'more player')}"
             if not buttons.can_add_bot(state):

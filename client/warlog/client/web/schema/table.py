@@ -161,6 +161,7 @@ class Results(TypedDict):
     proof: Sequence[RichText]
     rematch: Button | None
     changedRematch: Button | None
+    isLeftOut: bool  # of a rematch that has started
     leavingNote: str
     next: str | None
 

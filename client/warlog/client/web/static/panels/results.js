@@ -52,6 +52,7 @@ export function resultsDialog(send) {
         isSeated
           ? rematchButtons(results, send)
           : results.next && link("Watch the rematch", `/watch/${results.next}`, "main"),
+        results.isLeftOut && link("Ask for a seat", `/play/${results.next}`),
         h(
           "div",
           "row wraps",
