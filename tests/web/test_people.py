@@ -70,7 +70,7 @@ async def test_from_a_scanner_s_browser_to_the_usual_one_she_agrees_herself(grou
     await sit_down(usual, group.link(), "ann\u2060")
     await sees(usual, "Are you ann")
     await taps(usual, "^Yes, I am")
-    await sees(usual, "only ann")
+    await sees(usual, "Agree on the device where ann")
     await sees(scanner, await usual.locator(".words").inner_text())
     assert not bob.screen.get("question")
     await taps(scanner, "^It is mine")
