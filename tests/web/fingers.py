@@ -27,6 +27,7 @@ def land(page, name):
 async def touch(page, element):
     """As if a second had passed since the last touch, so that this is not half of a double tap."""
     await element.wait_for()  # first, because a dialog takes no tap in its first moment
+    await skip_time(page, DOUBLE_TAP_MS)
     await (element.tap() if await page.evaluate(_A_SECOND_LATER) else element.click())
 
 
@@ -57,7 +58,7 @@ async def ready(page, name):
 
 
 async def press(page, name):
-    await touch(page, await ready(page, name))
+    await touch(page, button(page, name))
 
 
 async def sees(page, text):
