@@ -3,7 +3,7 @@
 from contextlib import asynccontextmanager
 
 from tests.server.live import eventually
-from tests.web.fingers import button, sees, sit_down, touch
+from tests.web.fingers import button, press, sees, sit_down
 from tests.web.tabs import device_of, errand, web_server
 from warlog.maps import classic
 from warlog.protocol.plan import Plan
@@ -97,7 +97,7 @@ async def chooses(tab, label):
 
 async def taps(page, *names):
     for name in names:
-        await touch(page, button(page, name))
+        await press(page, name)
 
 
 async def plays_as(page, name):
