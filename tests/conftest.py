@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.workers.reused import ReusedWorker
 from warlog.client.web import site
+from warlog.log.fingerprint import WORDS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -65,6 +66,15 @@ def same_luck(monkeypatch):
         "warlog.client.joining.seating.secrets", SimpleNamespace(token_bytes=players.randbytes)
     )
     monkeypatch.setattr("warlog.client.joining.network_bot.Random", lambda: Random("bot"))
+
+
+@pytest.fixture(autouse=True)
+def longest_words(monkeypatch):
+    """A request's two words follow from a random key. At one length, they wrap alike in every run."""
+    length = max(map(len, WORDS))
+    monkeypatch.setattr(
+        "warlog.server.sessions.entry_requests.WORDS", [word.ljust(length, "s") for word in WORDS]
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -59,6 +59,11 @@ class Person:
     def screen(self):
         return "\n".join(self.rows)
 
+    @property
+    def prose(self):
+        """The screen as one line, so that a wrapped sentence is whole again."""
+        return " ".join(self.screen.replace("│", " ").split())
+
     async def until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():

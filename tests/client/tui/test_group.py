@@ -63,7 +63,8 @@ async def test_whoever_answers_the_door_is_told_of_a_namesake_and_of_no_claim(li
     async with bob_at_anns_game(live) as (ann, bob):
         for name, note in [("Bob", "That is your name too."), ("Ann", "Someone called Ann is")]:
             words, _ = await knock(live, name)
-            await bob.sees(f"{name} asks to come in.", note, "Ctrl+O let in")
+            await bob.sees(f"{name} asks to come in.", "Ctrl+O let in")
+            assert note in bob.prose
             await bob.press("ctrl+n")
             await ann.link.until(lambda words=words: words not in waiting(ann))
 
@@ -361,9 +362,9 @@ async def test_a_question_counts_those_behind_it_and_promises_no_seat_that_is_no
         await claim(live, "Cy")
         await bob.sees("A new device says that it is Cy.", "any seat")
         await knock(live, "Zoe")
-        await bob.sees("it is Cy.", "1 more is waiting.")
+        await bob.until(lambda: "it is Cy." in bob.prose and "1 more is waiting." in bob.prose)
         await knock(live, "Yan")
-        await bob.sees("it is Cy.", "2 more are waiting.")
+        await bob.until(lambda: "it is Cy." in bob.prose and "2 more are waiting." in bob.prose)
 
 
 @pytest.mark.parametrize("ends_by", ["key", "return"])

@@ -17,10 +17,6 @@ def reviewing(data, records, me=0):
     return running(launcher_in(data), lambda app: app.flows.replay_log(Log(tuple(records)), me, review=True))
 
 
-def words_on(viewer):
-    return " ".join(viewer.screen.replace("│", " ").split())
-
-
 async def test_a_blunder_is_drawn_tried_again_and_compared_and_leads_back_to_the_review(data):
     async with reviewing(data, blundered("Ann")) as viewer:
         await viewer.sees("Turning point", "Round 1: blunder", "accuracy")
@@ -42,7 +38,7 @@ async def test_a_blunder_is_drawn_tried_again_and_compared_and_leads_back_to_the
         if not link.is_over:
             await link.submit(c.MoveIn(3))
         await viewer.sees("This time, you won in round 1. The first time, you resigned in round 1.")
-        assert "points better than the first" in words_on(viewer)
+        assert "points better than the first" in viewer.prose
         await viewer.sees("q back to the review", " report")
         assert "rematch" not in viewer.screen
         await viewer.press("q")
@@ -131,7 +127,7 @@ async def test_the_longest_texts_of_six_players_fit_and_leave_the_route_in_sight
     monkeypatch.setattr(Story, "summary", lambda *_: text.upper())
     async with reviewing(data, game.ended()) as viewer:
         await viewer.sees("THE END.", "Esc back", "╰─")
-        assert text in words_on(viewer) and LEGEND in words_on(viewer)
+        assert text in viewer.prose and LEGEND in viewer.prose
         await viewer.press("enter")
         await viewer.sees("t try it again", "The end.", "WAU", "EAU")
         await viewer.press("t")
