@@ -85,8 +85,8 @@ async def pry(evening, device):
 
 
 async def device_with_code(evening, issuer, seat):
-    """Returns a new device that has nothing but a code for that seat, the seat's name, and the code."""
-    name = issuer.state.name_of(seat)
+    """Returns a new device that has nothing but a code for that seat, its person's name, and the code."""
+    name = issuer.state.name_of(seat).split()[0]  # Cy sits as "Cy 2" beside a Cy who was removed
     reply = await issuer.table.ask(m.IssueCode, seat)
     if isinstance(reply, m.Refused):
         raise Closed(reply.code)
