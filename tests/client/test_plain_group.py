@@ -14,6 +14,7 @@ from tests.server.live import eventually
 from warlog.client.joining.game import join
 from warlog.client.plain.game import play
 from warlog.protocol import limits, messages as m
+from warlog.protocol.group import Asking
 from warlog.rules import commands as c
 from warlog.rules.errors import Refusal
 
@@ -66,6 +67,20 @@ async def test_a_request_is_answered_only_by_a_line_that_was_typed_after_it_and_
 
     await says("Nobody is asking.")
     assert (await zoe).session.is_current and other.exception().code == "request_refused"
+
+
+async def test_a_request_is_said_to_be_over_whoever_answers_it(live, says):
+    game = await live.new_game()
+    typist, bob = at_keyboard(live, await live.join(game, "Ann", "host")), await live.join(game, "Bob")
+    words, _ = await knock(live, "Zoe")
+    await says("Type admit or refuse.")
+    typist.enter("refuse")
+    await says(f'Zoe ("{words}") is no longer waiting for an answer.')
+
+    words, _ = await knock(live, "Yan")
+    assert "no longer" not in await says("Type admit or refuse.")
+    await bob.link.ask(lambda id_: m.AnswerRequest(id_, words, Asking.TO_COME_IN, True), m.Done)
+    await says(f'Yan ("{words}") is no longer waiting for an answer.')
 
 
 async def test_a_yes_must_be_typed_again_if_the_request_has_become_a_claim(live, says):

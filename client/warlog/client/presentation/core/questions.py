@@ -75,7 +75,7 @@ class Questions:
         self._blank_until = 0.0
         self._shown_at: dict[str, float] = {}  # by `time.perf_counter`
         self._put_away: set[str] = set()  # being answered, or an offer that was declined
-        self._first_printed: dict[str, str] = {}  # a question's key, by the asker's words
+        self._first_printed: dict[str, Question] = {}  # by the asker's words
 
     async def follow(self) -> None:
         """Keeps `current` up to date."""
@@ -108,8 +108,15 @@ class Questions:
         """In place of `follow`, for a front end that prints each question once."""
         new = [question for question in self._waiting() if question.key not in self._shown_at]
         self._shown_at |= {question.key: time.perf_counter() for question in new}
-        self._first_printed = {each.words: each.key for each in new if each.words} | self._first_printed
+        self._first_printed = {each.words: each for each in new if each.words} | self._first_printed
         return new
+
+    def ended(self) -> list[Question]:
+        """The requests that `unseen` gave and that have since been answered or withdrawn, each once."""
+        if not self._link().session.is_current:
+            return []
+        words = {question.words for question in self._asked()}
+        return [self._first_printed.pop(each) for each in list(self._first_printed) if each not in words]
 
     def _waiting(self) -> list[Question]:
         """The most urgent first. One that comes back after it was settled counts as new."""
@@ -118,8 +125,6 @@ class Questions:
             keys = {question.key for question in asked}
             self._shown_at = {key: at for key, at in self._shown_at.items() if key in keys}
             self._put_away &= keys
-            words = {question.words for question in asked}
-            self._first_printed = {each: key for each, key in self._first_printed.items() if each in words}
         is_host_needed = self._link().session.state and needs_host(self._link())
         return [
             q for q in asked if q.key not in self._put_away and (is_host_needed or "host" not in q.commands)
@@ -175,8 +180,8 @@ class Questions:
             raise InputError("That was typed before the question was shown, so it is no answer.")
         agree = command == question.commands[0]
         # The same line answers a request and the claim that it became, and may have been begun before.
-        if agree and self._first_printed.get(question.words, question.key) != question.key:
-            self._first_printed[question.words] = question.key
+        if agree and self._first_printed.get(question.words, question).key != question.key:
+            self._first_printed[question.words] = question
             raise InputError(f"That request has changed. {question.sentences} {question.how_to_type}")
         await self._send(question, agree)
 
