@@ -157,7 +157,7 @@ class JoinedGame(FollowedGame):
         """The same people at the same table. A spectator, or whoever was left out, can watch."""
         game = game_in(await self.link.ask(partial(m.Rematch, waits_for_start=waits_for_start), m.GameFound))
         self._keep_host_key(game.game)
-        players = [link for link in self.links if link.seat is not None and not link.is_left_out]
+        players = [link for link in self.links if link.plays_in_rematch]
         return self._sit_in_rematch(self.endpoint.pinned_to(self.link), game, players)
 
     @asynccontextmanager

@@ -129,6 +129,14 @@ class Link:
         return bool(self.session.status and self.session.status.is_left_out)
 
     @property
+    def plays_in_rematch(self) -> bool:
+        return self.seat is not None and not self.is_left_out
+
+    @property
+    def may_change_rematch(self) -> bool:
+        return self.can_rematch and self.is_host and not self.is_left_out
+
+    @property
     def is_earlier_talk_withheld(self) -> bool:
         """As on a new device that its player has not vouched for."""
         seats, own = (

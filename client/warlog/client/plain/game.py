@@ -71,7 +71,7 @@ async def _rematch_wanted(joined: JoinedGame, keyboard: Keyboard, questions: Que
             aim = "watch" if joined.link.is_left_out else "play again"
             choice = f"Type rematch to {aim}, or press" if joined.link.can_rematch else "Press"
             say(f"{choice} Enter to leave. {leaving_note(joined)}".rstrip())
-            if may_change := joined.link.can_rematch and joined.link.is_host and not joined.link.is_left_out:
+            if may_change := joined.link.may_change_rematch:
                 say("For a rematch on another map, or with other options, type new map.")
             tell()
             entered = await keyboard.line()

@@ -158,7 +158,7 @@ async def _join_rematch(visit: Visit, followed: BrowserGame, claim: Claim, *, wa
     """People find their seats held. Tokens go along only where there is no person to have the rights."""
     request = partial(m.Rematch, waits_for_start=waits_for_start)
     game = game_in(await followed.link.ask(request, m.GameFound)).game
-    seated = [link for link in followed.links if link.seat is not None and not link.is_left_out]
+    seated = [link for link in followed.links if link.plays_in_rematch]
     for link in seated:
         assert link.session.credentials and link.seat is not None
         name, person = link.state.name_of(link.seat), link.session.person

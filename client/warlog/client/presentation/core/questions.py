@@ -275,6 +275,6 @@ def _rematch_question(link: Link, front: FrontEnd) -> Question:
     async def join(_: bool) -> None:
         front.leave(Do.REMATCH)
 
-    yes = "watch it" if link.seat is None or link.is_left_out else "join it"
+    yes = "join it" if link.plays_in_rematch else "watch it"
     key, title = ("rematch started", LEFT_OUT) if link.is_left_out else ("rematch", "The rematch is open.")
     return Question(key, title, "", (yes, "later"), ("rematch", ""), join, is_offer=True)

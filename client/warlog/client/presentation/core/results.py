@@ -89,8 +89,7 @@ class Results:
 
     def changed_rematch(self) -> Control | None:
         """A host who is the last to sit down would never see the lobby otherwise."""
-        link = self._joined.link
-        may_change = self.rematch() and link.is_host and not link.is_left_out
+        may_change = self.rematch() and self._joined.link.may_change_rematch
         return offer("new map", Do.CHANGED_REMATCH) if may_change else None
 
     def controls(self) -> list[Control]:
