@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from attrs import evolve as replace
 
 from tests.server.live import live_server
-from warlog.client.data.folder import new_token
 from warlog.client.net.link import Link
 from warlog.client.net.people import claim_name
 from warlog.protocol import messages as m
@@ -24,7 +23,8 @@ async def gathering(folder, **options):
 
 
 def device(live, role=Role.PERSON, **hello):
-    greeting = m.Hello(PROTOCOL_VERSION, key=new_token(), role=role, **hello)
+    key = f"the key of device number {next(live.device_numbers)}"  # the same two words in every run
+    greeting = m.Hello(PROTOCOL_VERSION, key=key, role=role, **hello)
     return Link(live.address, greeting=lambda _: greeting)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import count
 
 from websockets.asyncio.client import connect
 
@@ -32,6 +33,7 @@ async def eventually(condition):
 class Live:
     def __init__(self, folder, address, stack, service=None):
         self.folder, self.address, self.stack, self.service = folder, address, stack, service
+        self.device_numbers = count()
 
     def venue(self, machine):
         return Endpoint(Home(self.folder / machine), self.address, patience=PATIENCE)

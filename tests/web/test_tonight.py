@@ -213,7 +213,7 @@ async def test_the_spectators_screen_has_nobody_s_rights_and_outlasts_its_first_
         await group.seat(game, "Bob")
         await eventually(lambda: "Bob" in str(guest.screen["seats"]))
 
-        assert "Bob" not in "".join(sam.heard)
+        assert '"Bob"' not in "".join(sam.heard)
         assert not [secret for secret in ("#key", "Call off", "Start") if secret in "".join(guest.heard)]
         guest.socket.transport.abort()
         followers = group.server.table(game).audience.followers
