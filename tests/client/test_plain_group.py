@@ -72,18 +72,18 @@ async def test_a_request_is_answered_only_by_a_line_that_was_typed_after_it_and_
 async def test_a_request_is_said_to_be_over_whoever_answers_it(live, says):
     game = await live.new_game()
     typist, bob = at_keyboard(live, await live.join(game, "Ann", "host")), await live.join(game, "Bob")
-    words, _ = await knock(live, "Zoe")
+    await knock(live, "Zoe")
     await says("Type admit or refuse.")
     typist.enter("refuse")
-    await says(f'Zoe ("{words}") is no longer waiting for an answer.')
+    assert "no longer" not in await says("You said no to Zoe.")
 
     words, _ = await knock(live, "Yan")
     assert "no longer" not in await says("Type admit or refuse.")
     await bob.link.ask(lambda id_: m.AnswerRequest(id_, words, Asking.TO_COME_IN, True), m.Done)
-    await says(f'Yan ("{words}") is no longer waiting for an answer.')
+    await says(f'Yan ("{words}") no longer waits for your answer.')
 
 
-async def test_a_yes_must_be_typed_again_if_the_request_has_become_a_claim(live, says):
+async def test_a_yes_must_be_typed_again_whenever_the_request_has_become_a_claim(live, says):
     game = await live.new_game()
     typist = at_keyboard(live, await live.join(game, "Ann", "host"))
     async with join(live.venue("Bob"), game, "Bob"):
@@ -91,6 +91,11 @@ async def test_a_yes_must_be_typed_again_if_the_request_has_become_a_claim(live,
         await says("Someone called Bob is here already.")
     await says("A new device says that it is Bob.")
 
+    typist.enter("admit")
+    await says("That request has changed. A new device says that it is Bob.")
+    async with join(live.venue("Bob"), game, "Bob"):
+        await says("Someone called Bob is here already.")
+    await says("A new device says that it is Bob.")
     typist.enter("admit")
     await says("That request has changed. A new device says that it is Bob.")
     assert not namesake.done()

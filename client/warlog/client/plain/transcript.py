@@ -24,7 +24,7 @@ CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # the scrollback too; only for people who
 
 def tell_questions(questions: Questions) -> None:
     for question in questions.ended():
-        say(f'{question.name} ("{question.words}") is no longer waiting for an answer.')
+        say(f'{question.name} ("{question.words}") no longer waits for your answer.')
     for question in questions.unseen():
         say(f"{question.sentences} {question.how_to_type}")
 

@@ -75,7 +75,8 @@ class Questions:
         self._blank_until = 0.0
         self._shown_at: dict[str, float] = {}  # by `time.perf_counter`
         self._put_away: set[str] = set()  # being answered, or an offer that was declined
-        self._first_printed: dict[str, Question] = {}  # by the asker's words
+        self._printed: dict[str, Question] = {}  # the latest, by the asker's words
+        self._changed: set[str] = set()  # those words, if the question has changed since the last yes
 
     async def follow(self) -> None:
         """Keeps `current` up to date."""
@@ -108,15 +109,18 @@ class Questions:
         """In place of `follow`, for a front end that prints each question once."""
         new = [question for question in self._waiting() if question.key not in self._shown_at]
         self._shown_at |= {question.key: time.perf_counter() for question in new}
-        self._first_printed = {each.words: each for each in new if each.words} | self._first_printed
+        self._changed |= {each.words for each in new if self._printed.get(each.words, each).key != each.key}
+        self._printed |= {each.words: each for each in new if each.words}
         return new
 
     def ended(self) -> list[Question]:
-        """The requests that `unseen` gave and that have since been answered or withdrawn, each once."""
+        """The requests that `unseen` gave and that have since gone with no answer from here, each once."""
         if not self._link().session.is_current:
             return []
         words = {question.words for question in self._asked()}
-        return [self._first_printed.pop(each) for each in list(self._first_printed) if each not in words]
+        self._changed &= words
+        gone = [self._printed.pop(each) for each in list(self._printed) if each not in words]
+        return [question for question in gone if question.key not in self._put_away]
 
     def _waiting(self) -> list[Question]:
         """The most urgent first. One that comes back after it was settled counts as new."""
@@ -180,10 +184,12 @@ class Questions:
             raise InputError("That was typed before the question was shown, so it is no answer.")
         agree = command == question.commands[0]
         # The same line answers a request and the claim that it became, and may have been begun before.
-        if agree and self._first_printed.get(question.words, question).key != question.key:
-            self._first_printed[question.words] = question
+        if agree and question.words in self._changed:
+            self._changed.remove(question.words)
             raise InputError(f"That request has changed. {question.sentences} {question.how_to_type}")
         await self._send(question, agree)
+        if question.words and self._front.is_line_based:
+            self._front.toast(f"You said {'yes' if agree else 'no'} to {question.name}.")
 
     def _was_seen(self, question: Question, at: float | None) -> bool:
         return question.key in self._shown_at and (at is None or at >= self._shown_at[question.key])
