@@ -248,6 +248,7 @@ async def test_the_host_is_asked_before_a_rematch_starts_without_someone_who_is_
     host.enter("start")
     await says("The rematch started without you. Type rematch to watch it.")
     late.enter("rematch")
+    await says("ask for its seat with `warlog join`.")
     rematch = live.service.hub.games.tables[cy.link.session.status.rematch]
     await eventually(lambda: rematch.audience.spectators == 1)
 

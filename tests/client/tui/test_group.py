@@ -407,6 +407,22 @@ async def test_a_second_try_is_labelled_and_invites_nobody(data, size):
         await ann.sees("This game is private")
 
 
+async def test_someone_who_missed_the_rematch_is_told_how_to_get_a_seat(live):
+    game = await live.new_game(3, board=BOARD)
+    ann, cy = await live.join(game, "Ann", "host"), await live.join(game, "Cy")
+    async with screen_of(live, game, "Bob") as bob:
+        await bob.sees("R1")
+        await ann.link.submit(c.Abandon())
+        await cy.verdict
+        again = await live.enter(await ann.rematch())
+        await live.enter(await cy.rematch())
+        await again.link.submit(c.ClearSeat([seat.held for seat in again.link.state.seats].index(True)))
+        await again.link.submit(c.AddBot(BotLevel.RANDOM))
+        await bob.sees("The rematch started without you.", "watch the rematch")
+        await bob.press("a")
+        await bob.until(lambda: any("`warlog join`" in each.message for each in bob.app._notifications))
+
+
 async def test_the_rematch_is_joined_from_the_middle_of_a_second_try(live):
     async with bob_at_anns_game(live) as (ann, bob):
         await ann.link.submit(c.Resign())

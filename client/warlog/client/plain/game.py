@@ -10,7 +10,7 @@ from warlog.client.plain.streams import say
 from warlog.client.plain.transcript import tell_questions
 from warlog.client.presentation.core.actions import Do
 from warlog.client.presentation.core.questions import Questions
-from warlog.client.presentation.core.results import leaving_note, private_talk_note
+from warlog.client.presentation.core.results import HOW_TO_GET_A_SEAT, leaving_note, private_talk_note
 from warlog.client.presentation.core.view import SECOND_TRY
 from warlog.client.presentation.text import typed
 from warlog.client.presentation.text.chat import EARLIER_TALK_WITHHELD
@@ -58,6 +58,8 @@ async def play(joined: JoinedGame, keyboard: Keyboard | None = None) -> int:
     ):
         async with await joined.rematch(waits_for_start=wanted is Do.CHANGED_REMATCH) as again:
             say(await tonights_score(again.link))
+            if joined.link.is_left_out:
+                say(HOW_TO_GET_A_SEAT)
             return await play(again, keyboard)
     return exit_status(verdict)
 

@@ -20,6 +20,7 @@ from warlog.client.joining.naming import NAME_QUESTION, ask_name, has_room
 from warlog.client.joining.resuming import GameMissing
 from warlog.client.presentation.core.actions import Action, Do
 from warlog.client.presentation.core.front_end import Choice, Exit
+from warlog.client.presentation.core.results import HOW_TO_GET_A_SEAT
 from warlog.client.presentation.lobby.arrival import arrive
 from warlog.client.presentation.lobby.fields import level_field
 from warlog.client.presentation.lobby.maps import MapCatalogue, MapField
@@ -113,7 +114,8 @@ class Flows:
             self.parting, offer = "", joined.forget_person()
             await self._sit_at(arrive(offer, await ask_name(self._dialogue, NAME_QUESTION), self._dialogue))
         if result in (Do.REMATCH, Do.CHANGED_REMATCH):
-            await self._sit_at(await joined.rematch(waits_for_start=result is Do.CHANGED_REMATCH))
+            again = await joined.rematch(waits_for_start=result is Do.CHANGED_REMATCH)
+            await self._sit_at(again, HOW_TO_GET_A_SEAT if joined.link.is_left_out else "")
 
     async def _in_lobby(self, joined: JoinedGame) -> Exit:
         """Only a chosen Leave gives up the seat, since the last one to do so closes the lobby."""

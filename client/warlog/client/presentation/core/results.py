@@ -18,6 +18,7 @@ from warlog.rules.text import armies, count
 
 PRIVATE_TALK_NOTE = "It holds the whispers and team chat."
 LEFT_OUT = "The rematch started without you."
+HOW_TO_GET_A_SEAT = "If a bot is playing, you can quit and ask for its seat with `warlog join`."
 
 
 class Results:
