@@ -80,6 +80,21 @@ def test_a_codes_token_works_after_a_commit_that_landed_and_seemed_to_fail(bench
     assert device.follow(game.id, token=NEW_TOKEN).reply.person == game.phones[1].person
 
 
+def test_a_yes_to_a_device_that_has_been_removed_since_is_void():
+    with Bench(is_open=True) as bench:
+        game = Evening(bench, people=3)
+        game.phones[1].go_away()
+        eve = Device(bench, "Eve").introduce("Eve")
+        eve.connect().ask(m.ClaimName, "Bob")
+        game.players[2].answer()
+
+        owner(bench).connect().ask(m.RemoveMember, "Eve")
+
+        as_guest = eve.connect()
+        assert isinstance(as_guest.ask(m.ClaimName, "Bob"), m.Asked)
+        assert as_guest.group.invitation == ""
+
+
 def test_the_yes_of_someone_who_has_been_removed_since_is_void(bench):
     game = Evening(bench, people=3)
     game.phones[1].go_away()

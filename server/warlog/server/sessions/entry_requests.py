@@ -103,10 +103,11 @@ class EntryRequests:
         self._answers.pop(_key(peer, name), None)
 
     def void_agreements_of(self, device: bytes) -> None:
+        """Each yes that it gave or was given. An unused one would be a way back in after a removal."""
         self._answers = {
             key: answer
             for key, answer in self._answers.items()
-            if not (isinstance(answer.outcome, Approver) and answer.outcome.device == device)
+            if not (isinstance(answer.outcome, Approver) and device in (answer.outcome.device, key[0]))
         }
 
     def has_doorkeeper(self) -> bool:
