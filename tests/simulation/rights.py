@@ -165,23 +165,31 @@ class Rights:
             if time <= claim.answered or claim.reply["type"] == "refused"
         ]
         require(claims, "no consent", f"a device became {name}'s at {time:.1f} without asking")
-        asked = claims[0].heard
-        agreements = [
-            each
-            for each in self._agreements
-            if (each.device, each.name, each.by.run) == (device, name, claims[0].line.run)
-            if not each.only_lets_in
-            if self._used_at(each) <= time and not self.is_put_out(each.by.device, each.given, asked)
-        ]
-        own = [each.by.device for each in agreements if self._history.may_serve(each.by, person, asked, time)]
-        agreed_by = "herself" if own else self._agreed_without_her(claims[0], person, agreements, time)
+        for claim in claims:  # any may be the cause, and one that was never answered may have failed
+            agreed_by, own = self._consent_to(claim, person, name, time)
+            if agreed_by:
+                break
         require(agreed_by, "no consent", f"a device became {name}'s at {time:.1f}")
+        asked = claim.heard
         self._talk_from[seq].append((time, asked))
         for giver in own:
             self._pass_on(giver, device, person, seq, time)
         self.moves.append(Move(seq, person, asked, agreed_by))
-        how = "seat code" if claims[0].request["type"] == "redeem_code" else "I am Ann"
+        how = "seat code" if claim.request["type"] == "redeem_code" else "I am Ann"
         self.seen[f"{how}, agreed by {agreed_by}"] += 1
+
+    def _consent_to(self, claim, person, name, time):
+        """Who agreed, if anyone did, and those of her own devices on which she did."""
+        device, asked = claim.line.device, claim.heard
+        agreements = [
+            each
+            for each in self._agreements
+            if (each.device, each.name, each.by.run) == (device, name, claim.line.run)
+            if not each.only_lets_in
+            if self._used_at(each) <= time and not self.is_put_out(each.by.device, each.given, asked)
+        ]
+        own = [each.by.device for each in agreements if self._history.may_serve(each.by, person, asked, time)]
+        return "herself" if own else self._agreed_without_her(claim, person, agreements, time), own
 
     def _agreed_without_her(self, claim, person, agreements, time):
         history, asker, start = self._history, claim.line, claim.heard
