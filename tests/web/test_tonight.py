@@ -210,10 +210,10 @@ async def test_the_spectators_screen_has_nobody_s_rights_and_outlasts_its_first_
         async with Link(group.server.address, greeting=lambda _: hello) as link:
             await link.ask(lambda id_: m.RemoveMember(id_, "Sam"), m.Done | m.GroupListed)
         await sam.shows(page="notice", invitation=None)
-        await group.seat(game, "Bob")
-        await eventually(lambda: "Bob" in str(guest.screen["seats"]))
+        await group.seat(game, "Bartholomew")  # a short name can turn up in a random key
+        await eventually(lambda: "Bartholomew" in str(guest.screen["seats"]))
 
-        assert '"Bob"' not in "".join(sam.heard)
+        assert "Bartholomew" not in "".join(sam.heard)
         assert not [secret for secret in ("#key", "Call off", "Start") if secret in "".join(guest.heard)]
         guest.socket.transport.abort()
         followers = group.server.table(game).audience.followers
