@@ -114,7 +114,10 @@ class Questions:
         return new
 
     def ended(self) -> list[Question]:
-        """The requests that `unseen` gave and that have since gone with no answer from here, each once."""
+        """The printed requests that have since gone with no answer from here, each once.
+
+        Call it before `unseen`, which forgets what was answered here.
+        """
         if not self._link().session.is_current:
             return []
         words = {question.words for question in self._asked()}
